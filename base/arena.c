@@ -1,0 +1,88 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef AIRLOCK_SANITIZE
+enum { BLOCK_SIZE = 0 }; /* a block for each allocation, so that ASan sees every overrun */
+#else
+enum { BLOCK_SIZE = 4000 };
+#endif
+
+struct arena_block {
+    struct arena_block *next;
+    size_t used, size;
+    alignas(max_align_t) char bytes[];
+};
+
+void *arena_alloc(struct arena *arena, size_t size)
+{
+    if (size > SIZE_MAX / 4)
+        out_of_memory();
+    struct arena_block *block = arena->blocks;
+    size_t start = block ? (block->used + alignof(max_align_t) - 1) & -alignof(max_align_t) : 0;
+    if (block == NULL || start + size > block->size) {
+        size_t room = size > BLOCK_SIZE ? size : BLOCK_SIZE;
+        block = xcalloc(1, sizeof *block + room);
+        block->next = arena->blocks;
+        block->size = room;
+        arena->blocks = block;
+        start = 0;
+    }
+    block->used = start + size;
+    arena->used += size;
+    return block->bytes + start;
+}
+
+void *arena_copy(struct arena *arena, const void *bytes, size_t size)
+{
+    void *copy = arena_alloc(arena, size);
+    return size > 0 ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_text(struct arena *arena, struct slice bytes)
+{
+    char *copy = arena_alloc(arena, bytes.len + 1);
+    return bytes.len > 0 ? memcpy(copy, bytes.ptr, bytes.len) : copy;
+}
+
+char *arena_strdup(struct arena *arena, const char *text)
+{
+    return arena_text(arena, slice_of(text));
+}
+
+char *arena_printf(struct arena *arena, const char *format, ...)
+{
+    char *text;
+    va_list args;
+    va_start(args, format);
+    int len = vasprintf(&text, format, args);
+    va_end(args);
+    if (len < 0)
+        out_of_memory();
+    char *copy = arena_strdup(arena, text);
+    free(text);
+    return copy;
+}
+
+/* The capacity is never stored: an array is full when its count is zero or a power of two. */
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
+{
+    if ((count & (count - 1)) != 0)
+        return items;
+    void *larger = arena_alloc(arena, (count ? count * 2 : 1) * size);
+    return count > 0 ? memcpy(larger, items, count * size) : larger;
+}
+
+void arena_free(struct arena *arena)
+{
+    while (arena->blocks != NULL) {
+        struct arena_block *next = arena->blocks->next;
+        free(arena->blocks);
+        arena->blocks = next;
+    }
+    arena->used = 0;
+}

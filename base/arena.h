@@ -1,0 +1,26 @@
+/* Memory with one owner and one lifetime: a message, a request or a job. Starts as { 0 }. */
+#ifndef BASE_ARENA_H
+#define BASE_ARENA_H
+
+#include "base/buf.h"
+
+struct arena {
+    struct arena_block *blocks;
+    size_t used; /* bytes handed out, for callers that enforce a cap */
+};
+
+/* The memory is zeroed. */
+NEVER_NULL void *arena_alloc(struct arena *arena, size_t size);
+NEVER_NULL void *arena_copy(struct arena *arena, const void *bytes, size_t size);
+NEVER_NULL char *arena_text(struct arena *arena, struct slice bytes);
+NEVER_NULL char *arena_strdup(struct arena *arena, const char *text);
+NEVER_NULL PRINTF_LIKE(2, 3) char *arena_printf(struct arena *arena, const char *format, ...);
+NEVER_NULL void *arena_grow(struct arena *arena, void *items, size_t count, size_t size);
+void arena_free(struct arena *arena);
+
+/* Appends to an array of pointers that began empty and has only ever grown this way. */
+#define ARENA_PUSH(arena, items, count, item)                                                      \
+    ((items) = arena_grow(arena, (void *)(items), count, sizeof(void *)), (items)[count] = (item), \
+     (count)++)
+
+#endif

@@ -1,0 +1,118 @@
+#include "base/cell.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/process.h"
+
+/* Until the command runs, standard error belongs to the launcher and bubblewrap. They write why
+ * they failed, or one NUL when the walls stand. */
+static bool await_walls(int report, struct error *err)
+{
+    char said[sizeof err->detail] = { 0 };
+    for (size_t len = 0; len < sizeof said - 1;) {
+        ssize_t got = read(report, said + len, sizeof said - 1 - len);
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got <= 0)
+            break;
+        if (memchr(said + len, '\0', (size_t)got) != NULL)
+            return true;
+        len += (size_t)got;
+    }
+    struct slice reason = slice_trim(slice_of(said));
+    if (reason.len > 0 && !slice_starts(reason, "bwrap:"))
+        return fail_with(err, ERR_WALL, "Airlock could not build its walls, so nothing was run.",
+                         "%.*s", (int)reason.len, reason.ptr);
+    return fail_with(err, ERR_WALL,
+                     "Airlock could not build its walls, so nothing was run. It needs bubblewrap "
+                     "0.8 or later, and user namespaces: set the sysctl user.max_user_namespaces "
+                     "above 0, and on Ubuntu give bwrap an AppArmor profile.",
+                     "%.*s", (int)reason.len, reason.ptr);
+}
+
+static bool make_pipe(int ends[2], struct error *err)
+{
+    return pipe2(ends, O_CLOEXEC) == 0 ||
+           fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.", "pipe");
+}
+
+bool cell_start(const struct cell *cell, pid_t *pid, struct error *err)
+{
+    int report[2];
+    *pid = 0;
+    if (!make_pipe(report, err))
+        return false;
+    struct arena arena = { 0 };
+    const char **argv = NULL;
+    size_t argc = 0;
+    ARENA_PUSH(&arena, argv, argc, path_in(PLACE_LIBEXEC, "airlock-cell"));
+    ARENA_PUSH(&arena, argv, argc, cell->profile);
+    ARENA_PUSH(&arena, argv, argc, cell->conversation ? cell->conversation : "");
+    for (const char *const *word = cell->argv; *word != NULL; word++)
+        ARENA_PUSH(&arena, argv, argc, *word);
+    ARENA_PUSH(&arena, argv, argc, NULL);
+    struct spawn spawn = { .argv = argv,
+                           .fds = { cell->in, cell->out, report[1], cell->door, cell->errors },
+                           .fd_count = CELL_STDERR_FD + 1 };
+    bool ok = process_spawn(&spawn, pid, err);
+    close(report[1]);
+    ok = ok && await_walls(report[0], err);
+    close(report[0]);
+    if (!ok)
+        process_end(pid);
+    arena_free(&arena);
+    return ok;
+}
+
+static bool collect(const struct cell_filter *filter, int fd, struct buf *out, struct error *err)
+{
+    int64_t deadline = clock_ms() + (int64_t)filter->seconds * 1000;
+    while (out->len <= filter->output_max) {
+        int ready = poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, clock_until(deadline));
+        if (ready == 0 || clock_ms() > deadline)
+            return fail_with(err, ERR_LIMIT, "Reading that took too long. Use a smaller part.",
+                             "the limit is %d seconds", filter->seconds);
+        ssize_t got = ready < 0 ? -1 : read(fd, buf_reserve(out, 64 * KIB), 64 * KIB);
+        if (got == 0)
+            return true;
+        if (got < 0 && errno != EINTR)
+            return fail_errno(err, ERR_FAILED, "A cell's answer was lost. Try again.", "read");
+        buf_commit(out, got > 0 ? (size_t)got : 0);
+    }
+    return fail_with(err, ERR_LIMIT, "That holds too much text. Use a smaller part of it.",
+                     "the limit is %zu KiB", filter->output_max / KIB);
+}
+
+bool cell_filter(const struct cell_filter *filter, struct buf *untrusted_output, int *status,
+                 struct error *err)
+{
+    int output[2];
+    if (!make_pipe(output, err))
+        return false;
+    int input = memfd_create("input", MFD_CLOEXEC);
+    struct cell cell = { filter->profile, NULL, filter->argv, input, output[1], -1, -1 };
+    pid_t pid = 0;
+    bool ok = input >= 0 && fd_write_all(input, filter->input) && lseek(input, 0, SEEK_SET) == 0;
+    if (!ok)
+        error_errno(err, ERR_FAILED, "Out of memory. Close something and try again.", "memfd");
+    ok = ok && cell_start(&cell, &pid, err);
+    fd_close(&input);
+    close(output[1]);
+    /* bubblewrap holds the pipe too, so its end means that the cell has ended. */
+    ok = ok && collect(filter, output[0], untrusted_output, err);
+    close(output[0]);
+    if (ok)
+        *status = process_wait(pid);
+    else
+        process_end(&pid);
+    return ok;
+}

@@ -1,0 +1,35 @@
+/* Running a command in a cell. The launcher, airlock-cell, builds the walls; this starts it. */
+#ifndef BASE_CELL_H
+#define BASE_CELL_H
+
+#include <sys/types.h>
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/* A cell has these descriptors, and no others once its command runs. */
+enum { CELL_DOOR_FD = 3, CELL_STDERR_FD = 4 };
+
+struct cell {
+    const char *profile;      /* a file in share/airlock/profiles, without ".profile" */
+    const char *conversation; /* whose scratch folder to use; NULL for one that is thrown away */
+    const char *const *argv;  /* our own programs are in /airlock */
+    int in, out, errors;      /* -1 gives /dev/null; never a terminal */
+    int door;                 /* -1 for none */
+};
+
+/* Returns once the walls stand, or fails with ERR_WALL. Killing `*pid` ends all that is inside. */
+MUST_CHECK bool cell_start(const struct cell *cell, pid_t *pid, struct error *err);
+
+/* Gives `input` to a command in a throwaway cell and collects what it prints, within limits. */
+struct cell_filter {
+    const char *profile;
+    const char *const *argv;
+    struct slice input;
+    size_t output_max;
+    int seconds;
+};
+MUST_CHECK bool cell_filter(const struct cell_filter *filter, struct buf *untrusted_output,
+                            int *status, struct error *err);
+
+#endif

@@ -1,0 +1,73 @@
+#include "base/landlock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/landlock.h>
+#include <stdint.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Rights that came after the oldest headers that we build with. */
+#define FS_REFER (1ULL << 13)
+#define FS_TRUNCATE (1ULL << 14)
+#define FS_READ (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR)
+#define FS_OF_FILES                                                                                \
+    (LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_READ_FILE |   \
+     FS_TRUNCATE)
+
+static const uint64_t rights_of[] = {
+    [GRANT_LIST] = LANDLOCK_ACCESS_FS_READ_DIR,
+    [GRANT_READ] = FS_READ,
+    [GRANT_RUN] = FS_READ | LANDLOCK_ACCESS_FS_EXECUTE,
+    [GRANT_DEVICE] = FS_READ | LANDLOCK_ACCESS_FS_WRITE_FILE | FS_TRUNCATE,
+    [GRANT_WRITE] = ~(LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK),
+};
+
+static uint64_t rights_known_to(long abi)
+{
+    return (FS_REFER - 1) | (abi >= 2 ? FS_REFER : 0) | (abi >= 3 ? FS_TRUNCATE : 0);
+}
+
+static bool add_grant(int ruleset, uint64_t known, struct grant grant)
+{
+    int fd = open(grant.path, O_PATH | O_CLOEXEC);
+    if (fd < 0)
+        return errno == ENOENT;
+    struct stat info;
+    bool ok = fstat(fd, &info) == 0;
+    struct landlock_path_beneath_attr rule = { rights_of[grant.kind] & known, fd };
+    if (ok && !S_ISDIR(info.st_mode))
+        rule.allowed_access &= FS_OF_FILES;
+    ok = ok && syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0;
+    close(fd);
+    return ok;
+}
+
+bool landlock_enter(const struct grant *grants, size_t count, struct error *err)
+{
+    long abi = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+    if (abi < 1)
+        return fail_errno(err, ERR_WALL,
+                          "This system has Landlock turned off, so nothing was run. Use Linux "
+                          "5.13 or later, with landlock in the lsm= boot option.",
+                          "landlock");
+    struct landlock_ruleset_attr attributes = { .handled_access_fs = rights_known_to(abi) };
+    int ruleset = (int)syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0);
+    bool ok = ruleset >= 0;
+    const char *subject = "landlock";
+    for (size_t i = 0; ok && i < count; i++)
+        if (!(ok = add_grant(ruleset, attributes.handled_access_fs, grants[i])))
+            subject = grants[i].path;
+    ok = ok && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+         syscall(SYS_landlock_restrict_self, ruleset, 0) == 0;
+    if (!ok)
+        error_errno(err, ERR_WALL,
+                    "Airlock could not limit its access to files, so nothing was run. Check the "
+                    "permissions of this path.",
+                    subject);
+    if (ruleset >= 0)
+        close(ruleset);
+    return ok;
+}

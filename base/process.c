@@ -1,0 +1,111 @@
+#include "base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+#include "base/paths.h"
+
+static const char *const passed_variables[] = {
+    "PATH",           "HOME",          "TZ",           "AIRLOCK_HOME",  "XDG_CONFIG_HOME",
+    "XDG_STATE_HOME", "XDG_DATA_HOME", "SSL_CERT_DIR", "SSL_CERT_FILE",
+#ifdef AIRLOCK_SANITIZE
+    "ASAN_OPTIONS",   "UBSAN_OPTIONS",
+#endif
+};
+
+bool process_init(struct error *err)
+{
+    umask(077);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a write past a quota is then an error that can be reported */
+    if (setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 }) != 0)
+        return fail_errno(err, ERR_FAILED, "Core dumps could not be turned off.", "setrlimit");
+    return paths_init(err);
+}
+
+static bool place_descriptors(const struct spawn *spawn)
+{
+    int moved[SPAWN_FDS_MAX];
+    for (int i = 0; i < spawn->fd_count; i++) {
+        int fd = spawn->fds[i] >= 0 ? spawn->fds[i] : open("/dev/null", O_RDWR);
+        if ((moved[i] = fcntl(fd, F_DUPFD, SPAWN_FDS_MAX)) < 0)
+            return false;
+    }
+    for (int i = 0; i < spawn->fd_count; i++)
+        if (dup2(moved[i], i) < 0)
+            return false;
+    return close_range((unsigned)spawn->fd_count, ~0U, 0) == 0;
+}
+
+/* The parent may have threads, so only calls that are safe in a signal handler belong here. */
+static _Noreturn void become(const struct spawn *spawn, pid_t parent, char *const *environment)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
+    signal(SIGCHLD, SIG_DFL);
+    if (spawn->detached) {
+        pid_t grandchild = setsid() < 0 || chdir("/") != 0 ? -1 : fork();
+        if (grandchild != 0)
+            _exit(grandchild < 0);
+    } else if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) {
+        _exit(126);
+    }
+    if (place_descriptors(spawn))
+        execve(spawn->argv[0], (char *const *)spawn->argv, environment);
+    _exit(127);
+}
+
+bool process_spawn(const struct spawn *spawn, pid_t *pid, struct error *err)
+{
+    if (access(spawn->argv[0], X_OK) != 0)
+        return fail_errno(err, ERR_FAILED, "A program that Airlock needs is missing. Install it.",
+                          spawn->argv[0]);
+    struct arena arena = { 0 };
+    char *environment[COUNT(passed_variables) + 1] = { 0 };
+    for (size_t i = 0, count = 0; i < COUNT(passed_variables); i++) {
+        const char *value = getenv(passed_variables[i]);
+        if (value != NULL)
+            environment[count++] = arena_printf(&arena, "%s=%s", passed_variables[i], value);
+    }
+    pid_t parent = getpid();
+    if ((*pid = fork()) == 0)
+        become(spawn, parent, environment);
+    arena_free(&arena);
+    if (*pid < 0)
+        return fail_errno(err, ERR_FAILED, "No more programs can start. Close some and try again.",
+                          "fork");
+    if (spawn->detached) {
+        process_wait(*pid);
+        *pid = 0;
+    }
+    return true;
+}
+
+int process_wait(pid_t pid)
+{
+    int status;
+    while (waitpid(pid, &status, 0) < 0)
+        if (errno != EINTR)
+            return 1;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+void process_end(pid_t *pid)
+{
+    if (*pid > 0) {
+        kill(*pid, SIGKILL);
+        process_wait(*pid);
+    }
+    *pid = 0;
+}

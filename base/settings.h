@@ -1,0 +1,61 @@
+/* The person's settings: one table of keys, and the values that the settings file gives them. */
+#ifndef BASE_SETTINGS_H
+#define BASE_SETTINGS_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+enum setting_type {
+    SETTING_TEXT,
+    SETTING_NUMBER,
+    SETTING_CHOICE, /* one of `choices` */
+    SETTING_SWITCH, /* on or off */
+    SETTING_URL,    /* http or https, or empty */
+    SETTING_PATH,   /* absolute, or empty */
+    SETTING_PATHS,  /* a line for each */
+    SETTING_HOSTS,  /* HOST:PORT, a line for each or with commas between */
+    SETTING_SECRET, /* kept in a file of its own, which only a broker reads */
+};
+
+struct setting {
+    const char *key; /* section.name */
+    enum setting_type type;
+    const char *fallback;
+    const char *help;
+    const char *choices; /* with a space between */
+    long min, max;
+};
+
+extern const struct setting setting_table[];
+extern const size_t setting_count;
+
+const struct setting *setting_find(const char *key);
+bool setting_is_list(const struct setting *setting);
+MUST_CHECK bool setting_check(const struct setting *setting, const char *value, struct error *err);
+
+struct setting_values {
+    const char **items;
+    size_t count;
+};
+
+struct settings {
+    struct setting_values *values; /* in the table's order */
+};
+
+/* A missing file gives the defaults. An error names the line. The values live in `arena`. */
+MUST_CHECK bool settings_load(struct settings *out, struct arena *arena, struct error *err);
+
+/* A key that is not in the table is our own bug, and aborts. */
+NEVER_NULL const char *settings_text(const struct settings *settings, const char *key);
+long settings_number(const struct settings *settings, const char *key);
+bool settings_on(const struct settings *settings, const char *key);
+struct setting_values settings_list(const struct settings *settings, const char *key);
+/* The model server's URL for "web" or "local". Empty means the built-in model. */
+NEVER_NULL const char *settings_model_url(const struct settings *settings, const char *side);
+/* `out` stays empty when no secret is set. */
+MUST_CHECK bool settings_secret(const char *key, struct buf *out, struct error *err);
+
+/* Checks the values and writes them, keeping comments and all other lines. */
+MUST_CHECK bool settings_store(const char *key, struct setting_values values, struct error *err);
+
+#endif
