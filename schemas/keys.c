@@ -1,0 +1,41 @@
+#include "schemas/keys.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/paths.h"
+
+bool key_load(const char *name, uint8_t out[static KEY_BYTES], struct error *err)
+{
+    char *path = xasprintf("%s/%s", path_in(PLACE_STATE, "keys"), name);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    uint8_t extra;
+    bool ok = sodium_init() >= 0 && fd >= 0 && read(fd, out, KEY_BYTES) == KEY_BYTES &&
+              read(fd, &extra, 1) == 0;
+    if (!ok)
+        error_set(err, ERR_STORE, "A key is missing or damaged. Restore it from a backup.", path);
+    fd_close(&fd);
+    free(path);
+    return ok;
+}
+
+void id_random(char out[static ID_CHARS + 1])
+{
+    uint8_t bytes[ID_CHARS / 2];
+    randombytes_buf(bytes, sizeof bytes);
+    sodium_bin2hex(out, ID_CHARS + 1, bytes, sizeof bytes);
+}
+
+bool id_valid(const char *untrusted_id)
+{
+    return strspn(untrusted_id, "0123456789abcdef") == ID_CHARS && untrusted_id[ID_CHARS] == '\0';
+}
+
+void digest_of(struct slice bytes, char out[static DIGEST_CHARS + 1])
+{
+    uint8_t hash[crypto_hash_sha256_BYTES];
+    crypto_hash_sha256(hash, (const uint8_t *)bytes.ptr, bytes.len);
+    sodium_bin2hex(out, DIGEST_CHARS + 1, hash, sizeof hash);
+}
