@@ -1,0 +1,11 @@
+# Trusted, outside the cells.
+add_subdirectory(cell)
+add_subdirectory(warden)
+add_subdirectory(brokers)
+add_subdirectory(builtin)
+
+# Untrusted, inside them.
+add_subdirectory(inside/reader)
+add_subdirectory(inside/index)
+add_subdirectory(inside/importer)
+add_subdirectory(inside/assistant)

@@ -1,0 +1,20 @@
+/* Prose in its one canonical form. */
+#ifndef AIRLOCK_NORMALIZE_H
+#define AIRLOCK_NORMALIZE_H
+
+#include "schemas/codec.h"
+#include "schemas/removal.pb-c.h"
+
+#define NORMALIZE_MAX MIB
+
+struct normalized {
+    const char *text; /* with no line end after its last line */
+    Pb__Removal **removed;
+    size_t removed_count;
+};
+
+/* Takes any bytes, up to NORMALIZE_MAX. `data` is the folder of our tables. */
+MUST_CHECK bool normalize(struct slice untrusted_text, const char *data, struct arena *arena,
+                          struct normalized *out, struct error *err);
+
+#endif

@@ -1,0 +1,12 @@
+import pytest
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter is None or hasattr(config, "workerinput"):
+        return
+    count = {kind: len(reports) for kind, reports in reporter.stats.items()}
+    failed = count.get("failed", 0) + count.get("error", 0)
+    skipped = f", {count['skipped']} skipped" if "skipped" in count else ""
+    reporter.write_line(f"{count.get('passed', 0)} passed, {failed} failed{skipped}")
