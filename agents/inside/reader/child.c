@@ -1,0 +1,78 @@
+#include "agents/inside/reader/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/process.h"
+
+int child_input(struct slice bytes)
+{
+    int fd = memfd_create("input", MFD_CLOEXEC);
+    if (fd < 0 || !fd_write_all(fd, bytes) || lseek(fd, 0, SEEK_SET) != 0)
+        out_of_memory();
+    return fd;
+}
+
+/* Not process_spawn(): parsers need TMPDIR and OMP_THREAD_LIMIT, and a fork of a large indexer
+ * for each file would be slow. */
+static bool start(const struct child *child, int output, int errors, pid_t *pid)
+{
+    posix_spawn_file_actions_t actions;
+    if (posix_spawn_file_actions_init(&actions) != 0)
+        return false;
+    bool ok =
+        posix_spawn_file_actions_adddup2(&actions, child->input, STDIN_FILENO) == 0 &&
+        posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) == 0 &&
+        posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO) == 0 &&
+        posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1) == 0 &&
+        posix_spawnp(pid, child->argv[0], &actions, NULL, (char *const *)child->argv, environ) == 0;
+    posix_spawn_file_actions_destroy(&actions);
+    return ok;
+}
+
+static int collect(const struct child *child, int fd, struct buf *output)
+{
+    int64_t deadline = clock_ms() + (int64_t)child->seconds * 1000;
+    for (size_t before = output->len; output->len - before <= child->output_max;) {
+        struct pollfd watched = { .fd = fd, .events = POLLIN };
+        if (clock_ms() >= deadline)
+            return CHILD_TOO_SLOW;
+        if (poll(&watched, 1, clock_until(deadline)) <= 0)
+            continue;
+        ssize_t got = read(fd, buf_reserve(output, 64 * KIB), 64 * KIB);
+        buf_commit(output, got > 0 ? (size_t)got : 0);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return 0;
+    }
+    return CHILD_TOO_MUCH;
+}
+
+int child_run(const struct child *child, struct buf *output, struct buf *complaints)
+{
+    int out[2] = { -1, -1 }, errors[2] = { -1, -1 };
+    pid_t pid = 0;
+    lseek(child->input, 0, SEEK_SET);
+    /* Complaints past the pipe's size are dropped, so they neither block nor pile up. */
+    bool started = pipe2(out, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC | O_NONBLOCK) == 0 &&
+                   start(child, out[1], errors[1], &pid);
+    fd_close(&out[1]);
+    fd_close(&errors[1]);
+    int status = started ? collect(child, out[0], output) : CHILD_NOT_STARTED;
+    if (status == 0)
+        status = process_wait(pid);
+    else if (started)
+        process_end(&pid);
+    if (complaints != NULL) {
+        ssize_t got = read(errors[0], buf_reserve(complaints, 64 * KIB), 64 * KIB);
+        buf_commit(complaints, got > 0 ? (size_t)got : 0);
+    }
+    fd_close(&out[0]);
+    fd_close(&errors[0]);
+    return status;
+}

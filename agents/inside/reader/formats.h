@@ -1,0 +1,43 @@
+/* One function for each format, from bytes to text. */
+#ifndef AGENTS_READER_FORMATS_H
+#define AGENTS_READER_FORMATS_H
+
+#include "agents/inside/reader/lines.h"
+#include "agents/inside/reader/reading.h"
+
+struct source {
+    struct slice bytes; /* as saved, for binary formats and mail; else decoded to UTF-8 */
+    struct reading_hints hints;
+    bool visible; /* only what a person would see on opening the file */
+    int depth;    /* how many messages this is attached within */
+};
+
+struct result {
+    struct buf text;
+    Pb__Reading__Problem problem;
+    const char *detail; /* our own words, as a literal */
+};
+
+/* This is false, for `return give_up(result, DAMAGED, "why")`. */
+#define give_up(result, why, words)                                                                \
+    ((result)->problem = PB__READING__PROBLEM__##why, (result)->detail = (words), false)
+
+/* False, with the problem set, once the text has passed its limit. */
+bool result_fits(struct result *result);
+
+/* Finds the kind, and gives tidy UTF-8 or a problem. `result` starts as { 0 }. */
+bool read_any(const struct source *source, struct result *result);
+
+/* Each appends to the result's text, or gives up. */
+bool read_calendar(const struct source *source, struct result *result);
+bool read_contacts(const struct source *source, struct result *result);
+bool read_csv(const struct source *source, struct result *result);
+bool read_flat_office(const struct source *source, struct result *result);
+bool read_html(const struct source *source, struct result *result);
+bool read_image(const struct source *source, struct result *result);
+bool read_mail(const struct source *source, struct result *result);
+bool read_mailbox(const struct source *source, struct result *result);
+bool read_office(const struct source *source, struct result *result);
+bool read_pdf(const struct source *source, struct result *result);
+
+#endif

@@ -1,0 +1,361 @@
+/* HTML, parsed as a browser would, and written as light Markdown. */
+#include <ctype.h>
+#include <string.h>
+
+#include "agents/inside/reader/formats.h"
+#include "agents/inside/reader/html_hidden.h"
+
+#define HTML_MAX (16 * MIB)
+enum { DEPTH_MAX = 2000, URL_MAX = 400, MAIN_TEXT_MIN = 200, MENU_LINKS_MAX = 30 };
+
+struct page {
+    const struct source *source;
+    struct buf *out;
+    GHashTable *hiding; /* selectors */
+    const GumboNode *title, *main, *body;
+    const char *base;
+    struct buf menu; /* links from the parts that were left out */
+    GHashTable *menu_urls;
+    bool main_only, preformatted, too_deep;
+    int depth;
+};
+
+static void write_node(struct page *page, const GumboNode *node);
+
+static bool is_element(const GumboNode *node)
+{
+    return node->type == GUMBO_NODE_ELEMENT;
+}
+
+static bool tag_in(const GumboNode *node, const char *names)
+{
+    if (!is_element(node))
+        return false;
+    GumboStringPiece name = node->v.element.original_tag;
+    if (node->v.element.tag != GUMBO_TAG_UNKNOWN || name.length < 2)
+        return word_in(slice_of(gumbo_normalized_tagname(node->v.element.tag)), names);
+    return word_in((struct slice){ name.data + 1, strcspn(name.data + 1, "> \t\r\n/") }, names);
+}
+
+static const GumboNode *child_at(const GumboNode *node, unsigned index)
+{
+    const GumboVector *children = &node->v.element.children;
+    return is_element(node) && index < children->length ? children->data[index] : NULL;
+}
+
+static void write_children(struct page *page, const GumboNode *node)
+{
+    const GumboNode *child;
+    for (unsigned i = 0; (child = child_at(node, i)) != NULL; i++)
+        write_node(page, child);
+}
+
+/* The caller frees the result. */
+static struct buf text_within(struct page *page, const GumboNode *node)
+{
+    struct buf text = { 0 }, *outer = page->out;
+    page->out = &text;
+    buf_putc(&text, '\0'); /* so that a leading space is kept */
+    write_children(page, node);
+    buf_drop_front(&text, 1);
+    page->out = outer;
+    return text;
+}
+
+/* NULL unless it leads to another web page. The caller frees the result with g_free(). */
+static char *link_target(const struct page *page, const char *href)
+{
+    char *plain = g_strstrip(g_strndup(href, strcspn(href, "#")));
+    char *escaped = g_uri_escape_string(plain, "!$&'*+,;=:/?@[]%", true);
+    char *url = NULL;
+    if (page->base != NULL && escaped[0] != '\0')
+        url = g_uri_resolve_relative(page->base, escaped,
+                                     G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED, NULL);
+    g_free(plain);
+    g_free(escaped);
+    if (url != NULL && (!g_str_has_prefix(url, "http") || strlen(url) > URL_MAX))
+        g_clear_pointer(&url, g_free);
+    return url;
+}
+
+static void put_link(struct buf *out, struct slice text, const char *url)
+{
+    struct slice label = slice_trim(text);
+    if (label.len == 0)
+        return;
+    lines_flow(out, slice_of(label.ptr > text.ptr ? " [" : "["));
+    lines_flow(out, label);
+    buf_printf(out, "](%s)%s", url, label.ptr + label.len < text.ptr + text.len ? " " : "");
+}
+
+static void write_link(struct page *page, const GumboNode *node)
+{
+    char *url = page->preformatted ? NULL : link_target(page, html_attribute(node, "href"));
+    if (url == NULL) {
+        write_children(page, node);
+        return;
+    }
+    struct buf text = text_within(page, node);
+    put_link(page->out, buf_slice(&text), url);
+    buf_free(&text);
+    g_free(url);
+}
+
+/* Menus are left out of the main text, but "Support" or "Contact" may be the next step. */
+static void gather_menu(struct page *page, const GumboNode *node, int depth)
+{
+    if (depth > DEPTH_MAX || g_hash_table_size(page->menu_urls) >= MENU_LINKS_MAX)
+        return;
+    char *url = tag_in(node, "a") ? link_target(page, html_attribute(node, "href")) : NULL;
+    if (url != NULL && g_hash_table_add(page->menu_urls, url)) {
+        write_link(&(struct page){ .source = page->source,
+                                   .out = &page->menu,
+                                   .base = page->base,
+                                   .hiding = page->hiding },
+                   node);
+        lines_break(&page->menu, 1);
+    }
+    const GumboNode *child;
+    for (unsigned i = 0; url == NULL && (child = child_at(node, i)) != NULL; i++)
+        gather_menu(page, child, depth + 1);
+}
+
+static bool is_furniture(const GumboNode *node)
+{
+    return tag_in(node, "nav") || (tag_in(node, "footer") && !tag_in(node->parent, "article")) ||
+           word_in(slice_of(html_attribute(node, "role")), "navigation contentinfo search");
+}
+
+static bool is_unseen(const struct page *page, const GumboNode *node)
+{
+    if (tag_in(node, "head title script style svg iframe noembed noframes datalist rp audio video "
+                     "canvas object"))
+        return true;
+    if (page->source->visible &&
+        (tag_in(node, "noscript select") ||
+         (tag_in(node, "dialog") && !gumbo_get_attribute(&node->v.element.attributes, "open"))))
+        return true;
+    return node != page->body && html_is_hidden(node, page->hiding);
+}
+
+/* A table that holds headings or other tables is layout, and its cells are written as blocks. */
+static bool holds_layout(const GumboNode *node, int depth)
+{
+    const GumboNode *child;
+    for (unsigned i = 0; depth < 8 && (child = child_at(node, i)) != NULL; i++)
+        if (tag_in(child, "table h1 h2 h3 pre") || holds_layout(child, depth + 1))
+            return true;
+    return false;
+}
+
+static void write_row(struct page *page, const GumboNode *node)
+{
+    struct row row = { .out = page->out };
+    const GumboNode *cell;
+    for (unsigned i = 0; (cell = child_at(node, i)) != NULL; i++) {
+        if (!tag_in(cell, "td th") || is_unseen(page, cell))
+            continue;
+        struct buf text = text_within(page, cell);
+        row_add(&row, buf_slice(&text));
+        buf_free(&text);
+        guint64 span = g_ascii_strtoull(html_attribute(cell, "colspan"), NULL, 10);
+        row.cells += span > 1 && span < 100 ? span - 1 : 0;
+    }
+    row_end(&row);
+}
+
+/* Writes a heading or an item, but no bare marker for one that is empty. */
+static void write_marked(struct page *page, const GumboNode *node, const char *marker)
+{
+    struct buf text = text_within(page, node);
+    if (slice_trim(buf_slice(&text)).len > 0) {
+        buf_puts(page->out, marker);
+        buf_append(page->out, slice_trim(buf_slice(&text)));
+    }
+    buf_free(&text);
+}
+
+static void write_list(struct page *page, const GumboNode *node)
+{
+    const char *start = html_attribute(node, "start");
+    unsigned number = start[0] != '\0' ? (unsigned)g_ascii_strtoull(start, NULL, 10) : 1;
+    const GumboNode *item;
+    for (unsigned i = 0; (item = child_at(node, i)) != NULL; i++) {
+        char marker[16];
+        if (tag_in(item, "li") && !is_unseen(page, item)) {
+            g_snprintf(marker, sizeof marker, "%u. ", number++);
+            write_marked(page, item, marker);
+            lines_break(page->out, 1);
+        } else {
+            write_node(page, item);
+        }
+    }
+}
+
+static bool holds_link(const GumboNode *node)
+{
+    return child_at(node, 0) != NULL && tag_in(child_at(node, 0), "a");
+}
+
+static void write_content(struct page *page, const GumboNode *node)
+{
+    GumboTag tag = node->v.element.tag;
+    if (tag >= GUMBO_TAG_H1 && tag <= GUMBO_TAG_H6) {
+        write_marked(page, node, &"###### "[GUMBO_TAG_H6 - tag]);
+    } else if (tag == GUMBO_TAG_LI) {
+        write_marked(page, node, "- ");
+    } else if (tag == GUMBO_TAG_OL) {
+        write_list(page, node);
+    } else if (tag == GUMBO_TAG_A) {
+        write_link(page, node);
+    } else if (tag == GUMBO_TAG_TR && !holds_layout(node, 0)) {
+        write_row(page, node);
+    } else if (tag == GUMBO_TAG_IMG && !page->source->visible) {
+        lines_flow(page->out, slice_of(html_attribute(node, "alt")));
+    } else if (tag == GUMBO_TAG_SUP && !holds_link(node)) {
+        write_marked(page, node, "^"); /* or 10 to the 9th would read as 109 */
+    } else {
+        bool outer = page->preformatted;
+        page->preformatted |= tag == GUMBO_TAG_PRE;
+        write_children(page, node);
+        page->preformatted = outer;
+    }
+}
+
+static size_t breaks_around(const GumboNode *node)
+{
+    if (tag_in(node, "ul ol") && tag_in(node->parent, "li"))
+        return 1;
+    if (tag_in(node, "p h1 h2 h3 h4 h5 h6 ul ol dl table pre blockquote hr figure"))
+        return 2;
+    return tag_in(node, "div br li tr td th dt dd section article main header footer nav aside "
+                        "address form fieldset legend caption figcaption details summary center "
+                        "option button dialog");
+}
+
+static void write_node(struct page *page, const GumboNode *node)
+{
+    if (node->type == GUMBO_NODE_TEXT || node->type == GUMBO_NODE_WHITESPACE)
+        (page->preformatted ? buf_append : lines_flow)(page->out, slice_of(node->v.text.text));
+    if (!is_element(node) || is_unseen(page, node) || page->out->len > READING_TEXT_MAX)
+        return;
+    if (page->main_only && is_furniture(node))
+        return;
+    if (page->depth >= DEPTH_MAX) {
+        page->too_deep = true;
+        return;
+    }
+    size_t breaks = breaks_around(node);
+    if (breaks > 0)
+        lines_break(page->out, breaks);
+    page->depth++;
+    write_content(page, node);
+    page->depth--;
+    if (breaks > 0)
+        lines_break(page->out, breaks);
+}
+
+static void survey(struct page *page, const GumboNode *node, int depth)
+{
+    page->too_deep |= depth > DEPTH_MAX;
+    if (!is_element(node) || page->too_deep || tag_in(node, "svg"))
+        return;
+    const GumboNode *child = child_at(node, 0);
+    bool web = page->source->hints.url != NULL;
+    /* A site's own sheets hide tabs and answers that a click would show. */
+    if (tag_in(node, "style") && !web && child != NULL && !is_element(child))
+        html_hiding_selectors(page->hiding, child->v.text.text);
+    if (tag_in(node, "title") && page->title == NULL)
+        page->title = node;
+    if (tag_in(node, "body"))
+        page->body = node;
+    if (page->main == NULL &&
+        (tag_in(node, "main") || strcmp(html_attribute(node, "role"), "main") == 0))
+        page->main = node;
+    if (web && tag_in(node, "base") && page->base == page->source->hints.url) {
+        char *base = link_target(page, html_attribute(node, "href"));
+        page->base = base ? base : page->base;
+    }
+    if (web && is_furniture(node))
+        gather_menu(page, node, depth);
+    for (unsigned i = 0; (child = child_at(node, i)) != NULL; i++)
+        survey(page, child, depth + 1);
+}
+
+static void write_title(struct page *page)
+{
+    struct buf title = text_within(page, page->title);
+    if (slice_trim(buf_slice(&title)).len > 0) {
+        buf_puts(page->out, "Title: ");
+        buf_append(page->out, slice_trim(buf_slice(&title)));
+        lines_break(page->out, 2);
+    }
+    buf_free(&title);
+}
+
+/* Tries the part marked as main, then the page without its menus, then all of it. */
+static void write_web_page(struct page *page)
+{
+    const GumboNode *roots[] = { page->main, page->body, page->body };
+    size_t start = page->out->len;
+    for (size_t i = 0; i < COUNT(roots) && page->out->len - start < MAIN_TEXT_MIN; i++) {
+        if (page->out->len > start)
+            buf_truncate(page->out, start);
+        page->main_only = i < 2;
+        if (roots[i] != NULL)
+            write_node(page, roots[i]);
+    }
+    if (page->main_only && page->menu.len > 0) {
+        lines_break(page->out, 2);
+        buf_printf(page->out, "Links in the site's menus:\n%s", buf_text(&page->menu));
+    }
+}
+
+/* The parser's time grows with the square of the depth, so this is estimated before it runs. */
+static bool nests_too_deeply(struct slice html)
+{
+    long depth = 0;
+    for (const char *at = html.ptr; depth <= 2 * DEPTH_MAX && (at = strchr(at, '<')) != NULL;) {
+        bool closes = *++at == '/';
+        struct slice name = { at + closes, 0 };
+        while (isalnum((uint8_t)name.ptr[name.len]))
+            name.len++;
+        if (word_in(name, "div span b i u em strong font ul ol dl table blockquote section center "
+                          "article small big code sub sup s svg g template"))
+            depth += closes ? -(depth > 0) : 1;
+    }
+    return depth > 2 * DEPTH_MAX;
+}
+
+bool read_html(const struct source *source, struct result *result)
+{
+    static const char *const too_deep = "its parts nest more than 2,000 deep";
+    if (source->bytes.len > HTML_MAX)
+        return give_up(result, TOO_LARGE, "the limit for HTML is 16 MiB");
+    if (nests_too_deeply(source->bytes))
+        return give_up(result, TOO_LARGE, too_deep);
+    GumboOptions options = kGumboDefaultOptions;
+    options.max_errors = 0; /* each would copy the stack of open elements */
+    GumboOutput *tree = gumbo_parse_with_options(&options, source->bytes.ptr, source->bytes.len);
+    struct page page = {
+        .source = source,
+        .out = &result->text,
+        .base = source->hints.url,
+        .hiding = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .menu_urls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    survey(&page, tree->root, 0);
+    if (page.title != NULL && !source->visible)
+        write_title(&page);
+    if (source->hints.url != NULL)
+        write_web_page(&page);
+    else if (page.body != NULL)
+        write_node(&page, page.body);
+    g_hash_table_destroy(page.hiding);
+    g_hash_table_destroy(page.menu_urls);
+    buf_free(&page.menu);
+    if (page.too_deep)
+        return give_up(result, TOO_LARGE, too_deep); /* freeing the tree would recurse as deep */
+    gumbo_destroy_output(&options, tree);
+    return true;
+}

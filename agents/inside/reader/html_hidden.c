@@ -1,0 +1,127 @@
+#include "agents/inside/reader/html_hidden.h"
+
+#include <string.h>
+
+#include "agents/inside/reader/lines.h"
+
+const char *html_attribute(const GumboNode *element, const char *name)
+{
+    const GumboAttribute *found = gumbo_get_attribute(&element->v.element.attributes, name);
+    return found ? found->value : "";
+}
+
+/* In lower case, with no comments and one space for each run of white space. */
+static char *plain_css(const char *css)
+{
+    struct buf plain = { 0 };
+    for (const char *comment; (comment = strstr(css, "/*")) != NULL;) {
+        lines_flow(&plain, (struct slice){ css, (size_t)(comment - css) });
+        const char *end = strstr(comment + 2, "*/");
+        css = end ? end + 2 : "";
+    }
+    lines_flow(&plain, slice_of(css));
+    char *lower = g_ascii_strdown(buf_text(&plain), -1);
+    buf_free(&plain);
+    return lower;
+}
+
+static bool is_white(struct slice colour)
+{
+    return word_in(colour, "white #fff #ffffff rgb(255,255,255)") ||
+           slice_equal(colour, slice_of("rgb(255, 255, 255)"));
+}
+
+/* `declarations` is part of a string from plain_css(). */
+static bool declarations_hide(struct slice declarations)
+{
+    bool white = false, on_colour = false, flat = false, clipped = false;
+    for (struct slice rest, name, value; slice_split(&declarations, ';', &rest);) {
+        if (!slice_split(&rest, ':', &name) || !slice_split(&rest, '!', &value))
+            continue;
+        name = slice_trim(name);
+        value = slice_trim(value);
+        char *unit;
+        double number = value.len > 0 ? g_ascii_strtod(value.ptr, &unit) : 0;
+        bool numeric = value.len > 0 && unit != value.ptr;
+        if ((word_in(name, "display visibility content-visibility color mso-hide") &&
+             word_in(value, "none hidden collapse transparent all")) ||
+            (numeric && word_in(name, "opacity") && number < 0.05) ||
+            (numeric && word_in(name, "font-size") && number < (*unit == 'p' ? 2.5 : 0.15)) ||
+            (numeric && word_in(name, "left top text-indent margin-left") && number <= -999))
+            return true;
+        white |= word_in(name, "color") && is_white(value);
+        on_colour |= word_in(name, "background background-color") && is_white(value);
+        flat |= numeric && number <= 1 && word_in(name, "height width max-height max-width") &&
+                (number == 0 || *unit == 'p');
+        clipped |= word_in(name, "overflow") && word_in(value, "hidden clip");
+    }
+    return (white && on_colour) || (flat && clipped);
+}
+
+/* Keeps the last step of "nav > .menu", which may hide more than a browser would, never less. */
+static void add_selectors(GHashTable *selectors, struct slice list)
+{
+    for (struct slice one; slice_split(&list, ',', &one);) {
+        one = slice_trim(one);
+        size_t start = one.len;
+        while (start > 0 && strchr(" >+~;", one.ptr[start - 1]) == NULL)
+            start--;
+        bool narrowed = start > 0 && one.ptr[start - 1] != ';';
+        struct slice last = slice_skip(one, start);
+        if (last.len == 0 || memchr(last.ptr, ':', last.len) != NULL)
+            continue;
+        size_t name = last.len - 1;
+        while (name > 0 && last.ptr[name] != '.' && last.ptr[name] != '#')
+            name--;
+        /* But ".menu p" must not hide every paragraph. */
+        if (!narrowed || last.ptr[name] == '.' || last.ptr[name] == '#')
+            g_hash_table_add(selectors, g_strndup(last.ptr + name, last.len - name));
+    }
+}
+
+void html_hiding_selectors(GHashTable *selectors, const char *sheet)
+{
+    char *css = plain_css(sheet);
+    int depth = 0, print_depth = -1;
+    for (const char *at = css; *at != '\0'; at += *at != '\0') {
+        struct slice head = { at, strcspn(at, "{}") };
+        at += head.len;
+        if (*at == '}' && --depth <= print_depth)
+            print_depth = -1;
+        if (*at != '{')
+            continue;
+        if (print_depth < 0 && slice_equal(slice_trim(head), slice_of("@media print")))
+            print_depth = depth;
+        depth++;
+        struct slice body = { at + 1, strcspn(at + 1, "{}") };
+        if (print_depth < 0 && body.ptr[body.len] != '{' && declarations_hide(body))
+            add_selectors(selectors, head);
+    }
+    g_free(css);
+}
+
+static bool selected(GHashTable *selectors, const char *prefix, const char *names)
+{
+    bool found = false;
+    char *plain = plain_css(names);
+    for (struct slice rest = slice_of(plain), name; !found && slice_split(&rest, ' ', &name);) {
+        char *selector = g_strdup_printf("%s%.*s", prefix, (int)name.len, name.ptr);
+        found = g_hash_table_contains(selectors, selector);
+        g_free(selector);
+    }
+    g_free(plain);
+    return found;
+}
+
+bool html_is_hidden(const GumboNode *element, GHashTable *selectors)
+{
+    if (gumbo_get_attribute(&element->v.element.attributes, "hidden") != NULL)
+        return true;
+    char *style = plain_css(html_attribute(element, "style"));
+    bool hidden = declarations_hide(slice_of(style));
+    g_free(style);
+    return hidden || (g_hash_table_size(selectors) > 0 &&
+                      (selected(selectors, ".", html_attribute(element, "class")) ||
+                       selected(selectors, "#", html_attribute(element, "id")) ||
+                       selected(selectors, "", gumbo_normalized_tagname(element->v.element.tag))));
+}

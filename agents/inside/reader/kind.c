@@ -1,0 +1,131 @@
+#include "agents/inside/reader/kind.h"
+
+#include <string.h>
+
+#include "agents/inside/reader/lines.h"
+
+static const struct signature signatures[] = {
+    { 0, "%PDF-", KIND_PDF, "a PDF" },
+    { 0, "PK\3\4", KIND_ZIP, "a ZIP archive" },
+    { 0, "\xD0\xCF\x11\xE0", KIND_OLD_OFFICE, "an office file of the kind before 2007" },
+    { 0, "\x89PNG", KIND_IMAGE, "a picture" },
+    { 0, "\xFF\xD8\xFF", KIND_IMAGE, "a picture" },
+    { 0, "GIF87a", KIND_IMAGE, "a picture" },
+    { 0, "GIF89a", KIND_IMAGE, "a picture" },
+    { 8, "WEBPVP8", KIND_IMAGE, "a picture" },
+    { 4, "ftypheic", KIND_OTHER, "a HEIC photo; JPEG can be read" },
+    { 4, "ftyp", KIND_OTHER, "a video, a sound or a picture" },
+    { 0, "{\\rtf", KIND_OTHER, "Rich Text Format" },
+    { 0, "\x1F\x8B", KIND_OTHER, "a compressed file" },
+    { 0, "7z\xBC\xAF", KIND_OTHER, "an archive" },
+    { 0, "Rar!\x1A", KIND_OTHER, "an archive" },
+    { 0, "\177ELF", KIND_OTHER, "a program" },
+    { 0, "SQLite format 3", KIND_OTHER, "a database" },
+};
+
+static const struct {
+    enum kind kind;
+    const char *endings, *types;
+} claims[] = {
+    { KIND_CSV, "csv tsv tab", "text/csv text/tab-separated-values" },
+    { KIND_JSON, "json", "application/json" },
+    { KIND_HTML, "html htm xhtml", "text/html application/xhtml+xml" },
+    { KIND_MAIL, "eml mht mhtml", "message/rfc822" },
+    { KIND_PDF, "pdf", "application/pdf" },
+    { KIND_IMAGE, "png jpg jpeg tif tiff gif webp bmp", "image/png image/jpeg" },
+    { KIND_ZIP, "docx xlsx pptx odt ods odp", "" },
+};
+
+static const struct {
+    const char *start;
+    enum kind kind;
+} openings[] = {
+    { "<!doctype html", KIND_HTML },
+    { "<html", KIND_HTML },
+    { "<head>", KIND_HTML },
+    { "<body", KIND_HTML },
+    { "BEGIN:VCARD", KIND_CONTACTS },
+    { "sep=", KIND_CSV },
+    { "BEGIN:VCALENDAR", KIND_CALENDAR },
+    { "<office:document ", KIND_FLAT_OFFICE },
+};
+
+const struct signature *kind_of_bytes(struct slice bytes)
+{
+    for (size_t i = 0; i < COUNT(signatures); i++)
+        if (bytes.len > signatures[i].offset &&
+            slice_starts(slice_skip(bytes, signatures[i].offset), signatures[i].bytes))
+            return &signatures[i];
+    if (bytes.len < 32)
+        return NULL;
+    /* TIFF and BMP have NULs in their signatures. */
+    static const struct signature picture = { 0, "", KIND_IMAGE, "a picture" };
+    if (memcmp(bytes.ptr, "II*\0", 4) == 0 || memcmp(bytes.ptr, "MM\0*", 4) == 0 ||
+        (slice_starts(bytes, "BM") && memcmp(bytes.ptr + 6, "\0\0\0\0", 4) == 0))
+        return &picture;
+    /* PDF viewers allow junk before the header, and mail programs leave some. */
+    if (memmem(bytes.ptr, bytes.len < KIB ? bytes.len : KIB, "\n%PDF-", 6) != NULL &&
+        slice_ends(slice_trim(bytes), "%%EOF"))
+        return &signatures[0];
+    return NULL;
+}
+
+enum kind kind_claimed(struct reading_hints hints)
+{
+    const char *dot = hints.name ? strrchr(hints.name, '.') : NULL;
+    const char *type = hints.type ? hints.type : "";
+    for (size_t i = 0; i < COUNT(claims); i++)
+        if (word_in((struct slice){ type, strcspn(type, "; ") }, claims[i].types))
+            return claims[i].kind;
+    for (size_t i = 0; dot != NULL && i < COUNT(claims); i++)
+        if (word_in(slice_of(dot + 1), claims[i].endings))
+            return claims[i].kind;
+    return KIND_TEXT;
+}
+
+/* Passes over an XML declaration and comments. */
+static struct slice after_preamble(struct slice text)
+{
+    for (;;) {
+        text = slice_trim(text);
+        const char *close = slice_starts(text, "<?") ? "?>" : "-->";
+        if (!slice_starts(text, "<?") && !slice_starts(text, "<!--"))
+            return text;
+        const char *end = memmem(text.ptr, text.len, close, strlen(close));
+        if (end == NULL)
+            return text;
+        text = slice_skip(text, (size_t)(end - text.ptr) + strlen(close));
+    }
+}
+
+/* A note may start with "From:" and "To:" too, so one header must be of those that programs add. */
+static bool starts_with_mail_headers(struct slice text)
+{
+    bool from = false, by_program = false;
+    for (struct slice line, name; slice_split(&text, '\n', &line) && slice_trim(line).len > 0;) {
+        if (line.ptr[0] == ' ' || line.ptr[0] == '\t')
+            continue;
+        if (memchr(line.ptr, ':', line.len) == NULL || !slice_split(&line, ':', &name))
+            return false;
+        from |= word_in(name, "from");
+        by_program |= word_in(name, "message-id mime-version received content-type return-path");
+    }
+    return from && by_program;
+}
+
+enum kind kind_of_text(struct slice text, struct reading_hints hints)
+{
+    text.len = text.len < 64 * KIB ? text.len : 64 * KIB;
+    struct slice start = after_preamble(text), rest = text, first;
+    for (size_t i = 0; i < COUNT(openings); i++)
+        if (starts_in_any_case(start, openings[i].start))
+            return openings[i].kind;
+    if (slice_starts(text, "From ") && slice_split(&rest, '\n', &first) &&
+        (starts_with_mail_headers(rest) || starts_in_any_case(rest, "From:") ||
+         (hints.name != NULL && slice_ends(slice_of(hints.name), "mbox"))))
+        return KIND_MAILBOX;
+    if (starts_with_mail_headers(text))
+        return KIND_MAIL;
+    enum kind claimed = kind_claimed(hints);
+    return claimed >= KIND_PDF ? KIND_MISNAMED : claimed;
+}

@@ -1,0 +1,106 @@
+#include "agents/inside/reader/lines.h"
+
+#include <string.h>
+#include <strings.h>
+
+bool word_in(struct slice word, const char *words)
+{
+    for (struct slice rest = slice_of(words), one; slice_split(&rest, ' ', &one);)
+        if (one.len == word.len && one.len > 0 && strncasecmp(one.ptr, word.ptr, one.len) == 0)
+            return true;
+    return false;
+}
+
+bool starts_in_any_case(struct slice text, const char *prefix)
+{
+    size_t len = strlen(prefix);
+    return text.len >= len && strncasecmp(text.ptr, prefix, len) == 0;
+}
+
+static bool is_space(char byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+size_t lines_controls(struct slice bytes)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < bytes.len; i++)
+        count += (uint8_t)bytes.ptr[i] < ' ' && !is_space(bytes.ptr[i]);
+    return count;
+}
+
+static void drop_trailing(struct buf *out, size_t floor, const char *bytes)
+{
+    size_t len = out->len;
+    while (len > floor && out->ptr[len - 1] != '\0' && strchr(bytes, out->ptr[len - 1]) != NULL)
+        len--;
+    if (len < out->len)
+        buf_truncate(out, len);
+}
+
+void lines_tidy(struct buf *out, struct slice text)
+{
+    size_t start = out->len;
+    while (text.len > 0) {
+        size_t len = 0;
+        while (len < text.len && text.ptr[len] != '\n' && text.ptr[len] != '\r')
+            len++;
+        buf_append(out, (struct slice){ text.ptr, len });
+        drop_trailing(out, start, " \t");
+        if (out->len > start)
+            buf_putc(out, '\n');
+        text = slice_skip(text, len);
+        text = slice_skip(text, slice_starts(text, "\r\n") ? 2 : text.len > 0);
+    }
+    drop_trailing(out, start, " \t\n\f\v\x1A");
+    if (out->len > start)
+        buf_putc(out, '\n');
+}
+
+void lines_flow(struct buf *out, struct slice text)
+{
+    while (text.len > 0) {
+        size_t len = 0;
+        while (len < text.len && !is_space(text.ptr[len]))
+            len++;
+        buf_append(out, (struct slice){ text.ptr, len });
+        if (len < text.len && out->len > 0 && !is_space(out->ptr[out->len - 1]))
+            buf_putc(out, ' ');
+        text = slice_skip(text, len + (len < text.len));
+    }
+}
+
+void lines_break(struct buf *out, size_t count)
+{
+    drop_trailing(out, 0, " \t");
+    size_t present = 0;
+    while (present < count && present < out->len && out->ptr[out->len - 1 - present] == '\n')
+        present++;
+    for (; out->len > 0 && present < count; present++)
+        buf_putc(out, '\n');
+}
+
+void row_add(struct row *row, struct slice cell)
+{
+    row->cells++;
+    if (cell.len == 0 || (cell = slice_trim(cell)).len == 0)
+        return;
+    for (size_t i = row->written ? row->written : 1; i < row->cells; i++)
+        lines_flow(row->out, slice_of(" | "));
+    row->written = row->cells;
+    for (const char *bar; (bar = memchr(cell.ptr, '|', cell.len)) != NULL;) {
+        size_t len = (size_t)(bar - cell.ptr);
+        lines_flow(row->out, (struct slice){ cell.ptr, len });
+        buf_puts(row->out, "\\|");
+        cell = (struct slice){ bar + 1, cell.len - len - 1 };
+    }
+    lines_flow(row->out, cell);
+}
+
+void row_end(struct row *row)
+{
+    if (row->written > 0)
+        lines_break(row->out, 1);
+    *row = (struct row){ .out = row->out };
+}

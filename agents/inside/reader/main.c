@@ -1,0 +1,103 @@
+/* The reader: a file on standard input, one packed Reading on standard output. */
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "agents/inside/reader/encoding.h"
+#include "agents/inside/reader/formats.h"
+#include "base/files.h"
+#include "schemas/codec.h"
+
+static bool parse_options(int argc, char **argv, struct source *source, bool *only_decode)
+{
+    static const struct option options[] = {
+        { "name", required_argument, NULL, 'n' }, { "type", required_argument, NULL, 't' },
+        { "url", required_argument, NULL, 'u' },  { "visible", no_argument, NULL, 'v' },
+        { "text", no_argument, NULL, 'x' },       { 0 },
+    };
+    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
+        if (option == 'n')
+            source->hints.name = optarg;
+        else if (option == 't')
+            source->hints.type = optarg;
+        else if (option == 'u')
+            source->hints.url = optarg[0] != '\0' ? optarg : NULL;
+        else if (option == 'v')
+            source->visible = true;
+        else if (option == 'x')
+            *only_decode = true;
+        else
+            return false;
+    }
+    return optind == argc;
+}
+
+/* Children inherit these. A limit that the cell has set lower already stays as it is. */
+static void limit_self(void)
+{
+    setrlimit(RLIMIT_CPU, &(struct rlimit){ READING_SECONDS, READING_SECONDS });
+    setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+#ifndef AIRLOCK_SANITIZE /* ASan reserves terabytes */
+    setrlimit(RLIMIT_DATA, &(struct rlimit){ 1536 * MIB, 1536 * MIB });
+#endif
+    setenv("OMP_THREAD_LIMIT", "1", 1); /* tesseract's threads spin, and only slow it down */
+}
+
+/* A file is mapped, so that a long video costs no more than its first page. */
+static bool load_input(struct slice *bytes, struct result *result)
+{
+    static struct buf copy;
+    static const char *const limit = "the limit is 512 MiB";
+    struct stat about;
+    struct error err;
+    if (fstat(STDIN_FILENO, &about) == 0 && about.st_size > 0) {
+        bytes->len = (size_t)about.st_size;
+        if (bytes->len > READING_INPUT_MAX)
+            return give_up(result, TOO_LARGE, limit);
+        bytes->ptr = mmap(NULL, bytes->len, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
+        if (bytes->ptr != MAP_FAILED)
+            return true;
+    }
+    if (!fd_read_all(STDIN_FILENO, READING_INPUT_MAX, &copy, &err))
+        return err.code == ERR_LIMIT ? give_up(result, TOO_LARGE, limit)
+                                     : give_up(result, DAMAGED, "the disk did not give its bytes");
+    *bytes = buf_slice(&copy);
+    return true;
+}
+
+static bool decode_only(struct slice bytes, struct result *result)
+{
+    if (bytes.len > READING_TEXT_MAX)
+        return give_up(result, TOO_LARGE, "the limit is 24 MiB");
+    encoding_decode(&result->text, bytes, NULL);
+    return result_fits(result);
+}
+
+int main(int argc, char **argv)
+{
+    struct source source = { 0 };
+    struct result result = { .detail = "" };
+    bool only_decode = false;
+    if (!parse_options(argc, argv, &source, &only_decode)) {
+        fputs("Usage: reader [--name NAME] [--type TYPE] [--url URL] [--visible] [--text] <FILE\n",
+              stderr);
+        return 2;
+    }
+    limit_self();
+    bool ok = load_input(&source.bytes, &result) &&
+              (only_decode ? decode_only(source.bytes, &result) : read_any(&source, &result));
+    Pb__Reading reading = PB__READING__INIT;
+    if (ok) {
+        reading.text = buf_text(&result.text);
+    } else {
+        reading.problem = result.problem;
+        reading.detail = result.detail;
+    }
+    struct buf packed = { 0 };
+    codec_encode(&reading, &packed);
+    return fd_write_all(STDOUT_FILENO, buf_slice(&packed)) ? 0 : 1;
+}
