@@ -1,0 +1,12 @@
+/* From a detail as a model or a person would write it, to its one spelling in airlock/brief.h. */
+#ifndef AIRLOCK_SPELLING_H
+#define AIRLOCK_SPELLING_H
+
+#include "base/arena.h"
+#include "schemas/airlock.pb-c.h"
+
+/* A best guess, or NULL: brief_read() has the last word. `tables` is the folder of our tables. */
+const char *spelling_of(Pb__Detail__Kind kind, const char *untrusted_value, const char *tables,
+                        struct arena *arena);
+
+#endif

@@ -1,0 +1,96 @@
+/* What the local assistant is asked for. Nothing relies on its doing so. */
+#include "airlock/brief.h"
+#include "airlock/release.h"
+
+static const char prose_instructions[] =
+    "Write a short research plan for a web assistant that cannot see this conversation or any "
+    "file. "
+    "Say what to find out, and give only the facts that the search needs. Everything you write "
+    "becomes public: leave out people's names, addresses, and account, policy, serial and other "
+    "identifying numbers. Use plain sentences or a numbered list, 50 words or so, in the language "
+    "of "
+    "the request. Reply with the plan and nothing else.";
+
+/* A model server may not show the schema to the model, so this says all of it, by example. */
+static const char brief_instructions[] =
+    "A web assistant will research the request, but cannot see this conversation or any file. Pick "
+    "the few facts from this conversation that its search needs, and reply with one JSON object.\n"
+    "task: the closest of: %s.\n"
+    "keywords: 2 to 4 specific search words from the facts, such as the brand, product, condition "
+    "or problem. One or two words each. Do not repeat the request.\n"
+    "places: a city, state or country.\n"
+    "code: an error or model code, like F21.\n"
+    "quantities: a measurement, like 140 mg/dL.\n"
+    "counts: like 2 adults.\n"
+    "money: like budget 900 EUR a month, or price 45 USD.\n"
+    "dates: like 2031-07-04 to 2031-07-09.\n"
+    "Your picks become public. Never pick a person's name, a street address, or an account, "
+    "policy, "
+    "serial or other identifying number. Leave a list empty unless the search needs it.\n"
+    "Example, for a Miele washer in Leeds that shows F21 and will not spin:\n"
+    "{\"task\":\"fix a "
+    "problem\",\"keywords\":[\"miele\",\"washer\",\"spin\"],\"places\":[\"Leeds\"],"
+    "\"code\":[\"F21\"],\"quantities\":[],\"counts\":[],\"money\":[],\"dates\":[]}";
+
+const char *release_instructions(Pb__Level level, struct arena *arena)
+{
+    if (level == PB__LEVEL__PROSE)
+        return prose_instructions;
+    return arena_printf(arena, brief_instructions, brief_tasks);
+}
+
+static const char *joined(const char *list, const char *between, struct arena *arena)
+{
+    const char *text = NULL;
+    for (struct slice rest = slice_of(list), entry; slice_split(&rest, ',', &entry);)
+        text = text == NULL
+                   ? arena_text(arena, entry)
+                   : arena_printf(arena, "%s%s%.*s", text, between, (int)entry.len, entry.ptr);
+    return text;
+}
+
+static const char *add_list(const char *schema, Pb__Detail__Kind kind, const char *pattern,
+                            struct arena *arena)
+{
+    const char *rule =
+        pattern == NULL ? "\"maxLength\":40" : arena_printf(arena, "\"pattern\":\"^%s$\"", pattern);
+    return arena_printf(arena,
+                        "%s,\"%s\":{\"type\":\"array\",\"maxItems\":%zu,"
+                        "\"items\":{\"type\":\"string\",%s}}",
+                        schema, brief_kinds[kind].key, brief_kinds[kind].most, rule);
+}
+
+#define NUMBER "[0-9]{1,9}([.][0-9]{1,4})?"
+#define DAY "20[0-9]{2}-[01][0-9]-[0-3][0-9]"
+
+const char *release_brief_schema(struct arena *arena)
+{
+    /* In the order of the example: what matters most comes first. */
+    const struct {
+        Pb__Detail__Kind kind;
+        const char *pattern;
+    } lists[] = {
+        { PB__DETAIL__KIND__KEYWORD, NULL },
+        { PB__DETAIL__KIND__PLACE, NULL },
+        { PB__DETAIL__KIND__CODE, "[A-Z0-9][A-Z0-9-]{0,11}" },
+        { PB__DETAIL__KIND__QUANTITY,
+          arena_printf(arena, "-?" NUMBER " ?(%s)", joined(brief_units, "|", arena)) },
+        { PB__DETAIL__KIND__COUNT,
+          arena_printf(arena, "[1-9][0-9]? (%s)", joined(brief_counted, "|", arena)) },
+        { PB__DETAIL__KIND__MONEY,
+          arena_printf(arena, "(%s) " NUMBER " (%s)( (%s))?", joined(brief_purposes, "|", arena),
+                       joined(brief_currencies, "|", arena), joined(brief_periods, "|", arena)) },
+        { PB__DETAIL__KIND__DATES, DAY "( to " DAY ")?" },
+    };
+    const char *required = "\"task\"";
+    const char *properties = arena_printf(arena, "\"task\":{\"type\":\"string\",\"enum\":[\"%s\"]}",
+                                          joined(brief_tasks, "\",\"", arena));
+    for (size_t i = 0; i < COUNT(lists); i++) {
+        properties = add_list(properties, lists[i].kind, lists[i].pattern, arena);
+        required = arena_printf(arena, "%s,\"%s\"", required, brief_kinds[lists[i].kind].key);
+    }
+    return arena_printf(arena,
+                        "{\"type\":\"object\",\"properties\":{%s},\"required\":[%s],"
+                        "\"additionalProperties\":false}",
+                        properties, required);
+}

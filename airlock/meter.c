@@ -1,0 +1,225 @@
+#include "airlock/meter.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "base/files.h"
+#include "base/utf8.h"
+
+enum { HASH_DIGITS = 64 };
+
+/* Every weight below is out of WHOLE, and those of one choice add up to WHOLE at most. */
+enum { WHOLE = 1000 };
+enum { MORE = 980, END = 20 };
+enum { LISTED = 880, SPELLED = 120 };
+enum { USUAL_CASE = 970, OTHER_CASE = 30 };
+enum { SAME_RANGE = 760, NEW_RANGE = 70, WORD_END = 170 };
+
+/* A spelled character is a range, and a place in it. The last range holds every character. */
+static const struct range {
+    int32_t first, last;
+    uint16_t weight;
+} ranges[] = {
+    { 'a', 'z', 300 },      { '0', '9', 250 },       { 'A', 'Z', 60 },
+    { ' ', '~', 90 },       { 0x00DF, 0x00FF, 40 },  { 0x0100, 0x017F, 20 }, /* Latin */
+    { 0x03AC, 0x03CE, 10 }, { 0x0430, 0x044F, 30 },  { 0x0450, 0x045F, 5 },  /* Greek, Cyrillic */
+    { 0x05D0, 0x05EA, 10 }, { 0x0621, 0x064A, 20 },  { 0x0670, 0x06D3, 5 },  /* Hebrew, Arabic */
+    { 0x0900, 0x094D, 20 }, { 0x0980, 0x09CD, 5 },   { 0x0B80, 0x0BCD, 5 },  /* Indic */
+    { 0x0E01, 0x0E4D, 5 },  { 0x1EA0, 0x1EF9, 5 },                           /* Thai, Vietnamese */
+    { 0x3000, 0x30FF, 30 }, { 0x4E00, 0x9FFF, 40 },  { 0xAC00, 0xD7A3, 15 }, /* East Asian */
+    { 0x0000, 0x2FFF, 30 }, { 0x0000, 0x10FFFF, 5 },
+};
+
+static const uint16_t letter_weights['z' - 'a' + 1] = {
+    88, 18, 38, 36, 118, 13, 24, 28, 82, 5,  14, 52, 30,
+    72, 68, 26, 3,  68,  62, 64, 38, 12, 10, 5,  14, 8,
+};
+
+/* What comes before each word, and before the end. A # is the number of a list's next item. */
+static const struct joint {
+    const char *text;
+    uint16_t weight;
+    bool opens; /* a capital is usual after it */
+} joints[] = {
+    { "", 30, false },    { " ", 690, false },   { ", ", 70, false },    { ". ", 45, true },
+    { "\n- ", 30, true }, { "\n#. ", 20, true }, { "\n\n", 15, true },   { "-", 15, false },
+    { "\n", 15, true },   { ": ", 8, false },    { "'s ", 5, false },    { " (", 6, false },
+    { ") ", 3, false },   { ")", 3, false },     { ".", 8, false },      { "/", 4, false },
+    { " $", 6, false },   { "% ", 2, false },    { "? ", 3, true },      { " - ", 3, false },
+    { "'", 2, false },    { "\n1. ", 3, true },  { "\n\n1. ", 3, true }, { "\n\n- ", 4, true },
+    { ".\n\n", 4, true }, { "; ", 2, false },
+};
+
+/* Each of these has its capital at CAPITAL_SHIFT below it. */
+static const int32_t small_letters[][2] = {
+    { 'a', 'z' },     { 0xE0, 0xF6 },   { 0xF8, 0xFE },
+    { 0x3B1, 0x3C1 }, { 0x3C3, 0x3C9 }, { 0x430, 0x44F },
+};
+enum { CAPITAL_SHIFT = 32 };
+
+bool meter_open(struct meter *meter, const char *tables, struct error *err)
+{
+    char *path = xasprintf("%s/word-costs", tables);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    free(path);
+    struct stat about;
+    void *bytes = MAP_FAILED;
+    if (fd >= 0 && fstat(fd, &about) == 0 && about.st_size > HASH_DIGITS)
+        bytes = mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+    fd_close(&fd);
+    if (bytes == MAP_FAILED)
+        return fail_with(err, ERR_FAILED, "The meter's word list is missing. Build Airlock again.",
+                         "%s/word-costs", tables);
+    meter->file = (struct slice){ bytes, (size_t)about.st_size };
+    meter->word_list = (struct slice){ bytes, HASH_DIGITS };
+    meter->words = slice_skip(meter->file, HASH_DIGITS + 1);
+    return true;
+}
+
+void meter_close(struct meter *meter)
+{
+    munmap((void *)meter->file.ptr, meter->file.len);
+    *meter = (struct meter){ 0 };
+}
+
+uint64_t meter_choice(uint64_t weight, uint64_t total)
+{
+    /* The margin is far more than log2() can be off by. */
+    return (uint64_t)ceil(METER_BIT * log2((double)total / (double)weight) + 1e-6);
+}
+
+static uint64_t weighed(unsigned weight)
+{
+    return meter_choice(weight, WHOLE);
+}
+
+uint32_t meter_bits(uint64_t cost)
+{
+    uint64_t bits = (cost + METER_BIT - 1) / METER_BIT;
+    return bits > UINT32_MAX ? UINT32_MAX : (uint32_t)bits;
+}
+
+int32_t meter_capital(int32_t letter)
+{
+    for (size_t i = 0; i < COUNT(small_letters); i++)
+        if (letter >= small_letters[i][0] && letter <= small_letters[i][1])
+            return letter - CAPITAL_SHIFT;
+    return letter;
+}
+
+/* The words themselves are compared: with hashes, a collision would be a discount. */
+uint64_t meter_listed(const struct meter *meter, struct slice word)
+{
+    struct slice left = meter->words;
+    while (left.len > 0) {
+        const char *before = memrchr(left.ptr, '\n', left.len / 2);
+        size_t start = before == NULL ? 0 : (size_t)(before + 1 - left.ptr);
+        struct slice after = slice_skip(left, start), line = { 0 }, listed = { 0 };
+        if (!slice_split(&after, '\n', &line) || !slice_split(&line, ' ', &listed))
+            return 0;
+        int order = memcmp(word.ptr, listed.ptr, word.len < listed.len ? word.len : listed.len);
+        if (order == 0 && word.len == listed.len)
+            return strtoul(line.ptr, NULL, 10);
+        if (order < 0 || (order == 0 && word.len < listed.len))
+            left.len = start;
+        else
+            left = after;
+    }
+    return 0;
+}
+
+static uint64_t spelled(struct slice word)
+{
+    uint64_t cost = weighed(WORD_END);
+    for (const struct range *previous = NULL; word.len > 0;) {
+        int32_t next = utf8_next(&word);
+        const struct range *range = ranges;
+        while (range < &ranges[COUNT(ranges) - 1] && (next < range->first || next > range->last))
+            range++;
+        if (range == previous)
+            cost += weighed(SAME_RANGE);
+        else
+            cost += weighed(range->weight) + (previous == NULL ? 0 : weighed(NEW_RANGE));
+        cost += range == ranges ? weighed(letter_weights[next - 'a'])
+                                : meter_choice(1, (uint64_t)(range->last - range->first) + 1);
+        previous = range;
+    }
+    return cost;
+}
+
+uint64_t meter_word(const struct meter *meter, struct slice word)
+{
+    uint64_t listed = meter_listed(meter, word);
+    return listed > 0 ? weighed(LISTED) + listed : weighed(SPELLED) + spelled(word);
+}
+
+/* The word in lower case, and then, if its first letter has a capital, which of the two it is. */
+static uint64_t cased_word(const struct meter *meter, struct slice word, bool opens)
+{
+    int32_t first = utf8_next(&word);
+    bool capital = meter_capital(first + CAPITAL_SHIFT) == first;
+    struct buf small = { 0 };
+    utf8_put(&small, capital ? first + CAPITAL_SHIFT : first);
+    buf_append(&small, word);
+    uint64_t cost = meter_word(meter, buf_slice(&small));
+    buf_free(&small);
+    if (capital || meter_capital(first) != first)
+        cost += weighed(capital == opens ? USUAL_CASE : OTHER_CASE);
+    return cost;
+}
+
+/* Takes the longest joint that fits. `item` is the number of the latest item of a list. */
+static const struct joint *take_joint(struct slice *rest, unsigned *item)
+{
+    char next_item[16];
+    snprintf(next_item, sizeof next_item, "\n%u. ", *item + 1);
+    const struct joint *best = joints;
+    size_t longest = 0;
+    for (const struct joint *joint = joints; joint < joints + COUNT(joints); joint++) {
+        const char *text = strchr(joint->text, '#') != NULL ? next_item : joint->text;
+        if (slice_starts(*rest, text) && strlen(text) > longest) {
+            best = joint;
+            longest = strlen(text);
+        }
+    }
+    if (strpbrk(best->text, "#1") != NULL)
+        *item = strchr(best->text, '#') != NULL ? *item + 1 : 1;
+    *rest = slice_skip(*rest, longest);
+    return best;
+}
+
+/* Takes a run of letters and digits, or else one other character. */
+static struct slice take_word(struct slice *rest)
+{
+    struct slice word = { rest->ptr, 0 };
+    while (word.len < rest->len && ((unsigned char)word.ptr[word.len] >= 0x80 ||
+                                    isalnum((unsigned char)word.ptr[word.len])))
+        word.len++;
+    word.len += word.len == 0;
+    *rest = slice_skip(*rest, word.len);
+    return word;
+}
+
+uint64_t meter_prose(const struct meter *meter, struct slice text)
+{
+    struct buf lines = { 0 };
+    buf_putc(&lines, '\n'); /* so that the first line starts like any other */
+    buf_append(&lines, text);
+    uint64_t cost = weighed(END);
+    unsigned item = 0;
+    for (struct slice rest = buf_slice(&lines);;) {
+        const struct joint *joint = take_joint(&rest, &item);
+        cost += weighed(joint->weight);
+        if (rest.len == 0)
+            break;
+        cost += weighed(MORE) + cased_word(meter, take_word(&rest), joint->opens);
+    }
+    buf_free(&lines);
+    return cost;
+}

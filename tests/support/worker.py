@@ -1,0 +1,33 @@
+"""Runs the airlock's worker outside a cell, on the tests' own data."""
+
+import json
+import subprocess
+
+from support.build import BUILD, LIBEXEC, ROOT
+from support.wire import pb
+
+TABLES = BUILD / "share/airlock/tables"
+
+
+class Refused(Exception):
+    def __init__(self, status, failure):
+        super().__init__(f"{failure.message} {failure.detail}")
+        self.status = status
+
+
+def work(kind, text="", *, folder=ROOT / "tests/cases", tables=TABLES, **fields):
+    """`folder` stands for both the index's folder and the never-send list's."""
+    done = subprocess.run(
+        [LIBEXEC / "cell/worker", tables, folder, folder],
+        input=pb.Work(kind=kind, text=text, **fields).SerializeToString(),
+        capture_output=True,
+    )
+    assert not done.stderr, done.stderr.decode(errors="replace")
+    if done.returncode != 0:
+        raise Refused(done.returncode, pb.Failure.FromString(done.stdout))
+    return pb.Worked.FromString(done.stdout)
+
+
+def cases(name):
+    lines = (ROOT / "tests/cases" / name).read_text().splitlines()
+    return [json.loads(line) for line in lines]
