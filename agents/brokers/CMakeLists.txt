@@ -1,0 +1,20 @@
+need(libcurl libseccomp jansson)
+
+add_library(broker STATIC address.c confine.c http.c target.c)
+target_link_libraries(broker PUBLIC codec PkgConfig::libcurl PkgConfig::libseccomp)
+
+add_library(model_stream STATIC model/stream.c)
+target_link_libraries(model_stream PUBLIC base PkgConfig::jansson)
+
+trusted_program(airlock-model-broker
+  SOURCES model/complaint.c model/complete.c model/events.c model/main.c model/probe.c
+          model/request.c model/server.c
+  LIBRARIES broker model_stream json_tokens)
+trusted_program(airlock-web-broker
+  SOURCES web/access.c web/fetch.c web/main.c web/search.c
+  LIBRARIES broker)
+
+if(AIRLOCK_SANITIZE)
+  target_sources(airlock-model-broker PRIVATE ${PROJECT_SOURCE_DIR}/tests/no_leak_check.c)
+  target_sources(airlock-web-broker PRIVATE ${PROJECT_SOURCE_DIR}/tests/no_leak_check.c)
+endif()

@@ -1,0 +1,83 @@
+#include "agents/brokers/confine.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <seccomp.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+
+#include "base/landlock.h"
+
+/* clang-format off */
+static const char *const readable[] = {
+    "/usr", "/lib", "/lib64", "/etc/ld.so.cache",
+    "/etc/hosts", "/etc/host.conf", "/etc/resolv.conf", "/etc/nsswitch.conf", "/etc/gai.conf",
+    "/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/ca-certificates", "/etc/pki/ca-trust",
+};
+
+#define UNIX (1 << SOCKETS_UNIX)
+#define ONE_PORT (1 << SOCKETS_ONE_PORT)
+#define INTERNET (1 << SOCKETS_INTERNET)
+#define ALL (UNIX | ONE_PORT | INTERNET)
+#define ALWAYS { 0, SCMP_CMP_GE, 0, 0 }
+#define HAS_BITS(argument, bits) { argument, SCMP_CMP_MASKED_EQ, bits, bits }
+
+/* System calls that fail, for whom, and when. Of the socket types, only SOCK_STREAM has neither
+ * bit 2 nor bit 4 nor bit 8. */
+static const struct {
+    int kinds, call;
+    struct scmp_arg_cmp when;
+} refused[] = {
+    { UNIX,                SCMP_SYS(socket),         { 0, SCMP_CMP_NE, AF_UNIX, 0 } },
+    { ONE_PORT | INTERNET, SCMP_SYS(socket),         { 0, SCMP_CMP_GT, AF_INET6, 0 } },
+    { ONE_PORT | INTERNET, SCMP_SYS(socket),         HAS_BITS(0, 1) }, /* AF_UNIX is odd */
+    { ONE_PORT | INTERNET, SCMP_SYS(socket),         HAS_BITS(0, 4) },
+    { ONE_PORT,            SCMP_SYS(socket),         HAS_BITS(1, 2) },
+    { ALL,                 SCMP_SYS(socket),         HAS_BITS(1, SOCK_RAW) },
+    { ALL,                 SCMP_SYS(socket),         HAS_BITS(1, 4) },
+    { ALL,                 SCMP_SYS(socket),         HAS_BITS(1, 8) },
+    { ALL,                 SCMP_SYS(socket),         { 2, SCMP_CMP_GT, IPPROTO_UDP, 0 } },
+    { ALL,                 SCMP_SYS(socketpair),     HAS_BITS(1, 2) }, /* could send to a path */
+    { ONE_PORT,            SCMP_SYS(sendto),         HAS_BITS(3, MSG_FASTOPEN) }, /* connects */
+    { ONE_PORT,            SCMP_SYS(sendmsg),        HAS_BITS(2, MSG_FASTOPEN) },
+    { ONE_PORT,            SCMP_SYS(sendmmsg),       ALWAYS },
+    { ALL,                 SCMP_SYS(listen),         ALWAYS },
+    { ALL,                 SCMP_SYS(io_uring_setup), ALWAYS },
+    { ALL,                 SCMP_SYS(truncate),       ALWAYS }, /* older Landlock allows it */
+    { ALL,                 SCMP_SYS(keyctl),         ALWAYS },
+};
+/* clang-format on */
+
+static bool limit_calls(enum sockets sockets, struct error *err)
+{
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+    bool ok = filter != NULL;
+    for (size_t i = 0; ok && i < COUNT(refused); i++)
+        if (refused[i].kinds & 1 << sockets)
+            ok = seccomp_rule_add_array(filter, SCMP_ACT_ERRNO(EACCES), refused[i].call, 1,
+                                        &refused[i].when) == 0;
+    ok = ok && seccomp_load(filter) == 0;
+    seccomp_release(filter);
+    return ok || fail(err, ERR_WALL,
+                      "This system has seccomp turned off, so nothing was contacted. Use a kernel "
+                      "that has it.");
+}
+
+static bool limit_files(struct error *err)
+{
+    const char *certificates[] = { getenv("SSL_CERT_FILE"), getenv("SSL_CERT_DIR") };
+    struct grant grants[COUNT(readable) + COUNT(certificates)];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT(readable); i++)
+        grants[count++] = (struct grant){ GRANT_READ, readable[i] };
+    for (size_t i = 0; i < COUNT(certificates); i++)
+        if (certificates[i] != NULL)
+            grants[count++] = (struct grant){ GRANT_READ, certificates[i] };
+    return landlock_enter(grants, count, err);
+}
+
+bool broker_confine(enum sockets sockets, uint16_t port, struct error *err)
+{
+    return limit_files(err) && (sockets != SOCKETS_ONE_PORT || landlock_keep_port(port, err)) &&
+           limit_calls(sockets, err);
+}

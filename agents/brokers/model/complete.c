@@ -1,0 +1,202 @@
+/* One completion: send it, pass the text on as it comes, and judge how it ended. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "agents/brokers/model/model.h"
+#include "base/clock.h"
+#include "base/utf8.h"
+#include "schemas/codec.h"
+
+#define WIRE_BYTES_MAX (128 * MIB) /* a token takes some 300 bytes, and a thought is not kept */
+enum { SLOW_MS = 15000, RETRY_FOR_MS = 5000, RETRY_PAUSE_MS = 250, USAGE_WAIT_MS = 1000 };
+enum { CHARS_PER_TOKEN = 4, CUT_NOTICED_FROM_TOKENS = 1000 };
+
+struct attempt {
+    struct model *model;
+    struct stream stream;
+    struct http_reply reply;
+    int64_t heard_ms; /* a keep-alive is the server's sign of life, not the model's */
+    size_t signs_heard;
+};
+
+static int64_t at_most(int64_t value, int64_t limit)
+{
+    return value < limit ? value : limit;
+}
+
+static void pass_on_text(struct attempt *attempt)
+{
+    if (attempt->stream.text.len > 0)
+        send_text(attempt->model, attempt->stream.text.ptr);
+    buf_truncate(&attempt->stream.text, 0);
+}
+
+static bool watch(struct http_reply *reply, void *context)
+{
+    struct attempt *attempt = context;
+    struct stream *stream = &attempt->stream;
+    struct model *model = attempt->model;
+    if (reply->status == 200) {
+        stream_feed(stream, buf_slice(&reply->body));
+        buf_truncate(&reply->body, 0);
+        pass_on_text(attempt);
+    }
+    if (stream->signs_of_life != attempt->signs_heard) {
+        attempt->signs_heard = stream->signs_of_life;
+        attempt->heard_ms = clock_ms();
+        if (stream->thinking)
+            send_progress(model, PB__PROGRESS__STATE__MODEL_THINKING);
+    }
+    int64_t silent_ms = clock_ms() - attempt->heard_ms;
+    if (stream->fault || stream->done || reply->body.len > STREAM_EVENT_MAX)
+        return false;
+    if (stream->finish != FINISH_NONE)
+        return silent_ms < USAGE_WAIT_MS;
+    if (silent_ms >= at_most(model->wait_ms / 3, SLOW_MS))
+        send_progress(model, PB__PROGRESS__STATE__MODEL_SLOW);
+    return silent_ms < model->wait_ms;
+}
+
+static void attempt_run(struct attempt *attempt, const char *body, struct arena *arena)
+{
+    struct http_request request = {
+        .url = arena_printf(arena, "%s/chat/completions", attempt->model->url),
+        .post = body,
+        .body_max = WIRE_BYTES_MAX,
+        .deadline_ms = INT64_MAX,
+        .watch = watch,
+        .context = attempt,
+    };
+    attempt->heard_ms = clock_ms();
+    attempt->reply = server_send(attempt->model, request, arena);
+    stream_end(&attempt->stream);
+    pass_on_text(attempt);
+}
+
+static size_t estimate_tokens(const Pb__Completion *completion)
+{
+    size_t chars = 0;
+    for (size_t i = 0; i < completion->n_messages; i++)
+        chars += utf8_count(slice_of(completion->messages[i]->text));
+    return chars / CHARS_PER_TOKEN;
+}
+
+static bool check_transfer(const struct attempt *attempt, struct error *err)
+{
+    const struct http_reply *reply = &attempt->reply;
+    const struct stream *stream = &attempt->stream;
+    if (reply->outcome == HTTP_UNREACHABLE || reply->outcome == HTTP_BAD_TLS)
+        return complaint_unreachable(attempt->model, reply, err);
+    if (reply->status != 200 && reply->status != 0)
+        return complaint_explain(attempt->model, reply->status, buf_slice(&reply->body), err);
+    if (stream->fault == FAULT_SERVER)
+        return complaint_explain(attempt->model, 200, buf_slice(&stream->complaint), err);
+    if (stream->fault == FAULT_TOO_LONG || reply->outcome == HTTP_FULL)
+        return fail(err, ERR_MODEL_CUT_OFF,
+                    "The model's reply would not end, and was cut off. Retry, or ask for less.");
+    bool web_page = stream->signs_of_life == 0 && strcasestr(reply->content_type, "html") != NULL;
+    if (stream->fault == FAULT_GARBLED || web_page)
+        return fail(err, ERR_MODEL,
+                    "The model server's reply made no sense. Retry, and check that its address is "
+                    "that of an OpenAI-style API.");
+    if (reply->outcome == HTTP_STOPPED && !stream->done && stream->finish == FINISH_NONE)
+        return fail(err, ERR_MODEL_SLOW,
+                    "The model is too slow: it stayed silent for longer than model.wait_seconds. "
+                    "Retry, raise that setting, or choose a smaller model.");
+    return true;
+}
+
+static bool check_finish(const struct attempt *attempt, size_t prompt_tokens, struct error *err)
+{
+    const struct stream *stream = &attempt->stream;
+    /* Some servers answer a prompt that is too long with a well-formed stream of nothing. */
+    bool crowded = prompt_tokens > attempt->model->info.context_tokens / 2;
+    if (stream->signs_of_life == 0 && stream->finish <= FINISH_LENGTH &&
+        (stream->finish == FINISH_NONE ? stream->done : crowded))
+        return fail(err, ERR_MODEL_CONTEXT,
+                    "The model gave an empty reply, which usually means that the conversation is "
+                    "too long for its context. Start a new one, or give it a larger context.");
+    if (stream->finish == FINISH_FILTERED)
+        return fail(err, ERR_MODEL, "The model's provider withheld the reply. Ask in other words.");
+    if (stream->finish == FINISH_NONE || stream->finish == FINISH_ABORTED)
+        return fail(err, ERR_MODEL_CUT_OFF,
+                    "The model's reply was cut off before its end. Retry; if it happens again, "
+                    "the server may be short of memory.");
+    return true;
+}
+
+static const char *unique_id(const Pb__CompletionEnd *end, const char *given, struct arena *arena)
+{
+    static unsigned made;
+    bool usable = given[0] != '\0';
+    for (size_t i = 0; i < end->n_calls; i++)
+        usable &= strcmp(end->calls[i]->id, given) != 0;
+    /* Nine letters and digits suit even the strictest chat template. */
+    return usable ? arena_strdup(arena, given) : arena_printf(arena, "call%05u", ++made);
+}
+
+static void fill_end(const struct attempt *attempt, size_t prompt_tokens, Pb__CompletionEnd *end,
+                     struct arena *arena)
+{
+    const struct stream *stream = &attempt->stream;
+    end->out_of_room = stream->finish == FINISH_LENGTH;
+    end->prompt_was_cut = prompt_tokens >= CUT_NOTICED_FROM_TOKENS && stream->prompt_tokens > 0 &&
+                          (size_t)stream->prompt_tokens < prompt_tokens / 2;
+    for (size_t i = 0; !end->out_of_room && i < stream->call_count; i++) {
+        const struct stream_call *given = &stream->calls[i];
+        Pb__ToolCall *call = codec_new(&pb__tool_call__descriptor, arena);
+        call->id = unique_id(end, buf_text(&given->id), arena);
+        call->name = arena_strdup(arena, buf_text(&given->name));
+        call->arguments = arena_strdup(arena, given->arguments.len ? given->arguments.ptr : "{}");
+        ARENA_PUSH(arena, end->calls, end->n_calls, call);
+    }
+    if (end->n_calls > 0 && stream->reasoning_details != NULL)
+        json_object_set(attempt->model->reasoning, end->calls[0]->id, stream->reasoning_details);
+}
+
+/* Only a refusal is ever tried again, so no text is sent twice. */
+static bool prepare_retry(const struct attempt *attempt, int64_t started_ms,
+                          const struct error *err)
+{
+    struct model *model = attempt->model;
+    const struct http_reply *reply = &attempt->reply;
+    if ((reply->status == 400 || reply->status == 422) && err->code == ERR_MODEL)
+        return request_adapt(model, buf_text(&reply->body));
+    bool built_in = model->socket_file != NULL;
+    bool loading = reply->status == 503 || (built_in && reply->outcome == HTTP_UNREACHABLE);
+    int64_t patience_ms = built_in ? model->wait_ms : at_most(model->wait_ms, RETRY_FOR_MS);
+    int64_t pause_ms = 1000 * at_most(reply->retry_seconds, INT32_MAX);
+    if (!loading && (reply->status != 429 || pause_ms == 0))
+        return false;
+    send_progress(model, loading ? PB__PROGRESS__STATE__MODEL_LOADING
+                                 : PB__PROGRESS__STATE__WAITING_FOR_MODEL);
+    pause_ms = pause_ms > 0 ? pause_ms : RETRY_PAUSE_MS;
+    if (clock_ms() + pause_ms > started_ms + patience_ms)
+        return false;
+    clock_sleep((int)pause_ms);
+    return true;
+}
+
+bool complete(struct model *model, const Pb__Completion *untrusted, Pb__CompletionEnd *end,
+              struct arena *arena, struct error *err)
+{
+    size_t prompt_tokens = estimate_tokens(untrusted);
+    int64_t started_ms = clock_ms();
+    bool ok, again;
+    model->last_progress = 0;
+    do {
+        char *body = request_build(model, untrusted, err);
+        if (body == NULL)
+            return false;
+        struct attempt attempt = { .model = model };
+        attempt_run(&attempt, body, arena);
+        ok = check_transfer(&attempt, err) && check_finish(&attempt, prompt_tokens, err);
+        if (ok)
+            fill_end(&attempt, prompt_tokens, end, arena);
+        again = !ok && prepare_retry(&attempt, started_ms, err);
+        stream_free(&attempt.stream);
+        buf_free(&attempt.reply.body);
+        free(body);
+    } while (again);
+    return ok;
+}

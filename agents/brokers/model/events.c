@@ -1,0 +1,48 @@
+#include <stdlib.h>
+
+#include "agents/brokers/confine.h"
+#include "agents/brokers/model/model.h"
+#include "schemas/channel.h"
+
+static void send_event(Pb__ModelEvent event)
+{
+    struct error err;
+    event.base = (ProtobufCMessage)PROTOBUF_C_MESSAGE_INIT(&pb__model_event__descriptor);
+    if (!channel_send(BROKER_CHANNEL_FD, &event, &err))
+        exit(0);
+}
+
+void send_info(Pb__ModelInfo *info)
+{
+    send_event((Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_INFO, .info = info });
+}
+
+void send_text(struct model *model, const char *text)
+{
+    Pb__Text piece = PB__TEXT__INIT;
+    piece.text = text;
+    model->last_progress = 0;
+    if (!model->quiet)
+        send_event((Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_TEXT, .text = &piece });
+}
+
+void send_progress(struct model *model, Pb__Progress__State state)
+{
+    Pb__Progress progress = PB__PROGRESS__INIT;
+    progress.state = state;
+    if (!model->quiet && model->last_progress != (int)state + 1)
+        send_event(
+            (Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_PROGRESS, .progress = &progress });
+    model->last_progress = (int)state + 1;
+}
+
+void send_end(Pb__CompletionEnd *end)
+{
+    send_event((Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_END, .end = end });
+}
+
+void send_failure(const struct error *err)
+{
+    Pb__Failure failure = failure_from(err);
+    send_event((Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_FAILURE, .failure = &failure });
+}

@@ -1,0 +1,121 @@
+/* airlock-model-broker, with its channel on descriptor 3:
+ *
+ *   SIDE                    serves one turn
+ *   SIDE --check URL NAME   may this side use that server and model?
+ *   SIDE --same URL URL     fails if the two are one server
+ *   SIDE --test             tries the model that the settings name
+ *
+ * The last three answer with one `info` or `failure`. */
+#include <string.h>
+
+#include "agents/brokers/confine.h"
+#include "agents/brokers/model/model.h"
+#include "base/process.h"
+#include "schemas/channel.h"
+
+enum { TEST_TOKENS = 1024 };
+
+static bool serve_one(struct model *model, struct arena *arena, struct error *err)
+{
+    const Pb__Completion *completion =
+        channel_receive(BROKER_CHANNEL_FD, &pb__completion__descriptor, WIRE_MAX, arena, err);
+    if (completion == NULL)
+        return false;
+    Pb__CompletionEnd end = PB__COMPLETION_END__INIT;
+    if (complete(model, completion, &end, arena, err))
+        send_end(&end);
+    else
+        send_failure(err);
+    return true;
+}
+
+static bool serve(struct model *model, struct error *err)
+{
+    if (!server_from_settings(model, err) || !probe_server(model, err))
+        return false;
+    Pb__ModelInfo for_agent = PB__MODEL_INFO__INIT;
+    for_agent.context_tokens = model->info.context_tokens;
+    send_info(&for_agent);
+    for (bool open = true; open;) {
+        struct arena arena = { 0 };
+        open = serve_one(model, &arena, err);
+        arena_free(&arena);
+    }
+    return err->code == ERR_SERVICE;
+}
+
+static bool try_tool_call(struct model *model, struct error *err)
+{
+    Pb__ChatMessage question = PB__CHAT_MESSAGE__INIT;
+    question.role = PB__CHAT_MESSAGE__ROLE__USER;
+    question.text = "What time is it? Use the get_time tool.";
+    Pb__Tool tool = PB__TOOL__INIT;
+    tool.name = "get_time";
+    tool.description = "Gives the current time.";
+    Pb__Completion completion = PB__COMPLETION__INIT;
+    completion.max_tokens = TEST_TOKENS;
+    ARENA_PUSH(&model->arena, completion.messages, completion.n_messages, &question);
+    ARENA_PUSH(&model->arena, completion.tools, completion.n_tools, &tool);
+    Pb__CompletionEnd end = PB__COMPLETION_END__INIT;
+    if (!complete(model, &completion, &end, &model->arena, err))
+        return complaint_is_about_tools(err);
+    model->info.tools_work = end.n_calls > 0 && strcmp(end.calls[0]->name, tool.name) == 0;
+    return true;
+}
+
+static bool test(struct model *model, struct error *err)
+{
+    if (!server_from_settings(model, err) || !probe_server(model, err))
+        return false;
+    probe_cloud_switch(model);
+    model->info.shared = model->salt[0] != '\0';
+    return try_tool_call(model, err);
+}
+
+static bool usage(struct error *err)
+{
+    return fail(err, ERR_USAGE,
+                "Usage: airlock-model-broker web|local [--check URL NAME | --same URL URL | "
+                "--test]");
+}
+
+static bool inquire(struct model *model, int count, char **words, struct error *err)
+{
+    bool ok;
+    model->quiet = true;
+    if (count == 3 && strcmp(words[0], "--check") == 0)
+        ok = server_check(model, words[1], words[2], err);
+    else if (count == 3 && strcmp(words[0], "--same") == 0)
+        ok = servers_differ(words[1], words[2], &model->arena, err);
+    else if (count == 1 && strcmp(words[0], "--test") == 0)
+        ok = test(model, err);
+    else
+        ok = usage(err);
+    if (ok)
+        send_info(&model->info);
+    return ok;
+}
+
+static bool run(struct model *model, int argc, char **argv, struct error *err)
+{
+    model->local = argc > 1 && strcmp(argv[1], "local") == 0;
+    if (argc < 2 || (!model->local && strcmp(argv[1], "web") != 0))
+        return usage(err);
+    if (!process_init(err))
+        return false;
+    http_init();
+    return argc == 2 ? serve(model, err) : inquire(model, argc - 2, argv + 2, err);
+}
+
+int main(int argc, char **argv)
+{
+    struct model model = { .info = PB__MODEL_INFO__INIT, .reasoning = json_object() };
+    struct error err;
+    bool ok = run(&model, argc, argv, &err);
+    if (!ok)
+        send_failure(&err);
+    http_secret_free(&model.key_header);
+    json_decref(model.reasoning);
+    arena_free(&model.arena);
+    return ok ? 0 : error_exit_status(err.code);
+}

@@ -1,0 +1,71 @@
+/* The model broker: the only way from a cell to its side's model. */
+#ifndef BROKERS_MODEL_H
+#define BROKERS_MODEL_H
+
+#include "agents/brokers/http.h"
+#include "agents/brokers/model/stream.h"
+#include "schemas/model.pb-c.h"
+
+enum { SALT_CHARS = 64 };
+
+struct model {
+    struct arena arena; /* for what lasts as long as the process */
+    bool local;         /* which side this is */
+    bool quiet;         /* send no text and no progress */
+    int last_progress;  /* a state plus one; 0 after anything else was sent */
+
+    /* From the settings. */
+    const char *url; /* without a final slash */
+    const char *name;
+    const char *socket_file; /* of the built-in model; NULL for any other */
+    struct target target;
+    char *key_header;
+    char salt[SALT_CHARS + 1]; /* empty unless both sides use this server */
+    int64_t wait_ms;
+
+    /* From the server. */
+    Pb__ModelInfo info;
+    bool ollama;
+    unsigned refused_fields; /* a bit for each row of the table in request.c */
+    json_t *reasoning;       /* reasoning details, by the id of the first call that had them */
+};
+
+/* server.c: which server, and whether this side may use it. */
+MUST_CHECK bool server_from_settings(struct model *model, struct error *err);
+MUST_CHECK bool server_check(struct model *model, const char *url, const char *name,
+                             struct error *err);
+MUST_CHECK bool servers_differ(const char *url, const char *other_url, struct arena *arena,
+                               struct error *err);
+/* Fills in the request's target, socket and headers, and sends it. */
+struct http_reply server_send(const struct model *model, struct http_request request,
+                              struct arena *arena);
+bool name_is_cloud(const char *name);
+
+/* probe.c: what the server says of itself. */
+MUST_CHECK bool probe_server(struct model *model, struct error *err);
+void probe_cloud_switch(struct model *model);
+
+/* request.c: the JSON text of a request, which the caller frees. NULL if it breaks a rule. */
+char *request_build(const struct model *model, const Pb__Completion *untrusted, struct error *err);
+/* Whether the server's complaint names a field that later requests can do without. */
+bool request_adapt(struct model *model, const char *complaint);
+
+/* complaint.c: our sentence for a server's trouble. Each sets `err` and is false. */
+bool complaint_explain(const struct model *model, long status, struct slice untrusted_body,
+                       struct error *err);
+bool complaint_unreachable(const struct model *model, const struct http_reply *reply,
+                           struct error *err);
+bool complaint_is_about_tools(const struct error *err);
+
+/* complete.c */
+MUST_CHECK bool complete(struct model *model, const Pb__Completion *untrusted,
+                         Pb__CompletionEnd *end, struct arena *arena, struct error *err);
+
+/* events.c. If the channel has gone, nobody is waiting for the model, and these end the process. */
+void send_info(Pb__ModelInfo *info);
+void send_text(struct model *model, const char *text);
+void send_progress(struct model *model, Pb__Progress__State state);
+void send_end(Pb__CompletionEnd *end);
+void send_failure(const struct error *err);
+
+#endif

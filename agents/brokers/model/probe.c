@@ -1,0 +1,196 @@
+/* Each server tells of itself in its own way, or not at all. Any answer may be missing or junk. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "agents/brokers/model/model.h"
+#include "base/clock.h"
+
+#define PROBE_BODY_MAX (8 * MIB)
+enum { PROBE_MS = 2000, LOADING_POLL_MS = 100, MODELS_MAX = 1000, NAME_MAX_BYTES = 256 };
+enum { CONTEXT_MIN = 256, CONTEXT_MAX = 2000000, CONTEXT_OLLAMA = 4096, CONTEXT_OTHER = 8192 };
+
+/* `path` starts at the server's root, which is its URL without /v1. */
+static struct http_reply ask(struct model *model, const char *path)
+{
+    size_t root = strlen(model->url) - (slice_ends(slice_of(model->url), "/v1") ? 3 : 0);
+    struct http_request request = {
+        .url = arena_printf(&model->arena, "%.*s%s", (int)root, model->url, path),
+        .body_max = PROBE_BODY_MAX,
+        .deadline_ms = clock_ms() + PROBE_MS,
+    };
+    return server_send(model, request, &model->arena);
+}
+
+static json_t *json_of(struct http_reply *reply)
+{
+    json_t *value = reply->status == 200 ? json_from_server(buf_slice(&reply->body)) : NULL;
+    buf_free(&reply->body);
+    return value;
+}
+
+static json_t *ask_json(struct model *model, const char *path)
+{
+    struct http_reply reply = ask(model, path);
+    return json_of(&reply);
+}
+
+static void note_context(struct model *model, const json_t *object, const char *key)
+{
+    json_int_t tokens = json_integer_value(json_object_get(object, key));
+    if (model->info.context_tokens == 0 && tokens >= CONTEXT_MIN)
+        model->info.context_tokens = (uint32_t)(tokens < CONTEXT_MAX ? tokens : CONTEXT_MAX);
+}
+
+/* Ollama ignores case, and lets a name leave out its registry and the tag "latest". */
+static struct slice short_name(const char *name)
+{
+    static const char *const starts[] = { "https://", "http://", "registry.ollama.ai/",
+                                          "library/" };
+    struct slice rest = slice_of(name);
+    for (size_t i = 0; i < COUNT(starts); i++)
+        if (strncasecmp(rest.ptr, starts[i], strlen(starts[i])) == 0)
+            rest = slice_skip(rest, strlen(starts[i]));
+    const char *tag = strrchr(rest.ptr, ':');
+    if (tag != NULL && strcasecmp(tag, ":latest") == 0)
+        rest.len = (size_t)(tag - rest.ptr);
+    return rest;
+}
+
+static const json_t *entry_named(const json_t *list, const char *key, const char *name)
+{
+    struct slice wanted = short_name(name);
+    for (size_t i = 0; wanted.len > 0 && i < json_array_size(list); i++) {
+        struct slice listed = short_name(json_text_at(json_array_get(list, i), key));
+        if (listed.len == wanted.len && strncasecmp(listed.ptr, wanted.ptr, wanted.len) == 0)
+            return json_array_get(list, i);
+    }
+    return NULL;
+}
+
+static bool is_remote(const json_t *tags, const char *name)
+{
+    const json_t *entry = entry_named(tags, "name", name);
+    if (entry == NULL)
+        entry = entry_named(tags, "model", name);
+    return name_is_cloud(name) || *json_text_at(entry, "remote_host") ||
+           *json_text_at(entry, "remote_model");
+}
+
+static void list_models(struct model *model, const json_t *offered, const json_t *tags)
+{
+    Pb__ModelInfo *info = &model->info;
+    for (size_t i = 0; i < json_array_size(offered) && i < MODELS_MAX; i++) {
+        const json_t *entry = json_array_get(offered, i);
+        const char *name = json_text_at(entry, "id");
+        model->ollama |= strcmp(json_text_at(entry, "owned_by"), "library") == 0;
+        if (name[0] != '\0' && strlen(name) <= NAME_MAX_BYTES &&
+            !(model->local && is_remote(tags, name)))
+            ARENA_PUSH(&model->arena, info->models, info->n_models,
+                       arena_strdup(&model->arena, name));
+    }
+    if (model->name[0] == '\0' && info->n_models == 1)
+        model->name = info->models[0];
+}
+
+static void ask_ollama(struct model *model)
+{
+    json_t *running = ask_json(model, "/api/ps"), *about = ask_json(model, "/api/version");
+    note_context(model, entry_named(json_object_get(running, "models"), "name", model->name),
+                 "context_length");
+    /* From this version on, the suffix makes Ollama itself refuse an alias of a cloud model. */
+    const char *version = json_text_at(about, "version");
+    if (model->local && strverscmp(version, "0.17.6") >= 0 && model->name[0] != '\0' &&
+        !slice_ends(slice_of(model->name), ":local"))
+        model->name = arena_printf(&model->arena, "%s:local", model->name);
+    json_decref(running);
+    json_decref(about);
+}
+
+static void ask_llama_server(struct model *model)
+{
+    const char *name = http_escape(model->name, &model->arena);
+    json_t *props = ask_json(model, arena_printf(&model->arena, "/props?model=%s", name));
+    note_context(model, json_object_get(props, "default_generation_settings"), "n_ctx");
+    json_decref(props);
+}
+
+static void ask_lm_studio(struct model *model)
+{
+    json_t *listing = ask_json(model, "/api/v1/models");
+    const json_t *entry = entry_named(json_object_get(listing, "models"), "key", model->name);
+    const json_t *loaded = json_array_get(json_object_get(entry, "loaded_instances"), 0);
+    note_context(model, json_object_get(loaded, "config"), "context_length");
+    json_decref(listing);
+}
+
+/* Only the built-in model is waited for: it was started for this turn. */
+static bool first_contact(struct model *model, struct http_reply *reply, struct error *err)
+{
+    for (int64_t deadline_ms = clock_ms() + model->wait_ms;; clock_sleep(LOADING_POLL_MS)) {
+        *reply = ask(model, "/v1/models");
+        bool down = reply->outcome == HTTP_UNREACHABLE || reply->outcome == HTTP_BAD_TLS;
+        if (model->socket_file == NULL)
+            return !down || complaint_unreachable(model, reply, err);
+        if (reply->status != 0 && reply->status != 503)
+            return true;
+        buf_free(&reply->body);
+        if (clock_ms() >= deadline_ms)
+            return down ? complaint_unreachable(model, reply, err)
+                        : complaint_explain(model, 503, slice_of(""), err);
+        send_progress(model, PB__PROGRESS__STATE__MODEL_LOADING);
+    }
+}
+
+static bool read_listings(struct model *model, const json_t *offered, struct error *err)
+{
+    json_t *listing = model->socket_file == NULL ? ask_json(model, "/api/tags") : NULL;
+    const json_t *tags = json_object_get(listing, "models");
+    list_models(model, offered, tags);
+    /* llama-server imitates this listing. */
+    bool imitation = strcmp(json_text_at(json_array_get(offered, 0), "owned_by"), "llamacpp") == 0;
+    model->ollama |= json_is_array(tags) && !imitation;
+    bool remote = model->local && is_remote(tags, model->name);
+    json_decref(listing);
+    const json_t *entry = entry_named(offered, "id", model->name);
+    note_context(model, entry, "max_model_len");
+    note_context(model, entry, "context_length");
+    return !remote || fail_with(err, ERR_POLICY,
+                                "Blocked: Ollama sends that model's work to its cloud, so your "
+                                "files would leave the house. Set local.model to one that runs at "
+                                "home.",
+                                "%s", model->name);
+}
+
+bool probe_server(struct model *model, struct error *err)
+{
+    struct http_reply reply;
+    if (!first_contact(model, &reply, err))
+        return false;
+    bool answers = reply.outcome != HTTP_LATE;
+    json_t *listing = json_of(&reply);
+    bool ok = read_listings(model, json_object_get(listing, "data"), err);
+    json_decref(listing);
+    if (!ok)
+        return false;
+    Pb__ModelInfo *info = &model->info;
+    if (model->ollama)
+        ask_ollama(model);
+    if (answers && !model->ollama && info->context_tokens == 0)
+        ask_llama_server(model);
+    if (answers && !model->ollama && info->context_tokens == 0)
+        ask_lm_studio(model);
+    info->context_guessed = info->context_tokens == 0;
+    if (info->context_guessed)
+        info->context_tokens = model->ollama ? CONTEXT_OLLAMA : CONTEXT_OTHER;
+    return true;
+}
+
+void probe_cloud_switch(struct model *model)
+{
+    json_t *status = model->ollama ? ask_json(model, "/api/status") : NULL;
+    const json_t *disabled = json_object_get(json_object_get(status, "cloud"), "disabled");
+    if (json_is_boolean(disabled))
+        model->info.cloud = json_is_true(disabled) ? PB__MODEL_INFO__CLOUD__CLOUD_OFF
+                                                   : PB__MODEL_INFO__CLOUD__CLOUD_ON;
+    json_decref(status);
+}

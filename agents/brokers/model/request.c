@@ -1,0 +1,224 @@
+/* Builds the request. An agent supplies strings and schemas; every other key is chosen here. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "agents/brokers/model/model.h"
+#include "schemas/json_tokens.h"
+
+enum { TOOLS_MAX = 256, TOOL_NAME_MAX = 128 };
+#define TOOL_NAME_CHARS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
+#define OLLAMA_TEMPERATURE 0.7 /* left out, it would be 1, whatever the model's own setting */
+
+/* What a request can do without, and the word by which a server's complaint names it. */
+enum field { FIELD_USAGE, FIELD_MAX_TOKENS, FIELD_FORMAT };
+static const struct {
+    enum field field;
+    const char *word;
+} dispensable[] = {
+    { FIELD_USAGE, "stream_options" },
+    { FIELD_MAX_TOKENS, "max_completion_tokens" },
+    { FIELD_FORMAT, "response_format" },
+    { FIELD_FORMAT, "json_schema" },
+};
+
+static bool accepts(const struct model *model, enum field field)
+{
+    return !(model->refused_fields & 1U << field);
+}
+
+bool request_adapt(struct model *model, const char *complaint)
+{
+    unsigned before = model->refused_fields;
+    for (size_t i = 0; i < COUNT(dispensable); i++)
+        if (strstr(complaint, dispensable[i].word) != NULL)
+            model->refused_fields |= 1U << dispensable[i].field;
+    return model->refused_fields != before;
+}
+
+/* Every keyword that can name another document starts with $, in whatever case or draft. One whose
+ * value is an object holds definitions, or is the name of a property. */
+static bool keyword_stays_inside(const char *key, const json_t *value)
+{
+    if (key[0] != '$' || json_is_object(value) || strcmp(key, "$comment") == 0)
+        return true;
+    const char *reference = json_string_value(value);
+    return strcmp(key, "$ref") == 0 && reference != NULL &&
+           (strcmp(reference, "#") == 0 || slice_starts(slice_of(reference), "#/"));
+}
+
+static bool seal_schema(json_t *value)
+{
+    /* Ordinary tools carry this URL. Without it, no old draft applies in which "id" is a base. */
+    if (json_is_string(json_object_get(value, "$schema")))
+        json_object_del(value, "$schema");
+    for (void *at = json_object_iter(value); at != NULL; at = json_object_iter_next(value, at))
+        if (!keyword_stays_inside(json_object_iter_key(at), json_object_iter_value(at)) ||
+            !seal_schema(json_object_iter_value(at)))
+            return false;
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (!seal_schema(json_array_get(value, i)))
+            return false;
+    return true;
+}
+
+static json_t *schema_from(Pb__JsonToken *const *untrusted_tokens, size_t count, struct error *err)
+{
+    json_t *schema = count > 0 ? json_from_tokens(untrusted_tokens, count)
+                               : json_pack("{ss s{}}", "type", "object", "properties");
+    if (json_is_object(schema) && seal_schema(schema))
+        return schema;
+    if (json_is_object(schema))
+        error_set(err, ERR_POLICY, "Blocked: the assistant sent a schema that points elsewhere.",
+                  "");
+    else
+        error_set(err, ERR_AGENT, "The assistant sent a malformed schema. Try again.", "");
+    json_decref(schema);
+    return NULL;
+}
+
+static bool add_tools(json_t *request, const Pb__Completion *untrusted, struct error *err)
+{
+    if (untrusted->n_tools == 0)
+        return true;
+    if (untrusted->n_tools > TOOLS_MAX)
+        return fail(err, ERR_LIMIT, "The assistant offered more than 256 tools. Give it fewer.");
+    json_t *tools = json_array();
+    json_object_set_new(request, "tools", tools);
+    for (size_t i = 0; i < untrusted->n_tools; i++) {
+        const Pb__Tool *tool = untrusted->tools[i];
+        size_t len = strspn(tool->name, TOOL_NAME_CHARS);
+        if (len == 0 || len > TOOL_NAME_MAX || tool->name[len] != '\0')
+            return fail(err, ERR_AGENT, "The assistant offered a tool with a malformed name.");
+        json_t *schema = schema_from(tool->parameters, tool->n_parameters, err);
+        if (schema == NULL)
+            return false;
+        json_array_append_new(tools, json_pack("{ss s{ss ss so}}", "type", "function", "function",
+                                               "name", tool->name, "description", tool->description,
+                                               "parameters", schema));
+    }
+    return true;
+}
+
+/* A server that cannot hold a model to the schema can still show it to the model. */
+static bool add_format(const struct model *model, json_t *request, const Pb__Completion *untrusted,
+                       struct buf *system, struct error *err)
+{
+    if (untrusted->n_answer_schema == 0)
+        return true;
+    json_t *schema = schema_from(untrusted->answer_schema, untrusted->n_answer_schema, err);
+    if (schema == NULL)
+        return false;
+    if (accepts(model, FIELD_FORMAT)) {
+        json_object_set_new(request, "response_format",
+                            json_pack("{ss s{ss sO}}", "type", "json_schema", "json_schema", "name",
+                                      "answer", "schema", schema));
+        if (model->socket_file == NULL && strcasecmp(model->target.host, "openrouter.ai") == 0)
+            json_object_set_new(request, "provider", json_pack("{sb}", "require_parameters", 1));
+    } else {
+        char *text = json_dumps(schema, JSON_COMPACT);
+        buf_printf(system, "%sAnswer only with JSON that fits this schema: %s",
+                   system->len > 0 ? "\n\n" : "", text != NULL ? text : "");
+        free(text);
+    }
+    json_decref(schema);
+    return true;
+}
+
+static json_t *plain_message(const char *role, const char *text)
+{
+    return json_pack("{ss ss}", "role", role, "content", text);
+}
+
+static json_t *assistant_message(const struct model *model, const Pb__ChatMessage *message)
+{
+    json_t *built = plain_message("assistant", message->text);
+    if (message->n_calls == 0)
+        return built;
+    json_t *calls = json_array();
+    for (size_t i = 0; i < message->n_calls; i++) {
+        const Pb__ToolCall *call = message->calls[i];
+        json_array_append_new(calls,
+                              json_pack("{ss ss s{ss ss}}", "id", call->id, "type", "function",
+                                        "function", "name", call->name, "arguments",
+                                        call->arguments[0] ? call->arguments : "{}"));
+    }
+    json_object_set_new(built, "tool_calls", calls);
+    json_t *details = json_object_get(model->reasoning, message->calls[0]->id);
+    if (details != NULL)
+        json_object_set(built, "reasoning_details", details);
+    return built;
+}
+
+static json_t *message_from(const struct model *model, const Pb__ChatMessage *message)
+{
+    if (message->role == PB__CHAT_MESSAGE__ROLE__ASSISTANT)
+        return assistant_message(model, message);
+    if (message->role == PB__CHAT_MESSAGE__ROLE__TOOL)
+        return json_pack("{ss ss ss}", "role", "tool", "tool_call_id", message->call_id, "content",
+                         message->text);
+    return plain_message("user", message->text);
+}
+
+/* Chat templates fail on a system message that is not first, so all are gathered into `system`. */
+static bool add_messages(const struct model *model, json_t *messages,
+                         const Pb__Completion *untrusted, struct buf *system, struct error *err)
+{
+    bool asked = false, answered = false;
+    for (size_t i = 0; i < untrusted->n_messages; i++) {
+        const Pb__ChatMessage *message = untrusted->messages[i];
+        if (message->role == PB__CHAT_MESSAGE__ROLE__SYSTEM) {
+            buf_printf(system, "%s%s", system->len > 0 ? "\n\n" : "", message->text);
+            continue;
+        }
+        json_array_append_new(messages, message_from(model, message));
+        asked |= message->role == PB__CHAT_MESSAGE__ROLE__USER;
+        answered = message->role == PB__CHAT_MESSAGE__ROLE__ASSISTANT;
+    }
+    if (answered) /* some servers would take it for the start of their own reply */
+        json_array_append_new(messages, plain_message("user", "Continue."));
+    return asked || fail(err, ERR_AGENT, "The assistant left out your message. Try again.");
+}
+
+/* The model can repeat its prompt to the agent, so the prompt gets one half of the secret and the
+ * server's own field the other. */
+static void defend_cache(const struct model *model, json_t *request, struct buf *system)
+{
+    buf_printf(system, "[%.*s]", SALT_CHARS / 2, model->salt);
+    json_object_set_new(request, "cache_salt", json_string(model->salt + SALT_CHARS / 2));
+    json_object_set_new(request, "cache_prompt", json_false());
+}
+
+static void add_options(const struct model *model, json_t *request, uint32_t max_tokens)
+{
+    if (model->name[0] != '\0')
+        json_object_set_new(request, "model", json_string(model->name));
+    if (accepts(model, FIELD_USAGE))
+        json_object_set_new(request, "stream_options", json_pack("{sb}", "include_usage", 1));
+    if (max_tokens > 0)
+        json_object_set_new(
+            request, accepts(model, FIELD_MAX_TOKENS) ? "max_tokens" : "max_completion_tokens",
+            json_integer(max_tokens));
+    if (model->ollama)
+        json_object_set_new(request, "temperature", json_real(OLLAMA_TEMPERATURE));
+}
+
+char *request_build(const struct model *model, const Pb__Completion *untrusted, struct error *err)
+{
+    json_t *messages = json_array();
+    json_t *request = json_pack("{sb so}", "stream", 1, "messages", messages);
+    struct buf system = { 0 };
+    char *text = NULL;
+    add_options(model, request, untrusted->max_tokens);
+    if (model->salt[0] != '\0')
+        defend_cache(model, request, &system);
+    if (add_messages(model, messages, untrusted, &system, err) &&
+        add_tools(request, untrusted, err) && add_format(model, request, untrusted, &system, err)) {
+        if (system.len > 0)
+            json_array_insert_new(messages, 0, plain_message("system", system.ptr));
+        if ((text = json_dumps(request, JSON_COMPACT | JSON_REAL_PRECISION(15))) == NULL)
+            out_of_memory();
+    }
+    buf_free(&system);
+    json_decref(request);
+    return text;
+}

@@ -1,0 +1,211 @@
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+
+#include "agents/brokers/confine.h"
+#include "agents/brokers/model/model.h"
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/settings.h"
+
+enum { CHECK_WAIT_MS = 5000 };
+
+static const char *side_of(const struct model *model)
+{
+    return model->local ? "local" : "web";
+}
+
+bool name_is_cloud(const char *name)
+{
+    struct slice trimmed = slice_trim(slice_of(name));
+    const char *tag = memrchr(trimmed.ptr, ':', trimmed.len);
+    const char *end = trimmed.ptr + trimmed.len;
+    return tag != NULL && end - tag >= 6 &&
+           (strncasecmp(end - 6, ":cloud", 6) == 0 || strncasecmp(end - 6, "-cloud", 6) == 0);
+}
+
+static bool take_url(struct model *model, const char *url, struct error *err)
+{
+    struct slice base = slice_of(url);
+    base.len -= slice_ends(base, "/");
+    model->url = arena_text(&model->arena, base);
+    if ((slice_starts(base, "http://") || slice_starts(base, "https://")) &&
+        strpbrk(url, "?# ") == NULL && target_parse(&model->target, url, &model->arena, err))
+        return true;
+    return fail(err, ERR_USAGE,
+                "A model server's address looks like http://localhost:11434/v1, with no password "
+                "or query in it. Correct it; a key has a setting of its own.");
+}
+
+static bool check_house(struct model *model, struct error *err)
+{
+    struct networks networks;
+    if (!model->local)
+        return true;
+    if (name_is_cloud(model->name))
+        return fail_with(err, ERR_POLICY,
+                         "Blocked: that is an Ollama cloud model, so your files would leave the "
+                         "house. Set local.model to one that runs at home.",
+                         "%s", model->name);
+    return networks_find(&networks, &model->arena, err) &&
+           (target_within(&model->target, networks, REACH_MACHINE, REACH_HOUSE) ||
+            fail_with(err, ERR_POLICY,
+                      "Blocked: that model server is outside the house, so your files would leave "
+                      "it. Set local.model_url to one on this computer or your home network.",
+                      "%s", model->target.host));
+}
+
+static bool find_same(const struct target *ours, const char *other_url, bool *same,
+                      struct arena *arena, struct error *err)
+{
+    struct target other;
+    struct networks networks;
+    *same = false;
+    if (!target_parse(&other, other_url, arena, err) || other.port != ours->port)
+        return true;
+    if (!networks_find(&networks, arena, err))
+        return false;
+    target_resolve(&other);
+    *same = target_same_server(ours, &other, networks);
+    return true;
+}
+
+static bool refuse_sharing(struct error *err)
+{
+    return fail(err, ERR_POLICY,
+                "Blocked: both sides would use one model server, whose cache can carry secrets to "
+                "the web side. Give the web side another with --web-model-url, or accept that "
+                "with --shared-model (the setting model.shared).");
+}
+
+bool servers_differ(const char *url, const char *other_url, struct arena *arena, struct error *err)
+{
+    struct target target;
+    bool same;
+    if (!target_parse(&target, url, arena, err))
+        return true; /* the built-in model, or an address that --check refuses */
+    target_resolve(&target);
+    return find_same(&target, other_url, &same, arena, err) && (!same || refuse_sharing(err));
+}
+
+static bool make_salt(const char *path, struct buf *salt, struct error *err)
+{
+    uint8_t bytes[SALT_CHARS / 2];
+    if (getrandom(bytes, sizeof bytes, 0) != sizeof bytes)
+        return fail_errno(err, ERR_FAILED, "No random numbers were to be had. Try again.", "salt");
+    buf_truncate(salt, 0);
+    for (size_t i = 0; i < sizeof bytes; i++)
+        buf_printf(salt, "%02x", bytes[i]);
+    return folder_make(path_in(PLACE_STATE, "secrets"), err) &&
+           file_replace(path, buf_slice(salt), err);
+}
+
+static bool load_salt(struct model *model, struct error *err)
+{
+    const char *path =
+        path_in(PLACE_STATE, arena_printf(&model->arena, "secrets/%s.cache_salt", side_of(model)));
+    struct buf salt = { 0 };
+    bool ok = (file_read(path, SALT_CHARS, &salt, err) &&
+               strspn(buf_text(&salt), "0123456789abcdef") == SALT_CHARS) ||
+              make_salt(path, &salt, err);
+    if (ok)
+        memcpy(model->salt, buf_text(&salt), SALT_CHARS);
+    buf_free(&salt);
+    return ok;
+}
+
+static bool load_secrets(struct model *model, const struct settings *settings, struct error *err)
+{
+    const char *other_url = settings_model_url(settings, model->local ? "web" : "local");
+    const char *own_key = model->local ? "local.model_key" : "web.model_key";
+    const char *start = "Authorization: Bearer ";
+    bool shared;
+    if (!find_same(&model->target, other_url, &shared, &model->arena, err) ||
+        !http_secret_header(own_key, start, &model->key_header, err))
+        return false;
+    if (!shared)
+        return true;
+    if (!settings_on(settings, "model.shared"))
+        return refuse_sharing(err);
+    return load_salt(model, err) &&
+           (model->key_header != NULL ||
+            http_secret_header("local.model_key", start, &model->key_header, err));
+}
+
+static bool use_built_in(struct model *model, const struct settings *settings, struct error *err)
+{
+    if (settings_text(settings, "model.file")[0] == '\0')
+        return fail(err, ERR_SETTINGS, "No model is set up. Run: airlock init");
+    model->url = "http://localhost/v1";
+    model->name = "";
+    model->socket_file = path_in(
+        PLACE_STATE, arena_printf(&model->arena, "run/model-%s/llama.sock", side_of(model)));
+    return broker_confine(SOCKETS_UNIX, 0, err);
+}
+
+bool server_from_settings(struct model *model, struct error *err)
+{
+    struct settings settings;
+    if (!settings_load(&settings, &model->arena, err))
+        return false;
+    model->wait_ms = 1000 * settings_number(&settings, "model.wait_seconds");
+    model->info.context_tokens = (uint32_t)settings_number(&settings, "model.context");
+    const char *url = settings_model_url(&settings, side_of(model));
+    if (url[0] == '\0')
+        return use_built_in(model, &settings, err);
+    model->name = settings_text(&settings, "web.model");
+    if (model->local || model->name[0] == '\0')
+        model->name = settings_text(&settings, "local.model");
+    if (!take_url(model, url, err))
+        return false;
+    if (!target_resolve(&model->target))
+        return fail_with(err, ERR_MODEL_DOWN,
+                         "The model server's name was not found. Check its address in the "
+                         "settings, and that it is switched on.",
+                         "%s", model->target.host);
+    return check_house(model, err) && load_secrets(model, &settings, err) &&
+           broker_confine(SOCKETS_ONE_PORT, model->target.port, err);
+}
+
+bool server_check(struct model *model, const char *url, const char *name, struct error *err)
+{
+    if (url[0] == '\0')
+        return true;
+    model->name = name;
+    model->wait_ms = CHECK_WAIT_MS;
+    if (!take_url(model, url, err))
+        return false;
+    if (!slice_ends(slice_of(model->url), "/v1"))
+        return fail_with(err, ERR_USAGE, "A model server's address ends in /v1. Add that.", "%s",
+                         url);
+    if (!model->local)
+        return true;
+    bool found = target_resolve(&model->target);
+    if (!check_house(model, err) || !broker_confine(SOCKETS_ONE_PORT, model->target.port, err))
+        return false;
+    return !found || probe_server(model, err) || err->code != ERR_POLICY;
+}
+
+struct http_reply server_send(const struct model *model, struct http_request request,
+                              struct arena *arena)
+{
+    request.target = &model->target;
+    request.headers[0] = model->key_header;
+    request.headers[1] = request.post != NULL ? "Content-Type: application/json" : NULL;
+    if (model->socket_file == NULL)
+        return http_send(&request, arena);
+
+    /* A cell writes that folder. Connecting through a descriptor leaves it no moment to put a link
+     * in the socket's place. */
+    struct http_reply reply = { HTTP_UNREACHABLE, .trouble = "" };
+    struct stat info;
+    int fd = open(model->socket_file, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+    if (fd >= 0 && fstat(fd, &info) == 0 && S_ISSOCK(info.st_mode)) {
+        request.unix_socket = arena_printf(arena, "/proc/self/fd/%d", fd);
+        reply = http_send(&request, arena);
+    }
+    fd_close(&fd);
+    return reply;
+}
