@@ -1,0 +1,103 @@
+/* enter [--GRANT PATH | LIMIT VALUE]... -- COMMAND...
+ *
+ * The first program in every cell, and the last trusted one. It adds the walls that bubblewrap
+ * cannot, says that they stand, and becomes the command. */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/buf.h"
+#include "base/cell.h"
+#include "base/landlock.h"
+
+static const char *const grant_names[] = {
+    [GRANT_LIST] = "--list",     [GRANT_READ] = "--read",   [GRANT_RUN] = "--run",
+    [GRANT_DEVICE] = "--device", [GRANT_WRITE] = "--write",
+};
+
+#ifdef AIRLOCK_SANITIZE
+#define MEMORY_UNIT 0 /* ASan maps terabytes, so the test build cannot have this limit */
+#else
+#define MEMORY_UNIT MIB
+#endif
+
+static const struct {
+    const char *name;
+    int resource;
+    rlim_t unit;
+} limits[] = {
+    { "memory_mb", RLIMIT_DATA, MEMORY_UNIT },
+    { "file_mb", RLIMIT_FSIZE, MIB },
+    { "processes", RLIMIT_NPROC, 1 },
+    { "open_files", RLIMIT_NOFILE, 1 },
+};
+
+/* 0 means no limit of ours. One that is lower already stays. */
+static bool set_limit(const char *name, const char *value)
+{
+    for (size_t i = 0; i < COUNT(limits); i++) {
+        if (strcmp(limits[i].name, name) != 0)
+            continue;
+        struct rlimit limit;
+        rlim_t wanted = strtoul(value, NULL, 10) * limits[i].unit;
+        if (getrlimit(limits[i].resource, &limit) != 0)
+            return false;
+        if (wanted > 0 && wanted < limit.rlim_max)
+            limit.rlim_cur = limit.rlim_max = wanted;
+        return setrlimit(limits[i].resource, &limit) == 0;
+    }
+    errno = EINVAL;
+    return false;
+}
+
+static char **build_walls(int argc, char **argv, struct error *err)
+{
+    struct grant *grants = xcalloc((size_t)argc, sizeof *grants);
+    size_t count = 0;
+    bool ok = true;
+    int at = 1;
+    for (; ok && at + 2 < argc && strcmp(argv[at], "--") != 0; at += 2) {
+        size_t kind = 0;
+        while (kind < COUNT(grant_names) && strcmp(grant_names[kind], argv[at]) != 0)
+            kind++;
+        if (kind < COUNT(grant_names))
+            grants[count++] = (struct grant){ (enum grant_kind)kind, argv[at + 1] };
+        else
+            ok = set_limit(argv[at], argv[at + 1]) ||
+                 fail_errno(err, ERR_WALL, "A limit in a profile could not be set.", argv[at]);
+    }
+    ok = ok && (at + 1 < argc || fail(err, ERR_USAGE, "A cell needs a command to run.")) &&
+         landlock_enter(grants, count, err);
+    free(grants);
+    return ok ? argv + at + 1 : NULL;
+}
+
+static bool hand_over_descriptors(void)
+{
+    struct stat door;
+    if (fstat(CELL_DOOR_FD, &door) != 0 || !S_ISSOCK(door.st_mode))
+        close(CELL_DOOR_FD);
+    return write(STDERR_FILENO, "", 1) == 1 && dup2(CELL_STDERR_FD, STDERR_FILENO) >= 0 &&
+           close_range(CELL_STDERR_FD, ~0U, 0) == 0;
+}
+
+int main(int argc, char **argv)
+{
+    struct error err;
+    char **command = build_walls(argc, argv, &err);
+    if (command == NULL)
+        return error_report(&err);
+    if (!hand_over_descriptors())
+        return 1;
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
+    execvp(command[0], command);
+    int status = errno == ENOENT ? 127 : 126;
+    fprintf(stderr, "%s: %s\n", command[0], strerror(errno));
+    return status;
+}

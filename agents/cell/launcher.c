@@ -1,0 +1,133 @@
+/* airlock-cell PROFILE CONVERSATION COMMAND...
+ *
+ * Turns a profile into a bubblewrap command line, and becomes bubblewrap. base/cell.c starts it. */
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/mount.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "agents/cell/plan.h"
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/process.h"
+
+static bool find_bwrap(struct plan *plan, struct error *err)
+{
+    const char *path = getenv("PATH");
+    struct slice rest = slice_of(path ? path : "/usr/bin"), folder;
+    while (slice_split(&rest, ':', &folder)) {
+        const char *program = arena_printf(&plan->arena, "%.*s/bwrap", (int)folder.len, folder.ptr);
+        if (slice_starts(folder, "/") && access(program, X_OK) == 0) {
+            BWRAP(plan, program);
+            return true;
+        }
+    }
+    return fail(err, ERR_WALL, "The program bwrap is missing. Install the package bubblewrap.");
+}
+
+/* No profile can change these. */
+static void plan_isolation(struct plan *plan)
+{
+    BWRAP(plan, "--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc",
+          "--unshare-uts", "--unshare-cgroup", "--disable-userns", "--cap-drop", "ALL",
+          "--new-session", "--die-with-parent", "--uid", "1000", "--gid", "1000", "--hostname",
+          "cell");
+}
+
+static bool plan_filter(struct plan *plan, struct error *err)
+{
+    const char *path =
+        path_in(PLACE_SHARE, arena_printf(&plan->arena, "profiles/%s.bpf", plan->profile.filter));
+    int fd = open(path, O_RDONLY); /* bubblewrap reads it and closes it */
+    BWRAP(plan, "--seccomp", arena_printf(&plan->arena, "%d", fd));
+    return fd >= 0 ||
+           fail_errno(err, ERR_WALL, "A filter is missing. Install Airlock again.", path);
+}
+
+static const char *time_zone(struct plan *plan)
+{
+    char link[PATH_MAX] = { 0 };
+    const char *chosen = getenv("TZ");
+    if (chosen != NULL)
+        return chosen;
+    const char *name =
+        readlink("/etc/localtime", link, sizeof link - 1) > 0 ? strstr(link, "zoneinfo/") : NULL;
+    return name ? arena_strdup(&plan->arena, name + strlen("zoneinfo/")) : "UTC";
+}
+
+static void plan_surroundings(struct plan *plan)
+{
+    const struct profile *profile = &plan->profile;
+    for (size_t i = 0; i < profile->environment.count; i += 2)
+        BWRAP(plan, "--setenv", profile->environment.items[i], profile->environment.items[i + 1]);
+    if (profile->time_zone)
+        BWRAP(plan, "--setenv", "TZ", time_zone(plan));
+    for (size_t i = 0; i < profile->limits.count; i += 2)
+        ENTER(plan, profile->limits.items[i], profile->limits.items[i + 1]);
+    BWRAP(plan, "--chdir", profile->start_in);
+}
+
+static bool write_own(const char *path, const char *text)
+{
+    int fd = open(path, O_WRONLY | O_CLOEXEC);
+    bool ok = fd >= 0 && fd_write_all(fd, slice_of(text));
+    fd_close(&fd);
+    return ok;
+}
+
+/* A cell's /dev/null is the host's, and bubblewrap cannot mount a device read-only. An agent could
+ * set its times as a signal, or under root its mode. So /dev becomes read-only here first, in a
+ * mount namespace of our own. Devices can still be written. */
+static bool protect_devices(struct plan *plan, struct error *err)
+{
+    const char *user = arena_printf(&plan->arena, "%u %u 1", getuid(), getuid());
+    const char *group = arena_printf(&plan->arena, "%u %u 1", getgid(), getgid());
+    struct mount_attr read_only = { .attr_set = MOUNT_ATTR_RDONLY };
+    bool ok = unshare(CLONE_NEWNS) == 0 ||
+              (unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 && write_own("/proc/self/uid_map", user) &&
+               write_own("/proc/self/setgroups", "deny") && write_own("/proc/self/gid_map", group));
+    ok = ok && syscall(SYS_mount_setattr, AT_FDCWD, "/dev", AT_RECURSIVE, &read_only,
+                       sizeof read_only) == 0;
+    return ok || fail_errno(err, ERR_WALL,
+                            "This system does not allow user namespaces. Set the sysctl "
+                            "user.max_user_namespaces above 0; on Ubuntu, install Airlock's "
+                            "AppArmor profile.",
+                            "unshare");
+}
+
+static bool make_plan(struct plan *plan, char **argv, struct error *err)
+{
+    plan->conversation = argv[2];
+    if (!profile_load(&plan->profile, argv[1], &plan->arena, err) ||
+        !settings_load(&plan->settings, &plan->arena, err) || !find_bwrap(plan, err))
+        return false;
+    plan_isolation(plan);
+    plan_surroundings(plan);
+    if (!plan_filter(plan, err) || !plan_mounts(plan, err))
+        return false;
+    BWRAP(plan, "--", "/airlock/enter");
+    ENTER(plan, "--");
+    plan_add(plan, &plan->enter, (const char *const *)argv + 3);
+    for (size_t i = 0; i < plan->enter.count; i++)
+        BWRAP(plan, plan->enter.items[i]);
+    ARENA_PUSH(&plan->arena, plan->bwrap.items, plan->bwrap.count, NULL);
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    static struct plan plan;
+    struct error err;
+    if (argc < 4) {
+        error_set(&err, ERR_USAGE, "Usage: airlock-cell PROFILE CONVERSATION COMMAND...", "");
+    } else if (process_init(&err) && make_plan(&plan, argv, &err) && protect_devices(&plan, &err)) {
+        /* With --clearenv alone, our environment would stay in bubblewrap's memory. */
+        execve(plan.bwrap.items[0], (char *const *)plan.bwrap.items, (char *const[]){ NULL });
+        error_errno(&err, ERR_WALL, "bubblewrap could not start. Install it again.", "bwrap");
+    }
+    return error_report(&err);
+}

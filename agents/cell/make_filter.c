@@ -1,0 +1,119 @@
+/* Writes a seccomp filter at build time. A call that is not listed here fails with ENOSYS, which
+ * rules out ptrace, mounts, namespaces, keyrings, io_uring, BPF, inotify and mincore. */
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <seccomp.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+
+#include "base/memory.h"
+
+static char ordinary[] =
+    /* descriptors */
+    "read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close "
+    "close_range dup dup2 dup3 pipe pipe2 sendfile splice tee copy_file_range eventfd eventfd2 "
+    "poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait "
+    "epoll_pwait2 "
+    /* files */
+    "open openat openat2 creat stat lstat fstat newfstatat statx statfs fstatfs access faccessat "
+    "faccessat2 readlink readlinkat getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir "
+    "unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat mknod mknodat chmod "
+    "fchmod fchmodat chown fchown lchown fchownat umask utime utimes utimensat truncate ftruncate "
+    "fsync fdatasync fadvise64 getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr "
+    /* memory */
+    "brk mmap munmap mremap mprotect madvise msync mlock munlock memfd_create membarrier "
+    /* processes */
+    "fork vfork execve execveat exit exit_group wait4 waitid getpid getppid gettid getpgid getpgrp "
+    "setpgid getsid setsid getuid geteuid getgid getegid getresuid getresgid getgroups setuid "
+    "setgid setresuid setresgid capget prctl arch_prctl set_tid_address set_robust_list rseq futex "
+    "sched_yield sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_max "
+    "sched_get_priority_min getpriority getrlimit setrlimit prlimit64 getrusage times uname "
+    "getrandom seccomp landlock_create_ruleset landlock_add_rule landlock_restrict_self "
+    /* signals and time */
+    "kill tkill tgkill rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend "
+    "rt_sigtimedwait sigaltstack signalfd signalfd4 restart_syscall pause alarm getitimer "
+    "setitimer timer_create timer_settime timer_gettime timer_delete timerfd_create "
+    "timerfd_settime timerfd_gettime nanosleep clock_nanosleep clock_gettime clock_getres "
+    "gettimeofday time "
+    /* sockets that the cell could make, or was given */
+    "bind listen accept accept4 connect shutdown getsockname getpeername getsockopt setsockopt "
+    "sendto sendmsg sendmmsg recvfrom recvmsg recvmmsg";
+
+/* A model server sizes itself to the machine. */
+static char for_servers[] = "sysinfo sched_setaffinity getcpu";
+
+static const unsigned ioctls[] = { TCGETS,  TIOCGWINSZ, TIOCGPGRP, FIONREAD,
+                                   FIONBIO, FIOCLEX,    FIONCLEX };
+static const unsigned fcntls[] = { F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD,      F_SETFD,    F_GETFL,
+                                   F_SETFL, F_GETPIPE_SZ,    F_SETPIPE_SZ, F_ADD_SEALS };
+/* A lock on a file that two cells can see is a signal between them, so locks only seem to work. */
+static const unsigned locks[] = { F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW };
+#define PRETEND SCMP_ACT_ERRNO(0)
+
+static bool allow_named(scmp_filter_ctx filter, char *names)
+{
+    for (char *name = strtok(names, " "); name != NULL; name = strtok(NULL, " ")) {
+        int number = seccomp_syscall_resolve_name(name);
+        if (number == __NR_SCMP_ERROR || seccomp_rule_add(filter, SCMP_ACT_ALLOW, number, 0) != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool when_second_is(scmp_filter_ctx filter, uint32_t action, int call,
+                           const unsigned *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (seccomp_rule_add(filter, action, call, 1, SCMP_A1(SCMP_CMP_EQ, values[i])) != 0)
+            return false;
+    return true;
+}
+
+static bool allow_socket(scmp_filter_ctx filter, int call, unsigned family, unsigned type)
+{
+    scmp_datum_t type_mask = ~(scmp_datum_t)(SOCK_CLOEXEC | SOCK_NONBLOCK);
+    return seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 2, SCMP_A0(SCMP_CMP_EQ, family),
+                            SCMP_A1(SCMP_CMP_MASKED_EQ, type_mask, type)) == 0;
+}
+
+/* An internet socket reaches only the cell's own loopback. A Unix socket, or one end of a datagram
+ * pair, could reach a socket in a shared folder, even a read-only one. */
+static bool allow_sockets(scmp_filter_ctx filter, bool server)
+{
+    return allow_socket(filter, SCMP_SYS(socket), AF_INET, SOCK_STREAM) &&
+           allow_socket(filter, SCMP_SYS(socket), AF_INET6, SOCK_STREAM) &&
+           allow_socket(filter, SCMP_SYS(socketpair), AF_UNIX, SOCK_STREAM) &&
+           allow_socket(filter, SCMP_SYS(socketpair), AF_UNIX, SOCK_SEQPACKET) &&
+           (!server || allow_socket(filter, SCMP_SYS(socket), AF_UNIX, SOCK_STREAM));
+}
+
+static bool allow_plain_clone(scmp_filter_ctx filter)
+{
+    scmp_datum_t namespaces = CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC |
+                              CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET;
+    return seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(clone), 1,
+                            SCMP_A0(SCMP_CMP_MASKED_EQ, namespaces, 0)) == 0;
+}
+
+int main(int argc, char **argv)
+{
+    bool server = argc == 2 && strcmp(argv[1], "server") == 0;
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
+    bool ok = filter != NULL && allow_named(filter, ordinary) &&
+              (!server || allow_named(filter, for_servers)) && allow_sockets(filter, server) &&
+              allow_plain_clone(filter) &&
+              when_second_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(ioctl), ioctls, COUNT(ioctls)) &&
+              when_second_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(fcntl), fcntls, COUNT(fcntls)) &&
+              when_second_is(filter, PRETEND, SCMP_SYS(fcntl), locks, COUNT(locks)) &&
+              seccomp_rule_add(filter, PRETEND, SCMP_SYS(flock), 0) == 0 &&
+              seccomp_export_bpf(filter, 1) == 0;
+    seccomp_release(filter);
+    if (!ok)
+        fputs("The seccomp filter could not be made. It needs libseccomp 2.5.3 or later.\n",
+              stderr);
+    return !ok;
+}

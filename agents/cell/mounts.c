@@ -1,0 +1,188 @@
+/* What a cell sees of the file system. Each mount is also a Landlock grant: two walls, not one. */
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "agents/cell/plan.h"
+#include "base/files.h"
+#include "base/paths.h"
+#include "schemas/keys.h"
+
+/* The names that a profile may use for Airlock's own folders. */
+static const struct {
+    const char *name;
+    enum place place;
+    const char *path;
+} own_folders[] = {
+    { "programs", PLACE_LIBEXEC, "cell" },
+    { "tables", PLACE_SHARE, "tables" },
+    { "index", PLACE_STATE, "index" },
+    { "never-send", PLACE_STATE, "never-send" },
+    { "socket-web", PLACE_STATE, "run/model-web" },
+    { "socket-local", PLACE_STATE, "run/model-local" },
+};
+
+static const enum place private_places[] = { PLACE_CONFIG, PLACE_STATE, PLACE_DATA };
+static const char *const reserved[] = { "/proc", "/sys", "/airlock", "/scratch", "/index" };
+static const char *const devices[] = { "/dev/null", "/dev/zero", "/dev/random", "/dev/urandom" };
+
+static char *resolve(struct plan *plan, const char *path)
+{
+    char real[PATH_MAX];
+    return realpath(path, real) ? arena_strdup(&plan->arena, real) : NULL;
+}
+
+static void show(struct plan *plan, const char *path)
+{
+    BWRAP(plan, "--ro-bind", path, path);
+    ENTER(plan, "--run", path);
+    ARENA_PUSH(&plan->arena, plan->shown.items, plan->shown.count, path);
+}
+
+static void add_system(struct plan *plan, const char *path)
+{
+    char target[PATH_MAX];
+    ssize_t len = readlink(path, target, sizeof target);
+    if (len > 0)
+        BWRAP(plan, "--symlink", arena_text(&plan->arena, (struct slice){ target, (size_t)len }),
+              path);
+    else if (access(path, F_OK) == 0)
+        show(plan, path);
+}
+
+static void add_temporary(struct plan *plan, const char *path)
+{
+    size_t bytes = strtoul(plan->profile.temporary_mb, NULL, 10) * MIB;
+    BWRAP(plan, "--size", arena_printf(&plan->arena, "%zu", bytes), "--tmpfs", path);
+}
+
+/* A grant covers all below it, so one above a shared folder would let a FIFO there be written. */
+static void grant_temporary(struct plan *plan, const char *path)
+{
+    for (size_t i = 0; i < plan->shown.count; i++)
+        if (path_within(plan->shown.items[i], path))
+            return;
+    ENTER(plan, "--write", path);
+}
+
+static const char *find_own(struct plan *plan, const char *name)
+{
+    if (strcmp(name, "model-file") == 0)
+        return settings_text(&plan->settings, "model.file");
+    if (strcmp(name, "scratch") == 0 && id_valid(plan->conversation))
+        return path_in(PLACE_STATE, arena_printf(&plan->arena, "scratch/%s", plan->conversation));
+    for (size_t i = 0; i < COUNT(own_folders); i++)
+        if (strcmp(own_folders[i].name, name) == 0)
+            return path_in(own_folders[i].place, own_folders[i].path);
+    return NULL;
+}
+
+/* `line` is a name, a space, and the path inside the cell. */
+static bool add_own(struct plan *plan, const char *line, bool writable, struct error *err)
+{
+    struct slice inside = slice_of(line), name = { 0 };
+    slice_split(&inside, ' ', &name);
+    const char *source = find_own(plan, arena_text(&plan->arena, name));
+    if (source == NULL && !slice_equal(name, slice_of("scratch")))
+        return fail_with(err, ERR_WALL, "A profile has a mistake. Install Airlock again.", "%s",
+                         line);
+    if (source == NULL)
+        add_temporary(plan, inside.ptr);
+    else if (writable && !folder_make(source, err))
+        return false;
+    else
+        BWRAP(plan, writable ? "--bind" : "--ro-bind-try", source, inside.ptr);
+    ENTER(plan, writable ? "--write" : "--run", inside.ptr);
+    return true;
+}
+
+static bool overlap(const char *a, const char *b)
+{
+    return b != NULL && (path_within(a, b) || path_within(b, a));
+}
+
+/* Every cell checks this, since a folder among the programs would be shown to the web side too. */
+static bool may_share(struct plan *plan, const char *folder, struct error *err)
+{
+    bool clash = strcmp(folder, "/dev") == 0;
+    for (size_t i = 0; i < plan->profile.system.count; i++)
+        clash |= overlap(folder, resolve(plan, plan->profile.system.items[i]));
+    for (size_t i = 0; i < COUNT(reserved); i++)
+        clash |= overlap(folder, reserved[i]);
+    for (size_t i = 0; i < COUNT(private_places); i++) {
+        const char *place = resolve(plan, path_in(private_places[i], ""));
+        clash |= place != NULL && path_within(folder, place);
+    }
+    return !clash || fail_with(err, ERR_POLICY,
+                               "A folder of the system's, or of Airlock's own, cannot be shared. "
+                               "Choose another with: airlock config set local.folders",
+                               "%s", folder);
+}
+
+static bool add_folders(struct plan *plan, struct error *err)
+{
+    struct setting_values folders = settings_list(&plan->settings, "local.folders");
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *folder = resolve(plan, folders.items[i]); /* a drive may be unplugged */
+        if (folder != NULL && !may_share(plan, folder, err))
+            return false;
+        if (folder != NULL && plan->profile.folders)
+            show(plan, folder);
+    }
+    return true;
+}
+
+static void add_server(struct plan *plan)
+{
+    char *program = resolve(plan, settings_text(&plan->settings, "model.server"));
+    if (program == NULL)
+        return;
+    show(plan, program);
+    const char *folder = dirname(arena_strdup(&plan->arena, program));
+    const char *libraries = resolve(plan, arena_printf(&plan->arena, "%s/../lib", folder));
+    if (libraries != NULL)
+        show(plan, libraries);
+}
+
+static void cover_private_places(struct plan *plan)
+{
+    for (size_t i = 0; i < COUNT(private_places); i++) {
+        const char *place = resolve(plan, path_in(private_places[i], ""));
+        bool visible = false;
+        for (size_t j = 0; place != NULL && j < plan->shown.count; j++)
+            visible |= path_within(place, plan->shown.items[j]);
+        if (visible)
+            BWRAP(plan, "--tmpfs", place, "--remount-ro", place);
+    }
+}
+
+bool plan_mounts(struct plan *plan, struct error *err)
+{
+    const struct profile *profile = &plan->profile;
+    /* Links in /proc work, but its files, with their machine-wide counters, cannot be opened. */
+    BWRAP(plan, "--proc", "/proc", "--dev", "/dev");
+    ENTER(plan, "--list", "/", profile->proc ? "--read" : "--list", "/proc");
+    for (size_t i = 0; i < COUNT(devices); i++)
+        ENTER(plan, "--device", devices[i]);
+    for (size_t i = 0; i < profile->temporary.count; i++)
+        add_temporary(plan, profile->temporary.items[i]);
+    for (size_t i = 0; i < profile->system.count; i++)
+        add_system(plan, profile->system.items[i]);
+
+    bool ok = add_folders(plan, err);
+    if (profile->server)
+        add_server(plan);
+    cover_private_places(plan);
+    for (size_t i = 0; ok && i < profile->read.count; i++)
+        ok = add_own(plan, profile->read.items[i], false, err);
+    for (size_t i = 0; ok && i < profile->write.count; i++)
+        ok = add_own(plan, profile->write.items[i], true, err);
+    for (size_t i = 0; i < profile->temporary.count; i++)
+        grant_temporary(plan, profile->temporary.items[i]);
+    BWRAP(plan, "--remount-ro", "/dev", "--remount-ro", "/");
+    return ok;
+}

@@ -1,0 +1,29 @@
+/* The two command lines that make a cell: bubblewrap's, and that of `enter`, which it runs. */
+#ifndef AGENTS_PLAN_H
+#define AGENTS_PLAN_H
+
+#include "agents/cell/profile.h"
+
+struct plan {
+    struct arena arena;
+    struct profile profile;
+    struct settings settings;
+    const char *conversation;
+    struct setting_values bwrap, enter;
+    struct setting_values shown; /* the host's folders that appear at their own paths */
+};
+
+static inline void plan_add(struct plan *plan, struct setting_values *line,
+                            const char *const *words)
+{
+    for (; *words != NULL; words++)
+        ARENA_PUSH(&plan->arena, line->items, line->count, *words);
+}
+
+#define BWRAP(plan, ...) plan_add(plan, &(plan)->bwrap, (const char *[]){ __VA_ARGS__, NULL })
+#define ENTER(plan, ...) plan_add(plan, &(plan)->enter, (const char *[]){ __VA_ARGS__, NULL })
+
+/* Adds every mount, and the matching Landlock grant. */
+MUST_CHECK bool plan_mounts(struct plan *plan, struct error *err);
+
+#endif

@@ -1,0 +1,92 @@
+#include "agents/cell/profile.h"
+
+#include <ini.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "base/paths.h"
+
+enum field_type { LIST, TEXT, FLAG };
+
+static const struct field {
+    const char *section, *name;
+    enum field_type type;
+    size_t offset;
+} fields[] = {
+    { "files", "system", LIST, offsetof(struct profile, system) },
+    { "files", "read", LIST, offsetof(struct profile, read) },
+    { "files", "write", LIST, offsetof(struct profile, write) },
+    { "files", "temporary", LIST, offsetof(struct profile, temporary) },
+    { "files", "start_in", TEXT, offsetof(struct profile, start_in) },
+    { "files", "folders", FLAG, offsetof(struct profile, folders) },
+    { "files", "server", FLAG, offsetof(struct profile, server) },
+    { "kernel", "filter", TEXT, offsetof(struct profile, filter) },
+    { "kernel", "proc", FLAG, offsetof(struct profile, proc) },
+    { "kernel", "time_zone", FLAG, offsetof(struct profile, time_zone) },
+    { "limits", "temporary_mb", TEXT, offsetof(struct profile, temporary_mb) },
+};
+
+struct loader {
+    struct profile *profile;
+    struct arena *arena;
+    int depth;
+};
+
+static int parse_file(struct loader *loader, const char *name);
+
+/* A later line replaces an earlier one of the same name. */
+static void set_pair(struct arena *arena, struct setting_values *pairs, const char *name,
+                     const char *value)
+{
+    for (size_t i = 0; i < pairs->count; i += 2) {
+        if (strcmp(pairs->items[i], name) == 0) {
+            pairs->items[i + 1] = value;
+            return;
+        }
+    }
+    ARENA_PUSH(arena, pairs->items, pairs->count, arena_strdup(arena, name));
+    ARENA_PUSH(arena, pairs->items, pairs->count, value);
+}
+
+static bool set_field(struct loader *loader, const struct field *field, const char *value)
+{
+    void *place = (char *)loader->profile + field->offset;
+    struct setting_values *list = place;
+    if (field->type == LIST)
+        ARENA_PUSH(loader->arena, list->items, list->count, value);
+    else if (field->type == TEXT)
+        *(const char **)place = value;
+    else
+        *(bool *)place = strcmp(value, "yes") == 0;
+    return field->type != FLAG || *(bool *)place || strcmp(value, "no") == 0;
+}
+
+static int take_line(void *context, const char *section, const char *name, const char *value)
+{
+    struct loader *loader = context;
+    value = arena_strdup(loader->arena, value);
+    if (section[0] == '\0')
+        return strcmp(name, "include") == 0 && ++loader->depth < 4 && !parse_file(loader, value);
+    for (size_t i = 0; i < COUNT(fields); i++)
+        if (strcmp(fields[i].section, section) == 0 && strcmp(fields[i].name, name) == 0)
+            return set_field(loader, &fields[i], value);
+    bool is_limit = strcmp(section, "limits") == 0;
+    set_pair(loader->arena, is_limit ? &loader->profile->limits : &loader->profile->environment,
+             name, value);
+    return is_limit || strcmp(section, "environment") == 0;
+}
+
+static int parse_file(struct loader *loader, const char *name)
+{
+    const char *file = arena_printf(loader->arena, "profiles/%s.profile", name);
+    return ini_parse(path_in(PLACE_SHARE, file), take_line, loader);
+}
+
+bool profile_load(struct profile *out, const char *name, struct arena *arena, struct error *err)
+{
+    *out = (struct profile){ .start_in = "/", .filter = "cell", .temporary_mb = "1" };
+    int bad_line = parse_file(&(struct loader){ out, arena, 0 }, name);
+    return bad_line == 0 ||
+           fail_with(err, ERR_WALL, "A profile is missing or has a mistake. Install Airlock again.",
+                     "%s.profile, line %d", name, bad_line < 0 ? 0 : bad_line);
+}

@@ -1,0 +1,18 @@
+/* A profile file: all that one kind of cell is given. */
+#ifndef AGENTS_PROFILE_H
+#define AGENTS_PROFILE_H
+
+#include "base/settings.h"
+
+struct profile {
+    struct setting_values system, read, write, temporary;
+    struct setting_values environment; /* a name, then its value, and so on */
+    struct setting_values limits;      /* likewise */
+    const char *start_in, *filter, *temporary_mb;
+    bool folders, server, proc, time_zone;
+};
+
+MUST_CHECK bool profile_load(struct profile *out, const char *name, struct arena *arena,
+                             struct error *err);
+
+#endif

@@ -1,0 +1,15 @@
+# The local side. It reads the shared folders, and writes only to this conversation's scratch
+# folder. Its door leads to the model in the house, and to the person.
+include = common
+
+[files]
+folders = yes
+read = index /index
+write = scratch /scratch
+start_in = /scratch
+
+[kernel]
+time_zone = yes
+
+[environment]
+HOME = /scratch

@@ -1,0 +1,10 @@
+# The web side. It has no files of the household's, and keeps nothing between turns. It has no
+# network either: it searches and fetches by asking the web broker, through its door.
+include = common
+
+[files]
+temporary = /scratch
+start_in = /scratch
+
+[environment]
+HOME = /scratch
