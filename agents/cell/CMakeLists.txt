@@ -1,6 +1,8 @@
 need(libseccomp)
+add_subdirectory(sharing)
 
-trusted_program(airlock-cell SOURCES launcher.c mounts.c profile.c LIBRARIES signed_forms)
+trusted_program(airlock-cell SOURCES folders.c launcher.c mounts.c profile.c
+  LIBRARIES signed_forms survey)
 cell_program(enter SOURCES enter.c)
 
 # Filters are compiled once, here, and not each time a cell starts.

@@ -1,4 +1,4 @@
-/* enter [--GRANT PATH | LIMIT VALUE]... -- COMMAND...
+/* enter [--GRANT PATH | --files FD | LIMIT VALUE]... -- COMMAND...
  *
  * The first program in every cell, and the last trusted one. It adds the walls that bubblewrap
  * cannot, says that they stand, and becomes the command. */
@@ -11,8 +11,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/buf.h"
+#include "base/arena.h"
 #include "base/cell.h"
+#include "base/files.h"
 #include "base/landlock.h"
 
 static const char *const grant_names[] = {
@@ -55,10 +56,34 @@ static bool set_limit(const char *name, const char *value)
     return false;
 }
 
+struct grants {
+    struct arena arena;
+    struct grant *items;
+    size_t count;
+};
+
+static void add_grant(struct grants *grants, enum grant_kind kind, const char *path)
+{
+    grants->items = arena_grow(&grants->arena, grants->items, grants->count, sizeof *grants->items);
+    grants->items[grants->count++] = (struct grant){ kind, path };
+}
+
+/* Each path ends with NUL. One that has become a link or a folder would grant more than itself. */
+static bool add_files(struct grants *grants, const char *fd, struct error *err)
+{
+    static struct buf paths;
+    if (!fd_read_all((int)strtol(fd, NULL, 10), 1024 * MIB, &paths, err))
+        return false;
+    struct stat info;
+    for (struct slice rest = buf_slice(&paths), path; slice_split(&rest, '\0', &path);)
+        if (lstat(path.ptr, &info) == 0 && S_ISREG(info.st_mode))
+            add_grant(grants, GRANT_READ, path.ptr);
+    return true;
+}
+
 static char **build_walls(int argc, char **argv, struct error *err)
 {
-    struct grant *grants = xcalloc((size_t)argc, sizeof *grants);
-    size_t count = 0;
+    struct grants grants = { 0 };
     bool ok = true;
     int at = 1;
     for (; ok && at + 2 < argc && strcmp(argv[at], "--") != 0; at += 2) {
@@ -66,14 +91,16 @@ static char **build_walls(int argc, char **argv, struct error *err)
         while (kind < COUNT(grant_names) && strcmp(grant_names[kind], argv[at]) != 0)
             kind++;
         if (kind < COUNT(grant_names))
-            grants[count++] = (struct grant){ (enum grant_kind)kind, argv[at + 1] };
+            add_grant(&grants, (enum grant_kind)kind, argv[at + 1]);
+        else if (strcmp(argv[at], "--files") == 0)
+            ok = add_files(&grants, argv[at + 1], err);
         else
             ok = set_limit(argv[at], argv[at + 1]) ||
                  fail_errno(err, ERR_WALL, "A limit in a profile could not be set.", argv[at]);
     }
     ok = ok && (at + 1 < argc || fail(err, ERR_USAGE, "A cell needs a command to run.")) &&
-         landlock_enter(grants, count, err);
-    free(grants);
+         landlock_enter(grants.items, grants.count, err);
+    arena_free(&grants.arena);
     return ok ? argv + at + 1 : NULL;
 }
 

@@ -60,7 +60,7 @@ static void add_temporary(struct plan *plan, const char *path)
     BWRAP(plan, "--size", arena_printf(&plan->arena, "%zu", bytes), "--tmpfs", path);
 }
 
-/* A grant covers all below it, so one above a shared folder would let a FIFO there be written. */
+/* A grant covers all below it, so one above a shared folder would open all that is hidden. */
 static void grant_temporary(struct plan *plan, const char *path)
 {
     for (size_t i = 0; i < plan->shown.count; i++)
@@ -123,15 +123,13 @@ static bool may_share(struct plan *plan, const char *folder, struct error *err)
                                "%s", folder);
 }
 
-static bool add_folders(struct plan *plan, struct error *err)
+static bool check_folders(struct plan *plan, struct error *err)
 {
     struct setting_values folders = settings_list(&plan->settings, "local.folders");
     for (size_t i = 0; i < folders.count; i++) {
         const char *folder = resolve(plan, folders.items[i]); /* a drive may be unplugged */
         if (folder != NULL && !may_share(plan, folder, err))
             return false;
-        if (folder != NULL && plan->profile.folders)
-            show(plan, folder);
     }
     return true;
 }
@@ -173,7 +171,7 @@ bool plan_mounts(struct plan *plan, struct error *err)
     for (size_t i = 0; i < profile->system.count; i++)
         add_system(plan, profile->system.items[i]);
 
-    bool ok = add_folders(plan, err);
+    bool ok = check_folders(plan, err);
     if (profile->server)
         add_server(plan);
     cover_private_places(plan);
@@ -181,6 +179,7 @@ bool plan_mounts(struct plan *plan, struct error *err)
         ok = add_own(plan, profile->read.items[i], false, err);
     for (size_t i = 0; ok && i < profile->write.count; i++)
         ok = add_own(plan, profile->write.items[i], true, err);
+    ok = ok && (!profile->folders || plan_folders(plan, err));
     for (size_t i = 0; i < profile->temporary.count; i++)
         grant_temporary(plan, profile->temporary.items[i]);
     BWRAP(plan, "--remount-ro", "/dev", "--remount-ro", "/");

@@ -25,5 +25,7 @@ static inline void plan_add(struct plan *plan, struct setting_values *line,
 
 /* Adds every mount, and the matching Landlock grant. */
 MUST_CHECK bool plan_mounts(struct plan *plan, struct error *err);
+/* The part of that for the shared folders, less what is hidden in them. */
+MUST_CHECK bool plan_folders(struct plan *plan, struct error *err);
 
 #endif

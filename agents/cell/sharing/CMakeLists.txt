@@ -1,0 +1,10 @@
+need(libsodium)
+
+add_library(survey STATIC hard_links.c hide.c ignore.c survey.c)
+target_link_libraries(survey PUBLIC base)
+
+trusted_program(airlock-index SOURCES refresh.c report.c
+  LIBRARIES survey codec PkgConfig::libsodium)
+
+add_library(files_client STATIC ${PROJECT_SOURCE_DIR}/schemas/files_client.c)
+target_link_libraries(files_client PUBLIC codec)

@@ -1,0 +1,88 @@
+/* Landlock's rules are about files and not names, so a shared name would open a hidden file too. */
+#include <fts.h>
+#include <stdlib.h>
+
+#include "agents/cell/sharing/survey.h"
+
+static int compare_identity(const void *a, const void *b)
+{
+    const struct entry *x = *(struct entry *const *)a, *y = *(struct entry *const *)b;
+    if (x->device != y->device)
+        return x->device < y->device ? -1 : 1;
+    return (x->inode > y->inode) - (x->inode < y->inode);
+}
+
+static bool same_file(const struct survey *linked, size_t a, size_t b)
+{
+    return b < linked->count && compare_identity((const void *)&linked->entries[a],
+                                                 (const void *)&linked->entries[b]) == 0;
+}
+
+static bool has_name_elsewhere(const struct survey *linked)
+{
+    for (size_t i = 0; i < linked->count; i += linked->entries[i]->links)
+        if (!same_file(linked, i, i + linked->entries[i]->links - 1))
+            return true;
+    return false;
+}
+
+static void hide_names_of(const struct survey *linked, const struct stat *info)
+{
+    const struct entry *key = &(struct entry){ .device = info->st_dev, .inode = info->st_ino };
+    struct entry **found =
+        (struct entry **)bsearch((const void *)&key, (void *)linked->entries, linked->count,
+                                 sizeof(void *), compare_identity);
+    if (found == NULL || (*found)->hiding != SHOWN)
+        return;
+    size_t at = (size_t)(found - linked->entries), first = at;
+    while (first > 0 && same_file(linked, at, first - 1))
+        first--;
+    for (size_t i = first; same_file(linked, at, i); i++)
+        linked->entries[i]->hiding = HIDDEN_HARD_LINK;
+}
+
+static bool is_shared_root(const struct survey *roots, const struct stat *info)
+{
+    for (size_t i = 0; i < roots->count; i++)
+        if (roots->entries[i]->inode == info->st_ino && roots->entries[i]->device == info->st_dev)
+            return true;
+    return false;
+}
+
+static void search_hidden(const struct survey *linked, const struct survey *roots,
+                          const char **hidden)
+{
+    FTS *tree = fts_open((char *const *)hidden, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    if (tree == NULL)
+        out_of_memory();
+    for (FTSENT *item; (item = fts_read(tree)) != NULL;) {
+        if (item->fts_info == FTS_D && is_shared_root(roots, item->fts_statp))
+            fts_set(tree, item, FTS_SKIP);
+        if (item->fts_info == FTS_F && item->fts_statp->st_nlink > 1)
+            hide_names_of(linked, item->fts_statp);
+    }
+    fts_close(tree);
+}
+
+void survey_hide_hard_links(struct survey *survey, struct arena *arena)
+{
+    struct survey linked = { 0 }, roots = { 0 };
+    struct setting_values hidden = { 0 };
+    for (size_t i = 0; i < survey->count; i++) {
+        struct entry *entry = survey->entries[i];
+        if (entry->hiding != SHOWN)
+            ARENA_PUSH(arena, hidden.items, hidden.count, entry->path);
+        else if (S_ISREG(entry->mode) && entry->links > 1)
+            ARENA_PUSH(arena, linked.entries, linked.count, entry);
+        else if (entry->root_len == 0)
+            ARENA_PUSH(arena, roots.entries, roots.count, entry);
+    }
+    if (linked.count == 0)
+        return;
+    qsort((void *)linked.entries, linked.count, sizeof(void *), compare_identity);
+    for (enum place place = PLACE_CONFIG; place <= PLACE_DATA; place++)
+        ARENA_PUSH(arena, hidden.items, hidden.count, path_in(place, "."));
+    ARENA_PUSH(arena, hidden.items, hidden.count, NULL);
+    if (has_name_elsewhere(&linked))
+        search_hidden(&linked, &roots, hidden.items);
+}

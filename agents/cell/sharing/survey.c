@@ -1,0 +1,187 @@
+#include "agents/cell/sharing/survey.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/capability.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/files.h"
+
+enum { NAMES_MAX = 2000000, PATH_LEN_MAX = 3000 }; /* bubblewrap adds to a path */
+
+struct walk {
+    struct survey *survey;
+    struct arena *arena;
+    struct setting_values roots;
+};
+
+static int compare_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void sort_texts(struct setting_values *texts)
+{
+    if (texts->count > 0)
+        qsort((void *)texts->items, texts->count, sizeof *texts->items, compare_text);
+}
+
+static uint64_t nanoseconds(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static struct entry *add_entry(struct walk *walk, const char *path, const struct stat *info,
+                               const struct hide_rules *rules)
+{
+    struct entry *entry = arena_alloc(walk->arena, sizeof *entry);
+    *entry = (struct entry){ .path = path,
+                             .mode = info->st_mode,
+                             .device = info->st_dev,
+                             .inode = info->st_ino,
+                             .links = info->st_nlink,
+                             .size = info->st_size,
+                             .changed = nanoseconds(info->st_mtim) + nanoseconds(info->st_ctim),
+                             .rules = rules };
+    ARENA_PUSH(walk->arena, walk->survey->entries, walk->survey->count, entry);
+    return entry;
+}
+
+static bool is_root(const struct walk *walk, const char *path)
+{
+    return bsearch((const void *)&path, (const void *)walk->roots.items, walk->roots.count,
+                   sizeof path, compare_text) != NULL;
+}
+
+static const char *join(struct arena *arena, const char *folder, const char *name)
+{
+    char *path = arena_alloc(arena, strlen(folder) + strlen(name) + 2);
+    stpcpy(stpcpy(stpcpy(path, folder), "/"), name);
+    return path;
+}
+
+/* Lists a folder, and learns from the names whether it may be shown, and under which rules. */
+static enum hiding read_folder(struct walk *walk, struct entry *folder, DIR *dir,
+                               struct setting_values *paths)
+{
+    bool has_rules = false;
+    for (const struct dirent *item; errno = 0, (item = readdir(dir)) != NULL;) {
+        if (hide_marks_store(item->d_name))
+            return HIDDEN_CREDENTIAL;
+        has_rules |= hide_is_rules_file(item->d_name);
+        if (strcmp(item->d_name, ".") != 0 && strcmp(item->d_name, "..") != 0)
+            ARENA_PUSH(walk->arena, paths->items, paths->count,
+                       join(walk->arena, folder->path, item->d_name));
+    }
+    if (errno != 0 || faccessat(dirfd(dir), ".", X_OK, AT_EACCESS) != 0)
+        return HIDDEN_NO_ACCESS;
+    sort_texts(paths);
+    if (!has_rules)
+        return SHOWN;
+    struct hide_rules *rules = arena_copy(walk->arena, folder->rules, sizeof *rules);
+    folder->rules = rules;
+    return hide_rules_enter(rules, folder->path, walk->arena) ? SHOWN : HIDDEN_BAD_RULES;
+}
+
+static void add_child(struct walk *walk, struct entry *folder, DIR *dir, const char *path)
+{
+    struct stat info = { 0 };
+    size_t len = strlen(folder->path);
+    bool known = fstatat(dirfd(dir), path + len + 1, &info, AT_SYMLINK_NOFOLLOW) == 0;
+    if ((!known && errno == ENOENT) || is_root(walk, path))
+        return;
+    struct entry *child = add_entry(walk, path, &info, folder->rules);
+    child->root_len = folder->root_len > 0 ? folder->root_len : len;
+    child->hiding = known ? hide_check(folder->rules, path, &info) : HIDDEN_NO_ACCESS;
+    if (child->hiding == SHOWN && S_ISDIR(info.st_mode) && strlen(path) > PATH_LEN_MAX)
+        child->hiding = HIDDEN_TOO_DEEP;
+    folder->children++;
+}
+
+static void open_folder(struct walk *walk, struct entry *folder)
+{
+    struct setting_values paths = { 0 };
+    int fd = open(folder->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *dir = fd < 0 ? NULL : fdopendir(fd);
+    folder->hiding = dir ? read_folder(walk, folder, dir, &paths) : HIDDEN_NO_ACCESS;
+    folder->first_child = walk->survey->count;
+    for (size_t i = 0; dir != NULL && folder->hiding == SHOWN && i < paths.count; i++)
+        add_child(walk, folder, dir, paths.items[i]);
+    if (dir != NULL)
+        closedir(dir);
+    else
+        fd_close(&fd);
+}
+
+/* A shared folder is under the ignore files above it, but is not itself hidden by them or by a dot:
+ * the person chose it. */
+static void add_root(struct walk *walk, const char *path)
+{
+    struct hide_rules *rules = arena_alloc(walk->arena, sizeof *rules);
+    hide_rules_init(rules, walk->arena);
+    enum hiding hiding = SHOWN;
+    struct stat info = { 0 };
+    for (const char *end = path; hiding == SHOWN && *end != '\0';) {
+        char *above = arena_text(walk->arena, (struct slice){ path, (size_t)(end - path) });
+        end = strchrnul(end + 1, '/');
+        char *step = arena_text(walk->arena, (struct slice){ path, (size_t)(end - path) });
+        if (lstat(step, &info) != 0)
+            hiding = errno == EACCES ? HIDDEN_NO_ACCESS : HIDDEN_MISSING;
+        else if (!hide_rules_enter(rules, above, walk->arena))
+            hiding = HIDDEN_BAD_RULES;
+        else
+            hiding = S_ISLNK(info.st_mode) ? HIDDEN_MISSING : hide_always(rules, step, &info);
+    }
+    add_entry(walk, path, &info, rules)->hiding = hiding;
+}
+
+static struct setting_values find_roots(const struct settings *settings, struct arena *arena)
+{
+    struct setting_values listed = settings_list(settings, "local.folders"), roots = { 0 };
+    for (size_t i = 0; i < listed.count; i++) {
+        char real[PATH_MAX];
+        const char *path = realpath(listed.items[i], real) ? real : listed.items[i];
+        if (path[0] == '/' && path[1] != '\0')
+            ARENA_PUSH(arena, roots.items, roots.count, arena_strdup(arena, path));
+    }
+    sort_texts(&roots);
+    return roots;
+}
+
+static bool obey_permissions(struct error *err)
+{
+    struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3, 0 };
+    struct __user_cap_data_struct held[_LINUX_CAPABILITY_U32S_3] = { 0 };
+    bool ok = syscall(SYS_capget, &header, held) == 0;
+    held[0].effective &= ~(1U << CAP_DAC_OVERRIDE | 1U << CAP_DAC_READ_SEARCH);
+    return (ok && syscall(SYS_capset, &header, held) == 0) ||
+           fail_errno(err, ERR_WALL, "Root's rights could not be given up.", "capset");
+}
+
+bool survey_take(struct survey *out, const struct settings *settings, struct arena *arena,
+                 struct error *err)
+{
+    *out = (struct survey){ 0 };
+    struct walk walk = { out, arena, find_roots(settings, arena) };
+    if (!obey_permissions(err))
+        return false;
+    for (size_t i = 0, next = 0; i < walk.roots.count; i++) {
+        if (i == 0 || strcmp(walk.roots.items[i], walk.roots.items[i - 1]) != 0)
+            add_root(&walk, walk.roots.items[i]);
+        for (; next < out->count && out->count <= NAMES_MAX; next++)
+            if (out->entries[next]->hiding == SHOWN && S_ISDIR(out->entries[next]->mode))
+                open_folder(&walk, out->entries[next]);
+    }
+    if (out->count > NAMES_MAX)
+        return fail_with(err, ERR_LIMIT,
+                         "The shared folders hold too many files. Share fewer, or name the large "
+                         "ones in a .airlockignore file.",
+                         "the limit is %d", NAMES_MAX);
+    survey_hide_hard_links(out, arena);
+    return true;
+}

@@ -1,0 +1,180 @@
+#include "agents/inside/index/words.h"
+
+#include <unicode/uchar.h>
+#include <unicode/unorm2.h>
+#include <unicode/ustring.h>
+
+#include "base/utf8.h"
+
+enum { WORD_BYTES_MAX = 64 };
+
+enum role {
+    SEPARATES,
+    SPELLS,
+    STANDS_ALONE,
+    FOLLOWS, /* marks, invisible joiners and the later parts of a Korean syllable */
+};
+
+/* Letters whose accent Unicode does not take off. */
+static const struct {
+    int32_t letter;
+    const char *plain;
+} plain_letters[] = {
+    { 0xE6, "ae" }, { 0xF0, "d" },  { 0xF8, "o" },  { 0x111, "d" },
+    { 0x127, "h" }, { 0x131, "i" }, { 0x142, "l" }, { 0x153, "oe" },
+};
+
+static enum role role_of(int32_t point)
+{
+    if (point < 0x80)
+        return (point >= '0' && point <= '9') || ((point | 0x20) >= 'a' && (point | 0x20) <= 'z')
+                   ? SPELLS
+                   : SEPARATES;
+    uint32_t category = U_GET_GC_MASK(point);
+    int breaks = u_getIntPropertyValue(point, UCHAR_LINE_BREAK);
+    if ((category & (U_GC_M_MASK | U_GC_CF_MASK)) || breaks == U_LB_JV || breaks == U_LB_JT ||
+        point == 0xFF9E || point == 0xFF9F) /* the voicing marks of half-width kana */
+        return point == 0x200B ? SEPARATES : FOLLOWS;
+    if (!(category & (U_GC_L_MASK | U_GC_N_MASK)))
+        return SEPARATES;
+    int width = u_getIntPropertyValue(point, UCHAR_EAST_ASIAN_WIDTH);
+    return width == U_EA_WIDE || width == U_EA_HALFWIDTH || breaks == U_LB_COMPLEX_CONTEXT
+               ? STANDS_ALONE
+               : SPELLS;
+}
+
+static void put_plain(struct buf *out, int32_t point)
+{
+    for (size_t i = 0; i < COUNT(plain_letters); i++) {
+        if (plain_letters[i].letter == point) {
+            buf_puts(out, plain_letters[i].plain);
+            return;
+        }
+    }
+    if (u_getCombiningClass(point) == 0 && role_of(point) != SEPARATES)
+        utf8_put(out, point);
+}
+
+static void put_folded(struct buf *out, int32_t point)
+{
+    static const UNormalizer2 *folder;
+    UErrorCode status = U_ZERO_ERROR;
+    if (folder == NULL)
+        folder = unorm2_getInstance(NULL, "nfkc_cf", UNORM2_DECOMPOSE, &status);
+    UChar parts[32];
+    int32_t count = unorm2_getDecomposition(folder, point, parts, (int32_t)COUNT(parts), &status);
+    if (count < 0 || U_FAILURE(status))
+        put_plain(out, point);
+    UChar32 points[COUNT(parts)];
+    if (count > 0)
+        u_strToUTF32(points, (int32_t)COUNT(points), &count, parts, count, &status);
+    for (int32_t i = 0; i < count && U_SUCCESS(status); i++)
+        put_plain(out, points[i]);
+}
+
+/* Most text is ASCII, which needs no tables. */
+static void take_ascii(struct slice *rest, struct buf *out)
+{
+    char *room = buf_reserve(out, WORD_BYTES_MAX);
+    size_t len = 0;
+    for (; len < rest->len && len < WORD_BYTES_MAX; len++) {
+        if ((uint8_t)rest->ptr[len] >= 0x80 || role_of(rest->ptr[len]) != SPELLS)
+            break;
+        room[len] = (char)(rest->ptr[len] | 0x20); /* digits have that bit already */
+    }
+    buf_commit(out, len);
+    *rest = (struct slice){ rest->ptr + len, rest->len - len };
+}
+
+bool words_next(struct slice *rest, struct word *word)
+{
+    buf_truncate(&word->folded, 0);
+    while (rest->len > 0) {
+        struct slice after = { rest->ptr + 1, rest->len - 1 };
+        int32_t point = (uint8_t)rest->ptr[0];
+        if (point >= 0x80) {
+            after = *rest;
+            point = utf8_next(&after);
+        }
+        enum role role = point < 0 ? SEPARATES : role_of(point);
+        bool begun = word->folded.len > 0;
+        if (begun && role != FOLLOWS && (role != SPELLS || word->unspaced))
+            break;
+        if (!begun) {
+            word->source.ptr = rest->ptr;
+            word->unspaced = role == STANDS_ALONE;
+        }
+        if (role == SPELLS && point < 0x80) {
+            take_ascii(rest, &word->folded);
+            continue;
+        }
+        if (role != SEPARATES && (begun || role != FOLLOWS))
+            put_folded(&word->folded, point);
+        *rest = after;
+    }
+    if (word->folded.len == 0)
+        return false;
+    word->source.len = (size_t)(rest->ptr - word->source.ptr);
+    if (word->folded.len > WORD_BYTES_MAX)
+        buf_truncate(&word->folded, utf8_prefix(buf_slice(&word->folded), WORD_BYTES_MAX).len);
+    return true;
+}
+
+void words_fold(struct buf *out, struct slice text)
+{
+    struct word word = { 0 };
+    while (words_next(&text, &word)) {
+        buf_putc(out, ' ');
+        buf_append(out, buf_slice(&word.folded));
+    }
+    buf_free(&word.folded);
+}
+
+static int create(void *context, const char **arguments, int count, Fts5Tokenizer **out)
+{
+    (void)arguments;
+    (void)count;
+    *out = context; /* it has no state, but must not be NULL */
+    return SQLITE_OK;
+}
+
+static void destroy(Fts5Tokenizer *tokenizer)
+{
+    (void)tokenizer;
+}
+
+static int tokenize(Fts5Tokenizer *tokenizer, void *context, int flags, const char *text, int len,
+                    int (*emit)(void *, int, const char *, int, int, int))
+{
+    (void)tokenizer;
+    (void)flags;
+    struct word word = { 0 };
+    int status = SQLITE_OK;
+    for (struct slice rest = { text, (size_t)len };
+         status == SQLITE_OK && words_next(&rest, &word);) {
+        int start = (int)(word.source.ptr - text);
+        status = emit(context, 0, word.folded.ptr, (int)word.folded.len, start,
+                      start + (int)word.source.len);
+    }
+    buf_free(&word.folded);
+    return status;
+}
+
+bool words_register(sqlite3 *db)
+{
+    fts5_api *api = NULL;
+    sqlite3_stmt *ask = NULL;
+    if (sqlite3_prepare_v2(db, "SELECT fts5(?)", -1, &ask, NULL) == SQLITE_OK &&
+        sqlite3_bind_pointer(ask, 1, (void *)&api, "fts5_api_ptr", NULL) == SQLITE_OK)
+        sqlite3_step(ask);
+    sqlite3_finalize(ask);
+    fts5_tokenizer methods = { create, destroy, tokenize };
+    return api != NULL && api->xCreateTokenizer(api, "folded", db, &methods, NULL) == SQLITE_OK;
+}
+
+int words_version(void)
+{
+    UVersionInfo unicode;
+    u_getUnicodeVersion(unicode);
+    return unicode[0] * 10 + unicode[1];
+}

@@ -1,0 +1,26 @@
+/* How text is cut into the words of the index. Case and accents are dropped. In scripts that are
+ * written without spaces each character is a word, and a search looks for them side by side. */
+#ifndef AGENTS_INDEX_WORDS_H
+#define AGENTS_INDEX_WORDS_H
+
+#include <sqlite3.h>
+
+#include "base/buf.h"
+
+struct word {
+    struct buf folded;
+    struct slice source;
+    bool unspaced;
+};
+
+/* Takes the next word off `rest`. `word` starts as { 0 }; the caller frees its buffer. */
+bool words_next(struct slice *rest, struct word *word);
+/* Appends the words of `text`, each after a space. */
+void words_fold(struct buf *out, struct slice text);
+
+/* Gives the database the FTS5 tokenizer "folded". */
+MUST_CHECK bool words_register(sqlite3 *db);
+/* Changes when the same text could give other words. */
+int words_version(void);
+
+#endif

@@ -1,0 +1,44 @@
+#include "schemas/files_client.h"
+
+#include <unistd.h>
+
+#include "base/paths.h"
+#include "base/process.h"
+#include "schemas/channel.h"
+
+static const Pb__FilesReport *await_report(const struct index_request *request, int fd,
+                                           struct arena *arena, struct error *err)
+{
+    const Pb__IndexEvent *event;
+    while ((event = channel_receive(fd, &pb__index_event__descriptor, WIRE_MAX, arena, err)) !=
+           NULL) {
+        if (event->body_case == PB__INDEX_EVENT__BODY_REPORT)
+            return event->report;
+        if (event->body_case == PB__INDEX_EVENT__BODY_FAILURE) {
+            failure_to_error(event->failure, err);
+            break;
+        }
+        if (request->progress != NULL && !request->progress(request->context, event->progress, err))
+            break;
+    }
+    return NULL;
+}
+
+const Pb__FilesReport *index_refresh(const struct index_request *request, struct arena *arena,
+                                     struct error *err)
+{
+    int ends[2];
+    if (!channel_pair(ends, err))
+        return NULL;
+    const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-index"),
+                           arena_printf(arena, "%d", request->seconds),
+                           request->wants_report ? "report" : NULL, NULL };
+    struct spawn spawn = { .argv = argv, .fds = { -1, -1, STDERR_FILENO, ends[1] }, .fd_count = 4 };
+    pid_t pid = 0;
+    bool started = process_spawn(&spawn, &pid, err);
+    close(ends[1]);
+    const Pb__FilesReport *report = started ? await_report(request, ends[0], arena, err) : NULL;
+    close(ends[0]);
+    process_end(&pid);
+    return report;
+}
