@@ -1,0 +1,79 @@
+/* The importer's stages: archive (main.c), bytes (source.c), JSON (stream.c, tree.c), then
+ * conversations and their messages. Only one conversation is in memory at a time. */
+#ifndef IMPORTER_IMPORTER_H
+#define IMPORTER_IMPORTER_H
+
+#include <archive.h>
+#include <iconv.h>
+#include <jansson.h>
+
+#include "base/arena.h"
+#include "schemas/import.pb-c.h"
+
+#define MESSAGE_MAX MIB             /* a longer one becomes several */
+#define CONVERSATION_MAX (16 * MIB) /* of text that is kept */
+#define TREE_MAX (64 * MIB)         /* of memory for one conversation's JSON */
+
+enum { REASON_COUNT = PB__OMISSION__REASON__PICTURES_AND_ATTACHMENTS + 1 };
+#define REASON(name) PB__OMISSION__REASON__##name
+#define PROBLEM(name) PB__IMPORT_END__PROBLEM__##name
+
+/* What became of one file. */
+struct tally {
+    uint64_t recognized; /* conversations, whether they were sent or not */
+    uint64_t omitted[REASON_COUNT];
+    Pb__ImportEnd__Problem problem;
+    char detail[256];
+};
+
+/* Keeps the first problem only. Always false. */
+PRINTF_LIKE(3, 4)
+bool tally_problem(struct tally *tally, Pb__ImportEnd__Problem problem, const char *format, ...);
+
+/* An archive's current entry, as UTF-8. Starts as { archive }. */
+struct source {
+    struct archive *archive;
+    bool begun, converting;
+    iconv_t converter;
+    struct buf raw;
+};
+
+/* Appends some more to `out`. False at the end, and on a problem. */
+bool source_read(struct source *source, struct buf *out, struct tally *tally);
+void source_free(struct source *source);
+
+/* Reads JSON or JSON Lines to its end, and sends each conversation in it. */
+void stream_read(struct source *source, struct tally *tally);
+
+/* Builds one JSON value from a parser's events. Starts as { 0 }. */
+enum { TREE_DEPTH_MAX = 64 };
+struct tree {
+    json_t *root, *open[TREE_DEPTH_MAX];
+    size_t depth, cost;
+    struct buf key;
+};
+
+/* Takes `value`. An array or object stays open until tree_close(). */
+void tree_add(struct tree *tree, json_t *value);
+void tree_add_text(struct tree *tree, struct slice untrusted_text);
+void tree_key(struct tree *tree, struct slice untrusted_key);
+void tree_close(struct tree *tree);
+void tree_clear(struct tree *tree);
+
+/* Sends the conversation in `value`, whichever shape it has, or counts why not. */
+void conversation_take(json_t *value, struct tally *tally);
+
+/* The first of the keys that has a value other than null or "". A key may be "outer.inner". */
+json_t *json_first(json_t *object, const char *const *keys);
+#define FIELD(object, ...) json_first(object, (const char *const[]){ __VA_ARGS__, NULL })
+/* "" for anything but a string. */
+NEVER_NULL const char *json_text(const json_t *value);
+/* Seconds since 1970, from a number in any usual unit or an ISO 8601 string; else 0. */
+int64_t json_time(const json_t *value);
+
+bool message_recognize(json_t *value);
+int64_t message_time(json_t *message);
+/* Appends the words that the person saw, if any, and counts the rest. */
+Pb__Message__Role message_read(json_t *message, struct buf *text, struct tally *tally);
+
+#endif
