@@ -4,6 +4,9 @@
 
 #include "base/settings.h"
 
+/* The file that marks our own llama.cpp folder as whole. */
+#define BUILTIN_COMPLETE "airlock-complete"
+
 /* One thing to download. */
 struct builtin_step {
     const char *name;   /* "Gemma 4 E4B" */
@@ -22,6 +25,9 @@ struct builtin_plan {
 
 /* Whether the settings name a model file and a server, and both are there. */
 bool builtin_ready(const struct settings *settings);
+
+/* "4.6 GB" or "205 MB". */
+NEVER_NULL const char *builtin_size(uint64_t bytes, struct arena *arena);
 
 /* Uses no network and changes nothing. `file` is a GGUF file that the person named, or NULL for the
  * one in the settings, or else one that suits this machine's memory. Fails if the disk is too full.

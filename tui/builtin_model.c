@@ -1,0 +1,127 @@
+/* Carries out a plan, one airlock-download for each step. */
+#include "tui/builtin_model.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/process.h"
+#include "schemas/builtin.pb-c.h"
+#include "schemas/channel.h"
+
+enum { TICK_MS = 100 };
+
+static const char *const network_variables[] = {
+    "http_proxy=",     "https_proxy=",      "all_proxy=",        "no_proxy=",
+    "CURL_CA_BUNDLE=", "CONDA_SSL_VERIFY=", "MAMBA_SSL_VERIFY=", "REQUESTS_CA_BUNDLE=",
+};
+
+struct install {
+    builtin_progress *progress;
+    void *context;
+    struct arena arena;
+    struct error *err;
+};
+
+static bool send_job(struct install *install, Pb__Download job, int channel)
+{
+    struct arena *arena = &install->arena;
+    const char *cache = path_in(PLACE_DATA, "packages");
+    const char *ours[] = { arena_printf(arena, "MAMBA_ROOT_PREFIX=%s", cache),
+                           arena_printf(arena, "CONDA_PKGS_DIRS=%s/pkgs", cache),
+                           "CONDA_REGISTER_ENVS=false", "MAMBA_REGISTER_ENVS=false" };
+    for (size_t i = 0; i < COUNT(ours); i++)
+        ARENA_PUSH(arena, job.environment, job.n_environment, ours[i]);
+    for (char **variable = environ; *variable != NULL; variable++)
+        for (size_t i = 0; i < COUNT(network_variables); i++)
+            if (strncasecmp(*variable, network_variables[i], strlen(network_variables[i])) == 0)
+                ARENA_PUSH(arena, job.environment, job.n_environment, *variable);
+    return channel_send(channel, &job, install->err);
+}
+
+/* True when the helper has gone without a complaint. */
+static bool follow(struct install *install, const struct builtin_step *step, int channel)
+{
+    for (uint64_t done = 0; install->progress(install->context, step, done);) {
+        if (poll(&(struct pollfd){ .fd = channel, .events = POLLIN }, 1, TICK_MS) <= 0)
+            continue;
+        const Pb__DownloadReport *report = channel_receive(
+            channel, &pb__download_report__descriptor, 4 * KIB, &install->arena, install->err);
+        if (report == NULL)
+            return install->err->code == ERR_SERVICE;
+        if (report->failure != NULL) {
+            failure_to_error(report->failure, install->err);
+            return false;
+        }
+        done = report->done;
+    }
+    return fail(install->err, ERR_CANCELLED, "The download was stopped. The next try resumes it.");
+}
+
+static bool run_helper(struct install *install, const struct builtin_step *step)
+{
+    int channel[2];
+    if (!channel_pair(channel, install->err))
+        return false;
+    const char *log_path = path_in(PLACE_DATA, "download.log");
+    int log = open(log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-download"), NULL };
+    struct spawn spawn = { .argv = argv, .fds = { channel[1], log, log }, .fd_count = 3 };
+    pid_t pid = 0;
+    bool ok = process_spawn(&spawn, &pid, install->err);
+    close(channel[1]);
+    fd_close(&log);
+    ok = ok && send_job(install, *step->job, channel[0]) && follow(install, step, channel[0]);
+    if (!ok)
+        process_end(&pid);
+    close(channel[0]);
+    return ok && (process_wait(pid) == 0 ||
+                  fail_with(install->err, ERR_WEB,
+                            "Part of the built-in model could not be installed. Check the internet "
+                            "connection and try again.",
+                            "%s; the reason is in %s", step->name, log_path));
+}
+
+/* A conda folder cannot be renamed into place, so a mark tells a whole one from a part. */
+static bool install_package(struct install *install, const struct builtin_step *step)
+{
+    const char *mark = arena_printf(&install->arena, "%s/" BUILTIN_COMPLETE, step->job->path);
+    return folder_remove(step->job->path, install->err) && run_helper(install, step) &&
+           file_replace(mark, slice_of(""), install->err) &&
+           folder_remove(path_in(PLACE_DATA, "packages"), install->err);
+}
+
+static bool run_steps(struct install *install, const struct builtin_plan *plan)
+{
+    if (!folder_make(path_in(PLACE_DATA, ""), install->err))
+        return false;
+    int folder = open(path_in(PLACE_DATA, ""), O_RDONLY | O_CLOEXEC);
+    bool ok = flock(folder, LOCK_EX | LOCK_NB) == 0 ||
+              fail(install->err, ERR_BUSY,
+                   "Airlock is downloading the model in another window. Wait for it to finish.");
+    for (size_t i = 0; ok && i < plan->step_count; i++) {
+        const struct builtin_step *step = &plan->steps[i];
+        ok = step->job->n_command > 0 ? install_package(install, step) : run_helper(install, step);
+    }
+    fd_close(&folder);
+    return ok;
+}
+
+static bool store(const char *key, const char *value, struct error *err)
+{
+    return settings_store(key, (struct setting_values){ &value, 1 }, err);
+}
+
+bool builtin_install(const struct builtin_plan *plan, builtin_progress *progress, void *context,
+                     struct error *err)
+{
+    struct install install = { .progress = progress, .context = context, .err = err };
+    bool ok = run_steps(&install, plan) && store("model.server", plan->server, err) &&
+              store("model.file", plan->file, err);
+    arena_free(&install.arena);
+    return ok;
+}
