@@ -37,6 +37,8 @@ const Pb__FilesReport *index_refresh(const struct index_request *request, struct
     pid_t pid = 0;
     bool started = process_spawn(&spawn, &pid, err);
     close(ends[1]);
+    if (started && request->meanwhile != NULL)
+        request->meanwhile(request->context);
     const Pb__FilesReport *report = started ? await_report(request, ends[0], arena, err) : NULL;
     close(ends[0]);
     process_end(&pid);

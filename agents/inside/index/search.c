@@ -94,7 +94,7 @@ static const char ranking[] =
     "    FROM json_each(?1) term CROSS JOIN words WHERE words MATCH term.value),"
     "best AS (SELECT key, file, min(score) AS score FROM matches GROUP BY file, key),"
     "ranked AS (SELECT file, sum(key < ?3) = ?3 AS whole, sum(score) AS score FROM best"
-    "    GROUP BY file HAVING whole OR ?4 ORDER BY whole DESC, score, file LIMIT ?5 OFFSET ?6)"
+    "    GROUP BY file HAVING whole OR ?4 ORDER BY whole DESC, score, file LIMIT ?5)"
     "SELECT id, path, problem FROM ranked CROSS JOIN files ON id = file"
     "    ORDER BY whole DESC, score, file";
 
@@ -171,8 +171,8 @@ static void find(struct database *index, const struct search *search, const stru
                  size_t required, Pb__FileHits *hits, struct arena *arena)
 {
     sqlite3_stmt *row = database_query(
-        index, ranking, "tiiiii", as_json(terms, arena), (int64_t)PARTS_PER_FILE, (int64_t)required,
-        (int64_t)search->loose, (int64_t)search->limit + 1, (int64_t)search->skip);
+        index, ranking, "tiiii", as_json(terms, arena), (int64_t)PARTS_PER_FILE, (int64_t)required,
+        (int64_t)search->loose, (int64_t)search->limit + 1);
     const char *query = any_of(terms, arena);
     while (database_step(index, row) && !(hits->more = hits->n_hits == search->limit)) {
         Pb__FileHits__Hit *hit = codec_new(&pb__file_hits__hit__descriptor, arena);

@@ -7,7 +7,7 @@
 
 struct search {
     const char *text;
-    size_t limit, skip;
+    size_t limit;
     bool loose; /* files with only some of the words follow those with all */
 };
 

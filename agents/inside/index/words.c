@@ -1,5 +1,6 @@
 #include "agents/inside/index/words.h"
 
+#include <string.h>
 #include <unicode/uchar.h>
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
@@ -128,6 +129,17 @@ void words_fold(struct buf *out, struct slice text)
         buf_append(out, buf_slice(&word.folded));
     }
     buf_free(&word.folded);
+}
+
+struct slice words_prefix(struct slice text, size_t bytes)
+{
+    struct slice part = utf8_prefix(text, bytes);
+    for (const char *cut = "\n "; part.len < text.len && *cut != '\0'; cut++) {
+        const char *end = memrchr(part.ptr + part.len / 2, *cut, part.len - part.len / 2);
+        if (end != NULL)
+            return (struct slice){ part.ptr, (size_t)(end + 1 - part.ptr) };
+    }
+    return part;
 }
 
 static int create(void *context, const char **arguments, int count, Fts5Tokenizer **out)

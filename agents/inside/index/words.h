@@ -17,6 +17,8 @@ struct word {
 bool words_next(struct slice *rest, struct word *word);
 /* Appends the words of `text`, each after a space. */
 void words_fold(struct buf *out, struct slice text);
+/* At most `bytes` of the start of `text`, up to the end of a line if it can, or else of a word. */
+struct slice words_prefix(struct slice text, size_t bytes);
 
 /* Gives the database the FTS5 tokenizer "folded". */
 MUST_CHECK bool words_register(sqlite3 *db);

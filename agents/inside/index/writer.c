@@ -9,7 +9,6 @@
 
 #include "agents/inside/index/words.h"
 #include "base/files.h"
-#include "base/utf8.h"
 #include "schemas/files_client.h"
 #include "schemas/reading.pb-c.h"
 
@@ -166,18 +165,6 @@ struct file_set writer_begin(struct database *index, struct slice manifest, stru
     return set;
 }
 
-/* Ends at a line if it can, or else at a space. */
-static struct slice next_part(struct slice text)
-{
-    struct slice part = utf8_prefix(text, PART_MAX);
-    for (const char *cut = "\n "; part.len < text.len && *cut != '\0'; cut++) {
-        const char *end = memrchr(part.ptr + part.len / 2, *cut, part.len - part.len / 2);
-        if (end != NULL)
-            return (struct slice){ part.ptr, (size_t)(end + 1 - part.ptr) };
-    }
-    return part;
-}
-
 void writer_store(struct database *index, const struct indexed_file *file, const char *text)
 {
     bool has_text = file->state == FILE_INDEXED;
@@ -186,7 +173,7 @@ void writer_store(struct database *index, const struct indexed_file *file, const
     int64_t id = file->id * PARTS_PER_FILE, line = 1;
     for (struct slice rest = slice_of(text), part; has_text && rest.len > 0;
          rest = slice_skip(rest, part.len)) {
-        part = next_part(rest);
+        part = words_prefix(rest, PART_MAX);
         add_part(index, ++id, line, part);
         for (size_t i = 0; i < part.len; i++)
             line += part.ptr[i] == '\n';

@@ -1,0 +1,147 @@
+/* Listing and searching. Both go by the index, which has no hidden name in it. */
+#include <string.h>
+
+#include "agents/inside/files/pages.h"
+#include "agents/inside/files/paths.h"
+#include "agents/inside/index/search.h"
+#include "base/files.h"
+#include "base/utf8.h"
+
+enum { HITS_MAX = 30 };
+
+/* The length of the deepest folder that holds them all, with its slash. */
+static size_t common_folder(struct paths files)
+{
+    size_t len = strlen(files.items[0]);
+    for (size_t i = 0; i < files.count; i++)
+        while (len > 1 && (files.items[0][len - 1] != '/' ||
+                           strncmp(files.items[0], files.items[i], len) != 0))
+            len--;
+    return len;
+}
+
+static void list_file(struct file_call *call, const char *path, struct buf *lines)
+{
+    utf8_repair(lines, slice_of(path));
+    if (database_do(&call->index, "SELECT 1 FROM files WHERE path = ? AND problem != ''", "t", path))
+        buf_puts(lines, " (cannot be read)");
+    buf_putc(lines, '\n');
+}
+
+/* Each folder below the common one gets one line. */
+static void list_briefly(struct file_call *call, struct paths files, struct buf *lines)
+{
+    size_t base = common_folder(files);
+    for (size_t i = 0, next = 1; i < files.count; i = next++) {
+        const char *path = files.items[i], *slash = strchr(path + base, '/');
+        size_t len = slash ? (size_t)(slash + 1 - path) : 0;
+        while (len > 0 && next < files.count && strncmp(files.items[next], path, len) == 0)
+            next++;
+        if (next == i + 1) {
+            list_file(call, path, lines);
+            continue;
+        }
+        utf8_repair(lines, (struct slice){ path, len });
+        buf_printf(lines, " (folder of %zu files)\n", next - i);
+    }
+}
+
+static void list_all(struct file_call *call, struct paths files)
+{
+    struct buf lines = { 0 };
+    for (size_t i = 0; i < files.count && lines.len <= pages_room(call); i++)
+        list_file(call, files.items[i], &lines);
+    if (lines.len > pages_room(call)) {
+        buf_truncate(&lines, 0);
+        size_t shared = 0;
+        while (shared < files.count && !path_within(files.items[shared], SCRATCH))
+            shared++;
+        if (shared > 0)
+            list_briefly(call, (struct paths){ files.items, shared }, &lines);
+        if (shared < files.count)
+            list_briefly(call, (struct paths){ files.items + shared, files.count - shared }, &lines);
+    }
+    pages_show(call, buf_slice(&lines));
+    buf_free(&lines);
+}
+
+static struct paths files_within(struct paths known, struct paths places, struct arena *arena)
+{
+    struct paths files = { 0 };
+    for (size_t i = 0; i < known.count; i++) {
+        size_t place = 0;
+        while (place < places.count && !path_within(known.items[i], places.items[place]))
+            place++;
+        if (place < places.count)
+            ARENA_PUSH(arena, files.items, files.count, known.items[i]);
+    }
+    return files;
+}
+
+void files_list(struct file_call *call, const char *path)
+{
+    struct paths known = paths_known(call), files = known;
+    path = paths_tidy(path, call->arena);
+    if (path[strspn(path, ".~*")] != '\0') {
+        struct paths places = paths_match(known, path, true, call->arena);
+        if (places.count == 0)
+            places = paths_match(known, path, false, call->arena);
+        files = files_within(known, places, call->arena);
+    }
+    pages_report(call, PB__ACTIVITY__KIND__LISTED_FILES, path, "");
+    if (known.count == 0) {
+        buf_puts(call->answer, "There are no files: no folder is shared, or all in it is hidden. "
+                               "The person can see why with: airlock files");
+        return;
+    }
+    if (files.count == 0)
+        buf_puts(call->answer, "No files are in a folder of that name. All that there is:\n");
+    list_all(call, files.count > 0 ? files : known);
+}
+
+static int64_t count_files(struct file_call *call, const char *sql)
+{
+    sqlite3_stmt *row = database_query(&call->index, sql, "");
+    return database_step(&call->index, row) ? sqlite3_column_int64(row, 0) : 0;
+}
+
+static void list_hits(const Pb__FileHits *hits, struct buf *lines)
+{
+    for (size_t i = 0; i < hits->n_hits; i++) {
+        const Pb__FileHits__Hit *hit = hits->hits[i];
+        buf_printf(lines, "%s\n", hit->path);
+        if (hit->problem[0] != '\0')
+            buf_printf(lines, "  Only its name matches, and it cannot be read. %s\n", hit->problem);
+        else if (hit->line > 0)
+            buf_printf(lines, "  line %u: %s\n", hit->line, hit->excerpt);
+    }
+}
+
+void files_search(struct file_call *call, const char *query)
+{
+    struct search search = { query, HITS_MAX, .loose = true };
+    const Pb__FileHits *hits = index_search(&call->index, &search, call->arena);
+    int64_t waiting = count_files(call, "SELECT count(*) FROM unindexed");
+    int64_t unread = hits->n_hits ? 0 : count_files(call, "SELECT sum(problem != '') FROM files");
+    const char *note = "";
+    if (call->index.status != SQLITE_OK)
+        note = "The index could not be read, so nothing was searched. Run: airlock files";
+    else if (waiting > 0)
+        note = arena_printf(call->arena,
+                            "The index is incomplete: %jd files were searched by name only. To "
+                            "finish it, run: airlock files",
+                            (intmax_t)waiting);
+    pages_report(call, PB__ACTIVITY__KIND__SEARCHED_FILES, query, note);
+    buf_printf(call->answer, "%s%s", note, note[0] ? "\n" : "");
+    if (unread > 0)
+        buf_printf(call->answer, "%jd files cannot be read, and were searched by name only.\n",
+                   (intmax_t)unread);
+    if (call->index.status == SQLITE_OK)
+        buf_puts(call->answer, hits->n_hits > 0
+                                   ? "Best matches first. Use read_file to see a whole file.\n"
+                                   : "No file has those words. Try other words, or list_files.");
+    struct buf lines = { 0 };
+    list_hits(hits, &lines);
+    pages_show(call, buf_slice(&lines));
+    buf_free(&lines);
+}

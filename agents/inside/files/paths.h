@@ -1,0 +1,20 @@
+/* Finding what a model means by a path, which may be a bare name, in the wrong case, without its
+ * ending, or under a folder that the model made up. */
+#ifndef AGENTS_FILES_PATHS_H
+#define AGENTS_FILES_PATHS_H
+
+#include "agents/inside/files/file_tools.h"
+
+struct paths {
+    const char **items;
+    size_t count;
+};
+
+/* The shared files, then those in the scratch folder. Files in one folder are side by side. */
+struct paths paths_known(struct file_call *call);
+/* Without white space, quotes, "file://", a picker's "@", "~/", "./" or a last slash. */
+NEVER_NULL const char *paths_tidy(const char *wanted, struct arena *arena);
+/* Those of the `known` files, or of the folders above them, that fit best. */
+struct paths paths_match(struct paths known, const char *wanted, bool folders, struct arena *arena);
+
+#endif

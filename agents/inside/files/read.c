@@ -1,0 +1,117 @@
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "agents/inside/files/pages.h"
+#include "agents/inside/files/paths.h"
+#include "agents/inside/reader/reading.h"
+#include "base/utf8.h"
+
+/* The index has the text of most files, which spares reading a scan again for each page. */
+static bool read_indexed(struct file_call *call, const char *path, struct buf *text)
+{
+    sqlite3_stmt *row = database_query(&call->index,
+                                       "SELECT text FROM files CROSS JOIN parts WHERE path = ?1 AND"
+                                       " parts.id > files.id * ?2 AND parts.id < (files.id + 1) * ?2"
+                                       " ORDER BY parts.id",
+                                       "ti", path, (int64_t)PARTS_PER_FILE);
+    while (database_step(&call->index, row))
+        buf_puts(text, (const char *)sqlite3_column_text(row, 0));
+    if (call->index.status != SQLITE_OK)
+        buf_truncate(text, 0);
+    return text->len > 0;
+}
+
+/* Gives NULL, or why there is no text. */
+static const char *read_text(struct file_call *call, const char *path, struct buf *text)
+{
+    if (read_indexed(call, path, text))
+        return NULL;
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return "It is hidden from the assistant, or its permissions do not let it be opened.";
+    Pb__Reading *reading = reading_of_file(fd, (struct reading_hints){ .name = path }, call->arena);
+    close(fd);
+    buf_puts(text, reading->text);
+    return reading->problem ? reading_explain(reading, call->arena) : NULL;
+}
+
+static struct slice skip_lines(struct slice text, size_t count)
+{
+    for (struct slice line; count > 0 && slice_split(&text, '\n', &line);)
+        count--;
+    return text;
+}
+
+static void show_lines(struct file_call *call, struct slice text, size_t from, size_t to)
+{
+    from += from == 0;
+    struct slice range = skip_lines(text, from - 1);
+    if (to >= from)
+        range.len -= skip_lines(range, to - from + 1).len;
+    if (range.len == 0)
+        buf_printf(call->answer, "[The file ends before line %zu.]", from);
+    else if (range.len < text.len)
+        buf_printf(call->answer, "[Only a part of it, from line %zu.]\n", from);
+    pages_show(call, range);
+}
+
+static void explain_miss(struct file_call *call, const char *path, struct paths matches)
+{
+    const char *why = matches.count > 0 ? "Several files have that name."
+                                        : "No shared file has that name.";
+    pages_report(call, PB__ACTIVITY__KIND__COULD_NOT_READ, path, why);
+    buf_printf(call->answer, "%s %s\n", why,
+               matches.count > 0 ? "Call again with one of these paths:"
+                                 : "Use search_files or list_files to find its path.");
+    struct buf lines = { 0 };
+    for (size_t i = 0; i < matches.count; i++) {
+        utf8_repair(&lines, slice_of(matches.items[i]));
+        buf_putc(&lines, '\n');
+    }
+    pages_show(call, buf_slice(&lines));
+    buf_free(&lines);
+}
+
+/* NULL if it has answered the call in another way. */
+static const char *find_file(struct file_call *call, const char *path)
+{
+    const char *exact = path[0] == '/' ? path : arena_printf(call->arena, SCRATCH "/%s", path);
+    struct stat info;
+    bool exists = stat(exact, &info) == 0;
+    if (exists && !S_ISDIR(info.st_mode))
+        return exact;
+    struct paths known = paths_known(call);
+    struct paths matches = exists ? (struct paths){ 0 } : paths_match(known, path, false, call->arena);
+    if (matches.count == 1)
+        return matches.items[0];
+    if (exists || (matches.count == 0 && paths_match(known, path, true, call->arena).count > 0)) {
+        buf_puts(call->answer, "That is a folder. It holds:\n");
+        files_list(call, path);
+    } else {
+        explain_miss(call, path, matches);
+    }
+    return NULL;
+}
+
+void files_read(struct file_call *call, const char *path, size_t from_line, size_t to_line)
+{
+    const char *wanted = paths_tidy(path, call->arena);
+    if ((path = find_file(call, wanted)) == NULL)
+        return;
+    struct buf text = { 0 };
+    const char *problem = read_text(call, path, &text);
+    pages_report(call,
+                 problem ? PB__ACTIVITY__KIND__COULD_NOT_READ : PB__ACTIVITY__KIND__OPENED_FILE,
+                 path, problem ? problem : "");
+    buf_printf(call->answer, "File: %s%s\n", call->activity->subject,
+               strchr(wanted, '/') == NULL || slice_ends(slice_of(path), wanted)
+                   ? ""
+                   : " (the nearest to the path that you gave)");
+    if (problem != NULL)
+        buf_printf(call->answer, "This file cannot be read. %s Tell the person so.", problem);
+    else
+        show_lines(call, buf_slice(&text), from_line, to_line);
+    buf_free(&text);
+}

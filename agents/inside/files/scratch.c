@@ -1,0 +1,94 @@
+/* Commands, and writing. The cell's walls limit both: nothing here is a guard. */
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "agents/inside/files/pages.h"
+#include "agents/inside/files/paths.h"
+#include "agents/inside/index/words.h"
+#include "agents/inside/reader/child.h"
+#include "base/files.h"
+#include "base/utf8.h"
+
+enum { COMMAND_SECONDS = 60, OUTPUT_MIB = 4 };
+
+static bool save(const char *path, struct slice text, bool append)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC | (append ? O_APPEND : O_TRUNC),
+                  0600);
+    bool ok = fd >= 0 && fd_write_all(fd, text);
+    fd_close(&fd);
+    return ok;
+}
+
+static const char *describe_end(int status, struct arena *arena)
+{
+    if (status == CHILD_TOO_SLOW)
+        return arena_printf(arena, "It was stopped after %d seconds.", COMMAND_SECONDS);
+    if (status == CHILD_TOO_MUCH)
+        return arena_printf(arena, "It was stopped after %d MiB of output.", OUTPUT_MIB);
+    return status == 0 ? "" : arena_printf(arena, "It ended with status %d.", status);
+}
+
+/* Running the command again for each page could do its work twice, so the rest goes to a file. */
+static void show_output(struct file_call *call, struct slice output)
+{
+    static unsigned serial;
+    struct slice start = words_prefix(output, pages_room(call));
+    buf_append(call->answer, output.len > 0 ? start : slice_of("[No output.]"));
+    if (start.len == output.len)
+        return;
+    const char *folder = getenv("TMPDIR");
+    const char *path = arena_printf(call->arena, "%s/output-%u.txt", folder ? folder : "/tmp", ++serial);
+    if (save(path, slice_skip(output, start.len), false))
+        buf_printf(call->answer, "\n[Cut short. For the rest, use read_file on %s]", path);
+    else
+        buf_puts(call->answer, "\n[Cut short.]");
+}
+
+void files_run(struct file_call *call, const char *command)
+{
+    /* A second after we give up, `timeout` ends whatever the command left running. */
+    const char *script = arena_printf(
+        call->arena, "exec 2>&1; timeout -s KILL %d sh -c \"$0\"; exit $?", COMMAND_SECONDS + 1);
+    struct child child = { (const char *[]){ "sh", "-c", script, command, NULL },
+                           child_input(slice_of("")), OUTPUT_MIB * MIB, COMMAND_SECONDS };
+    struct buf bytes = { 0 }, output = { 0 };
+    const char *end = describe_end(child_run(&child, &bytes, NULL), call->arena);
+    close(child.input);
+    utf8_repair(&output, buf_slice(&bytes));
+    pages_report(call, PB__ACTIVITY__KIND__RAN_COMMAND, command, end);
+    buf_printf(call->answer, "%s%s", end, end[0] ? "\n" : "");
+    show_output(call, buf_slice(&output));
+    buf_free(&bytes);
+    buf_free(&output);
+}
+
+/* A path that leads anywhere else keeps only its name. */
+static const char *scratch_path(const char *wanted, struct arena *arena)
+{
+    if (path_within(wanted, SCRATCH))
+        wanted += strlen(SCRATCH) + (wanted[strlen(SCRATCH)] == '/');
+    if (wanted[0] == '/' || strstr(wanted, "../") != NULL)
+        wanted = strrchr(wanted, '/') + 1;
+    return arena_printf(arena, SCRATCH "/%s", wanted[strspn(wanted, ".")] ? wanted : "note.txt");
+}
+
+void files_write(struct file_call *call, const char *path, const char *text, bool append)
+{
+    path = scratch_path(paths_tidy(path, call->arena), call->arena);
+    struct error err;
+    if (folder_make(dirname(arena_strdup(call->arena, path)), &err) &&
+        save(path, slice_of(text), append)) {
+        pages_report(call, PB__ACTIVITY__KIND__WROTE_FILE, path, "");
+        buf_printf(call->answer, "Saved as %s, in the scratch folder. Shared files never change.",
+                   call->activity->subject);
+        return;
+    }
+    const char *why = arena_printf(call->arena, "It could not be written: %s.", strerror(errno));
+    pages_report(call, PB__ACTIVITY__KIND__USED_TOOL, path, why);
+    buf_puts(call->answer, why);
+}
