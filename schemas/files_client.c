@@ -24,7 +24,7 @@ static const Pb__FilesReport *await_report(const struct index_request *request, 
     return NULL;
 }
 
-const Pb__FilesReport *index_refresh(const struct index_request *request, struct arena *arena,
+const Pb__FilesReport *files_refresh(const struct index_request *request, struct arena *arena,
                                      struct error *err)
 {
     int ends[2];

@@ -28,7 +28,7 @@ struct index_request {
 
 /* NULL on failure, and then the index may hold what is now hidden. The report is empty unless it
  * was asked for. */
-MUST_CHECK const Pb__FilesReport *index_refresh(const struct index_request *request,
+MUST_CHECK const Pb__FilesReport *files_refresh(const struct index_request *request,
                                                 struct arena *arena, struct error *err);
 
 #endif
