@@ -5,6 +5,7 @@
 
 #include "agents/inside/reader/encoding.h"
 #include "agents/inside/reader/kind.h"
+#include "base/clock.h"
 #include "base/utf8.h"
 
 #define MARKUP_MAX (64 * MIB)
@@ -13,6 +14,14 @@ bool result_fits(struct result *result)
 {
     return result->text.len <= READING_TEXT_MAX ||
            give_up(result, TOO_LARGE, "the limit is 24 MiB of text");
+}
+
+int seconds_left(void)
+{
+    static int64_t deadline;
+    if (deadline == 0)
+        deadline = clock_ms() + (READING_SECONDS - 20) * 1000;
+    return clock_until(deadline) / 1000;
 }
 
 static bool read_text(const struct source *source, struct result *result)
@@ -27,14 +36,31 @@ static bool read_misnamed(const struct source *source, struct result *result)
     return give_up(result, DAMAGED, "its content is not what its name says");
 }
 
+enum form {
+    AS_SAVED,
+    DECODED,  /* to UTF-8, with a NUL at the end */
+    UNFOLDED, /* and with continued lines joined */
+};
+
 static const struct format {
     bool (*read)(const struct source *source, struct result *result);
-    bool decoded;              /* takes UTF-8, not the bytes as saved */
-    const char *never_visible; /* why a draft cannot be made from it */
+    enum form form;
+    const char *no_draft; /* why a draft cannot be made from it */
 } formats[KIND_MISNAMED + 1] = {
-    [KIND_TEXT] = { read_text, true, NULL },          [KIND_CSV] = { read_text, true, NULL },
-    [KIND_JSON] = { read_text, true, NULL },          [KIND_HTML] = { read_html, true, NULL },
-    [KIND_MISNAMED] = { read_misnamed, false, NULL },
+    [KIND_TEXT] = { read_text, DECODED, NULL },
+    [KIND_CSV] = { read_csv, DECODED, NULL },
+    [KIND_JSON] = { read_json, DECODED, NULL },
+    [KIND_HTML] = { read_html, DECODED, NULL },
+    [KIND_FLAT_OFFICE] = { read_flat_office, AS_SAVED, NULL },
+    [KIND_MAIL] = { read_mail, AS_SAVED, "a draft cannot be made from e-mail" },
+    [KIND_MAILBOX] = { read_mailbox, AS_SAVED, "a draft cannot be made from e-mail" },
+    [KIND_CONTACTS] = { read_contacts, UNFOLDED, "a draft cannot be made from contacts" },
+    [KIND_CALENDAR] = { read_calendar, UNFOLDED, "a draft cannot be made from a calendar" },
+    [KIND_PDF] = { read_pdf, AS_SAVED, NULL },
+    [KIND_IMAGE] = { read_image, AS_SAVED, "a draft cannot be made from a picture" },
+    [KIND_ZIP] = { read_office, AS_SAVED, NULL },
+    [KIND_OLD_OFFICE] = { read_old_office, AS_SAVED, NULL },
+    [KIND_MISNAMED] = { read_misnamed, AS_SAVED, NULL },
 };
 
 static bool charset_in(struct slice text, const char *key, char name[static 41])
@@ -63,22 +89,52 @@ static const char *declared_charset(const struct source *source, enum kind kind,
     return NULL;
 }
 
+/* Also leaves LF as the only line end. */
+static void unfold(struct buf *text)
+{
+    size_t len = 0;
+    for (const char *at = buf_text(text); *at != '\0'; at++) {
+        at += at[0] == '\r' && at[1] == '\n';
+        bool line_end = *at == '\r' || *at == '\n';
+        if (line_end && (at[1] == ' ' || at[1] == '\t'))
+            at++;
+        else
+            text->ptr[len++] = line_end ? '\n' : *at;
+    }
+    buf_truncate(text, len);
+}
+
+/* A fold may fall within a character, so it is undone before decoding where that can be done. */
+static void decode_folded(struct buf *text, struct slice bytes, const char *charset)
+{
+    struct buf joined = { 0 };
+    bool wide = memchr(bytes.ptr, '\0', bytes.len) != NULL;
+    buf_append(&joined, bytes);
+    if (!wide)
+        unfold(&joined);
+    encoding_decode(text, buf_slice(&joined), charset);
+    if (wide)
+        unfold(text);
+    buf_free(&joined);
+}
+
 static bool read_as(enum kind kind, const char *label, const struct source *source,
                     struct result *result)
 {
     const struct format *format = &formats[kind];
     if (format->read == NULL)
         return give_up(result, UNKNOWN_KIND, label);
-    if (source->visible && format->never_visible != NULL)
-        return give_up(result, UNKNOWN_KIND, format->never_visible);
-    if (!format->decoded)
+    if (source->visible && format->no_draft != NULL)
+        return give_up(result, UNKNOWN_KIND, format->no_draft);
+    if (format->form == AS_SAVED)
         return format->read(source, result);
     if (source->bytes.len > MARKUP_MAX)
         return give_up(result, TOO_LARGE, "the limit for a file of text is 64 MiB");
     char charset[41];
     struct buf text = { 0 };
     struct source decoded = *source;
-    encoding_decode(&text, source->bytes, declared_charset(source, kind, charset));
+    (format->form == UNFOLDED ? decode_folded : encoding_decode)(
+        &text, source->bytes, declared_charset(source, kind, charset));
     decoded.bytes = slice_of(buf_text(&text));
     bool ok = format->read(&decoded, result);
     buf_free(&text);

@@ -24,6 +24,8 @@ struct result {
 
 /* False, with the problem set, once the text has passed its limit. */
 bool result_fits(struct result *result);
+/* For children: they are stopped early enough to report what was read. */
+int seconds_left(void);
 
 /* Finds the kind, and gives tidy UTF-8 or a problem. `result` starts as { 0 }. */
 bool read_any(const struct source *source, struct result *result);
@@ -35,9 +37,11 @@ bool read_csv(const struct source *source, struct result *result);
 bool read_flat_office(const struct source *source, struct result *result);
 bool read_html(const struct source *source, struct result *result);
 bool read_image(const struct source *source, struct result *result);
+bool read_json(const struct source *source, struct result *result);
 bool read_mail(const struct source *source, struct result *result);
 bool read_mailbox(const struct source *source, struct result *result);
 bool read_office(const struct source *source, struct result *result);
+bool read_old_office(const struct source *source, struct result *result);
 bool read_pdf(const struct source *source, struct result *result);
 
 #endif

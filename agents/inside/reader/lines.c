@@ -81,6 +81,40 @@ void lines_break(struct buf *out, size_t count)
         buf_putc(out, '\n');
 }
 
+void lines_paragraph(struct buf *out, long heading, struct slice text)
+{
+    if ((text = slice_trim(text)).len == 0)
+        return;
+    lines_break(out, 2);
+    if (heading > 0)
+        buf_printf(out, "%.*s ", heading < 6 ? (int)heading : 6, "######");
+    buf_append(out, text);
+    lines_break(out, 2);
+}
+
+void lines_item(struct buf *out, long number, struct slice text)
+{
+    if ((text = slice_trim(text)).len == 0)
+        return;
+    lines_break(out, 1);
+    if (number > 0)
+        buf_printf(out, "%ld. ", number);
+    else
+        buf_puts(out, "- ");
+    buf_append(out, text);
+    lines_break(out, 1);
+}
+
+void lines_note(struct buf *out, const char *label, struct slice text)
+{
+    if ((text = slice_trim(text)).len == 0)
+        return;
+    lines_break(out, 2);
+    buf_printf(out, "[%s: ", label);
+    lines_flow(out, text);
+    buf_puts(out, "]\n\n");
+}
+
 void row_add(struct row *row, struct slice cell)
 {
     row->cells++;

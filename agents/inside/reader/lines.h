@@ -17,6 +17,10 @@ void lines_tidy(struct buf *out, struct slice text);
 void lines_flow(struct buf *out, struct slice text);
 /* Ends the line. With a `count` of 2, leaves a blank one too. Adds only what is missing. */
 void lines_break(struct buf *out, size_t count);
+/* These write nothing for blank text. `heading` is a level or 0; `number` is 0 for a bullet. */
+void lines_paragraph(struct buf *out, long heading, struct slice text);
+void lines_item(struct buf *out, long number, struct slice text);
+void lines_note(struct buf *out, const char *label, struct slice text);
 
 /* A table's row is one line, with " | " between cells. Empty cells at its end are left out, and so
  * is an empty row. Starts as { out }. */

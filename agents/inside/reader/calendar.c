@@ -1,0 +1,344 @@
+/* ICS, as a diary in the household's time zone: what is coming first, and then what is past. */
+#include <string.h>
+
+#include "agents/inside/reader/formats.h"
+#include "agents/inside/reader/zones.h"
+
+enum { DAY = 86400, DAYS_BACK = 366, DAYS_AHEAD = 731 };
+enum { STEPS_MAX = 100000, SHOWN_PER_RULE_MAX = 5000, ENTRIES_MAX = 300000 };
+
+struct entry {
+    time_t start, end;
+    bool whole_days;
+    const char *words;
+};
+
+struct diary {
+    struct arena arena;
+    GArray *entries;
+    GHashTable *skipped; /* "UID instant", for each occurrence that was removed or replaced */
+    struct buf series;   /* a line for each repeating event, and each with no date */
+    time_t today, from, until;
+};
+
+struct event {
+    icalcomponent *calendar, *component;
+    const char *uid, *words;
+    icaltimetype start;
+    struct zone zone;
+    time_t seconds;
+};
+
+static icalproperty *first(icalcomponent *component, icalproperty_kind kind)
+{
+    return icalcomponent_get_first_property(component, kind);
+}
+
+#define EACH_PROPERTY(property, component, kind)                                                   \
+    for (icalproperty *property = first(component, kind); (property) != NULL;                      \
+         (property) = icalcomponent_get_next_property(component, kind))
+
+/* As written: libical's own getters apply zones that it may not know. */
+static icaltimetype time_in(icalproperty *property)
+{
+    char text[20];
+    const char *value = icalproperty_get_value_as_string(property);
+    g_strlcpy(text, value ? value : "", sizeof text);
+    text[strcspn(text, "/")] = '\0';
+    return icaltime_from_string(text);
+}
+
+static time_t instant_in(const struct event *event, icalproperty *property)
+{
+    bool own = icalproperty_get_first_parameter(property, ICAL_TZID_PARAMETER) != NULL;
+    return zone_instant(own ? zone_of(event->calendar, property) : event->zone, time_in(property));
+}
+
+static void put_time(struct buf *out, time_t instant, const char *which)
+{
+    struct tm fields = { 0 };
+    char day[32], clock[8];
+    localtime_r(&instant, &fields);
+    strftime(day, sizeof day, "%Y-%m-%d %a", &fields);
+    strftime(clock, sizeof clock, "%H:%M", &fields);
+    bool with_day = strchr(which, 'd') != NULL, with_clock = strchr(which, 'c') != NULL;
+    buf_printf(out, "%s%s%s", with_day ? day : "", with_day && with_clock ? " " : "",
+               with_clock ? clock : "");
+}
+
+static bool same_day(time_t a, time_t b)
+{
+    struct tm one = { 0 }, other = { 0 };
+    localtime_r(&a, &one);
+    localtime_r(&b, &other);
+    return one.tm_year == other.tm_year && one.tm_yday == other.tm_yday;
+}
+
+static void put_entry(struct buf *out, const struct entry *entry)
+{
+    /* Whole days end at the midnight after the last; noon is safe from a change of the clocks. */
+    time_t last = entry->whole_days ? entry->end - DAY / 2 : entry->end;
+    bool one_day = last <= entry->start || same_day(entry->start, last);
+    put_time(out, entry->start, entry->whole_days ? "d" : "dc");
+    if (entry->whole_days ? !one_day : last > entry->start) {
+        buf_puts(out, " to ");
+        put_time(out, last, entry->whole_days ? "d" : one_day ? "c" : "dc");
+    }
+    buf_printf(out, "%s: %s\n", entry->whole_days ? ", all day" : "", entry->words);
+}
+
+static void put_field(struct buf *out, const char *before, const char *text)
+{
+    if (text != NULL && slice_trim(slice_of(text)).len > 0) {
+        buf_puts(out, before);
+        lines_flow(out, slice_trim(slice_of(text)));
+    }
+}
+
+static const char *describe(struct diary *diary, const struct event *event, bool in_full)
+{
+    icalcomponent *component = event->component;
+    icalproperty_status status = icalcomponent_get_status(component);
+    const char *summary = icalcomponent_get_summary(component);
+    struct buf words = { 0 };
+    put_field(&words, icalcomponent_isa(component) == ICAL_VTODO_COMPONENT ? "To do: " : "",
+              summary ? summary : "(no title)");
+    if (status == ICAL_STATUS_CANCELLED || status == ICAL_STATUS_COMPLETED)
+        buf_puts(&words, status == ICAL_STATUS_CANCELLED ? " (cancelled)" : " (done)");
+    put_field(&words, "; place: ", icalcomponent_get_location(component));
+    put_field(&words, "; time as written, in the unknown zone ", event->zone.unknown);
+    if (in_full)
+        put_field(&words, "; notes: ", icalcomponent_get_description(component));
+    const char *text = arena_strdup(&diary->arena, buf_text(&words));
+    buf_free(&words);
+    return text;
+}
+
+static bool skip(struct diary *diary, const char *uid, time_t instant)
+{
+    return g_hash_table_add(diary->skipped, g_strdup_printf("%s %lld", uid, (long long)instant));
+}
+
+/* An EXDATE may name just the day of an event that has a time. */
+static bool day_is_skipped(const struct diary *diary, const struct event *event, icaltimetype start)
+{
+    char *key = g_strdup_printf("%s %04d%02d%02d", event->uid, start.year, start.month, start.day);
+    bool skipped = g_hash_table_contains(diary->skipped, key);
+    g_free(key);
+    return skipped;
+}
+
+static void skip_named(struct diary *diary, const struct event *event, icalproperty *property)
+{
+    icaltimetype time = time_in(property);
+    if (time.is_date)
+        g_hash_table_add(diary->skipped,
+                         g_strdup_printf("%s %s", event->uid, icaltime_as_ical_string(time)));
+    else
+        skip(diary, event->uid, instant_in(event, property));
+}
+
+static struct entry entry_at(const struct event *event, time_t start)
+{
+    return (struct entry){ start, start + event->seconds, event->start.is_date, event->words };
+}
+
+/* Each occurrence is marked as it is added, since rules and dates may name one twice. */
+static bool add_occurrence(struct diary *diary, const struct event *event, icaltimetype day,
+                           time_t start)
+{
+    struct entry entry = entry_at(event, start);
+    if (entry.end < diary->from || start > diary->until || day_is_skipped(diary, event, day) ||
+        !skip(diary, event->uid, start))
+        return false;
+    g_array_append_val(diary->entries, entry);
+    return true;
+}
+
+/* Rules count in the event's wall-clock time, so 09:00 stays 09:00 when the clocks change. False if
+ * the rule could not be followed to the end of the window. */
+static bool follow_rule(struct diary *diary, const struct event *event,
+                        struct icalrecurrencetype rule)
+{
+    time_t last = diary->until;
+    if (!icaltime_is_null_time(rule.until)) {
+        icaltimetype until = rule.until;
+        if (until.is_date)
+            until = (icaltimetype){ until.year, until.month, until.day, 23, 59, 59, 0, 0, NULL };
+        last = MIN(last, zone_instant(event->zone, until));
+        rule.until = icaltime_null_time();
+    }
+    icalrecur_iterator *iterator = icalrecur_iterator_new(rule, event->start);
+    if (iterator == NULL)
+        return false;
+    bool ended = false;
+    for (int steps = 0, shown = 0; !ended && steps < STEPS_MAX && shown < SHOWN_PER_RULE_MAX;
+         steps++) {
+        icaltimetype next = icalrecur_iterator_next(iterator);
+        time_t start = icaltime_is_null_time(next) ? last + 1 : zone_instant(event->zone, next);
+        ended = start > last;
+        shown += !ended && add_occurrence(diary, event, next, start);
+    }
+    icalrecur_iterator_free(iterator);
+    return ended;
+}
+
+static void add_series(struct diary *diary, struct event *event)
+{
+    struct entry opening = entry_at(event, zone_instant(event->zone, event->start));
+    struct buf line = { 0 };
+    buf_puts(&line, event->words);
+    event->words = describe(diary, event, false);
+    EACH_PROPERTY(property, event->component, ICAL_EXDATE_PROPERTY)
+    skip_named(diary, event, property);
+    add_occurrence(diary, event, event->start, opening.start);
+    EACH_PROPERTY(property, event->component, ICAL_RDATE_PROPERTY)
+    add_occurrence(diary, event, time_in(property), instant_in(event, property));
+    EACH_PROPERTY(property, event->component, ICAL_RRULE_PROPERTY)
+    {
+        put_field(&line, "; rule: ", icalproperty_get_value_as_string(property));
+        if (!follow_rule(diary, event, icalproperty_get_rrule(property)))
+            buf_puts(&line, " (not all of its dates are listed)");
+    }
+    opening.words = buf_text(&line);
+    buf_puts(&diary->series, "First on ");
+    put_entry(&diary->series, &opening);
+    buf_free(&line);
+}
+
+/* False if it has no date. */
+static bool event_open(struct event *event, struct diary *diary)
+{
+    icalcomponent *component = event->component;
+    icalproperty *due = first(component, ICAL_DUE_PROPERTY);
+    icalproperty *start = due ? due : first(component, ICAL_DTSTART_PROPERTY);
+    icalproperty *end = first(component, ICAL_DTEND_PROPERTY);
+    icalproperty *duration = first(component, ICAL_DURATION_PROPERTY);
+    const char *uid = icalcomponent_get_uid(component);
+    event->uid = uid ? uid : arena_printf(&diary->arena, "%p", (void *)component);
+    if (start == NULL || icaltime_is_null_time(event->start = time_in(start)))
+        return false;
+    event->zone = zone_of(event->calendar, start);
+    if (end != NULL)
+        event->seconds = instant_in(event, end) - instant_in(event, start);
+    else if (duration != NULL)
+        event->seconds = icaldurationtype_as_int(icalproperty_get_duration(duration));
+    event->seconds = MAX(event->seconds, event->start.is_date ? DAY / 2 + 1 : 0);
+    return true;
+}
+
+static void add_event(struct diary *diary, struct event *event)
+{
+    bool dated = event_open(event, diary);
+    icalproperty *replaced = first(event->component, ICAL_RECURRENCEID_PROPERTY);
+    event->words = describe(diary, event, true);
+    if (replaced != NULL)
+        skip_named(diary, event, replaced);
+    if (!dated) {
+        buf_printf(&diary->series, "No date that can be read: %s\n", event->words);
+    } else if (replaced == NULL && (first(event->component, ICAL_RRULE_PROPERTY) ||
+                                    first(event->component, ICAL_RDATE_PROPERTY))) {
+        add_series(diary, event);
+    } else {
+        struct entry entry = entry_at(event, zone_instant(event->zone, event->start));
+        g_array_append_val(diary->entries, entry);
+    }
+}
+
+/* Replacements go first, so that a series knows which of its dates to leave out. */
+static void add_calendar(struct diary *diary, icalcomponent *calendar, bool replacements)
+{
+    icalcompiter each = icalcomponent_begin_component(calendar, ICAL_ANY_COMPONENT);
+    for (icalcomponent *part;
+         diary->entries->len <= ENTRIES_MAX && (part = icalcompiter_deref(&each));
+         icalcompiter_next(&each)) {
+        icalcomponent_kind kind = icalcomponent_isa(part);
+        if (kind == ICAL_VCALENDAR_COMPONENT && icalcomponent_isa(calendar) != kind)
+            add_calendar(diary, part, replacements);
+        else if ((kind == ICAL_VEVENT_COMPONENT || kind == ICAL_VTODO_COMPONENT ||
+                  kind == ICAL_VJOURNAL_COMPONENT) &&
+                 (first(part, ICAL_RECURRENCEID_PROPERTY) != NULL) == replacements)
+            add_event(diary, &(struct event){ .calendar = calendar, .component = part });
+    }
+}
+
+static int by_start(const void *a, const void *b)
+{
+    const struct entry *one = a, *other = b;
+    if (one->start != other->start)
+        return one->start < other->start ? -1 : 1;
+    return strcmp(one->words, other->words);
+}
+
+static void write_entries(const struct diary *diary, bool past, struct buf *out)
+{
+    const char *heading = past ? "\n# Past, latest first\n\n" : "\n# From today\n\n";
+    for (unsigned i = 0, count = diary->entries->len; i < count && out->len <= READING_TEXT_MAX;
+         i++) {
+        const struct entry *entry =
+            &g_array_index(diary->entries, struct entry, past ? count - 1 - i : i);
+        if ((entry->start < diary->today && entry->end <= diary->today) == past) {
+            buf_puts(out, heading);
+            put_entry(out, entry);
+            heading = "";
+        }
+    }
+}
+
+static void write_diary(struct diary *diary, struct buf *out)
+{
+    const char *zone = getenv("TZ");
+    buf_printf(out, "Calendar as of ");
+    put_time(out, diary->today, "d");
+    buf_printf(out, ". Times are in the zone %s.\n",
+               zone && zone[0] ? zone + (zone[0] == ':') : tzname[0]);
+    if (diary->series.len > 0) {
+        buf_puts(out, "Repeating events are listed from ");
+        put_time(out, diary->from, "d");
+        buf_puts(out, " to ");
+        put_time(out, diary->until, "d");
+        buf_puts(out, "; their rules are at the end.\n");
+    }
+    g_array_sort(diary->entries, by_start);
+    write_entries(diary, false, out);
+    write_entries(diary, true, out);
+    if (diary->series.len > 0)
+        buf_printf(out, "\n# Repeating or undated\n\n%s", buf_text(&diary->series));
+}
+
+static time_t midnight_in(int days)
+{
+    struct tm day = { 0 };
+    localtime_r(&(time_t){ time(NULL) }, &day);
+    return mktime(&(struct tm){ .tm_year = day.tm_year,
+                                .tm_mon = day.tm_mon,
+                                .tm_mday = day.tm_mday + days,
+                                .tm_isdst = -1 });
+}
+
+bool read_calendar(const struct source *source, struct result *result)
+{
+    icalerror_set_errors_are_fatal(0);
+    icalcomponent *root = icalparser_parse_string(source->bytes.ptr);
+    if (root == NULL)
+        return give_up(result, DAMAGED, "the calendar is cut off");
+    struct diary diary = {
+        .entries = g_array_new(false, false, sizeof(struct entry)),
+        .skipped = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .today = midnight_in(0),
+        .from = midnight_in(-DAYS_BACK),
+        .until = midnight_in(DAYS_AHEAD + 1) - 1,
+    };
+    add_calendar(&diary, root, true);
+    add_calendar(&diary, root, false);
+    bool ok = diary.entries->len <= ENTRIES_MAX ||
+              give_up(result, TOO_LARGE, "the limit is 300,000 dates");
+    if (ok)
+        write_diary(&diary, &result->text);
+    g_array_unref(diary.entries);
+    g_hash_table_destroy(diary.skipped);
+    buf_free(&diary.series);
+    arena_free(&diary.arena);
+    icalcomponent_free(root);
+    return ok;
+}
