@@ -23,7 +23,8 @@ static size_t common_folder(struct paths files)
 static void list_file(struct file_call *call, const char *path, struct buf *lines)
 {
     utf8_repair(lines, slice_of(path));
-    if (database_do(&call->index, "SELECT 1 FROM files WHERE path = ? AND problem != ''", "t", path))
+    if (database_do(&call->index, "SELECT 1 FROM files WHERE path = ? AND problem != ''", "t",
+                    path))
         buf_puts(lines, " (cannot be read)");
     buf_putc(lines, '\n');
 }
@@ -59,7 +60,8 @@ static void list_all(struct file_call *call, struct paths files)
         if (shared > 0)
             list_briefly(call, (struct paths){ files.items, shared }, &lines);
         if (shared < files.count)
-            list_briefly(call, (struct paths){ files.items + shared, files.count - shared }, &lines);
+            list_briefly(call, (struct paths){ files.items + shared, files.count - shared },
+                         &lines);
     }
     pages_show(call, buf_slice(&lines));
     buf_free(&lines);

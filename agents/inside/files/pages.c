@@ -20,7 +20,8 @@ void pages_show(struct file_call *call, struct slice text)
             buf_append(call->answer, page);
     }
     if (call->page > count && call->page > 1)
-        buf_printf(call->answer, "[There is no page %zu. The last is page %zu.]", call->page, count);
+        buf_printf(call->answer, "[There is no page %zu. The last is page %zu.]", call->page,
+                   count);
     else if (call->page < count)
         buf_printf(call->answer, "\n[Page %zu of %zu. For more, call again with page=%zu.]",
                    call->page, count, call->page + 1);

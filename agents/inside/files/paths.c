@@ -19,8 +19,8 @@ struct paths paths_known(struct file_call *call)
     while (database_step(&call->index, row))
         ARENA_PUSH(call->arena, known.items, known.count,
                    arena_strdup(call->arena, (const char *)sqlite3_column_text(row, 0)));
-    FTS *tree = fts_open((char *[]){ (char[]){ SCRATCH }, NULL }, FTS_PHYSICAL | FTS_NOCHDIR,
-                         by_name);
+    FTS *tree =
+        fts_open((char *[]){ (char[]){ SCRATCH }, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
     for (FTSENT *item; tree != NULL && (item = fts_read(tree)) != NULL;)
         if (item->fts_info == FTS_F)
             ARENA_PUSH(call->arena, known.items, known.count,

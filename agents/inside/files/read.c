@@ -11,11 +11,12 @@
 /* The index has the text of most files, which spares reading a scan again for each page. */
 static bool read_indexed(struct file_call *call, const char *path, struct buf *text)
 {
-    sqlite3_stmt *row = database_query(&call->index,
-                                       "SELECT text FROM files CROSS JOIN parts WHERE path = ?1 AND"
-                                       " parts.id > files.id * ?2 AND parts.id < (files.id + 1) * ?2"
-                                       " ORDER BY parts.id",
-                                       "ti", path, (int64_t)PARTS_PER_FILE);
+    sqlite3_stmt *row =
+        database_query(&call->index,
+                       "SELECT text FROM files CROSS JOIN parts WHERE path = ?1 AND"
+                       " parts.id > files.id * ?2 AND parts.id < (files.id + 1) * ?2"
+                       " ORDER BY parts.id",
+                       "ti", path, (int64_t)PARTS_PER_FILE);
     while (database_step(&call->index, row))
         buf_puts(text, (const char *)sqlite3_column_text(row, 0));
     if (call->index.status != SQLITE_OK)
@@ -59,8 +60,8 @@ static void show_lines(struct file_call *call, struct slice text, size_t from, s
 
 static void explain_miss(struct file_call *call, const char *path, struct paths matches)
 {
-    const char *why = matches.count > 0 ? "Several files have that name."
-                                        : "No shared file has that name.";
+    const char *why =
+        matches.count > 0 ? "Several files have that name." : "No shared file has that name.";
     pages_report(call, PB__ACTIVITY__KIND__COULD_NOT_READ, path, why);
     buf_printf(call->answer, "%s %s\n", why,
                matches.count > 0 ? "Call again with one of these paths:"
@@ -83,7 +84,8 @@ static const char *find_file(struct file_call *call, const char *path)
     if (exists && !S_ISDIR(info.st_mode))
         return exact;
     struct paths known = paths_known(call);
-    struct paths matches = exists ? (struct paths){ 0 } : paths_match(known, path, false, call->arena);
+    struct paths matches =
+        exists ? (struct paths){ 0 } : paths_match(known, path, false, call->arena);
     if (matches.count == 1)
         return matches.items[0];
     if (exists || (matches.count == 0 && paths_match(known, path, true, call->arena).count > 0)) {

@@ -42,7 +42,8 @@ static void show_output(struct file_call *call, struct slice output)
     if (start.len == output.len)
         return;
     const char *folder = getenv("TMPDIR");
-    const char *path = arena_printf(call->arena, "%s/output-%u.txt", folder ? folder : "/tmp", ++serial);
+    const char *path =
+        arena_printf(call->arena, "%s/output-%u.txt", folder ? folder : "/tmp", ++serial);
     if (save(path, slice_skip(output, start.len), false))
         buf_printf(call->answer, "\n[Cut short. For the rest, use read_file on %s]", path);
     else

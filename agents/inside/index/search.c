@@ -89,10 +89,11 @@ static void add_pieces(struct terms *terms, struct slice text, struct arena *are
  * other terms, such as the query word for word, only add to the score. */
 static const char ranking[] =
     "WITH matches AS MATERIALIZED ("
-    "    SELECT term.key, words.rowid / ?2 AS file,"
-    "           bm25(words) * iif(words.rowid % ?2, 1, 2) AS score"
+    "    SELECT term.key, words.rowid / ?2 AS file, words.rowid % ?2 = 0 AS name,"
+    "           bm25(words) AS score"
     "    FROM json_each(?1) term CROSS JOIN words WHERE words MATCH term.value),"
-    "best AS (SELECT key, file, min(score) AS score FROM matches GROUP BY file, key),"
+    "best AS (SELECT key, file, min(score * name) * 2 + min(score * (1 - name)) AS score"
+    "    FROM matches GROUP BY file, key),"
     "ranked AS (SELECT file, sum(key < ?3) = ?3 AS whole, sum(score) AS score FROM best"
     "    GROUP BY file HAVING whole OR ?4 ORDER BY whole DESC, score, file LIMIT ?5)"
     "SELECT id, path, problem FROM ranked CROSS JOIN files ON id = file"
@@ -170,9 +171,9 @@ static void add_excerpt(struct database *index, int64_t file, const char *query,
 static void find(struct database *index, const struct search *search, const struct terms *terms,
                  size_t required, Pb__FileHits *hits, struct arena *arena)
 {
-    sqlite3_stmt *row = database_query(
-        index, ranking, "tiiii", as_json(terms, arena), (int64_t)PARTS_PER_FILE, (int64_t)required,
-        (int64_t)search->loose, (int64_t)search->limit + 1);
+    sqlite3_stmt *row =
+        database_query(index, ranking, "tiiii", as_json(terms, arena), (int64_t)PARTS_PER_FILE,
+                       (int64_t)required, (int64_t)search->loose, (int64_t)search->limit + 1);
     const char *query = any_of(terms, arena);
     while (database_step(index, row) && !(hits->more = hits->n_hits == search->limit)) {
         Pb__FileHits__Hit *hit = codec_new(&pb__file_hits__hit__descriptor, arena);

@@ -107,10 +107,12 @@ static void remove_file(struct database *index, int64_t file)
 /* Whether the row still describes the file. */
 static bool still_holds(sqlite3_stmt *row, const char *version)
 {
-    return strcmp((const char *)sqlite3_column_text(row, 2), version) == 0 &&
-           (sqlite3_column_int(row, 1) != PB__READING__PROBLEM__NEEDS_TESSERACT ||
-            (access("/usr/bin/tesseract", X_OK) != 0 &&
-             access("/usr/local/bin/tesseract", X_OK) != 0));
+    int state = sqlite3_column_int(row, 1);
+    if (state == FILE_NOT_OPENED || (state == PB__READING__PROBLEM__NEEDS_TESSERACT &&
+                                     (access("/usr/bin/tesseract", X_OK) == 0 ||
+                                      access("/usr/local/bin/tesseract", X_OK) == 0)))
+        return false;
+    return strcmp((const char *)sqlite3_column_text(row, 2), version) == 0;
 }
 
 static void take_in(struct database *index, struct indexed_file *file,
