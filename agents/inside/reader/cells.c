@@ -18,19 +18,21 @@ void cells_sheet_heading(struct buf *out, const char *name, bool hidden)
 void cells_number(struct buf *out, double value, const char *look)
 {
     bool percent = strchr(look, '%') != NULL;
+    bool money = false;
     if (value < 0)
         buf_putc(out, '-');
-    for (struct slice rest = slice_of(look); rest.len > 0;) {
+    for (struct slice rest = slice_of(look); rest.len > 0 && !money;) {
         int32_t point = utf8_next(&rest);
-        if (point > 0 && g_unichar_type((gunichar)point) == G_UNICODE_CURRENCY_SYMBOL) {
+        money = point > 0 && g_unichar_type((gunichar)point) == G_UNICODE_CURRENCY_SYMBOL;
+        if (money)
             utf8_put(out, point);
-            break;
-        }
     }
     /* Spreadsheets show 15 digits, so 0.1 + 0.2 is 0.3. Postcodes keep their leading zeros. */
     int width = look[0] == '0' && look[strspn(look, "0123456789")] == '\0' ? (int)strlen(look) : 0;
     buf_printf(out, "%0*.15g%s", MIN(width, 20), ABS(value) * (percent ? 100 : 1),
                percent ? "%" : "");
+    if (money && out->ptr[out->len - 2] == '.')
+        buf_putc(out, '0');
 }
 
 void cells_duration(struct buf *out, int64_t seconds)

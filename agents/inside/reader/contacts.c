@@ -54,9 +54,9 @@ static void take_quoted_printable(struct buf *out, struct slice line, struct sli
         for (size_t i = 0; i + more < line.len; i++) {
             const char *at = line.ptr + i;
             bool escape = *at == '=' && g_ascii_isxdigit(at[1]) && g_ascii_isxdigit(at[2]);
-            buf_putc(&bytes,
-                     escape ? (char)(g_ascii_xdigit_value(at[1]) << 4 | g_ascii_xdigit_value(at[2]))
-                            : *at);
+            int byte =
+                escape ? g_ascii_xdigit_value(at[1]) << 4 | g_ascii_xdigit_value(at[2]) : *at;
+            buf_putc(&bytes, (char)byte);
             i += escape ? 2 : 0;
         }
     }

@@ -197,7 +197,10 @@ static void write_node(struct document *document, const xmlNode *node)
     if (node->type != XML_ELEMENT_NODE || is_left_out(document, node))
         return;
     if (xml_is(node, "t")) {
-        buf_puts(out, xml_text(node));
+        bool raised =
+            strcmp(setting(xml_child(node->parent, "rPr"), "vertAlign"), "superscript") == 0;
+        buf_printf(out, "%s%s", raised ? lines_raised(slice_of(xml_text(node))) : "",
+                   xml_text(node));
     } else if (xml_is(node, "p")) {
         write_paragraph(document, node);
     } else if (xml_is(node, "tab ptab br cr noBreakHyphen")) {

@@ -99,7 +99,7 @@ static void unfold(struct buf *text)
         if (line_end && (at[1] == ' ' || at[1] == '\t'))
             at++;
         else
-            text->ptr[len++] = line_end ? '\n' : *at;
+            text->ptr[len++] = (char)(line_end ? '\n' : *at);
     }
     buf_truncate(text, len);
 }

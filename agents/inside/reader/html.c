@@ -11,9 +11,10 @@ enum { DEPTH_MAX = 2000, URL_MAX = 400, MAIN_TEXT_MIN = 200, MENU_LINKS_MAX = 30
 struct page {
     const struct source *source;
     struct buf *out;
-    GHashTable *hiding; /* selectors */
+    struct hiding *hiding;
     const GumboNode *title, *main, *body;
     const char *base;
+    char *own_base;  /* from a base element */
     struct buf menu; /* links from the parts that were left out */
     GHashTable *menu_urls;
     bool main_only, preformatted, too_deep;
@@ -135,7 +136,7 @@ static bool is_unseen(const struct page *page, const GumboNode *node)
         (tag_in(node, "noscript select") ||
          (tag_in(node, "dialog") && !gumbo_get_attribute(&node->v.element.attributes, "open"))))
         return true;
-    return node != page->body && html_is_hidden(node, page->hiding);
+    return node != page->body && hiding_covers(page->hiding, node);
 }
 
 /* A table that holds headings or other tables is layout, and its cells are written as blocks. */
@@ -192,11 +193,6 @@ static void write_list(struct page *page, const GumboNode *node)
     }
 }
 
-static bool holds_link(const GumboNode *node)
-{
-    return child_at(node, 0) != NULL && tag_in(child_at(node, 0), "a");
-}
-
 static void write_content(struct page *page, const GumboNode *node)
 {
     GumboTag tag = node->v.element.tag;
@@ -212,8 +208,10 @@ static void write_content(struct page *page, const GumboNode *node)
         write_row(page, node);
     } else if (tag == GUMBO_TAG_IMG && !page->source->visible) {
         lines_flow(page->out, slice_of(html_attribute(node, "alt")));
-    } else if (tag == GUMBO_TAG_SUP && !holds_link(node)) {
-        write_marked(page, node, "^"); /* or 10 to the 9th would read as 109 */
+    } else if (tag == GUMBO_TAG_SUP) {
+        struct buf text = text_within(page, node);
+        buf_printf(page->out, "%s%s", lines_raised(buf_slice(&text)), buf_text(&text));
+        buf_free(&text);
     } else {
         bool outer = page->preformatted;
         page->preformatted |= tag == GUMBO_TAG_PRE;
@@ -264,7 +262,7 @@ static void survey(struct page *page, const GumboNode *node, int depth)
     bool web = page->source->hints.url != NULL;
     /* A site's own sheets hide tabs and answers that a click would show. */
     if (tag_in(node, "style") && !web && child != NULL && !is_element(child))
-        html_hiding_selectors(page->hiding, child->v.text.text);
+        hiding_add_sheet(page->hiding, child->v.text.text);
     if (tag_in(node, "title") && page->title == NULL)
         page->title = node;
     if (tag_in(node, "body"))
@@ -272,10 +270,9 @@ static void survey(struct page *page, const GumboNode *node, int depth)
     if (page->main == NULL &&
         (tag_in(node, "main") || strcmp(html_attribute(node, "role"), "main") == 0))
         page->main = node;
-    if (web && tag_in(node, "base") && page->base == page->source->hints.url) {
-        char *base = link_target(page, html_attribute(node, "href"));
-        page->base = base ? base : page->base;
-    }
+    if (web && tag_in(node, "base") && page->own_base == NULL &&
+        (page->own_base = link_target(page, html_attribute(node, "href"))) != NULL)
+        page->base = page->own_base;
     if (web && is_furniture(node))
         gather_menu(page, node, depth);
     for (unsigned i = 0; (child = child_at(node, i)) != NULL; i++)
@@ -314,14 +311,16 @@ static void write_web_page(struct page *page)
 /* The parser's time grows with the square of the depth, so this is estimated before it runs. */
 static bool nests_too_deeply(struct slice html)
 {
+    static const char *const need_no_end = "p li td th tr dt dd option a br hr img input meta link "
+                                           "area col source track wbr param embed";
     long depth = 0;
     for (const char *at = html.ptr; depth <= 2 * DEPTH_MAX && (at = strchr(at, '<')) != NULL;) {
         bool closes = *++at == '/';
         struct slice name = { at + closes, 0 };
         while (isalnum((uint8_t)name.ptr[name.len]))
             name.len++;
-        if (word_in(name, "div span b i u em strong font ul ol dl table blockquote section center "
-                          "article small big code sub sup s svg g template"))
+        bool empty = at[strcspn(at, "<>") - 1] == '/';
+        if (name.len > 0 && isalpha((uint8_t)name.ptr[0]) && !empty && !word_in(name, need_no_end))
             depth += closes ? -(depth > 0) : 1;
     }
     return depth > 2 * DEPTH_MAX;
@@ -337,11 +336,13 @@ bool read_html(const struct source *source, struct result *result)
     GumboOptions options = kGumboDefaultOptions;
     options.max_errors = 0; /* each would copy the stack of open elements */
     GumboOutput *tree = gumbo_parse_with_options(&options, source->bytes.ptr, source->bytes.len);
+    struct hiding hiding = hiding_for(source->bytes.ptr);
+    hiding.all_white &= source->visible; /* a guess, which only a draft should risk */
     struct page page = {
         .source = source,
         .out = &result->text,
         .base = source->hints.url,
-        .hiding = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .hiding = &hiding,
         .menu_urls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     survey(&page, tree->root, 0);
@@ -351,9 +352,10 @@ bool read_html(const struct source *source, struct result *result)
         write_web_page(&page);
     else if (page.body != NULL)
         write_node(&page, page.body);
-    g_hash_table_destroy(page.hiding);
+    g_hash_table_destroy(hiding.selectors);
     g_hash_table_destroy(page.menu_urls);
     buf_free(&page.menu);
+    g_free(page.own_base);
     if (page.too_deep)
         return give_up(result, TOO_LARGE, too_deep); /* freeing the tree would recurse as deep */
     gumbo_destroy_output(&options, tree);

@@ -31,10 +31,29 @@ static bool is_white(struct slice colour)
            slice_equal(colour, slice_of("rgb(255, 255, 255)"));
 }
 
-/* `declarations` is part of a string from plain_css(). */
-static bool declarations_hide(struct slice declarations)
+struct hiding hiding_for(const char *html)
 {
-    bool white = false, on_colour = false, flat = false, clipped = false;
+    static const char *const openings[] = { "background", "bgcolor", "rel=\"stylesheet" };
+    struct hiding hiding = { g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), true };
+    for (size_t i = 0; i < COUNT(openings); i++) {
+        for (const char *at = html;
+             hiding.all_white && (at = strcasestr(at, openings[i])) != NULL;) {
+            at += strlen(openings[i]);
+            at += g_str_has_prefix(at, "-color") ? strlen("-color") : 0;
+            if (*at == ' ')
+                continue; /* the word, in a sentence */
+            at += strspn(at, ":=\"' ");
+            struct slice colour = { at, strcspn(at, ";}\"'>!") };
+            hiding.all_white = is_white(slice_trim(colour));
+        }
+    }
+    return hiding;
+}
+
+/* `declarations` is part of a string from plain_css(). */
+static bool declarations_hide(const struct hiding *hiding, struct slice declarations)
+{
+    bool white = false, on_white = hiding->all_white, flat = false, clipped = false;
     for (struct slice rest, name, value; slice_split(&declarations, ';', &rest);) {
         if (!slice_split(&rest, ':', &name) || !slice_split(&rest, '!', &value))
             continue;
@@ -50,12 +69,12 @@ static bool declarations_hide(struct slice declarations)
             (numeric && word_in(name, "left top text-indent margin-left") && number <= -999))
             return true;
         white |= word_in(name, "color") && is_white(value);
-        on_colour |= word_in(name, "background background-color") && is_white(value);
+        on_white |= word_in(name, "background background-color") && is_white(value);
         flat |= numeric && number <= 1 && word_in(name, "height width max-height max-width") &&
                 (number == 0 || *unit == 'p');
         clipped |= word_in(name, "overflow") && word_in(value, "hidden clip");
     }
-    return (white && on_colour) || (flat && clipped);
+    return (white && on_white) || (flat && clipped);
 }
 
 /* Keeps the last step of "nav > .menu", which may hide more than a browser would, never less. */
@@ -79,7 +98,7 @@ static void add_selectors(GHashTable *selectors, struct slice list)
     }
 }
 
-void html_hiding_selectors(GHashTable *selectors, const char *sheet)
+void hiding_add_sheet(struct hiding *hiding, const char *sheet)
 {
     char *css = plain_css(sheet);
     int depth = 0, print_depth = -1;
@@ -94,8 +113,8 @@ void html_hiding_selectors(GHashTable *selectors, const char *sheet)
             print_depth = depth;
         depth++;
         struct slice body = { at + 1, strcspn(at + 1, "{}") };
-        if (print_depth < 0 && body.ptr[body.len] != '{' && declarations_hide(body))
-            add_selectors(selectors, head);
+        if (print_depth < 0 && body.ptr[body.len] != '{' && declarations_hide(hiding, body))
+            add_selectors(hiding->selectors, head);
     }
     g_free(css);
 }
@@ -113,12 +132,14 @@ static bool selected(GHashTable *selectors, const char *prefix, const char *name
     return found;
 }
 
-bool html_is_hidden(const GumboNode *element, GHashTable *selectors)
+bool hiding_covers(const struct hiding *hiding, const GumboNode *element)
 {
-    if (gumbo_get_attribute(&element->v.element.attributes, "hidden") != NULL)
+    GHashTable *selectors = hiding->selectors;
+    if (gumbo_get_attribute(&element->v.element.attributes, "hidden") != NULL ||
+        (hiding->all_white && is_white(slice_of(html_attribute(element, "color")))))
         return true;
     char *style = plain_css(html_attribute(element, "style"));
-    bool hidden = declarations_hide(slice_of(style));
+    bool hidden = declarations_hide(hiding, slice_of(style));
     g_free(style);
     return hidden || (g_hash_table_size(selectors) > 0 &&
                       (selected(selectors, ".", html_attribute(element, "class")) ||

@@ -8,8 +8,14 @@
 
 /* The value, or "" if the element has no such attribute. */
 const char *html_attribute(const GumboNode *element, const char *name);
-/* Adds to a set of strings the selectors with which a style sheet hides things. */
-void html_hiding_selectors(GHashTable *selectors, const char *sheet);
-bool html_is_hidden(const GumboNode *element, GHashTable *selectors);
+
+struct hiding {
+    GHashTable *selectors; /* with which the page's style sheets hide things; the caller frees it */
+    bool all_white;        /* the page has no other background, so white text is hidden anywhere */
+};
+
+struct hiding hiding_for(const char *html);
+void hiding_add_sheet(struct hiding *hiding, const char *sheet);
+bool hiding_covers(const struct hiding *hiding, const GumboNode *element);
 
 #endif

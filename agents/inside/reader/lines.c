@@ -115,6 +115,11 @@ void lines_note(struct buf *out, const char *label, struct slice text)
     buf_puts(out, "]\n\n");
 }
 
+const char *lines_raised(struct slice text)
+{
+    return text.len > 0 && strchr("0123456789+-", text.ptr[0]) != NULL ? "^" : "";
+}
+
 void row_add(struct row *row, struct slice cell)
 {
     row->cells++;

@@ -22,6 +22,9 @@ void lines_paragraph(struct buf *out, long heading, struct slice text);
 void lines_item(struct buf *out, long number, struct slice text);
 void lines_note(struct buf *out, const char *label, struct slice text);
 
+/* What goes before a superscript: "^", or 10 to the 9th would read as 109; nothing for "4th". */
+const char *lines_raised(struct slice text);
+
 /* A table's row is one line, with " | " between cells. Empty cells at its end are left out, and so
  * is an empty row. Starts as { out }. */
 struct row {

@@ -8,7 +8,7 @@ enum { STYLE_CHAIN_MAX = 16, SPACES_MAX = 80 };
 
 struct style {
     const char *parent;
-    bool hides, white, shaded, numbered;
+    bool hides, white, shaded, numbered, raised;
 };
 
 struct document {
@@ -39,6 +39,8 @@ static void add_style(struct document *document, const xmlNode *node)
             continue;
         style->hides |= has(part, "display", "none false") || has(part, "visibility", "hidden") ||
                         has(part, "font-size", "1pt 2pt");
+        const char *position = xml_attribute(part, "text-position"); /* "super 58%" or "33% 58%" */
+        style->raised |= g_str_has_prefix(position, "super") || strtol(position, NULL, 10) > 0;
         style->white |= xml_is(part, "text-properties") && has(part, "color", "#ffffff");
         style->shaded |= xml_attribute(part, "background-color")[0] == '#' &&
                          !has(part, "background-color", "#ffffff");
@@ -56,6 +58,7 @@ static struct style style_of(const struct document *document, const xmlNode *nod
          i++) {
         sum.hides |= style->hides;
         sum.white |= style->white;
+        sum.raised |= style->raised;
         sum.shaded |= style->shaded;
         sum.numbered |= style->numbered;
         name = style->parent;
@@ -78,11 +81,12 @@ static bool is_hidden(const struct document *document, const xmlNode *node)
 
 static bool is_left_out(const struct document *document, const xmlNode *node)
 {
-    return xml_is(node, "tracked-changes title desc binary-data note-citation creator date object "
-                        "creator-initials date-string number forms") &&
-                   !xml_is(node->parent, "p h span")
-               ? true
-               : document->package->visible && is_hidden(document, node);
+    /* Within a paragraph, a title or a date is a field that is displayed. */
+    if (xml_is(node, "tracked-changes title desc binary-data note-citation creator date object "
+                     "creator-initials date-string number forms") &&
+        !xml_is(node->parent, "p h span"))
+        return true;
+    return document->package->visible && is_hidden(document, node);
 }
 
 static void write_children(struct document *document, const xmlNode *node)
@@ -225,6 +229,8 @@ static void write_node(struct document *document, const xmlNode *node)
     } else {
         if (xml_is(node, "table"))
             lines_break(out, 2);
+        if (xml_is(node, "span") && style_of(document, node).raised)
+            buf_puts(out, lines_raised(slice_of(xml_text(node))));
         if (xml_is(node, "page"))
             lines_paragraph(out, 1, slice_of("Slide"));
         write_children(document, node);

@@ -40,20 +40,22 @@ static long pixel_of(const GumboNode *word, const char *edge, long size)
 }
 
 /* Ink changes the shade along a row and also down a column; a rule or a bar's edge does only one.
- */
+ * A blank stretch wider than a letter means that a part of the word is hidden. */
 static bool leaves_mark(const struct bitmap *bitmap, struct box box)
 {
-    bool across = false, down = false;
-    if (box.bottom - box.top < HEIGHT_MIN)
-        return false;
-    for (long y = box.top + 2; y < box.bottom - 1 && !(across && down); y++) {
-        const uint8_t *row = bitmap->grey + y * bitmap->width;
-        for (long x = box.left + 2; x < box.right - 1; x++) {
-            across |= abs(row[x] - row[x - 1]) >= CONTRAST_MIN;
-            down |= abs(row[x] - row[x - bitmap->width]) >= CONTRAST_MIN;
+    bool any_across = false, down = false;
+    long height = box.bottom - box.top, blank = 0;
+    for (long x = box.left + 1; height >= HEIGHT_MIN && x < box.right && blank <= height; x++) {
+        bool across = false;
+        for (long y = box.top + 2; y < box.bottom; y++) {
+            const uint8_t *pixel = bitmap->grey + y * bitmap->width + x;
+            across |= abs(pixel[0] - pixel[-1]) >= CONTRAST_MIN;
+            down |= abs(pixel[0] - pixel[-bitmap->width]) >= CONTRAST_MIN;
         }
+        blank = across ? 0 : blank + 1;
+        any_across |= across;
     }
-    return across && down;
+    return any_across && down && blank <= height;
 }
 
 struct sieve {
