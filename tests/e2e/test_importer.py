@@ -131,7 +131,7 @@ def test_chatgpt_keeps_only_what_the_person_saw():
         ("assistant", {"content_type": "code", "text": "search()"}),
         ("tool", "result"),
         ("assistant", {"content_type": "multimodal_text", "parts": spoken}),
-        ("assistant", "Water it.\ue200cite\ue202turn0search1\ue201"),
+        ("assistant", "\ue203Water it.\ue204\ue200cite\ue202turn0search1\ue201"),
     ]
     export = chatgpt("a", "", turns)
     export["mapping"]["m1"]["message"]["metadata"]["is_visually_hidden_from_conversation"] = True

@@ -44,6 +44,9 @@ static const struct {
     { "<details type=\"tool_calls\"", "</details>", REASON(TOOL_CALLS_AND_RESULTS) },
     { "\uE200cite", "\uE201", WORDS },
     { "\uE200filecite", "\uE201", WORDS },
+    { "\uE203", "\uE203", WORDS },
+    { "\uE204", "\uE204", WORDS },
+    { "\uE206", "\uE206", WORDS },
 };
 
 static const char *role_of(json_t *message)
