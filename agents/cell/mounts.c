@@ -1,6 +1,5 @@
 /* What a cell sees of the file system. Each mount is also a Landlock grant: two walls, not one. */
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,7 +35,7 @@ static char *resolve(struct plan *plan, const char *path)
     return realpath(path, real) ? arena_strdup(&plan->arena, real) : NULL;
 }
 
-static void show(struct plan *plan, const char *path)
+void plan_show(struct plan *plan, const char *path)
 {
     BWRAP(plan, "--ro-bind", path, path);
     ENTER(plan, "--run", path);
@@ -51,7 +50,7 @@ static void add_system(struct plan *plan, const char *path)
         BWRAP(plan, "--symlink", arena_text(&plan->arena, (struct slice){ target, (size_t)len }),
               path);
     else if (access(path, F_OK) == 0)
-        show(plan, path);
+        plan_show(plan, path);
 }
 
 static void add_temporary(struct plan *plan, const char *path)
@@ -134,18 +133,6 @@ static bool check_folders(struct plan *plan, struct error *err)
     return true;
 }
 
-static void add_server(struct plan *plan)
-{
-    char *program = resolve(plan, settings_text(&plan->settings, "model.server"));
-    if (program == NULL)
-        return;
-    show(plan, program);
-    const char *folder = dirname(arena_strdup(&plan->arena, program));
-    const char *libraries = resolve(plan, arena_printf(&plan->arena, "%s/../lib", folder));
-    if (libraries != NULL)
-        show(plan, libraries);
-}
-
 static void cover_private_places(struct plan *plan)
 {
     for (size_t i = 0; i < COUNT(private_places); i++) {
@@ -173,7 +160,7 @@ bool plan_mounts(struct plan *plan, struct error *err)
 
     bool ok = check_folders(plan, err);
     if (profile->server)
-        add_server(plan);
+        plan_server(plan);
     cover_private_places(plan);
     for (size_t i = 0; ok && i < profile->read.count; i++)
         ok = add_own(plan, profile->read.items[i], false, err);

@@ -27,5 +27,9 @@ static inline void plan_add(struct plan *plan, struct setting_values *line,
 MUST_CHECK bool plan_mounts(struct plan *plan, struct error *err);
 /* The part of that for the shared folders, less what is hidden in them. */
 MUST_CHECK bool plan_folders(struct plan *plan, struct error *err);
+/* The part for the built-in model's server. */
+void plan_server(struct plan *plan);
+/* Shows a file or a folder read-only, at its own path. */
+void plan_show(struct plan *plan, const char *path);
 
 #endif

@@ -3,7 +3,11 @@ include = common
 
 [files]
 read = model-file /model.gguf
+# The program in model.server and its libraries, wherever they were installed.
 server = yes
+system = /etc/ld.so.cache
+system = /nix/store
+system = /home/linuxbrew/.linuxbrew
 
 [kernel]
 filter = server
@@ -11,3 +15,15 @@ proc = yes
 
 [limits]
 memory_mb = 0
+
+# These only tune the server. They are not arguments, so that one too old to know them still starts.
+[environment]
+# One answer at a time, with the whole context, and no copies of earlier prompts in memory.
+LLAMA_ARG_N_PARALLEL = 1
+LLAMA_ARG_CACHE_RAM = 0
+LLAMA_ARG_THREADS_HTTP = 8
+LLAMA_ARG_JINJA = 1
+# On a processor, thinking first would take minutes.
+LLAMA_ARG_REASONING = off
+# Threads that spin while they wait slow each other down badly on a busy machine.
+OMP_WAIT_POLICY = passive
