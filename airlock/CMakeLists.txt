@@ -12,6 +12,17 @@ install(FILES ${word_costs} DESTINATION share/airlock/tables)
 add_library(release STATIC brief.c instructions.c meter.c release.c)
 target_link_libraries(release PUBLIC alphabet codec m)
 
+unit_test(meter codec m)
+unit_test(release release PkgConfig::jansson)
+if(AIRLOCK_TESTS)
+  foreach(test meter_test release_test)
+    target_compile_definitions(${test} PRIVATE TABLES="${AIRLOCK_SHARE}/tables")
+  endforeach()
+endif()
+
+add_library(never_send_list STATIC ../schemas/never_send_list.c)
+target_link_libraries(never_send_list PUBLIC base PkgConfig::libsodium)
+
 # These parse hostile text, and run only in a cell.
 add_subdirectory(inside/normalize)
 add_subdirectory(inside/scan)

@@ -11,26 +11,24 @@ static const char prose_instructions[] =
     "of "
     "the request. Reply with the plan and nothing else.";
 
-/* A model server may not show the schema to the model, so this says all of it, by example. */
+/* A model server may not show the schema to the model, so this says all of it. It gives no sample
+ * values, because small models copy them. */
 static const char brief_instructions[] =
     "A web assistant will research the request, but cannot see this conversation or any file. Pick "
-    "the few facts from this conversation that its search needs, and reply with one JSON object.\n"
+    "the few facts that its search needs. They become public, so never pick a person's name, a "
+    "street address, or an account, policy, serial or other identifying number.\n"
     "task: the closest of: %s.\n"
-    "keywords: 2 to 4 specific search words from the facts, such as the brand, product, condition "
-    "or problem. One or two words each. Do not repeat the request.\n"
-    "places: a city, state or country.\n"
-    "code: an error or model code, like F21.\n"
-    "quantities: a measurement, like 140 mg/dL.\n"
-    "counts: like 2 adults.\n"
-    "money: like budget 900 EUR a month, or price 45 USD.\n"
-    "dates: like 2031-07-04 to 2031-07-09.\n"
-    "Your picks become public. Never pick a person's name, a street address, or an account, "
-    "policy, "
-    "serial or other identifying number. Leave a list empty unless the search needs it.\n"
-    "Example, for a Miele washer in Leeds that shows F21 and will not spin:\n"
-    "{\"task\":\"fix a "
-    "problem\",\"keywords\":[\"miele\",\"washer\",\"spin\"],\"places\":[\"Leeds\"],"
-    "\"code\":[\"F21\"],\"quantities\":[],\"counts\":[],\"money\":[],\"dates\":[]}";
+    "keywords: the 2 to 4 most specific words in the facts, such as the brand, product, condition "
+    "or problem. Not words of the request.\n"
+    "places: the city, state or country.\n"
+    "code: the error code or model code.\n"
+    "quantities: a measured number and its unit.\n"
+    "counts: a number of adults, children, people, nights or rooms.\n"
+    "money: budget, price or debt, then the amount and its currency code.\n"
+    "dates: YYYY-MM-DD to YYYY-MM-DD, for a trip or an event.\n"
+    "Use only what the facts say. Most lists stay empty. Reply with this JSON on one line:\n"
+    "{\"task\":\"\",\"keywords\":[\"\",\"\"],\"places\":[],\"code\":[],\"quantities\":[],"
+    "\"counts\":[],\"money\":[],\"dates\":[]}";
 
 const char *release_instructions(Pb__Level level, struct arena *arena)
 {
@@ -65,7 +63,7 @@ static const char *add_list(const char *schema, Pb__Detail__Kind kind, const cha
 
 const char *release_brief_schema(struct arena *arena)
 {
-    /* In the order of the example: what matters most comes first. */
+    /* In the order of the instructions: what matters most comes first. */
     const struct {
         Pb__Detail__Kind kind;
         const char *pattern;

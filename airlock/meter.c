@@ -19,27 +19,38 @@ enum { WHOLE = 1000 };
 enum { MORE = 980, END = 20 };
 enum { LISTED = 880, SPELLED = 120 };
 enum { USUAL_CASE = 970, OTHER_CASE = 30 };
-enum { SAME_RANGE = 760, NEW_RANGE = 70, WORD_END = 170 };
+enum { SAME_RANGE = 830, NEW_RANGE = 30, WORD_END = 140 };
 
 /* A spelled character is a range, and a place in it. The last range holds every character. */
 static const struct range {
     int32_t first, last;
     uint16_t weight;
 } ranges[] = {
-    { 'a', 'z', 300 },      { '0', '9', 250 },       { 'A', 'Z', 60 },
-    { ' ', '~', 90 },       { 0x00DF, 0x00FF, 40 },  { 0x0100, 0x017F, 20 }, /* Latin */
-    { 0x03AC, 0x03CE, 10 }, { 0x0430, 0x044F, 30 },  { 0x0450, 0x045F, 5 },  /* Greek, Cyrillic */
-    { 0x05D0, 0x05EA, 10 }, { 0x0621, 0x064A, 20 },  { 0x0670, 0x06D3, 5 },  /* Hebrew, Arabic */
-    { 0x0900, 0x094D, 20 }, { 0x0980, 0x09CD, 5 },   { 0x0B80, 0x0BCD, 5 },  /* Indic */
-    { 0x0E01, 0x0E4D, 5 },  { 0x1EA0, 0x1EF9, 5 },                           /* Thai, Vietnamese */
-    { 0x3000, 0x30FF, 30 }, { 0x4E00, 0x9FFF, 40 },  { 0xAC00, 0xD7A3, 15 }, /* East Asian */
+    { 'a', 'z', 340 },      { '0', '9', 250 },       { 'A', 'Z', 60 },
+    { ' ', '~', 90 },       { 0x0100, 0x017F, 20 }, /* more Latin */
+    { 0x03AC, 0x03CE, 10 },                         /* Greek */
+    { 0x0430, 0x044F, 30 },                         /* Russian */
+    { 0x0450, 0x045F, 5 },                          /* more Cyrillic */
+    { 0x05D0, 0x05EA, 10 },                         /* Hebrew */
+    { 0x0621, 0x064A, 20 },                         /* Arabic */
+    { 0x0670, 0x06D3, 5 },                          /* Persian and Urdu */
+    { 0x0900, 0x094D, 20 },                         /* Devanagari */
+    { 0x0980, 0x09CD, 5 },                          /* Bengali */
+    { 0x0B80, 0x0BCD, 5 },                          /* Tamil */
+    { 0x0E01, 0x0E4D, 5 },                          /* Thai */
+    { 0x1EA0, 0x1EF9, 5 },                          /* Vietnamese */
+    { 0x3000, 0x30FF, 30 },                         /* kana */
+    { 0x4E00, 0x9FFF, 40 },                         /* Han */
+    { 0xAC00, 0xD7A3, 15 },                         /* Hangul */
     { 0x0000, 0x2FFF, 30 }, { 0x0000, 0x10FFFF, 5 },
 };
 
+/* The first range is not even: these are the weights of a to z, and it also holds ß to ÿ. */
 static const uint16_t letter_weights['z' - 'a' + 1] = {
-    88, 18, 38, 36, 118, 13, 24, 28, 82, 5,  14, 52, 30,
-    72, 68, 26, 3,  68,  62, 64, 38, 12, 10, 5,  14, 8,
+    84, 17, 36, 34, 108, 14, 24, 26, 74, 5, 14, 48, 29,
+    68, 62, 25, 3,  64,  58, 60, 38, 12, 9, 4,  10, 8,
 };
+enum { ACCENTED_FIRST = 0xDF, ACCENTED_LAST = 0xFF, ACCENTED_WEIGHT = 2 };
 
 /* What comes before each word, and before the end. A # is the number of a list's next item. */
 static const struct joint {
@@ -139,14 +150,16 @@ static uint64_t spelled(struct slice word)
     uint64_t cost = weighed(WORD_END);
     for (const struct range *previous = NULL; word.len > 0;) {
         int32_t next = utf8_next(&word);
+        bool accented = next >= ACCENTED_FIRST && next <= ACCENTED_LAST;
         const struct range *range = ranges;
-        while (range < &ranges[COUNT(ranges) - 1] && (next < range->first || next > range->last))
+        while (!accented && range < &ranges[COUNT(ranges) - 1] &&
+               (next < range->first || next > range->last))
             range++;
         if (range == previous)
             cost += weighed(SAME_RANGE);
         else
             cost += weighed(range->weight) + (previous == NULL ? 0 : weighed(NEW_RANGE));
-        cost += range == ranges ? weighed(letter_weights[next - 'a'])
+        cost += range == ranges ? weighed(accented ? ACCENTED_WEIGHT : letter_weights[next - 'a'])
                                 : meter_choice(1, (uint64_t)(range->last - range->first) + 1);
         previous = range;
     }

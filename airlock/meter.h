@@ -12,6 +12,8 @@
 
 /* Costs are whole 256ths of a bit. */
 enum { METER_BIT = 256 };
+/* Of the listed words, only English ones cost less than this. */
+enum { METER_ENGLISH_BITS = 21 };
 
 struct meter {
     struct slice file;

@@ -7,12 +7,13 @@ set -eu
 export LC_ALL=C
 dict=$1 out=$2
 
-# Reads a group, and prints it priced. Only words that the meter would look up are counted.
+# price SHARE [LEAST-BITS] reads a group, and prints it priced. Only words that the meter would look up are counted.
 price() {
     grep -av '[[:punct:][:space:][:cntrl:]]' | tr '[:upper:]' '[:lower:]' |
         sed 's/^Ä/ä/; s/^Ö/ö/; s/^Ü/ü/; s/^É/é/; s/^Á/á/' | sort -u >"$out.group"
-    awk -v share="$1" -v words="$(wc -l <"$out.group")" '
-        NR == 1 { cost = int(256 * log(words * 1000 / share) / log(2) + 1.001) }
+    awk -v share="$1" -v least="${2:-0}" -v words="$(wc -l <"$out.group")" '
+        NR == 1 { bits = log(words * 1000 / share) / log(2) }
+        NR == 1 { cost = int(256 * (bits > least ? bits : least) + 1.001) }
         NF { printf "%s %05d\n", $0, cost }' "$out.group"
 }
 
@@ -42,11 +43,12 @@ groups() {
     scowl 40 50 | price 70
     scowl 55 60 70 | price 40
     scowl 80 | price 10
+    # No less than METER_ENGLISH_BITS, by which the scan tells English from other languages.
     lists=$(other_lists | wc -l)
     other_lists | while read -r list; do
         { iconv -f UTF-8 -t UTF-8 "$list" >"$out.list" 2>/dev/null ||
             iconv -f ISO-8859-1 -t UTF-8 "$list" >"$out.list"; }
-        price "$(awk -v lists="$lists" 'BEGIN { print 59 / lists }')" <"$out.list"
+        price "$(awk -v lists="$lists" 'BEGIN { print 59 / lists }')" 21 <"$out.list"
     done
 }
 

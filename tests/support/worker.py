@@ -1,7 +1,9 @@
 """Runs the airlock's worker outside a cell, on the tests' own data."""
 
 import json
+import sqlite3
 import subprocess
+from contextlib import closing
 
 from support.build import BUILD, LIBEXEC, ROOT
 from support.wire import pb
@@ -31,3 +33,12 @@ def work(kind, text="", *, folder=ROOT / "tests/cases", tables=TABLES, **fields)
 def cases(name):
     lines = (ROOT / "tests/cases" / name).read_text().splitlines()
     return [json.loads(line) for line in lines]
+
+
+def write_index(folder, files, unindexed=()):
+    """The part of the files' index that the scan reads."""
+    with closing(sqlite3.connect(folder / "index.db")) as db, db:
+        db.executescript("CREATE TABLE corpus(path, text); CREATE TABLE unindexed(path)")
+        db.executemany("INSERT INTO corpus VALUES (?, ?)", files)
+        db.executemany("INSERT INTO unindexed VALUES (?)", [(path,) for path in unindexed])
+    return folder

@@ -6,32 +6,34 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-enum { PATTERNS_MAX = 256, JIT_FROM_BYTES = 4096 };
+enum { PATTERNS_MAX = 256, JIT_FROM_BYTES = 16384 };
 
 static struct compiled {
     const char *source;
     pcre2_code *code;
+    size_t searched; /* bytes; machine code pays off only for many */
 } compiled[PATTERNS_MAX];
 static pcre2_match_data *offsets;
-static bool gave_up;
 
-static pcre2_code *compile(const char *pattern)
+static pcre2_code *compile(const char *pattern, size_t bytes)
 {
     struct compiled *slot = compiled;
     while (slot->source != NULL && slot->source != pattern)
         if (++slot == compiled + PATTERNS_MAX)
             abort();
-    if (slot->source != NULL)
-        return slot->code;
     int error;
-    size_t at;
-    slot->source = pattern;
-    slot->code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED,
-                               PCRE2_UTF | PCRE2_UCP | PCRE2_CASELESS, &error, &at, NULL);
+    size_t at = 0;
+    if (slot->source == NULL)
+        slot->code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED,
+                                   PCRE2_UTF | PCRE2_UCP | PCRE2_CASELESS, &error, &at, NULL);
     if (slot->code == NULL) {
         fprintf(stderr, "bad pattern at %zu: %s\n", at, pattern);
         abort();
     }
+    slot->source = pattern;
+    if (slot->searched < JIT_FROM_BYTES && (slot->searched += bytes) >= JIT_FROM_BYTES)
+        pcre2_jit_compile(slot->code,
+                          PCRE2_JIT_COMPLETE); /* if it fails, matching is only slower */
     return slot->code;
 }
 
@@ -41,12 +43,9 @@ bool pattern_next(const char *pattern, struct slice text, struct match *match)
         return false;
     if (offsets == NULL && (offsets = pcre2_match_data_create(PATTERN_GROUPS, NULL)) == NULL)
         out_of_memory();
-    pcre2_code *code = compile(pattern);
-    if (text.len >= JIT_FROM_BYTES && match->next == 0)
-        pcre2_jit_compile(code, PCRE2_JIT_COMPLETE); /* without it, matching is only slower */
+    pcre2_code *code = compile(pattern, text.len - match->next);
     int groups = pcre2_match(code, (PCRE2_SPTR)text.ptr, text.len, match->next, PCRE2_NO_UTF_CHECK,
                              offsets, NULL);
-    gave_up |= groups <= 0 && groups != PCRE2_ERROR_NOMATCH;
     if (groups <= 0)
         return false;
     const size_t *at = pcre2_get_ovector_pointer(offsets);
@@ -61,9 +60,4 @@ bool pattern_next(const char *pattern, struct slice text, struct match *match)
 bool pattern_found(const char *pattern, struct slice text)
 {
     return pattern_next(pattern, text, &(struct match){ 0 });
-}
-
-bool pattern_gave_up(void)
-{
-    return gave_up;
 }

@@ -12,10 +12,9 @@ struct match {
 };
 
 /* Finds the next match in valid UTF-8. `pattern` is our own and lives as long as the process: it is
- * compiled once, and known by its address. */
+ * compiled once, and known by its address. Its repeats are bounded, so a search takes linear time.
+ */
 bool pattern_next(const char *pattern, struct slice text, struct match *match);
 bool pattern_found(const char *pattern, struct slice text);
-/* Whether any search so far was given up as too much work. */
-bool pattern_gave_up(void);
 
 #endif

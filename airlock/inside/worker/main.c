@@ -3,9 +3,12 @@
 #include <unistd.h>
 
 #include "airlock/inside/normalize/normalize.h"
+#include "airlock/inside/scan/scan.h"
 #include "airlock/inside/worker/picks.h"
 #include "airlock/release.h"
 #include "base/files.h"
+
+enum { DRAFT_FILES_MS = 10000, TYPED_FILES_MS = 500 };
 
 struct job {
     const char *tables, *index, *never_send;
@@ -27,6 +30,12 @@ static bool make_normal(struct job *job, struct error *err)
     return true;
 }
 
+static void set_by_person(Pb__Draft *draft, bool by_person)
+{
+    for (size_t i = 0; i < draft->n_details; i++)
+        draft->details[i]->by_person = by_person;
+}
+
 static bool make_brief(struct job *job, struct error *err)
 {
     const Pb__Work *work = job->work;
@@ -39,23 +48,47 @@ static bool make_brief(struct job *job, struct error *err)
     draft.request = work->request;
     draft.details = job->worked.details;
     draft.n_details = job->worked.n_details;
+    /* Only the router knows who wrote which. A person may add more of a kind than the assistant. */
+    set_by_person(&draft, *work->text == '\0');
     if (!release_prepare_with(&job->meter, &draft, &job->arena, err))
         return false;
+    set_by_person(&draft, false);
     job->worked.text = draft.text;
     job->worked.bits = draft.bits;
     return true;
+}
+
+static bool scan_text(struct job *job, const char *text, struct error *err)
+{
+    const Pb__Work *work = job->work;
+    bool typed = work->kind == PB__WORK__KIND__CHECK_TYPED;
+    uint32_t usual_ms = typed ? TYPED_FILES_MS : DRAFT_FILES_MS;
+    struct scan scan = {
+        .text = slice_of(text),
+        .typed = typed,
+        .local_texts = work->local_texts,
+        .local_count = work->n_local_texts,
+        .index = job->index,
+        .never_send = job->never_send,
+        .files_ms = work->files_ms > 0 ? work->files_ms : usual_ms,
+        .meter = &job->meter,
+        .arena = &job->arena,
+        .out = &job->worked,
+    };
+    return scan_run(&scan, err);
 }
 
 static bool do_work(struct job *job, struct error *err)
 {
     switch (job->work->kind) {
     case PB__WORK__KIND__NORMALIZE:
-    case PB__WORK__KIND__MAKE_PROSE:
         return make_normal(job, err);
+    case PB__WORK__KIND__MAKE_PROSE:
+        return make_normal(job, err) && scan_text(job, job->worked.text, err);
     case PB__WORK__KIND__MAKE_BRIEF:
-        return make_brief(job, err);
+        return make_brief(job, err) && scan_text(job, job->worked.text, err);
     default:
-        return true;
+        return scan_text(job, job->work->text, err);
     }
 }
 

@@ -211,23 +211,29 @@ void picks_from_answer(const struct picks *picks, const char *untrusted_answer)
     pick_fragments(picks, answer);
 }
 
+static bool keep_typed(const struct picks *picks, const Pb__Detail *typed)
+{
+    /* What is valid stays as it is: respelled, the assistant's pick would pass as the person's. */
+    if (keep(picks, typed, BRIEF_DETAILS_MAX))
+        return true;
+    Pb__Detail detail = *typed;
+    struct match part = { 0 };
+    while (pattern_next(parts_of(detail.kind), slice_of(typed->value), &part)) {
+        detail.value = spelling_of(detail.kind, arena_text(picks->arena, part.group[0]),
+                                   picks->tables, picks->arena);
+        if (!keep(picks, &detail, BRIEF_DETAILS_MAX))
+            return false;
+    }
+    return part.next > 0;
+}
+
 bool picks_from_person(const struct picks *picks, Pb__Detail *const *details, size_t count,
                        struct error *err)
 {
     for (size_t i = 0; i < count; i++) {
-        Pb__Detail detail = *details[i];
-        /* What is valid stays as it is: respelled, the assistant's pick would pass as the person's.
-         */
-        bool kept = keep(picks, &detail, BRIEF_DETAILS_MAX);
-        for (struct match part = { 0 };
-             !kept && pattern_next(parts_of(detail.kind), slice_of(details[i]->value), &part);) {
-            detail.value = spelling_of(detail.kind, arena_text(picks->arena, part.group[0]),
-                                       picks->tables, picks->arena);
-            if (!keep(picks, &detail, BRIEF_DETAILS_MAX))
-                return fail_with(err, ERR_USAGE,
-                                 "That detail could not be read, so nothing changed.", "Write %s",
-                                 kinds[detail.kind].hint);
-        }
+        if (!keep_typed(picks, details[i]))
+            return fail_with(err, ERR_USAGE, "That detail could not be read, so nothing changed.",
+                             "Write %s", kinds[details[i]->kind].hint);
         if (picks->out->n_details > BRIEF_DETAILS_MAX)
             return fail(err, ERR_LIMIT, "A brief holds 32 details at most. Remove one first.");
     }

@@ -1,0 +1,24 @@
+/* The scanned text with its disguises taken off. Each view knows where its bytes came from. */
+#ifndef AIRLOCK_VIEWS_H
+#define AIRLOCK_VIEWS_H
+
+#include "airlock/inside/scan/scan.h"
+
+struct view {
+    const char *disguise; /* empty for the text as it stands */
+    struct buf text;
+    struct buf origins; /* a span for each byte; none if each stands where it stood */
+};
+
+/* Any text can be read backwards or in ROT13, so those two are only compared with known secrets. */
+enum { VIEW_PLAIN, VIEW_SPELLED, VIEW_DECODED, VIEW_BACKWARDS, VIEW_ROT13, VIEW_COUNT };
+enum { VIEWS_READABLE = VIEW_BACKWARDS };
+
+void views_make(struct slice text, struct view views[static VIEW_COUNT]);
+void views_free(struct view views[static VIEW_COUNT]);
+
+/* Where a part of the view's text, which is not empty, stands in the scanned text. */
+struct span view_origin(const struct view *view, struct slice part);
+struct span span_joined(struct span a, struct span b);
+
+#endif

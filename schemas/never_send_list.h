@@ -1,0 +1,32 @@
+/* The never-send list, which the airlock command writes and the worker reads: the file "list" in
+ * its folder. It holds a random key, and then keyed hashes of each entry's letters and digits. */
+#ifndef SCHEMAS_NEVER_SEND_LIST_H
+#define SCHEMAS_NEVER_SEND_LIST_H
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/* An entry is known by its first NEVER_SEND_LETTERS letters and digits. */
+enum { NEVER_SEND_LETTERS = 48, NEVER_SEND_ENTRIES = 10000, NEVER_SEND_HASH = 16 };
+
+struct never_send_entry {
+    uint8_t typed[NEVER_SEND_HASH];
+    uint8_t normalized[NEVER_SEND_HASH]; /* as it would stand in a draft */
+};
+
+struct never_send_list {
+    uint8_t key[NEVER_SEND_HASH];
+    struct never_send_entry *entries; /* the caller frees them */
+    size_t count;
+};
+
+/* A missing file is an empty list, with no key yet. */
+MUST_CHECK bool never_send_load(const char *folder, struct never_send_list *list,
+                                struct error *err);
+void never_send_hash(const struct never_send_list *list, struct slice folded,
+                     uint8_t out[static NEVER_SEND_HASH]);
+
+/* A letter or digit without case, width or a Western accent; 0 for any other character. */
+int32_t letter_folded(int32_t character);
+
+#endif

@@ -1,0 +1,154 @@
+/* Kraft's inequality, by real sums. Each sum also has a floor, to show that it is not a sum of next
+ * to nothing. */
+#include "tests/unit/unit.h"
+
+#include "airlock/meter.c" // NOLINT(bugprone-suspicious-include): the sums need its tables
+
+static struct meter meter;
+
+static double share(uint64_t cost)
+{
+    return exp2(-(double)cost / METER_BIT);
+}
+
+static void assert_between(double sum, double low, double high)
+{
+    if (sum < low || sum > high)
+        fail_msg("%.9f is not within %g and %g\n", sum, low, high);
+}
+
+static bool next_listed(struct slice *rest, struct slice *word, uint64_t *cost)
+{
+    struct slice line;
+    if (!slice_split(rest, '\n', &line) || !slice_split(&line, ' ', word))
+        return false;
+    *cost = strtoul(line.ptr, NULL, 10);
+    return true;
+}
+
+static void each_choice_shares_out_one_at_most(void **state)
+{
+    (void)state;
+    double of_ranges = 0, of_joints = 0;
+    for (size_t i = 0; i < COUNT(ranges); i++)
+        of_ranges += share(weighed(ranges[i].weight));
+    for (size_t i = 0; i < COUNT(joints); i++)
+        of_joints += share(weighed(joints[i].weight));
+    assert_between(of_ranges, 0.99, 1);
+    assert_between(of_joints, 0.99, 1);
+    assert_between(share(weighed(MORE)) + share(weighed(END)), 0.99, 1);
+    assert_between(share(weighed(LISTED)) + share(weighed(SPELLED)), 0.99, 1);
+    assert_between(share(weighed(USUAL_CASE)) + share(weighed(OTHER_CASE)), 0.99, 1);
+    for (uint64_t options = 1; options < 5000; options++)
+        assert_between((double)options * share(meter_choice(1, options)), 0.99, 1);
+}
+
+static void listed_words_are_found_and_no_others(void **state)
+{
+    (void)state;
+    uint64_t seed = 1, cost;
+    for (struct slice rest = meter.words, word; next_listed(&rest, &word, &cost);) {
+        bool at_an_end = word.ptr == meter.words.ptr || rest.len == 0;
+        if (at_an_end || random_next(&seed) % 64 == 0) {
+            assert_int_equal(meter_listed(&meter, word), cost);
+            assert_int_equal(meter_listed(&meter, (struct slice){ word.ptr, word.len + 1 }), 0);
+        }
+    }
+    assert_int_equal(meter_listed(&meter, slice_of("zzzzqx")), 0);
+}
+
+/* After any character of a spelled word, the end and all characters share out one at most. */
+static void spelling_is_a_code(void **state)
+{
+    (void)state;
+    struct buf word = { 0 };
+    for (size_t i = 0; i <= COUNT(ranges); i++) {
+        buf_truncate(&word, 0);
+        if (i < COUNT(ranges))
+            utf8_put(&word, ranges[i].last);
+        size_t len = word.len;
+        uint64_t before = spelled(buf_slice(&word));
+        double sum = len > 0 ? share(weighed(WORD_END)) : 0;
+        /* Above 0x3100 a cost changes only at a multiple of 4, and above 0xFFFF not at all. */
+        for (int32_t next = 0, step; next <= 0x10000; next += step) {
+            step = next < 0x3100 ? 1 : next < 0x10000 ? 4 : 0x100000;
+            buf_truncate(&word, len);
+            utf8_put(&word, next >= 0xD800 && next <= 0xDFFF ? 0xE000 : next);
+            sum += step * share(spelled(buf_slice(&word)) - before);
+        }
+        assert_between(sum, 0.3, 1);
+    }
+    buf_free(&word);
+}
+
+/* Seeded: after any text, what one joint and one more word can add stays within that joint's share.
+ */
+static void prose_is_a_code_after_any_start(void **state)
+{
+    (void)state;
+    static const char *const words[] = { "Find", "the", "E24", "año", "Это", "大阪", "2019", "?" };
+    uint64_t seed = 7, listed;
+    for (int round = 0; round < 4; round++) {
+        struct buf text = { 0 };
+        for (uint64_t left = random_next(&seed) % 3; left > 0; left--)
+            buf_printf(&text, "%s%s", words[random_next(&seed) % COUNT(words)],
+                       joints[random_next(&seed) % COUNT(joints)].text);
+        buf_puts(&text, "plan");
+        uint64_t before =
+            meter_prose(&meter, buf_slice(&text)) - weighed(joints[0].weight) - weighed(END);
+        const struct joint *joint = &joints[1 + round];
+        buf_puts(&text, joint->text);
+        size_t len = text.len;
+        double sum = 0;
+        for (struct slice rest = meter.words, word; next_listed(&rest, &word, &listed);)
+            for (int capital = 0; listed < 14 * METER_BIT && capital < 2; capital++) {
+                buf_truncate(&text, len);
+                struct slice tail = word;
+                int32_t first = utf8_next(&tail);
+                utf8_put(&text, capital ? meter_capital(first) : first);
+                buf_append(&text, tail);
+                sum += share(meter_prose(&meter, buf_slice(&text)) - before -
+                             weighed(joints[0].weight) - weighed(END));
+            }
+        assert_between(sum / share(weighed(joint->weight)), 0.4, 1);
+        buf_free(&text);
+    }
+}
+
+/* With a list of two words, short texts hold a real part of the sum. */
+static void few_texts_are_cheap(void **state)
+{
+    (void)state;
+    static const char characters[] = "aAb1 .\n-";
+    const struct meter small = { .words = slice_of("a 00256\nb 00256\n") };
+    size_t at_most[40] = { 0 };
+    double sum = 0;
+    for (size_t len = 0, texts = 1; len <= 5; len++, texts *= 8)
+        for (size_t number = 0; number < texts; number++) {
+            char text[5];
+            for (size_t i = 0; i < len; i++)
+                text[i] = characters[number >> 3 * i & 7];
+            uint64_t cost = meter_prose(&small, (struct slice){ text, len });
+            sum += share(cost);
+            for (size_t bits = meter_bits(cost); bits < COUNT(at_most); bits++)
+                at_most[bits]++;
+        }
+    assert_between(sum, 1e-4, 1);
+    for (size_t bits = 0; bits < COUNT(at_most); bits++)
+        assert_true(at_most[bits] <= (size_t)1 << bits);
+}
+
+int main(void)
+{
+    struct error err;
+    if (!meter_open(&meter, TABLES, &err))
+        return error_report(&err);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_choice_shares_out_one_at_most),
+        cmocka_unit_test(listed_words_are_found_and_no_others),
+        cmocka_unit_test(spelling_is_a_code),
+        cmocka_unit_test(prose_is_a_code_after_any_start),
+        cmocka_unit_test(few_texts_are_cheap),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
