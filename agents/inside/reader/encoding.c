@@ -69,7 +69,7 @@ static long utf16_score(struct slice sample, size_t high)
     long small = 0, odd = 0, units = (long)sample.len / 2;
     for (size_t i = 0; i + 1 < sample.len; i += 2) {
         UChar32 unit = (uint8_t)sample.ptr[i + high] << 8 | (uint8_t)sample.ptr[i + 1 - high];
-        small += unit < 0x900 || (unit >= 0xE00 && unit < 0xF00);
+        small += unit < 0x900 || unit >> 8 == 0x0E || unit >> 8 == 0x30; /* Thai; kana */
         odd += !u_isprint(unit) && !u_isspace(unit) && u_charType(unit) != U_SURROGATE;
         odd += u_charType(unit) == U_PRIVATE_USE_CHAR;
     }

@@ -17,7 +17,7 @@ struct page {
     char *own_base;  /* from a base element */
     struct buf menu; /* links from the parts that were left out */
     GHashTable *menu_urls;
-    bool main_only, preformatted, too_deep;
+    bool main_only, show_hidden, preformatted, too_deep;
     int depth;
 };
 
@@ -136,7 +136,7 @@ static bool is_unseen(const struct page *page, const GumboNode *node)
         (tag_in(node, "noscript select") ||
          (tag_in(node, "dialog") && !gumbo_get_attribute(&node->v.element.attributes, "open"))))
         return true;
-    return node != page->body && hiding_covers(page->hiding, node);
+    return node != page->body && !page->show_hidden && hiding_covers(page->hiding, node);
 }
 
 /* A table that holds headings or other tables is layout, and its cells are written as blocks. */
@@ -260,8 +260,7 @@ static void survey(struct page *page, const GumboNode *node, int depth)
         return;
     const GumboNode *child = child_at(node, 0);
     bool web = page->source->hints.url != NULL;
-    /* A site's own sheets hide tabs and answers that a click would show. */
-    if (tag_in(node, "style") && !web && child != NULL && !is_element(child))
+    if (tag_in(node, "style") && page->source->visible && child != NULL && !is_element(child))
         hiding_add_sheet(page->hiding, child->v.text.text);
     if (tag_in(node, "title") && page->title == NULL)
         page->title = node;
@@ -290,18 +289,22 @@ static void write_title(struct page *page)
     buf_free(&title);
 }
 
-/* Tries the part marked as main, then the page without its menus, then all of it. */
+/* Tries the part marked as main, then the page without its menus, then all of it, and then what
+ * is hidden too, which some sites send so and reveal by a script. */
 static void write_web_page(struct page *page)
 {
-    const GumboNode *roots[] = { page->main, page->body, page->body };
+    const GumboNode *roots[] = { page->main, page->body, page->body, page->body };
     size_t start = page->out->len;
     for (size_t i = 0; i < COUNT(roots) && page->out->len - start < MAIN_TEXT_MIN; i++) {
         if (page->out->len > start)
             buf_truncate(page->out, start);
         page->main_only = i < 2;
+        page->show_hidden = i == 3 && !page->source->visible;
         if (roots[i] != NULL)
             write_node(page, roots[i]);
     }
+    if (page->out->len == start)
+        lines_note(page->out, "No text", slice_of("the page may need scripts, which are not run."));
     if (page->main_only && page->menu.len > 0) {
         lines_break(page->out, 2);
         buf_printf(page->out, "Links in the site's menus:\n%s", buf_text(&page->menu));
@@ -336,8 +339,7 @@ bool read_html(const struct source *source, struct result *result)
     GumboOptions options = kGumboDefaultOptions;
     options.max_errors = 0; /* each would copy the stack of open elements */
     GumboOutput *tree = gumbo_parse_with_options(&options, source->bytes.ptr, source->bytes.len);
-    struct hiding hiding = hiding_for(source->bytes.ptr);
-    hiding.all_white &= source->visible; /* a guess, which only a draft should risk */
+    struct hiding hiding = hiding_for(source->bytes.ptr, source->visible);
     struct page page = {
         .source = source,
         .out = &result->text,

@@ -31,10 +31,11 @@ static bool is_white(struct slice colour)
            slice_equal(colour, slice_of("rgb(255, 255, 255)"));
 }
 
-struct hiding hiding_for(const char *html)
+struct hiding hiding_for(const char *html, bool strict)
 {
     static const char *const openings[] = { "background", "bgcolor", "rel=\"stylesheet" };
-    struct hiding hiding = { g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), true };
+    struct hiding hiding = { strict, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             strict };
     for (size_t i = 0; i < COUNT(openings); i++) {
         for (const char *at = html;
              hiding.all_white && (at = strcasestr(at, openings[i])) != NULL;) {
@@ -59,6 +60,8 @@ static bool declarations_hide(const struct hiding *hiding, struct slice declarat
             continue;
         name = slice_trim(name);
         value = slice_trim(value);
+        if (!hiding->strict && !word_in(name, "display"))
+            continue;
         char *unit;
         double number = value.len > 0 ? g_ascii_strtod(value.ptr, &unit) : 0;
         bool numeric = value.len > 0 && unit != value.ptr;
@@ -98,22 +101,28 @@ static void add_selectors(GHashTable *selectors, struct slice list)
     }
 }
 
+static bool is_for_paper_or_phones(struct slice head)
+{
+    return slice_equal(head, slice_of("@media print")) ||
+           (slice_starts(head, "@media") && memmem(head.ptr, head.len, "max-width", 9) != NULL);
+}
+
 void hiding_add_sheet(struct hiding *hiding, const char *sheet)
 {
     char *css = plain_css(sheet);
-    int depth = 0, print_depth = -1;
+    int depth = 0, unused_depth = -1;
     for (const char *at = css; *at != '\0'; at += *at != '\0') {
         struct slice head = { at, strcspn(at, "{}") };
         at += head.len;
-        if (*at == '}' && --depth <= print_depth)
-            print_depth = -1;
+        if (*at == '}' && --depth <= unused_depth)
+            unused_depth = -1;
         if (*at != '{')
             continue;
-        if (print_depth < 0 && slice_equal(slice_trim(head), slice_of("@media print")))
-            print_depth = depth;
+        if (unused_depth < 0 && is_for_paper_or_phones(slice_trim(head)))
+            unused_depth = depth;
         depth++;
         struct slice body = { at + 1, strcspn(at + 1, "{}") };
-        if (print_depth < 0 && body.ptr[body.len] != '{' && declarations_hide(hiding, body))
+        if (unused_depth < 0 && body.ptr[body.len] != '{' && declarations_hide(hiding, body))
             add_selectors(hiding->selectors, head);
     }
     g_free(css);

@@ -7,7 +7,7 @@
 #include "base/utf8.h"
 
 enum { LANGUAGES_MAX = 3, SURE_PERCENT = 70, PROSE_WORDS_PER_LINE = 8 };
-enum { COLUMN_PARAGRAPH = 3, COLUMN_LINE, COLUMN_WORD, COLUMN_CONFIDENCE = 10, COLUMN_TEXT };
+enum { COLUMN_LINE = 4, COLUMN_WORD, COLUMN_CONFIDENCE = 10, COLUMN_TEXT };
 
 struct attempt {
     struct buf text;
@@ -64,6 +64,8 @@ static void add_word(struct attempt *attempt, struct slice line)
     if (strtol(columns[COLUMN_CONFIDENCE].ptr, NULL, 10) >= SURE_PERCENT) {
         attempt->sure_words++;
         attempt->sure_letters += utf8_count(word);
+    } else {
+        buf_puts(&attempt->text, "(?)");
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "agents/inside/reader/formats.h"
 
-#define OCR_NOTE "[Read from a picture: check figures against the original.]\n"
+#define OCR_NOTE "[Read from a picture: check figures against the original. (?) marks a doubt.]\n"
 
 bool ocr_installed(void);
 /* Appends the picture's text, which may be none, or gives up. */

@@ -8,16 +8,18 @@
 #define UNPACKED_MAX (256 * MIB)
 enum { PARTS_MAX = 20000 };
 
-static bool unpack_part(struct package *package, struct archive *zip, const char *path,
+static bool unpack_part(struct package *package, struct archive *zip, struct archive_entry *entry,
                         size_t *room)
 {
+    const char *path = archive_entry_pathname(entry);
     struct buf *part = arena_alloc(&package->arena, sizeof *part);
     g_hash_table_insert(package->parts, g_strdelimit(g_ascii_strdown(path, -1), "\\", '/'), part);
     for (;;) {
         la_ssize_t got = archive_read_data(zip, buf_reserve(part, 4 * KIB), 4 * KIB);
         if (got < 0)
             return give_up(package->result, DAMAGED, "a part of it could not be unpacked");
-        if ((size_t)got > *room)
+        /* The stated size gives a quick refusal, and the count holds if it lies. */
+        if ((size_t)got > *room || (size_t)archive_entry_size(entry) > part->len + *room)
             return give_up(package->result, TOO_LARGE, "the limit is 256 MiB when unpacked");
         buf_commit(part, (size_t)got);
         *room -= (size_t)got;
@@ -40,7 +42,7 @@ static bool unpack_all(struct package *package, struct archive *zip)
             return give_up(package->result, NEEDS_A_PASSWORD, "");
         const char *path = archive_entry_pathname(entry), *dot = path ? strrchr(path, '.') : NULL;
         if (dot != NULL && word_in(slice_of(dot), ".xml .rels") &&
-            !unpack_part(package, zip, path, &room))
+            !unpack_part(package, zip, entry, &room))
             return false;
     }
     return give_up(package->result, TOO_LARGE, "the limit is 20,000 parts");

@@ -8,7 +8,7 @@
 #include "agents/inside/reader/pdf.h"
 
 #define PIXELS_PER_POINT 2.0 /* -r 144 */
-enum { CONTRAST_MIN = 40, HEIGHT_MIN = 5 };
+enum { CONTRAST_MIN = 40, LETTER_PIXELS_MIN = 5 };
 
 struct bitmap {
     const uint8_t *grey;
@@ -41,13 +41,17 @@ static long pixel_of(const GumboNode *word, const char *edge, long size)
 
 /* Ink changes the shade along a row and also down a column; a rule or a bar's edge does only one.
  * A blank stretch wider than a letter means that a part of the word is hidden. */
-static bool leaves_mark(const struct bitmap *bitmap, struct box box)
+static bool leaves_mark(const struct bitmap *bitmap, struct box box, bool long_word)
 {
     bool any_across = false, down = false;
-    long height = box.bottom - box.top, blank = 0;
-    for (long x = box.left + 1; height >= HEIGHT_MIN && x < box.right && blank <= height; x++) {
+    long width = box.right - box.left, height = box.bottom - box.top, blank = 0;
+    /* A word may run down the page, and a short one may be narrow. */
+    long blank_max = long_word ? height : width;
+    if ((long_word ? MIN(width, height) : MAX(width, height)) < LETTER_PIXELS_MIN)
+        return false;
+    for (long x = box.left + 1; x < box.right && blank <= blank_max; x++) {
         bool across = false;
-        for (long y = box.top + 2; y < box.bottom; y++) {
+        for (long y = box.top + 1; y < box.bottom; y++) {
             const uint8_t *pixel = bitmap->grey + y * bitmap->width + x;
             across |= abs(pixel[0] - pixel[-1]) >= CONTRAST_MIN;
             down |= abs(pixel[0] - pixel[-bitmap->width]) >= CONTRAST_MIN;
@@ -55,7 +59,7 @@ static bool leaves_mark(const struct bitmap *bitmap, struct box box)
         blank = across ? 0 : blank + 1;
         any_across |= across;
     }
-    return any_across && down && blank <= height;
+    return any_across && down && blank <= blank_max;
 }
 
 struct sieve {
@@ -80,7 +84,7 @@ static void sift(struct sieve *sieve, const GumboNode *node)
                        pixel_of(node, "ymin", bitmap->height),
                        pixel_of(node, "xmax", bitmap->width),
                        pixel_of(node, "ymax", bitmap->height) };
-    if (!leaves_mark(bitmap, box)) {
+    if (!leaves_mark(bitmap, box, g_utf8_strlen(text->v.text.text, -1) > 2)) {
         sieve->any_hidden = true;
         return;
     }

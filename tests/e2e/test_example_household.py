@@ -1,0 +1,23 @@
+"""Each file of the example household reads, and holds what its question needs."""
+
+from datetime import date
+
+import pytest
+from support.household import FOLDER
+from support.reader import needs_tesseract, text_of
+
+
+@pytest.mark.parametrize(
+    ("name", "fact"),
+    [
+        ("insurance/home-policy.pdf", "Contents  €45,000  €250"),
+        pytest.param("health/blood-test.png", "112 g/L 120 to 155", marks=needs_tesseract),
+        ("calendar.ics", f"{date(date.today().year + 1, 7, 12):%F %a}, all day: Grandmother's"),
+        ("money/budget.xlsx", "Lisbon trip in July | €1400 | €0 | €1400 | 2027-06-01"),
+        ("receipts/dishwasher.eml", "model SMS46MI08E"),
+        ("letters/sofa-notes.docx", "Order 88213"),
+    ],
+)
+def test_the_file_reads_and_says_that_it_is_invented(name, fact):
+    text = text_of((FOLDER / name).read_bytes(), name=name)
+    assert fact in text and "invented" in text
