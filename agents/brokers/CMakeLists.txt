@@ -18,3 +18,7 @@ if(AIRLOCK_SANITIZE)
   target_sources(airlock-model-broker PRIVATE ${PROJECT_SOURCE_DIR}/tests/no_leak_check.c)
   target_sources(airlock-web-broker PRIVATE ${PROJECT_SOURCE_DIR}/tests/no_leak_check.c)
 endif()
+
+unit_test(address broker)
+unit_test(broker_confine broker)
+unit_test(model_stream model_stream)

@@ -4,6 +4,7 @@
 #include <netinet/in.h>
 #include <seccomp.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 
 #include "base/landlock.h"
@@ -22,15 +23,16 @@ static const char *const readable[] = {
 #define ALWAYS { 0, SCMP_CMP_GE, 0, 0 }
 #define HAS_BITS(argument, bits) { argument, SCMP_CMP_MASKED_EQ, bits, bits }
 
-/* System calls that fail, for whom, and when. Of the socket types, only SOCK_STREAM has neither
- * bit 2 nor bit 4 nor bit 8. */
+/* System calls that fail, for whom, and when. A rule can test an argument only once, so families
+ * and types are told apart by their bits: AF_INET is 2, AF_INET6 10, SOCK_STREAM 1, SOCK_DGRAM 2. */
 static const struct {
     int kinds, call;
     struct scmp_arg_cmp when;
 } refused[] = {
     { UNIX,                SCMP_SYS(socket),         { 0, SCMP_CMP_NE, AF_UNIX, 0 } },
     { ONE_PORT | INTERNET, SCMP_SYS(socket),         { 0, SCMP_CMP_GT, AF_INET6, 0 } },
-    { ONE_PORT | INTERNET, SCMP_SYS(socket),         HAS_BITS(0, 1) }, /* AF_UNIX is odd */
+    { ONE_PORT | INTERNET, SCMP_SYS(socket),         { 0, SCMP_CMP_MASKED_EQ, 7, 0 } },
+    { ONE_PORT | INTERNET, SCMP_SYS(socket),         HAS_BITS(0, 1) },
     { ONE_PORT | INTERNET, SCMP_SYS(socket),         HAS_BITS(0, 4) },
     { ONE_PORT,            SCMP_SYS(socket),         HAS_BITS(1, 2) },
     { ALL,                 SCMP_SYS(socket),         HAS_BITS(1, SOCK_RAW) },
@@ -78,6 +80,7 @@ static bool limit_files(struct error *err)
 
 bool broker_confine(enum sockets sockets, uint16_t port, struct error *err)
 {
+    prctl(PR_SET_DUMPABLE, 0); /* a crash reporter may ignore the limit on core files */
     return limit_files(err) && (sockets != SOCKETS_ONE_PORT || landlock_keep_port(port, err)) &&
            limit_calls(sockets, err);
 }

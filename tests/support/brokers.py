@@ -35,7 +35,7 @@ class Answer:
 
 class Broker:
     def __init__(self, argv, environment, event):
-        self.event = event
+        self.event, self.failed = event, False
         self.channel, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self.channel.settimeout(60)
         with theirs:
@@ -43,7 +43,9 @@ class Broker:
             self.process = subprocess.Popen([*move_to_3, *argv], stdin=theirs, env=environment)
 
     def receive(self):
-        return wire.receive(self.channel, self.event)
+        event = wire.receive(self.channel, self.event)
+        self.failed = event is not None and event.HasField("failure")
+        return event
 
     def answer(self):
         answer = Answer()
@@ -83,7 +85,7 @@ class Brokers:
     """One home, and the brokers started in it."""
 
     def __init__(self, home):
-        self.home, self.started = home, []
+        self.home, self.started, self.wrapper = home, [], []
         self.environment = {"AIRLOCK_HOME": str(home), "PATH": os.environ["PATH"]}
 
     def write(self, name, text):
@@ -102,7 +104,7 @@ class Brokers:
         self.write("config/airlock.conf", "".join(lines))
 
     def _start(self, argv, event):
-        self.started.append(Broker(argv, self.environment, event))
+        self.started.append(Broker([*self.wrapper, *argv], self.environment, event))
         return self.started[-1]
 
     def model(self, *arguments):
@@ -121,4 +123,4 @@ class Brokers:
         for broker in self.started:
             broker.channel.close()
         for broker in self.started:
-            assert 0 <= broker.process.wait(30) <= 3
+            assert broker.process.wait(30) == 0 or broker.failed

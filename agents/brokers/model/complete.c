@@ -154,7 +154,17 @@ static void fill_end(const struct attempt *attempt, size_t prompt_tokens, Pb__Co
         json_object_set(attempt->model->reasoning, end->calls[0]->id, stream->reasoning_details);
 }
 
-/* Only a refusal is ever tried again, so no text is sent twice. */
+static bool starts_overthinking(const struct attempt *attempt)
+{
+    const struct stream *stream = &attempt->stream;
+    if (attempt->model->overthinks || stream->finish != FINISH_LENGTH || !stream->thinking ||
+        stream->answer_bytes > 0)
+        return false;
+    attempt->model->overthinks = true;
+    return true;
+}
+
+/* Only a refusal is tried again, so no text is sent twice. */
 static bool prepare_retry(const struct attempt *attempt, int64_t started_ms,
                           const struct error *err)
 {
@@ -191,9 +201,9 @@ bool complete(struct model *model, const Pb__Completion *untrusted, Pb__Completi
         struct attempt attempt = { .model = model };
         attempt_run(&attempt, body, arena);
         ok = check_transfer(&attempt, err) && check_finish(&attempt, prompt_tokens, err);
-        if (ok)
+        again = ok ? starts_overthinking(&attempt) : prepare_retry(&attempt, started_ms, err);
+        if (ok && !again)
             fill_end(&attempt, prompt_tokens, end, arena);
-        again = !ok && prepare_retry(&attempt, started_ms, err);
         stream_free(&attempt.stream);
         buf_free(&attempt.reply.body);
         free(body);

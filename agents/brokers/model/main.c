@@ -63,13 +63,26 @@ static bool try_tool_call(struct model *model, struct error *err)
     return true;
 }
 
+/* A mistyped name is the usual cause of a refusal at set-up. */
+static bool name_the_models(const struct model *model, struct error *err)
+{
+    struct error cause = *err;
+    struct buf detail = { 0 };
+    buf_puts(&detail, cause.detail);
+    for (size_t i = 0; cause.code == ERR_MODEL && i < model->info.n_models; i++)
+        buf_printf(&detail, "%s%s", i == 0 ? " On offer: " : ", ", model->info.models[i]);
+    error_set(err, cause.code, cause.message, slice_trim(buf_slice(&detail)).ptr);
+    buf_free(&detail);
+    return false;
+}
+
 static bool test(struct model *model, struct error *err)
 {
     if (!server_from_settings(model, err) || !probe_server(model, err))
         return false;
     probe_cloud_switch(model);
     model->info.shared = model->salt[0] != '\0';
-    return try_tool_call(model, err);
+    return try_tool_call(model, err) || name_the_models(model, err);
 }
 
 static bool usage(struct error *err)

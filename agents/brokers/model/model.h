@@ -26,7 +26,8 @@ struct model {
     /* From the server. */
     Pb__ModelInfo info;
     bool ollama;
-    unsigned refused_fields; /* a bit for each row of the table in request.c */
+    bool overthinks; /* it spent a whole reply on thought, so it is now asked not to think */
+    unsigned refused_fields; /* a bit for each `enum field` of request.c */
     json_t *reasoning;       /* reasoning details, by the id of the first call that had them */
 };
 

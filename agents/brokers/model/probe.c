@@ -6,7 +6,7 @@
 #include "base/clock.h"
 
 #define PROBE_BODY_MAX (8 * MIB)
-enum { PROBE_MS = 2000, LOADING_POLL_MS = 100, MODELS_MAX = 1000, NAME_MAX_BYTES = 256 };
+enum { PROBE_MS = 4000, LOADING_POLL_MS = 100, MODELS_MAX = 1000, NAME_MAX_BYTES = 256 };
 enum { CONTEXT_MIN = 256, CONTEXT_MAX = 2000000, CONTEXT_OLLAMA = 4096, CONTEXT_OTHER = 8192 };
 
 /* `path` starts at the server's root, which is its URL without /v1. */
@@ -141,9 +141,12 @@ static bool first_contact(struct model *model, struct http_reply *reply, struct 
     }
 }
 
-static bool read_listings(struct model *model, const json_t *offered, struct error *err)
+static bool read_listings(struct model *model, const json_t *offered, bool answers,
+                          struct error *err)
 {
-    json_t *listing = model->socket_file == NULL ? ask_json(model, "/api/tags") : NULL;
+    /* The local side asks even a slow server, since the answer may forbid the model. */
+    bool worth_asking = model->socket_file == NULL && (answers || model->local);
+    json_t *listing = worth_asking ? ask_json(model, "/api/tags") : NULL;
     const json_t *tags = json_object_get(listing, "models");
     list_models(model, offered, tags);
     /* llama-server imitates this listing. */
@@ -168,7 +171,7 @@ bool probe_server(struct model *model, struct error *err)
         return false;
     bool answers = reply.outcome != HTTP_LATE;
     json_t *listing = json_of(&reply);
-    bool ok = read_listings(model, json_object_get(listing, "data"), err);
+    bool ok = read_listings(model, json_object_get(listing, "data"), answers, err);
     json_decref(listing);
     if (!ok)
         return false;

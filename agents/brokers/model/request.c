@@ -5,20 +5,19 @@
 #include "agents/brokers/model/model.h"
 #include "schemas/json_tokens.h"
 
-enum { TOOLS_MAX = 256, TOOL_NAME_MAX = 128 };
+enum { PARTS_MAX = 100000, TOOLS_MAX = 256, TOOL_NAME_MAX = 128 };
 #define TOOL_NAME_CHARS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
 #define OLLAMA_TEMPERATURE 0.7 /* left out, it would be 1, whatever the model's own setting */
 
 /* What a request can do without, and the word by which a server's complaint names it. */
-enum field { FIELD_USAGE, FIELD_MAX_TOKENS, FIELD_FORMAT };
+enum field { FIELD_USAGE, FIELD_MAX_TOKENS, FIELD_FORMAT, FIELD_THINKING };
 static const struct {
     enum field field;
     const char *word;
 } dispensable[] = {
-    { FIELD_USAGE, "stream_options" },
-    { FIELD_MAX_TOKENS, "max_completion_tokens" },
-    { FIELD_FORMAT, "response_format" },
-    { FIELD_FORMAT, "json_schema" },
+    { FIELD_USAGE, "stream_options" },      { FIELD_MAX_TOKENS, "max_completion_tokens" },
+    { FIELD_FORMAT, "response_format" },    { FIELD_FORMAT, "json_schema" },
+    { FIELD_THINKING, "reasoning_effort" }, { FIELD_THINKING, "chat_template_kwargs" },
 };
 
 static bool accepts(const struct model *model, enum field field)
@@ -80,8 +79,6 @@ static bool add_tools(json_t *request, const Pb__Completion *untrusted, struct e
 {
     if (untrusted->n_tools == 0)
         return true;
-    if (untrusted->n_tools > TOOLS_MAX)
-        return fail(err, ERR_LIMIT, "The assistant offered more than 256 tools. Give it fewer.");
     json_t *tools = json_array();
     json_object_set_new(request, "tools", tools);
     for (size_t i = 0; i < untrusted->n_tools; i++) {
@@ -129,7 +126,8 @@ static json_t *plain_message(const char *role, const char *text)
     return json_pack("{ss ss}", "role", role, "content", text);
 }
 
-static json_t *assistant_message(const struct model *model, const Pb__ChatMessage *message)
+/* Reasoning is taken out of `unsent`, so that repeating an id cannot multiply it. */
+static json_t *assistant_message(json_t *unsent, const Pb__ChatMessage *message)
 {
     json_t *built = plain_message("assistant", message->text);
     if (message->n_calls == 0)
@@ -143,16 +141,17 @@ static json_t *assistant_message(const struct model *model, const Pb__ChatMessag
                                         call->arguments[0] ? call->arguments : "{}"));
     }
     json_object_set_new(built, "tool_calls", calls);
-    json_t *details = json_object_get(model->reasoning, message->calls[0]->id);
+    json_t *details = json_object_get(unsent, message->calls[0]->id);
     if (details != NULL)
         json_object_set(built, "reasoning_details", details);
+    json_object_del(unsent, message->calls[0]->id);
     return built;
 }
 
-static json_t *message_from(const struct model *model, const Pb__ChatMessage *message)
+static json_t *message_from(json_t *unsent, const Pb__ChatMessage *message)
 {
     if (message->role == PB__CHAT_MESSAGE__ROLE__ASSISTANT)
-        return assistant_message(model, message);
+        return assistant_message(unsent, message);
     if (message->role == PB__CHAT_MESSAGE__ROLE__TOOL)
         return json_pack("{ss ss ss}", "role", "tool", "tool_call_id", message->call_id, "content",
                          message->text);
@@ -163,6 +162,7 @@ static json_t *message_from(const struct model *model, const Pb__ChatMessage *me
 static bool add_messages(const struct model *model, json_t *messages,
                          const Pb__Completion *untrusted, struct buf *system, struct error *err)
 {
+    json_t *unsent = json_copy(model->reasoning);
     bool asked = false, answered = false;
     for (size_t i = 0; i < untrusted->n_messages; i++) {
         const Pb__ChatMessage *message = untrusted->messages[i];
@@ -170,10 +170,11 @@ static bool add_messages(const struct model *model, json_t *messages,
             buf_printf(system, "%s%s", system->len > 0 ? "\n\n" : "", message->text);
             continue;
         }
-        json_array_append_new(messages, message_from(model, message));
+        json_array_append_new(messages, message_from(unsent, message));
         asked |= message->role == PB__CHAT_MESSAGE__ROLE__USER;
         answered = message->role == PB__CHAT_MESSAGE__ROLE__ASSISTANT;
     }
+    json_decref(unsent);
     if (answered) /* some servers would take it for the start of their own reply */
         json_array_append_new(messages, plain_message("user", "Continue."));
     return asked || fail(err, ERR_AGENT, "The assistant left out your message. Try again.");
@@ -200,6 +201,23 @@ static void add_options(const struct model *model, json_t *request, uint32_t max
             json_integer(max_tokens));
     if (model->ollama)
         json_object_set_new(request, "temperature", json_real(OLLAMA_TEMPERATURE));
+    if (model->overthinks && accepts(model, FIELD_THINKING))
+        json_object_update_new(request, json_pack("{ss s{sb}}", "reasoning_effort", "none",
+                                                  "chat_template_kwargs", "enable_thinking", 0));
+}
+
+/* Each part costs far more memory as JSON than it did on the wire. */
+static bool check_size(const Pb__Completion *untrusted, struct error *err)
+{
+    size_t parts = untrusted->n_messages + untrusted->n_answer_schema;
+    for (size_t i = 0; i < untrusted->n_messages; i++)
+        parts += untrusted->messages[i]->n_calls;
+    for (size_t i = 0; i < untrusted->n_tools; i++)
+        parts += untrusted->tools[i]->n_parameters;
+    return (parts <= PARTS_MAX && untrusted->n_tools <= TOOLS_MAX) ||
+           fail(err, ERR_LIMIT,
+                "The assistant's request has more than 256 tools or 100,000 parts. Start a new "
+                "conversation.");
 }
 
 char *request_build(const struct model *model, const Pb__Completion *untrusted, struct error *err)
@@ -211,7 +229,7 @@ char *request_build(const struct model *model, const Pb__Completion *untrusted, 
     add_options(model, request, untrusted->max_tokens);
     if (model->salt[0] != '\0')
         defend_cache(model, request, &system);
-    if (add_messages(model, messages, untrusted, &system, err) &&
+    if (check_size(untrusted, err) && add_messages(model, messages, untrusted, &system, err) &&
         add_tools(request, untrusted, err) && add_format(model, request, untrusted, &system, err)) {
         if (system.len > 0)
             json_array_insert_new(messages, 0, plain_message("system", system.ptr));

@@ -17,13 +17,11 @@ static const char *side_of(const struct model *model)
     return model->local ? "local" : "web";
 }
 
+/* Wider than Ollama's own rule, which also allows spaces of any kind around the tag. */
 bool name_is_cloud(const char *name)
 {
-    struct slice trimmed = slice_trim(slice_of(name));
-    const char *tag = memrchr(trimmed.ptr, ':', trimmed.len);
-    const char *end = trimmed.ptr + trimmed.len;
-    return tag != NULL && end - tag >= 6 &&
-           (strncasecmp(end - 6, ":cloud", 6) == 0 || strncasecmp(end - 6, "-cloud", 6) == 0);
+    const char *tag = strrchr(name, ':');
+    return tag != NULL && strchr(tag, '/') == NULL && strcasestr(tag, "cloud") != NULL;
 }
 
 static bool take_url(struct model *model, const char *url, struct error *err)

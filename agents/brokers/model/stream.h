@@ -25,6 +25,7 @@ struct stream {
     size_t call_count;
     json_t *reasoning_details; /* some servers want these back with the calls' results */
     json_int_t prompt_tokens;
+    size_t answer_bytes;  /* of text and calls so far */
     size_t signs_of_life; /* grows with each piece of text, thought or call */
     bool thinking;        /* the latest piece was a thought */
     bool done;            /* the server said [DONE] */
@@ -36,7 +37,7 @@ struct stream {
     enum { FORM_UNKNOWN, FORM_EVENTS, FORM_ONE_VALUE } form;
     enum { THINK_MAY_OPEN, THINK_OPEN, THINK_CLOSED, THINK_PAST } think;
     struct buf line, data, held;
-    size_t answer_bytes, details_bytes;
+    size_t details_bytes;
 };
 
 void stream_feed(struct stream *stream, struct slice untrusted_bytes);
