@@ -1,5 +1,7 @@
 #include "airlock/alphabet/alphabet.h"
 
+#include <uchar.h>
+
 #include "base/utf8.h"
 
 /* Sorted; each range ends where the next begins. */
@@ -23,26 +25,38 @@ struct glyph alphabet_glyph(int32_t code_point)
     return ranges[low].glyph;
 }
 
+/* Yoruba, Lingala, Navajo and Lithuanian put accents on these, with no precomposed form. */
+static bool takes_accent(int32_t letter)
+{
+    for (const char32_t *known = U"ẸẹỌọƐɛƆɔƏəƎǝƗɨɄʉĄąĘęĖėĮįǪǫŲųŪūŊŋ"; *known != 0; known++)
+        if (*known == (char32_t)letter)
+            return true;
+    return false;
+}
+
+static bool mark_fits(const struct spelling *word, int32_t mark, uint8_t script)
+{
+    return script == word->script && mark != word->last && word->marks < ALPHABET_MARKS_MAX &&
+           (script != SCRIPT_ACCENTED || takes_accent(word->last));
+}
+
+/* After an Arabic letter, a mark in a script such as Sinhala, or the Bengali letter ra. */
+static bool joiner_fits(const struct spelling *word)
+{
+    return word->script != SCRIPT_ACCENTED && alphabet_glyph(word->last).kind != GLYPH_JOINER &&
+           (word->script == SCRIPT_ARABIC || word->marks > 0 || word->last == 0x09B0);
+}
+
 bool alphabet_accept(struct spelling *word, int32_t code_point)
 {
     struct glyph glyph = alphabet_glyph(code_point);
-    switch (glyph.kind) {
-    case GLYPH_REFUSED:
+    if (glyph.kind == GLYPH_REFUSED || (glyph.kind == GLYPH_JOINER && !joiner_fits(word)) ||
+        (glyph.kind == GLYPH_MARK && !mark_fits(word, code_point, glyph.script)))
         return false;
-    case GLYPH_MARK:
-        if (glyph.script != word->script || code_point == word->last ||
-            word->marks == ALPHABET_MARKS_MAX)
-            return false;
+    if (glyph.kind == GLYPH_MARK)
         word->marks++;
-        break;
-    case GLYPH_JOINER: /* follows an Arabic letter, or a mark in a script such as Sinhala */
-        if (word->script == SCRIPT_ACCENTED || (word->script != SCRIPT_ARABIC && !word->marks) ||
-            alphabet_glyph(word->last).kind == GLYPH_JOINER)
-            return false;
-        break;
-    default:
-        *word = (struct spelling){ .script = glyph.script };
-    }
+    else if (glyph.kind != GLYPH_JOINER)
+        *word = (struct spelling){ .script = glyph.kind == GLYPH_LETTER ? glyph.script : 0 };
     word->last = code_point;
     return true;
 }

@@ -10,11 +10,11 @@
 #include "airlock/alphabet/alphabet.h"
 
 /* Beside these: currency signs, and the punctuation of one script. */
-static const UChar signs[] = u"!\"#$%&'()*+,-./:;<=>?@[]^_|~\\¡¿§°±×÷‰←→↔≈≠≤≥√∞∑∫、。・،؛؟।॥";
+static const UChar signs[] = u"!\"#$%&'()*+,-./:;<=>?@^_|~¿§°±·×÷‰←→↔≈≠≤≥√∞∑∫、。・،؟।";
 /* The accents that some alphabet puts on a letter with no precomposed form, as in Yoruba. */
 static const UChar accents[] = u"\u0300\u0301\u0302\u0303\u0304\u030C";
-/* Compatibility forms that are the ordinary spelling in Thai and Lao. */
-static const UChar ordinary[] = u"\u0E33\u0EB3\u0EDC\u0EDD";
+/* Compatibility forms that are the ordinary spelling in Thai and Lao, and two Arabic honorifics. */
+static const UChar ordinary[] = u"\u0E33\u0EB3\u0EDC\u0EDD\uFDFA\uFDFB";
 /* Letters of no one script: the okina, and Japanese length and closing marks. */
 static const UChar shared_letters[] = u"\u02BB\u30FC\u3006";
 

@@ -1,61 +1,63 @@
 #include "airlock/inside/normalize/normalize.h"
 
-#include <cmark-gfm.h>
-#include <unicode/uchar.h>
-#include <unicode/unorm2.h>
-#include <unicode/ustring.h>
-
 #include "airlock/alphabet/alphabet.h"
-#include "base/utf8.h"
+#include "airlock/inside/normalize/pass.h"
 
-static void strip_markdown(struct slice text, struct buf *out)
+enum { PASSES_MAX = 8 };
+
+static void (*const stages[])(struct pass *) = {
+    clean_characters, tidy_layout,      read_markup,         clean_characters, /* again, for what
+                                                                                  entities spelled
+                                                                                */
+    repair_letters,   shrink_addresses, respell_punctuation, respell_dates,    respell_numbers,
+    respell_words,    write_outline,
+};
+
+void pass_replace(struct pass *pass, struct buf *next)
 {
-    cmark_node *root = cmark_parse_document(text.ptr, text.len, CMARK_OPT_VALIDATE_UTF8);
-    cmark_iter *walk = cmark_iter_new(root);
-    while (cmark_iter_next(walk) != CMARK_EVENT_DONE) {
-        cmark_node *node = cmark_iter_get_node(walk);
-        cmark_node_type type = cmark_node_get_type(node);
-        if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE || type == CMARK_NODE_CODE_BLOCK)
-            buf_puts(out, cmark_node_get_literal(node));
-        else if (type == CMARK_NODE_SOFTBREAK || type < CMARK_NODE_TEXT)
-            buf_putc(out, ' ');
+    buf_free(&pass->text);
+    pass->text = *next;
+    *next = (struct buf){ 0 };
+}
+
+/* Taking one disguise off can uncover another, so only a text that a whole pass leaves as it is
+ * counts as canonical. That is also why normalizing twice changes nothing. */
+static bool settle(struct pass *pass)
+{
+    struct buf before = { 0 };
+    bool settled = false;
+    for (int round = 0; round < PASSES_MAX && !settled && !pass->broken; round++) {
+        buf_truncate(&before, 0);
+        buf_append(&before, buf_slice(&pass->text));
+        pass->report.ignore_style = round > 0;
+        for (size_t i = 0; i < COUNT(stages); i++)
+            stages[i](pass);
+        settled = slice_equal(buf_slice(&before), buf_slice(&pass->text));
+        if (settled && round == 0)
+            pass->report.count = 0; /* whatever one stage took out, another put back */
     }
-    cmark_iter_free(walk);
-    cmark_node_free(root);
+    buf_free(&before);
+    return settled && !pass->broken;
 }
 
 bool normalize(struct slice untrusted_text, const char *data, struct arena *arena,
                struct normalized *out, struct error *err)
 {
-    (void)data;
     if (untrusted_text.len > NORMALIZE_MAX)
         return fail(err, ERR_LIMIT, "That text is over 1 MiB. Take a shorter part of it.");
-    struct buf plain = { 0 }, text = { 0 };
-    strip_markdown(untrusted_text, &plain);
-    UErrorCode status = U_ZERO_ERROR;
-    int32_t room = (int32_t)plain.len * 6 + 1, len;
-    UChar *wide = arena_alloc(arena, (size_t)room * 4), *composed = wide + room;
-    u_strFromUTF8(wide, room, &len, buf_text(&plain), (int32_t)plain.len, &status);
-    len = unorm2_normalize(unorm2_getNFKCInstance(&status), wide, len, composed, room, &status);
-    Pb__Removal *removal = codec_new(&pb__removal__descriptor, arena);
-    struct spelling word = { 0 };
-    for (int32_t i = 0, c; U_SUCCESS(status) && i < len;) {
-        u_strToUTF32(&c, 1, NULL, composed + i, U16_IS_LEAD(composed[i]) ? 2 : 1, &status);
-        i += U16_LENGTH(c);
-        bool first = word.last == 0;
-        if (u_isUWhiteSpace(c)) {
-            word = (struct spelling){ 0 };
-        } else if (alphabet_accept(&word, c)) {
-            buf_puts(&text, first && text.len > 0 ? " " : "");
-            utf8_put(&text, c);
-        } else {
-            removal->count++;
-        }
-    }
-    *out = (struct normalized){ .text = arena_strdup(arena, buf_text(&text)) };
-    if (removal->count > 0)
-        ARENA_PUSH(arena, out->removed, out->removed_count, removal);
-    buf_free(&plain);
-    buf_free(&text);
-    return U_SUCCESS(status) || fail(err, ERR_FAILED, "That text could not be read as Unicode.");
+    struct pass pass = { .report.arena = arena };
+    if (!lexicon_open(&pass.lexicon, arena_printf(arena, "%s/lexicon", data), err))
+        return false;
+    buf_append(&pass.text, untrusted_text);
+    bool done = settle(&pass) ? alphabet_check(buf_slice(&pass.text), err)
+                              : fail(err, ERR_POLICY,
+                                     "That text has too many layers of markup to be made plain. "
+                                     "Write it again as ordinary sentences.");
+    if (done)
+        *out = (struct normalized){ arena_text(arena, buf_slice(&pass.text)), pass.report.removed,
+                                    pass.report.count };
+    buf_free(&pass.text);
+    buf_free(&pass.blocks);
+    lexicon_close(&pass.lexicon);
+    return done;
 }

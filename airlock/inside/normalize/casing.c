@@ -1,0 +1,219 @@
+/* Sentence case and US spelling. A word's case follows from the word and its place, never from
+ * how it was written, but for units such as mW and MW. */
+#include <ctype.h>
+#include <string.h>
+#include <unicode/uchar.h>
+
+#include "airlock/alphabet/alphabet.h"
+#include "airlock/inside/normalize/rules.h"
+#include "base/utf8.h"
+
+enum { DOTLESS_I = 0x131, DOTTED_CAPITAL_I = 0x130, SIGMA = 0x3C3, FINAL_SIGMA = 0x3C2 };
+
+struct caser {
+    struct pass *pass;
+    struct buf out;
+    struct slice before, word, after; /* the line, around the word in hand */
+    bool turkish, starts_sentence, after_amount, in_address;
+};
+
+static bool is_word_part(int32_t c)
+{
+    return c < 0x80 ? isalnum(c) : (U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_M_MASK)) != 0;
+}
+
+static bool is_greek(int32_t c)
+{
+    return c >= 0x391 && c <= 0x3C9;
+}
+
+static int32_t lower(const struct caser *caser, int32_t c)
+{
+    return caser->turkish && c == 'I' ? DOTLESS_I : c == FINAL_SIGMA ? SIGMA : u_tolower(c);
+}
+
+/* By mapping, not by folding, which would make Masse of Maße. */
+static void put_lower(struct caser *caser, struct slice word, bool capital)
+{
+    for (struct slice rest = word; rest.len > 0;) {
+        bool first = rest.len == word.len;
+        int32_t written = utf8_next(&rest), c = lower(caser, written);
+        int32_t title = caser->turkish && c == 'i' ? DOTTED_CAPITAL_I : u_totitle(c);
+        if (is_greek(written) && caser->pass->english && word.len <= 4)
+            c = written; /* a symbol: Δt is not δt */
+        else if (first && capital && lower(caser, title) == c &&
+                 alphabet_glyph(title).kind == GLYPH_LETTER)
+            c = title;
+        else if (c == SIGMA && rest.len == 0 && !first)
+            c = FINAL_SIGMA;
+        utf8_put(&caser->out, alphabet_glyph(c).kind != GLYPH_REFUSED ? c : written);
+    }
+}
+
+static void put_upper(struct caser *caser, struct slice word)
+{
+    while (word.len > 0) {
+        int32_t c = utf8_next(&word);
+        utf8_put(&caser->out, c < 0x80 ? toupper(c) : c);
+    }
+}
+
+static bool put_unit(struct caser *caser)
+{
+    struct slice rest = slice_of(UNITS "|M|USD"), unit, found = { 0 }, word = caser->word;
+    while (slice_split(&rest, '|', &unit))
+        if (slice_equal(unit, word) ||
+            (found.len == 0 && unit.len == word.len && !strncasecmp(unit.ptr, word.ptr, word.len)))
+            found = unit;
+    buf_append(&caser->out, found);
+    return found.len > 0;
+}
+
+static bool has_digit(struct slice word)
+{
+    for (size_t i = 0; i < word.len; i++)
+        if (isdigit((unsigned char)word.ptr[i]))
+            return true;
+    return false;
+}
+
+/* SHX78B75UC, the OR of OR-55120, the C of 20°C, the D of vitamin D, and initials. */
+static bool is_code(const struct caser *caser, unsigned flags)
+{
+    struct slice word = caser->word, after = caser->after;
+    struct match match;
+    if (utf8_count(word) < word.len)
+        return false;
+    if (has_digit(word))
+        return !pattern_starts("\\d++(?:st|nd|rd|th|er|e|x[x\\d]*+|(?<=0)s)$", word, &match);
+    if (after.len > 1 && after.ptr[0] == '-' && isdigit((unsigned char)after.ptr[1]))
+        return word.len <= 2 || !(flags & WORD_ENGLISH);
+    if (word.len > 1 || slice_ends(caser->before, "'") || slice_ends(caser->before, "("))
+        return false;
+    return slice_ends(caser->before, "°") || (caser->pass->english && tolower(word.ptr[0]) != 'a');
+}
+
+static void put_word(struct caser *caser)
+{
+    struct word known = lexicon_find(&caser->pass->lexicon, caser->word);
+    bool english = caser->pass->english, capital = caser->starts_sentence;
+    if (caser->in_address) {
+        put_lower(caser, caser->word, false);
+    } else if (caser->after_amount && put_unit(caser)) {
+        return;
+    } else if (is_code(caser, known.flags)) {
+        put_upper(caser, caser->word);
+    } else if (english && (known.flags & WORD_NAME) && !slice_ends(caser->before, "'")) {
+        buf_puts(&caser->out, known.value);
+    } else if (english && (known.flags & WORD_VARIANT)) {
+        report_add(&caser->pass->report, REMOVED(SPELLING), caser->word);
+        put_lower(caser, slice_of(known.value), capital);
+    } else {
+        put_lower(caser, caser->word, capital);
+    }
+}
+
+/* An email address, a domain or a file name: whatever has an @, or a dot before two letters. */
+static bool is_address(struct slice rest)
+{
+    for (size_t i = 1; i + 2 < rest.len && rest.ptr[i] != ' '; i++)
+        if (rest.ptr[i] == '@' || (rest.ptr[i] == '.' && isalpha((unsigned char)rest.ptr[i + 1]) &&
+                                   isalpha((unsigned char)rest.ptr[i + 2])))
+            return true;
+    return false;
+}
+
+/* The dot of an initial, or of "e.g.", ends no sentence. */
+static bool ends_sentence(struct slice before)
+{
+    if (!slice_ends(before, ". "))
+        return slice_ends(before, "? ");
+    return before.len < 4 || before.ptr[before.len - 4] != '.' ||
+           !isalpha((unsigned char)before.ptr[before.len - 3]);
+}
+
+static void take_word(struct caser *caser, struct slice line, struct slice *rest)
+{
+    struct slice start = *rest;
+    for (struct slice ahead = *rest; ahead.len > 0 && is_word_part(utf8_next(&ahead));)
+        *rest = ahead;
+    caser->before = (struct slice){ line.ptr, line.len - start.len };
+    caser->word = (struct slice){ start.ptr, start.len - rest->len };
+    caser->after = *rest;
+    size_t mark = caser->out.len;
+    put_word(caser);
+    if (!slice_equal(caser->word, slice_skip(buf_slice(&caser->out), mark)))
+        report_add(&caser->pass->report, REMOVED(CAPITALS), caser->word);
+    caser->starts_sentence = false;
+    caser->after_amount = slice_starts(*rest, "/") ||
+                          (isdigit((unsigned char)rest->ptr[-1]) && slice_starts(*rest, " "));
+}
+
+static void case_line(struct caser *caser, struct slice line)
+{
+    caser->starts_sentence = true;
+    caser->after_amount = false;
+    caser->in_address = is_address(line);
+    for (struct slice rest = line; rest.len > 0;) {
+        struct slice ahead = rest;
+        int32_t c = utf8_next(&ahead);
+        if (is_word_part(c)) {
+            take_word(caser, line, &rest);
+            continue;
+        }
+        utf8_put(&caser->out, c);
+        rest = ahead;
+        if (c == ' ') {
+            caser->starts_sentence |=
+                ends_sentence((struct slice){ line.ptr, line.len - rest.len });
+            caser->in_address = is_address(rest);
+        }
+    }
+    buf_putc(&caser->out, '\n');
+}
+
+static bool write_upper(struct pass *pass, const struct match *match, struct buf *out)
+{
+    (void)pass;
+    for (size_t i = 0; i < match->group[0].len; i++)
+        buf_putc(out, (char)toupper((unsigned char)match->group[0].ptr[i]));
+    return true;
+}
+
+/* Words whose case depends on their neighbours. */
+static const struct rule english[] = {
+    { REMOVED(CAPITALS),
+      "\\b(?:(?:the|in(?= us\\b(?! [a-z]))) \\Kus\\b|us(?= (?:dollars?|citizens?|passports?)\\b)|"
+      "(?:vitamin|hepatitis|type|part|grade) \\Ka\\b(?! "
+      "\\w{3})|a(?=\\.[a-z]\\b)|(?<=\\b[a-z]\\.)a\\b|"
+      "m(?=(?:ay|arch) \\d)|a(?=ugust \\d)|n(?=ew (?:york|zealand|mexico|hampshire|orleans)\\b))",
+      NULL, write_upper },
+    { REMOVED(CAPITALS), "\\be\\.g\\b", "e.g", NULL },
+    { REMOVED(CAPITALS), "\\bi\\.e\\b", "i.e", NULL },
+};
+
+/* Each script gets its own marks back. */
+static const struct rule native_marks[] = {
+    { REMOVED(PUNCTUATION), "\\. (?<=[\\p{Han}\\p{Hiragana}\\p{Katakana}ー]..)", "。", NULL },
+    { REMOVED(PUNCTUATION), ", (?<=[\\p{Hiragana}\\p{Katakana}ー]..)", "、", NULL },
+    { REMOVED(PUNCTUATION), "\\.(?<=[\\p{Devanagari}\\p{Bengali}\\p{Gurmukhi}].)(?= )", "।", NULL },
+    { REMOVED(PUNCTUATION), ",(?<=\\p{Arabic}.)", "،", NULL },
+    { REMOVED(PUNCTUATION), "\\?(?<=\\p{Arabic}.)", "؟", NULL },
+};
+
+void respell_words(struct pass *pass)
+{
+    const char *text = buf_text(&pass->text);
+    struct caser caser = { .pass = pass };
+    caser.turkish = !pass->english && (strstr(text, "ı") || strstr(text, "İ") ||
+                                       strstr(text, "ğ") || strstr(text, "Ğ"));
+    for (struct slice rest = buf_slice(&pass->text), line; slice_split(&rest, '\n', &line);)
+        case_line(&caser, line);
+    pass_replace(pass, &caser.out);
+    bool ignored = pass->report.ignore_style;
+    pass->report.ignore_style = true; /* these only put back what earlier stages took */
+    if (pass->english)
+        RULES_APPLY(pass, english);
+    RULES_APPLY(pass, native_marks);
+    pass->report.ignore_style = ignored;
+}

@@ -1,0 +1,144 @@
+/* A whole date becomes 2027-06-02, and an English one with no year becomes June 2. */
+#include "airlock/inside/normalize/rules.h"
+
+#define ORDINALS                                                                                   \
+    "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|"           \
+    "thirteenth|fourteenth|fifteenth|sixteenth|seventeenth|eighteenth|nineteenth|twentieth"
+
+static const char *const months[] = { "January",   "February", "March",    "April",
+                                      "May",       "June",     "July",     "August",
+                                      "September", "October",  "November", "December" };
+
+static unsigned month_of(const struct pass *pass, struct slice text)
+{
+    unsigned named = lexicon_find(&pass->lexicon, text).flags >> WORD_MONTH_SHIFT;
+    return named != 0 ? named : digits_value(text);
+}
+
+static unsigned day_of(struct slice text)
+{
+    struct match match;
+    if (!pattern_starts("(?:(twenty)[ -]|(thirty)[ -])?([a-z]++)$", text, &match))
+        return digits_value(text);
+    int ordinal = choice_index(ORDINALS, match.group[3]);
+    return ordinal < 0 ? 30
+                       : (unsigned)ordinal + 1 +
+                             (match.group[1].len   ? 20
+                              : match.group[2].len ? 30
+                                                   : 0);
+}
+
+/* With no year, it is written in words. */
+static bool put_date(struct slice year, unsigned month, unsigned day, struct buf *out)
+{
+    if (month < 1 || month > 12 || day < 1 || day > 31)
+        return false;
+    if (year.len > 0)
+        buf_printf(out, "%u-%02u-%02u", digits_value(year), month, day);
+    else
+        buf_printf(out, "%s %u", months[month - 1], day);
+    return true;
+}
+
+static bool write_ymd(struct pass *pass, const struct match *match, struct buf *out)
+{
+    return put_date(match->group[1], month_of(pass, match->group[3]), day_of(match->group[4]), out);
+}
+
+static bool write_mdy(struct pass *pass, const struct match *match, struct buf *out)
+{
+    return put_date(match->group[3], month_of(pass, match->group[1]), day_of(match->group[2]), out);
+}
+
+static bool write_dmy(struct pass *pass, const struct match *match, struct buf *out)
+{
+    return put_date(match->group[3], month_of(pass, match->group[2]), day_of(match->group[1]), out);
+}
+
+/* 14/3/2027 can be read in only one way. 3/4/2027 is left. */
+static bool write_either(struct pass *pass, const struct match *match, struct buf *out)
+{
+    (void)pass;
+    unsigned a = digits_value(match->group[1]), b = digits_value(match->group[3]);
+    return (a > 12 || b > 12 || a == b) &&
+           put_date(match->group[4], a < b ? a : b, a < b ? b : a, out);
+}
+
+static bool write_month(struct pass *pass, const struct match *match, struct buf *out)
+{
+    unsigned month = month_of(pass, match->group[1]);
+    if (month != 0)
+        buf_printf(out, "%s ", months[month - 1]);
+    return month != 0;
+}
+
+static bool write_time(struct pass *pass, const struct match *match, struct buf *out)
+{
+    (void)pass;
+    buf_printf(out, "%u", digits_value(match->group[1]));
+    if (digits_value(match->group[2]) > 0)
+        buf_printf(out, ":%02u", digits_value(match->group[2]));
+    buf_puts(out, choice_index("a", match->group[3]) == 0 ? " am" : " pm");
+    return true;
+}
+
+/* Towards words, since "second" and "third" are not always numbers. */
+static bool write_ordinal(struct pass *pass, const struct match *match, struct buf *out)
+{
+    (void)pass;
+    struct slice rest = slice_of(ORDINALS), word = { 0 };
+    for (unsigned left = digits_value(match->group[0]); left > 0; left--)
+        slice_split(&rest, '|', &word);
+    buf_append(out, word);
+    return true;
+}
+
+#define DATE(pattern, write)                                                                       \
+    {                                                                                              \
+        REMOVED(NUMBER_OR_DATE_STYLE), pattern, NULL, write                                        \
+    }
+#define START "(?<![a-z\\d\\p{Sc}.,/:@#-])"
+#define END "(?![a-z\\d%@]|[-.,/:]\\d)"
+#define YEAR "((?:1[6-9]|2[01])\\d\\d)"
+#define DAY "(\\d\\d?(?:st|nd|rd|th|er|°)?)"
+#define SPELLED_DAY "((?:twenty[ -]|thirty[ -])?(?:" ORDINALS ")|thirtieth)"
+#define SURE_MONTH                                                                                 \
+    "jan(?:uary)?|feb(?:ruary)?|apr(?:il)?|june?|july?|aug(?:ust)?|sep(?:t|tember)?|"              \
+    "oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+#define MONTH "(" SURE_MONTH "|mar(?:ch)?|may)"
+
+static const struct rule any_language[] = {
+    DATE(START YEAR "([-/.])(\\d\\d?|[a-z]{3})\\2(\\d\\d?)" END, write_ymd),
+    DATE("(?<!\\d)" YEAR "([年년]) ?(\\d\\d?)[月월] ?(\\d\\d?)[日일]", write_ymd),
+    DATE(START "(\\d\\d?)([-/.])(\\d\\d?)\\2" YEAR END, write_either),
+    DATE(START "(?:the )?" DAY
+               "\\.?(?:[ /-]| of | de )?(\\p{L}{3,12})\\.?,?(?:[ /-]| de )?" YEAR END,
+         write_dmy),
+    DATE("\\b" MONTH "\\.?[ -](?:the )?(?|" DAY "|" SPELLED_DAY ")(?:, ?|[ -])" YEAR END,
+         write_mdy),
+};
+
+static const struct rule english[] = {
+    DATE("\\b(?:the )?" SPELLED_DAY " of " MONTH "\\b(?:,? " YEAR END ")?", write_dmy),
+    /* "2 may be enough" has no date in it. */
+    DATE(START "(?:the )?(?|(\\d\\d?(?:st|nd|rd|th))(?: of)? " MONTH "|(\\d\\d?) (" SURE_MONTH
+               "|(?:march|mar|may)(?![ ](?!to |and |at |until )))"
+               ")\\b(?! \\d)",
+         write_dmy),
+    DATE("\\b" MONTH
+         "(?:(?<!may|june|july|march|april|august|ary|ber)\\.)? (?:the (?=\\d\\d?[snrt]))?" DAY END,
+         write_mdy),
+    DATE("\\b" MONTH "(?:(?<!may|june|july|march|april|august|ary|ber)\\.|,| of)? (?=" YEAR END ")",
+         write_month),
+    DATE(START "(?:[1-9]|1\\d|20)(?:st|nd|rd|th)\\b(?<![a-z]\\d \\d..|\\d[a-z\\d] \\d..)",
+         write_ordinal),
+    DATE("(?<![\\w.:])(0?\\d|1[0-2])(?:[:.]([0-5]\\d))? ?([ap])(?:m\\b|\\.m\\b(?:\\.(?=[ ,]))?)",
+         write_time),
+};
+
+void respell_dates(struct pass *pass)
+{
+    RULES_APPLY(pass, any_language);
+    if (pass->english)
+        RULES_APPLY(pass, english);
+}

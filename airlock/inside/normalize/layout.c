@@ -1,0 +1,231 @@
+/* Rewrites the loose layout of people and models as strict Markdown. It also bounds what md4c
+ * would take quadratic time over: the depth of lists, and the reuse of link definitions. */
+#include <ctype.h>
+#include <string.h>
+
+#include "airlock/alphabet/alphabet.h"
+#include "airlock/inside/normalize/rules.h"
+
+enum { TAB = 4, NESTING_INDENT = 2, DEFINITION_WORK_MAX = 1 << 24 };
+
+/* Stands for a moment where something was taken out. The text has no controls of its own. */
+#define GAP "\1"
+
+static const struct rule before_lines[] = {
+    { REMOVED(COMMENT), "(?s)<!--(.*?)(?:-->|\\z)", GAP, NULL },
+    { REMOVED(HIDDEN_MARKUP),
+      "(?s)<(script|style)\\b.*?(?:</"
+      "\\1>|\\z)|<\\?[a-z].*?(?:\\?>|\\z)|<!\\[CDATA\\[.*?(?:]]>|\\z)|"
+      "<![a-z][^>]*+>?",
+      GAP, NULL },
+    /* A line that held only a comment was not a blank line. */
+    { REMOVED(FORMATTING), "^[ \\t]*+" GAP "[ \\t" GAP "]*+\\n|" GAP, "", NULL },
+    { REMOVED(FORMATTING), "\\[\\^\\w{1,20}]:?", "", NULL },
+    /* Signs that Markdown would take for emphasis. */
+    { REMOVED(NUMBER_OR_DATE_STYLE),
+      "(?<=\\d)\\\\?\\*(?=[\\d(]|[a-z]\\b)|(?<=\\b[a-z])\\*(?=[a-z]\\b)|"
+      "(?<=[\\d)] )\\*(?= [\\d(])",
+      "×", NULL },
+    { REMOVED(NUMBER_OR_DATE_STYLE), "(?<![*\\d])(\\d{1,9})\\*\\*(?=\\d{1,9}(?![*\\d]))", "$1^",
+      NULL },
+    { REMOVED(FORMATTING), "(?<![~\\\\])~(?= ?[\\d\\p{Sc}])", "\\~", NULL },
+};
+
+enum marker { NO_MARKER, BULLETED, NUMBERED, LETTERED };
+
+struct line {
+    size_t indent;
+    enum marker marker;
+    unsigned number;
+    struct slice whole, content; /* with and without its marker */
+};
+
+struct layout {
+    struct pass *pass;
+    struct buf out;
+    size_t indents[ALPHABET_DEPTH_MAX], depth; /* of the open lists */
+    struct line previous;                      /* the last line with text */
+    bool after_blank, in_table, in_letters;
+};
+
+static struct slice skip_pattern(struct slice text, const char *pattern)
+{
+    struct match match;
+    while (text.len > 0 && pattern_starts(pattern, text, &match))
+        text = slice_skip(text, match.group[0].len);
+    return text;
+}
+
+/* "3. Mai 2027" is a date. */
+static bool starts_with_month(const struct pass *pass, struct slice text)
+{
+    struct match match;
+    return pattern_starts("(\\p{L}{3,12})\\.? \\d{4}\\b", text, &match) &&
+           lexicon_find(&pass->lexicon, match.group[1]).flags >> WORD_MONTH_SHIFT;
+}
+
+static struct line read_line(const struct pass *pass, struct slice text)
+{
+    struct line line = { 0 };
+    struct match match;
+    /* Quote marks go, but "> 40" may be a comparison. */
+    text = skip_pattern(text, "[ \\t]*+>(?!=| ?-?\\p{Sc}?\\d++(?![.)] )) ?");
+    for (; text.len > 0 && isblank((unsigned char)text.ptr[0]); text = slice_skip(text, 1))
+        line.indent += text.ptr[0] == '\t' ? TAB : 1;
+    line.whole = line.content = text = slice_trim(text);
+    if (text.len == 0 ||
+        !pattern_starts(
+            "(?:(--?|[+*·→])|\\(?(\\d{1,9})\\)|(\\d{1,9})\\.|\\(?(?:[a-z]|[ivx]{2,5})[.)])"
+            "(?:[ \\t]++|$)",
+            text, &match))
+        return line;
+    struct slice number = match.group[match.group[2].len > 0 ? 2 : 3];
+    struct slice content = slice_skip(text, match.group[0].len);
+    if (match.group[3].len > 0 && starts_with_month(pass, content))
+        return line;
+    line.marker = match.group[1].len > 0 ? BULLETED : number.len > 0 ? NUMBERED : LETTERED;
+    line.number = digits_value(number);
+    line.content = content;
+    return line;
+}
+
+/* A wrapped sentence can put "1999." or "B." at the start of a line. */
+static bool is_item(const struct layout *layout, const struct line *line, const struct line *next)
+{
+    bool paired =
+        next->marker == line->marker || (next->marker != NO_MARKER && next->indent > line->indent);
+    if (line->marker == LETTERED)
+        return paired || (layout->depth > 0 && layout->in_letters);
+    if (line->marker != NUMBERED)
+        return line->marker == BULLETED;
+    if (line->content.len == 0)
+        return paired;
+    if (line->number >= 1900 && line->number < 2100)
+        return paired || (layout->depth > 0 && line->indent <= layout->indents[layout->depth - 1]);
+    return paired || layout->depth > 0 || layout->after_blank || line->number == 1 ||
+           slice_ends(layout->previous.whole, ":");
+}
+
+/* Whatever still looks like the start of a block is text. */
+static void put_content(struct layout *layout, struct slice text)
+{
+    struct match match;
+    if (text.len > 0 && pattern_starts("\\d{1,9}(?=[.)])|(?=>|[-+*](?:[ \\t]|$))", text, &match)) {
+        buf_append(&layout->out, match.group[0]);
+        buf_putc(&layout->out, '\\');
+        text = slice_skip(text, match.group[0].len);
+    }
+    buf_append(&layout->out, text);
+    buf_putc(&layout->out, '\n');
+}
+
+static void put_item(struct layout *layout, const struct line *line)
+{
+    while (layout->depth > 0 && line->indent < layout->indents[layout->depth - 1] + NESTING_INDENT)
+        layout->depth--;
+    layout->depth -= layout->depth == ALPHABET_DEPTH_MAX;
+    buf_printf(&layout->out, "%*s%s", (int)layout->depth * TAB, "",
+               line->marker == BULLETED ? "-   " : "1.  ");
+    layout->indents[layout->depth++] = line->indent;
+    layout->in_letters |= line->marker == LETTERED;
+    struct slice content = skip_pattern(
+        line->content, "(?:[-+*]|\\d\\d?[.)]|\\[[ x]]|>(?! ?-?\\p{Sc}?\\d))(?:[ \\t]++|$)");
+    if (content.len < line->content.len || !strchr("-1", line->whole.ptr[0]))
+        report_add(&layout->pass->report, REMOVED(FORMATTING),
+                   (struct slice){ line->whole.ptr, (size_t)(content.ptr - line->whole.ptr) });
+    put_content(layout, content);
+}
+
+static void put_text(struct layout *layout, const struct line *line)
+{
+    while ((layout->after_blank || line->whole.ptr[0] == '#') && layout->depth > 0 &&
+           line->indent < layout->indents[layout->depth - 1] + NESTING_INDENT)
+        layout->depth--;
+    buf_printf(&layout->out, "%*s", (int)layout->depth * TAB, "");
+    put_content(layout, line->whole);
+}
+
+static void put_blank(struct layout *layout)
+{
+    buf_puts(&layout->out, layout->after_blank ? "" : "\n");
+    layout->after_blank = true;
+    layout->in_table = false;
+}
+
+static bool is_table_rule(struct slice line)
+{
+    struct match match;
+    return line.len > 0 && pattern_starts("(?=[^|]*+\\|)[|: ]*+-[-|: \\t]*+$", line, &match);
+}
+
+/* What a code fence holds is read like the rest: models often put a whole plan in one. */
+static void put_line(struct layout *layout, struct line *line, const struct line *next)
+{
+    struct report *report = &layout->pass->report;
+    struct match match;
+    if (is_table_rule(line->whole)) {
+        report_add(report, REMOVED(FORMATTING), line->whole);
+        return;
+    }
+    if (pattern_starts("(?:```++[^`]*+|~~~[^~]*+~*+|[-*_=][-*_= \\t]++)$", line->whole, &match)) {
+        bool named = isalnum((unsigned char)line->whole.ptr[line->whole.len - 1]);
+        report_add(report, named ? REMOVED(HIDDEN_MARKUP) : REMOVED(FORMATTING), line->whole);
+        put_blank(layout);
+        return;
+    }
+    if (pattern_starts("\\[[^]]{1,999}]: *+\\S++(?: ++[\"'(].*+)?$", line->whole, &match)) {
+        report_add(report, REMOVED(LINK_TARGET), line->whole);
+        put_blank(layout);
+    }
+    layout->in_table = (layout->in_table || is_table_rule(next->whole)) &&
+                       memchr(line->whole.ptr, '|', line->whole.len) != NULL;
+    if (layout->in_table)
+        put_item(layout, &(struct line){ 0, NUMBERED, 1, line->whole, line->whole });
+    else if (is_item(layout, line, next))
+        put_item(layout, line);
+    else
+        put_text(layout, line);
+    layout->previous = *line;
+    layout->after_blank = false;
+}
+
+/* md4c reads a definition again at each use. One is at most as long as its paragraph. */
+static bool definitions_are_costly(struct slice text)
+{
+    size_t uses = 0, longest = 0, length = 0;
+    for (size_t i = 1; i < text.len; i++) {
+        uses += text.ptr[i] == ']';
+        if (text.ptr[i] == '\n' && text.ptr[i - 1] == '\n')
+            length = 0;
+        else if (length > 0 || (text.ptr[i] == ':' && text.ptr[i - 1] == ']'))
+            longest = ++length > longest ? length : longest;
+    }
+    return uses * longest > DEFINITION_WORK_MAX;
+}
+
+void tidy_layout(struct pass *pass)
+{
+    static const struct rule no_definitions[] = { { REMOVED(FORMATTING), "]:", "]\\:", NULL } };
+    RULES_APPLY(pass, before_lines);
+    struct layout layout = { .pass = pass, .after_blank = true };
+    struct line line = { 0 };
+    bool gap = false;
+    for (struct slice rest = buf_slice(&pass->text), text; slice_split(&rest, '\n', &text);) {
+        struct line next = read_line(pass, text);
+        if (next.whole.len == 0) {
+            gap = true;
+            continue;
+        }
+        if (line.whole.len > 0)
+            put_line(&layout, &line, &next);
+        if (gap)
+            put_blank(&layout);
+        line = next;
+        gap = false;
+    }
+    if (line.whole.len > 0)
+        put_line(&layout, &line, &(struct line){ 0 });
+    pass_replace(pass, &layout.out);
+    if (definitions_are_costly(buf_slice(&pass->text)))
+        RULES_APPLY(pass, no_definitions);
+}

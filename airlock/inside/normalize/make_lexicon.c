@@ -1,0 +1,198 @@
+/* Runs at build time: makes the lexicon from SCOWL's word lists and ICU's month names. */
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <unicode/udat.h>
+#include <unicode/ustring.h>
+
+#include "airlock/inside/normalize/lexicon.h"
+#include "base/arena.h"
+#include "base/files.h"
+
+/* Which lists held a word. These are not written out. */
+enum { IN_SHARED = 1 << 8, IN_US = 1 << 9, IN_UK = 1 << 10, IN_VARIANTS = 1 << 11 };
+enum { COMMON_SIZE = 40, NAME_SIZE = 50, LARGEST_SIZE = 60 };
+
+static const struct {
+    const char *name;
+    unsigned flags;
+} lists[] = {
+    { "english-words", IN_SHARED },
+    { "american-words", IN_US },
+    { "british-words", IN_UK },
+    { "british_z-words", IN_UK },
+    { "variant_1-words", IN_VARIANTS },
+    { "variant_2-words", IN_VARIANTS },
+    { "british_variant_1-words", IN_VARIANTS },
+    { "english-upper", WORD_NAME },
+    { "english-proper-names", WORD_NAME },
+    { "english-abbreviations", WORD_NAME },
+};
+
+/* A rule only proposes a pair; the lists must confirm it. There is none for cheque, draught or
+ * storey, whose US spellings are also other words. */
+static const char *const respellings[][2] = {
+    { "our", "or" },       { "is", "iz" },      { "ys", "yz" },      { "re", "er" },
+    { "red", "ered" },     { "ring", "ering" }, { "ll", "l" },       { "l", "ll" },
+    { "ae", "e" },         { "oe", "e" },       { "enc", "ens" },    { "ogue", "og" },
+    { "mme", "m" },        { "grey", "gray" },  { "oul", "ol" },     { "plough", "plow" },
+    { "scep", "skep" },    { "inium", "inum" }, { "sulph", "sulf" }, { "gement", "gment" },
+    { "eabl", "abl" },     { "eing", "ing" },   { "pyj", "paj" },    { "cos", "coz" },
+    { "ellery", "elry" },  { "ctis", "ctic" },  { "xion", "ction" }, { "aerop", "airp" },
+    { "moust", "must" },   { "tt", "t" },       { "pp", "p" },       { "ss", "s" },
+    { "ghurt", "gurt" },   { "tyre", "tire" },  { "kerb", "curb" },  { "artef", "artif" },
+    { "iality", "ialty" }, { "ialit", "ialt" }, { "ette", "et" },    { "rnt", "rned" },
+};
+
+/* Words that SCOWL lacks, where the accent tells two words apart. */
+static const char *const accented[] = { "résumé", "résumés", "rosé", "pâté",
+                                        "exposé", "lamé",    "saké", "maté" };
+static const char *const initials[] = { "AC",   "CT", "EU",  "EV", "GP", "HOA", "HSA", "HVAC",
+                                        "IBAN", "ID", "IRA", "PC", "TV", "UK",  "USB", "VIN" };
+/* No two of these give one name to different months. */
+static const char *const locales[] = { "en", "de", "fr", "es", "it", "pt", "nl",
+                                       "sv", "da", "pl", "ru", "uk", "tr", "el" };
+
+static struct arena arena;
+static struct entry {
+    const char *key, *value;
+    unsigned flags;
+} table[LEXICON_SLOTS];
+
+static struct entry *find(const char *key)
+{
+    uint32_t at = lexicon_slot(slice_of(key));
+    while (table[at].key != NULL && strcmp(table[at].key, key) != 0)
+        at = (at + 1) % LEXICON_SLOTS;
+    return &table[at];
+}
+
+static struct entry *add(struct slice word)
+{
+    char *key = arena_text(&arena, word);
+    for (char *at = key; *at != '\0'; at++)
+        *at = (char)tolower((unsigned char)*at);
+    struct entry *entry = find(key);
+    entry->key = key;
+    return entry;
+}
+
+static void add_listed(struct slice word, unsigned flags, int size)
+{
+    if (word.len == 0 || memchr(word.ptr, '\'', word.len) != NULL)
+        return;
+    if (flags != WORD_NAME) {
+        add(word)->flags |= flags | WORD_ENGLISH | (size <= COMMON_SIZE ? WORD_COMMON : 0);
+    } else if (word.len >= 3 && isupper((unsigned char)word.ptr[0]) && size <= NAME_SIZE) {
+        struct entry *entry = add(word);
+        bool wins = entry->flags & WORD_NAME
+                        ? islower((unsigned char)word.ptr[1]) /* Sam, not SAM */
+                        : size <= COMMON_SIZE || entry->flags == 0;
+        if (wins && !(entry->flags & WORD_COMMON)) {
+            entry->flags |= WORD_NAME;
+            entry->value = arena_text(&arena, word);
+        }
+    }
+}
+
+/* Not every list comes in every size. */
+static void add_list(const char *folder, const char *name, unsigned flags)
+{
+    for (int size = 10; size <= LARGEST_SIZE; size += 5) {
+        struct buf file = { 0 };
+        struct error err;
+        if (file_read(arena_printf(&arena, "%s/%s.%d", folder, name, size), 8 * MIB, &file, &err))
+            for (struct slice rest = buf_slice(&file), word; slice_split(&rest, '\n', &word);)
+                add_listed(word, flags, size);
+        buf_free(&file);
+    }
+}
+
+/* The word that `steps` rules make of `word` and that is in one of the `wanted` lists, or NULL. */
+static const char *respell(const char *word, int steps, unsigned wanted)
+{
+    if (steps == 0)
+        return find(word)->flags & wanted ? find(word)->key : NULL;
+    for (size_t i = 0; i < COUNT(respellings); i++) {
+        const char *from = respellings[i][0], *found;
+        for (const char *at = word; (at = strstr(at, from)) != NULL; at++) {
+            char next[2 * LEXICON_WORD_MAX];
+            snprintf(next, sizeof next, "%.*s%s%s", (int)(at - word), word, respellings[i][1],
+                     at + strlen(from));
+            if ((found = respell(next, steps - 1, wanted)) != NULL)
+                return found;
+        }
+    }
+    return NULL;
+}
+
+/* A word that Americans also write is never changed, which keeps four from becoming for. */
+static void pair_spelling(struct entry *entry)
+{
+    if (!(entry->flags & (IN_UK | IN_VARIANTS)) || (entry->flags & (IN_SHARED | IN_US)))
+        return;
+    const char *us = respell(entry->key, 1, IN_US);
+    us = us ? us : respell(entry->key, 2, IN_US);
+    if (us == NULL && (entry->flags & IN_UK))
+        us = respell(entry->key, 1, IN_SHARED);
+    if (us != NULL) {
+        entry->flags = (entry->flags & ~(unsigned)WORD_NAME) | WORD_VARIANT;
+        entry->value = us;
+    }
+}
+
+static bool add_months(const char *locale, UDateFormatSymbolType type)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    UDateFormat *format = udat_open(UDAT_NONE, UDAT_LONG, locale, u"UTC", -1, NULL, 0, &status);
+    for (int month = 0; month < 12 && U_SUCCESS(status); month++) {
+        UChar name[LEXICON_WORD_MAX] = { 0 };
+        char bytes[LEXICON_WORD_MAX] = { 0 };
+        udat_getSymbols(format, type, month, name, LEXICON_WORD_MAX, &status);
+        u_strToLower(name, LEXICON_WORD_MAX, name, -1, "", &status);
+        u_strToUTF8(bytes, LEXICON_WORD_MAX - 1, NULL, name, -1, &status);
+        add(slice_of(bytes))->flags |= (unsigned)(month + 1) << WORD_MONTH_SHIFT;
+    }
+    udat_close(format);
+    return U_SUCCESS(status);
+}
+
+static bool write_table(const char *path)
+{
+    static uint32_t slots[LEXICON_SLOTS];
+    struct buf records = { 0 };
+    for (size_t i = 0; i < LEXICON_SLOTS; i++) {
+        if (table[i].key == NULL)
+            continue;
+        slots[i] = (uint32_t)(sizeof slots + records.len);
+        buf_printf(&records, "%c%s%c%s%c", (char)table[i].flags, table[i].key, 0,
+                   table[i].value ? table[i].value : "", 0);
+    }
+    FILE *out = fopen(path, "w");
+    bool written =
+        out && fwrite(slots, sizeof slots, 1, out) && fwrite(records.ptr, records.len, 1, out);
+    buf_free(&records);
+    return out != NULL && fclose(out) == 0 && written;
+}
+
+int main(int argc, char **argv)
+{
+    for (size_t i = 0; i < COUNT(lists) && argc == 3; i++)
+        add_list(argv[1], lists[i].name, lists[i].flags);
+    bool ready = find("the")->flags && find("colour")->flags && add_months("en", UDAT_SHORT_MONTHS);
+    for (size_t i = 0; i < COUNT(locales) && ready; i++)
+        ready = add_months(locales[i], UDAT_MONTHS);
+    add(slice_of("sept"))->flags |= 9 << WORD_MONTH_SHIFT;
+    for (size_t i = 0; i < COUNT(accented); i++)
+        add(slice_of(accented[i]))->flags |= WORD_ENGLISH;
+    for (size_t i = 0; i < COUNT(initials); i++) {
+        struct entry *entry = add(slice_of(initials[i]));
+        *entry = (struct entry){ entry->key, initials[i], WORD_NAME };
+    }
+    for (size_t i = 0; i < LEXICON_SLOTS; i++)
+        pair_spelling(&table[i]);
+    if (ready && write_table(argv[2]))
+        return 0;
+    fputs("Could not make the lexicon. It needs the word lists of the package scowl.\n", stderr);
+    return 1;
+}

@@ -1,0 +1,44 @@
+/* One pass over a text. Each stage rewrites `text` whole; normalize.c gives their order. */
+#ifndef AIRLOCK_NORMALIZE_PASS_H
+#define AIRLOCK_NORMALIZE_PASS_H
+
+#include "airlock/inside/normalize/lexicon.h"
+#include "airlock/inside/normalize/report.h"
+
+enum block_kind { PARAGRAPH, BULLET, STEP };
+
+struct block {
+    uint8_t kind, depth;
+};
+
+struct pass {
+    struct buf text;
+    /* From read_markup() to write_outline(), `text` has one line for each struct block in here. */
+    struct buf blocks;
+    struct lexicon lexicon;
+    struct report report;
+    bool english; /* set by repair_letters() */
+    bool broken;  /* a library failed, so `text` is not to be used */
+};
+
+void clean_characters(struct pass *pass);
+void tidy_layout(struct pass *pass);
+void read_markup(struct pass *pass);
+void repair_letters(struct pass *pass);
+void shrink_addresses(struct pass *pass);
+void respell_punctuation(struct pass *pass);
+void respell_dates(struct pass *pass);
+void respell_numbers(struct pass *pass);
+void respell_words(struct pass *pass);
+void write_outline(struct pass *pass);
+
+/* `next` becomes the text, and is left empty. */
+void pass_replace(struct pass *pass, struct buf *next);
+
+/* Units in their own case. Where two differ in case alone, the first is the default. */
+#define UNITS                                                                                      \
+    "mcg|mg|kg|ng|pg|g|mL|dL|cL|L|mmol|mol|mEq|IU|mmHg|kcal|kJ|mm|cm|km|nm|μm|m|ft|yd|oz|lb|tsp|" \
+    "tbsp|mph|mpg|rpm|bpm|ppm|psi|kPa|MPa|mPa|kWh|MWh|mWh|Wh|kW|MW|mW|W|kV|mV|MV|V|mAh|Ah|mA|"     \
+    "GHz|MHz|mHz|kHz|Hz|dB|BTU|TB|GB|Gb|MB|Mb|kB|Kb|Mbps|MBps|Gbps|GBps|kΩ|MΩ|mΩ|Ω|μF|μL|μmol|ms"
+
+#endif
