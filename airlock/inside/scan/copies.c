@@ -6,7 +6,7 @@
 
 #include "airlock/inside/scan/letters.h"
 #include "airlock/inside/scan/pattern.h"
-#include "airlock/inside/scan/rules.h"
+#include "airlock/inside/scan/labels.h"
 #include "base/clock.h"
 #include "base/utf8.h"
 

@@ -10,13 +10,6 @@ void flag_known_forms(struct scan *scan, const struct view *view);
 /* Other numbers that are long, or that a word such as "policy" comes before. */
 void flag_other_identifiers(struct scan *scan, const struct view *view);
 
-/* What the words just before `value`, which is a part of `text`, say that it is. */
-enum label { LABEL_NONE, LABEL_PRODUCT, LABEL_PERSONAL, LABEL_SECRET };
-enum label label_before(struct slice text, struct slice value);
-/* A date, a time, a range, a round or decimal amount, or a size with its unit. */
-bool is_ordinary_number(struct slice value);
-size_t count_digits(struct slice text);
-
 void flag_topics(struct scan *scan, const struct view *view);
 /* Topics and labels are known in English, and only in part in other languages. */
 bool has_other_language(const struct meter *meter, struct slice text);
