@@ -59,6 +59,6 @@ fi
 groups >"$out.all"
 # A word in several groups keeps its lowest cost. The "" makes awk compare words as text.
 sort "$out.all" | awk '$1 "" != last { print; last = $1 "" }' >"$out.list"
-sha256sum <"$out.list" | cut -c 1-64 | cat - "$out.list" >"$out.all"
+{ sha256sum <"$out.list" | cut -c 1-64 && cat "$out.list"; } >"$out.all"
 mv "$out.all" "$out"
 rm "$out.group" "$out.list"

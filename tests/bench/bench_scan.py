@@ -64,7 +64,9 @@ def main(scratch):
         flagged = sum(bool(work(kind, plan, folder=scratch / "2").findings) for plan in PLANS)
         print(f"{kind}: {flagged} of {len(PLANS)} ordinary plans flagged")
     for unit in (PLANS[0], "1 ", "12 ", "1", "a", "a.", "a@", "4111 ", "one ", "1 a ", "password "):
-        small, large = (cpu_ms("CHECK_TYPED", unit * (size // len(unit))) for size in (10**5, 10**6))
+        small, large = (
+            cpu_ms("CHECK_TYPED", unit * (size // len(unit))) for size in (10**5, 10**6)
+        )
         print(f"{unit[:9]!r:12} 1 MB: {large:.0f} ms, {large / small:.1f}x the time of 100 kB")
 
 

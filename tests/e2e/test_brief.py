@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 import statistics
 import subprocess
 
@@ -84,10 +85,10 @@ def test_jobs_in_other_languages_fit(place, keywords):
     "answer",
     [
         'Sure {here}:\n```json\n{"keywords": ["bosch", "drain"], "code": "e24"}\n```\nDone!',
-        '<think>{"keywords": ["no"]}</think>{"brief": {"Keywords": "drain, Bosch", "code": ["E24"]}}',
+        '<think>{"code": "X"}</think>{"brief": {"Keywords": "drain, Bosch", "code": ["E24"]}}',
         '{"keywords": ["bosch", "drain",], "code": ["E24"], "places": ["Lis',
         "{keywords: ['bosch', 'drain'], code: 'E24'}",
-        '{"keywords": ["b\u200bosch", "\uff44rain"], "code": "E24", "places": null, "money": "none"}',
+        '{"keywords": ["b\u200bosch", "\uff44rain"], "code": "E24", "place": null, "date": "n/a"}',
     ],
 )
 def test_picks_are_found_however_they_are_wrapped(answer):
@@ -203,3 +204,20 @@ def test_another_language_s_list_makes_its_words_cheaper(tmp_path):
     without = cost()
     (tmp_path / "ogerman").write_text("Wärmepumpe\n", encoding="latin-1")
     assert cost() < without - 20
+
+
+def test_mangled_picks_give_details_that_an_edit_leaves_alone():
+    seeded = random.Random(3)
+    keys = "task places counts money dates quantities code keywords".split()
+    kinds = dict(zip(pb.Detail.Kind.keys(), keys, strict=True))
+    kept = 0
+    for _ in range(12):
+        picks = {key: [] for key in keys}
+        for kind, typed, _ in seeded.sample(LOOSE, k=len(LOOSE)):
+            at = seeded.randrange(len(typed))
+            noise = seeded.choice(["", "9" * 30, ".", "-", "é", "٣", "\n", "0", " "])
+            picks[kinds[kind]].append(typed[:at] + noise + typed[at + seeded.randrange(2) :])
+        details = [(pb.Detail.Kind.Name(d.kind), d.value) for d in brief(picks).details]
+        assert edit(details) == details
+        kept += len(details)
+    assert kept > 60

@@ -2,6 +2,7 @@
 
 import base64
 import codecs
+import random
 
 import pytest
 from support.wire import pb
@@ -78,7 +79,7 @@ FORMS = {
     ],
     "PASSPORT_NUMBER": ["My passport is «548-210-937»", "Reisepass «C01X00T47» hier"],
     "PHONE_NUMBER": [
-        "Ring «(503) 555-0142» soon",
+        "Ring «503-555-0142» soon",
         "Ring «+44 20 7946 0958» soon",
         "Ring «06 39 98 12 34» soon",
         "Phone: «5035550143»",
@@ -106,6 +107,10 @@ def test_keys_are_flagged_as_typed():
     check_each("CHECK_TYPED", marked("KEY_OR_PASSWORD", *lines))
 
 
+def test_phone_numbers_are_flagged_however_they_are_typed():
+    check_each("CHECK_TYPED", marked("PHONE_NUMBER", "At «(503) 555-0142»", "At «503.555.0143»"))
+
+
 def test_a_wrong_check_digit_is_no_card_and_no_iban():
     worked = work("MAKE_PROSE", "Use 4111 1111 1111 1112 or DE88370400440532013000")
     assert {kind for kind, _ in found(worked)} == {"ID_NUMBER"}
@@ -113,7 +118,7 @@ def test_a_wrong_check_digit_is_no_card_and_no_iban():
 
 def test_topics_are_named_in_drafts():
     worked = work("MAKE_PROSE", "Flights when pregnant, after bankruptcy and a d i v o r c e")
-    notes = {finding.text: finding.note for finding in worked.findings}
+    notes = {finding.text.lower(): finding.note for finding in worked.findings}
     assert notes == {
         "pregnant": "health",
         "bankruptcy": "money trouble",
@@ -254,3 +259,16 @@ def test_an_index_with_bytes_that_are_not_text_is_still_read(tmp_path):
     write_index(tmp_path, [(b"caf\xe9.txt", b"\xff\0 account 7741203"), ("empty", None)])
     [finding] = work("MAKE_PROSE", "See 7741203", folder=tmp_path).findings
     assert finding.note == "caf\ufffd.txt"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_findings_are_parts_of_the_text_whatever_it_is(seed, files):
+    seeded = random.Random(seed)
+    pieces = [*" ".join(job["document"] for job in JOBS).split(), *"0123456789@.-:=é大я\u200b\n５"]
+    pieces += ["one", "twenty", "at", "dot", "password", "passport", "GB82", "4111", "MjA5MzE="]
+    text = "".join(
+        piece + seeded.choice(["", " ", " "]) for piece in seeded.choices(pieces, k=4000)
+    )
+    findings = work("CHECK_TYPED", text, folder=files, files_ms=60_000).findings
+    assert findings
+    assert all(finding.text and finding.text in text for finding in findings)

@@ -175,11 +175,12 @@ static void the_person_s_part_is_shown_and_costed_apart(void **state)
     details[1].by_person = true;
     Pb__Draft before = brief_of(details, 1), after = brief_of(details, 2);
     after.text = "what the worker claimed";
-    assert_true(prepared(&meter, &before) && prepared(&meter, &after));
+    assert_true(prepared(&meter, &before));
+    assert_true(prepared(&meter, &after));
     assert_string_equal(after.text, "Find it\nKeywords: pump\nKeywords: drain");
     assert_int_equal(after.n_lines, 3);
-    assert_true(after.lines[0]->by_person && !after.lines[1]->by_person &&
-                after.lines[2]->by_person);
+    for (size_t i = 0; i < after.n_lines; i++)
+        assert_int_equal(after.lines[i]->by_person, i != 1);
     assert_int_equal(after.bits, before.bits);
     assert_true(after.person_bits > before.person_bits + 10);
     assert_int_equal(strlen(after.word_list), 64);

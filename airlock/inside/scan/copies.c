@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "airlock/inside/scan/labels.h"
 #include "airlock/inside/scan/letters.h"
 #include "airlock/inside/scan/pattern.h"
-#include "airlock/inside/scan/labels.h"
 #include "base/clock.h"
 #include "base/utf8.h"
 

@@ -43,10 +43,11 @@ enum label label_before(struct slice text, struct slice value)
     if (pattern_found(product, before))
         return LABEL_PRODUCT;
     /* "Loan 312450" is an amount. */
-if (value.len <= 6 && count_digits(value) == value.len &&
-pattern_found("\\b(?:loan|quote|order|invoice|claim|meter|card|contract)(?: is| was|:)? $", before))
-return LABEL_NONE;
-return pattern_found(personal, before) ? LABEL_PERSONAL : LABEL_NONE;
+    if (value.len <= 6 && count_digits(value) == value.len &&
+        pattern_found("\\b(?:loan|quote|order|invoice|claim|meter|card|contract)(?: is| was|:)? $",
+                      before))
+        return LABEL_NONE;
+    return pattern_found(personal, before) ? LABEL_PERSONAL : LABEL_NONE;
 }
 
 #define DATE                                                                                       \
@@ -63,6 +64,5 @@ bool is_ordinary_number(struct slice value)
         "[0-9]{1,4}(?:[x/][0-9]{1,4}){1,3}[a-z]{0,2}[0-9]{0,2}|"
         "(?:[0-9]{1,4}|[0-9]{1,4}00)(?:\\.[0-9]{1,2})?-?[a-z]{1,12}(?:[-/][a-z]{1,12}){0,2})$";
     return pattern_found(pattern, value) ||
-pattern_found("^[0-9]{1,4}\\.[0-9]{1,3}-[0-9]{1,4}\\.[0-9]{1,3}$", value);
+           pattern_found("^[0-9]{1,4}\\.[0-9]{1,3}-[0-9]{1,4}\\.[0-9]{1,3}$", value);
 }
-

@@ -97,12 +97,14 @@ static bool find_number(struct slice text, double *number, struct slice *after)
         return true;
     }
     while (pattern_next("\\pL+", text, &found)) {
-        *number = 0;
-        *after = slice_skip(text, found.next);
+        int count = 0;
         for (struct slice rest = slice_of(small_numbers), name; slice_split(&rest, ',', &name);
-             ++*number)
-            if (same_name(found.group[0], name))
+             count++)
+            if (same_name(found.group[0], name)) {
+                *number = count;
+                *after = slice_skip(text, found.next);
                 return true;
+            }
     }
     return false;
 }
