@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include <wctype.h>
+
 static bool continues(char byte)
 {
     return ((uint8_t)byte & 0xC0) == 0x80;
@@ -84,4 +86,22 @@ size_t utf8_count(struct slice text)
     for (size_t i = 0; i < text.len; i++)
         count += !continues(text.ptr[i]);
     return count;
+}
+
+static wint_t next_in_upper_case(struct slice *rest)
+{
+    return towupper((wint_t)utf8_next(rest));
+}
+
+const char *utf8_find(struct slice text, struct slice part)
+{
+    for (; text.len > 0; utf8_next(&text)) {
+        struct slice here = text, wanted = part;
+        bool same = true;
+        while (same && wanted.len > 0)
+            same = here.len > 0 && next_in_upper_case(&here) == next_in_upper_case(&wanted);
+        if (same)
+            return text.ptr;
+    }
+    return NULL;
 }

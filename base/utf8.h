@@ -16,5 +16,7 @@ void utf8_repair(struct buf *out, struct slice untrusted_text);
 /* The longest start of `text` that fits in `bytes` and cuts no character in two. */
 struct slice utf8_prefix(struct slice text, size_t bytes);
 size_t utf8_count(struct slice text);
+/* Where `part` first stands in `text`, ignoring case, or NULL. Needs a UTF-8 LC_CTYPE. */
+const char *utf8_find(struct slice text, struct slice part);
 
 #endif

@@ -1,0 +1,21 @@
+need(sqlite3 jansson libzmq)
+
+# The migrations are compiled in, in the order of their numbers.
+file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schemas/migrations/*.sql)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${migrations})
+set(initializers "")
+foreach(migration IN LISTS migrations)
+  file(READ ${migration} hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+  string(APPEND initializers "(const char[]){ ${bytes} 0 },\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/migrations.inc CONTENT "${initializers}")
+
+trusted_program(airlock-router
+  SOURCES approvals.c audit.c audit_read.c conversations.c drafts.c drafting.c jobs.c main.c
+          messages.c policy.c replies.c settings_log.c stages.c store.c transport.c turns.c
+  LIBRARIES link release PkgConfig::sqlite3 PkgConfig::jansson)
+
+trusted_program(airlock-supervisor
+  SOURCES supervisor/main.c supervisor/model_servers.c supervisor/wardens.c
+  LIBRARIES codec PkgConfig::libsodium)

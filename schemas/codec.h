@@ -24,6 +24,11 @@ NEVER_NULL void *codec_new(const ProtobufCMessageDescriptor *type, struct arena 
 NEVER_NULL const char *codec_enum_name(const ProtobufCEnumDescriptor *type, int value, char space,
                                        struct arena *arena);
 
+/* Fills the `body` of a message, which is a oneof in every envelope. */
+#define SET_BODY(message, which, field, value)                                                     \
+    ((message).body_case = (which), (message).field = (value))
+#define EMPTY (&(Pb__Empty)PB__EMPTY__INIT)
+
 const char *side_name(Pb__Side side);
 struct slice slice_of_bytes(ProtobufCBinaryData bytes);
 ProtobufCBinaryData bytes_of(const void *bytes, size_t len);

@@ -44,7 +44,7 @@ install_packages() {
 }
 
 build_failed() {
-    [ ! -f "$1" ] || tail -n 60 "$1" >&2
+    [ ! -f "$1" ] || grep -v "^\[[0-9]*/" "$1" | tail -n 60 >&2
     say "Airlock could not be built. It needs these packages, by their Debian names:"
     wanted_packages build | tr '\n' ' ' | fold -s -w 76 | sed 's/^/  /' >&2
     say ""

@@ -1,0 +1,10 @@
+/* What the person can do with conversations, apart from talking in them. */
+#ifndef ROUTER_CONVERSATIONS_H
+#define ROUTER_CONVERSATIONS_H
+
+#include "router/router.h"
+
+handler conversation_list, conversation_show, conversation_move, conversation_rename,
+    conversation_forget, conversation_import;
+
+#endif

@@ -1,0 +1,150 @@
+#include "router/drafts.h"
+
+#include <time.h>
+
+#include "base/utf8.h"
+#include "router/audit.h"
+
+#define SELECT_DRAFTS "SELECT frozen, state, conversation FROM drafts "
+
+static Pb__Draft *draft_read(sqlite3_stmt *row, struct arena *arena, struct error *err)
+{
+    Pb__Draft *draft = codec_decode(&pb__draft__descriptor, column_slice(row, 0), arena, err);
+    if (draft != NULL) {
+        draft->state = (Pb__Draft__State)sqlite3_column_int(row, 1);
+        draft->conversation = column_text(row, 2, arena);
+    }
+    return draft;
+}
+
+static Pb__Draft *draft_find(struct store *store, const char *id, struct arena *arena,
+                             struct error *err)
+{
+    sqlite3_stmt *row = store_query(store, SELECT_DRAFTS "WHERE id = ?", TEXT(id));
+    if (store_next(store, row))
+        return draft_read(row, arena, err);
+    error_set(err, ERR_NOT_FOUND, "There is no such draft. See them with: airlock drafts", id);
+    return NULL;
+}
+
+Pb__Draft *draft_find_pending(struct store *store, const char *id, struct arena *arena,
+                              struct error *err)
+{
+    Pb__Draft *draft = draft_find(store, id, arena, err);
+    if (draft == NULL || draft->state == PB__DRAFT__STATE__PENDING)
+        return draft;
+    if (draft->state == PB__DRAFT__STATE__APPROVED)
+        error_format(err, ERR_POLICY,
+                     "That draft was approved already. The web side has not answered it yet, which "
+                     "needs no new approval.",
+                     "try: airlock retry %s", draft->conversation);
+    else
+        error_format(err, ERR_POLICY, "A draft is decided once. Make a new one to send it again.",
+                     "this one was %s",
+                     codec_enum_name(&pb__draft__state__descriptor, draft->state, ' ', arena));
+    return NULL;
+}
+
+bool draft_show(struct call *call, struct error *err)
+{
+    Pb__Draft *draft =
+        draft_find(call->router->store, call->request->show_draft->id, &call->arena, err);
+    return draft != NULL && reply_commit(call, REPLY(DRAFT, draft, draft), err);
+}
+
+bool draft_list(struct call *call, struct error *err)
+{
+    const Pb__ListDrafts *wanted = call->request->list_drafts;
+    struct store *store = call->router->store;
+    sqlite3_stmt *rows = store_query(
+        store, SELECT_DRAFTS "WHERE (?1 OR state = 0) AND ?2 IN ('', source) ORDER BY rowid DESC",
+        INT(wanted->all), TEXT(wanted->source));
+    Pb__Drafts page = PB__DRAFTS__INIT;
+    while (call->arena.used < 4 * PAGE_BYTES && store_next(store, rows)) {
+        Pb__Draft *draft = draft_read(rows, &call->arena, err);
+        if (draft == NULL)
+            return false;
+        ARENA_PUSH(&call->arena, page.items, page.n_items, draft);
+    }
+    return reply_commit(call, REPLY(DRAFTS, drafts, &page), err);
+}
+
+bool draft_within_limits(const Pb__Draft *draft, const struct settings *settings, struct error *err)
+{
+    long bits = settings_number(settings, "airlock.brief_bits");
+    long chars = settings_number(settings, "airlock.prose_chars");
+    size_t len = utf8_count(slice_of(draft->text));
+    if (draft->level == PB__LEVEL__PROSE && !settings_on(settings, "airlock.prose"))
+        return fail(err, ERR_POLICY,
+                    "The setting airlock.prose is off, so only briefs may go out. Make a brief.");
+    if (draft->level == PB__LEVEL__BRIEF && draft->bits > bits)
+        return fail_with(err, ERR_LIMIT,
+                         "The assistant's picks could hide too much. Ask about one thing at a "
+                         "time, or put the details that matter in your own request.",
+                         "%u bits; airlock.brief_bits allows %ld", draft->bits, bits);
+    if (len > (size_t)chars)
+        return fail_with(err, ERR_LIMIT,
+                         "That is too long to check by reading. Ask for a shorter plan, send only "
+                         "a part of the text, or make a brief.",
+                         "%zu characters; airlock.prose_chars allows %ld", len, chars);
+    return true;
+}
+
+static json_t *describe_checks(const Pb__Draft *draft, struct arena *arena)
+{
+    json_t *removed = json_array(), *findings = json_array();
+    for (size_t i = 0; i < draft->n_removed; i++) {
+        const Pb__Removal *item = draft->removed[i];
+        const char *kind = codec_enum_name(&pb__removal__kind__descriptor, item->kind, '_', arena);
+        json_array_append_new(removed, json_pack("{ss ss ss sI}", "kind", kind, "text", item->text,
+                                                 "decoded", item->decoded, "count",
+                                                 (json_int_t)item->count));
+    }
+    for (size_t i = 0; i < draft->n_findings; i++) {
+        const Pb__Finding *item = draft->findings[i];
+        const char *kind = codec_enum_name(&pb__finding__kind__descriptor, item->kind, '_', arena);
+        json_array_append_new(findings, json_pack("{ss ss ss}", "kind", kind, "text", item->text,
+                                                  "note", item->note));
+    }
+    return json_pack("{so so}", "removed", removed, "findings", findings);
+}
+
+void draft_freeze(struct router *router, Pb__Draft *draft, struct arena *arena)
+{
+    char *id = arena_alloc(arena, ID_CHARS + 1), *digest = arena_alloc(arena, DIGEST_CHARS + 1);
+    id_random(id);
+    digest_of(slice_of(draft->text), digest);
+    draft->id = id;
+    draft->digest = digest;
+    draft->created = time(NULL);
+    struct buf frozen = { 0 };
+    codec_encode(draft, &frozen);
+    store_run(router->store, "INSERT INTO drafts (id, source, frozen) VALUES (?, nullif(?, ''), ?)",
+              TEXT(id), TEXT(draft->source), BLOB(buf_slice(&frozen)));
+    buf_free(&frozen);
+
+    /* Until it is approved, even its digest is private: a short text could be guessed from it. */
+    json_t *content = json_pack("{ss ss ss}", "text", draft->text, "original", draft->original,
+                                "file", draft->file);
+    json_object_update_new(content, describe_checks(draft, arena));
+    audit_append(router, "draft", draft->source,
+                 json_pack("{ss ss sI sI ss ss}", "draft", id, "level",
+                           codec_enum_name(&pb__level__descriptor, draft->level, '_', arena),
+                           "bits", (json_int_t)draft->bits, "person_bits",
+                           (json_int_t)draft->person_bits, "word_list", draft->word_list,
+                           "replaces", draft->replaces),
+                 content);
+}
+
+void draft_decide(struct store *store, const char *id, Pb__Draft__State state,
+                  const char *conversation)
+{
+    store_run(store, "UPDATE drafts SET state = ?, conversation = nullif(?, '') WHERE id = ?",
+              INT(state), TEXT(conversation), TEXT(id));
+}
+
+void draft_mark_sent(struct store *store, const char *conversation)
+{
+    store_run(store, "UPDATE drafts SET state = ? WHERE conversation = ? AND state = ?",
+              INT(PB__DRAFT__STATE__SENT), TEXT(conversation), INT(PB__DRAFT__STATE__APPROVED));
+}

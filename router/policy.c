@@ -1,0 +1,87 @@
+/* Who may ask for what. No row means no. */
+#include "router/approvals.h"
+#include "router/audit.h"
+#include "router/conversations.h"
+#include "router/drafts.h"
+#include "router/jobs.h"
+#include "router/turns.h"
+
+#define KIND(name) PB__REQUEST__BODY_##name
+
+static const struct rule {
+    enum role from;
+    Pb__Request__BodyCase kind;
+    handler *handle;
+} rules[] = {
+    { ROLE_PERSON, KIND(STATUS), status_show },
+    { ROLE_PERSON, KIND(ASK), turn_ask },
+    { ROLE_PERSON, KIND(RETRY), turn_retry },
+    { ROLE_PERSON, KIND(WATCH), job_watch },
+    { ROLE_PERSON, KIND(CANCEL), job_cancel },
+    { ROLE_PERSON, KIND(LIST), conversation_list },
+    { ROLE_PERSON, KIND(SHOW), conversation_show },
+    { ROLE_PERSON, KIND(MOVE), conversation_move },
+    { ROLE_PERSON, KIND(RENAME), conversation_rename },
+    { ROLE_PERSON, KIND(FORGET), conversation_forget },
+    { ROLE_PERSON, KIND(IMPORT), conversation_import },
+    { ROLE_PERSON, KIND(MAKE_DRAFT), draft_make },
+    { ROLE_PERSON, KIND(EDIT_DRAFT), draft_edit },
+    { ROLE_PERSON, KIND(LIST_DRAFTS), draft_list },
+    { ROLE_PERSON, KIND(SHOW_DRAFT), draft_show },
+    { ROLE_PERSON, KIND(APPROVE), approval_redeem },
+    { ROLE_PERSON, KIND(DENY), approval_deny },
+    { ROLE_PERSON, KIND(NOTE), audit_note },
+    { ROLE_PERSON, KIND(READ_AUDIT), audit_read },
+
+    { ROLE_WEB_WARDEN, KIND(HELLO), job_take_hello },
+    { ROLE_WEB_WARDEN, KIND(TEXT), job_take_text },
+    { ROLE_WEB_WARDEN, KIND(ACTIVITY), job_take_activity },
+    { ROLE_WEB_WARDEN, KIND(PROGRESS), job_take_progress },
+    { ROLE_WEB_WARDEN, KIND(VISIT), job_take_visit },
+    { ROLE_WEB_WARDEN, KIND(DONE), job_take_result },
+    { ROLE_WEB_WARDEN, KIND(FAILED), job_take_failure },
+    { ROLE_WEB_WARDEN, KIND(VIOLATION), job_take_violation },
+
+    { ROLE_LOCAL_WARDEN, KIND(HELLO), job_take_hello },
+    { ROLE_LOCAL_WARDEN, KIND(TEXT), job_take_text },
+    { ROLE_LOCAL_WARDEN, KIND(ACTIVITY), job_take_activity },
+    { ROLE_LOCAL_WARDEN, KIND(PROGRESS), job_take_progress },
+    { ROLE_LOCAL_WARDEN, KIND(DONE), job_take_result },
+    { ROLE_LOCAL_WARDEN, KIND(FAILED), job_take_failure },
+    { ROLE_LOCAL_WARDEN, KIND(VIOLATION), job_take_violation },
+
+    { ROLE_WORKER_WARDEN, KIND(HELLO), job_take_hello },
+    { ROLE_WORKER_WARDEN, KIND(PROGRESS), job_take_progress },
+    { ROLE_WORKER_WARDEN, KIND(WORKED), job_take_result },
+    { ROLE_WORKER_WARDEN, KIND(FAILED), job_take_failure },
+    { ROLE_WORKER_WARDEN, KIND(VIOLATION), job_take_violation },
+};
+
+static bool handle(struct call *call, struct slice untrusted_bytes, struct error *err)
+{
+    call->request = codec_decode(&pb__request__descriptor, untrusted_bytes, &call->arena, err);
+    if (call->request == NULL)
+        return false;
+    call->route.tag = call->request->tag;
+    if (call->request->version != WIRE_VERSION)
+        return fail(err, ERR_PROTOCOL,
+                    "The running Airlock is another version. Restart it with: airlock down");
+    for (size_t i = 0; i < COUNT(rules); i++)
+        if (rules[i].from == call->role && rules[i].kind == call->request->body_case)
+            return rules[i].handle(call, err);
+    return fail(err, ERR_POLICY, "Blocked: this sender may not make that request.");
+}
+
+void policy_dispatch(struct call *call, struct slice untrusted_bytes)
+{
+    struct error err;
+    if (handle(call, untrusted_bytes, &err))
+        return;
+    if (call->role != ROLE_PERSON) {
+        job_reject(call->router, call->job, &err);
+        return;
+    }
+    refusal_record(call->router, call->request, "", &err);
+    Pb__Failure failure = failure_from(&err);
+    reply_send(call->router, &call->route, REPLY(FAILURE, failure, &failure));
+}

@@ -1,0 +1,65 @@
+/* What the router's files share. */
+#ifndef ROUTER_ROUTER_H
+#define ROUTER_ROUTER_H
+
+#include "base/paths.h"
+#include "router/store.h"
+#include "schemas/codec.h"
+#include "schemas/keys.h"
+#include "schemas/router.pb-c.h"
+
+enum { SUPERVISOR_FD = 3 };
+#define MESSAGE_MAX MIB
+/* A reply that lists things stops adding them at this size. */
+#define PAGE_BYTES (4 * MIB)
+
+/* Who sent a request. It follows from the sender's CURVE key, and from nothing that it says. */
+enum role { ROLE_NOBODY, ROLE_PERSON, ROLE_WEB_WARDEN, ROLE_LOCAL_WARDEN, ROLE_WORKER_WARDEN };
+
+/* Where the replies to one request go. */
+struct route {
+    uint8_t peer[255];
+    size_t peer_len;
+    uint64_t tag;
+};
+
+struct router {
+    struct store *store;
+    struct job *jobs;
+    uint64_t last_launch;
+    uint8_t person_connect_key[KEY_BYTES], person_sign_key[KEY_BYTES], installation[KEY_BYTES];
+    uint8_t log_secret_key[crypto_sign_SECRETKEYBYTES];
+    void *context, *socket, *zap;
+    struct socket_path socket_path;
+};
+
+/* One request, while it is handled. */
+struct call {
+    struct router *router;
+    enum role role;
+    struct job *job; /* a warden's own */
+    struct route route;
+    const Pb__Request *request;
+    struct arena arena;
+};
+
+/* On failure, all that was not committed is dropped, and the sender is told. */
+typedef bool handler(struct call *call, struct error *err);
+
+/* policy.c */
+void policy_dispatch(struct call *call, struct slice untrusted_bytes);
+
+/* replies.c */
+#define REPLY(CASE, field, value)                                                                  \
+    (&(Pb__Reply){ PROTOBUF_C_MESSAGE_INIT(&pb__reply__descriptor),                                \
+                   .body_case = PB__REPLY__BODY_##CASE, .field = (value) })
+#define REPLY_DONE REPLY(DONE, done, EMPTY)
+/* False if nobody is there any more. */
+bool reply_send(struct router *router, const struct route *route, Pb__Reply *reply);
+/* Commits, and only then replies. */
+MUST_CHECK bool reply_commit(struct call *call, Pb__Reply *reply, struct error *err);
+/* Drops the open transaction, and records `err` if it is a refusal. */
+void refusal_record(struct router *router, const Pb__Request *request, const char *conversation,
+                    struct error *err);
+
+#endif

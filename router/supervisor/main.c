@@ -1,0 +1,175 @@
+/* airlock-supervisor: one for each home, by a lock that it holds while it lives.
+ *
+ * On descriptor 3 it tells whoever started it `ready` or `failure`. If another supervisor has the
+ * lock, it just closes it. */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/cell.h"
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/process.h"
+#include "router/supervisor/supervisor.h"
+
+enum { STARTER_FD = 3 };
+
+static bool take_lock(bool *taken, struct error *err)
+{
+    const char *path = path_in(PLACE_STATE, "run/lock");
+    if (!folder_make(path_in(PLACE_STATE, "run"), err))
+        return false;
+    int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    *taken = fd >= 0 && fcntl(fd, F_SETLK, &(struct flock){ .l_type = F_WRLCK }) == 0;
+    return *taken || (fd >= 0 && (errno == EAGAIN || errno == EACCES)) ||
+           fail_errno(err, ERR_STORE,
+                      "Airlock cannot write to its state folder. Check its permissions, and that "
+                      "the disk is not full or read-only.",
+                      path);
+}
+
+/* If the walls cannot be built, nothing starts. */
+static bool try_walls(struct error *err)
+{
+    struct cell cell = { "bare", NULL, (const char *[]){ "true", NULL }, -1, -1, -1, -1 };
+    pid_t pid;
+    bool ok = cell_start(&cell, &pid, err);
+    process_end(&pid);
+    return ok;
+}
+
+static bool start_router(struct supervisor *self, struct error *err)
+{
+    int ends[2];
+    if (!channel_pair(ends, err))
+        return false;
+    const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-router"), NULL };
+    struct spawn spawn = { argv, { -1, -1, STDERR_FILENO, ends[1] }, .fd_count = 4 };
+    bool ok = process_spawn(&spawn, &self->router, err);
+    close(ends[1]);
+    self->channel = ends[0];
+    struct arena arena = { 0 };
+    Pb__ToSupervisor *news =
+        ok ? channel_receive(ends[0], &pb__to_supervisor__descriptor, MIB, &arena, err) : NULL;
+    ok = news != NULL && news->body_case == PB__TO_SUPERVISOR__BODY_READY;
+    if (news != NULL && news->body_case == PB__TO_SUPERVISOR__BODY_FAILURE)
+        failure_to_error(news->failure, err);
+    arena_free(&arena);
+    return ok;
+}
+
+/* The router stores what its jobs have so far when its channel closes. Keys die with it. */
+static void stop_router(struct supervisor *self)
+{
+    while (self->wardens != NULL)
+        warden_stop(self, self->wardens->job);
+    if (self->router > 0 && shutdown(self->channel, SHUT_WR) == 0)
+        poll(&(struct pollfd){ .fd = self->channel }, 1, 10000); /* until it hangs up */
+    process_end(&self->router);
+    fd_close(&self->channel);
+}
+
+static bool hear_router(struct supervisor *self)
+{
+    struct arena arena = { 0 };
+    struct error err;
+    Pb__ToSupervisor *order =
+        channel_receive(self->channel, &pb__to_supervisor__descriptor, MIB, &arena, &err);
+    if (order != NULL && order->body_case == PB__TO_SUPERVISOR__BODY_LAUNCH)
+        warden_launch(self, order->launch);
+    else if (order != NULL && order->body_case == PB__TO_SUPERVISOR__BODY_STOP)
+        warden_stop(self, order->stop);
+    arena_free(&arena);
+    return order != NULL;
+}
+
+/* False for a signal that asks us to stop. */
+static bool hear_signal(struct supervisor *self, int signals)
+{
+    struct signalfd_siginfo info;
+    if (read(signals, &info, sizeof info) != sizeof info || info.ssi_signo != SIGCHLD)
+        return false;
+    for (pid_t pid; (pid = waitpid(-1, NULL, WNOHANG)) > 0;) {
+        if (pid == self->router)
+            self->router = 0;
+        warden_reaped(self, pid);
+        model_server_reaped(self, pid);
+    }
+    return true;
+}
+
+static bool serve(struct supervisor *self, int signals, struct error *err)
+{
+    for (int64_t started = clock_ms();;) {
+        struct pollfd items[] = { { .fd = signals, .events = POLLIN },
+                                  { .fd = self->channel, .events = POLLIN } };
+        if (poll(items, COUNT(items), clock_until(model_servers_expire(self))) <= 0)
+            continue;
+        if (items[0].revents && !hear_signal(self, signals))
+            return true;
+        if (items[1].revents && !hear_router(self)) {
+            stop_router(self);
+            clock_sleep(clock_until(started + 200)); /* one that keeps dying must not spin */
+            started = clock_ms();
+            if (!start_router(self, err))
+                return false;
+        }
+    }
+}
+
+static bool open_signals(int *signals, struct error *err)
+{
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGCHLD);
+    sigaddset(&wanted, SIGTERM);
+    sigaddset(&wanted, SIGINT);
+    sigaddset(&wanted, SIGHUP);
+    /* As a subreaper we collect what a killed warden leaves. */
+    return (sigprocmask(SIG_BLOCK, &wanted, NULL) == 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 &&
+            (*signals = signalfd(-1, &wanted, SFD_CLOEXEC)) >= 0) ||
+           fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.", "signalfd");
+}
+
+static void tell_starter(const struct error *failure)
+{
+    Pb__ToSupervisor news = PB__TO_SUPERVISOR__INIT;
+    Pb__Failure why = PB__FAILURE__INIT;
+    SET_BODY(news, PB__TO_SUPERVISOR__BODY_READY, ready, EMPTY);
+    if (failure != NULL) {
+        why = failure_from(failure);
+        SET_BODY(news, PB__TO_SUPERVISOR__BODY_FAILURE, failure, &why);
+    }
+    struct error err;
+    if (!channel_send(STARTER_FD, &news, &err) && failure != NULL)
+        error_report(failure);
+    close(STARTER_FD);
+}
+
+int main(void)
+{
+    static struct supervisor self = { .channel = -1 };
+    struct error err;
+    int signals = -1;
+    bool ours = false;
+    bool ok = process_init(&err) && open_signals(&signals, &err) && take_lock(&ours, &err);
+    if (ok && !ours)
+        return 0;
+    ok = ok && try_walls(&err) && start_router(&self, &err);
+    tell_starter(ok ? NULL : &err);
+    if (ok && !(ok = serve(&self, signals, &err)))
+        error_report(&err);
+    stop_router(&self);
+    for (size_t i = 0; i < COUNT(self.servers); i++)
+        model_server_stop(&self.servers[i]);
+    while (wait(NULL) > 0) /* so that nothing of ours runs once the lock is free */
+        continue;
+    return !ok;
+}

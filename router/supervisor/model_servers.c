@@ -1,0 +1,99 @@
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/cell.h"
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/settings.h"
+#include "router/supervisor/supervisor.h"
+
+enum { DEFAULT_CONTEXT = 8192 };
+
+void model_server_stop(struct model_server *server)
+{
+    if (server->pid > 0)
+        kill(server->pid, SIGKILL);
+    free(server->started_with);
+    *server = (struct model_server){ 0 };
+}
+
+static bool start(struct model_server *server, Pb__Side side, const struct settings *settings,
+                  struct arena *arena, struct error *err)
+{
+    long context = settings_number(settings, "model.context");
+    const char *profile = arena_printf(arena, "model-%s", side_name(side));
+    const char *argv[] = { settings_text(settings, "model.server"),
+                           "--model",
+                           "/model.gguf",
+                           "--host",
+                           "/socket/llama.sock",
+                           "--ctx-size",
+                           arena_printf(arena, "%ld", context ? context : DEFAULT_CONTEXT),
+                           "--offline",
+                           "--no-slots",
+                           "--no-mmproj",
+                           "--no-webui",
+                           NULL };
+    struct cell cell = { profile, NULL, argv, -1, -1, -1, -1 };
+    return folder_remove(path_in(PLACE_STATE, arena_printf(arena, "run/%s", profile)), err) &&
+           cell_start(&cell, &server->pid, err);
+}
+
+bool model_server_ensure(struct supervisor *self, Pb__Side side, struct error *err)
+{
+    struct model_server *server = &self->servers[side];
+    struct arena arena = { 0 };
+    struct settings settings;
+    bool ok = settings_load(&settings, &arena, err);
+    if (ok && settings_model_url(&settings, side_name(side))[0] == '\0' &&
+        settings_text(&settings, "model.file")[0] != '\0') {
+        const char *wanted = arena_printf(
+            &arena, "%s\n%s\n%s", settings_text(&settings, "model.file"),
+            settings_text(&settings, "model.server"), settings_text(&settings, "model.context"));
+        if (server->pid == 0 || strcmp(server->started_with, wanted) != 0) {
+            model_server_stop(server);
+            server->started_with = xstrdup(wanted);
+            ok = start(server, side, &settings, &arena, err);
+        }
+        server->idle_ms = settings_number(&settings, "model.idle_seconds") * 1000;
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+void model_server_reaped(struct supervisor *self, pid_t pid)
+{
+    for (Pb__Side side = PB__SIDE__WEB; side <= PB__SIDE__LOCAL; side++) {
+        if (self->servers[side].pid != pid)
+            continue;
+        self->servers[side].pid = 0;
+        struct error why;
+        error_set(&why, ERR_MODEL_DOWN,
+                  "The built-in model stopped. Try again; if it stops again, check that its file "
+                  "is whole and that there is enough free memory.",
+                  "");
+        wardens_fail(self, side, &why);
+    }
+}
+
+int64_t model_servers_expire(struct supervisor *self)
+{
+    int64_t soonest = INT64_MAX, now = clock_ms();
+    for (Pb__Side side = PB__SIDE__WEB; side <= PB__SIDE__LOCAL; side++) {
+        struct model_server *server = &self->servers[side];
+        bool used = false;
+        for (const struct warden *warden = self->wardens; warden != NULL; warden = warden->next)
+            used |= warden->model_side == side;
+        if (used || server->pid == 0)
+            server->stop_at_ms = 0;
+        else if (server->stop_at_ms == 0)
+            server->stop_at_ms = now + server->idle_ms;
+        else if (server->stop_at_ms <= now)
+            model_server_stop(server);
+        if (server->stop_at_ms != 0 && server->stop_at_ms < soonest)
+            soonest = server->stop_at_ms;
+    }
+    return soonest;
+}

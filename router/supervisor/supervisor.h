@@ -1,0 +1,44 @@
+/* The supervisor starts programs and notices when they end. It sees no conversation. */
+#ifndef ROUTER_SUPERVISOR_H
+#define ROUTER_SUPERVISOR_H
+
+#include <sys/types.h>
+
+#include "schemas/channel.h"
+#include "schemas/supervisor.pb-c.h"
+
+struct warden {
+    struct warden *next;
+    uint64_t job;
+    pid_t pid;
+    Pb__Side model_side; /* NO_SIDE if it needs no model */
+};
+
+struct model_server {
+    pid_t pid;
+    char *started_with; /* the settings that it runs under */
+    int64_t idle_ms, stop_at_ms;
+};
+
+struct supervisor {
+    pid_t router;
+    int channel; /* to the router */
+    struct warden *wardens;
+    struct model_server servers[PB__SIDE__LOCAL + 1];
+};
+
+/* wardens.c */
+void warden_launch(struct supervisor *self, const Pb__Launch *launch);
+void warden_stop(struct supervisor *self, uint64_t job);
+void warden_reaped(struct supervisor *self, pid_t pid);
+/* Ends the wardens that use one side's model, and tells the router why. */
+void wardens_fail(struct supervisor *self, Pb__Side model_side, const struct error *why);
+
+/* model_servers.c: the built-in model's, one for each side. */
+MUST_CHECK bool model_server_ensure(struct supervisor *self, Pb__Side side, struct error *err);
+void model_server_reaped(struct supervisor *self, pid_t pid);
+/* Stops those that have been idle for long enough, and gives the next deadline. */
+int64_t model_servers_expire(struct supervisor *self);
+void model_server_stop(struct model_server *server);
+
+#endif

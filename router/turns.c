@@ -1,0 +1,139 @@
+#include "router/turns.h"
+
+#include <string.h>
+
+#include "router/audit.h"
+#include "router/drafts.h"
+#include "router/messages.h"
+
+static void store_answer(struct router *router, struct job *job, const struct error *failure)
+{
+    Pb__Message answer = PB__MESSAGE__INIT;
+    answer.role = PB__MESSAGE__ROLE__ASSISTANT;
+    answer.side = job->side;
+    answer.text = buf_text(&job->stage.text);
+    answer.partial = failure != NULL;
+    answer.activity = job->stage.activity;
+    answer.n_activity = job->stage.activity_count;
+    if (failure == NULL || job->stage.text.len > 0)
+        message_insert(router->store, job->conversation, &answer);
+    conversation_touch(router->store, job->conversation, failure);
+}
+
+static bool answered(struct router *router, struct job *job, struct error *err)
+{
+    store_answer(router, job, NULL);
+    draft_mark_sent(router->store, job->conversation);
+    return job_finish(router, job, REPLY_DONE, err);
+}
+
+static bool run_assistant(struct router *router, struct job *job, struct error *err)
+{
+    struct error if_we_crash;
+    error_set(&if_we_crash, ERR_SERVICE, "Airlock stopped before the answer was finished.", "");
+    conversation_touch(router->store, job->conversation, &if_we_crash);
+    Pb__Task *task = task_new(router->store, job->conversation, &job->arena);
+    Pb__Conversation *stored = conversation_find(router, job->conversation, &job->arena, err);
+    if (stored == NULL || !store_commit(router->store, err))
+        return false;
+    job_tell(router, job, REPLY(STARTED, started, stored));
+    job->keep_partial = store_answer;
+    /* The side is the stored one, read in the same transaction as the transcript. */
+    return job_run_agent(router, job,
+                         stored->side == PB__SIDE__WEB ? PB__LAUNCH__KIND__WEB_AGENT
+                                                       : PB__LAUNCH__KIND__LOCAL_AGENT,
+                         task, answered, err);
+}
+
+bool turn_begin(struct router *router, struct job *job, const char *text, struct error *err)
+{
+    Pb__Message message = PB__MESSAGE__INIT;
+    message.side = job->side;
+    message.text = text;
+    message_insert(router->store, job->conversation, &message);
+    return run_assistant(router, job, err);
+}
+
+static bool send_typed(struct router *router, struct job *job, struct error *err)
+{
+    const Pb__Ask *ask = job->request->ask;
+    if (ask->conversation[0] == '\0')
+        conversation_insert(router->store, job->conversation, job->side, ask->text, "");
+    return turn_begin(router, job, ask->text, err);
+}
+
+static bool typed_text_checked(struct router *router, struct job *job, struct error *err)
+{
+    const Pb__Ask *ask = job->request->ask;
+    Pb__Findings findings = PB__FINDINGS__INIT;
+    findings.items = job->stage.worked->findings;
+    findings.n_items = job->stage.worked->n_findings;
+    json_t *kinds = json_array();
+    for (size_t i = 0; i < findings.n_items; i++)
+        json_array_append_new(
+            kinds, json_string(codec_enum_name(&pb__finding__kind__descriptor,
+                                               findings.items[i]->kind, '_', &job->arena)));
+    if (findings.n_items > 0 && !ask->despite_findings) {
+        audit_append(router, "stopped", ask->conversation, json_pack("{so}", "findings", kinds),
+                     NULL);
+        return job_finish(router, job, REPLY(STOPPED, stopped, &findings), err);
+    }
+    audit_append(router, "web_message", job->conversation,
+                 json_pack("{ss so}", "text", ask->text, "despite", kinds), NULL);
+    return send_typed(router, job, err);
+}
+
+/* The person is a way out too: they may paste what the local assistant wrote. */
+static bool check_typed_text(struct router *router, struct job *job, struct error *err)
+{
+    Pb__Work *work = codec_new(&pb__work__descriptor, &job->arena);
+    work->kind = PB__WORK__KIND__CHECK_TYPED;
+    work->text = job->request->ask->text;
+    sqlite3_stmt *rows = store_query(router->store,
+                                     "SELECT text FROM messages WHERE side IS NOT 'web' AND "
+                                     "role = 'assistant' ORDER BY id DESC LIMIT 5000",
+                                     NO_VALUES);
+    size_t full = job->arena.used + PAGE_BYTES;
+    while (job->arena.used < full && store_next(router->store, rows))
+        ARENA_PUSH(&job->arena, work->local_texts, work->n_local_texts,
+                   column_text(rows, 0, &job->arena));
+    return job_run_worker(router, job, work, typed_text_checked, err);
+}
+
+bool turn_ask(struct call *call, struct error *err)
+{
+    const Pb__Ask *ask = call->request->ask;
+    if (slice_trim(slice_of(ask->text)).len == 0)
+        return fail(err, ERR_USAGE, "The message is empty. Type something to ask.");
+    if (strlen(ask->text) > MESSAGE_MAX)
+        return fail(err, ERR_LIMIT,
+                    "That message is longer than 1 MiB. Shorten it, or put it in a shared folder "
+                    "and ask about the file.");
+    char fresh[ID_CHARS + 1];
+    id_random(fresh);
+    const char *id = ask->conversation[0] != '\0' ? ask->conversation : fresh;
+    Pb__Side side = ask->side;
+    if (id != fresh) {
+        Pb__Conversation *found = conversation_find(call->router, id, &call->arena, err);
+        if (found == NULL)
+            return false;
+        if (side != PB__SIDE__NO_SIDE && side != found->side)
+            return fail(err, ERR_POLICY,
+                        "That conversation is on the other side. Nothing was sent.");
+        side = found->side;
+    }
+    if (side == PB__SIDE__NO_SIDE)
+        return fail(err, ERR_USAGE, "Say which side to ask: web or local.");
+    return job_start(call, side, id, side == PB__SIDE__WEB ? check_typed_text : send_typed, err);
+}
+
+bool turn_retry(struct call *call, struct error *err)
+{
+    Pb__Conversation *found =
+        conversation_find(call->router, call->request->retry->id, &call->arena, err);
+    if (found == NULL)
+        return false;
+    if (found->failure == NULL && !found->busy)
+        return fail(err, ERR_FAILED, "The last answer was finished, so there is nothing to retry.");
+    return job_start(call, found->side, found->id, run_assistant, err);
+}

@@ -1,0 +1,31 @@
+CREATE TABLE audit (
+    seq INTEGER PRIMARY KEY,
+    time INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    conversation TEXT NOT NULL,
+    facts TEXT NOT NULL,
+    content_hash BLOB NOT NULL,
+    hash BLOB NOT NULL
+) STRICT;
+CREATE INDEX audit_by_kind ON audit (kind, time);
+CREATE INDEX audit_by_conversation ON audit (conversation);
+
+-- Private content lies beside the chain, so that it can be erased and the chain still verifies.
+CREATE TABLE audit_content (
+    seq INTEGER PRIMARY KEY,
+    salt BLOB NOT NULL,
+    content TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE audit_head (
+    only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
+    seq INTEGER NOT NULL,
+    hash BLOB NOT NULL,
+    signature BLOB NOT NULL
+) STRICT;
+
+-- The settings as the log last recorded them.
+CREATE TABLE recorded_settings (
+    key TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT;
