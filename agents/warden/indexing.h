@@ -1,0 +1,9 @@
+#ifndef AGENTS_INDEXING_H
+#define AGENTS_INDEXING_H
+
+#include "agents/warden/warden.h"
+
+/* Brings the index of the shared folders up to date, before a cell that reads it starts. */
+MUST_CHECK bool index_refresh(struct warden *warden, struct error *err);
+
+#endif

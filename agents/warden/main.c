@@ -1,0 +1,103 @@
+/* airlock-warden: started by the supervisor, which leaves one Launch on descriptor 3. */
+#include <unistd.h>
+
+#include "agents/warden/indexing.h"
+#include "base/cell.h"
+#include "base/process.h"
+#include "schemas/channel.h"
+
+enum { LAUNCH_FD = 3, WORKER_SECONDS = 120 };
+
+static bool connect_router(struct warden *warden, struct error *err)
+{
+    Pb__Launch *launch =
+        channel_receive(LAUNCH_FD, &pb__launch__descriptor, KIB, &warden->arena, err);
+    close(LAUNCH_FD);
+    if ((warden->launch = launch) == NULL)
+        return false;
+    warden->side = launch->kind == PB__LAUNCH__KIND__WEB_AGENT ? PB__SIDE__WEB : PB__SIDE__LOCAL;
+    bool ok = (launch->secret_key.len == KEY_BYTES ||
+               fail(err, ERR_SERVICE, "A warden was started without a key.")) &&
+              link_open(&warden->router, launch->secret_key.data, err);
+    sodium_memzero(launch->secret_key.data, launch->secret_key.len);
+    return ok && warden_tell(warden, HELLO, hello, EMPTY, err);
+}
+
+static Pb__ToWarden *take_order(struct warden *warden, Pb__ToWarden__BodyCase expected,
+                                struct error *err)
+{
+    Pb__ToWarden *order =
+        link_receive(&warden->router, &pb__to_warden__descriptor, &warden->arena, err);
+    if (order == NULL || order->body_case == expected)
+        return order;
+    error_set(err, ERR_SERVICE, "A warden was given the wrong kind of task.", "");
+    return NULL;
+}
+
+static bool run_agent(struct warden *warden, struct error *err)
+{
+    if (!task_prepare(warden, err))
+        return false;
+    Pb__ToWarden *order = take_order(warden, PB__TO_WARDEN__BODY_TASK, err);
+    return order != NULL && task_hand_over(warden, order->task, err) && relay_run(warden, err) &&
+           warden_tell(warden, DONE, done, EMPTY, err);
+}
+
+static bool worker_failed(struct warden *warden, struct slice untrusted_output, struct error *err)
+{
+    Pb__Failure *said =
+        codec_decode(&pb__failure__descriptor, untrusted_output, &warden->arena, err);
+    bool too_much = said != NULL && error_from_name(said->code) == ERR_LIMIT;
+    return fail_with(err, too_much ? ERR_LIMIT : ERR_FAILED,
+                     "The text could not be checked, so nothing was sent. Try a shorter or plainer "
+                     "text.",
+                     "%s", said != NULL ? said->message : "");
+}
+
+static bool run_worker(struct warden *warden, struct error *err)
+{
+    Pb__ToWarden *order = take_order(warden, PB__TO_WARDEN__BODY_WORK, err);
+    if (order == NULL)
+        return false;
+    bool scans = order->work->kind != PB__WORK__KIND__NORMALIZE;
+    if (scans && !index_refresh(warden, err))
+        return false;
+    struct buf work = { 0 }, untrusted_output = { 0 };
+    codec_encode(order->work, &work);
+    struct cell_filter filter = { scans ? "worker" : "bare",
+                                  (const char *[]){ "/airlock/worker", NULL }, buf_slice(&work),
+                                  16 * MIB, WORKER_SECONDS };
+    int status;
+    bool ok = cell_filter(&filter, &untrusted_output, &status, err) &&
+              (status == 0 || worker_failed(warden, buf_slice(&untrusted_output), err));
+    Pb__Worked *worked = ok ? codec_decode(&pb__worked__descriptor, buf_slice(&untrusted_output),
+                                           &warden->arena, err)
+                            : NULL;
+    buf_free(&work);
+    buf_free(&untrusted_output);
+    return worked != NULL && warden_tell(warden, WORKED, worked, worked, err);
+}
+
+static bool report(struct warden *warden, const struct error *why, struct error *err)
+{
+    Pb__Failure failure = failure_from(why);
+    if (why->code == ERR_PROTOCOL)
+        return warden_tell(warden, VIOLATION, violation, &failure, err);
+    return warden_tell(warden, FAILED, failed, &failure, err);
+}
+
+int main(void)
+{
+    static struct warden warden = { .door = -1, .model = -1, .web = -1 };
+    struct error why, err;
+    if (!process_init(&err) || !connect_router(&warden, &err))
+        return error_report(&err);
+    bool ok = settings_load(&warden.settings, &warden.arena, &why) &&
+              (warden.launch->kind == PB__LAUNCH__KIND__WORKER ? run_worker(&warden, &why)
+                                                               : run_agent(&warden, &why));
+    if (!ok && !report(&warden, &why, &err))
+        return error_report(&err);
+    for (;
+         ;) /* the supervisor kills us once the router has our last word; exiting could outrun it */
+        pause();
+}

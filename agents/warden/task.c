@@ -1,0 +1,117 @@
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "agents/warden/indexing.h"
+#include "base/cell.h"
+#include "base/process.h"
+#include "base/utf8.h"
+#include "schemas/channel.h"
+
+static bool start_broker(const char *program, const char *argument, int *channel, struct error *err)
+{
+    int ends[2];
+    if (!channel_pair(ends, err))
+        return false;
+    pid_t pid;
+    const char *argv[] = { path_in(PLACE_LIBEXEC, program), argument, NULL };
+    struct spawn spawn = { argv, { -1, -1, STDERR_FILENO, ends[1] }, .fd_count = 4 };
+    bool ok = process_spawn(&spawn, &pid, err);
+    close(ends[1]);
+    *channel = ends[0];
+    return ok;
+}
+
+/* The door was made outside the cell, so a name that the agent bound to it would be seen on the
+ * host. A socket is bound once, so we let the kernel pick its name first. */
+static bool name_door(int fd, struct error *err)
+{
+    struct sockaddr unnamed = { .sa_family = AF_UNIX };
+    return bind(fd, &unnamed, sizeof unnamed.sa_family) == 0 ||
+           fail_errno(err, ERR_WALL, "A cell's door could not be made. Try again.", "bind");
+}
+
+static bool start_cell(struct warden *warden, struct error *err)
+{
+    int ends[2];
+    if (!channel_pair(ends, err))
+        return false;
+    bool bare = warden->launch->kind == PB__LAUNCH__KIND__BARE_AGENT;
+    struct cell cell = { .profile = bare ? "bare" : side_name(warden->side),
+                         .conversation = warden->launch->conversation,
+                         .argv = (const char *[]){ "/airlock/assistant", NULL },
+                         .in = -1,
+                         .out = -1,
+                         .errors = -1,
+                         .door = ends[1] };
+    pid_t pid;
+    bool ok = name_door(ends[1], err) && cell_start(&cell, &pid, err);
+    close(ends[1]);
+    warden->door = ends[0];
+    return ok;
+}
+
+bool task_prepare(struct warden *warden, struct error *err)
+{
+    Pb__Launch__Kind kind = warden->launch->kind;
+    return start_broker("airlock-model-broker", side_name(warden->side), &warden->model, err) &&
+           (kind != PB__LAUNCH__KIND__WEB_AGENT ||
+            start_broker("airlock-web-broker", NULL, &warden->web, err)) &&
+           (kind != PB__LAUNCH__KIND__LOCAL_AGENT || index_refresh(warden, err)) &&
+           start_cell(warden, err);
+}
+
+static bool await_model(struct warden *warden, Pb__Task *task, struct error *err)
+{
+    for (;;) {
+        Pb__ModelEvent *event =
+            channel_receive(warden->model, &pb__model_event__descriptor, MIB, &warden->arena, err);
+        if (event == NULL)
+            return false;
+        if (event->body_case == PB__MODEL_EVENT__BODY_INFO) {
+            task->context_tokens = event->info->context_tokens;
+            return true;
+        }
+        if (event->body_case == PB__MODEL_EVENT__BODY_FAILURE) {
+            failure_to_error(event->failure, err);
+            return false;
+        }
+        if (event->body_case == PB__MODEL_EVENT__BODY_PROGRESS &&
+            !warden_tell(warden, PROGRESS, progress, event->progress, err))
+            return false;
+    }
+}
+
+static void add_folders(struct warden *warden, Pb__Task *task)
+{
+    struct setting_values folders = settings_list(&warden->settings, "local.folders");
+    for (size_t i = 0; i < folders.count; i++) {
+        char real[PATH_MAX];
+        bool found = realpath(folders.items[i], real) != NULL && utf8_valid(slice_of(real));
+        ARENA_PUSH(&warden->arena, task->folders, task->n_folders,
+                   arena_strdup(&warden->arena, found ? real : folders.items[i]));
+    }
+}
+
+bool task_hand_over(struct warden *warden, Pb__Task *task, struct error *err)
+{
+    char today[64];
+    struct tm parts;
+    strftime(today, sizeof today, "%A %Y-%m-%d", localtime_r(&(time_t){ time(NULL) }, &parts));
+    task->version = WIRE_VERSION;
+    task->side = warden->side;
+    task->today = arena_strdup(&warden->arena, today);
+    if (warden->launch->kind == PB__LAUNCH__KIND__LOCAL_AGENT)
+        add_folders(warden, task);
+    if (warden->launch->kind == PB__LAUNCH__KIND__WEB_AGENT)
+        task->search_service = settings_text(&warden->settings, "web.search");
+    Pb__ToAgent message = PB__TO_AGENT__INIT;
+    SET_BODY(message, PB__TO_AGENT__BODY_TASK, task, task);
+    struct error ignored; /* if the agent has gone, the relay finds out what it said last */
+    bool ok = await_model(warden, task, err);
+    if (ok && !channel_send(warden->door, &message, &ignored))
+        shutdown(warden->door, SHUT_WR);
+    return ok;
+}

@@ -1,0 +1,33 @@
+/* A warden stands between one cell and everything else. */
+#ifndef AGENTS_WARDEN_H
+#define AGENTS_WARDEN_H
+
+#include "base/settings.h"
+#include "schemas/link.h"
+#include "schemas/supervisor.pb-c.h"
+#include "schemas/warden.pb-c.h"
+
+struct warden {
+    struct arena arena;
+    const Pb__Launch *launch;
+    Pb__Side side;
+    struct settings settings;
+    struct link router;
+    int door, model, web; /* channels, or -1 */
+};
+
+/* Sends the router a request that has just this body. */
+#define warden_tell(warden, CASE, field, value, err)                                               \
+    link_send(&(warden)->router,                                                                   \
+              &(Pb__Request){ PROTOBUF_C_MESSAGE_INIT(&pb__request__descriptor),                   \
+                              .body_case = PB__REQUEST__BODY_##CASE, .field = (value) },           \
+              err)
+
+/* task.c: starts the brokers and the cell, and gives the agent its task. */
+MUST_CHECK bool task_prepare(struct warden *warden, struct error *err);
+MUST_CHECK bool task_hand_over(struct warden *warden, Pb__Task *task, struct error *err);
+
+/* relay.c: passes messages until the agent is done. A broken rule is ERR_PROTOCOL. */
+MUST_CHECK bool relay_run(struct warden *warden, struct error *err);
+
+#endif
