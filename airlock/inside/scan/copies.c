@@ -45,7 +45,7 @@ struct search {
     struct source source, *kept;    /* the latter is a copy of it that lasts, once one is needed */
     int64_t deadline;
     unsigned steps;
-    bool late;
+    bool has_digits, late;
 };
 
 static const uint64_t MULTIPLIER = 0x9E3779B97F4A7C15;
@@ -122,11 +122,20 @@ static void mark_runs(struct search *search, struct places *places, uint64_t has
 static void find_runs(struct search *search)
 {
     struct window window = window_of(RUN), unspaced = window_of(UNSPACED_RUN);
+    int32_t ascii[0x80];
+    for (int32_t i = 0; i < 0x80; i++)
+        ascii[i] = letter_folded(i);
     for (struct slice rest = search->source.text; rest.len > 0 && in_time(search);) {
-        int32_t letter = letter_folded(utf8_next(&rest));
+        int32_t letter = (unsigned char)*rest.ptr;
+        if (letter < 0x80) { /* nearly all of the time goes here, so ASCII takes no call */
+            letter = ascii[letter];
+            rest = (struct slice){ rest.ptr + 1, rest.len - 1 };
+        } else {
+            letter = letter_folded(utf8_next(&rest));
+        }
         if (letter != 0)
             mark_runs(search, &search->runs, window_add(&window, letter), RUN);
-        if (letter_is_unspaced(letter))
+        if (letter >= 0x80 && letter_is_unspaced(letter))
             mark_runs(search, &search->unspaced_runs, window_add(&unspaced, letter), UNSPACED_RUN);
     }
 }
@@ -223,7 +232,8 @@ static void search_source(struct search *search, Pb__Finding__Kind kind, const c
 {
     search->source = (struct source){ kind, name, text };
     search->kept = NULL;
-    find_identifiers(search);
+    if (search->has_digits)
+        find_identifiers(search);
     find_runs(search);
 }
 
@@ -283,6 +293,8 @@ void flag_copies(struct scan *scan, struct letters *letters)
         .run_from = arena_alloc(scan->arena, letters->count * sizeof(struct source *)),
         .deadline = clock_ms() + scan->files_ms,
     };
+    for (size_t i = 0; i < letters->count; i++)
+        search.has_digits |= letters->at[i].folded >= '0' && letters->at[i].folded <= '9';
     for (size_t i = 0; i < scan->local_count; i++)
         search_source(&search, PB__FINDING__KIND__COPIED_FROM_CONVERSATION, "",
                       slice_of(scan->local_texts[i]));
