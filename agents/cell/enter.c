@@ -29,7 +29,7 @@ static const char *const grant_names[] = {
 
 static const struct {
     const char *name;
-    int resource;
+    unsigned resource;
     rlim_t unit;
 } limits[] = {
     { "memory_mb", RLIMIT_DATA, MEMORY_UNIT },
