@@ -77,6 +77,16 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
     return count > 0 ? memcpy(larger, items, count * size) : larger;
 }
 
+void arena_adopt(struct arena *arena, struct arena *other)
+{
+    struct arena_block **end = &other->blocks;
+    while (*end != NULL)
+        end = &(*end)->next;
+    *end = arena->blocks;
+    *arena = (struct arena){ other->blocks, arena->used + other->used };
+    *other = (struct arena){ 0 };
+}
+
 void arena_free(struct arena *arena)
 {
     while (arena->blocks != NULL) {

@@ -16,6 +16,8 @@ NEVER_NULL char *arena_text(struct arena *arena, struct slice bytes);
 NEVER_NULL char *arena_strdup(struct arena *arena, const char *text);
 NEVER_NULL PRINTF_LIKE(2, 3) char *arena_printf(struct arena *arena, const char *format, ...);
 NEVER_NULL void *arena_grow(struct arena *arena, void *items, size_t count, size_t size);
+/* Moves all that `other` holds into `arena`. */
+void arena_adopt(struct arena *arena, struct arena *other);
 void arena_free(struct arena *arena);
 
 /* Appends to an array of pointers that began empty and has only ever grown this way. */

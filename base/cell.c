@@ -14,8 +14,8 @@
 #include "base/process.h"
 
 /* Until the command runs, standard error belongs to the launcher and bubblewrap. They write why
- * they failed, or one NUL when the walls stand. */
-static bool await_walls(int report, struct error *err)
+ * they failed, or one NUL when the walls stand. Closes `report`. */
+static bool await_walls(int report, pid_t *pid, struct error *err)
 {
     char said[sizeof err->detail] = { 0 };
     for (size_t len = 0; len < sizeof said - 1;) {
@@ -25,10 +25,16 @@ static bool await_walls(int report, struct error *err)
         if (got <= 0)
             break;
         if (memchr(said + len, '\0', (size_t)got) != NULL)
-            return true;
+            return close(report) == 0;
         len += (size_t)got;
     }
     struct slice reason = slice_trim(slice_of(said));
+    close(report); /* it may have more to say */
+    int status = process_wait(*pid);
+    *pid = 0;
+    if (status == error_exit_status(ERR_POLICY))
+        return fail_with(err, ERR_POLICY, "Those settings would open a wall, so nothing was run.",
+                         "%.*s", (int)reason.len, reason.ptr);
     if (reason.len > 0 && !slice_starts(reason, "bwrap:"))
         return fail_with(err, ERR_WALL, "Airlock could not build its walls, so nothing was run.",
                          "%.*s", (int)reason.len, reason.ptr);
@@ -65,10 +71,9 @@ bool cell_start(const struct cell *cell, pid_t *pid, struct error *err)
                            .fd_count = CELL_STDERR_FD + 1 };
     bool ok = process_spawn(&spawn, pid, err);
     close(report[1]);
-    ok = ok && await_walls(report[0], err);
-    close(report[0]);
     if (!ok)
-        process_end(pid);
+        close(report[0]);
+    ok = ok && await_walls(report[0], pid, err);
     arena_free(&arena);
     return ok;
 }

@@ -33,8 +33,6 @@ static void *unpack(const ProtobufCMessageDescriptor *type, struct slice bytes, 
     return protobuf_c_message_unpack(type, &allocator, bytes.len, (const uint8_t *)bytes.ptr);
 }
 
-static bool well_formed(const ProtobufCMessage *message);
-
 static bool value_well_formed(const ProtobufCFieldDescriptor *field, const void *values, size_t i)
 {
     if (field->type == PROTOBUF_C_TYPE_ENUM)
@@ -44,12 +42,13 @@ static bool value_well_formed(const ProtobufCFieldDescriptor *field, const void 
     if (field->type != PROTOBUF_C_TYPE_MESSAGE)
         return true;
     const ProtobufCMessage *child = ((const ProtobufCMessage *const *)values)[i];
-    return child == NULL || well_formed(child);
+    return child == NULL || codec_well_formed(child);
 }
 
 /* No schema contains itself, so the depth of this walk is fixed. A test holds them to that. */
-static bool well_formed(const ProtobufCMessage *message)
+bool codec_well_formed(const void *any)
 {
+    const ProtobufCMessage *message = any;
     for (unsigned f = 0; f < message->descriptor->n_fields; f++) {
         const ProtobufCFieldDescriptor *field = &message->descriptor->fields[f];
         const void *values = (const char *)message + field->offset;
@@ -96,7 +95,7 @@ void *codec_decode(const ProtobufCMessageDescriptor *type, struct slice untruste
     size_t len = untrusted_bytes.len;
     size_t cap = 2 * len + (len < MIB ? 32 * len : 32 * MIB) + 16 * KIB;
     ProtobufCMessage *message = len <= WIRE_MAX ? unpack(type, untrusted_bytes, arena, cap) : NULL;
-    if (message != NULL && well_formed(message) && is_canonical(message, untrusted_bytes))
+    if (message != NULL && codec_well_formed(message) && is_canonical(message, untrusted_bytes))
         return message;
     error_format(err, ERR_PROTOCOL, "A malformed message was refused.", "%s", type->name);
     return NULL;

@@ -14,6 +14,8 @@ enum { WIRE_VERSION = 1 };
  * fields are then well formed, and as untrusted as their sender. */
 MUST_CHECK void *codec_decode(const ProtobufCMessageDescriptor *type, struct slice untrusted_bytes,
                               struct arena *arena, struct error *err);
+/* Whether its strings and enums are ones that codec_decode() accepts. */
+bool codec_well_formed(const void *any);
 /* Appends to `out`. */
 void codec_encode(const void *message, struct buf *out);
 /* A deep copy of a well-formed message. */

@@ -73,7 +73,7 @@ install_test_tools() {
     say "Installing the Python packages in tests/requirements.txt into build/venv."
     python=/usr/bin/python3
     [ -x $python ] || python=python3
-    $python -m venv "$venv"
+    [ -x "$venv/bin/pip" ] || $python -m venv "$venv"
     "$venv/bin/pip" install -q -r "$root/build/wanted.txt" >&2
     cp "$root/build/wanted.txt" "$venv/requirements.txt"
 }

@@ -2,11 +2,11 @@
 #include <unistd.h>
 
 #include "agents/warden/indexing.h"
-#include "base/cell.h"
 #include "base/process.h"
 #include "schemas/channel.h"
+#include "schemas/worker_call.h"
 
-enum { LAUNCH_FD = 3, WORKER_SECONDS = 120 };
+enum { LAUNCH_FD = 3 };
 
 static bool connect_router(struct warden *warden, struct error *err)
 {
@@ -43,17 +43,6 @@ static bool run_agent(struct warden *warden, struct error *err)
            warden_tell(warden, DONE, done, EMPTY, err);
 }
 
-static bool worker_failed(struct warden *warden, struct slice untrusted_output, struct error *err)
-{
-    Pb__Failure *said =
-        codec_decode(&pb__failure__descriptor, untrusted_output, &warden->arena, err);
-    bool too_much = said != NULL && error_from_name(said->code) == ERR_LIMIT;
-    return fail_with(err, too_much ? ERR_LIMIT : ERR_FAILED,
-                     "The text could not be checked, so nothing was sent. Try a shorter or plainer "
-                     "text.",
-                     "%s", said != NULL ? said->message : "");
-}
-
 static bool run_worker(struct warden *warden, struct error *err)
 {
     Pb__ToWarden *order = take_order(warden, PB__TO_WARDEN__BODY_WORK, err);
@@ -62,19 +51,7 @@ static bool run_worker(struct warden *warden, struct error *err)
     bool scans = order->work->kind != PB__WORK__KIND__NORMALIZE;
     if (scans && !index_refresh(warden, err))
         return false;
-    struct buf work = { 0 }, untrusted_output = { 0 };
-    codec_encode(order->work, &work);
-    struct cell_filter filter = { scans ? "worker" : "bare",
-                                  (const char *[]){ "/airlock/worker", NULL }, buf_slice(&work),
-                                  16 * MIB, WORKER_SECONDS };
-    int status;
-    bool ok = cell_filter(&filter, &untrusted_output, &status, err) &&
-              (status == 0 || worker_failed(warden, buf_slice(&untrusted_output), err));
-    Pb__Worked *worked = ok ? codec_decode(&pb__worked__descriptor, buf_slice(&untrusted_output),
-                                           &warden->arena, err)
-                            : NULL;
-    buf_free(&work);
-    buf_free(&untrusted_output);
+    Pb__Worked *worked = worker_call(scans ? "worker" : "bare", order->work, &warden->arena, err);
     return worked != NULL && warden_tell(warden, WORKED, worked, worked, err);
 }
 

@@ -1,0 +1,87 @@
+#include <unistd.h>
+
+#include "tui/command.h"
+#include "tui/configure.h"
+#include "tui/person_keys.h"
+
+static const char *option_or_empty(const struct invocation *call, const char *name)
+{
+    return option(call, name) ? option(call, name) : "";
+}
+
+static bool check_choice(struct invocation *call, struct model_choice choice, struct error *err)
+{
+    bool local = choice.local_url[0] != '\0', web = choice.web_url[0] != '\0';
+    if ((local || (web && choice.web_name[0] == '\0')) != (choice.name[0] != '\0'))
+        return wrong_usage(call, err, "A model server needs both --model-url and --model.");
+    if (choice.shared && (web || !local))
+        return wrong_usage(call, err, "--shared-model goes with --model-url, and no other URL.");
+    if (local && !web && !choice.shared)
+        return fail(err, ERR_POLICY,
+                    "The web side needs a model too. Give it a server of its own with "
+                    "--web-model-url. Or add --shared-model, knowing that one server's cache "
+                    "lets the two sides signal to each other.");
+    return true;
+}
+
+static bool offer_builtin(struct invocation *call, struct error *err)
+{
+    struct settings settings;
+    if (!settings_load(&settings, call->arena, err))
+        return false;
+    const char *file = option(call, "model-file");
+    if (file == NULL && (settings_model_url(&settings, "local")[0] != '\0' ||
+                         settings_text(&settings, "model.file")[0] != '\0'))
+        return true;
+    if (file == NULL && !option(call, "yes") && (call->json || !isatty(STDIN_FILENO))) {
+        remark(call, "There is no model yet. See what it takes, and get it: airlock model get\n");
+        return true;
+    }
+    const char *words[6] = { "model", "get" }, **next = words + 2;
+    if (option(call, "yes"))
+        *next++ = "--yes";
+    if (file != NULL)
+        *next = arena_printf(call->arena, "--file=%s", file);
+    struct invocation get = { .arena = call->arena, .client = call->client, .json = call->json };
+    bool ok = command_run(&get, words, err);
+    json_decref(get.result);
+    return ok;
+}
+
+static bool run(struct invocation *call, struct error *err)
+{
+    struct model_choice choice = { option_or_empty(call, "model-url"),
+                                   option_or_empty(call, "model"),
+                                   option_or_empty(call, "web-model-url"),
+                                   option_or_empty(call, "web-model"),
+                                   option(call, "shared-model") != NULL };
+    struct setting_values folders = option_all(call, "folder");
+    /* Running it again changes only what it names. */
+    bool new_models = choice.local_url[0] || choice.web_url[0] || option(call, "model-file");
+    if (!check_choice(call, choice, err) ||
+        (new_models && !configure_models(choice, call->arena, err)) ||
+        (folders.count > 0 && !configure_set("local.folders", folders, call->arena, err)) ||
+        !keys_create(err) || !offer_builtin(call, err))
+        return false;
+    call->result =
+        json_pack("{so? so?}", "settings", json_string(path_in(PLACE_CONFIG, "airlock.conf")),
+                  "state", json_string(path_in(PLACE_STATE, "")));
+    say(call, "Airlock is set up. Open it with: airlock\n");
+    return true;
+}
+
+const struct command init_command = {
+    "init",
+    GROUP_SET_UP,
+    "[--model-url URL --model NAME] [--web-model-url URL | --shared-model] [--folder DIR]...",
+    "Set up without questions; with no URL, on the built-in model",
+    { { "model-url", "URL", "A model server in the house, ending in /v1" },
+      { "model", "NAME", "The model's name on that server" },
+      { "web-model-url", "URL", "Another server, for the web side; it may be a hosted one" },
+      { "web-model", "NAME", "The model's name there, if it differs" },
+      { "shared-model", NULL, "Use one server for both sides, though its cache joins them" },
+      { "folder", "DIR", "A folder that the local side may read" },
+      { "model-file", "GGUF", "A file to use as the built-in model" },
+      { "yes", NULL, "Download what the built-in model needs, without asking" } },
+    .run = run,
+};

@@ -1,0 +1,118 @@
+#include "tui/describe.h"
+
+#include <time.h>
+
+static json_t *name_of(const ProtobufCEnumDescriptor *type, int value)
+{
+    struct arena arena = { 0 };
+    json_t *name = json_string(codec_enum_name(type, value, '_', &arena));
+    arena_free(&arena);
+    return name;
+}
+
+static json_t *text_or_null(const char *text)
+{
+    return text[0] != '\0' ? json_string(text) : json_null();
+}
+
+json_t *describe_time(int64_t seconds)
+{
+    char text[64];
+    struct tm parts;
+    if (seconds == 0 || gmtime_r(&(time_t){ seconds }, &parts) == NULL)
+        return json_null();
+    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return json_string(text);
+}
+
+json_t *describe_conversation(const Pb__Conversation *conversation)
+{
+    const Pb__Failure *failure = conversation->failure;
+    return json_pack("{ss ss ss so so so so ss sb so?}", "conversation", conversation->id, "side",
+                     side_name(conversation->side), "title", conversation->title, "created",
+                     describe_time(conversation->created), "updated",
+                     describe_time(conversation->updated / 1000), "moved",
+                     describe_time(conversation->moved_at), "moved_into",
+                     text_or_null(conversation->moved_into), "topic", conversation->topic, "busy",
+                     conversation->busy, "failure",
+                     failure ? json_pack("{ss ss ss}", "code", failure->code, "message",
+                                         failure->message, "detail", failure->detail)
+                             : NULL);
+}
+
+json_t *describe_activity(const Pb__Activity *activity)
+{
+    return json_pack("{so ss ss}", "kind", name_of(&pb__activity__kind__descriptor, activity->kind),
+                     "subject", activity->subject, "note", activity->note);
+}
+
+json_t *describe_message(const Pb__Message *message)
+{
+    json_t *activity = json_array();
+    for (size_t i = 0; i < message->n_activity; i++)
+        json_array_append_new(activity, describe_activity(message->activity[i]));
+    return json_pack("{so ss ss? so sb so}", "role",
+                     name_of(&pb__message__role__descriptor, message->role), "text", message->text,
+                     "side", message->side == PB__SIDE__NO_SIDE ? NULL : side_name(message->side),
+                     "time", describe_time(message->time), "partial", message->partial, "activity",
+                     activity);
+}
+
+json_t *describe_findings(Pb__Finding *const *findings, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list,
+                              json_pack("{so ss ss}", "kind",
+                                        name_of(&pb__finding__kind__descriptor, findings[i]->kind),
+                                        "text", findings[i]->text, "note", findings[i]->note));
+    return list;
+}
+
+json_t *describe_removals(Pb__Removal *const *removed, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list,
+                              json_pack("{so ss ss sI}", "kind",
+                                        name_of(&pb__removal__kind__descriptor, removed[i]->kind),
+                                        "text", removed[i]->text, "decoded", removed[i]->decoded,
+                                        "count", (json_int_t)removed[i]->count));
+    return list;
+}
+
+json_t *describe_gaps(const Pb__Gap *gaps, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, name_of(&pb__gap__descriptor, gaps[i]));
+    return list;
+}
+
+static json_t *describe_details(const Pb__Draft *draft)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < draft->n_details; i++) {
+        const Pb__Detail *detail = draft->details[i];
+        json_array_append_new(list,
+                              json_pack("{so ss sb}", "kind",
+                                        name_of(&pb__detail__kind__descriptor, detail->kind),
+                                        "value", detail->value, "by_person", detail->by_person));
+    }
+    return list;
+}
+
+json_t *describe_draft(const Pb__Draft *draft)
+{
+    return json_pack(
+        "{ss so so ss ss sI sI ss so so so so so so so so}", "draft", draft->id, "state",
+        name_of(&pb__draft__state__descriptor, draft->state), "level",
+        name_of(&pb__level__descriptor, draft->level), "text", draft->text, "digest", draft->digest,
+        "bits", (json_int_t)draft->bits, "person_bits", (json_int_t)draft->person_bits, "word_list",
+        draft->word_list, "details", describe_details(draft), "findings",
+        describe_findings(draft->findings, draft->n_findings), "removed",
+        describe_removals(draft->removed, draft->n_removed), "gaps",
+        describe_gaps(draft->gaps, draft->n_gaps), "source", text_or_null(draft->source),
+        "replaces", text_or_null(draft->replaces), "conversation",
+        text_or_null(draft->conversation), "created", describe_time(draft->created));
+}

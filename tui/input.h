@@ -1,0 +1,13 @@
+/* Text from a file or standard input. Whatever needs parsing is parsed in a throwaway cell. */
+#ifndef TUI_INPUT_H
+#define TUI_INPUT_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* Plain text of up to 1 MiB, in any usual encoding. A `path` of "-" is standard input. */
+MUST_CHECK const char *input_text(const char *path, struct arena *arena, struct error *err);
+/* What a person would see in a document. A kind that cannot go out as text is ERR_POLICY. */
+MUST_CHECK const char *input_document(const char *path, struct arena *arena, struct error *err);
+
+#endif

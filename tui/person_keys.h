@@ -1,0 +1,14 @@
+/* Making the keys, and signing with the person's. */
+#ifndef TUI_PERSON_KEYS_H
+#define TUI_PERSON_KEYS_H
+
+#include "schemas/keys.h"
+
+bool keys_exist(void);
+/* Makes all of them or none, and never replaces any. */
+MUST_CHECK bool keys_create(struct error *err);
+
+MUST_CHECK bool person_sign(const char *draft, const char *digest,
+                            uint8_t signature[static crypto_sign_BYTES], struct error *err);
+
+#endif

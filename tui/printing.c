@@ -1,0 +1,189 @@
+#include "tui/printing.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "tui/describe.h"
+#include "tui/plain.h"
+#include "tui/words.h"
+
+struct turn {
+    struct invocation *call;
+    Pb__Conversation *conversation;
+    struct buf reply;
+    json_t *activity;
+    Pb__Progress__State state;
+    bool mid_line;
+};
+
+static void end_line(struct turn *turn)
+{
+    if (turn->mid_line)
+        say(turn->call, "\n");
+    turn->mid_line = false;
+}
+
+static void stream_text(struct turn *turn, const char *untrusted_text)
+{
+    const char *gutter = isatty(STDOUT_FILENO) ? "| " : "";
+    buf_puts(&turn->reply, untrusted_text);
+    for (const char *at = untrusted_text; *at != '\0' && !turn->call->json;) {
+        size_t len = strcspn(at, "\n");
+        len += at[len] == '\n';
+        say(turn->call, "%s%.*s", turn->mid_line ? "" : gutter, (int)len, at);
+        turn->mid_line = at[len - 1] != '\n';
+        at += len;
+    }
+    fflush(stdout);
+}
+
+static void follow_turn(void *context, const Pb__Reply *event)
+{
+    struct turn *turn = context;
+    const char *news = NULL;
+    if (event->body_case == PB__REPLY__BODY_STARTED) {
+        turn->conversation = codec_copy(event->started, turn->call->arena);
+    } else if (event->body_case == PB__REPLY__BODY_TEXT) {
+        stream_text(turn, event->text->text);
+    } else if (event->body_case == PB__REPLY__BODY_ACTIVITY) {
+        json_array_append_new(turn->activity, describe_activity(event->activity));
+        news = words_activity(event->activity, turn->call->arena);
+    } else if (event->body_case == PB__REPLY__BODY_RESTARTED) {
+        buf_truncate(&turn->reply, 0);
+        news = "The answer starts again";
+    } else if (event->body_case == PB__REPLY__BODY_PROGRESS &&
+               event->progress->state != turn->state) {
+        turn->state = event->progress->state;
+        news = words_progress(event->progress, turn->call->arena);
+    }
+    if (news != NULL) {
+        end_line(turn);
+        remark(turn->call, "  %s\n", news);
+    }
+}
+
+static bool was_stopped(struct invocation *call, const Pb__Findings *findings, struct error *err)
+{
+    call->result =
+        json_pack("{so}", "findings", describe_findings(findings->items, findings->n_items));
+    for (size_t i = 0; i < findings->n_items; i++)
+        remark(call, "! %s\n", words_finding(findings->items[i], call->arena));
+    return fail(err, ERR_POLICY,
+                "That looks private, so it was not sent to the web. Leave it out, check it in the "
+                "airlock with `airlock draft`, or add --send-anyway.");
+}
+
+bool print_turn(struct invocation *call, Pb__Request *request, struct error *err)
+{
+    struct turn turn = { .call = call, .activity = json_array() };
+    Pb__Reply *reply = client_follow(call->client, request, follow_turn, &turn, call->arena, err);
+    end_line(&turn);
+    if (turn.conversation != NULL) {
+        const char *id = turn.conversation->id, *side = side_name(turn.conversation->side);
+        call->result = json_pack("{ss ss ss sO}", "conversation", id, "side", side, "reply",
+                                 buf_text(&turn.reply), "activity", turn.activity);
+        if (request->body_case == PB__REQUEST__BODY_APPROVE)
+            remark(call, "The draft has crossed to the web side, and is in the audit log.\n");
+        if (reply != NULL)
+            remark(call, "(%s conversation %s)\n", side, id);
+        else
+            remark(call, "What was written is kept. To try again: airlock retry %s\n", id);
+    }
+    json_decref(turn.activity);
+    buf_free(&turn.reply);
+    if (reply != NULL && reply->body_case == PB__REPLY__BODY_STOPPED)
+        return was_stopped(call, reply->stopped, err);
+    return reply != NULL;
+}
+
+void print_quoted(const struct invocation *call, const char *label, const char *untrusted_text)
+{
+    for (struct slice rest = slice_of(untrusted_text), line; slice_split(&rest, '\n', &line);
+         label = "")
+        say(call, "%-9s | %.*s\n", label, (int)line.len, line.ptr);
+}
+
+void print_draft(const struct invocation *call, const Pb__Draft *draft)
+{
+    const char *author = draft->source[0] != '\0' ? "assistant" : "file";
+    say(call, "Draft %s, %s. All that is right of the line would be public.\n\n", draft->id,
+        words_draft_state(draft->state));
+    for (size_t i = 0; i < draft->n_lines; i++)
+        say(call, "%-9s | %s\n", draft->lines[i]->by_person ? "you" : author,
+            draft->lines[i]->text);
+    say(call, "\n");
+    for (size_t i = 0; i < draft->n_findings; i++)
+        say(call, "! %s\n", words_finding(draft->findings[i], call->arena));
+    for (size_t i = 0; i < draft->n_gaps; i++)
+        say(call, "%s\n", words_gap(draft->gaps[i]));
+    for (size_t i = 0; i < draft->n_removed; i++)
+        say(call, "Removed: %s\n", words_removal(draft->removed[i], call->arena));
+    say(call, "Hidden room: the %s's part could hide up to %s.\n", author,
+        words_room(draft->bits, call->arena));
+    if (draft->person_bits > 0)
+        say(call, "Your own part costs %u bits, which counts only if it was dictated to you.\n",
+            draft->person_bits);
+    if (draft->state == PB__DRAFT__STATE__PENDING)
+        say(call, "To send it: airlock approve %s --digest %s\nOr not:     airlock deny %s\n",
+            draft->id, draft->digest, draft->id);
+}
+
+bool print_new_draft(struct invocation *call, Pb__Request *request, struct error *err)
+{
+    struct turn turn = { .call = call, .activity = json_array() };
+    Pb__Reply *reply = client_follow(call->client, request, follow_turn, &turn, call->arena, err);
+    json_decref(turn.activity);
+    if (reply == NULL)
+        return false;
+    call->result = describe_draft(reply->draft);
+    print_draft(call, reply->draft);
+    return true;
+}
+
+bool print_conversations(struct invocation *call, const char *search, struct error *err)
+{
+    Pb__List list = PB__LIST__INIT;
+    list.search = search;
+    call->result = json_array();
+    for (bool more = true; more;) {
+        Pb__Reply *reply = client_call(call->client, REQUEST(LIST, list, &list), call->arena, err);
+        if (reply == NULL)
+            return false;
+        more = reply->conversations->more;
+        for (size_t i = 0; i < reply->conversations->n_items; i++) {
+            const Pb__Conversation *item = reply->conversations->items[i];
+            json_array_append_new(call->result, describe_conversation(item));
+            say(call, "%s  %-5s  %s  %s\n", item->id, side_name(item->side),
+                words_time(item->updated / 1000, call->arena),
+                plain_line(item->title, call->arena));
+            list.before_updated = item->updated;
+            list.before_id = item->id;
+        }
+    }
+    if (json_array_size(call->result) == 0)
+        remark(call, "No conversations were found.\n");
+    return true;
+}
+
+Pb__Transcript *transcript_fetch(struct client *client, const char *id, struct arena *arena,
+                                 struct error *err)
+{
+    Pb__Show show = PB__SHOW__INIT;
+    show.conversation = id;
+    Pb__Transcript *newer = NULL;
+    while (newer == NULL || newer->more) {
+        Pb__Reply *reply = client_call(client, REQUEST(SHOW, show, &show), arena, err);
+        if (reply == NULL)
+            return NULL;
+        Pb__Transcript *page = reply->transcript;
+        size_t own = page->n_messages, later = newer ? newer->n_messages : 0;
+        Pb__Message **all = arena_alloc(arena, (own + later) * sizeof(void *));
+        for (size_t i = 0; i < own + later; i++)
+            all[i] = i < own ? page->messages[i] : newer->messages[i - own];
+        page->messages = all;
+        page->n_messages = own + later;
+        show.before = own > 0 ? all[0]->id : 0;
+        newer = page;
+    }
+    return newer;
+}

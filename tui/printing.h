@@ -1,0 +1,21 @@
+/* What several commands print. */
+#ifndef TUI_PRINTING_H
+#define TUI_PRINTING_H
+
+#include "tui/command.h"
+
+/* Sends a request that runs a turn, streams the answer, and sets the result. */
+MUST_CHECK bool print_turn(struct invocation *call, Pb__Request *request, struct error *err);
+/* Sends a request that makes a draft, and shows it. */
+MUST_CHECK bool print_new_draft(struct invocation *call, Pb__Request *request, struct error *err);
+void print_draft(const struct invocation *call, const Pb__Draft *draft);
+/* Lists the conversations that hold `search`, or all of them for "". */
+MUST_CHECK bool print_conversations(struct invocation *call, const char *search, struct error *err);
+/* Each line behind a gutter, so that it cannot pass for the program's. */
+void print_quoted(const struct invocation *call, const char *label, const char *untrusted_text);
+
+/* A whole conversation, however many pages it takes. */
+MUST_CHECK Pb__Transcript *transcript_fetch(struct client *client, const char *id,
+                                            struct arena *arena, struct error *err);
+
+#endif

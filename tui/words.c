@@ -1,0 +1,110 @@
+#include "tui/words.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+#include "tui/plain.h"
+
+static const char *in_brackets(const char *untrusted_note, struct arena *arena)
+{
+    return untrusted_note[0] ? arena_printf(arena, " (%s)", plain_line(untrusted_note, arena)) : "";
+}
+
+const char *words_activity(const Pb__Activity *activity, struct arena *arena)
+{
+    static const char *const verbs[] = {
+        [PB__ACTIVITY__KIND__SEARCHED_WEB] = "Searched the web",
+        [PB__ACTIVITY__KIND__OPENED_PAGE] = "Opened page",
+        [PB__ACTIVITY__KIND__LISTED_FILES] = "Listed",
+        [PB__ACTIVITY__KIND__SEARCHED_FILES] = "Searched your files",
+        [PB__ACTIVITY__KIND__OPENED_FILE] = "Opened",
+        [PB__ACTIVITY__KIND__COULD_NOT_READ] = "Could not read",
+        [PB__ACTIVITY__KIND__RAN_COMMAND] = "Ran",
+        [PB__ACTIVITY__KIND__WROTE_FILE] = "Wrote",
+        [PB__ACTIVITY__KIND__SHORTENED_HISTORY] = "Shortened to fit the model",
+        [PB__ACTIVITY__KIND__USED_TOOL] = "Used",
+    };
+    return arena_printf(arena, "%s: %s%s", verbs[activity->kind],
+                        plain_line(activity->subject, arena), in_brackets(activity->note, arena));
+}
+
+const char *words_progress(const Pb__Progress *progress, struct arena *arena)
+{
+    static const char *const states[] = {
+        [PB__PROGRESS__STATE__MODEL_LOADING] = "The model is loading",
+        [PB__PROGRESS__STATE__MODEL_SLOW] = "The model is slow to answer",
+        [PB__PROGRESS__STATE__MODEL_THINKING] = "The model is thinking",
+        [PB__PROGRESS__STATE__INDEXING_FILES] = "Reading new files",
+        [PB__PROGRESS__STATE__CHECKING_TEXT] = "Checking the text",
+        [PB__PROGRESS__STATE__WAITING_FOR_WEB_SIDE] = "Waiting for the web side to finish",
+    };
+    if (progress->total == 0 || states[progress->state] == NULL)
+        return states[progress->state];
+    return arena_printf(arena, "%s, %" PRIu64 " of %" PRIu64, states[progress->state],
+                        progress->done, progress->total);
+}
+
+const char *words_finding(const Pb__Finding *finding, struct arena *arena)
+{
+    static const char *const claims[] = {
+        [PB__FINDING__KIND__KEY_OR_PASSWORD] = "looks like a key or a password",
+        [PB__FINDING__KIND__CARD_NUMBER] = "looks like a card number",
+        [PB__FINDING__KIND__BANK_ACCOUNT] = "looks like a bank account",
+        [PB__FINDING__KIND__ID_NUMBER] = "looks like a number that identifies someone",
+        [PB__FINDING__KIND__PASSPORT_NUMBER] = "looks like a passport number",
+        [PB__FINDING__KIND__PHONE_NUMBER] = "looks like a phone number",
+        [PB__FINDING__KIND__EMAIL_ADDRESS] = "looks like an email address",
+        [PB__FINDING__KIND__STREET_ADDRESS] = "looks like a street address",
+        [PB__FINDING__KIND__SENSITIVE_TOPIC] = "is about a sensitive topic",
+        [PB__FINDING__KIND__NEVER_SEND] = "is on your never-send list",
+        [PB__FINDING__KIND__COPIED_FROM_FILE] = "is copied from your files",
+        [PB__FINDING__KIND__COPIED_FROM_CONVERSATION] = "is copied from a local conversation",
+    };
+    return arena_printf(arena, "\"%s\" %s%s", plain_line(finding->text, arena),
+                        finding->kind < COUNT(claims) ? claims[finding->kind] : "may be private",
+                        in_brackets(finding->note, arena));
+}
+
+const char *words_removal(const Pb__Removal *removal, struct arena *arena)
+{
+    const char *line = codec_enum_name(&pb__removal__kind__descriptor, removal->kind, ' ', arena);
+    if (removal->count > 1)
+        line = arena_printf(arena, "%s, %u times", line, removal->count);
+    if (removal->decoded[0] != '\0')
+        return arena_printf(arena, "%s, hiding \"%s\"", line, plain_line(removal->decoded, arena));
+    return arena_printf(arena, "%s%s", line, in_brackets(removal->text, arena));
+}
+
+const char *words_gap(Pb__Gap gap)
+{
+    return gap == PB__GAP__LANGUAGE_NOT_CHECKED
+               ? "Words in this language were not checked for sensitive topics."
+               : "It was not compared with all of your files.";
+}
+
+const char *words_draft_state(Pb__Draft__State state)
+{
+    static const char *const states[] = {
+        [PB__DRAFT__STATE__PENDING] = "not sent",
+        [PB__DRAFT__STATE__APPROVED] = "approved, but not delivered",
+        [PB__DRAFT__STATE__SENT] = "sent",
+        [PB__DRAFT__STATE__DENIED] = "not sent: denied",
+        [PB__DRAFT__STATE__REPLACED] = "not sent: replaced by an edit",
+    };
+    return states[state];
+}
+
+const char *words_room(uint32_t bits, struct arena *arena)
+{
+    uint64_t digits = ((uint64_t)bits * 30103 + 99999) / 100000; /* log10(2), rounded up */
+    return arena_printf(arena, "%" PRIu64 " digits (%u bits)", digits, bits);
+}
+
+const char *words_time(int64_t seconds, struct arena *arena)
+{
+    char text[64] = "";
+    struct tm parts;
+    if (localtime_r(&(time_t){ seconds }, &parts) != NULL)
+        strftime(text, sizeof text, "%e %b %Y %H:%M", &parts);
+    return arena_strdup(arena, text);
+}
