@@ -1,0 +1,135 @@
+#include "agents/inside/assistant/context.h"
+
+#include <string.h>
+
+#include "base/utf8.h"
+
+#define USER PB__CHAT_MESSAGE__ROLE__USER
+#define ASSISTANT PB__CHAT_MESSAGE__ROLE__ASSISTANT
+
+/* Old messages go in blocks, so that the prompt's start stays the same for several turns, and the
+ * model's cache stays of use. */
+enum { BLOCK = 8, SHORT_BYTES = 600, MESSAGE_TOKENS = 8 };
+
+size_t tokens_in(const char *text)
+{
+    return strlen(text) / 3 + 1;
+}
+
+static size_t message_tokens(const Pb__ChatMessage *message)
+{
+    size_t tokens = MESSAGE_TOKENS + tokens_in(message->text);
+    for (size_t i = 0; i < message->n_calls; i++)
+        tokens += 2 * MESSAGE_TOKENS + tokens_in(message->calls[i]->arguments);
+    return tokens;
+}
+
+size_t context_tokens(const struct context *context)
+{
+    size_t tokens = 0;
+    for (size_t i = 0; i < context->count; i++)
+        tokens += message_tokens(context->messages[i]);
+    return tokens;
+}
+
+Pb__ChatMessage *context_add(struct context *context, Pb__ChatMessage__Role role, const char *text)
+{
+    Pb__ChatMessage *message = codec_new(&pb__chat_message__descriptor, context->arena);
+    message->role = role;
+    message->text = text;
+    ARENA_PUSH(context->arena, context->messages, context->count, message);
+    return message;
+}
+
+static void tell_of_history(struct context *context)
+{
+    Pb__ChatMessage *system = context->messages[0];
+    if (context->told_of_history)
+        return;
+    context->told_of_history = true;
+    system->text =
+        arena_printf(context->arena,
+                     "%s\nSome earlier messages were left out or shortened, to fit.", system->text);
+    door_activity(PB__ACTIVITY__KIND__SHORTENED_HISTORY, "earlier messages", "");
+}
+
+/* Many chat templates want the roles to alternate, starting with the user. */
+void context_begin(struct context *context, const Pb__Task *task, const char *system_prompt,
+                   size_t room, struct arena *arena)
+{
+    *context = (struct context){ .arena = arena, .room = room };
+    context_add(context, PB__CHAT_MESSAGE__ROLE__SYSTEM, system_prompt);
+    for (size_t i = 0; i < task->n_transcript; i++) {
+        bool user = task->transcript[i]->role == PB__MESSAGE__ROLE__USER;
+        if (i == 0 && !user)
+            context_add(context, USER, "(The conversation so far follows.)");
+        struct buf run = { 0 };
+        buf_puts(&run, task->transcript[i]->text);
+        while (i + 1 < task->n_transcript &&
+               task->transcript[i + 1]->role == task->transcript[i]->role) {
+            /* An unanswered message that cannot fit must not block all that come after it. */
+            if (run.len / 3 > room / 2) {
+                buf_truncate(&run, utf8_prefix(buf_slice(&run), SHORT_BYTES).len);
+                tell_of_history(context);
+            }
+            buf_printf(&run, "\n\n%s", task->transcript[++i]->text);
+        }
+        context_add(context, user ? USER : ASSISTANT, arena_text(arena, buf_slice(&run)));
+        buf_free(&run);
+    }
+    context->question = context->count - 1;
+    if (task->transcript_cut)
+        tell_of_history(context);
+}
+
+/* Drops the oldest exchanges, leaving at least `keep` messages before the question. */
+static bool drop_oldest(struct context *context, size_t keep)
+{
+    size_t history = context->question - 1, tokens = context_tokens(context), drop = 0;
+    while (drop + 2 + keep <= history && (tokens > context->room || drop % BLOCK != 0)) {
+        tokens -= message_tokens(context->messages[drop + 1]) +
+                  message_tokens(context->messages[drop + 2]);
+        drop += 2;
+    }
+    if (drop == 0)
+        return false;
+    context->count -= drop;
+    context->question -= drop;
+    memmove(context->messages + 1, context->messages + 1 + drop,
+            (context->count - 1) * sizeof(void *));
+    tell_of_history(context);
+    return true;
+}
+
+/* Halves the longest message before `end`, other than the system message and what was just asked.
+ */
+static bool halve_longest(struct context *context, size_t end)
+{
+    size_t longest = 0, len = SHORT_BYTES;
+    for (size_t i = 1; i < end; i++) {
+        bool asked = i >= context->question && context->messages[i]->role == USER;
+        if (!asked && strlen(context->messages[i]->text) > len)
+            len = strlen(context->messages[longest = i]->text);
+    }
+    if (longest == 0)
+        return false;
+    struct slice kept = utf8_prefix(slice_of(context->messages[longest]->text), len / 2);
+    context->messages[longest]->text = arena_printf(
+        context->arena, "%.*s\n[The rest was left out, to fit.]", (int)kept.len, kept.ptr);
+    if (longest < context->question) {
+        tell_of_history(context);
+    } else if (!context->told_of_results) {
+        context->told_of_results = true;
+        door_activity(PB__ACTIVITY__KIND__SHORTENED_HISTORY, "what it had read", "");
+    }
+    return true;
+}
+
+bool context_fit(struct context *context)
+{
+    while (context_tokens(context) > context->room)
+        if (!drop_oldest(context, 2) && !halve_longest(context, context->count - 1) &&
+            !drop_oldest(context, 0) && !halve_longest(context, context->count))
+            return false;
+    return true;
+}

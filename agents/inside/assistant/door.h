@@ -1,0 +1,24 @@
+/* The agent's end of the door. If the door closes, the turn is over, and these end the process. */
+#ifndef AGENTS_DOOR_H
+#define AGENTS_DOOR_H
+
+#include "schemas/agent.pb-c.h"
+#include "schemas/codec.h"
+
+NEVER_NULL Pb__Task *door_task(struct arena *arena);
+/* These take any bytes, and mend what is not UTF-8. */
+void door_text(const char *text);
+void door_activity(Pb__Activity__Kind kind, const char *subject, const char *note);
+
+/* Asks the model; door_model_event() then gives text until an `end` or a `failure`. */
+void door_complete(Pb__Completion *completion);
+NEVER_NULL Pb__ModelEvent *door_model_event(struct arena *arena);
+/* Gives a `page` or a `failure`. */
+NEVER_NULL Pb__WebEvent *door_web(Pb__WebRequest *request, struct arena *arena);
+
+_Noreturn void door_done(void);
+_Noreturn void door_give_up(Pb__GiveUp__Reason reason, const char *detail);
+
+NEVER_NULL const char *mended(struct slice bytes, struct arena *arena);
+
+#endif

@@ -1,0 +1,24 @@
+/* The tool loop: ask the model, run what it calls, and ask again until it answers. */
+#ifndef AGENTS_LOOP_H
+#define AGENTS_LOOP_H
+
+#include "agents/inside/assistant/context.h"
+#include "agents/inside/assistant/tool.h"
+
+struct loop {
+    const Pb__Task *task;
+    struct arena *arena;
+    struct context context;
+    const struct tool *tools; /* NULL for none */
+    const char *schema;       /* JSON Schema of the answer, or NULL */
+    bool stream;              /* the model's text goes to the person as it comes */
+    uint32_t max_tokens;
+    bool spoke, out_of_room;
+};
+
+void loop_begin(struct loop *loop, const Pb__Task *task, const struct tool *tools,
+                struct arena *arena);
+/* Gives the model's last text, which may be empty. If the model fails, the turn ends here. */
+NEVER_NULL const char *loop_run(struct loop *loop);
+
+#endif
