@@ -1,0 +1,36 @@
+import pytest
+from support.home import Home
+from support.servers import ModelServer, Site
+
+
+@pytest.fixture
+def site():
+    server = Site()
+    yield server
+    server.close()
+
+
+def _model_server():
+    server = ModelServer()
+    yield server
+    server.close()
+
+
+local_model = pytest.fixture(_model_server, name="local_model")
+web_model = pytest.fixture(_model_server, name="web_model")
+
+
+@pytest.fixture
+def new_home(tmp_path):
+    """A home that has not been set up."""
+    home = Home(tmp_path)
+    yield home
+    home.close()
+
+
+@pytest.fixture
+def home(new_home, local_model, web_model):
+    """A home with a scripted model for each side, and one shared folder."""
+    models = ["--model-url", local_model.url, "--web-model-url", web_model.url, "--model", "test"]
+    new_home.run("init", *models, "--folder", new_home.folder)
+    return new_home

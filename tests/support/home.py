@@ -1,0 +1,98 @@
+"""One person's Airlock, in a folder of the test's."""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+
+from support.build import BUILD, PROGRAM
+
+
+def wait_for(condition, what="the condition", seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return value
+
+
+class Home:
+    def __init__(self, root):
+        self.root = Path(root)
+        self.path = self.root / "home"
+        self.folder = self.root / "Documents"
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.state = self.path / "state"
+        self.settings = self.path / "config/airlock.conf"
+        self.program = PROGRAM
+        self.env = {
+            "PATH": "/usr/bin:/bin",
+            "HOME": str(self.root),
+            "AIRLOCK_HOME": str(self.path),
+            "LANG": "C.UTF-8",
+            "TZ": "UTC",
+        }
+
+    def start(self, *words, **more):
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        command = [self.program, *map(str, words)]
+        return subprocess.Popen(command, env=self.env, **{**pipes, "encoding": "utf-8", **more})
+
+    def run(self, *words, status=0, input=b""):
+        """Runs a command and checks its exit status, unless that is None."""
+        input = input.encode() if isinstance(input, str) else input
+        command = [self.program, *map(str, words)]
+        done = subprocess.run(command, env=self.env, input=input, capture_output=True)
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert "Sanitizer" not in done.stderr, done.stderr
+        assert status in (None, done.returncode), f"{done.returncode}: {done.stdout}{done.stderr}"
+        return done
+
+    def json(self, *words, **more):
+        return json.loads(self.run(words[0], "--json", *words[1:], **more).stdout)
+
+    def set(self, key, *values):
+        self.run("config", "set", key, *values)
+
+    def database(self):
+        return closing(sqlite3.connect(self.state / "store/airlock.db", isolation_level=None))
+
+    def records(self, kind=None):
+        """The audit log as the database has it: (kind, conversation, facts)."""
+        with self.database() as db:
+            rows = db.execute("SELECT kind, conversation, facts FROM audit ORDER BY seq").fetchall()
+        return [(k, c, json.loads(facts)) for k, c, facts in rows if kind in (None, k)]
+
+    def own_prefix(self):
+        """Switches to a copy of the installed files, in which a test may replace some."""
+        prefix = self.root / "prefix"
+        if not prefix.exists():
+            self.run("down")
+            for part in ("bin", "libexec", "share"):
+                shutil.copytree(BUILD / part, prefix / part, copy_function=_link_or_copy)
+            self.program = prefix / "bin/airlock"
+        return prefix
+
+    def replace(self, name, text):
+        """Replaces one installed file, such as a program that runs in cells."""
+        path = self.own_prefix() / name
+        path.unlink(missing_ok=True)
+        path.write_text(text)
+        path.chmod(0o755)
+
+    def close(self):
+        self.run("down")
+        log = self.state / "service.log"
+        said = log.read_text(errors="replace") if log.exists() else ""
+        assert "Sanitizer" not in said and "runtime error" not in said, said
+
+
+def _link_or_copy(source, target):
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy2(source, target)
