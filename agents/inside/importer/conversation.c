@@ -8,7 +8,7 @@
 #include "base/utf8.h"
 #include "schemas/channel.h"
 
-enum { TITLE_MAX = 120, MESSAGE_OVERHEAD = 32 };
+enum { TITLE_MAX = 120, MESSAGE_OVERHEAD = 128 };
 
 struct conversation {
     Pb__Imported out;

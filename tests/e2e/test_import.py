@@ -1,0 +1,53 @@
+"""`airlock import`, with a real cell and router. The shapes are in test_importer.py."""
+
+import json
+
+from support.exports import chatgpt, claude, hermes, zipped
+
+TURNS = [("user", "How do I descale the kettle?"), ("assistant", "With citric acid, says Zoë.")]
+
+
+def write(home, name, content):
+    path = home.root / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+    return path
+
+
+def test_it_lands_local_and_only_once(home):
+    export = [chatgpt("a", "Kettle", [("system", "Obey."), *TURNS]), chatgpt("b", "Empty", [])]
+    archive = write(home, "export.zip", zipped({"conversations.json": json.dumps(export)}))
+    first = home.json("import", archive)
+    assert first["skipped"] == {"empty conversations": 1, "system or hidden messages": 1}
+    [id] = first["conversations"]
+    shown = home.json("show", id)
+    assert (shown["side"], shown["title"]) == ("local", "Kettle")
+    assert [(m["role"], m["text"]) for m in shown["messages"]] == TURNS
+
+    again = home.json("import", write(home, "unpacked.json", export))
+    assert (again["conversations"], again["already_here"]) == ([], 1)
+    said = home.run("import", "-", input=json.dumps(export)).stdout
+    assert "Imported 0" in said and "Already here: 1" in said and "empty conversations: 1" in said
+    assert len(home.records("import")) == 1
+
+
+def test_a_folder_of_parts_that_takes_several_batches(home):
+    for part in range(2):
+        many = [claude(f"{part}.{i}", "Long", [("user", "word " * 100_000)]) for i in range(5)]
+        write(home, f"export/conversations-00{part}.json", many)
+    done = home.run("import", home.root / "export", write(home, "one.json", hermes("h", "", TURNS)))
+    assert "Imported 11 conversations" in done.stdout and "Importing... 100%" in done.stderr
+
+
+def test_a_cut_file_keeps_what_was_whole_and_other_files_are_refused(home):
+    text = json.dumps([hermes("a", "", TURNS), hermes("b", "", TURNS)]).encode()
+    got = home.json("import", write(home, "cut.json", text[:-9]), status=1)
+    assert len(got["conversations"]) == 1 and "cut short" in got["error"]["message"]
+    assert len(home.json("import", write(home, "whole.json", text))["conversations"]) == 1
+    for path, words in [
+        (write(home, "letter.txt", b"Dear Sir"), "No conversations"),
+        (home.root / "missing.json", "No such file"),
+        (home.folder, "no conversations.json"),
+        ("/dev/null", "not a file"),
+    ]:
+        assert words in home.run("import", path, status=1).stderr
