@@ -17,6 +17,7 @@ struct warden {
 struct model_server {
     pid_t pid;
     char *started_with; /* the settings that it runs under */
+    int log;            /* its standard error; open while started_with is set */
     int64_t idle_ms, stop_at_ms;
 };
 
