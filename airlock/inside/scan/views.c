@@ -92,6 +92,20 @@ static struct slice closed_gap(struct slice gap)
     return needed ? slice_trim(gap) : slice_of("");
 }
 
+/* Each letter of `folded` stands for its own letter of `word`. */
+static void put_folded(struct view *view, struct slice word, struct slice folded, struct slice text)
+{
+    while (word.len > 0) {
+        struct slice source = word, letter = folded;
+        if (letter_folded(utf8_next(&word)) == 0)
+            continue;
+        utf8_next(&folded);
+        source.len -= word.len;
+        letter.len -= folded.len;
+        put(view, letter, source, text);
+    }
+}
+
 /* "Five four 8-2" becomes "5482", and "p r e g" becomes "preg". */
 static void make_spelled(struct view *view, struct slice text)
 {
@@ -107,7 +121,10 @@ static void make_spelled(struct view *view, struct slice text)
             buf_truncate(&view->origins, view->origins.len - sizeof(struct span));
         }
         put(view, close ? closed_gap(gap) : gap, gap, text);
-        put(view, meaning.len > 0 ? meaning : buf_slice(&folded), word, text);
+        if (meaning.len > 0)
+            put(view, meaning, word, text);
+        else
+            put_folded(view, word, buf_slice(&folded), text);
         after_lone = lone;
         after_tens = meaning.len == 2 && meaning.ptr[0] > '1';
     }
