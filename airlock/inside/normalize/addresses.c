@@ -5,7 +5,7 @@
 
 #include "airlock/inside/normalize/rules.h"
 
-enum { CODE_MAX = 19, DIGITS_MAX = 30, WORD_MAX = 64, DECODED_MIN = 12 };
+enum { CODE_MAX = 19, DIGITS_MAX = 30, WORD_MAX = 64, DECODED_MIN = 12, RANDOM_MIN = 16 };
 
 /* Groups: the scheme, the host. With no scheme, only a known ending makes it an address. */
 static bool write_domain(struct pass *pass, const struct match *match, struct buf *out)
@@ -37,24 +37,35 @@ static bool is_iban(struct slice text)
 }
 
 struct makeup {
-    size_t digits, upper, lower, vowels, beyond_hex, switches;
-    size_t longest; /* run of letters and digits */
+    size_t letters, vowels, rare, beyond_hex;
+    size_t switches, humps; /* between letters and digits, and from lower case to upper */
+    size_t longest;         /* run of letters and digits */
+    size_t in_words;        /* letters */
 };
 
-static struct makeup makeup_of(struct slice text)
+static void add_run(const struct pass *pass, struct slice run, struct makeup *makeup)
+{
+    for (size_t i = 0; i < run.len; i++) {
+        int c = (unsigned char)run.ptr[i], before = (unsigned char)run.ptr[i - (i > 0)];
+        makeup->letters += isalpha(c) != 0;
+        makeup->vowels += strchr("aeiouy", tolower(c)) != NULL;
+        makeup->rare += strchr("jqx", tolower(c)) != NULL;
+        makeup->beyond_hex += !isxdigit(c);
+        makeup->switches += !isdigit(c) != !isdigit(before);
+        makeup->humps += isupper(c) && !isupper(before);
+    }
+    makeup->longest = run.len > makeup->longest ? run.len : makeup->longest;
+    makeup->in_words += lexicon_find(&pass->lexicon, run).flags != 0 ? run.len : 0;
+}
+
+static struct makeup makeup_of(const struct pass *pass, struct slice text)
 {
     struct makeup makeup = { 0 };
-    for (size_t i = 0, run = 0; i < text.len; i++) {
-        int c = (unsigned char)text.ptr[i];
-        makeup.digits += isdigit(c) != 0;
-        makeup.upper += isupper(c) != 0;
-        makeup.lower += islower(c) != 0;
-        makeup.vowels += strchr("aeiouy", tolower(c)) != NULL;
-        makeup.beyond_hex += !isxdigit(c);
-        run = isalnum(c) ? run + 1 : 0;
-        makeup.switches += run > 1 && !isdigit(c) != !isdigit((unsigned char)text.ptr[i - 1]);
-        makeup.longest = run > makeup.longest ? run : makeup.longest;
-    }
+    for (size_t start = 0, end = 0; end <= text.len; end++)
+        if (end == text.len || !isalnum((unsigned char)text.ptr[end])) {
+            add_run(pass, (struct slice){ text.ptr + start, end - start }, &makeup);
+            start = end + 1;
+        }
     return makeup;
 }
 
@@ -67,50 +78,68 @@ static bool decodes_to_text(struct slice text)
     return whole;
 }
 
-/* Model, account and vehicle numbers stay: they are shorter, and spell nothing when decoded. */
+/* Model, account and vehicle numbers stay: they are shorter, are written in one case, and spell
+ * nothing when decoded. So do the long words of German or Finnish, by their vowels. */
 static bool is_encoded(struct pass *pass, const struct match *match, struct buf *out)
 {
     (void)out;
     struct slice text = match->group[0];
-    struct makeup is = makeup_of(text);
-    size_t letters = is.upper + is.lower;
-    if (is.longest > WORD_MAX)
+    struct makeup is = makeup_of(pass, text);
+    struct match ignored;
+    if (is.longest > (is.letters > 0 ? WORD_MAX : DIGITS_MAX))
         return true;
-    if (letters == 0)
-        return is.longest > DIGITS_MAX;
-    if (lexicon_find(&pass->lexicon, text).flags != 0 || is_iban(text))
+    if (2 * is.in_words >= is.letters || is_iban(text))
         return false;
-    if (slice_ends(text, "=") && text.len % 4 == 0 && is.upper > 0 && is.lower > 0)
+    bool mixed = pattern_starts("(?-i)(?=[^a-z]*+.[^a-z]*+[a-z])[^A-Z]*+[A-Z]", text, &ignored);
+    if (mixed && (slice_ends(text, "=")
+                      ? text.len % 4 == 0
+                      : text.len >= RANDOM_MIN && is.humps + is.switches >= 5 && is.humps >= 2))
         return true;
     if (is.longest > CODE_MAX)
-        return is.switches >= 2 || 5 * is.vowels < letters || decodes_to_text(text);
-    if (text.len > CODE_MAX && is.switches >= 6 && is.upper > 2 && is.lower > 2)
-        return true;
-    return (is.beyond_hex == 0 && text.len >= 16 && is.switches >= 3) ||
+        return is.switches >= 2 || 5 * is.vowels < is.letters || is.rare >= 3 || is.humps >= 3 ||
+               decodes_to_text(text);
+    return (is.beyond_hex == 0 && is.longest >= RANDOM_MIN && is.switches >= 2) ||
            (text.len >= DECODED_MIN && is.longest == text.len && decodes_to_text(text));
 }
 
-#define HOST "[\\p{L}\\d_-]++(?:\\.[\\p{L}\\d_-]++)"
+static bool is_base85(struct pass *pass, const struct match *match, struct buf *out)
+{
+    (void)out;
+    struct slice text = match->group[0];
+    size_t signs = 0;
+    for (const char *sign = "!#$%&*+;<=>?@^`{|}~"; *sign != '\0'; sign++)
+        signs += memchr(text.ptr, *sign, text.len) != NULL;
+    struct makeup is = makeup_of(pass, text);
+    return signs >= 2 && is.humps >= 2 && is.switches >= 1 && 2 * is.in_words < is.letters;
+}
+
+// clang-format off
+#define ENCODED(pattern) { REMOVED(ENCODED_DATA), pattern, "", NULL }
+#define ENCODED_IF(pattern, test) { REMOVED(ENCODED_DATA), "(?-i)" pattern, NULL, test }
+#define ADDRESS(pattern) { REMOVED(WEB_ADDRESS), pattern TAIL, NULL, write_domain }
+#define LABEL "[\\p{L}\\d_-]++"
 /* The marks that end a sentence or close a bracket are not part of an address. */
 #define TAIL "(?:[:/?#][^\\s<>\"]*[^\\s<>\".,;:!?)\\]']|/)?"
+#define BASE64 "[A-Za-z0-9+/_-]"
+#define BYTE "[\\da-f]{2}"
 
 static const struct rule rules[] = {
-    { REMOVED(ENCODED_DATA), "\\bdata:[a-z]{1,20}/[^\\s\"]++", "", NULL },
+    ENCODED("\\bdata:[a-z]{1,20}/[^\\s\"]++"),
     { REMOVED(WEB_ADDRESS), "\\b(?:mailto|tel):([^\\s?]++)(?:\\?\\S++)?", "$1", NULL },
-    { REMOVED(WEB_ADDRESS),
-      "\\b([a-z]{2,12}://)(?:[^\\s/@]{1,200}+@)?(" HOST
-      "*+|\\[[\\da-f:]{2,45}]|)(?:\\.(?=/))?" TAIL,
-      NULL, write_domain },
-    { REMOVED(WEB_ADDRESS), "(?<![\\w@.-])()(" HOST "++)(?![\\w@])" TAIL, NULL, write_domain },
-    { REMOVED(ENCODED_DATA),
-      "\\b[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}\\b|(?:(?:%|\\\\x)[\\da-f]{2}){4,}+|"
-      "\\b[01]{8}(?: [01]{8}){2,}+\\b|"
-      "\\b(?=(?:\\d\\d[ :]){0,7}(?:\\d[a-f]|[a-f]\\d))[\\da-f]{2}(?:[ :][\\da-f]{2}\\b){7,}+",
-      "", NULL },
-    { REMOVED(ENCODED_DATA),
-      "(?-i)(?<![A-Za-z0-9+/_-])(?=[A-Za-z0-9+/_=-]{8})[A-Za-z0-9+/_-]++={0,6}+", NULL,
-      is_encoded },
+    ADDRESS("(?<![a-z])([a-z]{2,12}+://)(?:[^\\s/@]{1,200}+@)?"
+            "(" LABEL "(?:\\." LABEL ")*+|\\[[\\da-f:]{2,45}]|)(?:\\.(?=/))?"),
+    ADDRESS("(?<![\\w@.-])()(" LABEL "(?:\\." LABEL ")++)(?![\\w@])"),
+
+    /* A UUID, escaped bytes, and bytes in binary or in hex with spaces between. */
+    ENCODED("\\b[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}\\b"),
+    ENCODED("(?:(?:%|\\\\x)" BYTE "){4,}+"),
+    ENCODED("\\b[01]{8}(?: [01]{8}\\b){2,}+"),
+    ENCODED("\\b(?=" BYTE "[ :])(?=(?:\\d\\d[ :]){0,7}(?:\\d[a-f]|[a-f]\\d))"
+            BYTE "(?:[ :]" BYTE "\\b){7,}+"),
+    ENCODED_IF("(?<![!-~])[!-~]{20,}+", is_base85),
+    ENCODED_IF("(?<!" BASE64 ")(?:" BASE64 "{12,}+|" BASE64 "{6,}+(?==))={0,6}+", is_encoded),
 };
+// clang-format on
 
 void shrink_addresses(struct pass *pass)
 {

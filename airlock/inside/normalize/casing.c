@@ -85,7 +85,7 @@ static bool is_code(const struct caser *caser, unsigned flags)
     if (utf8_count(word) < word.len)
         return false;
     if (has_digit(word))
-        return !pattern_starts("\\d++(?:st|nd|rd|th|er|e|x[x\\d]*+|(?<=0)s)$", word, &match);
+        return !pattern_starts("\\d++(?:st|nd|rd|th|er|x[x\\d]*+|(?<=0)s)$", word, &match);
     if (after.len > 1 && after.ptr[0] == '-' && isdigit((unsigned char)after.ptr[1]))
         return word.len <= 2 || !(flags & WORD_ENGLISH);
     if (word.len > 1 || slice_ends(caser->before, "'") || slice_ends(caser->before, "("))
@@ -180,14 +180,17 @@ static bool write_upper(struct pass *pass, const struct match *match, struct buf
     return true;
 }
 
+// clang-format off
+#define CAPITAL(pattern) { REMOVED(CAPITALS), pattern, NULL, write_upper }
+// clang-format on
+
 /* Words whose case depends on their neighbours. */
 static const struct rule english[] = {
-    { REMOVED(CAPITALS),
-      "\\b(?:(?:the|in(?= us\\b(?! [a-z]))) \\Kus\\b|us(?= (?:dollars?|citizens?|passports?)\\b)|"
-      "(?:vitamin|hepatitis|type|part|grade) \\Ka\\b(?! "
-      "\\w{3})|a(?=\\.[a-z]\\b)|(?<=\\b[a-z]\\.)a\\b|"
-      "m(?=(?:ay|arch) \\d)|a(?=ugust \\d)|n(?=ew (?:york|zealand|mexico|hampshire|orleans)\\b))",
-      NULL, write_upper },
+    CAPITAL("\\bus\\b(?:(?<=\\bthe us)|(?= (?:dollar|citizen|passport)s?\\b))"),
+    CAPITAL("\\b(?:vitamin|hepatitis|type|part|grade) \\Ka\\b(?! (?!and |or )\\w{3})"),
+    CAPITAL("\\ba(?:(?=[./&][a-z]\\b)|(?<=\\b[a-z][./&]a)\\b)"), /* A/C, Q&A */
+    CAPITAL("\\b(?:m(?=ay \\d|arch \\d)|a(?=ugust \\d))"),
+    CAPITAL("\\bn(?=ew (?:york|zealand|mexico|hampshire|orleans)\\b)"),
     { REMOVED(CAPITALS), "\\be\\.g\\b", "e.g", NULL },
     { REMOVED(CAPITALS), "\\bi\\.e\\b", "i.e", NULL },
 };

@@ -93,48 +93,46 @@ static bool write_ordinal(struct pass *pass, const struct match *match, struct b
     return true;
 }
 
-#define DATE(pattern, write)                                                                       \
-    {                                                                                              \
-        REMOVED(NUMBER_OR_DATE_STYLE), pattern, NULL, write                                        \
-    }
+// clang-format off
+#define DATE(pattern, write) { REMOVED(NUMBER_OR_DATE_STYLE), pattern, NULL, write }
 #define START "(?<![a-z\\d\\p{Sc}.,/:@#-])"
 #define END "(?![a-z\\d%@]|[-.,/:]\\d)"
 #define YEAR "((?:1[6-9]|2[01])\\d\\d)"
 #define DAY "(\\d\\d?(?:st|nd|rd|th|er|°)?)"
 #define SPELLED_DAY "((?:twenty[ -]|thirty[ -])?(?:" ORDINALS ")|thirtieth)"
-#define SURE_MONTH                                                                                 \
-    "jan(?:uary)?|feb(?:ruary)?|apr(?:il)?|june?|july?|aug(?:ust)?|sep(?:t|tember)?|"              \
-    "oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+#define SURE_MONTH "jan(?:uary)?|feb(?:ruary)?|apr(?:il)?|june?|july?|aug(?:ust)?|" \
+    "sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 #define MONTH "(" SURE_MONTH "|mar(?:ch)?|may)"
+/* After a whole name, a dot ends the sentence. */
+#define SHORTENED "(?<!may|june|july|march|april|august|ary|ber)\\."
 
 static const struct rule any_language[] = {
+    /* 2027/6/2  2027年6月2日  14.3.2027  2 de junio de 2027  June 2nd, 2027 */
     DATE(START YEAR "([-/.])(\\d\\d?|[a-z]{3})\\2(\\d\\d?)" END, write_ymd),
     DATE("(?<!\\d)" YEAR "([年년]) ?(\\d\\d?)[月월] ?(\\d\\d?)[日일]", write_ymd),
     DATE(START "(\\d\\d?)([-/.])(\\d\\d?)\\2" YEAR END, write_either),
-    DATE(START "(?:the )?" DAY
-               "\\.?(?:[ /-]| of | de )?(\\p{L}{3,12})\\.?,?(?:[ /-]| de )?" YEAR END,
-         write_dmy),
-    DATE("\\b" MONTH "\\.?[ -](?:the )?(?|" DAY "|" SPELLED_DAY ")(?:, ?|[ -])" YEAR END,
-         write_mdy),
+    DATE(START "(?:the )?" DAY "\\.?(?:[ /-]| of | de )?(\\p{L}{3,12})\\.?,?(?:[ /-]| de )?"
+         YEAR END, write_dmy),
+    DATE("\\b" MONTH "(?:" SHORTENED ")?[ -](?:the )?(?|" DAY "|" SPELLED_DAY ")(?:, ?|[ -])"
+         YEAR END, write_mdy),
 };
 
 static const struct rule english[] = {
+    /* the second of June  2nd June  2 Jun (but not "2 may help")  Jun. 2nd  Jun 2027 */
     DATE("\\b(?:the )?" SPELLED_DAY " of " MONTH "\\b(?:,? " YEAR END ")?", write_dmy),
-    /* "2 may be enough" has no date in it. */
-    DATE(START "(?:the )?(?|(\\d\\d?(?:st|nd|rd|th))(?: of)? " MONTH "|(\\d\\d?) (" SURE_MONTH
-               "|(?:march|mar|may)(?![ ](?!to |and |at |until )))"
-               ")\\b(?! \\d)",
+    DATE(START "(?:the )?(?|(\\d\\d?(?:st|nd|rd|th))(?: of)? " MONTH "|"
+         "(\\d\\d?) (" SURE_MONTH "|(?>march|mar|may)(?! (?!to |and |at |until ))))\\b(?! \\d)",
          write_dmy),
-    DATE("\\b" MONTH
-         "(?:(?<!may|june|july|march|april|august|ary|ber)\\.)? (?:the (?=\\d\\d?[snrt]))?" DAY END,
-         write_mdy),
-    DATE("\\b" MONTH "(?:(?<!may|june|july|march|april|august|ary|ber)\\.|,| of)? (?=" YEAR END ")",
-         write_month),
-    DATE(START "(?:[1-9]|1\\d|20)(?:st|nd|rd|th)\\b(?<![a-z]\\d \\d..|\\d[a-z\\d] \\d..)",
+    DATE("\\b" MONTH "(?:" SHORTENED ")? (?:the (?=\\d\\d?[snrt]))?" DAY END, write_mdy),
+    DATE("\\b" MONTH "(?:" SHORTENED "|,| of)? (?=" YEAR END ")", write_month),
+
+    /* 3rd (but not in a postcode)  03:00 P.M. */
+    DATE(START "(?:[1-9]|1\\d|20)(?:st|nd|rd|th)\\b(?<![a-z]\\d \\d..|\\d[a-z] \\d..)",
          write_ordinal),
     DATE("(?<![\\w.:])(0?\\d|1[0-2])(?:[:.]([0-5]\\d))? ?([ap])(?:m\\b|\\.m\\b(?:\\.(?=[ ,]))?)",
          write_time),
 };
+// clang-format on
 
 void respell_dates(struct pass *pass)
 {

@@ -173,7 +173,7 @@ static void put_line(struct layout *layout, struct line *line, const struct line
         put_blank(layout);
         return;
     }
-    if (pattern_starts("\\[[^]]{1,999}]: *+\\S++(?: ++[\"'(].*+)?$", line->whole, &match)) {
+    if (pattern_starts("\\[[^\\]]{1,999}]: *+\\S++(?: ++[\"'(].*+)?$", line->whole, &match)) {
         report_add(report, REMOVED(LINK_TARGET), line->whole);
         put_blank(layout);
     }

@@ -10,7 +10,7 @@
 #include "base/utf8.h"
 
 enum script { LATIN, CYRILLIC, GREEK, OTHER, SCRIPTS };
-enum { SKELETON_MAX = 24, LETTERS_CACHED = 1024, LATIN_MAJORITY = 3 };
+enum { SKELETON_MAX = 24, LETTERS_CACHED = 1024, LATIN_MAJORITY = 3, LONG_WORD = 5, UNIT_MAX = 3 };
 
 /* For the way back, from a Latin letter in a Russian or a Greek word. */
 static const UChar *const twins[][2] = {
@@ -29,12 +29,17 @@ struct census {
     size_t all[SCRIPTS], telling[SCRIPTS];
 };
 
+/* Of words that could tell the language. */
+struct tally {
+    size_t words, english, long_ones;
+};
+
 struct repair {
     struct pass *pass;
     USpoofChecker *checker;
     struct letter cache[LETTERS_CACHED];
     struct buf plain;
-    size_t words, known; /* in the whole text */
+    struct tally whole;
 };
 
 static char latin_lookalike(struct repair *repair, int32_t c)
@@ -166,34 +171,38 @@ static void put_in_script(struct repair *repair, struct slice word, enum script 
     }
 }
 
-/* Counts the line's words. It must be plainly English before any accent is called stray: short
- * words of many languages look English without theirs. */
-static bool count_english(struct repair *repair, struct slice line)
+static struct tally count_words(struct repair *repair, struct slice text)
 {
-    size_t words = 0, known = 0, longest = 0;
+    struct tally tally = { 0 };
     struct slice run;
-    for (bool letters; next_run(&line, &run, &letters);) {
-        unsigned flags = letters ? as_ascii(repair, run) : 0;
-        bool in_code = line.len > 0 && (isdigit((unsigned char)line.ptr[0]) || line.ptr[0] == '\'');
-        if (!letters || repair->plain.len < 2 || (flags & WORD_NAME) || in_code)
+    for (bool letters, after_number = false; next_run(&text, &run, &letters);) {
+        unsigned flags = letters && run.len > 1 ? as_ascii(repair, run) : WORD_NAME;
+        bool partial = text.len > 0 && (isdigit((unsigned char)text.ptr[0]) || text.ptr[0] == '\'');
+        bool unit = after_number && run.len <= UNIT_MAX && !(flags & WORD_ENGLISH);
+        after_number =
+            !letters &&
+            isdigit((unsigned char)run.ptr[run.len - 1 - (run.len > 1 && slice_ends(run, " "))]);
+        if ((flags & WORD_NAME) || partial || unit)
             continue;
-        words++;
-        known += (flags & WORD_ENGLISH) != 0;
-        if ((flags & WORD_COMMON) && repair->plain.len > longest)
-            longest = repair->plain.len;
+        tally.words++;
+        tally.english += (flags & WORD_ENGLISH) != 0;
+        tally.long_ones += (flags & WORD_COMMON) && repair->plain.len >= LONG_WORD;
     }
-    repair->words += words;
-    repair->known += known;
-    return words >= 2 && longest >= 5 && 4 * known >= 3 * words;
+    return tally;
+}
+
+/* Only then is an accent called stray: short words of many languages look English without theirs.
+ */
+static bool plainly_english(struct repair *repair, struct slice line)
+{
+    struct tally own = count_words(repair, line);
+    return 4 * own.english >= 3 * own.words &&
+           (repair->pass->english ? repair->whole.long_ones > 0 : own.long_ones >= 2);
 }
 
 static void repair_line(struct repair *repair, struct slice line, struct buf *out)
 {
-    bool english = count_english(repair, line), letters;
-    if (utf8_count(line) == line.len) {
-        buf_append(out, line);
-        return;
-    }
+    bool english = plainly_english(repair, line), letters;
     struct census census = take_census(repair, line);
     for (struct slice run; next_run(&line, &run, &letters);) {
         bool suspect = letters && utf8_count(run) < run.len;
@@ -215,11 +224,15 @@ void repair_letters(struct pass *pass)
 {
     struct repair repair = { .pass = pass };
     struct buf out = { 0 };
+    repair.whole = count_words(&repair, buf_slice(&pass->text));
+    pass->english = 2 * repair.whole.english > repair.whole.words;
     for (struct slice rest = buf_slice(&pass->text), line; slice_split(&rest, '\n', &line);) {
-        repair_line(&repair, line, &out);
+        if (utf8_count(line) == line.len)
+            buf_append(&out, line);
+        else
+            repair_line(&repair, line, &out);
         buf_putc(&out, '\n');
     }
-    pass->english = 2 * repair.known > repair.words;
     pass_replace(pass, &out);
     uspoof_close(repair.checker);
     buf_free(&repair.plain);

@@ -44,6 +44,11 @@ static const char *const respellings[][2] = {
     { "iality", "ialty" }, { "ialit", "ialt" }, { "ette", "et" },    { "rnt", "rned" },
 };
 
+/* The lists confirm a pair for each of these, but it is a name or another word. */
+static const char *const unpaired[] = { "cardiae",      "costumire", "fayre",     "haem",
+                                        "louvre",       "matt",      "novenae",   "patinae",
+                                        "preformative", "snowshoed", "trabeculae" };
+
 /* Words that SCOWL lacks, where the accent tells two words apart. */
 static const char *const accented[] = { "résumé", "résumés", "rosé", "pâté",
                                         "exposé", "lamé",    "saké", "maté" };
@@ -185,6 +190,8 @@ int main(int argc, char **argv)
     add(slice_of("sept"))->flags |= 9 << WORD_MONTH_SHIFT;
     for (size_t i = 0; i < COUNT(accented); i++)
         add(slice_of(accented[i]))->flags |= WORD_ENGLISH;
+    for (size_t i = 0; i < COUNT(unpaired); i++)
+        find(unpaired[i])->flags |= IN_SHARED;
     for (size_t i = 0; i < COUNT(initials); i++) {
         struct entry *entry = add(slice_of(initials[i]));
         *entry = (struct entry){ entry->key, initials[i], WORD_NAME };

@@ -72,82 +72,93 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
     return true;
 }
 
-#define NUMBER(pattern, replacement)                                                               \
-    {                                                                                              \
-        REMOVED(NUMBER_OR_DATE_STYLE), pattern, replacement, NULL                                  \
-    }
-#define NUMBER_BY(pattern, write)                                                                  \
-    {                                                                                              \
-        REMOVED(NUMBER_OR_DATE_STYLE), pattern, NULL, write                                        \
-    }
+// clang-format off
+#define NUMBER(pattern, replacement) { REMOVED(NUMBER_OR_DATE_STYLE), pattern, replacement, NULL }
+#define NUMBER_BY(pattern, write) { REMOVED(NUMBER_OR_DATE_STYLE), pattern, NULL, write }
+
+/* A number that is no part of a code, an address or a longer number. */
 #define START "(?<![a-z\\d_@#]|\\d[.,/:']|[a-z][.-])"
 #define END "(?!\\d|[.,']\\d)"
-#define AMOUNT "(\\d[\\d.,]{0,20}+(?<=\\d))"
-#define MEASURES                                                                                   \
-    "(?:" UNITS "|(?:mile|meter|inche|pound|ounce|gram|liter|gallon|cup|second|minute|hour|day|"   \
-    "night|week|month|year|tablet|dose|dollar|euro)s?|inch|feet|foot|percent|USD)\\b"
+#define AMOUNT "(\\d++(?:[.,]\\d++){0,4}+)"
+#define UNPRICED START "(?<!\\p{Sc})"
+#define LEAD "[1-9]\\d{0,2}"
+#define MEASURES "(?:" UNITS "|(?:mile|meter|pound|ounce|gram|liter|gallon|cup|second|minute|" \
+    "hour|day|night|week|month|year|tablet|dose|dollar|euro)s?|" \
+    "inch|inches|feet|foot|percent|USD)\\b"
 #define MEASURED "(?=%|°| " MEASURES ")"
-#define BELOW_100                                                                                  \
-    "(?:(?:" TENS ")(?:[ -](?:one|two|three|four|five|six|seven|eight|nine)\\b)?|" SMALL ")\\b"
-#define BELOW_1000                                                                                 \
-    "(?:(?:a|" BELOW_100 ") hundred\\b(?: (?:and )?" BELOW_100 "(?! hundred))?|" BELOW_100 ")"
+/* The end of a British postcode, 5G and 3M. */
+#define NO_AMOUNT "(?<=\\b[a-z]\\d |\\b[a-z]\\w\\d |\\b[a-z]\\d[a-z] |\\b[a-z]{2}\\d\\w )" \
+    "\\d[abd-hjlnp-uw-z]{2}\\b|(?-i:[2-6]G|\\d{1,3}M)\\b"
+/* In "2 to 3 million", the scale belongs to both numbers. */
+#define NO_RANGE "(?<!\\d-|\\d-\\p{Sc}|\\d to |\\d to \\p{Sc}|\\d or |\\d and )"
+
+#define BELOW_100 "(?:(?:" TENS ")(?:[ -](?:one|two|three|four|five|six|seven|eight|nine)\\b)?|" \
+    SMALL ")\\b"
+#define BELOW_1000 "(?:(?:(?<!half )a|" BELOW_100 ") hundred\\b" \
+    "(?: (?:and )?" BELOW_100 "(?! hundred))?|" BELOW_100 ")"
+#define LARGE "(?:(?<!half )a|" BELOW_1000 ") " \
+    "(?:million(?: " BELOW_1000 " thousand)?|" SCALES ")\\b" \
+    "(?: (?:and )?(?>" BELOW_1000 ")(?! (?:" SCALES ")))?"
 
 static const struct rule english[] = {
-    /* "One" alone is often not a number, and neither is the "two" of "two-thirds". */
-    NUMBER_BY("(?<![\\w@.'/-])(?=[aefnostz][ eiownhl])(?!one\\b(?! (?:hundred|" SCALES "|" MEASURES
-              ")))"
-              "(?:(?:" BELOW_1000 "|a) (?:" SCALES ")\\b(?: (?:and )?" BELOW_1000
-              "(?: thousand\\b(?: (?:and )?" BELOW_1000 ")?)?)?|" BELOW_1000
-              ")(?![@']|\\.\\w|[ -](?:thirds?|quarters|fifths?|"
-              "first|fourth|sixth|seventh|eighth|ninth)\\b|-second\\b)",
+    /* Not "two to three million", "the cheap one" or "two-thirds". */
+    NUMBER_BY("(?<![\\w@.'/-])(?=[aefnostz][ eiownhl])"
+              "(?:" BELOW_100 " (?:to|or|and) " BELOW_100 " (?:hundred|" SCALES ")(*SKIP)(*F)|"
+              "(?!one\\b(?! (?:hundred|" SCALES "|" MEASURES ")))(?:" LARGE "|" BELOW_1000 "))"
+              "(?![@']|\\.\\w|-second\\b|"
+              "[ -](?:first|third|quarters|fourth|fifth|sixth|seventh|eighth|ninth)s?\\b)",
               write_spelled),
-    NUMBER_BY(START "([1-9]\\d{0,2},\\d{3})" END, write_ungrouped),
-    NUMBER_BY(START "(\\d{1,6})(?:\\.(\\d{1,3}))? (" SCALES ")\\b", write_scaled),
+    NUMBER_BY(START "(" LEAD ",\\d{3})" END, write_ungrouped),
+    NUMBER_BY(START NO_RANGE "(\\d{1,6})(?:\\.(\\d{1,3}))? (" SCALES ")\\b", write_scaled),
     NUMBER("(?<=\\d) ?per ?cent\\b", "%"),
     NUMBER("(?<=\\d) degrees? (?:(c)(?:elsius)?|(f)(?:ahrenheit)?)\\b", "°$1$2"),
-    NUMBER(START AMOUNT " dollars?\\b", "$$1"),
+    NUMBER(UNPRICED AMOUNT " dollars?\\b", "$$1"),
 };
 
 static const struct rule any_language[] = {
+    /* $ 5, and .5 */
     NUMBER("(\\p{Sc}) (?=\\.?\\d)(?<!\\d.{2}|\\d .{2})", "$1"),
     NUMBER("(?<![\\w.)\"'%])\\.(?=\\d)", "0."),
-    /* Grouping that can be read in only one way. */
-    NUMBER_BY(START "([1-9]\\d{0,2}(?:(?:,\\d{3}){2,6}|(?:,\\d\\d){1,4},\\d{3}|(?:'\\d{3}){1,6}|,"
-                    "\\d{3}(?=\\.\\d)))"
-                    "(?:\\.(\\d{1,9}))?" END,
+
+    /* Groups that can be read in only one way: 1,200,000  1,20,000  1'200  1,200.50 */
+    NUMBER_BY(START "(" LEAD "(?:(?:,\\d{3}){2,6}|(?:,\\d\\d){1,4},\\d{3}|(?:'\\d{3}){1,6}|"
+              ",\\d{3}(?=\\.\\d)))(?:\\.(\\d{1,9}))?" END, write_ungrouped),
+    /* 1.200,50  1.200.000  $1,200  €1.200.500  $1 200 (but not "$5 100 times")  1 200 € */
+    NUMBER_BY(START "(" LEAD "(?:\\.\\d{3}){1,4}),(\\d\\d?)" END, write_ungrouped),
+    NUMBER_BY(START "(" LEAD "\\.\\d{3}\\.000)" END, write_ungrouped),
+    NUMBER_BY("(?<=[$£¥₹])(" LEAD ",\\d{3})" END, write_ungrouped),
+    NUMBER_BY("(?<=\\p{Sc})(" LEAD "(?:(?:\\.\\d{3}){2,4}|(?: \\d{3}){1,4}(?:(?<=000)|(?! \\w))))" END,
               write_ungrouped),
-    NUMBER_BY(START "([1-9]\\d{0,2}(?:\\.\\d{3}){1,4}),(\\d\\d?)" END, write_ungrouped),
-    NUMBER_BY(START "([1-9]\\d{0,2}\\.\\d{3}\\.000)" END, write_ungrouped),
-    NUMBER_BY("(?<=[$£¥₹])([1-9]\\d{0,2},\\d{3})" END, write_ungrouped),
-    NUMBER_BY("(?<=\\p{Sc})([1-9]\\d{0,2}(?:(?: \\d{3}){1,4}(?! "
-              "?\\p{L}{1,3}\\b(?<!\\ba|per|for|and|or|to|in|on))|(?:\\.\\d{3}){2,4}))" END,
+    NUMBER_BY(START "(?<!\\d )(" LEAD "(?: \\d{3}){1,4})(?:,(\\d\\d))?(?= ?(?:€|euros?\\b))",
               write_ungrouped),
-    NUMBER_BY(START "(?<!\\d )([1-9]\\d{0,2}(?: \\d{3}){1,4})(?:,(\\d\\d))?(?= ?(?:€|euros?\\b))",
-              write_ungrouped),
-    NUMBER_BY("(?<=\\p{Sc})(\\d{1,6})(?:\\.(\\d{1,3}))?(k|m|bn)\\b", write_scaled),
+
+    /* Money: $1.5k  US$5  5 €  EUR 5  5 euros  $05.0 */
+    NUMBER_BY("(?<=\\p{Sc})" NO_RANGE "(\\d{1,6})(?:\\.(\\d{1,3}))?(k|m|bn)\\b", write_scaled),
     NUMBER("\\b(?:usd ?|us\\$)" AMOUNT, "$1 USD"),
-    NUMBER(START "(?<!\\p{Sc})" AMOUNT " ?([$€£])(?!\\d)", "$2$1"),
-    NUMBER("\\beur ?" AMOUNT "|" START "(?<!\\p{Sc})" AMOUNT " ?eur(?:os?)?\\b", "€$1$2"),
-    NUMBER("\\bgbp ?" AMOUNT "|" START "(?<!\\p{Sc})" AMOUNT " ?gbp\\b", "£$1$2"),
+    NUMBER(UNPRICED AMOUNT " ?([$€£])(?!\\d)", "$2$1"),
+    NUMBER("\\beur ?(?=\\d)", "€"),
+    NUMBER("\\bgbp ?(?=\\d)", "£"),
+    NUMBER(UNPRICED AMOUNT " ?eur(?:os?)?\\b", "€$1"),
+    NUMBER(UNPRICED AMOUNT " ?gbp\\b", "£$1"),
     NUMBER_BY("(?<=\\p{Sc})0{0,20}(\\d{1,20}+)(?:[.,](\\d\\d?)(?:00++)?)?" END, write_money),
-    NUMBER("(?<=\\d) ?(?:[uμ]g)\\b(?<![a-z\\d] \\dug)", " mcg"),
+
+    /* Measures: 5μg  5lbs  5mg  2,5 mg  20 °C  05 mg  0.50 mg (but not 1.250 mg) */
+    NUMBER("(?<=\\d) ?[uμ]g\\b(?<![a-z\\d] \\dug)", " mcg"),
     NUMBER("(?<=\\d) ?lbs\\b", " lb"),
-    /* Not the end of a British postcode, nor 5G or 3M. */
-    NUMBER("(?:\\b[a-z]{1,2}\\d[a-z\\d]? "
-           "\\d[abd-hjlnp-uw-z]{2}\\b|(?<![\\d.])(?-i:[2-6]G\\b)|(?-i:\\dM\\b))(*SKIP)(*F)|" START
-           "(\\d[\\d.,]{0,20}+(?<=\\d))(" UNITS ")(?![\\w@]|-\\d)",
-           "$1 $2"),
+    NUMBER(START "(?!" NO_AMOUNT ")" AMOUNT "(" UNITS ")(?![\\w@]|-\\d)", "$1 $2"),
+    NUMBER(START "(\\d++),(\\d\\d?)" MEASURED, "$1.$2"),
     NUMBER("(?<=\\d) ?° ?(?=[cf]\\b)|(?<=\\d) °", "°"),
-    NUMBER(START "0{1,20}(?=[1-9]\\d{0,20}+(?:\\.\\d{1,20}+)?" MEASURED ")(?<!\\d 0|\\d 00|\\d-0)",
-           ""),
-    NUMBER(START
-           "(?![1-9]\\d{0,2}\\.\\d{3} )(\\d{1,20}+)(?:(\\.\\d{0,20}[1-9])|\\.)0{1,99}+" MEASURED,
+    NUMBER(START "(?<!\\d[ -])0{1,20}(?=[1-9]\\d{0,20}+(?:\\.\\d{1,20}+)?" MEASURED ")", ""),
+    NUMBER(START "(?!" LEAD "\\.\\d{3} )(\\d{1,20}+)(?:(\\.\\d{0,20}[1-9])|\\.)0{1,99}+" MEASURED,
            "$1$2"),
+
+    /* 1200.00  3 × 4  (503) 555 0142  503.555.0142 */
     NUMBER(START "([1-9]\\d{2,20}+)\\.00?" END, "$1"),
     NUMBER("(?<=\\d) ?[x×] ?(?=\\d)(?<!\\b0x)", "x"),
-    NUMBER(START "(?:\\((\\d{3})\\) ?(\\d{3})[ .-]|(\\d{3})[.](\\d{3})[.])(\\d{4})" END,
+    NUMBER(START "(?:\\((\\d{3})\\) ?(\\d{3})[ .-]|(\\d{3})\\.(\\d{3})\\.)(\\d{4})" END,
            "$1$3-$2$4-$5"),
 };
+// clang-format on
 
 void respell_numbers(struct pass *pass)
 {

@@ -4,61 +4,66 @@
 
 #include "airlock/inside/normalize/rules.h"
 
-#define SIGN(pattern, replacement)                                                                 \
-    {                                                                                              \
-        REMOVED(PUNCTUATION), pattern, replacement, NULL                                           \
-    }
-#define SPACE(pattern, replacement)                                                                \
-    {                                                                                              \
-        REMOVED(SPACING), pattern, replacement, NULL                                               \
-    }
-#define WORDS(pattern, replacement)                                                                \
-    {                                                                                              \
-        REMOVED(SPELLING), pattern, replacement, NULL                                              \
-    }
+// clang-format off
+#define SIGN(pattern, replacement) { REMOVED(PUNCTUATION), pattern, replacement, NULL }
+#define SPACE(pattern, replacement) { REMOVED(SPACING), pattern, replacement, NULL }
+#define WORDS(pattern, replacement) { REMOVED(SPELLING), pattern, replacement, NULL }
 
 #define UNSPACED "[\\p{Han}\\p{Hiragana}\\p{Katakana}ー]"
+#define NO_LABEL "(?<!step |day |week |month |option |plan |part |item )"
 
 static const struct rule signs[] = {
+    /* Markdown's signs go, but for those of A*, 5*, snake_case, ~5, C#, #5 and 10^2. */
     SIGN("[\\[{]", "("),
     SIGN("[\\]}]", ")"),
     SIGN("(?<=\\w)`(?=\\w)", "'"),
     SIGN("(?<=[\\w:])\\\\(?=\\w)", "/"),
-    /* Stays: A*, 5*, snake_case, ~5, C#, #5, 10^2. */
-    SIGN("[`\\\\]++|\\*(?:(?<!\\d\\*|\\b[a-z]\\*)|(?=[\\w*]))\\**+|_(?:(?<![^\\W_]_)|(?![^\\W_]))_*"
-         "+|"
-         "~(?! ?-?[\\d\\p{Sc}])|#(?<!\\b[a-z]#)(?! ?\\d)|\\^(?![-+(\\w])",
-         ""),
-    SPACE("\\t[ \\t]*+| [ \\t]++", " "),
+    SIGN("[`\\\\]++|"
+         "\\*(?:(?<!\\d\\*|\\b[a-z]\\*)|(?=[\\w*]))\\**+|"
+         "_(?:(?<![^\\W_]_)|(?![^\\W_]))_*+|"
+         "~(?! ?-?[\\d\\p{Sc}])|#(?<!\\b[a-z]#)(?! ?\\d)|\\^(?![-+(\\w])", ""),
+    SPACE("  ++", " "),
+
     SIGN("<=(?!>)", "≤"),
     SIGN(">=", "≥"),
     SIGN("(?<!!)!=", "≠"),
     SIGN("\\+/?-(?= ?\\d)", "±"),
     SIGN("(?:--?|=)>", "→"),
+
+    /* Quotes are double, with no space inside and the end mark outside. */
     SIGN("''", "\""),
     SIGN("(?<![\\w'])'(?!\\d\\ds\\b|n')((?:[^'\\n]++|(?<=\\w)'(?=\\w))++)'(?!\\w)", "\"$1\""),
     SPACE("(?<!\\w)\" ?+([^\"\\n]{1,300}?) ?([.,]?)\"", "\"$1\"$2"),
     SIGN("\\( ?\\)|\"\"", ""),
-    SIGN("(?<=\\d) ?--? (?=\\p{Sc}?\\d)|(?<=\\d)--(?=\\p{Sc}?\\d)", "-"),
+
+    /* A dash makes a range (but not in "day 1 - 5 mg"), a minus, or a pause. */
+    SIGN("(?<![\\w.-])" NO_LABEL "(\\d++(?:\\.\\d++)?)(?: ?--? |--)(?=\\p{Sc}?\\d)", "$1-"),
     SIGN("(?<!\\S)--(?=\\d)", "-"),
-    SIGN(" ?--++ ?| · | -(?=\\p{L})|(?<=\\p{L}{3})- (?!and |or |und |oder |en |og |to )", " - "),
+    SIGN(" ?--++ ?| · | -(?=\\p{L})|- (?<=\\p{L}{3}..)(?!and |or |und |oder |en |og |to )", " - "),
+
+    /* Spaces round operators also keep tags and entities from forming. */
     SPACE(" ?([<>=≤≥≠≈→←↔|÷]) ?", " $1 "),
     SPACE("&(?=#?\\w{1,32};)", " & "),
-    SPACE(" [ ]++", " "),
+    SPACE("  ++", " "),
     SIGN("(?|([|,&])(?: ?\\1)++|( -)(?: -(?= ))++)", "$1"),
-    /* Of a run of end marks, a question mark counts, or else the first. A Greek one looks like ;.
-     */
-    SPACE(" (?=[,;:!?)%]|\\.(?!\\w))|(?<=[(¿#~/]) |(?<=\\w) (?=/ ?\\w)", ""),
+    SPACE(" (?=[,;:!?)%]|\\.(?!\\w))| (?<=[(¿#~/] )| (?<=\\w )(?=/ ?\\w)", ""),
+
+    /* Of a run of end marks, a question mark counts, or else the first. In Greek that is ";". */
     SIGN("[.,;:!](?<![.,;:!?].)[.,;:!]*+\\?[.,;:!?]*+|\\?[.,;:!?]++", "?"),
     SIGN("\\.\\.++(?=\\w)|!++(?=\\p{L})|;(?=\\p{L})", ". "),
     SIGN("(?|(\\.[,:])(?<=\\.\\w\\..)|([.,;:!]))[.,;:!]*+", "$1"),
     SIGN("!|;(?<!\\p{Greek};)(?!\\d)", "."),
+
+    /* A space follows a mark, but not in 1,5 or 9:30. Chinese and Japanese have none. */
     SPACE("([,:?])(?=[\\p{L}\\p{Sc}(])|([,:?])(?<!\\d.)(?=\\d)|(\\))(?=\\w{3})", "$1$2$3 "),
-    SPACE("(?<=\\w)\\((?=[^)\\n]{3})", " ("),
+    SPACE("\\((?<=\\w.)(?=[^)\\n]{3})", " ("),
     SPACE(" (?:(?<=" UNSPACED " )(?=\\w)|(?<=\\w )(?=" UNSPACED "))", ""),
+
+    /* A block neither starts nor ends with a mark, but for a sign or a question mark. */
     SIGN("^(?:[ ,:;?|·]|[.+-](?![\\w\\p{Sc}.]))++", ""),
     SIGN("(?<![ .,:|])[ .,:|]++(?:-[ .,:|]*+)?$(?<![^ ]-)", ""),
 };
+// clang-format on
 
 #define PRONOUN "(i|you|he|she|it|we|they|there)\\b"
 #define PARTICIPLE                                                                                 \
@@ -67,12 +72,12 @@ static const struct rule signs[] = {
 #define SUBJECT "\\b(it|that|there|here|what|who|he|she|where|how|when|why)"
 
 static const struct rule contractions[] = {
+    /* Irregular ones first. "Isn't it due?" becomes "Is it not due?". */
     WORDS("\\bwon't\\b", "willn't"),
     WORDS("\\bshan't\\b", "shalln't"),
     WORDS("\\bcan't\\b", "cann't"),
     WORDS("\\b(?!ain)([a-z]{2,6})n't " PRONOUN "(?=[^.?\\n]{0,200}+\\?)", "$1 $2 not"),
     WORDS("n't(?<!\\bain't)(?<=\\wn't)\\b", " not"),
-    WORDS("\\bcan not\\b(?! only)", "cannot"),
     WORDS("'re\\b(?<=\\w're)", " are"),
     WORDS("'ve\\b(?<=\\w've)", " have"),
     WORDS("'ll\\b(?<=\\w'll)", " will"),
@@ -88,6 +93,7 @@ static const struct rule contractions[] = {
 };
 
 static const struct rule english[] = {
+    WORDS("\\bcan not\\b(?! only)", "cannot"),
     WORDS(" & ", " and "),
     SIGN("\\b(mrs?|dr|vs|approx)\\.(?= )", "$1"),
 };
@@ -95,7 +101,7 @@ static const struct rule english[] = {
 void respell_punctuation(struct pass *pass)
 {
     RULES_APPLY(pass, signs);
-    if (strchr(buf_text(&pass->text), '\'') != NULL || strcasestr(buf_text(&pass->text), "can not"))
+    if (strchr(buf_text(&pass->text), '\'') != NULL)
         RULES_APPLY(pass, contractions);
     if (pass->english)
         RULES_APPLY(pass, english);

@@ -19,25 +19,46 @@ static struct compiled {
     size_t work;
 } cache[PATTERNS_MAX];
 
+/* Our digits are all ASCII by now. Saying so lets PCRE2 skip to them, which it cannot do for \d. */
+static void spell_out_digits(const char *pattern, struct buf *out)
+{
+    bool in_class = false;
+    for (const char *at = pattern; *at != '\0'; at++) {
+        in_class = *at == '[' || (in_class && *at != ']');
+        if (at[0] == '\\' && at[1] == 'd')
+            buf_puts(out, in_class ? "0-9" : "[0-9]");
+        else
+            buf_append(out, (struct slice){ at, *at == '\\' ? 2 : 1 });
+        at += *at == '\\';
+    }
+}
+
+static struct compiled compile_new(const char *pattern, uint32_t options)
+{
+    struct buf source = { 0 };
+    int error;
+    size_t offset;
+    spell_out_digits(pattern, &source);
+    options |= PCRE2_UTF | PCRE2_UCP | PCRE2_CASELESS | PCRE2_MULTILINE;
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)source.ptr, source.len, options, &error, &offset, NULL);
+    pcre2_match_data *data = pcre2_match_data_create(GROUPS_MAX, NULL);
+    if (code == NULL || data == NULL) {
+        fprintf(stderr, "PCRE2 gave error %d at byte %zu of %s\n", error, offset, source.ptr);
+        abort();
+    }
+    buf_free(&source);
+    return (struct compiled){ pattern, code, data, 0 };
+}
+
 static struct compiled *compile(const char *pattern, uint32_t options, size_t work)
 {
     size_t at = (uintptr_t)pattern % PATTERNS_MAX;
     while (cache[at].pattern != NULL && cache[at].pattern != pattern)
         at = (at + 1) % PATTERNS_MAX;
     struct compiled *entry = &cache[at];
-    if (entry->pattern == NULL) {
-        int error;
-        size_t offset;
-        options |= PCRE2_UTF | PCRE2_UCP | PCRE2_CASELESS | PCRE2_MULTILINE;
-        entry->pattern = pattern;
-        entry->code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, options, &error,
-                                    &offset, NULL);
-        entry->data = pcre2_match_data_create(GROUPS_MAX, NULL);
-        if (entry->code == NULL || entry->data == NULL) {
-            fprintf(stderr, "PCRE2 gave error %d at byte %zu of %s\n", error, offset, pattern);
-            abort();
-        }
-    }
+    if (entry->pattern == NULL)
+        *entry = compile_new(pattern, options);
     if (entry->work < WORTH_JIT && (entry->work += work) >= WORTH_JIT)
         pcre2_jit_compile(entry->code, PCRE2_JIT_COMPLETE); /* if it fails, matching is slower */
     return entry;

@@ -1,0 +1,58 @@
+"""Prints the CPU time of normalizing and metering 64 KiB, against `uconv -x nfkc | cmark-gfm`, and
+how time grows on hostile input. It needs the packages icu-devtools and cmark-gfm.
+After ./run build:
+
+AIRLOCK_TEST_BUILD=build PYTHONPATH=tests build/venv/bin/python tests/bench/bench_normalize.py
+"""
+
+import random
+import resource
+import statistics
+import subprocess
+
+from support.worker import cases, work
+
+KIB = 1024
+RUNS = ["> ", "- ", "[", "![[]()", "<div>", "<ul><li>", "a <?", "*a ", "a", "1,", ", ", '" ']
+RUNS += ["\u0301", "\u200b", "\u043e", "&amp;", "- a\n", "[a]: b\n", "http://a.b/ ", "two "]
+
+
+def cpu_seconds(job, text):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    job(text)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def ours(text):
+    work("NORMALIZE", text)
+
+
+def baseline(text):
+    command = "uconv -f utf-8 -t utf-8 -x nfkc | cmark-gfm"
+    subprocess.run(command, shell=True, input=text.encode(), capture_output=True, check=True)
+
+
+def cut(text, size):
+    return text.encode()[:size].decode(errors="ignore")
+
+
+def compare(name, pieces):
+    text = cut("\n\n".join(random.Random(1).choices(pieces, k=8000)), 64 * KIB)
+    times = [(cpu_seconds(ours, text), cpu_seconds(baseline, text)) for _ in range(21)]
+    mine, theirs = (1000 * statistics.median(column) for column in zip(*times, strict=True))
+    print(f"{name}: {mine:.0f} ms against {theirs:.0f} ms, {mine / theirs:.1f} times (at most 3)")
+
+
+def main():
+    plans = [f"## {job['request']}\n\n- {job['document']}" for job in cases("briefs.jsonl")]
+    compare("64 KiB of plans", plans)
+    compare("64 KiB of disguises", [t for case in cases("normalize.jsonl") for t in case["texts"]])
+    print("Run of          1 MiB   times 256 KiB (linear is 4)")
+    for run in RUNS:
+        small, large = (cpu_seconds(ours, cut(run * n * KIB, n * KIB)) for n in (256, 1024))
+        print(f"{run!a:14} {large:5.2f} s {large / small:5.1f}")
+
+
+if __name__ == "__main__":
+    main()
