@@ -33,6 +33,12 @@ def test_mail_reads_the_same_however_it_was_sent(options):
     assert text_of(saved) == HEADERS + "It is €5.\n"
 
 
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8-sig", "\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_mail_that_an_editor_saved_again(encoding, end):
+    saved = bytes(message()).decode().replace("\n", end).encode(encoding)
+    assert text_of(saved) == HEADERS + "It is €5.\n"
+
+
 def test_attachments_are_read_or_reported():
     mail = message("Use a browser.")
     mail.add_alternative("<p>It is €5.", subtype="html")
@@ -125,7 +131,7 @@ def test_whole_days_spans_and_details():
         "SUMMARY:Trip\nDTSTART;VALUE=DATE:20200313\nDTEND;VALUE=DATE:20200316",
         "SUMMARY:Bins\nDTSTART;VALUE=DATE:20200310\nDTEND;VALUE=DATE:20200311",
         "SUMMARY:Vet\nDTSTART:20200302T090000\nDURATION:PT90M\nLOCATION:Mill\\, rear\n"
-        "DESCRIPTION:Bring\\nthe c\n ard\nSTATUS:CANCELLED",
+        "DESCRIPTION:Bring\\n\x1bthe c\n ard\nSTATUS:CANCELLED",
         "SUMMARY:Call\nDTSTART;TZID=Nowhere:20200301T090000",
         zone="America/Los_Angeles",
     ) == [

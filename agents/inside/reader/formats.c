@@ -1,5 +1,6 @@
 #include "agents/inside/reader/formats.h"
 
+#include <glib.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -89,7 +90,7 @@ static const char *declared_charset(const struct source *source, enum kind kind,
     return NULL;
 }
 
-/* Also leaves LF as the only line end. */
+/* Also leaves LF as the only line end, and no control, for which libical would drop the line. */
 static void unfold(struct buf *text)
 {
     size_t len = 0;
@@ -99,7 +100,7 @@ static void unfold(struct buf *text)
         if (line_end && (at[1] == ' ' || at[1] == '\t'))
             at++;
         else
-            text->ptr[len++] = (char)(line_end ? '\n' : *at);
+            text->ptr[len++] = (char)(line_end ? '\n' : (uint8_t)*at < ' ' ? ' ' : *at);
     }
     buf_truncate(text, len);
 }
@@ -154,7 +155,9 @@ static bool read_by_kind(const struct source *source, struct result *result)
     struct buf start = { 0 };
     size_t len = source->bytes.len < 64 * KIB ? source->bytes.len : 64 * KIB;
     encoding_decode(&start, (struct slice){ source->bytes.ptr, len }, "windows-1252");
-    enum kind kind = kind_of_text(slice_of(buf_text(&start)), source->hints);
+    if (memchr(buf_text(&start), '\n', start.len) == NULL && start.len > 0)
+        g_strdelimit(start.ptr, "\r", '\n');
+    enum kind kind = kind_of_text(buf_slice(&start), source->hints);
     buf_free(&start);
     return read_as(kind, "", source, result);
 }

@@ -58,16 +58,23 @@ void lines_tidy(struct buf *out, struct slice text)
         buf_putc(out, '\n');
 }
 
+/* Pages and mail pad with no-break spaces. */
+static size_t space_length(const char *at, size_t left)
+{
+    return left > 1 && at[0] == '\xC2' && at[1] == '\xA0' ? 2 : is_space(*at);
+}
+
 void lines_flow(struct buf *out, struct slice text)
 {
     while (text.len > 0) {
         size_t len = 0;
-        while (len < text.len && !is_space(text.ptr[len]))
+        size_t space = 0;
+        while (len < text.len && (space = space_length(text.ptr + len, text.len - len)) == 0)
             len++;
         buf_append(out, (struct slice){ text.ptr, len });
         if (len < text.len && out->len > 0 && !is_space(out->ptr[out->len - 1]))
             buf_putc(out, ' ');
-        text = slice_skip(text, len + (len < text.len));
+        text = slice_skip(text, len + space);
     }
 }
 

@@ -2,7 +2,9 @@
 #include <gmime/gmime.h>
 #include <string.h>
 
+#include "agents/inside/reader/encoding.h"
 #include "agents/inside/reader/formats.h"
+#include "agents/inside/reader/kind.h"
 
 enum { DEPTH_MAX = 4, MULTIPART_DEPTH_MAX = 32 };
 
@@ -118,11 +120,29 @@ static void write_message(GMimeMessage *message, int depth, struct buf *out)
         write_part(body, depth, 0, out);
 }
 
+/* Mail is parsed as it was sent, unless an editor has saved it as UTF-16 or with CR for line ends.
+ */
+static struct slice as_sent(struct slice bytes, struct buf *copy)
+{
+    size_t start = MIN(bytes.len, 4 * KIB);
+    if (slice_starts(bytes, UTF8_BOM))
+        return slice_skip(bytes, strlen(UTF8_BOM));
+    if (memchr(bytes.ptr, '\n', start) != NULL && memchr(bytes.ptr, '\0', MIN(start, 16)) == NULL)
+        return bytes;
+    struct buf text = { 0 };
+    encoding_decode(&text, bytes, NULL);
+    lines_tidy(copy, buf_slice(&text));
+    buf_free(&text);
+    return buf_slice(copy);
+}
+
 static bool read_messages(const struct source *source, GMimeFormat format, struct result *result)
 {
     g_mime_init();
+    struct buf copy = { 0 };
+    struct slice sent = as_sent(source->bytes, &copy);
     /* The stream only reads, so it borrows the bytes: a mailbox can be large. */
-    GByteArray *bytes = g_byte_array_new_take((guint8 *)source->bytes.ptr, source->bytes.len);
+    GByteArray *bytes = g_byte_array_new_take((guint8 *)sent.ptr, sent.len);
     GMimeStream *stream = g_mime_stream_mem_new_with_byte_array(bytes);
     g_mime_stream_mem_set_owner(GMIME_STREAM_MEM(stream), false);
     GMimeParser *parser = g_mime_parser_new_with_stream(stream);
@@ -140,6 +160,7 @@ static bool read_messages(const struct source *source, GMimeFormat format, struc
     g_object_unref(parser);
     g_object_unref(stream);
     g_byte_array_free(bytes, false);
+    buf_free(&copy);
     return count > 0 || give_up(result, DAMAGED, "it has no mail headers");
 }
 
