@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from support.documents import pdf, png, render, scan, text_at, typeset
+from support.household import SCHEDULE
 from support.reader import needs_tesseract, problem_of, text_of
 
 SLIP = (400, 110)
@@ -55,6 +56,13 @@ def test_a_scan_keeps_each_value_with_its_name(slip):
         assert "check figures" in note and "Ferritin 11" in lines
         for line, (name, value) in zip(lines, RESULTS, strict=True):
             assert line.startswith(name) and line.endswith((value, "(?)"))
+
+
+@needs_tesseract
+def test_a_table_photographed_sideways_keeps_its_rows():
+    rows = typeset(SCHEDULE[-6:], top=130)
+    text = text_of(png(scan(pdf(rows, size=(420, 150), rotate=90))))
+    assert "Contents €45,000 €250" in text.replace("(?)", "")
 
 
 @needs_tesseract

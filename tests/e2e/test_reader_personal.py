@@ -33,7 +33,9 @@ def test_mail_reads_the_same_however_it_was_sent(options):
     assert text_of(saved) == HEADERS + "It is €5.\n"
 
 
-@pytest.mark.parametrize(("encoding", "end"), [("utf-8-sig", "\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("utf-8-sig", "\n"), ("utf-16", "\r\n"), ("utf-8", "\r")]
+)
 def test_mail_that_an_editor_saved_again(encoding, end):
     saved = bytes(message()).decode().replace("\n", end).encode(encoding)
     assert text_of(saved) == HEADERS + "It is €5.\n"
@@ -148,9 +150,17 @@ def test_an_old_series_is_listed_round_today():
     assert f"{date(YEAR, 7, 4):%Y-%m-%d %a}, all day: Birthday" in lines
 
 
-def test_an_endless_rule_is_cut_short_and_says_so():
+def test_a_counted_rule_with_extra_and_removed_days():
+    assert dated_lines(
+        f"UID:a\nSUMMARY:Rent\nDTSTART:{YEAR}0131T090000\nRRULE:FREQ=MONTHLY;COUNT=3\n"
+        f"EXDATE;VALUE=DATE:{YEAR}0331\nRDATE:{YEAR}0601T090000"
+    ) == [f"{date(YEAR, *day):%F %a} 09:00: Rent" for day in [(1, 31), (5, 31), (6, 1)]]
+
+
+@pytest.mark.parametrize("rule", ["HOURLY", "SECONDLY;BYMONTH=2;BYMONTHDAY=30"])
+def test_an_endless_rule_is_cut_short_and_says_so(rule):
     start = f"DTSTART:{date.today():%Y%m%d}T000000Z"
-    text = text_of(calendar(f"SUMMARY:Tick\n{start}\nRRULE:FREQ=SECONDLY"))
+    text = text_of(calendar(f"SUMMARY:Tick\n{start}\nRRULE:FREQ={rule}"))
     assert text.count("Tick") < 6000 and "not all of its dates are listed" in text
 
 

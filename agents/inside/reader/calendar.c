@@ -166,9 +166,11 @@ static bool follow_rule(struct diary *diary, const struct event *event,
         if (until.is_date)
             until = (icaltimetype){ until.year, until.month, until.day, 23, 59, 59, 0, 0, NULL };
         last = MIN(last, zone_instant(event->zone, until));
-        rule.until = icaltime_null_time();
     }
-    icalrecur_iterator *iterator = icalrecur_iterator_new(rule, event->start);
+    /* Only so that the search for a date that never comes has an end. */
+    rule.until = icaltime_from_timet_with_zone(last + 2 * DAY, event->start.is_date, NULL);
+    bool ticking = rule.freq == ICAL_SECONDLY_RECURRENCE || rule.freq == ICAL_MINUTELY_RECURRENCE;
+    icalrecur_iterator *iterator = ticking ? NULL : icalrecur_iterator_new(rule, event->start);
     if (iterator == NULL)
         return false;
     bool ended = false;

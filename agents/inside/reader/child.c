@@ -11,6 +11,8 @@
 #include "base/files.h"
 #include "base/process.h"
 
+enum { TICK_MS = 500 };
+
 int child_input(struct slice bytes)
 {
     int fd = memfd_create("input", MFD_CLOEXEC);
@@ -36,14 +38,26 @@ static bool start(const struct child *child, int output, int errors, pid_t *pid)
     return ok;
 }
 
+static int64_t waited_ms;
+
+int child_seconds_waited(void)
+{
+    return (int)(waited_ms / 1000);
+}
+
+/* Time is counted in ticks, so a spell in which the cell or the machine stood still counts as one.
+ */
 static int collect(const struct child *child, int fd, struct buf *output)
 {
-    int64_t deadline = clock_ms() + (int64_t)child->seconds * 1000;
+    int64_t allowed_ms = waited_ms + (int64_t)child->seconds * 1000;
     for (size_t before = output->len; output->len - before <= child->output_max;) {
-        struct pollfd watched = { .fd = fd, .events = POLLIN };
-        if (clock_ms() >= deadline)
+        if (waited_ms >= allowed_ms)
             return CHILD_TOO_SLOW;
-        if (poll(&watched, 1, clock_until(deadline)) <= 0)
+        int64_t start_ms = clock_ms();
+        int ready = poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, TICK_MS);
+        int64_t passed_ms = clock_ms() - start_ms;
+        waited_ms += passed_ms < TICK_MS ? passed_ms : TICK_MS;
+        if (ready <= 0)
             continue;
         ssize_t got = read(fd, buf_reserve(output, 64 * KIB), 64 * KIB);
         buf_commit(output, got > 0 ? (size_t)got : 0);

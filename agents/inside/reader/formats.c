@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "agents/inside/reader/child.h"
 #include "agents/inside/reader/encoding.h"
 #include "agents/inside/reader/kind.h"
-#include "base/clock.h"
 #include "base/utf8.h"
 
 #define MARKUP_MAX (64 * MIB)
@@ -19,10 +19,7 @@ bool result_fits(struct result *result)
 
 int seconds_left(void)
 {
-    static int64_t deadline;
-    if (deadline == 0)
-        deadline = clock_ms() + (READING_SECONDS - 20) * 1000;
-    return clock_until(deadline) / 1000;
+    return READING_SECONDS - 20 - child_seconds_waited();
 }
 
 static bool read_text(const struct source *source, struct result *result)

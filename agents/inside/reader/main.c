@@ -39,7 +39,7 @@ static bool parse_options(int argc, char **argv, struct source *source, bool *on
 /* Children inherit these. A limit that the cell has set lower already stays as it is. */
 static void limit_self(void)
 {
-    setrlimit(RLIMIT_CPU, &(struct rlimit){ READING_SECONDS, READING_SECONDS });
+    setrlimit(RLIMIT_CPU, &(struct rlimit){ READING_SECONDS + 10, READING_SECONDS + 10 });
     setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
 #ifndef AIRLOCK_SANITIZE /* ASan reserves terabytes */
     setrlimit(RLIMIT_DATA, &(struct rlimit){ 1536 * MIB, 1536 * MIB });

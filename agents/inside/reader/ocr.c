@@ -1,19 +1,11 @@
 #include "agents/inside/reader/ocr.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "agents/inside/reader/child.h"
-#include "base/utf8.h"
+#include "agents/inside/reader/ocr_words.h"
 
-enum { LANGUAGES_MAX = 3, SURE_PERCENT = 70, PROSE_WORDS_PER_LINE = 8 };
-enum { COLUMN_LINE = 4, COLUMN_WORD, COLUMN_CONFIDENCE = 10, COLUMN_TEXT };
-
-struct attempt {
-    struct buf text;
-    size_t lines, words, sure_words, sure_letters;
-};
-
+enum { LANGUAGES_MAX = 3, PROSE_WORDS_PER_LINE = 8 };
 /* "deu+eng": those installed, since a household installs the ones that it needs. Each costs time,
  * so past a few only English is used. Empty if there is no tesseract. */
 static const char *languages(void)
@@ -45,31 +37,7 @@ bool ocr_installed(void)
     return languages()[0] != '\0';
 }
 
-static void add_word(struct attempt *attempt, struct slice line)
-{
-    struct slice columns[COLUMN_TEXT + 1];
-    for (size_t i = 0; i < COUNT(columns); i++)
-        if (!slice_split(&line, '\t', &columns[i]))
-            return;
-    struct slice word = slice_trim(columns[COLUMN_TEXT]);
-    if (columns[0].ptr[0] != '5' || word.len == 0) /* other levels are blocks and lines */
-        return;
-    if (word_in(columns[COLUMN_WORD], "1")) {
-        lines_break(&attempt->text, word_in(columns[COLUMN_LINE], "1") ? 2 : 1);
-        attempt->lines++;
-    }
-    lines_flow(&attempt->text, slice_of(" "));
-    buf_append(&attempt->text, word);
-    attempt->words++;
-    if (strtol(columns[COLUMN_CONFIDENCE].ptr, NULL, 10) >= SURE_PERCENT) {
-        attempt->sure_words++;
-        attempt->sure_letters += utf8_count(word);
-    } else {
-        buf_puts(&attempt->text, "(?)");
-    }
-}
-
-static int recognize(int picture, const char *layout, struct attempt *attempt)
+static int recognize(int picture, const char *layout, struct words *words)
 {
     const char *argv[] = { "tesseract", "stdin", "stdout", "-l", languages(),
                            "--psm",     layout,  "tsv",    NULL };
@@ -77,29 +45,33 @@ static int recognize(int picture, const char *layout, struct attempt *attempt)
     int status =
         child_run(&(struct child){ argv, picture, READING_TEXT_MAX, seconds_left() }, &table, NULL);
     for (struct slice rest = buf_slice(&table), line; slice_split(&rest, '\n', &line);)
-        add_word(attempt, line);
+        words_add(words, line);
     buf_free(&table);
     return status;
 }
 
-/* Layout analysis turns a page upright and follows columns, but it also parts a table's names from
- * their values. So what has short lines is read again row by row, and that wins unless worse. */
+/* Layout analysis turns a page upright and follows columns, but it parts a table's names from their
+ * values and may miss a lone figure. So what has short lines is read again row by row; where that
+ * fails, as on a photo held sideways, the rows are put together from where the words lie. */
 bool ocr_read(struct slice picture, struct result *result)
 {
     if (!ocr_installed())
         return give_up(result, NEEDS_TESSERACT, "");
-    struct attempt analysed = { 0 }, by_rows = { 0 }, *best = &analysed;
+    struct words analysed = { 0 }, by_rows = { 0 }, *best = &analysed;
     int fd = child_input(picture);
     int status = recognize(fd, "1", &analysed);
-    if (status == 0 && analysed.words < analysed.lines * PROSE_WORDS_PER_LINE &&
-        recognize(fd, "6", &by_rows) == 0 && by_rows.sure_letters * 10 >= analysed.sure_letters * 9)
+    bool table = analysed.count < analysed.line_count * PROSE_WORDS_PER_LINE;
+    if (status == 0 && table && recognize(fd, "6", &by_rows) == 0 &&
+        by_rows.sure_letters * 10 >= analysed.sure_letters * 9)
         best = &by_rows;
+    else if (table)
+        words_join_rows(&analysed);
     close(fd);
     /* Leaves and brickwork give a few doubtful letters. */
-    if (status == 0 && best->sure_letters >= 4 && best->sure_words * 4 >= best->words)
-        buf_append(&result->text, buf_slice(&best->text));
-    buf_free(&analysed.text);
-    buf_free(&by_rows.text);
+    if (status == 0 && best->sure_letters >= 4 && best->sure * 4 >= best->count)
+        words_write(best, &result->text);
+    words_free(&analysed);
+    words_free(&by_rows);
     if (status < 0)
         return give_up(result, TOO_LARGE, "reading it took too long");
     return status == 0 || give_up(result, DAMAGED, "the picture could not be opened");

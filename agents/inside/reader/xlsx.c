@@ -150,19 +150,17 @@ static void write_row(const struct workbook *book, const xmlNode *node)
 {
     struct row row = { .out = &book->package->result->text };
     struct buf text = { 0 };
-    size_t next = 0;
+    size_t next = 0, added = 0;
     for (const xmlNode *cell = node->children; cell != NULL; cell = cell->next) {
         if (!xml_is(cell, "c") || !result_fits(book->package->result))
             continue;
         size_t column = column_of(cell, next);
-        for (; next <= column && next < COLUMNS_MAX; next++) {
-            if (book->hidden_columns[next])
-                continue;
-            buf_truncate(&text, 0);
-            if (next == column)
-                put_cell(&text, book, cell);
-            row_add(&row, buf_slice(&text));
-        }
+        next = column + 1;
+        buf_truncate(&text, 0);
+        put_cell(&text, book, cell);
+        for (; text.len > 0 && added <= column && added < COLUMNS_MAX; added++)
+            if (!book->hidden_columns[added])
+                row_add(&row, added == column ? buf_slice(&text) : slice_of(""));
     }
     row_end(&row);
     buf_free(&text);
