@@ -80,7 +80,7 @@ def test_a_letter_reads_the_same_however_it_was_saved(form):
 def excel(first_cell, day, **options):
     cells = first_cell + cell(day, 1, 'r="C1"') + cell(day + 0.78125, 2) + cell(0.1 + 0.2)
     cells += cell(1200.5, 3) + cell(0.25, 4) + cell(1.5, 5) + cell(7, 6) + '<c t="b"><v>1</v></c>'
-    formats = [14, "dd/mm/yy\\ hh:mm", "#,##0.00\\ [$€-407];[Red]0", 9, "[h]:mm", '0" days"']
+    formats = [14, "dd/mm/yy\\ hh:mm", "#,##0.00\\ [$€-407];[Red]0", 9, "[h]:mm", '0" days"_€']
     return xlsx({"Trip": f"<row>{cells}</row>"}, formats, **options)
 
 
@@ -129,7 +129,8 @@ def test_a_formula_gives_its_value_or_else_itself():
 UNSEEN_RUNS = ["<vanish/>", '<color w:val="FFFFFF"/>', '<sz w:val="2"/>', '<rStyle w:val="h"/>']
 WITH_SECRETS = {
     "docx": docx(
-        f"<p>{run('Seen', '<vanish w:val=%r/>' % '0')}"
+        "<p>"
+        + run("Seen", '<vanish w:val="0"/>')
         + "".join(run("SECRET", properties) for properties in UNSEEN_RUNS)
         + '<r><commentReference w:id="0"/></r></p>',
         styles='<style w:styleId="g"><rPr><vanish/></rPr></style>'

@@ -91,7 +91,8 @@ def test_json_has_one_layout_and_keeps_its_numbers():
 
 def test_html_keeps_its_structure():
     page = """<!DOCTYPE html><title>Cover</title><script>no()</script><h2>Caf&eacute;</h2>
-        <p>Up &nbsp; to<b> 10<sup>9</sup></b> on the 4<sup>th</sup><br>next<ol start=3><li>a<li><p>b</ol>
+        <p>Up &nbsp; to<b> 10<sup>9</sup></b> on the 4<sup>th</sup><br>next
+        <ol start=3><li>a<li><p>b</ol>
         <table><tr><th colspan=2>Item<th>Cost<tr><td>Tea<td><td>5</table><pre>a\n  b</pre>"""
     assert text_of(page, name="named-wrongly.pdf") == (
         "Title: Cover\n\n## Café\n\nUp to 10^9 on the 4th\nnext\n\n3. a\n4. b\n\n"

@@ -34,10 +34,6 @@ static icalproperty *first(icalcomponent *component, icalproperty_kind kind)
     return icalcomponent_get_first_property(component, kind);
 }
 
-#define EACH_PROPERTY(property, component, kind)                                                   \
-    for (icalproperty *property = first(component, kind); (property) != NULL;                      \
-         (property) = icalcomponent_get_next_property(component, kind))
-
 /* As written: libical's own getters apply zones that it may not know. */
 static icaltimetype time_in(icalproperty *property)
 {
@@ -188,16 +184,19 @@ static bool follow_rule(struct diary *diary, const struct event *event,
 static void add_series(struct diary *diary, struct event *event)
 {
     struct entry opening = entry_at(event, zone_instant(event->zone, event->start));
+    icalcomponent *component = event->component;
     struct buf line = { 0 };
     buf_puts(&line, event->words);
     event->words = describe(diary, event, false);
-    EACH_PROPERTY(property, event->component, ICAL_EXDATE_PROPERTY)
-    skip_named(diary, event, property);
+    for (icalproperty *property = first(component, ICAL_EXDATE_PROPERTY); property != NULL;
+         property = icalcomponent_get_next_property(component, ICAL_EXDATE_PROPERTY))
+        skip_named(diary, event, property);
     add_occurrence(diary, event, event->start, opening.start);
-    EACH_PROPERTY(property, event->component, ICAL_RDATE_PROPERTY)
-    add_occurrence(diary, event, time_in(property), instant_in(event, property));
-    EACH_PROPERTY(property, event->component, ICAL_RRULE_PROPERTY)
-    {
+    for (icalproperty *property = first(component, ICAL_RDATE_PROPERTY); property != NULL;
+         property = icalcomponent_get_next_property(component, ICAL_RDATE_PROPERTY))
+        add_occurrence(diary, event, time_in(property), instant_in(event, property));
+    for (icalproperty *property = first(component, ICAL_RRULE_PROPERTY); property != NULL;
+         property = icalcomponent_get_next_property(component, ICAL_RRULE_PROPERTY)) {
         put_field(&line, "; rule: ", icalproperty_get_value_as_string(property));
         if (!follow_rule(diary, event, icalproperty_get_rrule(property)))
             buf_puts(&line, " (not all of its dates are listed)");

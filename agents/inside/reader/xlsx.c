@@ -59,7 +59,9 @@ static char *bare_format(const char *code, struct arena *arena)
 {
     char *bare = arena_alloc(arena, strlen(code) + 1), *to = bare, closer = '\0';
     for (const char *at = code; *at != '\0'; at++) {
-        bool literal = closer != '\0' || (at > code && strchr("\\_*", at[-1]) != NULL);
+        bool literal = closer != '\0' || (at > code && strchr("\\*", at[-1]) != NULL);
+        if (closer == '\0' && at > code && at[-1] == '_')
+            continue; /* a space as wide as this character */
         if (*at == closer)
             closer = '\0';
         else if (!literal && (*at == '"' || (*at == '[' && !strchr("hHsS", at[1]))))
