@@ -7,6 +7,6 @@ add_subdirectory(builtin)
 # Untrusted, inside them.
 add_subdirectory(inside/reader)
 add_subdirectory(inside/index)
-add_subdirectory(inside/files)
 add_subdirectory(inside/importer)
 add_subdirectory(inside/assistant)
+add_subdirectory(inside/files)

@@ -64,7 +64,9 @@ def main():
         small, large = (measure(Path(root) / str(count), count) for count in [1000, 10000])
     print(f"{'':24}{'1,000':>10}{'10,000':>10}  growth")
     for name, took in large.items():
-        print(f"{name:24}{small[name] * 1000:7.0f} ms{took * 1000:7.0f} ms{took / small[name]:7.1f}x")
+        print(
+            f"{name:24}{small[name] * 1000:7.0f} ms{took * 1000:7.0f} ms{took / small[name]:7.1f}x"
+        )
     for ours, baseline in [
         ("search, rare word", "ripgrep, rare word"),
         ("search, common word", "ripgrep, common word"),

@@ -1,2 +1,2 @@
-add_library(file_tools STATIC browse.c pages.c paths.c read.c scratch.c)
-target_link_libraries(file_tools PUBLIC file_index reading)
+target_sources(tools PRIVATE browse.c file_tools.c paths.c read.c scratch.c)
+target_link_libraries(tools PUBLIC file_index)

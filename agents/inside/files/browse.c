@@ -1,11 +1,9 @@
 /* Listing and searching. Both go by the index, which has no hidden name in it. */
 #include <string.h>
 
-#include "agents/inside/files/pages.h"
 #include "agents/inside/files/paths.h"
 #include "agents/inside/index/search.h"
 #include "base/files.h"
-#include "base/utf8.h"
 
 enum { HITS_MAX = 30 };
 
@@ -20,17 +18,17 @@ static size_t common_folder(struct paths files)
     return len;
 }
 
-static void list_file(struct file_call *call, const char *path, struct buf *lines)
+static void list_file(const char *path, struct buf *lines)
 {
-    utf8_repair(lines, slice_of(path));
-    if (database_do(&call->index, "SELECT 1 FROM files WHERE path = ? AND problem != ''", "t",
+    buf_puts(lines, path);
+    if (database_do(files_index(), "SELECT 1 FROM files WHERE path = ? AND problem != ''", "t",
                     path))
         buf_puts(lines, " (cannot be read)");
     buf_putc(lines, '\n');
 }
 
 /* Each folder below the common one gets one line. */
-static void list_briefly(struct file_call *call, struct paths files, struct buf *lines)
+static void list_briefly(struct paths files, struct buf *lines)
 {
     size_t base = common_folder(files);
     for (size_t i = 0, next = 1; i < files.count; i = next++) {
@@ -39,31 +37,31 @@ static void list_briefly(struct file_call *call, struct paths files, struct buf 
         while (len > 0 && next < files.count && strncmp(files.items[next], path, len) == 0)
             next++;
         if (next == i + 1) {
-            list_file(call, path, lines);
+            list_file(path, lines);
             continue;
         }
-        utf8_repair(lines, (struct slice){ path, len });
+        buf_append(lines, (struct slice){ path, len });
         buf_printf(lines, " (folder of %zu files)\n", next - i);
     }
 }
 
-static void list_all(struct file_call *call, struct paths files)
+static void list_all(struct tool_call *call, struct paths files)
 {
     struct buf lines = { 0 };
-    for (size_t i = 0; i < files.count && lines.len <= pages_room(call); i++)
-        list_file(call, files.items[i], &lines);
-    if (lines.len > pages_room(call)) {
+    for (size_t i = 0; i < files.count && lines.len <= files_room(call); i++)
+        list_file(files.items[i], &lines);
+    if (lines.len > files_room(call)) {
         buf_truncate(&lines, 0);
         size_t shared = 0;
         while (shared < files.count && !path_within(files.items[shared], SCRATCH))
             shared++;
         if (shared > 0)
-            list_briefly(call, (struct paths){ files.items, shared }, &lines);
+            list_briefly((struct paths){ files.items, shared }, &lines);
         if (shared < files.count)
-            list_briefly(call, (struct paths){ files.items + shared, files.count - shared },
+            list_briefly((struct paths){ files.items + shared, files.count - shared },
                          &lines);
     }
-    pages_show(call, buf_slice(&lines));
+    files_page(call, buf_slice(&lines));
     buf_free(&lines);
 }
 
@@ -80,31 +78,31 @@ static struct paths files_within(struct paths known, struct paths places, struct
     return files;
 }
 
-void files_list(struct file_call *call, const char *path)
+void files_list(struct tool_call *call)
 {
     struct paths known = paths_known(call), files = known;
-    path = paths_tidy(path, call->arena);
+    const char *path = paths_tidy(tool_text(call, "path"), call->arena);
     if (path[strspn(path, ".~*")] != '\0') {
         struct paths places = paths_match(known, path, true, call->arena);
         if (places.count == 0)
             places = paths_match(known, path, false, call->arena);
         files = files_within(known, places, call->arena);
     }
-    pages_report(call, PB__ACTIVITY__KIND__LISTED_FILES, path, "");
+    door_activity(PB__ACTIVITY__KIND__LISTED_FILES, path[0] ? path : "shared folders", "");
     if (known.count == 0) {
-        buf_puts(call->answer, "There are no files: no folder is shared, or all in it is hidden. "
+        buf_puts(&call->result, "There are no files: no folder is shared, or all in it is hidden. "
                                "The person can see why with: airlock files");
         return;
     }
     if (files.count == 0)
-        buf_puts(call->answer, "No files are in a folder of that name. All that there is:\n");
+        buf_puts(&call->result, "No files are in a folder of that name. All that there is:\n");
     list_all(call, files.count > 0 ? files : known);
 }
 
-static int64_t count_files(struct file_call *call, const char *sql)
+static int64_t count_files(const char *sql)
 {
-    sqlite3_stmt *row = database_query(&call->index, sql, "");
-    return database_step(&call->index, row) ? sqlite3_column_int64(row, 0) : 0;
+    sqlite3_stmt *row = database_query(files_index(), sql, "");
+    return database_step(files_index(), row) ? sqlite3_column_int64(row, 0) : 0;
 }
 
 static void list_hits(const Pb__FileHits *hits, struct buf *lines)
@@ -119,31 +117,34 @@ static void list_hits(const Pb__FileHits *hits, struct buf *lines)
     }
 }
 
-void files_search(struct file_call *call, const char *query)
+void files_search(struct tool_call *call)
 {
+    if (!tool_needs(call, "query"))
+        return;
+    const char *query = tool_text(call, "query");
     struct search search = { query, HITS_MAX, .loose = true };
-    const Pb__FileHits *hits = index_search(&call->index, &search, call->arena);
-    int64_t waiting = count_files(call, "SELECT count(*) FROM unindexed");
-    int64_t unread = hits->n_hits ? 0 : count_files(call, "SELECT sum(problem != '') FROM files");
+    const Pb__FileHits *hits = index_search(files_index(), &search, call->arena);
+    int64_t waiting = count_files("SELECT count(*) FROM unindexed");
+    int64_t unread = hits->n_hits ? 0 : count_files("SELECT sum(problem != '') FROM files");
     const char *note = "";
-    if (call->index.status != SQLITE_OK)
+    if (files_index()->status != SQLITE_OK)
         note = "The index could not be read, so nothing was searched. Run: airlock files";
     else if (waiting > 0)
         note = arena_printf(call->arena,
                             "The index is incomplete: %jd files were searched by name only. To "
                             "finish it, run: airlock files",
                             (intmax_t)waiting);
-    pages_report(call, PB__ACTIVITY__KIND__SEARCHED_FILES, query, note);
-    buf_printf(call->answer, "%s%s", note, note[0] ? "\n" : "");
+    door_activity(PB__ACTIVITY__KIND__SEARCHED_FILES, query, note);
+    buf_printf(&call->result, "%s%s", note, note[0] ? "\n" : "");
     if (unread > 0)
-        buf_printf(call->answer, "%jd files cannot be read, and were searched by name only.\n",
+        buf_printf(&call->result, "%jd files cannot be read, and were searched by name only.\n",
                    (intmax_t)unread);
-    if (call->index.status == SQLITE_OK)
-        buf_puts(call->answer, hits->n_hits > 0
+    if (files_index()->status == SQLITE_OK)
+        buf_puts(&call->result, hits->n_hits > 0
                                    ? "Best matches first. Use read_file to see a whole file.\n"
                                    : "No file has those words. Try other words, or list_files.");
     struct buf lines = { 0 };
     list_hits(hits, &lines);
-    pages_show(call, buf_slice(&lines));
+    files_page(call, buf_slice(&lines));
     buf_free(&lines);
 }

@@ -12,11 +12,11 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-struct paths paths_known(struct file_call *call)
+struct paths paths_known(struct tool_call *call)
 {
     struct paths known = { 0 };
-    sqlite3_stmt *row = database_query(&call->index, "SELECT path FROM files ORDER BY path", "");
-    while (database_step(&call->index, row))
+    sqlite3_stmt *row = database_query(files_index(), "SELECT path FROM files ORDER BY path", "");
+    while (database_step(files_index(), row))
         ARENA_PUSH(call->arena, known.items, known.count,
                    arena_strdup(call->arena, (const char *)sqlite3_column_text(row, 0)));
     FTS *tree =

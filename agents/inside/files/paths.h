@@ -11,7 +11,7 @@ struct paths {
 };
 
 /* The shared files, then those in the scratch folder. Files in one folder are side by side. */
-struct paths paths_known(struct file_call *call);
+struct paths paths_known(struct tool_call *call);
 /* Without white space, quotes, "file://", a picker's "@", "~/", "./" or a last slash. */
 NEVER_NULL const char *paths_tidy(const char *wanted, struct arena *arena);
 /* Those of the `known` files, or of the folders above them, that fit best. */

@@ -3,31 +3,29 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "agents/inside/files/pages.h"
 #include "agents/inside/files/paths.h"
 #include "agents/inside/reader/reading.h"
-#include "base/utf8.h"
 
 /* The index has the text of most files, which spares reading a scan again for each page. */
-static bool read_indexed(struct file_call *call, const char *path, struct buf *text)
+static bool read_indexed(const char *path, struct buf *text)
 {
     sqlite3_stmt *row =
-        database_query(&call->index,
+        database_query(files_index(),
                        "SELECT text FROM files CROSS JOIN parts WHERE path = ?1 AND"
                        " parts.id > files.id * ?2 AND parts.id < (files.id + 1) * ?2"
                        " ORDER BY parts.id",
                        "ti", path, (int64_t)PARTS_PER_FILE);
-    while (database_step(&call->index, row))
+    while (database_step(files_index(), row))
         buf_puts(text, (const char *)sqlite3_column_text(row, 0));
-    if (call->index.status != SQLITE_OK)
+    if (files_index()->status != SQLITE_OK)
         buf_truncate(text, 0);
     return text->len > 0;
 }
 
 /* Gives NULL, or why there is no text. */
-static const char *read_text(struct file_call *call, const char *path, struct buf *text)
+static const char *read_text(struct tool_call *call, const char *path, struct buf *text)
 {
-    if (read_indexed(call, path, text))
+    if (read_indexed(path, text))
         return NULL;
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
@@ -38,45 +36,46 @@ static const char *read_text(struct file_call *call, const char *path, struct bu
     return reading->problem ? reading_explain(reading, call->arena) : NULL;
 }
 
-static struct slice skip_lines(struct slice text, size_t count)
+static struct slice skip_lines(struct slice text, long count)
 {
     for (struct slice line; count > 0 && slice_split(&text, '\n', &line);)
         count--;
     return text;
 }
 
-static void show_lines(struct file_call *call, struct slice text, size_t from, size_t to)
+static void show_lines(struct tool_call *call, struct slice text)
 {
-    from += from == 0;
+    long from = tool_number(call, "from_line"), to = tool_number(call, "to_line");
+    from = from < 1 ? 1 : from;
     struct slice range = skip_lines(text, from - 1);
     if (to >= from)
         range.len -= skip_lines(range, to - from + 1).len;
     if (range.len == 0)
-        buf_printf(call->answer, "[The file ends before line %zu.]", from);
+        buf_printf(&call->result, "[The file ends before line %ld.]", from);
     else if (range.len < text.len)
-        buf_printf(call->answer, "[Only a part of it, from line %zu.]\n", from);
-    pages_show(call, range);
+        buf_printf(&call->result, "[Only a part of it, from line %ld.]\n", from);
+    files_page(call, range);
 }
 
-static void explain_miss(struct file_call *call, const char *path, struct paths matches)
+static void explain_miss(struct tool_call *call, const char *path, struct paths matches)
 {
     const char *why =
         matches.count > 0 ? "Several files have that name." : "No shared file has that name.";
-    pages_report(call, PB__ACTIVITY__KIND__COULD_NOT_READ, path, why);
-    buf_printf(call->answer, "%s %s\n", why,
+    door_activity(PB__ACTIVITY__KIND__COULD_NOT_READ, path, why);
+    buf_printf(&call->result, "Error: %s %s\n", why,
                matches.count > 0 ? "Call again with one of these paths:"
                                  : "Use search_files or list_files to find its path.");
     struct buf lines = { 0 };
     for (size_t i = 0; i < matches.count; i++) {
-        utf8_repair(&lines, slice_of(matches.items[i]));
+        buf_puts(&lines, matches.items[i]);
         buf_putc(&lines, '\n');
     }
-    pages_show(call, buf_slice(&lines));
+    files_page(call, buf_slice(&lines));
     buf_free(&lines);
 }
 
 /* NULL if it has answered the call in another way. */
-static const char *find_file(struct file_call *call, const char *path)
+static const char *find_file(struct tool_call *call, const char *path)
 {
     const char *exact = path[0] == '/' ? path : arena_printf(call->arena, SCRATCH "/%s", path);
     struct stat info;
@@ -89,31 +88,31 @@ static const char *find_file(struct file_call *call, const char *path)
     if (matches.count == 1)
         return matches.items[0];
     if (exists || (matches.count == 0 && paths_match(known, path, true, call->arena).count > 0)) {
-        buf_puts(call->answer, "That is a folder. It holds:\n");
-        files_list(call, path);
+        buf_puts(&call->result, "That is a folder. It holds:\n");
+        files_list(call);
     } else {
         explain_miss(call, path, matches);
     }
     return NULL;
 }
 
-void files_read(struct file_call *call, const char *path, size_t from_line, size_t to_line)
+void files_read(struct tool_call *call)
 {
-    const char *wanted = paths_tidy(path, call->arena);
-    if ((path = find_file(call, wanted)) == NULL)
+    const char *wanted = paths_tidy(tool_text(call, "path"), call->arena);
+    const char *path = tool_needs(call, "path") ? find_file(call, wanted) : NULL;
+    if (path == NULL)
         return;
     struct buf text = { 0 };
     const char *problem = read_text(call, path, &text);
-    pages_report(call,
-                 problem ? PB__ACTIVITY__KIND__COULD_NOT_READ : PB__ACTIVITY__KIND__OPENED_FILE,
+    door_activity(problem ? PB__ACTIVITY__KIND__COULD_NOT_READ : PB__ACTIVITY__KIND__OPENED_FILE,
                  path, problem ? problem : "");
-    buf_printf(call->answer, "File: %s%s\n", call->activity->subject,
+    buf_printf(&call->result, "File: %s%s\n", path,
                strchr(wanted, '/') == NULL || slice_ends(slice_of(path), wanted)
                    ? ""
                    : " (the nearest to the path that you gave)");
     if (problem != NULL)
-        buf_printf(call->answer, "This file cannot be read. %s Tell the person so.", problem);
+        buf_printf(&call->result, "Error: this file cannot be read. %s Tell the person so.", problem);
     else
-        show_lines(call, buf_slice(&text), from_line, to_line);
+        show_lines(call, buf_slice(&text));
     buf_free(&text);
 }

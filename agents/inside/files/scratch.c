@@ -6,7 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "agents/inside/files/pages.h"
 #include "agents/inside/files/paths.h"
 #include "agents/inside/index/words.h"
 #include "agents/inside/reader/child.h"
@@ -15,9 +14,9 @@
 
 enum { COMMAND_SECONDS = 60, OUTPUT_MIB = 4 };
 
-static bool save(const char *path, struct slice text, bool append)
+static bool save(const char *path, struct slice text)
 {
-    int fd = open(path, O_WRONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC | (append ? O_APPEND : O_TRUNC),
+    int fd = open(path, O_WRONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC | O_TRUNC,
                   0600);
     bool ok = fd >= 0 && fd_write_all(fd, text);
     fd_close(&fd);
@@ -34,24 +33,27 @@ static const char *describe_end(int status, struct arena *arena)
 }
 
 /* Running the command again for each page could do its work twice, so the rest goes to a file. */
-static void show_output(struct file_call *call, struct slice output)
+static void show_output(struct tool_call *call, struct slice output)
 {
     static unsigned serial;
-    struct slice start = words_prefix(output, pages_room(call));
-    buf_append(call->answer, output.len > 0 ? start : slice_of("[No output.]"));
+    struct slice start = words_prefix(output, files_room(call));
+    buf_append(&call->result, output.len > 0 ? start : slice_of("[No output.]"));
     if (start.len == output.len)
         return;
     const char *folder = getenv("TMPDIR");
     const char *path =
         arena_printf(call->arena, "%s/output-%u.txt", folder ? folder : "/tmp", ++serial);
-    if (save(path, slice_skip(output, start.len), false))
-        buf_printf(call->answer, "\n[Cut short. For the rest, use read_file on %s]", path);
+    if (save(path, slice_skip(output, start.len)))
+        buf_printf(&call->result, "\n[Cut short. For the rest, use read_file on %s]", path);
     else
-        buf_puts(call->answer, "\n[Cut short.]");
+        buf_puts(&call->result, "\n[Cut short.]");
 }
 
-void files_run(struct file_call *call, const char *command)
+void files_run(struct tool_call *call)
 {
+    if (!tool_needs(call, "command"))
+        return;
+    const char *command = tool_text(call, "command");
     /* A second after we give up, `timeout` ends whatever the command left running. */
     const char *script = arena_printf(
         call->arena, "exec 2>&1; timeout -s KILL %d sh -c \"$0\"; exit $?", COMMAND_SECONDS + 1);
@@ -61,8 +63,8 @@ void files_run(struct file_call *call, const char *command)
     const char *end = describe_end(child_run(&child, &bytes, NULL), call->arena);
     close(child.input);
     utf8_repair(&output, buf_slice(&bytes));
-    pages_report(call, PB__ACTIVITY__KIND__RAN_COMMAND, command, end);
-    buf_printf(call->answer, "%s%s", end, end[0] ? "\n" : "");
+    door_activity(PB__ACTIVITY__KIND__RAN_COMMAND, command, end);
+    buf_printf(&call->result, "%s%s", end, end[0] ? "\n" : "");
     show_output(call, buf_slice(&output));
     buf_free(&bytes);
     buf_free(&output);
@@ -78,18 +80,20 @@ static const char *scratch_path(const char *wanted, struct arena *arena)
     return arena_printf(arena, SCRATCH "/%s", wanted[strspn(wanted, ".")] ? wanted : "note.txt");
 }
 
-void files_write(struct file_call *call, const char *path, const char *text, bool append)
+void files_write(struct tool_call *call)
 {
-    path = scratch_path(paths_tidy(path, call->arena), call->arena);
+    if (!tool_needs(call, "text"))
+        return;
+    const char *path = scratch_path(paths_tidy(tool_text(call, "path"), call->arena), call->arena);
     struct error err;
     if (folder_make(dirname(arena_strdup(call->arena, path)), &err) &&
-        save(path, slice_of(text), append)) {
-        pages_report(call, PB__ACTIVITY__KIND__WROTE_FILE, path, "");
-        buf_printf(call->answer, "Saved as %s, in the scratch folder. Shared files never change.",
-                   call->activity->subject);
+        save(path, slice_of(tool_text(call, "text")))) {
+        door_activity(PB__ACTIVITY__KIND__WROTE_FILE, path, "");
+        buf_printf(&call->result, "Saved as %s, in the scratch folder. Shared files never change.",
+                   path);
         return;
     }
-    const char *why = arena_printf(call->arena, "It could not be written: %s.", strerror(errno));
-    pages_report(call, PB__ACTIVITY__KIND__USED_TOOL, path, why);
-    buf_puts(call->answer, why);
+    const char *why = arena_printf(call->arena, "Error: it could not be written: %s.", strerror(errno));
+    door_activity(PB__ACTIVITY__KIND__USED_TOOL, path, why);
+    buf_puts(&call->result, why);
 }
