@@ -6,7 +6,7 @@ import socket
 import subprocess
 
 import pytest
-from support.sharing import Home
+from support.sharing import WholeHome
 
 KEY = "-----BEGIN OPENSSH PRIVATE KEY-----\n"
 SECRETS = {
@@ -51,7 +51,7 @@ READ_ALL = "find . -type f -exec cat {} +"
 
 @pytest.fixture
 def home(tmp_path):
-    return Home(tmp_path)
+    return WholeHome(tmp_path)
 
 
 def crowd(home, folder):

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 from support import wire
-from support.sharing import Home
+from support.sharing import WholeHome
 from support.wire import pb
 
 LONG = "Harbour dues.\n" + "Nothing happens on this line.\n" * 3000 + "The lighthouse keeper.\n"
@@ -29,7 +29,7 @@ FILES = {
 
 @pytest.fixture(scope="module")
 def library(tmp_path_factory):
-    home = Home(tmp_path_factory.mktemp("library"))
+    home = WholeHome(tmp_path_factory.mktemp("library"))
     home.write(FILES)
     home.refresh()
     return home
@@ -37,7 +37,7 @@ def library(tmp_path_factory):
 
 @pytest.fixture
 def home(tmp_path):
-    return Home(tmp_path)
+    return WholeHome(tmp_path)
 
 
 def query(home, sql):

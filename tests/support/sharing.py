@@ -13,7 +13,7 @@ from support.wire import pb
 PLACE_DOOR = ["bash", "-c", 'exec "$@" 3<&"$0" 4>&2']
 
 
-class Home:
+class WholeHome:
     def __init__(self, root):
         self.path = root.resolve() / "home"
         self.index = self.path / ".local/state/airlock/index"

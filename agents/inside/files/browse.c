@@ -58,8 +58,7 @@ static void list_all(struct tool_call *call, struct paths files)
         if (shared > 0)
             list_briefly((struct paths){ files.items, shared }, &lines);
         if (shared < files.count)
-            list_briefly((struct paths){ files.items + shared, files.count - shared },
-                         &lines);
+            list_briefly((struct paths){ files.items + shared, files.count - shared }, &lines);
     }
     files_page(call, buf_slice(&lines));
     buf_free(&lines);
@@ -91,7 +90,7 @@ void files_list(struct tool_call *call)
     door_activity(PB__ACTIVITY__KIND__LISTED_FILES, path[0] ? path : "shared folders", "");
     if (known.count == 0) {
         buf_puts(&call->result, "There are no files: no folder is shared, or all in it is hidden. "
-                               "The person can see why with: airlock files");
+                                "The person can see why with: airlock files");
         return;
     }
     if (files.count == 0)
@@ -137,12 +136,12 @@ void files_search(struct tool_call *call)
     door_activity(PB__ACTIVITY__KIND__SEARCHED_FILES, query, note);
     buf_printf(&call->result, "%s%s", note, note[0] ? "\n" : "");
     if (unread > 0)
-        buf_printf(&call->result, "%jd files cannot be read, and were searched by name only.\n",
+        buf_printf(&call->result, "Unreadable files, searched by name only: %jd\n",
                    (intmax_t)unread);
     if (files_index()->status == SQLITE_OK)
         buf_puts(&call->result, hits->n_hits > 0
-                                   ? "Best matches first. Use read_file to see a whole file.\n"
-                                   : "No file has those words. Try other words, or list_files.");
+                                    ? "Best matches first. Use read_file to see a whole file.\n"
+                                    : "No file has those words. Try other words, or list_files.");
     struct buf lines = { 0 };
     list_hits(hits, &lines);
     files_page(call, buf_slice(&lines));

@@ -105,13 +105,14 @@ void files_read(struct tool_call *call)
     struct buf text = { 0 };
     const char *problem = read_text(call, path, &text);
     door_activity(problem ? PB__ACTIVITY__KIND__COULD_NOT_READ : PB__ACTIVITY__KIND__OPENED_FILE,
-                 path, problem ? problem : "");
+                  path, problem ? problem : "");
     buf_printf(&call->result, "File: %s%s\n", path,
                strchr(wanted, '/') == NULL || slice_ends(slice_of(path), wanted)
                    ? ""
                    : " (the nearest to the path that you gave)");
     if (problem != NULL)
-        buf_printf(&call->result, "Error: this file cannot be read. %s Tell the person so.", problem);
+        buf_printf(&call->result, "Error: this file cannot be read. %s Tell the person so.",
+                   problem);
     else
         show_lines(call, buf_slice(&text));
     buf_free(&text);

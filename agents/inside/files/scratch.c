@@ -16,8 +16,7 @@ enum { COMMAND_SECONDS = 60, OUTPUT_MIB = 4 };
 
 static bool save(const char *path, struct slice text)
 {
-    int fd = open(path, O_WRONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC | O_TRUNC,
-                  0600);
+    int fd = open(path, O_WRONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC | O_TRUNC, 0600);
     bool ok = fd >= 0 && fd_write_all(fd, text);
     fd_close(&fd);
     return ok;
@@ -93,7 +92,8 @@ void files_write(struct tool_call *call)
                    path);
         return;
     }
-    const char *why = arena_printf(call->arena, "Error: it could not be written: %s.", strerror(errno));
+    const char *why =
+        arena_printf(call->arena, "Error: it could not be written: %s.", strerror(errno));
     door_activity(PB__ACTIVITY__KIND__USED_TOOL, path, why);
     buf_puts(&call->result, why);
 }
