@@ -1,0 +1,1 @@
+cell_program(probe SOURCES probe.c)

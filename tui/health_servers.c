@@ -1,0 +1,205 @@
+/* The model servers and the search service. Only an address that the person gave is contacted. */
+#include <string.h>
+#include <unistd.h>
+
+#include "base/paths.h"
+#include "base/process.h"
+#include "schemas/channel.h"
+#include "schemas/web.pb-c.h"
+#include "tui/builtin_model.h"
+#include "tui/configure.h"
+#include "tui/health.h"
+
+enum { CONTEXT_ENOUGH = 8192 };
+
+/* Adds the check as a warning, or, if `well` is not NULL, as passed with those words. */
+static void warn_unless(struct health *health, const char *well, struct health_check warning)
+{
+    warning.state = HEALTH_WARNING;
+    health_add(health, well ? (struct health_check){ warning.id, .words = well } : warning);
+}
+
+static void check_context(struct health *health, const char *side, const Pb__ModelInfo *info)
+{
+    struct arena *arena = health->arena;
+    bool small = info->context_tokens < CONTEXT_ENOUGH;
+    const char *size = arena_printf(arena, "The %s model %s %u tokens at a time%s.", side,
+                                    info->context_guessed ? "is taken to read" : "reads",
+                                    info->context_tokens, small ? ", too few for long texts" : "");
+    warn_unless(health, small || info->context_guessed ? NULL : size,
+                (struct health_check){
+                    arena_printf(arena, "model.%s.context", side), .words = size,
+                    .fix = "Give the server a context of 8192 or more (Ollama: "
+                           "OLLAMA_CONTEXT_LENGTH). If it does not tell its size, or is built in, "
+                           "run: airlock config set model.context TOKENS" });
+}
+
+static void check_answers(struct health *health, const char *side, const Pb__ModelInfo *info)
+{
+    struct arena *arena = health->arena;
+    warn_unless(
+        health, info->tools_work ? arena_printf(arena, "The %s model can use tools.", side) : NULL,
+        (struct health_check){
+            arena_printf(arena, "model.%s.tools", side),
+            .words = arena_printf(arena,
+                                  "The %s model did not use a tool when asked to, "
+                                  "so it may not search or read.",
+                                  side),
+            .fix = "Choose a model that supports tools, or start llama-server with --jinja." });
+    check_context(health, side, info);
+    if (strcmp(side, "local") == 0)
+        warn_unless(health,
+                    info->cloud == PB__MODEL_INFO__CLOUD__CLOUD_ON
+                        ? NULL
+                        : "The local model's server is in the house, and names no cloud.",
+                    (struct health_check){
+                        "model.local.cloud",
+                        .words = "Ollama's cloud models are switched on. Airlock refuses those "
+                                 "that it can recognise.",
+                        .fix = "To be sure, start Ollama with OLLAMA_NO_CLOUD=1." });
+}
+
+static void check_builtin(struct health *health, const char *id, const char *side,
+                          const struct settings *settings)
+{
+    struct health_check check = {
+        id, .words = arena_printf(health->arena, "The %s side has the built-in model.", side)
+    };
+    if (!builtin_ready(settings)) {
+        check.state = HEALTH_FAILED;
+        check.words = arena_printf(health->arena, "The %s side has no model.", side);
+        check.fix = "Get the built-in one: airlock model get";
+    }
+    health_add(health, check);
+    Pb__ModelInfo info = PB__MODEL_INFO__INIT;
+    info.context_tokens = (uint32_t)settings_number(settings, "model.context");
+    if (info.context_tokens != 0)
+        check_context(health, side, &info);
+}
+
+/* Gives whether the side shares its server with the other. */
+static bool check_model(struct health *health, const char *side, const struct settings *settings)
+{
+    struct arena *arena = health->arena;
+    const char *id = arena_printf(arena, "model.%s", side);
+    if (settings_model_url(settings, side)[0] == '\0') {
+        check_builtin(health, id, side, settings);
+        return false;
+    }
+    struct error err;
+    const Pb__ModelInfo *info =
+        configure_ask_broker((const char *[]){ side, "--test", NULL }, arena, &err);
+    if (info == NULL) {
+        health_add_error(health, id, &err);
+        return false;
+    }
+    health_add(health, (struct health_check){
+                           id, .words = arena_printf(arena, "The %s model answers.", side) });
+    check_answers(health, side, info);
+    return info->shared;
+}
+
+void health_models(struct health *health, const struct settings *settings)
+{
+    const char *url = settings_model_url(settings, "local");
+    bool shared = url[0] != '\0' && strcmp(url, settings_model_url(settings, "web")) == 0;
+    shared |= check_model(health, "local", settings);
+    shared |= check_model(health, "web", settings);
+    warn_unless(
+        health, shared ? NULL : "The two sides were not found to share a model server.",
+        (struct health_check){
+            "model.shared",
+            .words = "Both sides share one model server, whose cache may let them signal "
+                     "to each other.",
+            .fix = "Start a second server, and run: airlock config set web.model_url URL" });
+}
+
+static bool is_own_server(const struct settings *settings, const char *url, struct arena *arena)
+{
+    const char *host = strstr(url, "://") + 3;
+    const char *named = arena_text(arena, (struct slice){ host, strcspn(host, "/?#") });
+    const char *implied = arena_printf(arena, "%s:%d", named, url[4] == ':' ? 80 : 443);
+    struct setting_values listed = settings_list(settings, "web.allow_private");
+    for (size_t i = 0; i < listed.count; i++)
+        if (strcasecmp(listed.items[i], named) == 0 || strcasecmp(listed.items[i], implied) == 0)
+            return true;
+    return false;
+}
+
+/* The broker asks before each hop. A redirect, which may lead anywhere, gets no leave. */
+static bool await_results(int channel, struct arena *arena, struct error *err)
+{
+    const Pb__WebEvent *event;
+    while ((event = channel_receive(channel, &pb__web_event__descriptor, WIRE_MAX, arena, err))) {
+        if (event->body_case == PB__WEB_EVENT__BODY_FAILURE) {
+            failure_to_error(event->failure, err);
+            break;
+        }
+        if (event->body_case == PB__WEB_EVENT__BODY_PAGE && event->page->status == 200)
+            return true;
+        if (event->body_case != PB__WEB_EVENT__BODY_VISIT ||
+            event->visit->kind == PB__VISIT__KIND__REDIRECT)
+            return fail(err, ERR_WEB,
+                        "Your search server gave no results at that address. Correct it: airlock "
+                        "config set web.search_url URL");
+        if (!channel_send(channel, EMPTY, err))
+            break;
+    }
+    return false;
+}
+
+static bool try_search(struct arena *arena, struct error *err)
+{
+    int ends[2];
+    if (!channel_pair(ends, err))
+        return false;
+    pid_t pid = 0;
+    const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-web-broker"), NULL };
+    bool ok =
+        process_spawn(&(struct spawn){ argv, { -1, -1, -1, ends[1] }, .fd_count = 4 }, &pid, err);
+    close(ends[1]);
+    Pb__WebRequest request = PB__WEB_REQUEST__INIT;
+    SET_BODY(request, PB__WEB_REQUEST__BODY_SEARCH, search, "test");
+    ok = ok && channel_send(ends[0], &request, err) && await_results(ends[0], arena, err);
+    close(ends[0]);
+    process_end(&pid);
+    return ok;
+}
+
+static bool search_settings_whole(const char *service, const char *url, struct error *err)
+{
+    if (strcmp(service, "searxng") == 0 && url[0] == '\0')
+        return fail(err, ERR_SETTINGS,
+                    "SearXNG has no address. Run: airlock config set web.search_url URL");
+    struct buf key = { 0 };
+    bool ok = strcmp(service, "brave") != 0 ||
+              (settings_secret("web.search_key", &key, err) &&
+               (key.len > 0 || fail(err, ERR_SETTINGS,
+                                    "Brave Search has no key. Run: airlock config set "
+                                    "web.search_key -")));
+    if (key.len > 0)
+        explicit_bzero(key.ptr, key.len);
+    buf_free(&key);
+    return ok;
+}
+
+void health_search(struct health *health, const struct settings *settings)
+{
+    const char *service = settings_text(settings, "web.search");
+    const char *url = settings_text(settings, "web.search_url");
+    bool own = url[0] != '\0' && is_own_server(settings, url, health->arena);
+    struct error err;
+    if (!search_settings_whole(service, url, &err) || (own && !try_search(health->arena, &err))) {
+        health_add_error(health, "search", &err);
+        return;
+    }
+    const char *well =
+        own ? "Your search server answers."
+            : arena_printf(health->arena, "Search is set to %s, which was not contacted.", service);
+    warn_unless(health, !own && slice_starts(slice_of(url), "http:") ? NULL : well,
+                (struct health_check){
+                    "search",
+                    .words = "The search address is not encrypted, and not listed as your own.",
+                    .fix = "If it is in the house, run: airlock config set web.allow_private "
+                           "HOST:PORT" });
+}
