@@ -30,4 +30,4 @@ def test_a_cell_has_all_that_the_reader_needs(name, tmp_path):
     saved = (FOLDER / name).read_bytes()
     with Home(tmp_path).cell("bare", "/airlock/reader", "--visible") as (process, _):
         output, _ = process.communicate(saved)
-    assert pb.Reading.FromString(output).text == text_of(saved)
+    assert pb.Reading.FromString(output).text == text_of(saved, "--visible")

@@ -178,8 +178,8 @@ WITH_SECRETS = {
     [
         ("docx", 5, ""),
         ("odt", 3, ""),
-        ("xlsx", 4, "# Sheet: Trip\n\n"),
-        ("ods", 4, "# Sheet: Trip\n\n"),
+        ("xlsx", 4, "# Sheet: Trip\n\n1. "),
+        ("ods", 4, "# Sheet: Trip\n\n1. "),
         ("pptx", 1, "# Slide\n\n"),
         ("odp", 1, "# Slide\n\n"),
     ],

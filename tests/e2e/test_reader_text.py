@@ -76,6 +76,10 @@ def test_untidy_csv(saved, read):
     assert text_of(saved, name="a.csv") == read
 
 
+def test_rows_for_a_draft_will_stay_apart_when_lines_are_joined():
+    assert text_of("a,,b\n,c\n", "--visible", name="a.csv") == "1. a | empty | b\n1. empty | c\n"
+
+
 def test_json_has_one_layout_and_keeps_its_numbers():
     value = {"name": 'Zoë "Z"', "list": [1, {"a": None}]}
     wanted = json.dumps(value, indent=2, ensure_ascii=False) + "\n"

@@ -86,7 +86,7 @@ bool read_csv(const struct source *source, struct result *result)
     } else {
         separator = find_separator(rest);
     }
-    struct row row = { .out = &result->text };
+    struct row row = { .out = &result->text, .for_draft = source->visible };
     struct buf cell = { 0 };
     while (rest.len > 0 && result_fits(result)) {
         bool more = take_cell(&rest, separator, &cell);

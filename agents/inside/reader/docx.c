@@ -206,7 +206,7 @@ static void write_node(struct document *document, const xmlNode *node)
     } else if (xml_is(node, "tab ptab br cr noBreakHyphen")) {
         buf_puts(out, xml_is(node, "br cr") ? "\n" : xml_is(node, "tab ptab") ? "\t" : "-");
     } else if (xml_is(node, "tr")) {
-        struct row row = { .out = out };
+        struct row row = { .out = out, .for_draft = document->package->visible };
         add_cells(document, node, &row);
         row_end(&row);
     } else if (xml_is(node, "footnoteReference endnoteReference commentReference")) {

@@ -151,7 +151,7 @@ static bool holds_layout(const GumboNode *node, int depth)
 
 static void write_row(struct page *page, const GumboNode *node)
 {
-    struct row row = { .out = page->out };
+    struct row row = { .out = page->out, .for_draft = page->source->visible };
     const GumboNode *cell;
     for (unsigned i = 0; (cell = child_at(node, i)) != NULL; i++) {
         if (!tag_in(cell, "td th") || is_unseen(page, cell))

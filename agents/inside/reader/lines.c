@@ -132,8 +132,10 @@ void row_add(struct row *row, struct slice cell)
     row->cells++;
     if (cell.len == 0 || (cell = slice_trim(cell)).len == 0)
         return;
+    if (row->for_draft && row->written == 0)
+        buf_puts(row->out, "1. "); /* it would sort bullets, but renumbers these in order */
     for (size_t i = row->written ? row->written : 1; i < row->cells; i++)
-        lines_flow(row->out, slice_of(" | "));
+        lines_flow(row->out, slice_of(row->for_draft && i > row->written ? " empty | " : " | "));
     row->written = row->cells;
     for (const char *bar; (bar = memchr(cell.ptr, '|', cell.len)) != NULL;) {
         size_t len = (size_t)(bar - cell.ptr);
@@ -148,5 +150,5 @@ void row_end(struct row *row)
 {
     if (row->written > 0)
         lines_break(row->out, 1);
-    *row = (struct row){ .out = row->out };
+    row->cells = row->written = 0;
 }

@@ -26,9 +26,10 @@ void lines_note(struct buf *out, const char *label, struct slice text);
 const char *lines_raised(struct slice text);
 
 /* A table's row is one line, with " | " between cells. Empty cells at its end are left out, and so
- * is an empty row. Starts as { out }. */
+ * is an empty row. Starts as { out, for_draft }. */
 struct row {
     struct buf *out;
+    bool for_draft; /* a list item, with empty cells named: the normalizer joins lines and bars */
     size_t cells, written;
 };
 void row_add(struct row *row, struct slice cell);

@@ -145,7 +145,7 @@ static void put_cell(struct document *document, const xmlNode *cell, struct buf 
 static void write_row(struct document *document, const xmlNode *node)
 {
     struct buf line = { 0 }, text = { 0 };
-    struct row row = { .out = &line };
+    struct row row = { .out = &line, .for_draft = document->package->visible };
     size_t column = 0;
     for (const xmlNode *cell = node->children; cell != NULL; cell = cell->next) {
         if (!xml_is(cell, "table-cell covered-table-cell"))

@@ -57,17 +57,21 @@ static size_t take_stretch(struct slice *line, struct slice *stretch)
 
 /* Keeps a table's rows together, with two spaces for a gap. False if the gaps are really between
  * columns of prose, which must not be read across. */
-static bool write_rows(struct buf *out, struct slice page)
+static bool write_rows(struct buf *out, struct slice page, bool for_draft)
 {
     size_t lines = 0, side_by_side = 0;
     for (struct slice line, stretch; slice_split(&page, '\n', &line);) {
         size_t stretches = 0, long_ones = 0;
+        line = slice_trim(line);
+        /* The normalizer joins lines, so there a row stands as a paragraph. */
+        bool apart = for_draft && memmem(line.ptr, line.len, "   ", 3) != NULL;
+        lines_break(out, apart ? 2 : 1);
         for (size_t words; (words = take_stretch(&line, &stretch)) > 0;) {
             buf_puts(out, stretches++ > 0 ? "  " : "");
             lines_flow(out, stretch);
             long_ones += words >= PROSE_WORDS;
         }
-        lines_break(out, stretches > 0 ? 1 : 2);
+        lines_break(out, stretches > 0 && !apart ? 1 : 2);
         lines += stretches > 0;
         side_by_side += long_ones >= 2;
     }
@@ -85,7 +89,7 @@ static bool write_in_order(struct pdf *pdf, int page, struct buf *out, struct re
     while (pdf->in_order_page < page && slice_split(&pdf->in_order_rest, '\f', &text))
         pdf->in_order_page++;
     buf_truncate(out, 0);
-    write_rows(out, text);
+    write_rows(out, text, false);
     return true;
 }
 
@@ -137,8 +141,9 @@ static bool write_page(struct pdf *pdf, int page, struct slice laid_out, struct 
     if (pdf->visible && page > VISIBLE_PAGES_MAX)
         return give_up(result, TOO_LARGE, "the limit for a draft is 100 pages");
     struct buf text = { 0 };
-    bool ok = (write_rows(&text, laid_out) || write_in_order(pdf, page, &text, result)) &&
-              (!pdf->visible || text.len == 0 || pdf_keep_visible(pdf->fd, page, &text, result));
+    bool ok =
+        (write_rows(&text, laid_out, pdf->visible) || write_in_order(pdf, page, &text, result)) &&
+        (!pdf->visible || text.len == 0 || pdf_keep_visible(pdf->fd, page, &text, result));
     pdf->any_text |= text.len > 0;
     if (ok)
         read_if_scanned(pdf, page, &text);

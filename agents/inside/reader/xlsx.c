@@ -150,7 +150,7 @@ static size_t column_of(const xmlNode *cell, size_t next)
 
 static void write_row(const struct workbook *book, const xmlNode *node)
 {
-    struct row row = { .out = &book->package->result->text };
+    struct row row = { .out = &book->package->result->text, .for_draft = book->package->visible };
     struct buf text = { 0 };
     size_t next = 0, added = 0;
     for (const xmlNode *cell = node->children; cell != NULL; cell = cell->next) {
