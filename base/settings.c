@@ -35,6 +35,8 @@ const struct setting setting_table[] = {
       .help = "Address of the search service; SearXNG needs one" },
     { "web.search_key", SETTING_SECRET, "",
       .help = "API key for Brave Search" },
+    { "web.contact", SETTING_TEXT, "",
+      .help = "An address that sites may see; Wikipedia allows more searches with one" },
     { "web.allow_private", SETTING_HOSTS, "",
       .help = "HOST:PORT addresses in the house that the web side may reach" },
 
@@ -61,6 +63,14 @@ const struct setting setting_table[] = {
       .help = "Most bits that may cross in 30 days; 0 for no limit" },
     { "airlock.rewrite", SETTING_SWITCH, "off",
       .help = "Have a fresh model context restate prose before it is normalized" },
+
+    { "interlock.enabled", SETTING_SWITCH, "on",
+      .help = "Keep the two sides from running at once, so that they cannot signal by load" },
+    { "interlock.wait_seconds", SETTING_NUMBER, "1200", NUMBER(1, 86400),
+      .help = "Longest that local work waits for other accounts' web work" },
+
+    { "outbox.folder", SETTING_PATH, "",
+      .help = "Where saved answers go; empty for Airlock-outbox in your home" },
 };
 /* clang-format on */
 

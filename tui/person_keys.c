@@ -8,7 +8,6 @@
 #include "base/arena.h"
 #include "base/files.h"
 #include "base/paths.h"
-#include "schemas/approval.h"
 
 bool keys_exist(void)
 {
@@ -70,17 +69,5 @@ bool keys_create(struct error *err)
     struct error unimportant;
     ok = folder_remove(fresh, ok ? err : &unimportant) && ok;
     arena_free(&arena);
-    return ok;
-}
-
-bool person_sign(const char *draft, const char *digest, uint8_t signature[static crypto_sign_BYTES],
-                 struct error *err)
-{
-    uint8_t installation[KEY_BYTES], seed[KEY_BYTES];
-    bool ok =
-        key_load("public/router-sign", installation, err) && key_load("person/sign", seed, err);
-    if (ok)
-        approval_sign((struct approval){ installation, draft, digest }, seed, signature);
-    sodium_memzero(seed, sizeof seed);
     return ok;
 }

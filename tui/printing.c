@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "tui/describe.h"
+#include "tui/inert.h"
 #include "tui/plain.h"
 #include "tui/words.h"
 
@@ -11,13 +12,38 @@ struct turn {
     struct invocation *call;
     Pb__Conversation *conversation;
     struct buf reply;
+    size_t printed;   /* of `reply` */
+    struct buf known; /* see tui/inert.h */
     json_t *activity;
     Pb__Progress__State state;
     bool mid_line;
 };
 
+static void print_piece(struct turn *turn, struct slice untrusted_text)
+{
+    static int on_terminal = -1;
+    if (on_terminal < 0)
+        on_terminal = isatty(STDOUT_FILENO);
+    struct buf text = { 0 };
+    if (turn->conversation->side == PB__SIDE__WEB)
+        buf_append(&text, untrusted_text);
+    else
+        inert_append(&text, untrusted_text, buf_slice(&turn->known));
+    for (const char *at = buf_text(&text); *at != '\0';) {
+        size_t len = strcspn(at, "\n");
+        len += at[len] == '\n';
+        say(turn->call, "%s%.*s", turn->mid_line || !on_terminal ? "" : "| ", (int)len, at);
+        turn->mid_line = at[len - 1] != '\n';
+        at += len;
+    }
+    buf_free(&text);
+    turn->printed += untrusted_text.len;
+}
+
 static void end_line(struct turn *turn)
 {
+    if (turn->printed < turn->reply.len && !turn->call->json)
+        print_piece(turn, slice_skip(buf_slice(&turn->reply), turn->printed));
     if (turn->mid_line)
         say(turn->call, "\n");
     turn->mid_line = false;
@@ -25,15 +51,13 @@ static void end_line(struct turn *turn)
 
 static void stream_text(struct turn *turn, const char *untrusted_text)
 {
-    const char *gutter = isatty(STDOUT_FILENO) ? "| " : "";
     buf_puts(&turn->reply, untrusted_text);
-    for (const char *at = untrusted_text; *at != '\0' && !turn->call->json;) {
-        size_t len = strcspn(at, "\n");
-        len += at[len] == '\n';
-        say(turn->call, "%s%.*s", turn->mid_line ? "" : gutter, (int)len, at);
-        turn->mid_line = at[len - 1] != '\n';
-        at += len;
-    }
+    if (turn->call->json || turn->conversation == NULL)
+        return;
+    struct slice fresh = slice_skip(buf_slice(&turn->reply), turn->printed);
+    if (turn->conversation->side != PB__SIDE__WEB)
+        fresh.len = strpbrk(untrusted_text, " \n") ? inert_settled(fresh) : 0;
+    print_piece(turn, fresh);
     fflush(stdout);
 }
 
@@ -49,7 +73,9 @@ static void follow_turn(void *context, const Pb__Reply *event)
         json_array_append_new(turn->activity, describe_activity(event->activity));
         news = words_activity(event->activity, turn->call->arena);
     } else if (event->body_case == PB__REPLY__BODY_RESTARTED) {
-        buf_truncate(&turn->reply, 0);
+        end_line(turn);
+        buf_truncate(&turn->reply, turn->printed = 0);
+        json_array_clear(turn->activity);
         news = "The answer starts again";
     } else if (event->body_case == PB__REPLY__BODY_PROGRESS &&
                event->progress->state != turn->state) {
@@ -76,6 +102,14 @@ static bool was_stopped(struct invocation *call, const Pb__Findings *findings, s
 bool print_turn(struct invocation *call, Pb__Request *request, struct error *err)
 {
     struct turn turn = { .call = call, .activity = json_array() };
+    if (request->body_case == PB__REQUEST__BODY_ASK && request->ask->conversation[0] &&
+        !call->json) {
+        struct error reported_by_the_turn;
+        inert_add_known(&turn.known, transcript_fetch(call->client, request->ask->conversation,
+                                                      call->arena, &reported_by_the_turn));
+    }
+    if (request->body_case == PB__REQUEST__BODY_ASK)
+        buf_puts(&turn.known, request->ask->text);
     Pb__Reply *reply = client_follow(call->client, request, follow_turn, &turn, call->arena, err);
     end_line(&turn);
     if (turn.conversation != NULL) {
@@ -91,6 +125,7 @@ bool print_turn(struct invocation *call, Pb__Request *request, struct error *err
     }
     json_decref(turn.activity);
     buf_free(&turn.reply);
+    buf_free(&turn.known);
     if (reply != NULL && reply->body_case == PB__REPLY__BODY_STOPPED)
         return was_stopped(call, reply->stopped, err);
     return reply != NULL;
@@ -186,4 +221,12 @@ Pb__Transcript *transcript_fetch(struct client *client, const char *id, struct a
         newer = page;
     }
     return newer;
+}
+
+void print_saved(struct invocation *call, struct saved saved)
+{
+    call->result = json_pack("{ss ss?}", "path", saved.path, "warning", saved.warning);
+    say(call, "Saved as %s\n", saved.path);
+    if (saved.warning != NULL)
+        remark(call, "%s\n", saved.warning);
 }

@@ -3,12 +3,14 @@
 #define TUI_PRINTING_H
 
 #include "tui/command.h"
+#include "tui/outbox.h"
 
 /* Sends a request that runs a turn, streams the answer, and sets the result. */
 MUST_CHECK bool print_turn(struct invocation *call, Pb__Request *request, struct error *err);
 /* Sends a request that makes a draft, and shows it. */
 MUST_CHECK bool print_new_draft(struct invocation *call, Pb__Request *request, struct error *err);
 void print_draft(const struct invocation *call, const Pb__Draft *draft);
+void print_saved(struct invocation *call, struct saved saved);
 /* Lists the conversations that hold `search`, or all of them for "". */
 MUST_CHECK bool print_conversations(struct invocation *call, const char *search, struct error *err);
 /* Each line behind a gutter, so that it cannot pass for the program's. */

@@ -3,11 +3,11 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "tui/plain.h"
+#include "tui/inert.h"
 
 static const char *in_brackets(const char *untrusted_note, struct arena *arena)
 {
-    return untrusted_note[0] ? arena_printf(arena, " (%s)", plain_line(untrusted_note, arena)) : "";
+    return untrusted_note[0] ? arena_printf(arena, " (%s)", inert_line(untrusted_note, arena)) : "";
 }
 
 const char *words_activity(const Pb__Activity *activity, struct arena *arena)
@@ -25,7 +25,7 @@ const char *words_activity(const Pb__Activity *activity, struct arena *arena)
         [PB__ACTIVITY__KIND__USED_TOOL] = "Used",
     };
     return arena_printf(arena, "%s: %s%s", verbs[activity->kind],
-                        plain_line(activity->subject, arena), in_brackets(activity->note, arena));
+                        inert_line(activity->subject, arena), in_brackets(activity->note, arena));
 }
 
 const char *words_progress(const Pb__Progress *progress, struct arena *arena)
@@ -60,7 +60,7 @@ const char *words_finding(const Pb__Finding *finding, struct arena *arena)
         [PB__FINDING__KIND__COPIED_FROM_FILE] = "is copied from your files",
         [PB__FINDING__KIND__COPIED_FROM_CONVERSATION] = "is copied from a local conversation",
     };
-    return arena_printf(arena, "\"%s\" %s%s", plain_line(finding->text, arena),
+    return arena_printf(arena, "\"%s\" %s%s", inert_line(finding->text, arena),
                         finding->kind < COUNT(claims) ? claims[finding->kind] : "may be private",
                         in_brackets(finding->note, arena));
 }
@@ -71,7 +71,7 @@ const char *words_removal(const Pb__Removal *removal, struct arena *arena)
     if (removal->count > 1)
         line = arena_printf(arena, "%s, %u times", line, removal->count);
     if (removal->decoded[0] != '\0')
-        return arena_printf(arena, "%s, hiding \"%s\"", line, plain_line(removal->decoded, arena));
+        return arena_printf(arena, "%s, hiding \"%s\"", line, inert_line(removal->decoded, arena));
     return arena_printf(arena, "%s%s", line, in_brackets(removal->text, arena));
 }
 

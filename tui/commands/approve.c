@@ -1,5 +1,6 @@
 #include <ctype.h>
 
+#include "tui/input.h"
 #include "tui/person_keys.h"
 #include "tui/printing.h"
 
@@ -15,9 +16,12 @@ static bool run(struct invocation *call, struct error *err)
     decision.draft = call->args[0];
     decision.digest = digest;
     decision.signature = bytes_of(signature, sizeof signature);
-    return client_connect(call->client, err) &&
-           person_sign(decision.draft, digest, signature, err) &&
-           print_turn(call, REQUEST(APPROVE, approve, &decision), err);
+    char passphrase[PASSPHRASE_MAX] = "";
+    bool ok = client_connect(call->client, err) &&
+              (!keys_locked() || input_passphrase("Passphrase: ", passphrase, err)) &&
+              person_sign(decision.draft, digest, passphrase, signature, err);
+    sodium_memzero(passphrase, sizeof passphrase);
+    return ok && print_turn(call, REQUEST(APPROVE, approve, &decision), err);
 }
 
 const struct command approve_command = {

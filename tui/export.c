@@ -1,0 +1,77 @@
+#include "tui/export.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "tui/describe.h"
+#include "tui/inert.h"
+#include "tui/plain.h"
+#include "tui/words.h"
+
+/* In a fence longer than any inside it, no viewer loads an image, runs HTML or makes a link. */
+static void add_fenced(struct buf *out, const char *untrusted_text, struct arena *arena)
+{
+    struct buf text = { 0 };
+    plain_append(&text, slice_of(untrusted_text));
+    size_t longest = 2;
+    for (const char *at = buf_text(&text); (at = strchr(at, '`')) != NULL; at += strspn(at, "`"))
+        longest = strspn(at, "`") > longest ? strspn(at, "`") : longest;
+    const char *fence = memset(arena_alloc(arena, longest + 2), '`', longest + 1);
+    buf_printf(out, "\n%stext\n%s\n%s\n", fence, buf_text(&text), fence);
+    buf_free(&text);
+}
+
+static const char *speaker(const Pb__Message *message)
+{
+    if (message->role == PB__MESSAGE__ROLE__USER)
+        return "You";
+    if (message->side == PB__SIDE__NO_SIDE)
+        return "Imported assistant";
+    return message->side == PB__SIDE__WEB ? "Web assistant" : "Local assistant";
+}
+
+const char *export_markdown(const Pb__Transcript *transcript, struct arena *arena)
+{
+    struct buf out = { 0 }, known = { 0 };
+    inert_add_known(&known, transcript);
+    buf_printf(&out, "# Airlock conversation %s\n", transcript->conversation->id);
+    add_fenced(&out, transcript->conversation->title, arena);
+    for (size_t i = 0; i < transcript->n_messages; i++) {
+        const Pb__Message *message = transcript->messages[i];
+        buf_printf(&out, "\n## %s, %s%s\n", speaker(message), words_time(message->time, arena),
+                   message->partial ? " (not finished)" : "");
+        add_fenced(&out, inert_message(message, buf_slice(&known), arena), arena);
+        if (message->moved_at != 0)
+            buf_puts(&out, "\n---\n\nMoved to local. The web saw nothing below here.\n");
+    }
+    const char *text = arena_text(arena, buf_slice(&out));
+    buf_free(&out);
+    buf_free(&known);
+    return text;
+}
+
+const char *export_json(const Pb__Transcript *transcript, struct arena *arena)
+{
+    struct buf known = { 0 };
+    inert_add_known(&known, transcript);
+    json_t *whole = describe_conversation(transcript->conversation), *messages = json_array();
+    json_object_set_new(whole, "messages", messages);
+    json_object_del(whole, "failure");
+    for (size_t i = 0; i < transcript->n_messages; i++) {
+        Pb__Message *message = codec_copy(transcript->messages[i], arena);
+        message->text = inert_message(message, buf_slice(&known), arena);
+        for (size_t j = 0; j < message->n_activity; j++) {
+            message->activity[j]->subject = inert_line(message->activity[j]->subject, arena);
+            message->activity[j]->note = inert_line(message->activity[j]->note, arena);
+        }
+        json_array_append_new(messages, describe_message(message));
+    }
+    char *dumped = json_dumps(whole, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    if (dumped == NULL)
+        out_of_memory();
+    const char *text = arena_printf(arena, "%s\n", dumped);
+    free(dumped);
+    json_decref(whole);
+    buf_free(&known);
+    return text;
+}
