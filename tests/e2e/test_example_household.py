@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from support.household import FOLDER
 from support.reader import needs_tesseract, text_of
-from support.sharing import Home
+from support.sharing import WholeHome
 from support.wire import pb
 
 
@@ -28,6 +28,6 @@ def test_the_file_reads_and_says_that_it_is_invented(name, fact):
 @pytest.mark.parametrize("name", ["insurance/home-policy.pdf", "money/budget.xlsx"])
 def test_a_cell_has_all_that_the_reader_needs(name, tmp_path):
     saved = (FOLDER / name).read_bytes()
-    with Home(tmp_path).cell("bare", "/airlock/reader", "--visible") as (process, _):
+    with WholeHome(tmp_path).cell("bare", "/airlock/reader", "--visible") as (process, _):
         output, _ = process.communicate(saved)
     assert pb.Reading.FromString(output).text == text_of(saved, "--visible")
