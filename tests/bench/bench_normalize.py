@@ -1,4 +1,4 @@
-"""Prints the CPU time of normalizing and metering 64 KiB, against `uconv -x nfkc | cmark-gfm`, and
+"""Prints the time of normalizing and metering 64 KiB, against `uconv -x nfkc | cmark-gfm`, and
 how time grows on hostile input. It needs the packages icu-devtools and cmark-gfm.
 After ./run build:
 
@@ -7,9 +7,10 @@ AIRLOCK_TEST_BUILD=build PYTHONPATH=tests build/venv/bin/python tests/bench/benc
 
 import random
 import resource
-import statistics
 import subprocess
+import time
 
+from support.build import PROGRAM
 from support.worker import cases, work
 
 KIB = 1024
@@ -24,8 +25,20 @@ def cpu_seconds(job, text):
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+def wall_seconds(job, text):
+    start = time.perf_counter()
+    job(text)
+    return time.perf_counter() - start
+
+
 def ours(text):
     work("NORMALIZE", text)
+
+
+def whole_command(text):
+    """This also builds a cell and scans. Its CPU time is not counted to its caller."""
+    command = [PROGRAM, "normalize", "--json"]
+    subprocess.run(command, input=text.encode(), capture_output=True, check=True)
 
 
 def baseline(text):
@@ -39,9 +52,13 @@ def cut(text, size):
 
 def compare(name, pieces):
     text = cut("\n\n".join(random.Random(1).choices(pieces, k=8000)), 64 * KIB)
-    times = [(cpu_seconds(ours, text), cpu_seconds(baseline, text)) for _ in range(21)]
-    mine, theirs = (1000 * statistics.median(column) for column in zip(*times, strict=True))
-    print(f"{name}: {mine:.0f} ms against {theirs:.0f} ms, {mine / theirs:.1f} times (at most 3)")
+    for what, clock, job in (
+        ("worker, CPU", cpu_seconds, ours),
+        ("command, wall", wall_seconds, whole_command),
+    ):
+        times = [(clock(job, text), clock(baseline, text)) for _ in range(21)]
+        mine, theirs = (1000 * min(column) for column in zip(*times, strict=True))
+        print(f"{name}, {what}: {mine:.0f} ms against {theirs:.0f} ms, {mine / theirs:.1f} times")
 
 
 def main():

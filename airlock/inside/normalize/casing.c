@@ -32,21 +32,30 @@ static int32_t lower(const struct caser *caser, int32_t c)
     return caser->turkish && c == 'I' ? DOTLESS_I : c == FINAL_SIGMA ? SIGMA : u_tolower(c);
 }
 
+/* A letter keeps its case where the other one is not allowed, or would not map back. */
+static int32_t recased(const struct caser *caser, int32_t written, bool capital, bool ends_word)
+{
+    int32_t c = lower(caser, written);
+    int32_t title = caser->turkish && c == 'i' ? DOTTED_CAPITAL_I : u_totitle(c);
+    if (capital && lower(caser, title) == c && alphabet_glyph(title).kind == GLYPH_LETTER)
+        return title;
+    if (c == SIGMA && ends_word)
+        return FINAL_SIGMA;
+    return alphabet_glyph(c).kind != GLYPH_REFUSED ? c : written;
+}
+
 /* By mapping, not by folding, which would make Masse of Maße. */
 static void put_lower(struct caser *caser, struct slice word, bool capital)
 {
     for (struct slice rest = word; rest.len > 0;) {
         bool first = rest.len == word.len;
-        int32_t written = utf8_next(&rest), c = lower(caser, written);
-        int32_t title = caser->turkish && c == 'i' ? DOTTED_CAPITAL_I : u_totitle(c);
-        if (is_greek(written) && caser->pass->english && word.len <= 4)
-            c = written; /* a symbol: Δt is not δt */
-        else if (first && capital && lower(caser, title) == c &&
-                 alphabet_glyph(title).kind == GLYPH_LETTER)
-            c = title;
-        else if (c == SIGMA && rest.len == 0 && !first)
-            c = FINAL_SIGMA;
-        utf8_put(&caser->out, alphabet_glyph(c).kind != GLYPH_REFUSED ? c : written);
+        int32_t c = utf8_next(&rest);
+        bool symbol = is_greek(c) && caser->pass->english && word.len <= 4; /* Δt is not δt */
+        if (c < 0x80 && !caser->turkish)
+            buf_putc(&caser->out, (char)(first && capital ? toupper(c) : tolower(c)));
+        else
+            utf8_put(&caser->out,
+                     symbol ? c : recased(caser, c, first && capital, !first && rest.len == 0));
     }
 }
 
@@ -181,7 +190,7 @@ static bool write_upper(struct pass *pass, const struct match *match, struct buf
 }
 
 // clang-format off
-#define CAPITAL(pattern) { REMOVED(CAPITALS), pattern, NULL, write_upper }
+#define CAPITAL(pattern) { UNREPORTED, pattern, NULL, write_upper }
 // clang-format on
 
 /* Words whose case depends on their neighbours. */
@@ -191,17 +200,17 @@ static const struct rule english[] = {
     CAPITAL("\\ba(?:(?=[./&][a-z]\\b)|(?<=\\b[a-z][./&]a)\\b)"), /* A/C, Q&A */
     CAPITAL("\\b(?:m(?=ay \\d|arch \\d)|a(?=ugust \\d))"),
     CAPITAL("\\bn(?=ew (?:york|zealand|mexico|hampshire|orleans)\\b)"),
-    { REMOVED(CAPITALS), "\\be\\.g\\b", "e.g", NULL },
-    { REMOVED(CAPITALS), "\\bi\\.e\\b", "i.e", NULL },
+    { UNREPORTED, "\\be\\.g\\b", "e.g", NULL },
+    { UNREPORTED, "\\bi\\.e\\b", "i.e", NULL },
 };
 
 /* Each script gets its own marks back. */
 static const struct rule native_marks[] = {
-    { REMOVED(PUNCTUATION), "\\. (?<=[\\p{Han}\\p{Hiragana}\\p{Katakana}ー]..)", "。", NULL },
-    { REMOVED(PUNCTUATION), ", (?<=[\\p{Hiragana}\\p{Katakana}ー]..)", "、", NULL },
-    { REMOVED(PUNCTUATION), "\\.(?<=[\\p{Devanagari}\\p{Bengali}\\p{Gurmukhi}].)(?= )", "।", NULL },
-    { REMOVED(PUNCTUATION), ",(?<=\\p{Arabic}.)", "،", NULL },
-    { REMOVED(PUNCTUATION), "\\?(?<=\\p{Arabic}.)", "؟", NULL },
+    { UNREPORTED, "\\. (?<=[\\p{Han}\\p{Hiragana}\\p{Katakana}ー]..)", "。", NULL },
+    { UNREPORTED, ", (?<=[\\p{Hiragana}\\p{Katakana}ー]..)", "、", NULL },
+    { UNREPORTED, "\\.(?<=[\\p{Devanagari}\\p{Bengali}\\p{Gurmukhi}].)(?= )", "।", NULL },
+    { UNREPORTED, ",(?<=\\p{Arabic}.)", "،", NULL },
+    { UNREPORTED, "\\?(?<=\\p{Arabic}.)", "؟", NULL },
 };
 
 void respell_words(struct pass *pass)
@@ -213,10 +222,7 @@ void respell_words(struct pass *pass)
     for (struct slice rest = buf_slice(&pass->text), line; slice_split(&rest, '\n', &line);)
         case_line(&caser, line);
     pass_replace(pass, &caser.out);
-    bool ignored = pass->report.ignore_style;
-    pass->report.ignore_style = true; /* these only put back what earlier stages took */
     if (pass->english)
         RULES_APPLY(pass, english);
     RULES_APPLY(pass, native_marks);
-    pass->report.ignore_style = ignored;
 }

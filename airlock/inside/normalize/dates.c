@@ -103,6 +103,7 @@ static bool write_ordinal(struct pass *pass, const struct match *match, struct b
 #define SURE_MONTH "jan(?:uary)?|feb(?:ruary)?|apr(?:il)?|june?|july?|aug(?:ust)?|" \
     "sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 #define MONTH "(" SURE_MONTH "|mar(?:ch)?|may)"
+#define BEFORE_MONTH "(?<![a-z])\\b" /* the first test is the quick one */
 /* After a whole name, a dot ends the sentence. */
 #define SHORTENED "(?<!may|june|july|march|april|august|ary|ber)\\."
 
@@ -113,7 +114,7 @@ static const struct rule any_language[] = {
     DATE(START "(\\d\\d?)([-/.])(\\d\\d?)\\2" YEAR END, write_either),
     DATE(START "(?:the )?" DAY "\\.?(?:[ /-]| of | de )?(\\p{L}{3,12})\\.?,?(?:[ /-]| de )?"
          YEAR END, write_dmy),
-    DATE("\\b" MONTH "(?:" SHORTENED ")?[ -](?:the )?(?|" DAY "|" SPELLED_DAY ")(?:, ?|[ -])"
+    DATE(BEFORE_MONTH MONTH "(?:" SHORTENED ")?[ -](?:the )?(?|" DAY "|" SPELLED_DAY ")(?:, ?|[ -])"
          YEAR END, write_mdy),
 };
 
@@ -123,8 +124,8 @@ static const struct rule english[] = {
     DATE(START "(?:the )?(?|(\\d\\d?(?:st|nd|rd|th))(?: of)? " MONTH "|"
          "(\\d\\d?) (" SURE_MONTH "|(?>march|mar|may)(?! (?!to |and |at |until ))))\\b(?! \\d)",
          write_dmy),
-    DATE("\\b" MONTH "(?:" SHORTENED ")? (?:the (?=\\d\\d?[snrt]))?" DAY END, write_mdy),
-    DATE("\\b" MONTH "(?:" SHORTENED "|,| of)? (?=" YEAR END ")", write_month),
+    DATE(BEFORE_MONTH MONTH "(?:" SHORTENED ")? (?:the (?=\\d\\d?[snrt]))?" DAY END, write_mdy),
+    DATE(BEFORE_MONTH MONTH "(?:" SHORTENED "|,| of)? (?=" YEAR END ")", write_month),
 
     /* 3rd (but not in a postcode)  03:00 P.M. */
     DATE(START "(?:[1-9]|1\\d|20)(?:st|nd|rd|th)\\b(?<![a-z]\\d \\d..|\\d[a-z] \\d..)",

@@ -11,24 +11,24 @@ enum { TAB = 4, NESTING_INDENT = 2, DEFINITION_WORK_MAX = 1 << 24 };
 /* Stands for a moment where something was taken out. The text has no controls of its own. */
 #define GAP "\1"
 
-static const struct rule before_lines[] = {
+static const struct rule unseen[] = {
     { REMOVED(COMMENT), "(?s)<!--(.*?)(?:-->|\\z)", GAP, NULL },
-    { REMOVED(HIDDEN_MARKUP),
-      "(?s)<(script|style)\\b.*?(?:</"
-      "\\1>|\\z)|<\\?[a-z].*?(?:\\?>|\\z)|<!\\[CDATA\\[.*?(?:]]>|\\z)|"
-      "<![a-z][^>]*+>?",
-      GAP, NULL },
+    { REMOVED(HIDDEN_MARKUP), "(?s)<(script|style)\\b.*?(?:</\\1>|\\z)", GAP, NULL },
+    { REMOVED(HIDDEN_MARKUP), "(?s)<\\?[a-z].*?(?:\\?>|\\z)", GAP, NULL },
+    { REMOVED(HIDDEN_MARKUP), "(?s)<!(?:\\[CDATA\\[.*?(?:]]>|\\z)|[a-z][^>]*+>?)", GAP, NULL },
     /* A line that held only a comment was not a blank line. */
-    { REMOVED(FORMATTING), "^[ \\t]*+" GAP "[ \\t" GAP "]*+\\n|" GAP, "", NULL },
-    { REMOVED(FORMATTING), "\\[\\^\\w{1,20}]:?", "", NULL },
-    /* Signs that Markdown would take for emphasis. */
-    { REMOVED(NUMBER_OR_DATE_STYLE),
-      "(?<=\\d)\\\\?\\*(?=[\\d(]|[a-z]\\b)|(?<=\\b[a-z])\\*(?=[a-z]\\b)|"
-      "(?<=[\\d)] )\\*(?= [\\d(])",
-      "×", NULL },
-    { REMOVED(NUMBER_OR_DATE_STYLE), "(?<![*\\d])(\\d{1,9})\\*\\*(?=\\d{1,9}(?![*\\d]))", "$1^",
+    { UNREPORTED, "^[ \\t]*+" GAP "[ \\t" GAP "]*+\\n", "", NULL },
+    { UNREPORTED, GAP, "", NULL },
+    { REMOVED(FORMATTING), "\\[\\^\\w{1,20}]:?", "", NULL }, /* footnote marks */
+};
+
+/* Markdown would take these for emphasis: 3*3, 2*x, a*b, 3 * 3, 2**8 and ~5. */
+static const struct rule arithmetic[] = {
+    { REMOVED(PUNCTUATION), "(?<=\\d)\\\\?\\*(?=[\\d(]|[a-z]\\b)", "×", NULL },
+    { REMOVED(PUNCTUATION), "\\*(?:(?<=\\b[a-z].)(?=[a-z]\\b)|(?<=[\\d)] .)(?= [\\d(]))", "×",
       NULL },
-    { REMOVED(FORMATTING), "(?<![~\\\\])~(?= ?[\\d\\p{Sc}])", "\\~", NULL },
+    { REMOVED(PUNCTUATION), "(?<![*\\d])(\\d{1,9})\\*\\*(?=\\d{1,9}(?![*\\d]))", "$1^", NULL },
+    { UNREPORTED, "~(?<![~\\\\].)(?= ?[\\d\\p{Sc}])", "\\~", NULL },
 };
 
 enum marker { NO_MARKER, BULLETED, NUMBERED, LETTERED };
@@ -206,7 +206,8 @@ static bool definitions_are_costly(struct slice text)
 void tidy_layout(struct pass *pass)
 {
     static const struct rule no_definitions[] = { { REMOVED(FORMATTING), "]:", "]\\:", NULL } };
-    RULES_APPLY(pass, before_lines);
+    RULES_APPLY(pass, unseen);
+    RULES_APPLY(pass, arithmetic);
     struct layout layout = { .pass = pass, .after_blank = true };
     struct line line = { 0 };
     bool gap = false;

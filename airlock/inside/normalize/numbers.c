@@ -102,7 +102,7 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
 
 static const struct rule english[] = {
     /* Not "two to three million", "the cheap one" or "two-thirds". */
-    NUMBER_BY("(?<![\\w@.'/-])(?=[aefnostz][ eiownhl])"
+    NUMBER_BY("(?<![a-z])(?=a [htmb]|ze|on|t[whe]|f[oi]|s[ie]|e[il]|ni)(?<![\\w@.'/-])"
               "(?:" BELOW_100 " (?:to|or|and) " BELOW_100 " (?:hundred|" SCALES ")(*SKIP)(*F)|"
               "(?!one\\b(?! (?:hundred|" SCALES "|" MEASURES ")))(?:" LARGE "|" BELOW_1000 "))"
               "(?![@']|\\.\\w|-second\\b|"

@@ -76,7 +76,7 @@ static const struct rule contractions[] = {
     WORDS("\\bwon't\\b", "willn't"),
     WORDS("\\bshan't\\b", "shalln't"),
     WORDS("\\bcan't\\b", "cann't"),
-    WORDS("\\b(?!ain)([a-z]{2,6})n't " PRONOUN "(?=[^.?\\n]{0,200}+\\?)", "$1 $2 not"),
+    WORDS("\\b([cdhimnsw][a-z]{1,5}|are)n't " PRONOUN "(?=[^.?\\n]{0,200}+\\?)", "$1 $2 not"),
     WORDS("n't(?<!\\bain't)(?<=\\wn't)\\b", " not"),
     WORDS("'re\\b(?<=\\w're)", " are"),
     WORDS("'ve\\b(?<=\\w've)", " have"),

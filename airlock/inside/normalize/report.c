@@ -48,7 +48,7 @@ static bool wants_sample(const struct report *report, Pb__Removal__Kind kind)
 
 void report_add(struct report *report, Pb__Removal__Kind kind, struct slice untrusted_sample)
 {
-    if (report->ignore_style && kind >= REMOVED(FORMATTING))
+    if (kind == UNREPORTED || (report->ignore_style && kind >= REMOVED(FORMATTING)))
         return;
     if (report->kinds[kind].entries < (is_content(kind) ? ENTRIES_MAX : 1))
         start_entry(report, kind, untrusted_sample);

@@ -6,6 +6,8 @@
 #include "schemas/removal.pb-c.h"
 
 #define REMOVED(kind) PB__REMOVAL__KIND__##kind
+/* For a step that takes nothing out of the text as it was given. */
+#define UNREPORTED ((Pb__Removal__Kind)(REMOVED(SPELLING) + 1))
 
 struct report {
     struct arena *arena;
