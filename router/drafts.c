@@ -121,11 +121,13 @@ void draft_freeze(struct router *router, Pb__Draft *draft, struct arena *arena)
     codec_encode(draft, &frozen);
     store_run(router->store, "INSERT INTO drafts (id, source, frozen) VALUES (?, nullif(?, ''), ?)",
               TEXT(id), TEXT(draft->source), BLOB(buf_slice(&frozen)));
+    char frozen_digest[DIGEST_CHARS + 1];
+    digest_of(buf_slice(&frozen), frozen_digest);
     buf_free(&frozen);
 
     /* Until it is approved, even its digest is private: a short text could be guessed from it. */
-    json_t *content = json_pack("{ss ss ss}", "text", draft->text, "original", draft->original,
-                                "file", draft->file);
+    json_t *content = json_pack("{ss ss ss ss}", "text", draft->text, "original", draft->original,
+                                "file", draft->file, "frozen", frozen_digest);
     json_object_update_new(content, describe_checks(draft, arena));
     audit_append(router, "draft", draft->source,
                  json_pack("{ss ss sI sI ss ss}", "draft", id, "level",
