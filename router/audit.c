@@ -32,7 +32,7 @@ static void store_content(struct router *router, uint64_t seq, json_t *content,
     char *text = serialize(content);
     randombytes_buf(salt, sizeof salt);
     audit_content_hash(ARRAY(salt), text, hash);
-    store_run(router->store, "INSERT INTO audit_content VALUES (?, ?, ?)", INT(seq),
+    store_run(router->store, "REPLACE INTO audit_content VALUES (?, ?, ?)", INT(seq),
               BLOB(ARRAY(salt)), TEXT(text));
     free(text);
 }
@@ -51,18 +51,19 @@ static void store_head(struct router *router, uint64_t seq,
               BLOB(ARRAY(signature)));
 }
 
-void audit_append(struct router *router, const char *kind, const char *conversation, json_t *facts,
-                  json_t *content)
+/* The last record, which the next is chained to. */
+struct tip {
+    uint64_t seq;
+    uint8_t hash[AUDIT_HASH_BYTES];
+};
+
+static void append(struct router *router, struct tip *tip, const char *kind,
+                   const char *conversation, json_t *facts, json_t *content)
 {
-    uint8_t hash[AUDIT_HASH_BYTES] = { 0 }, content_hash[AUDIT_HASH_BYTES];
+    uint8_t content_hash[AUDIT_HASH_BYTES];
     char *facts_text = serialize(facts);
     Pb__AuditRecord record = PB__AUDIT_RECORD__INIT;
-    sqlite3_stmt *head = store_query(router->store, "SELECT seq, hash FROM audit_head", NO_VALUES);
-    if (store_next(router->store, head) && column_slice(head, 1).len == sizeof hash) {
-        record.seq = (uint64_t)sqlite3_column_int64(head, 0);
-        memcpy(hash, column_slice(head, 1).ptr, sizeof hash);
-    }
-    record.seq++;
+    record.seq = ++tip->seq;
     record.time = time(NULL);
     record.kind = kind;
     record.conversation = conversation;
@@ -71,23 +72,50 @@ void audit_append(struct router *router, const char *kind, const char *conversat
         store_content(router, record.seq, content, content_hash);
         record.content_hash = bytes_of(content_hash, sizeof content_hash);
     }
-    audit_record_hash(hash, &record, hash);
+    audit_record_hash(tip->hash, &record, tip->hash);
     store_run(router->store, "INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?)", INT(record.seq),
               INT(record.time), TEXT(kind), TEXT(conversation), TEXT(facts_text),
-              BLOB(slice_of_bytes(record.content_hash)), BLOB(ARRAY(hash)));
-    store_head(router, record.seq, hash);
+              BLOB(slice_of_bytes(record.content_hash)), BLOB(ARRAY(tip->hash)));
+    store_head(router, record.seq, tip->hash);
     free(facts_text);
+}
+
+/* False unless the last record is the one that we signed. */
+static bool find_tip(struct router *router, struct tip *tip)
+{
+    sqlite3_stmt *row = store_query(router->store,
+                                    "SELECT seq, audit.hash, signature FROM audit LEFT JOIN "
+                                    "audit_head USING (seq) ORDER BY seq DESC LIMIT 1",
+                                    NO_VALUES);
+    if (!store_next(router->store, row))
+        return false;
+    struct slice hash = column_slice(row, 1), signature = column_slice(row, 2);
+    Pb__AuditHead head = PB__AUDIT_HEAD__INIT;
+    head.seq = tip->seq = (uint64_t)sqlite3_column_int64(row, 0);
+    head.hash = bytes_of(hash.ptr, hash.len);
+    head.signature = bytes_of(signature.ptr, signature.len);
+    memcpy(tip->hash, hash.ptr, hash.len == sizeof tip->hash ? hash.len : 0);
+    return audit_head_signed(&head, router->installation);
+}
+
+void audit_append(struct router *router, const char *kind, const char *conversation, json_t *facts,
+                  json_t *content)
+{
+    struct tip tip = { 0 };
+    /* A new signature would make a log that was cut look whole, so it covers a lasting mark. */
+    if (!find_tip(router, &tip))
+        append(router, &tip, "damage", "",
+               json_pack("{ss}", "reason", "The log did not end with its signed head."), NULL);
+    append(router, &tip, kind, conversation, facts, content);
 }
 
 void audit_begin(struct router *router)
 {
-    sqlite3_stmt *any = store_query(
-        router->store, "SELECT 1 FROM audit UNION ALL SELECT 1 FROM audit_head LIMIT 1", NO_VALUES);
-    if (!store_next(router->store, any))
-        audit_append(router, "created", "",
-                     json_pack("{so so}", "installation", json_hex(ARRAY(router->installation)),
-                               "person_key", json_hex(ARRAY(router->person_sign_key))),
-                     NULL);
+    if (store_is_new(router->store))
+        append(router, &(struct tip){ 0 }, "created", "",
+               json_pack("{so so}", "installation", json_hex(ARRAY(router->installation)),
+                         "person_key", json_hex(ARRAY(router->person_sign_key))),
+               NULL);
 }
 
 uint64_t audit_monthly_bits(struct router *router)

@@ -12,7 +12,7 @@
  * Takes over both references. */
 void audit_append(struct router *router, const char *kind, const char *conversation, json_t *facts,
                   json_t *content);
-/* Starts an empty log with the keys that verify it. */
+/* Starts the log of a new database with the keys that verify it. */
 void audit_begin(struct router *router);
 /* The bits that the assistant's parts were charged in the last 30 days. */
 uint64_t audit_monthly_bits(struct router *router);

@@ -1,8 +1,10 @@
 #include "router/store.h"
 
 #include <assert.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "base/utf8.h"
 
@@ -17,7 +19,7 @@ struct store {
         sqlite3_stmt *statement;
     } prepared[96];
     size_t prepared_count;
-    bool failed;
+    bool is_new, failed;
     struct error failure;
 };
 
@@ -129,8 +131,10 @@ bool store_commit(struct store *store, struct error *err)
     return ok;
 }
 
+/* secure_delete is not enough: it misses the copies that rows leave when they change page. */
 bool store_scrub(struct store *store, struct error *err)
 {
+    execute(store, "PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY");
     check(store,
           sqlite3_wal_checkpoint_v2(store->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL));
     return store_commit(store, err);
@@ -143,6 +147,14 @@ static void holds(sqlite3_context *context, int count, sqlite3_value **values)
     const char *text = (const char *)sqlite3_value_text(values[0]);
     const char *part = (const char *)sqlite3_value_text(values[1]);
     sqlite3_result_int(context, text && part && utf8_find(slice_of(text), slice_of(part)));
+}
+
+/* SQLite before 3.38 lacks it. */
+static void unixepoch(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    (void)count;
+    (void)values;
+    sqlite3_result_int64(context, time(NULL));
 }
 
 static bool migrate(struct store *store, struct error *err)
@@ -158,18 +170,25 @@ static bool migrate(struct store *store, struct error *err)
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     execute(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
                    "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; BEGIN");
+    store->is_new = version == 0;
     for (; version < COUNT(migrations); version++) {
         char stamp[48];
         snprintf(stamp, sizeof stamp, "PRAGMA user_version = %zu", version + 1);
         execute(store, migrations[version]);
         execute(store, stamp);
     }
-    return store_commit(store, err);
+    return !store->failed || store_commit(store, err);
+}
+
+bool store_is_new(const struct store *store)
+{
+    return store->is_new;
 }
 
 bool store_open(struct store **out, const char *path, struct error *err)
 {
     struct store *store = *out = xcalloc(1, sizeof *store);
+    sqlite3_temp_directory = dirname(sqlite3_mprintf("%s", path)); /* we may write nowhere else */
     check(store,
           sqlite3_open_v2(path, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, NULL));
     if (store->db == NULL)
@@ -177,6 +196,7 @@ bool store_open(struct store **out, const char *path, struct error *err)
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL); /* until it is ours */
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_create_function(store->db, "holds", 2, SQLITE_UTF8, NULL, holds, NULL, NULL);
+    sqlite3_create_function(store->db, "unixepoch", 0, SQLITE_UTF8, NULL, unixepoch, NULL, NULL);
     sqlite3_busy_timeout(store->db, 5000);
     return migrate(store, err);
 }

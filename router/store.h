@@ -10,8 +10,10 @@
 
 struct store;
 
-/* Migrates an older database, and refuses a newer one untouched. */
+/* Migrates an older database, and refuses a newer one untouched. The caller commits, so that a
+ * new database never exists without its first record. */
 MUST_CHECK bool store_open(struct store **out, const char *path, struct error *err);
+bool store_is_new(const struct store *store);
 void store_close(struct store *store);
 
 struct value {
@@ -40,7 +42,7 @@ const char *column_text(sqlite3_stmt *row, int column, struct arena *arena);
 MUST_CHECK bool store_commit(struct store *store, struct error *err);
 /* Drops what was not committed. If the database had failed, that replaces what `err` holds. */
 void store_abandon(struct store *store, struct error *err);
-/* Empties the write-ahead log, so that deleted bytes are in no file. */
+/* Rewrites the database and empties its write-ahead log, so that deleted bytes are in no file. */
 MUST_CHECK bool store_scrub(struct store *store, struct error *err);
 
 #endif

@@ -49,3 +49,17 @@ void audit_head_statement(uint64_t seq, const uint8_t hash[static AUDIT_HASH_BYT
     sodium_bin2hex(hex, sizeof hex, hash, AUDIT_HASH_BYTES);
     buf_printf(out, "airlock audit head 1\n%" PRIu64 "\n%s\n", seq, hex);
 }
+
+bool audit_head_signed(const Pb__AuditHead *untrusted_head,
+                       const uint8_t installation[static KEY_BYTES])
+{
+    if (untrusted_head->hash.len != AUDIT_HASH_BYTES ||
+        untrusted_head->signature.len != crypto_sign_BYTES)
+        return false;
+    struct buf text = { 0 };
+    audit_head_statement(untrusted_head->seq, untrusted_head->hash.data, &text);
+    bool ok = crypto_sign_verify_detached(untrusted_head->signature.data, (const uint8_t *)text.ptr,
+                                          text.len, installation) == 0;
+    buf_free(&text);
+    return ok;
+}

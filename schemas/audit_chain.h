@@ -15,5 +15,7 @@ void audit_record_hash(const uint8_t previous[static AUDIT_HASH_BYTES],
 /* Appends the text that the log's key signs. */
 void audit_head_statement(uint64_t seq, const uint8_t hash[static AUDIT_HASH_BYTES],
                           struct buf *out);
+MUST_CHECK bool audit_head_signed(const Pb__AuditHead *untrusted_head,
+                                  const uint8_t installation[static KEY_BYTES]);
 
 #endif

@@ -23,6 +23,7 @@ CREATE TABLE messages (
     time INTEGER NOT NULL,
     partial INTEGER NOT NULL DEFAULT 0,
     moved_at INTEGER, -- on the last message above a move
+    record INTEGER,   -- the audit record of a message that the person sent to the web
     activity BLOB,    -- a Message of common.proto that holds only `activity`
     text TEXT NOT NULL
 ) STRICT;

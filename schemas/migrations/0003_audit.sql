@@ -29,3 +29,12 @@ CREATE TABLE recorded_settings (
     key TEXT PRIMARY KEY,
     value TEXT NOT NULL
 ) STRICT;
+
+-- A message goes to the web right after its record is written. The link lets the two be compared.
+CREATE TRIGGER a_web_message_names_its_record AFTER INSERT ON messages
+WHEN NEW.role = 'user' AND (SELECT side FROM conversations WHERE id = NEW.conversation) = 'web'
+BEGIN
+    UPDATE messages SET record = (SELECT max(seq) FROM audit WHERE conversation = NEW.conversation)
+    WHERE id = NEW.id;
+END;
+CREATE INDEX messages_by_record ON messages (record) WHERE record IS NOT NULL;
