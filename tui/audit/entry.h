@@ -1,0 +1,44 @@
+/* What a record means, in words. Every text here may hold an agent's, and is not yet escaped. */
+#ifndef TUI_AUDIT_ENTRY_H
+#define TUI_AUDIT_ENTRY_H
+
+#include "tui/audit/log.h"
+
+struct record_kind {
+    const char *name;
+    const char *direction; /* out: to the web; in: to the local side; home: nothing crossed */
+    const char *how;       /* at most 16 characters */
+    const char *subject;   /* the field that says what it was about */
+};
+
+extern const struct record_kind record_kinds[];
+extern const size_t record_kind_count;
+
+/* A name that is not in the table gets a kind whose own name is "". */
+const struct record_kind *kind_named(const char *name);
+/* Those of `kinds` (NULL for all) that go in `direction`, as a filter takes them. */
+const char *kinds_going(const char *direction, const char *kinds, struct arena *arena);
+
+/* The whole of what it was about: a message, an address, a reason. */
+const char *entry_subject(const Pb__AuditRecord *record, struct arena *arena);
+/* The conversation's title, or its id once it is forgotten. */
+const char *entry_title(sqlite3 *log, const Pb__AuditRecord *record, struct arena *arena);
+/* Its own fields, with `facts` and `content` parsed. */
+json_t *entry_describe(const Pb__AuditRecord *record);
+
+/* A record opened: what was there before, what came of it, and what the web side then did. */
+struct entry_story {
+    struct {
+        const char *label, *text; /* both NULL if there is no such part */
+    } before, after;
+    const char **notes;
+    size_t note_count;
+    struct log_page then; /* the web requests of the turn that it began */
+};
+MUST_CHECK bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story *out,
+                           struct arena *arena, struct error *err);
+
+/* "1 page", "2 pages" */
+const char *counted(uint64_t count, const char *noun, struct arena *arena);
+
+#endif

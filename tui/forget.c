@@ -1,0 +1,52 @@
+#include "tui/forget.h"
+
+#include <stdlib.h>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "tui/audit/entry.h"
+
+const char forget_warning[] =
+    "This erases the conversation, its drafts and its working files, and cannot be undone. What "
+    "already went to the web stays in the audit log.";
+
+static const char *count_of(sqlite3 *log, const char *id, const char *kinds, const char *noun,
+                            struct arena *arena)
+{
+    const char *count = log_lookup(
+        log, arena, "SELECT count(*) FROM audit WHERE conversation = %Q AND +kind IN (%s)", id,
+        kinds);
+    return counted(strtoull(count, NULL, 10), noun, arena);
+}
+
+static const char *what_is_kept(sqlite3 *log, const char *id, struct arena *arena)
+{
+    const char *copy = log_lookup(log, arena,
+                                  "SELECT id FROM audit JOIN conversations ON id = "
+                                  "json_extract(facts, '$.into') WHERE conversation = %Q",
+                                  id);
+    return arena_printf(
+        arena,
+        "Kept in the audit log, because they went to the web: %s and %s of its own, and any draft "
+        "that you approved.\nKept too: when each thing happened, without the private words.\n%s"
+        "Backups, exports and saved answers are not touched, nor what a restore set aside.\n",
+        count_of(log, id, "'web_message', 'approve'", "message", arena),
+        count_of(log, id, "'search', 'fetch', 'fetch_refused'", "web request", arena),
+        copy[0] == '\0' ? ""
+                        : arena_printf(arena,
+                                       "It was moved into conversation %s, which keeps its copy "
+                                       "until you forget that one too.\n",
+                                       copy));
+}
+
+const char *forget(struct client *client, const char *id, struct arena *arena, struct error *err)
+{
+    sqlite3 *log = NULL;
+    bool ok = client_call(client, REQUEST(FORGET, forget, ID(id)), arena, err) != NULL &&
+              (!id_valid(id) ||
+               folder_remove(path_in(PLACE_STATE, arena_printf(arena, "scratch/%s", id)), err)) &&
+              log_open(&log, client, err);
+    const char *kept = ok ? what_is_kept(log, id, arena) : NULL;
+    sqlite3_close(log);
+    return kept;
+}
