@@ -5,20 +5,11 @@
 
 enum { WORDS = -1 }; /* in place of a reason to leave something out */
 
-/* The kinds of content. Any other is taken for an attachment. */
+/* The kinds of content that are not part of what was said. */
 static const struct {
     const char *name;
     int reason;
 } kinds[] = {
-    { "", WORDS },
-    { "text", WORDS },
-    { "input_text", WORDS },
-    { "output_text", WORDS },
-    { "multimodal_text", WORDS },
-    { "audio_transcription", WORDS },
-    { "voice_note", WORDS },
-    { "refusal", WORDS },
-    { "code", WORDS },
     { "thinking", REASON(REASONING_NOTES) },
     { "redacted_thinking", REASON(REASONING_NOTES) },
     { "reasoning", REASON(REASONING_NOTES) },
@@ -69,7 +60,7 @@ static int reason_for(const char *kind)
     for (size_t i = 0; i < COUNT(kinds); i++)
         if (strcmp(kinds[i].name, kind) == 0)
             return kinds[i].reason;
-    return REASON(PICTURES_AND_ATTACHMENTS);
+    return WORDS;
 }
 
 /* A string, a list of parts, or a part. The tree's depth bounds the recursion. */
@@ -84,10 +75,13 @@ static void read_content(json_t *content, struct buf *text, struct tally *tally)
     if (!json_is_object(content))
         return;
     int reason = reason_for(json_text(FIELD(content, "content_type", "type")));
-    if (reason == WORDS)
-        read_content(FIELD(content, "parts", "text.value", "text", "refusal"), text, tally);
-    else
+    json_t *words = FIELD(content, "parts", "text.value", "text", "refusal");
+    if (reason != WORDS)
         tally->omitted[reason]++;
+    else if (words != NULL)
+        read_content(words, text, tally);
+    else if (json_object_get(content, "text") == NULL)
+        tally->omitted[REASON(PICTURES_AND_ATTACHMENTS)]++;
 }
 
 static void drop_asides(struct buf *text, struct tally *tally)
