@@ -71,8 +71,8 @@ def network(process):
 
 def test_the_whole_trip(new_home, installed):
     home = new_home
-    # A wrapper on PATH, which also makes the answers short and repeatable.
-    tuning = "--temp 0 --threads 1 -fa off -ctk f32 -ctv f32 --logit-bias 2+6 --reverse-prompt ."
+    # A wrapper on PATH, which also makes each answer one sentence, and quick on any processor.
+    tuning = "--temp 0 --threads 1 -fa off -ctk f32 -ctv f32 --ignore-eos --reverse-prompt ."
     wrapper = script(home.root / "bin/llama-server", f'exec "{installed["server"]}" "$@" {tuning}')
     home.env["PATH"] += f":{wrapper.parent}"
     home.run("init", "--model-file", installed["file"], "--folder", home.folder)
@@ -99,7 +99,8 @@ def test_the_whole_trip(new_home, installed):
     sent = home.json("approve", draft["draft"], "--digest", draft["digest"])
     assert home.json("show", sent["conversation"])["messages"][0]["text"] == draft["text"]
     assert sent["reply"].strip()
-    assert {"move", "approve"} <= {kind for kind, _, _ in home.records()}
+    assert {"move", "approve"} <= {record["kind"] for record in home.json("audit", "list")}
+    home.run("audit", "verify")
 
     wait_for(lambda: list(servers(home)) == ["local"], "the idle web server to stop")
     home.run("down")
