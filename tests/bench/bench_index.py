@@ -37,7 +37,7 @@ def measure(root, count):
 
     def seconds(*command):
         start = time.perf_counter()
-        subprocess.run(command, env=env, check=True, stdout=subprocess.PIPE)
+        subprocess.run(command, env=env, check=True, capture_output=True)
         return time.perf_counter() - start
 
     seconds(PROGRAM, "config", "set", "local.folders", folder)
