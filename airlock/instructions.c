@@ -14,21 +14,19 @@ static const char prose_instructions[] =
 /* A model server may not show the schema to the model, so this says all of it. It gives no sample
  * values, because small models copy them. */
 static const char brief_instructions[] =
-    "A web assistant will research the request, but cannot see this conversation or any file. Pick "
-    "the few facts that its search needs. They become public, so never pick a person's name, a "
-    "street address, or an account, policy, serial or other identifying number.\n"
-    "task: the closest of: %s.\n"
-    "keywords: the 2 to 4 most specific words in the facts, such as the brand, product, condition "
-    "or problem. Not words of the request.\n"
-    "places: the city, state or country.\n"
-    "code: the error code or model code.\n"
-    "quantities: a measured number and its unit.\n"
-    "counts: a number of adults, children, people, nights or rooms.\n"
-    "money: budget, price or debt, then the amount and its currency code.\n"
-    "dates: YYYY-MM-DD to YYYY-MM-DD, for a trip or an event.\n"
-    "Use only what the facts say. Most lists stay empty. Reply with this JSON on one line:\n"
-    "{\"task\":\"\",\"keywords\":[\"\",\"\"],\"places\":[],\"code\":[],\"quantities\":[],"
-    "\"counts\":[],\"money\":[],\"dates\":[]}";
+    "Extract search terms from the facts above, as JSON. A web assistant will get only these and "
+    "the "
+    "request. They become public: leave out people's names, streets and ID numbers.\n"
+    "task: one of: %s.\n"
+    "Then these lists of strings, each [] unless the facts give it and the search needs it:\n"
+    "error_code: shown by a device, or its model.\n"
+    "quantities: number and unit.\n"
+    "counts: number of adults, children or nights.\n"
+    "money: budget, price or debt, amount, currency code.\n"
+    "dates: YYYY-MM-DD to YYYY-MM-DD.\n"
+    "places: the city or state.\n"
+    "keywords: 3 key words copied from the facts above, such as the brand, product, condition or "
+    "problem. Always give these, first.";
 
 const char *release_instructions(Pb__Level level, struct arena *arena)
 {
@@ -53,8 +51,8 @@ static const char *add_list(const char *schema, Pb__Detail__Kind kind, const cha
     const char *rule =
         pattern == NULL ? "\"maxLength\":40" : arena_printf(arena, "\"pattern\":\"^%s$\"", pattern);
     return arena_printf(arena,
-                        "%s,\"%s\":{\"type\":\"array\",\"maxItems\":%zu,"
-                        "\"items\":{\"type\":\"string\",%s}}",
+                        "%s\"%s\":{\"type\":\"array\",\"maxItems\":%zu,"
+                        "\"items\":{\"type\":\"string\",%s}},",
                         schema, brief_kinds[kind].key, brief_kinds[kind].most, rule);
 }
 
@@ -63,7 +61,7 @@ static const char *add_list(const char *schema, Pb__Detail__Kind kind, const cha
 
 const char *release_brief_schema(struct arena *arena)
 {
-    /* In the order of the instructions: what matters most comes first. */
+    /* A model writes them in this order, so what matters most comes first. */
     const struct {
         Pb__Detail__Kind kind;
         const char *pattern;
@@ -80,15 +78,14 @@ const char *release_brief_schema(struct arena *arena)
                        joined(brief_currencies, "|", arena), joined(brief_periods, "|", arena)) },
         { PB__DETAIL__KIND__DATES, DAY "( to " DAY ")?" },
     };
-    const char *required = "\"task\"";
-    const char *properties = arena_printf(arena, "\"task\":{\"type\":\"string\",\"enum\":[\"%s\"]}",
-                                          joined(brief_tasks, "\",\"", arena));
+    const char *required = "", *properties = "";
     for (size_t i = 0; i < COUNT(lists); i++) {
         properties = add_list(properties, lists[i].kind, lists[i].pattern, arena);
-        required = arena_printf(arena, "%s,\"%s\"", required, brief_kinds[lists[i].kind].key);
+        required = arena_printf(arena, "%s\"%s\",", required, brief_kinds[lists[i].kind].key);
     }
     return arena_printf(arena,
-                        "{\"type\":\"object\",\"properties\":{%s},\"required\":[%s],"
-                        "\"additionalProperties\":false}",
-                        properties, required);
+                        "{\"type\":\"object\",\"properties\":{%s"
+                        "\"task\":{\"type\":\"string\",\"enum\":[\"%s\"]}},"
+                        "\"required\":[%s\"task\"],\"additionalProperties\":false}",
+                        properties, joined(brief_tasks, "\",\"", arena), required);
 }

@@ -208,7 +208,7 @@ def test_another_language_s_list_makes_its_words_cheaper(tmp_path):
 
 def test_mangled_picks_give_details_that_an_edit_leaves_alone():
     seeded = random.Random(3)
-    keys = "task places counts money dates quantities code keywords".split()
+    keys = "task places counts money dates quantities error_code keywords".split()
     kinds = dict(zip(pb.Detail.Kind.keys(), keys, strict=True))
     kept = 0
     for _ in range(12):

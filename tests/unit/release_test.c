@@ -204,15 +204,13 @@ static void the_schema_and_the_instructions_name_every_kind(void **state)
 {
     (void)state;
     json_t *schema = json_loads(release_brief_schema(&arena), 0, NULL);
-    json_t *example =
-        json_loads(strchr(release_instructions(PB__LEVEL__BRIEF, &arena), '{'), 0, NULL);
+    const char *instructions = release_instructions(PB__LEVEL__BRIEF, &arena);
     for (size_t kind = 0; kind < BRIEF_KINDS; kind++) {
         assert_non_null(
             json_object_get(json_object_get(schema, "properties"), brief_kinds[kind].key));
-        assert_non_null(json_object_get(example, brief_kinds[kind].key));
+        assert_non_null(strstr(instructions, arena_printf(&arena, "\n%s:", brief_kinds[kind].key)));
     }
     json_decref(schema);
-    json_decref(example);
 }
 
 int main(void)

@@ -25,7 +25,8 @@ static const struct {
     [PB__DETAIL__KIND__DATES] = { "^date(s|[ _]?range)?$",
                                   "a day, or up to a year of days: 16 May 2027 to 23 May 2027" },
     [PB__DETAIL__KIND__QUANTITY] = { "^quantit(y|ies)$", "a number with a usual unit: 34 kg" },
-    [PB__DETAIL__KIND__CODE] = { "^codes?$", "up to 12 letters and digits: E24" },
+    [PB__DETAIL__KIND__CODE] = { "^((error|model)[ _]?)?codes?$",
+                                 "up to 12 letters and digits: E24" },
     [PB__DETAIL__KIND__KEYWORD] = { "^key[ _]?words?$",
                                     "a keyword of up to three words: heat pump" },
 };

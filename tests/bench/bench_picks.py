@@ -1,0 +1,45 @@
+"""What a real model picks for the ten jobs, each given as a local conversation.
+
+AIRLOCK_TEST_BUILD=build PYTHONPATH=tests build/venv/bin/python tests/bench/bench_picks.py URL NAME
+"""
+
+import json
+import statistics
+import sys
+import tempfile
+
+from support.home import Home
+from support.worker import cases
+
+
+def draft_for(home, job):
+    said = [("user", job["document"]), ("assistant", "Noted.")]
+    export = home.root / "export.json"
+    export.write_text(json.dumps([{"role": role, "content": text} for role, text in said]))
+    [talk] = home.json("import", export)["conversations"]
+    return home.json("draft", "--from", talk, job["request"])
+
+
+def main(home, url, model):
+    home.run("init", "--model-url", url, "--model", model, "--shared-model")
+    home.set("airlock.brief_bits", 1000)  # to see also what would be refused
+    bits = []
+    for job in cases("briefs.jsonl"):
+        draft = draft_for(home, job)
+        picked = draft["text"].split("\n")[1:]
+        missing = [need for need in job["needs"] if need not in " ".join(picked).lower()]
+        flagged = [finding["text"] for finding in draft["findings"]]
+        bits.append(draft["bits"])
+        print(
+            f"{job['request']} {draft['bits']} bits, {missing=}, {flagged=}\n  {picked}", flush=True
+        )
+    print(f"median {statistics.median(bits)} bits")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        home = Home(folder)
+        try:
+            main(home, *sys.argv[1:])
+        finally:
+            home.close()
