@@ -261,9 +261,9 @@ const struct brief_kind brief_kinds[BRIEF_KINDS] = {
     [PB__DETAIL__KIND__TASK] = { "task", 1, read_task, NULL },
     [PB__DETAIL__KIND__PLACE] = { "places", 2, read_place, NULL },
     [PB__DETAIL__KIND__COUNT] = { "counts", 3, read_count, NULL },
-    [PB__DETAIL__KIND__MONEY] = { "money", 2, read_money, NULL },
+    [PB__DETAIL__KIND__MONEY] = { "money", 1, read_money, NULL },
     [PB__DETAIL__KIND__DATES] = { "dates", 1, read_dates, NULL },
-    [PB__DETAIL__KIND__QUANTITY] = { "quantities", 2, read_quantity, NULL },
+    [PB__DETAIL__KIND__QUANTITY] = { "quantities", 1, read_quantity, NULL },
     [PB__DETAIL__KIND__CODE] = { "error_code", 1, read_code, NULL },
     [PB__DETAIL__KIND__KEYWORD] = { "keywords", 6, read_keyword, "Keywords: " },
 };
