@@ -37,7 +37,7 @@ static bool derive(const struct sealed_key *sealed, const char *passphrase,
                 "Checking the passphrase needs 256 MiB of memory. Close something.");
 }
 
-static bool load_seed(const char *passphrase, uint8_t seed[static KEY_BYTES], struct error *err)
+bool person_seed(const char *passphrase, uint8_t seed[static KEY_BYTES], struct error *err)
 {
     if (!keys_locked())
         return key_load(KEY_NAME, seed, err);
@@ -77,7 +77,7 @@ static bool store_seed(const uint8_t seed[static KEY_BYTES], const char *passphr
 bool keys_set_passphrase(const char *old, const char *new, struct error *err)
 {
     uint8_t seed[KEY_BYTES];
-    bool ok = load_seed(old, seed, err) && store_seed(seed, new, err);
+    bool ok = person_seed(old, seed, err) && store_seed(seed, new, err);
     sodium_memzero(seed, sizeof seed);
     return ok;
 }
@@ -86,7 +86,8 @@ bool person_sign(const char *draft, const char *digest, const char *passphrase,
                  uint8_t signature[static crypto_sign_BYTES], struct error *err)
 {
     uint8_t installation[KEY_BYTES], seed[KEY_BYTES];
-    bool ok = key_load("public/router-sign", installation, err) && load_seed(passphrase, seed, err);
+    bool ok =
+        key_load("public/router-sign", installation, err) && person_seed(passphrase, seed, err);
     if (ok)
         approval_sign((struct approval){ installation, draft, digest }, seed, signature);
     sodium_memzero(seed, sizeof seed);
