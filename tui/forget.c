@@ -27,7 +27,7 @@ static const char *what_is_kept(sqlite3 *log, const char *id, struct arena *aren
                                   id);
     return arena_printf(
         arena,
-        "Kept in the audit log, because they went to the web: %s and %s of its own, and any draft "
+        "Kept in the audit log, because they went to the web: %s and %s from it, and each draft "
         "that you approved.\nKept too: when each thing happened, without the private words.\n%s"
         "Backups, exports and saved answers are not touched, nor what a restore set aside.\n",
         count_of(log, id, "'web_message', 'approve'", "message", arena),

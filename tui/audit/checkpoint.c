@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/files.h"
+#include "tui/person_keys.h"
 
 #define FORMAT "airlock audit checkpoint 1"
 #define HEX(array) hex_of(bytes_of(array, sizeof(array)), arena)
@@ -78,11 +79,11 @@ static const char *minisign(const char *text, const char *comment,
     return file;
 }
 
-const char *checkpoint_write(const struct checkpoint *head, const char *path, struct arena *arena,
-                             struct error *err)
+const char *checkpoint_write(const struct checkpoint *head, const char *path,
+                             const char *passphrase, struct arena *arena, struct error *err)
 {
     uint8_t seed[KEY_BYTES];
-    if (!key_load("person/sign", seed, err))
+    if (!person_seed(passphrase, seed, err))
         return NULL;
     const char *text = arena_printf(
         arena,

@@ -7,6 +7,7 @@
 MUST_CHECK bool checkpoint_read(struct checkpoint *out, const char *path, struct error *err);
 /* Writes PATH, and for minisign PATH.minisig and PATH.pub. Gives the public key as it spells it. */
 MUST_CHECK const char *checkpoint_write(const struct checkpoint *head, const char *path,
-                                        struct arena *arena, struct error *err);
+                                        const char *passphrase, struct arena *arena,
+                                        struct error *err);
 
 #endif

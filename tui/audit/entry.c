@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tui/describe.h"
+#include "tui/inert.h"
 
 const struct record_kind record_kinds[] = {
     { "approve", "out", "airlock, signed", "text" },
@@ -63,6 +64,16 @@ static void list_changes(json_t *changes, struct buf *out)
                    field_text(change, "from"), field_text(change, "to"));
 }
 
+const char *entry_private(const json_t *content, const char *name, struct arena *arena)
+{
+    struct buf text = { 0 };
+    inert_append(&text, slice_of(content ? field_text(content, name) : "(private, and not kept)"),
+                 slice_of(""));
+    const char *inert = arena_text(arena, buf_slice(&text));
+    buf_free(&text);
+    return inert;
+}
+
 const char *entry_subject(const Pb__AuditRecord *record, struct arena *arena)
 {
     const char *name = kind_named(record->kind)->subject;
@@ -71,8 +82,8 @@ const char *entry_subject(const Pb__AuditRecord *record, struct arena *arena)
     struct buf text = { 0 };
     if (strcmp(record->kind, "settings") == 0)
         list_changes(facts, &text);
-    else if (record->content_hash.len > 0 && content == NULL)
-        buf_puts(&text, "(forgotten)");
+    else if (record->content_hash.len > 0 && (content == NULL || strcmp(name, "text") == 0))
+        buf_puts(&text, entry_private(content, name, arena));
     else
         buf_puts(&text, field_text(list ? facts : content, name));
     for (size_t i = 0; i < json_array_size(list); i++)

@@ -1,4 +1,5 @@
-/* What a record means, in words. Every text here may hold an agent's, and is not yet escaped. */
+/* What a record means, in words. What the local assistant wrote is made inert; the rest is
+ * anyone's text, and not yet escaped. */
 #ifndef TUI_AUDIT_ENTRY_H
 #define TUI_AUDIT_ENTRY_H
 
@@ -26,6 +27,10 @@ const char *entry_title(sqlite3 *log, const Pb__AuditRecord *record, struct aren
 /* Its own fields, with `facts` and `content` parsed. */
 json_t *entry_describe(const Pb__AuditRecord *record);
 
+/* A private field of a record's content, made inert. `content` is NULL once it is forgotten. */
+const char *entry_private(const json_t *content, const char *name, struct arena *arena);
+
+#define ENTRY_ABOUT "About"
 /* A record opened: what was there before, what came of it, and what the web side then did. */
 struct entry_story {
     struct {

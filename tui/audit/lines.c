@@ -1,5 +1,5 @@
 /* Parsing each line with jansson takes several times as long as checking it. So a line that is
- * spelled just as we write it is cut apart in place, and jansson respells any other. */
+ * spelled just as we write it is cut apart in place, and jansson parses any other. */
 #include "tui/audit/lines.h"
 
 #include <fcntl.h>
@@ -12,9 +12,9 @@
 
 #define LINE_MAX_BYTES (128 * MIB)
 
-static void write_line(FILE *out, json_t *line)
+static void write_line(FILE *out, size_t flags, json_t *line)
 {
-    char *text = json_dumps(line, JSON_COMPACT);
+    char *text = json_dumps(line, JSON_COMPACT | flags);
     struct buf harmless = { 0 };
     if (text == NULL)
         out_of_memory();
@@ -32,7 +32,8 @@ static void write_line(FILE *out, json_t *line)
 void lines_write_record(FILE *out, const Pb__AuditRecord *record)
 {
     struct arena arena = { 0 };
-    write_line(out,
+    /* Escaped slashes keep a terminal from finding links in what the local assistant wrote. */
+    write_line(out, record->content[0] ? JSON_ESCAPE_SLASH : 0,
                json_pack("{sI sI ss ss ss ss ss ss ss}", "seq", (json_int_t)record->seq, "time",
                          (json_int_t)record->time, "kind", record->kind, "conversation",
                          record->conversation, "facts", record->facts, "content_hash",
@@ -44,9 +45,10 @@ void lines_write_record(FILE *out, const Pb__AuditRecord *record)
 void lines_write_head(FILE *out, const Pb__AuditHead *head, bool public_only)
 {
     struct arena arena = { 0 };
-    write_line(out, json_pack("{sI ss ss sb}", "head", (json_int_t)head->seq, "hash",
-                              hex_of(head->hash, &arena), "signature",
-                              hex_of(head->signature, &arena), "public_only", public_only));
+    write_line(out, 0,
+               json_pack("{sI ss ss sb}", "head", (json_int_t)head->seq, "hash",
+                         hex_of(head->hash, &arena), "signature", hex_of(head->signature, &arena),
+                         "public_only", public_only));
     arena_free(&arena);
 }
 
@@ -74,7 +76,7 @@ static bool cut_number(const char **at, const char *lead, json_int_t *out)
     return *out > 0;
 }
 
-/* Copies a string to `*room`. Any escape but \" and \\ is left to jansson. */
+/* Copies a string to `*room`. Any escape but \", \\ and \/ is left to jansson. */
 static bool cut_text(const char **at, const char *lead, char **room, const char **out)
 {
     if (!skip(at, lead))
@@ -82,7 +84,8 @@ static bool cut_text(const char **at, const char *lead, char **room, const char 
     const char *from = *at;
     char *to = *room;
     for (*out = to; *from != '"'; *to++ = *from++)
-        if ((uint8_t)*from < ' ' || (*from == '\\' && *++from != '"' && *from != '\\'))
+        if ((uint8_t)*from < ' ' ||
+            (*from == '\\' && *++from != '"' && *from != '\\' && *from != '/'))
             return false;
     *to++ = '\0';
     *room = to;

@@ -120,6 +120,12 @@ static Pb__AuditRecord *record_at(sqlite3_stmt *row, struct arena *arena)
     return record;
 }
 
+bool log_filtered(const struct log_filter *filter)
+{
+    return filter->since || filter->until || filter->before || filter->kinds ||
+           filter->conversation;
+}
+
 static sqlite3_stmt *select_records(sqlite3 *log, const struct log_filter *filter)
 {
     sqlite3_str *sql = sqlite3_str_new(log);
@@ -161,6 +167,19 @@ bool log_page(sqlite3 *log, struct log_filter filter, struct log_page *out, stru
     bool ok = step == SQLITE_ROW || step == SQLITE_DONE || log_failed(log, err);
     sqlite3_finalize(rows);
     return ok;
+}
+
+const Pb__AuditRecord *log_record(sqlite3 *log, uint64_t seq, struct arena *arena,
+                                  struct error *err)
+{
+    struct log_page page;
+    if (!log_page(log, (struct log_filter){ .after = seq - 1, .before = seq + 1 }, &page, arena,
+                  err))
+        return NULL;
+    if (page.count == 0)
+        error_set(err, ERR_NOT_FOUND, "There is no such record. See them with: airlock audit list",
+                  "");
+    return page.count > 0 ? page.records[0] : NULL;
 }
 
 bool log_each(sqlite3 *log, struct log_filter filter, log_visitor *visit, void *context,

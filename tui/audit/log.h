@@ -32,6 +32,9 @@ struct log_filter {
     bool newest_first;
 };
 
+/* Whether the person narrowed it. */
+bool log_filtered(const struct log_filter *filter);
+
 /* The record lasts only for the call. False ends the walk, which is no failure. */
 typedef bool log_visitor(void *context, const Pb__AuditRecord *record);
 /* Reads a page at a time, and holds no lock while `visit` runs. */
@@ -45,6 +48,8 @@ struct log_page {
 /* Ends early when it has a few megabytes. */
 MUST_CHECK bool log_page(sqlite3 *log, struct log_filter filter, struct log_page *out,
                          struct arena *arena, struct error *err);
+MUST_CHECK const Pb__AuditRecord *log_record(sqlite3 *log, uint64_t seq, struct arena *arena,
+                                             struct error *err);
 /* All zeros if there is none. */
 Pb__AuditHead log_head(sqlite3 *log, struct arena *arena);
 /* The first column of the first row, or "". The format is that of sqlite3_mprintf(). */

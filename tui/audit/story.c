@@ -87,13 +87,10 @@ static bool tell_draft(struct telling *t)
     bool released = strcmp(t->record->kind, "approve") == 0;
     const char *file = field_text(content, "file");
     t->story->before.label = "Original";
-    t->story->before.text =
-        content ? arena_strdup(t->arena, field_text(content, "original")) : "(forgotten)";
+    t->story->before.text = entry_private(content, "original", t->arena);
     t->story->after.label = released ? "Released" : "Draft";
-    if (!released && content != NULL)
-        t->story->after.text = arena_strdup(t->arena, field_text(content, "text"));
-    else if (!released)
-        t->story->after.text = "(forgotten)";
+    if (!released)
+        t->story->after.text = entry_private(content, "text", t->arena);
     if (file[0] != '\0')
         NOTE(t, "From the file %s", file);
     tell_checks(t, content);
@@ -151,8 +148,8 @@ static bool tell_what_followed(struct telling *t)
         searches += strcmp(then->records[i]->kind, "search") == 0;
         pages += strcmp(then->records[i]->kind, "fetch") == 0;
     }
-    NOTE(t, "The web assistant saw it, so treat it as public. It then searched %s and opened %s.",
-         counted(searches, "time", t->arena), counted(pages, "page", t->arena));
+    NOTE(t, "The web assistant saw it, so treat it as public. It then made %s and opened %s.",
+         counted(searches, "search request", t->arena), counted(pages, "page", t->arena));
     return true;
 }
 
@@ -161,7 +158,7 @@ bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story 
 {
     json_t *facts = json_loads(record->facts, 0, NULL);
     struct telling t = { log, record, facts, out, arena, err };
-    *out = (struct entry_story){ .after = { "About", entry_subject(record, arena) } };
+    *out = (struct entry_story){ .after = { ENTRY_ABOUT, entry_subject(record, arena) } };
     bool typed = strcmp(record->kind, "web_message") == 0;
     bool ok = json_object_get(facts, "draft") == NULL || tell_draft(&t);
     if (typed)

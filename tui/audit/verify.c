@@ -5,7 +5,9 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/paths.h"
 #include "schemas/approval.h"
+#include "tui/audit/entry.h"
 #include "tui/audit/lines.h"
 
 /* What must be remembered from one record to a later one goes in a temporary database, so that
@@ -264,6 +266,14 @@ bool verify_log(sqlite3 *log, struct log_trust trust, struct verdict *out, struc
     return check_end(&check, err);
 }
 
+bool verify_home(sqlite3 *log, const struct checkpoint *checkpoint, struct verdict *out,
+                 struct error *err)
+{
+    struct log_keys keys;
+    return log_keys_load(&keys, path_in(PLACE_STATE, ""), err) &&
+           verify_log(log, (struct log_trust){ &keys, checkpoint }, out, err);
+}
+
 bool verify_export(const char *path, struct log_trust trust, struct verdict *out, struct error *err)
 {
     struct lines lines;
@@ -277,11 +287,12 @@ bool verify_export(const char *path, struct log_trust trust, struct verdict *out
     return check_end(&check, err) && ok;
 }
 
-bool verdict_intact(const struct verdict *verdict, struct error *err)
+const char *verdict_words(const struct verdict *verdict, struct arena *arena)
 {
-    return verdict->problem == NULL ||
-           fail_with(err, ERR_FAILED,
-                     "The audit log does NOT verify. Keep it as it is, and compare it with a "
-                     "backup.",
-                     "record %" PRIu64 " %s", verdict->bad, verdict->problem);
+    if (verdict->problem != NULL)
+        return arena_printf(arena, "The audit log does NOT verify: record %" PRIu64 " %s.",
+                            verdict->bad, verdict->problem);
+    return arena_printf(arena, "The audit log is intact: %s, with %s that you signed.",
+                        counted(verdict->head.seq, "record", arena),
+                        counted(verdict->approvals, "approval", arena));
 }

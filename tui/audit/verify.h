@@ -33,10 +33,13 @@ struct verdict {
 /* These fail only when no check could be made. A bad log is a verdict. */
 MUST_CHECK bool verify_log(sqlite3 *log, struct log_trust trust, struct verdict *out,
                            struct error *err);
+/* With this home's keys. */
+MUST_CHECK bool verify_home(sqlite3 *log, const struct checkpoint *checkpoint, struct verdict *out,
+                            struct error *err);
 MUST_CHECK bool verify_export(const char *path, struct log_trust trust, struct verdict *out,
                               struct error *err);
-/* Turns a bad verdict into an error that names the record. */
-MUST_CHECK bool verdict_intact(const struct verdict *verdict, struct error *err);
+/* One sentence, which names the first bad record if there is one. */
+const char *verdict_words(const struct verdict *verdict, struct arena *arena);
 
 /* stored.c: whether the conversations and drafts in the database agree with an intact log. */
 void stored_check(sqlite3 *log, struct verdict *verdict);

@@ -1,13 +1,16 @@
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/paths.h"
 #include "base/utf8.h"
 #include "tui/audit/checkpoint.h"
 #include "tui/audit/entry.h"
+#include "tui/audit/options.h"
+#include "tui/audit/report.h"
+#include "tui/audit/search.h"
+#include "tui/audit/summary.h"
+#include "tui/input.h"
 #include "tui/person_keys.h"
 #include "tui/plain.h"
 #include "tui/printing.h"
@@ -20,77 +23,18 @@ struct review {
     const char *argument; /* NULL if there is none */
     sqlite3 *log;
     struct log_filter filter;
-    bool filtered;
     uint64_t printed;
 };
 
-static bool read_number(struct invocation *call, const char *text, uint64_t *out, struct error *err)
-{
-    if (text == NULL)
-        return true;
-    *out = strlen(text) < 19 && !text[strspn(text, "0123456789")] ? strtoull(text, NULL, 10) : 0;
-    return *out > 0 || wrong_usage(call, err, "A record's number, or a limit, is 1 or more.");
-}
-
-/* The start of that day, or of one `later`, where the person lives. */
-static bool read_day(struct invocation *call, const char *text, int later, int64_t *out,
-                     struct error *err)
-{
-    if (text == NULL)
-        return true;
-    struct tm day = { .tm_isdst = -1 };
-    const char *end = strptime(text, "%Y-%m-%d", &day);
-    struct tm checked = day;
-    day.tm_mday += later;
-    *out = mktime(&day);
-    return (end != NULL && *end == '\0' && mktime(&checked) != -1 &&
-            checked.tm_mday == strtol(strrchr(text, '-') + 1, NULL, 10)) ||
-           wrong_usage(call, err, "Write a date as year-month-day, such as 2027-03-14.");
-}
-
-static bool read_kinds(struct invocation *call, struct log_filter *filter, struct error *err)
-{
-    const char *direction = option(call, "direction"), *known = record_kinds[0].name;
-    struct setting_values given = option_all(call, "kind");
-    for (size_t i = 0; i < given.count; i++)
-        filter->kinds = i == 0 ? given.items[0]
-                               : arena_printf(call->arena, "%s,%s", filter->kinds, given.items[i]);
-    for (size_t i = 1; i < record_kind_count; i++)
-        known = arena_printf(call->arena, "%s, %s", known, record_kinds[i].name);
-    for (struct slice rest = slice_of(filter->kinds ? filter->kinds : ""), kind;
-         slice_split(&rest, ',', &kind);)
-        if (kind_named(arena_text(call->arena, kind))->name[0] == '\0')
-            return fail_with(err, ERR_USAGE, "There is no such kind of record.", "use %s", known);
-    if (direction != NULL && kinds_going(direction, NULL, call->arena)[0] == '\0')
-        return wrong_usage(call, err, "A direction is out, in or home.");
-    if (direction != NULL)
-        filter->kinds = kinds_going(direction, filter->kinds, call->arena);
-    return true;
-}
-
-static bool read_filter(struct review *review, struct error *err)
-{
-    struct invocation *call = review->call;
-    struct log_filter *filter = &review->filter;
-    filter->conversation = option(call, "conversation");
-    bool ok = read_day(call, option(call, "since"), 0, &filter->since, err) &&
-              read_day(call, option(call, "until"), 1, &filter->until, err) &&
-              read_number(call, option(call, "before"), &filter->before, err) &&
-              read_kinds(call, filter, err);
-    review->filtered =
-        filter->since || filter->until || filter->before || filter->kinds || filter->conversation;
-    return ok;
-}
-
-static void print_row(struct review *review, const Pb__AuditRecord *record)
+static void print_row(struct review *review, const Pb__AuditRecord *record, const char *mark)
 {
     struct arena arena = { 0 };
     struct slice subject = slice_of(entry_subject(record, &arena));
     struct slice start = utf8_prefix(subject, SUBJECT_BYTES);
-    say(review->call, "%6" PRIu64 "  %s  %-16s  %-16s | %s%s\n", record->seq,
+    say(review->call, "%6" PRIu64 "  %s  %-16s  %-16s %s| %s%s\n", record->seq,
         words_time(record->time, &arena), kind_named(record->kind)->how,
-        plain_line(record->conversation, &arena), plain_line(arena_text(&arena, start), &arena),
-        start.len < subject.len ? "..." : "");
+        plain_line(record->conversation, &arena), mark,
+        plain_line(arena_text(&arena, start), &arena), start.len < subject.len ? "..." : "");
     arena_free(&arena);
 }
 
@@ -115,7 +59,7 @@ static bool list_one(void *context, const Pb__AuditRecord *record)
     if (review->call->json)
         print_item(review, entry_describe(record));
     else
-        print_row(review, record);
+        print_row(review, record, "");
     review->printed++;
     return !ferror(stdout);
 }
@@ -131,7 +75,7 @@ static bool list(struct review *review, struct error *err)
     struct invocation *call = review->call;
     const char *most = option(call, "limit");
     uint64_t limit = call->json || most ? 0 : LIST_RECORDS, first = 1;
-    if (most != NULL && strcmp(most, "all") != 0 && !read_number(call, most, &limit, err))
+    if (most != NULL && strcmp(most, "all") != 0 && !options_number(call, most, &limit, err))
         return false;
     struct log_filter backwards = review->filter;
     backwards.limit = review->filter.limit = limit;
@@ -167,7 +111,7 @@ static void print_story(struct review *review, const struct entry_story *story)
     }
     for (size_t i = 0; i < story->then.count; i++) {
         json_array_append_new(then, entry_describe(story->then.records[i]));
-        print_row(review, story->then.records[i]);
+        print_row(review, story->then.records[i], "");
     }
     json_object_update_new(call->result,
                            json_pack("{ss? ss? so so}", "original", story->before.text, "text",
@@ -177,18 +121,12 @@ static void print_story(struct review *review, const struct entry_story *story)
 static bool show(struct review *review, struct error *err)
 {
     struct invocation *call = review->call;
-    struct log_page page;
+    const Pb__AuditRecord *record;
     struct entry_story story;
     uint64_t seq = 0;
-    if (!read_number(call, review->argument, &seq, err) ||
-        !log_page(review->log, (struct log_filter){ .after = seq - 1, .before = seq + 1 }, &page,
-                  call->arena, err))
-        return false;
-    if (page.count == 0)
-        return fail(err, ERR_NOT_FOUND,
-                    "There is no such record. See them with: airlock audit list");
-    const Pb__AuditRecord *record = page.records[0];
-    if (!entry_open(review->log, record, &story, call->arena, err))
+    if (!options_number(call, review->argument, &seq, err) ||
+        (record = log_record(review->log, seq, call->arena, err)) == NULL ||
+        !entry_open(review->log, record, &story, call->arena, err))
         return false;
     call->result = entry_describe(record);
     say(call, "Record %" PRIu64 ", %s: %s\n", seq, words_time(record->time, call->arena),
@@ -201,25 +139,96 @@ static bool show(struct review *review, struct error *err)
     return true;
 }
 
-static bool check(struct review *review, const char *export, const char *checkpoint_path,
+static bool print_hit(struct review *review, const struct search_hit *hit, struct error *err)
+{
+    static const char *const encodings[] = { "", "plain", "percent", "base64" };
+    struct arena arena = { 0 };
+    const Pb__AuditRecord *record = log_record(review->log, hit->seq, &arena, err);
+    if (record != NULL && review->call->json) {
+        json_t *item = entry_describe(record);
+        json_object_set_new(item, "match", json_string(encodings[hit->how]));
+        print_item(review, item);
+    } else if (record != NULL) {
+        print_row(review, record,
+                  hit->how == MATCH_PLAIN ? ""
+                                          : arena_printf(&arena, "(%s) ", encodings[hit->how]));
+    }
+    review->printed++;
+    arena_free(&arena);
+    return record != NULL;
+}
+
+static bool search(struct review *review, struct error *err)
+{
+    struct invocation *call = review->call;
+    struct search found;
+    const char *term =
+        strcmp(review->argument, "-") ? review->argument : input_text("-", call->arena, err);
+    if (term == NULL || !search_log(review->log, review->filter, term, &found, call->arena, err))
+        return false;
+    say(call, "%s\n%s\n%s", found.answer, found.scope, found.hit_count > 0 ? "\n" : "");
+    for (size_t i = 0; i < found.hit_count; i++)
+        if (!print_hit(review, found.hits[i], err))
+            return false;
+    if (found.hit_count > 0)
+        remark(call, "\nTo open one: airlock audit show NUMBER\n");
+    end_array(review);
+    return true;
+}
+
+static bool summarize(struct review *review, struct error *err)
+{
+    struct invocation *call = review->call;
+    struct summary summary;
+    if (!summary_make(review->log, review->filter, &summary, err))
+        return false;
+    call->result = summary_describe(&summary);
+    say(call, "%s\n%s", summary_chart(&summary, call->arena), summary_words(&summary, call->arena));
+    return true;
+}
+
+static bool export(struct review *review, struct error *err)
+{
+    struct invocation *call = review->call;
+    bool to_file = review->argument != NULL && strcmp(review->argument, "-") != 0;
+    struct report report = { review->log, review->filter, option(call, "format"),
+                             to_file ? review->argument : NULL,
+                             .public_only = option(call, "public") != NULL };
+    if (call->json && !to_file)
+        return wrong_usage(call, err, "With --json, name a file for the export.");
+    if (!report_export(&report, call->client, call->arena, err))
+        return false;
+    const char *path = plain_line(to_file ? report.path : "standard output", call->arena);
+    call->result = json_pack("{ss ss sI}", "file", path, "format", report.format, "records",
+                             (json_int_t)report.count);
+    remark(call, "Wrote %s to %s.%s\n", counted(report.count, "record", call->arena), path,
+           report.public_only ? "" : " It holds private drafts too; --public leaves them out.");
+    return true;
+}
+
+static bool check(struct review *review, const char *file, const char *checkpoint_path,
                   struct verdict *verdict, struct error *err)
 {
     struct log_keys keys;
     struct checkpoint kept;
-    bool ours = export == NULL || (checkpoint_path == NULL && keys_exist());
+    bool ours = file == NULL || (checkpoint_path == NULL && keys_exist());
     struct log_trust trust = { ours ? &keys : NULL, checkpoint_path ? &kept : NULL };
     if ((checkpoint_path != NULL && !checkpoint_read(&kept, checkpoint_path, err)) ||
-        (export == NULL && !log_open(&review->log, review->call->client, err)) ||
+        (file == NULL && !log_open(&review->log, review->call->client, err)) ||
         (ours && !log_keys_load(&keys, path_in(PLACE_STATE, ""), err)) ||
-        !(export ? verify_export(export, trust, verdict, err)
-                 : verify_log(review->log, trust, verdict, err)))
+        !(file ? verify_export(file, trust, verdict, err)
+               : verify_log(review->log, trust, verdict, err)))
         return false;
     const char *source = checkpoint_path ? "checkpoint" : ours ? "home" : "export";
     review->call->result = json_pack(
         "{sb sI sI ss so?}", "ok", verdict->problem == NULL, "records",
         (json_int_t)verdict->head.seq, "approvals", (json_int_t)verdict->approvals, "keys", source,
         "first_bad", verdict->problem ? json_integer((json_int_t)verdict->bad) : NULL);
-    return verdict_intact(verdict, err);
+    return verdict->problem == NULL ||
+           fail_with(
+               err, ERR_FAILED,
+               "The audit log does NOT verify. Keep it as it is, and compare it with a backup.",
+               "record %" PRIu64 " %s", verdict->bad, verdict->problem);
 }
 
 static bool verify(struct review *review, struct error *err)
@@ -229,9 +238,7 @@ static bool verify(struct review *review, struct error *err)
     const char *kept = option(call, "checkpoint");
     if (!check(review, review->argument, kept, &verdict, err))
         return false;
-    say(call, "The audit log is intact: %s, with %s that you signed.\n",
-        counted(verdict.head.seq, "record", call->arena),
-        counted(verdict.approvals, "approval", call->arena));
+    say(call, "%s\n", verdict_words(&verdict, call->arena));
     if (verdict.absent > 0)
         say(call, "The private content of %s was forgotten or left out.\n",
             counted(verdict.absent, "record", call->arena));
@@ -250,9 +257,12 @@ static bool checkpoint(struct review *review, struct error *err)
     struct invocation *call = review->call;
     struct verdict verdict;
     const char *path = review->argument;
-    const char *key = check(review, NULL, access(path, F_OK) == 0 ? path : NULL, &verdict, err)
-                          ? checkpoint_write(&verdict.head, path, call->arena, err)
-                          : NULL;
+    char passphrase[PASSPHRASE_MAX] = "";
+    bool ready = check(review, NULL, access(path, F_OK) == 0 ? path : NULL, &verdict, err) &&
+                 (!keys_locked() || input_passphrase("Passphrase: ", passphrase, err));
+    const char *key =
+        ready ? checkpoint_write(&verdict.head, path, passphrase, call->arena, err) : NULL;
+    sodium_memzero(passphrase, sizeof passphrase);
     if (key == NULL)
         return false;
     json_object_set_new(call->result, "public_key", json_string(key));
@@ -275,6 +285,9 @@ static const struct action {
 #define FILTERS " since until direction kind conversation before "
     { "list", 0, 0, true, FILTERS "limit ", list },
     { "show", 1, 1, true, "", show },
+    { "search", 1, 1, true, FILTERS, search },
+    { "summary", 0, 0, true, " since until ", summarize },
+    { "export", 0, 1, true, FILTERS "format public ", export },
     { "verify", 0, 1, false, " checkpoint ", verify },
     { "checkpoint", 1, 1, false, "", checkpoint },
 };
@@ -299,7 +312,7 @@ static bool run(struct invocation *call, struct error *err)
     if (given < action->min_args || given > action->max_args || !takes_its_options(call, action))
         return wrong_usage(call, err, "A word is missing from that command, or does not belong.");
     struct review review = { .call = call, .argument = given > 0 ? call->args[1] : NULL };
-    bool ok = read_filter(&review, err) &&
+    bool ok = options_filter(call, &review.filter, err) &&
               (!action->opens_log || log_open(&review.log, call->client, err)) &&
               action->run(&review, err);
     sqlite3_close(review.log);
