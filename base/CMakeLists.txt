@@ -1,8 +1,11 @@
-need(inih libsodium)
+need(inih libseccomp)
 
 add_library(base STATIC
   arena.c buf.c cell.c clock.c error.c files.c landlock.c memory.c paths.c process.c
   settings.c settings_file.c utf8.c)
 target_link_libraries(base PUBLIC PkgConfig::inih)
 
-unit_test(base)
+add_library(syscalls STATIC syscalls.c)
+target_link_libraries(syscalls PUBLIC base PkgConfig::libseccomp)
+
+unit_test(base syscalls)

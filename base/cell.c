@@ -78,6 +78,20 @@ bool cell_start(const struct cell *cell, pid_t *pid, struct error *err)
     return ok;
 }
 
+bool cell_reached_limit(int status, struct error *err)
+{
+    static const char *const messages[] = {
+        "The cell started too many programs, and was ended. Ask for less at a time.",
+        "The cell used too much memory, and was ended. Ask for less at a time.",
+        "The cell filled its scratch folder, and was ended; the folder was emptied. Ask for less "
+        "at a time.",
+    };
+    bool reached = status >= CELL_PROCESSES && status <= CELL_DISK;
+    if (reached)
+        error_set(err, ERR_AGENT, messages[status - CELL_PROCESSES], "");
+    return reached;
+}
+
 static bool collect(const struct cell_filter *filter, int fd, struct buf *out, struct error *err)
 {
     int64_t deadline = clock_ms() + (int64_t)filter->seconds * 1000;

@@ -21,6 +21,11 @@ struct cell {
 /* Returns once the walls stand, or fails with ERR_WALL. Killing `*pid` ends all that is inside. */
 MUST_CHECK bool cell_start(const struct cell *cell, pid_t *pid, struct error *err);
 
+/* The exit statuses of a cell that was ended at a limit. */
+enum cell_limit { CELL_WITHIN, CELL_PROCESSES = 121, CELL_MEMORY, CELL_DISK };
+/* If the status is one of those, says which in `err`. */
+bool cell_reached_limit(int status, struct error *err);
+
 /* Gives `input` to a command in a throwaway cell and collects what it prints, within limits. */
 struct cell_filter {
     const char *profile;

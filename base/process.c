@@ -11,11 +11,12 @@
 #include <unistd.h>
 
 #include "base/arena.h"
+#include "base/files.h"
 #include "base/paths.h"
 
 static const char *const passed_variables[] = {
     "PATH",           "HOME",          "TZ",           "AIRLOCK_HOME",  "XDG_CONFIG_HOME",
-    "XDG_STATE_HOME", "XDG_DATA_HOME", "SSL_CERT_DIR", "SSL_CERT_FILE",
+    "XDG_STATE_HOME", "XDG_DATA_HOME", "SSL_CERT_DIR", "SSL_CERT_FILE", "AIRLOCK_INTERLOCK",
 #ifdef AIRLOCK_SANITIZE
     "ASAN_OPTIONS",   "UBSAN_OPTIONS",
 #endif
@@ -28,7 +29,12 @@ bool process_init(struct error *err)
     signal(SIGXFSZ, SIG_IGN); /* a write past a quota is then an error that can be reported */
     if (setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 }) != 0)
         return fail_errno(err, ERR_FAILED, "Core dumps could not be turned off.", "setrlimit");
-    return paths_init(err);
+    /* A crash reporter may ignore that limit. This leaves all memory out, in children too. */
+    int filter = open("/proc/self/coredump_filter", O_WRONLY | O_CLOEXEC);
+    bool ok = filter < 0 || fd_write_all(filter, slice_of("0")) ||
+              fail_errno(err, ERR_FAILED, "Core dumps could not be turned off.", "coredump_filter");
+    fd_close(&filter);
+    return ok && paths_init(err);
 }
 
 static bool place_descriptors(const struct spawn *spawn)

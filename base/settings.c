@@ -36,7 +36,7 @@ const struct setting setting_table[] = {
     { "web.search_key", SETTING_SECRET, "",
       .help = "API key for Brave Search" },
     { "web.contact", SETTING_TEXT, "",
-      .help = "An address that sites may see; Wikipedia allows more searches with one" },
+      .help = "An address for the search service; Wikipedia allows more searches with one" },
     { "web.allow_private", SETTING_HOSTS, "",
       .help = "HOST:PORT addresses in the house that the web side may reach" },
 

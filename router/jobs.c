@@ -57,7 +57,9 @@ bool job_start(struct call *call, Pb__Side side, const char *conversation, job_s
     job->listeners[job->listener_count++] = call->route;
     job->next = router->jobs;
     router->jobs = job;
-    if (!settings_current(router, &job->settings, &job->arena, err) || !first(router, job, err))
+    bool ok = settings_current(router, &job->settings, &job->arena, err);
+    job->interlocked = ok && settings_on(&job->settings, "interlock.enabled");
+    if (!ok || !first(router, job, err))
         job_fail(router, job, err);
     return true;
 }
@@ -185,20 +187,24 @@ void jobs_warden_ended(struct router *router, const Pb__Ended *ended)
     }
 }
 
-int64_t jobs_expire(struct router *router)
+int64_t jobs_next_deadline(const struct router *router)
 {
-    int64_t soonest = INT64_MAX, now = clock_ms();
+    int64_t soonest = INT64_MAX;
+    for (const struct job *job = router->jobs; job != NULL; job = job->next)
+        soonest = job->stage.deadline_ms < soonest ? job->stage.deadline_ms : soonest;
+    return soonest;
+}
+
+void jobs_expire(struct router *router)
+{
     for (struct job *job = router->jobs, *next; job != NULL; job = next) {
         next = job->next;
-        if (job->stage.deadline_ms > now) {
-            soonest = job->stage.deadline_ms < soonest ? job->stage.deadline_ms : soonest;
+        if (job->stage.launch == 0 || job->stage.deadline_ms > clock_ms())
             continue;
-        }
         struct error why;
         error_format(&why, ERR_MODEL_SLOW,
                      "The answer took too long, and was stopped. Try again, or allow more time.",
                      "the setting is %s.turn_seconds", side_name(job->side));
         job_fail(router, job, &why);
     }
-    return soonest;
 }

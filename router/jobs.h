@@ -23,9 +23,11 @@ struct job {
     /* Set while the stage's text is an answer: it is streamed, and this keeps it on failure. */
     void (*keep_partial)(struct router *router, struct job *job, const struct error *why);
     Pb__Draft *draft;
+    bool interlocked, stopped_waiting;
+    int64_t first_yield_ms;
 
     struct stage {
-        uint64_t launch; /* 0 between stages */
+        uint64_t launch; /* 0 while it has no warden */
         Pb__Launch__Kind kind;
         uint8_t key[KEY_BYTES];
         int64_t deadline_ms;
@@ -64,13 +66,16 @@ enum role job_role(const struct job *job);
 void job_stop_in(struct router *router, const char *conversation);
 
 void jobs_warden_ended(struct router *router, const Pb__Ended *ended);
-/* Fails jobs that ran out of time, and gives the next deadline. */
-int64_t jobs_expire(struct router *router);
+/* Fails the jobs that ran out of time. */
+void jobs_expire(struct router *router);
+int64_t jobs_next_deadline(const struct router *router);
 
 handler job_watch, job_cancel;
 /* stages.c: what a warden may say. */
 handler job_take_hello, job_take_text, job_take_activity, job_take_progress, job_take_visit,
     job_take_result, job_take_failure, job_take_violation;
+void stage_launch(struct router *router, struct job *job);
 void stage_end(struct job *job);
+void stage_interrupt(struct router *router, struct job *job);
 
 #endif

@@ -8,7 +8,9 @@
 #include "base/files.h"
 #include "base/landlock.h"
 #include "base/process.h"
+#include "base/syscalls.h"
 #include "router/audit.h"
+#include "router/interlock.h"
 #include "router/jobs.h"
 #include "router/transport.h"
 #include "schemas/channel.h"
@@ -24,6 +26,12 @@ static bool load_keys(struct router *router, struct error *err)
     sodium_memzero(seed, sizeof seed);
     return ok;
 }
+
+/* For the database and the socket that it has. It can make no other socket, and start nothing. */
+static const char needed_calls[] =
+    "open openat pread64 pwrite64 lseek fstat newfstatat stat lstat statx access faccessat "
+    "faccessat2 fsync fdatasync ftruncate fchmod fchown unlink unlinkat geteuid getuid accept4 "
+    "getpeername getsockname getsockopt";
 
 /* After this the router cannot open a household file, or the person's own keys. */
 static bool confine(struct error *err)
@@ -56,11 +64,13 @@ static bool wait_until_alone(struct error *err)
 static bool start(struct router *router, struct error *err)
 {
     setlocale(LC_CTYPE, "C.UTF-8");
-    if (!process_init(err) || !confine(err) || !wait_until_alone(err) || !load_keys(router, err) ||
+    if (!process_init(err) || !interlock_open(router, err) || !confine(err) ||
+        !wait_until_alone(err) || !load_keys(router, err) ||
         !store_open(&router->store, path_in(PLACE_STATE, "store/airlock.db"), err))
         return false;
     audit_begin(router);
-    return store_commit(router->store, err) && transport_open(router, err);
+    return store_commit(router->store, err) && transport_open(router, err) &&
+           syscalls_keep(needed_calls, err);
 }
 
 /* False when the supervisor has closed the channel, which is how it asks us to stop. */
@@ -81,7 +91,10 @@ static void serve(struct router *router)
                                { .socket = router->zap, .events = ZMQ_POLLIN },
                                { .socket = router->socket, .events = ZMQ_POLLIN } };
     for (;;) {
-        if (zmq_poll(items, COUNT(items), clock_until(jobs_expire(router))) <= 0)
+        jobs_expire(router);
+        int64_t poll_again = interlock_schedule(router), deadline = jobs_next_deadline(router);
+        if (zmq_poll(items, COUNT(items),
+                     clock_until(poll_again < deadline ? poll_again : deadline)) <= 0)
             continue;
         if (items[0].revents && !hear_supervisor(router))
             return;

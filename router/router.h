@@ -27,6 +27,8 @@ struct router {
     struct store *store;
     struct job *jobs;
     uint64_t last_launch;
+    int interlock;
+    bool holds_interlock;
     uint8_t person_connect_key[KEY_BYTES], person_sign_key[KEY_BYTES], installation[KEY_BYTES];
     uint8_t log_secret_key[crypto_sign_SECRETKEYBYTES];
     void *context, *socket, *zap;

@@ -10,32 +10,41 @@
 /* With these, no agent can fill the disk or the log: only the person starts a turn. */
 enum { ACTIVITY_MAX = 500, VISITS_MAX = 200 };
 
-static bool launch(struct router *router, struct job *job, Pb__Launch__Kind kind,
-                   Pb__ToWarden order, job_step *then, struct error *err)
+static void tell_supervisor(const Pb__ToSupervisor *message)
+{
+    struct error err;
+    if (!channel_send(SUPERVISOR_FD, message, &err))
+        error_report(&err); /* it is gone, with its wardens, and the main loop will see that */
+}
+
+/* The interlock launches it. */
+static bool queue(struct router *router, struct job *job, Pb__Launch__Kind kind, Pb__ToWarden order,
+                  job_step *then, struct error *err)
 {
     if (!store_commit(router->store, err))
         return false;
+    buf_free(&job->stage.text);
+    job->stage = (struct stage){ .kind = kind, .order = order, .then = then };
+    return true;
+}
+
+void stage_launch(struct router *router, struct job *job)
+{
     long seconds = settings_number(
         &job->settings, job->side == PB__SIDE__WEB ? "web.turn_seconds" : "local.turn_seconds");
-    buf_free(&job->stage.text);
-    job->stage = (struct stage){ .launch = ++router->last_launch,
-                                 .kind = kind,
-                                 .deadline_ms = clock_ms() + seconds * 1000,
-                                 .order = order,
-                                 .then = then };
+    job->stage.deadline_ms = clock_ms() + seconds * 1000;
     uint8_t secret_key[KEY_BYTES];
     crypto_box_keypair(job->stage.key, secret_key);
 
     Pb__Launch wanted = PB__LAUNCH__INIT;
-    wanted.job = job->stage.launch;
-    wanted.kind = kind;
-    wanted.conversation = kind == PB__LAUNCH__KIND__LOCAL_AGENT ? job->conversation : "";
+    wanted.job = job->stage.launch = ++router->last_launch;
+    wanted.kind = job->stage.kind;
+    wanted.conversation = wanted.kind == PB__LAUNCH__KIND__LOCAL_AGENT ? job->conversation : "";
     wanted.secret_key = bytes_of(secret_key, sizeof secret_key);
     Pb__ToSupervisor message = PB__TO_SUPERVISOR__INIT;
     SET_BODY(message, PB__TO_SUPERVISOR__BODY_LAUNCH, launch, &wanted);
-    bool ok = channel_send(SUPERVISOR_FD, &message, err);
+    tell_supervisor(&message);
     sodium_memzero(secret_key, sizeof secret_key);
-    return ok;
 }
 
 bool job_run_agent(struct router *router, struct job *job, Pb__Launch__Kind kind, Pb__Task *task,
@@ -43,7 +52,7 @@ bool job_run_agent(struct router *router, struct job *job, Pb__Launch__Kind kind
 {
     Pb__ToWarden order = PB__TO_WARDEN__INIT;
     SET_BODY(order, PB__TO_WARDEN__BODY_TASK, task, task);
-    return launch(router, job, kind, order, then, err);
+    return queue(router, job, kind, order, then, err);
 }
 
 bool job_run_worker(struct router *router, struct job *job, Pb__Work *work, job_step *then,
@@ -51,7 +60,7 @@ bool job_run_worker(struct router *router, struct job *job, Pb__Work *work, job_
 {
     Pb__ToWarden order = PB__TO_WARDEN__INIT;
     SET_BODY(order, PB__TO_WARDEN__BODY_WORK, work, work);
-    return launch(router, job, PB__LAUNCH__KIND__WORKER, order, then, err);
+    return queue(router, job, PB__LAUNCH__KIND__WORKER, order, then, err);
 }
 
 /* Revokes the key, and has the supervisor kill the warden, and with it the cell. */
@@ -59,10 +68,23 @@ void stage_end(struct job *job)
 {
     Pb__ToSupervisor message = PB__TO_SUPERVISOR__INIT;
     SET_BODY(message, PB__TO_SUPERVISOR__BODY_STOP, stop, job->stage.launch);
-    struct error err;
-    if (job->stage.launch != 0 && !channel_send(SUPERVISOR_FD, &message, &err))
-        error_report(&err); /* the supervisor is gone, and so are its wardens */
+    if (job->stage.launch != 0)
+        tell_supervisor(&message);
     job->stage.launch = 0;
+}
+
+/* A cell that was only frozen could wake itself with a timer, so it is ended, and starts afresh. */
+void stage_interrupt(struct router *router, struct job *job)
+{
+    struct stage *stage = &job->stage;
+    Pb__ToSupervisor message = PB__TO_SUPERVISOR__INIT;
+    SET_BODY(message, PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL, stop_local_model, EMPTY);
+    stage_end(job);
+    tell_supervisor(&message);
+    if (stage->text.len > 0 || stage->activity_count > 0)
+        job_tell(router, job, REPLY(RESTARTED, restarted, EMPTY));
+    buf_free(&stage->text);
+    *stage = (struct stage){ .kind = stage->kind, .order = stage->order, .then = stage->then };
 }
 
 bool job_take_hello(struct call *call, struct error *err)

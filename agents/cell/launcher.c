@@ -1,16 +1,19 @@
 /* airlock-cell PROFILE CONVERSATION COMMAND...
  *
- * Turns a profile into a bubblewrap command line, and becomes bubblewrap. base/cell.c starts it. */
+ * Turns a profile into a bubblewrap command line, runs it, and watches it. base/cell.c starts it.
+ */
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/mount.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "agents/cell/plan.h"
+#include "agents/cell/watch.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process.h"
@@ -67,7 +70,8 @@ static void plan_surroundings(struct plan *plan)
     if (profile->time_zone)
         BWRAP(plan, "--setenv", "TZ", time_zone(plan));
     for (size_t i = 0; i < profile->limits.count; i += 2)
-        ENTER(plan, profile->limits.items[i], profile->limits.items[i + 1]);
+        if (strcmp(profile->limits.items[i], "scratch_mb") != 0) /* the kernel has no such limit */
+            ENTER(plan, profile->limits.items[i], profile->limits.items[i + 1]);
     BWRAP(plan, "--chdir", profile->start_in);
 }
 
@@ -118,6 +122,18 @@ static bool make_plan(struct plan *plan, char **argv, struct error *err)
     return true;
 }
 
+static _Noreturn void become_bwrap(struct plan *plan, pid_t launcher)
+{
+    struct error err;
+    /* If the machine runs out of memory, the kernel picks a cell first. */
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == launcher &&
+        write_own("/proc/self/oom_score_adj", "1000"))
+        /* With --clearenv alone, our environment would stay in bubblewrap's memory. */
+        execve(plan->bwrap.items[0], (char *const *)plan->bwrap.items, (char *const[]){ NULL });
+    error_errno(&err, ERR_WALL, "bubblewrap could not start. Install it again.", "bwrap");
+    _exit(error_report(&err));
+}
+
 int main(int argc, char **argv)
 {
     static struct plan plan;
@@ -125,9 +141,12 @@ int main(int argc, char **argv)
     if (argc < 4) {
         error_set(&err, ERR_USAGE, "Usage: airlock-cell PROFILE CONVERSATION COMMAND...", "");
     } else if (process_init(&err) && make_plan(&plan, argv, &err) && protect_devices(&plan, &err)) {
-        /* With --clearenv alone, our environment would stay in bubblewrap's memory. */
-        execve(plan.bwrap.items[0], (char *const *)plan.bwrap.items, (char *const[]){ NULL });
-        error_errno(&err, ERR_WALL, "bubblewrap could not start. Install it again.", "bwrap");
+        pid_t launcher = getpid(), bwrap = fork();
+        if (bwrap == 0)
+            become_bwrap(&plan, launcher);
+        if (bwrap > 0)
+            _exit(watch_cell(&plan, bwrap));
+        error_errno(&err, ERR_WALL, "No more programs can start. Close some.", "fork");
     }
     return error_report(&err);
 }

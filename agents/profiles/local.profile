@@ -11,5 +11,8 @@ start_in = /scratch
 [kernel]
 time_zone = yes
 
+[limits]
+scratch_mb = 1024
+
 [environment]
 HOME = /scratch

@@ -3,6 +3,7 @@
 
 #include "agents/warden/indexing.h"
 #include "base/process.h"
+#include "base/syscalls.h"
 #include "schemas/channel.h"
 #include "schemas/worker_call.h"
 
@@ -39,7 +40,9 @@ static bool run_agent(struct warden *warden, struct error *err)
     if (!task_prepare(warden, err))
         return false;
     Pb__ToWarden *order = take_order(warden, PB__TO_WARDEN__BODY_TASK, err);
-    return order != NULL && task_hand_over(warden, order->task, err) && relay_run(warden, err) &&
+    /* From the first byte that the agent sends, we can open nothing and start nothing. */
+    return order != NULL && task_hand_over(warden, order->task, err) &&
+           syscalls_keep("wait4", err) && relay_run(warden, err) &&
            warden_tell(warden, DONE, done, EMPTY, err);
 }
 

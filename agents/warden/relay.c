@@ -1,8 +1,11 @@
 /* The door's rules. Nothing is forwarded as bytes: each message is decoded strictly, checked
  * against whose turn it is, and built afresh. */
 #include <poll.h>
+#include <sys/wait.h>
 
 #include "agents/warden/warden.h"
+#include "base/cell.h"
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/utf8.h"
 #include "schemas/channel.h"
@@ -108,14 +111,23 @@ static bool take_from_agent(struct relay *relay, const Pb__FromAgent *untrusted,
     }
 }
 
+static bool agent_gone(const struct warden *warden, struct error *err)
+{
+    int status = 0; /* it may only have closed its door, so the wait is short */
+    for (int i = 0; i < 200 && waitpid(warden->cell, &status, WNOHANG) == 0; i++)
+        clock_sleep(10);
+    return !cell_reached_limit(WEXITSTATUS(status), err) &&
+           fail(err, ERR_AGENT,
+                "The assistant stopped before it was done. It crashed, or reached a limit of its "
+                "cell. Try again.");
+}
+
 static bool hear_agent(struct relay *relay, struct error *err)
 {
     Pb__FromAgent *untrusted = channel_receive(relay->warden->door, &pb__from_agent__descriptor,
                                                DOOR_MAX, &relay->arena, err);
     if (untrusted == NULL && err->code == ERR_SERVICE)
-        return fail(err, ERR_AGENT,
-                    "The assistant stopped before it was done. It crashed, or reached a limit of "
-                    "its cell. Try again.");
+        return agent_gone(relay->warden, err);
     if (untrusted == NULL)
         return false;
     if (untrusted->body_case != PB__FROM_AGENT__BODY_TEXT || untrusted->text->text[0] == '\0')

@@ -46,8 +46,7 @@ static bool start_cell(struct warden *warden, struct error *err)
                          .out = -1,
                          .errors = -1,
                          .door = ends[1] };
-    pid_t pid;
-    bool ok = name_door(ends[1], err) && cell_start(&cell, &pid, err);
+    bool ok = name_door(ends[1], err) && cell_start(&cell, &warden->cell, err);
     close(ends[1]);
     warden->door = ends[0];
     return ok;

@@ -13,6 +13,7 @@ struct warden {
     Pb__Side side;
     struct settings settings;
     struct link router;
+    pid_t cell;
     int door, model, web; /* channels, or -1 */
 };
 

@@ -33,6 +33,7 @@ class Home:
             "PATH": "/usr/bin:/bin",
             "HOME": str(self.root),
             "AIRLOCK_HOME": str(self.path),
+            "AIRLOCK_INTERLOCK": str(self.root),  # so that tests can run side by side
             "LANG": "C.UTF-8",
             "TZ": "UTC",
         }

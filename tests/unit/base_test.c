@@ -3,11 +3,14 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/arena.h"
 #include "base/files.h"
+#include "base/process.h"
+#include "base/syscalls.h"
 #include "base/utf8.h"
 
 static void every_code_point_survives_utf8(void **state)
@@ -81,12 +84,31 @@ static void removal_follows_no_link_and_has_no_depth_limit(void **state)
     assert_true(chdir("/") == 0 && folder_remove(root, &err));
 }
 
+static int probe_in_child(bool confined)
+{
+    struct error err;
+    pid_t pid = fork();
+    if (pid == 0 && confined && !syscalls_keep("", &err))
+        _exit(99);
+    if (pid == 0)
+        _exit((socket(AF_INET, SOCK_STREAM, 0) >= 0) + (open("/", O_RDONLY) >= 0));
+    return process_wait(pid);
+}
+
+static void a_confined_process_gets_no_socket_and_no_file(void **state)
+{
+    (void)state;
+    assert_int_equal(probe_in_child(false), 2);
+    assert_int_equal(probe_in_child(true), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_code_point_survives_utf8),
         cmocka_unit_test(bad_utf8_is_refused_and_repaired),
         cmocka_unit_test(an_arena_array_keeps_its_items),
+        cmocka_unit_test(a_confined_process_gets_no_socket_and_no_file),
         cmocka_unit_test(within_means_whole_names),
         cmocka_unit_test(removal_follows_no_link_and_has_no_depth_limit),
     };

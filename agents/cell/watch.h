@@ -1,0 +1,13 @@
+/* Limits on a cell as a whole. The kernel's limits bind one process or one file at a time, and
+ * root not at all, so the launcher stays outside the cell and counts. */
+#ifndef AGENTS_WATCH_H
+#define AGENTS_WATCH_H
+
+#include <sys/types.h>
+
+#include "agents/cell/plan.h"
+
+/* Waits for bubblewrap, or ends it at a limit, and gives the exit status. */
+int watch_cell(struct plan *plan, pid_t bwrap);
+
+#endif

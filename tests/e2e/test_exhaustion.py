@@ -1,0 +1,64 @@
+"""A cell that takes too much is ended, the person is told, and the router keeps serving."""
+
+import pytest
+from support.agents import stand_in
+
+HOGS = {
+    "too many programs": """
+        for _ in range(40):
+            try:
+                if os.fork() == 0:
+                    time.sleep(600)
+            except OSError:
+                break
+    """,
+    "too much memory": """
+        import mmap
+        shared = mmap.mmap(-1, 300 << 20)  # RLIMIT_DATA does not count this
+        for at in range(0, len(shared), 4096):
+            shared[at] = 1
+    """,
+    "filled its scratch folder": """
+        for number in range(6):
+            open(f"/scratch/{number}", "wb").write(bytes(1 << 20))
+    """,
+}
+AGENT = (
+    "if b'HOG' in task:{}        time.sleep(600 if b'stay' in task else 0.3)\nsay('fine')\ndone()"
+)
+
+
+def install(home, hog):
+    source = AGENT.format(hog.rstrip(" "))
+    stand_in(home, source)
+
+
+@pytest.mark.parametrize("complaint", HOGS)
+def test_a_hog_is_ended_at_its_profiles_limit(home, complaint):
+    install(home, HOGS[complaint])
+    assert home.json("ask", "--local", "HOG")["reply"] == "fine"  # within the usual limits
+
+    profile = (home.own_prefix() / "share/airlock/profiles/local.profile").read_text()
+    tight = "[limits]\nprocesses = 20\nmemory_mb = 200\nscratch_mb = 4\n"
+    home.replace("share/airlock/profiles/local.profile", profile + tight)
+    router = home.json("status")["pids"][:2]
+    failed = home.json("ask", "--local", "HOG, and stay", status=1)
+    assert complaint in failed["error"]["message"]
+    assert home.json("ask", "--local", "hello")["reply"] == "fine"
+    assert home.json("status")["pids"][:2] == router
+    assert not any((home.state / "scratch" / failed["conversation"]).glob("*"))
+
+
+def test_endless_output_is_cut_and_kept(home):
+    stand_in(home, "while True: say('x' * 50000)")
+    failed = home.json("ask", "--local", "hello", status=1)
+    assert "1 MiB" in failed["error"]["message"]
+    kept = home.json("show", failed["conversation"])["messages"][-1]
+    assert kept["partial"] and 900_000 < len(kept["text"]) <= 1 << 20
+
+
+def test_no_core_file_can_hold_private_data(home):
+    home.run("up")
+    for pid in home.json("status")["pids"]:
+        assert int(open(f"/proc/{pid}/coredump_filter").read(), 16) == 0
+    assert home.run("exec", "--local", "--", "sh", "-c", "ulimit -Hc").stdout == "0\n"
