@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/utf8.h"
+#include "schemas/files_client.h"
 #include "tui/command.h"
 #include "tui/plain.h"
 
@@ -84,6 +85,10 @@ static bool run(struct invocation *call, struct error *err)
 {
     if ((option(call, "web") != NULL) == (option(call, "local") != NULL))
         return wrong_usage(call, err, "Give one of --web and --local.");
+    /* The cell can read the index, which may still hold a file that is now hidden. */
+    if (option(call, "local") &&
+        !files_refresh(&(struct index_request){ .seconds = 1 }, call->arena, err))
+        return false;
     int in[2], out[2], errors[2];
     if (pipe2(in, O_CLOEXEC) || pipe2(out, O_CLOEXEC) || pipe2(errors, O_CLOEXEC) ||
         fcntl(in[1], F_SETFL, O_NONBLOCK))

@@ -59,6 +59,14 @@ static bool check_outcome(const struct http_reply *reply, const char *host, stru
     }
 }
 
+/* Only the search service is told, and only if the person chose to. */
+static const char *contact_header(const struct web *web, struct arena *arena)
+{
+    const char *contact = settings_text(&web->settings, "web.contact");
+    return contact[0] ? arena_printf(arena, "User-Agent: Airlock/" AIRLOCK_VERSION " (%s)", contact)
+                      : NULL;
+}
+
 bool errand_run(const struct web *web, struct errand errand, struct arrival *out,
                 struct arena *arena, struct error *err)
 {
@@ -70,7 +78,10 @@ bool errand_run(const struct web *web, struct errand errand, struct arrival *out
             return false;
         struct http_request request = { &target,
                                         .url = target.url,
-                                        .headers = { errand.accept, errand.key_header },
+                                        .headers = { errand.accept, errand.key_header,
+                                                     redirects == 0 && errand.query != NULL
+                                                         ? contact_header(web, arena)
+                                                         : NULL },
                                         .post = errand.form,
                                         .body_max = BODY_MAX,
                                         .deadline_ms = deadline_ms };
