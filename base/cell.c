@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/arena.h"
@@ -13,12 +15,25 @@
 #include "base/paths.h"
 #include "base/process.h"
 
+/* False if the launcher died in silence. A child that it was still setting up then waits for it
+ * for ever, and holds `report` open. */
+static bool await_report(int report, pid_t launcher)
+{
+    struct pollfd items[] = { { .fd = report, .events = POLLIN },
+                              { .fd = (int)syscall(SYS_pidfd_open, launcher, 0),
+                                .events = POLLIN } };
+    while (poll(items, COUNT(items), -1) < 0 && errno == EINTR)
+        continue;
+    fd_close(&items[1].fd);
+    return items[0].revents != 0;
+}
+
 /* Until the command runs, standard error belongs to the launcher and bubblewrap. They write why
  * they failed, or one NUL when the walls stand. Closes `report`. */
 static bool await_walls(int report, pid_t *pid, struct error *err)
 {
     char said[sizeof err->detail] = { 0 };
-    for (size_t len = 0; len < sizeof said - 1;) {
+    for (size_t len = 0; len < sizeof said - 1 && await_report(report, *pid);) {
         ssize_t got = read(report, said + len, sizeof said - 1 - len);
         if (got < 0 && errno == EINTR)
             continue;
@@ -32,6 +47,8 @@ static bool await_walls(int report, pid_t *pid, struct error *err)
     close(report); /* it may have more to say */
     int status = process_wait(*pid);
     *pid = 0;
+    if (status == 128 + SIGKILL)
+        return fail(err, ERR_SERVICE, "A cell was killed as it started. Try again.");
     if (status == error_exit_status(ERR_POLICY))
         return fail_with(err, ERR_POLICY, "Those settings would open a wall, so nothing was run.",
                          "%.*s", (int)reason.len, reason.ptr);
