@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -92,6 +93,32 @@ static bool hear_router(struct supervisor *self)
     return order != NULL;
 }
 
+static bool is_wanted(const struct supervisor *self, pid_t pid)
+{
+    bool wanted = pid == self->router;
+    for (const struct warden *warden = self->wardens; warden != NULL; warden = warden->next)
+        wanted |= pid == warden->pid;
+    for (size_t i = 0; i < COUNT(self->servers); i++)
+        wanted |= pid == self->servers[i].pid;
+    return wanted;
+}
+
+/* A cell that bubblewrap is still setting up does not yet die with its parent. It falls to us. */
+static void kill_orphans(const struct supervisor *self)
+{
+    struct buf children = { 0 };
+    struct error err;
+    bool listed = file_read("/proc/thread-self/children", MIB, &children, &err);
+    for (char *at = children.ptr; listed && children.len > 0;) {
+        pid_t pid = (pid_t)strtol(at, &at, 10);
+        if (pid <= 0)
+            break;
+        if (!is_wanted(self, pid))
+            kill(pid, SIGKILL);
+    }
+    buf_free(&children);
+}
+
 /* False for a signal that asks us to stop. */
 static bool hear_signal(struct supervisor *self, int signals)
 {
@@ -104,6 +131,7 @@ static bool hear_signal(struct supervisor *self, int signals)
         warden_reaped(self, pid);
         model_server_reaped(self, pid);
     }
+    kill_orphans(self);
     return true;
 }
 
@@ -171,7 +199,8 @@ int main(void)
     stop_router(&self);
     for (size_t i = 0; i < COUNT(self.servers); i++)
         model_server_stop(&self.servers[i]);
-    while (wait(NULL) > 0) /* so that nothing of ours runs once the lock is free */
-        continue;
+    do /* so that nothing of ours runs once the lock is free */
+        kill_orphans(&self);
+    while (wait(NULL) > 0);
     return !ok;
 }
