@@ -1,0 +1,48 @@
+"""What the benchmarks of a whole home share."""
+
+import statistics
+import tempfile
+import time
+from contextlib import contextmanager
+
+from support.home import Home
+from support.servers import ModelServer
+
+
+@contextmanager
+def scripted_home():
+    """A running home, and the models of its two sides, which answer at once."""
+    local, web = ModelServer(), ModelServer()
+    with tempfile.TemporaryDirectory() as folder:
+        home = Home(folder)
+        home.run("init", "--model-url", local.url, "--web-model-url", web.url, "--model", "test")
+        home.run("up")
+        try:
+            yield home, local, web
+        finally:
+            home.close()
+
+
+def medians(rounds, *jobs):
+    """Milliseconds for each job. They take turns, so that noise falls on all alike."""
+    times = [[] for _ in jobs]
+    for _ in range(rounds):
+        for job, taken in zip(jobs, times, strict=True):
+            time.sleep(0.03)  # the last job's processes may still be ending
+            start = time.perf_counter()
+            job()
+            taken.append((time.perf_counter() - start) * 1000)
+    return [statistics.median(taken) for taken in times]
+
+
+def pss_kib(pids):
+    rollups = (open(f"/proc/{pid}/smaps_rollup").read() for pid in pids)
+    return sum(int(rollup.split("\nPss:")[1].split()[0]) for rollup in rollups)
+
+
+def report(work, ours, baseline, unit, target):
+    verdict = "met" if ours / baseline <= target else "MISSED"
+    print(
+        f"{work:<44} {ours:9.2f} {baseline:9.2f} {unit:<3} {ours / baseline:6.2f} {target:6} {verdict}",
+        flush=True,
+    )
