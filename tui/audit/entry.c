@@ -10,7 +10,7 @@ const struct record_kind record_kinds[] = {
     { "approve", "out", "airlock, signed", "text" },
     { "web_message", "out", "typed by you", "text" },
     { "search", "out", "web search", "query" },
-    { "fetch", "out", "page opened", "url" },
+    { "fetch", "out", "page requested", "url" },
     { "move", "in", "moved to local", "into" },
     { "import", "in", "imported", "file" },
     { "draft", "home", "draft made", "text" },

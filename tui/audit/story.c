@@ -148,8 +148,9 @@ static bool tell_what_followed(struct telling *t)
         searches += strcmp(then->records[i]->kind, "search") == 0;
         pages += strcmp(then->records[i]->kind, "fetch") == 0;
     }
-    NOTE(t, "The web assistant saw it, so treat it as public. It then made %s and opened %s.",
-         counted(searches, "search request", t->arena), counted(pages, "page", t->arena));
+    NOTE(t,
+         "The web assistant saw it, so treat it as public. It then searched %s and asked for %s.",
+         counted(searches, "time", t->arena), counted(pages, "page", t->arena));
     return true;
 }
 

@@ -32,6 +32,20 @@ static bool cannot_restore(struct restoring *r, const char *path)
                       path);
 }
 
+static bool check_keys(struct restoring *r)
+{
+    static const char *const names[] = { "person/connect",        "person/sign",
+                                         "router/connect",        "router/sign",
+                                         "public/person-connect", "public/router-connect" };
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (access(arena_printf(r->call->arena, "%s/keys/%s", r->fresh[PLACE_STATE], names[i]),
+                   R_OK) != 0)
+            return fail_with(r->err, ERR_FILE,
+                             "That backup lacks a key, so nothing was changed. Use another.", "%s",
+                             names[i]);
+    return true;
+}
+
 static bool check_log(struct restoring *r, struct verdict *verdict)
 {
     const char *state = r->fresh[PLACE_STATE];
@@ -149,7 +163,7 @@ static bool run(struct invocation *call, struct error *err)
     struct verdict verdict;
     struct error unimportant;
     int turn = -1; /* one restore at a time */
-    bool ok = prepare(&r, &turn) && archive_unpack(call->args[0], r.fresh, err) &&
+    bool ok = prepare(&r, &turn) && archive_unpack(call->args[0], r.fresh, err) && check_keys(&r) &&
               check_log(&r, &verdict) && hold_service(&r) && exchange(&r);
     for (size_t i = 0; i < COUNT(r.fresh); i++)
         ok = (r.fresh[i] == NULL || folder_remove(r.fresh[i], ok ? err : &unimportant)) && ok;

@@ -1,0 +1,140 @@
+"""Backups, restores, and homes from other versions."""
+
+import hashlib
+import os
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+from support.history import STORED_HOMES, approve, open_stored_home
+from support.home import Home, wait_for
+from support.servers import Response, say
+
+
+@pytest.fixture
+def stored(new_home):
+    return open_stored_home(new_home)
+
+
+@pytest.fixture
+def other(tmp_path):
+    home = Home(tmp_path / "other")
+    yield home
+    home.close()
+
+
+def files_of(home, *patterns):
+    paths = [path for pattern in patterns for path in home.path.glob(pattern) if path.is_file()]
+    return {str(path.relative_to(home.path)): path.read_bytes() for path in paths}
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in STORED_HOMES.iterdir()))
+def test_a_stored_home_opens_and_goes_on(new_home, local_model, web_model, name):
+    home = open_stored_home(new_home, name)
+    home.run(
+        "init", "--model-url", local_model.url, "--web-model-url", web_model.url, "--model", "test"
+    )
+    assert home.json("audit", "verify")["approvals"] == 1
+    talk = home.json("search", "midwifequestion")[0]["conversation"]
+    assert home.json("show", talk)["messages"][-1]["text"] == "midwifeanswer"
+    approve(home, *home.json("drafts"))
+    assert web_model.completions[0]["messages"][-1]["content"] == "Find a quiet dishwasher"
+    assert home.json("audit", "verify")["approvals"] == 2
+
+
+def test_a_backup_brings_all_back_to_a_fresh_home(stored, other):
+    backup, scratch = stored.root / "a backup?.db", next((stored.state / "scratch").iterdir())
+    stored.set("web.search_key", "secretkey")
+    stored.run("never-send", "add", "Hawthorn Lane")
+    (scratch / "deep/er").mkdir(parents=True)
+    (scratch / "deep/er" / os.fsdecode(b"odd\xff\nname")).write_bytes(os.urandom(1_200_000))
+    (scratch / "empty").touch()
+    (stored.folder / "household.txt").write_text("not for the backup")
+    (scratch / "link").symlink_to(stored.folder)
+    os.mkfifo(scratch / "pipe")
+    assert stored.json("backup", backup)["left_out"] == 2
+    made = backup.read_bytes()
+    assert backup.stat().st_mode & 0o777 == 0o600 and b"not for the backup" not in made
+    assert "exists" in stored.run("backup", backup, status=1).stderr and backup.read_bytes() == made
+
+    assert other.json("restore", backup)["replaced"] == []
+    (scratch / "link").unlink()
+    whole = [
+        "config/*",
+        *(f"state/{part}/**/*" for part in ("keys", "secrets", "never-send", "scratch")),
+    ]
+    assert files_of(other, *whole) == files_of(stored, *whole)
+    assert all(path.stat().st_mode & 0o077 == 0 for path in other.path.rglob("*"))
+    seed = (stored.state / "keys/person/sign").read_bytes()
+    assert seed in made and seed not in (other.state / "store/airlock.db").read_bytes()
+    for words in ["list"], ["drafts"], ["audit", "list"], ["audit", "verify"]:
+        assert other.json(*words) == stored.json(*words)
+
+
+def test_a_huge_file_of_holes_takes_no_room(stored, other):
+    with open(next((stored.state / "scratch").iterdir()) / "holes", "wb") as holes:
+        holes.truncate(1 << 36)
+    stored.run("backup", stored.root / "backup")
+    assert (stored.root / "backup").stat().st_size < 1 << 20
+    other.run("restore", stored.root / "backup")
+    assert next(other.state.glob("scratch/*/holes")).stat().st_size == 1 << 36
+
+
+def test_both_are_safe_while_the_service_runs(home, web_model):
+    go_on, backup = threading.Event(), home.root / "backup"
+    web_model.script = [Response([go_on, *say("Later").parts])]
+    asking = home.start("ask", "--web", "Before")
+    wait_for(lambda: web_model.completions)
+    home.run("backup", backup)
+    go_on.set()
+    assert "Later" in asking.communicate()[0]
+    home.run("ask", "--web", "After")
+
+    aside = home.json("restore", backup)["replaced"][-1]
+    assert [talk["title"] for talk in home.json("list")] == ["Before"]
+    home.run("ask", "--web", "Again")
+    home.run("audit", "verify")
+    with closing(sqlite3.connect(f"{aside}/store/airlock.db")) as replaced:
+        assert ("After",) in replaced.execute("SELECT title FROM conversations").fetchall()
+
+
+def altered(backup, script):
+    """With its checksum made good."""
+    path = backup.with_name("altered")
+    path.write_bytes(backup.read_bytes()[:-32])
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+    body = path.read_bytes()
+    return body + hashlib.blake2b(body, digest_size=32).digest()
+
+
+def test_a_bad_backup_changes_nothing(stored):
+    backup, bad = stored.root / "backup", stored.root / "bad"
+    stored.run("backup", backup)
+    good, running = backup.read_bytes(), stored.json("status")["pids"]
+    before = files_of(stored, "config/**/*", "state/keys/**/*", "state/re*/**/*"), stored.records()
+    outside = "INSERT INTO backup_files VALUES ('state/../../escaped', 32768, 0, 'x')"
+    for content, complaint in [
+        (b"", "not an Airlock backup"),
+        (good[:-5000], "damaged"),
+        (good.replace(b"midwifeanswer", b"midwifeanswar"), "checksum"),
+        (altered(backup, "PRAGMA user_version = 9999"), "newer version"),
+        (altered(backup, outside), "outside the home"),
+        (altered(backup, "DELETE FROM backup_files WHERE path LIKE '%keys/person/%'"), "key"),
+        (altered(backup, "DELETE FROM audit WHERE seq = 4"), "record 4 is missing"),
+    ]:
+        bad.write_bytes(content)
+        assert complaint in stored.run("restore", bad, status=1).stderr
+    after = files_of(stored, "config/**/*", "state/keys/**/*", "state/re*/**/*"), stored.records()
+    assert after == before and stored.json("status")["pids"] == running
+    assert not stored.json("restore", bad, "--unverified")["verified"]
+
+
+def test_a_newer_database_is_refused_untouched(stored):
+    with stored.database() as db:
+        db.execute("PRAGMA user_version = 9999")
+    before = files_of(stored, "state/store/airlock.db")
+    for words in ["list"], ["audit", "verify"], ["backup", stored.root / "backup"]:
+        assert "newer version" in stored.run(*words, status=1).stderr
+    assert files_of(stored, "state/store/airlock.db") == before
