@@ -1,0 +1,89 @@
+/* Pointing to a file, and saving to the outbox. */
+#include <string.h>
+
+#include "tui/file_list.h"
+#include "tui/inert.h"
+#include "tui/outbox.h"
+#include "tui/plain.h"
+#include "tui/screens/chat.h"
+#include "tui/screens/dialog.h"
+
+/* "budget.xlsx   /home/ann/Documents/money" */
+static const char *file_row(const char *untrusted_path, struct arena *arena)
+{
+    const char *path = text_exact(untrusted_path, arena), *name = basename(path);
+    return arena_printf(
+        arena, "%s  " DIM "%s", inert_line(name, arena),
+        inert_line(arena_text(arena, (struct slice){ path, (size_t)(name - path) }), arena));
+}
+
+void chat_pick_file(struct view *view)
+{
+    struct chat *chat = (struct chat *)view;
+    struct error err;
+    struct dialog which = { .title = "Your files: type to search",
+                            .searchable = true,
+                            .answer = chat->argument };
+    const Pb__FileHits *files = file_list(&chat->arena, &err);
+    for (size_t i = 0; files != NULL && i < files->n_hits; i++)
+        rows_add(&which.choices, &chat->arena, "%s", file_row(files->hits[i]->path, &chat->arena));
+    if (files == NULL)
+        dialog_error(view->app, &err);
+    else if (files->n_hits == 0)
+        app_notice(view->app,
+                   "No files are listed yet. They are read when you first ask something.");
+    int chosen = which.choices.count > 0 ? dialog_choose(view->app, which) : -1;
+    editor_insert(&chat->prompt,
+                  chosen < 0 || files == NULL
+                      ? "@"
+                      : arena_printf(&chat->arena, "\"%s\" ",
+                                     plain_line(files->hits[chosen]->path, &chat->arena)));
+}
+
+static void tell_saved(struct chat *chat, const struct saved *saved)
+{
+    dialog_tell(chat->view.app, "Saved",
+                arena_printf(&chat->arena, "%s%s" WARNING "%s",
+                             plain_line(saved->path, &chat->arena), saved->warning ? "\n\n" : "",
+                             saved->warning ? saved->warning : ""));
+}
+
+void chat_save(struct view *view)
+{
+    struct chat *chat = (struct chat *)view;
+    struct setting_values files = outbox_offers(chat_id(chat), &chat->arena);
+    struct dialog which = { .title = "Save" };
+    rows_add(&which.choices, &chat->arena, "The last answer");
+    for (size_t i = 0; i < files.count; i++)
+        rows_add(&which.choices, &chat->arena, "The file %s",
+                 inert_line(text_exact(plain_line(files.items[i], &chat->arena), &chat->arena),
+                            &chat->arena));
+    int chosen = files.count > 0 ? dialog_choose(view->app, which) : 0;
+    struct saved saved;
+    struct error err;
+    if (chosen < 0)
+        return;
+    if (outbox_save(view->app->client, chat_id(chat), chosen > 0 ? files.items[chosen - 1] : NULL,
+                    &saved, &chat->arena, &err))
+        tell_saved(chat, &saved);
+    else
+        dialog_error(view->app, &err);
+}
+
+void chat_export(struct view *view)
+{
+    struct chat *chat = (struct chat *)view;
+    struct dialog which = { "Save the whole chat",
+                            .choices = CHOICES("As text to read (Markdown)",
+                                               "For another program (JSON)") };
+    int chosen = dialog_choose(view->app, which);
+    struct saved saved;
+    struct error err;
+    if (chosen < 0)
+        return;
+    if (outbox_export(view->app->client, chat_id(chat), chosen == 0 ? EXPORT_MARKDOWN : EXPORT_JSON,
+                      &saved, &chat->arena, &err))
+        tell_saved(chat, &saved);
+    else
+        dialog_error(view->app, &err);
+}

@@ -1,0 +1,15 @@
+/* An assistant's Markdown, as rows.
+ *
+ * This is a small renderer that goes line by line, and not md4c. The text is hostile and this
+ * process holds the person's key, so it gets no general parser: no HTML, no entities to decode, no
+ * recursion, and time in step with the length. Half an answer also looks as it will when whole. */
+#ifndef TUI_SCREENS_MARKDOWN_H
+#define TUI_SCREENS_MARKDOWN_H
+
+#include "tui/screens/text.h"
+
+/* With `known_links`, the text is local output, and is made inert once it is rendered. */
+struct rows markdown_rows(const char *untrusted_text, const struct buf *known_links, int width,
+                          struct arena *arena);
+
+#endif

@@ -1,0 +1,147 @@
+/* Each change makes a new draft, which is normalized, scanned and metered, and must be read anew.
+ */
+#include <string.h>
+
+#include "base/utf8.h"
+#include "tui/screens/dialog.h"
+#include "tui/screens/review.h"
+#include "tui/screens/waiting.h"
+
+static const struct kind {
+    const char *name, *example;
+} kinds[] = {
+    [PB__DETAIL__KIND__TASK] = { "Task", "plan a trip" },
+    [PB__DETAIL__KIND__PLACE] = { "Place", "Lisbon" },
+    [PB__DETAIL__KIND__COUNT] = { "How many", "2 adults" },
+    [PB__DETAIL__KIND__MONEY] = { "Money", "budget 180 USD a night" },
+    [PB__DETAIL__KIND__DATES] = { "Dates", "2027-05-16 to 2027-05-23" },
+    [PB__DETAIL__KIND__QUANTITY] = { "Quantity", "120 square meters" },
+    [PB__DETAIL__KIND__CODE] = { "Code", "E24" },
+    [PB__DETAIL__KIND__KEYWORD] = { "Keyword", "heat pump" },
+};
+
+static Pb__EditDraft unchanged(const struct review *review)
+{
+    const Pb__Draft *draft = review->draft;
+    Pb__EditDraft edit = PB__EDIT_DRAFT__INIT;
+    edit.draft = draft->id;
+    edit.text = draft->level == PB__LEVEL__BRIEF ? draft->request : draft->text;
+    for (size_t i = 0; i < draft->n_details; i++)
+        ARENA_PUSH(review->arena, edit.details, edit.n_details, draft->details[i]);
+    return edit;
+}
+
+/* False if the person should have another try. */
+static bool submit(struct review *review, Pb__EditDraft *edit)
+{
+    struct error err;
+    Pb__Reply *reply = waiting_call(review->view.app, "Airlock", "Checking the new text",
+                                    REQUEST(EDIT_DRAFT, edit_draft, edit), review->arena, &err);
+    if (reply == NULL)
+        dialog_error(review->view.app, &err);
+    review_show(review, reply != NULL ? reply->draft : review->draft);
+    return reply != NULL;
+}
+
+static bool overlaps(const char *one, const char *other)
+{
+    return utf8_find(slice_of(one), slice_of(other)) || utf8_find(slice_of(other), slice_of(one));
+}
+
+/* A brief ends with a line for each detail, by kind and then by author; but keywords share one. */
+static const char *written_as(const Pb__Draft *draft, size_t index)
+{
+    const Pb__Detail *detail = draft->details[index];
+    size_t line = 1;
+    if (detail->kind == PB__DETAIL__KIND__KEYWORD)
+        return detail->value;
+    for (const char *at = draft->request; *at != '\0'; at++)
+        line += *at == '\n';
+    for (size_t i = 0; i < draft->n_details; i++) {
+        const Pb__Detail *other = draft->details[i];
+        line += other->kind != detail->kind             ? other->kind < detail->kind
+                : other->by_person != detail->by_person ? detail->by_person != 0
+                                                        : i < index;
+    }
+    return line < draft->n_lines ? draft->lines[line]->text : detail->value;
+}
+
+static const char *without(const char *text, const char *part, struct arena *arena)
+{
+    struct buf out = { 0 };
+    for (const char *at; part[0] != '\0' && (at = strstr(text, part)) != NULL;
+         text = at + strlen(part))
+        buf_append(&out, (struct slice){ text, (size_t)(at - text) });
+    const char *rest = arena_printf(arena, "%s%s", buf_text(&out), text);
+    buf_free(&out);
+    return rest;
+}
+
+void review_remove_finding(struct view *view)
+{
+    struct review *review = (struct review *)view;
+    const Pb__Draft *draft = review->draft;
+    int count;
+    const char *found = review_open_finding(review, &count)->text;
+    Pb__EditDraft edit = unchanged(review);
+    const char *before = edit.text;
+    edit.text = without(before, found, review->arena);
+    edit.n_details = 0;
+    for (size_t i = 0; i < draft->n_details; i++)
+        if (!overlaps(written_as(draft, i), found))
+            edit.details[edit.n_details++] = draft->details[i];
+    if (edit.n_details == draft->n_details && strcmp(edit.text, before) == 0)
+        review->hint = "It runs across several parts. Take it out with e or d.";
+    else
+        submit(review, &edit);
+}
+
+void review_edit_words(struct view *view)
+{
+    struct review *review = (struct review *)view;
+    Pb__EditDraft edit = unchanged(review);
+    struct dialog question = { "Edit",
+                               "These words go out to the web, after you have checked them again.",
+                               WARNING, .many_lines = true };
+    do
+        question.answer = edit.text;
+    while ((edit.text = dialog_ask(view->app, question, review->arena)) != NULL &&
+           !submit(review, &edit));
+}
+
+void review_add_detail(struct view *view)
+{
+    struct review *review = (struct review *)view;
+    struct dialog which = { .title = "Add a detail" };
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        rows_add(&which.choices, review->arena, "%-10s" DIM "such as: %s", kinds[i].name,
+                 kinds[i].example);
+    int kind = dialog_choose(view->app, which);
+    if (kind < 0)
+        return;
+    Pb__EditDraft edit = unchanged(review);
+    Pb__Detail *detail = codec_new(&pb__detail__descriptor, review->arena);
+    detail->kind = (Pb__Detail__Kind)kind;
+    ARENA_PUSH(review->arena, edit.details, edit.n_details, detail);
+    struct dialog question = { kinds[kind].name,
+                               arena_printf(review->arena, "Such as: %s", kinds[kind].example),
+                               .style = WARNING };
+    do
+        question.answer = detail->value;
+    while ((detail->value = dialog_ask(view->app, question, review->arena)) != NULL &&
+           !submit(review, &edit));
+}
+
+void review_drop_detail(struct view *view)
+{
+    struct review *review = (struct review *)view;
+    Pb__EditDraft edit = unchanged(review);
+    struct dialog which = { .title = "Drop a detail" };
+    for (size_t i = 0; i < edit.n_details; i++)
+        rows_add(&which.choices, review->arena, "%s", written_as(review->draft, i));
+    int chosen = dialog_choose(view->app, which);
+    if (chosen < 0 || edit.details == NULL)
+        return;
+    edit.details[chosen] = edit.details[--edit.n_details];
+    submit(review, &edit);
+}

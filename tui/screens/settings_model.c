@@ -1,0 +1,161 @@
+/* Choosing the model, and trying it. */
+#include <stdio.h>
+#include <string.h>
+
+#include "tui/builtin_model.h"
+#include "tui/configure.h"
+#include "tui/screens/dialog.h"
+#include "tui/screens/settings_view.h"
+#include "tui/screens/waiting.h"
+
+static bool note_progress(void *context, const struct builtin_step *step, uint64_t done)
+{
+    enum { BAR = 24 };
+    struct work_report *report = context;
+    struct arena arena = { 0 };
+    int filled = step->bytes > 0 ? (int)(done * BAR / step->bytes) : 0;
+    snprintf(report->progress, sizeof report->progress, "%s%s %s: %s of %s",
+             text_repeat("█", smaller(filled, BAR), &arena), text_repeat("░", BAR - filled, &arena),
+             step->name, builtin_size(done, &arena), builtin_size(step->bytes, &arena));
+    arena_free(&arena);
+    return true;
+}
+
+static bool install(const void *plan, struct work_report *report, struct arena *arena,
+                    struct error *err)
+{
+    return builtin_install(plan, note_progress, report, err) &&
+           configure_models((struct model_choice){ "", "", "", "", false }, arena, err);
+}
+
+static bool use_builtin(struct app *app, const char *file, struct arena *arena, struct error *err)
+{
+    struct builtin_plan plan;
+    if (!builtin_plan(&plan, file, arena, err))
+        return false;
+    struct dialog question = { "This needs a download", plan.summary,
+                               .choices = CHOICES("Download it", "Go back") };
+    if (plan.step_count > 0 && dialog_choose(app, question) != 0)
+        return fail(err, ERR_CANCELLED, "Stopped.");
+    return waiting_work(app, "Getting the model; if you stop, it goes on from there", install,
+                        &plan, arena, err) != NULL;
+}
+
+struct server {
+    const char *side, *url, *name;
+};
+
+static bool list_models(const void *context, struct work_report *report, struct arena *arena,
+                        struct error *err)
+{
+    const struct server *server = context;
+    const Pb__ModelInfo *info = configure_ask_broker(
+        (const char *[]){ server->side, "--check", server->url, "", NULL }, arena, err);
+    for (size_t i = 0, len = 0; info != NULL && i < info->n_models; i++, len = strlen(report->text))
+        if (len + strlen(info->models[i]) + 1 < sizeof report->text)
+            snprintf(report->text + len, sizeof report->text - len, "%s\n", info->models[i]);
+    return info != NULL;
+}
+
+/* People leave out the start and the end: "pi.local:11434". */
+static const char *whole_url(const char *typed, struct arena *arena)
+{
+    const char *scheme = strstr(typed, "://"), *path = strchr(scheme ? scheme + 3 : typed, '/');
+    const char *ending = path == NULL ? "/v1" : path[1] == '\0' ? "v1" : "";
+    return arena_printf(arena, "%s%s%s", scheme ? "" : "http://", typed, ending);
+}
+
+static const char *pick_model(struct app *app, const char *names, struct arena *arena)
+{
+    struct dialog which = { .title = "Which model?", .searchable = true };
+    for (struct slice rest = slice_of(names), name;
+         slice_split(&rest, '\n', &name) && name.len > 0;)
+        rows_add(&which.choices, arena, "%.*s", (int)name.len, name.ptr);
+    if (which.choices.count == 0) {
+        which.text = "The server gave no list. Is it running? Type the model's name, or press Esc.";
+        return dialog_ask(app, which, arena);
+    }
+    int chosen = which.choices.count > 1 ? dialog_choose(app, which) : 0;
+    return chosen >= 0 ? which.choices.items[chosen] : NULL;
+}
+
+static bool ask_server(struct app *app, struct server *server, const char *text,
+                       struct arena *arena)
+{
+    struct dialog address = { "The server's address", .text = text };
+    struct dialog key = { "The server's key", "Most servers at home have none: just press Enter.",
+                          .secret = true };
+    while ((address.answer = dialog_ask(app, address, arena)) != NULL) {
+        const char *secret = address.answer[0] != '\0' ? dialog_ask(app, key, arena) : NULL;
+        if (secret == NULL ||
+            !settings_write(app, arena_printf(arena, "%s.model_key", server->side), secret, arena))
+            continue;
+        struct error err;
+        server->url = whole_url(address.answer, arena);
+        const char *names =
+            waiting_work(app, "Asking the server", list_models, server, arena, &err);
+        if (names == NULL)
+            dialog_error(app, &err);
+        else if ((server->name = pick_model(app, names, arena)) != NULL)
+            return true;
+    }
+    return false;
+}
+
+static bool use_servers(struct app *app, struct arena *arena, struct error *err)
+{
+    enum { ANOTHER, SAME };
+    struct server local = { .side = "local" }, web = { "web", "", "" };
+    struct dialog which = {
+        "A model for the web side",
+        "The web side needs a model too. If both sides use one server, its cache lets them "
+        "signal to each other, round the airlock.",
+        .choices = CHOICES("Another server (safer)", "The same server, all the same")
+    };
+    int chosen = ask_server(app, &local,
+                            "It will see your files, so it must be in your house.\n" DIM
+                            "Ollama on this computer is localhost:11434, LM Studio localhost:1234.",
+                            arena)
+                     ? dialog_choose(app, which)
+                     : -1;
+    if (chosen < 0 || (chosen == ANOTHER &&
+                       !ask_server(app, &web, "The web side's server may be anywhere.", arena)))
+        return fail(err, ERR_CANCELLED, "Stopped.");
+    return configure_models(
+        (struct model_choice){ local.url, local.name, web.url, web.name, chosen == SAME }, arena,
+        err);
+}
+
+static bool works_well_enough(struct app *app, struct arena *arena)
+{
+    struct dialog question = { "The model", health_words(app, HEALTH_MODELS, arena),
+                               .choices = CHOICES("Use this model", "Choose another") };
+    return dialog_choose(app, question) == 0;
+}
+
+bool ask_model(struct app *app, struct arena *arena)
+{
+    enum { BUILT_IN, SERVER, OWN_FILE };
+    struct dialog which = {
+        "The model",
+        "Airlock is two assistants. " ON_LOCAL "Local" PLAIN
+        " reads your files and has no internet. " ON_WEB "Web" PLAIN
+        " has the internet and never sees your files.\n\nWhich model should they think with?",
+        .choices = CHOICES("The built-in model, on this computer (easiest)",
+                           "A server that I have, such as Ollama or LM Studio",
+                           "A model file that I have (GGUF)")
+    };
+    while ((which.selected = dialog_choose(app, which)) >= 0) {
+        struct dialog where = { "The model file", .text = "Where is it?" };
+        const char *file = NULL;
+        struct error err;
+        if (which.selected == OWN_FILE && (file = dialog_ask_path(app, where, arena)) == NULL)
+            continue;
+        if (!(which.selected == SERVER ? use_servers(app, arena, &err)
+                                       : use_builtin(app, file, arena, &err)))
+            dialog_error(app, &err);
+        else if (works_well_enough(app, arena))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,249 @@
+/* The questions of set-up, but for the model's. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tui/configure.h"
+#include "tui/never_send/never_send.h"
+#include "tui/person_keys.h"
+#include "tui/screens/dialog.h"
+#include "tui/screens/settings_view.h"
+
+static bool shown(struct app *app, bool ok, const struct error *err)
+{
+    if (!ok)
+        dialog_error(app, err);
+    return ok;
+}
+
+bool settings_read(struct app *app, struct settings *settings, struct arena *arena)
+{
+    struct error err;
+    return shown(app, settings_load(settings, arena, &err), &err);
+}
+
+bool settings_write(struct app *app, const char *key, const char *value, struct arena *arena)
+{
+    struct error err;
+    return shown(app, configure_set(key, (struct setting_values){ &value, 1 }, arena, &err), &err);
+}
+
+/* Gives the folders with one added, or without the one that was chosen. */
+static struct setting_values changed_folders(struct app *app, struct setting_values before,
+                                             size_t removed, struct arena *arena)
+{
+    struct setting_values after = { 0 };
+    for (size_t i = 0; i < before.count; i++)
+        if (i != removed)
+            ARENA_PUSH(arena, after.items, after.count, before.items[i]);
+    if (removed < before.count)
+        return after;
+    const char *usual = arena_printf(arena, "%s/Documents", getenv("HOME") ? getenv("HOME") : "");
+    struct dialog where = { "Share a folder", "Which folder? ~ stands for your home.",
+                            .answer = before.count == 0 && access(usual, F_OK) == 0 ? "~/Documents"
+                                                                                    : "~/" };
+    const char *path = dialog_ask_path(app, where, arena);
+    if (path != NULL)
+        ARENA_PUSH(arena, after.items, after.count, path);
+    return after;
+}
+
+bool ask_folders(struct app *app, struct arena *arena)
+{
+    enum { DONE, ADD, FIRST_FOLDER };
+    for (struct settings settings; settings_read(app, &settings, arena);) {
+        struct setting_values folders = settings_list(&settings, "local.folders");
+        struct dialog which = {
+            "Shared folders",
+            "Local can read these folders, and cannot change them. Web never sees them.",
+            .selected = folders.count > 0 ? DONE : ADD
+        };
+        rows_add(&which.choices, arena, "%s", folders.count > 0 ? "Done" : "Share none for now");
+        rows_add(&which.choices, arena, "Share a folder");
+        for (size_t i = 0; i < folders.count; i++)
+            rows_add(&which.choices, arena, "Stop sharing %s", folders.items[i]);
+        int chosen = dialog_choose(app, which);
+        if (chosen <= DONE)
+            return chosen == DONE;
+        struct error err;
+        folders = changed_folders(app, folders,
+                                  chosen == ADD ? SIZE_MAX : (size_t)chosen - FIRST_FOLDER, arena);
+        shown(app, configure_set("local.folders", folders, arena, &err), &err);
+    }
+    return false;
+}
+
+/* The person has just named this server, so the web side may reach it though it is at home. */
+static bool allow_host(struct app *app, const char *url, struct arena *arena)
+{
+    struct settings settings;
+    struct error err;
+    if (!settings_read(app, &settings, arena))
+        return false;
+    const char *host = strstr(url, "://") + 3;
+    host = arena_text(arena, (struct slice){ host, strcspn(host, "/") });
+    if (strchr(host, ':') == NULL || slice_ends(slice_of(host), "]"))
+        host = arena_printf(arena, "%s:%d", host, slice_starts(slice_of(url), "https") ? 443 : 80);
+    struct setting_values before = settings_list(&settings, "web.allow_private"), after = { 0 };
+    for (size_t i = 0; i < before.count; i++)
+        if (strcmp(before.items[i], host) != 0)
+            ARENA_PUSH(arena, after.items, after.count, before.items[i]);
+    ARENA_PUSH(arena, after.items, after.count, host);
+    return shown(app, configure_set("web.allow_private", after, arena, &err), &err);
+}
+
+static bool set_up_search(struct app *app, const char *service, struct arena *arena)
+{
+    struct dialog key = { "Brave Search", "Paste your key for the Brave Search API.",
+                          .secret = true };
+    struct dialog address = {
+        "SearXNG",
+        .text = "Its address, such as pi.local:8080. The web side will be allowed to reach it."
+    };
+    bool searxng = strcmp(service, "searxng") == 0;
+    const char *url = searxng ? dialog_ask(app, address, arena) : "";
+    if (strcmp(service, "brave") == 0) {
+        const char *secret = dialog_ask(app, key, arena);
+        if (secret == NULL || !settings_write(app, "web.search_key", secret, arena))
+            return false;
+    }
+    if (url != NULL && searxng && strstr(url, "://") == NULL)
+        url = arena_printf(arena, "http://%s", url);
+    return url != NULL && settings_write(app, "web.search_url", url, arena) &&
+           (!searxng || allow_host(app, url, arena)) &&
+           settings_write(app, "web.search", service, arena);
+}
+
+bool ask_search(struct app *app, struct arena *arena)
+{
+    static const char *const services[] = { "wikipedia", "duckduckgo", "brave", "searxng" };
+    struct dialog which = { "Web search",
+                            "Where should Web search? The service sees what is searched for.",
+                            .choices =
+                                CHOICES("Wikipedia only (needs nothing)",
+                                        "DuckDuckGo (needs nothing, but often refuses programs)",
+                                        "Brave Search (needs a key)", "My own SearXNG") };
+    struct settings settings;
+    if (!settings_read(app, &settings, arena))
+        return false;
+    for (size_t i = 0; i < COUNT(services); i++)
+        if (strcmp(services[i], settings_text(&settings, "web.search")) == 0)
+            which.selected = (int)i;
+    while ((which.selected = dialog_choose(app, which)) >= 0)
+        if (set_up_search(app, services[which.selected], arena))
+            return true;
+    return false;
+}
+
+static void wipe(char *secret)
+{
+    if (secret != NULL)
+        sodium_memzero(secret, strlen(secret));
+}
+
+/* True once there is no more to ask. */
+static bool try_passphrase(struct app *app, const char *old, bool *stored, struct arena *arena)
+{
+    struct dialog first = {
+        "Passphrase",
+        "With a passphrase, nobody else at this computer can send a message through the airlock "
+        "as you. You type it for each one.\n\nFor none, just press Enter.",
+        .secret = true
+    };
+    struct dialog second = { "Passphrase",
+                             "Type it once more. If you forget it, it cannot be recovered.",
+                             .secret = true };
+    struct error err;
+    char *fresh = dialog_ask(app, first, arena);
+    char *again = fresh != NULL && fresh[0] != '\0' ? dialog_ask(app, second, arena) : fresh;
+    bool same = again != NULL && strcmp(fresh, again) == 0;
+    if (same)
+        *stored = shown(app, keys_create(&err) && keys_set_passphrase(old, fresh, &err), &err);
+    else if (again != NULL)
+        dialog_tell(app, "Passphrase", "The two were not the same. Try again.");
+    wipe(fresh);
+    wipe(again);
+    return same || fresh == NULL;
+}
+
+bool ask_passphrase(struct app *app, struct arena *arena)
+{
+    struct dialog question = { "Passphrase", "Type the passphrase that you have now.",
+                               .secret = true };
+    char none[] = "",
+         *old = keys_exist() && keys_locked() ? dialog_ask(app, question, arena) : none;
+    bool stored = false;
+    while (old != NULL && !try_passphrase(app, old, &stored, arena))
+        continue;
+    wipe(old);
+    return stored;
+}
+
+bool ask_never_send(struct app *app, struct arena *arena)
+{
+    enum { ADD, REMOVE };
+    struct error err;
+    for (size_t count; shown(app, never_send_count(&count, &err), &err);) {
+        struct dialog which = { "Never send",
+                                arena_printf(arena,
+                                             "You are warned before any of these goes to the web. "
+                                             "The list is kept in a form that "
+                                             "cannot be shown. Entries: %zu.",
+                                             count),
+                                .choices = CHOICES("Add a name or number", "Remove one") };
+        int chosen = dialog_choose(app, which);
+        if (chosen < 0)
+            return true;
+        const char *entry =
+            dialog_ask(app, (struct dialog){ .title = which.choices.items[chosen] }, arena);
+        if (entry != NULL)
+            shown(app, (chosen == ADD ? never_send_add : never_send_remove)(entry, &err), &err);
+    }
+    return false;
+}
+
+static const char *value_of(const struct settings *settings, const struct setting *setting,
+                            struct arena *arena)
+{
+    if (!setting_is_list(setting))
+        return setting->type == SETTING_SECRET ? "" : settings_text(settings, setting->key);
+    struct setting_values list = settings_list(settings, setting->key);
+    const char *joined = "";
+    for (size_t i = 0; i < list.count; i++)
+        joined = arena_printf(arena, "%s%s%s", joined, i > 0 ? ", " : "", list.items[i]);
+    return joined;
+}
+
+static void ask_setting(struct app *app, const struct setting *setting, const char *value,
+                        struct arena *arena)
+{
+    const char *choices = setting->type == SETTING_SWITCH ? "on off" : setting->choices;
+    struct dialog question = { setting->key,
+                               arena_printf(arena, "%s.%s%s", setting->help,
+                                            choices ? "\nOne of: " : "", choices ? choices : ""),
+                               .answer = value, .secret = setting->type == SETTING_SECRET };
+    while ((question.answer = dialog_ask(app, question, arena)) != NULL &&
+           !settings_write(app, setting->key, question.answer, arena))
+        continue;
+}
+
+bool ask_other(struct app *app, struct arena *arena)
+{
+    int chosen = 0;
+    for (struct settings settings; settings_read(app, &settings, arena);) {
+        struct dialog which = { .title = "All settings: type to search",
+                                .searchable = true,
+                                .selected = chosen };
+        for (size_t i = 0; i < setting_count; i++)
+            rows_add(&which.choices, arena, "%-24s" DIM "%s", setting_table[i].key,
+                     value_of(&settings, &setting_table[i], arena));
+        if ((chosen = dialog_choose(app, which)) < 0)
+            return true;
+        if (setting_table[chosen].type == SETTING_PATHS)
+            ask_folders(app, arena);
+        else
+            ask_setting(app, &setting_table[chosen],
+                        value_of(&settings, &setting_table[chosen], arena), arena);
+    }
+    return false;
+}

@@ -1,0 +1,23 @@
+/* Set-up on the first run, and the same questions later as settings. */
+#ifndef TUI_SCREENS_SETTINGS_VIEW_H
+#define TUI_SCREENS_SETTINGS_VIEW_H
+
+#include "tui/health.h"
+#include "tui/screens/view.h"
+
+/* False if the person left before the keys were made. */
+bool set_up_run(struct app *app);
+void settings_view_open(struct app *app);
+void health_view_open(struct app *app);
+
+/* Each asks about one matter and stores the answer. False if the person went back. */
+typedef bool settings_step(struct app *app, struct arena *arena);
+settings_step ask_model, ask_folders, ask_search, ask_passphrase, ask_never_send, ask_other;
+
+/* What the checks found, in sentences; NULL if they were stopped. */
+const char *health_words(struct app *app, unsigned parts, struct arena *arena);
+/* Both show a failure to the person. */
+bool settings_read(struct app *app, struct settings *settings, struct arena *arena);
+bool settings_write(struct app *app, const char *key, const char *value, struct arena *arena);
+
+#endif
