@@ -20,9 +20,6 @@ if(AIRLOCK_TESTS)
   endforeach()
 endif()
 
-add_library(never_send_list STATIC ../schemas/never_send_list.c)
-target_link_libraries(never_send_list PUBLIC base PkgConfig::libsodium)
-
 # These parse hostile text, and run only in a cell.
 add_subdirectory(inside/normalize)
 add_subdirectory(inside/scan)

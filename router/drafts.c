@@ -79,8 +79,8 @@ bool draft_within_limits(const Pb__Draft *draft, const struct settings *settings
                     "The setting airlock.prose is off, so only briefs may go out. Make a brief.");
     if (draft->level == PB__LEVEL__BRIEF && draft->bits > bits)
         return fail_with(err, ERR_LIMIT,
-                         "The assistant's picks could hide too much. Ask about one thing at a "
-                         "time, or put the details that matter in your own request.",
+                         "The assistant's picks could hide too much. Try again, ask about one "
+                         "thing at a time, or put the details that matter in your own request.",
                          "%u bits; airlock.brief_bits allows %ld", draft->bits, bits);
     if (len > (size_t)chars)
         return fail_with(err, ERR_LIMIT,

@@ -30,4 +30,7 @@ target_link_libraries(signed_forms PUBLIC codec PkgConfig::libsodium)
 add_library(link STATIC link.c)
 target_link_libraries(link PUBLIC signed_forms PkgConfig::libzmq)
 
+add_library(never_send_list STATIC never_send_list.c)
+target_link_libraries(never_send_list PUBLIC base PkgConfig::libsodium)
+
 unit_test(codec json_tokens)
