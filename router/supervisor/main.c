@@ -1,7 +1,8 @@
 /* airlock-supervisor: one for each home, by a lock that it holds while it lives.
  *
  * On descriptor 3 it tells whoever started it `ready` or `failure`. If another supervisor has the
- * lock, it just closes it. */
+ * lock, it just closes it. Run without that descriptor, as by systemd, it reports on standard
+ * error. */
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -188,12 +189,17 @@ int main(void)
     static struct supervisor self = { .channel = -1 };
     struct error err;
     int signals = -1;
-    bool ours = false;
+    bool ours = false, has_starter = fcntl(STARTER_FD, F_GETFD) >= 0; /* before we open anything */
     bool ok = process_init(&err) && open_signals(&signals, &err) && take_lock(&ours, &err);
-    if (ok && !ours)
+    if (ok && !ours && has_starter)
         return 0;
+    if (ok && !ours)
+        ok = fail(&err, ERR_BUSY, "Airlock is already running. Stop it first with: airlock down");
     ok = ok && try_walls(&err) && start_router(&self, &err);
-    tell_starter(ok ? NULL : &err);
+    if (has_starter)
+        tell_starter(ok ? NULL : &err);
+    else if (!ok)
+        error_report(&err);
     if (ok && !(ok = serve(&self, signals, &err)))
         error_report(&err);
     stop_router(&self);
