@@ -98,6 +98,30 @@ static void command_help(const struct command *command, struct buf *out)
     buf_printf(out, "  --%-20s %s\n", "json", "Print one JSON value and nothing else");
 }
 
+static json_t *describe_command(const struct command *command)
+{
+    json_t *options = json_array();
+    for (size_t i = 0; i < OPTIONS_MAX && command->options[i].name != NULL; i++) {
+        const struct command_option *known = &command->options[i];
+        json_array_append_new(options, json_pack("{ss ss? ss}", "name", known->name, "value",
+                                                 known->value, "help", known->help));
+    }
+    return json_pack("{ss ss ss ss so}", "name", command->name, "group",
+                     group_titles[command->group], "usage", command->usage, "summary",
+                     command->summary, "options", options);
+}
+
+/* One command, or for NULL all of them. The man page and the completions are made from this. */
+static json_t *describe_commands(const struct command *only)
+{
+    json_t *list = json_array();
+    for (size_t group = 0; group < COUNT(group_titles); group++)
+        for (const struct command *const *command = commands; *command != NULL; command++)
+            if ((*command)->group == group && (only == NULL || only == *command))
+                json_array_append_new(list, describe_command(*command));
+    return list;
+}
+
 static bool show_help(struct invocation *call)
 {
     struct buf help = { 0 };
@@ -106,7 +130,8 @@ static bool show_help(struct invocation *call)
     else
         general_help(&help);
     say(call, "%s", buf_text(&help));
-    call->result = json_pack("{ss}", "help", buf_text(&help));
+    call->result =
+        json_pack("{ss so}", "help", buf_text(&help), "commands", describe_commands(call->command));
     buf_free(&help);
     return true;
 }
