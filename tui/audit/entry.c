@@ -11,10 +11,10 @@ const struct record_kind record_kinds[] = {
     { "web_message", "out", "typed by you", "text" },
     { "search", "out", "web search", "query" },
     { "fetch", "out", "page requested", "url" },
-    { "move", "in", "moved to local", "into" },
+    { "move", "in", "moved to local", "" },
     { "import", "in", "imported", "file" },
     { "draft", "home", "draft made", "text" },
-    { "deny", "home", "draft not sent", "draft" },
+    { "deny", "home", "draft not sent", "" },
     { "stopped", "home", "message stopped", "findings" },
     { "fetch_refused", "home", "page blocked", "url" },
     { "refusal", "home", "refused", "reason" },
@@ -82,6 +82,9 @@ const char *entry_subject(const Pb__AuditRecord *record, struct arena *arena)
     struct buf text = { 0 };
     if (strcmp(record->kind, "settings") == 0)
         list_changes(facts, &text);
+    else if (json_object_get(facts, "into") &&
+             strcmp(field_text(facts, "into"), record->conversation) != 0)
+        buf_printf(&text, "into conversation %s", field_text(facts, "into"));
     else if (record->content_hash.len > 0 && (content == NULL || strcmp(name, "text") == 0))
         buf_puts(&text, entry_private(content, name, arena));
     else

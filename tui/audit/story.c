@@ -141,16 +141,15 @@ static bool tell_what_followed(struct telling *t)
                                  .limit = 500 };
     if (!log_page(t->log, filter, then, t->arena, t->err))
         return false;
-    uint64_t searches = 0, pages = 0;
+    uint64_t requests = 0;
     for (size_t i = 0; i < then->count; i++) {
         if (strcmp(then->records[i]->kind, "web_message") == 0)
             then->count = i;
-        searches += strcmp(then->records[i]->kind, "search") == 0;
-        pages += strcmp(then->records[i]->kind, "fetch") == 0;
+        else /* a refusal follows its request */
+            requests += strcmp(then->records[i]->kind, "fetch_refused") != 0;
     }
-    NOTE(t,
-         "The web assistant saw it, so treat it as public. It then searched %s and asked for %s.",
-         counted(searches, "time", t->arena), counted(pages, "page", t->arena));
+    NOTE(t, "The web side has it, so treat it as public. It then made %s.",
+         requests > 0 ? counted(requests, "request", t->arena) : "no request");
     return true;
 }
 
