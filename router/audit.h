@@ -18,7 +18,7 @@ void audit_begin(struct router *router);
 uint64_t audit_monthly_bits(struct router *router);
 json_t *json_hex(struct slice bytes);
 
-handler audit_note, audit_read, status_show;
+handler audit_note, status_show;
 
 /* settings_log.c: loads the settings, and commits a record of any change before it takes effect. */
 MUST_CHECK bool settings_current(struct router *router, struct settings *out, struct arena *arena,

@@ -31,7 +31,6 @@ static const struct rule {
     { ROLE_PERSON, KIND(APPROVE), approval_redeem },
     { ROLE_PERSON, KIND(DENY), approval_deny },
     { ROLE_PERSON, KIND(NOTE), audit_note },
-    { ROLE_PERSON, KIND(READ_AUDIT), audit_read },
 
     { ROLE_WEB_WARDEN, KIND(HELLO), job_take_hello },
     { ROLE_WEB_WARDEN, KIND(TEXT), job_take_text },
