@@ -140,15 +140,15 @@ const struct action chat_actions[] = {
     { 0, "export", NULL, "Save the whole chat", chat_export, has_begun },
     { 0, "rename", NULL, "Give this chat another title", chat_rename, has_begun },
     { 0, "forget", NULL, "Erase this chat", chat_forget, has_begun },
+    { 0, "settings", NULL, "Change the model, folders and more", change_settings, NULL },
+    { 0, "health", NULL, "Check that all is in order", check_health, NULL },
+    { K_F1, "help", NULL, "Show the help", help_show, NULL },
+    { CONTROL('Q'), "quit", NULL, "Leave Airlock", view_close, NULL },
     { CONTROL('X'), "edit", NULL, "Write the message in your own editor", use_editor, NULL },
     { K_PAGE_UP, "up", NULL, "Scroll up", page_up, has_begun },
     { K_PAGE_DOWN, "down", NULL, "Scroll down", page_down, has_begun },
     { K_TOP, "top", NULL, "Go to the first message", to_start, has_begun },
     { K_BOTTOM, "end", NULL, "Go to the last message", to_end, has_begun },
-    { 0, "settings", NULL, "Change the model, folders and more", change_settings, NULL },
-    { 0, "health", NULL, "Check that all is in order", check_health, NULL },
-    { K_F1, "help", NULL, "Show the help", help_show, NULL },
-    { CONTROL('Q'), "quit", NULL, "Leave Airlock", view_close, NULL },
     { 0 },
 };
 /* clang-format on */
@@ -171,6 +171,23 @@ static const struct action *find_command(const struct view *view, const char *na
     return found;
 }
 
+static void explain_refusal(struct chat *chat, const struct action *action)
+{
+    app_notice(chat->view.app, WARNING "/%s does not apply just now. Ctrl-P shows what does.",
+               action->command);
+}
+
+/* True if the key has an action that is not on offer. */
+static bool refuse_key(struct chat *chat, int code)
+{
+    const struct action *action = chat_actions;
+    while (action->run != NULL && (action->key != code || action_offered(&chat->view, action)))
+        action++;
+    if (action->run != NULL)
+        explain_refusal(chat, action);
+    return action->run != NULL;
+}
+
 static void use_command(struct chat *chat, size_t len, bool run)
 {
     const char *name = arena_strdup(&chat->arena, buf_text(&chat->prompt.text) + 1);
@@ -181,8 +198,7 @@ static void use_command(struct chat *chat, size_t len, bool run)
         editor_set(&chat->prompt, arena_printf(&chat->arena, "/%s%s", action->command, name + len));
     } else if (!action_offered(&chat->view, action)) {
         editor_set(&chat->prompt, "");
-        app_notice(chat->view.app, WARNING "/%s does not apply just now. Ctrl-P shows what does.",
-                   action->command);
+        explain_refusal(chat, action);
     } else {
         editor_set(&chat->prompt, "");
         chat->argument = arena_text(&chat->arena, slice_trim(slice_of(name + len)));
@@ -262,6 +278,6 @@ bool chat_take_key(struct view *view, const struct key *key)
     else if (key->code == K_UP || key->code == K_DOWN)
         take_arrow(chat, key);
     else
-        return false;
+        return refuse_key(chat, key->code);
     return true;
 }

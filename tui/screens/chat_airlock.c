@@ -138,7 +138,7 @@ void chat_visit_link(struct view *view)
 {
     struct chat *chat = (struct chat *)view;
     struct dialog which = { "Visit a link",
-                            "The web side opens it, after you have checked the message.",
+                            "Only the site's name goes out, and you check the message first.",
                             .style = WARNING };
     struct rows links = { 0 };
     for (size_t i = chat->transcript.count; i-- > 0;) {

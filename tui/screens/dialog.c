@@ -7,7 +7,7 @@
 #include "tui/inert.h"
 #include "tui/screens/editor.h"
 
-enum { BOX_COLUMNS = 76, FIELD_ROWS = 8 };
+enum { FIELD_ROWS = 8 };
 
 struct box {
     struct view view;
@@ -61,7 +61,7 @@ static void draw(struct view *view, struct area screen)
 {
     struct box *box = (struct box *)view;
     const struct dialog *dialog = &box->dialog;
-    int width = smaller(BOX_COLUMNS, screen.width), room = screen.height - 3;
+    int width = smaller(POPUP_COLUMNS, screen.width), room = screen.height - 3;
     struct rows text = { 0 };
     if (dialog->text != NULL)
         rows_wrap(&text, &view->app->frame, NO_MARGIN, dialog->text, width - 4);
@@ -75,10 +75,8 @@ static void draw(struct view *view, struct area screen)
     box->last_text_top = (int)text.count - shown;
     box->text_top = smaller(box->text_top, box->last_text_top);
     box->page = larger(1, larger(shown, list) - 1);
-    struct area frame = { (screen.height - height + 1) / 2, (screen.width - width) / 2, height,
-                          width };
-    struct area in =
-        draw_box(frame, dialog->style ? dialog->style : BOLD, dialog->title, position(box, list));
+    struct area in = draw_popup(screen, height, dialog->style ? dialog->style : BOLD, dialog->title,
+                                position(box, list));
     draw_rows((struct area){ in.y, in.x, shown, in.width }, text, box->text_top);
     in.y += shown + gap;
     if (box->has_field) {

@@ -140,6 +140,17 @@ struct area draw_box(struct area area, const char *style, const char *left, cons
     return (struct area){ area.y + 1, area.x + 2, area.height - 2, area.width - 4 };
 }
 
+struct area draw_popup(struct area screen, int height, const char *style, const char *left,
+                       const char *right)
+{
+    int width = smaller(POPUP_COLUMNS, screen.width), top = (screen.height - height + 1) / 2;
+    use_style(PLAIN[0], A_NORMAL);
+    for (int row = 0; row < height; row++)
+        fill(top + row, 0, screen.width, " ");
+    return draw_box((struct area){ top, (screen.width - width) / 2, height, width }, style, left,
+                    right);
+}
+
 void draw_rows(struct area area, struct rows rows, int top)
 {
     for (int i = 0; i < area.height && top + i < (int)rows.count; i++)

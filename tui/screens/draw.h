@@ -5,6 +5,8 @@
 
 #include "tui/screens/text.h"
 
+enum { POPUP_COLUMNS = 78 };
+
 struct area {
     int y, x, height, width;
 };
@@ -23,6 +25,9 @@ void draw_bar(int y, const char *style, const char *left, const char *right);
 void draw_rule(int y, const char *style, const char *left, const char *right);
 /* Clears the area and frames it. Gives the room inside. */
 struct area draw_box(struct area area, const char *style, const char *left, const char *right);
+/* A box in the middle, with the rows that it stands on cleared. */
+struct area draw_popup(struct area screen, int height, const char *style, const char *left,
+                       const char *right);
 /* From row `top` on, as many as fit. */
 void draw_rows(struct area area, struct rows rows, int top);
 /* A row of a list. The selected one has a pointer, as well as a band. */

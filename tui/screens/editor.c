@@ -211,7 +211,8 @@ static bool insert_key(struct editor *editor, const struct key *key)
         buf_puts(&typed, key->pasted);
     else if (key->code == CONTROL('Y'))
         buf_puts(&typed, buf_text(&editor->killed));
-    else if (key_is_text(key->code) || (key->code == K_TAB && key->in_burst))
+    else if (key_is_text(key->code) ||
+             (key->code == K_TAB && key->in_burst && editor->text.len > 0))
         utf8_put(&typed, key->code);
     else if (breaks_line(editor, key))
         buf_putc(&typed, '\n');

@@ -95,7 +95,7 @@ static const char *styled(const struct page *page, struct slice rest, const char
     const struct span *open[2], *span;
     size_t depth = 0;
     buf_puts(&out, base);
-    for (char before = ' '; rest.len > 0; before = rest.ptr[-1]) {
+    for (char before = ' '; rest.len > 0; before = buf_text(&out)[out.len - 1]) {
         const struct span *inner = depth > 0 ? open[depth - 1] : NULL;
         bool verbatim = inner == &spans[0];
         if (inner != NULL && slice_starts(rest, inner->mark)) {

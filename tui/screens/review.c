@@ -194,7 +194,8 @@ static bool is_choice(const struct view *view, const struct key *key)
 static bool take_key(struct view *view, const struct key *key)
 {
     struct review *review = (struct review *)view;
-    bool is_typing = key_is_text(key->code) || key->code == K_PASTE || key->code == K_ENTER ||
+    bool is_typing = key_is_text(key->code) || key->code == K_PASTE || key->code == K_UNKNOWN ||
+                     key->code == K_ENTER ||
                      (key->in_burst && key->code < ' ' && key->code != K_ESCAPE);
     review->hint = NULL;
     if (is_typing && !is_choice(view, key)) {
@@ -203,7 +204,7 @@ static bool take_key(struct view *view, const struct key *key)
         pause_for(review, AFTER_STRAY_MS);
         return true;
     }
-    /* There is no leap to the end: each part of the text passes before the eye. */
+    /* No one key leaps to the end of a long text. */
     return key_moves(key->code == K_END ? K_PAGE_DOWN : key->code, &review->top, review->last_top,
                      review->page);
 }

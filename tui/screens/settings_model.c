@@ -65,14 +65,16 @@ static const char *whole_url(const char *typed, struct arena *arena)
     return arena_printf(arena, "%s%s%s", scheme ? "" : "http://", typed, ending);
 }
 
-static const char *pick_model(struct app *app, const char *names, struct arena *arena)
+static const char *pick_model(struct app *app, const char *names, const char *usual,
+                              struct arena *arena)
 {
     struct dialog which = { .title = "Which model?", .searchable = true };
     for (struct slice rest = slice_of(names), name;
          slice_split(&rest, '\n', &name) && name.len > 0;)
         rows_add(&which.choices, arena, "%.*s", (int)name.len, name.ptr);
     if (which.choices.count == 0) {
-        which.text = "The server gave no list. Is it running? Type the model's name, or press Esc.";
+        which.text = "Type the model's name, as that server knows it.";
+        which.answer = usual;
         return dialog_ask(app, which, arena);
     }
     int chosen = which.choices.count > 1 ? dialog_choose(app, which) : 0;
@@ -96,7 +98,7 @@ static bool ask_server(struct app *app, struct server *server, const char *text,
             waiting_work(app, "Asking the server", list_models, server, arena, &err);
         if (names == NULL)
             dialog_error(app, &err);
-        else if ((server->name = pick_model(app, names, arena)) != NULL)
+        else if ((server->name = pick_model(app, names, server->name, arena)) != NULL)
             return true;
     }
     return false;
@@ -118,6 +120,7 @@ static bool use_servers(struct app *app, struct arena *arena, struct error *err)
                             arena)
                      ? dialog_choose(app, which)
                      : -1;
+    web.name = chosen == ANOTHER ? local.name : "";
     if (chosen < 0 || (chosen == ANOTHER &&
                        !ask_server(app, &web, "The web side's server may be anywhere.", arena)))
         return fail(err, ERR_CANCELLED, "Stopped.");

@@ -56,7 +56,11 @@ static void note_signal(int number)
 static void catch_signals(void)
 {
     static const int noted[] = { SIGWINCH, SIGTSTP, SIGINT, SIGTERM, SIGHUP, SIGQUIT };
+#ifdef AIRLOCK_SANITIZE
+    static const int fatal[] = { SIGALRM, SIGABRT }; /* the sanitizer reports the others */
+#else
     static const int fatal[] = { SIGALRM, SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE };
+#endif
     for (size_t i = 0; i < COUNT(noted); i++)
         sigaction(noted[i],
                   &(struct sigaction){ .sa_handler = note_signal, .sa_flags = SA_RESTART }, NULL);

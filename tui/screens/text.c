@@ -104,7 +104,7 @@ struct slice text_take_row(struct slice *rest, int width)
         word_end = first == ' ' || next == 2 ? len : word_end;
     }
     struct slice row = { rest->ptr, len };
-    *rest = slice_skip(*rest, len);
+    *rest = (struct slice){ rest->ptr + len, rest->len - len };
     return row;
 }
 

@@ -49,6 +49,8 @@ static Pb__Transcript *fetch(struct transcript *transcript, const char *id, uint
     show.before = before;
     show.limit = PAGE_MESSAGES;
     Pb__Reply *reply = client_call(transcript->client, REQUEST(SHOW, show, &show), arena, err);
+    if (reply == NULL && err->code == ERR_SERVICE) /* it went just then, and this starts another */
+        reply = client_call(transcript->client, REQUEST(SHOW, show, &show), arena, err);
     return reply != NULL ? reply->transcript : NULL;
 }
 

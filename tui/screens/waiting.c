@@ -42,10 +42,7 @@ const char *waiting_line(struct app *app, const char *words, int64_t since_ms)
 static void draw(struct view *view, struct area screen)
 {
     struct waiting *waiting = (struct waiting *)view;
-    int width = smaller(76, screen.width);
-    struct area in =
-        draw_box((struct area){ screen.height / 2 - 2, (screen.width - width) / 2, 4, width }, BOLD,
-                 waiting->title, "");
+    struct area in = draw_popup(screen, 4, BOLD, waiting->title, "");
     draw_text(in.y, in.x, in.width, waiting_line(view->app, waiting->words, waiting->since_ms));
     draw_text(in.y + 1, in.x, in.width, waiting->progress ? waiting->progress : "");
     if (waiting->child > 0)

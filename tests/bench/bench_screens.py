@@ -1,0 +1,78 @@
+"""CPU time of the screens, in a large home against a small one.
+
+PYTHONPATH=tests AIRLOCK_TEST_BUILD=build build/venv/bin/python tests/bench/bench_screens.py
+"""
+
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from support.home import Home
+from support.servers import ModelServer
+from support.terminal import Terminal
+
+COUNTING = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?1) "
+PAGES, IDLE_SECONDS, RUNS = 20, 3, 3
+
+
+def cpu_ms(*pids):
+    tasks = [task for pid in pids for task in Path(f"/proc/{pid}/task").iterdir()]
+    return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e6
+
+
+def fill(home, chats, messages):
+    talk = home.json("ask", "--local", "The long one")["conversation"]
+    with home.database() as db:
+        db.execute(
+            COUNTING + "INSERT INTO conversations (id, side, title, created, updated, topic) "
+            "SELECT 'c' || i, 'local', 'Chat ' || i, i, i, 'c' || i FROM n",
+            [chats - 1],
+        )
+        db.execute(
+            COUNTING + "INSERT INTO messages (conversation, role, side, time, text) "
+            "SELECT ?2, 'assistant', 'local', 1, '**Note** ' || (?1 - i) || '.' FROM n",
+            [messages, talk],
+        )
+
+
+def measure(home):
+    """Counts the chat and the service together, but for the idle figure."""
+    service = home.json("status")["pids"]
+    marks = [cpu_ms(*service)]
+    with Terminal(home) as terminal:
+        terminal.wait_for("New chat")
+        terminal.press("C-l")
+        terminal.wait_for("The long one")
+        marks.append(cpu_ms(terminal.pid, *service))
+        terminal.press("Enter")
+        terminal.wait_for("Note 0.")
+        for page in range(1, PAGES + 1):
+            terminal.press("PageUp")
+            terminal.wait_for(f"Note {7 * page + 6}.")
+        marks.append(cpu_ms(terminal.pid, *service))
+        before = cpu_ms(terminal.pid)
+        time.sleep(IDLE_SECONDS)
+        return marks[1] - marks[0], marks[2] - marks[1], cpu_ms(terminal.pid) - before
+
+
+def costs(chats, messages):
+    with tempfile.TemporaryDirectory() as root:
+        home = Home(root)
+        home.run("init", "--model-url", ModelServer().url, "--model", "test", "--shared-model")
+        try:
+            fill(home, chats, messages)
+            return map(median, zip(*(measure(home) for _ in range(RUNS)), strict=True))
+        finally:
+            home.close()
+
+
+if __name__ == "__main__":
+    names = [
+        "start and list, 10,000 chats against 10",
+        f"open and scroll {PAGES} pages, 10,000 messages against 200",
+        f"idle for {IDLE_SECONDS} s",
+    ]
+    for name, small, large in zip(names, costs(10, 200), costs(10_000, 10_000), strict=True):
+        ratio = f" ({large / small:.2f}x)" if small > 1 else ""
+        print(f"{name}: {large:.1f} ms against {small:.1f} ms{ratio}")

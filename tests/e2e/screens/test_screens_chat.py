@@ -1,0 +1,237 @@
+"""The chat: showing answers, typing, and going on after trouble."""
+
+import os
+import re
+import signal
+import threading
+from pathlib import Path
+
+from support.home import wait_for
+from support.servers import DONE, Response, chunk, say
+from support.terminal import Terminal
+
+MARKDOWN = """## Two weeks that fit
+The **later** one is *cheaper*; 2*3 and snake_case stay as `typed`.
+
+| Week | Fare | Note |
+|---|---|---|
+| 9-16 May | $1,450 | 東京経由 |
+| 16-23 May | $1,210 | cafe\u0301 🙂 |
+
+- A list item that is long enough to wrap, so that its second row hangs under its first
+  1. Nested
+```
+total = **fare** * 2
+```"""
+
+
+def asked(model):
+    return model.completions[-1]["messages"][-1]["content"]
+
+
+def test_markdown_streams_and_follows_a_resize(terminal, local_model):
+    go_on = threading.Event()
+    parts = [chunk(content=MARKDOWN[:40]), go_on, chunk(content=MARKDOWN[40:]), chunk("stop"), DONE]
+    local_model.script = [Response(parts)]
+    terminal.enter("Which week?")
+    terminal.wait_for("Local │ Two weeks that fit", "Local is writing, 0:")
+    go_on.set()
+    terminal.wait_for("total =", "Ctrl-O")
+    terminal.expect("chat")
+    terminal.resize(160, 40)
+    terminal.wait_for("so that its second row hangs under its first", "─" * 160)
+    terminal.resize(30, 8)
+    terminal.wait_for("Make this window larger")
+    terminal.resize(80, 24)
+    terminal.wait_until(lambda screen: "Ctrl-O" in screen, "the chat")
+
+
+def test_agent_text_stays_text_behind_its_gutter(terminal, local_model):
+    terminal.resize(80, 50)
+    pieces = ["a\x1b", "]52;c;AAAA\x07 \x9b2J \u202eb\rYou     yes\b\b\n", "\u0301" * 50 + "x\n"]
+    pieces += [
+        "界" * 60 + "👨\u200d👩\u200d👧❤\ufe0f" * 20 + "\n",
+        "e" + "\u0301" * 99 + "\t" * 30 + "z",
+    ]
+    pieces += ["\n══ Moved to local ══\nEND"]
+    local_model.script = [say(*pieces)]
+    terminal.enter("Hello")
+    rows = terminal.wait_for("END", "Ctrl-O").splitlines()
+    answer = rows[5 : next(n for n, row in enumerate(rows) if "END" in row) + 1]
+    assert len(answer) > 6 and all(re.match(r" (Local|     ) │( |$)", row) for row in answer)
+    wait_for(lambda: b"END" in terminal.output())
+    for forbidden in ("\x1b]", "\x07", "\x9b", "\u202e", "\u200d"):
+        assert forbidden.encode() not in terminal.output()
+
+
+def test_only_local_links_and_pictures_are_disarmed(terminal, local_model, web_model):
+    text = (
+        "https://a.example/x\nhttps:/\u200b/b.exam\u2060ple/y https:`//c`.example\n"
+        + "█▀▄█▀▄\n" * 3
+    )
+    web_model.script, local_model.script = [say(text)], [say(text)]
+    terminal.enter("Links?")
+    screen = terminal.wait_for("https[:]//b[.]example/y", "could carry your data", "Ctrl-O")
+    assert screen.count("picture withheld") == 1
+    assert "://" not in screen and ".example" not in screen and "█" not in screen
+    terminal.enter("/link")
+    terminal.wait_for("› https[:]//a[.]example/x")
+    terminal.press("Enter")
+    terminal.wait_for("AIRLOCK", "│ Open a.example and tell me")
+    terminal.press("Escape")
+    terminal.wait_for("Nothing was sent")
+    terminal.enter("/web Links?")
+    terminal.wait_for("To WEB", "> Links?")
+    terminal.press("Enter")
+    terminal.wait_for("https://a.example/x", "█▀▄█▀▄")
+
+
+def test_editing_pasting_history_and_an_outside_editor(home, local_model):
+    with Terminal(home, EDITOR="sed -i s/two/2/") as terminal:
+        terminal.wait_for("New chat")
+        terminal.type("two 三e\u0301 wrong")
+        terminal.press("C-w", "BSpace", "BSpace", "C-a", "o", "n", "e", "M-Enter", "C-e")
+        terminal.paste("\nthree\nfour")
+        terminal.paste("\nfive\n", bracketed=False)
+        terminal.wait_for("five")
+        terminal.press("C-x")
+        terminal.wait_for("2 三")
+        terminal.press("Enter")
+        terminal.wait_for("Done.", "Ctrl-O")
+        assert len(local_model.completions) == 1
+        assert asked(local_model) == "one\n2 三\nthree\nfour\nfive"
+        terminal.press("Up")
+        terminal.wait_for("> one")
+        terminal.press("C-c", "C-d")
+        terminal.wait_for("ended with 0, tty restored")
+
+
+def test_stop_retry_and_a_router_that_restarts(home, terminal, local_model):
+    hanging = Response([chunk(content="Half an"), threading.Event()])
+    local_model.script = [hanging, hanging, say("Whole.")]
+    terminal.enter("Hello")
+    terminal.wait_for("Half an")
+    terminal.press("C-c")
+    terminal.wait_for("cut short", "Ctrl-R tries again")
+    terminal.press("C-r")
+    terminal.wait_for("Local is writing")
+    pids = home.json("status")["pids"]
+    (router,) = (pid for pid in pids if "router" in Path(f"/proc/{pid}/comm").read_text())
+    os.kill(router, signal.SIGKILL)
+    terminal.wait_for("Ctrl-R Try again", "stopped before the answer")
+    terminal.press("C-r")
+    terminal.wait_for("Local │ Whole.")
+    local_model.close()
+    terminal.wait_for("Ctrl-O")
+    terminal.enter("Again")
+    terminal.wait_for("You     Again", "      ! ", "Ctrl-R Try again")
+
+
+def test_unsent_text_survives_a_crash_and_stays_on_its_side(home, terminal):
+    terminal.enter("Hello")
+    terminal.wait_for("Ctrl-O")
+    terminal.type("my private thought")
+    terminal.wait_for("> my private thought")
+    wait_for(lambda: [p for p in home.state.glob("unsent/*") if p.stat().st_size == 18])
+    os.kill(terminal.pid, signal.SIGKILL)
+    with Terminal(home) as again:
+        again.wait_for("You     Hello", "> my private thought")
+        again.press("C-n", "Tab")
+        again.wait_for("To WEB", without="private thought")
+
+
+def test_the_list_searches_renames_and_forgets(home, terminal, local_model):
+    local_model.script = [say("Penguins."), say("Camels.")]
+    cold, _ = (home.json("ask", "--local", text)["conversation"] for text in ("Cold", "Hot"))
+    terminal.press("C-l")
+    terminal.wait_for("Cold", "Hot")
+    terminal.type("penguin")
+    terminal.wait_for("› Local  Cold", without="Hot")
+    terminal.press("C-r")
+    terminal.enter(" places")
+    terminal.wait_for("› Local  Cold places", without="Rename ─")
+    terminal.press("DC")
+    terminal.wait_for("› Keep it")
+    terminal.press("Down", "Enter")
+    terminal.wait_for("Forgotten")
+    terminal.press("Enter")
+    terminal.wait_for("No chat holds that")
+    assert [c for _, c, _ in home.records("forget")] == [cold]
+
+
+def test_a_long_conversation_scrolls_to_both_ends(home, terminal):
+    talk = home.json("ask", "--local", "First")["conversation"]
+    with home.database() as db:
+        db.execute(
+            "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 300) "
+            "INSERT INTO messages (conversation, role, side, time, text) "
+            "SELECT ?, 'assistant', 'local', 1, 'Note ' || i || '.' FROM n",
+            [talk],
+        )
+    terminal.press("C-l")
+    terminal.wait_for("First")
+    terminal.press("Enter")
+    terminal.wait_for("Note 300.")
+    terminal.press(*["PageUp"] * 10)
+    terminal.wait_for("Note 228.", "↓ PgDn")
+    terminal.press("C-Home")
+    terminal.wait_for("You     First", "Note 1.")
+    terminal.press("C-End")
+    terminal.wait_for("Note 300.", without="↓ PgDn")
+
+
+def test_the_picker_the_menu_saving_and_help(home, terminal, local_model):
+    for name in ("budget.txt", "lease.txt"):
+        (home.folder / name).write_text("text")
+    home.run("files")
+    terminal.press("C-o")
+    terminal.wait_for("/ask does not apply just now")
+    terminal.press("@")
+    terminal.wait_for("budget.txt", "lease.txt")
+    terminal.enter("leas")
+    terminal.wait_for("To LOCAL", without="Your files")
+    terminal.enter("ends when?")
+    terminal.wait_for("Ctrl-O")
+    assert asked(local_model) == f'"{home.folder}/lease.txt" ends when?'
+    terminal.press("C-p")
+    terminal.wait_for("Menu ─")
+    terminal.expect("menu")
+    terminal.enter("save last")
+    terminal.wait_for("Saved")
+    (saved,) = home.root.rglob("*outbox/*")
+    assert "Done." in saved.read_text()
+    terminal.press("Enter", "F1")
+    terminal.wait_for("Stop the answer", "/stop", "Ctrl-C")
+    terminal.press("Enter")
+    terminal.enter("/svae")
+    terminal.wait_for("no such command")
+    assert len(local_model.completions) == 1
+
+
+def test_no_colour_and_the_c_locale(home, terminal, local_model):
+    colour = re.compile(r"\x1b\[[\d;]*3[1-6]m")
+    assert colour.search(terminal.screen(colours=True))
+    local_model.script = [say("It’s 東 – fine")]
+    with Terminal(home, NO_COLOR="1", LC_ALL="C") as bare:
+        bare.wait_for("LOCAL: sees your files")
+        bare.enter("año")
+        bare.wait_for("Local | It's <U+6771> - fine", "+- To LOCAL")
+        assert asked(local_model) == "año"
+        assert bare.output().isascii() and not colour.search(bare.screen(colours=True))
+
+
+def test_an_idle_chat_does_not_wake(terminal):
+    terminal.enter("Hello")
+    terminal.wait_for("Ctrl-O")
+    status = Path(f"/proc/{terminal.pid}/status")
+    counts = []
+
+    def has_not_woken(_):
+        counts.append(re.search(r"^voluntary_ctxt_switches:.*", status.read_text(), re.M)[0])
+        return counts[-12:] == [counts[-1]] * 12
+
+    terminal.wait_until(has_not_woken, "the program to sleep")
+
+
+def test_without_a_terminal_it_says_what_to_use(home):
+    assert "airlock ask" in home.run(status=2).stderr

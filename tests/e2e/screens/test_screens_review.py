@@ -1,0 +1,163 @@
+"""The airlock's screen: what it shows, and all that must not send."""
+
+import json
+import os
+import signal
+
+import pytest
+from support.servers import page, say
+
+PICKS = {"task": "plan a trip", "places": ["Lisbon"], "keywords": ["nonstop", "pregnant"]}
+
+
+def open_review(terminal, local_model, picks=None, plan=None):
+    terminal.enter("Lisbon in May")
+    terminal.wait_for("Ctrl-O")
+    local_model.script = [say(plan)] if plan else [say("Notes."), say(json.dumps(picks))]
+    terminal.enter("/plan" if plan else "/ask")
+    terminal.wait_for("go out to the web")
+    terminal.enter("Find flights and a hotel")
+    terminal.wait_for("Nothing sent yet", "e Edit")
+
+
+def send(terminal):
+    terminal.wait_for("s Send")
+    terminal.press("s")
+    terminal.wait_for("y Yes, send it")
+    terminal.press("y")
+
+
+def test_a_flagged_detail_is_removed_and_others_are_changed(terminal, local_model, web_model):
+    open_review(terminal, local_model, PICKS)
+    terminal.expect("review")
+    terminal.press("s")
+    terminal.wait_for("That key did nothing", "r Remove  k Keep")
+    terminal.press("r")
+    terminal.wait_for("s Send", without="pregnant")
+    terminal.press("d")
+    terminal.wait_for("› Task: plan a trip")
+    terminal.press("Enter")
+    terminal.wait_for("s Send", without="plan a trip")
+    terminal.press("a")
+    terminal.wait_for("How many")
+    terminal.press("Down", "Down", "Enter")
+    terminal.enter("two adults")
+    terminal.wait_for("you        │ Adults: 2", "s Send")
+    terminal.press("e")
+    terminal.wait_for("> Find flights and a hotel")
+    terminal.enter(" by the sea")
+    terminal.wait_for("you        │ Find flights and a hotel by the sea")
+    send(terminal)
+    terminal.wait_for("Web   │ Done.")
+    assert web_model.completions[0]["messages"][1]["content"] == (
+        "Find flights and a hotel by the sea\nPlace: Lisbon\nAdults: 2\nKeywords: nonstop"
+    )
+
+
+def test_only_two_deliberate_keys_send(home, terminal, local_model, web_model):
+    open_review(terminal, local_model, PICKS)
+    terminal.press("k")
+    slips = [
+        lambda: terminal.press("Enter"),
+        lambda: terminal.press("s", "y"),
+        lambda: terminal.press(*"s" * 30),
+        lambda: terminal.paste("y"),
+        lambda: terminal.paste("yes sy\n", bracketed=False),
+        lambda: terminal.paste("\x1b[201~y"),
+    ]
+    for slip in slips:
+        for confirming in (False, True):
+            terminal.press("Home")
+            terminal.wait_for("s Send", without="nothing.")
+            if confirming:
+                terminal.press("s")
+                terminal.wait_for("y Yes, send it")
+            slip()
+            terminal.wait_until(lambda s: "did nothing" in s or "never sends" in s, "a refusal")
+    assert not home.records("approve")
+    send(terminal)
+    terminal.wait_for("Web   │ Done.")
+    assert "pregnant" in web_model.received()
+
+
+def test_long_prose_is_shown_whole_and_must_be_read_to_its_end(home, terminal, local_model):
+    plan = "\n\n".join(f"Step {n}: compare **the fares**\u200b of carrier {n}." for n in range(60))
+    open_review(terminal, local_model, plan=plan)
+    terminal.press("o")
+    terminal.wait_for("invisible characters", "What the assistant wrote", "<U+200B>")
+    terminal.press("Escape")
+    shown = {}
+    while True:
+        screen = terminal.wait_for("The whole message")
+        place = screen.split("lines ")[1].split()[0]
+        rows = [row[14:] for row in screen.splitlines() if row.startswith(" assistant")]
+        shown.update(enumerate(rows, int(place.split("-")[0])))
+        if " ↓ ─" not in screen:
+            break
+        assert "Read to the end" in screen and "s Send" not in screen
+        terminal.press("End")
+        terminal.wait_for("lines ", without=f"lines {place} ")
+    terminal.wait_for("s Send")
+    assert len(shown) > 30 and " ".join(shown.values()) == home.json("drafts")[0]["text"]
+
+
+@pytest.mark.parametrize("how", ["Escape", "signal"])
+def test_leaving_denies(home, terminal, local_model, how):
+    open_review(terminal, local_model, PICKS)
+    if how == "signal":
+        os.kill(terminal.pid, signal.SIGTERM)
+        terminal.wait_for("ended with 143, tty restored")
+    else:
+        terminal.press(how)
+        terminal.wait_for("Nothing was sent.")
+        terminal.enter("/drafts")
+        terminal.wait_for("not sent: denied  Find flights")
+    assert [facts["via"] for _, _, facts in home.records("deny")] == ["tui"]
+    assert home.json("drafts") == []
+
+
+def test_a_passphrase_signs_and_a_failed_delivery_needs_no_new_approval(
+    home, terminal, local_model, web_model
+):
+    terminal.enter("/settings")
+    terminal.wait_for("Change what?")
+    terminal.press("Down", "Down", "Down", "Enter")
+    for prompt in ("For none", "once more"):
+        terminal.wait_for(prompt)
+        terminal.enter("open sesame")
+    terminal.wait_for("Change what?")
+    terminal.press("Escape")
+    terminal.wait_for("To LOCAL")
+    open_review(terminal, local_model, {"keywords": ["nonstop"]})
+    web_model.script = [page("Bad request", status=400)]
+    for passphrase, outcome in [("wrong", "did not work"), ("open sesame", "not delivered")]:
+        send(terminal)
+        terminal.wait_for("Type your passphrase")
+        terminal.enter(passphrase)
+        terminal.wait_for(outcome)
+        terminal.press("Enter")
+    assert b"sesame" not in terminal.output()
+    terminal.press("C-r")
+    terminal.wait_for("Web   │ Done.")
+    assert len(home.records("approve")) == 1
+
+
+def test_private_text_typed_on_the_web_side_is_stopped(home, terminal, web_model):
+    terminal.press("Tab")
+    terminal.enter("Is 4111 1111 1111 1111 a Visa card?")
+    terminal.wait_for("Not sent: this looks private")
+    terminal.expect("stopped")
+    terminal.press("Down")
+    terminal.wait_for("› Check it in the airlock")
+    terminal.press("Enter")
+    terminal.wait_for("AIRLOCK", "looks like a card number")
+    terminal.press("Escape")
+    terminal.wait_for("> Is 4111", "Nothing was sent")
+    terminal.press("Enter")
+    terminal.wait_for("› Go back")
+    assert web_model.completions == []
+    terminal.press("End")
+    terminal.wait_for("› Send it as it is")
+    terminal.press("Enter")
+    terminal.wait_for("Web   │ Done.", without="> Is 4111")
+    assert home.records("web_message")[0][2]["despite"] == ["card_number"]
