@@ -19,6 +19,9 @@ from_tables(man/airlock.conf.5 share/man/man5)
 from_tables(completions/airlock share/bash-completion/completions)
 from_tables(completions/airlock.fish share/fish/vendor_completions.d)
 from_tables(completions/_airlock share/zsh/site-functions)
+# Under /usr, Debian's zsh looks only here.
+install(FILES ${PROJECT_BINARY_DIR}/share/zsh/site-functions/_airlock
+  DESTINATION share/zsh/vendor-completions)
 
 # The unit names the prefix, which is known only when installing. systemd looks in share/ under
 # /usr, /usr/local and ~/.local alike.
@@ -32,6 +35,8 @@ install(DIRECTORY apparmor DESTINATION share/airlock OPTIONAL)
 install(DIRECTORY ../docs ../examples DESTINATION share/doc/airlock)
 install(FILES ../README.md DESTINATION share/doc/airlock OPTIONAL)
 install(FILES ../LICENSE DESTINATION share/doc/airlock RENAME copyright)
+install(FILES /usr/share/doc/scowl/copyright # the word tables are made from SCOWL
+  DESTINATION share/doc/airlock RENAME copyright-of-word-lists OPTIONAL)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_SET_DESTDIR ON) # so that the unit names /usr, and not the folder where the package is made
