@@ -51,7 +51,7 @@ def edit(home, script):
 
 def test_a_new_log_of_every_kind_verifies_here_and_elsewhere(home, local_model, web_model, site):
     live_through(home, local_model, web_model, site)
-    assert {record["kind"] for record in home.json("audit", "list")} == KINDS
+    assert {record["kind"] for record in home.json("audit", "list")} == KINDS - {"interlock_passed"}
     assert home.json("audit", "verify")["approvals"] == 1
     export, stranger = home.root / "log.jsonl", Home(home.root / "stranger")
     count = home.json("audit", "export", export)["records"]
@@ -91,7 +91,7 @@ def forge(log, at):
 @pytest.mark.parametrize("attack", [change, drop, reorder, forge])
 def test_every_kind_of_record_is_guarded(stored, attack):
     intact = Log(stored)
-    intact.store()
+    intact.append(new_record("interlock_passed", {}))
     stored.run("audit", "verify")
     stored.run("audit", "verify", intact.export(stored.root / "intact.jsonl"))
     for kind in sorted(KINDS):

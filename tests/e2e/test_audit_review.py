@@ -10,6 +10,7 @@ from html.parser import HTMLParser
 from urllib.parse import quote
 
 import pytest
+from support.agents import stand_in
 from support.forgery import Log, new_record
 from support.history import CARD, draft_of, open_stored_home
 from support.servers import say
@@ -43,6 +44,12 @@ def test_the_timeline_filters_and_pages(stored):
     assert (
         len(page.stdout.splitlines()) == 40 and f"--before {len(log.records) - 39}" in page.stderr
     )
+
+
+def test_a_change_of_settings_is_listed_before_it_is_used(stored):
+    stored.set("airlock.brief_bits", 90)
+    change = stored.json("audit", "list")[-1]["facts"]["airlock.brief_bits"]
+    assert change == {"from": "160", "to": "90"}
 
 
 def test_wrong_usage_is_named(stored):
@@ -128,7 +135,7 @@ HOSTILE = [
     '=HYPERLINK("http://a.example","x")',
     " \t+1;@SUM(A1),-2\n\uff1d3",
     '</p><script>alert(1)</script><img src="http://a.example/x" onerror=alert(1)>',
-    "\x1b]0;title\x07\x9b31m\u202egnp.exe",
+    "\x1b]0;title\x07\x9b31m\x7f\u202egnp.exe",
 ]
 
 
@@ -152,8 +159,11 @@ def test_agent_text_stays_text_everywhere(stored):
         f: stored.run("audit", "export", "--format", f).stdout for f in ("jsonl", "csv", "html")
     }
     last = stored.json("audit", "list", "--kind", "search")[-1]["seq"]
-    shown = [stored.run("audit", *words).stdout for words in (["list"], ["show", last])]
-    assert not re.search("[\x1b\x07\x9b\u202e]", "".join([*exports.values(), *shown]))
+    shown = [
+        stored.run("audit", *words).stdout
+        for words in (["list"], ["list", "--json"], ["show", last])
+    ]
+    assert not re.search("[\x1b\x07\x9b\x7f\u202e]", "".join([*exports.values(), *shown]))
 
     lines = exports["jsonl"].splitlines()
     assert verify(lines) and stored.json("audit", "verify", "-", input=exports["jsonl"])["ok"]
@@ -199,3 +209,10 @@ def test_an_edit_is_told_with_its_draft(home):
     before, after = home.json("audit", "list", "--kind", "draft")
     notes = home.json("audit", "show", after["seq"])["notes"]
     assert f"You edited it. The draft before is record {before['seq']}." in notes
+
+
+def test_an_agent_cannot_flood_the_log(home, site):
+    """The site is not on the list of allowed addresses, so every request is blocked."""
+    stand_in(home, f"while True: send(4, field(2, b'{site.url}')); receive()")
+    assert "too many" in home.run("ask", "--web", "Hello", status=1).stderr
+    assert len(listed(home, "--kind", "fetch,fetch_refused")) == 200 and site.seen == []

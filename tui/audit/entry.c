@@ -19,6 +19,7 @@ const struct record_kind record_kinds[] = {
     { "fetch_refused", "home", "page blocked", "url" },
     { "refusal", "home", "refused", "reason" },
     { "violation", "home", "rules broken", "reason" },
+    { "interlock_passed", "home", "stopped waiting", "" },
     { "forget", "home", "forgotten", "" },
     { "save", "home", "answer saved", "path" },
     { "export", "home", "chat exported", "path" },

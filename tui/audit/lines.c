@@ -12,6 +12,18 @@
 
 #define LINE_MAX_BYTES (128 * MIB)
 
+static int put_piece(const char *piece, size_t len, void *out)
+{
+    for (const char *end = piece + len; piece < end; piece++)
+        (void)(*piece == 0x7F ? fputs("\\u007f", out) : putc_unlocked(*piece, out));
+    return 0;
+}
+
+void lines_write_harmless(FILE *out, const json_t *value)
+{
+    json_dump_callback(value, put_piece, out, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_ESCAPE_SLASH);
+}
+
 static void write_line(FILE *out, size_t flags, json_t *line)
 {
     char *text = json_dumps(line, JSON_COMPACT | flags);
@@ -22,7 +34,7 @@ static void write_line(FILE *out, size_t flags, json_t *line)
     if (slice_equal(buf_slice(&harmless), slice_of(text)))
         fputs(text, out);
     else /* the file may be shown in a terminal */
-        json_dumpf(line, out, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_ESCAPE_SLASH);
+        lines_write_harmless(out, line);
     putc('\n', out);
     buf_free(&harmless);
     free(text);

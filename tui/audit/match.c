@@ -74,8 +74,8 @@ static struct buf from_percent(struct slice text)
 static int base64_digit(char byte)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const char *found = memchr(digits, byte == '-' ? '+' : byte == '_' ? '/' : byte, 64);
-    return found ? (int)(found - digits) : -1;
+    const char *found = strchr(digits, byte == '-' ? '+' : byte == '_' ? '/' : byte);
+    return found != NULL && byte != '\0' ? (int)(found - digits) : -1;
 }
 
 /* All the digits as one stream, so that neither where a run starts nor its line breaks matter. */

@@ -47,7 +47,7 @@ static void csv_cell(FILE *out, const char *untrusted_text)
         utf8_put(&cell, point);
         bool blank = point == ' ' || point == '"' || point == 0xA0 || point == 0xFEFF ||
                      (point >= 0x2000 && point <= 0x200D) || point == 0x3000;
-        at_start = (at_start && blank) || (point < 0x80 && strchr(",;\t\n", point));
+        at_start = (at_start && blank) || (point < 0x80 && strchr(";\t\n", point));
     }
     fprintf(out, ",\"%s\"", buf_text(&cell));
     buf_free(&text);

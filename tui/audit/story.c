@@ -167,6 +167,8 @@ bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story 
         ok = tell_what_followed(&t);
     if (strcmp(record->kind, "search") == 0)
         NOTE(&t, "Sent to %s", field_text(facts, "url"));
+    if (strcmp(record->kind, "interlock_passed") == 0)
+        NOTE(&t, "Another account's web work went on for too long, so local work ran beside it.");
     if (json_object_get(facts, "redirect") != NULL)
         NOTE(&t, "The page before sent it here.");
     if (out->after.text[0] == '\0')

@@ -1,11 +1,14 @@
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/paths.h"
 #include "base/utf8.h"
 #include "tui/audit/checkpoint.h"
 #include "tui/audit/entry.h"
+#include "tui/audit/lines.h"
 #include "tui/audit/options.h"
 #include "tui/audit/report.h"
 #include "tui/audit/search.h"
@@ -42,7 +45,7 @@ static void print_row(struct review *review, const Pb__AuditRecord *record, cons
 static void print_item(struct review *review, json_t *item)
 {
     putchar(review->printed > 0 ? ',' : '[');
-    json_dumpf(item, stdout, JSON_ENSURE_ASCII | JSON_ESCAPE_SLASH);
+    lines_write_harmless(stdout, item);
     json_decref(item);
 }
 
@@ -70,6 +73,20 @@ static bool keep_seq(void *seq, const Pb__AuditRecord *record)
     return true;
 }
 
+/* The router records a change of settings before it first uses it. That may not have come yet. */
+static void record_settings(struct review *review)
+{
+    struct invocation *call = review->call;
+    struct stat file;
+    struct error err;
+    const char *latest =
+        log_lookup(review->log, call->arena, "SELECT time FROM audit ORDER BY seq DESC LIMIT 1");
+    if (stat(path_in(PLACE_CONFIG, "airlock.conf"), &file) == 0 &&
+        file.st_mtime >= strtoll(latest, NULL, 10) &&
+        client_call(call->client, REQUEST(STATUS, status, EMPTY), call->arena, &err) == NULL)
+        remark(call, "The latest change of settings may not be recorded yet. %s\n", err.message);
+}
+
 static bool list(struct review *review, struct error *err)
 {
     struct invocation *call = review->call;
@@ -77,6 +94,7 @@ static bool list(struct review *review, struct error *err)
     uint64_t limit = call->json || most ? 0 : LIST_RECORDS, first = 1;
     if (most != NULL && strcmp(most, "all") != 0 && !options_number(call, most, &limit, err))
         return false;
+    record_settings(review);
     struct log_filter backwards = review->filter;
     backwards.limit = review->filter.limit = limit;
     backwards.newest_first = true;
