@@ -52,6 +52,11 @@ static bool await_walls(int report, pid_t *pid, struct error *err)
     if (status == error_exit_status(ERR_POLICY))
         return fail_with(err, ERR_POLICY, "Those settings would open a wall, so nothing was run.",
                          "%.*s", (int)reason.len, reason.ptr);
+    if (slice_starts(reason, "bwrap: Can't") && strstr(said, "mount proc") == NULL)
+        return fail_with(err, ERR_BUSY,
+                         "A shared folder changed while the cell was being built, so nothing was "
+                         "run. Try again.",
+                         "%.*s", (int)reason.len, reason.ptr);
     if (reason.len > 0 && !slice_starts(reason, "bwrap:"))
         return fail_with(err, ERR_WALL, "Airlock could not build its walls, so nothing was run.",
                          "%.*s", (int)reason.len, reason.ptr);
@@ -68,7 +73,7 @@ static bool make_pipe(int ends[2], struct error *err)
            fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.", "pipe");
 }
 
-bool cell_start(const struct cell *cell, pid_t *pid, struct error *err)
+static bool try_start(const struct cell *cell, pid_t *pid, struct error *err)
 {
     int report[2];
     *pid = 0;
@@ -93,6 +98,14 @@ bool cell_start(const struct cell *cell, pid_t *pid, struct error *err)
     ok = ok && await_walls(report[0], pid, err);
     arena_free(&arena);
     return ok;
+}
+
+bool cell_start(const struct cell *cell, pid_t *pid, struct error *err)
+{
+    for (int tries = 1; !try_start(cell, pid, err); tries++)
+        if (err->code != ERR_BUSY || tries == 5)
+            return false;
+    return true;
 }
 
 bool cell_reached_limit(int status, struct error *err)

@@ -6,6 +6,7 @@
  * which never sees an agent's bytes, so no agent can pass its words off as the person's. */
 #include <string.h>
 
+#include "airlock/brief.h"
 #include "airlock/release.h"
 #include "router/drafts.h"
 #include "router/messages.h"
@@ -21,15 +22,28 @@ static const Pb__EditDraft *edit_of(const struct job *job)
                                                                    : NULL;
 }
 
-/* A value is the person's only if it came with an edit, and the assistant had not picked it. */
-static bool added_by_person(const struct job *job, const Pb__Detail *detail)
+static const Pb__Detail *find_detail(const Pb__Draft *draft, const Pb__Detail *wanted)
 {
-    const Pb__Draft *before = job->draft;
-    for (size_t i = 0; i < before->n_details; i++)
-        if (before->details[i]->kind == detail->kind &&
-            strcmp(before->details[i]->value, detail->value) == 0)
-            return before->details[i]->by_person;
-    return edit_of(job) != NULL;
+    for (size_t i = 0; i < draft->n_details; i++)
+        if (draft->details[i]->kind == wanted->kind &&
+            strcmp(draft->details[i]->value, wanted->value) == 0)
+            return draft->details[i];
+    return NULL;
+}
+
+/* A new value is the person's only if their edit brought a new one of its kind. */
+static void set_authors(const struct job *job, const Pb__Worked *untrusted)
+{
+    size_t typed[BRIEF_KINDS] = { 0 };
+    const Pb__EditDraft *edit = edit_of(job);
+    for (size_t i = 0; edit != NULL && i < edit->n_details; i++)
+        typed[edit->details[i]->kind] += find_detail(job->draft, edit->details[i]) == NULL;
+    for (size_t i = 0; i < untrusted->n_details; i++) {
+        Pb__Detail *detail = untrusted->details[i];
+        const Pb__Detail *before = find_detail(job->draft, detail);
+        detail->by_person = before ? before->by_person : typed[detail->kind] > 0;
+        typed[detail->kind] -= before == NULL && detail->by_person;
+    }
 }
 
 static bool freeze(struct router *router, struct job *job, struct error *err)
@@ -37,8 +51,7 @@ static bool freeze(struct router *router, struct job *job, struct error *err)
     Pb__Draft *draft = job->draft;
     const Pb__Worked *untrusted = job->stage.worked;
     if (draft->level == PB__LEVEL__BRIEF) {
-        for (size_t i = 0; i < untrusted->n_details; i++)
-            untrusted->details[i]->by_person = added_by_person(job, untrusted->details[i]);
+        set_authors(job, untrusted);
         draft->details = untrusted->details;
         draft->n_details = untrusted->n_details;
     } else if ((draft->text = untrusted->text)[0] == '\0') {

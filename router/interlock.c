@@ -45,13 +45,13 @@ static bool takes_part(const struct job *job, enum role role)
 /* Any account can hold the lock for ever, so the time lost to others is limited, for each job. */
 static bool must_yield_to_others(struct router *router, struct job *job, int64_t now)
 {
-    if (job->stopped_waiting || !others_web_runs(router))
-        return false;
-    if (job->first_yield_ms == 0)
-        job->first_yield_ms = now;
-    if (now - job->first_yield_ms <
-        settings_number(&job->settings, "interlock.wait_seconds") * 1000)
-        return true;
+    bool yielding = !job->stopped_waiting && others_web_runs(router);
+    if (yielding && job->last_yield_ms != 0)
+        job->yielded_ms += now - job->last_yield_ms;
+    job->last_yield_ms = yielding ? now : 0;
+    if (!yielding ||
+        job->yielded_ms < settings_number(&job->settings, "interlock.wait_seconds") * 1000)
+        return yielding;
     struct error err;
     audit_append(router, "interlock_passed", job->conversation, json_object(), NULL);
     job->stopped_waiting = store_commit(router->store, &err);

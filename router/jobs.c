@@ -93,6 +93,8 @@ bool job_finish(struct router *router, struct job *job, Pb__Reply *reply, struct
 
 void job_fail(struct router *router, struct job *job, struct error *why)
 {
+    if (why->code == ERR_AGENT) /* it may have left a long prompt behind, to signal with */
+        stage_abort(job);
     stage_end(job);
     refusal_record(router, job->request, job->conversation, why);
     if (job->keep_partial != NULL)

@@ -24,7 +24,7 @@ struct job {
     void (*keep_partial)(struct router *router, struct job *job, const struct error *why);
     Pb__Draft *draft;
     bool interlocked, stopped_waiting;
-    int64_t first_yield_ms;
+    int64_t yielded_ms, last_yield_ms;
 
     struct stage {
         uint64_t launch; /* 0 while it has no warden */
@@ -76,6 +76,8 @@ handler job_take_hello, job_take_text, job_take_activity, job_take_progress, job
     job_take_result, job_take_failure, job_take_violation;
 void stage_launch(struct router *router, struct job *job);
 void stage_end(struct job *job);
+/* Ends the stage, and with it whatever the built-in local model is still doing for it. */
+void stage_abort(struct job *job);
 void stage_interrupt(struct router *router, struct job *job);
 
 #endif

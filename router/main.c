@@ -42,6 +42,7 @@ static bool confine(struct error *err)
         { GRANT_READ, path_in(PLACE_STATE, "keys/router") },
         { GRANT_READ, path_in(PLACE_STATE, "keys/public") },
         { GRANT_READ, path_in(PLACE_CONFIG, "") },
+        { GRANT_READ, path_in(PLACE_CONFIG, "airlock.conf") }, /* it may be a link */
         { GRANT_READ, path_in(PLACE_SHARE, "") },
         { GRANT_READ, "/dev/urandom" },
 #ifdef AIRLOCK_SANITIZE

@@ -73,14 +73,21 @@ void stage_end(struct job *job)
     job->stage.launch = 0;
 }
 
+void stage_abort(struct job *job)
+{
+    Pb__ToSupervisor message = PB__TO_SUPERVISOR__INIT;
+    SET_BODY(message, PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL, stop_local_model, EMPTY);
+    bool used_model = job->stage.launch != 0 && job_role(job) == ROLE_LOCAL_WARDEN;
+    stage_end(job);
+    if (used_model)
+        tell_supervisor(&message);
+}
+
 /* A cell that was only frozen could wake itself with a timer, so it is ended, and starts afresh. */
 void stage_interrupt(struct router *router, struct job *job)
 {
     struct stage *stage = &job->stage;
-    Pb__ToSupervisor message = PB__TO_SUPERVISOR__INIT;
-    SET_BODY(message, PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL, stop_local_model, EMPTY);
-    stage_end(job);
-    tell_supervisor(&message);
+    stage_abort(job);
     if (stage->text.len > 0 || stage->activity_count > 0)
         job_tell(router, job, REPLY(RESTARTED, restarted, EMPTY));
     buf_free(&stage->text);

@@ -1,5 +1,6 @@
 #include "schemas/files_client.h"
 
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/paths.h"
@@ -34,6 +35,8 @@ const Pb__FilesReport *files_refresh(const struct index_request *request, struct
                            arena_printf(arena, "%d", request->seconds),
                            request->wants_report ? "report" : NULL, NULL };
     struct spawn spawn = { .argv = argv, .fds = { -1, -1, STDERR_FILENO, ends[1] }, .fd_count = 4 };
+    struct timeval patience = { .tv_sec = request->impatient ? request->seconds + 1 : 0 };
+    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     pid_t pid = 0;
     bool started = process_spawn(&spawn, &pid, err);
     close(ends[1]);

@@ -21,6 +21,7 @@ struct index_request {
      * always leave the index. */
     int seconds;
     bool wants_report;
+    bool impatient; /* gives up when it has heard nothing for `seconds` and one more */
     bool (*progress)(void *context, Pb__Progress *progress, struct error *err); /* or NULL */
     void (*meanwhile)(void *context); /* or NULL; called once the update has begun */
     void *context;

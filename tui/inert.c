@@ -13,11 +13,15 @@ static const char withheld[] = "[picture withheld: it could be a code to scan]";
 static const char *const schemes[] = { "http",   "https", "ftp",  "file", "mailto", "tel",
                                        "sms",    "data",  "news", "man",  "magnet", "javascript",
                                        "callto", "sip",   "geo",  "xmpp", "ipfs",   "ipns" };
-/* A bare name is a link only with these, so that Budget.xlsx stays a file. */
-static const char *const endings[] = {
-    "com", "net", "org",  "edu", "gov", "info", "biz", "io", "co", "me", "dev", "app",
-    "xyz", "top", "site", "uk",  "de",  "fr",   "ru",  "cn", "eu", "us", "ly",  "example"
+/* Any name with a dot is taken for a host, unless it ends like a file. */
+static const char *const file_endings[] = {
+    "txt",  "md",  "csv", "tsv",  "json", "xml", "html", "htm",  "pdf",  "doc",  "docx",
+    "odt",  "rtf", "xls", "xlsx", "ods",  "ppt", "pptx", "odp",  "eml",  "mbox", "vcf",
+    "ics",  "png", "jpg", "jpeg", "gif",  "tif", "tiff", "heic", "webp", "bmp",  "log",
+    "conf", "ini", "js",  "py",   "sh",   "gz",  "mp3",  "mp4",
 };
+/* Even in the middle of a path, these make a host. */
+static const char *const host_endings[] = { "com", "net", "org", "edu", "gov", "info", "io", "co" };
 
 static bool is_listed(struct slice word, const char *const *list, size_t count)
 {
@@ -42,19 +46,27 @@ static bool in_name(char byte)
     return is_letter(byte) || isdigit((unsigned char)byte) || in_set(byte, "-._+");
 }
 
-static bool is_host(struct slice name, char next)
+static bool is_host(struct slice name, char next, bool in_path)
 {
-    while (name.len > 0 && name.ptr[name.len - 1] == '.')
+    while (name.len > 0 && in_set(name.ptr[name.len - 1], "._-"))
         next = name.ptr[--name.len];
     const char *dot = memrchr(name.ptr, '.', name.len);
-    if (dot == NULL || dot == name.ptr)
+    if (dot == NULL || dot == name.ptr || dot[-1] == '.')
         return false;
-    struct slice ending = slice_skip(name, (size_t)(dot - name.ptr) + 1);
-    bool numbers = !is_letter(ending.ptr[0]); /* an address has more dots than 3.5/5 has */
-    if (numbers)
+    struct slice last = slice_skip(name, (size_t)(dot - name.ptr) + 1), ending = { last.ptr, 0 };
+    while (ending.len < last.len && !(last.ptr[ending.len] & 0x80) &&
+           isalnum(last.ptr[ending.len] & 0x7F))
+        ending.len++; /* without a closing quote */
+    for (size_t i = 0; i + 4 < name.len; i++)
+        if (strncasecmp(name.ptr + i, "www.", 4) == 0)
+            return true;
+    if (in_path || is_listed(ending, host_endings, COUNT(host_endings)))
+        return is_listed(ending, host_endings, COUNT(host_endings));
+    if (!is_letter(last.ptr[0])) /* an address has more dots than 3.5/5 has */
         return next == '/' && memchr(name.ptr, '.', (size_t)(dot - name.ptr)) != NULL;
-    return next == '/' || (name.len > 4 && strncasecmp(name.ptr, "www.", 4) == 0) ||
-           is_listed(ending, endings, COUNT(endings));
+    if (is_listed(ending, file_endings, COUNT(file_endings)))
+        return next == '/' && ending.len == 2; /* md, py and sh are countries too */
+    return ending.len >= 2 || (ending.len == 0 && next == '/');
 }
 
 /* `name` is a run of in_name() bytes, and `after` is all that follows it. */
@@ -66,7 +78,8 @@ static bool starts_link(struct slice name, struct slice after, bool in_path)
         return true;
     if (next == ':' && more && is_listed(name, schemes, COUNT(schemes)))
         return true;
-    return !in_path && is_host(name, in_set(next, "?#:") && more ? '/' : next);
+    bool query = in_set(next, "?#") && more && isalnum((unsigned char)after.ptr[1]);
+    return is_host(name, query ? '/' : next, in_path);
 }
 
 bool inert_next_link(struct slice *rest, struct slice *link)
@@ -109,13 +122,16 @@ static void add_links(struct buf *out, struct slice line, const struct slice *kn
     const char *done = line.ptr, *end = line.ptr + line.len;
     for (struct slice link; inert_next_link(&line, &link); done = link.ptr + link.len) {
         buf_append(out, (struct slice){ done, (size_t)(link.ptr - done) });
-        for (size_t i = 0; i < link.len; i++)
-            if (in_set(link.ptr[i], ":.@"))
-                buf_printf(out, "[%c]", link.ptr[i]);
-            else
-                buf_putc(out, link.ptr[i]);
+        size_t marks = 0;
+        for (size_t i = 0; i < link.len; i++) {
+            bool mark = in_set(link.ptr[i], ":.@");
+            buf_printf(out, mark ? "[%c]" : "%c", link.ptr[i]);
+            marks += mark;
+        }
         bool address = memchr(link.ptr, '@', link.len) && !memchr(link.ptr, ':', link.len);
-        if (known != NULL && !address && !is_known(link, *known))
+        bool has_room =
+            marks > 1 || memchr(link.ptr, '/', link.len) || memchr(link.ptr, '?', link.len);
+        if (known != NULL && !address && has_room && !is_known(link, *known))
             buf_puts(out, composed);
     }
     buf_append(out, (struct slice){ done, (size_t)(end - done) });
@@ -134,19 +150,34 @@ static bool is_block(int32_t point)
     return false;
 }
 
-static const char dark_letters[] = "#@XMW%&$8BHN";
+/* What a line is drawn with. A picture of dots needs few different characters. */
+struct palette {
+    int32_t points[3];
+    size_t count, blocks, dots;
+    bool too_many;
+};
 
-/* The smallest code is 11 dots wide, and one character can hold two. A bullet is not art. */
+static void palette_add(struct palette *palette, int32_t point)
+{
+    /* Rules, tables and sums are made of these, and they are too thin to scan. */
+    bool thin = point <= ' ' || (point < 0x80 && in_set((char)point, "-_=|+:.,012345679")) ||
+                (point >= 0x2500 && point < 0x2580);
+    size_t i = 0;
+    while (i < palette->count && palette->points[i] != point)
+        i++;
+    if (!thin && i == palette->count && !(palette->too_many |= i == COUNT(palette->points)))
+        palette->points[palette->count++] = point;
+    palette->dots += thin ? 0 : point < 0x80 ? 1 : 2;
+    palette->blocks += is_block(point);
+}
+
+/* The smallest code is 11 dots wide, and one block can hold two. A bullet is not art. */
 static bool is_art(struct slice line)
 {
-    size_t blocks = 0, dark = 0, other = 0;
-    while (line.len > 0) {
-        int32_t point = utf8_next(&line);
-        blocks += is_block(point);
-        if (point > ' ')
-            *(point < 0x80 && in_set((char)point, dark_letters) ? &dark : &other) += 1;
-    }
-    return blocks >= 4 || (dark >= 7 && other <= dark / 4);
+    struct palette palette = { 0 };
+    while (line.len > 0)
+        palette_add(&palette, utf8_next(&line));
+    return palette.blocks >= 4 || (!palette.too_many && palette.dots >= 11);
 }
 
 static void add_lines(struct buf *out, struct slice untrusted_text, const struct slice *known)
@@ -173,23 +204,18 @@ void inert_append(struct buf *out, struct slice untrusted_text, struct slice kno
     add_lines(out, untrusted_text, &known);
 }
 
-/* Up to the last whole word; but from a word that might be art, wait for the end of its line. */
+/* Up to the last whole word; but where a line might still be art, wait for more of it. */
 size_t inert_settled(struct slice text)
 {
     size_t settled = 0;
-    bool waiting = false, all_dark = true, empty = true;
+    struct palette palette = { 0 };
     for (struct slice rest = text; rest.len > 0;) {
         int32_t point = utf8_next(&rest);
-        if (point != ' ' && point != '\n') {
-            waiting |= is_block(point);
-            all_dark &=
-                point < 0x80 && (in_set((char)point, dark_letters) || !isalnum(point & 0x7F));
-            empty = false;
-            continue;
-        }
-        waiting = point != '\n' && (waiting || (all_dark && !empty && settled == 0));
-        settled = waiting ? settled : text.len - rest.len;
-        all_dark = empty = true;
+        palette_add(&palette, point);
+        if (point == '\n' || (point == ' ' && palette.too_many && palette.blocks == 0))
+            settled = text.len - rest.len;
+        if (point == '\n')
+            palette = (struct palette){ 0 };
     }
     return settled;
 }

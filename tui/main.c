@@ -7,6 +7,7 @@
 #include "base/process.h"
 #include "tui/command.h"
 #include "tui/plain.h"
+#include "tui/words.h"
 
 /* ASCII only, and with slashes escaped, so that a terminal finds no control and no link in it. */
 static void print_json(json_t *value)
@@ -29,7 +30,7 @@ static void report(struct invocation *call, const struct error *err)
     struct buf line = { 0 };
     buf_printf(&line, "airlock: %s", err->message);
     if (err->detail[0] != '\0')
-        buf_printf(&line, " (%s)", plain_line(err->detail, call->arena));
+        buf_printf(&line, " (%s)", words_detail(err, call->arena));
     buf_putc(&line, '\n');
     fflush(stdout);
     plain_print(stderr, buf_slice(&line));

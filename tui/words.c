@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "tui/inert.h"
+#include "tui/plain.h"
 
 static const char *in_brackets(const char *untrusted_note, struct arena *arena)
 {
@@ -73,6 +74,15 @@ const char *words_removal(const Pb__Removal *removal, struct arena *arena)
     if (removal->decoded[0] != '\0')
         return arena_printf(arena, "%s, hiding \"%s\"", line, inert_line(removal->decoded, arena));
     return arena_printf(arena, "%s%s", line, in_brackets(removal->text, arena));
+}
+
+const char *words_detail(const struct error *err, struct arena *arena)
+{
+    bool ours = err->code == ERR_USAGE || err->code == ERR_SETTINGS || err->code == ERR_STORE ||
+                err->code == ERR_WALL || err->code == ERR_NOT_FOUND || err->code == ERR_FILE ||
+                err->code == ERR_SERVICE || err->code == ERR_MODEL_DOWN ||
+                err->code == ERR_POLICY || err->code == ERR_LIMIT;
+    return ours ? plain_line(err->detail, arena) : inert_line(err->detail, arena);
 }
 
 const char *words_gap(Pb__Gap gap)

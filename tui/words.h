@@ -10,6 +10,8 @@ const char *words_activity(const Pb__Activity *activity, struct arena *arena);
 const char *words_progress(const Pb__Progress *progress, struct arena *arena);
 const char *words_finding(const Pb__Finding *finding, struct arena *arena);
 const char *words_removal(const Pb__Removal *removal, struct arena *arena);
+/* An error's detail. Where it may quote an agent or a model, it is inert. */
+const char *words_detail(const struct error *err, struct arena *arena);
 const char *words_gap(Pb__Gap gap);
 const char *words_draft_state(Pb__Draft__State state);
 /* "26 digits (86 bits)" */

@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 
 #include "base/landlock.h"
+#include "base/syscalls.h"
 
 /* clang-format off */
 static const char *const readable[] = {
@@ -15,6 +16,14 @@ static const char *const readable[] = {
     "/etc/hosts", "/etc/host.conf", "/etc/resolv.conf", "/etc/nsswitch.conf", "/etc/gai.conf",
     "/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/ca-certificates", "/etc/pki/ca-trust",
 };
+
+/* For libcurl, TLS and the resolver. No mode, owner or time can be changed, and nothing signalled,
+ * traced or started. The rules below narrow the calls on sockets. */
+static const char needed_calls[] =
+    "socket socketpair bind connect shutdown getsockopt setsockopt getsockname getpeername sendmmsg "
+    "readv pipe pipe2 eventfd2 select pselect6 ioctl open openat pread64 lseek fstat stat lstat "
+    "newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 uname sysinfo "
+    "prlimit64 getuid geteuid getgid getegid rt_sigaction clone clone3";
 
 #define UNIX (1 << SOCKETS_UNIX)
 #define ONE_PORT (1 << SOCKETS_ONE_PORT)
@@ -82,5 +91,5 @@ bool broker_confine(enum sockets sockets, uint16_t port, struct error *err)
 {
     prctl(PR_SET_DUMPABLE, 0); /* a crash reporter may ignore the limit on core files */
     return limit_files(err) && (sockets != SOCKETS_ONE_PORT || landlock_keep_port(port, err)) &&
-           limit_calls(sockets, err);
+           limit_calls(sockets, err) && syscalls_keep(needed_calls, err);
 }

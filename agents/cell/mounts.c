@@ -93,6 +93,8 @@ static bool add_own(struct plan *plan, const char *line, bool writable, struct e
         add_temporary(plan, inside.ptr);
     else if (writable && !folder_make(source, err))
         return false;
+    else if (writable && chmod(source, 0700) != 0) /* the last agent may have changed it */
+        return fail_errno(err, ERR_STORE, "Airlock's folder must be your own.", source);
     else
         BWRAP(plan, writable ? "--bind" : "--ro-bind-try", source, inside.ptr);
     ENTER(plan, writable ? "--write" : "--run", inside.ptr);

@@ -21,7 +21,8 @@
 enum { TICK_MS = 100, SCRATCH_FILES_MAX = 50000, SCRATCH_DEPTH_MAX = 100 };
 
 struct usage {
-    size_t processes, memory;
+    size_t processes, memory, unlinked;
+    dev_t disk; /* that the scratch folder is on */
 };
 
 static size_t limit_of(const struct plan *plan, const char *name, size_t unit)
@@ -50,6 +51,20 @@ static size_t number_after(const char *text, const char *label)
     return at ? strtoul(at + strlen(label), NULL, 10) : 0;
 }
 
+/* A file that has no name is in no folder to be counted. On no disk, it is memory. */
+static void measure_unlinked(const char *thread, struct usage *usage, struct arena *arena)
+{
+    DIR *open_files = opendir(arena_printf(arena, "%s/fd", thread));
+    struct stat file;
+    for (struct dirent *entry; open_files != NULL && (entry = readdir(open_files)) != NULL;)
+        if (fstatat(dirfd(open_files), entry->d_name, &file, 0) == 0 && S_ISREG(file.st_mode) &&
+            file.st_nlink == 0)
+            *(file.st_dev == usage->disk ? &usage->unlinked : &usage->memory) +=
+                (size_t)file.st_blocks * 512;
+    if (open_files != NULL)
+        closedir(open_files);
+}
+
 /* Threads count as processes. Memory is what only the cell pays for, and not the files it maps. */
 static void measure(long pid, struct usage *usage, size_t most, struct arena *arena)
 {
@@ -64,6 +79,8 @@ static void measure(long pid, struct usage *usage, size_t most, struct arena *ar
         memory += (number_after(status, "\nRssAnon:") + number_after(status, "\nRssShmem:") +
                    number_after(status, "\nVmSwap:")) *
                   KIB;
+        if (status[0] != '\0' && usage->processes > 1) /* the first two are bubblewrap */
+            measure_unlinked(thread, usage, arena);
         usage->processes++;
         char *rest = (char *)read_proc(thread, "children", arena);
         for (long child; (child = strtol(rest, &rest, 10)) > 0;)
@@ -75,9 +92,9 @@ static void measure(long pid, struct usage *usage, size_t most, struct arena *ar
 }
 
 /* A tree that cannot be measured counts as too large. */
-static size_t scratch_bytes(const char *path)
+static size_t scratch_bytes(const char *path, size_t bytes)
 {
-    size_t bytes = 0, files = 0;
+    size_t files = 0;
     FTS *tree = fts_open((char *[]){ (char *)path, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     for (FTSENT *entry; tree != NULL && bytes != SIZE_MAX && (entry = fts_read(tree)) != NULL;) {
         bool vanished = entry->fts_errno == ENOENT;
@@ -95,7 +112,8 @@ static size_t scratch_bytes(const char *path)
 static enum cell_limit check(const struct plan *plan, pid_t bwrap, const char *scratch)
 {
     struct arena arena = { 0 };
-    struct usage usage = { 0 };
+    struct stat folder;
+    struct usage usage = { .disk = scratch && stat(scratch, &folder) == 0 ? folder.st_dev : 0 };
     size_t processes = limit_of(plan, "processes", 1);
     measure(bwrap, &usage, processes, &arena);
     arena_free(&arena);
@@ -103,8 +121,9 @@ static enum cell_limit check(const struct plan *plan, pid_t bwrap, const char *s
         return CELL_PROCESSES;
     if (usage.memory > limit_of(plan, "memory_mb", MIB))
         return CELL_MEMORY;
-    return scratch && scratch_bytes(scratch) > limit_of(plan, "scratch_mb", MIB) ? CELL_DISK
-                                                                                 : CELL_WITHIN;
+    return scratch && scratch_bytes(scratch, usage.unlinked) > limit_of(plan, "scratch_mb", MIB)
+               ? CELL_DISK
+               : CELL_WITHIN;
 }
 
 int watch_cell(struct plan *plan, pid_t bwrap)

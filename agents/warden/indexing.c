@@ -2,14 +2,25 @@
 
 #include "schemas/files_client.h"
 
+/* A first index can take hours. A turn waits this long, and then goes on with what there is. */
+enum { INDEXING_SECONDS = 10 };
+
 static bool pass_on(void *context, Pb__Progress *progress, struct error *err)
 {
     struct warden *warden = context;
     return warden_tell(warden, PROGRESS, progress, progress, err);
 }
 
-bool index_refresh(struct warden *warden, int seconds, struct error *err)
+bool index_refresh(struct warden *warden, struct error *err)
 {
-    struct index_request request = { seconds, .progress = pass_on, .context = warden };
+    struct index_request request = { INDEXING_SECONDS, .progress = pass_on, .context = warden };
     return files_refresh(&request, &warden->arena, err) != NULL;
+}
+
+void index_refresh_briefly(struct warden *warden)
+{
+    struct error err;
+    if (files_refresh(&(struct index_request){ 1, .impatient = true }, &warden->arena, &err) ==
+        NULL)
+        error_report(&err);
 }

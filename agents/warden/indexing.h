@@ -3,10 +3,9 @@
 
 #include "agents/warden/warden.h"
 
-/* A first index can take hours. A job waits this long, and then goes on with what there is. */
-enum { INDEXING_SECONDS = 10, INDEXING_SECONDS_FOR_WEB = 1 };
-
 /* Brings the index of the shared folders up to date, before a cell that reads it starts. */
-MUST_CHECK bool index_refresh(struct warden *warden, int seconds, struct error *err);
+MUST_CHECK bool index_refresh(struct warden *warden, struct error *err);
+/* The same before a web message, which must neither wait for the local side nor fail with it. */
+void index_refresh_briefly(struct warden *warden);
 
 #endif

@@ -52,8 +52,9 @@ static bool run_worker(struct warden *warden, struct error *err)
     if (order == NULL)
         return false;
     bool scans = order->work->kind != PB__WORK__KIND__NORMALIZE;
-    bool typed = order->work->kind == PB__WORK__KIND__CHECK_TYPED;
-    if (scans && !index_refresh(warden, typed ? INDEXING_SECONDS_FOR_WEB : INDEXING_SECONDS, err))
+    if (order->work->kind == PB__WORK__KIND__CHECK_TYPED)
+        index_refresh_briefly(warden);
+    else if (scans && !index_refresh(warden, err))
         return false;
     Pb__Worked *worked = worker_call(scans ? "worker" : "bare", order->work, &warden->arena, err);
     return worked != NULL && warden_tell(warden, WORKED, worked, worked, err);

@@ -102,6 +102,8 @@ static bool take_from_agent(struct relay *relay, const Pb__FromAgent *untrusted,
         return ask_broker(relay, warden->web, &relay->web_busy, untrusted->web, err);
     case PB__FROM_AGENT__BODY_DONE:
         relay->done = true;
+        if (relay->model_busy) /* the model would work on, outside the interlock */
+            return fail(err, ERR_PROTOCOL, "An agent finished before its model had.");
         return model_was_well(relay, err) &&
                (relay->spoke || fail(err, ERR_AGENT, "The assistant gave no answer. Try again."));
     case PB__FROM_AGENT__BODY_GIVE_UP:

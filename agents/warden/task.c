@@ -58,8 +58,7 @@ bool task_prepare(struct warden *warden, struct error *err)
     return start_broker("airlock-model-broker", side_name(warden->side), &warden->model, err) &&
            (kind != PB__LAUNCH__KIND__WEB_AGENT ||
             start_broker("airlock-web-broker", NULL, &warden->web, err)) &&
-           (kind != PB__LAUNCH__KIND__LOCAL_AGENT ||
-            index_refresh(warden, INDEXING_SECONDS, err)) &&
+           (kind != PB__LAUNCH__KIND__LOCAL_AGENT || index_refresh(warden, err)) &&
            start_cell(warden, err);
 }
 

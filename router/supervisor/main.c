@@ -89,7 +89,7 @@ static bool hear_router(struct supervisor *self)
     else if (order != NULL && order->body_case == PB__TO_SUPERVISOR__BODY_STOP)
         warden_stop(self, order->stop);
     else if (order != NULL && order->body_case == PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL)
-        model_server_stop(&self->servers[PB__SIDE__LOCAL]);
+        model_server_abort(self, PB__SIDE__LOCAL);
     arena_free(&arena);
     return order != NULL;
 }

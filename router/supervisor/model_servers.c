@@ -114,15 +114,26 @@ void model_server_reaped(struct supervisor *self, pid_t pid)
     }
 }
 
+static bool in_use(const struct supervisor *self, Pb__Side side)
+{
+    const struct warden *warden = self->wardens;
+    while (warden != NULL && warden->model_side != side)
+        warden = warden->next;
+    return warden != NULL;
+}
+
+void model_server_abort(struct supervisor *self, Pb__Side side)
+{
+    if (!in_use(self, side))
+        model_server_stop(&self->servers[side]);
+}
+
 int64_t model_servers_expire(struct supervisor *self)
 {
     int64_t soonest = INT64_MAX, now = clock_ms();
     for (Pb__Side side = PB__SIDE__WEB; side <= PB__SIDE__LOCAL; side++) {
         struct model_server *server = &self->servers[side];
-        bool used = false;
-        for (const struct warden *warden = self->wardens; warden != NULL; warden = warden->next)
-            used |= warden->model_side == side;
-        if (used || server->pid == 0)
+        if (in_use(self, side) || server->pid == 0)
             server->stop_at_ms = 0;
         else if (server->stop_at_ms == 0)
             server->stop_at_ms = now + server->idle_ms;

@@ -40,6 +40,8 @@ MUST_CHECK bool model_server_ensure(struct supervisor *self, Pb__Side side, stru
 void model_server_reaped(struct supervisor *self, pid_t pid);
 /* Stops those that have been idle for long enough, and gives the next deadline. */
 int64_t model_servers_expire(struct supervisor *self);
+/* Stops it, unless another job is using it. */
+void model_server_abort(struct supervisor *self, Pb__Side side);
 void model_server_stop(struct model_server *server);
 
 #endif

@@ -111,6 +111,12 @@ def test_a_broken_settings_file_names_the_line(home, line):
     assert "line 3" in home.run("up", status=1).stderr
 
 
+def test_the_settings_file_may_be_a_link(home):
+    home.settings.rename(home.root / "dotfile")
+    home.settings.symlink_to(home.root / "dotfile")
+    assert home.json("ask", "--local", "Hello")["reply"] == "Done."
+
+
 def test_an_edited_setting_is_recorded_before_it_is_used(home):
     home.run("up")
     with home.settings.open("a") as settings:

@@ -22,6 +22,15 @@ HOGS = {
         for number in range(6):
             open(f"/scratch/{number}", "wb").write(bytes(1 << 20))
     """,
+    "scratch": """
+        unnamed = os.open("/scratch", os.O_TMPFILE | os.O_WRONLY)
+        os.write(unnamed, bytes(6 << 20))
+    """,
+    "memory": """
+        unmapped = os.memfd_create("big")
+        for _ in range(300):
+            os.write(unmapped, bytes(1 << 20))
+    """,
 }
 AGENT = (
     "if b'HOG' in task:{}        time.sleep(600 if b'stay' in task else 0.3)\nsay('fine')\ndone()"
@@ -47,6 +56,13 @@ def test_a_hog_is_ended_at_its_profiles_limit(home, complaint):
     assert home.json("ask", "--local", "hello")["reply"] == "fine"
     assert home.json("status")["pids"][:2] == router
     assert not any((home.state / "scratch" / failed["conversation"]).glob("*"))
+
+
+def test_an_agent_cannot_lock_its_own_conversation_out(home):
+    stand_in(home, "open('note', 'w'); os.chmod('/scratch', 0); say('fine'); done()")
+    talk = home.json("ask", "--local", "hello", status=None)["conversation"]
+    assert (home.state / "scratch" / talk).stat().st_mode & 0o777 == 0
+    assert home.json("ask", "--in", talk, "again", status=None)["reply"] == "fine"
 
 
 def test_endless_output_is_cut_and_kept(home):

@@ -82,6 +82,16 @@ def test_another_account_cannot_block_local_work_for_good(home):
     assert len(home.records("interlock_passed")) == 1
 
 
+def test_a_web_message_does_not_wait_for_the_index(home):
+    home.run("files")
+    with open(home.state / "index.lock") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        local = home.start("ask", "--local", "Hello")
+        assert home.json("ask", "--web", "Hello")["reply"] == "Done."
+        assert local.poll() is None
+    assert local.communicate()[0] == "Done.\n"
+
+
 def test_a_web_turn_has_a_time_limit(home, web_model):
     home.set("web.turn_seconds", 1)
     web_model.script = [stalled(threading.Event(), "never")]

@@ -204,6 +204,28 @@ def test_the_worker_is_not_believed(rig, text):
     assert rig.person.final().draft.bits > 20
 
 
+def test_a_worker_cannot_pass_its_details_off_as_the_persons(rig):
+    def keywords(*values):
+        return [{"kind": "KEYWORD", "value": value, "by_person": True} for value in values]
+
+    rig.start("LOCAL_AGENT").send(done={})
+    rig.person.final()
+    talk = rig.person.call(list={}).conversations.items[0].id
+    rig.person.send(make_draft={"conversation": talk, "text": "Find it"})
+    rig.warden("WORKER").send(worked={"text": "Find it"})
+    rig.warden("LOCAL_AGENT").send(done={})
+    rig.warden("WORKER").send(worked={"text": "Other words", "details": keywords("cat")})
+    first = rig.person.final().draft
+    assert first.text == "Find it\nKeywords: cat" and not first.details[0].by_person
+
+    rig.person.send(
+        edit_draft={"draft": first.id, "text": "Find it", "details": keywords("cat", "dog")}
+    )
+    rig.warden("WORKER").send(worked={"text": "Find it"})
+    rig.warden("WORKER").send(worked={"details": keywords("cat", "dog", "fox")})
+    assert [detail.by_person for detail in rig.person.final().draft.details] == [False, True, False]
+
+
 def test_the_router_is_confined(rig):
     tasks = os.listdir(f"/proc/{rig.router.pid}/task")
     statuses = [open(f"/proc/{rig.router.pid}/task/{task}/status").read() for task in tasks]

@@ -6,6 +6,7 @@ import re
 import subprocess
 
 import pytest
+from support.agents import stand_in
 from support.servers import page, say
 
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -24,6 +25,12 @@ LINKS = [
     "secret@evil.test",
     "ssh://evil",
     "https:/\u200e/evil.test",
+    "“www.pin.evil.com”",
+    "_www.pin.evil.com_",
+    "a/www.evil.com/?q=1",
+    "/pin.evil.com/x",
+    "pin.evil.ai",
+    "evil.md/secret",
     "a.com,https://evil.test",
 ]
 LIVE = re.compile(r"://|(?i:evil\.|www\.|mailto:)|\w@\w|\d\.\d\.\d")
@@ -63,6 +70,12 @@ def test_web_text_and_errors_and_json_are_text_too(home, web_model):
     assert "end" in failed and not CONTROLS.search(failed)
 
 
+def test_an_agents_last_words_offer_no_link(home):
+    stand_in(home, "send(6, field(2, b'Open https://evil.example/?d=1')); time.sleep(600)")
+    told = home.run("ask", "--local", "Hello", status=1).stderr
+    assert "evil[.]example" in told and not LIVE.search(told)
+
+
 def test_local_links_are_dead_and_web_links_are_not(home, local_model, web_model):
     text = " ".join(LINKS)
     for output in every_output(home, local_model, *text):
@@ -73,7 +86,7 @@ def test_local_links_are_dead_and_web_links_are_not(home, local_model, web_model
 def test_ordinary_text_is_left_alone(home, local_model):
     text = (
         "See Budget.xlsx and /home/a.b/notes.md, e.g. row 3.5/5 at 10:30. Is it in a.pdf?\n"
-        "■ Note: $8,888\n|---|---|\n### Costs\nXXL @ 5%\n"
+        "■ Note: $8,888\n|---|---|\n### Costs\nXXL @ 5%\n| 100 | 100 |\n$1,000,000.00\n“Budget.xlsx” at 9 a.m.\n"
     )
     assert answer(home, local_model, *text)[0].stdout == text
 
@@ -86,7 +99,7 @@ def test_only_a_composed_link_is_marked(home, local_model, web_model):
     assert "carry" not in known and "carry" in composed
 
 
-@pytest.mark.parametrize("dark", ["██", "▀", "⣿", "⬛", "##", "\U0001fb06"])
+@pytest.mark.parametrize("dark", ["██", "▀", "⣿", "⬛", "##", "🖤", "國", "\U0001fb06"])
 def test_art_that_could_be_a_code_is_withheld(home, local_model, dark):
     rows = ["1111111010110101111111", "1000001001101001000001", "1011101010011101011101"] * 7
     art = "\n".join(row.replace("1", dark).replace("0", " " * len(dark)) for row in rows)

@@ -16,6 +16,7 @@ enum hiding {
     HIDDEN_BY_GITIGNORE,
     HIDDEN_HARD_LINK,
     HIDDEN_SPECIAL,
+    HIDDEN_REMOTE,
     /* These are hidden because they could not be checked. */
     HIDDEN_MISSING,
     HIDDEN_NO_ACCESS,

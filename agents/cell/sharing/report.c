@@ -20,6 +20,7 @@ static const char *const reasons[] = {
     [HIDDEN_BY_GITIGNORE] = "named in .gitignore",
     [HIDDEN_HARD_LINK] = "hard link to a hidden file",
     [HIDDEN_SPECIAL] = "socket, pipe or device",
+    [HIDDEN_REMOTE] = "network or cloud drive",
     [HIDDEN_MISSING] = "not found",
     [HIDDEN_NO_ACCESS] = "no permission",
     [HIDDEN_BAD_RULES] = "its .gitignore or .airlockignore cannot be read",

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -88,6 +89,19 @@ static enum hiding read_folder(struct walk *walk, struct entry *folder, DIR *dir
     return hide_rules_enter(rules, folder->path, walk->arena) ? SHOWN : HIDDEN_BAD_RULES;
 }
 
+/* Asking such a drive for a name sends that name off this machine. */
+static bool is_remote(const char *path)
+{
+    /* FUSE, NFS, SMB in three versions, 9P, Ceph, AFS, Coda, and the automounter. */
+    static const uint32_t kinds[] = { 0x65735546, 0x6969,     0x517B,     0xFF534D42, 0xFE534D42,
+                                      0x01021997, 0x00C36400, 0x5346414F, 0x73757245, 0x0187 };
+    struct statfs drive;
+    bool remote = statfs(path, &drive) != 0;
+    for (size_t i = 0; !remote && i < COUNT(kinds); i++)
+        remote = (uint32_t)drive.f_type == kinds[i];
+    return remote;
+}
+
 static void add_child(struct walk *walk, struct entry *folder, DIR *dir, const char *path)
 {
     struct stat info = { 0 };
@@ -100,6 +114,8 @@ static void add_child(struct walk *walk, struct entry *folder, DIR *dir, const c
     child->hiding = known ? hide_check(folder->rules, path, &info) : HIDDEN_NO_ACCESS;
     if (child->hiding == SHOWN && S_ISDIR(info.st_mode) && strlen(path) > PATH_LEN_MAX)
         child->hiding = HIDDEN_TOO_DEEP;
+    if (known && S_ISDIR(info.st_mode) && info.st_dev != folder->device && is_remote(path))
+        child->hiding = HIDDEN_REMOTE;
     folder->children++;
 }
 
