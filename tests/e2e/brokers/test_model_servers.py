@@ -154,7 +154,7 @@ def test_both_brokers_are_confined(brokers, server):
     web = brokers.web()
     assert web.search("").failure.code == "web"
     for broker in brokers.ready_model(), web:
-        assert filters_on(broker.process.pid) == filters_on("self") + 1
+        assert filters_on(broker.process.pid) == filters_on("self") + 2
 
 
 def test_trying_a_model_for_set_up(brokers, server):
