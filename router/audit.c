@@ -131,7 +131,7 @@ bool audit_note(struct call *call, struct error *err)
 {
     const Pb__Note *note = call->request->note;
     audit_append(call->router,
-                 codec_enum_name(&pb__note__kind__descriptor, note->kind, '_', &call->arena),
+                 codec_enum_name(&pb__note__kind__descriptor, (int)note->kind, '_', &call->arena),
                  note->conversation, json_object(),
                  json_pack("{ss ss}", "path", note->path, "digest", note->digest));
     return reply_commit(call, REPLY_DONE, err);
