@@ -204,6 +204,8 @@ static bool take_key(struct view *view, const struct key *key)
         pause_for(review, AFTER_STRAY_MS);
         return true;
     }
+    if (key->code == CONTROL('P'))
+        review->confirming = false; /* or Enter, in the menu, would say yes */
     /* No one key leaps to the end of a long text. */
     return key_moves(key->code == K_END ? K_PAGE_DOWN : key->code, &review->top, review->last_top,
                      review->page);

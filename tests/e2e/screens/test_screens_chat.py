@@ -1,13 +1,14 @@
 """The chat: showing answers, typing, and going on after trouble."""
 
 import os
+import random
 import re
 import signal
 import threading
 from pathlib import Path
 
 from support.home import wait_for
-from support.servers import DONE, Response, chunk, say
+from support.servers import DONE, Response, chunk, page, say
 from support.terminal import Terminal
 
 MARKDOWN = """## Two weeks that fit
@@ -62,6 +63,21 @@ def test_agent_text_stays_text_behind_its_gutter(terminal, local_model):
     wait_for(lambda: b"END" in terminal.output())
     for forbidden in ("\x1b]", "\x07", "\x9b", "\u202e", "\u200d"):
         assert forbidden.encode() not in terminal.output()
+
+
+def test_mangled_markdown_stays_behind_the_gutter_at_any_width(terminal, local_model):
+    marks = r"* ** *** _ __ ` ``` | |-| [ ]( ) \ # - 1. > a word 界 🙂 █ a.com http://".split()
+    marks += ["\n", "\n", "\n|", "\n|", " ", " ", "\t", "\u0301", "\u200b", "|" * 15]
+    noise = "".join(random.Random(1).choices(marks, k=12000))
+    local_model.script = [say(noise, "\nEND")]
+    terminal.enter("Hello")
+    terminal.wait_for("END", "Ctrl-O")
+    for width in (40, 133):
+        terminal.resize(width, 60)
+        screen = terminal.wait_until(
+            lambda s, w=width: "\n╰" + "─" * (w - 2) + "╯\n" in s and s.count("│") > 52, width
+        )
+        assert all(row.startswith("       │") for row in screen.splitlines()[3:54]), screen
 
 
 def test_only_local_links_and_pictures_are_disarmed(terminal, local_model, web_model):
@@ -125,6 +141,16 @@ def test_stop_retry_and_a_router_that_restarts(home, terminal, local_model):
     terminal.wait_for("Ctrl-O")
     terminal.enter("Again")
     terminal.wait_for("You     Again", "      ! ", "Ctrl-R Try again")
+
+
+def test_each_kind_of_waiting_has_its_own_words(home, terminal, local_model):
+    home.set("model.wait_seconds", 18)
+    local_model.fallback = page({"error": {"message": "Loading model"}}, status=503)
+    terminal.enter("Hello")
+    terminal.wait_for("The model is loading, 0:")
+    local_model.fallback = Response([chunk(reasoning_content="Hm"), threading.Event()])
+    terminal.wait_for("The model is thinking, 0:")
+    terminal.wait_for("The model is slow to answer, 0:")
 
 
 def test_unsent_text_survives_a_crash_and_stays_on_its_side(home, terminal):

@@ -3,9 +3,10 @@
 import json
 import os
 import signal
+import threading
 
 import pytest
-from support.servers import page, say
+from support.servers import Response, page, say
 
 PICKS = {"task": "plan a trip", "places": ["Lisbon"], "keywords": ["nonstop", "pregnant"]}
 
@@ -57,6 +58,11 @@ def test_a_flagged_detail_is_removed_and_others_are_changed(terminal, local_mode
 def test_only_two_deliberate_keys_send(home, terminal, local_model, web_model):
     open_review(terminal, local_model, PICKS)
     terminal.press("k")
+    terminal.wait_for("s Send")
+
+    def refused(screen):
+        return "did nothing" in screen or "never sends" in screen
+
     slips = [
         lambda: terminal.press("Enter"),
         lambda: terminal.press("s", "y"),
@@ -68,16 +74,38 @@ def test_only_two_deliberate_keys_send(home, terminal, local_model, web_model):
     for slip in slips:
         for confirming in (False, True):
             terminal.press("Home")
-            terminal.wait_for("s Send", without="nothing.")
+            terminal.wait_until(lambda s: "s Send" in s and not refused(s), "a fresh start")
             if confirming:
                 terminal.press("s")
                 terminal.wait_for("y Yes, send it")
             slip()
-            terminal.wait_until(lambda s: "did nothing" in s or "never sends" in s, "a refusal")
+            terminal.wait_until(refused, "a refusal")
+    terminal.wait_for("s Send")
+    terminal.press("s")
+    terminal.wait_for("y Yes, send it")
+    terminal.press("C-p")
+    assert "Answer yes" not in terminal.wait_for("Menu ─")
+    terminal.press("Escape")
     assert not home.records("approve")
     send(terminal)
     terminal.wait_for("Web   │ Done.")
     assert "pregnant" in web_model.received()
+
+
+def test_keys_typed_ahead_of_the_draft_are_dropped(home, terminal, local_model):
+    go_on = threading.Event()
+    local_model.script = [say("Hello."), Response([go_on, *say("Compare fares").parts])]
+    terminal.enter("Hello")
+    terminal.wait_for("Ctrl-O")
+    terminal.enter("/plan")
+    terminal.wait_for("go out to the web")
+    terminal.enter("Fares")
+    for key in "sy":
+        terminal.wait_for("Preparing the message")
+        terminal.press(key)
+    go_on.set()
+    terminal.wait_for("Nothing sent yet", "Compare fares", "s Send")
+    assert not home.records("approve")
 
 
 def test_long_prose_is_shown_whole_and_must_be_read_to_its_end(home, terminal, local_model):
@@ -161,3 +189,19 @@ def test_private_text_typed_on_the_web_side_is_stopped(home, terminal, web_model
     terminal.press("Enter")
     terminal.wait_for("Web   │ Done.", without="> Is 4111")
     assert home.records("web_message")[0][2]["despite"] == ["card_number"]
+
+
+def test_a_document_goes_through_the_airlock(home, terminal):
+    (home.root / "note.txt").write_text("Find a quiet dishwasher")
+    terminal.enter("/document ~/note.txt")
+    terminal.wait_for("Which file?")
+    terminal.press("Enter")
+    terminal.wait_for('From "note.txt"', "file       │ Find a quiet dishwasher")
+    send(terminal)
+    terminal.wait_for("Web   │ Done.")
+    terminal.enter("/export")
+    terminal.wait_for("› As text to read")
+    terminal.press("Enter")
+    terminal.wait_for("Saved")
+    (saved,) = home.root.rglob("*outbox/*")
+    assert "quiet dishwasher" in saved.read_text()

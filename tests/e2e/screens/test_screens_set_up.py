@@ -42,3 +42,29 @@ def test_leaving_set_up_makes_no_keys(new_home):
         terminal.press("Escape")
         terminal.wait_for("Set-up was not finished", "ended with 1, tty restored")
     assert not (new_home.state / "keys").exists()
+
+
+def test_settings_change_later(home, terminal, site):
+    terminal.enter("/settings")
+    steps = [
+        ("› The model", "Down Down Enter", "› Wikipedia", "End Enter", site.address),
+        ("› Web search", "Down Down Enter", "Entries: 0", "Enter", "Biscuit the dog"),
+    ]
+    for row, keys, question, more_keys, answer in steps:
+        terminal.wait_for(row)
+        terminal.press(*keys.split())
+        terminal.wait_for(question)
+        terminal.press(*more_keys.split())
+        terminal.enter(answer)
+    terminal.wait_for("Entries: 1")
+    terminal.press("Escape")
+    terminal.wait_for("Change what?")
+    terminal.press("End", "Enter")
+    terminal.enter("brief_bits")
+    terminal.wait_for("> 160")
+    terminal.enter("x")
+    terminal.wait_for("That did not work")
+    terminal.press("Enter", "BSpace", "BSpace", "Enter")
+    terminal.wait_for("airlock.brief_bits      16")
+    for key, value in [("web.search_url", site.url), ("web.allow_private", site.address)]:
+        assert home.run("config", "get", key).stdout.strip() == value
