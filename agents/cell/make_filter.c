@@ -1,35 +1,40 @@
 /* Writes a seccomp filter at build time. A call that is not listed here fails with ENOSYS, which
- * rules out ptrace, mounts, namespaces, keyrings, io_uring, BPF, inotify and mincore. */
+ * rules out ptrace, mounts, namespaces, keyrings, io_uring, BPF and inotify.
+ *
+ * Some harmless-looking calls are left out because one side could read in them what the other did:
+ * statfs (the disk's free space), sysinfo (free memory), mincore and preadv2 (the page cache). */
 #include <errno.h>
 #include <fcntl.h>
+#include <netinet/in.h>
 #include <sched.h>
 #include <seccomp.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 
 #include "base/memory.h"
 
 static char ordinary[] =
     /* descriptors */
-    "read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close "
-    "close_range dup dup2 dup3 pipe pipe2 sendfile splice tee copy_file_range eventfd eventfd2 "
+    "read write readv writev pread64 pwrite64 preadv pwritev lseek close "
+    "close_range dup dup2 dup3 pipe pipe2 sendfile copy_file_range eventfd eventfd2 "
     "poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait "
     "epoll_pwait2 "
     /* files */
-    "open openat openat2 creat stat lstat fstat newfstatat statx statfs fstatfs access faccessat "
+    "open openat openat2 creat stat lstat fstat newfstatat statx access faccessat "
     "faccessat2 readlink readlinkat getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir "
     "unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat mknod mknodat chmod "
     "fchmod fchmodat chown fchown lchown fchownat umask utime utimes utimensat truncate ftruncate "
-    "fsync fdatasync fadvise64 getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr "
+    "fsync fdatasync getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr "
     /* memory */
     "brk mmap munmap mremap mprotect madvise msync mlock munlock memfd_create membarrier "
     /* processes */
     "fork vfork execve execveat exit exit_group wait4 waitid getpid getppid gettid getpgid getpgrp "
     "setpgid getsid setsid getuid geteuid getgid getegid getresuid getresgid getgroups setuid "
-    "setgid setresuid setresgid capget prctl arch_prctl set_tid_address set_robust_list rseq futex "
+    "setgid setresuid setresgid capget arch_prctl set_tid_address set_robust_list rseq futex "
     "sched_yield sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_max "
     "sched_get_priority_min getpriority getrlimit setrlimit prlimit64 getrusage times uname "
     "getrandom seccomp landlock_create_ruleset landlock_add_rule landlock_restrict_self "
@@ -44,13 +49,20 @@ static char ordinary[] =
     "sendto sendmsg sendmmsg recvfrom recvmsg recvmmsg";
 
 /* A model server sizes itself to the machine. */
-static char for_servers[] = "sysinfo sched_setaffinity getcpu";
+static char for_servers[] = "sysinfo sched_setaffinity getcpu statfs fstatfs prctl";
 
 static const unsigned ioctls[] = { TCGETS,  TIOCGWINSZ, TIOCGPGRP, FIONREAD,
                                    FIONBIO, FIOCLEX,    FIONCLEX };
-static const unsigned fcntls[] = { F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD,      F_SETFD,    F_GETFL,
-                                   F_SETFL, F_GETPIPE_SZ,    F_SETPIPE_SZ, F_ADD_SEALS };
-/* A lock on a file that two cells can see is a signal between them, so locks only seem to work. */
+static const unsigned fcntls[] = { F_DUPFD,     F_DUPFD_CLOEXEC, F_GETFD,      F_SETFD,
+                                   F_GETFL,     F_SETFL,         F_GETPIPE_SZ, F_SETPIPE_SZ,
+                                   F_ADD_SEALS, F_GETLK,         F_OFD_GETLK };
+static const unsigned prctls[] = {
+    PR_SET_NAME,     PR_GET_NAME,     PR_SET_PDEATHSIG,       PR_GET_PDEATHSIG,
+    PR_SET_DUMPABLE, PR_GET_DUMPABLE, PR_SET_NO_NEW_PRIVS,    PR_GET_NO_NEW_PRIVS,
+    PR_SET_SECCOMP,  PR_GET_SECCOMP,  PR_SET_CHILD_SUBREAPER, PR_CAPBSET_READ
+};
+/* A lock on a file that two cells can see is a signal between them, so locks only seem to work.
+ * Asking about them is then harmless, and SQLite's WAL mode needs a true answer. */
 static const unsigned locks[] = { F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW };
 #define PRETEND SCMP_ACT_ERRNO(0)
 
@@ -64,20 +76,27 @@ static bool allow_named(scmp_filter_ctx filter, char *names)
     return true;
 }
 
-static bool when_second_is(scmp_filter_ctx filter, uint32_t action, int call,
-                           const unsigned *values, size_t count)
+static bool when_argument_is(scmp_filter_ctx filter, uint32_t action, int call, unsigned argument,
+                             const unsigned *values, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (seccomp_rule_add(filter, action, call, 1, SCMP_A1(SCMP_CMP_EQ, values[i])) != 0)
+        if (seccomp_rule_add(filter, action, call, 1, SCMP_CMP(argument, SCMP_CMP_EQ, values[i])) !=
+            0)
             return false;
     return true;
 }
 
+/* Any other protocol would make the kernel load more code, and run it. */
 static bool allow_socket(scmp_filter_ctx filter, int call, unsigned family, unsigned type)
 {
     scmp_datum_t type_mask = ~(scmp_datum_t)(SOCK_CLOEXEC | SOCK_NONBLOCK);
-    return seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 2, SCMP_A0(SCMP_CMP_EQ, family),
-                            SCMP_A1(SCMP_CMP_MASKED_EQ, type_mask, type)) == 0;
+    const unsigned protocols[] = { 0, IPPROTO_TCP };
+    for (size_t i = 0; i < COUNT(protocols); i++)
+        if (seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 3, SCMP_A0(SCMP_CMP_EQ, family),
+                             SCMP_A1(SCMP_CMP_MASKED_EQ, type_mask, type),
+                             SCMP_A2(SCMP_CMP_EQ, protocols[i])) != 0)
+            return false;
+    return true;
 }
 
 /* An internet socket reaches only the cell's own loopback. A Unix socket, or one end of a datagram
@@ -106,10 +125,13 @@ int main(int argc, char **argv)
     bool ok = filter != NULL && allow_named(filter, ordinary) &&
               (!server || allow_named(filter, for_servers)) && allow_sockets(filter, server) &&
               allow_plain_clone(filter) &&
-              when_second_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(ioctl), ioctls, COUNT(ioctls)) &&
-              when_second_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(fcntl), fcntls, COUNT(fcntls)) &&
-              when_second_is(filter, PRETEND, SCMP_SYS(fcntl), locks, COUNT(locks)) &&
+              when_argument_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(ioctl), 1, ioctls, COUNT(ioctls)) &&
+              when_argument_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(fcntl), 1, fcntls, COUNT(fcntls)) &&
+              when_argument_is(filter, PRETEND, SCMP_SYS(fcntl), 1, locks, COUNT(locks)) &&
               seccomp_rule_add(filter, PRETEND, SCMP_SYS(flock), 0) == 0 &&
+              seccomp_rule_add(filter, PRETEND, SCMP_SYS(fadvise64), 0) == 0 && /* it can evict */
+              (server || when_argument_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(prctl), 0, prctls,
+                                          COUNT(prctls))) &&
               seccomp_export_bpf(filter, 1) == 0;
     seccomp_release(filter);
     if (!ok)
