@@ -171,6 +171,7 @@ bool plan_mounts(struct plan *plan, struct error *err)
     ok = ok && (!profile->folders || plan_folders(plan, err));
     for (size_t i = 0; i < profile->temporary.count; i++)
         grant_temporary(plan, profile->temporary.items[i]);
-    BWRAP(plan, "--remount-ro", "/dev", "--remount-ro", "/");
+    /* Root owns the files of /proc, and a mode that it set on one would hold for the whole host. */
+    BWRAP(plan, "--remount-ro", "/proc", "--remount-ro", "/dev", "--remount-ro", "/");
     return ok;
 }
