@@ -3,6 +3,7 @@
  * The first program in every cell, and the last trusted one. It adds the walls that bubblewrap
  * cannot, says that they stand, and becomes the command. */
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,6 +105,18 @@ static char **build_walls(int argc, char **argv, struct error *err)
     return ok ? argv + at + 1 : NULL;
 }
 
+/* A /dev/null that was opened outside is on a mount that is not read-only. Through it, an agent
+ * could set the times of the host's device, or under root its mode. */
+static bool replace_devices(void)
+{
+    struct stat info;
+    int own = open("/dev/null", O_RDWR);
+    for (int fd = 0; own >= 0 && fd <= CELL_STDERR_FD; fd++)
+        if (fstat(fd, &info) == 0 && S_ISCHR(info.st_mode) && dup2(own, fd) < 0)
+            return false;
+    return own >= 0;
+}
+
 static bool hand_over_descriptors(void)
 {
     struct stat door;
@@ -119,7 +132,7 @@ int main(int argc, char **argv)
     char **command = build_walls(argc, argv, &err);
     if (command == NULL)
         return error_report(&err);
-    if (!hand_over_descriptors())
+    if (!replace_devices() || !hand_over_descriptors())
         return 1;
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
