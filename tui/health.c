@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/paths.h"
+#include "tui/audit/verify.h"
 #include "tui/person_keys.h"
 
 /* The other folders in these are out of reach as long as the folder above them is. */
@@ -86,6 +87,29 @@ static void check_files(struct health *health)
                                                   .fix = "Open it and follow its steps: airlock" });
 }
 
+static void check_log(struct health *health)
+{
+    struct client client = { 0 };
+    struct verdict verdict = { 0 };
+    struct error err;
+    sqlite3 *log = NULL;
+    if (access(path_in(PLACE_STATE, DATABASE_NAME), F_OK) != 0)
+        health_add(health, (struct health_check){ "log", .words = "There is no audit log yet." });
+    else if (!log_open(&log, &client, &err) || !verify_home(log, NULL, &verdict, &err))
+        health_add_error(health, "log", &err);
+    else if (verdict.problem == NULL)
+        health_add(health, (struct health_check){ "log", .words = "The audit log is intact." });
+    else
+        health_add(
+            health,
+            (struct health_check){
+                "log", HEALTH_FAILED, "The audit log was changed or damaged.",
+                "Keep a copy of it, and restore a backup. Learn more with: airlock audit verify",
+                verdict_words(&verdict, health->arena) });
+    sqlite3_close(log);
+    client_close(&client);
+}
+
 void health_run(struct health *health, unsigned parts)
 {
     struct settings settings;
@@ -102,4 +126,6 @@ void health_run(struct health *health, unsigned parts)
         health_models(health, &settings);
     if (parts & HEALTH_SEARCH)
         health_search(health, &settings);
+    if (parts & HEALTH_LOG)
+        check_log(health);
 }
