@@ -43,6 +43,41 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends $missing </dev/null >&2
 }
 
+# The profile for this checkout's builds, under the name given.
+apparmor_profile() {
+    launcher="$(cd "$root" && pwd -P)/build{,/sanitized}/libexec"
+    sed "s|^profile airlock \"/usr{,/local}/libexec|profile $1 \"$launcher|" \
+        "$root/packaging/apparmor/airlock"
+}
+
+# offer_apparmor SYSTEM_ROOT: only where cells cannot start without the profile.
+offer_apparmor() {
+    switch=${1%/}/proc/sys/kernel/apparmor_restrict_unprivileged_userns
+    [ "$(cat "$switch" 2>/dev/null)" = 1 ] && [ "$(id -u)" != 0 ] || return 0
+    name=airlock-$(cd "$root" && pwd -P | cksum | cut -d' ' -f1)
+    file=${1%/}/etc/apparmor.d/$name
+    [ ! -f "$file" ] || return 0
+    say "This system lets Airlock build its walls only with an AppArmor profile."
+    if (cd "$root" && pwd -P) | LC_ALL=C grep -q '[][{}*?^"\\|&@,#]'; then
+        say "A profile cannot name this folder. Move Airlock to one with a plainer name."
+        return 0
+    fi
+    mkdir -p "$root/build"
+    apparmor_profile "$name" >"$root/build/$name"
+    say "It lets the launcher in this folder's build/ make user namespaces, and is installed with:"
+    say "  sudo install -m 644 '$root/build/$name' $file"
+    say "  sudo apparmor_parser -r $file"
+    [ -t 0 ] && command -v sudo >/dev/null || return 0
+    printf 'Run these now? sudo may ask for your password. [y/N] ' >&2
+    read -r answer || return 0
+    case $answer in
+    [yY]*)
+        sudo install -m 644 "$root/build/$name" "$file" >&2 || return 0
+        sudo apparmor_parser -r "$file" >&2 || sudo rm -f "$file" # so that it is offered again
+        ;;
+    esac
+}
+
 build_failed() {
     [ ! -f "$1" ] || grep -v "^\[[0-9]*/" "$1" | tail -n 60 >&2
     say "Airlock could not be built. It needs these packages, by their Debian names:"
@@ -51,7 +86,7 @@ build_failed() {
     exit 1
 }
 
-# build FOLDER [CMAKE OPTION]...
+# build FOLDER [CMAKE OPTION]...: everything, or what $targets names.
 build() {
     folder=$1
     shift
@@ -59,8 +94,9 @@ build() {
     [ -x "$folder/bin/airlock" ] || say "Building Airlock. The first time takes a minute or two."
     (
         flock 9 # two ./run commands may start at once
+        # shellcheck disable=SC2086 # one word for each target
         { [ -f "$folder/build.ninja" ] || cmake -G Ninja -S "$root" -B "$folder" "$@"; } &&
-            cmake --build "$folder"
+            cmake --build "$folder" --target ${targets:-all}
     ) 9>"$folder/lock" >"$folder/build.log" 2>&1 </dev/null || build_failed "$folder/build.log"
 }
 
