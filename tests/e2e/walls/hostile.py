@@ -1,0 +1,43 @@
+"""Ways to get a Python program into a real cell. To put another kind of agent through the same
+probes, add it to AGENTS.
+
+Each takes source that uses `say(text)`, and gives the words of an `airlock` command that prints
+what it says."""
+
+DOOR = """#!/usr/bin/python3 -IS
+import os, socket
+
+def field(number, data):
+    size, rest = b"", len(data)
+    while rest > 127:
+        size, rest = size + bytes([rest & 127 | 128]), rest >> 7
+    return bytes([number << 3 | 2]) + size + bytes([rest]) + data
+
+def send(message):
+    while len(message) > 65536:
+        os.write(3, b"\\1" + message[:65536])
+        message = message[65536:]
+    os.write(3, b"\\0" + message)
+
+def say(text):
+    send(field(1, field(1, text.encode())))
+
+task = os.read(3, 65537)[1:]
+"""
+PRINT = "def say(text): print(text, end='', flush=True)\n"
+
+
+def behind_the_door(home, source):
+    home.replace("libexec/airlock/cell/assistant", f"{DOOR}\n{source}\nsend(field(5, b''))\n")
+
+
+def as_assistant(home, side, source):
+    behind_the_door(home, source)
+    return ["ask", f"--{side}", "Hello"]
+
+
+def as_command(home, side, source):
+    return ["exec", f"--{side}", "--", "/usr/bin/python3", "-ISc", PRINT + source]
+
+
+AGENTS = {"command": as_command, "assistant": as_assistant}
