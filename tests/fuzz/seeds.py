@@ -1,0 +1,79 @@
+"""Valid inputs for each fuzzer to start from."""
+
+import gzip
+import json
+
+from support import exports, servers
+from support.build import ROOT
+from support.wire import pb
+
+
+def cases(name):
+    lines = (ROOT / "tests/cases" / name).read_text().splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def codec():
+    schema = [{"kind": "OBJECT"}, {"kind": "STRING", "key": "type", "text": "é"}, {"kind": "END"}]
+    chat = [{"role": "ASSISTANT", "text": "Hi", "calls": [{"id": "1", "name": "f"}]}]
+    messages = [
+        pb.FromAgent(text={"text": "Café"}),
+        pb.FromAgent(complete={"messages": chat, "answer_schema": schema, "max_tokens": 300}),
+        pb.FromAgent(web={"search": "tea"}),
+        pb.FromAgent(activity={"kind": "OPENED_FILE", "subject": "a.txt"}),
+        pb.Worked(text="Go", details=[{"kind": "CODE", "value": "E24"}], gaps=[1], bits=9),
+        pb.ImportStep(conversation={"title": "T", "messages": [{"text": "Hi", "time": -1}]}),
+        pb.Request(version=1, tag=7, approve={"draft": "ab", "signature": b"\0\xff"}),
+    ]
+    return [message.SerializeToString() for message in messages]
+
+
+def normalizer():
+    return [text for case in cases("normalize.jsonl") for text in case["texts"][-2:]]
+
+
+def brief():
+    answers = [json.dumps(case["picks"], ensure_ascii=False) for case in cases("brief_picks.jsonl")]
+    details = [
+        "0plan a trip|1new york|22 adults|3budget 180 USD a night|7heat pump|7año",
+        "42027-05-16 to 2027-05-23|56.875 %|6E24",
+        "3$1,487.20 a year|416 May 2027 to 23 May 2027|534 Kilograms|2two children",
+    ]
+    return [*answers, *details, "<think>{}</think>{'keywords': ['a, b', \"c"]
+
+
+def stream():
+    replies = [
+        servers.say("<thi", "nk>x</think>\n", "Café \U0001f600"),
+        servers.call("read_file", path="a.txt"),
+    ]
+    thought = servers.chunk(reasoning_content="Hm", reasoning_details=[{"type": "t", "text": "x"}])
+    whole = {"choices": [{"message": {"content": "Hi"}, "finish_reason": "length"}]}
+    return [
+        *(b"".join(reply.parts) for reply in replies),
+        b": alive\r\n\r\n" + thought + servers.event({"error": {"message": "Full"}}),
+        json.dumps({**whole, "usage": {"prompt_tokens": 9}}),
+    ]
+
+
+def terminal():
+    return [
+        "\x1b]8;;http://a.example\x07link\x1b[2J\r\n\u202e\x9b\tend",
+        "See https://a.example/x?y=1, www.a.example, a.com or mailto:a@d.io.\n█▀▄█\n⣿⣿ 東京 🙂",
+    ]
+
+
+def import_():
+    turns = [("user", "Café?"), ("assistant", "Yes.")]
+    shapes = [exports.chatgpt, exports.claude, exports.webui, exports.hermes]
+    texts = [json.dumps([shape("a", "Title", turns)]) for shape in shapes]
+    inner = exports.zipped({"conversations.json": texts[0]})
+    lines = "\n".join(json.dumps({"role": role, "content": text}) for role, text in turns)
+    packed = [inner, exports.zipped({"chat.zip": inner}), gzip.compress(lines.encode(), mtime=0)]
+    return [*texts, *packed, lines, texts[1].encode("utf-16")]
+
+
+SEEDS = {
+    make.__name__.rstrip("_"): make
+    for make in (codec, normalizer, brief, stream, terminal, import_)
+}
