@@ -9,6 +9,16 @@
 #define NUMBER(lowest, highest) .min = (lowest), .max = (highest)
 
 /* clang-format off */
+#define AGENT(side) \
+    { side ".agent", SETTING_TEXT, "", \
+      .help = "Command of an ACP agent for the " side " side; empty for the built-in assistant" }, \
+    { side ".agent_programs", SETTING_PATHS, "", \
+      .help = "Folders of programs that it may read and run" }, \
+    { side ".agent_root", SETTING_PATH, "", \
+      .help = "An unpacked container image to be its root; empty for this system's programs" }, \
+    { side ".agent_variables", SETTING_PAIRS, "", \
+      .help = "NAME=VALUE variables for it" }
+
 const struct setting setting_table[] = {
     { "local.folders", SETTING_PATHS, "",
       .help = "Folders that the local side may read" },
@@ -20,6 +30,7 @@ const struct setting setting_table[] = {
       .help = "API key for that server" },
     { "local.turn_seconds", SETTING_NUMBER, "1800", NUMBER(1, 86400),
       .help = "Longest that one local answer may take" },
+    AGENT("local"),
 
     { "web.model_url", SETTING_URL, "",
       .help = "Model server for the web side, ending in /v1; empty for the built-in model" },
@@ -29,6 +40,7 @@ const struct setting setting_table[] = {
       .help = "API key for that server" },
     { "web.turn_seconds", SETTING_NUMBER, "900", NUMBER(1, 86400),
       .help = "Longest that one web answer may take" },
+    AGENT("web"),
     { "web.search", SETTING_CHOICE, "wikipedia", .choices = "wikipedia searxng brave duckduckgo",
       .help = "Search service" },
     { "web.search_url", SETTING_URL, "",
@@ -52,6 +64,9 @@ const struct setting setting_table[] = {
       .help = "Longest that a model may load or stay silent" },
     { "model.idle_seconds", SETTING_NUMBER, "600", NUMBER(1, 86400),
       .help = "How long the built-in model stays loaded when unused" },
+
+    { "agent.wait_seconds", SETTING_NUMBER, "300", NUMBER(1, 86400),
+      .help = "Longest that an ACP agent may stay silent, when it is not waiting for Airlock" },
 
     { "airlock.brief_bits", SETTING_NUMBER, "160", NUMBER(1, 100000),
       .help = "Most bits that the assistant's part of a brief may cost" },
@@ -86,7 +101,8 @@ const struct setting *setting_find(const char *key)
 
 bool setting_is_list(const struct setting *setting)
 {
-    return setting->type == SETTING_PATHS || setting->type == SETTING_HOSTS;
+    return setting->type == SETTING_PATHS || setting->type == SETTING_HOSTS ||
+           setting->type == SETTING_PAIRS;
 }
 
 static bool is_one_of(const char *value, const char *choices)
@@ -115,6 +131,12 @@ static bool is_host_and_port(const char *value)
     const char *colon = strrchr(value, ':');
     return colon != NULL && colon != value && strpbrk(value, "/ ,") == NULL &&
            is_number(colon + 1, 1, 65535);
+}
+
+static bool is_pair(const char *value)
+{
+    size_t len = strspn(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
+    return len > 0 && value[len] == '=';
 }
 
 static bool is_one_line(struct slice value)
@@ -155,6 +177,8 @@ bool setting_check(const struct setting *setting, const char *value, struct erro
         return expect(empty || value[0] == '/', setting, "a path that starts with /", err);
     case SETTING_HOSTS:
         return expect(empty || is_host_and_port(value), setting, "HOST:PORT", err);
+    case SETTING_PAIRS:
+        return expect(empty || is_pair(value), setting, "NAME=VALUE", err);
     default:
         return true;
     }

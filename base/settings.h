@@ -14,6 +14,7 @@ enum setting_type {
     SETTING_PATH,   /* absolute, or empty */
     SETTING_PATHS,  /* a line for each */
     SETTING_HOSTS,  /* HOST:PORT, a line for each or with commas between */
+    SETTING_PAIRS,  /* NAME=VALUE, a line for each */
     SETTING_SECRET, /* kept in a file of its own, which only a broker reads */
 };
 
