@@ -33,15 +33,24 @@ static bool name_door(int fd, struct error *err)
            fail_errno(err, ERR_WALL, "A cell's door could not be made. Try again.", "bind");
 }
 
+/* Empty for the built-in assistant, which does all restating: that must start from nothing. */
+static const char *agent_command(const struct warden *warden)
+{
+    const char *key = warden->side == PB__SIDE__WEB ? "web.agent" : "local.agent";
+    bool bare = warden->launch->kind == PB__LAUNCH__KIND__BARE_AGENT;
+    return bare ? "" : settings_text(&warden->settings, key);
+}
+
 static bool start_cell(struct warden *warden, struct error *err)
 {
     int ends[2];
     if (!channel_pair(ends, err))
         return false;
     bool bare = warden->launch->kind == PB__LAUNCH__KIND__BARE_AGENT;
+    const char *program = agent_command(warden)[0] ? "/airlock/adapter" : "/airlock/assistant";
     struct cell cell = { .profile = bare ? "bare" : side_name(warden->side),
                          .conversation = warden->launch->conversation,
-                         .argv = (const char *[]){ "/airlock/assistant", NULL },
+                         .argv = (const char *[]){ program, NULL },
                          .in = -1,
                          .out = -1,
                          .errors = -1,
@@ -102,6 +111,8 @@ bool task_hand_over(struct warden *warden, Pb__Task *task, struct error *err)
     task->version = WIRE_VERSION;
     task->side = warden->side;
     task->today = arena_strdup(&warden->arena, today);
+    task->agent_command = agent_command(warden);
+    task->agent_wait_seconds = (uint32_t)settings_number(&warden->settings, "agent.wait_seconds");
     if (warden->launch->kind == PB__LAUNCH__KIND__LOCAL_AGENT)
         add_folders(warden, task);
     if (warden->launch->kind == PB__LAUNCH__KIND__WEB_AGENT)

@@ -1,0 +1,94 @@
+/* The adapter: takes the built-in assistant's place in a cell, and has another agent do the task.
+ * It parses all that the agent writes, and is trusted no more than the agent is. */
+#include <signal.h>
+#include <string.h>
+
+#include "agents/inside/adapter/acp.h"
+#include "agents/inside/adapter/endpoint.h"
+#include "agents/inside/adapter/mcp.h"
+#include "agents/inside/adapter/turn.h"
+#include "agents/inside/assistant/loop.h"
+#include "agents/inside/assistant/prompt.h"
+
+enum { PICKS_TOKENS = 1500 };
+
+/* The agent's session is new, so it is told what came before. Half of the model's context is left
+ * for the agent's own prompt and work. */
+static const char *background(const char **request, struct arena *arena)
+{
+    struct context context;
+    context_begin(&context, turn.task, prompt_for(turn.task, arena), turn.task->context_tokens / 2,
+                  arena);
+    /* What was just asked may be longer than that, and then the model decides. */
+    size_t end = context_fit(&context) ? context.question : 1;
+    struct buf text = { 0 };
+    buf_printf(&text, "%s\nUse the tools of the MCP server \"" MCP_NAME "\" for this.\n\n",
+               context.messages[0]->text);
+    for (size_t i = 1; i < end; i++) {
+        bool user = context.messages[i]->role == PB__CHAT_MESSAGE__ROLE__USER;
+        buf_printf(&text, "%s[%s]\n%s\n\n", i == 1 ? "The conversation so far:\n\n" : "",
+                   user ? "The person" : "You", context.messages[i]->text);
+    }
+    buf_puts(&text, "The message to answer now:\n");
+    *request = context.messages[context.question]->text;
+    return buf_text(&text);
+}
+
+/* An agent cannot be held to a schema, so the model is asked directly, with the agent's notes. */
+static const char *pick_details(const char *request, const char *notes, struct arena *arena)
+{
+    struct loop loop;
+    loop_begin(&loop, turn.task, NULL, arena);
+    context_add(&loop.context, PB__CHAT_MESSAGE__ROLE__ASSISTANT, notes[0] ? notes : "No notes.");
+    context_add(&loop.context, PB__CHAT_MESSAGE__ROLE__USER, request);
+    loop.schema = turn.task->answer_schema;
+    loop.max_tokens = PICKS_TOKENS;
+    const char *picks = loop_run(&loop);
+    if (loop.out_of_room)
+        door_give_up(PB__GIVE_UP__REASON__OUT_OF_ROOM, "");
+    return picks;
+}
+
+static void draft(const char *before, const char *request, struct arena *arena)
+{
+    bool brief = turn.task->answer_schema[0] != '\0';
+    const char *order =
+        arena_printf(arena, "%s\n\nThe request: %s", turn.task->instructions, request);
+    const char *research = arena_printf(
+        arena,
+        "%s\n\nDo not answer this yet. List, in a few lines, the facts in the household's "
+        "files that bear on it.",
+        request);
+    struct updates updates = { .stream = false };
+    acp_run(before, brief ? research : order, &updates);
+    if (brief)
+        request_take();
+    door_take();
+    const char *text = buf_text(&updates.text);
+    door_text(brief ? pick_details(order, text, arena) : text);
+}
+
+/* Unlike SIG_IGN, a handler is not passed on to the agent. */
+static void carry_on(int signal_number)
+{
+    (void)signal_number;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && strcmp(argv[1], MCP_OPTION) == 0)
+        return mcp_pass_lines();
+    sigaction(SIGPIPE, &(struct sigaction){ .sa_handler = carry_on }, NULL);
+    struct arena arena = { 0 };
+    turn_begin(door_task(&arena));
+    const char *request, *before = background(&request, &arena);
+    endpoint_start();
+    mcp_start();
+    if (turn.task->kind == PB__TASK__KIND__ANSWER) {
+        acp_run(before, request, &(struct updates){ .stream = true });
+        door_take();
+    } else {
+        draft(before, request, &arena);
+    }
+    door_done();
+}
