@@ -111,10 +111,9 @@ static bool make_plan(struct plan *plan, char **argv, struct error *err)
         return false;
     plan_isolation(plan);
     plan_surroundings(plan);
-    if (!plan_filter(plan, err) || !plan_mounts(plan, err))
+    if (!plan_filter(plan, err) || !plan_check_programs(plan, err) || !plan_mounts(plan, err))
         return false;
-    BWRAP(plan, "--", "/airlock/enter");
-    ENTER(plan, "--");
+    plan_start(plan);
     plan_add(plan, &plan->enter, (const char *const *)argv + 3);
     for (size_t i = 0; i < plan->enter.count; i++)
         BWRAP(plan, plan->enter.items[i]);

@@ -157,7 +157,7 @@ bool plan_mounts(struct plan *plan, struct error *err)
         ENTER(plan, "--device", devices[i]);
     for (size_t i = 0; i < profile->temporary.count; i++)
         add_temporary(plan, profile->temporary.items[i]);
-    for (size_t i = 0; i < profile->system.count; i++)
+    for (size_t i = 0; plan->root == NULL && i < profile->system.count; i++)
         add_system(plan, profile->system.items[i]);
 
     bool ok = check_folders(plan, err);
@@ -168,7 +168,7 @@ bool plan_mounts(struct plan *plan, struct error *err)
         ok = add_own(plan, profile->read.items[i], false, err);
     for (size_t i = 0; ok && i < profile->write.count; i++)
         ok = add_own(plan, profile->write.items[i], true, err);
-    ok = ok && (!profile->folders || plan_folders(plan, err));
+    ok = ok && plan_programs(plan, err) && (!profile->folders || plan_folders(plan, err));
     for (size_t i = 0; i < profile->temporary.count; i++)
         grant_temporary(plan, profile->temporary.items[i]);
     /* Root owns the files of /proc, and a mode that it set on one would hold for the whole host. */

@@ -9,6 +9,7 @@ struct plan {
     struct profile profile;
     struct settings settings;
     const char *conversation;
+    const char *root; /* the image that stands in for the system's folders, or NULL */
     struct setting_values bwrap, enter;
     struct setting_values shown; /* the host's folders that appear at their own paths */
 };
@@ -29,6 +30,11 @@ MUST_CHECK bool plan_mounts(struct plan *plan, struct error *err);
 MUST_CHECK bool plan_folders(struct plan *plan, struct error *err);
 /* The part for the built-in model's server. */
 void plan_server(struct plan *plan);
+/* The parts for another agent. The first refuses what may not be shown, and chooses the root. */
+MUST_CHECK bool plan_check_programs(struct plan *plan, struct error *err);
+MUST_CHECK bool plan_programs(struct plan *plan, struct error *err);
+/* Ends both command lines, all but the cell's own command. */
+void plan_start(struct plan *plan);
 /* Shows a file or a folder read-only, at its own path. */
 void plan_show(struct plan *plan, const char *path);
 

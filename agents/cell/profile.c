@@ -20,6 +20,7 @@ static const struct field {
     { "files", "start_in", TEXT, offsetof(struct profile, start_in) },
     { "files", "folders", FLAG, offsetof(struct profile, folders) },
     { "files", "server", FLAG, offsetof(struct profile, server) },
+    { "files", "agent", TEXT, offsetof(struct profile, agent) },
     { "kernel", "filter", TEXT, offsetof(struct profile, filter) },
     { "kernel", "proc", FLAG, offsetof(struct profile, proc) },
     { "kernel", "time_zone", FLAG, offsetof(struct profile, time_zone) },

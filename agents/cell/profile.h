@@ -9,6 +9,7 @@ struct profile {
     struct setting_values environment; /* a name, then its value, and so on */
     struct setting_values limits;      /* likewise */
     const char *start_in, *filter, *temporary_mb;
+    const char *agent; /* the side whose agent settings apply, or NULL */
     bool folders, server, proc, time_zone;
 };
 

@@ -7,6 +7,8 @@ folders = yes
 read = index /index
 write = scratch /scratch
 start_in = /scratch
+# Adds what local.agent_programs, local.agent_root and local.agent_variables name.
+agent = local
 
 [kernel]
 time_zone = yes

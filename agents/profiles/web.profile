@@ -5,6 +5,8 @@ include = common
 [files]
 temporary = /scratch
 start_in = /scratch
+# Adds what web.agent_programs, web.agent_root and web.agent_variables name.
+agent = web
 
 [environment]
 HOME = /scratch
