@@ -94,17 +94,17 @@ static bool resolve_paths(const struct setting *setting, struct setting_values *
 
 /* The launcher alone knows what may be shared, so it is asked, and the old list is put back if it
  * refuses. It refuses every cell meanwhile, so nothing is exposed. */
-static bool store_folders(struct setting_values folders, struct setting_values before,
-                          struct error *err)
+static bool store_folders(const char *key, struct setting_values folders,
+                          struct setting_values before, struct error *err)
 {
     struct cell cell = { "bare", NULL, (const char *[]){ "true", NULL }, -1, -1, -1, -1 };
     struct error refusal;
     pid_t pid = 0;
-    if (!settings_store("local.folders", folders, err))
+    if (!settings_store(key, folders, err))
         return false;
     bool allowed = cell_start(&cell, &pid, &refusal) || refusal.code != ERR_POLICY;
     process_end(&pid);
-    if (!allowed && settings_store("local.folders", before, err))
+    if (!allowed && settings_store(key, before, err))
         *err = refusal;
     return allowed;
 }
@@ -131,8 +131,8 @@ bool configure_set(const char *key, struct setting_values values, struct arena *
     if ((setting->type == SETTING_PATH || setting->type == SETTING_PATHS) &&
         !resolve_paths(setting, &values, arena, err))
         return false;
-    if (strcmp(key, "local.folders") == 0)
-        return store_folders(values, settings_list(&now, key), err);
+    if (setting->type == SETTING_PATHS || strstr(key, ".agent_root") != NULL)
+        return store_folders(key, values, settings_list(&now, key), err);
     return (values.count != 1 || model_allowed(&now, key, values.items[0], arena, err)) &&
            settings_store(key, values, err);
 }
