@@ -1,0 +1,1 @@
+target_sources(airlock PRIVATE install.c known.c)
