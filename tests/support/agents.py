@@ -1,30 +1,88 @@
-"""Small Python programs that take the assistant's place behind a real door."""
+"""The whole round trip, for any agent behind the adapter."""
 
-import textwrap
+import json
+import shlex
 
-PRELUDE = """#!/usr/bin/python3 -IS
-import os, sys, time
-def field(number, payload):
-    size, length = len(payload), b""
-    while size > 127:
-        length, size = length + bytes([size & 127 | 128]), size >> 7
-    return bytes([number << 3 | 2]) + length + bytes([size]) + payload
-def send(number, payload=b""):
-    os.write(3, b"\\0" + field(number, payload))
-def receive():
-    whole = b""
-    while (packet := os.read(3, 70000))[:1] == b"\\1":
-        whole += packet[1:]
-    return whole + packet[1:]
-def say(text):
-    send(1, field(1, text.encode()))
-def done():
-    send(5)
-    time.sleep(600)
-task = receive()
-"""
+from support.servers import call, page, say
+
+SECRET = "OR-55120-88"
 
 
-def stand_in(home, source):
-    """`source` starts with the packed Task in `task`, and has send(), receive(), say(), done()."""
-    home.replace("libexec/airlock/cell/assistant", PRELUDE + textwrap.dedent(source))
+def use_agent(home, command, *folders):
+    for side in ("web", "local"):
+        home.set(f"{side}.agent", shlex.join(map(str, command)))
+        home.set(f"{side}.agent_programs", *folders)
+
+
+def set_context(tokens, *models):
+    for model in models:
+        model.pages["/v1/models"] = page({"data": [{"id": "test", "max_model_len": tokens}]})
+
+
+def tool_names(request):
+    return [tool["function"]["name"] for tool in request.get("tools", [])]
+
+
+def call_ours(name, /, **arguments):
+    """Calls one of Airlock's tools, by whatever name the agent gave it."""
+
+    def step(seen):
+        (full,) = (n for n in tool_names(seen.json) if "airlock" in n and n.endswith(name))
+        return call(full, **arguments)
+
+    return step
+
+
+def last_said(model):
+    return model.completions[-1]["messages"][-1]["content"]
+
+
+def round_trip(home, local_model, web_model, site):
+    (home.folder / "policy.txt").write_text(f"2019 Subaru Outback in Oregon. Policy {SECRET}.\n")
+    site.pages["/offer"] = page("<p>Acme asks $900 a year.</p>")
+    site.pages["/search"] = page({"results": [{"title": "Offer", "url": f"{site.url}/offer"}]})
+    for key, value in {"allow_private": site.address, "search": "searxng"}.items():
+        home.set(f"web.{key}", value)
+    home.set("web.search_url", site.url)
+
+    web_model.script = [
+        call_ours("web_search", query="car insurance"),
+        call_ours("fetch_page", url=f"{site.url}/offer"),
+        say("Acme asks ", "$900."),
+    ]
+    first = home.json("ask", "--web", "What does car insurance cost?")
+    talk = first["conversation"]
+    assert first["reply"] == "Acme asks $900."
+    assert "Acme asks $900 a year." in last_said(web_model)
+
+    home.run("move", talk)
+    local_model.script = [
+        call_ours("search_files", query="Subaru"),
+        call_ours("read_file", path=str(home.folder / "policy.txt")),
+        say(f"Your policy is {SECRET}."),
+    ]
+    second = home.run("ask", "--in", talk, "What do we have now?")
+    assert second.stdout.count(f"Your policy is {SECRET}.") == 1
+    assert (second.stdout + second.stderr).count("Searched your files") == 1
+    assert SECRET in last_said(local_model)
+    assert "Acme asks $900." in json.dumps(local_model.completions[0])
+    assert not any("fetch_page" in name for name in tool_names(local_model.completions[0]))
+
+    local_model.script = [call_ours("list_files"), say("Compare **car insurance** in Oregon")]
+    prose = home.json("draft", "--from", talk, "Find a cheaper one", "--level", "prose")
+    assert prose["text"].lower() == "compare car insurance in oregon"
+
+    picks = {"keywords": ["subaru"], "places": ["Oregon"]}
+    local_model.script = [say("They drive a Subaru."), say(json.dumps(picks))]
+    brief = home.json("draft", "--from", talk, "Find cheaper car insurance")
+    assert {detail["value"] for detail in brief["details"]} == {"subaru", "oregon"}
+    assert local_model.completions[-1]["response_format"]["type"] == "json_schema"
+    assert "They drive a Subaru." in json.dumps(local_model.completions[-1])
+
+    web_model.script = [say("Try Acme.")]
+    sent = home.json("approve", brief["draft"], "--digest", brief["digest"])
+    assert sent["reply"] == "Try Acme." and sent["conversation"] != talk
+    assert brief["text"].strip() in last_said(web_model)
+    assert "What does car insurance cost?" not in json.dumps(web_model.completions[-1])
+    assert SECRET not in web_model.received() + site.received()
+    assert [facts for _, _, facts in home.records("violation")] == []
