@@ -7,13 +7,25 @@ import time
 
 from support.build import ROOT
 from support.home import Home
+from support.servers import ModelServer
 
 EXAMPLE = ROOT / "examples/household"
 
 
 def main(home, url, model):
     listed = re.findall(r"^\d\. (.*(?:\n   .*)*)", (EXAMPLE / "README.md").read_text(), re.M)
-    home.run("init", "--model-url", url, "--model", model, "--shared-model", "--folder", EXAMPLE)
+    unused = ModelServer()  # a server that both sides share has its prompt cache turned off
+    home.run(
+        "init",
+        "--model-url",
+        url,
+        "--model",
+        model,
+        "--web-model-url",
+        unused.url,
+        "--folder",
+        EXAMPLE,
+    )
     home.run("files")
     for question in (" ".join(text.split()) for text in listed):
         start = time.monotonic()

@@ -9,6 +9,7 @@ import sys
 import tempfile
 
 from support.home import Home
+from support.servers import ModelServer
 from support.worker import cases
 
 
@@ -21,7 +22,8 @@ def draft_for(home, job):
 
 
 def main(home, url, model):
-    home.run("init", "--model-url", url, "--model", model, "--shared-model")
+    unused = ModelServer()  # a server that both sides share has its prompt cache turned off
+    home.run("init", "--model-url", url, "--model", model, "--web-model-url", unused.url)
     home.set("airlock.brief_bits", 1000)  # to see also what would be refused
     bits = []
     for job in cases("briefs.jsonl"):
