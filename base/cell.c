@@ -113,8 +113,7 @@ bool cell_reached_limit(int status, struct error *err)
     static const char *const messages[] = {
         "The cell started too many programs, and was ended. Ask for less at a time.",
         "The cell used too much memory, and was ended. Ask for less at a time.",
-        "The cell filled its scratch folder, and was ended; the folder was emptied. Ask for less "
-        "at a time.",
+        "The cell filled its scratch folder, so it was ended and the folder emptied. Ask for less.",
     };
     bool reached = status >= CELL_PROCESSES && status <= CELL_DISK;
     if (reached)
