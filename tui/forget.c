@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "tui/audit/entry.h"
+#include "tui/unsent.h"
 
 const char forget_warning[] =
     "This erases the conversation, its drafts and its working files, and cannot be undone. What "
@@ -39,13 +40,18 @@ static const char *what_is_kept(sqlite3 *log, const char *id, struct arena *aren
                                        copy));
 }
 
+static bool erase_files(const char *id, struct arena *arena, struct error *err)
+{
+    return folder_remove(path_in(PLACE_STATE, arena_printf(arena, "scratch/%s", id)), err) &&
+           (unsent_store(id, slice_of("")) ||
+            fail(err, ERR_FILE, "What you had typed there could not be erased. Check the disk."));
+}
+
 const char *forget(struct client *client, const char *id, struct arena *arena, struct error *err)
 {
     sqlite3 *log = NULL;
     bool ok = client_call(client, REQUEST(FORGET, forget, ID(id)), arena, err) != NULL &&
-              (!id_valid(id) ||
-               folder_remove(path_in(PLACE_STATE, arena_printf(arena, "scratch/%s", id)), err)) &&
-              log_open(&log, client, err);
+              (!id_valid(id) || erase_files(id, arena, err)) && log_open(&log, client, err);
     const char *kept = ok ? what_is_kept(log, id, arena) : NULL;
     sqlite3_close(log);
     return kept;

@@ -5,7 +5,8 @@
 #include "base/clock.h"
 #include "base/settings.h"
 #include "tui/screens/dialog.h"
-#include "tui/screens/unsent.h"
+#include "tui/unsent.h"
+#include "tui/words.h"
 
 const char *chat_id(const struct chat *chat)
 {
@@ -206,7 +207,7 @@ void chat_read_settings(struct chat *chat)
     struct error err;
     buf_free(&chat->folders);
     if (!settings_load(&settings, &chat->arena, &err)) {
-        app_notice(chat->view.app, TROUBLE "%s %s", err.message, err.detail);
+        app_notice(chat->view.app, TROUBLE "%s %s", err.message, words_detail(&err, &chat->arena));
         return;
     }
     struct setting_values folders = settings_list(&settings, "local.folders");

@@ -6,7 +6,6 @@
 #include "tui/plain.h"
 #include "tui/screens/chat.h"
 #include "tui/screens/dialog.h"
-#include "tui/screens/unsent.h"
 #include "tui/words.h"
 
 enum { PAGE_CONVERSATIONS = 100, SEARCH_PAUSE_MS = 150, HEADING_ROWS = 3, TIME_COLUMNS = 17 };
@@ -53,7 +52,6 @@ static bool forget_conversation(struct chat *chat, const Pb__Conversation *conve
         return false;
     if (strcmp(id, chat_id(chat)) == 0)
         chat_new(chat, PB__SIDE__LOCAL);
-    unsent_store(id, slice_of(""));
     const char *kept = forget(app->client, id, &chat->arena, &err);
     if (kept != NULL)
         dialog_tell(app, "Forgotten", kept);

@@ -1,7 +1,7 @@
 /* Text that is typed but not sent. It is kept for each conversation apart, so that it survives a
  * crash and never follows the person to the other side. */
-#ifndef TUI_SCREENS_UNSENT_H
-#define TUI_SCREENS_UNSENT_H
+#ifndef TUI_UNSENT_H
+#define TUI_UNSENT_H
 
 #include "base/arena.h"
 

@@ -1,4 +1,4 @@
-#include "tui/screens/unsent.h"
+#include "tui/unsent.h"
 
 #include <dirent.h>
 #include <errno.h>
