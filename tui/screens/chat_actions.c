@@ -171,10 +171,27 @@ static const struct action *find_command(const struct view *view, const char *na
     return found;
 }
 
+static const char *why_not_offered(const struct view *view, const struct action *action)
+{
+    if (action->offered == is_busy || action->offered == can_retry)
+        return is_busy(view) ? "The answer is still coming." : "No answer is under way or failed.";
+    if (action->offered == can_move && is_local(view))
+        return "This chat is on the local side already.";
+    if ((action->offered == is_local || action->offered == can_draft) && !is_local(view))
+        return "That is for local chats. Ctrl-N starts one.";
+    if (action->offered == is_blank)
+        return is_local(view)
+                   ? "This chat stays local. Ctrl-O asks the web; /web starts a web chat."
+                   : "Ctrl-T moves this chat to local; Ctrl-N starts a new local one.";
+    if (is_busy(view))
+        return "Wait for this answer, or stop it with Ctrl-C.";
+    return action->offered == can_draft ? "Ask Local something first, or press Tab for a web chat."
+                                        : "This chat is still empty. Ask something first.";
+}
+
 static void explain_refusal(struct chat *chat, const struct action *action)
 {
-    app_notice(chat->view.app, WARNING "/%s does not apply just now. Ctrl-P shows what does.",
-               action->command);
+    app_notice(chat->view.app, WARNING "%s", why_not_offered(&chat->view, action));
 }
 
 /* True if the key has an action that is not on offer. */

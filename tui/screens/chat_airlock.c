@@ -153,7 +153,7 @@ void chat_visit_link(struct view *view)
     if (links.count == 0)
         app_notice(view->app, "There are no links in this chat.");
     else if (chosen >= 0)
-        review_text(chat, "a link", links.items[chosen]);
+        review_text(chat, FROM_LINK, links.items[chosen]);
 }
 
 void chat_drafts(struct view *view)
@@ -203,6 +203,6 @@ void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings 
     int chosen = dialog_choose(chat->view.app, question);
     if (chosen == SEND)
         chat_send(chat, text, true);
-    else if (chosen == AIRLOCK && review_text(chat, "what you typed", text))
+    else if (chosen == AIRLOCK && review_text(chat, FROM_TYPING, text))
         editor_set(&chat->prompt, "");
 }

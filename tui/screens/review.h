@@ -5,6 +5,10 @@
 
 #include "tui/screens/view.h"
 
+/* What a draft has for a file's name when its text came from no file. */
+#define FROM_TYPING "what you typed"
+#define FROM_LINK "a link"
+
 struct review {
     struct view view;
     struct arena *arena;

@@ -7,9 +7,21 @@
 
 enum { HEADING_ROWS = 3, FEWEST_ROWS = 3, READING_COLUMNS = 110, TITLE_COLUMNS = 18 };
 
-static const char *author_of(const Pb__Draft *draft)
+/* Where the text came from, but for lines that the person wrote in the airlock. */
+struct origin {
+    const char *author, *part, *of_finding;
+};
+
+static struct origin origin_of(const Pb__Draft *draft)
 {
-    return draft->source[0] != '\0' ? "assistant" : "file";
+    if (draft->source[0] != '\0')
+        return (struct origin){ "assistant", "The assistant's part",
+                                "The assistant added it; you did not type it." };
+    if (strcmp(draft->file, FROM_TYPING) == 0)
+        return (struct origin){ "you", "If copied, this text", "You typed or pasted it." };
+    if (strcmp(draft->file, FROM_LINK) == 0)
+        return (struct origin){ "link", "This text", "It is in the link." };
+    return (struct origin){ "file", "The file's part", "It is in the file." };
 }
 
 static void mark_all(const char *line, const char *part, bool *flags)
@@ -47,7 +59,7 @@ static struct rows text_rows(const Pb__Draft *draft, int width, struct arena *fr
         const char *text = marked(draft, line->text, frame);
         const char *margin = arena_printf(
             frame, "%s%-9s " WARNING "%c" PLAIN "│ ", line->by_person ? BOLD : ON_LOCAL,
-            line->by_person ? "you" : author_of(draft), strchr(text, MARKED[0]) ? '!' : ' ');
+            line->by_person ? "you" : origin_of(draft).author, strchr(text, MARKED[0]) ? '!' : ' ');
         rows_wrap(&rows, frame, (struct margin){ margin, margin }, text, width);
     }
     return rows;
@@ -68,7 +80,7 @@ static struct rows comparison_rows(const Pb__Draft *draft, int width, struct are
              draft->n_removed > 0 ? "Taken out or changed" : "Nothing was taken out.");
     for (size_t i = 0; i < draft->n_removed; i++)
         add_lines(&rows, words_removal(draft->removed[i], frame), width, frame);
-    rows_add(&left, frame, BOLD "What the %s wrote", author_of(draft));
+    rows_add(&left, frame, BOLD "As first written");
     rows_add(&right, frame, BOLD "What would go out");
     add_lines(&left, draft->original, half, frame);
     add_lines(&right, draft->text, half, frame);
@@ -88,7 +100,7 @@ static const char *finding_words(const struct review *review, const Pb__Finding 
                                  struct arena *frame)
 {
     const Pb__Draft *draft = review->draft;
-    const char *who = "The assistant added it; you did not type it.";
+    const char *who = origin_of(draft).of_finding;
     for (size_t i = 0; i < draft->n_lines; i++)
         if (draft->lines[i]->by_person && strstr(draft->lines[i]->text, finding->text) != NULL)
             who = "It is in your own words.";
@@ -98,8 +110,7 @@ static const char *finding_words(const struct review *review, const Pb__Finding 
     return arena_printf(frame,
                         WARNING "%s.\n" PLAIN "%s Sites could link it to your home.\n" BOLD
                                 "r" PLAIN " Remove it    " BOLD "k" PLAIN " Keep it",
-                        inert_line(words_finding(&brief, frame), frame),
-                        draft->source[0] != '\0' ? who : "It is in the file.");
+                        inert_line(words_finding(&brief, frame), frame), who);
 }
 
 /* What the person has to do next. */
@@ -130,10 +141,10 @@ static struct rows room_rows(const Pb__Draft *draft, int width, struct arena *fr
     rows_wrap(
         &rows, frame, NO_MARGIN,
         arena_printf(frame,
-                     "The %s's part could hide up to " BOLD "%s" PLAIN ".\n" DIM
+                     "%s could hide up to " BOLD "%s" PLAIN ".\n" DIM
                      "A card number is 16. This is room, not a sign that anything is hidden.\n"
                      "Take out what the web does not need, and the room shrinks.",
-                     author_of(draft), words_room(draft->bits, frame)),
+                     origin_of(draft).part, words_room(draft->bits, frame)),
         width);
     for (size_t i = 0; i < draft->n_gaps; i++)
         rows_wrap(&rows, frame, NO_MARGIN,

@@ -104,7 +104,7 @@ static bool ask_server(struct app *app, struct server *server, const char *text,
     return false;
 }
 
-static bool use_servers(struct app *app, struct arena *arena, struct error *err)
+static bool ask_servers(struct app *app, struct arena *arena, struct error *err)
 {
     enum { ANOTHER, SAME };
     struct server local = { .side = "local" }, web = { "web", "", "" };
@@ -127,6 +127,22 @@ static bool use_servers(struct app *app, struct arena *arena, struct error *err)
     return configure_models(
         (struct model_choice){ local.url, local.name, web.url, web.name, chosen == SAME }, arena,
         err);
+}
+
+/* A key is stored so that its server can be tried. If none is taken, the old keys come back. */
+static bool use_servers(struct app *app, struct arena *arena, struct error *err)
+{
+    static const char *const names[] = { "local.model_key", "web.model_key" };
+    struct buf old[COUNT(names)] = { 0 };
+    bool have_old =
+        settings_secret(names[0], &old[0], err) && settings_secret(names[1], &old[1], err);
+    bool taken = have_old && ask_servers(app, arena, err);
+    for (size_t i = 0; i < COUNT(names); i++) {
+        if (have_old && !taken)
+            settings_write(app, names[i], buf_text(&old[i]), arena);
+        buf_free(&old[i]);
+    }
+    return taken;
 }
 
 static bool works_well_enough(struct app *app, struct arena *arena)

@@ -92,24 +92,39 @@ static bool allow_host(struct app *app, const char *url, struct arena *arena)
     return shown(app, configure_set("web.allow_private", after, arena, &err), &err);
 }
 
-static bool set_up_search(struct app *app, const char *service, struct arena *arena)
+/* NULL if the person left, or typed nothing. */
+static const char *ask_needed(struct app *app, struct dialog question, struct arena *arena)
 {
-    struct dialog key = { "Brave Search", "Paste your key for the Brave Search API.",
+    const char *answer = dialog_ask(app, question, arena);
+    if (answer == NULL || answer[0] != '\0')
+        return answer;
+    dialog_tell(app, question.title, "Nothing was typed, so nothing was changed.");
+    return NULL;
+}
+
+/* `url` is the address that this service has now, if any. */
+static bool set_up_search(struct app *app, const char *service, const char *url,
+                          struct arena *arena)
+{
+    struct dialog key = { "Brave Search",
+                          "Paste your key for the Brave Search API.\n" DIM
+                          "You get one at brave.com/search/api.",
                           .secret = true };
     struct dialog address = {
-        "SearXNG",
-        .text = "Its address, such as pi.local:8080. The web side will be allowed to reach it."
+        "SearXNG", "Its address, such as pi.local:8080. The web side will be allowed to reach it.",
+        .answer = url
     };
     bool searxng = strcmp(service, "searxng") == 0;
-    const char *url = searxng ? dialog_ask(app, address, arena) : "";
+    if (searxng && (url = ask_needed(app, address, arena)) == NULL)
+        return false;
+    if (searxng && strstr(url, "://") == NULL)
+        url = arena_printf(arena, "http://%s", url);
     if (strcmp(service, "brave") == 0) {
-        const char *secret = dialog_ask(app, key, arena);
+        const char *secret = ask_needed(app, key, arena);
         if (secret == NULL || !settings_write(app, "web.search_key", secret, arena))
             return false;
     }
-    if (url != NULL && searxng && strstr(url, "://") == NULL)
-        url = arena_printf(arena, "http://%s", url);
-    return url != NULL && settings_write(app, "web.search_url", url, arena) &&
+    return settings_write(app, "web.search_url", url, arena) &&
            (!searxng || allow_host(app, url, arena)) &&
            settings_write(app, "web.search", service, arena);
 }
@@ -129,8 +144,11 @@ bool ask_search(struct app *app, struct arena *arena)
     for (size_t i = 0; i < COUNT(services); i++)
         if (strcmp(services[i], settings_text(&settings, "web.search")) == 0)
             which.selected = (int)i;
+    int current = which.selected;
+    const char *url = settings_text(&settings, "web.search_url");
     while ((which.selected = dialog_choose(app, which)) >= 0)
-        if (set_up_search(app, services[which.selected], arena))
+        if (set_up_search(app, services[which.selected], which.selected == current ? url : "",
+                          arena))
             return true;
     return false;
 }

@@ -8,7 +8,7 @@ import threading
 from pathlib import Path
 
 from support.home import wait_for
-from support.servers import DONE, Response, chunk, page, say
+from support.servers import DONE, Response, call, chunk, page, say
 from support.terminal import Terminal
 
 MARKDOWN = """## Two weeks that fit
@@ -211,7 +211,7 @@ def test_the_picker_the_menu_saving_and_help(home, terminal, local_model):
         (home.folder / name).write_text("text")
     home.run("files")
     terminal.press("C-o")
-    terminal.wait_for("/ask does not apply just now")
+    terminal.wait_for("Ask Local something first")
     terminal.press("@")
     terminal.wait_for("budget.txt", "lease.txt")
     terminal.enter("leas")
@@ -219,6 +219,9 @@ def test_the_picker_the_menu_saving_and_help(home, terminal, local_model):
     terminal.enter("ends when?")
     terminal.wait_for("Ctrl-O")
     assert asked(local_model) == f'"{home.folder}/lease.txt" ends when?'
+    for key, why in [("Tab", "This chat stays local"), ("C-t", "on the local side already")]:
+        terminal.press(key)
+        terminal.wait_for(why)
     terminal.press("C-p")
     terminal.wait_for("Menu ─")
     terminal.expect("menu")
@@ -261,3 +264,42 @@ def test_an_idle_chat_does_not_wake(terminal):
 
 def test_without_a_terminal_it_says_what_to_use(home):
     assert "airlock ask" in home.run(status=2).stderr
+
+
+def test_local_waits_for_the_web_side_and_starts_its_answer_again(
+    home, terminal, local_model, web_model
+):
+    go_on = threading.Event()
+    local_model.script = [Response([chunk(content="First try"), threading.Event()]), say("Second.")]
+    web_model.script = [Response([go_on, *say("Web.").parts])]
+    terminal.enter("Hello")
+    terminal.wait_for("Local │ First try")
+    with home.start("ask", "--web", "Hello") as web:
+        try:
+            terminal.wait_for("Waiting for the web side to finish, 0:", without="First try")
+        finally:
+            go_on.set()
+        web.communicate()
+    terminal.wait_for("Local │ Second.", "Ctrl-O", without="First try")
+
+
+def test_a_file_that_the_assistant_made_is_saved(home, terminal, local_model):
+    local_model.script = [call("write_file", path="letter.txt", text="Dear Sir,"), say("Written.")]
+    terminal.enter("Write a letter")
+    terminal.wait_for("Wrote: ", "Written.", "Ctrl-O")
+    terminal.press("C-s")
+    terminal.wait_for("The last answer", "The file letter.txt")
+    terminal.press("Down", "Enter")
+    terminal.wait_for("Saved")
+    assert (home.path / "outbox/letter.txt").read_text() == "Dear Sir,\n"
+
+
+def test_the_forget_command_erases_unsent_text(home, terminal):
+    terminal.enter("Hello")
+    terminal.wait_for("Ctrl-O")
+    terminal.type("my private thought")
+    terminal.press("C-q")
+    terminal.wait_for("ended with 0")
+    (unsent,) = home.state.glob("unsent/*")
+    home.run("forget", unsent.name)
+    assert not unsent.exists()

@@ -112,7 +112,7 @@ def test_long_prose_is_shown_whole_and_must_be_read_to_its_end(home, terminal, l
     plan = "\n\n".join(f"Step {n}: compare **the fares**\u200b of carrier {n}." for n in range(60))
     open_review(terminal, local_model, plan=plan)
     terminal.press("o")
-    terminal.wait_for("invisible characters", "What the assistant wrote", "<U+200B>")
+    terminal.wait_for("invisible characters", "As first written", "<U+200B>")
     terminal.press("Escape")
     shown = {}
     while True:
@@ -205,3 +205,22 @@ def test_a_document_goes_through_the_airlock(home, terminal):
     terminal.wait_for("Saved")
     (saved,) = home.root.rglob("*outbox/*")
     assert "quiet dishwasher" in saved.read_text()
+
+
+def test_text_copied_from_a_local_chat_is_stopped_and_can_take_the_airlock(
+    home, terminal, local_model, web_model
+):
+    copied = "the landlord wants the spare room painted before the lease runs out in the spring"
+    local_model.script = [say(f"In short, {copied}.")]
+    home.run("ask", "--local", "What does the letter say?")
+    terminal.press("Tab")
+    terminal.enter(f"Is it legal if {copied}?")
+    terminal.wait_for("Not sent: this looks private", "local conversation")
+    terminal.press("Down")
+    terminal.wait_for("› Check it in the airlock")
+    terminal.press("Enter")
+    screen = terminal.wait_for("Nothing sent yet", "│ Is it legal if", "e Edit")
+    assert web_model.completions == [] and "file" not in screen
+    send(terminal)
+    terminal.wait_for("Web   │ Done.", without="> Is it legal")
+    assert copied in web_model.received()

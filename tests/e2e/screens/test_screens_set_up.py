@@ -1,6 +1,11 @@
 """The first run."""
 
-from support.servers import call
+import hashlib
+import re
+import time
+
+from support.home import wait_for
+from support.servers import Response, call, page
 from support.terminal import Terminal
 
 
@@ -68,3 +73,81 @@ def test_settings_change_later(home, terminal, site):
     terminal.wait_for("airlock.brief_bits      16")
     for key, value in [("web.search_url", site.url), ("web.allow_private", site.address)]:
         assert home.run("config", "get", key).stdout.strip() == value
+
+
+def test_brave_needs_a_key_and_then_searches(home, terminal, web_model, site):
+    site.pages["/res/v1/web/search"] = page({"web": {"results": []}})
+    home.set("web.search_url", site.url)
+    home.set("web.allow_private", site.address)
+    home.set("web.search", "brave")
+    terminal.enter("/settings")
+    terminal.wait_for("› The model")
+    terminal.press("Down", "Down", "Enter")
+    for prompt, answer in [
+        ("› Brave Search", ""),
+        ("Paste your key", ""),
+        ("Nothing was typed", ""),
+        ("› Brave Search", ""),
+        ("Paste your key", "sesame"),
+    ]:
+        terminal.wait_for(prompt)
+        terminal.enter(answer)
+    terminal.wait_for("Change what?")
+    assert home.run("config", "get", "web.search_url").stdout.strip() == site.url
+    terminal.press("Escape")
+    terminal.wait_for("New chat")
+    web_model.script = [call("web_search", query="heat pumps")]
+    terminal.press("Tab")
+    terminal.enter("Pumps?")
+    terminal.wait_for("Searched the web: heat pumps", "Done.")
+    assert site.seen[0].headers["X-Subscription-Token"] == "sesame"
+    assert b"sesame" not in terminal.output()
+
+
+def test_a_server_that_is_not_taken_leaves_the_old_key(home, terminal, local_model, site):
+    home.run("config", "set", "local.model_key", "-", input="sesame")
+    terminal.enter("/settings")
+    terminal.wait_for("› The model")
+    terminal.press("Enter", "Down")
+    for prompt, answer in [
+        ("› A server that I have", ""),
+        ("must be in your house", site.address),
+        ("The server's key", "other"),
+    ]:
+        terminal.wait_for(prompt)
+        terminal.enter(answer)
+    terminal.wait_for("Which model?")
+    terminal.press("C-q")
+    terminal.wait_for("ended with 0")
+    home.run("ask", "--local", "Hello")
+    assert local_model.seen[-1].headers["Authorization"] == "Bearer sesame"
+
+
+def test_the_download_shows_progress_stops_and_goes_on(new_home, site):
+    model = b"GGUF" + bytes(3_999_996)
+    new_home.replace(
+        "share/airlock/downloads.ini",
+        f"[Tiny]\nuse = model\nurl = /tiny.gguf\nsize = {len(model)}\n"
+        f"sha256 = {hashlib.sha256(model).hexdigest()}\n",
+    )
+    (new_home.root / "llama-server").symlink_to("/bin/true")
+    new_home.env.update(HF_ENDPOINT=site.url, PATH=f"{new_home.root}:/usr/bin:/bin")
+    trickle = [model[:1_990_000], *[lambda: time.sleep(0.1), b"\0"] * 900]
+    site.pages["/tiny.gguf"] = Response(trickle, headers={"Content-Length": str(len(model))})
+    with Terminal(new_home) as terminal:
+        terminal.wait_for("› The built-in model")
+        terminal.press("Enter")
+        terminal.wait_for(f"Tiny: 4 MB from {site.address}", "› Download it")
+        assert site.seen == []
+        terminal.press("Enter")
+        terminal.wait_for("█░", "Tiny: 2 MB of 4 MB", "Esc Stop")
+        terminal.press("Escape")
+        terminal.wait_for("› The built-in model")
+        site.pages["/tiny.gguf"] = lambda seen: page(
+            model[int(re.search(r"\d+", seen.headers["Range"])[0]) :], status=206
+        )
+        terminal.press("Enter")
+        terminal.wait_for("here already", "› Download it")
+        terminal.press("Enter")
+        wait_for(lambda: [*new_home.path.glob("data/*.gguf")], "the whole file")
+    assert next(new_home.path.glob("data/*.gguf")).read_bytes() == model
