@@ -122,13 +122,25 @@ json_t *chat_text(const char *text)
     return envelope(true, message_of(text), NULL);
 }
 
+/* Some servers repeat ids or give none, and Hermes drops a result whose id it has seen. */
+static json_t *unique_id(const char *given)
+{
+    static json_t *used; /* only the thread that holds the request is here */
+    if (used == NULL)
+        used = json_pack("{sb}", "", true);
+    json_t *id = json_object_get(used, given) == NULL
+                     ? json_string(given)
+                     : json_sprintf("own%06zu", json_object_size(used));
+    json_object_set_new(used, json_string_value(id), json_true());
+    return id;
+}
+
 static json_t *write_calls(const Pb__CompletionEnd *end)
 {
-    static unsigned serial; /* only the thread that holds the request is here */
     json_t *calls = json_array();
     for (size_t i = 0; i < end->n_calls; i++) {
         const Pb__ToolCall *call = end->calls[i];
-        json_t *id = call->id[0] ? json_string(call->id) : json_sprintf("call%05u", ++serial);
+        json_t *id = unique_id(call->id);
         json_array_append_new(calls, json_pack("{si so ss s{ss ss}}", "index", (int)i, "id", id,
                                                "type", "function", "function", "name", call->name,
                                                "arguments", call->arguments));

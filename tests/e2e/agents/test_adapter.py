@@ -120,6 +120,13 @@ say(json.dumps([[http(p).status for p in paths], answer["choices"][0], dict(os.e
     assert site.url not in web_model.received() and site.seen == []
 
 
+def test_calls_get_ids_of_their_own_when_a_server_repeats_one(bare_home, web_model):
+    web_model.fallback = call("look")
+    source = "for _ in 'abc': say(complete()['choices'][0]['message']['tool_calls'][0]['id'] + ' ')"
+    ids = reply(bare_home, source).split()
+    assert ids[0] == "call_1" and len(set(ids)) == 3
+
+
 def test_requests_at_once_take_turns_and_one_may_be_dropped(bare_home, web_model):
     web_model.fallback = lambda seen: say(*seen.json["messages"][0]["content"][:3])
     source = """
