@@ -8,7 +8,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 . "$root/scripts/setup.sh"
 cd "$root"
 hermes='hermes-agent[acp,mcp]==0.19.0'
-opencode=opencode-ai@1.19.5
+opencode='opencode-ai@1.19.5'
 agents=$root/build/real-agents
 
 install_packages build test

@@ -2,6 +2,7 @@
  * It parses all that the agent writes, and is trusted no more than the agent is. */
 #include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 #include "agents/inside/adapter/acp.h"
 #include "agents/inside/adapter/endpoint.h"
@@ -79,6 +80,7 @@ int main(int argc, char **argv)
     if (argc == 2 && strcmp(argv[1], MCP_OPTION) == 0)
         return mcp_pass_lines();
     sigaction(SIGPIPE, &(struct sigaction){ .sa_handler = carry_on }, NULL);
+    prctl(PR_SET_DUMPABLE, 0); /* keeps the agent's commands out of our descriptors in /proc */
     struct arena arena = { 0 };
     turn_begin(door_task(&arena));
     const char *request, *before = background(&request, &arena);
