@@ -50,6 +50,9 @@ static bool is_host(struct slice name, char next, bool in_path)
 {
     while (name.len > 0 && in_set(name.ptr[name.len - 1], "._-"))
         next = name.ptr[--name.len];
+    for (size_t i = 0; i + 4 < name.len; i++)
+        if (strncasecmp(name.ptr + i, "www.", 4) == 0)
+            return true;
     const char *dot = memrchr(name.ptr, '.', name.len);
     if (dot == NULL || dot == name.ptr || dot[-1] == '.')
         return false;
@@ -57,9 +60,6 @@ static bool is_host(struct slice name, char next, bool in_path)
     while (ending.len < last.len && !(last.ptr[ending.len] & 0x80) &&
            isalnum(last.ptr[ending.len] & 0x7F))
         ending.len++; /* without a closing quote */
-    for (size_t i = 0; i + 4 < name.len; i++)
-        if (strncasecmp(name.ptr + i, "www.", 4) == 0)
-            return true;
     if (in_path || is_listed(ending, host_endings, COUNT(host_endings)))
         return is_listed(ending, host_endings, COUNT(host_endings));
     if (!is_letter(last.ptr[0])) /* an address has more dots than 3.5/5 has */
