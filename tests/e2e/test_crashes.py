@@ -131,6 +131,8 @@ class Household:
 
 @pytest.mark.timeout(120 + 5 * KILLS)
 def test_any_process_may_be_killed_at_any_point(home, web_model):
+    # The leak checker is a child with its program's name. If it is killed, the program never ends.
+    home.env["ASAN_OPTIONS"] = "detect_leaks=0"
     household = Household(home, web_model)
     home.run("up")
     victims = ALWAYS_THERE * 2 + IN_A_TURN
