@@ -31,9 +31,9 @@ install(CODE "set(template \"${CMAKE_CURRENT_SOURCE_DIR}/airlock.service.in\")" 
   configure_file("${template}" "$ENV{DESTDIR}${unit}" @ONLY NO_SOURCE_PERMISSIONS)
   list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${unit}")]])
 
-install(DIRECTORY apparmor DESTINATION share/airlock OPTIONAL)
+install(DIRECTORY apparmor DESTINATION share/airlock)
 install(DIRECTORY ../docs ../examples DESTINATION share/doc/airlock)
-install(FILES ../README.md DESTINATION share/doc/airlock OPTIONAL)
+install(FILES ../README.md DESTINATION share/doc/airlock)
 install(FILES ../LICENSE DESTINATION share/doc/airlock RENAME copyright)
 install(FILES /usr/share/doc/scowl/copyright # the word tables are made from SCOWL
   DESTINATION share/doc/airlock RENAME copyright-of-word-lists OPTIONAL)
