@@ -92,7 +92,7 @@ void agent_start(struct agent *agent, const char *command)
     setenv("NO_COLOR", "1", 0); /* its complaints are shown as text */
     wordexp_t words;
     if (wordexp(command, &words, WRDE_NOCMD) != 0 || words.we_wordc == 0)
-        turn_fail("the setting %s.agent must be one command with its arguments, with no ; | & < >",
+        turn_fail("the %s side's agent must be one command with its arguments, with no ; | & < >",
                   side_name(turn.task->side));
     int theirs[3];
     struct arena arena = { 0 };
@@ -106,7 +106,7 @@ void agent_start(struct agent *agent, const char *command)
                                agent_environment(&arena));
     if (problem != 0)
         turn_fail("%s could not be started in its cell: %s; it and its interpreter must be under "
-                  "/usr or in %s.agent_programs",
+                  "/usr or in the %s side's agent_programs",
                   words.we_wordv[0], strerror(problem), side_name(turn.task->side));
     for (size_t i = 0; i < COUNT(theirs); i++)
         close(theirs[i]);
@@ -179,8 +179,8 @@ static void exchange(struct agent *agent)
                                  ? xasprintf("ended early, with status %d", end.si_status)
                                  : xasprintf("crashed (%s)", strsignal(end.si_status)));
     if (turn_is_stalled())
-        fail_with_log(agent, xasprintf("was silent for %u seconds (the setting is "
-                                       "agent.wait_seconds)",
+        fail_with_log(agent, xasprintf("was silent for %u seconds (the setting is the "
+                                       "agent's wait_seconds)",
                                        turn.task->agent_wait_seconds));
 }
 

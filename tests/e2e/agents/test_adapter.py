@@ -63,7 +63,7 @@ def test_each_fault_is_a_clear_error_and_the_conversation_is_kept(bare_home):
         ("sleep 600", "silent for 1 seconds"),
         ("sh -c 'while sleep 0.1; do echo Working >&2; done'", "silent for 1 seconds"),
         ("yes", "not the Agent Client Protocol"),
-        ("/opt/missing acp", "web.agent_programs"),
+        ("/opt/missing acp", "web side's agent_programs"),
         ("true | true", "one command"),
         ("""echo '{"jsonrpc":"2.0","id":1,"result":{"protocolVersion":2}}'""", "version 2"),
     ],
