@@ -1,32 +1,29 @@
 /* What the local assistant is asked for. Nothing relies on its doing so. */
+#include <string.h>
+
 #include "airlock/brief.h"
 #include "airlock/release.h"
 
 static const char prose_instructions[] =
     "Write a short research plan for a web assistant that cannot see this conversation or any "
-    "file. "
-    "Say what to find out, and give only the facts that the search needs. Everything you write "
+    "file. Say what to find out, and give only the facts that the search needs. Everything you "
+    "write "
     "becomes public: leave out people's names, addresses, and account, policy, serial and other "
     "identifying numbers. Use plain sentences or a numbered list, 50 words or so, in the language "
-    "of "
-    "the request. Reply with the plan and nothing else.";
+    "of the request. Reply with the plan and nothing else.";
 
 /* A model server may not show the schema to the model, so this says all of it. It gives no sample
  * values, because small models copy them. */
 static const char brief_instructions[] =
     "Extract search terms from the facts above, as JSON. A web assistant will get only these and "
-    "the "
-    "request. They become public: leave out people's names, streets and ID numbers.\n"
+    "the request. They become public: leave out people's names, streets and ID numbers.\n"
+    "keywords: a list of 3 key words copied from the facts above, such as the brand, product, "
+    "condition or problem.\n"
     "task: one of: %s.\n"
-    "Then these lists of strings, each [] unless the facts give it and the search needs it:\n"
-    "error_code: shown by a device, or its model.\n"
-    "quantities: number and unit.\n"
-    "counts: number of adults, children or nights.\n"
-    "money: budget, price or debt, amount, currency code.\n"
-    "dates: YYYY-MM-DD to YYYY-MM-DD.\n"
-    "places: the city or state.\n"
-    "keywords: 3 key words copied from the facts above, such as the brand, product, condition or "
-    "problem. Always give these, first.";
+    "Most requests need only those two. Add one of these lists of strings only if the facts state "
+    "it and the search needs it: places (city or state), error_code (or a model), quantities "
+    "(number and unit), counts (adults, children or nights), money (budget, price or debt, amount, "
+    "currency code), dates (YYYY-MM-DD to YYYY-MM-DD).";
 
 const char *release_instructions(Pb__Level level, struct arena *arena)
 {
@@ -51,8 +48,8 @@ static const char *add_list(const char *schema, Pb__Detail__Kind kind, const cha
     const char *rule =
         pattern == NULL ? "\"maxLength\":40" : arena_printf(arena, "\"pattern\":\"^%s$\"", pattern);
     return arena_printf(arena,
-                        "%s\"%s\":{\"type\":\"array\",\"maxItems\":%zu,"
-                        "\"items\":{\"type\":\"string\",%s}},",
+                        "%s,\"%s\":{\"type\":\"array\",\"maxItems\":%zu,"
+                        "\"items\":{\"type\":\"string\",%s}}",
                         schema, brief_kinds[kind].key, brief_kinds[kind].most, rule);
 }
 
@@ -61,12 +58,11 @@ static const char *add_list(const char *schema, Pb__Detail__Kind kind, const cha
 
 const char *release_brief_schema(struct arena *arena)
 {
-    /* A model writes them in this order, so what matters most comes first. */
+    /* These are optional: a small model fills a list that it must write with nonsense. */
     const struct {
         Pb__Detail__Kind kind;
         const char *pattern;
     } lists[] = {
-        { PB__DETAIL__KIND__KEYWORD, NULL },
         { PB__DETAIL__KIND__PLACE, NULL },
         { PB__DETAIL__KIND__CODE, "[A-Z0-9][A-Z0-9-]{0,11}" },
         { PB__DETAIL__KIND__QUANTITY,
@@ -78,14 +74,15 @@ const char *release_brief_schema(struct arena *arena)
                        joined(brief_currencies, "|", arena), joined(brief_periods, "|", arena)) },
         { PB__DETAIL__KIND__DATES, DAY "( to " DAY ")?" },
     };
-    const char *required = "", *properties = "";
-    for (size_t i = 0; i < COUNT(lists); i++) {
+    const char *properties =
+        arena_printf(arena, "%s,\"task\":{\"type\":\"string\",\"enum\":[\"%s\"]}",
+                     add_list("", PB__DETAIL__KIND__KEYWORD, NULL, arena) + strlen(","),
+                     joined(brief_tasks, "\",\"", arena));
+    for (size_t i = 0; i < COUNT(lists); i++)
         properties = add_list(properties, lists[i].kind, lists[i].pattern, arena);
-        required = arena_printf(arena, "%s\"%s\",", required, brief_kinds[lists[i].kind].key);
-    }
-    return arena_printf(arena,
-                        "{\"type\":\"object\",\"properties\":{%s"
-                        "\"task\":{\"type\":\"string\",\"enum\":[\"%s\"]}},"
-                        "\"required\":[%s\"task\"],\"additionalProperties\":false}",
-                        properties, joined(brief_tasks, "\",\"", arena), required);
+    return arena_printf(
+        arena,
+        "{\"type\":\"object\",\"properties\":{%s},\"required\":[\"keywords\",\"task\"],"
+        "\"additionalProperties\":false}",
+        properties);
 }

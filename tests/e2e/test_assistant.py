@@ -59,10 +59,11 @@ def test_a_call_left_in_the_text_is_run_and_not_shown(home, local_model):
 
 
 def test_a_looping_model_is_made_to_answer_or_fails_clearly(home, local_model):
+    (home.folder / "note.txt").write_text("Hello: the key is under the mat.")
     again = call("list_files")
     local_model.fallback = lambda seen: again if "tools" in seen.json else say("Nothing there.")
     assert home.json("ask", "--local", "Hello")["reply"] == "Nothing there."
-    assert len(local_model.completions) == 5
+    assert len(local_model.completions) == 5 and "under the mat" in last_result(local_model)
     local_model.fallback = again
     assert "no usable answer" in home.run("ask", "--local", "Hello", status=1).stderr
 

@@ -4,12 +4,15 @@
 #include <string.h>
 
 #include "agents/inside/assistant/prompt.h"
+#include "agents/inside/files/file_tools.h"
+#include "base/utf8.h"
 #include "schemas/json_tokens.h"
 
 enum { ROUNDS_MAX = 12, CALLS_PER_ROUND = 6, MISTAKES_MAX = 3, RESULT_BYTES_MAX = 24000 };
 
 /* A server that cannot parse a call leaves it in the text, in this form. */
 static const char call_mark[] = "<tool_call>";
+static const char repeated[] = "You made this call already; its result is above. Use it to answer.";
 
 struct answer {
     struct buf text;
@@ -211,14 +214,37 @@ static bool run_call(struct loop *loop, Pb__ToolCall *wanted, size_t budget)
         buf_printf(&call.result, "Error: the arguments must be a JSON object like %s",
                    tool->parameters);
     else if (tool != NULL)
-        buf_puts(&call.result,
-                 "You made this call already; its result is above. Use it to answer.");
+        buf_puts(&call.result, repeated);
     context_add(&loop->context, PB__CHAT_MESSAGE__ROLE__TOOL,
                 mended(buf_slice(&call.result), loop->arena))
         ->call_id = wanted->id;
     json_decref(call.arguments);
     buf_free(&call.result);
     return usable;
+}
+
+/* A model that is stuck goes on calling for as long as it sees calls. So this turn becomes one
+ * plain message: what its tools found, newest first, and the question. */
+static void ask_without_tools(struct loop *loop)
+{
+    struct context *context = &loop->context;
+    Pb__ChatMessage *question = context->messages[context->question];
+    struct tool_call found = {
+        loop->task, NULL, smaller(context->room, RESULT_BYTES_MAX), loop->arena, { 0 }
+    };
+    if (loop->task->n_folders > 0)
+        files_read_best(&found, question->text);
+    for (; context->count - 1 > context->question; context->count--) {
+        const Pb__ChatMessage *last = context->messages[context->count - 1];
+        if (last->role == PB__CHAT_MESSAGE__ROLE__TOOL && strcmp(last->text, repeated) != 0)
+            buf_printf(&found.result, "\n\n%s", last->text);
+    }
+    question->text = arena_printf(
+        loop->arena, "%s\n\nThat is all that was found. Use it to answer this, in words: %s",
+        mended(utf8_prefix(buf_slice(&found.result), context->room * 3 / 2), loop->arena),
+        question->text);
+    buf_free(&found.result);
+    loop->tools = NULL;
 }
 
 const char *loop_run(struct loop *loop)
@@ -238,11 +264,7 @@ const char *loop_run(struct loop *loop)
         size_t budget = smaller(loop->context.room / answer.call_count + 200, RESULT_BYTES_MAX);
         for (size_t i = 0; i < answer.call_count; i++)
             mistakes += !run_call(loop, answer.calls[i], budget);
-        if (round + 1 == ROUNDS_MAX || mistakes >= MISTAKES_MAX) {
-            Pb__ChatMessage *last = loop->context.messages[loop->context.count - 1];
-            last->text = arena_printf(
-                loop->arena, "%s\n\n[No more tools. Answer now, with what you have.]", last->text);
-            loop->tools = NULL;
-        }
+        if (round + 1 == ROUNDS_MAX || mistakes >= MISTAKES_MAX)
+            ask_without_tools(loop);
     }
 }

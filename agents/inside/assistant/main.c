@@ -39,6 +39,8 @@ static const char *draft(struct loop *loop)
             gather_facts(loop, request);
             question = context_add(&loop->context, PB__CHAT_MESSAGE__ROLE__USER, "");
         }
+        /* Small models pick words from the usual system message too. */
+        loop->context.messages[0]->text = "You pick search terms, and never invent one.";
         loop->tools = NULL;
         loop->schema = task->answer_schema;
     }

@@ -147,3 +147,14 @@ void files_search(struct tool_call *call)
     files_page(call, buf_slice(&lines));
     buf_free(&lines);
 }
+
+void files_read_best(struct tool_call *call, const char *question)
+{
+    struct search search = { question, 1, .loose = true };
+    const Pb__FileHits *hits = index_search(files_index(), &search, call->arena);
+    if (hits->n_hits == 0)
+        return;
+    call->arguments = json_pack("{ss}", "path", hits->hits[0]->path);
+    files_read(call);
+    json_decref(call->arguments);
+}

@@ -13,6 +13,8 @@ void files_search(struct tool_call *call);
 void files_read(struct tool_call *call);
 void files_run(struct tool_call *call);
 void files_write(struct tool_call *call);
+/* Reads the file that best matches a question, if any does, for a model that could not find it. */
+void files_read_best(struct tool_call *call, const char *question);
 
 /* The rest is what they share. */
 NEVER_NULL struct database *files_index(void);
