@@ -260,6 +260,14 @@ static void take_enter(struct chat *chat)
         chat_send(chat, buf_text(&chat->prompt.text), false);
 }
 
+static void clear_prompt(struct chat *chat)
+{
+    buf_truncate(&chat->prompt.killed, 0);
+    buf_append(&chat->prompt.killed, buf_slice(&chat->prompt.text));
+    editor_set(&chat->prompt, "");
+    app_notice(chat->view.app, "Cleared. Ctrl-Y brings it back.");
+}
+
 /* Keys that mean something else when the prompt is empty, or is not. */
 static bool take_prompt_key(struct chat *chat, const struct key *key)
 {
@@ -269,7 +277,7 @@ static bool take_prompt_key(struct chat *chat, const struct key *key)
     if (command > 0 && (key->code == K_ENTER || key->code == K_TAB))
         use_command(chat, command, key->code == K_ENTER);
     else if (key->code == CONTROL('C') && !chat_is_busy(chat) && typed[0] != '\0')
-        editor_set(prompt, "");
+        clear_prompt(chat);
     else if (key->code == CONTROL('C') && !chat_is_busy(chat))
         app_notice(chat->view.app, "To leave Airlock, press Ctrl-Q.");
     else if (key->code == CONTROL('D') && typed[0] == '\0')

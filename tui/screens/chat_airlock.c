@@ -64,7 +64,7 @@ static bool review(struct chat *chat, const Pb__Draft *draft)
     return approval != NULL;
 }
 
-static const Pb__Draft *make_draft(struct chat *chat, Pb__MakeDraft *wanted)
+static Pb__Draft *make_draft(struct chat *chat, Pb__MakeDraft *wanted)
 {
     struct error err;
     Pb__Reply *reply =
@@ -110,13 +110,29 @@ void chat_ask_web_in_prose(struct view *view)
     ask_web((struct chat *)view, PB__LEVEL__PROSE, ((struct chat *)view)->argument);
 }
 
-static bool review_text(struct chat *chat, const char *name, const char *text)
+/* The airlock does not compare with local chats, so it is given what the first check found. */
+static void flag_copies(Pb__Draft *draft, const Pb__Findings *found, struct arena *arena)
+{
+    Pb__Findings all = PB__FINDINGS__INIT;
+    for (size_t i = 0; found != NULL && i < found->n_items; i++)
+        if (found->items[i]->kind == PB__FINDING__KIND__COPIED_FROM_CONVERSATION)
+            ARENA_PUSH(arena, all.items, all.n_items, found->items[i]);
+    for (size_t i = 0; i < draft->n_findings; i++)
+        ARENA_PUSH(arena, all.items, all.n_items, draft->findings[i]);
+    draft->findings = all.items;
+    draft->n_findings = all.n_items;
+}
+
+static bool review_text(struct chat *chat, const char *name, const char *text,
+                        const Pb__Findings *found)
 {
     Pb__MakeDraft wanted = PB__MAKE_DRAFT__INIT;
     wanted.level = PB__LEVEL__PROSE;
     wanted.file = name;
     wanted.text = text;
-    const Pb__Draft *draft = make_draft(chat, &wanted);
+    Pb__Draft *draft = make_draft(chat, &wanted);
+    if (draft != NULL)
+        flag_copies(draft, found, &chat->arena);
     return draft != NULL && review(chat, draft);
 }
 
@@ -129,7 +145,7 @@ void chat_send_file(struct view *view)
     const char *path = dialog_ask_path(view->app, question, &chat->arena);
     const char *text = path != NULL ? input_document(path, &chat->arena, &err) : NULL;
     if (text != NULL)
-        review_text(chat, path, text);
+        review_text(chat, path, text, NULL);
     else if (path != NULL)
         dialog_error(view->app, &err);
 }
@@ -153,7 +169,7 @@ void chat_visit_link(struct view *view)
     if (links.count == 0)
         app_notice(view->app, "There are no links in this chat.");
     else if (chosen >= 0)
-        review_text(chat, FROM_LINK, links.items[chosen]);
+        review_text(chat, FROM_LINK, links.items[chosen], NULL);
 }
 
 void chat_drafts(struct view *view)
@@ -203,6 +219,6 @@ void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings 
     int chosen = dialog_choose(chat->view.app, question);
     if (chosen == SEND)
         chat_send(chat, text, true);
-    else if (chosen == AIRLOCK && review_text(chat, FROM_TYPING, text))
+    else if (chosen == AIRLOCK && review_text(chat, FROM_TYPING, text, findings))
         editor_set(&chat->prompt, "");
 }

@@ -62,11 +62,23 @@ static const char *busy_line(const struct chat *chat, struct arena *frame)
                         waiting_line(chat->view.app, words, chat->turn_since_ms));
 }
 
+static bool just_wrote_a_file(const struct transcript *transcript)
+{
+    const Pb__Message *last =
+        transcript->count > 1 ? transcript->entries[transcript->count - 2].message : NULL;
+    for (size_t i = 0; last != NULL && i < last->n_activity; i++)
+        if (last->activity[i]->kind == PB__ACTIVITY__KIND__WROTE_FILE)
+            return true;
+    return false;
+}
+
 static const char *status_line(const struct chat *chat, struct arena *frame)
 {
     const Pb__Conversation *conversation = chat->transcript.conversation;
     if (chat_is_busy(chat))
         return busy_line(chat, frame);
+    if (just_wrote_a_file(&chat->transcript))
+        return BOLD "Ctrl-S" PLAIN " saves the file that it wrote, so that you can open it.";
     if (chat->side != PB__SIDE__WEB || !conversation_is_linked(conversation))
         return "";
     return conversation->failure != NULL && chat->transcript.count <= 2

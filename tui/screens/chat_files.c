@@ -17,6 +17,18 @@ static const char *file_row(const char *untrusted_path, struct arena *arena)
         inert_line(arena_text(arena, (struct slice){ path, (size_t)(name - path) }), arena));
 }
 
+/* "money/budget.xlsx", which the assistant finds; or all of the path if another ends so too. */
+static const char *short_path(const Pb__FileHits *files, size_t chosen)
+{
+    const char *path = files->hits[chosen]->path, *tail = path + strlen(path);
+    for (int slashes = 0; tail > path && slashes < 2;)
+        slashes += *--tail == '/';
+    for (size_t i = 0; i < files->n_hits; i++)
+        if (i != chosen && slice_ends(slice_of(files->hits[i]->path), tail))
+            return path;
+    return tail > path ? tail + 1 : path;
+}
+
 void chat_pick_file(struct view *view)
 {
     struct chat *chat = (struct chat *)view;
@@ -37,7 +49,7 @@ void chat_pick_file(struct view *view)
                   chosen < 0 || files == NULL
                       ? "@"
                       : arena_printf(&chat->arena, "\"%s\" ",
-                                     plain_line(files->hits[chosen]->path, &chat->arena)));
+                                     plain_line(short_path(files, (size_t)chosen), &chat->arena)));
 }
 
 static void tell_saved(struct chat *chat, const struct saved *saved)

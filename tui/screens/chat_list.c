@@ -86,6 +86,14 @@ static void add_item(struct list *list, Pb__Conversation *item)
     list->items[at] = item;
 }
 
+static bool is_listed(const struct list *list, const char *id)
+{
+    for (size_t i = 0; id[0] != '\0' && i < list->count; i++)
+        if (strcmp(list->items[i]->id, id) == 0)
+            return true;
+    return false;
+}
+
 static void fetch_page(struct list *list)
 {
     Pb__Reply *reply = app_call(list->view.app, REQUEST(LIST, list, &list->next), &list->arena);
@@ -94,7 +102,7 @@ static void fetch_page(struct list *list)
         Pb__Conversation *item = reply->conversations->items[i];
         list->next.before_updated = item->updated;
         list->next.before_id = item->id;
-        if (item->moved_into[0] == '\0') /* else it is all in the other one */
+        if (!is_listed(list, item->moved_into)) /* else it is all in that newer one */
             add_item(list, item);
     }
 }

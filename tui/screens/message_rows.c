@@ -23,12 +23,19 @@ static const char *one_line(const Pb__Message *message, const char *untrusted_te
     return message->side == PB__SIDE__WEB ? seen : inert_line(seen, arena);
 }
 
+static bool names_a_file(const Pb__Activity *activity)
+{
+    return activity->kind == PB__ACTIVITY__KIND__OPENED_FILE ||
+           activity->kind == PB__ACTIVITY__KIND__WROTE_FILE ||
+           (activity->kind == PB__ACTIVITY__KIND__COULD_NOT_READ && activity->subject[0] == '/');
+}
+
 static void add_activity(struct rows *rows, const Pb__Message *message, int width,
                          struct arena *arena)
 {
     for (size_t i = 0; i < message->n_activity; i++) {
         Pb__Activity *activity = codec_copy(message->activity[i], arena);
-        if (activity->kind == PB__ACTIVITY__KIND__OPENED_FILE)
+        if (names_a_file(activity))
             activity->subject = basename(activity->subject);
         const char *words = one_line(message, words_activity(activity, arena), arena);
         rows_wrap(rows, arena, (struct margin){ DIM "      · ", DIM "      · " },
@@ -68,22 +75,31 @@ static void add_failure(struct rows *rows, const Pb__Message *live, const Pb__Fa
                   arena_printf(arena, DIM "%s", one_line(live, failure->detail, arena)), width);
 }
 
-static void add_move(struct rows *rows, int64_t time, int width, struct arena *arena)
+static void add_border(struct rows *rows, const char *words, int width, struct arena *arena)
 {
-    const char *words =
-        arena_printf(arena, "══ Moved to local, %s. The web sees nothing below here. ",
-                     slice_trim(slice_of(words_time(time, arena))).ptr);
     rows_wrap(rows, arena, NO_MARGIN,
-              arena_printf(arena, ON_LOCAL "%s%s", words,
+              arena_printf(arena, "%s%s", words,
                            text_repeat("═", width - text_width(slice_of(words)), arena)),
               width);
     rows_add(rows, arena, "%s", "");
 }
 
-struct rows message_rows(const struct transcript *transcript, const Pb__Message *message, int width,
+static const char *move_words(int64_t time, struct arena *arena)
+{
+    return arena_printf(arena, ON_LOCAL "══ Moved to local, %s. The web sees nothing below here. ",
+                        slice_trim(slice_of(words_time(time, arena))).ptr);
+}
+
+struct rows message_rows(const struct transcript *transcript, size_t index, int width,
                          struct arena *arena)
 {
+    const Pb__Message *message = transcript->entries[index].message;
+    const Pb__Message *before = index > 0 ? transcript->entries[index - 1].message : NULL;
     struct rows rows = { 0 };
+    if (message->side == PB__SIDE__WEB && before != NULL &&
+        (before->side == PB__SIDE__LOCAL || before->moved_at != 0))
+        add_border(&rows, ON_WEB "══ Brought back from a web chat, which saw nothing above. ",
+                   width, arena);
     add_activity(&rows, message, width, arena);
     if (message->role == PB__MESSAGE__ROLE__USER)
         rows_wrap(&rows, arena, (struct margin){ BOLD "You     ", INDENT }, message->text, width);
@@ -94,6 +110,6 @@ struct rows message_rows(const struct transcript *transcript, const Pb__Message 
     else if (transcript->conversation->failure != NULL)
         add_failure(&rows, message, transcript->conversation->failure, width, arena);
     if (message->moved_at != 0)
-        add_move(&rows, message->moved_at, width, arena);
+        add_border(&rows, move_words(message->moved_at, arena), width, arena);
     return rows;
 }

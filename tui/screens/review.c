@@ -199,7 +199,8 @@ static bool take_key(struct view *view, const struct key *key)
                      (key->in_burst && key->code < ' ' && key->code != K_ESCAPE);
     review->hint = NULL;
     if (is_typing && !is_choice(view, key)) {
-        review->hint = key->code == K_ENTER ? "Enter never sends." : "That key did nothing.";
+        review->hint =
+            key->code == K_ENTER ? "Enter never sends." : "That key did nothing. Wait a second.";
         review->confirming = false;
         pause_for(review, AFTER_STRAY_MS);
         return true;

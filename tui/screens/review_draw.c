@@ -5,7 +5,13 @@
 #include "tui/screens/review.h"
 #include "tui/words.h"
 
-enum { HEADING_ROWS = 3, FEWEST_ROWS = 3, READING_COLUMNS = 110, TITLE_COLUMNS = 18 };
+enum {
+    HEADING_ROWS = 3,
+    FEWEST_ROWS = 3,
+    USUAL_ROWS = 14,
+    READING_COLUMNS = 110,
+    TITLE_COLUMNS = 18
+};
 
 /* Where the text came from, but for lines that the person wrote in the airlock. */
 struct origin {
@@ -118,8 +124,11 @@ static const char *next_step(const struct review *review, const char **title, st
 {
     int count;
     const Pb__Finding *finding = review_open_finding(review, &count);
-    *title = "Your choice";
-    if (review->draft->state != PB__DRAFT__STATE__PENDING)
+    bool pending = review->draft->state == PB__DRAFT__STATE__PENDING;
+    *title = pending ? "Your choice" : "What became of it";
+    if (review->comparing)
+        return "Press " BOLD "o" PLAIN " to go back to the message.";
+    if (!pending)
         return arena_printf(frame, "This draft is %s.", words_draft_state(review->draft->state));
     if (review->confirming)
         return WARNING "Send this to the web, for good? " BOLD "y" PLAIN
@@ -152,10 +161,9 @@ static struct rows room_rows(const Pb__Draft *draft, int width, struct arena *fr
     return rows;
 }
 
-static void draw_message(struct review *review, struct area area, struct arena *frame)
+static void draw_message(struct review *review, struct rows rows, struct area area,
+                         struct arena *frame)
 {
-    struct rows rows =
-        (review->comparing ? comparison_rows : text_rows)(review->draft, area.width, frame);
     review->page = area.height - 1;
     review->last_top = larger(0, (int)rows.count - area.height);
     review->top = smaller(review->top, review->last_top);
@@ -179,8 +187,10 @@ void review_draw(struct view *view, struct area area)
     const char *title;
     struct rows step = { 0 }, room = room_rows(draft, width, frame);
     rows_wrap(&step, frame, NO_MARGIN, next_step(review, &title, frame), width);
-    int height =
-        larger(FEWEST_ROWS, area.height - HEADING_ROWS - (int)(step.count + room.count) - 2);
+    struct rows message = (review->comparing ? comparison_rows : text_rows)(draft, width, frame);
+    int spare = area.height - HEADING_ROWS - (int)(step.count + room.count) - 2;
+    /* In a tall window the question stays near the message. */
+    int height = larger(FEWEST_ROWS, smaller(spare, larger(USUAL_ROWS, (int)message.count + 1)));
     int step_y = HEADING_ROWS + height, room_y = step_y + 1 + (int)step.count;
 
     draw_bar(0, WARNING,
@@ -190,7 +200,7 @@ void review_draw(struct view *view, struct area area)
         1, 1, width,
         arena_printf(frame, "From \"%s\". Treat it all as public. It cannot be taken back.",
                      shortened(review->source_title, larger(TITLE_COLUMNS, width - 58), frame)));
-    draw_message(review, (struct area){ HEADING_ROWS, 1, height, width }, frame);
+    draw_message(review, message, (struct area){ HEADING_ROWS, 1, height, width }, frame);
     step.count = 0; /* drawing the message may have shown its end */
     rows_wrap(&step, frame, NO_MARGIN, next_step(review, &title, frame), width);
     draw_rule(step_y, WARNING, title, review->hint ? review->hint : "");

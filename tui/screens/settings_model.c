@@ -37,8 +37,8 @@ static bool use_builtin(struct app *app, const char *file, struct arena *arena, 
                                .choices = CHOICES("Download it", "Go back") };
     if (plan.step_count > 0 && dialog_choose(app, question) != 0)
         return fail(err, ERR_CANCELLED, "Stopped.");
-    return waiting_work(app, "Getting the model; if you stop, it goes on from there", install,
-                        &plan, arena, err) != NULL;
+    return waiting_work(app, "Getting the model (you can stop, and go on later)", install, &plan,
+                        arena, err) != NULL;
 }
 
 struct server {
@@ -84,7 +84,9 @@ static const char *pick_model(struct app *app, const char *names, const char *us
 static bool ask_server(struct app *app, struct server *server, const char *text,
                        struct arena *arena)
 {
-    struct dialog address = { "The server's address", .text = text };
+    struct dialog address = {
+        arena_printf(arena, "The address of the %s side's server", server->side), .text = text
+    };
     struct dialog key = { "The server's key", "Most servers at home have none: just press Enter.",
                           .secret = true };
     while ((address.answer = dialog_ask(app, address, arena)) != NULL) {
@@ -110,9 +112,9 @@ static bool ask_servers(struct app *app, struct arena *arena, struct error *err)
     struct server local = { .side = "local" }, web = { "web", "", "" };
     struct dialog which = {
         "A model for the web side",
-        "The web side needs a model too. If both sides use one server, its cache lets them "
-        "signal to each other, round the airlock.",
-        .choices = CHOICES("Another server (safer)", "The same server, all the same")
+        "The web side needs a model too. If both sides use one server, Local could use it to "
+        "pass hints to Web without going through the airlock.",
+        .choices = CHOICES("Another server (safer)", "The same server (less safe)")
     };
     int chosen = ask_server(app, &local,
                             "It will see your files, so it must be in your house.\n" DIM
@@ -149,6 +151,7 @@ static bool works_well_enough(struct app *app, struct arena *arena)
 {
     struct dialog question = { "The model", health_words(app, HEALTH_MODELS, arena),
                                .choices = CHOICES("Use this model", "Choose another") };
+    question.selected = question.text == NULL || question.text[0] == TROUBLE[0];
     return dialog_choose(app, question) == 0;
 }
 

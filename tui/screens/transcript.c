@@ -111,7 +111,7 @@ static struct rows rows_of(struct transcript *transcript, size_t index)
     if (entry->width != transcript->area.width) {
         arena_free(&entry->arena);
         entry->width = transcript->area.width;
-        entry->rows = message_rows(transcript, entry->message, entry->width, &entry->arena);
+        entry->rows = message_rows(transcript, index, entry->width, &entry->arena);
     }
     return entry->rows;
 }

@@ -38,7 +38,7 @@ void transcript_draw(struct transcript *transcript, struct area area);
 
 /* In message_rows.c. */
 const char *side_style(Pb__Side side);
-struct rows message_rows(const struct transcript *transcript, const Pb__Message *message, int width,
+struct rows message_rows(const struct transcript *transcript, size_t index, int width,
                          struct arena *arena);
 
 #endif

@@ -118,6 +118,10 @@ def test_editing_pasting_history_and_an_outside_editor(home, local_model):
         assert asked(local_model) == "one\n2 三\nthree\nfour\nfive"
         terminal.press("Up")
         terminal.wait_for("> one")
+        terminal.press("C-c")
+        terminal.wait_for("Ctrl-Y brings it back", without="> one")
+        terminal.press("C-y")
+        terminal.wait_for("> one")
         terminal.press("C-c", "C-d")
         terminal.wait_for("ended with 0, tty restored")
 
@@ -185,6 +189,19 @@ def test_the_list_searches_renames_and_forgets(home, terminal, local_model):
     assert [c for _, c, _ in home.records("forget")] == [cold]
 
 
+def test_a_moved_chat_is_listed_again_once_its_copy_is_forgotten(home, terminal):
+    web = home.json("ask", "--web", "Fares")["conversation"]
+    local = home.json("ask", "--local", "Holiday")["conversation"]
+    home.run("move", web, "--into", local)
+    terminal.press("C-l")
+    terminal.wait_for("Holiday", without="Fares")
+    home.run("forget", local)
+    terminal.press("Escape")
+    terminal.wait_for("New chat")
+    terminal.press("C-l")
+    terminal.wait_for("Fares", without="Holiday")
+
+
 def test_a_long_conversation_scrolls_to_both_ends(home, terminal):
     talk = home.json("ask", "--local", "First")["conversation"]
     with home.database() as db:
@@ -218,7 +235,7 @@ def test_the_picker_the_menu_saving_and_help(home, terminal, local_model):
     terminal.wait_for("To LOCAL", without="Your files")
     terminal.enter("ends when?")
     terminal.wait_for("Ctrl-O")
-    assert asked(local_model) == f'"{home.folder}/lease.txt" ends when?'
+    assert asked(local_model) == '"Documents/lease.txt" ends when?'
     for key, why in [("Tab", "This chat stays local"), ("C-t", "on the local side already")]:
         terminal.press(key)
         terminal.wait_for(why)
@@ -235,6 +252,20 @@ def test_the_picker_the_menu_saving_and_help(home, terminal, local_model):
     terminal.enter("/svae")
     terminal.wait_for("no such command")
     assert len(local_model.completions) == 1
+
+
+def test_the_picker_tells_apart_files_whose_paths_end_alike(home, terminal, local_model):
+    for year in ("earlier", "later"):
+        (home.folder / year / "tax").mkdir(parents=True)
+        (home.folder / year / "tax/form.txt").write_text("text")
+    home.run("files")
+    terminal.enter("/file later")
+    terminal.wait_for("› form.txt")
+    terminal.press("Enter")
+    terminal.wait_for("To LOCAL", without="Your files")
+    terminal.press("Enter")
+    terminal.wait_for("Done.")
+    assert asked(local_model) == f'"{home.folder}/later/tax/form.txt"'
 
 
 def test_no_colour_and_the_c_locale(home, terminal, local_model):
@@ -286,7 +317,7 @@ def test_local_waits_for_the_web_side_and_starts_its_answer_again(
 def test_a_file_that_the_assistant_made_is_saved(home, terminal, local_model):
     local_model.script = [call("write_file", path="letter.txt", text="Dear Sir,"), say("Written.")]
     terminal.enter("Write a letter")
-    terminal.wait_for("Wrote: ", "Written.", "Ctrl-O")
+    terminal.wait_for("Wrote: letter.txt", "Ctrl-S saves the file")
     terminal.press("C-s")
     terminal.wait_for("The last answer", "The file letter.txt")
     terminal.press("Down", "Enter")

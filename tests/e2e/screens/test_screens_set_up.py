@@ -123,6 +123,20 @@ def test_a_server_that_is_not_taken_leaves_the_old_key(home, terminal, local_mod
     assert local_model.seen[-1].headers["Authorization"] == "Bearer sesame"
 
 
+def test_a_model_that_fails_its_test_is_not_the_ready_choice(new_home, local_model):
+    local_model.fallback = page({"error": {"message": "No such model"}}, status=404)
+    with Terminal(new_home) as terminal:
+        terminal.wait_for("Step 1 of 5")
+        terminal.press("Down", "Enter")
+        terminal.wait_for("must be in your house")
+        terminal.enter(local_model.address)
+        terminal.wait_for("The server's key")
+        terminal.press("Enter")
+        terminal.wait_for("› Another server")
+        terminal.press("Down", "Enter")
+        terminal.wait_for("Something needs fixing", "› Choose another")
+
+
 def test_the_download_shows_progress_stops_and_goes_on(new_home, site):
     model = b"GGUF" + bytes(3_999_996)
     new_home.replace(

@@ -55,6 +55,7 @@ def test_from_the_web_to_local_and_back_through_the_airlock(
     terminal.wait_for("To WEB")
     terminal.press("C-t")
     terminal.wait_for("LOCAL: sees", "What does car insurance cost?", "Try Bolt.")
+    terminal.wait_for("══ Brought back from a web chat")
     terminal.enter("/sent")
     terminal.wait_for("WHAT LEFT THIS HOUSE")
 
