@@ -60,6 +60,9 @@ static bool is_host(struct slice name, char next, bool in_path)
     while (ending.len < last.len && !(last.ptr[ending.len] & 0x80) &&
            isalnum(last.ptr[ending.len] & 0x7F))
         ending.len++; /* without a closing quote */
+    if (ending.len + 1 < last.len && last.ptr[ending.len] == '_' &&
+        is_letter(last.ptr[ending.len + 1]))
+        return false; /* a setting, such as web.turn_seconds */
     if (in_path || is_listed(ending, host_endings, COUNT(host_endings)))
         return is_listed(ending, host_endings, COUNT(host_endings));
     if (!is_letter(last.ptr[0])) /* an address has more dots than 3.5/5 has */

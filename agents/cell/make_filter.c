@@ -26,8 +26,8 @@ static char ordinary[] =
     /* files */
     "open openat openat2 creat stat lstat fstat newfstatat statx access faccessat "
     "faccessat2 readlink readlinkat getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir "
-    "unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat mknod mknodat chmod "
-    "fchmod fchmodat chown fchown lchown fchownat umask utime utimes utimensat truncate ftruncate "
+    "unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat mknod mknodat "
+    "umask truncate ftruncate "
     "fsync fdatasync getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr "
     /* memory */
     "brk mmap munmap mremap mprotect madvise msync mlock munlock memfd_create membarrier "
@@ -47,6 +47,10 @@ static char ordinary[] =
     /* sockets that the cell could make, or was given */
     "bind listen accept accept4 connect shutdown getsockname getpeername getsockopt setsockopt "
     "sendto sendmsg sendmmsg recvfrom recvmsg recvmmsg";
+
+/* Landlock does not govern these, so a cell that is handed one of the host's files gets none. */
+static char for_own_files[] =
+    "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat";
 
 /* A model server sizes itself to the machine. */
 static char for_servers[] = "sysinfo sched_setaffinity getcpu statfs fstatfs prctl";
@@ -121,8 +125,10 @@ static bool allow_plain_clone(scmp_filter_ctx filter)
 int main(int argc, char **argv)
 {
     bool server = argc == 2 && strcmp(argv[1], "server") == 0;
+    bool handed = argc == 2 && strcmp(argv[1], "handed") == 0;
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
     bool ok = filter != NULL && allow_named(filter, ordinary) &&
+              (handed || allow_named(filter, for_own_files)) &&
               (!server || allow_named(filter, for_servers)) && allow_sockets(filter, server) &&
               allow_plain_clone(filter) &&
               when_argument_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(ioctl), 1, ioctls, COUNT(ioctls)) &&

@@ -4,8 +4,8 @@ import math
 import random
 import time
 
-from support.agents import stand_in
 from support.bench import scripted_home
+from support.stand_in import stand_in
 
 SLOT, SLOTS = 0.04, 400
 

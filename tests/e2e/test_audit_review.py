@@ -10,10 +10,10 @@ from html.parser import HTMLParser
 from urllib.parse import quote
 
 import pytest
-from support.agents import stand_in
 from support.forgery import Log, new_record
 from support.history import CARD, draft_of, open_stored_home
 from support.servers import say
+from support.stand_in import stand_in
 from support.verify_export import verify
 
 

@@ -1,7 +1,7 @@
 """A cell that takes too much is ended, the person is told, and the router keeps serving."""
 
 import pytest
-from support.agents import stand_in
+from support.stand_in import stand_in
 
 HOGS = {
     "too many programs": """

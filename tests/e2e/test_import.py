@@ -51,3 +51,17 @@ def test_a_cut_file_keeps_what_was_whole_and_other_files_are_refused(home):
         ("/dev/null", "not a file"),
     ]:
         assert words in home.run("import", path, status=1).stderr
+
+
+def test_the_importer_cannot_change_the_file_that_it_is_handed(home):
+    export = home.root / "export.json"
+    export.write_text("[]")
+    export.chmod(0o600)
+    home.replace(
+        "libexec/airlock/cell/importer", "#!/usr/bin/python3\nimport os\nos.fchmod(0, 0o666)"
+    )
+    home.run("import", export, status=1)
+    assert export.stat().st_mode & 0o777 == 0o600
+    home.replace("share/airlock/profiles/bare.profile", "include = common\n")
+    home.run("import", export, status=1)
+    assert export.stat().st_mode & 0o777 == 0o666

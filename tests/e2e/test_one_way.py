@@ -3,9 +3,9 @@
 import threading
 
 import pytest
-from support.agents import stand_in
 from support.home import wait_for
 from support.servers import Response, page
+from support.stand_in import stand_in
 
 # On the web side it reports every byte that came through its door, and what it can see around it.
 AGENT = """

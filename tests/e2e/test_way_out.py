@@ -6,8 +6,8 @@ import re
 import subprocess
 
 import pytest
-from support.agents import stand_in
 from support.servers import page, say
+from support.stand_in import stand_in
 
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 ESCAPES = "a\x1b]52;c;eA==\x07 b\x1b[2J c\x9b31m d\u202ee f\rg h\x08\x7f\u2066 end"
@@ -86,7 +86,7 @@ def test_local_links_are_dead_and_web_links_are_not(home, local_model, web_model
 def test_ordinary_text_is_left_alone(home, local_model):
     text = (
         "See Budget.xlsx and /home/a.b/notes.md, e.g. row 3.5/5 at 10:30. Is it in a.pdf?\n"
-        "■ Note: $8,888\n|---|---|\n### Costs\nXXL @ 5%\n| 100 | 100 |\n$1,000,000.00\n“Budget.xlsx” at 9 a.m.\n"
+        "■ Note: $8,888\n|---|---|\n### Costs\nXXL @ 5%\n| 100 | 100 |\n$1,000,000.00\n“Budget.xlsx” at 9 a.m. web.turn_seconds\n"
     )
     assert answer(home, local_model, *text)[0].stdout == text
 

@@ -1,0 +1,30 @@
+"""Small Python programs that take the assistant's place behind a real door."""
+
+import textwrap
+
+PRELUDE = """#!/usr/bin/python3 -IS
+import os, sys, time
+def field(number, payload):
+    size, length = len(payload), b""
+    while size > 127:
+        length, size = length + bytes([size & 127 | 128]), size >> 7
+    return bytes([number << 3 | 2]) + length + bytes([size]) + payload
+def send(number, payload=b""):
+    os.write(3, b"\\0" + field(number, payload))
+def receive():
+    whole = b""
+    while (packet := os.read(3, 70000))[:1] == b"\\1":
+        whole += packet[1:]
+    return whole + packet[1:]
+def say(text):
+    send(1, field(1, text.encode()))
+def done():
+    send(5)
+    time.sleep(600)
+task = receive()
+"""
+
+
+def stand_in(home, source):
+    """`source` starts with the packed Task in `task`, and has send(), receive(), say(), done()."""
+    home.replace("libexec/airlock/cell/assistant", PRELUDE + textwrap.dedent(source))
