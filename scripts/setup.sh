@@ -10,7 +10,7 @@ say() {
 # wanted_packages NEED...: the packages for "build", "test", or both.
 wanted_packages() {
     for need in "$@"; do
-        sed -n "s/^$need //p" "$root"/scripts/packages*.txt
+        sed -n "s/^$need //p" "$root/scripts/packages.txt"
     done | sort -u
 }
 
@@ -104,12 +104,11 @@ build() {
 install_test_tools() {
     venv=$root/build/venv
     mkdir -p "$root/build"
-    cat "$root"/tests/requirements*.txt >"$root/build/wanted.txt"
-    cmp -s "$root/build/wanted.txt" "$venv/requirements.txt" && return 0
+    cmp -s "$root/tests/requirements.txt" "$venv/requirements.txt" && return 0
     say "Installing the Python packages in tests/requirements.txt into build/venv."
     python=/usr/bin/python3
     [ -x $python ] || python=python3
     [ -x "$venv/bin/pip" ] || $python -m venv "$venv"
-    "$venv/bin/pip" install -q -r "$root/build/wanted.txt" >&2
-    cp "$root/build/wanted.txt" "$venv/requirements.txt"
+    "$venv/bin/pip" install -q -r "$root/tests/requirements.txt" >&2
+    cp "$root/tests/requirements.txt" "$venv/requirements.txt"
 }
