@@ -207,7 +207,9 @@ void chat_read_settings(struct chat *chat)
     struct error err;
     buf_free(&chat->folders);
     if (!settings_load(&settings, &chat->arena, &err)) {
-        app_notice(chat->view.app, TROUBLE "%s %s", err.message, words_detail(&err, &chat->arena));
+        dialog_tell(chat->view.app, "Settings",
+                    arena_printf(&chat->arena, TROUBLE "%s\n" PLAIN "%s", err.message,
+                                 words_detail(&err, &chat->arena)));
         return;
     }
     struct setting_values folders = settings_list(&settings, "local.folders");

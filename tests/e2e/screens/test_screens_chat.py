@@ -293,6 +293,15 @@ def test_an_idle_chat_does_not_wake(terminal):
     terminal.wait_until(has_not_woken, "the program to sleep")
 
 
+def test_a_mistake_in_the_settings_is_shown_whole_and_as_text(home):
+    home.settings.write_bytes(b"[local]\nno\xfe\x1b]0;x\x07_such_key = 1\n")
+    with Terminal(home) as terminal:
+        terminal.wait_for("has a mistake", "_such_key")
+        assert b"\x1b]" not in terminal.output()
+        terminal.press("Enter")
+        terminal.wait_for("New chat")
+
+
 def test_without_a_terminal_it_says_what_to_use(home):
     assert "airlock ask" in home.run(status=2).stderr
 
