@@ -83,6 +83,6 @@ bool input_passphrase(const char *prompt, char out[static PASSPHRASE_MAX], struc
         explicit_bzero(typed, strlen(typed));
     }
     out[strcspn(out, "\r\n")] = '\0';
-    return strlen(out) < PASSPHRASE_MAX - 1 ||
+    return strlen(out) <= 1000 ||
            fail(err, ERR_LIMIT, "That passphrase is too long. Use at most 1,000 bytes.");
 }

@@ -1,4 +1,4 @@
-"""A million records: cd tests && AIRLOCK_TEST_BUILD=../build python -m bench.bench_audit
+"""A million records: ./run bench audit
 
 Of each hundred records, one is a draft, one its approval, nine are typed messages, and the rest
 are searches and fetches. Times are the least CPU time of several runs.

@@ -1,6 +1,6 @@
 """What the brokers cost, beside the curl program making the same requests to the same servers.
 
-After ./run build: AIRLOCK_TEST_BUILD=build PYTHONPATH=tests build/venv/bin/python THIS-FILE
+./run bench brokers
 """
 
 import resource

@@ -1,7 +1,7 @@
 """Prints the bits that each hiding scheme gets past each defence, and fails if the airlock lets
 form through, or more than it charged. After ./run build:
 
-AIRLOCK_TEST_BUILD=build PYTHONPATH=tests build/venv/bin/python tests/bench/bench_hiding.py
+./run bench hiding
 """
 
 import sys

@@ -1,6 +1,6 @@
 """Imports a large ChatGPT export, and prints each process's peak memory.
 
-From tests/: AIRLOCK_TEST_BUILD=../build python -m bench.bench_import [MEGABYTES]
+./run bench import [MEGABYTES]
 The baseline is Python's json.load() on the same file, which only parses it.
 """
 

@@ -1,6 +1,6 @@
 """The index against ripgrep and find, on 1,000 and 10,000 documents.
 
-Run `./run build`, then: build/venv/bin/python tests/bench/bench_index.py
+./run bench index
 """
 
 import itertools

@@ -1,8 +1,7 @@
 """Prints the time of normalizing and metering 64 KiB, against `uconv -x nfkc | cmark-gfm`, and
-how time grows on hostile input. It needs the packages icu-devtools and cmark-gfm.
-After ./run build:
+how time grows on hostile input.
 
-AIRLOCK_TEST_BUILD=build PYTHONPATH=tests build/venv/bin/python tests/bench/bench_normalize.py
+./run bench normalize
 """
 
 import random

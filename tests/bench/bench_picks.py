@@ -1,6 +1,6 @@
 """What a real model picks for the ten jobs, each given as a local conversation.
 
-AIRLOCK_TEST_BUILD=build PYTHONPATH=tests build/venv/bin/python tests/bench/bench_picks.py URL NAME
+./run bench picks URL NAME
 """
 
 import json

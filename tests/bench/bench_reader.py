@@ -1,6 +1,6 @@
 """The reader's CPU time on each format, at two sizes. After `./run build`:
 
-AIRLOCK_TEST_BUILD=build PYTHONPATH=tests build/venv/bin/python tests/bench/bench_reader.py
+./run bench reader
 """
 
 import os

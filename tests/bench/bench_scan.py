@@ -1,6 +1,6 @@
 """What a brief and a plan cost, how often the scan is wrong, and how its time grows.
 
-AIRLOCK_TEST_BUILD=build PYTHONPATH=tests build/venv/bin/python tests/bench/bench_scan.py
+./run bench scan
 """
 
 import json

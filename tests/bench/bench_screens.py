@@ -1,6 +1,6 @@
 """CPU time of the screens, in a large home against a small one.
 
-PYTHONPATH=tests AIRLOCK_TEST_BUILD=build build/venv/bin/python tests/bench/bench_screens.py
+./run bench screens
 """
 
 import tempfile
