@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 
-from support.bench import pss_kib, scripted_home
+from support.bench import scripted_home
 from support.servers import DONE, Response, chunk
 
 
@@ -32,7 +32,7 @@ def footprint(home):
         int(open(f"/proc/{p}/status").read().split("RssAnon:")[1].split()[0]) for p in pids
     )
     descriptors = sum(len(os.listdir(f"/proc/{pid}/fd")) for pid in pids)
-    return f"{len(pids)} processes, {descriptors} descriptors, {anonymous} KiB of heap, {pss_kib(pids)} KiB PSS"
+    return f"{len(pids)} processes, {descriptors} descriptors, {anonymous} KiB of heap"
 
 
 def in_a_row(home, models, turns):

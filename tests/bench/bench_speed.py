@@ -1,4 +1,4 @@
-"""Airlock's own cost, each figure beside a baseline from the same run. docs/benchmarks.md says how."""
+"""Airlock's own cost, each figure beside a baseline from the same run."""
 
 import os
 import random

@@ -86,7 +86,8 @@ def test_local_links_are_dead_and_web_links_are_not(home, local_model, web_model
 def test_ordinary_text_is_left_alone(home, local_model):
     text = (
         "See Budget.xlsx and /home/a.b/notes.md, e.g. row 3.5/5 at 10:30. Is it in a.pdf?\n"
-        "■ Note: $8,888\n|---|---|\n### Costs\nXXL @ 5%\n| 100 | 100 |\n$1,000,000.00\n“Budget.xlsx” at 9 a.m. web.turn_seconds\n"
+        "■ Note: $8,888\n|---|---|\n### Costs\nXXL @ 5%\n"
+        "| 100 | 100 |\n$1,000,000.00\n“Budget.xlsx” at 9 a.m. web.turn_seconds\n"
     )
     assert answer(home, local_model, *text)[0].stdout == text
 

@@ -42,7 +42,5 @@ def pss_kib(pids):
 
 def report(work, ours, baseline, unit, target):
     verdict = "met" if ours / baseline <= target else "MISSED"
-    print(
-        f"{work:<44} {ours:9.2f} {baseline:9.2f} {unit:<3} {ours / baseline:6.2f} {target:6} {verdict}",
-        flush=True,
-    )
+    figures = f"{ours:9.2f} {baseline:9.2f} {unit:<3} {ours / baseline:6.2f} {target:6}"
+    print(f"{work:<44} {figures} {verdict}", flush=True)
