@@ -126,10 +126,10 @@ void *codec_new(const ProtobufCMessageDescriptor *type, struct arena *arena)
     return message;
 }
 
-const char *codec_enum_name(const ProtobufCEnumDescriptor *type, int value, char space,
+const char *codec_enum_name(const ProtobufCEnumDescriptor *type, int64_t value, char space,
                             struct arena *arena)
 {
-    const ProtobufCEnumValue *known = protobuf_c_enum_descriptor_get_value(type, value);
+    const ProtobufCEnumValue *known = protobuf_c_enum_descriptor_get_value(type, (int)value);
     char *name = arena_strdup(arena, known ? known->name : "unknown");
     for (char *letter = name; *letter != '\0'; letter++)
         *letter = *letter == '_' ? space : (char)tolower((unsigned char)*letter);

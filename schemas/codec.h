@@ -23,8 +23,8 @@ NEVER_NULL void *codec_copy(const void *message, struct arena *arena);
 
 NEVER_NULL void *codec_new(const ProtobufCMessageDescriptor *type, struct arena *arena);
 /* The value's name in lower case, with `space` in place of each underscore. */
-NEVER_NULL const char *codec_enum_name(const ProtobufCEnumDescriptor *type, int value, char space,
-                                       struct arena *arena);
+NEVER_NULL const char *codec_enum_name(const ProtobufCEnumDescriptor *type, int64_t value,
+                                       char space, struct arena *arena);
 
 /* Fills the `body` of a message, which is a oneof in every envelope. */
 #define SET_BODY(message, which, field, value)                                                     \

@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-static json_t *name_of(const ProtobufCEnumDescriptor *type, int value)
+static json_t *name_of(const ProtobufCEnumDescriptor *type, int64_t value)
 {
     struct arena arena = { 0 };
     json_t *name = json_string(codec_enum_name(type, value, '_', &arena));

@@ -14,13 +14,15 @@ static bool connect_router(struct warden *warden, struct error *err)
     Pb__Launch *launch =
         channel_receive(LAUNCH_FD, &pb__launch__descriptor, KIB, &warden->arena, err);
     close(LAUNCH_FD);
-    if ((warden->launch = launch) == NULL)
+    if (launch == NULL)
         return false;
     warden->side = launch->kind == PB__LAUNCH__KIND__WEB_AGENT ? PB__SIDE__WEB : PB__SIDE__LOCAL;
     bool ok = (launch->secret_key.len == KEY_BYTES ||
                fail(err, ERR_SERVICE, "A warden was started without a key.")) &&
               link_open(&warden->router, launch->secret_key.data, err);
     sodium_memzero(launch->secret_key.data, launch->secret_key.len);
+    warden->kind = launch->kind;
+    warden->conversation = launch->conversation;
     return ok && warden_tell(warden, HELLO, hello, EMPTY, err);
 }
 
@@ -75,8 +77,8 @@ int main(void)
     if (!process_init(&err) || !connect_router(&warden, &err))
         return error_report(&err);
     bool ok = settings_load(&warden.settings, &warden.arena, &why) &&
-              (warden.launch->kind == PB__LAUNCH__KIND__WORKER ? run_worker(&warden, &why)
-                                                               : run_agent(&warden, &why));
+              (warden.kind == PB__LAUNCH__KIND__WORKER ? run_worker(&warden, &why)
+                                                       : run_agent(&warden, &why));
     if (!ok && !report(&warden, &why, &err))
         return error_report(&err);
     for (;

@@ -37,7 +37,7 @@ static bool name_door(int fd, struct error *err)
 static const char *agent_command(const struct warden *warden)
 {
     const char *key = warden->side == PB__SIDE__WEB ? "web.agent" : "local.agent";
-    bool bare = warden->launch->kind == PB__LAUNCH__KIND__BARE_AGENT;
+    bool bare = warden->kind == PB__LAUNCH__KIND__BARE_AGENT;
     return bare ? "" : settings_text(&warden->settings, key);
 }
 
@@ -46,10 +46,10 @@ static bool start_cell(struct warden *warden, struct error *err)
     int ends[2];
     if (!channel_pair(ends, err))
         return false;
-    bool bare = warden->launch->kind == PB__LAUNCH__KIND__BARE_AGENT;
+    bool bare = warden->kind == PB__LAUNCH__KIND__BARE_AGENT;
     const char *program = agent_command(warden)[0] ? "/airlock/adapter" : "/airlock/assistant";
     struct cell cell = { .profile = bare ? "bare" : side_name(warden->side),
-                         .conversation = warden->launch->conversation,
+                         .conversation = warden->conversation,
                          .argv = (const char *[]){ program, NULL },
                          .in = -1,
                          .out = -1,
@@ -63,7 +63,7 @@ static bool start_cell(struct warden *warden, struct error *err)
 
 bool task_prepare(struct warden *warden, struct error *err)
 {
-    Pb__Launch__Kind kind = warden->launch->kind;
+    Pb__Launch__Kind kind = warden->kind;
     return start_broker("airlock-model-broker", side_name(warden->side), &warden->model, err) &&
            (kind != PB__LAUNCH__KIND__WEB_AGENT ||
             start_broker("airlock-web-broker", NULL, &warden->web, err)) &&
@@ -113,9 +113,9 @@ bool task_hand_over(struct warden *warden, Pb__Task *task, struct error *err)
     task->today = arena_strdup(&warden->arena, today);
     task->agent_command = agent_command(warden);
     task->agent_wait_seconds = (uint32_t)settings_number(&warden->settings, "agent.wait_seconds");
-    if (warden->launch->kind == PB__LAUNCH__KIND__LOCAL_AGENT)
+    if (warden->kind == PB__LAUNCH__KIND__LOCAL_AGENT)
         add_folders(warden, task);
-    if (warden->launch->kind == PB__LAUNCH__KIND__WEB_AGENT)
+    if (warden->kind == PB__LAUNCH__KIND__WEB_AGENT)
         task->search_service = settings_text(&warden->settings, "web.search");
     Pb__ToAgent message = PB__TO_AGENT__INIT;
     SET_BODY(message, PB__TO_AGENT__BODY_TASK, task, task);

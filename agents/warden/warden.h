@@ -9,7 +9,8 @@
 
 struct warden {
     struct arena arena;
-    const Pb__Launch *launch;
+    Pb__Launch__Kind kind;
+    const char *conversation;
     Pb__Side side;
     struct settings settings;
     struct link router;

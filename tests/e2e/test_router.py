@@ -230,7 +230,8 @@ def test_the_router_is_confined(rig):
     tasks = os.listdir(f"/proc/{rig.router.pid}/task")
     statuses = [open(f"/proc/{rig.router.pid}/task/{task}/status").read() for task in tasks]
     assert len(tasks) > 1 and all("Seccomp:\t2" in status for status in statuses)
-    rig.home.settings.rename(rig.home.folder / "elsewhere")
+    (rig.home.folder / "elsewhere").write_text(rig.home.settings.read_text())
+    rig.home.settings.unlink()
     rig.home.settings.symlink_to(rig.home.folder / "elsewhere")
     assert "Permission denied" in rig.person.call(status={}).failure.detail
     rig.home.run("config", "get", "local.model")  # the same file, for a process with no Landlock

@@ -21,3 +21,4 @@ file(GLOB importer RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/agents/i
 get_target_property(importer_libraries importer LINK_LIBRARIES)
 fuzzer(import SOURCES ${importer} LIBRARIES ${importer_libraries})
 target_compile_definitions(fuzz_import PRIVATE main=importer_main)
+target_compile_options(fuzz_import PRIVATE -Wno-missing-prototypes) # main() has none

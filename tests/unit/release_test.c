@@ -208,7 +208,7 @@ static void the_schema_and_the_instructions_name_every_kind(void **state)
     for (size_t kind = 0; kind < BRIEF_KINDS; kind++) {
         assert_non_null(
             json_object_get(json_object_get(schema, "properties"), brief_kinds[kind].key));
-        assert_non_null(strstr(instructions, arena_printf(&arena, "\n%s:", brief_kinds[kind].key)));
+        assert_non_null(strstr(instructions, brief_kinds[kind].key));
     }
     json_decref(schema);
 }

@@ -39,15 +39,16 @@ def without_landlock(home, missing):
     run_under(home, "/usr/bin/python3", "-ISc", WITHOUT_CALL, call)
 
 
-def without_file(name, emptied=False):
+def without_files(*names, emptied=False):
     def change(home, missing):
-        path = home.own_prefix() / "share/airlock/profiles" / name
-        if missing:
-            path.rename(f"{path}.away")
-            if emptied:
-                path.touch()
-        else:
-            path.with_name(f"{name}.away").replace(path)
+        for name in names:
+            path = home.own_prefix() / "share/airlock/profiles" / name
+            if missing:
+                path.rename(f"{path}.away")
+                if emptied:
+                    path.touch()
+            else:
+                path.with_name(f"{name}.away").replace(path)
 
     return change
 
@@ -56,9 +57,9 @@ WALLS = {
     "bubblewrap": (without_bubblewrap, "Install the package bubblewrap"),
     "user namespaces": (without_namespaces, "user.max_user_namespaces"),
     "Landlock": (without_landlock, "lsm= boot option"),
-    "the filter": (without_file("cell.bpf"), "Install Airlock again"),
-    "a whole filter": (without_file("cell.bpf", emptied=True), "CONFIG_SECCOMP"),
-    "a profile": (without_file("common.profile"), "Install Airlock again"),
+    "the filter": (without_files("cell.bpf", "handed.bpf"), "Install Airlock again"),
+    "a whole filter": (without_files("cell.bpf", "handed.bpf", emptied=True), "CONFIG_SECCOMP"),
+    "a profile": (without_files("common.profile"), "Install Airlock again"),
 }
 
 
