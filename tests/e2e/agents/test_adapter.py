@@ -8,6 +8,7 @@ import pytest
 from support.agents import last_said, round_trip
 from support.home import wait_for
 from support.servers import DONE, Response, call, chunk, page, say
+from support.terminal import Terminal
 
 TOO_LONG = page({"error": {"message": "over the maximum context length"}}, status=400)
 
@@ -32,6 +33,17 @@ def test_text_and_activity_stream_and_a_cancel_spoils_nothing(sdk_home, local_mo
     wait_for(lambda: sdk_home.json("status")["jobs"] == 0)
     assert sdk_home.json("ask", "--in", talk, "Go on")["reply"] == "Done."
     assert all(part in last_said(local_model) for part in ("Work it out", "So far", "Go on"))
+
+
+def test_the_screen_shows_text_activity_and_a_cancel(sdk_home, local_model):
+    rest = Response([chunk(content="So far "), threading.Event()])
+    local_model.script = [call("shell", command="echo 42"), rest]
+    with Terminal(sdk_home) as terminal:
+        terminal.wait_for("New chat")
+        terminal.enter("Work it out")
+        terminal.wait_for("Ran: echo 42", "Local │ So far")
+        terminal.press("C-c")
+        terminal.wait_for("cut short", "Ctrl-R tries again")
 
 
 FAULTS = {
