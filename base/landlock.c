@@ -12,9 +12,6 @@
 /* Rights that came after the oldest headers that we build with. */
 #define FS_REFER (1ULL << 13)
 #define FS_TRUNCATE (1ULL << 14)
-#define NET_BIND (1ULL << 0)
-#define NET_CONNECT (1ULL << 1)
-#define RULE_NET_PORT 2
 #define FS_READ (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR)
 #define FS_OF_FILES                                                                                \
     (LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_READ_FILE |   \
@@ -75,26 +72,6 @@ bool landlock_enter(const struct grant *grants, size_t count, struct error *err)
                     "Airlock could not limit its access to files, so nothing was run. Check the "
                     "permissions of this path.",
                     subject);
-    if (ruleset >= 0)
-        close(ruleset);
-    return ok;
-}
-
-bool landlock_keep_port(uint16_t port, struct error *err)
-{
-    if (abi_version() < 4)
-        return true;
-    const uint64_t handled[] = { 0, NET_BIND | NET_CONNECT }, rule[] = { NET_CONNECT, port };
-    int ruleset = (int)syscall(SYS_landlock_create_ruleset, handled, sizeof handled, 0);
-    bool ok = ruleset >= 0 &&
-              syscall(SYS_landlock_add_rule, ruleset, RULE_NET_PORT, rule, 0) == 0 &&
-              syscall(SYS_landlock_restrict_self, ruleset, 0) == 0;
-    /* A kernel built without TCP has no port to give up. */
-    ok = ok || errno == EAFNOSUPPORT ||
-         fail_errno(err, ERR_WALL,
-                    "Airlock could not limit its access to the network, so nothing was run. Try "
-                    "again.",
-                    "landlock");
     if (ruleset >= 0)
         close(ruleset);
     return ok;

@@ -2,8 +2,6 @@
 #ifndef BASE_LANDLOCK_H
 #define BASE_LANDLOCK_H
 
-#include <stdint.h>
-
 #include "base/error.h"
 
 enum grant_kind {
@@ -21,8 +19,5 @@ struct grant {
 
 /* Binds the calling thread and what it starts later, so call it before any library makes one. */
 MUST_CHECK bool landlock_enter(const struct grant *grants, size_t count, struct error *err);
-/* After landlock_enter(): gives up TCP, but for connecting to one port. Linux before 6.7 has no
- * such rule, and there this does nothing. */
-MUST_CHECK bool landlock_keep_port(uint16_t port, struct error *err);
 
 #endif

@@ -1,6 +1,6 @@
 need(libcurl libseccomp jansson)
 
-add_library(broker STATIC address.c confine.c http.c target.c)
+add_library(broker STATIC address.c confine.c dialer.c http.c target.c)
 target_link_libraries(broker PUBLIC codec syscalls PkgConfig::libcurl PkgConfig::libseccomp)
 
 add_library(model_stream STATIC model/stream.c)

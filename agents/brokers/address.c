@@ -118,6 +118,17 @@ bool address_from_socket(struct address *out, const struct sockaddr *socket_addr
     return family == AF_INET || family == AF_INET6;
 }
 
+socklen_t address_to_socket(struct address address, uint16_t port, struct sockaddr_storage *out)
+{
+    struct sockaddr_in v4 = { .sin_family = AF_INET, .sin_port = htons(port) };
+    struct sockaddr_in6 v6 = { .sin6_family = AF_INET6, .sin6_port = htons(port) };
+    memcpy(&v4.sin_addr, address.bytes + V4_AT, sizeof v4.sin_addr);
+    memcpy(&v6.sin6_addr, address.bytes, sizeof v6.sin6_addr);
+    socklen_t size = is_v4(address) ? sizeof v4 : sizeof v6;
+    memcpy(out, is_v4(address) ? (void *)&v4 : (void *)&v6, size);
+    return size;
+}
+
 void address_print(struct address address, struct buf *out)
 {
     char text[INET6_ADDRSTRLEN];

@@ -30,6 +30,8 @@ enum reach address_reach(struct address address, struct networks networks);
 bool address_equal(struct address a, struct address b);
 MUST_CHECK bool address_parse(struct address *out, const char *text);
 MUST_CHECK bool address_from_socket(struct address *out, const struct sockaddr *socket_address);
+/* Gives the size of what it wrote. */
+socklen_t address_to_socket(struct address address, uint16_t port, struct sockaddr_storage *out);
 /* Appends the form that a URL uses. */
 void address_print(struct address address, struct buf *out);
 

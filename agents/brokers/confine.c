@@ -25,10 +25,9 @@ static const char needed_calls[] =
     "newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 uname sysinfo "
     "prlimit64 getuid geteuid getgid getegid rt_sigaction clone clone3";
 
-#define UNIX (1 << SOCKETS_UNIX)
-#define ONE_PORT (1 << SOCKETS_ONE_PORT)
+#define NONE (1 << SOCKETS_NONE)
 #define INTERNET (1 << SOCKETS_INTERNET)
-#define ALL (UNIX | ONE_PORT | INTERNET)
+#define ALL (NONE | INTERNET)
 #define ALWAYS { 0, SCMP_CMP_GE, 0, 0 }
 #define HAS_BITS(argument, bits) { argument, SCMP_CMP_MASKED_EQ, bits, bits }
 
@@ -38,24 +37,20 @@ static const struct {
     int kinds, call;
     struct scmp_arg_cmp when;
 } refused[] = {
-    { UNIX,                SCMP_SYS(socket),         { 0, SCMP_CMP_NE, AF_UNIX, 0 } },
-    { ONE_PORT | INTERNET, SCMP_SYS(socket),         { 0, SCMP_CMP_GT, AF_INET6, 0 } },
-    { ONE_PORT | INTERNET, SCMP_SYS(socket),         { 0, SCMP_CMP_MASKED_EQ, 7, 0 } },
-    { ONE_PORT | INTERNET, SCMP_SYS(socket),         HAS_BITS(0, 1) },
-    { ONE_PORT | INTERNET, SCMP_SYS(socket),         HAS_BITS(0, 4) },
-    { ONE_PORT,            SCMP_SYS(socket),         HAS_BITS(1, 2) },
-    { ALL,                 SCMP_SYS(socket),         HAS_BITS(1, SOCK_RAW) },
-    { ALL,                 SCMP_SYS(socket),         HAS_BITS(1, 4) },
-    { ALL,                 SCMP_SYS(socket),         HAS_BITS(1, 8) },
-    { ALL,                 SCMP_SYS(socket),         { 2, SCMP_CMP_GT, IPPROTO_UDP, 0 } },
-    { ALL,                 SCMP_SYS(socketpair),     HAS_BITS(1, 2) }, /* could send to a path */
-    { ONE_PORT,            SCMP_SYS(sendto),         HAS_BITS(3, MSG_FASTOPEN) }, /* connects */
-    { ONE_PORT,            SCMP_SYS(sendmsg),        HAS_BITS(2, MSG_FASTOPEN) },
-    { ONE_PORT,            SCMP_SYS(sendmmsg),       ALWAYS },
-    { ALL,                 SCMP_SYS(listen),         ALWAYS },
-    { ALL,                 SCMP_SYS(io_uring_setup), ALWAYS },
-    { ALL,                 SCMP_SYS(truncate),       ALWAYS }, /* older Landlock allows it */
-    { ALL,                 SCMP_SYS(keyctl),         ALWAYS },
+    { INTERNET, SCMP_SYS(socket),     { 0, SCMP_CMP_GT, AF_INET6, 0 } },
+    { INTERNET, SCMP_SYS(socket),     { 0, SCMP_CMP_MASKED_EQ, 7, 0 } },
+    { INTERNET, SCMP_SYS(socket),     HAS_BITS(0, 1) },
+    { INTERNET, SCMP_SYS(socket),     HAS_BITS(0, 4) },
+    { INTERNET, SCMP_SYS(socket),     HAS_BITS(1, SOCK_RAW) },
+    { INTERNET, SCMP_SYS(socket),     HAS_BITS(1, 4) },
+    { INTERNET, SCMP_SYS(socket),     HAS_BITS(1, 8) },
+    { INTERNET, SCMP_SYS(socket),     { 2, SCMP_CMP_GT, IPPROTO_UDP, 0 } },
+    { ALL,      SCMP_SYS(socketpair), HAS_BITS(1, 2) }, /* could send to a path */
+    { NONE,     SCMP_SYS(socket),     ALWAYS },
+    { NONE,     SCMP_SYS(bind),       ALWAYS },
+    { NONE,     SCMP_SYS(sendto),     HAS_BITS(3, MSG_FASTOPEN) }, /* connects */
+    { NONE,     SCMP_SYS(sendmsg),    HAS_BITS(2, MSG_FASTOPEN) },
+    { NONE,     SCMP_SYS(sendmmsg),   ALWAYS },
 };
 /* clang-format on */
 
@@ -67,6 +62,9 @@ static bool limit_calls(enum sockets sockets, struct error *err)
         if (refused[i].kinds & 1 << sockets)
             ok = seccomp_rule_add_array(filter, SCMP_ACT_ERRNO(EACCES), refused[i].call, 1,
                                         &refused[i].when) == 0;
+    /* libcurl 7.88 connects even a socket that is connected, so the call seems to work. */
+    if (ok && sockets == SOCKETS_NONE)
+        ok = seccomp_rule_add(filter, SCMP_ACT_ERRNO(0), SCMP_SYS(connect), 0) == 0;
     ok = ok && seccomp_load(filter) == 0;
     seccomp_release(filter);
     return ok || fail(err, ERR_WALL,
@@ -87,9 +85,8 @@ static bool limit_files(struct error *err)
     return landlock_enter(grants, count, err);
 }
 
-bool broker_confine(enum sockets sockets, uint16_t port, struct error *err)
+bool broker_confine(enum sockets sockets, struct error *err)
 {
     prctl(PR_SET_DUMPABLE, 0); /* a crash reporter may ignore the limit on core files */
-    return limit_files(err) && (sockets != SOCKETS_ONE_PORT || landlock_keep_port(port, err)) &&
-           limit_calls(sockets, err) && syscalls_keep(needed_calls, err);
+    return limit_files(err) && limit_calls(sockets, err) && syscalls_keep(needed_calls, err);
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "agents/brokers/dialer.h"
 #include "base/clock.h"
 #include "base/settings.h"
 #include "base/utf8.h"
@@ -39,12 +40,23 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
     (void)purpose;
     const struct target *target = context;
     struct address address;
+    if (to->family == AF_UNIX)
+        return dialer_connect(0);
     if (!address_from_socket(&address, &to->addr))
         return CURL_SOCKET_BAD;
     for (size_t i = 0; i < target->address_count; i++)
         if (address_equal(address, target->addresses[i]))
-            return socket(to->family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+            return dialer_started() ? dialer_connect(i)
+                                    : socket(to->family, SOCK_STREAM | SOCK_CLOEXEC, 0);
     return CURL_SOCKET_BAD;
+}
+
+static int socket_state(void *context, curl_socket_t fd, curlsocktype purpose)
+{
+    (void)context;
+    (void)fd;
+    (void)purpose;
+    return dialer_started() ? CURL_SOCKOPT_ALREADY_CONNECTED : CURL_SOCKOPT_OK;
 }
 
 static bool is_word(struct slice text, const char *word)
@@ -106,9 +118,7 @@ static bool pin(struct transfer *transfer, struct arena *arena)
     list_add(&transfer->addresses, entry.ptr);
     buf_free(&entry);
     return !curl_easy_setopt(transfer->curl, CURLOPT_CONNECT_TO, transfer->route) &&
-           !curl_easy_setopt(transfer->curl, CURLOPT_RESOLVE, transfer->addresses) &&
-           !curl_easy_setopt(transfer->curl, CURLOPT_OPENSOCKETFUNCTION, open_socket) &&
-           !curl_easy_setopt(transfer->curl, CURLOPT_OPENSOCKETDATA, target);
+           !curl_easy_setopt(transfer->curl, CURLOPT_RESOLVE, transfer->addresses);
 }
 
 static bool configure(struct transfer *transfer, struct arena *arena)
@@ -133,10 +143,13 @@ static bool configure(struct transfer *transfer, struct arena *arena)
     if (getenv("SSL_CERT_DIR") != NULL)
         curl_easy_setopt(curl, CURLOPT_CAPATH, getenv("SSL_CERT_DIR"));
     if (curl_easy_setopt(curl, CURLOPT_URL, request->url) ||
-        curl_easy_setopt(curl, CURLOPT_PROXY, ""))
+        curl_easy_setopt(curl, CURLOPT_PROXY, "") ||
+        curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket) ||
+        curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, request->target) ||
+        curl_easy_setopt(curl, CURLOPT_SOCKOPTFUNCTION, socket_state))
         return false;
-    if (request->unix_socket != NULL)
-        return !curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, request->unix_socket);
+    if (request->unix_socket)
+        return !curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, "/dialer");
     return pin(transfer, arena);
 }
 

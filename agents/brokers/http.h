@@ -25,7 +25,7 @@ struct http_reply {
 
 struct http_request {
     const struct target *target;
-    const char *unix_socket; /* if set, used in place of the target's addresses */
+    bool unix_socket; /* the dialer's, in place of the target's addresses */
     const char *url;
     const char *headers[3]; /* NULL ones are passed over */
     const char *post;       /* NULL for a GET */

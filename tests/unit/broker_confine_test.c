@@ -5,11 +5,11 @@
 #include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #include "agents/brokers/confine.h"
+#include "agents/brokers/dialer.h"
 #include "base/files.h"
 #include "base/process.h"
 
@@ -72,8 +72,7 @@ static int what_works(int sockets)
 {
     pid_t child = fork();
     struct error err;
-    if (child == 0 && sockets != UNCONFINED &&
-        !broker_confine((enum sockets)sockets, ntohs(model.sin_port), &err))
+    if (child == 0 && sockets != UNCONFINED && !broker_confine((enum sockets)sockets, &err))
         _exit(NO_WALL);
     if (child == 0)
         _exit(probe());
@@ -84,26 +83,39 @@ static void each_broker_keeps_only_what_it_needs(void **state)
 {
     (void)state;
     assert_int_equal(what_works(UNCONFINED), ALL);
-    assert_int_equal(what_works(SOCKETS_UNIX), UNIX_SOCKET);
+    assert_int_equal(what_works(SOCKETS_NONE), 0);
     assert_int_equal(what_works(SOCKETS_INTERNET), MODEL_PORT | OTHER_PORT | UDP);
-    assert_int_equal(what_works(SOCKETS_ONE_PORT) & ~OTHER_PORT, MODEL_PORT);
 }
 
-static void a_model_broker_keeps_one_port(void **state)
+static bool dials_only_the_model(void)
+{
+    struct target target = { .port = ntohs(model.sin_port), .address_count = 1 };
+    struct sockaddr_in peer = { 0 };
+    struct error err;
+    if (!address_parse(&target.addresses[0], "127.0.0.1") || !dialer_start(&target, NULL, &err) ||
+        !broker_confine(SOCKETS_NONE, &err))
+        return false;
+    int fd = dialer_connect(0);
+    struct sockaddr nowhere = { .sa_family = AF_UNSPEC }; /* would free the socket for reuse */
+    return fd >= 0 && connect(fd, &nowhere, sizeof nowhere) == 0 &&
+           getpeername(fd, (struct sockaddr *)&peer, &(socklen_t){ sizeof peer }) == 0 &&
+           peer.sin_port == model.sin_port && dialer_connect(1) < 0 && probe() == 0;
+}
+
+static void the_dialer_reaches_the_model_and_nothing_else(void **state)
 {
     (void)state;
-    if (syscall(SYS_landlock_create_ruleset, NULL, 0, 1) < 4) {
-        print_message("Landlock has no rules for ports before Linux 6.7.\n");
-        skip();
-    }
-    assert_int_equal(what_works(SOCKETS_ONE_PORT), MODEL_PORT);
+    pid_t child = fork();
+    if (child == 0)
+        _exit(!dials_only_the_model());
+    assert_int_equal(process_wait(child), 0);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_broker_keeps_only_what_it_needs),
-        cmocka_unit_test(a_model_broker_keeps_one_port),
+        cmocka_unit_test(the_dialer_reaches_the_model_and_nothing_else),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

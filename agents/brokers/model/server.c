@@ -1,10 +1,9 @@
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
-#include <sys/stat.h>
 
 #include "agents/brokers/confine.h"
+#include "agents/brokers/dialer.h"
 #include "agents/brokers/model/model.h"
 #include "base/files.h"
 #include "base/paths.h"
@@ -132,6 +131,12 @@ static bool load_secrets(struct model *model, const struct settings *settings, s
             http_secret_header("local.model_key", start, &model->key_header, err));
 }
 
+static bool confine(const struct model *model, struct error *err)
+{
+    return dialer_start(&model->target, model->socket_file, err) &&
+           broker_confine(SOCKETS_NONE, err);
+}
+
 static bool use_built_in(struct model *model, const struct settings *settings, struct error *err)
 {
     if (settings_text(settings, "model.file")[0] == '\0')
@@ -140,7 +145,7 @@ static bool use_built_in(struct model *model, const struct settings *settings, s
     model->name = "";
     model->socket_file = path_in(
         PLACE_STATE, arena_printf(&model->arena, "run/model-%s/llama.sock", side_of(model)));
-    return broker_confine(SOCKETS_UNIX, 0, err);
+    return confine(model, err);
 }
 
 bool server_from_settings(struct model *model, struct error *err)
@@ -163,8 +168,7 @@ bool server_from_settings(struct model *model, struct error *err)
                          "The model server's name was not found. Check its address in the "
                          "settings, and that it is switched on.",
                          "%s", model->target.host);
-    return check_house(model, err) && load_secrets(model, &settings, err) &&
-           broker_confine(SOCKETS_ONE_PORT, model->target.port, err);
+    return check_house(model, err) && load_secrets(model, &settings, err) && confine(model, err);
 }
 
 bool server_check(struct model *model, const char *url, const char *name, struct error *err)
@@ -181,7 +185,7 @@ bool server_check(struct model *model, const char *url, const char *name, struct
     if (!model->local)
         return true;
     bool found = target_resolve(&model->target);
-    if (!check_house(model, err) || !broker_confine(SOCKETS_ONE_PORT, model->target.port, err))
+    if (!check_house(model, err) || !confine(model, err))
         return false;
     return !found || probe_server(model, err) || err->code != ERR_POLICY;
 }
@@ -192,18 +196,6 @@ struct http_reply server_send(const struct model *model, struct http_request req
     request.target = &model->target;
     request.headers[0] = model->key_header;
     request.headers[1] = request.post != NULL ? "Content-Type: application/json" : NULL;
-    if (model->socket_file == NULL)
-        return http_send(&request, arena);
-
-    /* A cell writes that folder. Connecting through a descriptor leaves it no moment to put a link
-     * in the socket's place. */
-    struct http_reply reply = { HTTP_UNREACHABLE, .trouble = "" };
-    struct stat info;
-    int fd = open(model->socket_file, O_PATH | O_NOFOLLOW | O_CLOEXEC);
-    if (fd >= 0 && fstat(fd, &info) == 0 && S_ISSOCK(info.st_mode)) {
-        request.unix_socket = arena_printf(arena, "/proc/self/fd/%d", fd);
-        reply = http_send(&request, arena);
-    }
-    fd_close(&fd);
-    return reply;
+    request.unix_socket = model->socket_file != NULL;
+    return http_send(&request, arena);
 }

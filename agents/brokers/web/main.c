@@ -17,7 +17,7 @@ static bool start(struct web *web, struct arena *arena, struct error *err)
         !http_secret_header("web.search_key", "X-Subscription-Token: ", &web->key_header, err))
         return false;
     http_init();
-    return access_prepare(web, arena, err) && broker_confine(SOCKETS_INTERNET, 0, err);
+    return access_prepare(web, arena, err) && broker_confine(SOCKETS_INTERNET, err);
 }
 
 static bool send_failure(const struct error *cause, struct error *err)
