@@ -72,9 +72,14 @@ class Terminal:
     def resize(self, width, height):
         self.tmux("resize-window", "-x", width, "-y", height)
 
+    def _later(self):
+        time.sleep(0.04)
+        return self.screen()
+
     def wait_until(self, condition, what, seconds=40):
         deadline, pause = time.monotonic() + seconds, 0.01
-        while not condition(screen := self.screen()):
+        # Twice, since one look can catch a screen that is half drawn.
+        while not (condition(screen := self.screen()) and condition(screen := self._later())):
             assert time.monotonic() < deadline, f"gave up waiting for {what}:\n{screen}"
             time.sleep(pause := min(pause * 1.5, 0.2))
         return screen

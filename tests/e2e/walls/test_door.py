@@ -97,7 +97,8 @@ def test_a_local_agent_cannot_make_its_model_fetch_a_schema(home, site, local_mo
         schema = [{"kind": "OBJECT"}, {"kind": "STRING", "key": "$ref", "text": reference}, {}]
         chat = [{"role": "USER", "text": "Hi"}]
         request = sends(pb.FromAgent(complete={"messages": chat, "answer_schema": schema}))
-        return as_assistant(home, "local", f"{request}\nos.read(3, 65537)\nsay('Ok')")
+        past_its_text = "while os.read(3, 65537)[3] == 0x12: pass"
+        return as_assistant(home, "local", f"{request}\n{past_its_text}\nsay('Ok')")
 
     home.run(*asks(f"{site.url}/secret"), status=3)
     assert local_model.completions == []
