@@ -73,6 +73,7 @@ def test_the_whole_trip(new_home, installed):
     home = new_home
     # A wrapper on PATH, which also makes each answer one sentence, and quick on any processor.
     tuning = "--temp 0 --threads 1 -fa off -ctk f32 -ctv f32 --ignore-eos --reverse-prompt ."
+    tuning += " --logit-bias 30+5"  # favours the full stop, which it may otherwise never reach
     wrapper = script(home.root / "bin/llama-server", f'exec "{installed["server"]}" "$@" {tuning}')
     home.env["PATH"] += f":{wrapper.parent}"
     home.run("init", "--model-file", installed["file"], "--folder", home.folder)
