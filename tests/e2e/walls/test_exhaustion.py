@@ -42,18 +42,27 @@ def install(home, hog):
     stand_in(home, source)
 
 
-@pytest.mark.parametrize("complaint", HOGS)
-def test_a_hog_is_ended_at_its_profiles_limit(home, complaint):
-    install(home, HOGS[complaint])
-    assert home.json("ask", "--local", "HOG")["reply"] == "fine"  # within the usual limits
+# The web side's scratch folder is in memory, and has a fixed size.
+CASES = [
+    (side, hog)
+    for side in ("web", "local")
+    for hog in HOGS
+    if side == "local" or "scratch" not in hog
+]
 
-    profile = (home.own_prefix() / "share/airlock/profiles/local.profile").read_text()
+
+@pytest.mark.parametrize(("side", "complaint"), CASES)
+def test_a_hog_is_ended_at_its_profiles_limit(owned_home, side, complaint):
+    home, ask, name = owned_home, ("ask", f"--{side}"), f"share/airlock/profiles/{side}.profile"
+    install(home, HOGS[complaint])
+    assert home.json(*ask, "HOG")["reply"] == "fine"  # within the usual limits
+
     tight = "[limits]\nprocesses = 20\nmemory_mb = 200\nscratch_mb = 4\n"
-    home.replace("share/airlock/profiles/local.profile", profile + tight)
+    home.replace(name, (home.own_prefix() / name).read_text() + tight)
     router = home.json("status")["pids"][:2]
-    failed = home.json("ask", "--local", "HOG, and stay", status=1)
+    failed = home.json(*ask, "HOG, and stay", status=1)
     assert complaint in failed["error"]["message"]
-    assert home.json("ask", "--local", "hello")["reply"] == "fine"
+    assert home.json(*ask, "hello")["reply"] == "fine"
     assert home.json("status")["pids"][:2] == router
     assert not any((home.state / "scratch" / failed["conversation"]).glob("*"))
 
@@ -65,9 +74,11 @@ def test_an_agent_cannot_lock_its_own_conversation_out(home):
     assert home.json("ask", "--in", talk, "again", status=None)["reply"] == "fine"
 
 
-def test_endless_output_is_cut_and_kept(home):
+@pytest.mark.parametrize("side", ["--web", "--local"])
+def test_endless_output_is_cut_and_kept(owned_home, side):
+    home = owned_home
     stand_in(home, "while True: say('x' * 50000)")
-    failed = home.json("ask", "--local", "hello", status=1)
+    failed = home.json("ask", side, "hello", status=1)
     assert "1 MiB" in failed["error"]["message"]
     kept = home.json("show", failed["conversation"])["messages"][-1]
     assert kept["partial"] and 900_000 < len(kept["text"]) <= 1 << 20
