@@ -5,9 +5,9 @@
 #include "base/cell.h"
 #include "base/files.h"
 #include "base/paths.h"
-#include "tui/agents/install.h"
 #include "tui/command.h"
-#include "tui/configure.h"
+#include "tui/setup/agent_install.h"
+#include "tui/setup/configure.h"
 
 enum { CHECK_SECONDS = 300 };
 enum { PROGRAMS, ROOT, VARIABLES, COMMAND, PARTS };

@@ -1,9 +1,9 @@
 #include <string.h>
 
 #include "tui/command.h"
-#include "tui/configure.h"
 #include "tui/input.h"
 #include "tui/service.h"
+#include "tui/setup/configure.h"
 
 static bool values_of(const struct setting *setting, const struct settings *settings,
                       struct setting_values *out, struct arena *arena, struct error *err)

@@ -1,5 +1,5 @@
 #include "tui/command.h"
-#include "tui/health.h"
+#include "tui/health/health.h"
 #include "tui/plain.h"
 
 static void show(void *context, const struct health_check *check)

@@ -1,8 +1,8 @@
 #include <unistd.h>
 
 #include "tui/command.h"
-#include "tui/configure.h"
 #include "tui/person_keys.h"
+#include "tui/setup/configure.h"
 
 static const char *option_or_empty(const struct invocation *call, const char *name)
 {

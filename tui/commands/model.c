@@ -2,8 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tui/builtin_model.h"
 #include "tui/gauge.h"
+#include "tui/setup/builtin_model.h"
 
 static bool show(struct invocation *call, struct error *err)
 {

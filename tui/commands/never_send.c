@@ -3,7 +3,7 @@
 
 #include "tui/command.h"
 #include "tui/input.h"
-#include "tui/never_send/never_send.h"
+#include "tui/setup/never_send.h"
 
 /* The words on the command line are one entry. Standard input has one a line, and keeps them out of
  * the shell's history. */

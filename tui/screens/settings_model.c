@@ -2,11 +2,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tui/builtin_model.h"
-#include "tui/configure.h"
 #include "tui/screens/dialog.h"
 #include "tui/screens/settings_view.h"
 #include "tui/screens/waiting.h"
+#include "tui/setup/builtin_model.h"
+#include "tui/setup/configure.h"
 
 static bool note_progress(void *context, const struct builtin_step *step, uint64_t done)
 {

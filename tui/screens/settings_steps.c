@@ -3,11 +3,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tui/configure.h"
-#include "tui/never_send/never_send.h"
 #include "tui/person_keys.h"
 #include "tui/screens/dialog.h"
 #include "tui/screens/settings_view.h"
+#include "tui/setup/configure.h"
+#include "tui/setup/never_send.h"
 
 static bool shown(struct app *app, bool ok, const struct error *err)
 {

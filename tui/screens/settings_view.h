@@ -2,7 +2,7 @@
 #ifndef TUI_SCREENS_SETTINGS_VIEW_H
 #define TUI_SCREENS_SETTINGS_VIEW_H
 
-#include "tui/health.h"
+#include "tui/health/health.h"
 #include "tui/screens/view.h"
 
 /* False if the person left before the keys were made. */

@@ -1,4 +1,4 @@
-#include "tui/agents/known.h"
+#include "tui/setup/agent_known.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "tui/health.h"
+#include "tui/health/health.h"
 
 #include <fts.h>
 #include <string.h>

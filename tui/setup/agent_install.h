@@ -1,9 +1,9 @@
 /* Finding an installed agent, and the least that a cell must see to run it. Nothing is run. */
-#ifndef TUI_AGENTS_INSTALL_H
-#define TUI_AGENTS_INSTALL_H
+#ifndef TUI_SETUP_AGENT_INSTALL_H
+#define TUI_SETUP_AGENT_INSTALL_H
 
 #include "base/settings.h"
-#include "tui/agents/known.h"
+#include "tui/setup/agent_known.h"
 
 struct install {
     struct arena *arena;

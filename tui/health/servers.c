@@ -6,9 +6,9 @@
 #include "base/process.h"
 #include "schemas/channel.h"
 #include "schemas/web.pb-c.h"
-#include "tui/builtin_model.h"
-#include "tui/configure.h"
-#include "tui/health.h"
+#include "tui/health/health.h"
+#include "tui/setup/builtin_model.h"
+#include "tui/setup/configure.h"
 
 enum { CONTEXT_ENOUGH = 8192 };
 

@@ -14,7 +14,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process.h"
-#include "tui/health.h"
+#include "tui/health/health.h"
 
 enum wall { NETWORK, SOCKETS, WEB_FILES, LOCAL_FILES, KEYS, KERNEL };
 enum { PROBES_MAX = 20, PROBE_SECONDS = 120 };

@@ -1,6 +1,6 @@
 /* Setting up the built-in model: say what it takes, then do it. Nothing here prints or asks. */
-#ifndef TUI_BUILTIN_MODEL_H
-#define TUI_BUILTIN_MODEL_H
+#ifndef TUI_SETUP_BUILTIN_MODEL_H
+#define TUI_SETUP_BUILTIN_MODEL_H
 
 #include "base/settings.h"
 

@@ -1,6 +1,6 @@
 /* The agents that Airlock can set up by itself. Any other is set up with `airlock config`. */
-#ifndef TUI_AGENTS_KNOWN_H
-#define TUI_AGENTS_KNOWN_H
+#ifndef TUI_SETUP_AGENT_KNOWN_H
+#define TUI_SETUP_AGENT_KNOWN_H
 
 #include <stdint.h>
 

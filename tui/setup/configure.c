@@ -1,4 +1,4 @@
-#include "tui/configure.h"
+#include "tui/setup/configure.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -12,8 +12,8 @@
 #include "base/paths.h"
 #include "schemas/builtin.pb-c.h"
 #include "schemas/codec.h"
-#include "tui/builtin_catalogue.h"
-#include "tui/builtin_model.h"
+#include "tui/setup/builtin_catalogue.h"
+#include "tui/setup/builtin_model.h"
 
 struct planner {
     struct builtin_plan *plan;

@@ -1,6 +1,6 @@
 /* Checks of this machine and this set-up, for `airlock doctor` and the first run. */
-#ifndef TUI_HEALTH_H
-#define TUI_HEALTH_H
+#ifndef TUI_HEALTH_HEALTH_H
+#define TUI_HEALTH_HEALTH_H
 
 #include "base/settings.h"
 

@@ -1,5 +1,5 @@
 /* Carries out a plan, one airlock-download for each step. */
-#include "tui/builtin_model.h"
+#include "tui/setup/builtin_model.h"
 
 #include <fcntl.h>
 #include <poll.h>

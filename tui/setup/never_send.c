@@ -1,4 +1,4 @@
-#include "tui/never_send/never_send.h"
+#include "tui/setup/never_send.h"
 
 #include <errno.h>
 #include <fcntl.h>

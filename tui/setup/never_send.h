@@ -1,6 +1,6 @@
 /* Changing the person's never-send list. It keeps keyed hashes, so it cannot be shown. */
-#ifndef TUI_NEVER_SEND_H
-#define TUI_NEVER_SEND_H
+#ifndef TUI_SETUP_NEVER_SEND_H
+#define TUI_SETUP_NEVER_SEND_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 /* share/airlock/downloads.ini: all that set-up may download. */
-#ifndef TUI_BUILTIN_CATALOGUE_H
-#define TUI_BUILTIN_CATALOGUE_H
+#ifndef TUI_SETUP_BUILTIN_CATALOGUE_H
+#define TUI_SETUP_BUILTIN_CATALOGUE_H
 
 #include "base/arena.h"
 #include "base/error.h"

@@ -1,4 +1,4 @@
-#include "tui/builtin_catalogue.h"
+#include "tui/setup/builtin_catalogue.h"
 
 #include <ini.h>
 #include <stdlib.h>

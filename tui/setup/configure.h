@@ -1,6 +1,6 @@
 /* Changing settings, with the checks that need more than their spelling. */
-#ifndef TUI_CONFIGURE_H
-#define TUI_CONFIGURE_H
+#ifndef TUI_SETUP_CONFIGURE_H
+#define TUI_SETUP_CONFIGURE_H
 
 #include "base/settings.h"
 #include "schemas/model.pb-c.h"

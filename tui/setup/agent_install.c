@@ -1,4 +1,4 @@
-#include "tui/agents/install.h"
+#include "tui/setup/agent_install.h"
 
 #include <fcntl.h>
 #include <glob.h>

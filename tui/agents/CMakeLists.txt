@@ -1,1 +1,0 @@
-target_sources(airlock PRIVATE install.c known.c)

@@ -1,0 +1,1 @@
+target_sources(airlock PRIVATE health.c servers.c walls.c)
