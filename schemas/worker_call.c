@@ -18,8 +18,11 @@ Pb__Worked *worker_call(const char *profile, const Pb__Work *work, struct arena 
 {
     struct buf input = { 0 }, untrusted_output = { 0 };
     codec_encode(work, &input);
-    struct cell_filter filter = { profile, (const char *[]){ "/airlock/worker", NULL },
-                                  buf_slice(&input), 16 * MIB, WORKER_SECONDS };
+    bool typed = work->kind == PB__WORK__KIND__CHECK_TYPED;
+    struct cell_filter filter = {
+        profile, (const char *[]){ typed ? "/airlock/scanner" : "/airlock/worker", NULL },
+        buf_slice(&input), 16 * MIB, WORKER_SECONDS
+    };
     int status;
     bool ok = cell_filter(&filter, &untrusted_output, &status, err) &&
               (status == 0 || worker_failed(buf_slice(&untrusted_output), arena, err));

@@ -19,8 +19,9 @@ class Refused(Exception):
 
 def work(kind, text="", *, folder=ROOT / "tests/cases", tables=TABLES, **fields):
     """`folder` stands for both the index's folder and the never-send list's."""
+    program = "scanner" if kind == "CHECK_TYPED" else "worker"
     done = subprocess.run(
-        [LIBEXEC / "cell/worker", tables, folder, folder],
+        [LIBEXEC / "cell" / program, tables, folder, folder],
         input=pb.Work(kind=kind, text=text, **fields).SerializeToString(),
         capture_output=True,
     )

@@ -1,22 +1,8 @@
-/* worker [TABLES [INDEX [NEVER-SEND]]]: reads one Work, and prints one Worked or one Failure. The
- * folders are where a cell has them, unless they are given. */
-#include <unistd.h>
-
+/* worker: makes a draft's text, and scans it. */
 #include "airlock/inside/normalize/normalize.h"
-#include "airlock/inside/scan/scan.h"
+#include "airlock/inside/worker/job.h"
 #include "airlock/inside/worker/picks.h"
 #include "airlock/release.h"
-#include "base/files.h"
-
-enum { DRAFT_FILES_MS = 10000, TYPED_FILES_MS = 500 };
-
-struct job {
-    const char *tables, *index, *never_send;
-    const Pb__Work *work;
-    Pb__Worked worked;
-    struct meter meter;
-    struct arena arena;
-};
 
 static bool make_normal(struct job *job, struct error *err)
 {
@@ -58,69 +44,21 @@ static bool make_brief(struct job *job, struct error *err)
     return true;
 }
 
-static bool scan_text(struct job *job, const char *text, struct error *err)
-{
-    const Pb__Work *work = job->work;
-    bool typed = work->kind == PB__WORK__KIND__CHECK_TYPED;
-    uint32_t usual_ms = typed ? TYPED_FILES_MS : DRAFT_FILES_MS;
-    struct scan scan = {
-        .text = slice_of(text),
-        .typed = typed,
-        .local_texts = work->local_texts,
-        .local_count = work->n_local_texts,
-        .index = job->index,
-        .never_send = job->never_send,
-        .files_ms = work->files_ms > 0 ? work->files_ms : usual_ms,
-        .meter = &job->meter,
-        .arena = &job->arena,
-        .out = &job->worked,
-    };
-    return scan_run(&scan, err);
-}
-
 static bool do_work(struct job *job, struct error *err)
 {
     switch (job->work->kind) {
     case PB__WORK__KIND__NORMALIZE:
         return make_normal(job, err);
     case PB__WORK__KIND__MAKE_PROSE:
-        return make_normal(job, err) && scan_text(job, job->worked.text, err);
+        return make_normal(job, err) && job_scan(job, job->worked.text, err);
     case PB__WORK__KIND__MAKE_BRIEF:
-        return make_brief(job, err) && scan_text(job, job->worked.text, err);
+        return make_brief(job, err) && job_scan(job, job->worked.text, err);
     default:
-        return scan_text(job, job->work->text, err);
+        return job_scan(job, job->work->text, err);
     }
-}
-
-static bool read_work(struct job *job, struct error *err)
-{
-    struct buf input = { 0 };
-    if (fd_read_all(STDIN_FILENO, WIRE_MAX, &input, err))
-        job->work = codec_decode(&pb__work__descriptor, buf_slice(&input), &job->arena, err);
-    buf_free(&input);
-    return job->work != NULL;
 }
 
 int main(int argc, char **argv)
 {
-    struct job job = {
-        .tables = argc > 1 ? argv[1] : "/airlock-tables",
-        .index = argc > 2 ? argv[2] : "/index",
-        .never_send = argc > 3 ? argv[3] : "/never-send",
-        .worked = PB__WORKED__INIT,
-    };
-    struct error err;
-    struct buf output = { 0 };
-    bool ok =
-        read_work(&job, &err) && meter_open(&job.meter, job.tables, &err) && do_work(&job, &err);
-    if (ok) {
-        codec_encode(&job.worked, &output);
-    } else {
-        Pb__Failure failure = failure_from(&err);
-        codec_encode(&failure, &output);
-    }
-    bool written = fd_write_all(STDOUT_FILENO, buf_slice(&output));
-    buf_free(&output);
-    arena_free(&job.arena);
-    return ok ? !written : error_exit_status(err.code);
+    return job_main(argc, argv, do_work);
 }
