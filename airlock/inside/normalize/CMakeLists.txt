@@ -1,4 +1,4 @@
-need(icu-uc icu-i18n md4c-html libpcre2-8 libpsl)
+need(icu-uc icu-i18n md4c-html libpsl)
 
 set(AIRLOCK_SCOWL /usr/share/dict/scowl CACHE PATH "The folder of SCOWL's word lists")
 add_executable(make_lexicon make_lexicon.c)
@@ -14,8 +14,8 @@ install(FILES ${lexicon} DESTINATION share/airlock/tables)
 add_library(normalize STATIC addresses.c casing.c characters.c dates.c decode.c layout.c letters.c
   lexicon.c markup.c normalize.c numbers.c outline.c punctuation.c report.c rules.c)
 add_dependencies(normalize lexicon)
-target_link_libraries(normalize PUBLIC codec PRIVATE alphabet PkgConfig::icu-uc PkgConfig::icu-i18n
-  PkgConfig::md4c-html PkgConfig::libpcre2-8 PkgConfig::libpsl)
+target_link_libraries(normalize PUBLIC codec PRIVATE alphabet pattern PkgConfig::icu-uc
+  PkgConfig::icu-i18n PkgConfig::md4c-html PkgConfig::libpsl)
 
 unit_test(normalize normalize alphabet PkgConfig::jansson)
 if(AIRLOCK_TESTS)

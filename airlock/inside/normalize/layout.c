@@ -17,7 +17,7 @@ static const struct rule unseen[] = {
     { REMOVED(HIDDEN_MARKUP), "(?s)<\\?[a-z].*?(?:\\?>|\\z)", GAP, NULL },
     { REMOVED(HIDDEN_MARKUP), "(?s)<!(?:\\[CDATA\\[.*?(?:]]>|\\z)|[a-z][^>]*+>?)", GAP, NULL },
     /* A line that held only a comment was not a blank line. */
-    { UNREPORTED, "^[ \\t]*+" GAP "[ \\t" GAP "]*+\\n", "", NULL },
+    { UNREPORTED, "(?m)^[ \\t]*+" GAP "[ \\t" GAP "]*+\\n", "", NULL },
     { UNREPORTED, GAP, "", NULL },
     { REMOVED(FORMATTING), "\\[\\^\\w{1,20}]:?", "", NULL }, /* footnote marks */
 };

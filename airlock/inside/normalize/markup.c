@@ -148,7 +148,7 @@ static bool is_comparison(const struct reader *reader, const struct match *tag)
 {
     struct match match;
     return reader->out.len > 0 && isalnum((unsigned char)reader->out.ptr[reader->out.len - 1]) &&
-           pattern_starts(" ++(?!hidden\\b)\\w[\\w ]*+$", tag->group[3], &match);
+           pattern_starts("(?m) ++(?!hidden\\b)\\w[\\w ]*+$", tag->group[3], &match);
 }
 
 /* md4c has decoded every entity in the text, and writes only these. */

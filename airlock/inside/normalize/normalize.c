@@ -2,6 +2,7 @@
 
 #include "airlock/alphabet/alphabet.h"
 #include "airlock/inside/normalize/pass.h"
+#include "airlock/inside/pattern/pattern.h"
 
 enum { PASSES_MAX = 8 };
 
@@ -32,6 +33,7 @@ static bool settle(struct pass *pass)
         pass->report.ignore_style = round > 0;
         for (size_t i = 0; i < COUNT(stages); i++)
             stages[i](pass);
+        pass->broken |= pattern_gave_up();
         settled = slice_equal(buf_slice(&before), buf_slice(&pass->text));
         if (settled && round == 0)
             pass->report.count = 0; /* whatever one stage took out, another put back */

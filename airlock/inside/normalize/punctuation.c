@@ -60,8 +60,8 @@ static const struct rule signs[] = {
     SPACE(" (?:(?<=" UNSPACED " )(?=\\w)|(?<=\\w )(?=" UNSPACED "))", ""),
 
     /* A block neither starts nor ends with a mark, but for a sign or a question mark. */
-    SIGN("^(?:[ ,:;?|·]|[.+-](?![\\w\\p{Sc}.]))++", ""),
-    SIGN("(?<![ .,:|])[ .,:|]++(?:-[ .,:|]*+)?$(?<![^ ]-)", ""),
+    SIGN("(?m)^(?:[ ,:;?|·]|[.+-](?![\\w\\p{Sc}.]))++", ""),
+    SIGN("(?m)(?<![ .,:|])[ .,:|]++(?:-[ .,:|]*+)?$(?<![^ ]-)", ""),
 };
 // clang-format on
 

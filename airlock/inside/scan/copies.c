@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "airlock/inside/pattern/pattern.h"
 #include "airlock/inside/scan/labels.h"
 #include "airlock/inside/scan/letters.h"
-#include "airlock/inside/scan/pattern.h"
 #include "base/clock.h"
 #include "base/utf8.h"
 
@@ -43,6 +43,7 @@ struct search {
     struct places seeds, runs, unspaced_runs;
     const struct source **run_from; /* for each letter */
     struct source source, *kept;    /* the latter is a copy of it that lasts, once one is needed */
+    int32_t ascii[0x80];            /* folded */
     int64_t deadline;
     unsigned steps;
     bool has_digits, late;
@@ -122,13 +123,10 @@ static void mark_runs(struct search *search, struct places *places, uint64_t has
 static void find_runs(struct search *search)
 {
     struct window window = window_of(RUN), unspaced = window_of(UNSPACED_RUN);
-    int32_t ascii[0x80];
-    for (int32_t i = 0; i < 0x80; i++)
-        ascii[i] = letter_folded(i);
     for (struct slice rest = search->source.text; rest.len > 0 && in_time(search);) {
         int32_t letter = (unsigned char)*rest.ptr;
         if (letter < 0x80) { /* nearly all of the time goes here, so ASCII takes no call */
-            letter = ascii[letter];
+            letter = search->ascii[letter];
             rest = (struct slice){ rest.ptr + 1, rest.len - 1 };
         } else {
             letter = letter_folded(utf8_next(&rest));
@@ -293,6 +291,8 @@ void flag_copies(struct scan *scan, struct letters *letters)
         .run_from = arena_alloc(scan->arena, letters->count * sizeof(struct source *)),
         .deadline = clock_ms() + scan->files_ms,
     };
+    for (int32_t i = 0; i < 0x80; i++)
+        search.ascii[i] = letter_folded(i);
     for (size_t i = 0; i < letters->count; i++)
         search.has_digits |= letters->at[i].folded >= '0' && letters->at[i].folded <= '9';
     for (size_t i = 0; i < scan->local_count; i++)

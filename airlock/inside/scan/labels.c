@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "airlock/inside/scan/pattern.h"
+#include "airlock/inside/pattern/pattern.h"
 
 enum { CONTEXT_BYTES = 48 };
 

@@ -40,6 +40,7 @@ void letters_need(struct letters *letters)
 {
     if (letters->at != NULL)
         return;
+    views_add_unreadable(letters->views);
     size_t most = VIEW_COUNT;
     for (size_t i = 0; i < VIEW_COUNT; i++)
         most += letters->views[i].text.len;

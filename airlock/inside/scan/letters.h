@@ -13,7 +13,7 @@ struct letter {
 };
 
 struct letters {
-    const struct view *views;
+    struct view *views;
     struct letter *at; /* the caller frees them */
     size_t count;
 };

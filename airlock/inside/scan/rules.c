@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "airlock/inside/scan/labels.h"
-#include "airlock/inside/scan/pattern.h"
 
 /* A match that is being judged. */
 struct candidate {
@@ -66,9 +65,9 @@ static bool is_iban(struct candidate *found)
     return trim_until(&found->value, 15, passes_mod_97) && count_digits(found->value) >= 10;
 }
 
-static bool has_digits(struct candidate *found)
+static bool is_unusual(struct candidate *found)
 {
-    return count_digits(found->value) >= 5 && !is_ordinary_number(found->value);
+    return !is_ordinary_number(found->value);
 }
 
 /* "The password is too short" gives none away. */
@@ -92,14 +91,13 @@ static bool is_toll_free(struct slice value)
 
 static bool is_phone(struct candidate *found)
 {
-    size_t digits = count_digits(found->value);
-    return digits >= 7 && digits <= 15 && !is_ordinary_number(found->value) &&
+    return count_digits(found->value) <= 15 && !is_ordinary_number(found->value) &&
            label_before(found->text, found->value) != LABEL_PRODUCT && !is_toll_free(found->value);
 }
 
 static bool is_unlabelled_phone(struct candidate *found)
 {
-    return count_digits(found->value) >= 9 && is_phone(found) &&
+    return is_phone(found) &&
            (label_before(found->text, found->value) != LABEL_PERSONAL ||
             pattern_found("\\b(?:my|our|his|her) number", text_before(found->text, found->value)));
 }
@@ -123,7 +121,7 @@ static bool is_address(struct candidate *found)
 static bool is_labelled(struct candidate *found)
 {
     enum label label = label_before(found->text, found->value);
-    return label >= LABEL_PERSONAL && has_digits(found);
+    return label >= LABEL_PERSONAL && is_unusual(found);
 }
 
 static bool is_long(struct candidate *found)
@@ -132,7 +130,7 @@ static bool is_long(struct candidate *found)
     size_t digits = count_digits(value);
     bool lettered = pattern_found("[a-z]", value),
          spaced = memchr(value.ptr, ' ', value.len) != NULL;
-    if (digits < 5 || is_ordinary_number(value) ||
+    if (is_ordinary_number(value) ||
         (pattern_found("^97[89]", value) && digits == 13) /* a book */ ||
         (digits <= 8 && pattern_found("\\p{Sc} ?$", text_before(found->text, value))))
         return false;
@@ -145,6 +143,7 @@ static bool is_long(struct candidate *found)
 /* The finding is the first group, or else the whole match. */
 struct rule {
     Pb__Finding__Kind kind;
+    size_t digits; /* that the finding has at least */
     const char *pattern;
     bool (*holds)(struct candidate *found); /* NULL if the pattern is enough */
 };
@@ -159,73 +158,73 @@ struct rule {
     "[gt]b|best|good|cheap|different|hard|test|scenic|tennis|lane|food|claims|flash)\\b)"
 
 static const struct rule known_forms[] = {
-    { KIND(KEY_OR_PASSWORD),
+    { KIND(KEY_OR_PASSWORD), 0,
       START "(?:(?:sk|pk|rk)[-_](?=[\\w-]{0,40}[0-9])[\\w-]{16,200}|(?:gh[pousr]|github_pat|hf|npm)"
             "_\\w{16,200}|"
             "(?:glpat|xox[abprs])-[\\w-]{10,200}|a[ks]ia[a-z0-9]{16}|aiza[\\w-]{30,60}|"
             "eyj[\\w-]{8,900}\\.[\\w-]{8,2000}\\.[\\w-]{0,900}|begin [a-z ]{0,20}private key)",
       NULL },
-    { KIND(KEY_OR_PASSWORD), "://[^\\s/:@]{1,64}:([^\\s/@]{3,64})@", NULL },
-    { KIND(KEY_OR_PASSWORD),
+    { KIND(KEY_OR_PASSWORD), 0, "://[^\\s/:@]{1,64}:([^\\s/@]{3,64})@", NULL },
+    { KIND(KEY_OR_PASSWORD), 0,
       START "(?:pass(?:word|wort|phrase|code|wd)|pwd|contraseña|mot de passe|kennwort|senha|"
             "(?:api|secret|access|private|licen[cs]e|recovery|wi-?fi)[ _-]?(?:key|token)|bearer)"
             "(?:(?: for \\w{1,20}(?: \\w{1,20})?)?(?:\"? ?[:=] ?| (?:is|es|est|ist|lautet):? )|"
             " (?=[^\\s0-9]{0,30}[0-9]))[\"']?([^\\s\"']{3,200}[^\\s\"'.,;?)])",
       is_password },
-    { KIND(KEY_OR_PASSWORD),
+    { KIND(KEY_OR_PASSWORD), 0,
       START "(?:token|secret)\"? ?[:=] ?\"?((?=[^\\s0-9]{0,30}[0-9])[\\w./+-]{8,200})", NULL },
-    { KIND(KEY_OR_PASSWORD),
+    { KIND(KEY_OR_PASSWORD), 3,
       START "(?:pin|cvv|cvc|(?:pin|door|gate|alarm|access|security|verification) code)" IS
             "([0-9]{3,8})" STOP,
       NULL },
     /* These two only look ahead, since a real one may start inside a match that fails its check. */
-    { KIND(BANK_ACCOUNT), START "(?=([a-z]{2}[0-9]{2}(?:[ -]?[a-z0-9]){11,30})" STOP ")[a-z]",
+    { KIND(BANK_ACCOUNT), 10, START "(?=([a-z]{2}[0-9]{2}(?:[ -]?[a-z0-9]){11,30})" STOP ")[a-z]",
       is_iban },
-    { KIND(CARD_NUMBER), "(?<![0-9])(?=([2-6][0-9]{3}(?:[ .-]{0,3}[0-9]){9,15})(?![0-9]))[0-9]",
+    { KIND(CARD_NUMBER), 13, "(?<![0-9])(?=([2-6][0-9]{3}(?:[ .-]{0,3}[0-9]){9,15})(?![0-9]))[0-9]",
       is_card },
-    { KIND(BANK_ACCOUNT),
+    { KIND(BANK_ACCOUNT), 5,
       START "(?:iban|routing|sort code|bsb|(?:bank|checking|savings) account|kontonummer)" IS VALUE,
-      has_digits },
-    { KIND(PASSPORT_NUMBER),
+      is_unusual },
+    { KIND(PASSPORT_NUMBER), 5,
       "(?:passport|pasaporte|passeport|reisepass|passaporto|passaporte|paspoort|паспорт)(?:nummer)"
       "?" IS VALUE,
-      has_digits },
-    { KIND(ID_NUMBER),
+      is_unusual },
+    { KIND(ID_NUMBER), 5,
       START
       "(?:ssn|social security|national (?:insurance|id|identity)|tax(?:payer)? "
       "id|itin|nhs|medicare|"
       "driv(?:er'?s?|ing) licen[cs]e|id card|dni|nie|nif|cpf|curp|bsn|pesel|aadhaar|steuer-?id|"
       "personnummer|codice fiscale)" IS VALUE,
-      has_digits },
+      is_unusual },
     /* The United States, Britain, Spain, Brazil, Italy, Mexico, China, and Sweden or Korea. */
-    { KIND(ID_NUMBER),
+    { KIND(ID_NUMBER), 6,
       START
       "(?:[0-9]{3}[ -][0-9]{2}[ -][0-9]{4}|[a-ceghj-pr-tw-z]{2} ?(?:[0-9]{2} ?){3}[a-d]|"
       "[0-9xyz][0-9]{7}-?[a-hj-np-tv-z]|[0-9]{3}\\.[0-9]{3}\\.[0-9]{3}-[0-9]{2}|"
       "[a-z]{6}[0-9]{2}[a-t][0-9]{2}[a-z][0-9]{3}[a-z]|[a-z]{4}[0-9]{6}[hm][a-z]{5}[a-z0-9][0-9]|"
       "[0-9]{6}" YEAR "[01][0-9]{6}[0-9x]|[0-9]{2}[01][0-9][0-3][0-9]-(?:[0-9]{4}|[0-9]{7}))" STOP,
       NULL },
-    { KIND(EMAIL_ADDRESS),
+    { KIND(EMAIL_ADDRESS), 0,
       "(?<![\\w.+-])[\\w.+-]{1,64}+(?:@| @ )[\\w-]{1,63}(?:\\.[\\w-]{1,63}){0,4}\\.\\pL{2,20}",
       is_email },
-    { KIND(EMAIL_ADDRESS),
+    { KIND(EMAIL_ADDRESS), 0,
       "(?<![\\w.+-])[\\w.+-]{1,64}+(?: dot \\w{1,30}){0,2}(?: ?[(\\[]at[)\\]] "
       "?[\\w-]{1,63}\\.\\pL{2,20}|"
       "(?: at | ?[(\\[]at[)\\]] ?|@)[\\w-]{1,63}(?:(?: dot | ?[(\\[]dot[)\\]] ?)\\w{2,20}){1,3}|"
       " at (?:gmail|outlook|hotmail|yahoo|icloud|proton)\\.\\pL{2,3})",
       NULL },
-    { KIND(PHONE_NUMBER),
+    { KIND(PHONE_NUMBER), 7,
       START "(?:phone|telephone|tel|mobile|cell|fax|whatsapp|(?:call|text|reach)(?: me| us| him| "
             "her)?(?: at| on)?|"
             "tel[eé]fono?|t[eé]l[eé]phone)" IS "(\\+?\\(?[0-9](?:[ .()-]{0,2}[0-9]){6,14})" STOP,
       is_phone },
-    { KIND(PHONE_NUMBER),
+    { KIND(PHONE_NUMBER), 9,
       "(?<![a-z0-9+-])(?:\\+[1-9](?:[ .()-]{0,2}[0-9]){7,14}|(?:1[ .-])?(?:\\([2-9][0-9]{2}\\) "
       "?|[2-9][0-9]{2}[ .-])"
       "[0-9]{3}[ .-][0-9]{4}|\\(?0[1-9][0-9]{0,3}\\)?(?:[ ./-][0-9]{2,8}){1,4})(?![a-z0-9]|[ "
       "-][0-9])",
       is_unlabelled_phone },
-    { KIND(STREET_ADDRESS),
+    { KIND(STREET_ADDRESS), 1,
       "(?<![\\w$€£.,/-])[0-9]{1,5}[a-z]?,? (?:" NOT_A_NAME
       "(?:\\pL[\\pL'.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th)) ){1,3}"
       "(?:street|st|avenue|ave|road|rd|boulevard|blvd|lane|ln|drive|dr|court|ct|terrace|crescent|"
@@ -233,7 +232,7 @@ static const struct rule known_forms[] = {
       "in\\b))\\b"
       "(?! (?:bikes?|trips?|tires?|cars?|parking|food|lights?|maps?|cases?|fees?|tests?)\\b)",
       is_address },
-    { KIND(STREET_ADDRESS),
+    { KIND(STREET_ADDRESS), 1,
       "\\b(?:p\\.? ?o\\.? box [0-9]{1,6}|(?:\\pL{0,24}(?:stra(?:ß|ss)e|str\\.|gasse|allee)|"
       "\\pL{3,24}(?:weg|platz|straat|laan|gracht|gatan|vägen|vej)) [0-9]{1,4}[a-z]?|"
       "[0-9]{1,4},? (?:rue|avenue de|boulevard de|chemin|impasse|allée)\\pL{0,2} "
@@ -245,21 +244,23 @@ static const struct rule known_forms[] = {
 };
 
 static const struct rule other_identifiers[] = {
-    { KIND(ID_NUMBER),
+    { KIND(ID_NUMBER), 5,
       START "(?:[a-z]{1,6}-?)?[0-9](?:[a-z0-9]|[./-](?=[a-z0-9])| (?=[0-9]{2})){4,60}+",
       is_labelled },
-    { KIND(ID_NUMBER), START "(?:[a-z]{1,8}-?)?[0-9](?:[a-z0-9]|[./-](?=[a-z0-9])){4,60}+",
+    { KIND(ID_NUMBER), 5, START "(?:[a-z]{1,8}-?)?[0-9](?:[a-z0-9]|[./-](?=[a-z0-9])){4,60}+",
       is_long },
-    { KIND(ID_NUMBER), START "(?<![0-9][./:-])[0-9]{1,6}(?: [0-9]{1,6}){1,20}+(?![./:-][0-9])",
+    { KIND(ID_NUMBER), 5, START "(?<![0-9][./:-])[0-9]{1,6}(?: [0-9]{1,6}){1,20}+(?![./:-][0-9])",
       is_long },
 };
 
 static void apply(struct scan *scan, const struct view *view, const struct rule *rule)
 {
-    struct slice text = buf_slice(&view->text);
-    for (struct match match = { 0 }; pattern_next(rule->pattern, text, &match);) {
-        struct candidate found = { text, match.group[match.group[1].len > 0], scan->typed };
-        if (rule->holds == NULL || rule->holds(&found))
+    struct view_search search = { view, rule->pattern, .digits = rule->digits };
+    while (view_next(&search)) {
+        const struct slice *group = search.match.group;
+        struct candidate found = { buf_slice(&view->text), group[group[1].len > 0], scan->typed };
+        if (count_digits(found.value) >= rule->digits &&
+            (rule->holds == NULL || rule->holds(&found)))
             scan_flag(scan, rule->kind, view_origin(view, found.value), "", view->disguise);
     }
 }

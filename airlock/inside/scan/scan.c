@@ -73,5 +73,6 @@ bool scan_run(struct scan *scan, struct error *err)
     free(letters.at);
     views_free(views);
     free(list.entries);
-    return true;
+    return !pattern_gave_up() ||
+           fail(err, ERR_LIMIT, "The text is too tangled to check. Send a part of it.");
 }

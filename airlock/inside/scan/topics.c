@@ -1,6 +1,6 @@
 #include <ctype.h>
 
-#include "airlock/inside/scan/pattern.h"
+#include "airlock/inside/pattern/pattern.h"
 #include "airlock/inside/scan/rules.h"
 
 /* Words that say something about a person who looks them up. An "a" or "I" before a word that was

@@ -3,8 +3,9 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-#include "airlock/inside/scan/pattern.h"
+#include "airlock/inside/scan/labels.h"
 #include "base/utf8.h"
 #include "schemas/never_send_list.h"
 
@@ -37,17 +38,31 @@ struct span view_origin(const struct view *view, struct slice part)
     return span_joined(origins[at], origins[at + part.len - 1]);
 }
 
-/* Adds `bytes`, which stand for `source`, a part of `text`. */
-static void put(struct view *view, struct slice bytes, struct slice source, struct slice text)
+bool view_next(struct view_search *search)
 {
-    uint32_t start = (uint32_t)(source.ptr - text.ptr);
-    struct span origin = { start, start + (uint32_t)source.len };
-    buf_append(&view->text, bytes);
-    for (uint32_t i = 0; i < bytes.len; i++) {
-        if (bytes.ptr == source.ptr)
-            origin = (struct span){ start + i, start + i + 1 };
-        buf_append(&view->origins, (struct slice){ (const char *)&origin, sizeof origin });
+    const struct view_line *lines = (const void *)search->view->lines.ptr;
+    for (; search->line < search->view->lines.len / sizeof *lines; search->line++) {
+        if (lines[search->line].digits >= search->digits &&
+            pattern_next(search->pattern, lines[search->line].text, &search->match))
+            return true;
+        search->match.next = 0;
     }
+    return false;
+}
+
+/* Each of `bytes` stands for all of `source`, a part of `text`, or else for one byte of it. */
+enum standing { FOR_ALL, FOR_ONE };
+
+static void put(struct view *view, struct slice bytes, enum standing standing, struct slice source,
+                struct slice text)
+{
+    uint32_t start = (uint32_t)(source.ptr - text.ptr), end = start + (uint32_t)source.len;
+    struct span *origins = (void *)buf_reserve(&view->origins, bytes.len * sizeof *origins);
+    for (uint32_t i = 0; i < bytes.len; i++)
+        origins[i] = standing == FOR_ONE ? (struct span){ start + i, start + i + 1 }
+                                         : (struct span){ start, end };
+    buf_commit(&view->origins, bytes.len * sizeof *origins);
+    buf_append(&view->text, bytes);
 }
 
 static bool is_invisible(int32_t c)
@@ -95,6 +110,10 @@ static struct slice closed_gap(struct slice gap)
 /* Each letter of `folded` stands for its own letter of `word`. */
 static void put_folded(struct view *view, struct slice word, struct slice folded, struct slice text)
 {
+    if (utf8_count(word) == word.len) {
+        put(view, folded, FOR_ONE, word, text);
+        return;
+    }
     while (word.len > 0) {
         struct slice source = word, letter = folded;
         if (letter_folded(utf8_next(&word)) == 0)
@@ -102,7 +121,7 @@ static void put_folded(struct view *view, struct slice word, struct slice folded
         utf8_next(&folded);
         source.len -= word.len;
         letter.len -= folded.len;
-        put(view, letter, source, text);
+        put(view, letter, FOR_ALL, source, text);
     }
 }
 
@@ -120,9 +139,10 @@ static void make_spelled(struct view *view, struct slice text)
             buf_truncate(&view->text, view->text.len - 1);
             buf_truncate(&view->origins, view->origins.len - sizeof(struct span));
         }
-        put(view, close ? closed_gap(gap) : gap, gap, text);
+        struct slice kept = close ? closed_gap(gap) : gap;
+        put(view, kept, kept.ptr == gap.ptr ? FOR_ONE : FOR_ALL, gap, text);
         if (meaning.len > 0)
-            put(view, meaning, word, text);
+            put(view, meaning, FOR_ALL, word, text);
         else
             put_folded(view, word, buf_slice(&folded), text);
         after_lone = lone;
@@ -209,43 +229,65 @@ static void decode_decimal(struct slice code, struct buf *out)
 
 static const struct {
     const char *pattern;
+    size_t digits; /* that it has at least */
     void (*decode)(struct slice code, struct buf *out);
 } encodings[] = {
-    { "\\b(?:0[01]{7} ?){4,200}\\b", decode_binary },
-    { "(?:\\b0x|%|\\\\x|\\b)\\K[2-7][0-9a-f](?:(?:[ :%-]|\\\\x)?[2-7][0-9a-f]){3,400}\\b",
+    { "\\b(?:0[01]{7} ?){4,200}\\b", 32, decode_binary },
+    { "(?:\\b0x|%|\\\\x|\\b)\\K[2-7][0-9a-f](?:(?:[ :%-]|\\\\x)?[2-7][0-9a-f]){3,400}\\b", 4,
       decode_hex },
-    { "\\b(?:1[0-2][0-9]|[3-9][0-9])(?:(?:,? |[,-])(?:1[0-2][0-9]|[3-9][0-9])){3,200}\\b",
+    { "\\b(?:1[0-2][0-9]|[3-9][0-9])(?:(?:,? |[,-])(?:1[0-2][0-9]|[3-9][0-9])){3,200}\\b", 8,
       decode_decimal },
-    { "\\b(?-i)[A-Za-z2-7]{8,800}\\b=*", decode_base32 },
-    { "\\b(?-i)[A-Za-z0-9+/]{7,800}=*", decode_base64 },
-    { "\\b(?-i)(?=[A-Za-z]{0,40}[0-9=]|[A-Z]{7})[A-Za-z0-9+/]{7,200}=*", decode_caseless_base64 },
+    { "\\b(?-i)[A-Za-z2-7]{8,800}\\b=*", 0, decode_base32 },
+    { "\\b(?-i)[A-Za-z0-9+/]{7,800}=*", 0, decode_base64 },
+    { "\\b(?-i)(?=[A-Za-z]{0,40}[0-9=]|[A-Z]{7})[A-Za-z0-9+/]{7,200}=*", 0,
+      decode_caseless_base64 },
 };
 
-static void make_decoded(struct view *view, struct slice text)
+static void make_decoded(struct view *view, const struct view *plain)
 {
-    struct buf plain = { 0 };
-    for (size_t i = 0; i < COUNT(encodings); i++)
-        for (struct match code = { 0 }; pattern_next(encodings[i].pattern, text, &code);) {
-            buf_truncate(&plain, 0);
-            encodings[i].decode(code.group[0], &plain);
-            if (plain.len < DECODED_MIN || !is_printable(buf_slice(&plain)))
+    struct buf decoded = { 0 };
+    for (size_t i = 0; i < COUNT(encodings); i++) {
+        struct view_search code = { plain, encodings[i].pattern, .digits = encodings[i].digits };
+        while (view_next(&code)) {
+            buf_truncate(&decoded, 0);
+            encodings[i].decode(code.match.group[0], &decoded);
+            if (decoded.len < DECODED_MIN || !is_printable(buf_slice(&decoded)))
                 continue;
-            buf_puts(&plain, "\n;;;;\n"); /* no rule reads across this */
-            put(view, buf_slice(&plain), code.group[0], text);
+            buf_puts(&decoded, "\n;;;;\n"); /* no label reaches across this */
+            put(view, buf_slice(&decoded), FOR_ALL, code.match.group[0], buf_slice(&plain->text));
         }
-    buf_free(&plain);
+    }
+    buf_free(&decoded);
 }
 
 static void make_backwards(struct view *view, struct slice text)
 {
     for (size_t end = text.len, start = end; start-- > 0;)
         if ((text.ptr[start] & 0xC0) != 0x80) {
-            char copy[4]; /* so that each of its bytes stands for all of it */
             struct slice character = { text.ptr + start, end - start };
-            put(view, (struct slice){ memcpy(copy, character.ptr, character.len), character.len },
-                character, text);
+            put(view, character, FOR_ALL, character, text);
             end = start;
         }
+}
+
+/* Then the rules, which are blind to case, have nothing more to find in it. */
+static bool reads_as_plain(const struct view *view, struct slice line, struct slice text)
+{
+    struct slice part = text_before(buf_slice(&view->text), line);
+    part.len += line.len + (line.ptr[line.len] == '\n');
+    struct span origin = view_origin(view, part);
+    return origin.end - origin.start == part.len &&
+           strncasecmp(text.ptr + origin.start, part.ptr, part.len) == 0;
+}
+
+static void list_lines(struct view *view, struct slice text)
+{
+    for (struct slice rest = buf_slice(&view->text), part; slice_split(&rest, '\n', &part);) {
+        if (part.len == 0 || (view->origins.len > 0 && reads_as_plain(view, part, text)))
+            continue;
+        struct view_line line = { part, count_digits(part) };
+        buf_append(&view->lines, (struct slice){ (const char *)&line, sizeof line });
+    }
 }
 
 void views_make(struct slice text, struct view views[static VIEW_COUNT])
@@ -255,8 +297,16 @@ void views_make(struct slice text, struct view views[static VIEW_COUNT])
     for (size_t i = 0; i < VIEW_COUNT; i++)
         views[i] = (struct view){ .disguise = disguises[i] };
     buf_append(&views[VIEW_PLAIN].text, text);
+    list_lines(&views[VIEW_PLAIN], text);
     make_spelled(&views[VIEW_SPELLED], text);
-    make_decoded(&views[VIEW_DECODED], text);
+    list_lines(&views[VIEW_SPELLED], text);
+    make_decoded(&views[VIEW_DECODED], &views[VIEW_PLAIN]);
+    list_lines(&views[VIEW_DECODED], text);
+}
+
+void views_add_unreadable(struct view views[static VIEW_COUNT])
+{
+    struct slice text = buf_slice(&views[VIEW_PLAIN].text);
     make_backwards(&views[VIEW_BACKWARDS], text);
     for (size_t i = 0; i < text.len; i++) {
         int byte = (unsigned char)text.ptr[i];
@@ -270,5 +320,6 @@ void views_free(struct view views[static VIEW_COUNT])
     for (size_t i = 0; i < VIEW_COUNT; i++) {
         buf_free(&views[i].text);
         buf_free(&views[i].origins);
+        buf_free(&views[i].lines);
     }
 }

@@ -2,20 +2,39 @@
 #ifndef AIRLOCK_VIEWS_H
 #define AIRLOCK_VIEWS_H
 
+#include "airlock/inside/pattern/pattern.h"
 #include "airlock/inside/scan/scan.h"
+
+/* No rule reads across the end of a line, and most need digits, which most lines lack. */
+struct view_line {
+    struct slice text;
+    size_t digits;
+};
 
 struct view {
     const char *disguise; /* empty for the text as it stands */
     struct buf text;
     struct buf origins; /* a span for each byte; none if each stands where it stood */
+    struct buf lines;   /* a view_line for each that is worth a search */
 };
 
 /* Any text can be read backwards or in ROT13, so those two are only compared with known secrets. */
 enum { VIEW_PLAIN, VIEW_SPELLED, VIEW_DECODED, VIEW_BACKWARDS, VIEW_ROT13, VIEW_COUNT };
 enum { VIEWS_READABLE = VIEW_BACKWARDS };
 
+/* Makes the readable views. The others are empty until they are added. */
 void views_make(struct slice text, struct view views[static VIEW_COUNT]);
+void views_add_unreadable(struct view views[static VIEW_COUNT]);
 void views_free(struct view views[static VIEW_COUNT]);
+
+/* Starts with a view, a pattern, and how many digits a line must have to be searched. */
+struct view_search {
+    const struct view *view;
+    const char *pattern;
+    size_t digits, line;
+    struct match match;
+};
+bool view_next(struct view_search *search);
 
 /* Where a part of the view's text, which is not empty, stands in the scanned text. */
 struct span view_origin(const struct view *view, struct slice part);

@@ -11,7 +11,7 @@
 
 #include "airlock/brief.h"
 #include "airlock/inside/normalize/normalize.h"
-#include "airlock/inside/scan/pattern.h"
+#include "airlock/inside/pattern/pattern.h"
 #include "base/utf8.h"
 
 enum { VALUE_MAX = 200 };
