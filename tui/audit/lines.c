@@ -140,7 +140,7 @@ static bool unpack_head(json_t *line, struct lines *out)
     int public_only = 0;
     bool ok = json_unpack(line, "{sI ss ss sb!}", "head", &seq, "hash", &hash, "signature",
                           &signature, "public_only", &public_only) == 0 &&
-              read_bytes(hash, out->hash, sizeof out->hash, &out->head.hash) &&
+              seq > 0 && read_bytes(hash, out->hash, sizeof out->hash, &out->head.hash) &&
               read_bytes(signature, out->signature, sizeof out->signature, &out->head.signature);
     out->head.seq = ok ? (uint64_t)seq : 0;
     out->public_only = public_only;
@@ -178,10 +178,12 @@ static bool take_fields(struct reader *reader, const struct fields *fields)
 static bool take_line(struct reader *reader, struct slice line)
 {
     struct fields fields;
+    /* Before trimming: a string that is never closed runs on through the spaces. */
+    char *room = buf_reserve(&reader->room, line.len);
     line = slice_trim(slice_starts(line, "\xEF\xBB\xBF") ? slice_skip(line, 3) : line);
     if (line.len == 0 || reader->out->head.seq != 0)
         return line.len == 0;
-    if (cut_fields(line, buf_reserve(&reader->room, line.len), &fields))
+    if (cut_fields(line, room, &fields))
         return take_fields(reader, &fields);
     json_t *parsed = json_loadb(line.ptr, line.len, JSON_REJECT_DUPLICATES, NULL);
     bool ok = unpack_fields(parsed, &fields) ? take_fields(reader, &fields)
