@@ -181,6 +181,39 @@ def test_the_router_does_not_make_a_cut_log_whole_by_adding_to_it(stored, script
     assert first_bad(stored) == len(stored.records()) - 1
 
 
+@pytest.mark.parametrize("seq", [0, 2**63 - 1, 2000, None, "text"])
+def test_no_record_can_hide_from_the_walk(stored, seq):
+    """The log is read in pages of 2,000, by number. Without its key a table takes any number."""
+    log = Log(stored)
+    log.append(*(new_record("fetch", {"url": "a"}) for _ in range(2000)))
+    edit(
+        stored,
+        "CREATE TABLE loose AS SELECT * FROM audit; DROP TABLE audit;"
+        "ALTER TABLE loose RENAME TO audit",
+    )
+    stored.run("audit", "verify")
+    with stored.database() as db:
+        db.execute("INSERT INTO audit VALUES (?, 1, 'forget', '', '{}', x'', x'')", [seq])
+    assert first_bad(stored) == (0 if seq == 0 else len(log.records) + 1)
+
+
+def test_an_index_that_lies_hides_nothing(stored):
+    crossed = Log(stored).first("approve")["conversation"]
+    index = "CREATE INDEX audit_by_conversation ON audit (conversation)"
+    assert stored.json("backup", stored.root / "sound")["verified"]
+    edit(
+        stored,
+        f"DROP INDEX audit_by_conversation; {index} WHERE kind != 'fetch';"
+        "PRAGMA writable_schema = ON;"
+        f"UPDATE sqlite_schema SET sql = '{index}' WHERE name = 'audit_by_conversation'",
+    )
+    found = stored.json("audit", "search", "Oregon", "--conversation", crossed)
+    assert [record["kind"] for record in found] == ["approve", "fetch"]
+    assert not stored.json("backup", stored.root / "unsound")["verified"]
+    assert "is damaged" in stored.run("restore", stored.root / "unsound", status=1).stderr
+    assert not stored.json("restore", stored.root / "unsound", "--unverified")["verified"]
+
+
 def test_a_file_that_is_no_database_is_reported(stored):
     (stored.state / "store/airlock.db").write_bytes(b"junk" * 5000)
     assert "damaged" in stored.run("audit", "verify", status=1).stderr
@@ -244,6 +277,8 @@ def test_an_export_may_be_respelled_but_not_padded_or_cut(stored):
         ([*lines[:2], twice, *lines[3:]], 3),
         ([*lines[:2], lines[2][:70]], 3),
         ([*lines[:2], lines[2] + "\0x", *lines[3:]], 3),
+        (['{"seq":1,"time":1,"kind":"' + " " * 100_000], 1),
+        ([*lines[:2], '{"head":0,"hash":"","signature":"","public_only":true}', *lines[2:]], 3),
     ]:
         path.write_text("\n".join(bad))
         assert first_bad(stored, path) == seq

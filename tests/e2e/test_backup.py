@@ -3,8 +3,10 @@
 import hashlib
 import os
 import sqlite3
+import stat
 import threading
 from contextlib import closing
+from functools import partial
 
 import pytest
 from support.history import STORED_HOMES, approve, open_stored_home
@@ -109,18 +111,62 @@ def altered(backup, script):
     return body + hashlib.blake2b(body, digest_size=32).digest()
 
 
+def one_more(path, mode=stat.S_IFREG):
+    return f"INSERT INTO backup_files VALUES ('{path}', {mode}, 0, 'x');"
+
+
+def test_an_agent_that_renames_during_a_backup_cannot_spoil_it(stored, other):
+    """One name is then met twice, as a file and as a folder."""
+    backup, at = stored.root / "backup", f"state/scratch/{'0' * 16}"
+    stored.run("backup", backup)
+    folder = partial(one_more, mode=stat.S_IFDIR)
+    rows = [folder(at), one_more(f"{at}/a"), folder(f"{at}/a"), folder(f"{at}/a/b")]
+    rows += [one_more(f"{at}/a/c"), folder(f"{at}/d"), one_more(f"{at}/d"), one_more(f"{at}/e")]
+    backup.write_bytes(altered(backup, "".join(rows)))
+    other.run("restore", backup)
+    assert files_of(other, f"{at}/**/*") == {f"{at}/a": b"x", f"{at}/e": b"x"}
+
+
+def test_a_link_that_leads_nowhere_is_set_aside_too(stored):
+    stored.run("backup", stored.root / "backup")
+    stored.settings.unlink()
+    stored.settings.symlink_to(stored.root / "unmounted")
+    aside = stored.json("restore", stored.root / "backup")["replaced"][0]
+    assert os.readlink(f"{aside}/airlock.conf") == str(stored.root / "unmounted")
+
+
+def test_only_airlocks_own_names_are_left_out(stored, other):
+    for name in "running-notes", "indexes.md":
+        (stored.path / "config" / name).write_text("Mine")
+    stored.run("backup", stored.root / "backup")
+    other.run("restore", stored.root / "backup")
+    assert files_of(other, "config/**/*") == files_of(stored, "config/**/*")
+
+
+def test_the_settings_and_the_state_may_share_a_folder(new_home):
+    home = new_home
+    del home.env["AIRLOCK_HOME"]
+    home.env["XDG_CONFIG_HOME"] = home.env["XDG_STATE_HOME"] = str(home.root / "both")
+    home.run("init")
+    home.set("airlock.brief_bits", 90)
+    home.run("backup", home.root / "backup")
+    home.set("airlock.brief_bits", 80)
+    home.run("restore", home.root / "backup")
+    assert home.json("config")["airlock.brief_bits"] == "90" and home.json("audit", "verify")["ok"]
+
+
 def test_a_bad_backup_changes_nothing(stored):
     backup, bad = stored.root / "backup", stored.root / "bad"
     stored.run("backup", backup)
     good, running = backup.read_bytes(), stored.json("status")["pids"]
     before = files_of(stored, "config/**/*", "state/keys/**/*", "state/re*/**/*"), stored.records()
-    outside = "INSERT INTO backup_files VALUES ('state/../../escaped', 32768, 0, 'x')"
+    outside = "state/../../escaped /escaped data/file state/./store/x state//store/x state/run/x"
     for content, complaint in [
         (b"", "not an Airlock backup"),
         (good[:-5000], "damaged"),
         (good.replace(b"midwifeanswer", b"midwifeanswar"), "checksum"),
         (altered(backup, "PRAGMA user_version = 9999"), "newer version"),
-        (altered(backup, outside), "outside the home"),
+        *((altered(backup, one_more(path)), "outside the home") for path in outside.split()),
         (altered(backup, "DELETE FROM backup_files WHERE path LIKE '%keys/person/%'"), "key"),
         (altered(backup, "DELETE FROM audit WHERE seq = 4"), "record 4 is missing"),
     ]:

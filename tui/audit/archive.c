@@ -1,5 +1,6 @@
 #include "tui/audit/archive.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,11 +11,17 @@ const char *const archive_places[] = { [PLACE_CONFIG] = "config", [PLACE_STATE] 
 
 bool archive_covers(const char *name)
 {
-    static const char *const others[] = { "run", "index", "service.log", "restoring", "replaced-" };
+    static const char *const others[] = { ".",       "..",          "run",       "index",
+                                          "index.*", "service.log", "restoring", "replaced-*" };
     for (size_t i = 0; i < COUNT(others); i++)
-        if (slice_starts(slice_of(name), others[i]))
+        if (fnmatch(others[i], name, 0) == 0)
             return false;
-    return strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
+    return true;
+}
+
+bool archive_lists(const char *name)
+{
+    return archive_covers(name) && strcmp(name, "store") != 0;
 }
 
 bool archive_hash(int fd, off_t size, int copy, uint8_t hash[static AUDIT_HASH_BYTES])

@@ -6,6 +6,9 @@
 #include "base/paths.h"
 #include "tui/audit/log.h"
 
+/* How the paths of what an agent wrote begin. */
+#define ARCHIVE_SCRATCH "state/scratch/"
+
 struct archive_totals {
     uint64_t files;
     uint64_t left_out; /* links, devices and what cannot be read, in scratch folders */
@@ -22,6 +25,8 @@ MUST_CHECK bool archive_unpack(const char *path, const char *const folders[stati
 extern const char *const archive_places[2];
 /* Whether a name at the top of a place is one that backups hold, and that a restore replaces. */
 bool archive_covers(const char *name);
+/* Whether it is in backup_files too: all but the database's own folder. */
+bool archive_lists(const char *name);
 /* Hashes the first `size` bytes, and writes them to `copy` unless that is -1. Sets errno. */
 MUST_CHECK bool archive_hash(int fd, off_t size, int copy, uint8_t hash[static AUDIT_HASH_BYTES]);
 /* Gives false, with what SQLite said. */

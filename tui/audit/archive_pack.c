@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -39,6 +40,18 @@ static bool cannot_read(struct packing *p)
                       buf_text(&p->path));
 }
 
+static bool in_scratch(const struct packing *p)
+{
+    return slice_starts(buf_slice(&p->path), ARCHIVE_SCRATCH);
+}
+
+/* An agent must not be able to stop a backup. Any other file that cannot be read does. */
+static bool leave_out(struct packing *p)
+{
+    p->totals->left_out++;
+    return in_scratch(p) || cannot_read(p);
+}
+
 /* In parts, with none for a hole: an agent can make a huge file that takes no room. */
 static bool pack_file(struct packing *p, int fd, const struct stat *info)
 {
@@ -51,6 +64,8 @@ static bool pack_file(struct packing *p, int fd, const struct stat *info)
         ok = got < 0 ? cannot_read(p) : insert(p, info->st_mode, at, (size_t)got);
         at = got > 0 ? at + got : info->st_size;
     }
+    if (at < 0 && errno != ENXIO) /* the rest would pass for a hole */
+        return cannot_read(p);
     p->totals->files++;
     return ok && insert(p, info->st_mode, info->st_size, 0); /* an empty part ends the file */
 }
@@ -59,9 +74,9 @@ static bool pack_folder(struct packing *p, int fd, int depth);
 
 static bool pack_entry(struct packing *p, int parent, const char *name, int depth)
 {
-    bool scratch = slice_starts(buf_slice(&p->path), "state/scratch/");
-    int fd = openat(parent, name,
-                    O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | (scratch ? O_NOFOLLOW : 0));
+    int fd =
+        openat(parent, name,
+               O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | (in_scratch(p) ? O_NOFOLLOW : 0));
     struct stat info;
     bool fits =
         fd >= 0 && fstat(fd, &info) == 0 && depth < DEPTH_MAX && p->path.len < PATH_BYTES_MAX;
@@ -70,30 +85,34 @@ static bool pack_entry(struct packing *p, int parent, const char *name, int dept
         ok = insert(p, info.st_mode, 0, 0) && pack_folder(p, fd, depth + 1);
     else if (fits && S_ISREG(info.st_mode))
         ok = pack_file(p, fd, &info);
-    else if (fd < 0 && errno != ENOENT && !scratch)
-        ok = cannot_read(p);
+    else if (fd < 0 && errno != ENOENT)
+        ok = leave_out(p);
     else
-        p->totals->left_out += scratch;
+        p->totals->left_out += in_scratch(p);
     fd_close(&fd);
     return ok;
 }
 
+static int is_child(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
 static bool pack_folder(struct packing *p, int fd, int depth)
 {
-    DIR *folder = fdopendir(dup(fd));
+    struct dirent **entries = NULL;
+    int count = scandirat(fd, ".", &entries, is_child, NULL);
     size_t len = p->path.len;
-    bool ok = folder != NULL || cannot_read(p);
-    for (const struct dirent *entry; ok && (entry = readdir(folder)) != NULL;
-         buf_truncate(&p->path, len)) {
-        buf_printf(&p->path, "/%s", entry->d_name);
-        struct slice path = buf_slice(&p->path);
-        if (!slice_ends(path, "/.") && !slice_ends(path, "/..") &&
-            !slice_equal(path, slice_of("state/store")) &&
-            (depth > 0 || archive_covers(entry->d_name)))
-            ok = pack_entry(p, fd, entry->d_name, depth);
+    bool ok = count >= 0 || leave_out(p);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        buf_printf(&p->path, "/%s", name);
+        if (ok && (depth > 0 || archive_lists(name)))
+            ok = pack_entry(p, fd, name, depth);
+        buf_truncate(&p->path, len);
+        free(entries[i]);
     }
-    if (folder != NULL)
-        closedir(folder);
+    free((void *)entries);
     return ok;
 }
 

@@ -1,7 +1,7 @@
 /* Only plain files and folders are ever made, so no path from an archive can lead through a link.
  */
+#include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -35,33 +35,52 @@ static bool copy_checked(int from, const char *database, struct error *err)
            (memcmp(stated, found, sizeof found) == 0 || damaged("its checksum is wrong", err));
 }
 
-/* NULL unless `name` is "config/..." or "state/...", and stays there. */
-static char *target_of(const char *name, const char *const folders[static 2])
+/* NULL unless `name` is one that a backup holds, in its one spelling. */
+static const char *target_of(const char *untrusted_name, const char *const folders[static 2],
+                             struct arena *arena)
 {
-    struct slice rest = slice_of(name ? name : ""), place = { 0 };
-    if (name == NULL || !slice_split(&rest, '/', &place) || strstr(name, "/../") ||
-        slice_ends(rest, "/..") || rest.len == 0 || !archive_covers(rest.ptr) ||
-        slice_starts(rest, "store/"))
+    const char *closed = arena_printf(arena, "%s/", untrusted_name);
+    struct slice rest = slice_of(closed), place, top;
+    if (strstr(closed, "//") || strstr(closed, "/./") || strstr(closed, "/../") ||
+        !slice_split(&rest, '/', &place) || !slice_split(&rest, '/', &top) ||
+        !archive_lists(arena_text(arena, top)))
         return NULL;
     for (size_t i = 0; i < COUNT(archive_places); i++)
         if (slice_equal(place, slice_of(archive_places[i])))
-            return xasprintf("%s/%s", folders[i], rest.ptr);
+            return arena_printf(arena, "%s%s", folders[i], untrusted_name + place.len);
     return NULL;
 }
 
-static bool write_part(const char *path, sqlite3_stmt *row, struct error *err)
+/* Sets errno. */
+static bool write_part(const char *path, sqlite3_stmt *row)
 {
     mode_t mode = (mode_t)sqlite3_column_int(row, 1);
     off_t at = sqlite3_column_int64(row, 2);
     const char *bytes = sqlite3_column_blob(row, 3);
     struct slice part = { bytes, (size_t)sqlite3_column_bytes(row, 3) };
     if (S_ISDIR(mode))
-        return folder_make(path, err);
+        return mkdir(path, 0700) == 0 || errno == EEXIST;
     int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600 | (mode & S_IXUSR));
     bool ok = fd >= 0 && (part.len > 0 ? lseek(fd, at, SEEK_SET) == at && fd_write_all(fd, part)
                                        : ftruncate(fd, at) == 0);
-    ok = ok || new_file_failed(path, err);
     fd_close(&fd);
+    return ok;
+}
+
+/* An agent that renames during a backup can have one name listed as a file and as a folder. */
+static bool is_agents_clash(const char *name)
+{
+    return (errno == ENOTDIR || errno == EISDIR) && slice_starts(slice_of(name), ARCHIVE_SCRATCH);
+}
+
+static bool unpack_row(sqlite3_stmt *row, const char *const folders[static 2], struct error *err)
+{
+    struct arena arena = { 0 };
+    const char *name = (const char *)sqlite3_column_text(row, 0);
+    const char *path = name ? target_of(name, folders, &arena) : NULL;
+    bool ok = path ? write_part(path, row) || is_agents_clash(name) || new_file_failed(path, err)
+                   : damaged("it names a file outside the home", err);
+    arena_free(&arena);
     return ok;
 }
 
@@ -72,11 +91,8 @@ static bool unpack_files(sqlite3 *archive, const char *const folders[static 2], 
                        &row, NULL);
     bool ok = true;
     int step;
-    while (ok && (step = sqlite3_step(row)) == SQLITE_ROW) {
-        char *path = target_of((const char *)sqlite3_column_text(row, 0), folders);
-        ok = path ? write_part(path, row, err) : damaged("it names a file outside the home", err);
-        free(path);
-    }
+    while (ok && (step = sqlite3_step(row)) == SQLITE_ROW)
+        ok = unpack_row(row, folders, err);
     ok = ok && (step == SQLITE_DONE || damaged(sqlite3_errmsg(archive), err));
     sqlite3_finalize(row);
     return ok;
@@ -106,7 +122,7 @@ bool archive_unpack(const char *path, const char *const folders[static 2], struc
                fail_errno(err, ERR_FILE, "That backup cannot be opened. Check its name.", path)) &&
               folder_make(arena_printf(&arena, "%s/store", folders[PLACE_STATE]), err) &&
               copy_checked(from, database, err) && log_open_file(&archive, database, err);
-    if (ok && strcmp(log_lookup(archive, &arena, "PRAGMA integrity_check(1)"), "ok") != 0)
+    if (ok && strcmp(log_lookup(archive, &arena, "PRAGMA quick_check(1)"), "ok") != 0)
         ok = damaged("its database is not sound", err);
     ok = ok && unpack_files(archive, folders, err);
     sqlite3_close(archive);

@@ -142,7 +142,8 @@ static sqlite3_stmt *select_records(sqlite3 *log, const struct log_filter *filte
     if (filter->kinds != NULL)
         sqlite3_str_appendf(sql, " AND instr(',%q,', ',' || kind || ',')", filter->kinds);
     if (filter->conversation != NULL)
-        sqlite3_str_appendf(sql, " AND conversation = %Q", filter->conversation);
+        sqlite3_str_appendf(sql, " AND %sconversation = %Q", filter->by_index ? "" : "+",
+                            filter->conversation);
     if (filter->draft != NULL)
         sqlite3_str_appendf(sql, " AND instr(facts, '\"draft\":\"%q\"')", filter->draft);
     sqlite3_str_appendf(sql, " ORDER BY audit.seq %s", filter->newest_first ? "DESC" : "");

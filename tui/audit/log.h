@@ -30,6 +30,7 @@ struct log_filter {
     const char *draft;
     size_t limit;
     bool newest_first;
+    bool by_index; /* quick, but verifying does not read the index, which could hide a record */
 };
 
 /* Whether the person narrowed it. */

@@ -1,10 +1,14 @@
 /* An intact log is not enough: what the router would show, replay or send must agree with it. */
+#include <string.h>
+
 #include "tui/audit/verify.h"
 
 #define FACT(name) "json_extract(facts, '$." name "')"
 #define NOT_FORGOTTEN(id) id " NOT IN (SELECT conversation FROM audit WHERE kind = 'forget')"
 /* What has no record at all is blamed on the one that would come next. */
-#define NEXT "(SELECT max(seq) + 1 FROM audit)"
+#define NEXT "(SELECT seq + 1 FROM audit_head)"
+
+static const char damaged[] = "cannot be compared with the database, which is damaged";
 
 /* Each query gives the first record that the database contradicts, or NULL. */
 /* clang-format off */
@@ -39,6 +43,8 @@ static const struct {
       "WHERE length(content_hash) IS NOT 32" },
     { "is missing: a record is stored before the first",
       "SELECT 0 FROM audit WHERE seq < 1" },
+    { "is missing: a record is stored that has no place in the chain",
+      "SELECT " NEXT " WHERE " NEXT " != (SELECT count(*) + 1 FROM audit NOT INDEXED)" },
 };
 /* clang-format on */
 
@@ -63,9 +69,19 @@ void stored_check(sqlite3 *log, struct verdict *verdict)
         uint64_t seq = found ? (uint64_t)sqlite3_column_int64(row, 0) : verdict->head.seq;
         if ((found || !answered) && (verdict->problem == NULL || seq < verdict->bad)) {
             verdict->bad = seq;
-            verdict->problem = found ? questions[i].problem
-                                     : "cannot be compared with the database, which is damaged";
+            verdict->problem = found ? questions[i].problem : damaged;
         }
         sqlite3_finalize(row);
     }
+}
+
+void stored_check_pages(sqlite3 *log, struct verdict *verdict)
+{
+    struct arena arena = { 0 };
+    if (verdict->problem == NULL &&
+        strcmp(log_lookup(log, &arena, "PRAGMA integrity_check(1)"), "ok") != 0) {
+        verdict->bad = verdict->head.seq;
+        verdict->problem = damaged;
+    }
+    arena_free(&arena);
 }

@@ -138,7 +138,8 @@ static bool tell_what_followed(struct telling *t)
     struct log_filter filter = { .after = t->record->seq,
                                  .kinds = "web_message,search,fetch,fetch_refused",
                                  .conversation = t->record->conversation,
-                                 .limit = 500 };
+                                 .limit = 500,
+                                 .by_index = true };
     if (!log_page(t->log, filter, then, t->arena, t->err))
         return false;
     uint64_t requests = 0;

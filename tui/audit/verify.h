@@ -43,5 +43,7 @@ const char *verdict_words(const struct verdict *verdict, struct arena *arena);
 
 /* stored.c: whether the conversations and drafts in the database agree with an intact log. */
 void stored_check(sqlite3 *log, struct verdict *verdict);
+/* Whether SQLite's own pages and indexes are sound. It takes nearly as long as all the rest. */
+void stored_check_pages(sqlite3 *log, struct verdict *verdict);
 
 #endif

@@ -13,9 +13,13 @@ static void record_and_check(struct invocation *call, sqlite3 *log, const char *
     bool recorded = new_file_record(call->client, PB__NOTE__KIND__BACKUP, path, call->arena, &err);
     if (!recorded)
         remark(call, "This backup is not in the audit log. %s\n", err.message);
-    bool intact = verify_home(log, NULL, &verdict, &err) && verdict.problem == NULL;
+    bool checked = verify_home(log, NULL, &verdict, &err);
+    if (checked)
+        stored_check_pages(log, &verdict);
+    bool intact = checked && verdict.problem == NULL;
     if (!intact)
-        remark(call, "The audit log does not verify, so restoring this will take --unverified.\n");
+        remark(call, "The audit log or its database is damaged, so keep your older backups. "
+                     "Restoring this one takes --unverified, and may fail.\n");
     call->result = json_pack("{ss sb sb}", "file", plain_line(path, call->arena), "recorded",
                              recorded, "verified", intact);
 }

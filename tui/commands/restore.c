@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -55,6 +56,8 @@ static bool check_log(struct restoring *r, struct verdict *verdict)
         log_keys_load(&keys, state, r->err) &&
         log_open_file(&log, arena_printf(r->call->arena, "%s/" DATABASE_NAME, state), r->err) &&
         verify_log(log, (struct log_trust){ &keys, NULL }, verdict, r->err);
+    if (ok)
+        stored_check_pages(log, verdict);
     sqlite3_close(log);
     if (ok && verdict->problem != NULL && option(r->call, "unverified") == NULL)
         return fail_with(r->err, ERR_FAILED,
@@ -84,10 +87,12 @@ static bool hold_service(struct restoring *r)
 static bool move(struct restoring *r, const char *from, const char *to, const char *name)
 {
     const char *source = arena_printf(r->call->arena, "%s/%s", from, name);
-    return access(source, F_OK) != 0 ||
-           (folder_make(to, r->err) &&
-            (rename(source, arena_printf(r->call->arena, "%s/%s", to, name)) == 0 ||
-             cannot_restore(r, source)));
+    struct stat found;
+    if (lstat(source, &found) != 0)
+        return errno == ENOENT || cannot_restore(r, source);
+    return folder_make(to, r->err) &&
+           (rename(source, arena_printf(r->call->arena, "%s/%s", to, name)) == 0 ||
+            cannot_restore(r, source));
 }
 
 static bool move_all_but_keys(struct restoring *r, const char *from, const char *to)
@@ -119,8 +124,10 @@ static bool exchange(struct restoring *r)
     const char *state = path_in(PLACE_STATE, "");
     bool ok = move(r, state, r->aside[PLACE_STATE], "keys");
     for (enum place place = PLACE_CONFIG; ok && place <= PLACE_STATE; place++)
-        ok = move_all_but_keys(r, path_in(place, ""), r->aside[place]) &&
-             move_all_but_keys(r, r->fresh[place], path_in(place, ""));
+        ok = move_all_but_keys(r, path_in(place, ""), r->aside[place]);
+    /* Only now, since the two places may be one folder. */
+    for (enum place place = PLACE_CONFIG; ok && place <= PLACE_STATE; place++)
+        ok = move_all_but_keys(r, r->fresh[place], path_in(place, ""));
     return ok && sync_places(r) && move(r, r->fresh[PLACE_STATE], state, "keys") &&
            file_sync_parent(path_in(PLACE_STATE, "keys"), r->err);
 }

@@ -87,27 +87,33 @@ static void check_files(struct health *health)
                                                   .fix = "Open it and follow its steps: airlock" });
 }
 
-static void check_log(struct health *health)
+static bool verify_all(struct verdict *verdict, struct error *err)
 {
     struct client client = { 0 };
-    struct verdict verdict = { 0 };
+    sqlite3 *log;
+    bool ok = log_open(&log, &client, err) && verify_home(log, NULL, verdict, err);
+    if (ok)
+        stored_check_pages(log, verdict);
+    sqlite3_close(log);
+    client_close(&client);
+    return ok;
+}
+
+static void check_log(struct health *health)
+{
+    struct verdict verdict;
     struct error err;
-    sqlite3 *log = NULL;
     if (access(path_in(PLACE_STATE, DATABASE_NAME), F_OK) != 0)
         health_add(health, (struct health_check){ "log", .words = "There is no audit log yet." });
-    else if (!log_open(&log, &client, &err) || !verify_home(log, NULL, &verdict, &err))
+    else if (!verify_all(&verdict, &err))
         health_add_error(health, "log", &err);
     else if (verdict.problem == NULL)
         health_add(health, (struct health_check){ "log", .words = "The audit log is intact." });
     else
-        health_add(
-            health,
-            (struct health_check){
-                "log", HEALTH_FAILED, "The audit log was changed or damaged.",
-                "Keep a copy of it, and restore a backup. Learn more with: airlock audit verify",
-                verdict_words(&verdict, health->arena) });
-    sqlite3_close(log);
-    client_close(&client);
+        health_add(health, (struct health_check){ "log", HEALTH_FAILED,
+                                                  "The audit log was changed or damaged.",
+                                                  "Keep a copy of it, and restore a backup.",
+                                                  verdict_words(&verdict, health->arena) });
 }
 
 void health_run(struct health *health, unsigned parts)

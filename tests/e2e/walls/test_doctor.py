@@ -91,12 +91,21 @@ def test_only_the_households_own_search_server_is_contacted(home, site):
     assert findings(home) == {} and elsewhere.seen == []
 
 
-def test_a_changed_log_is_a_failure(home):
+@pytest.mark.parametrize(
+    "script",
+    [
+        "UPDATE audit SET time = time + 1",
+        "PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = "
+        "replace(sql, '(conversation)', '(kind)') WHERE name = 'audit_by_conversation'",
+    ],
+    ids=["record", "index"],
+)
+def test_a_changed_log_is_a_failure(home, script):
     home.run("up")
     assert findings(home) == {}
     home.run("down")
     with home.database() as db:
-        db.execute("UPDATE audit SET time = time + 1")
+        db.executescript(script)
     assert findings(home, status=1) == {"log": "failed"}
 
 
