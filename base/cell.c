@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -146,14 +145,10 @@ bool cell_filter(const struct cell_filter *filter, struct buf *untrusted_output,
     int output[2];
     if (!make_pipe(output, err))
         return false;
-    int input = memfd_create("input", MFD_CLOEXEC);
-    struct cell cell = { filter->profile, NULL, filter->argv, input, output[1], -1, -1 };
+    struct cell cell = { filter->profile, NULL, filter->argv, -1, output[1], -1, -1 };
     pid_t pid = 0;
-    bool ok = input >= 0 && fd_write_all(input, filter->input) && lseek(input, 0, SEEK_SET) == 0;
-    if (!ok)
-        error_errno(err, ERR_FAILED, "Out of memory. Close something and try again.", "memfd");
-    ok = ok && cell_start(&cell, &pid, err);
-    fd_close(&input);
+    bool ok = fd_from_bytes(&cell.in, filter->input, err) && cell_start(&cell, &pid, err);
+    fd_close(&cell.in);
     close(output[1]);
     /* bubblewrap holds the pipe too, so its end means that the cell has ended. */
     ok = ok && collect(filter, output[0], untrusted_output, err);

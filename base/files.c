@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,6 +48,16 @@ bool fd_write_all(int fd, struct slice bytes)
         bytes = slice_skip(bytes, sent > 0 ? (size_t)sent : 0);
     }
     return true;
+}
+
+bool fd_from_bytes(int *fd, struct slice bytes, struct error *err)
+{
+    *fd = memfd_create("input", MFD_CLOEXEC);
+    if (*fd >= 0 && fd_write_all(*fd, bytes) && lseek(*fd, 0, SEEK_SET) == 0)
+        return true;
+    error_errno(err, ERR_FAILED, "Out of memory. Close something and try again.", "memfd");
+    fd_close(fd);
+    return false;
 }
 
 void fd_close(int *fd)

@@ -12,6 +12,8 @@ MUST_CHECK bool file_read(const char *path, size_t limit, struct buf *out, struc
 
 /* Sets errno on failure. */
 MUST_CHECK bool fd_write_all(int fd, struct slice bytes);
+/* A file in memory that holds `bytes`, open at its start. */
+MUST_CHECK bool fd_from_bytes(int *fd, struct slice bytes, struct error *err);
 /* Closes `*fd` if it is open, and marks it closed with -1. */
 void fd_close(int *fd);
 

@@ -71,6 +71,17 @@ void utf8_repair(struct buf *out, struct slice untrusted_text)
     }
 }
 
+char *utf8_repaired(struct arena *arena, struct slice untrusted_text)
+{
+    if (utf8_valid(untrusted_text))
+        return arena_text(arena, untrusted_text);
+    struct buf text = { 0 };
+    utf8_repair(&text, untrusted_text);
+    char *copy = arena_text(arena, buf_slice(&text));
+    buf_free(&text);
+    return copy;
+}
+
 struct slice utf8_prefix(struct slice text, size_t bytes)
 {
     if (bytes >= text.len)

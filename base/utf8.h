@@ -2,7 +2,7 @@
 #ifndef BASE_UTF8_H
 #define BASE_UTF8_H
 
-#include "base/buf.h"
+#include "base/arena.h"
 
 enum { UTF8_REPLACEMENT = 0xFFFD };
 
@@ -13,6 +13,7 @@ void utf8_put(struct buf *out, int32_t code_point);
 bool utf8_valid(struct slice text);
 /* Appends `untrusted_text`, with U+FFFD for whatever utf8_valid() would refuse. */
 void utf8_repair(struct buf *out, struct slice untrusted_text);
+NEVER_NULL char *utf8_repaired(struct arena *arena, struct slice untrusted_text);
 /* The longest start of `text` that fits in `bytes` and cuts no character in two. */
 struct slice utf8_prefix(struct slice text, size_t bytes);
 size_t utf8_count(struct slice text);

@@ -94,14 +94,7 @@ struct slice column_slice(sqlite3_stmt *row, int column)
 /* A damaged file must not make a reply that the codec refuses, or `audit verify` could not run. */
 const char *column_text(sqlite3_stmt *row, int column, struct arena *arena)
 {
-    struct slice text = column_slice(row, column);
-    if (utf8_valid(text))
-        return arena_text(arena, text);
-    struct buf mended = { 0 };
-    utf8_repair(&mended, text);
-    const char *copy = arena_text(arena, buf_slice(&mended));
-    buf_free(&mended);
-    return copy;
+    return utf8_repaired(arena, column_slice(row, column));
 }
 
 static void release_statements(struct store *store)

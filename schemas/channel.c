@@ -3,10 +3,26 @@
 #include <errno.h>
 #include <sys/socket.h>
 
+#include "base/files.h"
+
 bool channel_pair(int ends[2], struct error *err)
 {
     return socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ||
            fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.", "socket");
+}
+
+bool channel_spawn(struct spawn spawn, pid_t *pid, int *fd, struct error *err)
+{
+    int ends[2] = { -1, -1 };
+    bool ok = channel_pair(ends, err);
+    spawn.fds[3] = ends[1];
+    spawn.fd_count = 4;
+    *pid = 0;
+    if (!(ok = ok && process_spawn(&spawn, pid, err)))
+        fd_close(&ends[0]);
+    fd_close(&ends[1]);
+    *fd = ends[0];
+    return ok;
 }
 
 static bool peer_gone(struct error *err)

@@ -28,22 +28,19 @@ static const Pb__FilesReport *await_report(const struct index_request *request, 
 const Pb__FilesReport *files_refresh(const struct index_request *request, struct arena *arena,
                                      struct error *err)
 {
-    int ends[2];
-    if (!channel_pair(ends, err))
-        return NULL;
     const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-index"),
                            arena_printf(arena, "%d", request->seconds),
                            request->wants_report ? "report" : NULL, NULL };
-    struct spawn spawn = { .argv = argv, .fds = { -1, -1, STDERR_FILENO, ends[1] }, .fd_count = 4 };
+    pid_t pid;
+    int fd;
+    if (!channel_spawn((struct spawn){ argv, .fds = { -1, -1, STDERR_FILENO } }, &pid, &fd, err))
+        return NULL;
     struct timeval patience = { .tv_sec = request->impatient ? request->seconds + 1 : 0 };
-    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-    pid_t pid = 0;
-    bool started = process_spawn(&spawn, &pid, err);
-    close(ends[1]);
-    if (started && request->meanwhile != NULL)
+    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    if (request->meanwhile != NULL)
         request->meanwhile(request->context);
-    const Pb__FilesReport *report = started ? await_report(request, ends[0], arena, err) : NULL;
-    close(ends[0]);
+    const Pb__FilesReport *report = await_report(request, fd, arena, err);
+    close(fd);
     process_end(&pid);
     return report;
 }

@@ -7,7 +7,7 @@ string(JOIN "" rows ${rows})
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/commands.inc CONTENT "${rows}")
 
 file(GLOB shared CONFIGURE_DEPENDS *.c)
-program(airlock bin SOURCES ${shared} ${commands} LIBRARIES link files_client PkgConfig::jansson)
+program(airlock bin SOURCES ${shared} ${commands} LIBRARIES link PkgConfig::jansson)
 
 # A folder with a CMakeLists.txt adds its sources and libraries to the program.
 file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)

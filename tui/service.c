@@ -24,25 +24,22 @@ pid_t service_pid(void)
 
 bool service_start(struct error *err)
 {
-    int ends[2];
-    if (!channel_pair(ends, err))
-        return false;
     int log =
         open(path_in(PLACE_STATE, "service.log"), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-supervisor"), NULL };
-    struct spawn spawn = { argv, { -1, -1, log, ends[1] }, .fd_count = 4, .detached = true };
     pid_t none;
-    bool ok = process_spawn(&spawn, &none, err);
-    close(ends[1]);
+    int fd;
+    bool ok =
+        channel_spawn((struct spawn){ argv, { -1, -1, log }, .detached = true }, &none, &fd, err);
     fd_close(&log);
     struct arena arena = { 0 };
     Pb__ToSupervisor *news =
-        ok ? channel_receive(ends[0], &pb__to_supervisor__descriptor, MIB, &arena, err) : NULL;
+        ok ? channel_receive(fd, &pb__to_supervisor__descriptor, MIB, &arena, err) : NULL;
     if (news != NULL && news->body_case == PB__TO_SUPERVISOR__BODY_FAILURE) {
         failure_to_error(news->failure, err);
         ok = false;
     }
-    close(ends[0]);
+    fd_close(&fd);
     arena_free(&arena);
     return ok;
 }

@@ -195,12 +195,8 @@ static enum http_outcome run(struct transfer *transfer)
 static const char *text_info(CURL *curl, CURLINFO which, struct arena *arena)
 {
     const char *untrusted_text = NULL;
-    struct buf text = { 0 };
-    if (curl_easy_getinfo(curl, which, &untrusted_text) == CURLE_OK && untrusted_text != NULL)
-        utf8_repair(&text, slice_of(untrusted_text));
-    const char *copy = arena_strdup(arena, buf_text(&text));
-    buf_free(&text);
-    return copy;
+    bool found = curl_easy_getinfo(curl, which, &untrusted_text) == CURLE_OK && untrusted_text;
+    return utf8_repaired(arena, slice_of(found ? untrusted_text : ""));
 }
 
 struct http_reply http_send(const struct http_request *request, struct arena *arena)

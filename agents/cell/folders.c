@@ -5,8 +5,8 @@
  *
  * Mounts take the names away too, as far as they can: each costs time, and bubblewrap takes at most
  * 9,000 arguments. */
+#include <fcntl.h>
 #include <limits.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "agents/cell/plan.h"
@@ -80,10 +80,12 @@ static void mount_root(struct view *view, const struct entry *root)
 
 static bool grant_files(struct plan *plan, struct slice paths, struct error *err)
 {
-    int fd = memfd_create("files", 0); /* `enter` reads it and closes it */
+    int fd;
+    if (!fd_from_bytes(&fd, paths, err))
+        return false;
+    fcntl(fd, F_SETFD, 0); /* `enter` reads it and closes it */
     ENTER(plan, "--files", arena_printf(&plan->arena, "%d", fd));
-    return (fd >= 0 && fd_write_all(fd, paths) && lseek(fd, 0, SEEK_SET) == 0) ||
-           fail_errno(err, ERR_WALL, "Out of memory. Close something and try again.", "memfd");
+    return true;
 }
 
 bool plan_folders(struct plan *plan, struct error *err)

@@ -1,1 +1,2 @@
-trusted_program(airlock-warden SOURCES indexing.c main.c relay.c task.c LIBRARIES files_client link syscalls)
+trusted_program(airlock-warden SOURCES indexing.c main.c relay.c task.c
+  LIBRARIES link syscalls)

@@ -12,16 +12,10 @@
 
 static bool start_broker(const char *program, const char *argument, int *channel, struct error *err)
 {
-    int ends[2];
-    if (!channel_pair(ends, err))
-        return false;
     pid_t pid;
     const char *argv[] = { path_in(PLACE_LIBEXEC, program), argument, NULL };
-    struct spawn spawn = { argv, { -1, -1, STDERR_FILENO, ends[1] }, .fd_count = 4 };
-    bool ok = process_spawn(&spawn, &pid, err);
-    close(ends[1]);
-    *channel = ends[0];
-    return ok;
+    return channel_spawn((struct spawn){ argv, .fds = { -1, -1, STDERR_FILENO } }, &pid, channel,
+                         err);
 }
 
 /* The door was made outside the cell, so a name that the agent bound to it would be seen on the

@@ -49,18 +49,14 @@ static bool try_walls(struct error *err)
 
 static bool start_router(struct supervisor *self, struct error *err)
 {
-    int ends[2];
-    if (!channel_pair(ends, err))
-        return false;
     const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-router"), NULL };
-    struct spawn spawn = { argv, { -1, -1, STDERR_FILENO, ends[1] }, .fd_count = 4 };
-    bool ok = process_spawn(&spawn, &self->router, err);
-    close(ends[1]);
-    self->channel = ends[0];
+    struct spawn spawn = { argv, .fds = { -1, -1, STDERR_FILENO } };
+    if (!channel_spawn(spawn, &self->router, &self->channel, err))
+        return false;
     struct arena arena = { 0 };
     Pb__ToSupervisor *news =
-        ok ? channel_receive(ends[0], &pb__to_supervisor__descriptor, MIB, &arena, err) : NULL;
-    ok = news != NULL && news->body_case == PB__TO_SUPERVISOR__BODY_READY;
+        channel_receive(self->channel, &pb__to_supervisor__descriptor, MIB, &arena, err);
+    bool ok = news != NULL && news->body_case == PB__TO_SUPERVISOR__BODY_READY;
     if (news != NULL && news->body_case == PB__TO_SUPERVISOR__BODY_FAILURE)
         failure_to_error(news->failure, err);
     arena_free(&arena);

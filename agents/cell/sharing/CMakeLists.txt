@@ -5,6 +5,3 @@ target_link_libraries(survey PUBLIC base)
 
 trusted_program(airlock-index SOURCES refresh.c report.c
   LIBRARIES survey codec PkgConfig::libsodium)
-
-add_library(files_client STATIC ${PROJECT_SOURCE_DIR}/schemas/files_client.c)
-target_link_libraries(files_client PUBLIC codec)

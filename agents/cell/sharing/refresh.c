@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -145,15 +144,12 @@ static bool run_indexer(struct refresh *job, struct error *err)
     if (!channel_pair(door, err))
         return false;
     pid_t pid = 0;
-    int input = memfd_create("manifest", MFD_CLOEXEC);
     const char *argv[] = { "/airlock/indexer", job->seconds > 0 ? "quick" : "all", NULL };
-    bool ok = (input >= 0 && fd_write_all(input, buf_slice(&job->manifest)) &&
-               lseek(input, 0, SEEK_SET) == 0) ||
-              fail_errno(err, ERR_FAILED, "Out of memory. Close something.", "memfd");
     /* The cell's output is the lock, so that it stays held until a killed indexer is truly gone. */
-    struct cell cell = { "indexer", NULL, argv, input, job->lock, -1, door[1] };
-    ok = ok && cell_start(&cell, &pid, err);
-    fd_close(&input);
+    struct cell cell = { "indexer", NULL, argv, -1, job->lock, -1, door[1] };
+    bool ok =
+        fd_from_bytes(&cell.in, buf_slice(&job->manifest), err) && cell_start(&cell, &pid, err);
+    fd_close(&cell.in);
     close(door[1]);
     job->result = NULL;
     ok = ok && attend(job, door[0], err);

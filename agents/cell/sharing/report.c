@@ -27,17 +27,6 @@ static const char *const reasons[] = {
     [HIDDEN_TOO_DEEP] = "too many folders deep",
 };
 
-static const char *printable(const char *path, struct arena *arena)
-{
-    if (utf8_valid(slice_of(path)))
-        return path;
-    struct buf repaired = { 0 };
-    utf8_repair(&repaired, slice_of(path));
-    path = arena_text(arena, buf_slice(&repaired));
-    buf_free(&repaired);
-    return path;
-}
-
 struct group {
     Pb__FileGroup *message;
     size_t bytes;
@@ -56,7 +45,7 @@ static void add(struct group *group, const char *path, const char *reason, struc
     if (group->bytes > GROUP_BYTES_MAX)
         return;
     Pb__FileNote *note = codec_new(&pb__file_note__descriptor, arena);
-    note->path = printable(path, arena);
+    note->path = utf8_repaired(arena, slice_of(path));
     note->reason = reason;
     ARENA_PUSH(arena, group->message->files, group->message->n_files, note);
 }
