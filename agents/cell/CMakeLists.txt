@@ -1,8 +1,8 @@
 need(libseccomp)
 add_subdirectory(sharing)
 
-trusted_program(airlock-cell SOURCES folders.c launcher.c mounts.c profile.c programs.c
-  server.c watch.c
+trusted_program(airlock-cell
+  SOURCES folders.c launcher.c mounts.c plan.c profile.c programs.c refusals.c server.c watch.c
   LIBRARIES signed_forms survey)
 cell_program(enter SOURCES enter.c)
 

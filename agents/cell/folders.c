@@ -6,8 +6,6 @@
  * Mounts take the names away too, as far as they can: each costs time, and bubblewrap takes at most
  * 9,000 arguments. */
 #include <fcntl.h>
-#include <limits.h>
-#include <unistd.h>
 
 #include "agents/cell/plan.h"
 #include "agents/cell/sharing/survey.h"
@@ -24,11 +22,10 @@ struct view {
 
 static void show(struct view *view, const struct entry *entry)
 {
-    char target[PATH_MAX] = { 0 };
-    if (!S_ISLNK(entry->mode))
+    if (S_ISLNK(entry->mode))
+        plan_copy_link(view->plan, entry->path, entry->path);
+    else
         BWRAP(view->plan, "--ro-bind-try", entry->path, entry->path);
-    else if (readlink(entry->path, target, sizeof target - 1) > 0)
-        BWRAP(view->plan, "--symlink", arena_strdup(&view->plan->arena, target), entry->path);
 }
 
 /* Puts an empty folder in its place, and brings back what is shared. */

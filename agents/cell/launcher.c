@@ -1,7 +1,6 @@
 /* airlock-cell PROFILE CONVERSATION COMMAND...
  *
- * Turns a profile into a bubblewrap command line, runs it, and watches it. base/cell.c starts it.
- */
+ * Turns a profile into bubblewrap's command line, runs it and watches it. See base/cell.h. */
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/mount.h>
@@ -17,6 +16,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process.h"
+#include "schemas/keys.h"
 
 static bool find_bwrap(struct plan *plan, struct error *err)
 {
@@ -103,21 +103,41 @@ static bool protect_devices(struct plan *plan, struct error *err)
                             "unshare");
 }
 
-static bool make_plan(struct plan *plan, char **argv, struct error *err)
+/* Variables are set after `enter`, which one such as LD_PRELOAD would otherwise take over. */
+static void plan_command(struct plan *plan, char **command)
 {
-    plan->conversation = argv[2];
-    if (!profile_load(&plan->profile, argv[1], &plan->arena, err) ||
-        !settings_load(&plan->settings, &plan->arena, err) || !find_bwrap(plan, err))
-        return false;
-    plan_isolation(plan);
-    plan_surroundings(plan);
-    if (!plan_filter(plan, err) || !plan_check_programs(plan, err) || !plan_mounts(plan, err))
-        return false;
-    plan_start(plan);
-    plan_add(plan, &plan->enter, (const char *const *)argv + 3);
+    struct setting_values variables = plan_setting(plan, plan->profile.agent, "agent_variables");
+    BWRAP(plan, "--");
+    if (plan->root != NULL)
+        BWRAP(plan, "/host/loader", "--inhibit-cache", "--library-path", "/host/lib");
+    BWRAP(plan, "/airlock/enter");
+    ENTER(plan, "--");
+    if (variables.count > 0)
+        ENTER(plan, "/usr/bin/env");
+    for (size_t i = 0; i < variables.count; i++)
+        ENTER(plan, variables.items[i]);
+    plan_add(plan, &plan->enter, (const char *const *)command);
     for (size_t i = 0; i < plan->enter.count; i++)
         BWRAP(plan, plan->enter.items[i]);
     ARENA_PUSH(&plan->arena, plan->bwrap.items, plan->bwrap.count, NULL);
+}
+
+static bool make_plan(struct plan *plan, char **argv, struct error *err)
+{
+    if (!profile_load(&plan->profile, argv[1], &plan->arena, err) ||
+        !settings_load(&plan->settings, &plan->arena, err) || !plan_check_settings(plan, err) ||
+        !find_bwrap(plan, err))
+        return false;
+    struct setting_values root = plan_setting(plan, plan->profile.agent, "agent_root");
+    if (root.count > 0)
+        plan->root = plan_real(plan, root.items[0]);
+    if (id_valid(argv[2]))
+        plan->scratch = path_in(PLACE_STATE, plan_join(plan, "scratch", argv[2]));
+    plan_isolation(plan);
+    plan_surroundings(plan);
+    if (!plan_filter(plan, err) || !plan_mounts(plan, err))
+        return false;
+    plan_command(plan, argv + 3);
     return true;
 }
 

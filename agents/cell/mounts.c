@@ -1,6 +1,4 @@
 /* What a cell sees of the file system. Each mount is also a Landlock grant: two walls, not one. */
-#include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -9,7 +7,6 @@
 #include "agents/cell/plan.h"
 #include "base/files.h"
 #include "base/paths.h"
-#include "schemas/keys.h"
 
 /* The names that a profile may use for Airlock's own folders. */
 static const struct {
@@ -25,31 +22,11 @@ static const struct {
     { "socket-local", PLACE_STATE, "run/model-local" },
 };
 
-static const enum place private_places[] = { PLACE_CONFIG, PLACE_STATE, PLACE_DATA };
-static const char *const reserved[] = { "/proc", "/sys", "/airlock", "/scratch", "/index" };
 static const char *const devices[] = { "/dev/null", "/dev/zero", "/dev/random", "/dev/urandom" };
-
-static char *resolve(struct plan *plan, const char *path)
-{
-    char real[PATH_MAX];
-    return realpath(path, real) ? arena_strdup(&plan->arena, real) : NULL;
-}
-
-void plan_show(struct plan *plan, const char *path)
-{
-    BWRAP(plan, "--ro-bind", path, path);
-    ENTER(plan, "--run", path);
-    ARENA_PUSH(&plan->arena, plan->shown.items, plan->shown.count, path);
-}
 
 static void add_system(struct plan *plan, const char *path)
 {
-    char target[PATH_MAX];
-    ssize_t len = readlink(path, target, sizeof target);
-    if (len > 0)
-        BWRAP(plan, "--symlink", arena_text(&plan->arena, (struct slice){ target, (size_t)len }),
-              path);
-    else if (access(path, F_OK) == 0)
+    if (!plan_copy_link(plan, path, path) && access(path, F_OK) == 0)
         plan_show(plan, path);
 }
 
@@ -72,8 +49,8 @@ static const char *find_own(struct plan *plan, const char *name)
 {
     if (strcmp(name, "model-file") == 0)
         return settings_text(&plan->settings, "model.file");
-    if (strcmp(name, "scratch") == 0 && id_valid(plan->conversation))
-        return path_in(PLACE_STATE, arena_printf(&plan->arena, "scratch/%s", plan->conversation));
+    if (strcmp(name, "scratch") == 0)
+        return plan->scratch;
     for (size_t i = 0; i < COUNT(own_folders); i++)
         if (strcmp(own_folders[i].name, name) == 0)
             return path_in(own_folders[i].place, own_folders[i].path);
@@ -101,49 +78,12 @@ static bool add_own(struct plan *plan, const char *line, bool writable, struct e
     return true;
 }
 
-static bool overlap(const char *a, const char *b)
-{
-    return b != NULL && (path_within(a, b) || path_within(b, a));
-}
-
-/* Every cell checks this, since a folder among the programs would be shown to the web side too. */
-static bool may_share(struct plan *plan, const char *folder, struct error *err)
-{
-    bool clash = strcmp(folder, "/dev") == 0;
-    for (size_t i = 0; i < plan->profile.system.count; i++)
-        clash |= overlap(folder, resolve(plan, plan->profile.system.items[i]));
-    for (size_t i = 0; i < COUNT(reserved); i++)
-        clash |= overlap(folder, reserved[i]);
-    for (size_t i = 0; i < COUNT(private_places); i++) {
-        const char *place = resolve(plan, path_in(private_places[i], ""));
-        clash |= place != NULL && path_within(folder, place);
-    }
-    return !clash || fail_with(err, ERR_POLICY,
-                               "A folder of the system's, or of Airlock's own, cannot be shared. "
-                               "Choose another with: airlock config set local.folders",
-                               "%s", folder);
-}
-
-static bool check_folders(struct plan *plan, struct error *err)
-{
-    struct setting_values folders = settings_list(&plan->settings, "local.folders");
-    for (size_t i = 0; i < folders.count; i++) {
-        const char *folder = resolve(plan, folders.items[i]); /* a drive may be unplugged */
-        if (folder != NULL && !may_share(plan, folder, err))
-            return false;
-    }
-    return true;
-}
-
 static void cover_private_places(struct plan *plan)
 {
-    for (size_t i = 0; i < COUNT(private_places); i++) {
-        const char *place = resolve(plan, path_in(private_places[i], ""));
-        bool visible = false;
-        for (size_t j = 0; place != NULL && j < plan->shown.count; j++)
-            visible |= path_within(place, plan->shown.items[j]);
-        if (visible)
-            BWRAP(plan, "--tmpfs", place, "--remount-ro", place);
+    for (enum place place = PLACE_CONFIG; place <= PLACE_DATA; place++) {
+        const char *path = plan_real(plan, path_in(place, ""));
+        if (plan_is_shown(plan, path) && access(path, F_OK) == 0)
+            BWRAP(plan, "--tmpfs", path, "--remount-ro", path);
     }
 }
 
@@ -160,10 +100,10 @@ bool plan_mounts(struct plan *plan, struct error *err)
     for (size_t i = 0; plan->root == NULL && i < profile->system.count; i++)
         add_system(plan, profile->system.items[i]);
 
-    bool ok = check_folders(plan, err);
     if (profile->server)
         plan_server(plan);
     cover_private_places(plan);
+    bool ok = true;
     for (size_t i = 0; ok && i < profile->read.count; i++)
         ok = add_own(plan, profile->read.items[i], false, err);
     for (size_t i = 0; ok && i < profile->write.count; i++)

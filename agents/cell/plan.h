@@ -8,34 +8,44 @@ struct plan {
     struct arena arena;
     struct profile profile;
     struct settings settings;
-    const char *conversation;
-    const char *root; /* the image that stands in for the system's folders, or NULL */
+    const char *scratch; /* the conversation's folder, or NULL */
+    const char *root;    /* the image that stands in for the system's folders, or NULL */
     struct setting_values bwrap, enter;
     struct setting_values shown; /* the host's folders that appear at their own paths */
 };
 
-static inline void plan_add(struct plan *plan, struct setting_values *line,
-                            const char *const *words)
-{
-    for (; *words != NULL; words++)
-        ARENA_PUSH(&plan->arena, line->items, line->count, *words);
-}
-
+/* plan.c: what the other parts are written in. The paths live in the plan's arena. */
+void plan_add(struct plan *plan, struct setting_values *line, const char *const *words);
 #define BWRAP(plan, ...) plan_add(plan, &(plan)->bwrap, (const char *[]){ __VA_ARGS__, NULL })
 #define ENTER(plan, ...) plan_add(plan, &(plan)->enter, (const char *[]){ __VA_ARGS__, NULL })
-
-/* Adds every mount, and the matching Landlock grant. */
-MUST_CHECK bool plan_mounts(struct plan *plan, struct error *err);
-/* The part of that for the shared folders, less what is hidden in them. */
-MUST_CHECK bool plan_folders(struct plan *plan, struct error *err);
-/* The part for the built-in model's server. */
-void plan_server(struct plan *plan);
-/* The parts for another agent. The first refuses what may not be shown, and chooses the root. */
-MUST_CHECK bool plan_check_programs(struct plan *plan, struct error *err);
-MUST_CHECK bool plan_programs(struct plan *plan, struct error *err);
-/* Ends both command lines, all but the cell's own command. */
-void plan_start(struct plan *plan);
-/* Shows a file or a folder read-only, at its own path. */
+const char *plan_join(struct plan *plan, const char *folder, const char *name);
+const char *plan_parent(struct plan *plan, const char *path);
+/* Follows links as far as the path exists, since the rest may be made later. */
+const char *plan_real(struct plan *plan, const char *path);
+/* The setting SIDE.NAME, or nothing if `side` is NULL. */
+struct setting_values plan_setting(struct plan *plan, const char *side, const char *name);
+/* The folder that another agent's home is copied from. */
+const char *plan_template(struct plan *plan, const char *side);
+/* Both show a file or a folder read-only; the first at its own path. */
 void plan_show(struct plan *plan, const char *path);
+void plan_show_at(struct plan *plan, const char *source, const char *inside);
+bool plan_is_shown(const struct plan *plan, const char *path);
+/* If `source` is a link, puts one with the same target at `inside`. */
+bool plan_copy_link(struct plan *plan, const char *source, const char *inside);
+
+/* refusals.c. Every cell checks the settings of both sides, so a bad change is refused at once. */
+MUST_CHECK bool plan_check_settings(struct plan *plan, struct error *err);
+bool plan_meets_shared(struct plan *plan, const char *path);
+/* Whether a cell makes this top folder for itself, or it is the kernel's. */
+bool plan_is_reserved(const char *path);
+
+/* mounts.c adds every mount and its Landlock grant, some of them through the next three. */
+MUST_CHECK bool plan_mounts(struct plan *plan, struct error *err);
+/* folders.c: the shared folders, less what is hidden in them. */
+MUST_CHECK bool plan_folders(struct plan *plan, struct error *err);
+/* server.c: the built-in model's server. */
+void plan_server(struct plan *plan);
+/* programs.c: another agent. */
+MUST_CHECK bool plan_programs(struct plan *plan, struct error *err);
 
 #endif

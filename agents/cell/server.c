@@ -15,23 +15,10 @@
 
 static const char *const library_folders[] = { "lib", "lib64" };
 
-static bool is_shown(const struct plan *plan, const char *path)
-{
-    for (size_t i = 0; i < plan->shown.count; i++)
-        if (path_within(path, plan->shown.items[i]))
-            return true;
-    return false;
-}
-
 static void show_once(struct plan *plan, const char *path)
 {
-    if (!is_shown(plan, path))
+    if (!plan_is_shown(plan, path))
         plan_show(plan, arena_strdup(&plan->arena, path));
-}
-
-static const char *folder_of(struct plan *plan, const char *path)
-{
-    return dirname(arena_strdup(&plan->arena, path));
 }
 
 /* For each name in `folder` that matches, shows that file, or else the whole folder. */
@@ -41,34 +28,32 @@ static void show_matches(struct plan *plan, const char *folder, const char *patt
     if (listing == NULL)
         return;
     for (const struct dirent *entry; (entry = readdir(listing)) != NULL;) {
-        const char *path = arena_printf(&plan->arena, "%s/%s", folder, entry->d_name);
+        const char *path = plan_join(plan, folder, entry->d_name);
         if (fnmatch(pattern, entry->d_name, 0) == 0 && access(path, R_OK) == 0)
             show_once(plan, whole ? folder : path);
     }
     closedir(listing);
 }
 
-/* Gives the program's real path, or NULL. A link stays a link, so that $ORIGIN finds the libraries.
- */
+/* Gives its real path, or NULL. A link stays a link, so that $ORIGIN finds the libraries. */
 static const char *show_program(struct plan *plan, const char *named)
 {
     char real[PATH_MAX], folder[PATH_MAX];
     struct stat status;
-    if (!realpath(named, real) || !realpath(folder_of(plan, named), folder) ||
+    if (!realpath(named, real) || !realpath(plan_parent(plan, named), folder) ||
         stat(real, &status) != 0 || !S_ISREG(status.st_mode) || access(real, X_OK) != 0)
         return NULL;
-    if (strcmp(named, real) != 0 && !is_shown(plan, folder) && !is_shown(plan, named)) {
+    if (strcmp(named, real) != 0 && !plan_is_shown(plan, folder) && !plan_is_shown(plan, named)) {
         BWRAP(plan, "--symlink", arena_strdup(&plan->arena, real), named);
         ARENA_PUSH(&plan->arena, plan->shown.items, plan->shown.count, named);
     }
-    if (!is_shown(plan, real)) {
-        const char *bin = folder_of(plan, real);
+    if (!plan_is_shown(plan, real)) {
+        const char *bin = plan_parent(plan, real);
         show_once(plan, real);
         show_matches(plan, bin, "lib*.so*", false);
         for (size_t i = 0; i < COUNT(library_folders); i++)
-            show_matches(
-                plan, arena_printf(&plan->arena, "%s/%s", folder_of(plan, bin), library_folders[i]),
-                "libllama.so*", true);
+            show_matches(plan, plan_join(plan, plan_parent(plan, bin), library_folders[i]),
+                         "libllama.so*", true);
     }
     return arena_strdup(&plan->arena, real);
 }

@@ -14,9 +14,7 @@
 
 #include "base/cell.h"
 #include "base/files.h"
-#include "base/paths.h"
 #include "base/process.h"
-#include "schemas/keys.h"
 
 enum { TICK_MS = 100, SCRATCH_FILES_MAX = 50000, SCRATCH_DEPTH_MAX = 100 };
 
@@ -109,8 +107,9 @@ static size_t scratch_bytes(const char *path, size_t bytes)
     return bytes;
 }
 
-static enum cell_limit check(const struct plan *plan, pid_t bwrap, const char *scratch)
+static enum cell_limit check(const struct plan *plan, pid_t bwrap)
 {
+    const char *scratch = plan->scratch;
     struct arena arena = { 0 };
     struct stat folder;
     struct usage usage = { .disk = scratch && stat(scratch, &folder) == 0 ? folder.st_dev : 0 };
@@ -126,12 +125,8 @@ static enum cell_limit check(const struct plan *plan, pid_t bwrap, const char *s
                : CELL_WITHIN;
 }
 
-int watch_cell(struct plan *plan, pid_t bwrap)
+int watch_cell(const struct plan *plan, pid_t bwrap)
 {
-    const char *scratch =
-        id_valid(plan->conversation)
-            ? path_in(PLACE_STATE, arena_printf(&plan->arena, "scratch/%s", plan->conversation))
-            : NULL;
     /* Whoever waits for the end of a pipe or the door must not be waiting for us. */
     close_range(0, CELL_STDERR_FD - 1, 0);
     struct pollfd ended = { (int)syscall(SYS_pidfd_open, bwrap, 0), POLLIN, 0 };
@@ -140,13 +135,13 @@ int watch_cell(struct plan *plan, pid_t bwrap)
     while (ended.fd >= 0 && reached == CELL_WITHIN) {
         if (poll(&ended, 1, TICK_MS) > 0)
             return process_wait(bwrap);
-        reached = check(plan, bwrap, scratch);
+        reached = check(plan, bwrap);
     }
     process_end(&bwrap);
     if (cell_reached_limit((int)reached, &why))
         dprintf(CELL_STDERR_FD, "airlock: %s\n", why.message);
     /* Else every later turn of the conversation would end at once. */
-    if (reached == CELL_DISK && !folder_remove(scratch, &why))
+    if (reached == CELL_DISK && !folder_remove(plan->scratch, &why))
         dprintf(CELL_STDERR_FD, "airlock: %s\n", why.message);
     return reached == CELL_WITHIN ? 1 : (int)reached;
 }

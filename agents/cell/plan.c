@@ -1,0 +1,76 @@
+#include "agents/cell/plan.h"
+
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/paths.h"
+
+void plan_add(struct plan *plan, struct setting_values *line, const char *const *words)
+{
+    for (; *words != NULL; words++)
+        ARENA_PUSH(&plan->arena, line->items, line->count, *words);
+}
+
+const char *plan_join(struct plan *plan, const char *folder, const char *name)
+{
+    return arena_printf(&plan->arena, "%s/%s", folder, name);
+}
+
+const char *plan_parent(struct plan *plan, const char *path)
+{
+    return dirname(arena_strdup(&plan->arena, path));
+}
+
+const char *plan_real(struct plan *plan, const char *path)
+{
+    char found[PATH_MAX];
+    if (realpath(path, found) != NULL)
+        return arena_strdup(&plan->arena, found);
+    if (path[0] != '/')
+        return path;
+    const char *above = plan_real(plan, plan_parent(plan, path));
+    return plan_join(plan, above[1] ? above : "", basename(arena_strdup(&plan->arena, path)));
+}
+
+struct setting_values plan_setting(struct plan *plan, const char *side, const char *name)
+{
+    return side ? settings_list(&plan->settings, arena_printf(&plan->arena, "%s.%s", side, name))
+                : (struct setting_values){ 0 };
+}
+
+const char *plan_template(struct plan *plan, const char *side)
+{
+    return path_in(PLACE_CONFIG, plan_join(plan, "agent-homes", side));
+}
+
+void plan_show_at(struct plan *plan, const char *source, const char *inside)
+{
+    BWRAP(plan, "--ro-bind", source, inside);
+    ENTER(plan, "--run", inside);
+}
+
+void plan_show(struct plan *plan, const char *path)
+{
+    plan_show_at(plan, path, path);
+    ARENA_PUSH(&plan->arena, plan->shown.items, plan->shown.count, path);
+}
+
+bool plan_is_shown(const struct plan *plan, const char *path)
+{
+    for (size_t i = 0; i < plan->shown.count; i++)
+        if (path_within(path, plan->shown.items[i]))
+            return true;
+    return false;
+}
+
+bool plan_copy_link(struct plan *plan, const char *source, const char *inside)
+{
+    char target[PATH_MAX] = { 0 };
+    bool is_link = readlink(source, target, sizeof target - 1) > 0;
+    if (is_link)
+        BWRAP(plan, "--symlink", arena_strdup(&plan->arena, target), inside);
+    return is_link;
+}
