@@ -3,8 +3,10 @@
 import json
 import shlex
 
+from support.build import ROOT
 from support.servers import call, page, say
 
+PROGRAMS = ROOT / "tests/e2e/agents/programs"
 SECRET = "OR-55120-88"
 
 
@@ -12,6 +14,10 @@ def use_agent(home, command, *folders):
     for side in ("web", "local"):
         home.set(f"{side}.agent", shlex.join(map(str, command)))
         home.set(f"{side}.agent_programs", *folders)
+
+
+def use_bare_agent(home):
+    use_agent(home, ["/usr/bin/python3", "-IS", PROGRAMS / "bare_agent.py"], PROGRAMS)
 
 
 def set_context(tokens, *models):

@@ -112,10 +112,9 @@ void acp_run(const char *background, const char *request, struct updates *update
     initialize(&client);
     const char *session = open_session(&client);
     client.updates = updates;
-    const json_t *result =
-        call(&client, "session/prompt",
-             json_pack("{ss s[{ss ss} {ss ss}]}", "sessionId", session, "prompt", "type", "text",
-                       "text", background, "type", "text", "text", request));
+    json_t *prompt = json_pack("[{ss ss+}]", "type", "text", "text", background, request);
+    const json_t *result = call(&client, "session/prompt",
+                                json_pack("{ss so}", "sessionId", session, "prompt", prompt));
     agent_end(&client.agent);
     updates_settle(updates);
     if (turn.overflowed) {

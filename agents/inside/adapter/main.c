@@ -13,8 +13,9 @@
 
 enum { PICKS_TOKENS = 1500 };
 
-/* The agent's session is new, so it is told what came before. Half of the model's context is left
- * for the agent's own prompt and work. */
+/* The agent's session is new, so it is told what came before, in a form to which each turn only
+ * adds: that keeps the model's cache of use. Half of the context is left for the agent's own work.
+ */
 static const char *background(const char **request, struct arena *arena)
 {
     struct context context;
@@ -23,14 +24,15 @@ static const char *background(const char **request, struct arena *arena)
     /* What was just asked may be longer than that, and then the model decides. */
     size_t end = context_fit(&context) ? context.question : 1;
     struct buf text = { 0 };
-    buf_printf(&text, "%s\nUse the tools of the MCP server \"" MCP_NAME "\" for this.\n\n",
+    buf_printf(&text,
+               "%s\nUse the tools of the MCP server \"" MCP_NAME "\" for this. The conversation "
+               "follows. Answer its last message.\n\n",
                context.messages[0]->text);
     for (size_t i = 1; i < end; i++) {
         bool user = context.messages[i]->role == PB__CHAT_MESSAGE__ROLE__USER;
-        buf_printf(&text, "%s[%s]\n%s\n\n", i == 1 ? "The conversation so far:\n\n" : "",
-                   user ? "The person" : "You", context.messages[i]->text);
+        buf_printf(&text, "[%s]\n%s\n\n", user ? "The person" : "You", context.messages[i]->text);
     }
-    buf_puts(&text, "The message to answer now:\n");
+    buf_puts(&text, "[The person]\n");
     *request = context.messages[context.question]->text;
     return buf_text(&text);
 }

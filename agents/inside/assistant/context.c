@@ -7,9 +7,7 @@
 #define USER PB__CHAT_MESSAGE__ROLE__USER
 #define ASSISTANT PB__CHAT_MESSAGE__ROLE__ASSISTANT
 
-/* Old messages go in blocks, so that the prompt's start stays the same for several turns, and the
- * model's cache stays of use. */
-enum { BLOCK = 8, SHORT_BYTES = 600, MESSAGE_TOKENS = 8 };
+enum { SHORT_BYTES = 600, MESSAGE_TOKENS = 8 };
 
 size_t tokens_in(const char *text)
 {
@@ -53,6 +51,33 @@ static void tell_of_history(struct context *context)
     door_activity(PB__ACTIVITY__KIND__SHORTENED_HISTORY, "earlier messages", "");
 }
 
+static void drop_oldest(struct context *context, size_t count)
+{
+    context->count -= count;
+    context->question -= count;
+    memmove(context->messages + 1, context->messages + 1 + count,
+            (context->count - 1) * sizeof(void *));
+    tell_of_history(context);
+}
+
+/* A cut costs the model its cache, so cuts must be rare, and stay where they were. A cell remembers
+ * nothing, so this goes through the turns again: each time that the history passed its share of the
+ * room, it was cut to half of that. The rest of the room is for what this turn's tools find. */
+static void cut_history(struct context *context)
+{
+    Pb__ChatMessage *const *messages = context->messages;
+    size_t share = context->room * 3 / 5, tokens = message_tokens(messages[0]), first = 1;
+    for (size_t i = 1; i <= context->question; i++) {
+        tokens += message_tokens(messages[i]);
+        if (messages[i]->role != USER || tokens <= share)
+            continue;
+        for (; tokens > share / 2 && first + 2 < i; first += 2)
+            tokens -= message_tokens(messages[first]) + message_tokens(messages[first + 1]);
+    }
+    if (first > 1)
+        drop_oldest(context, first - 1);
+}
+
 /* Many chat templates want the roles to alternate, starting with the user. */
 void context_begin(struct context *context, const Pb__Task *task, const char *system_prompt,
                    size_t room, struct arena *arena)
@@ -78,31 +103,21 @@ void context_begin(struct context *context, const Pb__Task *task, const char *sy
         buf_free(&run);
     }
     context->question = context->count - 1;
+    cut_history(context);
     if (task->transcript_cut)
         tell_of_history(context);
 }
 
-/* Drops the oldest exchanges, leaving at least `keep` messages before the question. */
-static bool drop_oldest(struct context *context, size_t keep)
+/* Drops the older half of the exchanges, if there are more than `keep`. */
+static bool halve_history(struct context *context, size_t keep)
 {
-    size_t history = context->question - 1, tokens = context_tokens(context), drop = 0;
-    while (drop + 2 + keep <= history && (tokens > context->room || drop % BLOCK != 0)) {
-        tokens -= message_tokens(context->messages[drop + 1]) +
-                  message_tokens(context->messages[drop + 2]);
-        drop += 2;
-    }
-    if (drop == 0)
-        return false;
-    context->count -= drop;
-    context->question -= drop;
-    memmove(context->messages + 1, context->messages + 1 + drop,
-            (context->count - 1) * sizeof(void *));
-    tell_of_history(context);
-    return true;
+    size_t exchanges = (context->question - 1) / 2;
+    if (exchanges > keep)
+        drop_oldest(context, (exchanges + 1) / 2 * 2);
+    return exchanges > keep;
 }
 
-/* Halves the longest message before `end`, other than the system message and what was just asked.
- */
+/* Of those before `end`, but for the system message and what was just asked. */
 static bool halve_longest(struct context *context, size_t end)
 {
     size_t longest = 0, len = SHORT_BYTES;
@@ -128,8 +143,8 @@ static bool halve_longest(struct context *context, size_t end)
 bool context_fit(struct context *context)
 {
     while (context_tokens(context) > context->room)
-        if (!drop_oldest(context, 2) && !halve_longest(context, context->count - 1) &&
-            !drop_oldest(context, 0) && !halve_longest(context, context->count))
+        if (!halve_history(context, 1) && !halve_longest(context, context->count - 1) &&
+            !halve_history(context, 0) && !halve_longest(context, context->count))
             return false;
     return true;
 }

@@ -2,9 +2,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.agents import use_agent
-
-PROGRAMS = Path(__file__).with_name("programs")
+from support.agents import PROGRAMS, use_agent, use_bare_agent
 
 
 @pytest.fixture
@@ -19,5 +17,5 @@ def sdk_home(home):
 @pytest.fixture
 def bare_home(home):
     """Both sides run the agent that runs its prompt."""
-    use_agent(home, ["/usr/bin/python3", "-IS", PROGRAMS / "bare_agent.py"], PROGRAMS)
+    use_bare_agent(home)
     return home

@@ -35,6 +35,7 @@ for line in sys.stdin:
     request = json.loads(line)
     result = {"protocolVersion": 1, "sessionId": "only", "stopReason": "end_turn"}
     if request["method"] == "session/prompt":
-        background, source = (block["text"] for block in request["params"]["prompt"])
+        (prompt,) = (block["text"] for block in request["params"]["prompt"])
+        background, _, source = prompt.rpartition("[The person]\n")
         exec(source.split("\n\n")[-1])  # unanswered messages come first
     send(id=request["id"], result=result)
