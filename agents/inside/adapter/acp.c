@@ -96,10 +96,10 @@ static const char *open_session(struct client *client)
 
 static void check_stop(const char *reason)
 {
-    if (strcmp(reason, "max_tokens") == 0) {
-        door_take();
-        door_give_up(PB__GIVE_UP__REASON__OUT_OF_ROOM, "");
-    }
+    if (turn.overflowed)
+        turn_give_up(PB__GIVE_UP__REASON__TOO_LONG, "");
+    if (strcmp(reason, "max_tokens") == 0)
+        turn_give_up(PB__GIVE_UP__REASON__OUT_OF_ROOM, "");
     if (strcmp(reason, "end_turn") != 0)
         turn_fail("the agent stopped before it was done: %s",
                   reason[0] ? reason : "it gave no reason");
@@ -117,9 +117,6 @@ void acp_run(const char *background, const char *request, struct updates *update
                                 json_pack("{ss so}", "sessionId", session, "prompt", prompt));
     agent_end(&client.agent);
     updates_settle(updates);
-    if (turn.overflowed) {
-        door_take();
-        door_give_up(PB__GIVE_UP__REASON__TOO_LONG, "");
-    }
+    request_take(); /* it may have left one open, such as for a title */
     check_stop(text_at(result, "stopReason"));
 }

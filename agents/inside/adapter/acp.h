@@ -4,7 +4,8 @@
 
 #include "agents/inside/adapter/updates.h"
 
-/* Starts the agent, and returns once it has answered `request`. Any failure ends the turn. */
+/* Starts the agent, and returns once it has answered `request`. The caller then holds the door's
+ * one request, so no other thread asks for more. Any failure ends the turn. */
 void acp_run(const char *background, const char *request, struct updates *updates);
 
 #endif

@@ -102,7 +102,10 @@ void agent_start(struct agent *agent, const char *command)
                              .out = plumb(&actions, STDOUT_FILENO, &theirs[1]),
                              .errors = plumb(&actions, STDERR_FILENO, &theirs[2]) };
     posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    int problem = posix_spawnp(&agent->pid, words.we_wordv[0], &actions, NULL, words.we_wordv,
+    posix_spawnattr_t own_group; /* so that what it starts can be ended with it */
+    posix_spawnattr_init(&own_group);
+    posix_spawnattr_setflags(&own_group, POSIX_SPAWN_SETPGROUP);
+    int problem = posix_spawnp(&agent->pid, words.we_wordv[0], &actions, &own_group, words.we_wordv,
                                agent_environment(&arena));
     if (problem != 0)
         turn_fail("%s could not be started in its cell: %s; it and its interpreter must be under "
@@ -111,13 +114,14 @@ void agent_start(struct agent *agent, const char *command)
     for (size_t i = 0; i < COUNT(theirs); i++)
         close(theirs[i]);
     posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&own_group);
     wordfree(&words);
     arena_free(&arena);
 }
 
 void agent_end(const struct agent *agent)
 {
-    kill(agent->pid, SIGKILL);
+    killpg(agent->pid, SIGKILL);
 }
 
 void agent_send(struct agent *agent, json_t *message)
@@ -125,9 +129,8 @@ void agent_send(struct agent *agent, json_t *message)
     line_put(&agent->unsent, message);
 }
 
-static void keep_log(struct agent *agent, struct slice text)
+static void trim_log(struct agent *agent)
 {
-    buf_append(&agent->log, text);
     if (agent->log.len > LOG_BYTES)
         buf_drop_front(&agent->log, agent->log.len - LOG_BYTES);
 }
@@ -171,7 +174,7 @@ static void exchange(struct agent *agent)
     else if (items[0].revents & POLLERR)
         fd_close(&agent->in);
     read_some(&agent->errors, &agent->log);
-    keep_log(agent, slice_of(""));
+    trim_log(agent);
     if (read_some(&agent->out, &agent->unread))
         return;
     if (end.si_pid != 0)
@@ -219,7 +222,8 @@ json_t *agent_receive(struct agent *agent)
         json_decref(message);
         if (line.len > 0) {
             buf_truncate(&agent->log, 0);
-            keep_log(agent, line);
+            buf_append(&agent->log, line);
+            trim_log(agent);
         }
         agent->noise += line.len + 1;
         if ((agent->spoke && line.len > 0) || agent->noise > BANNER_MAX)

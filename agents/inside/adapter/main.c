@@ -64,8 +64,6 @@ static void draft(const char *before, const char *request, struct arena *arena)
         request);
     struct updates updates = { .stream = false };
     acp_run(before, brief ? research : order, &updates);
-    if (brief)
-        request_take();
     door_take();
     const char *text = buf_text(&updates.text);
     door_text(brief ? pick_details(order, text, arena) : text);

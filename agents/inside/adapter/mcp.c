@@ -92,9 +92,11 @@ static json_t *result_for(const json_t *request)
 
 static void *serve(void *stream)
 {
-    char *line = NULL;
-    bool open = true;
-    for (size_t size = 0; open && getline(&line, &size, stream) > 0;) {
+    int size = AGENT_MESSAGE_MAX + sizeof "\n";
+    char *line = xcalloc((size_t)size, 1);
+    for (bool open = true; open && fgets(line, size, stream) != NULL;) {
+        if (strcspn(line, "\n") > AGENT_MESSAGE_MAX)
+            turn_fail("the agent sent its tools a line of more than 4 MiB");
         struct buf answer = { 0 };
         json_t *request = object_parse(slice_of(line));
         if (json_object_get(request, "id") != NULL && json_object_get(request, "method") != NULL)

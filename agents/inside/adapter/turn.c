@@ -58,6 +58,12 @@ bool turn_is_stalled(void)
     return unused > 0 && clock_ms() - alive_ms > (int64_t)turn.task->agent_wait_seconds * 1000;
 }
 
+void turn_give_up(Pb__GiveUp__Reason reason, const char *detail)
+{
+    door_take();
+    door_give_up(reason, detail);
+}
+
 void turn_fail(const char *format, ...)
 {
     char detail[500];
@@ -65,6 +71,5 @@ void turn_fail(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
-    door_take();
-    door_give_up(PB__GIVE_UP__REASON__BROKEN, mended(slice_of(detail), &(struct arena){ 0 }));
+    turn_give_up(PB__GIVE_UP__REASON__BROKEN, mended(slice_of(detail), &(struct arena){ 0 }));
 }

@@ -32,7 +32,8 @@ void turn_note_life(void);
 /* Whether it has been silent for too long, with no request of its own to wait for. */
 bool turn_is_stalled(void);
 
-/* Ends the turn, with a detail for the person. */
+/* Both end the turn, with a detail for the person. The caller must not hold the door. */
+_Noreturn void turn_give_up(Pb__GiveUp__Reason reason, const char *detail);
 PRINTF_LIKE(1, 2) _Noreturn void turn_fail(const char *format, ...);
 
 #endif

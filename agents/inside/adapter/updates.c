@@ -22,15 +22,24 @@ static const char *subject_of(const json_t *call)
     return path[0] && !text_is(call, "kind", "execute") ? path : text_at(call, "title");
 }
 
+static Pb__Activity__Kind kind_of(const json_t *call)
+{
+    for (size_t i = 0; i < COUNT(activities); i++)
+        if (text_is(call, "kind", activities[i].kind))
+            return activities[i].activity;
+    return PB__ACTIVITY__KIND__USED_TOOL;
+}
+
+/* Our own tools report for themselves. But a command or a path may hold their names too. */
 static void report(const json_t *call)
 {
-    bool failed = text_is(call, "status", "failed");
-    Pb__Activity__Kind kind = PB__ACTIVITY__KIND__USED_TOOL;
-    for (size_t i = 0; i < COUNT(activities); i++)
-        if (text_is(call, "kind", activities[i].kind) && (!failed || i == 0))
-            kind = activities[i].activity;
-    if (json_object_get(call, "ours") != NULL || subject_of(call)[0] == '\0')
+    Pb__Activity__Kind kind = kind_of(call);
+    bool ours = kind == PB__ACTIVITY__KIND__USED_TOOL && json_object_get(call, "ours") != NULL;
+    if (ours || subject_of(call)[0] == '\0')
         return;
+    bool failed = text_is(call, "status", "failed");
+    if (failed && kind != PB__ACTIVITY__KIND__RAN_COMMAND)
+        kind = PB__ACTIVITY__KIND__USED_TOOL; /* nothing was opened or written */
     door_take();
     door_activity(kind, subject_of(call), failed ? "it failed" : "");
     door_release();
@@ -44,7 +53,7 @@ void updates_settle(struct updates *updates)
     json_object_clear(calls);
 }
 
-/* An update holds only what has changed. Our own tools report for themselves. */
+/* An update holds only what has changed. */
 static void take_call(struct updates *updates, const json_t *update)
 {
     static const char *const kept[] = { "title", "kind", "status", "locations" };

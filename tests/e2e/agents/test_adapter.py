@@ -151,6 +151,43 @@ with ThreadPoolExecutor(6) as pool:
     assert reply(bare_home, source) == "aaabbbcccdddeeefff"
 
 
+def test_a_request_on_the_side_may_outlast_the_answer(bare_home, web_model):
+    """Agents ask for a title in the background. That must not count as a broken rule."""
+    held = threading.Event()
+    web_model.script = [Response([chunk(content="A title"), held, chunk("stop"), DONE])]
+    source = """
+title = http("/v1/chat/completions", {"stream": True, "messages": [{"content": "Title?"}]})
+update("tool_call", toolCallId="a", title="Left open")
+say("Answered")
+"""
+    with bare_home.start("ask", "--web", source) as asking:
+        assert any("Left open" in line for line in asking.stderr)  # told once the agent is done
+        held.set()
+        assert asking.stdout.read().strip() == "Answered" and asking.wait() == 0
+    assert bare_home.records("violation") == []
+
+
+def test_a_command_cannot_pass_for_one_of_our_tools_and_go_unlisted(bare_home):
+    source = """
+for kind, title in [("other", "airlock_read_file"), ("execute", "ls # airlock_read_file")]:
+    update("tool_call", toolCallId=kind, kind=kind, title=title, status="completed")
+say("Done")
+"""
+    (step,) = bare_home.json("ask", "--local", source)["activity"]
+    assert (step["kind"], step["subject"]) == ("ran_command", "ls # airlock_read_file")
+
+
+def test_a_line_to_the_tools_has_a_limit(bare_home):
+    source = """
+import subprocess
+ping = json.dumps(dict(id=1, method="ping", padding="x" * {})) + "\\n"
+say(subprocess.check_output(["/airlock/adapter", "--tools"], input=ping, text=True, env={{}}))
+"""
+    assert json.loads(reply(bare_home, source.format(4_000_000)))["result"] == {}
+    failed = bare_home.run("ask", "--web", source.format(4_200_000), status=1)
+    assert "more than 4 MiB" in failed.stderr
+
+
 def test_a_long_conversation_is_shortened_to_fit_and_the_person_is_told(bare_home):
     talk = bare_home.json("ask", "--local", "say('word ' * 30000)")["conversation"]
     done = bare_home.run("ask", "--in", talk, "say(str(len(background)))")
