@@ -5,19 +5,16 @@ The baseline is Python's json.load() on the same file, which only parses it.
 """
 
 import json
-import os
 import random
 import re
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from support.build import PROGRAM
+from support.bench import scripted_home
 from support.exports import chatgpt
-from support.servers import ModelServer
 
 
 def write_export(path, size):
@@ -55,23 +52,14 @@ def measure(command, env, others=()):
 
 
 def main(megabytes="500"):
-    with tempfile.TemporaryDirectory() as folder:
-        env, export = {**os.environ, "AIRLOCK_HOME": folder}, Path(folder, "conversations.json")
+    with scripted_home() as (home, _, _):
+        export = home.root / "conversations.json"
         write_export(export, int(megabytes) * 10**6)
         parse = "import json, sys; json.load(open(sys.argv[1]))"
-        results = {"json.load": measure([sys.executable, "-c", parse, export], env)}
-
-        def airlock(*words):
-            return subprocess.run([PROGRAM, *words], env=env, capture_output=True, check=True)
-
-        airlock("init", "--model-url", ModelServer().url, "--model", "test", "--shared-model")
-        airlock("up")
-        try:
-            service = json.loads(airlock("status", "--json").stdout)["pids"]
-            for name in "import", "import again":
-                results[name] = measure([PROGRAM, "import", export], env, service)
-        finally:
-            airlock("down")
+        results = {"json.load": measure([sys.executable, "-c", parse, export], home.env)}
+        service = home.json("status")["pids"]
+        for name in "import", "import again":
+            results[name] = measure([home.program, "import", export], home.env, service)
     for name, (seconds, peaks) in results.items():
         ratio = seconds / results["json.load"][0]
         print(

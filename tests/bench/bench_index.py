@@ -12,7 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-PROGRAM = Path(__file__).resolve().parents[2] / "build/bin/airlock"
+from support.build import PROGRAM
+
 ROUNDS = 15
 
 

@@ -2,30 +2,15 @@
 
 import re
 import sys
-import tempfile
 import time
 
-from support.build import ROOT
-from support.home import Home
-from support.servers import ModelServer
-
-EXAMPLE = ROOT / "examples/household"
+from support.bench import scripted_home
+from support.household import FOLDER
 
 
 def main(home, url, model):
-    listed = re.findall(r"^\d\. (.*(?:\n   .*)*)", (EXAMPLE / "README.md").read_text(), re.M)
-    unused = ModelServer()  # a server that both sides share has its prompt cache turned off
-    home.run(
-        "init",
-        "--model-url",
-        url,
-        "--model",
-        model,
-        "--web-model-url",
-        unused.url,
-        "--folder",
-        EXAMPLE,
-    )
+    listed = re.findall(r"^\d\. (.*(?:\n   .*)*)", (FOLDER / "README.md").read_text(), re.M)
+    home.run("init", "--model-url", url, "--model", model, "--folder", FOLDER)
     home.run("files")
     for question in (" ".join(text.split()) for text in listed):
         start = time.monotonic()
@@ -36,10 +21,5 @@ def main(home, url, model):
         print(turn["reply"], turn.get("error", ""), flush=True)
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        home = Home(folder)
-        try:
-            main(home, *sys.argv[1:])
-        finally:
-            home.close()
+with scripted_home() as (home, _, _):
+    main(home, *sys.argv[1:])

@@ -6,10 +6,8 @@
 import json
 import statistics
 import sys
-import tempfile
 
-from support.home import Home
-from support.servers import ModelServer
+from support.bench import scripted_home
 from support.worker import cases
 
 
@@ -22,8 +20,7 @@ def draft_for(home, job):
 
 
 def main(home, url, model):
-    unused = ModelServer()  # a server that both sides share has its prompt cache turned off
-    home.run("init", "--model-url", url, "--model", model, "--web-model-url", unused.url)
+    home.run("init", "--model-url", url, "--model", model)
     home.set("airlock.brief_bits", 1000)  # to see also what would be refused
     bits = []
     for job in cases("briefs.jsonl"):
@@ -38,10 +35,5 @@ def main(home, url, model):
     print(f"median {statistics.median(bits)} bits")
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        home = Home(folder)
-        try:
-            main(home, *sys.argv[1:])
-        finally:
-            home.close()
+with scripted_home() as (home, _, _):
+    main(home, *sys.argv[1:])

@@ -1,4 +1,4 @@
-"""The reader's CPU time on each format, at two sizes. After `./run build`:
+"""The reader's CPU time on each format, at two sizes.
 
 ./run bench reader
 """
