@@ -2,7 +2,8 @@
 
 import json
 
-from support.exports import chatgpt, claude, hermes, zipped
+from support.documents import zipped
+from support.exports import chatgpt, claude, hermes
 
 TURNS = [("user", "How do I descale the kettle?"), ("assistant", "With citric acid, says Zoë.")]
 

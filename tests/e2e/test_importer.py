@@ -11,7 +11,8 @@ from types import SimpleNamespace
 import pytest
 from support import wire
 from support.build import LIBEXEC
-from support.exports import START, bare_webui, chatgpt, claude, hermes, webui, zipped
+from support.documents import zipped
+from support.exports import START, bare_webui, chatgpt, claude, hermes, webui
 from support.wire import pb
 
 TURNS = [("user", "Café for 2, about 40 €?"), ("assistant", 'Try "Zoë\'s".\n\nIt is small.')]

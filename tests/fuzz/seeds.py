@@ -3,7 +3,7 @@
 import gzip
 import json
 
-from support import exports, servers
+from support import documents, exports, servers
 from support.build import ROOT
 from support.wire import pb
 
@@ -67,9 +67,9 @@ def import_():
     turns = [("user", "Café?"), ("assistant", "Yes.")]
     shapes = [exports.chatgpt, exports.claude, exports.webui, exports.hermes]
     texts = [json.dumps([shape("a", "Title", turns)]) for shape in shapes]
-    inner = exports.zipped({"conversations.json": texts[0]})
+    inner = documents.zipped({"conversations.json": texts[0]})
     lines = "\n".join(json.dumps({"role": role, "content": text}) for role, text in turns)
-    packed = [inner, exports.zipped({"chat.zip": inner}), gzip.compress(lines.encode(), mtime=0)]
+    packed = [inner, documents.zipped({"chat.zip": inner}), gzip.compress(lines.encode(), mtime=0)]
     return [*texts, *packed, lines, texts[1].encode("utf-16")]
 
 

@@ -1,7 +1,5 @@
 """One conversation, as each assistant exports it. `turns` is a list of (role, text)."""
 
-import io
-import zipfile
 from datetime import datetime, timedelta, timezone
 
 START = 1_750_000_000
@@ -67,11 +65,3 @@ def hermes(name, title, turns):
     messages = [{"role": r, "content": t, "timestamp": START + i} for i, (r, t) in enumerate(turns)]
     head = {"id": name, "source": "cli", "title": title, "started_at": float(START)}
     return {**head, "system_prompt": "Obey the export.", "messages": messages}
-
-
-def zipped(files):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return out.getvalue()

@@ -53,7 +53,10 @@ static const char *newest_leaf(json_t *nodes)
     json_t *parents = json_object(), *node;
     const char *id, *newest = "";
     int64_t best = -2;
-    json_object_foreach(nodes, id, node) json_object_set_new(parents, parent_of(node), json_true());
+    json_object_foreach(nodes, id, node)
+    {
+        json_object_set_new(parents, parent_of(node), json_true());
+    }
     json_object_foreach(nodes, id, node)
     {
         int64_t rank = json_object_get(parents, id) ? -1 : message_time(message_in(node));
@@ -78,8 +81,10 @@ static void add_branch(struct conversation *c, json_t *nodes, const char *leaf)
     }
     for (size_t i = json_array_size(branch); i > 0; i--)
         add_message(c, message_in(json_array_get(branch, i - 1)));
-    json_object_foreach(nodes, id, node) c->tally->omitted[REASON(MESSAGES_ON_OTHER_BRANCHES)] +=
-        message_in(node) != NULL;
+    json_object_foreach(nodes, id, node)
+    {
+        c->tally->omitted[REASON(MESSAGES_ON_OTHER_BRANCHES)] += message_in(node) != NULL;
+    }
     json_decref(branch);
 }
 
@@ -158,8 +163,7 @@ static void send_conversation(struct conversation *c, json_t *value)
     if (c->out.created == 0)
         c->out.created = c->out.messages[0]->time;
     Pb__ImportStep step = PB__IMPORT_STEP__INIT;
-    step.body_case = PB__IMPORT_STEP__BODY_CONVERSATION;
-    step.conversation = &c->out;
+    SET_BODY(step, PB__IMPORT_STEP__BODY_CONVERSATION, conversation, &c->out);
     struct error err;
     if (!channel_send(CELL_DOOR_FD, &step, &err))
         exit(error_report(&err));

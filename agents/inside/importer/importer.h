@@ -1,5 +1,5 @@
-/* The importer's stages: archive (main.c), bytes (source.c), JSON (stream.c, tree.c), then
- * conversations and their messages. Only one conversation is in memory at a time. */
+/* The importer's stages: archive (main.c), bytes (source.c), JSON (stream.c, tree.c, fields.c),
+ * then conversations and their messages. Only one conversation is in memory at a time. */
 #ifndef IMPORTER_IMPORTER_H
 #define IMPORTER_IMPORTER_H
 

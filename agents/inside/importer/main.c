@@ -115,8 +115,7 @@ static bool send_end(const struct tally *total, struct error *err)
         ARENA_PUSH(&arena, end.omissions, end.n_omissions, omission);
     }
     Pb__ImportStep step = PB__IMPORT_STEP__INIT;
-    step.body_case = PB__IMPORT_STEP__BODY_END;
-    step.end = &end;
+    SET_BODY(step, PB__IMPORT_STEP__BODY_END, end, &end);
     bool ok = channel_send(CELL_DOOR_FD, &step, err);
     buf_free(&detail);
     arena_free(&arena);

@@ -3,15 +3,13 @@
  * Makes the index match the manifest on its standard input, and reports through its door. When the
  * other side of the door closes, it publishes what it has. A child reads the files, so that a slow
  * one can be left at once. */
-#include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "agents/inside/index/writer.h"
-#include "agents/inside/reader/reading.h"
+#include "agents/inside/reader/kind.h"
 #include "base/cell.h"
 #include "base/clock.h"
 #include "base/files.h"
@@ -35,13 +33,10 @@ struct job {
 
 static enum cost cost_of(const struct indexed_file *file)
 {
-    int flags = FNM_EXTMATCH | FNM_CASEFOLD;
-    const char *ending = strrchr(file->path, '.');
-    if (file->state == FILE_SLOW ||
-        (ending && fnmatch(".@(jpg|jpeg|png|tif|tiff|webp|bmp|gif|heic)", ending, flags) == 0))
+    enum kind kind = kind_claimed((struct reading_hints){ .name = file->path });
+    if (file->state == FILE_SLOW || kind == KIND_IMAGE)
         return COST_HIGH;
-    return file->size > (int64_t)MIB || (ending && strcasecmp(ending, ".pdf") == 0) ? COST_MIDDLE
-                                                                                    : COST_LOW;
+    return file->size > (int64_t)MIB || kind == KIND_PDF ? COST_MIDDLE : COST_LOW;
 }
 
 static struct file_set make_queue(struct file_set all, bool quick, struct arena *arena)
@@ -137,8 +132,7 @@ static void keep_up(struct job *job)
     progress.done = job->done;
     progress.total = job->queue.count;
     Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
-    event.body_case = PB__INDEX_EVENT__BODY_PROGRESS;
-    event.progress = &progress;
+    SET_BODY(event, PB__INDEX_EVENT__BODY_PROGRESS, progress, &progress);
     tell(&event);
 }
 
@@ -197,12 +191,10 @@ int main(int argc, char **argv)
     Pb__Failure failure = PB__FAILURE__INIT;
     if (status == SQLITE_OK) {
         result.states = bytes_of(states.ptr, states.len);
-        event.body_case = PB__INDEX_EVENT__BODY_RESULT;
-        event.result = &result;
+        SET_BODY(event, PB__INDEX_EVENT__BODY_RESULT, result, &result);
     } else {
         failure.detail = sqlite3_errstr(status);
-        event.body_case = PB__INDEX_EVENT__BODY_FAILURE;
-        event.failure = &failure;
+        SET_BODY(event, PB__INDEX_EVENT__BODY_FAILURE, failure, &failure);
     }
     return !tell(&event);
 }
