@@ -79,7 +79,7 @@ def test_a_note_that_starts_like_a_letter_stays_a_note():
     [
         "FN:Zoë Müller\r\nitem1.TEL;TYPE=CELL,voice:555 0100\r\nPHOTO;ENCODING=b:AAAA\r\n BBBB\r\n"
         "ADR:;;1 Mill Lane\\, rear;Exam\r\n pleton;;;".encode(),
-        b"FN;CHARSET=ISO-8859-1;ENCODING=QUOTED-PRINTABLE:Zo=EB M=\r\n=FCller\r\n"
+        b"FN;CHARSET=ISO-8859-1;ENCODING=QUOTED-PRINTABLE:Zo=EB M= \r\n=FCller\r\n"
         b"TEL;CELL:555 0100\r\nADR:;;1 Mill Lane, rear;Exampleton",
         b'FN:Zo\xc3\n \xab M\xc3\xbcller\nTEL;VALUE=uri;TYPE="cell":tel:555 0100\n'
         b'ADR;LABEL="a:b":;;1 Mill Lane\\nrear;Exampleton',
@@ -90,6 +90,11 @@ def test_contacts_read_the_same_in_each_version(card):
     assert text_of(b"BEGIN:VCARD\r\n" + card + b"\r\nEND:VCARD\r\n") == (
         "Name: Zoë Müller\nPhone (cell): 555 0100\nAddress: 1 Mill Lane, rear, Exampleton\n"
     )
+
+
+def test_a_broken_escape_in_a_contact_stays_as_written():
+    card = "BEGIN:VCARD\nNOTE;QUOTED-PRINTABLE:a=3Db, c=x, d=4\nEND:VCARD\n"
+    assert text_of(card) == "Note: a=b, c=x, d=4\n"
 
 
 YEAR = date.today().year + 1

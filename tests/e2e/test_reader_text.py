@@ -68,6 +68,7 @@ def test_csv_has_one_form_and_guesses_no_value(separator, quoting):
     [
         ("sep=;\r\na,b;c,d,e\r\n", "a,b | c,d,e\n"),
         ("Tea;1,50\nJam;2,10\n", "Tea | 1,50\nJam | 2,10\n"),
+        ("Stafftype,Pay\nCook,5\n", "Stafftype | Pay\nCook | 5\n"),  # a video has "ftyp" there
         ("Cost\n1,50\n2,10\n", "Cost\n1,50\n2,10\n"),
         ('"Big" box,5" nail\n"open,2,', '"Big" box | 5" nail\n"open | 2\n'),
     ],

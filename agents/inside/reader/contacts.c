@@ -1,5 +1,5 @@
 /* vCard 2.1, 3 and 4: a line for each fact that a person would look up. */
-#include <glib.h>
+#include <gmime/gmime.h>
 #include <string.h>
 
 #include "agents/inside/reader/encoding.h"
@@ -48,18 +48,19 @@ static void parse_head(struct property *property, struct slice head)
 static void take_quoted_printable(struct buf *out, struct slice line, struct slice *rest,
                                   const char *charset)
 {
-    struct buf bytes = { 0 };
+    struct buf joined = { 0 }, bytes = { 0 };
     for (bool more = true; more; more = more && slice_split(rest, '\n', &line)) {
+        while (slice_ends(line, " "))
+            line.len--;
         more = slice_ends(line, "=");
-        for (size_t i = 0; i + more < line.len; i++) {
-            const char *at = line.ptr + i;
-            bool escape = *at == '=' && g_ascii_isxdigit(at[1]) && g_ascii_isxdigit(at[2]);
-            int byte =
-                escape ? g_ascii_xdigit_value(at[1]) << 4 | g_ascii_xdigit_value(at[2]) : *at;
-            buf_putc(&bytes, (char)byte);
-            i += escape ? 2 : 0;
-        }
+        buf_append(&joined, (struct slice){ line.ptr, line.len - more });
     }
+    buf_putc(&joined, ' '); /* or the decoder would drop a last "=4" */
+    GMimeEncoding decoder;
+    g_mime_encoding_init_decode(&decoder, GMIME_CONTENT_ENCODING_QUOTEDPRINTABLE);
+    char *room = buf_reserve(&bytes, g_mime_encoding_outlen(&decoder, joined.len));
+    buf_commit(&bytes, g_mime_encoding_flush(&decoder, buf_text(&joined), joined.len, room));
+    buf_free(&joined);
     encoding_decode(out, buf_slice(&bytes), charset);
     buf_free(&bytes);
 }

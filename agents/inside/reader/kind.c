@@ -4,6 +4,8 @@
 
 #include "agents/inside/reader/lines.h"
 
+enum { FTYP_AT = 4 }; /* after a small length, without which "stafftype" would be a video */
+
 static const struct signature signatures[] = {
     { 0, "%PDF-", KIND_PDF, "a PDF" },
     { 0, "PK\3\4", KIND_ZIP, "a ZIP archive" },
@@ -13,8 +15,8 @@ static const struct signature signatures[] = {
     { 0, "GIF87a", KIND_IMAGE, "a picture" },
     { 0, "GIF89a", KIND_IMAGE, "a picture" },
     { 8, "WEBPVP8", KIND_IMAGE, "a picture" },
-    { 4, "ftypheic", KIND_OTHER, "a HEIC photo; JPEG can be read" },
-    { 4, "ftyp", KIND_OTHER, "a video, a sound or a picture" },
+    { FTYP_AT, "ftypheic", KIND_OTHER, "a HEIC photo; JPEG can be read" },
+    { FTYP_AT, "ftyp", KIND_OTHER, "a video, a sound or a picture" },
     { 0, "{\\rtf", KIND_OTHER, "Rich Text Format" },
     { 0, "\x1F\x8B", KIND_OTHER, "a compressed file" },
     { 0, "7z\xBC\xAF", KIND_OTHER, "an archive" },
@@ -54,6 +56,7 @@ const struct signature *kind_of_bytes(struct slice bytes)
 {
     for (size_t i = 0; i < COUNT(signatures); i++)
         if (bytes.len > signatures[i].offset &&
+            (signatures[i].offset != FTYP_AT || bytes.ptr[0] == '\0') &&
             slice_starts(slice_skip(bytes, signatures[i].offset), signatures[i].bytes))
             return &signatures[i];
     if (bytes.len < 32)

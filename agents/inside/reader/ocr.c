@@ -6,6 +6,7 @@
 #include "agents/inside/reader/ocr_words.h"
 
 enum { LANGUAGES_MAX = 3, PROSE_WORDS_PER_LINE = 8 };
+
 /* "deu+eng": those installed, since a household installs the ones that it needs. Each costs time,
  * so past a few only English is used. Empty if there is no tesseract. */
 static const char *languages(void)
