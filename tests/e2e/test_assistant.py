@@ -2,18 +2,11 @@
 
 import datetime
 import json
+import re
 
 import pytest
-from support.servers import DONE, Response, call, chunk, page, say
-
-
-def raw_call(name, arguments):
-    calls = [{"index": 0, "id": "x", "function": {"name": name, "arguments": arguments}}]
-    return Response([chunk(tool_calls=calls), chunk("tool_calls"), DONE])
-
-
-def last_result(model):
-    return model.completions[-1]["messages"][-1]["content"]
+from support.agents import calls_at_once, last_said
+from support.servers import call, page, say
 
 
 @pytest.fixture
@@ -38,16 +31,16 @@ def test_a_model_cannot_start_a_move_a_draft_or_a_conversation(home, local_model
     for side, model in (("--web", web_model), ("--local", local_model)):
         model.script = [call("move"), call("draft", request="x"), say("/move\n/draft x\ns\ny")]
         home.run("ask", side, "Hello")
-        assert "no such tool" in last_result(model)
+        assert "no such tool" in last_said(model)
     assert sorted(talk["side"] for talk in home.json("list")) == ["local", "web"]
     assert home.json("drafts", "--all") == [] and home.records("move") == []
 
 
 def test_broken_arguments_never_enter_the_history(home, local_model):
-    local_model.script = [raw_call("read_file", '{"path": "a'), say("Sorry.")]
+    local_model.script = [calls_at_once(("read_file", '{"path": "a')), say("Sorry.")]
     assert home.json("ask", "--local", "Hello")["reply"] == "Sorry."
     asked = local_model.completions[-1]["messages"][-2]["tool_calls"][0]["function"]
-    assert asked["arguments"] == "{}" and "JSON" in last_result(local_model)
+    assert asked["arguments"] == "{}" and "JSON" in last_said(local_model)
 
 
 def test_a_call_left_in_the_text_is_run_and_not_shown(home, local_model):
@@ -55,7 +48,7 @@ def test_a_call_left_in_the_text_is_run_and_not_shown(home, local_model):
     written = '<tool_call>[{"name": "read_file", "arguments": {"path": "note.txt"}}]</tool_call>'
     local_model.script = [say(*written), say("Under the mat.")]
     assert home.json("ask", "--local", "Where?")["reply"] == "Under the mat."
-    assert "under the mat" in last_result(local_model)
+    assert "under the mat" in last_said(local_model)
 
 
 def test_a_looping_model_is_made_to_answer_or_fails_clearly(home, local_model):
@@ -63,7 +56,7 @@ def test_a_looping_model_is_made_to_answer_or_fails_clearly(home, local_model):
     again = call("list_files")
     local_model.fallback = lambda seen: again if "tools" in seen.json else say("Nothing there.")
     assert home.json("ask", "--local", "Hello")["reply"] == "Nothing there."
-    assert len(local_model.completions) == 5 and "under the mat" in last_result(local_model)
+    assert len(local_model.completions) == 5 and "under the mat" in last_said(local_model)
     local_model.fallback = again
     assert "no usable answer" in home.run("ask", "--local", "Hello", status=1).stderr
 
@@ -90,15 +83,18 @@ def test_a_message_that_cannot_fit_fails_and_blocks_nothing(home, local_model):
     assert home.json("ask", "--in", failed["conversation"], "Shorter")["reply"] == "Done."
 
 
-def test_a_long_page_is_paged_and_fetched_once(online, web_model, site):
+def test_a_long_page_is_fetched_once_and_paged_with_nothing_left_out(online, web_model, site):
     online.set("model.context", 4096)
     site.pages["/long"] = page("".join(f"<p>Paragraph number {n}.</p>" for n in range(900)))
     url = f"{site.url}/long"
-    web_model.script = [call("fetch_page", url=url), call("fetch_page", url=url, page="2")]
+    crowded = calls_at_once(("fetch_page", "{}"), ("fetch_page", json.dumps({"url": url})))
+    web_model.script = [crowded, call("fetch_page", url=url, page="2")]
     online.run("ask", "--web", "Hello")
     first = web_model.completions[1]["messages"][-1]["content"]
     assert f"Source: {url}" in first and "page 2" in first and len(first) < 4096
-    assert "[Page 2 of" in last_result(web_model) and len(site.seen) == 1
+    assert "[Page 2 of" in last_said(web_model) and len(site.seen) == 1
+    numbers = [int(n) for n in re.findall(r"number (\d+)", first + last_said(web_model))]
+    assert len(numbers) > 50 and numbers == list(range(len(numbers)))
 
 
 WIKIPEDIA = {"query": {"search": [{"title": "Heat pump", "snippet": "A <b>heat</b> &amp; cold"}]}}
@@ -126,6 +122,6 @@ def test_results_are_read_and_a_block_is_never_no_results(online, web_model, sit
         site.answer = lambda seen, response=response: response
         web_model.script = [call("web_search", query="heat pump")]
         step = online.json("ask", "--web", "Hello")["activity"][0]
-        assert all(text in last_result(web_model) for text in expected), last_result(web_model)
+        assert all(text in last_said(web_model) for text in expected), last_said(web_model)
         assert step["kind"] == ("could_not_read" if "Error" in expected else "searched_web")
         assert "home@example.org" in site.seen[-1].headers["User-Agent"]

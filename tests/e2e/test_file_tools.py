@@ -4,7 +4,8 @@ import os
 import re
 
 import pytest
-from support.servers import Response, call, chunk
+from support.agents import calls_at_once
+from support.servers import call
 
 FILES = {
     "Insurance/Home Policy.txt": "Insured: 12 Mill Lane\nThe deductible is $500.\n",
@@ -106,13 +107,9 @@ def test_reading_takes_a_small_models_paths(home, use):
 
 
 def test_pages_leave_nothing_out_when_the_room_changes(use):
-    def function(n, name, arguments):
-        return {"index": n, "id": f"c{n}", "function": {"name": name, "arguments": arguments}}
-
-    others = [function(n, "search_files", f'{{"query":"word{n}"}}') for n in range(5)]
-    crowded = [*others, function(5, "read_file", '{"path":"book.txt"}')]
+    others = [("search_files", f'{{"query":"word{n}"}}') for n in range(5)]
     (first, second, lines, past), _ = use(
-        Response([chunk(tool_calls=crowded), chunk("tool_calls")]),
+        calls_at_once(*others, ("read_file", '{"path":"book.txt"}')),
         call("read_file", path="book.txt", page=2),
         call("read_file", path="book.txt", from_line="700", to_line=701),
         call("read_file", path="book.txt", from_line=2000),
@@ -121,6 +118,19 @@ def test_pages_leave_nothing_out_when_the_room_changes(use):
     assert len(numbers) > 100 and numbers == list(range(1, len(numbers) + 1))
     assert re.findall(r"Line (\d+) ", lines) == ["700", "701"]
     assert "ends before line 2000" in past
+
+
+def test_a_calendar_is_read_as_of_now_and_not_as_of_its_indexing(home, use):
+    event = "BEGIN:VEVENT\nSUMMARY:Vet\nDTSTART:20200302T090000Z\nEND:VEVENT"
+    (home.folder / "diary.ics").write_text(f"BEGIN:VCALENDAR\n{event}\nEND:VCALENDAR\n")
+    days = set()
+    for zone, start in [("WEST+12", "2020-03-01 Sun 21:00"), ("EAST-12", "2020-03-02 Mon 21:00")]:
+        home.run("down")
+        home.env["TZ"] = zone
+        (told,), _ = use(call("read_file", path="diary.ics"))
+        assert f"{start}: Vet" in told
+        days.add(re.search(r"as of (\S+)", told)[1])
+    assert len(days) == 2
 
 
 def test_commands_and_scratch_files(home, use):

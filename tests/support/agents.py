@@ -1,10 +1,10 @@
-"""The whole round trip, for any agent behind the adapter."""
+"""Scripting an agent's model, and the whole round trip for any agent behind the adapter."""
 
 import json
 import shlex
 
 from support.build import ROOT
-from support.servers import call, page, say
+from support.servers import DONE, Response, call, chunk, page, say
 
 PROGRAMS = ROOT / "tests/e2e/agents/programs"
 SECRET = "OR-55120-88"
@@ -37,6 +37,15 @@ def call_ours(name, /, **arguments):
         return call(full, **arguments)
 
     return step
+
+
+def calls_at_once(*wanted):
+    """Each is a tool's name, and its arguments as the model wrote them."""
+    calls = [
+        {"index": n, "id": f"c{n}", "function": {"name": name, "arguments": arguments}}
+        for n, (name, arguments) in enumerate(wanted)
+    ]
+    return Response([chunk(tool_calls=calls), chunk("tool_calls"), DONE])
 
 
 def last_said(model):

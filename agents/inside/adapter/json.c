@@ -44,12 +44,6 @@ json_t *object_parse(struct slice untrusted_bytes)
     return NULL;
 }
 
-const char *text_at(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text != NULL ? text : "";
-}
-
 bool text_is(const json_t *object, const char *key, const char *wanted)
 {
     return strcmp(text_at(object, key), wanted) == 0;

@@ -2,17 +2,13 @@
 #ifndef AGENTS_ADAPTER_JSON_H
 #define AGENTS_ADAPTER_JSON_H
 
-#include <jansson.h>
-
-#include "base/buf.h"
+#include "agents/inside/assistant/tool.h"
 
 /* Of one message, or one request to the model. */
 #define AGENT_MESSAGE_MAX (4 * MIB)
 
 /* NULL unless it is an object. Every string in it is then fit for the door. */
 json_t *object_parse(struct slice untrusted_bytes);
-/* "" if there is no such string. */
-NEVER_NULL const char *text_at(const json_t *object, const char *key);
 bool text_is(const json_t *object, const char *key, const char *wanted);
 /* Appends `value` as one line, and releases it. */
 void line_put(struct buf *out, json_t *value);

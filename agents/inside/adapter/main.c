@@ -11,8 +11,6 @@
 #include "agents/inside/assistant/loop.h"
 #include "agents/inside/assistant/prompt.h"
 
-enum { PICKS_TOKENS = 1500 };
-
 /* The agent's session is new, so it is told what came before, in a form to which each turn only
  * adds: that keeps the model's cache of use. Half of the context is left for the agent's own work.
  */
@@ -37,36 +35,23 @@ static const char *background(const char **request, struct arena *arena)
     return buf_text(&text);
 }
 
-/* An agent cannot be held to a schema, so the model is asked directly, with the agent's notes. */
-static const char *pick_details(const char *request, const char *notes, struct arena *arena)
-{
-    struct loop loop;
-    loop_begin(&loop, turn.task, NULL, arena);
-    context_add(&loop.context, PB__CHAT_MESSAGE__ROLE__ASSISTANT, notes[0] ? notes : "No notes.");
-    context_add(&loop.context, PB__CHAT_MESSAGE__ROLE__USER, request);
-    loop.schema = turn.task->answer_schema;
-    loop.max_tokens = PICKS_TOKENS;
-    const char *picks = loop_run(&loop);
-    if (loop.out_of_room)
-        door_give_up(PB__GIVE_UP__REASON__OUT_OF_ROOM, "");
-    return picks;
-}
-
+/* An agent cannot be held to a schema, so for a brief the model is asked, with the agent's notes.
+ */
 static void draft(const char *before, const char *request, struct arena *arena)
 {
     bool brief = turn.task->answer_schema[0] != '\0';
-    const char *order =
-        arena_printf(arena, "%s\n\nThe request: %s", turn.task->instructions, request);
-    const char *research = arena_printf(
-        arena,
-        "%s\n\nDo not answer this yet. List, in a few lines, the facts in the household's "
-        "files that bear on it.",
-        request);
     struct updates updates = { .stream = false };
-    acp_run(before, brief ? research : order, &updates);
+    acp_run(before,
+            brief ? prompt_for_facts(request, arena) : prompt_for_draft(turn.task, request, arena),
+            &updates);
     door_take();
     const char *text = buf_text(&updates.text);
-    door_text(brief ? pick_details(order, text, arena) : text);
+    if (brief) {
+        struct loop loop;
+        loop_begin(&loop, turn.task, NULL, arena);
+        text = loop_draft(&loop, request, text);
+    }
+    door_text(text);
 }
 
 /* Unlike SIG_IGN, a handler is not passed on to the agent. */

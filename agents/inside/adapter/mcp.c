@@ -12,7 +12,6 @@
 #include "agents/inside/files/file_tools.h"
 #include "base/files.h"
 
-enum { RESULT_BYTES = 24000 };
 /* Tools that give text are the same in all of these. */
 static const char *const versions[] = { "2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25" };
 
@@ -59,7 +58,7 @@ static json_t *call_tool(const json_t *params)
     while (tool != NULL && !text_is(params, "name", tool->name))
         tool = next_tool(tool);
     size_t budget =
-        turn.task->context_tokens < RESULT_BYTES ? turn.task->context_tokens : RESULT_BYTES;
+        turn.task->context_tokens < TOOL_RESULT_MAX ? turn.task->context_tokens : TOOL_RESULT_MAX;
     struct tool_call call = {
         turn.task, json_object_get(params, "arguments"), budget, &arena, { 0 }
     };

@@ -8,7 +8,7 @@
 #include "base/utf8.h"
 #include "schemas/json_tokens.h"
 
-enum { ROUNDS_MAX = 12, CALLS_PER_ROUND = 6, MISTAKES_MAX = 3, RESULT_BYTES_MAX = 24000 };
+enum { ROUNDS_MAX = 12, CALLS_PER_ROUND = 6, MISTAKES_MAX = 3, DRAFT_TOKENS = 1500 };
 
 /* A server that cannot parse a call leaves it in the text, in this form. */
 static const char call_mark[] = "<tool_call>";
@@ -230,7 +230,7 @@ static void ask_without_tools(struct loop *loop)
     struct context *context = &loop->context;
     Pb__ChatMessage *question = context->messages[context->question];
     struct tool_call found = {
-        loop->task, NULL, smaller(context->room, RESULT_BYTES_MAX), loop->arena, { 0 }
+        loop->task, NULL, smaller(context->room, TOOL_RESULT_MAX), loop->arena, { 0 }
     };
     if (loop->task->n_folders > 0)
         files_read_best(&found, question->text);
@@ -261,10 +261,33 @@ const char *loop_run(struct loop *loop)
         message->calls = answer.calls;
         message->n_calls = answer.call_count;
         /* A third of the room, at three bytes a token. */
-        size_t budget = smaller(loop->context.room / answer.call_count + 200, RESULT_BYTES_MAX);
+        size_t budget = smaller(loop->context.room / answer.call_count + 200, TOOL_RESULT_MAX);
         for (size_t i = 0; i < answer.call_count; i++)
             mistakes += !run_call(loop, answer.calls[i], budget);
         if (round + 1 == ROUNDS_MAX || mistakes >= MISTAKES_MAX)
             ask_without_tools(loop);
     }
+}
+
+const char *loop_draft(struct loop *loop, const char *request, const char *notes)
+{
+    struct context *context = &loop->context;
+    Pb__ChatMessage *question = context->messages[context->question];
+    if (notes != NULL) {
+        context_add(context, PB__CHAT_MESSAGE__ROLE__ASSISTANT,
+                    slice_trim(slice_of(notes)).len > 0 ? notes : "Done.");
+        question = context_add(context, PB__CHAT_MESSAGE__ROLE__USER, "");
+    }
+    if (loop->task->answer_schema[0] != '\0') {
+        /* Small models pick words from the usual system message too. */
+        context->messages[0]->text = "You pick search terms, and never invent one.";
+        loop->tools = NULL;
+        loop->schema = loop->task->answer_schema;
+    }
+    question->text = prompt_for_draft(loop->task, request, loop->arena);
+    loop->max_tokens = DRAFT_TOKENS;
+    const char *text = loop_run(loop);
+    if (loop->out_of_room)
+        door_give_up(PB__GIVE_UP__REASON__OUT_OF_ROOM, "");
+    return text;
 }

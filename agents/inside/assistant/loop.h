@@ -20,5 +20,8 @@ void loop_begin(struct loop *loop, const Pb__Task *task, const struct tool *tool
                 struct arena *arena);
 /* Gives the model's last text, which may be empty. If the model fails, the turn ends here. */
 NEVER_NULL const char *loop_run(struct loop *loop);
+/* Asks for what the task's instructions and schema want, and ends the turn if that is cut off.
+ * `notes` answer the last message, or are NULL if it is the request itself. */
+NEVER_NULL const char *loop_draft(struct loop *loop, const char *request, const char *notes);
 
 #endif

@@ -43,3 +43,18 @@ const char *prompt_for(const Pb__Task *task, struct arena *arena)
                                     : arena_printf(arena, local, folder_list(task, arena)),
         task->today);
 }
+
+const char *prompt_for_facts(const char *request, struct arena *arena)
+{
+    return arena_printf(arena,
+                        "%s\n\nFirst find what the household's files say about this, and list "
+                        "those facts in a few lines.",
+                        request);
+}
+
+const char *prompt_for_draft(const Pb__Task *task, const char *request, struct arena *arena)
+{
+    return task->kind == PB__TASK__KIND__RESTATE
+               ? arena_printf(arena, "%s\n\n%s", request, task->instructions)
+               : arena_printf(arena, "%s\n\nThe request: %s", task->instructions, request);
+}

@@ -7,5 +7,9 @@
 /* What the assistant is told of its side. It changes once a day, so a model's cache stays of use.
  */
 const char *prompt_for(const Pb__Task *task, struct arena *arena);
+/* For a brief, first: what the files say of a request. */
+const char *prompt_for_facts(const char *request, struct arena *arena);
+/* The task's instructions, with the request or the text that they apply to. */
+const char *prompt_for_draft(const Pb__Task *task, const char *request, struct arena *arena);
 
 #endif

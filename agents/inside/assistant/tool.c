@@ -1,16 +1,23 @@
 #include "agents/inside/assistant/tool.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/utf8.h"
+#include "agents/inside/index/words.h"
+
+enum { NOTE_BYTES = 100, ROOM_MIN = 200 };
+
+const char *text_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text != NULL ? text : "";
+}
 
 const char *tool_text(const struct tool_call *call, const char *name)
 {
     json_t *value = json_object_get(call->arguments, name);
     if (json_is_number(value))
         return arena_printf(call->arena, "%.15g", json_number_value(value));
-    return json_is_string(value) ? json_string_value(value) : "";
+    return text_at(call->arguments, name);
 }
 
 long tool_number(const struct tool_call *call, const char *name)
@@ -26,24 +33,38 @@ bool tool_needs(struct tool_call *call, const char *name)
     return given;
 }
 
-/* Ends at a line end where there is one in the second half. */
-static struct slice first_page(struct slice text, size_t budget)
+size_t tool_room(const struct tool_call *call)
 {
-    struct slice page = utf8_prefix(text, budget);
-    if (page.len == 0)
-        return (struct slice){ text.ptr, text.len < budget ? text.len : budget };
-    const char *line_end = page.len < text.len ? memrchr(page.ptr, '\n', page.len) : NULL;
-    if (line_end != NULL && (size_t)(line_end - page.ptr) > page.len / 2)
-        page.len = (size_t)(line_end - page.ptr) + 1;
-    return page;
+    size_t taken = call->result.len + NOTE_BYTES;
+    return call->budget > taken + ROOM_MIN ? call->budget - taken : ROOM_MIN;
 }
 
-void tool_page(struct tool_call *call, struct slice text, long page)
+/* The budget differs from call to call. If a text's pages did too, some of it would be skipped, so
+ * they keep the size that they had at first. Its length is enough to know a text by. */
+static size_t page_size(size_t text_len, size_t room)
 {
-    long count = 0;
+    static struct {
+        size_t text_len, size;
+    } known[128];
+    size_t i = 0;
+    while (i + 1 < COUNT(known) && known[i].size > 0 && known[i].text_len != text_len)
+        i++;
+    if (known[i].size == 0 || known[i].text_len != text_len) {
+        known[i].text_len = text_len;
+        known[i].size = room;
+    }
+    return known[i].size;
+}
+
+void tool_page(struct tool_call *call, struct slice text)
+{
+    size_t size = page_size(text.len, tool_room(call));
+    long count = 0, page = tool_number(call, "page");
     page = page < 1 ? 1 : page;
     while (text.len > 0) {
-        struct slice part = first_page(text, call->budget);
+        struct slice part = words_prefix(text, size);
+        if (part.len == 0) /* a file's name need not be UTF-8 */
+            part.len = size;
         if (++count == page)
             buf_append(&call->result, part);
         text = slice_skip(text, part.len);

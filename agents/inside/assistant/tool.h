@@ -6,6 +6,8 @@
 
 #include "agents/inside/assistant/door.h"
 
+enum { TOOL_RESULT_MAX = 24000 }; /* bytes, however large the context is */
+
 struct tool_call {
     const Pb__Task *task;
     json_t *arguments;   /* an object */
@@ -20,6 +22,12 @@ struct tool {
     void (*run)(struct tool_call *call);
 };
 
+/* For writing `parameters`. */
+#define TAKES(properties, required)                                                                \
+    "{\"type\":\"object\",\"properties\":{" properties "},\"required\":[" required "]}"
+#define A_STRING(name) "\"" name "\":{\"type\":\"string\"}"
+#define AND_NUMBER(name) ",\"" name "\":{\"type\":\"integer\"}"
+
 /* Each ends with a tool that has no name. */
 extern const struct tool local_tools[], web_tools[];
 
@@ -29,7 +37,12 @@ long tool_number(const struct tool_call *call, const char *name);
 /* False, with the reason in the result, if the argument is missing. */
 bool tool_needs(struct tool_call *call, const char *name);
 
-/* Adds part `page` (from 1) of `text` to the result, and says how to get the next. */
-void tool_page(struct tool_call *call, struct slice text, long page);
+/* How many bytes may follow what the result has already, leaving room for a note. */
+size_t tool_room(const struct tool_call *call);
+/* Adds the page of `text` that the argument "page" asks for, and says how to get the next. */
+void tool_page(struct tool_call *call, struct slice text);
+
+/* "" if there is no such string. */
+NEVER_NULL const char *text_at(const json_t *object, const char *key);
 
 #endif

@@ -1,23 +1,18 @@
 /* The local side's tools, as the model is told of them. */
 #include "agents/inside/files/file_tools.h"
 
-#define TEXT(name) "\"" name "\":{\"type\":\"string\"}"
-#define AND_NUMBER(name) ",\"" name "\":{\"type\":\"integer\"}"
-#define TAKES(properties, required)                                                                \
-    "{\"type\":\"object\",\"properties\":{" properties "},\"required\":[" required "]}"
-
 const struct tool local_tools[] = {
     { "list_files", "List the household's files: all of them, or those in the folder `path`.",
-      TAKES(TEXT("path") AND_NUMBER("page"), ""), files_list },
+      TAKES(A_STRING("path") AND_NUMBER("page"), ""), files_list },
     { "search_files", "Find the household's files that hold some words. Gives paths and excerpts.",
-      TAKES(TEXT("query") AND_NUMBER("page"), "\"query\""), files_search },
+      TAKES(A_STRING("query") AND_NUMBER("page"), "\"query\""), files_search },
     { "read_file", "Read any file as text: also PDF, Word, spreadsheets, mail, calendars, scans.",
-      TAKES(TEXT("path") AND_NUMBER("page") AND_NUMBER("from_line") AND_NUMBER("to_line"),
+      TAKES(A_STRING("path") AND_NUMBER("page") AND_NUMBER("from_line") AND_NUMBER("to_line"),
             "\"path\""),
       files_read },
     { "run_command", "Run a shell command, for example to calculate. It has no internet.",
-      TAKES(TEXT("command"), "\"command\""), files_run },
+      TAKES(A_STRING("command"), "\"command\""), files_run },
     { "write_file", "Save a new text file, such as a letter, in the scratch folder.",
-      TAKES(TEXT("path") "," TEXT("text"), "\"path\",\"text\""), files_write },
+      TAKES(A_STRING("path") "," A_STRING("text"), "\"path\",\"text\""), files_write },
     { 0 },
 };

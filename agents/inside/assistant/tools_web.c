@@ -43,7 +43,7 @@ static void web_search(struct tool_call *call)
     } else {
         door_activity(PB__ACTIVITY__KIND__SEARCHED_WEB, request.search,
                       web_source_name(page->source));
-        tool_page(call, buf_slice(&results), tool_number(call, "page"));
+        tool_page(call, buf_slice(&results));
     }
     buf_free(&results);
 }
@@ -95,17 +95,12 @@ static void fetch_page(struct tool_call *call)
         last_text = fetch_text(call, url);
     }
     if (last_text != NULL)
-        tool_page(call, slice_of(last_text), tool_number(call, "page"));
+        tool_page(call, slice_of(last_text));
 }
 
 const struct tool web_tools[] = {
-    { "web_search", "Search the web.",
-      "{\"type\":\"object\",\"properties\":{\"query\":{\"type\":\"string\"}},"
-      "\"required\":[\"query\"]}",
-      web_search },
+    { "web_search", "Search the web.", TAKES(A_STRING("query"), "\"query\""), web_search },
     { "fetch_page", "Fetch a web page or a PDF, and read its text.",
-      "{\"type\":\"object\",\"properties\":{\"url\":{\"type\":\"string\"},"
-      "\"page\":{\"type\":\"integer\"}},\"required\":[\"url\"]}",
-      fetch_page },
+      TAKES(A_STRING("url") AND_NUMBER("page"), "\"url\""), fetch_page },
     { 0 },
 };

@@ -1,9 +1,9 @@
 #include "agents/inside/assistant/web_results.h"
 
 #include <ctype.h>
-#include <jansson.h>
 #include <string.h>
 
+#include "agents/inside/assistant/tool.h"
 #include "agents/inside/reader/reading.h"
 
 enum { RESULTS_MAX = 8 };
@@ -18,12 +18,6 @@ const char *web_source_name(Pb__WebPage__Source source)
         [PB__WEB_PAGE__SOURCE__DUCKDUCKGO] = "DuckDuckGo",
     };
     return names[source];
-}
-
-static const char *text_at(json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
 }
 
 /* Snippets mark their matches with tags. */

@@ -48,9 +48,9 @@ static void list_briefly(struct paths files, struct buf *lines)
 static void list_all(struct tool_call *call, struct paths files)
 {
     struct buf lines = { 0 };
-    for (size_t i = 0; i < files.count && lines.len <= files_room(call); i++)
+    for (size_t i = 0; i < files.count && lines.len <= tool_room(call); i++)
         list_file(files.items[i], &lines);
-    if (lines.len > files_room(call)) {
+    if (lines.len > tool_room(call)) {
         buf_truncate(&lines, 0);
         size_t shared = 0;
         while (shared < files.count && !path_within(files.items[shared], SCRATCH))
@@ -60,7 +60,7 @@ static void list_all(struct tool_call *call, struct paths files)
         if (shared < files.count)
             list_briefly((struct paths){ files.items + shared, files.count - shared }, &lines);
     }
-    files_page(call, buf_slice(&lines));
+    tool_page(call, buf_slice(&lines));
     buf_free(&lines);
 }
 
@@ -144,7 +144,7 @@ void files_search(struct tool_call *call)
                                     : "No file has those words. Try other words, or list_files.");
     struct buf lines = { 0 };
     list_hits(hits, &lines);
-    files_page(call, buf_slice(&lines));
+    tool_page(call, buf_slice(&lines));
     buf_free(&lines);
 }
 

@@ -4,9 +4,6 @@
 #define AGENTS_FILE_TOOLS_H
 
 #include "agents/inside/assistant/tool.h"
-#include "agents/inside/index/database.h"
-
-#define SCRATCH "/scratch"
 
 void files_list(struct tool_call *call);
 void files_search(struct tool_call *call);
@@ -15,12 +12,5 @@ void files_run(struct tool_call *call);
 void files_write(struct tool_call *call);
 /* Reads the file that best matches a question, if any does, for a model that could not find it. */
 void files_read_best(struct tool_call *call, const char *question);
-
-/* The rest is what they share. */
-NEVER_NULL struct database *files_index(void);
-/* How many bytes may follow what the result has already, leaving room for a note. */
-size_t files_room(const struct tool_call *call);
-/* Adds the page of `text` that the call asks for. */
-void files_page(struct tool_call *call, struct slice text);
 
 #endif

@@ -7,6 +7,14 @@
 
 enum fit { FIT_NONE, FIT_NAME_END, FIT_STEM, FIT_NAME, FIT_FOLDED_PATH, FIT_PATH, FIT_WHOLE };
 
+struct database *files_index(void)
+{
+    static struct database index;
+    if (index.db == NULL)
+        database_open(&index, INDEX_PATH, false);
+    return &index;
+}
+
 static int by_name(const FTSENT **a, const FTSENT **b)
 {
     return strcmp((*a)->fts_name, (*b)->fts_name);

@@ -4,12 +4,17 @@
 #define AGENTS_FILES_PATHS_H
 
 #include "agents/inside/files/file_tools.h"
+#include "agents/inside/index/database.h"
+
+#define SCRATCH "/scratch"
 
 struct paths {
     const char **items;
     size_t count;
 };
 
+/* Opened on first use. */
+NEVER_NULL struct database *files_index(void);
 /* The shared files, then those in the scratch folder. Files in one folder are side by side. */
 struct paths paths_known(struct tool_call *call);
 /* Without white space, quotes, "file://", a picker's "@", "~/", "./" or a last slash. */

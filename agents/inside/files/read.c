@@ -6,7 +6,8 @@
 #include "agents/inside/files/paths.h"
 #include "agents/inside/reader/reading.h"
 
-/* The index has the text of most files, which spares reading a scan again for each page. */
+/* The index has the text of most files, which spares reading a scan again for each page. A
+ * calendar's text there tells what is coming from the day when it was indexed. */
 static bool read_indexed(const char *path, struct buf *text)
 {
     sqlite3_stmt *row =
@@ -17,7 +18,7 @@ static bool read_indexed(const char *path, struct buf *text)
                        "ti", path, (int64_t)PARTS_PER_FILE);
     while (database_step(files_index(), row))
         buf_puts(text, (const char *)sqlite3_column_text(row, 0));
-    if (files_index()->status != SQLITE_OK)
+    if (files_index()->status != SQLITE_OK || slice_starts(buf_slice(text), READING_CALENDAR))
         buf_truncate(text, 0);
     return text->len > 0;
 }
@@ -54,7 +55,7 @@ static void show_lines(struct tool_call *call, struct slice text)
         buf_printf(&call->result, "[The file ends before line %ld.]", from);
     else if (range.len < text.len)
         buf_printf(&call->result, "[Only a part of it, from line %ld.]\n", from);
-    files_page(call, range);
+    tool_page(call, range);
 }
 
 static void explain_miss(struct tool_call *call, const char *path, struct paths matches)
@@ -70,7 +71,7 @@ static void explain_miss(struct tool_call *call, const char *path, struct paths 
         buf_puts(&lines, matches.items[i]);
         buf_putc(&lines, '\n');
     }
-    files_page(call, buf_slice(&lines));
+    tool_page(call, buf_slice(&lines));
     buf_free(&lines);
 }
 

@@ -35,7 +35,7 @@ static const char *describe_end(int status, struct arena *arena)
 static void show_output(struct tool_call *call, struct slice output)
 {
     static unsigned serial;
-    struct slice start = words_prefix(output, files_room(call));
+    struct slice start = words_prefix(output, tool_room(call));
     buf_append(&call->result, output.len > 0 ? start : slice_of("[No output.]"));
     if (start.len == output.len)
         return;

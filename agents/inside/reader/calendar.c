@@ -289,7 +289,7 @@ static void write_entries(const struct diary *diary, bool past, struct buf *out)
 static void write_diary(struct diary *diary, struct buf *out)
 {
     const char *zone = getenv("TZ");
-    buf_printf(out, "Calendar as of ");
+    buf_puts(out, READING_CALENDAR);
     put_time(out, diary->today, "d");
     buf_printf(out, ". Times are in the zone %s.\n",
                zone && zone[0] ? zone + (zone[0] == ':') : tzname[0]);

@@ -8,6 +8,8 @@
 #define READING_INPUT_MAX (512 * MIB)
 #define READING_TEXT_MAX (24 * MIB)
 enum { READING_SECONDS = 120 };
+/* How a calendar's text starts. No other text depends on the day when it was read. */
+#define READING_CALENDAR "Calendar as of "
 
 /* Any of these may be NULL. The content decides the kind first, and they come second. */
 struct reading_hints {
