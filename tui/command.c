@@ -68,6 +68,21 @@ const char *option(const struct invocation *call, const char *name)
     return given.count > 0 ? given.items[given.count - 1] : NULL;
 }
 
+const char *option_or_empty(const struct invocation *call, const char *name)
+{
+    return option(call, name) ? option(call, name) : "";
+}
+
+const char *args_joined(const struct invocation *call, int first)
+{
+    struct buf words = { 0 };
+    for (int i = first; i < call->arg_count; i++)
+        buf_printf(&words, "%s%s", i > first ? " " : "", call->args[i]);
+    const char *text = arena_text(call->arena, buf_slice(&words));
+    buf_free(&words);
+    return text;
+}
+
 static void general_help(struct buf *out)
 {
     buf_puts(out, "Airlock: a household assistant that keeps your files and the internet apart.\n\n"
@@ -154,6 +169,7 @@ static bool parse_and_run(struct invocation *call, int argc, char **argv, struct
                              "An option is unknown, or lacks its value. Put -- before text that "
                              "starts with a dash.",
                              "%s; see: airlock %s --help", argv[optind - 1], command->name);
+        call->json |= found == JSON; /* getopt takes --js for it too */
         if (found < OPTIONS_MAX)
             ARENA_PUSH(call->arena, call->options[found].items, call->options[found].count,
                        optarg ? optarg : "");

@@ -42,6 +42,9 @@ struct command {
 /* The value given last, "" for an option that takes none, or NULL if it was not given. */
 const char *option(const struct invocation *call, const char *name);
 struct setting_values option_all(const struct invocation *call, const char *name);
+const char *option_or_empty(const struct invocation *call, const char *name);
+/* The arguments from `first` on, with spaces between. */
+const char *args_joined(const struct invocation *call, int first);
 /* Fails with ERR_USAGE, and shows the command's forms. */
 #define wrong_usage(call, err, message)                                                            \
     fail_with(err, ERR_USAGE, message, "see: airlock %s --help", (call)->command->name)

@@ -1,6 +1,27 @@
 #include "tui/describe.h"
 
+#include <string.h>
 #include <time.h>
+
+static int put_piece(const char *piece, size_t len, void *out)
+{
+    for (const char *end = piece + len; piece < end; piece++)
+        (void)(*piece == 0x7F ? fputs("\\u007f", out) : putc_unlocked(*piece, out));
+    return 0;
+}
+
+void describe_print(FILE *out, const json_t *value, size_t flags)
+{
+    json_dump_callback(value, put_piece, out, flags | JSON_ENSURE_ASCII | JSON_ESCAPE_SLASH);
+}
+
+int described_value(const ProtobufCEnumDescriptor *type, const char *name, struct arena *arena)
+{
+    for (unsigned i = 0; name != NULL && i < type->n_values; i++)
+        if (strcmp(codec_enum_name(type, type->values[i].value, '_', arena), name) == 0)
+            return type->values[i].value;
+    return -1;
+}
 
 static json_t *name_of(const ProtobufCEnumDescriptor *type, int64_t value)
 {

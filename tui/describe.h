@@ -7,6 +7,11 @@
 #include "schemas/codec.h"
 #include "schemas/person.pb-c.h"
 
+/* ASCII only, and with slashes escaped, so that a terminal finds no control and no link in it. */
+void describe_print(FILE *out, const json_t *value, size_t flags);
+/* The enum's value that JSON calls `name`, or -1. */
+int described_value(const ProtobufCEnumDescriptor *type, const char *name, struct arena *arena);
+
 /* "2027-03-14T19:51:00Z" */
 json_t *describe_time(int64_t seconds);
 json_t *describe_conversation(const Pb__Conversation *conversation);

@@ -8,6 +8,29 @@
 #include "tui/plain.h"
 #include "tui/words.h"
 
+Pb__Transcript *transcript_fetch(struct client *client, const char *id, struct arena *arena,
+                                 struct error *err)
+{
+    Pb__Show show = PB__SHOW__INIT;
+    show.conversation = id;
+    Pb__Transcript *newer = NULL;
+    while (newer == NULL || newer->more) {
+        Pb__Reply *reply = client_call(client, REQUEST(SHOW, show, &show), arena, err);
+        if (reply == NULL)
+            return NULL;
+        Pb__Transcript *page = reply->transcript;
+        size_t own = page->n_messages, later = newer ? newer->n_messages : 0;
+        Pb__Message **all = arena_alloc(arena, (own + later) * sizeof(void *));
+        for (size_t i = 0; i < own + later; i++)
+            all[i] = i < own ? page->messages[i] : newer->messages[i - own];
+        page->messages = all;
+        page->n_messages = own + later;
+        show.before = own > 0 ? all[0]->id : 0;
+        newer = page;
+    }
+    return newer;
+}
+
 /* In a fence longer than any inside it, no viewer loads an image, runs HTML or makes a link. */
 static void add_fenced(struct buf *out, const char *untrusted_text, struct arena *arena)
 {

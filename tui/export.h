@@ -1,10 +1,14 @@
-/* A conversation as a document. The local assistant's words in it are inert. */
+/* A whole conversation: fetched from the router, and written as a document. */
 #ifndef TUI_EXPORT_H
 #define TUI_EXPORT_H
 
-#include "schemas/codec.h"
-#include "schemas/person.pb-c.h"
+#include "tui/client.h"
 
+/* However many pages it takes. */
+MUST_CHECK Pb__Transcript *transcript_fetch(struct client *client, const char *id,
+                                            struct arena *arena, struct error *err);
+
+/* The local assistant's words in these are inert. */
 const char *export_markdown(const Pb__Transcript *transcript, struct arena *arena);
 const char *export_json(const Pb__Transcript *transcript, struct arena *arena);
 

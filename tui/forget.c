@@ -4,8 +4,9 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "tui/audit/entry.h"
+#include "tui/audit/log.h"
 #include "tui/unsent.h"
+#include "tui/words.h"
 
 const char forget_warning[] =
     "This erases the conversation, its drafts and its working files, and cannot be undone. What "
@@ -32,7 +33,7 @@ static const char *what_is_kept(sqlite3 *log, const char *id, struct arena *aren
         "that you approved.\nKept too: when each thing happened, without the private words.\n%s"
         "Backups, exports and saved answers are not touched, nor what a restore set aside.\n",
         count_of(log, id, "'web_message', 'approve'", "message", arena),
-        count_of(log, id, "'search', 'fetch', 'fetch_refused'", "web request", arena),
+        count_of(log, id, "'search', 'fetch'", "web request", arena),
         copy[0] == '\0' ? ""
                         : arena_printf(arena,
                                        "It was moved into conversation %s, which keeps its copy "

@@ -223,13 +223,24 @@ size_t inert_settled(struct slice text)
     return settled;
 }
 
-const char *inert_line(const char *untrusted_text, struct arena *arena)
+static const char *lines_in(struct arena *arena, const char *untrusted_text,
+                            const struct slice *known)
 {
     struct buf text = { 0 };
-    add_lines(&text, slice_of(plain_line(untrusted_text, arena)), NULL);
-    const char *line = arena_text(arena, buf_slice(&text));
+    add_lines(&text, slice_of(untrusted_text), known);
+    const char *copy = arena_text(arena, buf_slice(&text));
     buf_free(&text);
-    return line;
+    return copy;
+}
+
+const char *inert_text(const char *untrusted_text, struct slice known, struct arena *arena)
+{
+    return lines_in(arena, untrusted_text, &known);
+}
+
+const char *inert_line(const char *untrusted_text, struct arena *arena)
+{
+    return lines_in(arena, plain_line(untrusted_text, arena), NULL);
 }
 
 static bool is_local_output(const Pb__Message *message)
@@ -249,11 +260,5 @@ void inert_add_known(struct buf *known, const Pb__Transcript *transcript)
 
 const char *inert_message(const Pb__Message *message, struct slice known, struct arena *arena)
 {
-    if (!is_local_output(message))
-        return message->text;
-    struct buf text = { 0 };
-    inert_append(&text, slice_of(message->text), known);
-    const char *copy = arena_text(arena, buf_slice(&text));
-    buf_free(&text);
-    return copy;
+    return is_local_output(message) ? inert_text(message->text, known, arena) : message->text;
 }

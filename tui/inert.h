@@ -12,6 +12,7 @@
 /* Does all that plain_append() does. Links become https[:]//example[.]com, and one that is not in
  * `known` is marked as able to carry data. Lines of block art are withheld. */
 void inert_append(struct buf *out, struct slice untrusted_text, struct slice known);
+const char *inert_text(const char *untrusted_text, struct slice known, struct arena *arena);
 /* For a stream: how much of `text` can be shown now, whatever comes next. */
 size_t inert_settled(struct slice text);
 /* On one line, and with no marks: for a note, a name or an error's detail. */

@@ -18,7 +18,6 @@
 #include "base/utf8.h"
 #include "tui/export.h"
 #include "tui/inert.h"
-#include "tui/printing.h"
 
 static const char *const cloud_names[] = {
     "dropbox", "onedrive", "nextcloud", "owncloud", "google drive", "googledrive",
@@ -127,8 +126,8 @@ struct setting_values outbox_offers(const char *conversation, struct arena *aren
 }
 
 /* The agent made this tree, so no link in it is followed, and no FIFO is waited for. */
-static bool read_scratch(const char *conversation, const char *name, struct buf *out,
-                         struct arena *arena, struct error *err)
+static const char *read_scratch(const char *conversation, const char *name, struct arena *arena,
+                                struct error *err)
 {
     struct open_how how = { .flags = O_RDONLY | O_NONBLOCK | O_CLOEXEC,
                             .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS };
@@ -136,50 +135,51 @@ static bool read_scratch(const char *conversation, const char *name, struct buf 
     int folder = open(scratch_folder(conversation, arena), O_PATH | O_CLOEXEC);
     int fd = folder < 0 ? -1 : (int)syscall(SYS_openat2, folder, name, &how, sizeof how);
     struct stat info;
+    struct buf bytes = { 0 };
     bool ok = (fd >= 0 && fstat(fd, &info) == 0 && S_ISREG(info.st_mode)) ||
               fail_with(err, ERR_NOT_FOUND, "The assistant made no such file in that conversation.",
                         "%s", name);
-    ok = ok && fd_read_all(fd, 16 * MIB, out, err) &&
-         (utf8_valid(buf_slice(out)) ||
+    ok = ok && fd_read_all(fd, 16 * MIB, &bytes, err) &&
+         (utf8_valid(buf_slice(&bytes)) ||
           fail(err, ERR_POLICY, "Only text can be saved. Ask the assistant for it as plain text."));
     fd_close(&fd);
     fd_close(&folder);
-    return ok;
+    const char *text = ok ? arena_text(arena, buf_slice(&bytes)) : NULL;
+    buf_free(&bytes);
+    return text;
 }
 
-static bool last_answer(const Pb__Transcript *all, struct buf *out, struct error *err)
+static const char *last_answer(const Pb__Transcript *all, struct error *err)
 {
-    for (size_t i = all->n_messages; i-- > 0;) {
-        if (all->messages[i]->role == PB__MESSAGE__ROLE__ASSISTANT) {
-            buf_puts(out, all->messages[i]->text);
-            return true;
-        }
-    }
-    return fail(err, ERR_NOT_FOUND, "That conversation has no answer to save yet.");
+    for (size_t i = all->n_messages; i-- > 0;)
+        if (all->messages[i]->role == PB__MESSAGE__ROLE__ASSISTANT)
+            return all->messages[i]->text;
+    error_set(err, ERR_NOT_FOUND, "That conversation has no answer to save yet.", "");
+    return NULL;
 }
 
 bool outbox_save(struct client *client, const char *conversation, const char *file,
                  struct saved *out, struct arena *arena, struct error *err)
 {
     Pb__Transcript *all = transcript_fetch(client, conversation, arena, err);
-    struct buf untrusted_text = { 0 }, known = { 0 }, text = { 0 };
-    bool ok = all != NULL && (file ? read_scratch(conversation, file, &untrusted_text, arena, err)
-                                   : last_answer(all, &untrusted_text, err));
+    if (all == NULL)
+        return false;
+    const char *untrusted_text =
+        file ? read_scratch(conversation, file, arena, err) : last_answer(all, err);
+    if (untrusted_text == NULL)
+        return false;
+    struct buf known = { 0 };
     inert_add_known(&known, all);
-    inert_append(&text, buf_slice(&untrusted_text), buf_slice(&known));
-    if (!slice_ends(buf_slice(&text), "\n"))
-        buf_putc(&text, '\n');
+    const char *text = inert_text(untrusted_text, buf_slice(&known), arena);
+    buf_free(&known);
+    if (!slice_ends(slice_of(text), "\n"))
+        text = arena_printf(arena, "%s\n", text);
+    char *name = arena_strdup(arena, file ? file : all->conversation->title);
+    if (slice_ends(slice_of(name), ".txt"))
+        name[strlen(name) - strlen(".txt")] = '\0';
     Pb__Note note = PB__NOTE__INIT;
     note.conversation = conversation;
-    char *name = ok ? arena_strdup(arena, file ? file : all->conversation->title) : NULL;
-    if (ok && slice_ends(slice_of(name), ".txt"))
-        name[strlen(name) - strlen(".txt")] = '\0';
-    ok = ok && write_new(client, note, file ? basename(name) : name, "txt", buf_text(&text), out,
-                         arena, err);
-    buf_free(&untrusted_text);
-    buf_free(&known);
-    buf_free(&text);
-    return ok;
+    return write_new(client, note, file ? basename(name) : name, "txt", text, out, arena, err);
 }
 
 const char *outbox_export(struct client *client, const char *conversation,

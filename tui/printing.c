@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "tui/describe.h"
+#include "tui/export.h"
 #include "tui/inert.h"
 #include "tui/plain.h"
 #include "tui/words.h"
@@ -102,13 +103,15 @@ static bool was_stopped(struct invocation *call, const Pb__Findings *findings, s
 bool print_turn(struct invocation *call, Pb__Request *request, struct error *err)
 {
     struct turn turn = { .call = call, .activity = json_array() };
-    if (request->body_case == PB__REQUEST__BODY_ASK && request->ask->conversation[0] &&
-        !call->json) {
-        struct error reported_by_the_turn;
-        inert_add_known(&turn.known, transcript_fetch(call->client, request->ask->conversation,
-                                                      call->arena, &reported_by_the_turn));
-    }
-    if (request->body_case == PB__REQUEST__BODY_ASK)
+    bool asks = request->body_case == PB__REQUEST__BODY_ASK;
+    const char *earlier = asks ? request->ask->conversation
+                          : request->body_case == PB__REQUEST__BODY_RETRY ? request->retry->id
+                                                                          : "";
+    struct error reported_by_the_turn;
+    if (earlier[0] != '\0' && !call->json)
+        inert_add_known(&turn.known, transcript_fetch(call->client, earlier, call->arena,
+                                                      &reported_by_the_turn));
+    if (asks)
         buf_puts(&turn.known, request->ask->text);
     Pb__Reply *reply = client_follow(call->client, request, follow_turn, &turn, call->arena, err);
     end_line(&turn);
@@ -198,29 +201,6 @@ bool print_conversations(struct invocation *call, const char *search, struct err
     if (json_array_size(call->result) == 0)
         remark(call, "No conversations were found.\n");
     return true;
-}
-
-Pb__Transcript *transcript_fetch(struct client *client, const char *id, struct arena *arena,
-                                 struct error *err)
-{
-    Pb__Show show = PB__SHOW__INIT;
-    show.conversation = id;
-    Pb__Transcript *newer = NULL;
-    while (newer == NULL || newer->more) {
-        Pb__Reply *reply = client_call(client, REQUEST(SHOW, show, &show), arena, err);
-        if (reply == NULL)
-            return NULL;
-        Pb__Transcript *page = reply->transcript;
-        size_t own = page->n_messages, later = newer ? newer->n_messages : 0;
-        Pb__Message **all = arena_alloc(arena, (own + later) * sizeof(void *));
-        for (size_t i = 0; i < own + later; i++)
-            all[i] = i < own ? page->messages[i] : newer->messages[i - own];
-        page->messages = all;
-        page->n_messages = own + later;
-        show.before = own > 0 ? all[0]->id : 0;
-        newer = page;
-    }
-    return newer;
 }
 
 void print_saved(struct invocation *call, struct saved saved)

@@ -16,8 +16,4 @@ MUST_CHECK bool print_conversations(struct invocation *call, const char *search,
 /* Each line behind a gutter, so that it cannot pass for the program's. */
 void print_quoted(const struct invocation *call, const char *label, const char *untrusted_text);
 
-/* A whole conversation, however many pages it takes. */
-MUST_CHECK Pb__Transcript *transcript_fetch(struct client *client, const char *id,
-                                            struct arena *arena, struct error *err);
-
 #endif

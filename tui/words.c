@@ -118,3 +118,8 @@ const char *words_time(int64_t seconds, struct arena *arena)
         strftime(text, sizeof text, "%e %b %Y %H:%M", &parts);
     return arena_strdup(arena, text);
 }
+
+const char *counted(uint64_t count, const char *noun, struct arena *arena)
+{
+    return arena_printf(arena, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+}

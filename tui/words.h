@@ -18,5 +18,7 @@ const char *words_draft_state(Pb__Draft__State state);
 const char *words_room(uint32_t bits, struct arena *arena);
 /* In the person's time zone: "14 Mar 2027 19:51". */
 const char *words_time(int64_t seconds, struct arena *arena);
+/* "1 page", "2 pages" */
+const char *counted(uint64_t count, const char *noun, struct arena *arena);
 
 #endif

@@ -4,6 +4,7 @@ import base64
 import csv
 import io
 import json
+import os
 import re
 import time
 from html.parser import HTMLParser
@@ -44,6 +45,19 @@ def test_the_timeline_filters_and_pages(stored):
     assert (
         len(page.stdout.splitlines()) == 40 and f"--before {len(log.records) - 39}" in page.stderr
     )
+
+
+def test_a_list_that_breaks_off_is_still_one_json_value(stored):
+    Log(stored).append(*(new_record("fetch", {"url": f"page{n}"}) for n in range(500)))
+    with stored.database() as db:
+        db.execute("VACUUM")
+    path = stored.state / "store/airlock.db"
+    pages = bytearray(path.read_bytes())
+    start = pages.index(b"page400") // 4096 * 4096
+    pages[start : start + 4096] = bytes(4096)
+    path.write_bytes(pages)
+    os.utime(stored.settings, (1, 1))  # so that no router starts
+    assert 300 < len(stored.json("audit", "list", status=1)) < 500
 
 
 def test_a_change_of_settings_is_listed_before_it_is_used(stored):

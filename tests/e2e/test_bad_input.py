@@ -6,6 +6,7 @@ import signal
 import threading
 
 import pytest
+from support.history import approve, draft_of
 from support.home import wait_for
 from support.servers import DONE, ModelServer, Response, chunk, page, say
 
@@ -23,9 +24,8 @@ def texts(home, talk):
     return [message["text"] for message in home.json("show", talk)["messages"]]
 
 
-def prose(home, text="Find a dentist"):
-    (home.root / "plan.txt").write_text(text)
-    return home.json("draft", "--file", home.root / "plan.txt")
+def prose(home):
+    return draft_of(home, "Find a dentist")
 
 
 @pytest.mark.parametrize("code", FAILURES)
@@ -49,6 +49,12 @@ def test_a_model_failure_is_named_kept_and_retried(home, local_model, code):
     home.run("retry", talk, status=1)
 
 
+def test_a_retry_knows_the_links_that_the_person_gave(home, local_model):
+    local_model.script = [Response([chunk(content="Half")]), say("a.example/mine a.example/new")]
+    talk = home.json("ask", "--local", "See a.example/mine", status=1)["conversation"]
+    assert home.run("retry", talk).stdout.startswith("a[.]example/mine a[.]example/new [made up")
+
+
 def test_a_reply_at_the_length_limit_is_not_passed_off_as_whole(home, local_model):
     local_model.script = [Response([chunk(content="Half"), chunk("length"), DONE])]
     failed = home.json("ask", "--local", "Hello", status=1)
@@ -58,11 +64,14 @@ def test_a_reply_at_the_length_limit_is_not_passed_off_as_whole(home, local_mode
 def test_a_failed_turn_after_an_approval_needs_no_new_one(home, web_model):
     draft = prose(home)
     web_model.close()
-    failed = home.json("approve", draft["draft"], "--digest", draft["digest"], status=1)
+    failed = approve(home, draft, status=1)
     assert failed["error"]["code"] == "model_down"
     assert [d["state"] for d in home.json("drafts", "--all")] == ["approved"]
-    again = home.run("approve", draft["draft"], "--digest", draft["digest"], status=3)
-    assert f"airlock retry {failed['conversation']}" in again.stderr
+    again = approve(home, draft, status=3)
+    assert (
+        f"airlock retry {failed['conversation']}"
+        in again["error"]["message"] + again["error"]["detail"]
+    )
 
     back = ModelServer(web_model.server_port)
     assert home.json("retry", failed["conversation"])["reply"] == "Done."
@@ -77,7 +86,7 @@ def test_refusals_exit_3_and_send_nothing(home, web_model):
     draft = prose(home)
     home.run("approve", draft["draft"], "--digest", "0" * 64, status=3)
     home.run("deny", draft["draft"])
-    home.run("approve", draft["draft"], "--digest", draft["digest"], status=3)
+    approve(home, draft, status=3)
     assert web_model.seen == [] and len(home.records("refusal")) == 3
     first, second = (home.json("ask", "--web", "Hello")["conversation"] for _ in range(2))
     home.run("move", first, "--into", second, status=3)
@@ -97,9 +106,9 @@ def test_the_limits_on_drafts_are_the_routers(home, local_model):
     talk = home.json("ask", "--local", "Hello")["conversation"]
     first, second = prose(home), prose(home)
     home.set("airlock.monthly_bits", first["bits"] + 1)
-    home.run("approve", first["draft"], "--digest", first["digest"])
+    approve(home, first)
     assert home.json("status")["monthly_bits"] == first["bits"]
-    home.run("approve", second["draft"], "--digest", second["digest"], status=3)
+    approve(home, second, status=3)
     home.set("airlock.monthly_bits", 0)
 
     (home.root / "long.txt").write_text("Find a good dentist near the park. " * 150)
@@ -111,7 +120,7 @@ def test_the_limits_on_drafts_are_the_routers(home, local_model):
 
     home.set("airlock.prose", "off")
     home.run("draft", "--from", talk, "Plan", "--level", "prose", status=3)
-    home.run("approve", second["draft"], "--digest", second["digest"], status=3)
+    approve(home, second, status=3)
 
 
 def test_a_rewrite_sees_only_the_plan_and_earns_no_discount(home, local_model):

@@ -18,6 +18,7 @@ def test_help_and_version_need_no_set_up(new_home):
     for name in filter(None, listed):
         assert f"Usage: airlock {name}" in new_home.run(name, "--help").stdout
     assert re.fullmatch(r"airlock \d+\.\d+\.\d+\n", new_home.run("--version").stdout)
+    assert json.loads(new_home.run("status", "--js").stdout)["pids"] == []
     assert new_home.run("normalize", input="Find  a *dentist*").stdout == "Find a dentist\n"
     assert "airlock init" in new_home.run("list", status=1).stderr
     assert not new_home.path.exists()

@@ -20,7 +20,7 @@ def test_a_conversation_goes_with_its_drafts_and_working_files(new_home):
     places = "question answer denied original scratch title".split()
     assert all(traces(home, f"midwife{place}".encode()) for place in places)
     told = home.run("forget", talk).stdout
-    assert "2 messages and 3 web requests" in told and "Backups" in told
+    assert "2 messages and 2 web requests" in told and "Backups" in told
     assert traces(home) == set()
     home.run("show", talk, status=1)
     home.run("audit", "verify")

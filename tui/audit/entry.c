@@ -1,6 +1,5 @@
 #include "tui/audit/entry.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "tui/describe.h"
@@ -51,11 +50,6 @@ const char *kinds_going(const char *direction, const char *kinds, struct arena *
     return list;
 }
 
-const char *counted(uint64_t count, const char *noun, struct arena *arena)
-{
-    return arena_printf(arena, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 static void list_changes(json_t *changes, struct buf *out)
 {
     const char *key;
@@ -67,12 +61,8 @@ static void list_changes(json_t *changes, struct buf *out)
 
 const char *entry_private(const json_t *content, const char *name, struct arena *arena)
 {
-    struct buf text = { 0 };
-    inert_append(&text, slice_of(content ? field_text(content, name) : "(private, and not kept)"),
-                 slice_of(""));
-    const char *inert = arena_text(arena, buf_slice(&text));
-    buf_free(&text);
-    return inert;
+    return content ? inert_text(field_text(content, name), slice_of(""), arena)
+                   : "(private, and not kept)";
 }
 
 const char *entry_subject(const Pb__AuditRecord *record, struct arena *arena)

@@ -4,6 +4,7 @@
 #define TUI_AUDIT_ENTRY_H
 
 #include "tui/audit/log.h"
+#include "tui/words.h"
 
 struct record_kind {
     const char *name;
@@ -42,8 +43,5 @@ struct entry_story {
 };
 MUST_CHECK bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story *out,
                            struct arena *arena, struct error *err);
-
-/* "1 page", "2 pages" */
-const char *counted(uint64_t count, const char *noun, struct arena *arena);
 
 #endif

@@ -8,21 +8,10 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "tui/describe.h"
 #include "tui/plain.h"
 
 #define LINE_MAX_BYTES (128 * MIB)
-
-static int put_piece(const char *piece, size_t len, void *out)
-{
-    for (const char *end = piece + len; piece < end; piece++)
-        (void)(*piece == 0x7F ? fputs("\\u007f", out) : putc_unlocked(*piece, out));
-    return 0;
-}
-
-void lines_write_harmless(FILE *out, const json_t *value)
-{
-    json_dump_callback(value, put_piece, out, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_ESCAPE_SLASH);
-}
 
 static void write_line(FILE *out, size_t flags, json_t *line)
 {
@@ -34,7 +23,7 @@ static void write_line(FILE *out, size_t flags, json_t *line)
     if (slice_equal(buf_slice(&harmless), slice_of(text)))
         fputs(text, out);
     else /* the file may be shown in a terminal */
-        lines_write_harmless(out, line);
+        describe_print(out, line, JSON_COMPACT);
     putc('\n', out);
     buf_free(&harmless);
     free(text);

@@ -6,8 +6,6 @@
 
 #include "tui/audit/log.h"
 
-/* JSON in which a terminal finds no control and no link. */
-void lines_write_harmless(FILE *out, const json_t *value);
 void lines_write_record(FILE *out, const Pb__AuditRecord *record);
 void lines_write_head(FILE *out, const Pb__AuditHead *head, bool public_only);
 

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "tui/audit/entry.h"
 #include "tui/words.h"
 
 enum group { AIRLOCK, TYPED, REQUESTS, GROUPS };

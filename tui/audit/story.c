@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "tui/audit/entry.h"
+#include "tui/describe.h"
 #include "tui/words.h"
 
 enum { EDITS_MAX = 1000 };
@@ -19,14 +20,6 @@ struct telling {
     ARENA_PUSH((t)->arena, (t)->story->notes, (t)->story->note_count,                              \
                arena_printf((t)->arena, __VA_ARGS__))
 
-static int enum_named(const ProtobufCEnumDescriptor *type, const char *name, struct arena *arena)
-{
-    for (unsigned i = 0; name != NULL && i < type->n_values; i++)
-        if (strcmp(codec_enum_name(type, type->values[i].value, '_', arena), name) == 0)
-            return type->values[i].value;
-    return (int)type->n_values;
-}
-
 static void tell_checks(struct telling *t, const json_t *content)
 {
     size_t i;
@@ -34,8 +27,8 @@ static void tell_checks(struct telling *t, const json_t *content)
     json_array_foreach(json_object_get(content, "removed"), i, item)
     {
         Pb__Removal removal = PB__REMOVAL__INIT;
-        removal.kind = (Pb__Removal__Kind)enum_named(&pb__removal__kind__descriptor,
-                                                     field_text(item, "kind"), t->arena);
+        removal.kind = (Pb__Removal__Kind)described_value(&pb__removal__kind__descriptor,
+                                                          field_text(item, "kind"), t->arena);
         removal.text = field_text(item, "text");
         removal.decoded = field_text(item, "decoded");
         removal.count = (uint32_t)field_number(item, "count");
@@ -44,8 +37,8 @@ static void tell_checks(struct telling *t, const json_t *content)
     json_array_foreach(json_object_get(content, "findings"), i, item)
     {
         Pb__Finding finding = PB__FINDING__INIT;
-        finding.kind = (Pb__Finding__Kind)enum_named(&pb__finding__kind__descriptor,
-                                                     field_text(item, "kind"), t->arena);
+        finding.kind = (Pb__Finding__Kind)described_value(&pb__finding__kind__descriptor,
+                                                          field_text(item, "kind"), t->arena);
         finding.text = field_text(item, "text");
         finding.note = field_text(item, "note");
         NOTE(t, "You were warned: %s", words_finding(&finding, t->arena));
@@ -126,7 +119,7 @@ static void tell_typed(struct telling *t)
     {
         const ProtobufCEnumDescriptor *type = &pb__finding__kind__descriptor;
         NOTE(t, "You were warned (%s) and chose to send it.",
-             codec_enum_name(type, enum_named(type, json_string_value(kind), t->arena), ' ',
+             codec_enum_name(type, described_value(type, json_string_value(kind), t->arena), ' ',
                              t->arena));
     }
 }

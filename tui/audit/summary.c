@@ -4,8 +4,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "tui/audit/entry.h"
 #include "tui/describe.h"
+#include "tui/words.h"
 
 /* Approving is a reflex when most of the latest decisions were a yes, given too fast to read. */
 enum { RECENT = 10, HASTY_MIN = 8, GLANCE_MS = 2000, MS_PER_BYTE = 10, BAR_WIDTH = 30 };

@@ -7,8 +7,8 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "schemas/approval.h"
-#include "tui/audit/entry.h"
 #include "tui/audit/lines.h"
+#include "tui/words.h"
 
 /* What must be remembered from one record to a later one goes in a temporary database, so that
  * memory does not grow with the log. It holds only ids. */

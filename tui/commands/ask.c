@@ -10,7 +10,7 @@ static bool run(struct invocation *call, struct error *err)
     if (web + local + (in != NULL) != 1 || (in != NULL && in[0] == '\0'))
         return wrong_usage(call, err, "Give one of --web, --local and --in ID.");
     Pb__Ask ask = PB__ASK__INIT;
-    ask.conversation = in ? in : "";
+    ask.conversation = option_or_empty(call, "in");
     ask.side = in ? PB__SIDE__NO_SIDE : web ? PB__SIDE__WEB : PB__SIDE__LOCAL;
     ask.despite_findings = option(call, "send-anyway") != NULL;
     ask.text = strcmp(call->args[0], "-") == 0 ? input_text("-", call->arena, err) : call->args[0];

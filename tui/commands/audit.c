@@ -8,11 +8,11 @@
 #include "base/utf8.h"
 #include "tui/audit/checkpoint.h"
 #include "tui/audit/entry.h"
-#include "tui/audit/lines.h"
 #include "tui/audit/options.h"
 #include "tui/audit/report.h"
 #include "tui/audit/search.h"
 #include "tui/audit/summary.h"
+#include "tui/describe.h"
 #include "tui/input.h"
 #include "tui/person_keys.h"
 #include "tui/plain.h"
@@ -45,7 +45,7 @@ static void print_row(struct review *review, const Pb__AuditRecord *record, cons
 static void print_item(struct review *review, json_t *item)
 {
     putchar(review->printed > 0 ? ',' : '[');
-    lines_write_harmless(stdout, item);
+    describe_print(stdout, item, JSON_COMPACT);
     json_decref(item);
 }
 
@@ -333,6 +333,8 @@ static bool run(struct invocation *call, struct error *err)
     bool ok = options_filter(call, &review.filter, err) &&
               (!action->opens_log || log_open(&review.log, call->client, err)) &&
               action->run(&review, err);
+    if (!ok && review.printed > 0) /* no error can be added to an array that has begun */
+        end_array(&review);
     sqlite3_close(review.log);
     return ok;
 }

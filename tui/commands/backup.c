@@ -1,9 +1,9 @@
 #include "tui/audit/archive.h"
-#include "tui/audit/entry.h"
 #include "tui/audit/new_file.h"
 #include "tui/audit/verify.h"
 #include "tui/command.h"
 #include "tui/plain.h"
+#include "tui/words.h"
 
 /* A backup matters most when the disk is full or failing, so nothing but the copy may stop it. */
 static void record_and_check(struct invocation *call, sqlite3 *log, const char *path)

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/utf8.h"
+#include "tui/describe.h"
 #include "tui/input.h"
 #include "tui/printing.h"
 
@@ -17,20 +18,17 @@ static bool add_detail(struct invocation *call, const char *given, Pb__EditDraft
 {
     struct slice value = slice_of(given), name = value;
     slice_split(&value, '=', &name);
-    const ProtobufCEnumDescriptor *kinds = &pb__detail__kind__descriptor;
-    for (unsigned i = 0; i < kinds->n_values && value.len > 0; i++) {
-        if (!slice_equal(
-                name, slice_of(codec_enum_name(kinds, kinds->values[i].value, '_', call->arena))))
-            continue;
-        Pb__Detail *detail = codec_new(&pb__detail__descriptor, call->arena);
-        detail->kind = (Pb__Detail__Kind)kinds->values[i].value;
-        detail->value = value.ptr;
-        ARENA_PUSH(call->arena, edit->details, edit->n_details, detail);
-        return true;
-    }
-    return wrong_usage(call, err,
-                       "A detail is KIND=VALUE, where KIND is task, keyword, place, count, money, "
-                       "dates, quantity or code.");
+    int kind =
+        described_value(&pb__detail__kind__descriptor, arena_text(call->arena, name), call->arena);
+    if (kind < 0 || value.len == 0)
+        return wrong_usage(call, err,
+                           "A detail is KIND=VALUE, where KIND is task, keyword, place, count, "
+                           "money, dates, quantity or code.");
+    Pb__Detail *detail = codec_new(&pb__detail__descriptor, call->arena);
+    detail->kind = (Pb__Detail__Kind)kind;
+    detail->value = value.ptr;
+    ARENA_PUSH(call->arena, edit->details, edit->n_details, detail);
+    return true;
 }
 
 static bool keep_details(struct invocation *call, const Pb__Draft *draft, Pb__EditDraft *edit,

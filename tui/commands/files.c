@@ -1,15 +1,13 @@
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/clock.h"
 #include "base/paths.h"
 #include "schemas/files_client.h"
-#include "tui/command.h"
 #include "tui/file_list.h"
+#include "tui/gauge.h"
 #include "tui/plain.h"
 
-enum { FILES_SHOWN = 20, HITS_MAX = 1000, QUERY_MAX = 1000, LOG_EVERY_MS = 5000 };
+enum { FILES_SHOWN = 20, HITS_MAX = 1000, QUERY_MAX = 1000 };
 
 static const char *or_null(const char *text)
 {
@@ -83,26 +81,18 @@ static void print_file_hits(struct invocation *call, const Pb__FileHits *untrust
 
 struct update {
     struct invocation *call;
-    int64_t remark_at;
-    bool mid_line;
+    struct gauge gauge;
     const char *query;
     Pb__FileHits *hits;
     struct stat searched; /* the index that `hits` came from */
     struct error why;     /* if there are none */
 };
 
-/* A terminal gets one line that changes. */
 static bool show_progress(void *context, Pb__Progress *progress, struct error *err)
 {
     (void)err;
     struct update *update = context;
-    bool terminal = isatty(STDERR_FILENO);
-    if (update->call->json || (!terminal && clock_ms() < update->remark_at))
-        return true;
-    update->remark_at = clock_ms() + LOG_EVERY_MS;
-    update->mid_line = terminal;
-    fprintf(stderr, "Indexing your files: %ju of %ju%c", (uintmax_t)progress->done,
-            (uintmax_t)progress->total, terminal ? '\r' : '\n');
+    gauge_show(&update->gauge, "Indexing your files", progress->done, progress->total);
     return true;
 }
 
@@ -125,9 +115,7 @@ static bool take_query(struct invocation *call, const char **query, struct error
 {
     if (call->arg_count < 2 || strcmp(call->args[0], "search") != 0)
         return wrong_usage(call, err, "Give nothing, or `search` and some words.");
-    *query = call->args[1];
-    for (int i = 2; i < call->arg_count && strlen(*query) <= QUERY_MAX; i++)
-        *query = arena_printf(call->arena, "%s %s", *query, call->args[i]);
+    *query = args_joined(call, 1);
     return strlen(*query) <= QUERY_MAX ||
            fail_with(err, ERR_LIMIT, "That is too much to search for. Use a few words of it.",
                      "the limit is %d bytes", QUERY_MAX);
@@ -135,7 +123,7 @@ static bool take_query(struct invocation *call, const char **query, struct error
 
 static bool run(struct invocation *call, struct error *err)
 {
-    struct update update = { .call = call };
+    struct update update = { .call = call, .gauge = { .call = call } };
     if (call->arg_count > 0 && !take_query(call, &update.query, err))
         return false;
     struct index_request request = { .wants_report = update.query == NULL,
@@ -143,8 +131,9 @@ static bool run(struct invocation *call, struct error *err)
                                      .meanwhile = update.query ? search : NULL,
                                      .context = &update };
     const Pb__FilesReport *report = files_refresh(&request, call->arena, err);
-    if (update.mid_line)
-        fprintf(stderr, "%50s\r", "");
+    if (report != NULL && update.gauge.label != NULL)
+        gauge_show(&update.gauge, update.gauge.label, 1, 1);
+    gauge_end(&update.gauge);
     if (report == NULL)
         return false;
     if (update.query == NULL) {

@@ -14,6 +14,7 @@
 #include "schemas/channel.h"
 #include "schemas/import.pb-c.h"
 #include "tui/gauge.h"
+#include "tui/words.h"
 
 #define BATCH_BYTES (2 * MIB) /* each batch costs a flush of the disk */
 #define STEP_MAX (WIRE_MAX - 2 * BATCH_BYTES)
@@ -172,8 +173,8 @@ static bool import_path(struct importing *self, const char *path, bool folders)
 static void report(struct importing *self)
 {
     size_t added = json_array_size(self->added), known = self->sent - added;
-    say(self->call, "Imported %zu conversation%s to the local side.\n", added,
-        added == 1 ? "" : "s");
+    say(self->call, "Imported %s to the local side.\n",
+        counted(added, "conversation", self->call->arena));
     if (known > 0)
         say(self->call, "Already here: %zu\n", known);
     const char *reason;

@@ -4,11 +4,6 @@
 #include "tui/person_keys.h"
 #include "tui/setup/configure.h"
 
-static const char *option_or_empty(const struct invocation *call, const char *name)
-{
-    return option(call, name) ? option(call, name) : "";
-}
-
 static bool check_choice(struct invocation *call, struct model_choice choice, struct error *err)
 {
     bool local = choice.local_url[0] != '\0', web = choice.web_url[0] != '\0';

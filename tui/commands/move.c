@@ -5,7 +5,7 @@ static bool run(struct invocation *call, struct error *err)
 {
     Pb__Move move = PB__MOVE__INIT;
     move.conversation = call->args[0];
-    move.into = option(call, "into") ? option(call, "into") : "";
+    move.into = option_or_empty(call, "into");
     Pb__Reply *reply = client_call(call->client, REQUEST(MOVE, move, &move), call->arena, err);
     if (reply == NULL)
         return false;

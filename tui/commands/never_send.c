@@ -9,10 +9,8 @@
  * the shell's history. */
 static const char *entries_of(struct invocation *call, struct error *err)
 {
-    const char *entry = call->args[1];
-    for (int i = 2; i < call->arg_count; i++)
-        entry = arena_printf(call->arena, "%s %s", entry, call->args[i]);
-    if (entry != NULL && strcmp(entry, "-") != 0)
+    const char *entry = args_joined(call, 1);
+    if (call->arg_count > 1 && strcmp(entry, "-") != 0)
         return entry;
     if (isatty(STDIN_FILENO))
         remark(call, "Type one name or number a line, and then press Ctrl-D.\n");

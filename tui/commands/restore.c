@@ -10,11 +10,11 @@
 
 #include "base/files.h"
 #include "tui/audit/archive.h"
-#include "tui/audit/entry.h"
 #include "tui/audit/verify.h"
 #include "tui/command.h"
 #include "tui/plain.h"
 #include "tui/service.h"
+#include "tui/words.h"
 
 enum { STOP_TRIES = 20 };
 

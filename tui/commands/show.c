@@ -1,4 +1,5 @@
 #include "tui/describe.h"
+#include "tui/export.h"
 #include "tui/inert.h"
 #include "tui/plain.h"
 #include "tui/printing.h"

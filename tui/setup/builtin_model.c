@@ -12,6 +12,7 @@
 #include "base/process.h"
 #include "schemas/builtin.pb-c.h"
 #include "schemas/channel.h"
+#include "tui/setup/configure.h"
 
 enum { TICK_MS = 100 };
 
@@ -111,17 +112,12 @@ static bool run_steps(struct install *install, const struct builtin_plan *plan)
     return ok;
 }
 
-static bool store(const char *key, const char *value, struct error *err)
-{
-    return settings_store(key, (struct setting_values){ &value, 1 }, err);
-}
-
 bool builtin_install(const struct builtin_plan *plan, builtin_progress *progress, void *context,
                      struct error *err)
 {
     struct install install = { .progress = progress, .context = context, .err = err };
-    bool ok = run_steps(&install, plan) && store("model.server", plan->server, err) &&
-              store("model.file", plan->file, err);
+    bool ok = run_steps(&install, plan) && configure_store("model.server", plan->server, err) &&
+              configure_store("model.file", plan->file, err);
     arena_free(&install.arena);
     return ok;
 }

@@ -51,7 +51,7 @@ static bool may_use(const char *side, const char *url, const char *name, struct 
            configure_ask_broker((const char *[]){ side, "--check", url, name, NULL }, arena, err);
 }
 
-static bool store_one(const char *key, const char *value, struct error *err)
+bool configure_store(const char *key, const char *value, struct error *err)
 {
     return settings_store(key, (struct setting_values){ &value, 1 }, err);
 }
@@ -64,11 +64,11 @@ bool configure_models(struct model_choice choice, struct arena *arena, struct er
     return may_use("local", choice.local_url, choice.name, arena, err) &&
            may_use("web", choice.web_url, web_name, arena, err) &&
            (!two_servers || configure_ask_broker(same, arena, err)) &&
-           store_one("local.model", choice.name, err) &&
-           store_one("local.model_url", choice.local_url, err) &&
-           store_one("web.model", choice.web_name, err) &&
-           store_one("web.model_url", choice.web_url, err) &&
-           store_one("model.shared", choice.shared ? "on" : "off", err);
+           configure_store("local.model", choice.name, err) &&
+           configure_store("local.model_url", choice.local_url, err) &&
+           configure_store("web.model", choice.web_name, err) &&
+           configure_store("web.model_url", choice.web_url, err) &&
+           configure_store("model.shared", choice.shared ? "on" : "off", err);
 }
 
 static bool resolve_paths(const struct setting *setting, struct setting_values *values,

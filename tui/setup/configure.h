@@ -9,6 +9,9 @@
 MUST_CHECK Pb__ModelInfo *configure_ask_broker(const char *const *words, struct arena *arena,
                                                struct error *err);
 
+/* For a value that needs no more checks. */
+MUST_CHECK bool configure_store(const char *key, const char *value, struct error *err);
+
 /* Empty URLs choose the built-in model. Nothing is stored unless all of it is allowed. */
 struct model_choice {
     const char *local_url, *name, *web_url, *web_name;
