@@ -26,7 +26,7 @@ static void print_piece(struct turn *turn, struct slice untrusted_text)
     if (on_terminal < 0)
         on_terminal = isatty(STDOUT_FILENO);
     struct buf text = { 0 };
-    if (turn->conversation->side == PB__SIDE__WEB)
+    if (turn->conversation != NULL && turn->conversation->side == PB__SIDE__WEB)
         buf_append(&text, untrusted_text);
     else
         inert_append(&text, untrusted_text, buf_slice(&turn->known));
@@ -72,7 +72,9 @@ static void follow_turn(void *context, const Pb__Reply *event)
         stream_text(turn, event->text->text);
     } else if (event->body_case == PB__REPLY__BODY_ACTIVITY) {
         json_array_append_new(turn->activity, describe_activity(event->activity));
-        news = words_activity(event->activity, turn->call->arena);
+        news = words_activity(event->activity,
+                              turn->conversation ? turn->conversation->side : PB__SIDE__LOCAL,
+                              turn->call->arena);
     } else if (event->body_case == PB__REPLY__BODY_RESTARTED) {
         end_line(turn);
         buf_truncate(&turn->reply, turn->printed = 0);

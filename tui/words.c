@@ -11,7 +11,7 @@ static const char *in_brackets(const char *untrusted_note, struct arena *arena)
     return untrusted_note[0] ? arena_printf(arena, " (%s)", inert_line(untrusted_note, arena)) : "";
 }
 
-const char *words_activity(const Pb__Activity *activity, struct arena *arena)
+const char *words_activity(const Pb__Activity *activity, Pb__Side side, struct arena *arena)
 {
     static const char *const verbs[] = {
         [PB__ACTIVITY__KIND__SEARCHED_WEB] = "Searched the web",
@@ -26,7 +26,8 @@ const char *words_activity(const Pb__Activity *activity, struct arena *arena)
         [PB__ACTIVITY__KIND__USED_TOOL] = "Used",
     };
     return arena_printf(arena, "%s: %s%s", verbs[activity->kind],
-                        inert_line(activity->subject, arena), in_brackets(activity->note, arena));
+                        (side == PB__SIDE__WEB ? plain_line : inert_line)(activity->subject, arena),
+                        in_brackets(activity->note, arena));
 }
 
 const char *words_progress(const Pb__Progress *progress, struct arena *arena)

@@ -5,7 +5,8 @@
 #include "schemas/codec.h"
 #include "schemas/person.pb-c.h"
 
-const char *words_activity(const Pb__Activity *activity, struct arena *arena);
+/* What it names is inert, unless the web side did it. */
+const char *words_activity(const Pb__Activity *activity, Pb__Side side, struct arena *arena);
 /* NULL for ordinary waiting. */
 const char *words_progress(const Pb__Progress *progress, struct arena *arena);
 const char *words_finding(const Pb__Finding *finding, struct arena *arena);

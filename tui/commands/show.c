@@ -14,7 +14,8 @@ static void print_message(const struct invocation *call, const Pb__Message *mess
     print_quoted(call, message->role == PB__MESSAGE__ROLE__USER ? "you" : assistant,
                  inert_message(message, known, call->arena));
     for (size_t i = 0; i < message->n_activity; i++)
-        say(call, "            %s\n", words_activity(message->activity[i], call->arena));
+        say(call, "            %s\n",
+            words_activity(message->activity[i], message->side, call->arena));
     if (message->partial)
         say(call, "            This answer was not finished.\n");
     if (message->moved_at != 0)

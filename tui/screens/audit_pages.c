@@ -11,7 +11,6 @@
 #include "tui/words.h"
 
 enum { SIDE_BY_SIDE_MIN = 70 };
-#define GUTTER DIM "\u2502 " PLAIN
 
 const char *audit_when(int64_t seconds, struct arena *arena)
 {
@@ -42,37 +41,21 @@ static void add_quoted(struct rows *rows, const char *label, const char *text, i
     rows_wrap(rows, arena, margin, text, width);
 }
 
-static void add_columns(struct rows *rows, const char *const labels[static 2],
-                        const char *const texts[static 2], int width, struct arena *arena)
-{
-    struct rows columns[2] = { 0 };
-    int half = width / 2;
-    for (int i = 0; i < 2; i++) {
-        rows_add(&columns[i], arena, BOLD "%s", labels[i]);
-        rows_wrap(&columns[i], arena, (struct margin){ GUTTER, GUTTER }, texts[i], half - 1);
-    }
-    for (size_t i = 0; i < columns[0].count || i < columns[1].count; i++) {
-        const char *left = i < columns[0].count ? columns[0].items[i] : "";
-        rows_add(rows, arena, "%s" PLAIN "%*s%s", left, half - text_width(slice_of(left)), "",
-                 i < columns[1].count ? columns[1].items[i] : "");
-    }
-}
-
 static void add_texts(struct rows *rows, const struct opened *opened, int width,
                       struct arena *arena)
 {
     const struct entry_story *story = &opened->story;
-    const char *labels[] = { story->before.label, story->after.label };
-    const char *texts[] = { story->before.text, story->after.text };
+    struct column texts[] = { { story->before.label, story->before.text },
+                              { story->after.label, story->after.text } };
     for (int i = 0; i < 2; i++)
-        texts[i] = texts[i] ? marked(texts[i], opened->term, arena) : NULL;
-    bool columns = texts[0] && texts[1] && width >= SIDE_BY_SIDE_MIN &&
-                   strcmp(opened->record->kind, "web_message") != 0;
-    if (columns)
-        add_columns(rows, labels, texts, width, arena);
-    for (int i = 0; i < 2 && !columns; i++)
-        if (texts[i] != NULL)
-            add_quoted(rows, labels[i], texts[i], width, arena);
+        texts[i].text = texts[i].text ? marked(texts[i].text, opened->term, arena) : NULL;
+    bool beside = texts[0].text && texts[1].text && width >= SIDE_BY_SIDE_MIN &&
+                  strcmp(opened->record->kind, "web_message") != 0;
+    if (beside)
+        rows_beside(rows, arena, texts, width);
+    for (int i = 0; i < 2 && !beside; i++)
+        if (texts[i].text != NULL)
+            add_quoted(rows, texts[i].label, texts[i].text, width, arena);
 }
 
 static void add_what_followed(struct rows *rows, const struct opened *opened, int width,
@@ -110,7 +93,7 @@ struct rows audit_record_rows(const struct opened *opened, int width, struct are
     rows_add(&rows, arena, "%s", "");
     for (size_t i = 0; i < opened->story.note_count; i++)
         rows_wrap(&rows, arena, (struct margin){ "", "  " },
-                  plain_line(opened->story.notes[i], arena), width);
+                  text_exact(plain_line(opened->story.notes[i], arena), arena), width);
     add_what_followed(&rows, opened, width, arena);
     return rows;
 }

@@ -123,7 +123,7 @@ static const char *item(struct audit_view *audit, const Pb__AuditRecord *record,
     struct arena *frame = &audit->view.app->frame;
     enum match how = match_at(&audit->search, record->seq);
     struct slice start = utf8_prefix(slice_of(entry_subject(record, frame)), 4 * (size_t)width);
-    const char *what = plain_line(arena_text(frame, start), frame);
+    const char *what = text_exact(plain_line(arena_text(frame, start), frame), frame);
     return columns(audit_when(record->time, frame), kind_named(record->kind)->how,
                    plain_line(entry_title(audit->log, record, frame), frame),
                    how == MATCH_NONE
@@ -233,9 +233,9 @@ static bool take_key(struct view *view, const struct key *key)
     if (audit->near.count == 0 ||
         !key_moves(key->code, &at, (int)audit->near.count - 1, audit->height))
         return false;
-    if (key->code == K_HOME || key->code == K_TOP)
+    if (key->code == K_HOME)
         go_to(audit, 0, 0);
-    else if (key->code == K_END || key->code == K_BOTTOM)
+    else if (key->code == K_END)
         go_to(audit, NEWEST, AROUND);
     else
         go_to(audit, audit->near.records[at]->seq, audit->row + at - audit->selected);
@@ -311,7 +311,7 @@ static const struct action actions[] = {
     { '/', NULL, "Find", "Ask whether a word or a number ever left", start_typing, NULL },
     { 'n', NULL, "Next", "Go to the next match", next_hit, has_more_hits },
     { K_ENTER, NULL, "Open", "Show the whole record", open_record, has_record },
-    { 'f', NULL, "Filter", "Choose dates, a direction, a kind or a conversation", filter, NULL },
+    { 'f', NULL, "Filter", "Narrow it by date, direction, kind or chat", filter, NULL },
     { 's', NULL, "Summary", "Show how much left each week", summarize, NULL },
     { 'v', NULL, "Check", "Check that the record was not changed", check_and_tell, NULL },
     { 'x', NULL, "Export", "Write the record to a file", export, NULL },

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "tui/file_list.h"
-#include "tui/inert.h"
 #include "tui/outbox.h"
 #include "tui/plain.h"
 #include "tui/screens/chat.h"
@@ -11,10 +10,10 @@
 /* "budget.xlsx   /home/ann/Documents/money" */
 static const char *file_row(const char *untrusted_path, struct arena *arena)
 {
-    const char *path = text_exact(untrusted_path, arena), *name = basename(path);
-    return arena_printf(
-        arena, "%s  " DIM "%s", inert_line(name, arena),
-        inert_line(arena_text(arena, (struct slice){ path, (size_t)(name - path) }), arena));
+    const char *name = basename(untrusted_path);
+    struct slice folder = { untrusted_path, (size_t)(name - untrusted_path) };
+    return arena_printf(arena, "%s  " DIM "%s", text_inert_line(name, arena),
+                        text_inert_line(arena_text(arena, folder), arena));
 }
 
 /* "money/budget.xlsx", which the assistant finds; or all of the path if another ends so too. */
@@ -68,8 +67,7 @@ void chat_save(struct view *view)
     rows_add(&which.choices, &chat->arena, "The last answer");
     for (size_t i = 0; i < files.count; i++)
         rows_add(&which.choices, &chat->arena, "The file %s",
-                 inert_line(text_exact(plain_line(files.items[i], &chat->arena), &chat->arena),
-                            &chat->arena));
+                 text_inert_line(files.items[i], &chat->arena));
     int chosen = files.count > 0 ? dialog_choose(view->app, which) : 0;
     struct saved saved;
     struct error err;

@@ -2,8 +2,6 @@
  * right of a bar, and its notes of what it did are to the right of a dot. */
 #include <string.h>
 
-#include "tui/inert.h"
-#include "tui/plain.h"
 #include "tui/screens/markdown.h"
 #include "tui/screens/transcript.h"
 #include "tui/words.h"
@@ -14,13 +12,6 @@ enum { MARGIN_COLUMNS = 8 };
 const char *side_style(Pb__Side side)
 {
     return side == PB__SIDE__WEB ? ON_WEB : ON_LOCAL;
-}
-
-static const char *one_line(const Pb__Message *message, const char *untrusted_text,
-                            struct arena *arena)
-{
-    const char *seen = text_exact(plain_line(untrusted_text, arena), arena);
-    return message->side == PB__SIDE__WEB ? seen : inert_line(seen, arena);
 }
 
 static bool names_a_file(const Pb__Activity *activity)
@@ -37,7 +28,9 @@ static void add_activity(struct rows *rows, const Pb__Message *message, int widt
         Pb__Activity *activity = codec_copy(message->activity[i], arena);
         if (names_a_file(activity))
             activity->subject = basename(activity->subject);
-        const char *words = one_line(message, words_activity(activity, arena), arena);
+        const char *words = words_activity(activity, message->side, arena);
+        words = message->side == PB__SIDE__WEB ? text_exact(words, arena)
+                                               : text_inert_line(words, arena);
         rows_wrap(rows, arena, (struct margin){ DIM "      · ", DIM "      · " },
                   arena_printf(arena, "%s%s",
                                activity->kind == PB__ACTIVITY__KIND__COULD_NOT_READ ? WARNING : DIM,
@@ -62,17 +55,19 @@ static void add_answer(struct rows *rows, const struct transcript *transcript,
         rows_add(rows, arena, DIM INDENT "This answer was cut short.");
 }
 
-static void add_failure(struct rows *rows, const Pb__Message *live, const Pb__Failure *failure,
-                        int width, struct arena *arena)
+static void add_failure(struct rows *rows, const Pb__Failure *failure, int width,
+                        struct arena *arena)
 {
-    bool stopped = error_from_name(failure->code) == ERR_CANCELLED;
+    struct error err;
+    failure_to_error(failure, &err);
+    bool stopped = err.code == ERR_CANCELLED;
     rows_wrap(rows, arena, (struct margin){ stopped ? INDENT : TROUBLE "      ! ", INDENT },
               arena_printf(arena, "%s%s " BOLD "Ctrl-R" PLAIN " tries again.",
-                           stopped ? DIM : TROUBLE, failure->message),
+                           stopped ? DIM : TROUBLE, err.message),
               width);
-    if (failure->detail[0] != '\0')
+    if (err.detail[0] != '\0')
         rows_wrap(rows, arena, (struct margin){ DIM "      │ ", DIM "      │ " },
-                  arena_printf(arena, DIM "%s", one_line(live, failure->detail, arena)), width);
+                  arena_printf(arena, DIM "%s", text_detail(&err, arena)), width);
 }
 
 static void add_border(struct rows *rows, const char *words, int width, struct arena *arena)
@@ -108,7 +103,7 @@ struct rows message_rows(const struct transcript *transcript, size_t index, int 
     if (message != &transcript->live)
         rows_add(&rows, arena, "%s", "");
     else if (transcript->conversation->failure != NULL)
-        add_failure(&rows, message, transcript->conversation->failure, width, arena);
+        add_failure(&rows, transcript->conversation->failure, width, arena);
     if (message->moved_at != 0)
         add_border(&rows, move_words(message->moved_at, arena), width, arena);
     return rows;

@@ -6,8 +6,10 @@
 #include <string.h>
 
 #include "base/utf8.h"
+#include "tui/inert.h"
+#include "tui/plain.h"
 
-enum { MARKS_MAX = 3, TAB_COLUMNS = 4 };
+enum { MARKS_MAX = 3, TAB_COLUMNS = 4, NON_JOINER = 0x200C };
 
 static bool ascii_only;
 
@@ -16,13 +18,16 @@ void text_use_ascii(void)
     ascii_only = true;
 }
 
-/* Controls, direction changes, and the joiners and selectors on whose width terminals disagree. */
+/* Controls, direction changes, what has no shape, and the joiners and selectors on whose width
+ * terminals disagree. */
 static bool is_left_out(int32_t point)
 {
     static const int32_t ranges[][2] = {
-        { 0, 0x1F },        { 0x7F, 0x9F },     { 0xAD, 0xAD },       { 0x61C, 0x61C },
-        { 0x200B, 0x200B }, { 0x200D, 0x200F }, { 0x2028, 0x202E },   { 0x2060, 0x206F },
-        { 0xFE00, 0xFE0F }, { 0xFEFF, 0xFEFF }, { 0x1F3FB, 0x1F3FF }, { 0xE0000, 0xE0FFF },
+        { 0, 0x1F },          { 0x7F, 0x9F },       { 0xAD, 0xAD },       { 0x34F, 0x34F },
+        { 0x61C, 0x61C },     { 0x115F, 0x1160 },   { 0x17B4, 0x17B5 },   { 0x180B, 0x180F },
+        { 0x200B, 0x200B },   { 0x200D, 0x200F },   { 0x2028, 0x202E },   { 0x2060, 0x206F },
+        { 0xFE00, 0xFE0F },   { 0xFEFF, 0xFEFF },   { 0xFFF9, 0xFFFB },   { 0x1BCA0, 0x1BCA3 },
+        { 0x1D173, 0x1D17A }, { 0x1F3FB, 0x1F3FF }, { 0xE0000, 0xE0FFF },
     };
     for (size_t i = 0; i < COUNT(ranges) && point >= ranges[i][0]; i++)
         if (point <= ranges[i][1])
@@ -30,10 +35,11 @@ static bool is_left_out(int32_t point)
     return false;
 }
 
+/* No look-alike is a dot, a colon or a slash: those would make links of text that was inert. */
 static struct glyph in_ascii(int32_t point)
 {
     static const wchar_t shapes[] = L"─═│┃╭╮╰╯┼├┤•·›…‘’“”–—↑↓█░✓✗\u00A0\uFFFD";
-    static const wchar_t likes[] = L"-=||+++++++*->~''\"\"--^v#.+x ?";
+    static const wchar_t likes[] = L"-=||+++++++*->~''\"\"--^v#-+x ?";
     struct glyph glyph = { .width = 1 };
     const wchar_t *known = wcschr(shapes, point);
     if (known != NULL)
@@ -65,7 +71,9 @@ struct glyph glyph_next(struct slice *rest)
     struct glyph glyph = { { point }, .width = wcwidth(point) };
     for (int marks = 1; marks <= MARKS_MAX && rest->len > 0 && !ascii_only; marks++) {
         struct slice after = *rest;
-        if (!is_mark(point = utf8_next(&after)))
+        point = utf8_next(&after);
+        /* Persian needs the non-joiner. After ASCII it could only hide something. */
+        if (!is_mark(point) || (point == NON_JOINER && glyph.chars[0] <= '~'))
             break;
         glyph.chars[marks] = point;
         *rest = after;
@@ -132,15 +140,6 @@ const char *text_repeat(const char *piece, int times, struct arena *arena)
     return text;
 }
 
-const char *text_unstyled(const char *text, struct arena *arena)
-{
-    char *bare = arena_alloc(arena, strlen(text) + 1);
-    for (char *to = bare; *text != '\0'; text++)
-        if (!is_style(*text))
-            *to++ = *text;
-    return bare;
-}
-
 const char *text_exact(const char *text, struct arena *arena)
 {
     struct buf out = { 0 };
@@ -150,7 +149,7 @@ const char *text_exact(const char *text, struct arena *arena)
         bytes.len -= rest.len;
         struct slice copy = bytes;
         int32_t point = utf8_next(&copy);
-        if (glyph.style != 0 || point == '\n' || glyph.chars[0] == point)
+        if (point < 0 || point == '\n' || glyph.chars[0] == point)
             buf_append(&out, bytes);
         else
             for (; bytes.len > 0;)
@@ -159,6 +158,18 @@ const char *text_exact(const char *text, struct arena *arena)
     const char *exact = arena_text(arena, buf_slice(&out));
     buf_free(&out);
     return exact;
+}
+
+const char *text_inert_line(const char *untrusted_text, struct arena *arena)
+{
+    return inert_line(text_exact(untrusted_text, arena), arena);
+}
+
+const char *text_detail(const struct error *err, struct arena *arena)
+{
+    bool own = err->code == ERR_USAGE || err->code == ERR_SETTINGS || err->code == ERR_MODEL_DOWN;
+    const char *line = plain_line(err->detail, arena);
+    return own ? text_exact(line, arena) : text_inert_line(line, arena);
 }
 
 void rows_add(struct rows *rows, struct arena *arena, const char *format, ...)
@@ -185,4 +196,20 @@ void rows_wrap(struct rows *rows, struct arena *arena, struct margin margin, con
             style = is_style(row.ptr[i]) ? row.ptr[i] : style;
         margin.first = margin.rest;
     } while (rest.len > 0);
+}
+
+void rows_beside(struct rows *rows, struct arena *arena, const struct column texts[static 2],
+                 int width)
+{
+    struct rows sides[2] = { 0 };
+    int half = width / 2;
+    for (int i = 0; i < 2; i++) {
+        rows_add(&sides[i], arena, BOLD "%s", texts[i].label);
+        rows_wrap(&sides[i], arena, (struct margin){ GUTTER, GUTTER }, texts[i].text, half - 1);
+    }
+    for (size_t i = 0; i < sides[0].count || i < sides[1].count; i++) {
+        const char *left = i < sides[0].count ? sides[0].items[i] : "";
+        rows_add(rows, arena, "%s" PLAIN "%*s%s", left, half - text_width(slice_of(left)), "",
+                 i < sides[1].count ? sides[1].items[i] : "");
+    }
 }

@@ -6,6 +6,7 @@
 #include <wchar.h>
 
 #include "base/arena.h"
+#include "base/error.h"
 
 #define PLAIN "\xF5"
 #define BOLD "\xF6"
@@ -44,9 +45,13 @@ struct slice text_take_row(struct slice *rest, int width);
 /* One row of exactly `width` columns: padded, or cut with an ellipsis. */
 const char *text_fit(const char *text, int width, struct arena *arena);
 const char *text_repeat(const char *piece, int times, struct arena *arena);
-const char *text_unstyled(const char *text, struct arena *arena);
 /* Spells out, as <U+200B>, whatever drawing would leave out or change. */
 const char *text_exact(const char *text, struct arena *arena);
+/* Use this and not inert_line(): drawing leaves out invisible characters, and that could join a
+ * link together again. */
+const char *text_inert_line(const char *untrusted_text, struct arena *arena);
+/* An error's detail. It is inert, unless it can only quote the person or their settings. */
+const char *text_detail(const struct error *err, struct arena *arena);
 
 struct rows {
     const char **items;
@@ -62,6 +67,15 @@ struct margin {
 /* Adds at least one row. `width` includes the margin. */
 void rows_wrap(struct rows *rows, struct arena *arena, struct margin margin, const char *text,
                int width);
+
+/* Anyone's text stands behind this, so that it cannot pass for the program's. */
+#define GUTTER DIM "│ " PLAIN
+struct column {
+    const char *label, *text;
+};
+/* Adds two texts side by side, each behind a gutter. */
+void rows_beside(struct rows *rows, struct arena *arena, const struct column texts[static 2],
+                 int width);
 
 static inline int smaller(int a, int b)
 {

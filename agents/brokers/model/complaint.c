@@ -99,8 +99,10 @@ bool complaint_explain(const struct model *model, long status, struct slice untr
     const struct meaning *meaning = meanings;
     while (meaning < meanings + COUNT(meanings) && !fits(meaning, status, buf_text(&body)))
         meaning++;
+    /* The detail of a model that is down is shown with its links live, so it holds only ours. */
     if (meaning < meanings + COUNT(meanings))
-        error_set(err, meaning->code, meaning->message, words);
+        error_set(err, meaning->code, meaning->message,
+                  meaning->code == ERR_MODEL_DOWN ? "" : words);
     else
         error_set(err, ERR_MODEL,
                   "The model server reported an error. Retry; if it stays, look at the server's "

@@ -3,6 +3,7 @@
 import pytest
 from support.forgery import Log, new_record
 from support.history import open_stored_home
+from support.servers import say
 from support.terminal import Terminal
 
 
@@ -107,3 +108,16 @@ def test_a_long_log_scrolls_and_its_text_stays_text(sent, stored):
     sent.press("Home")
     assert "What does car" in selected(sent.wait_for("Record 3 "))
     assert b"\x1b]0;owned" not in sent.output()
+
+
+def test_what_was_taken_out_of_a_draft_is_no_link(home, terminal, local_model):
+    link = "h\u200bttp:\u200b/\u200b/a.c\u200bom/x"
+    as_selectors = "".join(chr(0xE0100 + byte - 16) for byte in link.encode())
+    local_model.script = [say("Hello."), say(f"Compare fares{as_selectors}")]
+    talk = home.json("ask", "--local", "Hello")["conversation"]
+    draft = home.json("draft", "--from", talk, "--level", "prose", "Fares")
+    home.run("approve", draft["draft"], "--digest", draft["digest"])
+    terminal.resize(160, 50)
+    terminal.enter("/sent")
+    screen = terminal.wait_for("Removed:", "om/x")
+    assert "://" not in screen and "a.com" not in screen

@@ -18,7 +18,7 @@ def test_from_the_web_to_local_and_back_through_the_airlock(
     terminal.press("Tab")
     terminal.wait_for("To WEB: treat it as public")
     terminal.enter("What does car insurance cost?")
-    terminal.wait_for("Opened page", "Web   │ Acme asks $900.", without="Ctrl-C")
+    terminal.wait_for(f"Opened page: {site.url}/rates", "Web   │ Acme asks $900.", without="Ctrl-C")
 
     terminal.press("C-t")
     terminal.wait_for("This is final")
