@@ -1,6 +1,5 @@
 #include "tui/screens/audit_dialogs.h"
 
-#include <stdlib.h>
 #include <time.h>
 
 #include "tui/audit/entry.h"
@@ -104,19 +103,24 @@ void audit_filter_ask(struct app *app, struct audit_filter *filter, sqlite3 *log
     }
 }
 
-static const char *ask_path(struct app *app, const char *format, struct arena *arena)
+static void export_as(struct app *app, struct report report, struct arena *arena)
 {
     char day[32] = "";
     strftime(day, sizeof day, "%F", localtime(&(time_t){ time(NULL) }));
-    const char *path = dialog_ask(
-        app,
-        (struct dialog){ "Name of the new file",
-                         .answer = arena_printf(arena, "~/airlock-audit-%s.%s", day, format) },
-        arena);
-    const char *home = getenv("HOME");
-    if (path != NULL && home != NULL && slice_starts(slice_of(path), "~/"))
-        return arena_printf(arena, "%s%s", home, path + 1);
-    return path != NULL && path[0] != '\0' ? path : NULL;
+    struct dialog where = { "Name of the new file",
+                            .answer =
+                                arena_printf(arena, "~/airlock-audit-%s.%s", day, report.format) };
+    struct error err;
+    while ((report.path = dialog_ask_path(app, &where, arena)) != NULL) {
+        struct report done = report;
+        if (report_export(&done, app->client, arena, &err)) {
+            dialog_tell(app, "Exported",
+                        arena_printf(arena, "Wrote %s to %s", counted(done.count, "record", arena),
+                                     plain_line(done.path, arena)));
+            return;
+        }
+        dialog_error(app, &err);
+    }
 }
 
 void audit_export_ask(struct app *app, sqlite3 *log)
@@ -129,18 +133,9 @@ void audit_export_ask(struct app *app, sqlite3 *log)
                            .choices = CHOICES("Me: with private drafts and originals",
                                               "Someone else: without them") };
     struct arena arena = { 0 };
-    struct error err;
     int format = dialog_choose(app, how), reader = format >= 0 ? dialog_choose(app, what) : -1;
-    if (reader >= 0) {
-        struct report report = { log, .format = formats[format],
-                                 ask_path(app, formats[format], &arena), reader == 1 };
-        if (report.path != NULL && report_export(&report, app->client, &arena, &err))
-            dialog_tell(app, "Exported",
-                        arena_printf(&arena, "Wrote %s to %s",
-                                     counted(report.count, "record", &arena),
-                                     plain_line(report.path, &arena)));
-        else if (report.path != NULL)
-            dialog_error(app, &err);
-    }
+    if (reader >= 0)
+        export_as(app, (struct report){ log, .format = formats[format], NULL, reader == 1 },
+                  &arena);
     arena_free(&arena);
 }

@@ -110,19 +110,6 @@ void chat_ask_web_in_prose(struct view *view)
     ask_web((struct chat *)view, PB__LEVEL__PROSE, ((struct chat *)view)->argument);
 }
 
-/* The airlock does not compare with local chats, so it is given what the first check found. */
-static void flag_copies(Pb__Draft *draft, const Pb__Findings *found, struct arena *arena)
-{
-    Pb__Findings all = PB__FINDINGS__INIT;
-    for (size_t i = 0; found != NULL && i < found->n_items; i++)
-        if (found->items[i]->kind == PB__FINDING__KIND__COPIED_FROM_CONVERSATION)
-            ARENA_PUSH(arena, all.items, all.n_items, found->items[i]);
-    for (size_t i = 0; i < draft->n_findings; i++)
-        ARENA_PUSH(arena, all.items, all.n_items, draft->findings[i]);
-    draft->findings = all.items;
-    draft->n_findings = all.n_items;
-}
-
 static bool review_text(struct chat *chat, const char *name, const char *text,
                         const Pb__Findings *found)
 {
@@ -131,8 +118,8 @@ static bool review_text(struct chat *chat, const char *name, const char *text,
     wanted.file = name;
     wanted.text = text;
     Pb__Draft *draft = make_draft(chat, &wanted);
-    if (draft != NULL)
-        flag_copies(draft, found, &chat->arena);
+    if (draft != NULL && found != NULL)
+        review_flag_copies(draft, found->items, found->n_items, "", &chat->arena);
     return draft != NULL && review(chat, draft);
 }
 
@@ -142,12 +129,14 @@ void chat_send_file(struct view *view)
     struct error err;
     struct dialog question = { "Send a document's text", "Which file? You check its text first.",
                                WARNING, .answer = chat->argument };
-    const char *path = dialog_ask_path(view->app, question, &chat->arena);
-    const char *text = path != NULL ? input_document(path, &chat->arena, &err) : NULL;
-    if (text != NULL)
-        review_text(chat, path, text, NULL);
-    else if (path != NULL)
+    for (const char *path; (path = dialog_ask_path(view->app, &question, &chat->arena)) != NULL;) {
+        const char *text = input_document(path, &chat->arena, &err);
+        if (text != NULL) {
+            review_text(chat, path, text, NULL);
+            return;
+        }
         dialog_error(view->app, &err);
+    }
 }
 
 void chat_visit_link(struct view *view)
@@ -162,7 +151,7 @@ void chat_visit_link(struct view *view)
         while (links.count < LINKS_MAX && inert_next_link(&rest, &link)) {
             const char *text = text_exact(arena_text(&chat->arena, link), &chat->arena);
             rows_add(&links, &chat->arena, "Open %s and tell me what it says", text);
-            rows_add(&which.choices, &chat->arena, "%s", inert_line(text, &chat->arena));
+            rows_add(&which.choices, &chat->arena, "%s", text_inert_line(text, &chat->arena));
         }
     }
     int chosen = links.count > 0 ? dialog_choose(view->app, which) : -1;
@@ -189,7 +178,7 @@ void chat_drafts(struct view *view)
         drafts[which.choices.count] = drafts[i];
         rows_add(&which.choices, arena, DIM "%s  " BOLD "%-16s  " PLAIN "%s",
                  words_time(drafts[i]->created, arena), words_draft_state(drafts[i]->state),
-                 inert_line(drafts[i]->text, arena));
+                 text_inert_line(drafts[i]->text, arena));
     }
     int chosen = which.choices.count > 0 ? dialog_choose(view->app, which) : -1;
     if (which.choices.count == 0)
@@ -211,8 +200,9 @@ void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings 
                                            "Send it as it is (this is recorded)"),
                                .weighty = true };
     for (size_t i = 0; i < findings->n_items && i < FINDINGS_SHOWN; i++)
-        question.text = arena_printf(arena, "%s\n" WARNING "! " PLAIN "%s.", question.text,
-                                     inert_line(words_finding(findings->items[i], arena), arena));
+        question.text =
+            arena_printf(arena, "%s\n" WARNING "! " PLAIN "%s.", question.text,
+                         text_inert_line(words_finding(findings->items[i], arena), arena));
     if (findings->n_items > FINDINGS_SHOWN)
         question.text = arena_printf(arena, "%s\nAnd %zu more.", question.text,
                                      findings->n_items - FINDINGS_SHOWN);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "tui/inert.h"
 #include "tui/screens/editor.h"
 
 enum { FIELD_ROWS = 8 };
@@ -161,9 +160,9 @@ char *dialog_ask(struct app *app, struct dialog dialog, struct arena *arena)
     return answer;
 }
 
-const char *dialog_ask_path(struct app *app, struct dialog dialog, struct arena *arena)
+const char *dialog_ask_path(struct app *app, struct dialog *dialog, struct arena *arena)
 {
-    const char *path = dialog_ask(app, dialog, arena), *home = getenv("HOME");
+    const char *path = dialog->answer = dialog_ask(app, *dialog, arena), *home = getenv("HOME");
     size_t len = path != NULL ? strlen(path) : 0;
     if (len > 2 && path[0] == '\'' && path[len - 1] == '\'') /* dragged into the terminal */
         path = arena_text(arena, (struct slice){ path + 1, len - 2 });
@@ -181,8 +180,7 @@ static const char *error_text(const struct error *err, struct arena *arena)
 {
     if (err->detail[0] == '\0')
         return arena_strdup(arena, err->message);
-    return arena_printf(arena, "%s\n" DIM "%s" PLAIN, err->message,
-                        inert_line(text_exact(err->detail, arena), arena));
+    return arena_printf(arena, "%s\n" DIM "%s" PLAIN, err->message, text_detail(err, arena));
 }
 
 void dialog_error(struct app *app, const struct error *err)

@@ -28,8 +28,9 @@ struct dialog {
 int dialog_choose(struct app *app, struct dialog dialog);
 /* What was typed, or NULL if the person left. */
 char *dialog_ask(struct app *app, struct dialog dialog, struct arena *arena);
-/* The same for a path, in which ~ is the home folder. */
-const char *dialog_ask_path(struct app *app, struct dialog dialog, struct arena *arena);
+/* The same for a path, in which ~ is the home folder; none gives NULL too. What was typed becomes
+ * the dialog's `answer`, so that a mistake can be corrected when it is asked again. */
+const char *dialog_ask_path(struct app *app, struct dialog *dialog, struct arena *arena);
 void dialog_tell(struct app *app, const char *title, const char *text);
 void dialog_error(struct app *app, const struct error *err);
 

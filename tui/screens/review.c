@@ -19,7 +19,7 @@ static void pause_for(struct review *review, int ms)
 void review_show(struct review *review, const Pb__Draft *draft)
 {
     review->draft = draft;
-    review->top = 0;
+    review->top = review->reach = 0;
     review->end_seen = review->confirming = review->comparing = false;
     pause_for(review, AFTER_OPENING_MS);
 }
@@ -150,7 +150,7 @@ static void compare(struct view *view)
 {
     struct review *review = (struct review *)view;
     review->comparing = !review->comparing;
-    review->top = 0;
+    review->top = review->reach = 0;
 }
 
 static void go_back(struct view *view)
@@ -207,9 +207,7 @@ static bool take_key(struct view *view, const struct key *key)
     }
     if (key->code == CONTROL('P'))
         review->confirming = false; /* or Enter, in the menu, would say yes */
-    /* No one key leaps to the end of a long text. */
-    return key_moves(key->code == K_END ? K_PAGE_DOWN : key->code, &review->top, review->last_top,
-                     review->page);
+    return key_moves(key->code, &review->top, review->reach, review->page);
 }
 
 static const char about[] =

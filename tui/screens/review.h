@@ -15,7 +15,8 @@ struct review {
     const Pb__Draft *draft;
     const char *source_title;
     struct rows kept; /* the texts of findings that the person chose to keep */
-    int top, last_top, page;
+    int top, page;
+    int reach; /* how far `top` may go before the next picture, so that every row is drawn */
     bool end_seen, confirming, comparing;
     const char *hint; /* why the last key did nothing */
     int64_t opened_ms;
@@ -26,6 +27,10 @@ struct review {
 /* Gives the signed approval, for the caller to send. Leaving denies a pending draft, and gives
  * NULL. A draft that is decided already is only shown. */
 Pb__Decision *review_run(struct app *app, const Pb__Draft *draft, struct arena *arena);
+/* The airlock does not compare with local chats, so a draft of typed text is given what the first
+ * check found. With the text that the draft replaces, what the edit took out is passed over. */
+void review_flag_copies(Pb__Draft *draft, Pb__Finding *const *found, size_t count,
+                        const char *replaced, struct arena *arena);
 
 /* The first finding that is neither kept nor removed, and how many such there are. */
 const Pb__Finding *review_open_finding(const struct review *review, int *count);

@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "tui/inert.h"
 #include "tui/screens/review.h"
 #include "tui/words.h"
 
@@ -71,29 +70,28 @@ static struct rows text_rows(const Pb__Draft *draft, int width, struct arena *fr
     return rows;
 }
 
-static void add_lines(struct rows *rows, const char *text, int width, struct arena *frame)
+static const char *inert_lines(const char *untrusted_text, struct arena *frame)
 {
-    for (struct slice rest = slice_of(text), line; slice_split(&rest, '\n', &line);)
-        rows_wrap(rows, frame, (struct margin){ DIM "│ ", DIM "│ " },
-                  inert_line(text_exact(arena_text(frame, line), frame), frame), width);
+    struct buf lines = { 0 };
+    for (struct slice rest = slice_of(untrusted_text), line; slice_split(&rest, '\n', &line);)
+        buf_printf(&lines, "%s\n", text_inert_line(arena_text(frame, line), frame));
+    const char *text = arena_text(frame, buf_slice(&lines));
+    buf_free(&lines);
+    return text;
 }
 
 static struct rows comparison_rows(const Pb__Draft *draft, int width, struct arena *frame)
 {
-    struct rows rows = { 0 }, left = { 0 }, right = { 0 };
-    int half = width / 2 - 1;
+    struct rows rows = { 0 };
+    struct column texts[] = { { "As first written", inert_lines(draft->original, frame) },
+                              { "What would go out", inert_lines(draft->text, frame) } };
     rows_add(&rows, frame, BOLD "%s",
              draft->n_removed > 0 ? "Taken out or changed" : "Nothing was taken out.");
     for (size_t i = 0; i < draft->n_removed; i++)
-        add_lines(&rows, words_removal(draft->removed[i], frame), width, frame);
-    rows_add(&left, frame, BOLD "As first written");
-    rows_add(&right, frame, BOLD "What would go out");
-    add_lines(&left, draft->original, half, frame);
-    add_lines(&right, draft->text, half, frame);
+        rows_wrap(&rows, frame, (struct margin){ GUTTER, GUTTER },
+                  text_inert_line(words_removal(draft->removed[i], frame), frame), width);
     rows_add(&rows, frame, "%s", "");
-    for (size_t i = 0; i < left.count || i < right.count; i++)
-        rows_add(&rows, frame, "%s  %s", text_fit(i < left.count ? left.items[i] : "", half, frame),
-                 i < right.count ? right.items[i] : "");
+    rows_beside(&rows, frame, texts, width);
     return rows;
 }
 
@@ -116,7 +114,7 @@ static const char *finding_words(const struct review *review, const Pb__Finding 
     return arena_printf(frame,
                         WARNING "%s.\n" PLAIN "%s Sites could link it to your home.\n" BOLD
                                 "r" PLAIN " Remove it    " BOLD "k" PLAIN " Keep it",
-                        inert_line(words_finding(&brief, frame), frame), who);
+                        text_inert_line(words_finding(&brief, frame), frame), who);
 }
 
 /* What the person has to do next. */
@@ -144,20 +142,22 @@ static const char *next_step(const struct review *review, const char **title, st
                               ", before you send it.";
 }
 
+/* The advice is last, since a small window cuts off the end. */
 static struct rows room_rows(const Pb__Draft *draft, int width, struct arena *frame)
 {
     struct rows rows = { 0 };
+    const char *text = arena_printf(frame, "%s could hide up to " BOLD "%s" PLAIN ".\n",
+                                    origin_of(draft).part, words_room(draft->bits, frame));
+    for (size_t i = 0; i < draft->n_gaps; i++)
+        text = arena_printf(frame, "%s" WARNING "%s\n", text, words_gap(draft->gaps[i]));
     rows_wrap(
         &rows, frame, NO_MARGIN,
         arena_printf(frame,
-                     "%s could hide up to " BOLD "%s" PLAIN ".\n" DIM
+                     "%s" DIM
                      "A card number is 16. This is room, not a sign that anything is hidden.\n"
                      "Take out what the web does not need, and the room shrinks.",
-                     origin_of(draft).part, words_room(draft->bits, frame)),
+                     text),
         width);
-    for (size_t i = 0; i < draft->n_gaps; i++)
-        rows_wrap(&rows, frame, NO_MARGIN,
-                  arena_printf(frame, WARNING "%s", words_gap(draft->gaps[i])), width);
     return rows;
 }
 
@@ -165,8 +165,9 @@ static void draw_message(struct review *review, struct rows rows, struct area ar
                          struct arena *frame)
 {
     review->page = area.height - 1;
-    review->last_top = larger(0, (int)rows.count - area.height);
-    review->top = smaller(review->top, review->last_top);
+    int last_top = larger(0, (int)rows.count - area.height);
+    review->top = smaller(review->top, last_top);
+    review->reach = smaller(review->top + review->page, last_top);
     int last = smaller(review->top + area.height, (int)rows.count);
     bool in_sight = !review->comparing && review->view.app->top == &review->view;
     review->end_seen |= in_sight && last == (int)rows.count;
@@ -198,8 +199,9 @@ void review_draw(struct view *view, struct area area)
              pending ? "Nothing sent yet" : words_draft_state(draft->state));
     draw_text(
         1, 1, width,
-        arena_printf(frame, "From \"%s\". Treat it all as public. It cannot be taken back.",
-                     shortened(review->source_title, larger(TITLE_COLUMNS, width - 58), frame)));
+        arena_printf(frame, "From \"%s\".%s",
+                     shortened(review->source_title, larger(TITLE_COLUMNS, width - 58), frame),
+                     pending ? " Treat it all as public. It cannot be taken back." : ""));
     draw_message(review, message, (struct area){ HEADING_ROWS, 1, height, width }, frame);
     step.count = 0; /* drawing the message may have shown its end */
     rows_wrap(&step, frame, NO_MARGIN, next_step(review, &title, frame), width);

@@ -31,15 +31,33 @@ static Pb__EditDraft unchanged(const struct review *review)
     return edit;
 }
 
+void review_flag_copies(Pb__Draft *draft, Pb__Finding *const *found, size_t count,
+                        const char *replaced, struct arena *arena)
+{
+    Pb__Findings all = PB__FINDINGS__INIT;
+    for (size_t i = 0; i < count; i++) {
+        bool taken_out = strstr(replaced, found[i]->text) && !strstr(draft->text, found[i]->text);
+        if (found[i]->kind == PB__FINDING__KIND__COPIED_FROM_CONVERSATION && !taken_out)
+            ARENA_PUSH(arena, all.items, all.n_items, found[i]);
+    }
+    for (size_t i = 0; i < draft->n_findings; i++)
+        ARENA_PUSH(arena, all.items, all.n_items, draft->findings[i]);
+    draft->findings = all.items;
+    draft->n_findings = all.n_items;
+}
+
 /* False if the person should have another try. */
 static bool submit(struct review *review, Pb__EditDraft *edit)
 {
     struct error err;
+    const Pb__Draft *old = review->draft;
     Pb__Reply *reply = waiting_call(review->view.app, "Airlock", "Checking the new text",
                                     REQUEST(EDIT_DRAFT, edit_draft, edit), review->arena, &err);
     if (reply == NULL)
         dialog_error(review->view.app, &err);
-    review_show(review, reply != NULL ? reply->draft : review->draft);
+    else
+        review_flag_copies(reply->draft, old->findings, old->n_findings, old->text, review->arena);
+    review_show(review, reply != NULL ? reply->draft : old);
     return reply != NULL;
 }
 
@@ -91,7 +109,8 @@ void review_remove_finding(struct view *view)
         if (!overlaps(written_as(draft, i), found))
             edit.details[edit.n_details++] = draft->details[i];
     if (edit.n_details == draft->n_details && strcmp(edit.text, before) == 0)
-        review->hint = "It runs across several parts. Take it out with e or d.";
+        app_notice(view->app,
+                   WARNING "It is not there word for word. Press e or d to take it out, or k.");
     else
         submit(review, &edit);
 }

@@ -73,7 +73,8 @@ static const char *pick_model(struct app *app, const char *names, const char *us
          slice_split(&rest, '\n', &name) && name.len > 0;)
         rows_add(&which.choices, arena, "%.*s", (int)name.len, name.ptr);
     if (which.choices.count == 0) {
-        which.text = "Type the model's name, as that server knows it.";
+        which.text = "Type the model's name, as that server knows it.\n" DIM
+                     "Airlock has no list from it. To check its address again, press Esc.";
         which.answer = usual;
         return dialog_ask(app, which, arena);
     }
@@ -167,11 +168,11 @@ bool ask_model(struct app *app, struct arena *arena)
                            "A server that I have, such as Ollama or LM Studio",
                            "A model file that I have (GGUF)")
     };
+    struct dialog where = { "The model file", .text = "Where is it?" };
     while ((which.selected = dialog_choose(app, which)) >= 0) {
-        struct dialog where = { "The model file", .text = "Where is it?" };
         const char *file = NULL;
         struct error err;
-        if (which.selected == OWN_FILE && (file = dialog_ask_path(app, where, arena)) == NULL)
+        if (which.selected == OWN_FILE && (file = dialog_ask_path(app, &where, arena)) == NULL)
             continue;
         if (!(which.selected == SERVER ? use_servers(app, arena, &err)
                                        : use_builtin(app, file, arena, &err)))

@@ -22,30 +22,45 @@ bool settings_read(struct app *app, struct settings *settings, struct arena *are
     return shown(app, settings_load(settings, arena, &err), &err);
 }
 
-bool settings_write(struct app *app, const char *key, const char *value, struct arena *arena)
+static bool write_list(struct app *app, const char *key, struct setting_values values,
+                       struct arena *arena)
 {
     struct error err;
-    return shown(app, configure_set(key, (struct setting_values){ &value, 1 }, arena, &err), &err);
+    return shown(app, configure_set(key, values, arena, &err), &err);
 }
 
-/* Gives the folders with one added, or without the one that was chosen. */
-static struct setting_values changed_folders(struct app *app, struct setting_values before,
-                                             size_t removed, struct arena *arena)
+bool settings_write(struct app *app, const char *key, const char *value, struct arena *arena)
+{
+    return write_list(app, key, (struct setting_values){ &value, 1 }, arena);
+}
+
+static struct setting_values without(struct setting_values before, const char *value,
+                                     struct arena *arena)
 {
     struct setting_values after = { 0 };
     for (size_t i = 0; i < before.count; i++)
-        if (i != removed)
+        if (strcmp(before.items[i], value) != 0)
             ARENA_PUSH(arena, after.items, after.count, before.items[i]);
-    if (removed < before.count)
-        return after;
+    return after;
+}
+
+static struct setting_values with(struct setting_values before, const char *value,
+                                  struct arena *arena)
+{
+    struct setting_values after = without(before, value, arena);
+    ARENA_PUSH(arena, after.items, after.count, value);
+    return after;
+}
+
+static void add_folder(struct app *app, struct setting_values folders, struct arena *arena)
+{
     const char *usual = arena_printf(arena, "%s/Documents", getenv("HOME") ? getenv("HOME") : "");
     struct dialog where = { "Share a folder", "Which folder? ~ stands for your home.",
-                            .answer = before.count == 0 && access(usual, F_OK) == 0 ? "~/Documents"
-                                                                                    : "~/" };
-    const char *path = dialog_ask_path(app, where, arena);
-    if (path != NULL)
-        ARENA_PUSH(arena, after.items, after.count, path);
-    return after;
+                            .answer = folders.count == 0 && access(usual, F_OK) == 0 ? "~/Documents"
+                                                                                     : "~/" };
+    for (const char *path; (path = dialog_ask_path(app, &where, arena)) != NULL;)
+        if (write_list(app, "local.folders", with(folders, path, arena), arena))
+            return;
 }
 
 bool ask_folders(struct app *app, struct arena *arena)
@@ -65,10 +80,11 @@ bool ask_folders(struct app *app, struct arena *arena)
         int chosen = dialog_choose(app, which);
         if (chosen <= DONE)
             return chosen == DONE;
-        struct error err;
-        folders = changed_folders(app, folders,
-                                  chosen == ADD ? SIZE_MAX : (size_t)chosen - FIRST_FOLDER, arena);
-        shown(app, configure_set("local.folders", folders, arena, &err), &err);
+        if (chosen == ADD)
+            add_folder(app, folders, arena);
+        else
+            write_list(app, "local.folders",
+                       without(folders, folders.items[chosen - FIRST_FOLDER], arena), arena);
     }
     return false;
 }
@@ -78,18 +94,15 @@ static bool allow_host(struct app *app, const char *url, struct arena *arena)
 {
     struct settings settings;
     struct error err;
-    if (!settings_read(app, &settings, arena))
+    if (!shown(app, setting_check(setting_find("web.search_url"), url, &err), &err) ||
+        !settings_read(app, &settings, arena))
         return false;
     const char *host = strstr(url, "://") + 3;
     host = arena_text(arena, (struct slice){ host, strcspn(host, "/") });
     if (strchr(host, ':') == NULL || slice_ends(slice_of(host), "]"))
         host = arena_printf(arena, "%s:%d", host, slice_starts(slice_of(url), "https") ? 443 : 80);
-    struct setting_values before = settings_list(&settings, "web.allow_private"), after = { 0 };
-    for (size_t i = 0; i < before.count; i++)
-        if (strcmp(before.items[i], host) != 0)
-            ARENA_PUSH(arena, after.items, after.count, before.items[i]);
-    ARENA_PUSH(arena, after.items, after.count, host);
-    return shown(app, configure_set("web.allow_private", after, arena, &err), &err);
+    return write_list(app, "web.allow_private",
+                      with(settings_list(&settings, "web.allow_private"), host, arena), arena);
 }
 
 /* NULL if the person left, or typed nothing. */
@@ -102,30 +115,40 @@ static const char *ask_needed(struct app *app, struct dialog question, struct ar
     return NULL;
 }
 
-/* `url` is the address that this service has now, if any. */
-static bool set_up_search(struct app *app, const char *service, const char *url,
-                          struct arena *arena)
+/* `url` is the address that it has now, if any. NULL if the person left. */
+static const char *ask_searxng(struct app *app, const char *url, struct arena *arena)
+{
+    struct dialog address = {
+        "SearXNG", "Its address, such as pi.local:8080. The web side will be allowed to reach it.",
+        .answer = url
+    };
+    while ((url = address.answer = ask_needed(app, address, arena)) != NULL) {
+        if (strstr(url, "://") == NULL)
+            url = arena_printf(arena, "http://%s", url);
+        if (allow_host(app, url, arena))
+            break;
+    }
+    return url;
+}
+
+static bool ask_brave_key(struct app *app, struct arena *arena)
 {
     struct dialog key = { "Brave Search",
                           "Paste your key for the Brave Search API.\n" DIM
                           "You get one at brave.com/search/api.",
                           .secret = true };
-    struct dialog address = {
-        "SearXNG", "Its address, such as pi.local:8080. The web side will be allowed to reach it.",
-        .answer = url
-    };
-    bool searxng = strcmp(service, "searxng") == 0;
-    if (searxng && (url = ask_needed(app, address, arena)) == NULL)
-        return false;
-    if (searxng && strstr(url, "://") == NULL)
-        url = arena_printf(arena, "http://%s", url);
-    if (strcmp(service, "brave") == 0) {
-        const char *secret = ask_needed(app, key, arena);
-        if (secret == NULL || !settings_write(app, "web.search_key", secret, arena))
-            return false;
-    }
-    return settings_write(app, "web.search_url", url, arena) &&
-           (!searxng || allow_host(app, url, arena)) &&
+    const char *secret = ask_needed(app, key, arena);
+    return secret != NULL && settings_write(app, "web.search_key", secret, arena);
+}
+
+/* The address is stored only when all else is settled, or Brave's key could go to another's. */
+static bool set_up_search(struct app *app, const char *service, const char *url,
+                          struct arena *arena)
+{
+    if (strcmp(service, "searxng") == 0)
+        url = ask_searxng(app, url, arena);
+    return url != NULL && (strcmp(service, "brave") != 0 || ask_brave_key(app, arena)) &&
+           settings_write(app, "web.search_url", url, arena) &&
            settings_write(app, "web.search", service, arena);
 }
 
@@ -221,28 +244,42 @@ bool ask_never_send(struct app *app, struct arena *arena)
 }
 
 static const char *value_of(const struct settings *settings, const struct setting *setting,
-                            struct arena *arena)
+                            const char *separator, struct arena *arena)
 {
     if (!setting_is_list(setting))
         return setting->type == SETTING_SECRET ? "" : settings_text(settings, setting->key);
     struct setting_values list = settings_list(settings, setting->key);
     const char *joined = "";
     for (size_t i = 0; i < list.count; i++)
-        joined = arena_printf(arena, "%s%s%s", joined, i > 0 ? ", " : "", list.items[i]);
+        joined = arena_printf(arena, "%s%s%s", joined, i > 0 ? separator : "", list.items[i]);
     return joined;
+}
+
+static const char *advice_on(const struct setting *setting, struct arena *arena)
+{
+    if (setting_is_list(setting))
+        return "A line for each. Alt-Enter starts a new line.";
+    if (setting->type == SETTING_SECRET)
+        return "Enter with nothing typed removes it. Esc leaves it as it is.";
+    const char *choices = setting->type == SETTING_SWITCH ? "on off" : setting->choices;
+    return choices != NULL ? arena_printf(arena, "One of: %s", choices) : "";
 }
 
 static void ask_setting(struct app *app, const struct setting *setting, const char *value,
                         struct arena *arena)
 {
-    const char *choices = setting->type == SETTING_SWITCH ? "on off" : setting->choices;
-    struct dialog question = { setting->key,
-                               arena_printf(arena, "%s.%s%s", setting->help,
-                                            choices ? "\nOne of: " : "", choices ? choices : ""),
-                               .answer = value, .secret = setting->type == SETTING_SECRET };
-    while ((question.answer = dialog_ask(app, question, arena)) != NULL &&
-           !settings_write(app, setting->key, question.answer, arena))
-        continue;
+    struct dialog question = {
+        setting->key, arena_printf(arena, "%s.\n%s", setting->help, advice_on(setting, arena)),
+        .answer = value, .secret = setting->type == SETTING_SECRET,
+        .many_lines = setting_is_list(setting)
+    };
+    while ((question.answer = dialog_ask(app, question, arena)) != NULL) {
+        struct setting_values lines = { 0 };
+        for (struct slice rest = slice_of(question.answer), line; slice_split(&rest, '\n', &line);)
+            ARENA_PUSH(arena, lines.items, lines.count, arena_text(arena, slice_trim(line)));
+        if (write_list(app, setting->key, lines, arena))
+            return;
+    }
 }
 
 bool ask_other(struct app *app, struct arena *arena)
@@ -254,14 +291,14 @@ bool ask_other(struct app *app, struct arena *arena)
                                 .selected = chosen };
         for (size_t i = 0; i < setting_count; i++)
             rows_add(&which.choices, arena, "%-24s" DIM "%s", setting_table[i].key,
-                     value_of(&settings, &setting_table[i], arena));
+                     value_of(&settings, &setting_table[i], ", ", arena));
         if ((chosen = dialog_choose(app, which)) < 0)
             return true;
-        if (setting_table[chosen].type == SETTING_PATHS)
+        if (strcmp(setting_table[chosen].key, "local.folders") == 0)
             ask_folders(app, arena);
         else
             ask_setting(app, &setting_table[chosen],
-                        value_of(&settings, &setting_table[chosen], arena), arena);
+                        value_of(&settings, &setting_table[chosen], "\n", arena), arena);
     }
     return false;
 }

@@ -11,6 +11,7 @@ from support.terminal import Terminal
 
 def test_a_few_questions_end_in_a_working_assistant(new_home, local_model, web_model):
     local_model.script, web_model.script = [call("get_time")], [call("get_time")]
+    (new_home.folder / "Taxes").mkdir()
     with Terminal(new_home) as terminal:
         terminal.wait_for("Step 1 of 5")
         terminal.expect("set-up")
@@ -25,15 +26,14 @@ def test_a_few_questions_end_in_a_working_assistant(new_home, local_model, web_m
             ("> test", ""),
             ("Use this model", ""),
             ("› Share a folder", ""),
-            ("> ~/Documents", "/missing"),
+            ("> ~/Documents", "/Tax"),
             ("That path was not found", ""),
-            ("› Share a folder", ""),
-            ("> ~/Documents", ""),
+            ("> ~/Documents/Tax", "es"),
             ("Stop sharing", ""),
             ("› Wikipedia", ""),
             ("For none, just press Enter", ""),
             ("Health check", ""),
-            ("Folders: Documents", "Hello"),
+            ("Folders: Taxes", "Hello"),
         ]:
             terminal.wait_for(prompt)
             terminal.enter(answer)
@@ -98,6 +98,7 @@ def test_brave_needs_a_key_and_then_searches(home, terminal, web_model, site):
     terminal.wait_for("New chat")
     web_model.script = [call("web_search", query="heat pumps")]
     terminal.press("Tab")
+    terminal.wait_for("To WEB")
     terminal.enter("Pumps?")
     terminal.wait_for("Searched the web: heat pumps", "Done.")
     assert site.seen[0].headers["X-Subscription-Token"] == "sesame"
@@ -165,3 +166,24 @@ def test_the_download_shows_progress_stops_and_goes_on(new_home, site):
         terminal.press("Enter")
         wait_for(lambda: [*new_home.path.glob("data/*.gguf")], "the whole file")
     assert next(new_home.path.glob("data/*.gguf")).read_bytes() == model
+
+
+def test_a_list_is_edited_as_itself_with_a_line_for_each_value(home, terminal):
+    (home.root / "tools").mkdir()
+    home.set("web.agent_variables", "A=1", "B=2")
+    terminal.enter("/settings")
+    terminal.wait_for("› The model")
+    terminal.press("End", "Enter")
+    for name, answer in [
+        ("web.agent_programs", f"{home.root}/tools"),
+        ("web.agent_variables", "3"),
+    ]:
+        terminal.wait_for("All settings")
+        terminal.enter(name)
+        terminal.wait_for(f"─ {name} ─")
+        terminal.enter(answer)
+    terminal.wait_for("All settings")
+    settings = home.json("config")
+    assert settings["web.agent_programs"] == [f"{home.root}/tools"]
+    assert settings["web.agent_variables"] == ["A=1", "B=23"]
+    assert settings["local.folders"] == [str(home.folder)]
