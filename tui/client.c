@@ -38,7 +38,10 @@ bool client_connect(struct client *client, struct error *err)
     bool ok = key_load("person/connect", key, err);
     int64_t deadline = clock_ms() + CONNECT_MS;
     for (int ms = RETRY_MS; ok; ms += ms < 2000 ? ms : 0) {
-        ok = service_pid() != 0 || service_start(err);
+        ok = service_pid() != 0 ||
+             (client->starts_nothing
+                  ? fail(err, ERR_SERVICE, "Airlock was stopped. It starts when you next ask.")
+                  : service_start(err));
         if (ok && try_connect(client, key, ms, err))
             break;
         if (ok && clock_ms() > deadline)

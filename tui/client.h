@@ -7,6 +7,7 @@
 struct client {
     struct link link;
     uint64_t last_tag;
+    bool starts_nothing; /* a service that is not running is then a failure */
 };
 
 /* A request with just this body. */

@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/settings.h"
 #include "tui/screens/dialog.h"
+#include "tui/screens/settings_view.h"
 #include "tui/unsent.h"
-#include "tui/words.h"
 
 const char *chat_id(const struct chat *chat)
 {
@@ -76,6 +75,15 @@ static bool refresh(struct chat *chat, const char *id, struct error *err)
     return true;
 }
 
+/* The person did not ask for this, so it must not undo their `airlock down`. */
+static bool refresh_unasked(struct chat *chat, const char *id, struct error *err)
+{
+    chat->transcript.client->starts_nothing = true;
+    bool ok = refresh(chat, id, err);
+    chat->transcript.client->starts_nothing = false;
+    return ok;
+}
+
 static void watch_if_busy(struct chat *chat)
 {
     if (chat->transcript.conversation->busy) {
@@ -115,10 +123,12 @@ static void turn_started(struct chat *chat, const Pb__Conversation *conversation
     bool is_other = strcmp(conversation->id, chat_id(chat)) != 0;
     if (is_other)
         transcript_clear(&chat->transcript);
-    if (is_other && chat->sent.len == 0)
+    if (is_other && chat->sent.len == 0) { /* an approval led here, from a private chat */
         editor_set(&chat->prompt, "");
+        buf_free(&chat->prompt.killed);
+    }
     buf_free(&chat->sent);
-    if (!refresh(chat, conversation->id, &err))
+    if (!refresh_unasked(chat, conversation->id, &err))
         app_notice(chat->view.app, TROUBLE "%s", err.message);
     else if (!chat->transcript.conversation->busy)
         app_ignore(chat->view.app, &chat->turn); /* we have the whole answer already */
@@ -163,8 +173,9 @@ void chat_send(struct chat *chat, const char *text, bool despite_findings)
     chat->recalled = 0;
     keep_prompt(chat);
     buf_puts(&chat->sent, text);
-    editor_set(&chat->prompt,
-               arena_strdup(&chat->arena, buf_text(&chat->prompt.text) + chat->sent.len));
+    struct slice typed = buf_slice(&chat->prompt.text);
+    if (slice_starts(typed, buf_text(&chat->sent)))
+        editor_set(&chat->prompt, arena_text(&chat->arena, slice_skip(typed, chat->sent.len)));
     chat_follow(chat, REQUEST(ASK, ask, &ask));
 }
 
@@ -184,8 +195,11 @@ static void turn_ended(struct chat *chat, const Pb__Reply *reply)
     }
     if (chat_id(chat)[0] == '\0')
         return;
-    if (refresh(chat, chat_id(chat), &err))
+    if (refresh_unasked(chat, chat_id(chat), &err))
         watch_if_busy(chat);
+    else if (chat->accepted && reply->body_case == PB__REPLY__BODY_FAILURE)
+        chat->transcript.conversation->failure =
+            codec_copy(reply->failure, &chat->transcript.arena);
     else if (chat->accepted)
         dialog_error(chat->view.app, &err);
 }
@@ -204,14 +218,9 @@ static void update(struct view *view)
 void chat_read_settings(struct chat *chat)
 {
     struct settings settings;
-    struct error err;
     buf_free(&chat->folders);
-    if (!settings_load(&settings, &chat->arena, &err)) {
-        dialog_tell(chat->view.app, "Settings",
-                    arena_printf(&chat->arena, TROUBLE "%s\n" PLAIN "%s", err.message,
-                                 words_detail(&err, &chat->arena)));
+    if (!settings_read(chat->view.app, &settings, &chat->arena))
         return;
-    }
     struct setting_values folders = settings_list(&settings, "local.folders");
     for (size_t i = 0; i < folders.count; i++)
         buf_printf(&chat->folders, "%s%s", i > 0 ? ", " : "", basename(folders.items[i]));

@@ -33,7 +33,7 @@ const char *chat_id(const struct chat *chat);
 bool chat_is_busy(const struct chat *chat);
 void chat_new(struct chat *chat, Pb__Side side);
 void chat_open(struct chat *chat, const char *id);
-/* `text` is the start of the prompt, or all of it. */
+/* `text` is taken off the start of the prompt, if it stands there. */
 void chat_send(struct chat *chat, const char *text, bool despite_findings);
 /* Sends a request that runs a turn, and shows the turn. */
 void chat_follow(struct chat *chat, Pb__Request *request);

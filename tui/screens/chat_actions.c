@@ -276,6 +276,8 @@ static bool take_prompt_key(struct chat *chat, const struct key *key)
     size_t command = command_length(typed);
     if (command > 0 && (key->code == K_ENTER || key->code == K_TAB))
         use_command(chat, command, key->code == K_ENTER);
+    else if (key->code == K_TAB && key->more_follows && chat->side == PB__SIDE__LOCAL)
+        editor_insert(prompt, "\t"); /* it may start a paste, which must not land on the web side */
     else if (key->code == CONTROL('C') && !chat_is_busy(chat) && typed[0] != '\0')
         clear_prompt(chat);
     else if (key->code == CONTROL('C') && !chat_is_busy(chat))

@@ -289,6 +289,8 @@ void editor_free(struct editor *editor)
 {
     if (editor->secret && editor->text.ptr != NULL)
         explicit_bzero(editor->text.ptr, editor->text.cap);
+    if (editor->secret && editor->killed.ptr != NULL)
+        explicit_bzero(editor->killed.ptr, editor->killed.cap);
     buf_free(&editor->text);
     buf_free(&editor->killed);
 }

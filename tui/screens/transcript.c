@@ -124,6 +124,7 @@ static void fetch_older(struct transcript *transcript)
                                  transcript->entries[0].message->id, &transcript->arena, &err);
     if (page == NULL)
         return;
+    transcript->entries[0].width = 0; /* a border above it depends on the message before */
     insert(transcript, 0, page->messages, page->n_messages);
     inert_add_known(&transcript->known_links, page);
     transcript->top_entry += page->n_messages;

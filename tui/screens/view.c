@@ -141,7 +141,8 @@ void app_draw(struct app *app)
     arena_free(&app->frame);
     app->wake_ms = INT64_MAX;
     struct area area = draw_begin();
-    if (area.width < NARROWEST || area.height < LOWEST) {
+    app->too_small = area.width < NARROWEST || area.height < LOWEST;
+    if (app->too_small) {
         draw_text(0, 0, area.width, "Make this window larger.");
     } else {
         area.height--;
@@ -190,7 +191,10 @@ static bool take_keys(struct view *view)
     struct key key;
     bool any = false;
     while (is_open(view) && key_read(&key, 0)) {
-        dispatch(view, &key);
+        if (view->app->too_small)
+            view->app->quitting = key.code == CONTROL('Q') || key.code == CONTROL('C');
+        else
+            dispatch(view, &key);
         any = true;
         if (view->type->update != NULL && !key.more_follows)
             break;

@@ -56,7 +56,8 @@ struct app {
     struct arena frame; /* emptied before each picture, so also by any view that opens */
     char *notice;       /* stands in for the key bar until the next key */
     int64_t wake_ms;
-    bool quitting; /* every view then closes */
+    bool too_small; /* the last picture showed no view, so keys do not reach one */
+    bool quitting;  /* every view then closes */
 };
 
 void view_run(struct app *app, struct view *view, const struct view_type *type);

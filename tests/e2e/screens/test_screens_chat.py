@@ -85,9 +85,11 @@ def test_only_local_links_and_pictures_are_disarmed(terminal, local_model, web_m
         "https://a.example/x\nhttps:/\u200b/b.exam\u2060ple/y https:`//c`.example\n"
         + "█▀▄█▀▄\n" * 3
     )
-    web_model.script, local_model.script = [say(text)], [say(text)]
+    web_model.script = [say(text)]
+    local_model.script = [call("search_files", query="https://d.example/z"), say(text)]
     terminal.enter("Links?")
     screen = terminal.wait_for("https[:]//b[.]example/y", "could carry your data", "Ctrl-O")
+    assert "Searched your files: https[:]//d[.]example/z" in screen
     assert screen.count("picture withheld") == 1
     assert "://" not in screen and ".example" not in screen and "█" not in screen
     terminal.enter("/link")
@@ -343,3 +345,45 @@ def test_the_forget_command_erases_unsent_text(home, terminal):
     (unsent,) = home.state.glob("unsent/*")
     home.run("forget", unsent.name)
     assert not unsent.exists()
+
+
+def test_a_service_that_was_stopped_stays_stopped_until_the_person_asks(
+    home, terminal, local_model
+):
+    local_model.script = [Response([chunk(content="Half an"), threading.Event()]), say("Whole.")]
+    terminal.enter("Hello")
+    terminal.wait_for("Half an")
+    home.run("down")
+    terminal.wait_for("You     Hello", "Ctrl-R Try again")
+    assert not home.json("status")["running"]
+    terminal.press("C-r")
+    terminal.wait_for("Local │ Whole.")
+
+
+def test_the_address_of_a_model_that_is_down_is_whole_and_a_servers_words_are_not(
+    terminal, local_model
+):
+    local_model.fallback = page({"error": {"message": "See https://a.example/x"}}, status=502)
+    terminal.enter("Hello")
+    assert "://" not in terminal.wait_for("down behind its proxy")
+    local_model.close()
+    terminal.press("C-r")
+    terminal.wait_for("cannot be reached", local_model.url)
+
+
+def test_what_is_not_drawn_cannot_hide_a_link(home, terminal, local_model):
+    local_model.script = [say("a.c\u034fom/x\nb.c\u200com/y\nمی\u200cرود\nEND")]
+    terminal.enter("Hello")
+    terminal.wait_for("a[.]com/x", "b[.]com/y", "END")
+    wait_for(lambda: "می\u200cرود".encode() in terminal.output())
+    local_model.script = [say("www░c░com/z")]
+    with Terminal(home, LC_ALL="C") as bare:
+        bare.wait_for("New chat")
+        bare.enter("Hello")
+        assert "www." not in bare.wait_for("com/z")
+
+
+def test_a_paste_that_starts_with_a_tab_stays_local(terminal, local_model, web_model):
+    terminal.paste("\tmy private thought\n", bracketed=False)
+    terminal.wait_for("Done.")
+    assert web_model.completions == [] and asked(local_model) == "my private thought"

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import threading
+from pathlib import Path
 
 import pytest
 from support.servers import Response, page, say
@@ -140,6 +141,8 @@ def test_leaving_denies(home, terminal, local_model, how):
         terminal.wait_for("Nothing was sent.")
         terminal.enter("/drafts")
         terminal.wait_for("not sent: denied  Find flights")
+        terminal.press("Enter")
+        terminal.wait_for("This draft is not sent", without="as public")
     assert [facts["via"] for _, _, facts in home.records("deny")] == ["tui"]
     assert home.json("drafts") == []
 
@@ -172,6 +175,7 @@ def test_a_passphrase_signs_and_a_failed_delivery_needs_no_new_approval(
 
 def test_private_text_typed_on_the_web_side_is_stopped(home, terminal, web_model):
     terminal.press("Tab")
+    terminal.wait_for("To WEB")
     terminal.enter("Is 4111 1111 1111 1111 a Visa card?")
     terminal.wait_for("Not sent: this looks private")
     terminal.expect("stopped")
@@ -214,6 +218,7 @@ def test_text_copied_from_a_local_chat_is_stopped_and_can_take_the_airlock(
     local_model.script = [say(f"In short, {copied}.")]
     home.run("ask", "--local", "What does the letter say?")
     terminal.press("Tab")
+    terminal.wait_for("To WEB")
     terminal.enter(f"Is it legal if {copied}?")
     terminal.wait_for("Not sent: this looks private", "local conversation")
     terminal.press("Down")
@@ -228,3 +233,56 @@ def test_text_copied_from_a_local_chat_is_stopped_and_can_take_the_airlock(
     send(terminal)
     terminal.wait_for("Web   │ Done.", without="> Is it legal")
     assert "Is it legal" in web_model.received() and "spare room" not in web_model.received()
+
+
+def test_a_window_too_small_to_show_the_draft_takes_no_choice(home, terminal, local_model):
+    open_review(terminal, local_model, {"keywords": ["nonstop"]})
+    terminal.press("s")
+    terminal.wait_for("y Yes, send it")
+    terminal.resize(30, 8)
+    terminal.wait_for("Make this window larger")
+    reading = Path(f"/proc/{terminal.pid}/io")
+    before = reading.read_text()
+    terminal.press("y")
+    terminal.wait_until(lambda _: reading.read_text() != before, "the key to be read")
+    terminal.resize(80, 24)
+    terminal.wait_for("Nothing sent yet", "y Yes, send it")
+    assert not home.records("approve")
+
+
+def test_a_burst_of_page_keys_skips_no_part_of_the_message(terminal, local_model):
+    open_review(terminal, local_model, plan="\n\n".join(f"Compare fare {n}." for n in range(200)))
+    terminal.press(*["PageDown"] * 30)
+    assert "Read to the end" in terminal.wait_for("lines ", without="lines 1-")
+
+
+def test_a_copied_passage_stays_flagged_when_another_is_removed(home, terminal, local_model):
+    first = "the landlord wants the spare room painted before the lease runs out in the spring"
+    second = "our old friend has offered to look after the garden while we are away in the summer"
+    local_model.script = [say(f"In short, {first}. As for the rest of it, {second}.")]
+    home.run("ask", "--local", "What does the letter say?")
+    terminal.press("Tab")
+    terminal.wait_for("To WEB")
+    terminal.enter(f"Is it legal if {first}? And wise if {second}?")
+    terminal.wait_for("Not sent: this looks private")
+    terminal.press("Down")
+    terminal.wait_for("› Check it in the airlock")
+    terminal.press("Enter")
+    terminal.wait_for("2 details need your choice", "r Remove  k Keep")
+    terminal.press("r")
+    terminal.wait_for("1 detail needs your choice", "our old friend", without="landlord")
+
+
+def test_cleared_local_text_does_not_follow_a_draft_to_the_web(terminal, local_model):
+    terminal.enter("Hello")
+    terminal.wait_for("Ctrl-O")
+    terminal.type("my private thought")
+    terminal.press("C-u")
+    local_model.script = [say("Compare fares")]
+    terminal.enter("/plan Fares")
+    terminal.wait_for("go out to the web")
+    terminal.press("Enter")
+    send(terminal)
+    terminal.wait_for("Web   │ Done.")
+    terminal.press("C-y", "x")
+    terminal.wait_for("> x")
