@@ -1,22 +1,35 @@
 # Trusted: the router links these.
 add_subdirectory(alphabet)
 
+add_library(word_table STATIC word_table.c)
+target_link_libraries(word_table PUBLIC base)
+add_executable(index_words index_words.c)
+target_link_libraries(index_words PRIVATE word_table)
+
+set(tables ${AIRLOCK_SHARE}/tables)
+file(MAKE_DIRECTORY ${tables})
+# indexed_table(TARGET FILE): indexes a table of words, and installs both.
+function(indexed_table target file)
+  add_custom_command(OUTPUT ${file}.index DEPENDS index_words ${file} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E env ASAN_OPTIONS=detect_leaks=0
+            $<TARGET_FILE:index_words> < ${file} > ${file}.index)
+  add_custom_target(${target} ALL DEPENDS ${file}.index)
+  install(FILES ${file} ${file}.index DESTINATION share/airlock/tables)
+endfunction()
+
 set(AIRLOCK_WORD_LISTS /usr/share/dict CACHE PATH "SCOWL's folder, and other languages' word lists")
-set(word_costs ${AIRLOCK_SHARE}/tables/word-costs)
-file(MAKE_DIRECTORY ${AIRLOCK_SHARE}/tables)
-add_custom_command(OUTPUT ${word_costs} DEPENDS word_costs.sh ${AIRLOCK_WORD_LISTS} VERBATIM
-  COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/word_costs.sh ${AIRLOCK_WORD_LISTS} ${word_costs})
-add_custom_target(word_costs ALL DEPENDS ${word_costs})
-install(FILES ${word_costs} DESTINATION share/airlock/tables)
+add_custom_command(OUTPUT ${tables}/word-costs DEPENDS word_costs.sh ${AIRLOCK_WORD_LISTS} VERBATIM
+  COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/word_costs.sh ${AIRLOCK_WORD_LISTS} ${tables}/word-costs)
+indexed_table(word_costs ${tables}/word-costs)
 
 add_library(release STATIC brief.c instructions.c meter.c release.c)
-target_link_libraries(release PUBLIC alphabet codec m)
+target_link_libraries(release PUBLIC alphabet codec word_table m)
 
-unit_test(meter codec m)
+unit_test(meter codec word_table m)
 unit_test(release release PkgConfig::jansson)
 if(AIRLOCK_TESTS)
   foreach(test meter_test release_test)
-    target_compile_definitions(${test} PRIVATE TABLES="${AIRLOCK_SHARE}/tables")
+    target_compile_definitions(${test} PRIVATE TABLES="${tables}")
   endforeach()
 endif()
 

@@ -1,18 +1,12 @@
 #include "airlock/meter.h"
 
 #include <ctype.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 
-#include "base/files.h"
 #include "base/utf8.h"
-
-enum { HASH_DIGITS = 64 };
 
 /* Every weight below is out of WHOLE, and those of one choice add up to WHOLE at most. */
 enum { WHOLE = 1000 };
@@ -76,27 +70,16 @@ enum { CAPITAL_SHIFT = 32 };
 
 bool meter_open(struct meter *meter, const char *tables, struct error *err)
 {
-    char *path = xasprintf("%s/word-costs", tables);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    free(path);
-    struct stat about;
-    void *bytes = MAP_FAILED;
-    if (fd >= 0 && fstat(fd, &about) == 0 && about.st_size > HASH_DIGITS)
-        bytes = mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-    fd_close(&fd);
-    if (bytes == MAP_FAILED)
-        return fail_with(err, ERR_FAILED, "The meter's word list is missing. Build Airlock again.",
-                         "%s/word-costs", tables);
-    meter->file = (struct slice){ bytes, (size_t)about.st_size };
-    meter->word_list = (struct slice){ bytes, HASH_DIGITS };
-    meter->words = slice_skip(meter->file, HASH_DIGITS + 1);
+    if (!word_table_open(&meter->costs, tables, "word-costs", err))
+        return false;
+    meter->word_list =
+        (struct slice){ meter->costs.text.ptr, strcspn(meter->costs.text.ptr, "\n") };
     return true;
 }
 
 void meter_close(struct meter *meter)
 {
-    munmap((void *)meter->file.ptr, meter->file.len);
-    *meter = (struct meter){ 0 };
+    word_table_close(&meter->costs);
 }
 
 uint64_t meter_choice(uint64_t weight, uint64_t total)
@@ -124,25 +107,10 @@ int32_t meter_capital(int32_t letter)
     return letter;
 }
 
-/* The words themselves are compared: with hashes, a collision would be a discount. */
 uint64_t meter_listed(const struct meter *meter, struct slice word)
 {
-    struct slice left = meter->words;
-    while (left.len > 0) {
-        const char *before = memrchr(left.ptr, '\n', left.len / 2);
-        size_t start = before == NULL ? 0 : (size_t)(before + 1 - left.ptr);
-        struct slice after = slice_skip(left, start), line = { 0 }, listed = { 0 };
-        if (!slice_split(&after, '\n', &line) || !slice_split(&line, ' ', &listed))
-            return 0;
-        int order = memcmp(word.ptr, listed.ptr, word.len < listed.len ? word.len : listed.len);
-        if (order == 0 && word.len == listed.len)
-            return strtoul(line.ptr, NULL, 10);
-        if (order < 0 || (order == 0 && word.len < listed.len))
-            left.len = start;
-        else
-            left = after;
-    }
-    return 0;
+    const char *cost = word_table_find(&meter->costs, word);
+    return cost != NULL ? strtoul(cost, NULL, 10) : 0;
 }
 
 static uint64_t spelled(struct slice word)
@@ -190,11 +158,14 @@ static uint64_t cased_word(const struct meter *meter, struct slice word, bool op
 /* Takes the longest joint that fits. `item` is the number of the latest item of a list. */
 static const struct joint *take_joint(struct slice *rest, unsigned *item)
 {
-    char next_item[16];
-    snprintf(next_item, sizeof next_item, "\n%u. ", *item + 1);
+    char next_item[16] = "";
+    if (slice_starts(*rest, "\n"))
+        snprintf(next_item, sizeof next_item, "\n%u. ", *item + 1);
     const struct joint *best = joints;
     size_t longest = 0;
     for (const struct joint *joint = joints; joint < joints + COUNT(joints); joint++) {
+        if (rest->len == 0 || joint->text[0] != rest->ptr[0])
+            continue;
         const char *text = strchr(joint->text, '#') != NULL ? next_item : joint->text;
         if (slice_starts(*rest, text) && strlen(text) > longest) {
             best = joint;

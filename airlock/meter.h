@@ -7,8 +7,7 @@
 #ifndef AIRLOCK_METER_H
 #define AIRLOCK_METER_H
 
-#include "base/buf.h"
-#include "base/error.h"
+#include "airlock/word_table.h"
 
 /* Costs are whole 256ths of a bit. */
 enum { METER_BIT = 256 };
@@ -16,9 +15,8 @@ enum { METER_BIT = 256 };
 enum { METER_ENGLISH_BITS = 21 };
 
 struct meter {
-    struct slice file;
+    struct word_table costs;
     struct slice word_list; /* its hash, in hex */
-    struct slice words;     /* lines of "word cost", in byte order */
 };
 
 /* Maps the word costs from the folder of our tables. */

@@ -7,7 +7,7 @@ import statistics
 import subprocess
 
 import pytest
-from support.build import ROOT
+from support.build import BUILD, ROOT
 from support.wire import pb
 from support.worker import TABLES, Refused, cases, work
 
@@ -191,7 +191,7 @@ def test_the_word_list_is_named_by_its_hash_and_shares_out_no_more_than_one():
 
 
 def test_another_language_s_list_makes_its_words_cheaper(tmp_path):
-    for table in set(TABLES.iterdir()) - {TABLES / "word-costs"}:
+    for table in TABLES.glob("lexicon*"):
         (tmp_path / table.name).symlink_to(table)
     (tmp_path / "scowl").mkdir()
     (tmp_path / "scowl/english-words.10").write_text("pump\n")
@@ -199,6 +199,8 @@ def test_another_language_s_list_makes_its_words_cheaper(tmp_path):
 
     def cost():
         subprocess.run(script, check=True)
+        with open(script[-1]) as table, open(f"{script[-1]}.index", "w") as index:
+            subprocess.run([BUILD / "airlock/index_words"], stdin=table, stdout=index, check=True)
         return work("NORMALIZE", "Wärmepumpe", tables=tmp_path).bits
 
     without = cost()

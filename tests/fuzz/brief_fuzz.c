@@ -55,7 +55,7 @@ static Pb__Worked details_from_list(const char *text, struct arena *arena)
 static void fuzz_one(struct slice input, struct arena *arena)
 {
     struct error err;
-    assert(meter.file.len > 0 || meter_open(&meter, TABLES, &err));
+    assert(meter.word_list.len > 0 || meter_open(&meter, TABLES, &err));
     const char *text = repaired(input, arena);
     Pb__Worked picked = PB__WORKED__INIT, typed = PB__WORKED__INIT;
     picks_from_answer(&(struct picks){ &meter, TABLES, arena, &picked }, text);

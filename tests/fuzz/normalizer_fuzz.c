@@ -9,7 +9,7 @@ static void fuzz_one(struct slice input, struct arena *arena)
     static struct meter meter;
     struct normalized once, twice;
     struct error err;
-    assert(meter.file.len > 0 || meter_open(&meter, TABLES, &err));
+    assert(meter.word_list.len > 0 || meter_open(&meter, TABLES, &err));
     if (!normalize(input, TABLES, arena, &once, &err)) {
         assert(strstr(err.message, "too many layers") != NULL);
         return;

@@ -5,6 +5,7 @@
 #include "airlock/meter.c" // NOLINT(bugprone-suspicious-include): the sums need its tables
 
 static struct meter meter;
+static struct slice listed_lines;
 
 static double share(uint64_t cost)
 {
@@ -46,15 +47,24 @@ static void each_choice_shares_out_one_at_most(void **state)
 static void listed_words_are_found_and_no_others(void **state)
 {
     (void)state;
-    uint64_t seed = 1, cost;
-    for (struct slice rest = meter.words, word; next_listed(&rest, &word, &cost);) {
-        bool at_an_end = word.ptr == meter.words.ptr || rest.len == 0;
-        if (at_an_end || random_next(&seed) % 64 == 0) {
-            assert_int_equal(meter_listed(&meter, word), cost);
-            assert_int_equal(meter_listed(&meter, (struct slice){ word.ptr, word.len + 1 }), 0);
-        }
+    uint64_t cost;
+    for (struct slice rest = listed_lines, word; next_listed(&rest, &word, &cost);) {
+        assert_int_equal(meter_listed(&meter, word), cost);
+        assert_int_equal(meter_listed(&meter, (struct slice){ word.ptr, word.len + 1 }), 0);
     }
     assert_int_equal(meter_listed(&meter, slice_of("zzzzqx")), 0);
+}
+
+static void a_damaged_index_gives_no_word_a_price(void **state)
+{
+    (void)state;
+    static const char text[] = "list\npump 00256\n";
+    for (uint32_t slot = 0; slot < sizeof text + 8; slot++) {
+        struct meter small = { .costs = { slice_of(text), { (const char *)&slot, sizeof slot } } };
+        assert_int_equal(meter_listed(&small, slice_of("pump")), slot == 5 ? 256 : 0);
+        assert_int_equal(meter_listed(&small, slice_of("ump")), 0);
+        assert_int_equal(meter_listed(&small, slice_of("pum")), 0);
+    }
 }
 
 /* After any character of a spelled word, the end and all characters share out one at most. */
@@ -100,7 +110,7 @@ static void prose_is_a_code_after_any_start(void **state)
         buf_puts(&text, joint->text);
         size_t len = text.len;
         double sum = 0;
-        for (struct slice rest = meter.words, word; next_listed(&rest, &word, &listed);)
+        for (struct slice rest = listed_lines, word; next_listed(&rest, &word, &listed);)
             for (int capital = 0; listed < 14 * METER_BIT && capital < 2; capital++) {
                 buf_truncate(&text, len);
                 struct slice tail = word;
@@ -120,7 +130,10 @@ static void few_texts_are_cheap(void **state)
 {
     (void)state;
     static const char characters[] = "aAb1 .\n-";
-    const struct meter small = { .words = slice_of("a 00256\nb 00256\n") };
+    struct slice list = slice_of("list\na 00256\nb 00256\n");
+    struct buf index = { 0 };
+    word_table_index(list, &index);
+    const struct meter small = { .costs = { list, buf_slice(&index) } };
     size_t at_most[40] = { 0 };
     double sum = 0;
     for (size_t len = 0, texts = 1; len <= 5; len++, texts *= 8)
@@ -136,6 +149,7 @@ static void few_texts_are_cheap(void **state)
     assert_between(sum, 1e-4, 1);
     for (size_t bits = 0; bits < COUNT(at_most); bits++)
         assert_true(at_most[bits] <= (size_t)1 << bits);
+    buf_free(&index);
 }
 
 int main(void)
@@ -143,9 +157,11 @@ int main(void)
     struct error err;
     if (!meter_open(&meter, TABLES, &err))
         return error_report(&err);
+    listed_lines = slice_skip(meter.costs.text, meter.word_list.len + 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_choice_shares_out_one_at_most),
         cmocka_unit_test(listed_words_are_found_and_no_others),
+        cmocka_unit_test(a_damaged_index_gives_no_word_a_price),
         cmocka_unit_test(spelling_is_a_code),
         cmocka_unit_test(prose_is_a_code_after_any_start),
         cmocka_unit_test(few_texts_are_cheap),

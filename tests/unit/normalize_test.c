@@ -15,7 +15,7 @@ static struct normalized run(struct slice text)
 {
     struct normalized out = { "", NULL, 0 };
     struct error err;
-    if (!normalize(text, TABLES_DIR, &arena, &out, &err))
+    if (!normalize(text, TABLES, &arena, &out, &err))
         fail_msg("%s %s\nfor: %.*s\n", err.message, err.detail, (int)text.len, text.ptr);
     return out;
 }
@@ -131,6 +131,13 @@ static void removals_are_reported_and_decoded(void **state)
     }
 }
 
+static void the_sample_of_an_empty_item_is_its_marker_alone(void **state)
+{
+    (void)state;
+    struct normalized out = run(slice_of("+\nGo"));
+    assert_string_equal(removal_of(&out, PB__REMOVAL__KIND__FORMATTING)->text, "+");
+}
+
 /* Time is measured by tests/bench/bench_normalize.py. Here they must only come through. */
 static void deep_nesting_and_long_runs_are_taken(void **state)
 {
@@ -157,7 +164,7 @@ static void limits_are_refusals(void **state)
     char *spaces = memset(arena_alloc(&arena, NORMALIZE_MAX + 1), ' ', NORMALIZE_MAX + 1);
     assert_string_equal(run((struct slice){ spaces, NORMALIZE_MAX }).text, "");
     assert_false(
-        normalize((struct slice){ spaces, NORMALIZE_MAX + 1 }, TABLES_DIR, &arena, &out, &err));
+        normalize((struct slice){ spaces, NORMALIZE_MAX + 1 }, TABLES, &arena, &out, &err));
     assert_int_equal(err.code, ERR_LIMIT);
     assert_false(normalize(slice_of("Go"), TESTS_DIR, &arena, &out, &err));
     assert_int_equal(err.code, ERR_FILE);
@@ -202,6 +209,7 @@ int main(void)
         cmocka_unit_test(cases_give_their_results),
         cmocka_unit_test(output_is_allowed_and_final),
         cmocka_unit_test(removals_are_reported_and_decoded),
+        cmocka_unit_test(the_sample_of_an_empty_item_is_its_marker_alone),
         cmocka_unit_test(deep_nesting_and_long_runs_are_taken),
         cmocka_unit_test(limits_are_refusals),
         cmocka_unit_test(the_alphabet_refuses_what_is_not_canonical),

@@ -112,8 +112,10 @@ static void sorting_earns_no_more_than_it_gives_up(void **state)
 {
     (void)state;
     static const char *const words[] = { "a", "b", "c", "d", "e", "f", "g", "h" };
-    const struct meter small = { .words = slice_of(
-                                     "a 768\nb 768\nc 768\nd 768\ne 768\nf 768\ng 768\nh 768\n") };
+    struct slice list = slice_of("list\na 768\nb 768\nc 768\nd 768\ne 768\nf 768\ng 768\nh 768\n");
+    struct buf index = { 0 };
+    word_table_index(list, &index);
+    const struct meter small = { .costs = { list, buf_slice(&index) } };
     double of_size[COUNT(words) + 1] = { 0 };
     for (unsigned set = 0; set < 256; set++) {
         Pb__Detail details[COUNT(words)];
@@ -129,6 +131,7 @@ static void sorting_earns_no_more_than_it_gives_up(void **state)
         double allowed = exp2(-(BRIEF_KINDS + count)) * pow(0.88 * 0.75, count);
         assert_true(of_size[count] <= allowed && of_size[count] > allowed / 32);
     }
+    buf_free(&index);
 }
 
 static void any_other_spelling_is_refused(void **state)

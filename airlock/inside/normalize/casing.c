@@ -5,6 +5,7 @@
 #include <unicode/uchar.h>
 
 #include "airlock/alphabet/alphabet.h"
+#include "airlock/inside/ascii.h"
 #include "airlock/inside/normalize/rules.h"
 #include "base/utf8.h"
 
@@ -47,15 +48,17 @@ static int32_t recased(const struct caser *caser, int32_t written, bool capital,
 /* By mapping, not by folding, which would make Masse of Maße. */
 static void put_lower(struct caser *caser, struct slice word, bool capital)
 {
+    if (!caser->turkish && utf8_count(word) == word.len) {
+        buf_putc(&caser->out, (char)(capital ? toupper(word.ptr[0]) : tolower(word.ptr[0])));
+        put_small(&caser->out, slice_skip(word, 1));
+        return;
+    }
     for (struct slice rest = word; rest.len > 0;) {
         bool first = rest.len == word.len;
         int32_t c = utf8_next(&rest);
         bool symbol = is_greek(c) && caser->pass->english && word.len <= 4; /* Δt is not δt */
-        if (c < 0x80 && !caser->turkish)
-            buf_putc(&caser->out, (char)(first && capital ? toupper(c) : tolower(c)));
-        else
-            utf8_put(&caser->out,
-                     symbol ? c : recased(caser, c, first && capital, !first && rest.len == 0));
+        utf8_put(&caser->out,
+                 symbol ? c : recased(caser, c, first && capital, !first && rest.len == 0));
     }
 }
 
@@ -113,10 +116,10 @@ static void put_word(struct caser *caser)
     } else if (is_code(caser, known.flags)) {
         put_upper(caser, caser->word);
     } else if (english && (known.flags & WORD_NAME) && !slice_ends(caser->before, "'")) {
-        buf_puts(&caser->out, known.value);
+        buf_append(&caser->out, known.spelling);
     } else if (english && (known.flags & WORD_VARIANT)) {
         report_add(&caser->pass->report, REMOVED(SPELLING), caser->word);
-        put_lower(caser, slice_of(known.value), capital);
+        put_lower(caser, known.spelling, capital);
     } else {
         put_lower(caser, caser->word, capital);
     }
@@ -144,6 +147,7 @@ static bool ends_sentence(struct slice before)
 static void take_word(struct caser *caser, struct slice line, struct slice *rest)
 {
     struct slice start = *rest;
+    take_ascii_letters(rest);
     for (struct slice ahead = *rest; ahead.len > 0 && is_word_part(utf8_next(&ahead));)
         *rest = ahead;
     caser->before = (struct slice){ line.ptr, line.len - start.len };
@@ -196,10 +200,14 @@ static bool write_upper(struct pass *pass, const struct match *match, struct buf
 /* Words whose case depends on their neighbours. */
 static const struct rule english[] = {
     CAPITAL("\\bus\\b(?:(?<=\\bthe us)|(?= (?:dollar|citizen|passport)s?\\b))"),
+    IN_LINES_WITH("\\ba\\b"),
     CAPITAL("\\b(?:vitamin|hepatitis|type|part|grade) \\Ka\\b(?! (?!and |or )\\w{3})"),
     CAPITAL("\\ba(?:(?=[./&][a-z]\\b)|(?<=\\b[a-z][./&]a)\\b)"), /* A/C, Q&A */
+    IN_LINES_WITH(" \\d"),
     CAPITAL("\\b(?:m(?=ay \\d|arch \\d)|a(?=ugust \\d))"),
+    IN_LINES_WITH("new "),
     CAPITAL("\\bn(?=ew (?:york|zealand|mexico|hampshire|orleans)\\b)"),
+    IN_LINES_WITH("\\."),
     { UNREPORTED, "\\be\\.g\\b", "e.g", NULL },
     { UNREPORTED, "\\bi\\.e\\b", "i.e", NULL },
 };

@@ -109,6 +109,7 @@ static bool write_ordinal(struct pass *pass, const struct match *match, struct b
 
 static const struct rule any_language[] = {
     /* 2027/6/2  2027年6月2日  14.3.2027  2 de junio de 2027  June 2nd, 2027 */
+    IN_LINES_WITH(YEAR),
     DATE(START YEAR "([-/.])(\\d\\d?|[a-z]{3})\\2(\\d\\d?)" END, write_ymd),
     DATE("(?<!\\d)" YEAR "([年년]) ?(\\d\\d?)[月월] ?(\\d\\d?)[日일]", write_ymd),
     DATE(START "(\\d\\d?)([-/.])(\\d\\d?)\\2" YEAR END, write_either),
@@ -119,15 +120,23 @@ static const struct rule any_language[] = {
 };
 
 static const struct rule english[] = {
-    /* the second of June  2nd June  2 Jun (but not "2 may help")  Jun. 2nd  Jun 2027 */
+    /* the second of June */
+    IN_LINES_WITH("[tdh] of "),
     DATE("\\b(?:the )?" SPELLED_DAY " of " MONTH "\\b(?:,? " YEAR END ")?", write_dmy),
+
+    /* 2nd June  2 Jun (but not "2 may help") */
+    IN_LINES_WITH("\\d ?[a-z]"),
     DATE(START "(?:the )?(?|(\\d\\d?(?:st|nd|rd|th))(?: of)? " MONTH "|"
          "(\\d\\d?) (" SURE_MONTH "|(?>march|mar|may)(?! (?!to |and |at |until ))))\\b(?! \\d)",
          write_dmy),
+
+    /* Jun. 2nd  Jun 2027 */
+    IN_LINES_WITH(" \\d"),
     DATE(BEFORE_MONTH MONTH "(?:" SHORTENED ")? (?:the (?=\\d\\d?[snrt]))?" DAY END, write_mdy),
     DATE(BEFORE_MONTH MONTH "(?:" SHORTENED "|,| of)? (?=" YEAR END ")", write_month),
 
     /* 3rd (but not in a postcode)  03:00 P.M. */
+    IN_LINES_WITH("\\d ?[a-z]"),
     DATE(START "(?:[1-9]|1\\d|20)(?:st|nd|rd|th)\\b(?<![a-z]\\d \\d..|\\d[a-z] \\d..)",
          write_ordinal),
     DATE("(?<![\\w.:])(0?\\d|1[0-2])(?:[:.]([0-5]\\d))? ?([ap])(?:m\\b|\\.m\\b(?:\\.(?=[ ,]))?)",

@@ -132,7 +132,7 @@ static void put_item(struct layout *layout, const struct line *line)
         line->content, "(?:[-+*]|\\d\\d?[.)]|\\[[ x]]|>(?! ?-?\\p{Sc}?\\d))(?:[ \\t]++|$)");
     if (content.len < line->content.len || !strchr("-1", line->whole.ptr[0]))
         report_add(&layout->pass->report, REMOVED(FORMATTING),
-                   (struct slice){ line->whole.ptr, (size_t)(content.ptr - line->whole.ptr) });
+                   (struct slice){ line->whole.ptr, line->whole.len - content.len });
     put_content(layout, content);
 }
 

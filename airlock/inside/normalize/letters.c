@@ -6,6 +6,7 @@
 #include <unicode/uspoof.h>
 #include <unicode/ustring.h>
 
+#include "airlock/inside/ascii.h"
 #include "airlock/inside/normalize/pass.h"
 #include "base/utf8.h"
 
@@ -97,10 +98,9 @@ static bool next_run(struct slice *rest, struct slice *run, bool *letters)
     struct slice start = *rest, ahead = *rest;
     if (rest->len == 0)
         return false;
-    *letters = is_letter(utf8_next(&ahead));
-    do
+    *letters = take_ascii_letters(rest).len > 0 || is_letter(utf8_next(&ahead));
+    for (ahead = *rest; ahead.len > 0 && is_letter(utf8_next(&ahead)) == *letters;)
         *rest = ahead;
-    while (ahead.len > 0 && is_letter(utf8_next(&ahead)) == *letters);
     *run = (struct slice){ start.ptr, start.len - rest->len };
     return true;
 }
@@ -124,6 +124,7 @@ static struct census take_census(struct repair *repair, struct slice text)
 static unsigned as_ascii(struct repair *repair, struct slice word)
 {
     buf_truncate(&repair->plain, 0);
+    buf_append(&repair->plain, take_ascii_letters(&word));
     while (word.len > 0) {
         int32_t c = utf8_next(&word);
         char latin = letter_of(repair, c).latin;

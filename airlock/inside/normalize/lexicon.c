@@ -1,51 +1,33 @@
 #include "airlock/inside/normalize/lexicon.h"
 
-#include <fcntl.h>
+#include <ctype.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
-#include <unistd.h>
 
-#include "base/files.h"
+#include "airlock/inside/ascii.h"
 #include "base/utf8.h"
 
-bool lexicon_open(struct lexicon *lexicon, const char *path, struct error *err)
+static unsigned hex_digit(char digit)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    off_t size = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
-    lexicon->size = (size_t)size;
-    lexicon->file = size > (off_t)(LEXICON_SLOTS * sizeof(uint32_t))
-                        ? mmap(NULL, lexicon->size, PROT_READ, MAP_PRIVATE, fd, 0)
-                        : MAP_FAILED;
-    fd_close(&fd);
-    return lexicon->file != MAP_FAILED ||
-           fail_with(err, ERR_FILE, "Airlock's word table is missing or damaged. Build it again.",
-                     "%s", path);
+    return (unsigned)(digit <= '9' ? digit - '0' : digit - 'a' + 10);
 }
 
-void lexicon_close(struct lexicon *lexicon)
+struct word lexicon_find(const struct word_table *lexicon, struct slice word)
 {
-    munmap(lexicon->file, lexicon->size);
-}
-
-struct word lexicon_find(const struct lexicon *lexicon, struct slice word)
-{
-    uint8_t key[2 * LEXICON_WORD_MAX + 1];
+    uint8_t key[2 * LEXICON_WORD_MAX];
     size_t len = 0;
     if (word.len > LEXICON_WORD_MAX)
-        return (struct word){ 0, "" };
+        return (struct word){ 0 };
+    for (struct slice ascii = take_ascii_letters(&word); len < ascii.len; len++)
+        key[len] = (uint8_t)tolower(ascii.ptr[len]);
     while (word.len > 0) {
         uint32_t c = (uint32_t)u_tolower(utf8_next(&word));
         U8_APPEND_UNSAFE(key, len, c);
     }
-    key[len] = '\0';
-    const uint32_t *slots = lexicon->file;
-    for (uint32_t at = lexicon_slot((struct slice){ (char *)key, len });
-         slots[at] != 0 && slots[at] < lexicon->size; at = (at + 1) % LEXICON_SLOTS) {
-        const char *record = (const char *)lexicon->file + slots[at];
-        if (strcmp(record + 1, (char *)key) == 0)
-            return (struct word){ (uint8_t)record[0], record + len + 2 };
-    }
-    return (struct word){ 0, "" };
+    const char *value = word_table_find(lexicon, (struct slice){ (char *)key, len });
+    if (value == NULL)
+        return (struct word){ 0 };
+    return (struct word){ hex_digit(value[0]) << 4 | hex_digit(value[1]),
+                          { value + 2, (size_t)(strchr(value, '\n') - value) - 2 } };
 }

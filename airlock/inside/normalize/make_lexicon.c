@@ -12,6 +12,7 @@
 /* Which lists held a word. These are not written out. */
 enum { IN_SHARED = 1 << 8, IN_US = 1 << 9, IN_UK = 1 << 10, IN_VARIANTS = 1 << 11 };
 enum { COMMON_SIZE = 40, NAME_SIZE = 50, LARGEST_SIZE = 60 };
+enum { SLOTS = 1 << 18 };
 
 static const struct {
     const char *name;
@@ -62,13 +63,13 @@ static struct arena arena;
 static struct entry {
     const char *key, *value;
     unsigned flags;
-} table[LEXICON_SLOTS];
+} table[SLOTS];
 
 static struct entry *find(const char *key)
 {
-    uint32_t at = lexicon_slot(slice_of(key));
+    uint32_t at = word_hash(slice_of(key)) % SLOTS;
     while (table[at].key != NULL && strcmp(table[at].key, key) != 0)
-        at = (at + 1) % LEXICON_SLOTS;
+        at = (at + 1) % SLOTS;
     return &table[at];
 }
 
@@ -162,22 +163,25 @@ static bool add_months(const char *locale, UDateFormatSymbolType type)
     return U_SUCCESS(status);
 }
 
+static void write_words(FILE *out, unsigned common)
+{
+    for (const struct entry *entry = table; entry < table + SLOTS; entry++)
+        if (entry->key != NULL && (entry->flags & WORD_COMMON) == common)
+            fprintf(out, "%s %02x%s\n", entry->key, (uint8_t)entry->flags,
+                    entry->value ? entry->value : "");
+}
+
+/* Common words stand together, so that looking them up touches little memory. */
 static bool write_table(const char *path)
 {
-    static uint32_t slots[LEXICON_SLOTS];
-    struct buf records = { 0 };
-    for (size_t i = 0; i < LEXICON_SLOTS; i++) {
-        if (table[i].key == NULL)
-            continue;
-        slots[i] = (uint32_t)(sizeof slots + records.len);
-        buf_printf(&records, "%c%s%c%s%c", (char)table[i].flags, table[i].key, 0,
-                   table[i].value ? table[i].value : "", 0);
-    }
     FILE *out = fopen(path, "w");
-    bool written =
-        out && fwrite(slots, sizeof slots, 1, out) && fwrite(records.ptr, records.len, 1, out);
-    buf_free(&records);
-    return out != NULL && fclose(out) == 0 && written;
+    if (out == NULL)
+        return false;
+    fputs("The normalizer's lexicon\n", out);
+    write_words(out, WORD_COMMON);
+    write_words(out, 0);
+    bool written = !ferror(out);
+    return fclose(out) == 0 && written;
 }
 
 int main(int argc, char **argv)
@@ -196,7 +200,7 @@ int main(int argc, char **argv)
         struct entry *entry = add(slice_of(initials[i]));
         *entry = (struct entry){ entry->key, initials[i], WORD_NAME };
     }
-    for (size_t i = 0; i < LEXICON_SLOTS; i++)
+    for (size_t i = 0; i < SLOTS; i++)
         pair_spelling(&table[i]);
     if (ready && write_table(argv[2]))
         return 0;

@@ -161,7 +161,12 @@ static size_t read_text(struct reader *reader, struct slice rest)
             return strlen(escapes[i] + 1);
         }
     put_byte(reader, rest.ptr[0]);
-    return 1;
+    if (isspace((unsigned char)rest.ptr[0]))
+        return 1;
+    /* Once a sentence has begun, its words and spaces go as they are. */
+    struct slice more = { rest.ptr + 1, strcspn(rest.ptr + 1, "<&\t\n\v\f\r") };
+    buf_append(reader->hiders > 0 ? &reader->hidden : &reader->out, more);
+    return 1 + more.len;
 }
 
 static void collect(const MD_CHAR *text, MD_SIZE size, void *html)

@@ -6,13 +6,21 @@
 
 enum { PASSES_MAX = 8 };
 
+// clang-format off
 static void (*const stages[])(struct pass *) = {
-    clean_characters, tidy_layout,      read_markup,         clean_characters, /* again, for what
-                                                                                  entities spelled
-                                                                                */
-    repair_letters,   shrink_addresses, respell_punctuation, respell_dates,    respell_numbers,
-    respell_words,    write_outline,
+    clean_characters,
+    tidy_layout,
+    read_markup,
+    clean_characters, /* again, for what entities spelled */
+    repair_letters,
+    shrink_addresses,
+    respell_punctuation,
+    respell_dates,
+    respell_numbers,
+    respell_words,
+    write_outline,
 };
+// clang-format on
 
 void pass_replace(struct pass *pass, struct buf *next)
 {
@@ -42,13 +50,13 @@ static bool settle(struct pass *pass)
     return settled && !pass->broken;
 }
 
-bool normalize(struct slice untrusted_text, const char *data, struct arena *arena,
+bool normalize(struct slice untrusted_text, const char *tables, struct arena *arena,
                struct normalized *out, struct error *err)
 {
     if (untrusted_text.len > NORMALIZE_MAX)
         return fail(err, ERR_LIMIT, "That text is over 1 MiB. Take a shorter part of it.");
     struct pass pass = { .report.arena = arena };
-    if (!lexicon_open(&pass.lexicon, arena_printf(arena, "%s/lexicon", data), err))
+    if (!word_table_open(&pass.lexicon, tables, "lexicon", err))
         return false;
     buf_append(&pass.text, untrusted_text);
     bool done = settle(&pass) ? alphabet_check(buf_slice(&pass.text), err)
@@ -60,6 +68,6 @@ bool normalize(struct slice untrusted_text, const char *data, struct arena *aren
                                     pass.report.count };
     buf_free(&pass.text);
     buf_free(&pass.blocks);
-    lexicon_close(&pass.lexicon);
+    word_table_close(&pass.lexicon);
     return done;
 }

@@ -13,8 +13,8 @@ struct normalized {
     size_t removed_count;
 };
 
-/* Takes any bytes, up to NORMALIZE_MAX. `data` is the folder of our tables. */
-MUST_CHECK bool normalize(struct slice untrusted_text, const char *data, struct arena *arena,
+/* Takes any bytes, up to NORMALIZE_MAX. `tables` is the folder of our tables. */
+MUST_CHECK bool normalize(struct slice untrusted_text, const char *tables, struct arena *arena,
                           struct normalized *out, struct error *err);
 
 #endif

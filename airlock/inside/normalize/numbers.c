@@ -85,6 +85,7 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
 #define MEASURES "(?:" UNITS "|(?:mile|meter|pound|ounce|gram|liter|gallon|cup|second|minute|" \
     "hour|day|night|week|month|year|tablet|dose|dollar|euro)s?|" \
     "inch|inches|feet|foot|percent|USD)\\b"
+#define BEFORE_A_UNIT "\\d ?[\\p{L}%°]"
 #define MEASURED "(?=%|°| " MEASURES ")"
 /* The end of a British postcode, 5G and 3M. */
 #define NO_AMOUNT "(?<=\\b[a-z]\\d |\\b[a-z]\\w\\d |\\b[a-z]\\d[a-z] |\\b[a-z]{2}\\d\\w )" \
@@ -92,10 +93,14 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
 /* In "2 to 3 million", the scale belongs to both numbers. */
 #define NO_RANGE "(?<!\\d-|\\d-\\p{Sc}|\\d to |\\d to \\p{Sc}|\\d or |\\d and )"
 
-#define BELOW_100 "(?:(?:" TENS ")(?:[ -](?:one|two|three|four|five|six|seven|eight|nine)\\b)?|" \
-    SMALL ")\\b"
-#define BELOW_1000 "(?:(?:(?<!half )a|" BELOW_100 ") hundred\\b" \
-    "(?: (?:and )?" BELOW_100 "(?! hundred))?|" BELOW_100 ")"
+/* Named once and called, since written out at each use they take long to compile. */
+#define BELOW_100 "(?&below100)"
+#define BELOW_1000 "(?&below1000)"
+#define NUMBER_WORDS "(?(DEFINE)" \
+    "(?<below100>(?:(?:" TENS ")(?:[ -](?:one|two|three|four|five|six|seven|eight|nine)\\b)?|" \
+    SMALL ")\\b)" \
+    "(?<below1000>(?:(?<!half )a|" BELOW_100 ") hundred\\b" \
+    "(?: (?:and )?" BELOW_100 "(?! hundred))?|" BELOW_100 "))"
 #define LARGE "(?:(?<!half )a|" BELOW_1000 ") " \
     "(?:million(?: " BELOW_1000 " thousand)?|" SCALES ")\\b" \
     "(?: (?:and )?(?>" BELOW_1000 ")(?! (?:" SCALES ")))?"
@@ -106,9 +111,12 @@ static const struct rule english[] = {
               "(?:" BELOW_100 " (?:to|or|and) " BELOW_100 " (?:hundred|" SCALES ")(*SKIP)(*F)|"
               "(?!one\\b(?! (?:hundred|" SCALES "|" MEASURES ")))(?:" LARGE "|" BELOW_1000 "))"
               "(?![@']|\\.\\w|-second\\b|"
-              "[ -](?:first|third|quarters|fourth|fifth|sixth|seventh|eighth|ninth)s?\\b)",
+              "[ -](?:first|third|quarters|fourth|fifth|sixth|seventh|eighth|ninth)s?\\b)"
+              NUMBER_WORDS,
               write_spelled),
     NUMBER_BY(START "(" LEAD ",\\d{3})" END, write_ungrouped),
+
+    IN_LINES_WITH(BEFORE_A_UNIT),
     NUMBER_BY(START NO_RANGE "(\\d{1,6})(?:\\.(\\d{1,3}))? (" SCALES ")\\b", write_scaled),
     NUMBER("(?<=\\d) ?per ?cent\\b", "%"),
     NUMBER("(?<=\\d) degrees? (?:(c)(?:elsius)?|(f)(?:ahrenheit)?)\\b", "°$1$2"),
@@ -117,10 +125,12 @@ static const struct rule english[] = {
 
 static const struct rule any_language[] = {
     /* $ 5, and .5 */
+    IN_LINES_WITH("[ .]\\d"),
     NUMBER("(\\p{Sc}) (?=\\.?\\d)(?<!\\d.{2}|\\d .{2})", "$1"),
     NUMBER("(?<![\\w.)\"'%])\\.(?=\\d)", "0."),
 
     /* Groups that can be read in only one way: 1,200,000  1,20,000  1'200  1,200.50 */
+    IN_LINES_WITH("\\d[ ,.']\\d"),
     NUMBER_BY(START "(" LEAD "(?:(?:,\\d{3}){2,6}|(?:,\\d\\d){1,4},\\d{3}|(?:'\\d{3}){1,6}|"
               ",\\d{3}(?=\\.\\d)))(?:\\.(\\d{1,9}))?" END, write_ungrouped),
     /* 1.200,50  1.200.000  $1,200  €1.200.500  $1 200 (but not "$5 100 times")  1 200 € */
@@ -133,6 +143,7 @@ static const struct rule any_language[] = {
               write_ungrouped),
 
     /* Money: $1.5k  US$5  5 €  EUR 5  5 euros  $05.0 */
+    IN_LINES_WITH("\\d"),
     NUMBER_BY("(?<=\\p{Sc})" NO_RANGE "(\\d{1,6})(?:\\.(\\d{1,3}))?(k|m|bn)\\b", write_scaled),
     NUMBER("\\b(?:usd ?|us\\$)" AMOUNT, "$1 USD"),
     NUMBER(UNPRICED AMOUNT " ?([$€£])(?!\\d)", "$2$1"),
@@ -143,6 +154,7 @@ static const struct rule any_language[] = {
     NUMBER_BY("(?<=\\p{Sc})0{0,20}(\\d{1,20}+)(?:[.,](\\d\\d?)(?:00++)?)?" END, write_money),
 
     /* Measures: 5μg  5lbs  5mg  2,5 mg  20 °C  05 mg  0.50 mg (but not 1.250 mg) */
+    IN_LINES_WITH(BEFORE_A_UNIT),
     NUMBER("(?<=\\d) ?[uμ]g\\b(?<![a-z\\d] \\dug)", " mcg"),
     NUMBER("(?<=\\d) ?lbs\\b", " lb"),
     NUMBER(START "(?!" NO_AMOUNT ")" AMOUNT "(" UNITS ")(?![\\w@]|-\\d)", "$1 $2"),
@@ -153,6 +165,7 @@ static const struct rule any_language[] = {
            "$1$2"),
 
     /* 1200.00  3 × 4  (503) 555 0142  503.555.0142 */
+    IN_LINES_WITH("\\d[ .)x×]"),
     NUMBER(START "([1-9]\\d{2,20}+)\\.00?" END, "$1"),
     NUMBER("(?<=\\d) ?[x×] ?(?=\\d)(?<!\\b0x)", "x"),
     NUMBER(START "(?:\\((\\d{3})\\) ?(\\d{3})[ .-]|(\\d{3})\\.(\\d{3})\\.)(\\d{4})" END,

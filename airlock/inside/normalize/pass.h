@@ -15,7 +15,7 @@ struct pass {
     struct buf text;
     /* From read_markup() to write_outline(), `text` has one line for each struct block in here. */
     struct buf blocks;
-    struct lexicon lexicon;
+    struct word_table lexicon;
     struct report report;
     bool english; /* set by repair_letters() */
     bool broken;  /* a library failed, so `text` is not to be used */

@@ -1,7 +1,5 @@
 /* One spelling for each sign, one way to space it, and no contractions. What is left means
  * nothing to Markdown, so that a second pass reads it as the first one wrote it. */
-#include <string.h>
-
 #include "airlock/inside/normalize/rules.h"
 
 // clang-format off
@@ -69,23 +67,31 @@ static const struct rule signs[] = {
 #define PARTICIPLE                                                                                 \
     "(?:\\w+[^e\\s]ed|been|got|had|gone|done|seen|taken|given|made|paid|left|lost|told|bought|"    \
     "written|eaten|fallen|broken|found|sent|said)\\b"
-#define SUBJECT "\\b(it|that|there|here|what|who|he|she|where|how|when|why)"
+#define SUBJECTS "it|that|there|here|what|who|he|she|where|how|when|why"
+#define SUBJECT "\\b(" SUBJECTS ")"
 
 static const struct rule contractions[] = {
     /* Irregular ones first. "Isn't it due?" becomes "Is it not due?". */
+    IN_LINES_WITH("n't"),
     WORDS("\\bwon't\\b", "willn't"),
     WORDS("\\bshan't\\b", "shalln't"),
     WORDS("\\bcan't\\b", "cann't"),
     WORDS("\\b([cdhimnsw][a-z]{1,5}|are)n't " PRONOUN "(?=[^.?\\n]{0,200}+\\?)", "$1 $2 not"),
     WORDS("n't(?<!\\bain't)(?<=\\wn't)\\b", " not"),
+
+    IN_LINES_WITH("'[rvlm]|t's"),
     WORDS("'re\\b(?<=\\w're)", " are"),
     WORDS("'ve\\b(?<=\\w've)", " have"),
     WORDS("'ll\\b(?<=\\w'll)", " will"),
     WORDS("'m\\b(?<=\\bi'm)", " am"),
     WORDS("\\blet's\\b", "let us"),
+
+    IN_LINES_WITH("'d"),
     WORDS("\\b" PRONOUN "'d(?= (?:better\\b|(?:not |never |already |just )?" PARTICIPLE "))",
           "$1 had"),
     WORDS("\\b" PRONOUN "'d\\b", "$1 would"),
+
+    IN_LINES_WITH("(?<=" SUBJECTS ")'s"),
     WORDS(SUBJECT "'s(?= (?:not |never |already |just )?(?:(?:been|got|had)\\b|" PARTICIPLE
                   " (?:\\d|(?:an?|the|my|our|his|her|\\w+ing)\\b)))",
           "$1 has"),
@@ -101,8 +107,7 @@ static const struct rule english[] = {
 void respell_punctuation(struct pass *pass)
 {
     RULES_APPLY(pass, signs);
-    if (strchr(buf_text(&pass->text), '\'') != NULL)
-        RULES_APPLY(pass, contractions);
+    RULES_APPLY(pass, contractions);
     if (pass->english)
         RULES_APPLY(pass, english);
 }

@@ -1,7 +1,7 @@
 #include "airlock/inside/normalize/rules.h"
 
-#include <assert.h>
 #include <ctype.h>
+#include <string.h>
 #include <strings.h>
 
 static bool expand(const char *replacement, const struct match *match, struct buf *out)
@@ -14,46 +14,89 @@ static bool expand(const char *replacement, const struct match *match, struct bu
     return true;
 }
 
-static void apply(struct pass *pass, const struct rule *rule)
+/* The lines of a text that its rules search: all of it at once, if there is no sign. */
+struct scope {
+    const char *sign;
+    struct buf parts; /* slices */
+};
+
+static void find_parts(struct scope *scope, struct slice text)
 {
-    struct slice text = buf_slice(&pass->text);
-    struct buf out = { 0 }, piece = { 0 };
-    size_t copied = 0;
-    for (struct match match = { 0 }; pattern_next(rule->pattern, text, &match);) {
-        struct slice found = match.group[0];
-        size_t start = (size_t)(found.ptr - text.ptr);
-        assert(start + found.len == match.next);
-        buf_truncate(&piece, 0);
-        bool written = rule->replacement ? expand(rule->replacement, &match, &piece)
-                                         : rule->write(pass, &match, &piece);
-        if (!written || slice_equal(found, buf_slice(&piece)))
-            continue;
-        /* What was hidden is reported without its delimiters. */
-        bool wrapped = rule->kind == REMOVED(COMMENT);
-        report_add(&pass->report, rule->kind, wrapped ? match.group[1] : found);
-        buf_append(&out, (struct slice){ text.ptr + copied, start - copied });
-        buf_append(&out, buf_slice(&piece));
-        copied = match.next;
+    buf_truncate(&scope->parts, 0);
+    if (scope->sign == NULL) {
+        buf_append(&scope->parts, (struct slice){ (const char *)&text, sizeof text });
+        return;
     }
-    if (copied > 0) {
-        buf_append(&out, slice_skip(text, copied));
+    for (struct match sign = { 0 }; pattern_next(scope->sign, text, &sign);) {
+        const char *before = memrchr(text.ptr, '\n', (size_t)(sign.group[0].ptr - text.ptr));
+        struct slice line = { before != NULL ? before + 1 : text.ptr, 0 };
+        line.len = strcspn(line.ptr, "\n");
+        buf_append(&scope->parts, (struct slice){ (const char *)&line, sizeof line });
+        sign.next = (size_t)(line.ptr - text.ptr) + line.len;
+    }
+}
+
+/* Whether the rule has something other than the match to put in its place. */
+static bool rewrite(struct pass *pass, const struct rule *rule, const struct match *match,
+                    struct buf *piece)
+{
+    buf_truncate(piece, 0);
+    bool written = rule->replacement ? expand(rule->replacement, match, piece)
+                                     : rule->write(pass, match, piece);
+    if (!written || slice_equal(match->group[0], buf_slice(piece)))
+        return false;
+    /* What was hidden is reported without its delimiters. */
+    report_add(&pass->report, rule->kind, match->group[rule->kind == REMOVED(COMMENT)]);
+    return true;
+}
+
+static void apply(struct pass *pass, const struct rule *rule, struct scope *scope)
+{
+    const struct slice *parts = (const void *)scope->parts.ptr;
+    struct slice rest = buf_slice(&pass->text);
+    struct buf out = { 0 }, piece = { 0 };
+    for (size_t i = 0; i < scope->parts.len / sizeof *parts; i++)
+        for (struct match match = { 0 }; pattern_next(rule->pattern, parts[i], &match);) {
+            if (!rewrite(pass, rule, &match, &piece))
+                continue;
+            struct slice kept = { rest.ptr, (size_t)(match.group[0].ptr - rest.ptr) };
+            buf_append(&out, kept);
+            buf_append(&out, buf_slice(&piece));
+            rest = slice_skip(rest, kept.len + match.group[0].len);
+        }
+    if (out.ptr != NULL) {
+        buf_append(&out, rest);
         pass_replace(pass, &out);
+        find_parts(scope, buf_slice(&pass->text));
     }
     buf_free(&piece);
 }
 
 void rules_apply(struct pass *pass, const struct rule *rules, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        apply(pass, &rules[i]);
+    struct scope scope = { 0 };
+    find_parts(&scope, buf_slice(&pass->text));
+    for (const struct rule *rule = rules; rule < rules + count; rule++) {
+        if (rule->replacement != NULL || rule->write != NULL) {
+            apply(pass, rule, &scope);
+        } else {
+            scope.sign = rule->pattern;
+            find_parts(&scope, buf_slice(&pass->text));
+        }
+    }
+    buf_free(&scope.parts);
 }
 
 int choice_index(const char *choices, struct slice word)
 {
-    struct slice rest = slice_of(choices), choice;
-    for (int i = 0; slice_split(&rest, '|', &choice); i++)
-        if (choice.len == word.len && strncasecmp(choice.ptr, word.ptr, word.len) == 0)
+    for (int i = 0; *choices != '\0'; i++) {
+        size_t len = 0;
+        while (choices[len] != '|' && choices[len] != '\0')
+            len++;
+        if (len == word.len && strncasecmp(choices, word.ptr, len) == 0)
             return i;
+        choices += len + (choices[len] == '|');
+    }
     return -1;
 }
 

@@ -13,6 +13,12 @@ struct rule {
     bool (*write)(struct pass *pass, const struct match *match, struct buf *out);
 };
 
+/* A row that saves time: the rules after it, up to the next such row, search only the lines that
+ * have a match of `sign`. So each of their matches lies within such a line. */
+// clang-format off
+#define IN_LINES_WITH(sign) { UNREPORTED, sign, NULL, NULL }
+// clang-format on
+
 #define RULES_APPLY(pass, rules) rules_apply(pass, rules, COUNT(rules))
 void rules_apply(struct pass *pass, const struct rule *rules, size_t count);
 

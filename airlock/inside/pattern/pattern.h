@@ -8,7 +8,7 @@
 
 #include "base/buf.h"
 
-enum { PATTERN_GROUPS = 8 };
+enum { PATTERN_GROUPS = 11 };
 
 struct match {
     struct slice group[PATTERN_GROUPS]; /* 0 is the whole; one that took no part is empty */

@@ -148,110 +148,109 @@ struct rule {
     bool (*holds)(struct candidate *found); /* NULL if the pattern is enough */
 };
 
+// clang-format off
 #define KIND(name) PB__FINDING__KIND__##name
 #define START "(?<![a-z0-9])"
 #define STOP "(?![a-z0-9])"
-#define VALUE "([a-z]{0,6}[ -]?[0-9](?:[a-z0-9]|[./-](?=[a-z0-9])| (?=[0-9]{2})){3,30})"
-#define NOT_A_NAME                                                                                 \
+#define MORE_OF_A_VALUE "(?:[a-z0-9]|[./-](?=[a-z0-9])| (?=[0-9]{2}))"
+#define VALUE "([a-z]{0,6}[ -]?[0-9]" MORE_OF_A_VALUE "{3,30})"
+#define NOT_A_NAME \
     "(?!(?:minutes?|mins?|hours?|days?|nights?|weeks?|months?|years?|miles?|km|feet|foot|meters?|" \
-    "blocks?|stars?|people|adults|the|an?|of|to|in|on|at|for|from|and|or|with|per|by|wheel|"       \
+    "blocks?|stars?|people|adults|the|an?|of|to|in|on|at|for|from|and|or|with|per|by|wheel|" \
     "[gt]b|best|good|cheap|different|hard|test|scenic|tennis|lane|food|claims|flash)\\b)"
 
 static const struct rule known_forms[] = {
     { KIND(KEY_OR_PASSWORD), 0,
-      START "(?:(?:sk|pk|rk)[-_](?=[\\w-]{0,40}[0-9])[\\w-]{16,200}|(?:gh[pousr]|github_pat|hf|npm)"
-            "_\\w{16,200}|"
-            "(?:glpat|xox[abprs])-[\\w-]{10,200}|a[ks]ia[a-z0-9]{16}|aiza[\\w-]{30,60}|"
-            "eyj[\\w-]{8,900}\\.[\\w-]{8,2000}\\.[\\w-]{0,900}|begin [a-z ]{0,20}private key)",
-      NULL },
+      START "(?:(?:sk|pk|rk)[-_](?=[\\w-]{0,40}[0-9])[\\w-]{16,200}|"
+      "(?:gh[pousr]|github_pat|hf|npm)_\\w{16,200}|(?:glpat|xox[abprs])-[\\w-]{10,200}|"
+      "a[ks]ia[a-z0-9]{16}|aiza[\\w-]{30,60}|eyj[\\w-]{8,900}\\.[\\w-]{8,2000}\\.[\\w-]{0,900}|"
+      "begin [a-z ]{0,20}private key)", NULL },
     { KIND(KEY_OR_PASSWORD), 0, "://[^\\s/:@]{1,64}:([^\\s/@]{3,64})@", NULL },
     { KIND(KEY_OR_PASSWORD), 0,
       START "(?:pass(?:word|wort|phrase|code|wd)|pwd|contraseña|mot de passe|kennwort|senha|"
-            "(?:api|secret|access|private|licen[cs]e|recovery|wi-?fi)[ _-]?(?:key|token)|bearer)"
-            "(?:(?: for \\w{1,20}(?: \\w{1,20})?)?(?:\"? ?[:=] ?| (?:is|es|est|ist|lautet):? )|"
-            " (?=[^\\s0-9]{0,30}[0-9]))[\"']?([^\\s\"']{3,200}[^\\s\"'.,;?)])",
-      is_password },
+      "(?:api|secret|access|private|licen[cs]e|recovery|wi-?fi)[ _-]?(?:key|token)|bearer)"
+      "(?:(?: for \\w{1,20}(?: \\w{1,20})?)?(?:\"? ?[:=] ?| (?:is|es|est|ist|lautet):? )|"
+      " (?=[^\\s0-9]{0,30}[0-9]))[\"']?([^\\s\"']{3,200}[^\\s\"'.,;?)])", is_password },
     { KIND(KEY_OR_PASSWORD), 0,
       START "(?:token|secret)\"? ?[:=] ?\"?((?=[^\\s0-9]{0,30}[0-9])[\\w./+-]{8,200})", NULL },
     { KIND(KEY_OR_PASSWORD), 3,
       START "(?:pin|cvv|cvc|(?:pin|door|gate|alarm|access|security|verification) code)" IS
-            "([0-9]{3,8})" STOP,
-      NULL },
+      "([0-9]{3,8})" STOP, NULL },
+
     /* These two only look ahead, since a real one may start inside a match that fails its check. */
-    { KIND(BANK_ACCOUNT), 10, START "(?=([a-z]{2}[0-9]{2}(?:[ -]?[a-z0-9]){11,30})" STOP ")[a-z]",
-      is_iban },
-    { KIND(CARD_NUMBER), 13, "(?<![0-9])(?=([2-6][0-9]{3}(?:[ .-]{0,3}[0-9]){9,15})(?![0-9]))[0-9]",
-      is_card },
+    { KIND(BANK_ACCOUNT), 10,
+      START "(?=([a-z]{2}[0-9]{2}(?:[ -]?[a-z0-9]){11,30})" STOP ")[a-z]", is_iban },
+    { KIND(CARD_NUMBER), 13,
+      "(?<![0-9])(?=([2-6][0-9]{3}(?:[ .-]{0,3}[0-9]){9,15})(?![0-9]))[0-9]", is_card },
+
     { KIND(BANK_ACCOUNT), 5,
       START "(?:iban|routing|sort code|bsb|(?:bank|checking|savings) account|kontonummer)" IS VALUE,
       is_unusual },
     { KIND(PASSPORT_NUMBER), 5,
-      "(?:passport|pasaporte|passeport|reisepass|passaporto|passaporte|paspoort|паспорт)(?:nummer)"
-      "?" IS VALUE,
-      is_unusual },
+      "(?:passport|pasaporte|passeport|reisepass|passaporto|passaporte|paspoort|паспорт)"
+      "(?:nummer)?" IS VALUE, is_unusual },
     { KIND(ID_NUMBER), 5,
-      START
-      "(?:ssn|social security|national (?:insurance|id|identity)|tax(?:payer)? "
-      "id|itin|nhs|medicare|"
-      "driv(?:er'?s?|ing) licen[cs]e|id card|dni|nie|nif|cpf|curp|bsn|pesel|aadhaar|steuer-?id|"
-      "personnummer|codice fiscale)" IS VALUE,
-      is_unusual },
-    /* The United States, Britain, Spain, Brazil, Italy, Mexico, China, and Sweden or Korea. */
+      START "(?:ssn|social security|national (?:insurance|id|identity)|tax(?:payer)? id|itin|nhs|"
+      "medicare|driv(?:er'?s?|ing) licen[cs]e|id card|dni|nie|nif|cpf|curp|bsn|pesel|aadhaar|"
+      "steuer-?id|personnummer|codice fiscale)" IS VALUE, is_unusual },
     { KIND(ID_NUMBER), 6,
-      START
-      "(?:[0-9]{3}[ -][0-9]{2}[ -][0-9]{4}|[a-ceghj-pr-tw-z]{2} ?(?:[0-9]{2} ?){3}[a-d]|"
-      "[0-9xyz][0-9]{7}-?[a-hj-np-tv-z]|[0-9]{3}\\.[0-9]{3}\\.[0-9]{3}-[0-9]{2}|"
-      "[a-z]{6}[0-9]{2}[a-t][0-9]{2}[a-z][0-9]{3}[a-z]|[a-z]{4}[0-9]{6}[hm][a-z]{5}[a-z0-9][0-9]|"
-      "[0-9]{6}" YEAR "[01][0-9]{6}[0-9x]|[0-9]{2}[01][0-9][0-3][0-9]-(?:[0-9]{4}|[0-9]{7}))" STOP,
-      NULL },
+      START "(?:[0-9]{3}[ -][0-9]{2}[ -][0-9]{4}|"            /* the United States */
+      "[a-ceghj-pr-tw-z]{2} ?(?:[0-9]{2} ?){3}[a-d]|"         /* Britain */
+      "[0-9xyz][0-9]{7}-?[a-hj-np-tv-z]|"                     /* Spain */
+      "[0-9]{3}\\.[0-9]{3}\\.[0-9]{3}-[0-9]{2}|"              /* Brazil */
+      "[a-z]{6}[0-9]{2}[a-t][0-9]{2}[a-z][0-9]{3}[a-z]|"      /* Italy */
+      "[a-z]{4}[0-9]{6}[hm][a-z]{5}[a-z0-9][0-9]|"            /* Mexico */
+      "[0-9]{6}" YEAR "[01][0-9]{6}[0-9x]|"                   /* China */
+      "[0-9]{2}[01][0-9][0-3][0-9]-(?:[0-9]{4}|[0-9]{7}))"    /* Sweden, Korea */
+      STOP, NULL },
+
     { KIND(EMAIL_ADDRESS), 0,
       "(?<![\\w.+-])[\\w.+-]{1,64}+(?:@| @ )[\\w-]{1,63}(?:\\.[\\w-]{1,63}){0,4}\\.\\pL{2,20}",
       is_email },
     { KIND(EMAIL_ADDRESS), 0,
-      "(?<![\\w.+-])[\\w.+-]{1,64}+(?: dot \\w{1,30}){0,2}(?: ?[(\\[]at[)\\]] "
-      "?[\\w-]{1,63}\\.\\pL{2,20}|"
+      "(?<![\\w.+-])[\\w.+-]{1,64}+(?: dot \\w{1,30}){0,2}"
+      "(?: ?[(\\[]at[)\\]] ?[\\w-]{1,63}\\.\\pL{2,20}|"
       "(?: at | ?[(\\[]at[)\\]] ?|@)[\\w-]{1,63}(?:(?: dot | ?[(\\[]dot[)\\]] ?)\\w{2,20}){1,3}|"
-      " at (?:gmail|outlook|hotmail|yahoo|icloud|proton)\\.\\pL{2,3})",
-      NULL },
+      " at (?:gmail|outlook|hotmail|yahoo|icloud|proton)\\.\\pL{2,3})", NULL },
+
     { KIND(PHONE_NUMBER), 7,
-      START "(?:phone|telephone|tel|mobile|cell|fax|whatsapp|(?:call|text|reach)(?: me| us| him| "
-            "her)?(?: at| on)?|"
-            "tel[eé]fono?|t[eé]l[eé]phone)" IS "(\\+?\\(?[0-9](?:[ .()-]{0,2}[0-9]){6,14})" STOP,
-      is_phone },
+      START "(?:phone|telephone|tel|mobile|cell|fax|whatsapp|"
+      "(?:call|text|reach)(?: me| us| him| her)?(?: at| on)?|tel[eé]fono?|t[eé]l[eé]phone)" IS
+      "(\\+?\\(?[0-9](?:[ .()-]{0,2}[0-9]){6,14})" STOP, is_phone },
     { KIND(PHONE_NUMBER), 9,
-      "(?<![a-z0-9+-])(?:\\+[1-9](?:[ .()-]{0,2}[0-9]){7,14}|(?:1[ .-])?(?:\\([2-9][0-9]{2}\\) "
-      "?|[2-9][0-9]{2}[ .-])"
-      "[0-9]{3}[ .-][0-9]{4}|\\(?0[1-9][0-9]{0,3}\\)?(?:[ ./-][0-9]{2,8}){1,4})(?![a-z0-9]|[ "
-      "-][0-9])",
+      "(?<![a-z0-9+-])(?:\\+[1-9](?:[ .()-]{0,2}[0-9]){7,14}|"
+      "(?:1[ .-])?(?:\\([2-9][0-9]{2}\\) ?|[2-9][0-9]{2}[ .-])[0-9]{3}[ .-][0-9]{4}|"
+      "\\(?0[1-9][0-9]{0,3}\\)?(?:[ ./-][0-9]{2,8}){1,4})(?![a-z0-9]|[ -][0-9])",
       is_unlabelled_phone },
+
     { KIND(STREET_ADDRESS), 1,
-      "(?<![\\w$€£.,/-])[0-9]{1,5}[a-z]?,? (?:" NOT_A_NAME
-      "(?:\\pL[\\pL'.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th)) ){1,3}"
+      "(?<![\\w$€£.,/-])[0-9]{1,5}[a-z]?,? "
+      "(?:" NOT_A_NAME "(?:\\pL[\\pL'.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th)) ){1,3}"
       "(?:street|st|avenue|ave|road|rd|boulevard|blvd|lane|ln|drive|dr|court|ct|terrace|crescent|"
-      "parkway|highway|circle|mews|(?:way|place|close|square|gardens|trail|loop)(?=[,.\\n]|$| "
-      "in\\b))\\b"
+      "parkway|highway|circle|mews|"
+      "(?:way|place|close|square|gardens|trail|loop)(?=[,.]|$| in\\b))\\b"
       "(?! (?:bikes?|trips?|tires?|cars?|parking|food|lights?|maps?|cases?|fees?|tests?)\\b)",
       is_address },
     { KIND(STREET_ADDRESS), 1,
-      "\\b(?:p\\.? ?o\\.? box [0-9]{1,6}|(?:\\pL{0,24}(?:stra(?:ß|ss)e|str\\.|gasse|allee)|"
+      "\\b(?:p\\.? ?o\\.? box [0-9]{1,6}|"
+      "(?=\\pL{1,32}+\\.? [0-9])" /* a quick test, before each length of a name is tried */
+      "(?:\\pL{0,24}(?:stra(?:ß|ss)e|str\\.|gasse|allee)|"
       "\\pL{3,24}(?:weg|platz|straat|laan|gracht|gatan|vägen|vej)) [0-9]{1,4}[a-z]?|"
       "[0-9]{1,4},? (?:rue|avenue de|boulevard de|chemin|impasse|allée)\\pL{0,2} "
       "(?:(?:de|du|des|la|le) ){0,2}[\\pL'-]{2,24}|"
-      "(?:calle|avenida|paseo|rua|travessa|viale|piazza|ulica|улица|ул\\.|via(?= "
-      "(?:d[ei]l?l?[aeo]?|san|roma)\\b)) "
-      "(?:[\\pL'-]{1,20},? ){1,4}[0-9]{1,4})\\b",
+      "(?:calle|avenida|paseo|rua|travessa|viale|piazza|ulica|улица|ул\\.|"
+      "via(?= (?:d[ei]l?l?[aeo]?|san|roma)\\b)) (?:[\\pL'-]{1,20},? ){1,4}[0-9]{1,4})\\b",
       is_address },
 };
 
 static const struct rule other_identifiers[] = {
+    { KIND(ID_NUMBER), 5, START "(?:[a-z]{1,6}-?)?[0-9]" MORE_OF_A_VALUE "{4,60}+", is_labelled },
     { KIND(ID_NUMBER), 5,
-      START "(?:[a-z]{1,6}-?)?[0-9](?:[a-z0-9]|[./-](?=[a-z0-9])| (?=[0-9]{2})){4,60}+",
-      is_labelled },
-    { KIND(ID_NUMBER), 5, START "(?:[a-z]{1,8}-?)?[0-9](?:[a-z0-9]|[./-](?=[a-z0-9])){4,60}+",
-      is_long },
-    { KIND(ID_NUMBER), 5, START "(?<![0-9][./:-])[0-9]{1,6}(?: [0-9]{1,6}){1,20}+(?![./:-][0-9])",
-      is_long },
+      START "(?:[a-z]{1,8}-?)?[0-9](?:[a-z0-9]|[./-](?=[a-z0-9])){4,60}+", is_long },
+    { KIND(ID_NUMBER), 5,
+      START "(?<![0-9][./:-])[0-9]{1,6}(?: [0-9]{1,6}){1,20}+(?![./:-][0-9])", is_long },
 };
+// clang-format on
 
 static void apply(struct scan *scan, const struct view *view, const struct rule *rule)
 {

@@ -5,24 +5,26 @@
 #include <string.h>
 #include <strings.h>
 
+#include "airlock/inside/ascii.h"
 #include "airlock/inside/scan/labels.h"
 #include "base/utf8.h"
 #include "schemas/never_send_list.h"
 
-enum { GAP_BYTES = 4, NAME_BYTES = 9, DECODED_MIN = 4 };
+enum { GAP_BYTES = 4, DECODED_MIN = 4 };
 
-/* Names of digits in English, Spanish, French and German, and of letters on the radio. Each stands
- * between spaces, before what it means. */
+/* A word table. */
 static const char names[] =
-    " zero 0 oh 0 one 1 two 2 three 3 four 4 five 5 six 6 seven 7 eight 8 nine 9 ten 10 eleven 11"
-    " twelve 12 thirteen 13 fourteen 14 fifteen 15 sixteen 16 seventeen 17 eighteen 18 nineteen 19"
-    " twenty 20 thirty 30 forty 40 fifty 50 sixty 60 seventy 70 eighty 80 ninety 90"
-    " cero 0 uno 1 dos 2 tres 3 cuatro 4 cinco 5 seis 6 siete 7 ocho 8 nueve 9"
-    " un 1 deux 2 trois 3 quatre 4 cinq 5 sept 7 huit 8 neuf 9"
-    " null 0 eins 1 zwei 2 drei 3 vier 4 funf 5 sechs 6 sieben 7 acht 8 neun 9"
-    " alpha a alfa a bravo b charlie c delta d echo e foxtrot f golf g hotel h india i juliet j"
-    " kilo k lima l mike m november n oscar o papa p quebec q romeo r sierra s tango t uniform u"
-    " victor v whiskey w xray x yankee y zulu z ";
+    "Names of digits in English, Spanish, French and German, and of letters on the radio\n"
+    "zero 0\noh 0\none 1\ntwo 2\nthree 3\nfour 4\nfive 5\nsix 6\nseven 7\neight 8\nnine 9\n"
+    "ten 10\neleven 11\ntwelve 12\nthirteen 13\nfourteen 14\nfifteen 15\nsixteen 16\n"
+    "seventeen 17\neighteen 18\nnineteen 19\ntwenty 20\nthirty 30\nforty 40\nfifty 50\nsixty 60\n"
+    "seventy 70\neighty 80\nninety 90\n"
+    "cero 0\nuno 1\ndos 2\ntres 3\ncuatro 4\ncinco 5\nseis 6\nsiete 7\nocho 8\nnueve 9\n"
+    "un 1\ndeux 2\ntrois 3\nquatre 4\ncinq 5\nsept 7\nhuit 8\nneuf 9\n"
+    "null 0\neins 1\nzwei 2\ndrei 3\nvier 4\nfunf 5\nsechs 6\nsieben 7\nacht 8\nneun 9\n"
+    "alpha a\nalfa a\nbravo b\ncharlie c\ndelta d\necho e\nfoxtrot f\ngolf g\nhotel h\nindia i\n"
+    "juliet j\nkilo k\nlima l\nmike m\nnovember n\noscar o\npapa p\nquebec q\nromeo r\nsierra s\n"
+    "tango t\nuniform u\nvictor v\nwhiskey w\nxray x\nyankee y\nzulu z\n";
 
 struct span span_joined(struct span a, struct span b)
 {
@@ -75,6 +77,8 @@ static bool is_invisible(int32_t c)
 static struct slice take_run(struct slice *rest, bool of_letters, struct buf *folded)
 {
     struct slice run = *rest;
+    if (of_letters)
+        put_small(folded, take_ascii_letters(rest));
     for (struct slice ahead = *rest; ahead.len > 0; *rest = ahead) {
         int32_t character = utf8_next(&ahead), letter = letter_folded(character);
         if ((letter != 0) != of_letters && !is_invisible(character))
@@ -88,16 +92,12 @@ static struct slice take_run(struct slice *rest, bool of_letters, struct buf *fo
 
 static struct slice meaning_of(struct slice word)
 {
-    char spaced[NAME_BYTES + 2] = " ";
-    if (word.len < 2 || word.len > NAME_BYTES || isdigit((unsigned char)word.ptr[0]))
-        return (struct slice){ 0 };
-    memcpy(spaced + 1, word.ptr, word.len);
-    spaced[word.len + 1] = ' ';
-    const char *name = memmem(names, sizeof names, spaced, word.len + 2);
-    if (name == NULL)
-        return (struct slice){ 0 };
-    name += word.len + 2;
-    return (struct slice){ name, strcspn(name, " ") };
+    static struct buf index;
+    struct slice table = { names, sizeof names - 1 };
+    if (index.len == 0)
+        word_table_index(table, &index);
+    const char *meaning = word_table_find(&(struct word_table){ table, buf_slice(&index) }, word);
+    return (struct slice){ meaning, meaning != NULL ? strcspn(meaning, "\n") : 0 };
 }
 
 /* Between two lone characters, only what an email address needs is kept. */
@@ -233,7 +233,7 @@ static const struct {
     void (*decode)(struct slice code, struct buf *out);
 } encodings[] = {
     { "\\b(?:0[01]{7} ?){4,200}\\b", 32, decode_binary },
-    { "(?:\\b0x|%|\\\\x|\\b)\\K[2-7][0-9a-f](?:(?:[ :%-]|\\\\x)?[2-7][0-9a-f]){3,400}\\b", 4,
+    { "(?:\\b|(?<=\\b0x|\\\\x))[2-7][0-9a-f](?:(?:[ :%-]|\\\\x)?[2-7][0-9a-f]){3,400}\\b", 4,
       decode_hex },
     { "\\b(?:1[0-2][0-9]|[3-9][0-9])(?:(?:,? |[,-])(?:1[0-2][0-9]|[3-9][0-9])){3,200}\\b", 8,
       decode_decimal },
