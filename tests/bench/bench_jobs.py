@@ -8,9 +8,10 @@ from support.bench import scripted_home
 from support.household import FOLDER
 
 
-def main(home, url, model):
+def main(home, web, url, model):
     listed = re.findall(r"^\d\. (.*(?:\n   .*)*)", (FOLDER / "README.md").read_text(), re.M)
-    home.run("init", "--model-url", url, "--model", model, "--folder", FOLDER)
+    home.run("init", "--model-url", url, "--model", model, "--web-model-url", web.url)
+    home.set("local.folders", FOLDER)
     home.run("files")
     for question in (" ".join(text.split()) for text in listed):
         start = time.monotonic()
@@ -21,5 +22,5 @@ def main(home, url, model):
         print(turn["reply"], turn.get("error", ""), flush=True)
 
 
-with scripted_home() as (home, _, _):
-    main(home, *sys.argv[1:])
+with scripted_home() as (home, _, web):
+    main(home, web, *sys.argv[1:])

@@ -19,8 +19,8 @@ def draft_for(home, job):
     return home.json("draft", "--from", talk, job["request"])
 
 
-def main(home, url, model):
-    home.run("init", "--model-url", url, "--model", model)
+def main(home, web, url, model):
+    home.run("init", "--model-url", url, "--model", model, "--web-model-url", web.url)
     home.set("airlock.brief_bits", 1000)  # to see also what would be refused
     bits = []
     for job in cases("briefs.jsonl"):
@@ -35,5 +35,5 @@ def main(home, url, model):
     print(f"median {statistics.median(bits)} bits")
 
 
-with scripted_home() as (home, _, _):
-    main(home, *sys.argv[1:])
+with scripted_home() as (home, _, web):
+    main(home, web, *sys.argv[1:])
