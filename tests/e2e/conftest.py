@@ -1,4 +1,5 @@
 import pytest
+from support.history import open_stored_home
 from support.home import Home
 from support.servers import ModelServer, Site
 
@@ -34,3 +35,9 @@ def home(new_home, local_model, web_model):
     models = ["--model-url", local_model.url, "--web-model-url", web_model.url, "--model", "test"]
     new_home.run("init", *models, "--folder", new_home.folder)
     return new_home
+
+
+@pytest.fixture
+def stored(new_home):
+    """A home with a history, as the first release stored it."""
+    return open_stored_home(new_home)

@@ -21,11 +21,6 @@ KINDS = set(re.findall(r'{ "(\w+)", "(?:out|in|home)"', (ROOT / "tui/audit/entry
 KINDS.remove("damage")
 
 
-@pytest.fixture
-def stored(new_home):
-    return open_stored_home(new_home)
-
-
 def first_bad(home, *words):
     told = home.json("audit", "verify", *words, status=1)
     assert f"record {told['first_bad']} " in told["error"]["detail"]
@@ -264,6 +259,13 @@ def test_minisign_verifies_a_checkpoint(stored):
         assert "not a checkpoint" in stored.run("audit", *words, kept, status=1).stderr
 
 
+def test_a_checkpoint_replaces_no_key_of_the_person_s(stored):
+    key = stored.root / "minisign.pub"
+    key.write_text("My own key")
+    refused = stored.run("audit", "checkpoint", stored.root / "minisign", status=1)
+    assert "another name" in refused.stderr and key.read_text() == "My own key"
+
+
 def test_an_export_may_be_respelled_but_not_padded_or_cut(stored):
     path = Log(stored).export(stored.root / "log.jsonl")
     lines = path.read_text().splitlines()
@@ -278,6 +280,7 @@ def test_an_export_may_be_respelled_but_not_padded_or_cut(stored):
         ([*lines[:2], lines[2][:70]], 3),
         ([*lines[:2], lines[2] + "\0x", *lines[3:]], 3),
         (['{"seq":1,"time":1,"kind":"' + " " * 100_000], 1),
+        (["[" + "{}," * 1_000_000 + "{}]"], 1),
         ([*lines[:2], '{"head":0,"hash":"","signature":"","public_only":true}', *lines[2:]], 3),
     ]:
         path.write_text("\n".join(bad))

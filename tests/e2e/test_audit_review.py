@@ -10,17 +10,11 @@ import time
 from html.parser import HTMLParser
 from urllib.parse import quote
 
-import pytest
 from support.forgery import Log, new_record
-from support.history import CARD, draft_of, open_stored_home
+from support.history import CARD, draft_of
 from support.servers import say
 from support.stand_in import stand_in
 from support.verify_export import verify
-
-
-@pytest.fixture
-def stored(new_home):
-    return open_stored_home(new_home)
 
 
 def listed(home, *words):

@@ -15,11 +15,6 @@ from support.servers import Response, say
 
 
 @pytest.fixture
-def stored(new_home):
-    return open_stored_home(new_home)
-
-
-@pytest.fixture
 def other(tmp_path):
     home = Home(tmp_path / "other")
     yield home

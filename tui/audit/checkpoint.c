@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/files.h"
 #include "tui/person_keys.h"
@@ -79,6 +80,18 @@ static const char *minisign(const char *text, const char *comment,
     return file;
 }
 
+/* The file beside a first checkpoint may be the person's own minisign key. */
+static bool may_replace(const char *path, const char *text, struct error *err)
+{
+    struct buf old = { 0 };
+    bool ok = access(path, F_OK) != 0 ||
+              (file_read(path, KIB, &old, err) && strcmp(buf_text(&old), text) == 0);
+    buf_free(&old);
+    return ok || fail_with(err, ERR_FILE,
+                           "The checkpoint's key would replace another file. Choose another name.",
+                           "%s", path);
+}
+
 const char *checkpoint_write(const struct checkpoint *head, const char *path,
                              const char *passphrase, struct arena *arena, struct error *err)
 {
@@ -97,8 +110,9 @@ const char *checkpoint_write(const struct checkpoint *head, const char *path,
     sodium_memzero(seed, sizeof seed);
     const char *key = tagged("Ed", head->keys.person, head->keys.person, KEY_BYTES, arena);
     const char *key_file = arena_printf(arena, "untrusted comment: your Airlock key\n%s\n", key);
-    bool ok = file_replace(path, slice_of(text), err) &&
+    const char *key_path = arena_printf(arena, "%s.pub", path);
+    bool ok = may_replace(key_path, key_file, err) && file_replace(path, slice_of(text), err) &&
               file_replace(arena_printf(arena, "%s.minisig", path), slice_of(signature), err) &&
-              file_replace(arena_printf(arena, "%s.pub", path), slice_of(key_file), err);
+              file_replace(key_path, slice_of(key_file), err);
     return ok ? key : NULL;
 }

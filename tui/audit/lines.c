@@ -163,6 +163,18 @@ static bool take_fields(struct reader *reader, const struct fields *fields)
     return ok;
 }
 
+/* Many small values would take jansson far more memory than their text does. */
+static bool has_few_values(struct slice line)
+{
+    size_t commas = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < line.len; i += line.ptr[i] == '\\' ? 2 : 1) {
+        quoted ^= line.ptr[i] == '"';
+        commas += !quoted && line.ptr[i] == ',';
+    }
+    return commas < 2 + TEXTS;
+}
+
 /* The line lies in a buffer that ends with a NUL. */
 static bool take_line(struct reader *reader, struct slice line)
 {
@@ -174,6 +186,8 @@ static bool take_line(struct reader *reader, struct slice line)
         return line.len == 0;
     if (cut_fields(line, room, &fields))
         return take_fields(reader, &fields);
+    if (!has_few_values(line))
+        return false;
     json_t *parsed = json_loadb(line.ptr, line.len, JSON_REJECT_DUPLICATES, NULL);
     bool ok = unpack_fields(parsed, &fields) ? take_fields(reader, &fields)
                                              : unpack_head(parsed, reader->out);
