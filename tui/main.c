@@ -1,29 +1,14 @@
 /* airlock: the person's program. */
+#include <errno.h>
 #include <locale.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/process.h"
 #include "tui/command.h"
+#include "tui/describe.h"
 #include "tui/plain.h"
 #include "tui/words.h"
-
-/* ASCII only, and with slashes escaped, so that a terminal finds no control and no link in it. */
-static void print_json(json_t *value)
-{
-    char *text = json_dumps(value, JSON_ENSURE_ASCII | JSON_ESCAPE_SLASH | JSON_ENCODE_ANY);
-    if (text == NULL)
-        out_of_memory();
-    for (const char *at = text; *at != '\0'; at++) {
-        if (*at == 0x7F)
-            fputs("\\u007f", stdout);
-        else
-            putchar_unlocked(*at);
-    }
-    putchar('\n');
-    free(text);
-}
 
 static void report(struct invocation *call, const struct error *err)
 {
@@ -61,10 +46,16 @@ int main(int argc, char **argv)
               command_run(&call, words[0] ? words : (const char *[]){ "chat", NULL }, &err);
     if (!ok)
         report(&call, &err);
-    if (call.json)
-        print_json(call.result ? call.result : (call.result = json_object()));
-    if (fflush(stdout) != 0 && ok)
-        ok = fail_errno(&err, ERR_FAILED, "The output could not be written.", "standard output");
+    if (call.json) {
+        call.result = call.result ? call.result : json_object();
+        describe_print(stdout, call.result, JSON_ENCODE_ANY);
+        putchar('\n');
+    }
+    if ((fflush(stdout) != 0 || ferror(stdout)) && ok) {
+        ok = fail(&err, ERR_FAILED, "The output could not be written. Check where it is sent.");
+        if (errno != EPIPE) /* a reader such as head has had enough */
+            report(&call, &err);
+    }
     json_decref(call.result);
     client_close(&client);
     arena_free(&arena);

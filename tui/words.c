@@ -77,13 +77,14 @@ const char *words_removal(const Pb__Removal *removal, struct arena *arena)
     return arena_printf(arena, "%s%s", line, in_brackets(removal->text, arena));
 }
 
+bool words_detail_is_own(const struct error *err)
+{
+    return err->code == ERR_USAGE || err->code == ERR_SETTINGS || err->code == ERR_MODEL_DOWN;
+}
+
 const char *words_detail(const struct error *err, struct arena *arena)
 {
-    bool ours = err->code == ERR_USAGE || err->code == ERR_SETTINGS || err->code == ERR_STORE ||
-                err->code == ERR_WALL || err->code == ERR_NOT_FOUND || err->code == ERR_FILE ||
-                err->code == ERR_SERVICE || err->code == ERR_MODEL_DOWN ||
-                err->code == ERR_POLICY || err->code == ERR_LIMIT;
-    return ours ? plain_line(err->detail, arena) : inert_line(err->detail, arena);
+    return (words_detail_is_own(err) ? plain_line : inert_line)(err->detail, arena);
 }
 
 const char *words_gap(Pb__Gap gap)

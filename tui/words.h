@@ -11,7 +11,9 @@ const char *words_activity(const Pb__Activity *activity, Pb__Side side, struct a
 const char *words_progress(const Pb__Progress *progress, struct arena *arena);
 const char *words_finding(const Pb__Finding *finding, struct arena *arena);
 const char *words_removal(const Pb__Removal *removal, struct arena *arena);
-/* An error's detail. Where it may quote an agent or a model, it is inert. */
+/* Whether an error's detail quotes only the person's words and settings. Any other is made inert.
+ */
+bool words_detail_is_own(const struct error *err);
 const char *words_detail(const struct error *err, struct arena *arena);
 const char *words_gap(Pb__Gap gap);
 const char *words_draft_state(Pb__Draft__State state);

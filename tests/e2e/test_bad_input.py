@@ -175,3 +175,13 @@ def test_a_killed_router_comes_back_with_the_persons_text(home, local_model):
     talk = home.json("list")[0]["conversation"]
     assert home.json("retry", talk)["reply"] == "Done."
     assert home.json("status")["pids"][0] == supervisor
+
+
+def test_output_that_cannot_be_written_is_an_error(home):
+    with open("/dev/full", "w") as full, home.start("audit", "list", stdout=full) as command:
+        assert "could not be written" in command.stderr.read() and command.wait() == 1
+
+
+def test_a_link_in_a_file_s_name_is_dead_in_an_error(home):
+    said = home.run("draft", "--file", "http://example.com/?secret", status=1).stderr
+    assert "http[:]//example[.]com/?secret" in said

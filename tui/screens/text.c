@@ -8,6 +8,7 @@
 #include "base/utf8.h"
 #include "tui/inert.h"
 #include "tui/plain.h"
+#include "tui/words.h"
 
 enum { MARKS_MAX = 3, TAB_COLUMNS = 4, NON_JOINER = 0x200C };
 
@@ -167,9 +168,8 @@ const char *text_inert_line(const char *untrusted_text, struct arena *arena)
 
 const char *text_detail(const struct error *err, struct arena *arena)
 {
-    bool own = err->code == ERR_USAGE || err->code == ERR_SETTINGS || err->code == ERR_MODEL_DOWN;
     const char *line = plain_line(err->detail, arena);
-    return own ? text_exact(line, arena) : text_inert_line(line, arena);
+    return words_detail_is_own(err) ? text_exact(line, arena) : text_inert_line(line, arena);
 }
 
 void rows_add(struct rows *rows, struct arena *arena, const char *format, ...)
