@@ -89,20 +89,32 @@ bool ask_folders(struct app *app, struct arena *arena)
     return false;
 }
 
-/* The person has just named this server, so the web side may reach it though it is at home. */
-static bool allow_host(struct app *app, const char *url, struct arena *arena)
+static const char *host_of(const char *url, struct arena *arena)
 {
-    struct settings settings;
-    struct error err;
-    if (!shown(app, setting_check(setting_find("web.search_url"), url, &err), &err) ||
-        !settings_read(app, &settings, arena))
-        return false;
     const char *host = strstr(url, "://") + 3;
     host = arena_text(arena, (struct slice){ host, strcspn(host, "/") });
     if (strchr(host, ':') == NULL || slice_ends(slice_of(host), "]"))
         host = arena_printf(arena, "%s:%d", host, slice_starts(slice_of(url), "https") ? 443 : 80);
-    return write_list(app, "web.allow_private",
-                      with(settings_list(&settings, "web.allow_private"), host, arena), arena);
+    return host;
+}
+
+/* The web side may reach the SearXNG that the person has just named, and no longer their last one.
+ * `url` is NULL for any other service. */
+static bool allow_searxng(struct app *app, const char *url, struct arena *arena)
+{
+    struct settings settings;
+    struct error err;
+    if ((url != NULL &&
+         !shown(app, setting_check(setting_find("web.search_url"), url, &err), &err)) ||
+        !settings_read(app, &settings, arena))
+        return false;
+    struct setting_values hosts = settings_list(&settings, "web.allow_private");
+    const char *old = settings_text(&settings, "web.search_url");
+    if (old[0] != '\0' && strcmp(settings_text(&settings, "web.search"), "searxng") == 0)
+        hosts = without(hosts, host_of(old, arena), arena);
+    if (url != NULL)
+        hosts = with(hosts, host_of(url, arena), arena);
+    return write_list(app, "web.allow_private", hosts, arena);
 }
 
 /* NULL if the person left, or typed nothing. */
@@ -125,7 +137,7 @@ static const char *ask_searxng(struct app *app, const char *url, struct arena *a
     while ((url = address.answer = ask_needed(app, address, arena)) != NULL) {
         if (strstr(url, "://") == NULL)
             url = arena_printf(arena, "http://%s", url);
-        if (allow_host(app, url, arena))
+        if (allow_searxng(app, url, arena))
             break;
     }
     return url;
@@ -145,9 +157,11 @@ static bool ask_brave_key(struct app *app, struct arena *arena)
 static bool set_up_search(struct app *app, const char *service, const char *url,
                           struct arena *arena)
 {
-    if (strcmp(service, "searxng") == 0)
+    bool searxng = strcmp(service, "searxng") == 0;
+    if (searxng)
         url = ask_searxng(app, url, arena);
     return url != NULL && (strcmp(service, "brave") != 0 || ask_brave_key(app, arena)) &&
+           (searxng || allow_searxng(app, NULL, arena)) &&
            settings_write(app, "web.search_url", url, arena) &&
            settings_write(app, "web.search", service, arena);
 }

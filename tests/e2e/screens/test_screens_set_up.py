@@ -187,3 +187,16 @@ def test_a_list_is_edited_as_itself_with_a_line_for_each_value(home, terminal):
     assert settings["web.agent_programs"] == [f"{home.root}/tools"]
     assert settings["web.agent_variables"] == ["A=1", "B=23"]
     assert settings["local.folders"] == [str(home.folder)]
+
+
+def test_leaving_searxng_takes_away_its_exception(home, terminal, site):
+    home.set("web.search_url", site.url)
+    home.set("web.allow_private", site.address, "printer.local:631")
+    home.set("web.search", "searxng")
+    terminal.enter("/settings")
+    terminal.wait_for("› The model")
+    terminal.press("Down", "Down", "Enter")
+    terminal.wait_for("› My own SearXNG")
+    terminal.press("Up", "Up", "Up", "Enter")
+    terminal.wait_for("Change what?")
+    assert home.json("config", "get", "web.allow_private")["value"] == ["printer.local:631"]
