@@ -10,7 +10,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/arena.h"
 #include "base/files.h"
 #include "base/paths.h"
 
@@ -35,6 +34,25 @@ bool process_init(struct error *err)
               fail_errno(err, ERR_FAILED, "Core dumps could not be turned off.", "coredump_filter");
     fd_close(&filter);
     return ok && paths_init(err);
+}
+
+bool program_can_run(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0 &&
+           access(path, X_OK) == 0;
+}
+
+const char *program_find(const char *name, struct arena *arena)
+{
+    const char *path = getenv("PATH");
+    for (struct slice rest = slice_of(path ? path : "/usr/bin"), folder;
+         slice_split(&rest, ':', &folder);) {
+        const char *program = arena_printf(arena, "%.*s/%s", (int)folder.len, folder.ptr, name);
+        if (slice_starts(folder, "/") && program_can_run(program))
+            return program;
+    }
+    return NULL;
 }
 
 static bool place_descriptors(const struct spawn *spawn)

@@ -4,10 +4,15 @@
 
 #include <sys/types.h>
 
+#include "base/arena.h"
 #include "base/error.h"
 
 /* Every trusted program starts with this: private files, no core dumps, no SIGPIPE, and paths. */
 MUST_CHECK bool process_init(struct error *err);
+
+bool program_can_run(const char *path);
+/* The first program of that name in the absolute folders of PATH, or NULL. */
+const char *program_find(const char *name, struct arena *arena);
 
 enum { SPAWN_FDS_MAX = 8 };
 

@@ -20,16 +20,10 @@
 
 static bool find_bwrap(struct plan *plan, struct error *err)
 {
-    const char *path = getenv("PATH");
-    struct slice rest = slice_of(path ? path : "/usr/bin"), folder;
-    while (slice_split(&rest, ':', &folder)) {
-        const char *program = arena_printf(&plan->arena, "%.*s/bwrap", (int)folder.len, folder.ptr);
-        if (slice_starts(folder, "/") && access(program, X_OK) == 0) {
-            BWRAP(plan, program);
-            return true;
-        }
-    }
-    return fail(err, ERR_WALL, "The program bwrap is missing. Install the package bubblewrap.");
+    const char *program = program_find("bwrap", &plan->arena);
+    BWRAP(plan, program);
+    return program != NULL ||
+           fail(err, ERR_WALL, "The program bwrap is missing. Install the package bubblewrap.");
 }
 
 /* No profile can change these. */

@@ -7,11 +7,11 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "agents/cell/plan.h"
 #include "base/files.h"
+#include "base/process.h"
 
 static const char *const library_folders[] = { "lib", "lib64" };
 
@@ -39,9 +39,8 @@ static void show_matches(struct plan *plan, const char *folder, const char *patt
 static const char *show_program(struct plan *plan, const char *named)
 {
     char real[PATH_MAX], folder[PATH_MAX];
-    struct stat status;
     if (!realpath(named, real) || !realpath(plan_parent(plan, named), folder) ||
-        stat(real, &status) != 0 || !S_ISREG(status.st_mode) || access(real, X_OK) != 0)
+        !program_can_run(real))
         return NULL;
     if (strcmp(named, real) != 0 && !plan_is_shown(plan, folder) && !plan_is_shown(plan, named)) {
         BWRAP(plan, "--symlink", arena_strdup(&plan->arena, real), named);

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/process.h"
 
 enum { LINKS_MAX = 16 };
 
@@ -30,23 +31,19 @@ static bool has(struct install *install, const char *folder, const char *name)
 static const char *runnable(struct install *install, const char *path)
 {
     char real[PATH_MAX];
-    struct stat info;
-    bool found = realpath(path, real) && stat(real, &info) == 0 && S_ISREG(info.st_mode);
-    return found && access(real, X_OK) == 0 ? arena_strdup(install->arena, real) : NULL;
+    bool found = path != NULL && realpath(path, real) && program_can_run(real);
+    return found ? arena_strdup(install->arena, real) : NULL;
 }
 
 static const char *search(struct install *install, const struct known_agent *agent)
 {
-    const char *path = getenv("PATH"), *home = getenv("HOME"), *found = NULL;
-    struct slice rest = slice_of(
-        arena_printf(install->arena, "%s:%s/.local/bin", path ? path : "", home ? home : ""));
-    for (struct slice folder; found == NULL && slice_split(&rest, ':', &folder);)
-        if (slice_starts(folder, "/"))
-            found = runnable(install, arena_printf(install->arena, "%.*s/%s", (int)folder.len,
-                                                   folder.ptr, agent->name));
-    if (found != NULL || home == NULL)
-        return found;
-    return runnable(install, arena_printf(install->arena, "%s/%s", home, agent->usual_place));
+    struct arena *arena = install->arena;
+    const char *home = getenv("HOME"), *found = runnable(install, program_find(agent->name, arena));
+    if (found == NULL && home != NULL)
+        found = runnable(install, arena_printf(arena, "%s/.local/bin/%s", home, agent->name));
+    if (found == NULL && home != NULL)
+        found = runnable(install, arena_printf(arena, "%s/%s", home, agent->usual_place));
+    return found;
 }
 
 /* Every cell has /usr. */

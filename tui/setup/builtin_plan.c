@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/process.h"
 #include "schemas/builtin.pb-c.h"
 #include "schemas/codec.h"
 #include "tui/setup/builtin_catalogue.h"
@@ -29,15 +30,10 @@ static uint64_t file_size(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
 }
 
-static bool can_run(const char *path)
-{
-    return file_size(path) > 0 && access(path, X_OK) == 0;
-}
-
 bool builtin_ready(const struct settings *settings)
 {
     return file_size(settings_text(settings, "model.file")) > 0 &&
-           can_run(settings_text(settings, "model.server"));
+           program_can_run(settings_text(settings, "model.server"));
 }
 
 const char *builtin_size(uint64_t bytes, struct arena *arena)
@@ -45,18 +41,6 @@ const char *builtin_size(uint64_t bytes, struct arena *arena)
     if (bytes >= 1000000000)
         return arena_printf(arena, "%.1f GB", (double)bytes / 1e9);
     return arena_printf(arena, "%u MB", (unsigned)((bytes + 999999) / 1000000));
-}
-
-static const char *find_on_path(const char *name, struct arena *arena)
-{
-    const char *path = getenv("PATH");
-    struct slice rest = slice_of(path ? path : ""), folder;
-    while (slice_split(&rest, ':', &folder)) {
-        const char *program = arena_printf(arena, "%.*s/%s", (int)folder.len, folder.ptr, name);
-        if (slice_starts(folder, "/") && can_run(program))
-            return program;
-    }
-    return NULL;
 }
 
 static struct builtin_step *add_step(struct planner *p, const struct catalogue_entry *entry,
@@ -109,7 +93,7 @@ static const char *plan_installer(struct planner *p)
 {
     static const char *const names[] = { "micromamba", "mamba", "conda" };
     for (size_t i = 0; i < COUNT(names); i++) {
-        const char *program = find_on_path(names[i], p->arena);
+        const char *program = program_find(names[i], p->arena);
         if (program != NULL)
             return program;
     }
@@ -136,11 +120,12 @@ static bool plan_package(struct planner *p, const char *prefix)
 static bool plan_server(struct planner *p)
 {
     p->plan->server = settings_text(&p->settings, "model.server");
-    if (can_run(p->plan->server) || (p->plan->server = find_on_path("llama-server", p->arena)))
+    if (program_can_run(p->plan->server) ||
+        (p->plan->server = program_find("llama-server", p->arena)))
         return true;
     const char *prefix = path_in(PLACE_DATA, "llama.cpp");
     p->plan->server = path_in(PLACE_DATA, "llama.cpp/bin/llama-server");
-    if (can_run(p->plan->server) &&
+    if (program_can_run(p->plan->server) &&
         access(arena_printf(p->arena, "%s/" BUILTIN_COMPLETE, prefix), F_OK) == 0)
         return true;
     return plan_package(p, prefix);
