@@ -34,7 +34,7 @@ if(AIRLOCK_TESTS)
 endif()
 
 # These parse hostile text, and run only in a cell.
-add_subdirectory(inside/pattern)
+add_subdirectory(inside/common)
 add_subdirectory(inside/normalize)
 add_subdirectory(inside/scan)
 add_subdirectory(inside/worker)

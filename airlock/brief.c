@@ -25,11 +25,10 @@ const char brief_currencies[] =
     "SAR,EGP,ZAR,NGN,KES,BRL,MXN,ARS,CLP,COP,SGD,HKD,TWD,THB,IDR,MYR,PHP,VND,PKR,BDT";
 const char brief_periods[] = "an hour,a night,a day,a week,a month,a year,a person";
 const char brief_units[] =
-    "%,years,years old,months,months old,weeks,days,hours,minutes,model "
-    "year,mcg,mg,g,kg,oz,lb,tons,"
-    "mL,L,gallons,cups,mm,cm,m,km,inches,feet,miles,miles a year,km a year,square feet,"
-    "square meters,cubic meters,acres,hectares,mph,km/h,mpg,degrees C,degrees "
-    "F,W,kW,kWh,V,A,Ah,BTU,"
+    "%,years,years old,months,months old,weeks,days,hours,minutes,model year,"
+    "mcg,mg,g,kg,oz,lb,tons,mL,L,gallons,cups,mm,cm,m,km,inches,feet,miles,"
+    "miles a year,km a year,square feet,square meters,cubic meters,acres,hectares,"
+    "mph,km/h,mpg,degrees C,degrees F,W,kW,kWh,V,A,Ah,BTU,"
     "hp,psi,bar,dB,Hz,GB,TB,Mbps,kcal,bpm,mmHg,IU,U/L,IU/L,mIU/L,pg/mL,ng/mL,ng/dL,ng/L,mcg/dL,"
     "mcg/L,mg/dL,mg/L,g/dL,g/L,pmol/L,nmol/L,umol/L,mmol/L,mmol/mol,mEq/L,mL/min,mm/h,fL,ppm,"
     "points,stars";

@@ -7,10 +7,9 @@
 static const char prose_instructions[] =
     "Write a short research plan for a web assistant that cannot see this conversation or any "
     "file. Say what to find out, and give only the facts that the search needs. Everything you "
-    "write "
-    "becomes public: leave out people's names, addresses, and account, policy, serial and other "
-    "identifying numbers. Use plain sentences or a numbered list, 50 words or so, in the language "
-    "of the request. Reply with the plan and nothing else.";
+    "write becomes public: leave out people's names, addresses, and account, policy, serial and "
+    "other identifying numbers. Use plain sentences or a numbered list, 50 words or so, in the "
+    "language of the request. Reply with the plan and nothing else.";
 
 /* A model server may not show the schema to the model, so this says all of it. It gives no sample
  * values, because small models copy them. */

@@ -7,7 +7,8 @@ set -eu
 export LC_ALL=C
 dict=$1 out=$2
 
-# price SHARE [LEAST-BITS] reads a group, and prints it priced. Only words that the meter would look up are counted.
+# price SHARE [LEAST-BITS] reads a group, and prints it priced. Only words that the meter would look
+# up are counted.
 price() {
     grep -av '[[:punct:][:space:][:cntrl:]]' | tr '[:upper:]' '[:lower:]' |
         sed 's/^Ä/ä/; s/^Ö/ö/; s/^Ü/ü/; s/^É/é/; s/^Á/á/' | sort -u >"$out.group"

@@ -10,7 +10,8 @@ indexed_table(lexicon ${tables}/lexicon)
 add_library(normalize STATIC addresses.c casing.c characters.c dates.c decode.c layout.c letters.c
   lexicon.c markup.c normalize.c numbers.c outline.c punctuation.c report.c rules.c)
 add_dependencies(normalize lexicon)
-target_link_libraries(normalize PUBLIC codec PRIVATE alphabet pattern word_table PkgConfig::icu-uc
+target_link_libraries(normalize PUBLIC codec PRIVATE alphabet word_table worker_common
+  PkgConfig::icu-uc
   PkgConfig::icu-i18n PkgConfig::md4c-html PkgConfig::libpsl)
 
 unit_test(normalize normalize alphabet PkgConfig::jansson)

@@ -3,6 +3,7 @@
 #include <libpsl.h>
 #include <string.h>
 
+#include "airlock/inside/common/codes.h"
 #include "airlock/inside/normalize/rules.h"
 
 enum { CODE_MAX = 19, DIGITS_MAX = 30, WORD_MAX = 64, DECODED_MIN = 12, RANDOM_MIN = 16 };
@@ -26,14 +27,8 @@ static bool write_domain(struct pass *pass, const struct match *match, struct bu
 static bool is_iban(struct slice text)
 {
     struct match match;
-    unsigned remainder = 0;
-    if (!pattern_starts("[a-z]{2}\\d\\d[a-z\\d]{11,30}$", text, &match))
-        return false;
-    for (size_t i = 0; i < text.len; i++) {
-        unsigned c = (unsigned)toupper((unsigned char)text.ptr[(i + 4) % text.len]);
-        remainder = (c >= 'A' ? remainder * 100 + c - 'A' + 10 : remainder * 10 + c - '0') % 97;
-    }
-    return remainder == 1;
+    return pattern_starts("[a-z]{2}\\d\\d[a-z\\d]{11,30}$", text, &match) &&
+           passes_iban_check(text);
 }
 
 struct makeup {

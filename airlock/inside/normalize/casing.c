@@ -5,7 +5,7 @@
 #include <unicode/uchar.h>
 
 #include "airlock/alphabet/alphabet.h"
-#include "airlock/inside/ascii.h"
+#include "airlock/inside/common/ascii.h"
 #include "airlock/inside/normalize/rules.h"
 #include "base/utf8.h"
 
@@ -20,7 +20,7 @@ struct caser {
 
 static bool is_word_part(int32_t c)
 {
-    return c < 0x80 ? isalnum(c) : (U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_M_MASK)) != 0;
+    return (c >= '0' && c <= '9') || is_letter(c);
 }
 
 static bool is_greek(int32_t c)
@@ -48,7 +48,7 @@ static int32_t recased(const struct caser *caser, int32_t written, bool capital,
 /* By mapping, not by folding, which would make Masse of Maße. */
 static void put_lower(struct caser *caser, struct slice word, bool capital)
 {
-    if (!caser->turkish && utf8_count(word) == word.len) {
+    if (!caser->turkish && is_ascii(word)) {
         buf_putc(&caser->out, (char)(capital ? toupper(word.ptr[0]) : tolower(word.ptr[0])));
         put_small(&caser->out, slice_skip(word, 1));
         return;
@@ -81,22 +81,14 @@ static bool put_unit(struct caser *caser)
     return found.len > 0;
 }
 
-static bool has_digit(struct slice word)
-{
-    for (size_t i = 0; i < word.len; i++)
-        if (isdigit((unsigned char)word.ptr[i]))
-            return true;
-    return false;
-}
-
 /* SHX78B75UC, the OR of OR-55120, the C of 20°C, the D of vitamin D, and initials. */
 static bool is_code(const struct caser *caser, unsigned flags)
 {
     struct slice word = caser->word, after = caser->after;
     struct match match;
-    if (utf8_count(word) < word.len)
+    if (!is_ascii(word))
         return false;
-    if (has_digit(word))
+    if (count_digits(word) > 0)
         return !pattern_starts("\\d++(?:st|nd|rd|th|er|x[x\\d]*+|(?<=0)s)$", word, &match);
     if (after.len > 1 && after.ptr[0] == '-' && isdigit((unsigned char)after.ptr[1]))
         return word.len <= 2 || !(flags & WORD_ENGLISH);

@@ -2,11 +2,9 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "airlock/inside/common/codes.h"
 #include "airlock/inside/normalize/report.h"
 #include "base/utf8.h"
-
-#define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define LOWER "abcdefghijklmnopqrstuvwxyz"
 
 enum { SYMBOLS_MAX = 4, ENCODED_MIN = 8 };
 
@@ -28,19 +26,10 @@ static bool keep_if_readable(struct buf *bytes, struct buf *out)
     return readable;
 }
 
-/* Each of `digits` stands for `width` bits. Other characters are passed over. */
 static bool unpack(struct slice text, const char *digits, unsigned width, struct buf *out)
 {
     struct buf bytes = { 0 };
-    unsigned bits = 0, held = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        const char *digit = text.ptr[i] != '\0' ? strchr(digits, text.ptr[i]) : NULL;
-        if (digit == NULL)
-            continue;
-        bits = (bits << width | (unsigned)(digit - digits) % (1U << width)) & 0xFFFF;
-        if ((held += width) >= 8)
-            buf_putc(&bytes, (char)(bits >> (held -= 8)));
-    }
+    decode_digits(text, digits, width, &bytes);
     return keep_if_readable(&bytes, out);
 }
 
@@ -59,10 +48,10 @@ static bool decode_run(struct slice run, struct buf *out)
         unsigned width;
     } bases[] = {
         { "01", " ", 1 },
-        { "0123456789abcdef0123456789ABCDEF", " :%\\x", 4 },
-        { UPPER "234567", "=", 5 },
-        { UPPER LOWER "0123456789+/", "=", 6 },
-        { UPPER LOWER "0123456789-_", "=", 6 },
+        { HEX_DIGITS, " :%\\x", 4 },
+        { BASE32_DIGITS, "=", 5 },
+        { BASE64_DIGITS, "=", 6 },
+        { CAPITAL_LETTERS SMALL_LETTERS "0123456789-_", "=", 6 },
     };
     for (size_t i = 0; i < COUNT(bases) && run.len >= ENCODED_MIN; i++) {
         char allowed[80];

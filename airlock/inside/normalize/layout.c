@@ -155,7 +155,8 @@ static void put_blank(struct layout *layout)
 static bool is_table_rule(struct slice line)
 {
     struct match match;
-    return line.len > 0 && pattern_starts("(?=[^|]*+\\|)[|: ]*+-[-|: \\t]*+$", line, &match);
+    return line.len > 0 && memchr(line.ptr, '|', line.len) != NULL &&
+           pattern_starts("[|: ]*+-[-|: \\t]*+$", line, &match);
 }
 
 /* What a code fence holds is read like the rest: models often put a whole plan in one. */

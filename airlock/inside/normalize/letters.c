@@ -6,7 +6,7 @@
 #include <unicode/uspoof.h>
 #include <unicode/ustring.h>
 
-#include "airlock/inside/ascii.h"
+#include "airlock/inside/common/ascii.h"
 #include "airlock/inside/normalize/pass.h"
 #include "base/utf8.h"
 
@@ -87,7 +87,7 @@ static int32_t twin_in(enum script script, int32_t c)
     return at != NULL ? twins[script][1][at - twins[script][0]] : 0;
 }
 
-static bool is_letter(int32_t c)
+bool is_letter(int32_t c)
 {
     return c < 0x80 ? isalpha(c) : (U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_M_MASK)) != 0;
 }
@@ -206,7 +206,7 @@ static void repair_line(struct repair *repair, struct slice line, struct buf *ou
     bool english = plainly_english(repair, line), letters;
     struct census census = take_census(repair, line);
     for (struct slice run; next_run(&line, &run, &letters);) {
-        bool suspect = letters && utf8_count(run) < run.len;
+        bool suspect = letters && !is_ascii(run);
         enum script script = suspect ? true_script(repair, run, &census) : OTHER;
         if (script != OTHER) {
             put_in_script(repair, run, script, out);
@@ -228,7 +228,7 @@ void repair_letters(struct pass *pass)
     repair.whole = count_words(&repair, buf_slice(&pass->text));
     pass->english = 2 * repair.whole.english > repair.whole.words;
     for (struct slice rest = buf_slice(&pass->text), line; slice_split(&rest, '\n', &line);) {
-        if (utf8_count(line) == line.len)
+        if (is_ascii(line))
             buf_append(&out, line);
         else
             repair_line(&repair, line, &out);

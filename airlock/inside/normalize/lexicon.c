@@ -5,7 +5,7 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
-#include "airlock/inside/ascii.h"
+#include "airlock/inside/common/ascii.h"
 #include "base/utf8.h"
 
 static unsigned hex_digit(char digit)

@@ -1,8 +1,8 @@
 #include "airlock/inside/normalize/normalize.h"
 
 #include "airlock/alphabet/alphabet.h"
+#include "airlock/inside/common/pattern.h"
 #include "airlock/inside/normalize/pass.h"
-#include "airlock/inside/pattern/pattern.h"
 
 enum { PASSES_MAX = 8 };
 

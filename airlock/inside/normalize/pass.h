@@ -32,6 +32,9 @@ void respell_numbers(struct pass *pass);
 void respell_words(struct pass *pass);
 void write_outline(struct pass *pass);
 
+/* Marks count too. */
+bool is_letter(int32_t c);
+
 /* `next` becomes the text, and is left empty. */
 void pass_replace(struct pass *pass, struct buf *next);
 

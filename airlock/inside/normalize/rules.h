@@ -2,8 +2,8 @@
 #ifndef AIRLOCK_NORMALIZE_RULES_H
 #define AIRLOCK_NORMALIZE_RULES_H
 
+#include "airlock/inside/common/pattern.h"
 #include "airlock/inside/normalize/pass.h"
-#include "airlock/inside/pattern/pattern.h"
 
 struct rule {
     Pb__Removal__Kind kind;

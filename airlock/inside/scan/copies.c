@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "airlock/inside/pattern/pattern.h"
+#include "airlock/inside/common/pattern.h"
 #include "airlock/inside/scan/labels.h"
 #include "airlock/inside/scan/letters.h"
 #include "base/clock.h"

@@ -18,6 +18,5 @@ enum label { LABEL_NONE, LABEL_PRODUCT, LABEL_PERSONAL, LABEL_SECRET };
 enum label label_before(struct slice text, struct slice value);
 /* A date, a time, a range, a round or decimal amount, or a size with its unit. */
 bool is_ordinary_number(struct slice value);
-size_t count_digits(struct slice text);
 
 #endif

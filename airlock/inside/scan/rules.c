@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "airlock/inside/common/ascii.h"
+#include "airlock/inside/common/codes.h"
 #include "airlock/inside/scan/labels.h"
 
 /* A match that is being judged. */
@@ -10,30 +12,6 @@ struct candidate {
     struct slice text, value;
     bool typed;
 };
-
-static bool passes_luhn(struct slice value)
-{
-    unsigned sum = 0, place = 0;
-    for (size_t i = value.len; i-- > 0;)
-        if (isdigit((unsigned char)value.ptr[i])) {
-            unsigned digit = (unsigned)(value.ptr[i] - '0') << (place++ % 2);
-            sum += digit > 9 ? digit - 9 : digit;
-        }
-    return sum % 10 == 0;
-}
-
-static bool passes_mod_97(struct slice value)
-{
-    unsigned rest = 0;
-    for (size_t i = 0; i < value.len; i++) {
-        int c = tolower((unsigned char)value.ptr[(i + 4) % value.len]);
-        if (isalnum(c))
-            rest = (isdigit(c) ? rest * 10 + (unsigned)(c - '0')
-                               : rest * 100 + (unsigned)(c - 'a') + 10) %
-                   97;
-    }
-    return rest == 1;
-}
 
 /* The match may have run on into what follows, so it is cut back, a group at a time. */
 static bool trim_until(struct slice *value, size_t shortest, bool (*passes)(struct slice))
@@ -62,7 +40,7 @@ static bool is_card(struct candidate *found)
 
 static bool is_iban(struct candidate *found)
 {
-    return trim_until(&found->value, 15, passes_mod_97) && count_digits(found->value) >= 10;
+    return trim_until(&found->value, 15, passes_iban_check) && count_digits(found->value) >= 10;
 }
 
 static bool is_unusual(struct candidate *found)
@@ -76,9 +54,8 @@ static bool is_password(struct candidate *found)
     return !pattern_found(
         "^(?:not|too|very|still|also|being|wrong|incorrect|correct|invalid|required|needed|missing|"
         "lost|forgotten|weak|strong|secure|safe|expired|saved|stored|printed|written|shown|sent|"
-        "reset|changed|leaked|stolen|compromised|blocked|locked|rejected|usually|often|what|where|"
-        "how|"
-        "which|the|your|best|good|long|used|[0-9]{1,2}-[a-z]+)\\b",
+        "reset|changed|leaked|stolen|compromised|blocked|locked|rejected|usually|often|what|"
+        "where|how|which|the|your|best|good|long|used|[0-9]{1,2}-[a-z]+)\\b",
         found->value);
 }
 
@@ -143,7 +120,7 @@ static bool is_long(struct candidate *found)
 /* The finding is the first group, or else the whole match. */
 struct rule {
     Pb__Finding__Kind kind;
-    size_t digits; /* that the finding has at least */
+    struct needs needs; /* the finding itself must have the digits */
     const char *pattern;
     bool (*holds)(struct candidate *found); /* NULL if the pattern is enough */
 };
@@ -160,40 +137,40 @@ struct rule {
     "[gt]b|best|good|cheap|different|hard|test|scenic|tennis|lane|food|claims|flash)\\b)"
 
 static const struct rule known_forms[] = {
-    { KIND(KEY_OR_PASSWORD), 0,
+    { KIND(KEY_OR_PASSWORD), { 0 },
       START "(?:(?:sk|pk|rk)[-_](?=[\\w-]{0,40}[0-9])[\\w-]{16,200}|"
       "(?:gh[pousr]|github_pat|hf|npm)_\\w{16,200}|(?:glpat|xox[abprs])-[\\w-]{10,200}|"
       "a[ks]ia[a-z0-9]{16}|aiza[\\w-]{30,60}|eyj[\\w-]{8,900}\\.[\\w-]{8,2000}\\.[\\w-]{0,900}|"
       "begin [a-z ]{0,20}private key)", NULL },
-    { KIND(KEY_OR_PASSWORD), 0, "://[^\\s/:@]{1,64}:([^\\s/@]{3,64})@", NULL },
-    { KIND(KEY_OR_PASSWORD), 0,
+    { KIND(KEY_OR_PASSWORD), { .sign = "://" }, "://[^\\s/:@]{1,64}:([^\\s/@]{3,64})@", NULL },
+    { KIND(KEY_OR_PASSWORD), { 0 },
       START "(?:pass(?:word|wort|phrase|code|wd)|pwd|contraseña|mot de passe|kennwort|senha|"
       "(?:api|secret|access|private|licen[cs]e|recovery|wi-?fi)[ _-]?(?:key|token)|bearer)"
       "(?:(?: for \\w{1,20}(?: \\w{1,20})?)?(?:\"? ?[:=] ?| (?:is|es|est|ist|lautet):? )|"
       " (?=[^\\s0-9]{0,30}[0-9]))[\"']?([^\\s\"']{3,200}[^\\s\"'.,;?)])", is_password },
-    { KIND(KEY_OR_PASSWORD), 0,
+    { KIND(KEY_OR_PASSWORD), { .sign = "[:=]" },
       START "(?:token|secret)\"? ?[:=] ?\"?((?=[^\\s0-9]{0,30}[0-9])[\\w./+-]{8,200})", NULL },
-    { KIND(KEY_OR_PASSWORD), 3,
+    { KIND(KEY_OR_PASSWORD), { .digits = 3 },
       START "(?:pin|cvv|cvc|(?:pin|door|gate|alarm|access|security|verification) code)" IS
       "([0-9]{3,8})" STOP, NULL },
 
     /* These two only look ahead, since a real one may start inside a match that fails its check. */
-    { KIND(BANK_ACCOUNT), 10,
+    { KIND(BANK_ACCOUNT), { .digits = 10 },
       START "(?=([a-z]{2}[0-9]{2}(?:[ -]?[a-z0-9]){11,30})" STOP ")[a-z]", is_iban },
-    { KIND(CARD_NUMBER), 13,
+    { KIND(CARD_NUMBER), { .digits = 13 },
       "(?<![0-9])(?=([2-6][0-9]{3}(?:[ .-]{0,3}[0-9]){9,15})(?![0-9]))[0-9]", is_card },
 
-    { KIND(BANK_ACCOUNT), 5,
+    { KIND(BANK_ACCOUNT), { .digits = 5 },
       START "(?:iban|routing|sort code|bsb|(?:bank|checking|savings) account|kontonummer)" IS VALUE,
       is_unusual },
-    { KIND(PASSPORT_NUMBER), 5,
+    { KIND(PASSPORT_NUMBER), { .digits = 5 },
       "(?:passport|pasaporte|passeport|reisepass|passaporto|passaporte|paspoort|паспорт)"
       "(?:nummer)?" IS VALUE, is_unusual },
-    { KIND(ID_NUMBER), 5,
+    { KIND(ID_NUMBER), { .digits = 5 },
       START "(?:ssn|social security|national (?:insurance|id|identity)|tax(?:payer)? id|itin|nhs|"
       "medicare|driv(?:er'?s?|ing) licen[cs]e|id card|dni|nie|nif|cpf|curp|bsn|pesel|aadhaar|"
       "steuer-?id|personnummer|codice fiscale)" IS VALUE, is_unusual },
-    { KIND(ID_NUMBER), 6,
+    { KIND(ID_NUMBER), { .digits = 6 },
       START "(?:[0-9]{3}[ -][0-9]{2}[ -][0-9]{4}|"            /* the United States */
       "[a-ceghj-pr-tw-z]{2} ?(?:[0-9]{2} ?){3}[a-d]|"         /* Britain */
       "[0-9xyz][0-9]{7}-?[a-hj-np-tv-z]|"                     /* Spain */
@@ -204,26 +181,26 @@ static const struct rule known_forms[] = {
       "[0-9]{2}[01][0-9][0-3][0-9]-(?:[0-9]{4}|[0-9]{7}))"    /* Sweden, Korea */
       STOP, NULL },
 
-    { KIND(EMAIL_ADDRESS), 0,
+    { KIND(EMAIL_ADDRESS), { .sign = "@" },
       "(?<![\\w.+-])[\\w.+-]{1,64}+(?:@| @ )[\\w-]{1,63}(?:\\.[\\w-]{1,63}){0,4}\\.\\pL{2,20}",
       is_email },
-    { KIND(EMAIL_ADDRESS), 0,
+    { KIND(EMAIL_ADDRESS), { .sign = "@| at |[(\\[]at" },
       "(?<![\\w.+-])[\\w.+-]{1,64}+(?: dot \\w{1,30}){0,2}"
       "(?: ?[(\\[]at[)\\]] ?[\\w-]{1,63}\\.\\pL{2,20}|"
       "(?: at | ?[(\\[]at[)\\]] ?|@)[\\w-]{1,63}(?:(?: dot | ?[(\\[]dot[)\\]] ?)\\w{2,20}){1,3}|"
       " at (?:gmail|outlook|hotmail|yahoo|icloud|proton)\\.\\pL{2,3})", NULL },
 
-    { KIND(PHONE_NUMBER), 7,
+    { KIND(PHONE_NUMBER), { .digits = 7 },
       START "(?:phone|telephone|tel|mobile|cell|fax|whatsapp|"
       "(?:call|text|reach)(?: me| us| him| her)?(?: at| on)?|tel[eé]fono?|t[eé]l[eé]phone)" IS
       "(\\+?\\(?[0-9](?:[ .()-]{0,2}[0-9]){6,14})" STOP, is_phone },
-    { KIND(PHONE_NUMBER), 9,
+    { KIND(PHONE_NUMBER), { .digits = 9 },
       "(?<![a-z0-9+-])(?:\\+[1-9](?:[ .()-]{0,2}[0-9]){7,14}|"
       "(?:1[ .-])?(?:\\([2-9][0-9]{2}\\) ?|[2-9][0-9]{2}[ .-])[0-9]{3}[ .-][0-9]{4}|"
       "\\(?0[1-9][0-9]{0,3}\\)?(?:[ ./-][0-9]{2,8}){1,4})(?![a-z0-9]|[ -][0-9])",
       is_unlabelled_phone },
 
-    { KIND(STREET_ADDRESS), 1,
+    { KIND(STREET_ADDRESS), { .digits = 1 },
       "(?<![\\w$€£.,/-])[0-9]{1,5}[a-z]?,? "
       "(?:" NOT_A_NAME "(?:\\pL[\\pL'.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th)) ){1,3}"
       "(?:street|st|avenue|ave|road|rd|boulevard|blvd|lane|ln|drive|dr|court|ct|terrace|crescent|"
@@ -231,7 +208,7 @@ static const struct rule known_forms[] = {
       "(?:way|place|close|square|gardens|trail|loop)(?=[,.]|$| in\\b))\\b"
       "(?! (?:bikes?|trips?|tires?|cars?|parking|food|lights?|maps?|cases?|fees?|tests?)\\b)",
       is_address },
-    { KIND(STREET_ADDRESS), 1,
+    { KIND(STREET_ADDRESS), { .digits = 1, .sign = " [0-9]|[0-9],? " },
       "\\b(?:p\\.? ?o\\.? box [0-9]{1,6}|"
       "(?=\\pL{1,32}+\\.? [0-9])" /* a quick test, before each length of a name is tried */
       "(?:\\pL{0,24}(?:stra(?:ß|ss)e|str\\.|gasse|allee)|"
@@ -244,21 +221,22 @@ static const struct rule known_forms[] = {
 };
 
 static const struct rule other_identifiers[] = {
-    { KIND(ID_NUMBER), 5, START "(?:[a-z]{1,6}-?)?[0-9]" MORE_OF_A_VALUE "{4,60}+", is_labelled },
-    { KIND(ID_NUMBER), 5,
+    { KIND(ID_NUMBER), { .digits = 5 },
+      START "(?:[a-z]{1,6}-?)?[0-9]" MORE_OF_A_VALUE "{4,60}+", is_labelled },
+    { KIND(ID_NUMBER), { .digits = 5 },
       START "(?:[a-z]{1,8}-?)?[0-9](?:[a-z0-9]|[./-](?=[a-z0-9])){4,60}+", is_long },
-    { KIND(ID_NUMBER), 5,
+    { KIND(ID_NUMBER), { .digits = 5 },
       START "(?<![0-9][./:-])[0-9]{1,6}(?: [0-9]{1,6}){1,20}+(?![./:-][0-9])", is_long },
 };
 // clang-format on
 
 static void apply(struct scan *scan, const struct view *view, const struct rule *rule)
 {
-    struct view_search search = { view, rule->pattern, .digits = rule->digits };
+    struct view_search search = { view, rule->pattern, .needs = rule->needs };
     while (view_next(&search)) {
         const struct slice *group = search.match.group;
         struct candidate found = { buf_slice(&view->text), group[group[1].len > 0], scan->typed };
-        if (count_digits(found.value) >= rule->digits &&
+        if (count_digits(found.value) >= rule->needs.digits &&
             (rule->holds == NULL || rule->holds(&found)))
             scan_flag(scan, rule->kind, view_origin(view, found.value), "", view->disguise);
     }

@@ -1,11 +1,11 @@
 #include "airlock/inside/scan/views.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "airlock/inside/ascii.h"
+#include "airlock/inside/common/ascii.h"
+#include "airlock/inside/scan/encodings.h"
 #include "airlock/inside/scan/labels.h"
 #include "base/utf8.h"
 #include "schemas/never_send_list.h"
@@ -40,12 +40,19 @@ struct span view_origin(const struct view *view, struct slice part)
     return span_joined(origins[at], origins[at + part.len - 1]);
 }
 
+static bool meets(const struct view_line *line, struct needs needs)
+{
+    return line->digits >= needs.digits &&
+           (needs.sign == NULL || pattern_found(needs.sign, line->text));
+}
+
 bool view_next(struct view_search *search)
 {
     const struct view_line *lines = (const void *)search->view->lines.ptr;
     for (; search->line < search->view->lines.len / sizeof *lines; search->line++) {
-        if (lines[search->line].digits >= search->digits &&
-            pattern_next(search->pattern, lines[search->line].text, &search->match))
+        const struct view_line *line = &lines[search->line];
+        if ((search->match.next > 0 || meets(line, search->needs)) &&
+            pattern_next(search->pattern, line->text, &search->match))
             return true;
         search->match.next = 0;
     }
@@ -110,7 +117,7 @@ static struct slice closed_gap(struct slice gap)
 /* Each letter of `folded` stands for its own letter of `word`. */
 static void put_folded(struct view *view, struct slice word, struct slice folded, struct slice text)
 {
-    if (utf8_count(word) == word.len) {
+    if (is_ascii(word)) {
         put(view, folded, FOR_ONE, word, text);
         return;
     }
@@ -159,95 +166,12 @@ static bool is_printable(struct slice bytes)
     return true;
 }
 
-/* Digits of `bits` bits each; one that is not in the alphabet is passed over. */
-static void decode_digits(struct slice code, const char *alphabet, unsigned bits, struct buf *out)
-{
-    unsigned held = 0, count = 0;
-    for (size_t i = 0; i < code.len; i++) {
-        const char *digit = strchr(alphabet, bits == 6 ? code.ptr[i] : toupper(code.ptr[i]));
-        if (digit == NULL)
-            continue;
-        held = held << bits | (unsigned)(digit - alphabet);
-        if ((count += bits) >= 8)
-            buf_putc(out, (char)(held >> (count -= 8)));
-    }
-}
-
-static void decode_binary(struct slice code, struct buf *out)
-{
-    decode_digits(code, "01", 1, out);
-}
-
-static void decode_hex(struct slice code, struct buf *out)
-{
-    decode_digits(code, "0123456789ABCDEF", 4, out);
-}
-
-static void decode_base32(struct slice code, struct buf *out)
-{
-    decode_digits(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", 5, out);
-}
-
-static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
-static void decode_base64(struct slice code, struct buf *out)
-{
-    decode_digits(code, base64, 6, out);
-}
-
-/* Normalizing loses base64's case. Each group takes the case that reads most like an identifier. */
-static void decode_caseless_base64(struct slice code, struct buf *out)
-{
-    struct buf tried = { 0 };
-    for (; code.len > 1; code = slice_skip(code, 4)) {
-        size_t start = out->len, len = code.len < 4 ? code.len : 4;
-        for (int cases = 0, best = -1; cases < 16; cases++) {
-            char group[4];
-            int score = 0;
-            for (size_t i = 0; i < len; i++)
-                group[i] = (char)(cases >> i & 1 ? tolower(code.ptr[i]) : toupper(code.ptr[i]));
-            buf_truncate(&tried, 0);
-            decode_base64((struct slice){ group, len }, &tried);
-            for (const unsigned char *c = (const void *)buf_text(&tried); *c != '\0'; c++)
-                score +=
-                    8 * !!isprint(*c) + 2 * (isalnum(*c) || *c == '-' || *c == ' ') + !!isdigit(*c);
-            if (score > best) {
-                best = score;
-                buf_truncate(out, start);
-                buf_append(out, buf_slice(&tried));
-            }
-        }
-    }
-    buf_free(&tried);
-}
-
-static void decode_decimal(struct slice code, struct buf *out)
-{
-    for (struct match number = { 0 }; pattern_next("[0-9]+", code, &number);)
-        buf_putc(out, (char)strtol(number.group[0].ptr, NULL, 10));
-}
-
-static const struct {
-    const char *pattern;
-    size_t digits; /* that it has at least */
-    void (*decode)(struct slice code, struct buf *out);
-} encodings[] = {
-    { "\\b(?:0[01]{7} ?){4,200}\\b", 32, decode_binary },
-    { "(?:\\b|(?<=\\b0x|\\\\x))[2-7][0-9a-f](?:(?:[ :%-]|\\\\x)?[2-7][0-9a-f]){3,400}\\b", 4,
-      decode_hex },
-    { "\\b(?:1[0-2][0-9]|[3-9][0-9])(?:(?:,? |[,-])(?:1[0-2][0-9]|[3-9][0-9])){3,200}\\b", 8,
-      decode_decimal },
-    { "\\b(?-i)[A-Za-z2-7]{8,800}\\b=*", 0, decode_base32 },
-    { "\\b(?-i)[A-Za-z0-9+/]{7,800}=*", 0, decode_base64 },
-    { "\\b(?-i)(?=[A-Za-z]{0,40}[0-9=]|[A-Z]{7})[A-Za-z0-9+/]{7,200}=*", 0,
-      decode_caseless_base64 },
-};
-
 static void make_decoded(struct view *view, const struct view *plain)
 {
     struct buf decoded = { 0 };
     for (size_t i = 0; i < COUNT(encodings); i++) {
-        struct view_search code = { plain, encodings[i].pattern, .digits = encodings[i].digits };
+        struct view_search code = { plain, encodings[i].pattern,
+                                    .needs.digits = encodings[i].digits };
         while (view_next(&code)) {
             buf_truncate(&decoded, 0);
             encodings[i].decode(code.match.group[0], &decoded);

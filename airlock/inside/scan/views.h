@@ -2,7 +2,7 @@
 #ifndef AIRLOCK_VIEWS_H
 #define AIRLOCK_VIEWS_H
 
-#include "airlock/inside/pattern/pattern.h"
+#include "airlock/inside/common/pattern.h"
 #include "airlock/inside/scan/scan.h"
 
 /* No rule reads across the end of a line, and most need digits, which most lines lack. */
@@ -27,11 +27,18 @@ void views_make(struct slice text, struct view views[static VIEW_COUNT]);
 void views_add_unreadable(struct view views[static VIEW_COUNT]);
 void views_free(struct view views[static VIEW_COUNT]);
 
-/* Starts with a view, a pattern, and how many digits a line must have to be searched. */
+/* What a line must have to be searched. */
+struct needs {
+    size_t digits;    /* at least */
+    const char *sign; /* a pattern that is quick to look for, or NULL */
+};
+
+/* Starts with its first three members. */
 struct view_search {
     const struct view *view;
     const char *pattern;
-    size_t digits, line;
+    struct needs needs;
+    size_t line;
     struct match match;
 };
 bool view_next(struct view_search *search);

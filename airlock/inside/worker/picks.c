@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "airlock/brief.h"
-#include "airlock/inside/pattern/pattern.h"
+#include "airlock/inside/common/pattern.h"
 #include "airlock/inside/worker/spelling.h"
 #include "base/utf8.h"
 

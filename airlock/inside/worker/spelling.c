@@ -10,8 +10,8 @@
 #include <unicode/uchar.h>
 
 #include "airlock/brief.h"
+#include "airlock/inside/common/pattern.h"
 #include "airlock/inside/normalize/normalize.h"
-#include "airlock/inside/pattern/pattern.h"
 #include "base/utf8.h"
 
 enum { VALUE_MAX = 200 };
@@ -196,7 +196,7 @@ enum { YEAR, MONTH, DAY };
 
 static bool add_part(struct date_parts *parts, int part, long value)
 {
-    if (parts->count[part] == 2)
+    if (parts->count[part] == 2 || value > 9999)
         return false;
     parts->value[part][parts->count[part]++] = (int)value;
     return true;

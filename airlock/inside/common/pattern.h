@@ -8,10 +8,11 @@
 
 #include "base/buf.h"
 
-enum { PATTERN_GROUPS = 11 };
+enum { PATTERN_GROUPS = 8 };
 
 struct match {
     struct slice group[PATTERN_GROUPS]; /* 0 is the whole; one that took no part is empty */
+    const char *mark;                   /* the last (*:NAME) on its way, or NULL */
     size_t next;                        /* where the search goes on; starts at 0 */
 };
 

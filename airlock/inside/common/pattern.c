@@ -1,4 +1,4 @@
-#include "airlock/inside/pattern/pattern.h"
+#include "airlock/inside/common/pattern.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,6 +79,7 @@ static bool search(const pcre2_code *code, struct slice text, struct match *matc
         match->group[i] = i < groups && at[2 * i] != PCRE2_UNSET
                               ? (struct slice){ text.ptr + at[2 * i], at[2 * i + 1] - at[2 * i] }
                               : (struct slice){ "", 0 };
+    match->mark = (const char *)pcre2_get_mark(offsets);
     match->next = at[1] > match->next ? at[1] : text.len; /* an empty match is the last */
     return true;
 }
