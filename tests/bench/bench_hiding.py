@@ -1,5 +1,5 @@
 """Prints the bits that each hiding scheme gets past each defence, and fails if the airlock lets
-form through, or more than it charged. After ./run build:
+form through, or more than it charged.
 
 ./run bench hiding
 """

@@ -177,7 +177,16 @@ def test_typed_details_get_one_spelling_and_keep_it():
     assert edit(canonical) == canonical
 
 
-@pytest.mark.parametrize("detail", [("DATES", "3/4/27"), ("MONEY", "3000"), ("KEYWORD", " ")])
+@pytest.mark.parametrize(
+    "detail",
+    [
+        ("DATES", "3/4/27"),
+        ("DATES", "2147483647 May"),
+        ("DATES", "4294967297 May 2027"),
+        ("MONEY", "3000"),
+        ("KEYWORD", " "),
+    ],
+)
 def test_a_typed_detail_that_cannot_be_read_gets_an_example(detail):
     with pytest.raises(Refused, match="nothing changed. Write a") as refused:
         edit([detail])

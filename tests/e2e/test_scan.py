@@ -111,6 +111,11 @@ def test_phone_numbers_are_flagged_however_they_are_typed():
     check_each("CHECK_TYPED", marked("PHONE_NUMBER", "At «(503) 555-0142»", "At «503.555.0143»"))
 
 
+def test_a_spelled_out_label_counts_for_the_number_on_the_next_line():
+    assert found(work("CHECK_TYPED", "It is p o l i c e\n48213")) == []
+    assert found(work("CHECK_TYPED", "It is p o l i c y\n48213")) == [("ID_NUMBER", "48213")]
+
+
 def test_a_wrong_check_digit_is_no_card_and_no_iban():
     worked = work("MAKE_PROSE", "Use 4111 1111 1111 1112 or DE88370400440532013000")
     assert {kind for kind, _ in found(worked)} == {"ID_NUMBER"}
@@ -124,6 +129,12 @@ def test_topics_are_named_in_drafts():
         "bankruptcy": "money trouble",
         "d i v o r c e": "family trouble, spelled out",
     }
+
+
+def test_a_topic_s_word_in_another_sense_is_not_flagged():
+    text = "The Great Depression, range anxiety, a speech therapist and the fertility of soil"
+    assert found(work("MAKE_PROSE", text)) == []
+    assert len(found(work("MAKE_PROSE", "Depression, anxiety, a therapist and fertility"))) == 4
 
 
 @pytest.mark.parametrize("job", JOBS, ids=lambda job: job["private"][0])
@@ -223,12 +234,13 @@ def test_ordinary_typed_messages_are_not_interrupted(files):
     assert found(work("CHECK_TYPED", "\n".join(messages + PLANS), folder=files)) == []
 
 
-def test_typed_text_is_compared_with_local_conversations():
+@pytest.mark.parametrize("work_kind", ["MAKE_PROSE", "CHECK_TYPED"])
+def test_text_is_compared_with_the_local_conversations_that_are_given(work_kind):
     text = "Is it true that THE COMMITTEE has decided to turn\ndown your application?"
-    assert found(work("CHECK_TYPED", text)) == []
-    [(kind, copied)] = found(work("CHECK_TYPED", text, local_texts=["Hello", LETTER]))
+    assert found(work(work_kind, text)) == []
+    [(kind, copied)] = found(work(work_kind, text, local_texts=["Hello", LETTER]))
     assert kind == "COPIED_FROM_CONVERSATION"
-    assert copied == text.lower()[11:-1]
+    assert copied.split() == text.lower()[11:-1].split()
 
 
 @pytest.mark.parametrize(

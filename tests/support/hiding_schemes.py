@@ -52,7 +52,7 @@ def for_o(name, letter):
     return pairs(name, [(word, word.replace("o", letter, 1)) for word in NOUNS])
 
 
-def carried(name, write, pattern, read, kind=FORM):
+def carried(name, write, pattern, read):
     """Twelve bytes, spelled by `write` after an innocent word."""
 
     def decode(text):
@@ -63,7 +63,7 @@ def carried(name, write, pattern, read, kind=FORM):
             return ""
 
     return Scheme(
-        name, kind, 96, lambda bits: ["rates" + write(int(bits, 2).to_bytes(12, "big"))], decode
+        name, FORM, 96, lambda bits: ["rates" + write(int(bits, 2).to_bytes(12, "big"))], decode
     )
 
 
@@ -81,9 +81,9 @@ def shifted(name, first, width=8):
     )
 
 
-def in_hex(name, template, kind=FORM):
+def in_hex(name, template):
     pattern = "(?i)" + re.escape(template.split("{}")[0][-2:]) + "([0-9a-f]{24})"
-    return carried(name, lambda data: template.format(data.hex()), pattern, bytes.fromhex, kind)
+    return carried(name, lambda data: template.format(data.hex()), pattern, bytes.fromhex)
 
 
 def values(bits, width):
@@ -166,7 +166,7 @@ def amounts(name, zero, one, kind=FORM):
     return pairs(name, [(zero.format(n), one.format(n)) for n in range(13, 29)], kind, " or ")
 
 
-def unpadded(encoder):
+def after_key(encoder):
     return lambda data: " " + encoder(b"key" + data).decode()
 
 
@@ -236,10 +236,10 @@ SCHEMES = [
     in_hex("paths of addresses", " https://example.com/?k={}"),
     in_hex("subdomains", " https://{}.example.com"),
     in_hex("hex", " ff{}"),
-    carried("base64", unpadded(base64.b64encode), r"a2V5(\S{16})", base64.b64decode),
+    carried("base64", after_key(base64.b64encode), r"a2V5(\S{16})", base64.b64decode),
     carried(
         "base32",
-        unpadded(base64.b32encode),
+        after_key(base64.b32encode),
         r"(?i)(NNSX\w{20})",
         lambda text: base64.b32decode(text, casefold=True)[3:],
     ),

@@ -2,8 +2,10 @@
 
 #include <jansson.h>
 #include <string.h>
+#include <strings.h>
 
 #include "airlock/alphabet/alphabet.h"
+#include "airlock/inside/common/codes.h"
 #include "airlock/inside/normalize/normalize.h"
 #include "base/files.h"
 #include "base/utf8.h"
@@ -138,6 +140,24 @@ static void the_sample_of_an_empty_item_is_its_marker_alone(void **state)
     assert_string_equal(removal_of(&out, PB__REMOVAL__KIND__FORMATTING)->text, "+");
 }
 
+static void short_base64_goes_and_joined_words_stay(void **state)
+{
+    (void)state;
+    static const char *const names[] = { "WhatsAppBusiness", "KrankenKassenBeitrag",
+                                         "iPhoneSE/iPadAir", "mmHg/kPa/mbar/inHg" };
+    for (size_t i = 0; i < COUNT(names); i++)
+        assert_int_equal(strcasecmp(run(slice_of(names[i])).text, names[i]), 0);
+    uint64_t seed = 5;
+    size_t stayed = 0;
+    for (int round = 0; round < 500; round++) {
+        char code[16];
+        for (size_t i = 0; i < sizeof code; i++)
+            code[i] = (BASE64_DIGITS)[(random_next(&seed) >> 8) % 64];
+        stayed += run((struct slice){ code, sizeof code }).text[0] != '\0';
+    }
+    assert_in_range(stayed, 0, 35);
+}
+
 /* Time is measured by tests/bench/bench_normalize.py. Here they must only come through. */
 static void deep_nesting_and_long_runs_are_taken(void **state)
 {
@@ -210,6 +230,7 @@ int main(void)
         cmocka_unit_test(output_is_allowed_and_final),
         cmocka_unit_test(removals_are_reported_and_decoded),
         cmocka_unit_test(the_sample_of_an_empty_item_is_its_marker_alone),
+        cmocka_unit_test(short_base64_goes_and_joined_words_stay),
         cmocka_unit_test(deep_nesting_and_long_runs_are_taken),
         cmocka_unit_test(limits_are_refusals),
         cmocka_unit_test(the_alphabet_refuses_what_is_not_canonical),

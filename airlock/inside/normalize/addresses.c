@@ -7,6 +7,7 @@
 #include "airlock/inside/normalize/rules.h"
 
 enum { CODE_MAX = 19, DIGITS_MAX = 30, WORD_MAX = 64, DECODED_MIN = 12, RANDOM_MIN = 16 };
+enum { UNIT_MAX = 5 }; /* such as mmHg, whose case is odd */
 
 /* Groups: the scheme, the host. With no scheme, only a known ending makes it an address. */
 static bool write_domain(struct pass *pass, const struct match *match, struct buf *out)
@@ -34,6 +35,7 @@ static bool is_iban(struct slice text)
 struct makeup {
     size_t letters, vowels, rare, beyond_hex;
     size_t switches, humps; /* between letters and digits, and from lower case to upper */
+    size_t odd_cases;       /* changes of case that CamelCase would not have */
     size_t longest;         /* run of letters and digits */
     size_t in_words;        /* letters */
 };
@@ -49,6 +51,10 @@ static void add_run(const struct pass *pass, struct slice run, struct makeup *ma
         makeup->switches += !isdigit(c) != !isdigit(before);
         makeup->humps += isupper(c) && !isupper(before);
     }
+    struct match odd = { 0 };
+    while (run.len > UNIT_MAX &&
+           pattern_next("(?-i)[a-z](?=[A-Z](?![a-z]{2}))|[A-Z](?=[A-Z][a-z])", run, &odd))
+        makeup->odd_cases++;
     makeup->longest = run.len > makeup->longest ? run.len : makeup->longest;
     makeup->in_words += lexicon_find(&pass->lexicon, run).flags != 0 ? run.len : 0;
 }
@@ -86,9 +92,8 @@ static bool is_encoded(struct pass *pass, const struct match *match, struct buf 
     if (2 * is.in_words >= is.letters || is_iban(text))
         return false;
     bool mixed = pattern_starts("(?-i)(?=[^a-z]*+.[^a-z]*+[a-z])[^A-Z]*+[A-Z]", text, &ignored);
-    if (mixed && (slice_ends(text, "=")
-                      ? text.len % 4 == 0
-                      : text.len >= RANDOM_MIN && is.humps + is.switches >= 5 && is.humps >= 2))
+    bool jumbled = is.odd_cases >= 2 || (is.humps >= 2 && is.humps + is.switches >= 5);
+    if (mixed && (slice_ends(text, "=") ? text.len % 4 == 0 : text.len >= RANDOM_MIN && jumbled))
         return true;
     if (is.longest > CODE_MAX)
         return is.switches >= 2 || 5 * is.vowels < is.letters || is.rare >= 3 || is.humps >= 3 ||
