@@ -32,8 +32,7 @@ def new_home(tmp_path):
 @pytest.fixture
 def home(new_home, local_model, web_model):
     """A home with a scripted model for each side, and one shared folder."""
-    models = ["--model-url", local_model.url, "--web-model-url", web_model.url, "--model", "test"]
-    new_home.run("init", *models, "--folder", new_home.folder)
+    new_home.set_up(local_model, web_model, new_home.folder)
     return new_home
 
 

@@ -29,9 +29,7 @@ def files_of(home, *patterns):
 @pytest.mark.parametrize("name", sorted(path.name for path in STORED_HOMES.iterdir()))
 def test_a_stored_home_opens_and_goes_on(new_home, local_model, web_model, name):
     home = open_stored_home(new_home, name)
-    home.run(
-        "init", "--model-url", local_model.url, "--web-model-url", web_model.url, "--model", "test"
-    )
+    home.set_up(local_model, web_model)
     assert home.json("audit", "verify")["approvals"] == 1
     talk = home.json("search", "midwifequestion")[0]["conversation"]
     assert home.json("show", talk)["messages"][-1]["text"] == "midwifeanswer"

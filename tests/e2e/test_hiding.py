@@ -222,3 +222,15 @@ def test_patterns_mean_what_they_mean_to_git(home):
 
     assert min(len(listed()), len(listed("-i"))) > 300
     assert set(home.refresh()["readable"]) == listed()
+
+
+@pytest.mark.skipif(not os.access("/dev/fuse", os.R_OK | os.W_OK), reason="FUSE is not available")
+def test_a_cloud_drive_within_a_shared_folder_is_hidden(home):
+    home.write({"../cloud/far.txt": "zqsecret", "near.txt": "ordinary"})
+    (home.path / "Drive").mkdir()
+    mount = 'bindfs --no-allow-other "$HOME/../cloud" "$HOME/Drive" && exec "$@"'
+    home.wrapper = ["unshare", "-rmp", "--kill-child", "--mount-proc", "sh", "-c", mount, "sh"]
+    assert home.refresh()["hidden"]["Drive"] == "network or cloud drive"
+    assert home.shell(READ_ALL) == "ordinary"
+    home.share(home.path / "Drive")  # the control: named by the person, it is shared
+    assert home.shell(READ_ALL) == "zqsecret"

@@ -74,9 +74,8 @@ def installation():
 @pytest.fixture
 def members(installation, local_model, web_model):
     both = [Member(installation, uid) for uid in (61001, 61002)]
-    models = ["--model-url", local_model.url, "--web-model-url", web_model.url, "--model", "test"]
     for member in both:
-        member.run("init", *models, "--folder", member.folder, "--folder", installation / "shared")
+        member.set_up(local_model, web_model, member.folder, installation / "shared")
     yield both
     for member in both:
         member.close()

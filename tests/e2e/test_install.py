@@ -55,6 +55,20 @@ def test_all_that_the_build_runs_on_is_installed(prefix):
     assert schemas == {path.name for path in (ROOT / "schemas").glob("*.proto")}
 
 
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="this is not a Debian system")
+def test_the_package_has_the_same_files_and_names_what_it_needs(prefix, tmp_path):
+    cpack = ["cpack", "-B", tmp_path, "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=none"]
+    subprocess.run(cpack, cwd=BUILD, check=True)
+    (package,) = tmp_path.glob("airlock_*.deb")
+    needs = output("dpkg-deb", "--field", package, "Depends")
+    for name in "bubblewrap", "poppler-utils", "libzmq", "libsodium", "libicu", "libncursesw":
+        assert name in needs
+    output("dpkg-deb", "--extract", package, tmp_path / "root")
+    assert files(tmp_path / "root/usr") == files(prefix)
+    unit = (tmp_path / "root/usr/share/systemd/user/airlock.service").read_text()
+    assert 'ExecStart="/usr/libexec/airlock/airlock-supervisor"' in unit
+
+
 def test_the_installed_examples_can_be_read(home, prefix):
     examples = shutil.copytree(prefix / "share/doc/airlock/examples", home.folder / "examples")
     found = [hit["path"] for hit in home.json("files", "search", "policy")]

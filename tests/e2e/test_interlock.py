@@ -32,8 +32,7 @@ def neighbour(home, local_model, web_model):
     """Another home on the same machine."""
     other = Home(home.root / "neighbour")
     other.env["AIRLOCK_INTERLOCK"] = home.env["AIRLOCK_INTERLOCK"]
-    models = ["--model-url", local_model.url, "--web-model-url", web_model.url, "--model", "test"]
-    other.run("init", *models)
+    other.set_up(local_model, web_model)
     yield other
     other.close()
 

@@ -56,7 +56,7 @@ static void fuzz_one(struct slice input, struct arena *arena)
 {
     struct error err;
     assert(meter.word_list.len > 0 || meter_open(&meter, TABLES, &err));
-    const char *text = repaired(input, arena);
+    const char *text = utf8_repaired(arena, input);
     Pb__Worked picked = PB__WORKED__INIT, typed = PB__WORKED__INIT;
     picks_from_answer(&(struct picks){ &meter, TABLES, arena, &picked }, text);
     assert(codec_well_formed(&picked) && releases(&picked, arena));

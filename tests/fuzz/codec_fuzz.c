@@ -45,7 +45,7 @@ static void check_type(const ProtobufCMessageDescriptor *type, struct slice inpu
     }
     const Pb__FromAgent *said = type == &pb__from_agent__descriptor ? message : NULL;
     if (said != NULL && said->body_case == PB__FROM_AGENT__BODY_TEXT)
-        assert(strcmp(repaired(slice_of(said->text->text), &arena), said->text->text) == 0);
+        assert(utf8_valid(slice_of(said->text->text)));
     if (said != NULL && said->body_case == PB__FROM_AGENT__BODY_COMPLETE)
         check_tokens(said->complete->answer_schema, said->complete->n_answer_schema, &arena);
     arena_free(&arena);

@@ -23,16 +23,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     return 0;
 }
 
-/* As a string in a message would be. */
-static inline const char *repaired(struct slice input, struct arena *arena)
-{
-    struct buf text = { 0 };
-    utf8_repair(&text, input);
-    const char *copy = arena_text(arena, buf_slice(&text));
-    buf_free(&text);
-    return copy;
-}
-
 /* Written out apart from the product's own lists: valid UTF-8, with no control but those in
  * `allowed`, and nothing that turns the direction of text. */
 static inline void assert_only_text(struct slice text, const char *allowed)

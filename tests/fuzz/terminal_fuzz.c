@@ -12,7 +12,7 @@ static void check_plain(struct slice input, struct arena *arena)
     plain_append(&twice, buf_slice(&whole));
     assert(slice_equal(buf_slice(&whole), buf_slice(&twice)));
 
-    const char *text = repaired(input, arena);
+    const char *text = utf8_repaired(arena, input);
     struct slice start = utf8_prefix(slice_of(text), input.len / 2);
     plain_append(&cut, start);
     plain_append(&cut, slice_of(text + start.len));
@@ -33,7 +33,7 @@ static void assert_inert(const char *text)
 
 static void check_inert(struct slice input, struct arena *arena)
 {
-    const char *text = repaired(input, arena);
+    const char *text = utf8_repaired(arena, input);
     struct buf whole = { 0 }, streamed = { 0 };
     inert_append(&whole, input, slice_of("https://a.example/x\n"));
     assert_inert(buf_text(&whole));

@@ -15,7 +15,7 @@ def scripted_home():
     local, web = ModelServer(), ModelServer()
     with tempfile.TemporaryDirectory() as folder:
         home = Home(folder)
-        home.run("init", "--model-url", local.url, "--web-model-url", web.url, "--model", "test")
+        home.set_up(local, web)
         home.run("up")
         try:
             yield home, local, web

@@ -98,6 +98,6 @@ def open_stored_home(home, name="1"):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="household-") as root:
         home, local, web = Home(root), ModelServer(), ModelServer()
-        home.run("init", "--model-url", local.url, "--web-model-url", web.url, "--model", "test")
+        home.set_up(local, web)
         live_through(home, local, web, Site())
         store_home(home, Path(sys.argv[1]))

@@ -56,6 +56,11 @@ class Home:
     def json(self, *words, **more):
         return json.loads(self.run(words[0], "--json", *words[1:], **more).stdout)
 
+    def set_up(self, local_model, web_model, *folders):
+        models = ["--model-url", local_model.url, "--web-model-url", web_model.url]
+        self.run("init", *models, "--model", "test", *(f"--folder={path}" for path in folders))
+        return self
+
     def set(self, key, *values):
         self.run("config", "set", key, *values)
 

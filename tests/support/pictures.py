@@ -96,8 +96,7 @@ def capture(home, local, web, folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as root:
         home, local, web = Home(root), ModelServer(), ModelServer()
-        models = ["--model-url", local.url, "--web-model-url", web.url, "--model", "test"]
-        home.run("init", *models, "--folder", home.folder)
+        home.set_up(local, web, home.folder)
         try:
             capture(home, local, web, ROOT / "docs/pictures")
         finally:

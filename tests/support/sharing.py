@@ -18,6 +18,7 @@ class WholeHome:
         self.path = root.resolve() / "home"
         self.index = self.path / ".local/state/airlock/index"
         self.env = {"HOME": str(self.path), "PATH": os.environ["PATH"]}
+        self.wrapper = []
         self.share(self.path)
 
     def share(self, *folders):
@@ -39,7 +40,7 @@ class WholeHome:
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         ours.settimeout(120)
         with theirs:
-            command = [*PLACE_DOOR, str(theirs.fileno()), LIBEXEC / program, *words]
+            command = [*self.wrapper, *PLACE_DOOR, str(theirs.fileno()), LIBEXEC / program, *words]
             process = subprocess.Popen(command, env=self.env, pass_fds=[theirs.fileno()], **streams)
         with process, ours:
             try:

@@ -3,14 +3,19 @@
 import textwrap
 
 PRELUDE = """#!/usr/bin/python3 -IS
-import os, sys, time
+import os, socket, sys, time
 def field(number, payload):
     size, length = len(payload), b""
     while size > 127:
         length, size = length + bytes([size & 127 | 128]), size >> 7
     return bytes([number << 3 | 2]) + length + bytes([size]) + payload
+def send_bytes(message):
+    while len(message) > 65536:
+        os.write(3, b"\\1" + message[:65536])
+        message = message[65536:]
+    os.write(3, b"\\0" + message)
 def send(number, payload=b""):
-    os.write(3, b"\\0" + field(number, payload))
+    send_bytes(field(number, payload))
 def receive():
     whole = b""
     while (packet := os.read(3, 70000))[:1] == b"\\1":

@@ -10,9 +10,7 @@ from support.terminal import Terminal
 @pytest.fixture
 def stored(new_home, local_model, web_model):
     home = open_stored_home(new_home)
-    home.run(
-        "init", "--model-url", local_model.url, "--web-model-url", web_model.url, "--model", "test"
-    )
+    home.set_up(local_model, web_model)
     return home
 
 

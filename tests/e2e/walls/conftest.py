@@ -13,8 +13,7 @@ def owned_home(request, local_model, web_model):
         pytest.skip("only root can run Airlock as root")
     root = tempfile.mkdtemp(prefix="walls-", dir="/tmp")  # others cannot enter pytest's folders
     home = OwnedHome(root, request.param)
-    models = ["--model-url", local_model.url, "--web-model-url", web_model.url, "--model", "test"]
-    home.run("init", *models, "--folder", home.folder)
+    home.set_up(local_model, web_model, home.folder)
     yield home
     home.close()
     shutil.rmtree(root)

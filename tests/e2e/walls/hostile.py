@@ -8,36 +8,13 @@ import shutil
 
 from support.agents import use_agent
 from support.build import ROOT
+from support.stand_in import stand_in
 
-DOOR = """#!/usr/bin/python3 -IS
-import os, socket
-
-def field(number, data):
-    size, rest = b"", len(data)
-    while rest > 127:
-        size, rest = size + bytes([rest & 127 | 128]), rest >> 7
-    return bytes([number << 3 | 2]) + size + bytes([rest]) + data
-
-def send(message):
-    while len(message) > 65536:
-        os.write(3, b"\\1" + message[:65536])
-        message = message[65536:]
-    os.write(3, b"\\0" + message)
-
-def say(text):
-    send(field(1, field(1, text.encode())))
-
-task = os.read(3, 65537)[1:]
-"""
 PRINT = "def say(text): print(text, end='', flush=True)\n"
 
 
-def behind_the_door(home, source):
-    home.replace("libexec/airlock/cell/assistant", f"{DOOR}\n{source}\nsend(field(5, b''))\n")
-
-
 def as_assistant(home, side, source):
-    behind_the_door(home, source)
+    stand_in(home, f"{source}\nsend(5)\n")
     return ["ask", f"--{side}", "Hello"]
 
 

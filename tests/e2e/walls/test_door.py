@@ -11,7 +11,7 @@ from support.wire import pb
 
 
 def sends(message):
-    return f"send({message.SerializeToString()!r})"
+    return f"send_bytes({message.SerializeToString()!r})"
 
 
 TEXT = pb.FromAgent(text={"text": "Hi"}).SerializeToString()
@@ -24,16 +24,19 @@ VIOLATIONS = {
     "forged draft": (sends(pb.Request(make_draft={"text": "a"})), MALFORMED),
     "forged approval": (sends(pb.Request(approve={"draft": "a"})), MALFORMED),
     "forged question": (sends(pb.Request(ask={"side": "WEB", "text": "a"})), MALFORMED),
-    "its task replayed": ("send(task)", MALFORMED),
+    "its task replayed": ("send_bytes(task)", MALFORMED),
     "a request replayed out of turn": (f"{ASK_MODEL}\n{ASK_MODEL}", "asked again"),
-    "unknown field": (f"send({TEXT!r} + field(15, b'secret'))", MALFORMED),
-    "unknown inner field": ("send(field(1, field(1, b'Hi') + field(2, b'secret')))", MALFORMED),
-    "unknown kind": ("send(field(2, b'\\x08\\x63'))", MALFORMED),
-    "field given twice": (f"send({TEXT!r} * 2)", MALFORMED),
-    "padded length": ("send(b'\\x0a\\x84\\x00' + field(1, b'Hi'))", MALFORMED),
-    "bad UTF-8": ("send(field(1, field(1, b'\\xff')))", MALFORMED),
+    "unknown field": (f"send_bytes({TEXT!r} + field(15, b'secret'))", MALFORMED),
+    "unknown inner field": (
+        "send_bytes(field(1, field(1, b'Hi') + field(2, b'secret')))",
+        MALFORMED,
+    ),
+    "unknown kind": ("send_bytes(field(2, b'\\x08\\x63'))", MALFORMED),
+    "field given twice": (f"send_bytes({TEXT!r} * 2)", MALFORMED),
+    "padded length": ("send_bytes(b'\\x0a\\x84\\x00' + field(1, b'Hi'))", MALFORMED),
+    "bad UTF-8": ("send_bytes(field(1, field(1, b'\\xff')))", MALFORMED),
     "NUL": ("say('a\\0secret')", MALFORMED),
-    "no body": ("send(b'')", "empty message"),
+    "no body": ("send_bytes(b'')", "empty message"),
     "oversize packet": ("os.write(3, bytes(70000))", BAD_PACKET),
     "short part": (f"os.write(3, b'\\1' + {TEXT!r})", BAD_PACKET),
     "oversize message": ("say('a' * (9 << 20))", "oversize"),
@@ -42,7 +45,7 @@ VIOLATIONS = {
         "descriptor",
     ),
 }
-WAIT = "\nimport time\ntime.sleep(600)"
+WAIT = "\ntime.sleep(600)"
 
 
 def cells_of(home):
@@ -70,7 +73,7 @@ def test_each_broken_rule_ends_the_agent(owned_home, local_model, web_model):
     assert home.json("drafts") == [] and not home.records("move") and not home.records("approve")
     assert len(home.json("list")) == len(VIOLATIONS)
     for side in sides:  # the control: the same agent, keeping the rules
-        assert home.json(*as_assistant(home, side, f"send({TEXT!r})"))["reply"] == "Hi"
+        assert home.json(*as_assistant(home, side, f"send_bytes({TEXT!r})"))["reply"] == "Hi"
 
 
 def test_only_a_web_agent_may_ask_for_the_web(home, site):

@@ -1,6 +1,7 @@
 """P9: without one of its walls, no cell starts, and the message says how to get the wall back."""
 
 import shlex
+import shutil
 
 import pytest
 from hostile import as_assistant
@@ -79,3 +80,18 @@ def test_nothing_starts_without(home, wall, local_model, web_model):
 
     take_away(home, missing=False)
     assert home.run(*echo).stdout == "ran\n"
+
+
+@pytest.mark.parametrize(("changes", "status"), [(2, 0), (99, 1)])
+def test_a_cell_is_built_again_if_a_folder_changed_under_it(home, changes, status):
+    tries = home.root / "tries"
+    home.replace(
+        "bwrap",
+        f"""#!/bin/sh
+        echo >>{tries}
+        [ $(wc -l <{tries}) -gt {changes} ] && exec {shutil.which("bwrap")} "$@"
+        echo "bwrap: Can't mkdir /gone: Read-only file system" >&2; exit 1""",
+    )
+    home.env["PATH"] = str(home.own_prefix())
+    done = home.run("exec", "--local", "--", "echo", "ran", status=status)
+    assert done.stdout == "ran\n" if status == 0 else "changed while" in done.stderr
