@@ -128,12 +128,26 @@ Pb__Transcript messages_read(struct store *store, const char *conversation, uint
     return page;
 }
 
+/* How many more of the oldest to leave out, so that the first one stays the same for many turns. A
+ * model's cache is of use only while the prompt starts as it did. */
+static size_t steady_start(struct store *store, const char *conversation, size_t read)
+{
+    sqlite3_stmt *row = store_query(store, "SELECT count(*) FROM messages WHERE conversation = ?",
+                                    TEXT(conversation));
+    size_t older = store_next(store, row) ? (size_t)sqlite3_column_int64(row, 0) - read : 0,
+           step = 1;
+    while (4 * step <= read)
+        step *= 2;
+    return (step - older % step) % step;
+}
+
 Pb__Task *task_new(struct store *store, const char *conversation, struct arena *arena)
 {
     Pb__Task *task = codec_new(&pb__task__descriptor, arena);
     Pb__Transcript page = messages_read(store, conversation, 0, REPLAY_MESSAGES, arena);
     task->transcript_cut = page.more;
-    for (size_t i = 0; i < page.n_messages; i++) {
+    size_t first = page.more ? steady_start(store, conversation, page.n_messages) : 0;
+    for (size_t i = first; i < page.n_messages; i++) {
         const Pb__Message *stored = page.messages[i];
         bool answered =
             i + 1 < page.n_messages && page.messages[i + 1]->role == PB__MESSAGE__ROLE__USER;

@@ -68,3 +68,12 @@ def test_another_agent_s_prompt_begins_like_the_one_before(home, web_model):
     talk, first = take_turn(home, web_model, ["--web"], passing_on)
     _, second = take_turn(home, web_model, talk, passing_on)
     assert breaks([first, second]) == 0 and "Done." in second
+
+
+def test_a_conversation_too_long_to_replay_whole_keeps_its_start(home, local_model):
+    home.set("model.context", 1_000_000)
+    said = [{"role": ("user", "assistant")[n % 2], "content": f"Line {n}"} for n in range(2100)]
+    (export := home.root / "export.json").write_text(json.dumps(said))
+    talk = ("--in", home.json("import", export)["conversations"][0])
+    prompts = [take_turn(home, local_model, talk, "More")[1] for _ in range(3)]
+    assert breaks(prompts) == 0 and "Line 1000" in prompts[0] and 'Line 0"' not in prompts[0]
