@@ -49,6 +49,13 @@ char *arena_text(struct arena *arena, struct slice bytes)
     return bytes.len > 0 ? memcpy(copy, bytes.ptr, bytes.len) : copy;
 }
 
+char *arena_take(struct arena *arena, struct buf *buf)
+{
+    char *text = arena_text(arena, buf_slice(buf));
+    buf_free(buf);
+    return text;
+}
+
 char *arena_strdup(struct arena *arena, const char *text)
 {
     return arena_text(arena, slice_of(text));

@@ -13,6 +13,8 @@ struct arena {
 NEVER_NULL void *arena_alloc(struct arena *arena, size_t size);
 NEVER_NULL void *arena_copy(struct arena *arena, const void *bytes, size_t size);
 NEVER_NULL char *arena_text(struct arena *arena, struct slice bytes);
+/* Copies the text that `buf` holds, and frees `buf`. */
+NEVER_NULL char *arena_take(struct arena *arena, struct buf *buf);
 NEVER_NULL char *arena_strdup(struct arena *arena, const char *text);
 NEVER_NULL PRINTF_LIKE(2, 3) char *arena_printf(struct arena *arena, const char *format, ...);
 NEVER_NULL void *arena_grow(struct arena *arena, void *items, size_t count, size_t size);

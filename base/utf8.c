@@ -77,9 +77,7 @@ char *utf8_repaired(struct arena *arena, struct slice untrusted_text)
         return arena_text(arena, untrusted_text);
     struct buf text = { 0 };
     utf8_repair(&text, untrusted_text);
-    char *copy = arena_text(arena, buf_slice(&text));
-    buf_free(&text);
-    return copy;
+    return arena_take(arena, &text);
 }
 
 struct slice utf8_prefix(struct slice text, size_t bytes)

@@ -21,8 +21,7 @@ static const char *replaced(const char *text, char byte, const char *with)
     struct buf out = { 0 };
     for (const char *at = text; *at != '\0'; at++)
         buf_append(&out, *at == byte ? slice_of(with) : (struct slice){ at, 1 });
-    text = arena_text(&arena, buf_slice(&out));
-    buf_free(&out);
+    text = arena_take(&arena, &out);
     return text;
 }
 

@@ -78,9 +78,7 @@ const char *args_joined(const struct invocation *call, int first)
     struct buf words = { 0 };
     for (int i = first; i < call->arg_count; i++)
         buf_printf(&words, "%s%s", i > first ? " " : "", call->args[i]);
-    const char *text = arena_text(call->arena, buf_slice(&words));
-    buf_free(&words);
-    return text;
+    return arena_take(call->arena, &words);
 }
 
 static void general_help(struct buf *out)

@@ -67,8 +67,7 @@ const char *export_markdown(const Pb__Transcript *transcript, struct arena *aren
         if (message->moved_at != 0)
             buf_puts(&out, "\n---\n\nMoved to local. The web saw nothing below here.\n");
     }
-    const char *text = arena_text(arena, buf_slice(&out));
-    buf_free(&out);
+    const char *text = arena_take(arena, &out);
     buf_free(&known);
     return text;
 }

@@ -228,9 +228,7 @@ static const char *lines_in(struct arena *arena, const char *untrusted_text,
 {
     struct buf text = { 0 };
     add_lines(&text, slice_of(untrusted_text), known);
-    const char *copy = arena_text(arena, buf_slice(&text));
-    buf_free(&text);
-    return copy;
+    return arena_take(arena, &text);
 }
 
 const char *inert_text(const char *untrusted_text, struct slice known, struct arena *arena)

@@ -34,8 +34,7 @@ const char *plain_line(const char *untrusted_text, struct arena *arena)
 {
     struct buf text = { 0 };
     plain_append(&text, slice_of(untrusted_text));
-    char *line = arena_text(arena, buf_slice(&text));
-    buf_free(&text);
+    char *line = arena_take(arena, &text);
     for (char *at = line; *at != '\0'; at++)
         if (*at == '\n' || *at == '\t')
             *at = ' ';

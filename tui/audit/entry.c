@@ -83,8 +83,7 @@ const char *entry_subject(const Pb__AuditRecord *record, struct arena *arena)
     for (size_t i = 0; i < json_array_size(list); i++)
         if (json_is_string(json_array_get(list, i)))
             buf_printf(&text, "%s%s", i ? ", " : "", json_string_value(json_array_get(list, i)));
-    const char *subject = arena_text(arena, buf_slice(&text));
-    buf_free(&text);
+    const char *subject = arena_take(arena, &text);
     json_decref(facts);
     json_decref(content);
     return subject;

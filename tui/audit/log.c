@@ -93,14 +93,7 @@ static ProtobufCBinaryData bytes_at(sqlite3_stmt *row, int column, struct arena 
 /* The router writes only UTF-8, so mending changes no record but one that was tampered with. */
 static const char *text_at(sqlite3_stmt *row, int column, struct arena *arena)
 {
-    struct slice text = slice_of_bytes(bytes_at(row, column, arena));
-    if (utf8_valid(text))
-        return text.ptr;
-    struct buf mended = { 0 };
-    utf8_repair(&mended, text);
-    text.ptr = arena_text(arena, buf_slice(&mended));
-    buf_free(&mended);
-    return text.ptr;
+    return utf8_repaired(arena, slice_of_bytes(bytes_at(row, column, arena)));
 }
 
 static Pb__AuditRecord *record_at(sqlite3_stmt *row, struct arena *arena)

@@ -122,9 +122,7 @@ static const char *quoted(const char *path, struct arena *arena)
     struct buf word = { 0 };
     for (; *path != '\0'; path++)
         buf_printf(&word, "%s%c", strchr(" \"#$&'()*;<>?[\\]`{|}", *path) ? "\\" : "", *path);
-    const char *text = arena_text(arena, buf_slice(&word));
-    buf_free(&word);
-    return text;
+    return arena_take(arena, &word);
 }
 
 /* 0 if it is not known. */

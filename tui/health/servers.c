@@ -150,18 +150,15 @@ static bool await_results(int channel, struct arena *arena, struct error *err)
 
 static bool try_search(struct arena *arena, struct error *err)
 {
-    int ends[2];
-    if (!channel_pair(ends, err))
-        return false;
-    pid_t pid = 0;
     const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-web-broker"), NULL };
-    bool ok =
-        process_spawn(&(struct spawn){ argv, { -1, -1, -1, ends[1] }, .fd_count = 4 }, &pid, err);
-    close(ends[1]);
+    pid_t pid;
+    int broker;
+    if (!channel_spawn((struct spawn){ argv, .fds = { -1, -1, -1 } }, &pid, &broker, err))
+        return false;
     Pb__WebRequest request = PB__WEB_REQUEST__INIT;
     SET_BODY(request, PB__WEB_REQUEST__BODY_SEARCH, search, "test");
-    ok = ok && channel_send(ends[0], &request, err) && await_results(ends[0], arena, err);
-    close(ends[0]);
+    bool ok = channel_send(broker, &request, err) && await_results(broker, arena, err);
+    close(broker);
     process_end(&pid);
     return ok;
 }

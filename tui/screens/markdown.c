@@ -111,9 +111,7 @@ static const char *styled(const struct page *page, struct slice rest, const char
             rest = slice_skip(rest, escape + 1);
         }
     }
-    const char *text = arena_text(page->arena, buf_slice(&out));
-    buf_free(&out);
-    return text;
+    return arena_take(page->arena, &out);
 }
 
 static size_t run_of(struct slice text, const char *set)
@@ -178,8 +176,7 @@ static void add_table_row(struct page *page, const struct table *table, const st
             buf_printf(&row, "%.*s" PLAIN "%*s", (int)text.len, text.ptr,
                        larger(1, table->widths[i] + 2 - text_width(text)), "");
         }
-        add_row(page, arena_text(page->arena, buf_slice(&row)));
-        buf_free(&row);
+        add_row(page, arena_take(page->arena, &row));
     }
 }
 

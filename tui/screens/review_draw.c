@@ -75,9 +75,7 @@ static const char *inert_lines(const char *untrusted_text, struct arena *frame)
     struct buf lines = { 0 };
     for (struct slice rest = slice_of(untrusted_text), line; slice_split(&rest, '\n', &line);)
         buf_printf(&lines, "%s\n", text_inert_line(arena_text(frame, line), frame));
-    const char *text = arena_text(frame, buf_slice(&lines));
-    buf_free(&lines);
-    return text;
+    return arena_take(frame, &lines);
 }
 
 static struct rows comparison_rows(const Pb__Draft *draft, int width, struct arena *frame)

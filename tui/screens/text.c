@@ -156,9 +156,7 @@ const char *text_exact(const char *text, struct arena *arena)
             for (; bytes.len > 0;)
                 buf_printf(&out, "<U+%04X>", (unsigned)utf8_next(&bytes));
     }
-    const char *exact = arena_text(arena, buf_slice(&out));
-    buf_free(&out);
-    return exact;
+    return arena_take(arena, &out);
 }
 
 const char *text_inert_line(const char *untrusted_text, struct arena *arena)

@@ -195,9 +195,7 @@ static const char *summarize(struct planner *p)
         buf_printf(&text, "That is %s to download, and %s of disk space in %s",
                    builtin_size(total, p->arena), builtin_size(p->disk, p->arena),
                    path_in(PLACE_DATA, ""));
-    const char *summary = arena_text(p->arena, buf_slice(&text));
-    buf_free(&text);
-    return summary;
+    return arena_take(p->arena, &text);
 }
 
 bool builtin_plan(struct builtin_plan *plan, const char *file, struct arena *arena,

@@ -31,15 +31,12 @@ Pb__ModelInfo *configure_ask_broker(const char *const *words, struct arena *aren
     const char *argv[8] = { path_in(PLACE_LIBEXEC, "airlock-model-broker") };
     for (size_t i = 0; i + 2 < COUNT(argv) && words[i] != NULL; i++)
         argv[i + 1] = words[i];
-    int ends[2];
-    if (!channel_pair(ends, err))
+    pid_t pid;
+    int broker;
+    if (!channel_spawn((struct spawn){ argv, .fds = { -1, -1, -1 } }, &pid, &broker, err))
         return NULL;
-    pid_t pid = 0;
-    struct spawn spawn = { argv, { -1, -1, -1, ends[1] }, .fd_count = 4 };
-    bool ok = process_spawn(&spawn, &pid, err);
-    close(ends[1]);
-    Pb__ModelInfo *info = ok ? await_info(ends[0], arena, err) : NULL;
-    close(ends[0]);
+    Pb__ModelInfo *info = await_info(broker, arena, err);
+    close(broker);
     process_end(&pid);
     return info;
 }

@@ -28,9 +28,7 @@ static const char *read_content(const json_t *message, struct arena *arena)
         const char *part = json_string_value(json_object_get(json_array_get(parts, i), "text"));
         buf_printf(&text, "%s%s", i > 0 ? "\n" : "", part ? part : "[Left out: this is not text.]");
     }
-    const char *joined = arena_text(arena, buf_slice(&text));
-    buf_free(&text);
-    return joined;
+    return arena_take(arena, &text);
 }
 
 /* Broken arguments in the history would make a server refuse every later request. */

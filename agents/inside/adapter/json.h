@@ -2,7 +2,7 @@
 #ifndef AGENTS_ADAPTER_JSON_H
 #define AGENTS_ADAPTER_JSON_H
 
-#include "agents/inside/assistant/tool.h"
+#include "agents/inside/tools/tool.h"
 
 /* Of one message, or one request to the model. */
 #define AGENT_MESSAGE_MAX (4 * MIB)

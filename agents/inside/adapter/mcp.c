@@ -9,8 +9,9 @@
 
 #include "agents/inside/adapter/json.h"
 #include "agents/inside/adapter/turn.h"
-#include "agents/inside/files/file_tools.h"
+#include "agents/inside/tools/file_tools.h"
 #include "base/files.h"
+#include "base/utf8.h"
 
 /* Tools that give text are the same in all of these. */
 static const char *const versions[] = { "2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25" };
@@ -69,7 +70,7 @@ static json_t *call_tool(const json_t *params)
     else
         buf_puts(&call.result, "Error: this side has no such tool.");
     json_t *result = json_pack("{s[{ss ss}] sb}", "content", "type", "text", "text",
-                               mended(buf_slice(&call.result), &arena), "isError",
+                               utf8_repaired(&arena, buf_slice(&call.result)), "isError",
                                slice_starts(buf_slice(&call.result), "Error:"));
     door_release();
     request_release();

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/clock.h"
+#include "base/utf8.h"
 
 struct turn turn;
 
@@ -71,5 +72,6 @@ void turn_fail(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
-    turn_give_up(PB__GIVE_UP__REASON__BROKEN, mended(slice_of(detail), &(struct arena){ 0 }));
+    turn_give_up(PB__GIVE_UP__REASON__BROKEN,
+                 utf8_repaired(&(struct arena){ 0 }, slice_of(detail)));
 }

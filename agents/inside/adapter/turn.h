@@ -7,7 +7,7 @@
 
 #include <stdatomic.h>
 
-#include "agents/inside/assistant/door.h"
+#include "agents/inside/tools/door.h"
 
 /* On the cell's own loopback. They never change, so an agent's settings can name them. */
 enum { MODEL_PORT = 8377, TOOLS_PORT = 8378 };

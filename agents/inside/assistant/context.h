@@ -2,7 +2,7 @@
 #ifndef AGENTS_CONTEXT_H
 #define AGENTS_CONTEXT_H
 
-#include "agents/inside/assistant/door.h"
+#include "agents/inside/tools/door.h"
 
 struct context {
     struct arena *arena;

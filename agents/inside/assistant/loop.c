@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "agents/inside/assistant/prompt.h"
-#include "agents/inside/files/file_tools.h"
+#include "agents/inside/tools/file_tools.h"
 #include "base/utf8.h"
 #include "schemas/json_tokens.h"
 
@@ -216,7 +216,7 @@ static bool run_call(struct loop *loop, Pb__ToolCall *wanted, size_t budget)
     else if (tool != NULL)
         buf_puts(&call.result, repeated);
     context_add(&loop->context, PB__CHAT_MESSAGE__ROLE__TOOL,
-                mended(buf_slice(&call.result), loop->arena))
+                utf8_repaired(loop->arena, buf_slice(&call.result)))
         ->call_id = wanted->id;
     json_decref(call.arguments);
     buf_free(&call.result);
@@ -241,7 +241,7 @@ static void ask_without_tools(struct loop *loop)
     }
     question->text = arena_printf(
         loop->arena, "%s\n\nThat is all that was found. Use it to answer this, in words: %s",
-        mended(utf8_prefix(buf_slice(&found.result), context->room * 3 / 2), loop->arena),
+        utf8_repaired(loop->arena, utf8_prefix(buf_slice(&found.result), context->room * 3 / 2)),
         question->text);
     buf_free(&found.result);
     loop->tools = NULL;
@@ -252,8 +252,7 @@ const char *loop_run(struct loop *loop)
     for (int round = 0, mistakes = 0;; round++) {
         struct answer answer = { 0 };
         ask_model(loop, &answer);
-        const char *text = arena_text(loop->arena, buf_slice(&answer.text));
-        buf_free(&answer.text);
+        const char *text = arena_take(loop->arena, &answer.text);
         if (answer.call_count == 0 || loop->tools == NULL)
             return text;
         Pb__ChatMessage *message =

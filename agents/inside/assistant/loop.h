@@ -3,7 +3,7 @@
 #define AGENTS_LOOP_H
 
 #include "agents/inside/assistant/context.h"
-#include "agents/inside/assistant/tool.h"
+#include "agents/inside/tools/tool.h"
 
 struct loop {
     const Pb__Task *task;

@@ -78,9 +78,5 @@ bool database_step(struct database *database, sqlite3_stmt *query)
 const char *database_text(sqlite3_stmt *query, int column, struct arena *arena)
 {
     const char *bytes = (const char *)sqlite3_column_text(query, column);
-    struct buf repaired = { 0 };
-    utf8_repair(&repaired, slice_of(bytes ? bytes : ""));
-    const char *text = arena_strdup(arena, buf_text(&repaired));
-    buf_free(&repaired);
-    return text;
+    return utf8_repaired(arena, slice_of(bytes ? bytes : ""));
 }

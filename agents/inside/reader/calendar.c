@@ -105,9 +105,7 @@ static const char *describe(struct diary *diary, const struct event *event, bool
     put_field(&words, "; time as written, in the unknown zone ", event->zone.unknown);
     if (in_full)
         put_field(&words, "; notes: ", icalcomponent_get_description(component));
-    const char *text = arena_strdup(&diary->arena, buf_text(&words));
-    buf_free(&words);
-    return text;
+    return arena_take(&diary->arena, &words);
 }
 
 static bool skip(struct diary *diary, const char *uid, time_t instant)

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -15,8 +14,9 @@ enum { TICK_MS = 500 };
 
 int child_input(struct slice bytes)
 {
-    int fd = memfd_create("input", MFD_CLOEXEC);
-    if (fd < 0 || !fd_write_all(fd, bytes) || lseek(fd, 0, SEEK_SET) != 0)
+    struct error err;
+    int fd;
+    if (!fd_from_bytes(&fd, bytes, &err))
         out_of_memory();
     return fd;
 }

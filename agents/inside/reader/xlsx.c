@@ -50,8 +50,7 @@ static void add_string(const xmlNode *node, void *context)
         return;
     struct buf text = { 0 };
     put_string(&text, node);
-    g_ptr_array_add(book->strings, arena_strdup(&book->package->arena, buf_text(&text)));
-    buf_free(&text);
+    g_ptr_array_add(book->strings, arena_take(&book->package->arena, &text));
 }
 
 /* Drops quoted words, colours and locales, whose letters would pass for days and months. */

@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "agents/inside/files/paths.h"
 #include "agents/inside/reader/reading.h"
+#include "agents/inside/tools/paths.h"
 
 /* The index has the text of most files, which spares reading a scan again for each page. A
  * calendar's text there tells what is coming from the day when it was indexed. */

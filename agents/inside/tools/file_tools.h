@@ -3,7 +3,7 @@
 #ifndef AGENTS_FILE_TOOLS_H
 #define AGENTS_FILE_TOOLS_H
 
-#include "agents/inside/assistant/tool.h"
+#include "agents/inside/tools/tool.h"
 
 void files_list(struct tool_call *call);
 void files_search(struct tool_call *call);

@@ -1,8 +1,8 @@
 /* Listing and searching. Both go by the index, which has no hidden name in it. */
 #include <string.h>
 
-#include "agents/inside/files/paths.h"
 #include "agents/inside/index/search.h"
+#include "agents/inside/tools/paths.h"
 #include "base/files.h"
 
 enum { HITS_MAX = 30 };

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "agents/inside/assistant/door.h"
+#include "agents/inside/tools/door.h"
 
 enum { TOOL_RESULT_MAX = 24000 }; /* bytes, however large the context is */
 

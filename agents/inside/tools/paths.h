@@ -1,10 +1,10 @@
 /* Finding what a model means by a path, which may be a bare name, in the wrong case, without its
  * ending, or under a folder that the model made up. */
-#ifndef AGENTS_FILES_PATHS_H
-#define AGENTS_FILES_PATHS_H
+#ifndef AGENTS_TOOL_PATHS_H
+#define AGENTS_TOOL_PATHS_H
 
-#include "agents/inside/files/file_tools.h"
 #include "agents/inside/index/database.h"
+#include "agents/inside/tools/file_tools.h"
 
 #define SCRATCH "/scratch"
 

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "agents/inside/files/paths.h"
 #include "agents/inside/index/words.h"
 #include "agents/inside/reader/child.h"
+#include "agents/inside/tools/paths.h"
 #include "base/files.h"
 #include "base/utf8.h"
 

@@ -1,4 +1,4 @@
-#include "agents/inside/assistant/door.h"
+#include "agents/inside/tools/door.h"
 
 #include <stdlib.h>
 
@@ -29,15 +29,6 @@ static Pb__ToAgent *receive(Pb__ToAgent__BodyCase expected, struct arena *arena)
     return message;
 }
 
-const char *mended(struct slice bytes, struct arena *arena)
-{
-    struct buf text = { 0 };
-    utf8_repair(&text, bytes);
-    const char *copy = arena_text(arena, buf_slice(&text));
-    buf_free(&text);
-    return copy;
-}
-
 Pb__Task *door_task(struct arena *arena)
 {
     return receive(PB__TO_AGENT__BODY_TASK, arena)->task;
@@ -47,7 +38,7 @@ void door_text(const char *text)
 {
     struct arena arena = { 0 };
     Pb__Text message = PB__TEXT__INIT;
-    message.text = utf8_valid(slice_of(text)) ? text : mended(slice_of(text), &arena);
+    message.text = utf8_valid(slice_of(text)) ? text : utf8_repaired(&arena, slice_of(text));
     if (text[0] != '\0')
         SEND(TEXT, text, &message);
     arena_free(&arena);
@@ -58,8 +49,8 @@ void door_activity(Pb__Activity__Kind kind, const char *subject, const char *not
     struct arena arena = { 0 };
     Pb__Activity activity = PB__ACTIVITY__INIT;
     activity.kind = kind;
-    activity.subject = mended(slice_of(subject), &arena);
-    activity.note = mended(slice_of(note), &arena);
+    activity.subject = utf8_repaired(&arena, slice_of(subject));
+    activity.note = utf8_repaired(&arena, slice_of(note));
     SEND(ACTIVITY, activity, &activity);
     arena_free(&arena);
 }

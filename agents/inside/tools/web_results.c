@@ -1,10 +1,10 @@
-#include "agents/inside/assistant/web_results.h"
+#include "agents/inside/tools/web_results.h"
 
 #include <ctype.h>
 #include <string.h>
 
-#include "agents/inside/assistant/tool.h"
 #include "agents/inside/reader/reading.h"
+#include "agents/inside/tools/tool.h"
 
 enum { RESULTS_MAX = 8 };
 
@@ -42,9 +42,7 @@ static const char *article_url(const char *api_url, const char *title, struct ar
             buf_putc(&url, *at == ' ' ? '_' : (char)*at);
         else
             buf_printf(&url, "%%%02X", *at);
-    const char *copy = arena_text(arena, buf_slice(&url));
-    buf_free(&url);
-    return copy;
+    return arena_take(arena, &url);
 }
 
 static const char *from_json(const Pb__WebPage *page, json_t *root, struct arena *arena,

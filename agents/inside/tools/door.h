@@ -19,6 +19,4 @@ NEVER_NULL Pb__WebEvent *door_web(Pb__WebRequest *request, struct arena *arena);
 _Noreturn void door_done(void);
 _Noreturn void door_give_up(Pb__GiveUp__Reason reason, const char *detail);
 
-NEVER_NULL const char *mended(struct slice bytes, struct arena *arena);
-
 #endif

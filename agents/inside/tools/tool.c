@@ -1,4 +1,4 @@
-#include "agents/inside/assistant/tool.h"
+#include "agents/inside/tools/tool.h"
 
 #include <stdlib.h>
 

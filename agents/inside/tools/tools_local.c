@@ -1,5 +1,5 @@
 /* The local side's tools, as the model is told of them. */
-#include "agents/inside/files/file_tools.h"
+#include "agents/inside/tools/file_tools.h"
 
 const struct tool local_tools[] = {
     { "list_files", "List the household's files: all of them, or those in the folder `path`.",

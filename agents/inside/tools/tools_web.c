@@ -1,9 +1,9 @@
 /* Searching and fetching, through the web broker. What comes back is parsed here, in the cell. */
 #include <string.h>
 
-#include "agents/inside/assistant/tool.h"
-#include "agents/inside/assistant/web_results.h"
 #include "agents/inside/reader/reading.h"
+#include "agents/inside/tools/tool.h"
+#include "agents/inside/tools/web_results.h"
 
 static void report_problem(struct tool_call *call, const char *subject, const char *problem)
 {

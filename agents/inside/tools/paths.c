@@ -1,4 +1,4 @@
-#include "agents/inside/files/paths.h"
+#include "agents/inside/tools/paths.h"
 
 #include <fts.h>
 #include <string.h>
