@@ -205,8 +205,9 @@ def test_an_index_that_lies_hides_nothing(stored):
     found = stored.json("audit", "search", "Oregon", "--conversation", crossed)
     assert [record["kind"] for record in found] == ["approve", "fetch"]
     assert not stored.json("backup", stored.root / "unsound")["verified"]
-    assert "is damaged" in stored.run("restore", stored.root / "unsound", status=1).stderr
-    assert not stored.json("restore", stored.root / "unsound", "--unverified")["verified"]
+    assert stored.json("restore", stored.root / "unsound")["verified"]  # it builds indexes anew
+    with stored.database() as db:
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
 def test_a_file_that_is_no_database_is_reported(stored):

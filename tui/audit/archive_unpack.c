@@ -105,12 +105,16 @@ static bool drop_files(const char *database, struct error *err)
     sqlite3_open(database, &copy);
     bool ok = sqlite3_exec(copy,
                            "PRAGMA trusted_schema = OFF; PRAGMA journal_mode = OFF;"
-                           "PRAGMA secure_delete = ON; DROP TABLE backup_files; VACUUM",
+                           "PRAGMA secure_delete = ON; DROP TABLE backup_files; REINDEX; VACUUM",
                            NULL, NULL, NULL) == SQLITE_OK ||
               archive_failed(copy, err);
     sqlite3_close(copy);
     return ok;
 }
+
+/* A newer SQLite also counts the entries of indexes, which are about to be built anew. */
+static const char first_fault[] = "SELECT quick_check FROM pragma_quick_check WHERE quick_check "
+                                  "NOT LIKE 'wrong # of entries in index%' UNION ALL SELECT 'ok'";
 
 bool archive_unpack(const char *path, const char *const folders[static 2], struct error *err)
 {
@@ -122,7 +126,7 @@ bool archive_unpack(const char *path, const char *const folders[static 2], struc
                fail_errno(err, ERR_FILE, "That backup cannot be opened. Check its name.", path)) &&
               folder_make(arena_printf(&arena, "%s/store", folders[PLACE_STATE]), err) &&
               copy_checked(from, database, err) && log_open_file(&archive, database, err);
-    if (ok && strcmp(log_lookup(archive, &arena, "PRAGMA quick_check(1)"), "ok") != 0)
+    if (ok && strcmp(log_lookup(archive, &arena, first_fault), "ok") != 0)
         ok = damaged("its database is not sound", err);
     ok = ok && unpack_files(archive, folders, err);
     sqlite3_close(archive);
