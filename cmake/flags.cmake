@@ -12,6 +12,7 @@ include_directories(SYSTEM ${PROJECT_BINARY_DIR}/generated)
 add_compile_options(
   -Wall -Wextra -Werror -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes
   -Wmissing-prototypes -Wwrite-strings -Wvla -Wimplicit-fallthrough
+  -Wno-enum-float-conversion # constants are enums; clang counts that under -Wconversion
   -fstack-protector-strong -fstack-clash-protection -ffunction-sections -fdata-sections)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_compile_options(-fcf-protection)

@@ -5,12 +5,14 @@
 #include "tui/audit/log.h"
 #include "tui/audit/match.h"
 
+struct search_hit {
+    uint64_t seq;
+    enum match how;
+};
+
 struct search {
-    const char *term; /* as match_term() gives it */
-    struct search_hit {
-        uint64_t seq;
-        enum match how;
-    } * *hits; /* oldest first */
+    const char *term;         /* as match_term() gives it */
+    struct search_hit **hits; /* oldest first */
     size_t hit_count;
     const char *answer; /* "FOUND ONCE. You typed it in a web chat on 14 March 2027." */
     const char *scope;  /* what was searched, and what a search cannot show */

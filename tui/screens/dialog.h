@@ -19,10 +19,9 @@ struct dialog {
     bool secret, many_lines;
 };
 
-#define CHOICES(...)                                                                               \
-    {                                                                                              \
-        (const char *[]){ __VA_ARGS__ }, COUNT(((const char *[]){ __VA_ARGS__ }))                  \
-    }
+/* clang-format off */
+#define CHOICES(...) { (const char *[]){ __VA_ARGS__ }, COUNT(((const char *[]){ __VA_ARGS__ })) }
+/* clang-format on */
 
 /* The index of the choice, or -1 if the person left. */
 int dialog_choose(struct app *app, struct dialog dialog);
