@@ -112,9 +112,12 @@ static bool drop_files(const char *database, struct error *err)
     return ok;
 }
 
-/* A newer SQLite also counts the entries of indexes, which are about to be built anew. */
-static const char first_fault[] = "SELECT quick_check FROM pragma_quick_check WHERE quick_check "
-                                  "NOT LIKE 'wrong # of entries in index%' UNION ALL SELECT 'ok'";
+/* After the pages, a newer SQLite counts the entries of indexes. Those will be built anew. */
+static bool is_sound(sqlite3 *archive, struct arena *arena)
+{
+    const char *fault = log_lookup(archive, arena, "PRAGMA quick_check(1)");
+    return strcmp(fault, "ok") == 0 || slice_starts(slice_of(fault), "wrong # of entries in index");
+}
 
 bool archive_unpack(const char *path, const char *const folders[static 2], struct error *err)
 {
@@ -126,7 +129,7 @@ bool archive_unpack(const char *path, const char *const folders[static 2], struc
                fail_errno(err, ERR_FILE, "That backup cannot be opened. Check its name.", path)) &&
               folder_make(arena_printf(&arena, "%s/store", folders[PLACE_STATE]), err) &&
               copy_checked(from, database, err) && log_open_file(&archive, database, err);
-    if (ok && strcmp(log_lookup(archive, &arena, first_fault), "ok") != 0)
+    if (ok && !is_sound(archive, &arena))
         ok = damaged("its database is not sound", err);
     ok = ok && unpack_files(archive, folders, err);
     sqlite3_close(archive);
