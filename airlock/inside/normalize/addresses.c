@@ -126,11 +126,14 @@ static bool is_base85(struct pass *pass, const struct match *match, struct buf *
 static const struct rule rules[] = {
     ENCODED("\\bdata:[a-z]{1,20}/[^\\s\"]++"),
     { REMOVED(WEB_ADDRESS), "\\b(?:mailto|tel):([^\\s?]++)(?:\\?\\S++)?", "$1", NULL },
+    IN_LINES_WITH("://"),
     ADDRESS("(?<![a-z])([a-z]{2,12}+://)(?:[^\\s/@]{1,200}+@)?"
             "(" LABEL "(?:\\." LABEL ")*+|\\[[\\da-f:]{2,45}]|)(?:\\.(?=/))?"),
+    IN_LINES_WITH("\\." LABEL),
     ADDRESS("(?<![\\w@.-])()(" LABEL "(?:\\." LABEL ")++)(?![\\w@])"),
 
     /* A UUID, escaped bytes, and bytes in binary or in hex with spaces between. */
+    IN_ALL_LINES,
     ENCODED("\\b[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}\\b"),
     ENCODED("(?:(?:%|\\\\x)" BYTE "){4,}+"),
     ENCODED("\\b[01]{8}(?: [01]{8}\\b){2,}+"),

@@ -56,6 +56,19 @@ static bool is_plain(int32_t c)
     return (c >= ' ' && c < 0x7F) || c == '\n' || c == '\t';
 }
 
+/* Copies the plain characters that `rest` starts with, but for the last. Only that one bears on
+ * what follows, so it is left to take the slow way. */
+static void pass_plain(struct slice *rest, struct buf *out)
+{
+    size_t count = 0;
+    while (count < rest->len && is_plain(rest->ptr[count]))
+        count++;
+    if (count > 1) {
+        buf_append(out, (struct slice){ rest->ptr, count - 1 });
+        *rest = slice_skip(*rest, count - 1);
+    }
+}
+
 static bool is_invisible(int32_t c)
 {
     return (U_GET_GC_MASK(c) & U_GC_C_MASK) || c == 0x2800 /* blank Braille */ ||
@@ -206,6 +219,7 @@ static void keep_spellings(struct report *report, struct slice rest, struct buf 
 {
     struct spelling word = { 0 };
     while (rest.len > 0) {
+        pass_plain(&rest, out);
         int32_t c = utf8_next(&rest);
         bool joiner = c == ZWNJ || c == ZWJ;
         if ((!joiner || joiner_needed(&word, c, rest)) && alphabet_accept(&word, c)) {
@@ -233,6 +247,7 @@ void clean_characters(struct pass *pass)
         return;
     struct cleaner cleaner = { .report = &pass->report };
     while (rest.len > 0) {
+        pass_plain(&rest, &cleaner.out);
         int32_t c = utf8_next(&rest);
         if (c != '\r' || !slice_starts(rest, "\n"))
             put_character(&cleaner, c < 0 ? UTF8_REPLACEMENT : c);

@@ -76,6 +76,8 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
 #define NUMBER(pattern, replacement) { REMOVED(NUMBER_OR_DATE_STYLE), pattern, replacement, NULL }
 #define NUMBER_BY(pattern, write) { REMOVED(NUMBER_OR_DATE_STYLE), pattern, NULL, write }
 
+/* A pattern that starts with \d\K is found sooner than one that looks behind for the digit. */
+
 /* A number that is no part of a code, an address or a longer number. */
 #define START "(?<![a-z\\d_@#]|\\d[.,/:']|[a-z][.-])"
 #define END "(?!\\d|[.,']\\d)"
@@ -118,15 +120,16 @@ static const struct rule english[] = {
 
     IN_LINES_WITH(BEFORE_A_UNIT),
     NUMBER_BY(START NO_RANGE "(\\d{1,6})(?:\\.(\\d{1,3}))? (" SCALES ")\\b", write_scaled),
-    NUMBER("(?<=\\d) ?per ?cent\\b", "%"),
+    NUMBER("\\d\\K ?per ?cent\\b", "%"),
     NUMBER("(?<=\\d) degrees? (?:(c)(?:elsius)?|(f)(?:ahrenheit)?)\\b", "°$1$2"),
     NUMBER(UNPRICED AMOUNT " dollars?\\b", "$$1"),
 };
 
 static const struct rule any_language[] = {
     /* $ 5, and .5 */
-    IN_LINES_WITH("[ .]\\d"),
+    IN_LINES_WITH("(?<=\\p{Sc} |\\p{Sc} \\.)\\d"),
     NUMBER("(\\p{Sc}) (?=\\.?\\d)(?<!\\d.{2}|\\d .{2})", "$1"),
+    IN_ALL_LINES,
     NUMBER("(?<![\\w.)\"'%])\\.(?=\\d)", "0."),
 
     /* Groups that can be read in only one way: 1,200,000  1,20,000  1'200  1,200.50 */
@@ -155,11 +158,11 @@ static const struct rule any_language[] = {
 
     /* Measures: 5μg  5lbs  5mg  2,5 mg  20 °C  05 mg  0.50 mg (but not 1.250 mg) */
     IN_LINES_WITH(BEFORE_A_UNIT),
-    NUMBER("(?<=\\d) ?[uμ]g\\b(?<![a-z\\d] \\dug)", " mcg"),
-    NUMBER("(?<=\\d) ?lbs\\b", " lb"),
+    NUMBER("\\d\\K ?[uμ]g\\b(?<![a-z\\d] \\dug)", " mcg"),
+    NUMBER("\\d\\K ?lbs\\b", " lb"),
     NUMBER(START "(?!" NO_AMOUNT ")" AMOUNT "(" UNITS ")(?![\\w@]|-\\d)", "$1 $2"),
     NUMBER(START "(\\d++),(\\d\\d?)" MEASURED, "$1.$2"),
-    NUMBER("(?<=\\d) ?° ?(?=[cf]\\b)|(?<=\\d) °", "°"),
+    NUMBER("\\d\\K(?: ?° ?(?=[cf]\\b)| °)", "°"),
     NUMBER(START "(?<!\\d[ -])0{1,20}(?=[1-9]\\d{0,20}+(?:\\.\\d{1,20}+)?" MEASURED ")", ""),
     NUMBER(START "(?!" LEAD "\\.\\d{3} )(\\d{1,20}+)(?:(\\.\\d{0,20}[1-9])|\\.)0{1,99}+" MEASURED,
            "$1$2"),
@@ -167,7 +170,7 @@ static const struct rule any_language[] = {
     /* 1200.00  3 × 4  (503) 555 0142  503.555.0142 */
     IN_LINES_WITH("\\d[ .)x×]"),
     NUMBER(START "([1-9]\\d{2,20}+)\\.00?" END, "$1"),
-    NUMBER("(?<=\\d) ?[x×] ?(?=\\d)(?<!\\b0x)", "x"),
+    NUMBER("\\d\\K ?[x×] ?(?=\\d)(?<!\\b0x)", "x"),
     NUMBER(START "(?:\\((\\d{3})\\) ?(\\d{3})[ .-]|(\\d{3})\\.(\\d{3})\\.)(\\d{4})" END,
            "$1$3-$2$4-$5"),
 };

@@ -17,6 +17,7 @@ struct rule {
  * have a match of `sign`. So each of their matches lies within such a line. */
 // clang-format off
 #define IN_LINES_WITH(sign) { UNREPORTED, sign, NULL, NULL }
+#define IN_ALL_LINES IN_LINES_WITH(NULL)
 // clang-format on
 
 #define RULES_APPLY(pass, rules) rules_apply(pass, rules, COUNT(rules))

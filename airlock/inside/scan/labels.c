@@ -27,7 +27,7 @@ static const char personal[] =
     "student|employee|claim|case|loan|serial|s/n|vin|chip|microchip|invoice|order|quote|booking|"
     "reservation|confirmation|reference|ref|tracking|contract|licen[cs]e|plate|card|meter|"
     "prescription|rx|p[oó]liza|cuenta|compte|contrat|konto|vertrag)\\b|"
-    "\\b" NUMBERED "|\\pL{3}nummer|#|番号|номер)" IS "$";
+    "\\b" NUMBERED "|(?<=\\pL{3})nummer|#|番号|номер)" IS "$";
 
 static const char ordinary[] =
     "^(?:" DATE "(?:[ t][0-9]{1,2}(?:[:.]?[0-9]{2}){0,2}z?|[ /-]" DATE ")?|"

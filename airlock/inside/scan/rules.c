@@ -209,7 +209,7 @@ static const struct rule known_forms[] = {
       "(?! (?:bikes?|trips?|tires?|cars?|parking|food|lights?|maps?|cases?|fees?|tests?)\\b)",
       is_address },
     { KIND(STREET_ADDRESS), { .digits = 1, .sign = " [0-9]|[0-9],? " },
-      "\\b(?:p\\.? ?o\\.? box [0-9]{1,6}|"
+      START "\\b(?:p\\.? ?o\\.? box [0-9]{1,6}|"
       "(?=\\pL{1,32}+\\.? [0-9])" /* a quick test, before each length of a name is tried */
       "(?:\\pL{0,24}(?:stra(?:ß|ss)e|str\\.|gasse|allee)|"
       "\\pL{3,24}(?:weg|platz|straat|laan|gracht|gatan|vägen|vej)) [0-9]{1,4}[a-z]?|"
