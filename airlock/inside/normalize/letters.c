@@ -172,9 +172,8 @@ static void put_in_script(struct repair *repair, struct slice word, enum script 
     }
 }
 
-static struct tally count_words(struct repair *repair, struct slice text)
+static void count_words(struct repair *repair, struct slice text, struct tally *tally)
 {
-    struct tally tally = { 0 };
     struct slice run;
     for (bool letters, after_number = false; next_run(&text, &run, &letters);) {
         unsigned flags = letters && run.len > 1 ? as_ascii(repair, run) : WORD_NAME;
@@ -185,18 +184,45 @@ static struct tally count_words(struct repair *repair, struct slice text)
             isdigit((unsigned char)run.ptr[run.len - 1 - (run.len > 1 && slice_ends(run, " "))]);
         if ((flags & WORD_NAME) || partial || unit)
             continue;
-        tally.words++;
-        tally.english += (flags & WORD_ENGLISH) != 0;
-        tally.long_ones += (flags & WORD_COMMON) && repair->plain.len >= LONG_WORD;
+        tally->words++;
+        tally->english += (flags & WORD_ENGLISH) != 0;
+        tally->long_ones += (flags & WORD_COMMON) && repair->plain.len >= LONG_WORD;
     }
-    return tally;
+}
+
+/* No fewer than there are, and quick to count. */
+static size_t most_words(struct slice text)
+{
+    size_t count = 0;
+    bool before = false;
+    for (size_t i = 0; i < text.len; i++) {
+        bool letter = isalpha((uint8_t)text.ptr[i]);
+        count += (size_t)((letter & !before) | ((uint8_t)text.ptr[i] >= 0x80));
+        before = letter;
+    }
+    return count;
+}
+
+/* Counts until the lines that are left could not make the text less than half English. */
+static bool mostly_english(struct repair *repair, struct slice text)
+{
+    struct tally *whole = &repair->whole;
+    size_t left = most_words(text);
+    for (struct slice line; slice_split(&text, '\n', &line);) {
+        count_words(repair, line, whole);
+        left -= most_words(line);
+        if (whole->long_ones > 0 && 2 * whole->english > whole->words + left)
+            break;
+    }
+    return 2 * whole->english > whole->words;
 }
 
 /* Only then is an accent called stray: short words of many languages look English without theirs.
  */
 static bool plainly_english(struct repair *repair, struct slice line)
 {
-    struct tally own = count_words(repair, line);
+    struct tally own = { 0 };
+    count_words(repair, line, &own);
     return 4 * own.english >= 3 * own.words &&
            (repair->pass->english ? repair->whole.long_ones > 0 : own.long_ones >= 2);
 }
@@ -225,8 +251,7 @@ void repair_letters(struct pass *pass)
 {
     struct repair repair = { .pass = pass };
     struct buf out = { 0 };
-    repair.whole = count_words(&repair, buf_slice(&pass->text));
-    pass->english = 2 * repair.whole.english > repair.whole.words;
+    pass->english = mostly_english(&repair, buf_slice(&pass->text));
     for (struct slice rest = buf_slice(&pass->text), line; slice_split(&rest, '\n', &line);) {
         if (is_ascii(line))
             buf_append(&out, line);
