@@ -130,6 +130,7 @@ static bool configure(struct transfer *transfer, struct arena *arena)
         list_add(&transfer->headers, request->headers[i]);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, transfer->headers);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "Airlock/" AIRLOCK_VERSION " (household assistant)");
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L); /* SIGPIPE is ignored already */
     curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);

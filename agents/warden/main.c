@@ -1,4 +1,4 @@
-/* airlock-warden: started by the supervisor, which leaves one Launch on descriptor 3. */
+/* airlock-warden: started by the supervisor, which sends it one Launch on descriptor 3. */
 #include <unistd.h>
 
 #include "agents/warden/indexing.h"
@@ -81,7 +81,7 @@ int main(void)
                                                        : run_agent(&warden, &why));
     if (!ok && !report(&warden, &why, &err))
         return error_report(&err);
-    for (;
-         ;) /* the supervisor kills us once the router has our last word; exiting could outrun it */
+    /* The supervisor kills us once the router has our last word. Exiting could outrun it. */
+    for (;;)
         pause();
 }

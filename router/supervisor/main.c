@@ -74,25 +74,33 @@ static void stop_router(struct supervisor *self)
     fd_close(&self->channel);
 }
 
+static void obey(struct supervisor *self, const Pb__ToSupervisor *order)
+{
+    if (order->body_case == PB__TO_SUPERVISOR__BODY_LAUNCH) {
+        warden_launch(self, order->launch);
+    } else if (order->body_case == PB__TO_SUPERVISOR__BODY_STOP) {
+        warden_stop(self, order->stop);
+        warden_prepare(self);
+    } else if (order->body_case == PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL) {
+        model_server_abort(self, PB__SIDE__LOCAL);
+    }
+}
+
 static bool hear_router(struct supervisor *self)
 {
     struct arena arena = { 0 };
     struct error err;
     Pb__ToSupervisor *order =
         channel_receive(self->channel, &pb__to_supervisor__descriptor, MIB, &arena, &err);
-    if (order != NULL && order->body_case == PB__TO_SUPERVISOR__BODY_LAUNCH)
-        warden_launch(self, order->launch);
-    else if (order != NULL && order->body_case == PB__TO_SUPERVISOR__BODY_STOP)
-        warden_stop(self, order->stop);
-    else if (order != NULL && order->body_case == PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL)
-        model_server_abort(self, PB__SIDE__LOCAL);
+    if (order != NULL)
+        obey(self, order);
     arena_free(&arena);
     return order != NULL;
 }
 
 static bool is_wanted(const struct supervisor *self, pid_t pid)
 {
-    bool wanted = pid == self->router;
+    bool wanted = pid == self->router || pid == self->spare;
     for (const struct warden *warden = self->wardens; warden != NULL; warden = warden->next)
         wanted |= pid == warden->pid;
     for (size_t i = 0; i < COUNT(self->servers); i++)
@@ -182,7 +190,7 @@ static void tell_starter(const struct error *failure)
 
 int main(void)
 {
-    static struct supervisor self = { .channel = -1 };
+    static struct supervisor self = { .channel = -1, .spare_channel = -1 };
     struct error err;
     int signals = -1;
     bool ours = false, has_starter = fcntl(STARTER_FD, F_GETFD) >= 0; /* before we open anything */
@@ -199,6 +207,7 @@ int main(void)
     if (ok && !(ok = serve(&self, signals, &err)))
         error_report(&err);
     stop_router(&self);
+    process_end(&self.spare);
     for (size_t i = 0; i < COUNT(self.servers); i++)
         model_server_stop(&self.servers[i]);
     do /* so that nothing of ours runs once the lock is free */

@@ -25,10 +25,14 @@ struct supervisor {
     pid_t router;
     int channel; /* to the router */
     struct warden *wardens;
+    pid_t spare; /* a warden that waits for its Launch, or 0 */
+    int spare_channel;
     struct model_server servers[PB__SIDE__LOCAL + 1];
 };
 
 /* wardens.c */
+/* Starts the spare, if there is none. */
+void warden_prepare(struct supervisor *self);
 void warden_launch(struct supervisor *self, const Pb__Launch *launch);
 void warden_stop(struct supervisor *self, uint64_t job);
 void warden_reaped(struct supervisor *self, pid_t pid);

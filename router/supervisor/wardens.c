@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/paths.h"
 #include "base/process.h"
 #include "router/supervisor/supervisor.h"
@@ -24,31 +25,42 @@ static Pb__Side model_side(Pb__Launch__Kind kind)
     return kind == PB__LAUNCH__KIND__WEB_AGENT ? PB__SIDE__WEB : PB__SIDE__LOCAL;
 }
 
-static bool spawn_warden(const Pb__Launch *launch, pid_t *pid, struct error *err)
+/* Loading a warden's libraries takes half as long as building a cell, so one is started ahead. It
+ * has no key and no side until it is sent a Launch. */
+static bool start_spare(struct supervisor *self, struct error *err)
 {
-    int ends[2];
-    if (!channel_pair(ends, err))
-        return false;
     const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-warden"), NULL };
-    struct spawn spawn = { argv, { -1, -1, STDERR_FILENO, ends[1] }, .fd_count = 4 };
-    bool ok = channel_send(ends[0], launch, err) && process_spawn(&spawn, pid, err);
-    close(ends[0]);
-    close(ends[1]);
-    return ok;
+    struct spawn spawn = { argv, .fds = { -1, -1, STDERR_FILENO } };
+    return self->spare > 0 || channel_spawn(spawn, &self->spare, &self->spare_channel, err);
+}
+
+void warden_prepare(struct supervisor *self)
+{
+    struct error later; /* the next launch tries again, and reports it */
+    start_spare(self, &later);
+}
+
+static void forget_spare(struct supervisor *self)
+{
+    self->spare = 0;
+    fd_close(&self->spare_channel);
 }
 
 void warden_launch(struct supervisor *self, const Pb__Launch *launch)
 {
-    struct warden warden = { self->wardens, launch->job, 0, model_side(launch->kind) };
+    Pb__Side side = model_side(launch->kind);
     struct error err;
-    if ((warden.model_side == PB__SIDE__NO_SIDE ||
-         model_server_ensure(self, warden.model_side, &err)) &&
-        spawn_warden(launch, &warden.pid, &err)) {
-        self->wardens = xcalloc(1, sizeof warden);
-        *self->wardens = warden;
-    } else {
+    if ((side != PB__SIDE__NO_SIDE && !model_server_ensure(self, side, &err)) ||
+        !start_spare(self, &err) || !channel_send(self->spare_channel, launch, &err)) {
         tell_router(self, launch->job, &err);
+        return;
     }
+    struct warden *warden = xcalloc(1, sizeof *warden);
+    *warden = (struct warden){ self->wardens, launch->job, self->spare, side };
+    self->wardens = warden;
+    forget_spare(self);
+    if (side == PB__SIDE__NO_SIDE) /* a worker is quick, and another stage often follows */
+        warden_prepare(self);
 }
 
 static void unlist(struct warden **link)
@@ -73,6 +85,8 @@ void warden_stop(struct supervisor *self, uint64_t job)
 /* A warden waits to be stopped, so one that is still listed has crashed. */
 void warden_reaped(struct supervisor *self, pid_t pid)
 {
+    if (pid == self->spare)
+        forget_spare(self);
     for (struct warden **link = &self->wardens; *link != NULL; link = &(*link)->next) {
         if ((*link)->pid == pid) {
             struct error why;

@@ -11,6 +11,7 @@ import zmq
 from support.bench import medians, pss_kib, report, scripted_home
 from support.servers import DONE, Response, chunk, say
 
+TOKENS = 100
 RELAY = """
 import sys, zmq
 context = zmq.Context()
@@ -50,7 +51,7 @@ def turn(home, local, web):
 def token_delay(model, command, env=None):
     """From the server's write of a token to our read of it."""
     sent, parts = [], []
-    for _ in range(300):
+    for _ in range(TOKENS):
         parts += [lambda: time.sleep(0.005), lambda: sent.append(time.perf_counter())]
         parts.append(chunk(content="~"))
     model.script = [Response([*parts, chunk("stop"), DONE])]
@@ -73,7 +74,7 @@ def relay_delay(folder):
         end.curve_publickey, end.curve_secretkey = zmq.curve_keypair()
         end.connect(address)
     delays = []
-    for _ in range(300):
+    for _ in range(TOKENS):
         time.sleep(0.005)
         start = time.perf_counter()
         ends[0].send(b"~")
@@ -87,8 +88,12 @@ def relay_delay(folder):
 
 
 def streaming(home, web):
-    added = token_delay(web, ask(home, "--web"), home.env) - token_delay(web, curl(web))
-    report("Delay added to a streamed token", added, relay_delay(home.root), "ms", 1.5)
+    def added():
+        return token_delay(web, ask(home, "--web"), home.env) - token_delay(web, curl(web))
+
+    rounds = [(added(), relay_delay(home.root)) for _ in range(9)]
+    ours, baseline = map(statistics.median, zip(*rounds, strict=True))
+    report("Delay added to a streamed token", ours, baseline, "ms", 1.5)
     web.fallback = say(*["word "] * 20000)
     ours, baseline = medians(
         7, lambda: quietly(*ask(home, "--web"), env=home.env), lambda: quietly(*curl(web))
