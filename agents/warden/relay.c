@@ -17,8 +17,9 @@ struct relay {
     struct warden *warden;
     struct arena arena; /* for one message */
     struct buf text;    /* gathered while more is waiting, to spare the router */
+    struct buf offered; /* the model's text, until the agent adopts it */
     unsigned requests;
-    bool model_busy, web_busy, model_failed, spoke, done;
+    bool model_busy, web_busy, model_failed, adopted, spoke, done;
     struct error model_failure;
 };
 
@@ -28,6 +29,20 @@ static bool flush_text(struct relay *relay, struct error *err)
     text.text = buf_text(&relay->text);
     bool ok = relay->text.len == 0 || warden_tell(relay->warden, TEXT, text, &text, err);
     buf_truncate(&relay->text, 0);
+    return ok;
+}
+
+static bool take_text(struct relay *relay, const char *untrusted_text, struct error *err)
+{
+    buf_puts(&relay->text, untrusted_text);
+    relay->spoke |= untrusted_text[0] != '\0';
+    return relay->text.len < 16 * KIB || flush_text(relay, err);
+}
+
+static bool take_offered(struct relay *relay, struct error *err)
+{
+    bool ok = take_text(relay, buf_text(&relay->offered), err);
+    buf_truncate(&relay->offered, 0);
     return ok;
 }
 
@@ -93,7 +108,12 @@ static bool take_from_agent(struct relay *relay, const Pb__FromAgent *untrusted,
     switch (untrusted->body_case) {
     case PB__FROM_AGENT__BODY_ACTIVITY:
         return take_activity(relay, untrusted->activity, err);
+    case PB__FROM_AGENT__BODY_ADOPT_TEXT:
+        relay->adopted = true;
+        return take_offered(relay, err);
     case PB__FROM_AGENT__BODY_COMPLETE: {
+        relay->adopted = false;
+        buf_truncate(&relay->offered, 0);
         Pb__Progress waiting = PB__PROGRESS__INIT;
         return ask_broker(relay, warden->model, &relay->model_busy, untrusted->complete, err) &&
                warden_tell(warden, PROGRESS, progress, &waiting, err);
@@ -134,9 +154,7 @@ static bool hear_agent(struct relay *relay, struct error *err)
         return false;
     if (untrusted->body_case != PB__FROM_AGENT__BODY_TEXT || untrusted->text->text[0] == '\0')
         return flush_text(relay, err) && take_from_agent(relay, untrusted, err);
-    buf_puts(&relay->text, untrusted->text->text);
-    relay->spoke = true;
-    return relay->text.len < 16 * KIB || flush_text(relay, err);
+    return take_text(relay, untrusted->text->text, err);
 }
 
 /* If the agent has gone, the next read of the door says so. */
@@ -154,6 +172,10 @@ static bool hear_model(struct relay *relay, struct error *err)
     if (event->body_case == PB__MODEL_EVENT__BODY_PROGRESS)
         return warden_tell(relay->warden, PROGRESS, progress, event->progress, err);
     relay->model_busy = event->body_case == PB__MODEL_EVENT__BODY_TEXT;
+    if (relay->model_busy)
+        buf_puts(&relay->offered, event->text->text);
+    if (relay->adopted && !(take_offered(relay, err) && flush_text(relay, err)))
+        return false;
     relay->model_failed = event->body_case == PB__MODEL_EVENT__BODY_FAILURE;
     if (relay->model_failed)
         failure_to_error(event->failure, &relay->model_failure);
@@ -210,6 +232,7 @@ bool relay_run(struct warden *warden, struct error *err)
     if (!flush_text(&relay, &later)) /* what was written before a failure is kept */
         error_report(&later);
     buf_free(&relay.text);
+    buf_free(&relay.offered);
     fd_close(&warden->door);
     return ok;
 }

@@ -7,7 +7,7 @@ import threading
 
 import pytest
 from support.history import approve, draft_of
-from support.home import wait_for
+from support.home import IDLE, wait_for
 from support.servers import DONE, ModelServer, Response, chunk, page, say
 
 TOO_LONG = {"error": {"type": "exceed_context_size_error", "message": "too long", "n_ctx": 4096}}
@@ -162,7 +162,7 @@ def test_ctrl_c_stops_the_turn_and_keeps_it(home, local_model):
     asking.send_signal(signal.SIGINT)
     assert "Stopped" in asking.communicate()[1]
     assert texts(home, talk) == ["Hello", "Half "]
-    wait_for(lambda: len(home.json("status")["pids"]) == 2, "the cell to end")
+    wait_for(lambda: home.programs() == IDLE, "the cell to end")
 
 
 def test_a_killed_router_comes_back_with_the_persons_text(home, local_model):
@@ -175,6 +175,15 @@ def test_a_killed_router_comes_back_with_the_persons_text(home, local_model):
     talk = home.json("list")[0]["conversation"]
     assert home.json("retry", talk)["reply"] == "Done."
     assert home.json("status")["pids"][0] == supervisor
+
+
+def test_a_warden_that_dies_while_it_waits_costs_no_turn(home):
+    home.run("ask", "--local", "Hello")
+    wait_for(lambda: home.programs() == IDLE, "the cell to end")
+    (spare,) = (pid for pid, program in home.processes() if program == "airlock-warden")
+    os.kill(spare, signal.SIGKILL)
+    wait_for(lambda: not os.path.exists(f"/proc/{spare}"), "the supervisor to see it")
+    assert home.json("ask", "--web", "Hello")["reply"] == "Done."
 
 
 def test_output_that_cannot_be_written_is_an_error(home):

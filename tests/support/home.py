@@ -6,10 +6,13 @@ import shutil
 import sqlite3
 import subprocess
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from support.build import BUILD, PROGRAM
+
+# What runs between turns.
+IDLE = ["airlock-router", "airlock-supervisor", "airlock-warden"]
 
 
 def wait_for(condition, what="the condition", seconds=60):
@@ -72,6 +75,16 @@ class Home:
         with self.database() as db:
             rows = db.execute("SELECT kind, conversation, facts FROM audit ORDER BY seq").fetchall()
         return [(k, c, json.loads(facts)) for k, c, facts in rows if kind in (None, k)]
+
+    def processes(self):
+        """The service's processes, as (pid, program)."""
+        for pid in self.json("status")["pids"]:
+            with suppress(OSError):  # it has just ended
+                program = Path(f"/proc/{pid}/cmdline").read_text().partition("\0")[0]
+                yield pid, os.path.basename(program)
+
+    def programs(self):
+        return sorted(program for _, program in self.processes())
 
     def own_prefix(self):
         """Switches to a copy of the installed files, in which a test may replace some."""

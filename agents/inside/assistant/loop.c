@@ -16,7 +16,7 @@ static const char repeated[] = "You made this call already; its result is above.
 
 struct answer {
     struct buf text;
-    size_t shown; /* of `text`, to the person */
+    bool shown; /* to the person, with all that may follow */
     Pb__ToolCall **calls;
     size_t call_count;
 };
@@ -70,16 +70,15 @@ static void send_request(const struct loop *loop)
 /* Holds back white space, and what may turn out to be a call. */
 static void show_text(struct loop *loop, struct answer *answer, bool finished)
 {
-    struct slice start =
-        answer->shown == 0 ? slice_trim(buf_slice(&answer->text)) : slice_of("shown");
+    struct slice start = slice_trim(buf_slice(&answer->text));
     bool may_be_call = strncmp(start.ptr, call_mark, smaller(start.len, strlen(call_mark))) == 0;
-    if (!loop->stream || start.len == 0 ||
+    if (answer->shown || !loop->stream || start.len == 0 ||
         (may_be_call && (!finished || start.len >= strlen(call_mark))))
         return;
-    if (answer->shown == 0 && loop->spoke)
+    if (loop->spoke)
         door_text("\n\n");
-    door_text(buf_text(&answer->text) + answer->shown);
-    answer->shown = answer->text.len;
+    door_adopt_text();
+    answer->shown = true;
     loop->spoke = true;
 }
 
@@ -104,7 +103,7 @@ static bool hear_model(struct loop *loop, struct answer *answer)
                     "the model server seems to have dropped a part; raise its context size");
             return true;
         }
-        if (error_from_name(event->failure->code) != ERR_MODEL_CONTEXT || answer->shown > 0)
+        if (error_from_name(event->failure->code) != ERR_MODEL_CONTEXT || answer->shown)
             door_give_up(PB__GIVE_UP__REASON__MODEL_FAILED, "");
         return false;
     }

@@ -65,6 +65,11 @@ Pb__ModelEvent *door_model_event(struct arena *arena)
     return receive(PB__TO_AGENT__BODY_MODEL, arena)->model;
 }
 
+void door_adopt_text(void)
+{
+    SEND(ADOPT_TEXT, adopt_text, EMPTY);
+}
+
 Pb__WebEvent *door_web(Pb__WebRequest *request, struct arena *arena)
 {
     SEND(WEB, web, request);

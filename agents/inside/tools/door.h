@@ -13,6 +13,8 @@ void door_activity(Pb__Activity__Kind kind, const char *subject, const char *not
 /* Asks the model; door_model_event() then gives text until an `end` or a `failure`. */
 void door_complete(Pb__Completion *completion);
 NEVER_NULL Pb__ModelEvent *door_model_event(struct arena *arena);
+/* Shows the person all of the model's text for the latest completion, so far and to come. */
+void door_adopt_text(void);
 /* Gives a `page` or a `failure`. */
 NEVER_NULL Pb__WebEvent *door_web(Pb__WebRequest *request, struct arena *arena);
 

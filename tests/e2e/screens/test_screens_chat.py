@@ -137,8 +137,7 @@ def test_stop_retry_and_a_router_that_restarts(home, terminal, local_model):
     terminal.wait_for("cut short", "Ctrl-R tries again")
     terminal.press("C-r")
     terminal.wait_for("Local is writing")
-    pids = home.json("status")["pids"]
-    (router,) = (pid for pid in pids if "router" in Path(f"/proc/{pid}/comm").read_text())
+    (router,) = (pid for pid, program in home.processes() if program == "airlock-router")
     os.kill(router, signal.SIGKILL)
     terminal.wait_for("Ctrl-R Try again", "stopped before the answer")
     terminal.press("C-r")

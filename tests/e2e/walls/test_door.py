@@ -6,7 +6,7 @@ import threading
 import pytest
 from hostile import as_assistant
 from support.home import wait_for
-from support.servers import Response, page
+from support.servers import Response, page, say
 from support.wire import pb
 
 
@@ -16,6 +16,7 @@ def sends(message):
 
 TEXT = pb.FromAgent(text={"text": "Hi"}).SerializeToString()
 ASK_MODEL = sends(pb.FromAgent(complete={"messages": [{"role": "USER", "text": "Hi"}]}))
+HEAR_ALL = "while os.read(3, 65537)[3] == 0x12: pass"  # until the model's text ends
 MALFORMED, BAD_PACKET = "malformed message", "malformed packet"
 
 # What the agent does, and words from the reason in the log.
@@ -100,13 +101,28 @@ def test_a_local_agent_cannot_make_its_model_fetch_a_schema(home, site, local_mo
         schema = [{"kind": "OBJECT"}, {"kind": "STRING", "key": "$ref", "text": reference}, {}]
         chat = [{"role": "USER", "text": "Hi"}]
         request = sends(pb.FromAgent(complete={"messages": chat, "answer_schema": schema}))
-        past_its_text = "while os.read(3, 65537)[3] == 0x12: pass"
-        return as_assistant(home, "local", f"{request}\n{past_its_text}\nsay('Ok')")
+        return as_assistant(home, "local", f"{request}\n{HEAR_ALL}\nsay('Ok')")
 
     home.run(*asks(f"{site.url}/secret"), status=3)
     assert local_model.completions == []
     home.run(*asks("#/$defs/own"))
     assert len(local_model.completions) == 1
+
+
+ADOPT = sends(pb.FromAgent(adopt_text={}))
+ADOPTIONS = {
+    "Mine": [ASK_MODEL, HEAR_ALL, "say('Mine')"],
+    "Mine: one two": [ASK_MODEL, "say('Mine: ')", ADOPT, HEAR_ALL],
+    "one two, and mine": [ASK_MODEL, HEAR_ALL, ADOPT, ADOPT, "say(', and mine')"],
+    "one two": [ADOPT, ASK_MODEL, ADOPT, HEAR_ALL, ASK_MODEL, HEAR_ALL],
+    "three four": [ASK_MODEL, HEAR_ALL, ASK_MODEL, "receive()", ADOPT, HEAR_ALL],
+}
+
+
+@pytest.mark.parametrize("reply", ADOPTIONS)
+def test_the_person_gets_only_the_completions_that_an_agent_adopts(home, local_model, reply):
+    local_model.script = [say("one ", "two"), say("three ", "four")]
+    assert home.json(*as_assistant(home, "local", "\n".join(ADOPTIONS[reply])))["reply"] == reply
 
 
 FLOODS = {
