@@ -82,6 +82,8 @@ static bool run_worker(struct router *router, struct job *job, const char *text,
                                                        : PB__WORK__KIND__MAKE_PROSE;
     work->text = text;
     work->request = job->draft->request;
+    if (job->draft->source[0] == '\0')
+        work_add_local_answers(router->store, work, &job->arena);
     if (edit_of(job) != NULL) {
         work->details = edit_of(job)->details;
         work->n_details = edit_of(job)->n_details;

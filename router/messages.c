@@ -162,3 +162,14 @@ Pb__Task *task_new(struct store *store, const char *conversation, struct arena *
     }
     return task;
 }
+
+void work_add_local_answers(struct store *store, Pb__Work *work, struct arena *arena)
+{
+    sqlite3_stmt *rows = store_query(store,
+                                     "SELECT text FROM messages WHERE side IS NOT 'web' AND "
+                                     "role = 'assistant' ORDER BY id DESC LIMIT 5000",
+                                     NO_VALUES);
+    size_t full = arena->used + PAGE_BYTES;
+    while (arena->used < full && store_next(store, rows))
+        ARENA_PUSH(arena, work->local_texts, work->n_local_texts, column_text(rows, 0, arena));
+}

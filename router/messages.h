@@ -24,5 +24,8 @@ Pb__Transcript messages_read(struct store *store, const char *conversation, uint
                              size_t limit, struct arena *arena);
 /* A task that holds what an agent may know of the conversation: who said what, and no more. */
 Pb__Task *task_new(struct store *store, const char *conversation, struct arena *arena);
+/* The person is a way out too: they may paste or save what the local assistant wrote. This gives
+ * the scan its newest answers to compare with. */
+void work_add_local_answers(struct store *store, Pb__Work *work, struct arena *arena);
 
 #endif

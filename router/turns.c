@@ -83,20 +83,12 @@ static bool typed_text_checked(struct router *router, struct job *job, struct er
     return send_typed(router, job, err);
 }
 
-/* The person is a way out too: they may paste what the local assistant wrote. */
 static bool check_typed_text(struct router *router, struct job *job, struct error *err)
 {
     Pb__Work *work = codec_new(&pb__work__descriptor, &job->arena);
     work->kind = PB__WORK__KIND__CHECK_TYPED;
     work->text = job->request->ask->text;
-    sqlite3_stmt *rows = store_query(router->store,
-                                     "SELECT text FROM messages WHERE side IS NOT 'web' AND "
-                                     "role = 'assistant' ORDER BY id DESC LIMIT 5000",
-                                     NO_VALUES);
-    size_t full = job->arena.used + PAGE_BYTES;
-    while (job->arena.used < full && store_next(router->store, rows))
-        ARENA_PUSH(&job->arena, work->local_texts, work->n_local_texts,
-                   column_text(rows, 0, &job->arena));
+    work_add_local_answers(router->store, work, &job->arena);
     return job_run_worker(router, job, work, typed_text_checked, err);
 }
 

@@ -173,6 +173,17 @@ def test_a_run_copied_from_a_local_answer_is_stopped(home, local_model, web_mode
     assert stopped["findings"][0]["kind"] == "copied_from_conversation"
 
 
+def test_so_is_one_in_a_file_to_send_until_an_edit_takes_it_out(home, local_model):
+    text = "please look for quiet purple lanterns beside every northern harbour wall tonight"
+    answer(home, local_model, f"Paste this: {text}.")
+    (home.root / "plan.txt").write_text(f"Find a dentist. Then {text}.")
+    draft = home.json("draft", "--file", home.root / "plan.txt")
+    edited = home.json("draft", "--edit", draft["draft"], f"Find a doctor. Then {text}.")
+    for each in draft, edited:
+        assert [found["kind"] for found in each["findings"]] == ["copied_from_conversation"]
+    assert home.json("draft", "--edit", edited["draft"], "Find a doctor.")["findings"] == []
+
+
 def test_a_passphrase_guards_approvals(home, web_model):
     (home.root / "plan.txt").write_text("Find a dentist")
     draft = home.json("draft", "--file", home.root / "plan.txt")

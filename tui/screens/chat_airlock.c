@@ -110,16 +110,13 @@ void chat_ask_web_in_prose(struct view *view)
     ask_web((struct chat *)view, PB__LEVEL__PROSE, ((struct chat *)view)->argument);
 }
 
-static bool review_text(struct chat *chat, const char *name, const char *text,
-                        const Pb__Findings *found)
+static bool review_text(struct chat *chat, const char *name, const char *text)
 {
     Pb__MakeDraft wanted = PB__MAKE_DRAFT__INIT;
     wanted.level = PB__LEVEL__PROSE;
     wanted.file = name;
     wanted.text = text;
     Pb__Draft *draft = make_draft(chat, &wanted);
-    if (draft != NULL && found != NULL)
-        review_flag_copies(draft, found->items, found->n_items, "", &chat->arena);
     return draft != NULL && review(chat, draft);
 }
 
@@ -132,7 +129,7 @@ void chat_send_file(struct view *view)
     for (const char *path; (path = dialog_ask_path(view->app, &question, &chat->arena)) != NULL;) {
         const char *text = input_document(path, &chat->arena, &err);
         if (text != NULL) {
-            review_text(chat, path, text, NULL);
+            review_text(chat, path, text);
             return;
         }
         dialog_error(view->app, &err);
@@ -158,7 +155,7 @@ void chat_visit_link(struct view *view)
     if (links.count == 0)
         app_notice(view->app, "There are no links in this chat.");
     else if (chosen >= 0)
-        review_text(chat, FROM_LINK, links.items[chosen], NULL);
+        review_text(chat, FROM_LINK, links.items[chosen]);
 }
 
 void chat_drafts(struct view *view)
@@ -209,6 +206,6 @@ void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings 
     int chosen = dialog_choose(chat->view.app, question);
     if (chosen == SEND)
         chat_send(chat, text, true);
-    else if (chosen == AIRLOCK && review_text(chat, FROM_TYPING, text, findings))
+    else if (chosen == AIRLOCK && review_text(chat, FROM_TYPING, text))
         editor_set(&chat->prompt, "");
 }

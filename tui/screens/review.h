@@ -27,10 +27,6 @@ struct review {
 /* Gives the signed approval, for the caller to send. Leaving denies a pending draft, and gives
  * NULL. A draft that is decided already is only shown. */
 Pb__Decision *review_run(struct app *app, const Pb__Draft *draft, struct arena *arena);
-/* The airlock does not compare with local chats, so a draft of typed text is given what the first
- * check found. With the text that the draft replaces, what the edit took out is passed over. */
-void review_flag_copies(Pb__Draft *draft, Pb__Finding *const *found, size_t count,
-                        const char *replaced, struct arena *arena);
 
 /* The first finding that is neither kept nor removed, and how many such there are. */
 const Pb__Finding *review_open_finding(const struct review *review, int *count);

@@ -31,33 +31,15 @@ static Pb__EditDraft unchanged(const struct review *review)
     return edit;
 }
 
-void review_flag_copies(Pb__Draft *draft, Pb__Finding *const *found, size_t count,
-                        const char *replaced, struct arena *arena)
-{
-    Pb__Findings all = PB__FINDINGS__INIT;
-    for (size_t i = 0; i < count; i++) {
-        bool taken_out = strstr(replaced, found[i]->text) && !strstr(draft->text, found[i]->text);
-        if (found[i]->kind == PB__FINDING__KIND__COPIED_FROM_CONVERSATION && !taken_out)
-            ARENA_PUSH(arena, all.items, all.n_items, found[i]);
-    }
-    for (size_t i = 0; i < draft->n_findings; i++)
-        ARENA_PUSH(arena, all.items, all.n_items, draft->findings[i]);
-    draft->findings = all.items;
-    draft->n_findings = all.n_items;
-}
-
 /* False if the person should have another try. */
 static bool submit(struct review *review, Pb__EditDraft *edit)
 {
     struct error err;
-    const Pb__Draft *old = review->draft;
     Pb__Reply *reply = waiting_call(review->view.app, "Airlock", "Checking the new text",
                                     REQUEST(EDIT_DRAFT, edit_draft, edit), review->arena, &err);
     if (reply == NULL)
         dialog_error(review->view.app, &err);
-    else
-        review_flag_copies(reply->draft, old->findings, old->n_findings, old->text, review->arena);
-    review_show(review, reply != NULL ? reply->draft : old);
+    review_show(review, reply != NULL ? reply->draft : review->draft);
     return reply != NULL;
 }
 
