@@ -207,6 +207,12 @@ def test_runs_and_parts_of_identifiers_are_traced(files):
     check_each("MAKE_PROSE", lines, folder=files)
 
 
+def test_a_run_is_named_after_the_source_of_most_of_it(files):
+    opening = "This is how every one of our letters begins."
+    worked = work("CHECK_TYPED", f"{opening} {LETTER}", folder=files, local_texts=[opening])
+    assert found(worked) == [("COPIED_FROM_FILE", f"{opening} {LETTER}"[:-1].lower())]
+
+
 def test_ordinary_things_that_are_also_in_files_are_not_flagged(files):
     text = (
         "Subaru Outback, Oregon, Lisbon, 2019, 8400 miles, $14,850, $1,487.20, 120000 km, 97201, "

@@ -40,8 +40,9 @@ void pass_replace(struct pass *pass, struct buf *next);
 
 /* Units in their own case. Where two differ in case alone, the first is the default. */
 #define UNITS                                                                                      \
-    "mcg|mg|kg|ng|pg|g|mL|dL|cL|L|mmol|mol|mEq|IU|mmHg|kcal|kJ|mm|cm|km|nm|μm|m|ft|yd|oz|lb|tsp|" \
+    "mcg|mg|kg|ng|pg|g|mL|dL|cL|L|mmol|mol|mEq|IU|mmHg|kcal|kJ|mm|cm|km|nm|m|ft|yd|oz|lb|tsp|"     \
     "tbsp|mph|mpg|rpm|bpm|ppm|psi|kPa|MPa|mPa|kWh|MWh|mWh|Wh|kW|MW|mW|W|kV|mV|MV|V|mAh|Ah|mA|"     \
-    "GHz|MHz|mHz|kHz|Hz|dB|BTU|TB|GB|Gb|MB|Mb|kB|Kb|Mbps|MBps|Gbps|GBps|kΩ|MΩ|mΩ|Ω|μF|μL|μmol|ms"
+    "GHz|MHz|mHz|kHz|Hz|dB|BTU|TB|GB|Gb|MB|Mb|kB|Kb|Mbps|MBps|Gbps|GBps|ms|"                       \
+    "kΩ|MΩ|mΩ|Ω|μm|μF|μL|μmol"
 
 #endif

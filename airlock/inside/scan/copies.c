@@ -138,11 +138,25 @@ static void find_runs(struct search *search)
     }
 }
 
+/* A run may begin with a line that many files share. It is named after its longest part. */
+static const struct source *main_source(const struct source *const *run_from)
+{
+    const struct source *best = NULL;
+    for (size_t i = 0, length = 0, longest = 0; run_from[i] != NULL; i++) {
+        length = i > 0 && run_from[i] == run_from[i - 1] ? length + 1 : 1;
+        if (length > longest) {
+            longest = length;
+            best = run_from[i];
+        }
+    }
+    return best;
+}
+
 static void flag_runs(const struct search *search)
 {
     const struct letter *at = search->letters->at;
     for (size_t start = 0, end, after; start < search->letters->count; start = after + 1) {
-        const struct source *source = search->run_from[start];
+        const struct source *source = main_source(search->run_from + start);
         size_t words = 0;
         for (end = start; search->run_from[end] != NULL; end++)
             words += at[end].starts;
