@@ -161,8 +161,10 @@ static bool migrate(struct store *store, struct error *err)
                     "A newer version of Airlock wrote this database. Install that version; "
                     "nothing was changed.");
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
-    execute(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                   "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; BEGIN");
+    execute(store,
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+            "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
+            "PRAGMA cache_size = 64; BEGIN"); /* pages: the kernel has the file cached already */
     store->is_new = version == 0;
     for (; version < COUNT(migrations); version++) {
         char stamp[48];
