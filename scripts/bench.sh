@@ -15,5 +15,9 @@ if [ ! -f "tests/bench/bench_$name.py" ]; then
 fi
 install_packages build test bench
 install_test_tools
+if [ "$name" = speed ] && [ ! -d build/nats ]; then
+    # Only unpacked: once installed, it would listen on the network from every boot.
+    (cd build && apt-get download -qq nats-server && dpkg-deb -x nats-server_*.deb nats) >&2
+fi
 build "$root/build"
 AIRLOCK_TEST_BUILD=build PYTHONPATH=tests exec build/venv/bin/python "tests/bench/bench_$name.py" "$@"

@@ -3,37 +3,19 @@
 ./run bench screens
 """
 
-import tempfile
 import time
 from pathlib import Path
 from statistics import median
 
-from support.home import Home
-from support.servers import ModelServer
+from support.bench import fill, scripted_home
 from support.terminal import Terminal
 
-COUNTING = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?1) "
 PAGES, IDLE_SECONDS, RUNS = 20, 3, 3
 
 
 def cpu_ms(*pids):
     tasks = [task for pid in pids for task in Path(f"/proc/{pid}/task").iterdir()]
     return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e6
-
-
-def fill(home, chats, messages):
-    talk = home.json("ask", "--local", "The long one")["conversation"]
-    with home.database() as db:
-        db.execute(
-            COUNTING + "INSERT INTO conversations (id, side, title, created, updated, topic) "
-            "SELECT 'c' || i, 'local', 'Chat ' || i, i, i, 'c' || i FROM n",
-            [chats - 1],
-        )
-        db.execute(
-            COUNTING + "INSERT INTO messages (conversation, role, side, time, text) "
-            "SELECT ?2, 'assistant', 'local', 1, '**Note** ' || (?1 - i) || '.' FROM n",
-            [messages, talk],
-        )
 
 
 def measure(home):
@@ -57,14 +39,9 @@ def measure(home):
 
 
 def costs(chats, messages):
-    with tempfile.TemporaryDirectory() as root:
-        home = Home(root)
-        home.run("init", "--model-url", ModelServer().url, "--model", "test", "--shared-model")
-        try:
-            fill(home, chats, messages)
-            return map(median, zip(*(measure(home) for _ in range(RUNS)), strict=True))
-        finally:
-            home.close()
+    with scripted_home() as (home, *_):
+        fill(home, chats, messages)
+        return map(median, zip(*(measure(home) for _ in range(RUNS)), strict=True))
 
 
 if __name__ == "__main__":

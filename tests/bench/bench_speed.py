@@ -1,6 +1,7 @@
 """Airlock's own cost, each figure beside a baseline from the same run."""
 
 import os
+import pty
 import random
 import statistics
 import subprocess
@@ -8,7 +9,8 @@ import sys
 import time
 
 import zmq
-from support.bench import medians, pss_kib, report, scripted_home
+from support.bench import fill, medians, pss_kib, report, scripted_home
+from support.build import BUILD
 from support.servers import DONE, Response, chunk, say
 
 TOKENS = 100
@@ -146,7 +148,8 @@ def normalize(home):
 
 def idle_memory(home):
     nats = subprocess.Popen(
-        ["/usr/sbin/nats-server", "-a", "127.0.0.1", "-p", "-1"], stderr=subprocess.DEVNULL
+        [BUILD / "nats/usr/sbin/nats-server", "-a", "127.0.0.1", "-p", "-1"],
+        stderr=subprocess.DEVNULL,
     )
     home.run("down")
     for side in ("--web", "--local"):
@@ -158,6 +161,30 @@ def idle_memory(home):
     report("Idle memory (PSS)", ours / 1024, baseline / 1024, "MiB", 1)
 
 
+def open_screens(home):
+    """Until the chat is drawn, and then its list of conversations."""
+    ours, theirs = pty.openpty()
+    ends = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    chat = subprocess.Popen([home.program], env={**home.env, "TERM": "xterm-256color"}, **ends)
+    os.close(theirs)
+    for keys, awaited in (b"", b"New chat"), (b"\f", b"The long one"):
+        os.write(ours, keys)
+        shown = b""
+        while awaited not in shown:
+            shown += os.read(ours, 65536)
+    chat.kill()
+    chat.wait()
+    os.close(ours)
+
+
+def opening():
+    with scripted_home() as (large, *_), scripted_home() as (small, *_):
+        fill(large, 10_000, 1)
+        fill(small, 10, 1)
+        ours, baseline = medians(25, lambda: open_screens(large), lambda: open_screens(small))
+    report("Opening the screens, 10,000 conversations", ours, baseline, "ms", 1.5)
+
+
 if __name__ == "__main__":
     print(f"{'Work':<44} {'Airlock':>9} {'Baseline':>9}      Ratio Target")
     with scripted_home() as (home, local, web):
@@ -166,3 +193,4 @@ if __name__ == "__main__":
         normalize(home)
         idle_memory(home)
         move(home)
+    opening()

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from support.home import Home
 from support.servers import ModelServer
 
+COUNTING = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?1) "
+
 
 @contextmanager
 def scripted_home():
@@ -21,6 +23,21 @@ def scripted_home():
             yield home, local, web
         finally:
             home.close()
+
+
+def fill(home, chats, messages):
+    talk = home.json("ask", "--local", "The long one")["conversation"]
+    with home.database() as db:
+        db.execute(
+            COUNTING + "INSERT INTO conversations (id, side, title, created, updated, topic) "
+            "SELECT 'c' || i, 'local', 'Chat ' || i, i, i, 'c' || i FROM n",
+            [chats - 1],
+        )
+        db.execute(
+            COUNTING + "INSERT INTO messages (conversation, role, side, time, text) "
+            "SELECT ?2, 'assistant', 'local', 1, '**Note** ' || (?1 - i) || '.' FROM n",
+            [messages, talk],
+        )
 
 
 def medians(rounds, *jobs):
