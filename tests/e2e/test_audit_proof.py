@@ -127,6 +127,11 @@ def test_the_routers_own_key_cannot_forge_an_approval(stored):
 
 SENT = "record = (SELECT seq FROM audit WHERE kind = 'approve')"
 WEB = "(SELECT conversation FROM audit WHERE kind = 'approve')"
+TWO_HEADS = """
+    CREATE TABLE loose AS SELECT * FROM audit_head; DROP TABLE audit_head;
+    ALTER TABLE loose RENAME TO audit_head; INSERT INTO audit_head (only_row) VALUES (2);
+    CREATE INDEX by_seq ON audit_head (seq);
+"""
 
 
 @pytest.mark.parametrize(
@@ -145,6 +150,7 @@ WEB = "(SELECT conversation FROM audit WHERE kind = 'approve')"
         ("UPDATE drafts SET state = 0 WHERE state = 2", "approve"),
         ("UPDATE drafts SET state = 0 WHERE state = 3", "deny"),
         ("INSERT INTO drafts (id, frozen) SELECT 'other', frozen FROM drafts LIMIT 1", None),
+        (f"{TWO_HEADS} INSERT INTO drafts (id, frozen) VALUES ('other', x'')", None),
         ("INSERT INTO audit_content VALUES (1, x'00', '{}')", "created"),
         ("DROP TABLE audit", "created"),
         ("DROP TABLE audit_head", None),

@@ -5,8 +5,9 @@
 
 #define FACT(name) "json_extract(facts, '$." name "')"
 #define NOT_FORGOTTEN(id) id " NOT IN (SELECT conversation FROM audit WHERE kind = 'forget')"
-/* What has no record at all is blamed on the one that would come next. */
-#define NEXT "(SELECT seq + 1 FROM audit_head)"
+/* What has no record at all is blamed on the one that would come next. That is bound from the head
+ * that was verified: read again, the table could give another row. */
+#define NEXT "?1"
 
 static const char damaged[] = "cannot be compared with the database, which is damaged";
 
@@ -63,6 +64,7 @@ void stored_check(sqlite3 *log, struct verdict *verdict)
     for (size_t i = 0; i < COUNT(questions); i++) {
         sqlite3_stmt *row = NULL;
         sqlite3_prepare_v2(log, questions[i].sql, -1, &row, NULL);
+        sqlite3_bind_int64(row, 1, (int64_t)(verdict->head.seq + 1));
         int step = sqlite3_step(row);
         bool answered = step == SQLITE_ROW || step == SQLITE_DONE;
         bool found = step == SQLITE_ROW && sqlite3_column_type(row, 0) != SQLITE_NULL;
