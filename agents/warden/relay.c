@@ -109,6 +109,8 @@ static bool take_from_agent(struct relay *relay, const Pb__FromAgent *untrusted,
     case PB__FROM_AGENT__BODY_ACTIVITY:
         return take_activity(relay, untrusted->activity, err);
     case PB__FROM_AGENT__BODY_ADOPT_TEXT:
+        if (relay->adopted)
+            return fail(err, ERR_PROTOCOL, "An agent adopted the same text twice.");
         relay->adopted = true;
         return take_offered(relay, err);
     case PB__FROM_AGENT__BODY_COMPLETE: {

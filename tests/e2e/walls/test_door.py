@@ -16,6 +16,7 @@ def sends(message):
 
 TEXT = pb.FromAgent(text={"text": "Hi"}).SerializeToString()
 ASK_MODEL = sends(pb.FromAgent(complete={"messages": [{"role": "USER", "text": "Hi"}]}))
+ADOPT = sends(pb.FromAgent(adopt_text={}))
 HEAR_ALL = "while os.read(3, 65537)[3] == 0x12: pass"  # until the model's text ends
 MALFORMED, BAD_PACKET = "malformed message", "malformed packet"
 
@@ -27,6 +28,7 @@ VIOLATIONS = {
     "forged question": (sends(pb.Request(ask={"side": "WEB", "text": "a"})), MALFORMED),
     "its task replayed": ("send_bytes(task)", MALFORMED),
     "a request replayed out of turn": (f"{ASK_MODEL}\n{ASK_MODEL}", "asked again"),
+    "an adoption replayed": (f"{ADOPT}\n{ADOPT}", "twice"),
     "unknown field": (f"send_bytes({TEXT!r} + field(15, b'secret'))", MALFORMED),
     "unknown inner field": (
         "send_bytes(field(1, field(1, b'Hi') + field(2, b'secret')))",
@@ -109,11 +111,10 @@ def test_a_local_agent_cannot_make_its_model_fetch_a_schema(home, site, local_mo
     assert len(local_model.completions) == 1
 
 
-ADOPT = sends(pb.FromAgent(adopt_text={}))
 ADOPTIONS = {
     "Mine": [ASK_MODEL, HEAR_ALL, "say('Mine')"],
     "Mine: one two": [ASK_MODEL, "say('Mine: ')", ADOPT, HEAR_ALL],
-    "one two, and mine": [ASK_MODEL, HEAR_ALL, ADOPT, ADOPT, "say(', and mine')"],
+    "one two, and mine": [ASK_MODEL, HEAR_ALL, ADOPT, "say(', and mine')"],
     "one two": [ADOPT, ASK_MODEL, ADOPT, HEAR_ALL, ASK_MODEL, HEAR_ALL],
     "three four": [ASK_MODEL, HEAR_ALL, ASK_MODEL, "receive()", ADOPT, HEAR_ALL],
 }
