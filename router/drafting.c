@@ -82,7 +82,8 @@ static bool run_worker(struct router *router, struct job *job, const char *text,
                                                        : PB__WORK__KIND__MAKE_PROSE;
     work->text = text;
     work->request = job->draft->request;
-    if (job->draft->source[0] == '\0')
+    /* The assistant's own plan may well repeat its answers. All else has the person's words. */
+    if (job->draft->source[0] == '\0' || job->draft->level == PB__LEVEL__BRIEF)
         work_add_local_answers(router->store, work, &job->arena);
     if (edit_of(job) != NULL) {
         work->details = edit_of(job)->details;

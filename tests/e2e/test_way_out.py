@@ -184,6 +184,13 @@ def test_so_is_one_in_a_file_to_send_until_an_edit_takes_it_out(home, local_mode
     assert home.json("draft", "--edit", edited["draft"], "Find a doctor.")["findings"] == []
 
 
+def test_so_is_a_request_that_the_assistant_dictated(home, local_model):
+    text = "please look for quiet purple lanterns beside every northern harbour wall tonight"
+    _, talk = answer(home, local_model, f"Ask the web this: {text}.")
+    (found,) = home.json("draft", "--from", talk, text)["findings"]
+    assert found["kind"] == "copied_from_conversation"
+
+
 def test_a_passphrase_guards_approvals(home, web_model):
     (home.root / "plan.txt").write_text("Find a dentist")
     draft = home.json("draft", "--file", home.root / "plan.txt")
