@@ -15,7 +15,7 @@ struct review {
     const Pb__Draft *draft;
     const char *source_title;
     struct rows kept; /* the texts of findings that the person chose to keep */
-    int top, page;
+    int top, page, width;
     int reach; /* how far `top` may go before the next picture, so that every row is drawn */
     bool end_seen, confirming, comparing;
     const char *hint; /* why the last key did nothing */

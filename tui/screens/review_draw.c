@@ -162,6 +162,9 @@ static struct rows room_rows(const Pb__Draft *draft, int width, struct arena *fr
 static void draw_message(struct review *review, struct rows rows, struct area area,
                          struct arena *frame)
 {
+    if (area.width != review->width && !review->end_seen) /* wrapped anew, unread rows move up */
+        review->top = 0;
+    review->width = area.width;
     review->page = area.height - 1;
     int last_top = larger(0, (int)rows.count - area.height);
     review->top = smaller(review->top, last_top);

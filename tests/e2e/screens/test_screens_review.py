@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import threading
 from pathlib import Path
@@ -254,6 +255,17 @@ def test_a_burst_of_page_keys_skips_no_part_of_the_message(terminal, local_model
     open_review(terminal, local_model, plan="\n\n".join(f"Compare fare {n}." for n in range(200)))
     terminal.press(*["PageDown"] * 30)
     assert "Read to the end" in terminal.wait_for("lines ", without="lines 1-")
+
+
+def test_nor_does_a_wider_window(terminal, local_model):
+    open_review(terminal, local_model, plan="Compare the fares of every line. " * 100)
+    place = re.search(r"lines 1-\d+ of \d+", terminal.screen())[0]
+    terminal.resize(64, 24)
+    terminal.wait_for("lines 1-", without=place)
+    terminal.press("PageDown")
+    terminal.wait_for("lines ", without="lines 1-")
+    terminal.resize(80, 24)
+    terminal.wait_for(place, "Read to the end")
 
 
 def test_a_copied_passage_stays_flagged_when_another_is_removed(home, terminal, local_model):
