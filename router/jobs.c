@@ -1,5 +1,6 @@
 #include "router/jobs.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -80,6 +81,8 @@ static void job_free(struct router *router, struct job *job)
     buf_free(&job->stage.text);
     arena_free(&job->arena);
     free(job);
+    if (router->jobs == NULL) /* or the idle router would stay as large as on its busiest day */
+        malloc_trim(0);
 }
 
 bool job_finish(struct router *router, struct job *job, Pb__Reply *reply, struct error *err)
