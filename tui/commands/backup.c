@@ -19,7 +19,7 @@ static void record_and_check(struct invocation *call, sqlite3 *log, const char *
     bool intact = checked && verdict.problem == NULL;
     if (!intact)
         remark(call, "The audit log or its database is damaged, so keep your older backups. "
-                     "Restoring this one takes --unverified, and may fail.\n");
+                     "Restoring this one may need --unverified, and may fail.\n");
     call->result = json_pack("{ss sb sb}", "file", plain_line(path, call->arena), "recorded",
                              recorded, "verified", intact);
 }

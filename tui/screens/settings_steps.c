@@ -153,7 +153,8 @@ static bool ask_brave_key(struct app *app, struct arena *arena)
     return secret != NULL && settings_write(app, "web.search_key", secret, arena);
 }
 
-/* The address is stored only when all else is settled, or Brave's key could go to another's. */
+/* The address is stored only when all else is settled, and never while the service is Brave's, or
+ * its key could go to another's. */
 static bool set_up_search(struct app *app, const char *service, const char *url,
                           struct arena *arena)
 {
@@ -162,6 +163,7 @@ static bool set_up_search(struct app *app, const char *service, const char *url,
         url = ask_searxng(app, url, arena);
     return url != NULL && (strcmp(service, "brave") != 0 || ask_brave_key(app, arena)) &&
            (searxng || allow_searxng(app, NULL, arena)) &&
+           (!searxng || settings_write(app, "web.search", service, arena)) &&
            settings_write(app, "web.search_url", url, arena) &&
            settings_write(app, "web.search", service, arena);
 }
