@@ -55,6 +55,17 @@ static bool write_dmy(struct pass *pass, const struct match *match, struct buf *
     return put_date(match->group[3], month_of(pass, match->group[2]), day_of(match->group[1]), out);
 }
 
+/* Both days get the month and the year. In "28 to 3 July" the first has another month. */
+static bool write_range(struct pass *pass, const struct match *match, struct buf *out)
+{
+    unsigned first = day_of(match->group[1]), last = day_of(match->group[3]);
+    unsigned month = month_of(pass, match->group[4]);
+    if (first >= last || last > 31 || !put_date(match->group[5], month, first, out))
+        return false;
+    buf_append(out, match->group[2]);
+    return put_date(match->group[5], month, last, out);
+}
+
 /* 14/3/2027 can be read in only one way. 3/4/2027 is left. */
 static bool write_either(struct pass *pass, const struct match *match, struct buf *out)
 {
@@ -106,6 +117,15 @@ static bool write_ordinal(struct pass *pass, const struct match *match, struct b
 #define BEFORE_MONTH "(?<![a-z])\\b" /* the first test is the quick one */
 /* After a whole name, a dot ends the sentence. */
 #define SHORTENED "(?<!may|june|july|march|april|august|ary|ber)\\."
+#define UNSURE_MONTH "(?>march|mar|may)(?! (?!to |and |at |until |\\d{4}))"
+
+static const struct rule english_ranges[] = {
+    /* from 10 to 17 July (but not "for 2 until 17 July") */
+    IN_LINES_WITH("\\d ?[a-z]"),
+    DATE("(?:(?<=\\bfrom |\\bbetween |\\bon )|(?<=^|[,:] |\\n)(?=\\w+ to ))"
+         "(?:the )?" DAY "( (?:to|and|or|until|till|through) )(?:the )?" DAY " (?:of )?"
+         "(" SURE_MONTH "|" UNSURE_MONTH ")\\b(?:,? " YEAR END "|(?! \\d))", write_range),
+};
 
 static const struct rule any_language[] = {
     /* 2027/6/2  2027年6月2日  14.3.2027  2 de junio de 2027  June 2nd, 2027 */
@@ -127,8 +147,7 @@ static const struct rule english[] = {
     /* 2nd June  2 Jun (but not "2 may help") */
     IN_LINES_WITH("\\d ?[a-z]"),
     DATE(START "(?:the )?(?|(\\d\\d?(?:st|nd|rd|th))(?: of)? " MONTH "|"
-         "(\\d\\d?) (" SURE_MONTH "|(?>march|mar|may)(?! (?!to |and |at |until ))))\\b(?! \\d)",
-         write_dmy),
+         "(\\d\\d?) (" SURE_MONTH "|" UNSURE_MONTH "))\\b(?! \\d)", write_dmy),
 
     /* Jun. 2nd  Jun 2027 */
     IN_LINES_WITH(" \\d"),
@@ -146,6 +165,8 @@ static const struct rule english[] = {
 
 void respell_dates(struct pass *pass)
 {
+    if (pass->english)
+        RULES_APPLY(pass, english_ranges);
     RULES_APPLY(pass, any_language);
     if (pass->english)
         RULES_APPLY(pass, english);
