@@ -116,13 +116,17 @@ static void erase(struct router *router, const char *id)
     audit_append(router, "forget", id, json_object(), NULL);
 }
 
-/* The conversation; and the file's draft that is, or that started, `id`, with all its edits. */
+/* The conversation; those that were moved into it and have had no word since; and the file's draft
+ * that is, or that started, one of them, with all its edits. */
 #define SELECT_TO_FORGET                                                                           \
     "WITH RECURSIVE edits (new, old) AS MATERIALIZED (SELECT json_extract(facts, '$.draft'), "     \
     "json_extract(facts, '$.replaces') AS old FROM audit WHERE kind = 'draft' AND old != ''), "    \
-    "family (id) AS (SELECT id FROM drafts WHERE source IS NULL AND ?1 IN (id, conversation) "     \
+    "talks (id) AS (SELECT id FROM conversations AS c WHERE id = ?1 OR moved_into = ?1 AND "       \
+    "(SELECT moved_at FROM messages WHERE conversation = c.id ORDER BY id DESC)), "                \
+    "family (id) AS (SELECT id FROM drafts WHERE source IS NULL AND "                              \
+    "(?1 IN (id, conversation) OR conversation IN talks) "                                         \
     "UNION SELECT iif(id = new, old, new) FROM family JOIN edits ON id IN (new, old)) "            \
-    "SELECT id FROM family UNION SELECT id FROM conversations WHERE id = ?1"
+    "SELECT id FROM family UNION SELECT id FROM talks"
 
 bool conversation_forget(struct call *call, struct error *err)
 {

@@ -54,6 +54,20 @@ def test_the_copy_that_a_move_made_is_named(home):
     home.run("audit", "verify")
 
 
+def test_what_was_moved_in_goes_too_unless_it_has_gone_on(home):
+    local = home.json("ask", "--local", "Hello")["conversation"]
+    ended, went_on = (home.json("ask", "--web", "Hello")["conversation"] for _ in range(2))
+    for talk in ended, went_on:
+        home.run("move", talk, "--into", local)
+    home.run("ask", "--in", went_on, "More")
+    (home.state / "unsent").mkdir()
+    (home.state / "unsent" / ended).write_text("dentistnote")
+    assert "1 message and" in home.run("forget", local).stdout
+    assert [talk["conversation"] for talk in home.json("list")] == [went_on]
+    assert not traces(home, b"dentistnote")
+    home.run("audit", "verify")
+
+
 def test_no_stale_copy_stays_where_rows_changed_page(home):
     """Deleting rows moves their neighbours, which leaves copies that secure_delete misses."""
     chance = random.Random(1)
