@@ -65,7 +65,7 @@ static const char *whole_url(const char *typed, struct arena *arena)
     return arena_printf(arena, "%s%s%s", scheme ? "" : "http://", typed, ending);
 }
 
-static const char *pick_model(struct app *app, const char *names, const char *usual,
+static const char *pick_model(struct app *app, const char *names, const struct server *server,
                               struct arena *arena)
 {
     struct dialog which = { .title = "Which model?", .searchable = true };
@@ -73,9 +73,11 @@ static const char *pick_model(struct app *app, const char *names, const char *us
          slice_split(&rest, '\n', &name) && name.len > 0;)
         rows_add(&which.choices, arena, "%.*s", (int)name.len, name.ptr);
     if (which.choices.count == 0) {
-        which.text = "Type the model's name, as that server knows it.\n" DIM
-                     "Airlock has no list from it. To check its address again, press Esc.";
-        which.answer = usual;
+        bool was_asked = strcmp(server->side, "local") == 0;
+        which.text = arena_printf(
+            arena, "Type the model's name, as that server knows it.%s",
+            was_asked ? "\n" DIM "It gave no list. To check its address again, press Esc." : "");
+        which.answer = server->name;
         return dialog_ask(app, which, arena);
     }
     int chosen = which.choices.count > 1 ? dialog_choose(app, which) : 0;
@@ -85,15 +87,18 @@ static const char *pick_model(struct app *app, const char *names, const char *us
 static bool ask_server(struct app *app, struct server *server, const char *text,
                        struct arena *arena)
 {
-    struct dialog address = {
-        arena_printf(arena, "The address of the %s side's server", server->side), .text = text
-    };
-    struct dialog key = { "The server's key", "Most servers at home have none: just press Enter.",
-                          .secret = true };
+    struct dialog address = { arena_printf(arena, "The address of the %s side's server",
+                                           server->side),
+                              .text = text, .answer = server->url };
+    struct dialog key = { "The server's key", .secret = true };
     while ((address.answer = dialog_ask(app, address, arena)) != NULL) {
+        bool same = strcmp(address.answer, server->url) == 0; /* the stored key is this one's */
+        key.text = same ? "To leave it as it is, just press Enter."
+                        : "Most servers at home have none: just press Enter.";
         const char *secret = address.answer[0] != '\0' ? dialog_ask(app, key, arena) : NULL;
+        const char *setting = arena_printf(arena, "%s.model_key", server->side);
         if (secret == NULL ||
-            !settings_write(app, arena_printf(arena, "%s.model_key", server->side), secret, arena))
+            ((!same || secret[0] != '\0') && !settings_write(app, setting, secret, arena)))
             continue;
         struct error err;
         server->url = whole_url(address.answer, arena);
@@ -101,7 +106,7 @@ static bool ask_server(struct app *app, struct server *server, const char *text,
             waiting_work(app, "Asking the server", list_models, server, arena, &err);
         if (names == NULL)
             dialog_error(app, &err);
-        else if ((server->name = pick_model(app, names, server->name, arena)) != NULL)
+        else if ((server->name = pick_model(app, names, server, arena)) != NULL)
             return true;
     }
     return false;
@@ -110,7 +115,13 @@ static bool ask_server(struct app *app, struct server *server, const char *text,
 static bool ask_servers(struct app *app, struct arena *arena, struct error *err)
 {
     enum { ANOTHER, SAME };
-    struct server local = { .side = "local" }, web = { "web", "", "" };
+    struct settings now;
+    if (!settings_load(&now, arena, err))
+        return false;
+    struct server local = { "local", settings_text(&now, "local.model_url"),
+                            settings_text(&now, "local.model") };
+    struct server web = { "web", settings_text(&now, "web.model_url"),
+                          settings_text(&now, "web.model") };
     struct dialog which = {
         "A model for the web side",
         "The web side needs a model too. If both sides use one server, Local could use it to "
@@ -123,7 +134,10 @@ static bool ask_servers(struct app *app, struct arena *arena, struct error *err)
                             arena)
                      ? dialog_choose(app, which)
                      : -1;
-    web.name = chosen == ANOTHER ? local.name : "";
+    if (chosen == SAME)
+        web.url = web.name = "";
+    else if (web.name[0] == '\0')
+        web.name = local.name;
     if (chosen < 0 || (chosen == ANOTHER &&
                        !ask_server(app, &web, "The web side's server may be anywhere.", arena)))
         return fail(err, ERR_CANCELLED, "Stopped.");
@@ -168,6 +182,9 @@ bool ask_model(struct app *app, struct arena *arena)
                            "A server that I have, such as Ollama or LM Studio",
                            "A model file that I have (GGUF)")
     };
+    struct settings now;
+    if (settings_read(app, &now, arena) && settings_text(&now, "local.model_url")[0] != '\0')
+        which.selected = SERVER;
     struct dialog where = { "The model file", .text = "Where is it?" };
     while ((which.selected = dialog_choose(app, which)) >= 0) {
         const char *file = NULL;

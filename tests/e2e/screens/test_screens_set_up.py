@@ -109,10 +109,10 @@ def test_a_server_that_is_not_taken_leaves_the_old_key(home, terminal, local_mod
     home.run("config", "set", "local.model_key", "-", input="sesame")
     terminal.enter("/settings")
     terminal.wait_for("› The model")
-    terminal.press("Enter", "Down")
+    terminal.press("Enter")
     for prompt, answer in [
         ("› A server that I have", ""),
-        ("must be in your house", site.address),
+        (f"> {local_model.url}", "\x15" + site.address),
         ("The server's key", "other"),
     ]:
         terminal.wait_for(prompt)
@@ -121,6 +121,25 @@ def test_a_server_that_is_not_taken_leaves_the_old_key(home, terminal, local_mod
     terminal.press("C-q")
     terminal.wait_for("ended with 0")
     home.run("ask", "--local", "Hello")
+    assert local_model.seen[-1].headers["Authorization"] == "Bearer sesame"
+
+
+def test_the_model_s_questions_start_from_what_is_set(home, terminal, local_model, web_model):
+    home.run("config", "set", "local.model_key", "-", input="sesame")
+    terminal.enter("/settings")
+    for prompt in [
+        "› The model",
+        "› A server that I have",
+        f"> {local_model.url}",
+        "leave it as it is",
+        "› Another server",
+        f"> {web_model.url}",
+        "leave it as it is",
+        "> test",
+    ]:
+        terminal.wait_for(prompt)
+        terminal.press("Enter")
+    terminal.wait_for("Use this model")
     assert local_model.seen[-1].headers["Authorization"] == "Bearer sesame"
 
 
