@@ -7,6 +7,9 @@ enum { WORKER_SECONDS = 120 };
 static bool worker_failed(struct slice untrusted_output, struct arena *arena, struct error *err)
 {
     Pb__Failure *said = codec_decode(&pb__failure__descriptor, untrusted_output, arena, err);
+    if (said != NULL && error_from_name(said->code) == ERR_USAGE)
+        return fail_with(err, ERR_FAILED, "That detail could not be read, so nothing changed.",
+                         "%s", said->detail);
     bool too_much = said != NULL && error_from_name(said->code) == ERR_LIMIT;
     return fail_with(err, too_much ? ERR_LIMIT : ERR_FAILED,
                      "The text could not be checked. Try a shorter or plainer text.", "%s",

@@ -194,3 +194,10 @@ def test_output_that_cannot_be_written_is_an_error(home):
 def test_a_link_in_a_file_s_name_is_dead_in_an_error(home):
     said = home.run("draft", "--file", "http://example.com/?secret", status=1).stderr
     assert "http[:]//example[.]com/?secret" in said
+
+
+def test_a_detail_that_cannot_be_read_says_how_to_write_it(home):
+    talk = home.json("ask", "--local", "Hello")["conversation"]
+    draft = home.json("draft", "--from", talk, "Find a hotel")["draft"]
+    said = home.run("draft", "--edit", draft, "--add", "money=lots", status=1).stderr
+    assert "That detail could not be read" in said and "$180 a night" in said

@@ -40,9 +40,11 @@ void health_add(struct health *health, struct health_check check)
 }
 
 /* An error's message gives the cause, and from its second sentence on, the cure. */
-void health_add_error(struct health *health, const char *id, const struct error *err)
+void health_add_error(struct health *health, const char *id, const char *subject,
+                      const struct error *err)
 {
-    char *words = arena_strdup(health->arena, err->message), *cut = strstr(words, ". ");
+    char *words = arena_printf(health->arena, "%s%s", subject, err->message),
+         *cut = strstr(words, ". ");
     if (cut != NULL)
         cut[1] = '\0';
     health_add(health, (struct health_check){ id, HEALTH_FAILED, words, cut ? cut + 2 : "",
@@ -106,7 +108,7 @@ static void check_log(struct health *health)
     if (access(path_in(PLACE_STATE, DATABASE_NAME), F_OK) != 0)
         health_add(health, (struct health_check){ "log", .words = "There is no audit log yet." });
     else if (!verify_all(&verdict, &err))
-        health_add_error(health, "log", &err);
+        health_add_error(health, "log", "", &err);
     else if (verdict.problem == NULL)
         health_add(health, (struct health_check){ "log", .words = "The audit log is intact." });
     else
@@ -121,7 +123,7 @@ void health_run(struct health *health, unsigned parts)
     struct settings settings;
     struct error err;
     if (!settings_load(&settings, health->arena, &err)) {
-        health_add_error(health, "settings", &err); /* nothing starts without them */
+        health_add_error(health, "settings", "", &err); /* nothing starts without them */
         return;
     }
     if (parts & HEALTH_WALLS)

@@ -90,7 +90,7 @@ static bool check_model(struct health *health, const char *side, const struct se
     const Pb__ModelInfo *info =
         configure_ask_broker((const char *[]){ side, "--test", NULL }, arena, &err);
     if (info == NULL) {
-        health_add_error(health, id, &err);
+        health_add_error(health, id, arena_printf(arena, "The %s model: ", side), &err);
         return false;
     }
     health_add(health, (struct health_check){
@@ -187,7 +187,7 @@ void health_search(struct health *health, const struct settings *settings)
     bool own = url[0] != '\0' && is_own_server(settings, url, health->arena);
     struct error err;
     if (!search_settings_whole(service, url, &err) || (own && !try_search(health->arena, &err))) {
-        health_add_error(health, "search", &err);
+        health_add_error(health, "search", "Search: ", &err);
         return;
     }
     const char *well =

@@ -227,7 +227,7 @@ void health_walls(struct health *health)
         for (enum wall wall = 0; wall < COUNT(walls); wall++)
             health_add(health, judge(&trial, wall));
     } else {
-        health_add_error(health, "walls.start", &err);
+        health_add_error(health, "walls.start", "", &err);
     }
     for (enum where where = OUTSIDE; where < PLACES; where++)
         buf_free(&trial.results[where]);
