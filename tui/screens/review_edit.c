@@ -1,8 +1,8 @@
 /* Each change makes a new draft, which is normalized, scanned and metered, and must be read anew.
  */
+#include <ctype.h>
 #include <string.h>
 
-#include "base/utf8.h"
 #include "tui/screens/dialog.h"
 #include "tui/screens/review.h"
 #include "tui/screens/waiting.h"
@@ -43,9 +43,18 @@ static bool submit(struct review *review, Pb__EditDraft *edit)
     return reply != NULL;
 }
 
-static bool overlaps(const char *one, const char *other)
+static bool in_word(char byte)
 {
-    return utf8_find(slice_of(one), slice_of(other)) || utf8_find(slice_of(other), slice_of(one));
+    return (unsigned char)byte >= 0x80 || isalnum((unsigned char)byte);
+}
+
+static const char *find(const char *text, const char *part, bool as_word)
+{
+    size_t len = strlen(part);
+    for (const char *at = text; len > 0 && (at = strcasestr(at, part)) != NULL; at++)
+        if (!as_word || ((at == text || !in_word(at[-1])) && !in_word(at[len])))
+            return at;
+    return NULL;
 }
 
 /* A brief ends with a line for each detail, by kind and then by author; but keywords share one. */
@@ -66,35 +75,42 @@ static const char *written_as(const Pb__Draft *draft, size_t index)
     return line < draft->n_lines ? draft->lines[line]->text : detail->value;
 }
 
-static const char *without(const char *text, const char *part, struct arena *arena)
+static const char *without(const char *text, const char *part, bool as_word, struct arena *arena)
 {
     struct buf out = { 0 };
-    for (const char *at; part[0] != '\0' && (at = strstr(text, part)) != NULL;
-         text = at + strlen(part))
+    for (const char *at; (at = find(text, part, as_word)) != NULL; text = at + strlen(part))
         buf_append(&out, (struct slice){ text, (size_t)(at - text) });
-    const char *rest = arena_printf(arena, "%s%s", buf_text(&out), text);
-    buf_free(&out);
-    return rest;
+    buf_puts(&out, text);
+    return arena_take(arena, &out);
 }
 
+/* False if `found` is nowhere in the draft. */
+static bool take_out(struct review *review, const char *found, bool as_word)
+{
+    const Pb__Draft *draft = review->draft;
+    Pb__EditDraft edit = unchanged(review);
+    const char *before = edit.text;
+    edit.text = without(before, found, as_word, review->arena);
+    edit.n_details = 0;
+    for (size_t i = 0; i < draft->n_details; i++)
+        if (!find(written_as(draft, i), found, as_word) &&
+            !find(found, written_as(draft, i), as_word))
+            edit.details[edit.n_details++] = draft->details[i];
+    bool changed = edit.n_details < draft->n_details || strcmp(edit.text, before) != 0;
+    if (changed)
+        submit(review, &edit);
+    return changed;
+}
+
+/* It is cut out of longer words only if it stands nowhere alone. */
 void review_remove_finding(struct view *view)
 {
     struct review *review = (struct review *)view;
-    const Pb__Draft *draft = review->draft;
     int count;
     const char *found = review_open_finding(review, &count)->text;
-    Pb__EditDraft edit = unchanged(review);
-    const char *before = edit.text;
-    edit.text = without(before, found, review->arena);
-    edit.n_details = 0;
-    for (size_t i = 0; i < draft->n_details; i++)
-        if (!overlaps(written_as(draft, i), found))
-            edit.details[edit.n_details++] = draft->details[i];
-    if (edit.n_details == draft->n_details && strcmp(edit.text, before) == 0)
+    if (!take_out(review, found, true) && !take_out(review, found, false))
         app_notice(view->app,
                    WARNING "It is not there word for word. Press e or d to take it out, or k.");
-    else
-        submit(review, &edit);
 }
 
 void review_edit_words(struct view *view)
