@@ -1,7 +1,9 @@
 #include "tui/file_list.h"
 
+#include <unistd.h>
+
 #include "base/cell.h"
-#include "schemas/codec.h"
+#include "schemas/files_client.h"
 
 enum { PATHS_MAX = 100000, SEARCH_SECONDS = 60 };
 
@@ -24,5 +26,22 @@ Pb__FileHits *file_list_search(const char *text, int limit, struct arena *arena,
 
 Pb__FileHits *file_list(struct arena *arena, struct error *err)
 {
-    return file_list_search(NULL, PATHS_MAX, arena, err);
+    struct error later; /* the last list is better than none */
+    bool fresh =
+        files_refresh(&(struct index_request){ .seconds = 1, .impatient = true }, arena, err);
+    Pb__FileHits *files = file_list_search(NULL, PATHS_MAX, arena, fresh ? err : &later);
+    return fresh || (files != NULL && files->n_hits > 0) ? files : NULL;
+}
+
+const char *file_list_resolve(const char *name, struct arena *arena)
+{
+    struct error none;
+    const Pb__FileHits *files =
+        name[0] != '/' && access(name, F_OK) != 0 ? file_list(arena, &none) : NULL;
+    const char *ending = arena_printf(arena, "/%s", name), *path = name;
+    size_t matches = 0;
+    for (size_t i = 0; files != NULL && i < files->n_hits; i++)
+        if (slice_ends(slice_of(files->hits[i]->path), ending) && matches++ == 0)
+            path = files->hits[i]->path;
+    return matches == 1 ? path : name;
 }

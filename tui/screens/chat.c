@@ -238,8 +238,8 @@ static void resume(struct chat *chat)
     else if (!try_open(chat, name, &err) && err.code == ERR_NOT_FOUND)
         unsent_store(name, slice_of(""));
     if (chat->prompt.text.len > 0)
-        app_notice(chat->view.app,
-                   "Here is what you had typed and not sent. Ctrl-N starts a new chat.");
+        app_notice(chat->view.app, "Here is what you had typed and not sent. %s",
+                   chat_id(chat)[0] != '\0' ? "Ctrl-N starts a new chat." : "Ctrl-C clears it.");
 }
 
 static const char about[] = ON_LOCAL

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "tui/file_list.h"
 #include "tui/inert.h"
 #include "tui/input.h"
 #include "tui/screens/chat.h"
@@ -50,10 +51,15 @@ void chat_move(struct view *view)
         move.into = ""; /* the chat that asked was forgotten */
         reply = client_call(view->app->client, REQUEST(MOVE, move, &move), &chat->arena, &err);
     }
-    if (reply != NULL)
-        chat_open(chat, reply->conversation->id);
-    else
+    if (reply == NULL) {
         dialog_error(view->app, &err);
+        return;
+    }
+    const char *typed = arena_strdup(&chat->arena, buf_text(&chat->prompt.text));
+    editor_set(&chat->prompt, ""); /* it comes along, and may land in another chat */
+    chat_open(chat, reply->conversation->id);
+    editor_insert(&chat->prompt, chat->prompt.text.len > 0 && typed[0] != '\0' ? "\n" : "");
+    editor_insert(&chat->prompt, typed);
 }
 
 static bool review(struct chat *chat, const Pb__Draft *draft)
@@ -127,6 +133,7 @@ void chat_send_file(struct view *view)
     struct dialog question = { "Send a document's text", "Which file? You check its text first.",
                                WARNING, .answer = chat->argument };
     for (const char *path; (path = dialog_ask_path(view->app, &question, &chat->arena)) != NULL;) {
+        path = file_list_resolve(path, &chat->arena);
         const char *text = input_document(path, &chat->arena, &err);
         if (text != NULL) {
             review_text(chat, path, text);
@@ -192,9 +199,9 @@ void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings 
     struct arena *arena = &chat->arena;
     struct dialog question = { "Not sent: this looks private",
                                "Whatever goes to the web is public.\n", WARNING,
-                               .choices =
-                                   CHOICES("Go back and change it", "Check it in the airlock",
-                                           "Send it as it is (this is recorded)"),
+                               .choices = CHOICES("Go back and change it",
+                                                  "Check it in the airlock (for a new web chat)",
+                                                  "Send it as it is (this is recorded)"),
                                .weighty = true };
     for (size_t i = 0; i < findings->n_items && i < FINDINGS_SHOWN; i++)
         question.text =

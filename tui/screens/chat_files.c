@@ -41,8 +41,7 @@ void chat_pick_file(struct view *view)
     if (files == NULL)
         dialog_error(view->app, &err);
     else if (files->n_hits == 0)
-        app_notice(view->app,
-                   "No files are listed yet. They are read when you first ask something.");
+        app_notice(view->app, "No files are shared. Choose a folder in /settings.");
     int chosen = which.choices.count > 0 ? dialog_choose(view->app, which) : -1;
     editor_insert(&chat->prompt,
                   chosen < 0 || files == NULL

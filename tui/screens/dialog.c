@@ -164,7 +164,8 @@ const char *dialog_ask_path(struct app *app, struct dialog *dialog, struct arena
 {
     const char *path = dialog->answer = dialog_ask(app, *dialog, arena), *home = getenv("HOME");
     size_t len = path != NULL ? strlen(path) : 0;
-    if (len > 2 && path[0] == '\'' && path[len - 1] == '\'') /* dragged into the terminal */
+    if (len > 2 && strchr("'\"", path[0]) &&
+        path[len - 1] == path[0]) /* dragged in, or picked with @ */
         path = arena_text(arena, (struct slice){ path + 1, len - 2 });
     if (len > 0 && home != NULL && path[0] == '~' && (path[1] == '/' || path[1] == '\0'))
         return arena_printf(arena, "%s%s", home, path + 1);

@@ -57,7 +57,7 @@ static void add_folder(struct app *app, struct setting_values folders, struct ar
     const char *usual = arena_printf(arena, "%s/Documents", getenv("HOME") ? getenv("HOME") : "");
     struct dialog where = { "Share a folder", "Which folder? ~ stands for your home.",
                             .answer = folders.count == 0 && access(usual, F_OK) == 0 ? "~/Documents"
-                                                                                     : "~/" };
+                                                                                     : "" };
     for (const char *path; (path = dialog_ask_path(app, &where, arena)) != NULL;)
         if (write_list(app, "local.folders", with(folders, path, arena), arena))
             return;
@@ -223,14 +223,24 @@ static bool try_passphrase(struct app *app, const char *old, bool *stored, struc
     return same || fresh == NULL;
 }
 
+static bool unlocks(struct app *app, const char *passphrase)
+{
+    struct error err;
+    uint8_t seed[KEY_BYTES];
+    bool ok =
+        !keys_exist() || !keys_locked() || shown(app, person_seed(passphrase, seed, &err), &err);
+    sodium_memzero(seed, sizeof seed);
+    return ok;
+}
+
 bool ask_passphrase(struct app *app, struct arena *arena)
 {
     struct dialog question = { "Passphrase", "Type the passphrase that you have now.",
                                .secret = true };
     char none[] = "",
          *old = keys_exist() && keys_locked() ? dialog_ask(app, question, arena) : none;
-    bool stored = false;
-    while (old != NULL && !try_passphrase(app, old, &stored, arena))
+    bool stored = false, known = old != NULL && unlocks(app, old);
+    while (known && !try_passphrase(app, old, &stored, arena))
         continue;
     wipe(old);
     return stored;

@@ -162,7 +162,7 @@ void terminal_suspend(void)
 
 bool terminal_edit(const char *path, struct error *err)
 {
-    static const char script[] = "exec ${VISUAL:-${EDITOR:-$(command -v nano || echo vi)}} \"$1\"";
+    static const char script[] = "exec ${VISUAL:-${EDITOR:-nano}} \"$1\"";
     const char *argv[] = { "sh", "-c", script, "sh", path, NULL };
     sigset_t usual;
     posix_spawnattr_t attributes;
@@ -180,5 +180,6 @@ bool terminal_edit(const char *path, struct error *err)
     posix_spawnattr_destroy(&attributes);
     take_again();
     return ok ||
-           fail(err, ERR_FAILED, "The editor failed, so your text is as it was. Check $EDITOR.");
+           fail(err, ERR_FAILED,
+                "The editor failed, so your text is as it was. Install nano, or check $EDITOR.");
 }

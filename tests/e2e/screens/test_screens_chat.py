@@ -190,7 +190,7 @@ def test_the_list_searches_renames_and_forgets(home, terminal, local_model):
     assert [c for _, c, _ in home.records("forget")] == [cold]
 
 
-def test_a_moved_chat_is_listed_again_once_its_copy_is_forgotten(home, terminal):
+def test_a_chat_that_was_moved_into_another_is_listed_and_forgotten_with_it(home, terminal):
     web = home.json("ask", "--web", "Fares")["conversation"]
     local = home.json("ask", "--local", "Holiday")["conversation"]
     home.run("move", web, "--into", local)
@@ -200,7 +200,7 @@ def test_a_moved_chat_is_listed_again_once_its_copy_is_forgotten(home, terminal)
     terminal.press("Escape")
     terminal.wait_for("New chat")
     terminal.press("C-l")
-    terminal.wait_for("Fares", without="Holiday")
+    terminal.wait_for("There are no chats yet")
 
 
 def test_a_long_conversation_scrolls_to_both_ends(home, terminal):
@@ -227,7 +227,6 @@ def test_a_long_conversation_scrolls_to_both_ends(home, terminal):
 def test_the_picker_the_menu_saving_and_help(home, terminal, local_model):
     for name in ("budget.txt", "lease.txt"):
         (home.folder / name).write_text("text")
-    home.run("files")
     terminal.press("C-o")
     terminal.wait_for("Ask Local something first")
     terminal.press("@")

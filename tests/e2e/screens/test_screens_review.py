@@ -285,6 +285,28 @@ def test_a_copied_passage_stays_flagged_when_another_is_removed(home, terminal, 
     terminal.wait_for("1 detail needs your choice", "our old friend", without="landlord")
 
 
+def test_a_flagged_word_is_not_cut_out_of_other_words(home, terminal):
+    (home.folder / "Notes").mkdir()
+    (home.folder / "Notes/groups.txt").write_text("My divorce: find divorced dads")
+    terminal.enter("/document groups.txt")
+    terminal.wait_for("Which file?")
+    terminal.press("Enter")
+    terminal.wait_for("2 details need your choice", "r Remove  k Keep")
+    terminal.press("r")
+    terminal.wait_for("1 detail needs your choice", "divorced dads")
+
+
+def test_typed_text_comes_along_into_the_chat_that_asked(terminal, local_model):
+    open_review(terminal, local_model, {"keywords": ["nonstop"]})
+    send(terminal)
+    terminal.wait_for("Web   │ Done.")
+    terminal.type("and the second one?")
+    terminal.press("C-t")
+    terminal.wait_for("› Move it to local")
+    terminal.press("Enter")
+    terminal.wait_for("To LOCAL", "> and the second one?")
+
+
 def test_cleared_local_text_does_not_follow_a_draft_to_the_web(terminal, local_model):
     terminal.enter("Hello")
     terminal.wait_for("Ctrl-O")
