@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -86,11 +85,8 @@ static _Noreturn void become(const struct spawn *spawn, pid_t parent, char *cons
     } else if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) {
         _exit(126);
     }
-    if (!place_descriptors(spawn))
-        _exit(126);
-    if (spawn->on_demand && recv(3, &(char){ 0 }, 1, MSG_PEEK) <= 0)
-        _exit(0);
-    execve(spawn->argv[0], (char *const *)spawn->argv, environment);
+    if (place_descriptors(spawn))
+        execve(spawn->argv[0], (char *const *)spawn->argv, environment);
     _exit(127);
 }
 

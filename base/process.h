@@ -21,7 +21,6 @@ struct spawn {
     int fds[SPAWN_FDS_MAX];  /* fds[n] becomes descriptor n; -1 gives /dev/null */
     int fd_count;            /* at least 3; all other descriptors are closed */
     bool detached;           /* has its own session and outlives us; else it dies when we do */
-    bool on_demand;          /* is not loaded until its descriptor 3 has something to read */
 };
 
 /* The child's environment has only what locates files: PATH, HOME, the XDG folders and the like. */

@@ -10,19 +10,12 @@
 #include "base/utf8.h"
 #include "schemas/channel.h"
 
-static bool start_brokers(struct warden *warden, struct error *err)
+static bool start_broker(const char *program, const char *argument, int *channel, struct error *err)
 {
-    const char *model[] = { path_in(PLACE_LIBEXEC, "airlock-model-broker"), side_name(warden->side),
-                            NULL };
-    const char *web[] = { path_in(PLACE_LIBEXEC, "airlock-web-broker"), NULL };
-    struct spawn spawn = { model, .fds = { -1, -1, STDERR_FILENO } };
     pid_t pid;
-    if (!channel_spawn(spawn, &pid, &warden->model, err))
-        return false;
-    spawn.argv = web;
-    spawn.on_demand = true; /* many answers need no search, and later we can start nothing */
-    return warden->kind != PB__LAUNCH__KIND__WEB_AGENT ||
-           channel_spawn(spawn, &pid, &warden->web, err);
+    const char *argv[] = { path_in(PLACE_LIBEXEC, program), argument, NULL };
+    return channel_spawn((struct spawn){ argv, .fds = { -1, -1, STDERR_FILENO } }, &pid, channel,
+                         err);
 }
 
 /* The door was made outside the cell, so a name that the agent bound to it would be seen on the
@@ -64,8 +57,11 @@ static bool start_cell(struct warden *warden, struct error *err)
 
 bool task_prepare(struct warden *warden, struct error *err)
 {
-    return start_brokers(warden, err) &&
-           (warden->kind != PB__LAUNCH__KIND__LOCAL_AGENT || index_refresh(warden, err)) &&
+    Pb__Launch__Kind kind = warden->kind;
+    return start_broker("airlock-model-broker", side_name(warden->side), &warden->model, err) &&
+           (kind != PB__LAUNCH__KIND__WEB_AGENT ||
+            start_broker("airlock-web-broker", NULL, &warden->web, err)) &&
+           (kind != PB__LAUNCH__KIND__LOCAL_AGENT || index_refresh(warden, err)) &&
            start_cell(warden, err);
 }
 
