@@ -29,6 +29,8 @@ static const struct {
     [PB__READING__PROBLEM__NEEDS_TESSERACT] = { "It is a scan or a photo, which takes tesseract",
                                                 " Install the package tesseract-ocr." },
     [PB__READING__PROBLEM__HOLDS_NO_TEXT] = { "No text was found in it", "" },
+    [PB__READING__PROBLEM__NOT_READ_YET] = { "It is a scan or a photo, and has not been read yet",
+                                             " To read it now, run: airlock files" },
 };
 
 const char *reading_explain(const Pb__Reading *reading, struct arena *arena)

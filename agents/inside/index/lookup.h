@@ -1,0 +1,50 @@
+/* What the assistant and its tools ask of the index. Each call sees the index as it stands at that
+ * moment, and is false if it could not be read. Files on a drive that is away are never given. */
+#ifndef AGENTS_INDEX_LOOKUP_H
+#define AGENTS_INDEX_LOOKUP_H
+
+#include "base/arena.h"
+#include "schemas/reading.pb-c.h"
+
+/* A file, or one message of a mailbox. */
+struct document {
+    int64_t id;
+    const char *path;
+    const char *title;  /* a message's subject, or the first line */
+    const char *sender; /* of a message; else empty */
+    int64_t date;       /* a message's date, or when the file was written */
+    Pb__Reading__Shape shape;
+};
+
+struct documents {
+    struct document **items;
+    size_t count;
+    size_t total; /* how many there are, if that is past the limit */
+};
+
+struct document_filter {
+    Pb__Reading__Shape shape;
+    int64_t from, until; /* dates; both 0 for any. `until` is the first second that is left out. */
+    const char *sender;  /* text that the sender must hold, in any case; or NULL */
+    size_t limit;
+};
+
+/* Newest first. */
+MUST_CHECK bool lookup_documents(const struct document_filter *filter, struct documents *found,
+                                 struct arena *arena);
+/* A document's whole text, as the reader gave it. NULL if it is not there. */
+const char *lookup_text(int64_t document, struct arena *arena);
+
+struct passage {
+    struct document *document;
+    const char *text;
+    uint32_t line;
+    double score; /* only good for comparing the passages of one search */
+};
+
+struct passages {
+    struct passage **items;
+    size_t count;
+};
+
+#endif

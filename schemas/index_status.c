@@ -1,0 +1,17 @@
+#include "schemas/index_status.h"
+
+#include "base/files.h"
+#include "base/paths.h"
+
+const Pb__IndexStatus *index_status(struct arena *arena)
+{
+    struct buf bytes = { 0 };
+    struct error ignored;
+    const Pb__IndexStatus *status = NULL;
+    if (file_read(path_in(PLACE_STATE, INDEX_STATUS_FILE), MIB, &bytes, &ignored))
+        status = codec_decode(&pb__index_status__descriptor, buf_slice(&bytes), arena, &ignored);
+    buf_free(&bytes);
+    if (status == NULL)
+        return codec_new(&pb__index_status__descriptor, arena);
+    return status;
+}

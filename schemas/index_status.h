@@ -1,0 +1,13 @@
+/* How far the index of the shared folders has come, as airlock-index last left it. */
+#ifndef SCHEMAS_INDEX_STATUS_H
+#define SCHEMAS_INDEX_STATUS_H
+
+#include "schemas/codec.h"
+#include "schemas/files.pb-c.h"
+
+#define INDEX_STATUS_FILE "index.status"
+
+/* Reads one small file, so a screen may ask every second. All is zero before the first update. */
+NEVER_NULL const Pb__IndexStatus *index_status(struct arena *arena);
+
+#endif
