@@ -39,6 +39,7 @@ struct job {
         struct buf text;
         Pb__Activity **activity;
         size_t activity_count;
+        Pb__Grounds *grounds;
         Pb__Worked *worked;
     } stage;
 };
@@ -72,8 +73,8 @@ int64_t jobs_next_deadline(const struct router *router);
 
 handler job_watch, job_cancel;
 /* stages.c: what a warden may say. */
-handler job_take_hello, job_take_text, job_take_activity, job_take_progress, job_take_visit,
-    job_take_result, job_take_failure, job_take_violation;
+handler job_take_hello, job_take_text, job_take_activity, job_take_grounds, job_take_progress,
+    job_take_visit, job_take_result, job_take_failure, job_take_violation;
 void stage_launch(struct router *router, struct job *job);
 void stage_end(struct job *job);
 /* Ends the stage, and with it whatever the built-in local model is still doing for it. */

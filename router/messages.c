@@ -6,7 +6,7 @@
 #include "base/utf8.h"
 #include "router/jobs.h"
 
-enum { TITLE_BYTES = 72, REPLAY_MESSAGES = 2000 };
+enum { TITLE_BYTES = 72, REPLAY_MESSAGES = 2000, REPLAY_GROUNDS = 6 };
 
 static Pb__Side column_side(sqlite3_stmt *row, int column)
 {
@@ -76,6 +76,7 @@ void message_insert(struct store *store, const char *conversation, const Pb__Mes
     Pb__Message extra = PB__MESSAGE__INIT;
     extra.activity = message->activity;
     extra.n_activity = message->n_activity;
+    extra.grounds = message->grounds;
     struct buf activity = { 0 };
     codec_encode(&extra, &activity);
     store_run(store,
@@ -89,11 +90,13 @@ void message_insert(struct store *store, const char *conversation, const Pb__Mes
     buf_free(&activity);
 }
 
-static Pb__Message *message_read(sqlite3_stmt *row, struct arena *arena)
+/* A message's notes are its activity and its grounds. */
+static Pb__Message *message_read(sqlite3_stmt *row, bool with_notes, struct arena *arena)
 {
-    struct error unreadable; /* the text matters more than the notes of what was opened */
-    Pb__Message *message =
-        codec_decode(&pb__message__descriptor, column_slice(row, 6), arena, &unreadable);
+    struct error unreadable; /* the text matters more than the notes */
+    Pb__Message *message = NULL;
+    if (with_notes)
+        message = codec_decode(&pb__message__descriptor, column_slice(row, 6), arena, &unreadable);
     if (message == NULL)
         message = codec_new(&pb__message__descriptor, arena);
     message->id = (uint64_t)sqlite3_column_int64(row, 0);
@@ -108,8 +111,9 @@ static Pb__Message *message_read(sqlite3_stmt *row, struct arena *arena)
     return message;
 }
 
-Pb__Transcript messages_read(struct store *store, const char *conversation, uint64_t before,
-                             size_t limit, struct arena *arena)
+/* Only the newest `noted_answers` answers come with their notes. */
+static Pb__Transcript read_page(struct store *store, const char *conversation, uint64_t before,
+                                size_t limit, size_t noted_answers, struct arena *arena)
 {
     Pb__Transcript page = PB__TRANSCRIPT__INIT;
     size_t full = arena->used + PAGE_BYTES;
@@ -118,14 +122,28 @@ Pb__Transcript messages_read(struct store *store, const char *conversation, uint
                     "SELECT id, role, side, time, partial, moved_at, activity, text FROM messages "
                     "WHERE conversation = ? AND id < ? ORDER BY id DESC",
                     TEXT(conversation), INT(before ? before : INT64_MAX));
-    while ((page.more = store_next(store, rows)) && page.n_messages < limit && arena->used < full)
-        ARENA_PUSH(arena, page.messages, page.n_messages, message_read(rows, arena));
+    size_t answers = 0;
+    while (store_next(store, rows)) {
+        page.more = page.n_messages >= limit || arena->used >= full;
+        if (page.more)
+            break;
+        Pb__Message *message = message_read(rows, answers < noted_answers, arena);
+        ARENA_PUSH(arena, page.messages, page.n_messages, message);
+        if (message->role == PB__MESSAGE__ROLE__ASSISTANT)
+            answers++;
+    }
     for (size_t low = 0, high = page.n_messages; low + 1 < high; low++, high--) {
         Pb__Message *newer = page.messages[low];
         page.messages[low] = page.messages[high - 1];
         page.messages[high - 1] = newer;
     }
     return page;
+}
+
+Pb__Transcript messages_read(struct store *store, const char *conversation, uint64_t before,
+                             size_t limit, struct arena *arena)
+{
+    return read_page(store, conversation, before, limit, SIZE_MAX, arena);
 }
 
 /* How many more of the oldest to leave out, so that the first one stays the same for many turns. A
@@ -144,7 +162,7 @@ static size_t steady_start(struct store *store, const char *conversation, size_t
 Pb__Task *task_new(struct store *store, const char *conversation, struct arena *arena)
 {
     Pb__Task *task = codec_new(&pb__task__descriptor, arena);
-    Pb__Transcript page = messages_read(store, conversation, 0, REPLAY_MESSAGES, arena);
+    Pb__Transcript page = read_page(store, conversation, 0, REPLAY_MESSAGES, REPLAY_GROUNDS, arena);
     task->transcript_cut = page.more;
     size_t first = page.more ? steady_start(store, conversation, page.n_messages) : 0;
     for (size_t i = first; i < page.n_messages; i++) {
@@ -158,6 +176,7 @@ Pb__Task *task_new(struct store *store, const char *conversation, struct arena *
         told->text = stored->text;
         told->side = stored->side;
         told->partial = stored->partial;
+        told->grounds = stored->grounds;
         ARENA_PUSH(arena, task->transcript, task->n_transcript, told);
     }
     return task;

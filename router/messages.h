@@ -22,7 +22,8 @@ void message_insert(struct store *store, const char *conversation, const Pb__Mes
 /* The newest messages below the id `before`, oldest first, up to `limit` and PAGE_BYTES. */
 Pb__Transcript messages_read(struct store *store, const char *conversation, uint64_t before,
                              size_t limit, struct arena *arena);
-/* A task that holds what an agent may know of the conversation: who said what, and no more. */
+/* A task that holds what an agent may know of the conversation: who said what, and what its latest
+ * answers rested on. */
 Pb__Task *task_new(struct store *store, const char *conversation, struct arena *arena);
 /* The person is a way out too: they may paste or save what the local assistant wrote. This gives
  * the scan its newest answers to compare with. */

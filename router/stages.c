@@ -127,6 +127,15 @@ bool job_take_activity(struct call *call, struct error *err)
     return true;
 }
 
+bool job_take_grounds(struct call *call, struct error *err)
+{
+    struct job *job = call->job;
+    if (job->stage.grounds != NULL)
+        return fail(err, ERR_PROTOCOL, "A warden gave an answer's sources twice.");
+    job->stage.grounds = codec_copy(call->request->grounds, &job->arena);
+    return true;
+}
+
 bool job_take_progress(struct call *call, struct error *err)
 {
     (void)err;

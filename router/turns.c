@@ -5,9 +5,12 @@
 #include "router/audit.h"
 #include "router/drafts.h"
 #include "router/messages.h"
+#include "schemas/grounds.h"
 
 static void store_answer(struct router *router, struct job *job, const struct error *failure)
 {
+    if (job->stage.grounds == NULL)
+        job->stage.grounds = grounds_unchecked(&job->arena);
     Pb__Message answer = PB__MESSAGE__INIT;
     answer.role = PB__MESSAGE__ROLE__ASSISTANT;
     answer.side = job->side;
@@ -15,6 +18,7 @@ static void store_answer(struct router *router, struct job *job, const struct er
     answer.partial = failure != NULL;
     answer.activity = job->stage.activity;
     answer.n_activity = job->stage.activity_count;
+    answer.grounds = job->stage.grounds;
     if (failure == NULL || job->stage.text.len > 0)
         message_insert(router->store, job->conversation, &answer);
     conversation_touch(router->store, job->conversation, failure);
@@ -24,7 +28,9 @@ static bool answered(struct router *router, struct job *job, struct error *err)
 {
     store_answer(router, job, NULL);
     draft_mark_sent(router->store, job->conversation);
-    return job_finish(router, job, REPLY_DONE, err);
+    Pb__Reply *done = REPLY_DONE;
+    done->grounds = job->stage.grounds;
+    return job_finish(router, job, done, err);
 }
 
 static bool run_assistant(struct router *router, struct job *job, struct error *err)

@@ -18,7 +18,7 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/protobuf-c/protobuf-c.pb-c
 set_source_files_properties(${generated} PROPERTIES COMPILE_OPTIONS -w)
 install(FILES ${protos} DESTINATION share/airlock/schemas)
 
-add_library(codec STATIC ${generated} channel.c codec.c files_client.c index_status.c worker_call.c)
+add_library(codec STATIC ${generated} channel.c codec.c files_client.c grounds.c index_status.c worker_call.c)
 target_link_libraries(codec PUBLIC base PkgConfig::libprotobuf-c)
 
 add_library(json_tokens STATIC json_tokens.c)

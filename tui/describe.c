@@ -67,16 +67,54 @@ json_t *describe_activity(const Pb__Activity *activity)
                      "subject", activity->subject, "note", activity->note);
 }
 
+static json_t *describe_strings(const char *const *strings, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, json_string(strings[i]));
+    return list;
+}
+
+static json_t *describe_source(const Pb__Source *source)
+{
+    json_t *object = json_object();
+    json_object_set_new(object, "kind", name_of(&pb__source__kind__descriptor, source->kind));
+    json_object_set_new(object, "path", json_string(source->path));
+    json_object_set_new(object, "title", json_string(source->title));
+    json_object_set_new(object, "date", text_or_null(source->date));
+    json_object_set_new(object, "line", json_integer(source->line));
+    json_object_set_new(object, "superseded", json_boolean(source->superseded));
+    json_object_set_new(object, "holds", describe_strings(source->holds, source->n_holds));
+    json_object_set_new(object, "text", json_string(source->text));
+    return object;
+}
+
+void describe_grounds(json_t *object, const Pb__Grounds *grounds)
+{
+    static const Pb__Grounds none = PB__GROUNDS__INIT;
+    if (grounds == NULL)
+        grounds = &none;
+    json_t *sources = json_array();
+    for (size_t i = 0; i < grounds->n_sources; i++)
+        json_array_append_new(sources, describe_source(grounds->sources[i]));
+    json_object_set_new(object, "sources", sources);
+    json_object_set_new(object, "unsupported",
+                        describe_strings(grounds->unsupported, grounds->n_unsupported));
+    json_object_set_new(object, "gaps", describe_strings(grounds->gaps, grounds->n_gaps));
+}
+
 json_t *describe_message(const Pb__Message *message)
 {
     json_t *activity = json_array();
     for (size_t i = 0; i < message->n_activity; i++)
         json_array_append_new(activity, describe_activity(message->activity[i]));
-    return json_pack("{so ss ss? so sb so}", "role",
-                     name_of(&pb__message__role__descriptor, message->role), "text", message->text,
-                     "side", message->side == PB__SIDE__NO_SIDE ? NULL : side_name(message->side),
-                     "time", describe_time(message->time), "partial", message->partial, "activity",
-                     activity);
+    json_t *object = json_pack(
+        "{sI so ss ss? so sb so}", "id", (json_int_t)message->id, "role",
+        name_of(&pb__message__role__descriptor, message->role), "text", message->text, "side",
+        message->side == PB__SIDE__NO_SIDE ? NULL : side_name(message->side), "time",
+        describe_time(message->time), "partial", message->partial, "activity", activity);
+    describe_grounds(object, message->grounds);
+    return object;
 }
 
 json_t *describe_findings(Pb__Finding *const *findings, size_t count)

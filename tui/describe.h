@@ -16,6 +16,8 @@ int described_value(const ProtobufCEnumDescriptor *type, const char *name, struc
 json_t *describe_time(int64_t seconds);
 json_t *describe_conversation(const Pb__Conversation *conversation);
 json_t *describe_activity(const Pb__Activity *activity);
+/* Adds `sources`, `unsupported` and `gaps` to `object`. All are empty if `grounds` is NULL. */
+void describe_grounds(json_t *object, const Pb__Grounds *grounds);
 json_t *describe_message(const Pb__Message *message);
 json_t *describe_findings(Pb__Finding *const *findings, size_t count);
 json_t *describe_removals(Pb__Removal *const *removed, size_t count);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "schemas/grounds.h"
 #include "tui/describe.h"
 #include "tui/export.h"
 #include "tui/inert.h"
@@ -121,6 +122,10 @@ bool print_turn(struct invocation *call, Pb__Request *request, struct error *err
         const char *id = turn.conversation->id, *side = side_name(turn.conversation->side);
         call->result = json_pack("{ss ss ss sO}", "conversation", id, "side", side, "reply",
                                  buf_text(&turn.reply), "activity", turn.activity);
+        const Pb__Grounds *grounds = grounds_unchecked(call->arena);
+        if (reply != NULL && reply->grounds != NULL)
+            grounds = reply->grounds;
+        describe_grounds(call->result, grounds);
         if (request->body_case == PB__REQUEST__BODY_APPROVE)
             remark(call, "The draft has crossed to the web side, and is in the audit log.\n");
         if (reply != NULL)

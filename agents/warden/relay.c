@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <sys/wait.h>
 
+#include "agents/warden/grounds.h"
 #include "agents/warden/warden.h"
 #include "base/cell.h"
 #include "base/clock.h"
@@ -20,6 +21,7 @@ struct relay {
     struct buf offered; /* the model's text, until the agent adopts it */
     unsigned requests;
     bool model_busy, web_busy, model_failed, adopted, spoke, done;
+    bool gave_grounds;
     struct error model_failure;
 };
 
@@ -58,6 +60,15 @@ static bool take_activity(struct relay *relay, const Pb__Activity *untrusted, st
     activity.subject = clip(relay, untrusted->subject);
     activity.note = clip(relay, untrusted->note);
     return warden_tell(relay->warden, ACTIVITY, activity, &activity, err);
+}
+
+static bool take_grounds(struct relay *relay, const Pb__Grounds *untrusted, struct error *err)
+{
+    if (relay->gave_grounds)
+        return fail(err, ERR_PROTOCOL, "An agent gave its sources twice.");
+    relay->gave_grounds = true;
+    Pb__Grounds *grounds = grounds_rebuild(untrusted, &relay->arena);
+    return warden_tell(relay->warden, GROUNDS, grounds, grounds, err);
 }
 
 static bool ask_broker(struct relay *relay, int broker, bool *busy, const void *request,
@@ -108,6 +119,8 @@ static bool take_from_agent(struct relay *relay, const Pb__FromAgent *untrusted,
     switch (untrusted->body_case) {
     case PB__FROM_AGENT__BODY_ACTIVITY:
         return take_activity(relay, untrusted->activity, err);
+    case PB__FROM_AGENT__BODY_GROUNDS:
+        return take_grounds(relay, untrusted->grounds, err);
     case PB__FROM_AGENT__BODY_ADOPT_TEXT:
         if (relay->adopted)
             return fail(err, ERR_PROTOCOL, "An agent adopted the same text twice.");

@@ -16,7 +16,7 @@ from support.wire import pb
 
 BLOCKED = "Blocked: this sender may not make that request."
 KINDS = [field.name for field in pb.Request.DESCRIPTOR.oneofs_by_name["body"].fields]
-AGENT_WARDEN = {"hello", "text", "activity", "progress", "done", "failed", "violation"}
+AGENT_WARDEN = {"hello", "text", "activity", "grounds", "progress", "done", "failed", "violation"}
 WARDENS = {
     "WEB_AGENT": AGENT_WARDEN | {"visit"},
     "LOCAL_AGENT": AGENT_WARDEN,

@@ -2,6 +2,8 @@
 
 import textwrap
 
+from support.wire import pb
+
 PRELUDE = """#!/usr/bin/python3 -IS
 import os, socket, sys, time
 def field(number, payload):
@@ -33,3 +35,13 @@ task = receive()
 def stand_in(home, source):
     """`source` starts with the packed Task in `task`, and has send(), receive(), say(), done()."""
     home.replace("libexec/airlock/cell/assistant", PRELUDE + textwrap.dedent(source))
+
+
+def answer_with(home, text, steps=(), **grounds):
+    """An assistant that always gives this answer, with these fields of Grounds if there are any."""
+    messages = [pb.FromAgent(activity=step) for step in steps]
+    messages.append(pb.FromAgent(text={"text": text}))
+    if grounds:
+        messages.append(pb.FromAgent(grounds=grounds))
+    sends = "".join(f"send_bytes({message.SerializeToString()!r})\n" for message in messages)
+    stand_in(home, sends + "done()\n")
