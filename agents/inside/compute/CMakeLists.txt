@@ -1,0 +1,2 @@
+add_library(compute STATIC compute.c)
+target_link_libraries(compute PUBLIC tools)
