@@ -1,11 +1,13 @@
 """The reader on PDF, scans and photos."""
 
+import os
 import shutil
+from email.message import EmailMessage
 
 import pytest
 from support.documents import pdf, png, render, scan, text_at, typeset
 from support.household import SCHEDULE
-from support.reader import needs_tesseract, problem_of, text_of
+from support.reader import needs_tesseract, problem_of, reading, text_of
 
 SLIP = (400, 110)
 RESULTS = [("Test", "Result"), ("Ferritin", "11"), ("Glucose", "5.1"), ("Platelets", "262")]
@@ -87,3 +89,24 @@ def test_without_tesseract_a_scan_is_reported(slip, tmp_path):
     assert text_of(pdf(typeset(["Typed"]), picture), **only_poppler) == (
         "Typed\n\f[Page 2 is a scan, and was not read: tesseract is not installed.]\n"
     )
+
+
+def test_ocr_can_be_put_off_and_the_rest_is_still_read(slip, tmp_path):
+    tesseract, started = tmp_path / "tesseract", tmp_path / "started"
+    tesseract.write_text(f"#!/bin/sh\ntouch {started}\n")
+    tesseract.chmod(0o700)
+    watched = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    picture, mail = scan(slip), EmailMessage()
+    mail["From"] = "Clinic <lab@clinic.example>"
+    mail.set_content("Typed")
+    mail.add_attachment(png(picture), "image", "png", filename="slip.png")
+    for alone in [png(picture), pdf(picture)]:
+        assert problem_of(alone, "--no-ocr", **watched) == "NOT_READ_YET"
+    for mixed in [pdf(typeset(["Typed"]), picture), mail.as_bytes()]:
+        found = reading(mixed, "--no-ocr", **watched)
+        assert found.problem == found.NOT_READ_YET and "Typed" in found.text
+    assert found.sender == "Clinic <lab@clinic.example>"
+    assert text_of(pdf(typeset(["Typed"])), "--no-ocr", **watched) == "Typed\n"
+    assert not started.exists()
+    reading(png(picture), **watched)
+    assert started.exists()

@@ -1,15 +1,26 @@
 need(icu-uc icu-i18n gumbo glib-2.0 jansson libarchive libxml-2.0 gmime-3.0 libical)
 
 # For other programs in cells. It links no parser.
-add_library(reading STATIC child.c kind.c lines.c reading.c)
+add_library(reading STATIC
+  child.c kind.c lines.c mail_headers.c mailbox.c quick.c reading.c session.c)
 target_link_libraries(reading PUBLIC codec)
 
 cell_program(reader
   SOURCES calendar.c cells.c contacts.c csv.c docx.c encoding.c formats.c html.c html_hidden.c
           json.c mail.c main.c ocr.c ocr_words.c odf.c office.c package.c pdf.c pdf_visible.c
-          xlsx.c zones.c
+          serve.c xlsx.c zones.c
   LIBRARIES reading PkgConfig::icu-uc PkgConfig::icu-i18n PkgConfig::gumbo PkgConfig::glib-2.0
             PkgConfig::jansson PkgConfig::libarchive PkgConfig::libxml-2.0 PkgConfig::gmime-3.0
             PkgConfig::libical m)
 
 unit_test(reading reading)
+unit_test(mailbox reading)
+unit_test(session reading)
+if(AIRLOCK_TESTS)
+  # The reader is looked for beside the running program, and reading_test needs there to be none.
+  set(folder ${PROJECT_BINARY_DIR}/unit/with_reader)
+  set_target_properties(session_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder})
+  file(MAKE_DIRECTORY ${folder})
+  file(CREATE_LINK ../../libexec/airlock/cell/reader ${folder}/reader SYMBOLIC)
+  file(CREATE_LINK with_reader/session_test ${PROJECT_BINARY_DIR}/unit/session_test SYMBOLIC)
+endif()

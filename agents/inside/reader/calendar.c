@@ -321,6 +321,7 @@ bool read_calendar(const struct source *source, struct result *result)
     icalcomponent *root = icalparser_parse_string(source->bytes.ptr);
     if (root == NULL)
         return give_up(result, DAMAGED, "the calendar is cut off");
+    result->shape = PB__READING__SHAPE__CALENDAR;
     struct diary diary = {
         .entries = g_array_new(false, false, sizeof(struct entry)),
         .skipped = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),

@@ -45,6 +45,11 @@ int child_seconds_waited(void)
     return (int)(waited_ms / 1000);
 }
 
+void child_forget_waits(void)
+{
+    waited_ms = 0;
+}
+
 /* Time is counted in ticks, so a spell in which the cell or the machine stood still counts as one.
  */
 static int collect(const struct child *child, int fd, struct buf *output)

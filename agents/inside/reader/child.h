@@ -16,8 +16,9 @@ enum { CHILD_NOT_STARTED = 127, CHILD_TOO_SLOW = -1, CHILD_TOO_MUCH = -2 };
 /* Gives the exit status, 128 plus a signal, or one of the above. Appends what the child printed
  * to `output`, and the start of its standard error to `complaints` unless that is NULL. */
 int child_run(const struct child *child, struct buf *output, struct buf *complaints);
-/* For all children so far. */
+/* For all children since child_forget_waits(). */
 int child_seconds_waited(void);
+void child_forget_waits(void);
 /* A file in memory that holds `bytes`. The caller closes it. */
 int child_input(struct slice bytes);
 

@@ -86,6 +86,7 @@ bool read_csv(const struct source *source, struct result *result)
     } else {
         separator = find_separator(rest);
     }
+    result->shape = PB__READING__SHAPE__TABLE;
     struct row row = { .out = &result->text, .for_draft = source->visible };
     struct buf cell = { 0 };
     while (rest.len > 0 && result_fits(result)) {

@@ -7,6 +7,8 @@
 #include "agents/inside/reader/child.h"
 #include "agents/inside/reader/encoding.h"
 #include "agents/inside/reader/kind.h"
+#include "agents/inside/reader/mail_headers.h"
+#include "agents/inside/reader/ocr.h"
 #include "base/utf8.h"
 
 #define MARKUP_MAX (64 * MIB)
@@ -143,6 +145,8 @@ static bool read_by_kind(const struct source *source, struct result *result)
 {
     if (source->bytes.len == 0)
         return give_up(result, HOLDS_NO_TEXT, "the file is empty");
+    if (mail_starts_with_envelope(source->bytes)) /* whatever raw bytes its attachments hold */
+        return read_as(KIND_MAILBOX, "", source, result);
     const struct signature *signature = kind_of_bytes(source->bytes);
     if (signature != NULL)
         return read_as(signature->kind, signature->label, source, result);
@@ -170,4 +174,14 @@ bool read_any(const struct source *source, struct result *result)
     buf_free(&repaired);
     return ok && result_fits(result) &&
            (result->text.len > 0 || give_up(result, HOLDS_NO_TEXT, ""));
+}
+
+bool read_file(const struct source *source, struct result *result)
+{
+    ocr_begin_file(!source->hints.no_ocr);
+    bool ok = read_any(source, result);
+    bool too_large = result->problem == PB__READING__PROBLEM__TOO_LARGE;
+    if (ocr_was_put_off() && !too_large)
+        return give_up(result, NOT_READ_YET, "");
+    return ok;
 }

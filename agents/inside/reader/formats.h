@@ -12,10 +12,16 @@ struct source {
     int depth;    /* how many messages this is attached within */
 };
 
+enum { HEADER_MAX = 500 };
+
 struct result {
     struct buf text;
     Pb__Reading__Problem problem;
     const char *detail; /* our own words, as a literal */
+    Pb__Reading__Shape shape;
+    /* Of a single message. */
+    int64_t date;
+    char sender[HEADER_MAX + 1], subject[HEADER_MAX + 1];
 };
 
 /* This is false, for `return give_up(result, DAMAGED, "why")`. */
@@ -29,6 +35,9 @@ int seconds_left(void);
 
 /* Finds the kind, and gives tidy UTF-8 or a problem. `result` starts as { 0 }. */
 bool read_any(const struct source *source, struct result *result);
+
+/* The same for a whole file, as against an attachment. It heeds the hint `no_ocr`. */
+bool read_file(const struct source *source, struct result *result);
 
 /* Each appends to the result's text, or gives up. */
 bool read_calendar(const struct source *source, struct result *result);

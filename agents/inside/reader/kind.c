@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "agents/inside/reader/lines.h"
+#include "agents/inside/reader/mail_headers.h"
 
 enum { FTYP_AT = 4 }; /* after a small length, without which "stafftype" would be a video */
 
@@ -101,33 +102,28 @@ static struct slice after_preamble(struct slice text)
     }
 }
 
-/* A note may start with "From:" and "To:" too, so one header must be of those that programs add. */
-static bool starts_with_mail_headers(struct slice text)
+static bool is_mailbox(struct slice text, const char *name)
 {
-    bool from = false, by_program = false;
-    for (struct slice line, name; slice_split(&text, '\n', &line) && slice_trim(line).len > 0;) {
-        if (line.ptr[0] == ' ' || line.ptr[0] == '\t')
-            continue;
-        if (memchr(line.ptr, ':', line.len) == NULL || !slice_split(&line, ':', &name))
-            return false;
-        from |= word_in(name, "from");
-        by_program |= word_in(name, "message-id mime-version received content-type return-path");
-    }
-    return from && by_program;
+    if (mail_starts_with_envelope(text))
+        return true;
+    struct slice first;
+    if (!slice_starts(text, "From ") || !slice_split(&text, '\n', &first))
+        return false;
+    if (mail_starts_with_headers(text, NULL) || starts_in_any_case(text, "From:"))
+        return true;
+    return name != NULL && slice_ends(slice_of(name), "mbox");
 }
 
 enum kind kind_of_text(struct slice text, struct reading_hints hints)
 {
     text.len = text.len < 64 * KIB ? text.len : 64 * KIB;
-    struct slice start = after_preamble(text), rest = text, first;
+    struct slice start = after_preamble(text);
     for (size_t i = 0; i < COUNT(openings); i++)
         if (starts_in_any_case(start, openings[i].start))
             return openings[i].kind;
-    if (slice_starts(text, "From ") && slice_split(&rest, '\n', &first) &&
-        (starts_with_mail_headers(rest) || starts_in_any_case(rest, "From:") ||
-         (hints.name != NULL && slice_ends(slice_of(hints.name), "mbox"))))
+    if (is_mailbox(text, hints.name))
         return KIND_MAILBOX;
-    if (starts_with_mail_headers(text))
+    if (mail_starts_with_headers(text, hints.name))
         return KIND_MAIL;
     enum kind claimed = kind_claimed(hints);
     return claimed >= KIND_PDF ? KIND_MISNAMED : claimed;

@@ -5,6 +5,8 @@
 #include "agents/inside/reader/encoding.h"
 #include "agents/inside/reader/formats.h"
 #include "agents/inside/reader/kind.h"
+#include "agents/inside/reader/mailbox.h"
+#include "base/utf8.h"
 
 enum { DEPTH_MAX = 4, MULTIPART_DEPTH_MAX = 32 };
 
@@ -136,40 +138,93 @@ static struct slice as_sent(struct slice bytes, struct buf *copy)
     return buf_slice(copy);
 }
 
-static bool read_messages(const struct source *source, GMimeFormat format, struct result *result)
+static void copy_header(GMimeMessage *message, const char *name, char out[static HEADER_MAX + 1])
+{
+    const char *value = g_mime_object_get_header(GMIME_OBJECT(message), name);
+    if (value == NULL)
+        return;
+    struct buf repaired = { 0 };
+    struct buf flowed = { 0 };
+    utf8_repair(&repaired, slice_of(value));
+    lines_flow(&flowed, buf_slice(&repaired));
+    struct slice kept = slice_trim(utf8_prefix(slice_of(buf_text(&flowed)), HEADER_MAX));
+    memcpy(out, kept.ptr, kept.len);
+    out[kept.len] = '\0';
+    buf_free(&repaired);
+    buf_free(&flowed);
+}
+
+/* When it was sent or, failing that, when it arrived. 0 if it says neither. */
+static int64_t date_of(GMimeMessage *message)
+{
+    GDateTime *sent = g_mime_message_get_date(message);
+    if (sent != NULL)
+        return g_date_time_to_unix(sent);
+    const char *received = g_mime_object_get_header(GMIME_OBJECT(message), "Received");
+    if (received == NULL || strchr(received, ';') == NULL)
+        return 0;
+    GDateTime *arrived = g_mime_utils_header_decode_date(strrchr(received, ';') + 1);
+    if (arrived == NULL)
+        return 0;
+    int64_t seconds = g_date_time_to_unix(arrived);
+    g_date_time_unref(arrived);
+    return seconds;
+}
+
+/* Appends the message, and describes it in the result. False if it has no headers. */
+static bool add_message(struct slice sent, int depth, struct result *result)
 {
     g_mime_init();
-    struct buf copy = { 0 };
-    struct slice sent = as_sent(source->bytes, &copy);
-    /* The stream only reads, so it borrows the bytes: a mailbox can be large. */
+    /* The stream only reads, so it borrows the bytes: a message can be large. */
     GByteArray *bytes = g_byte_array_new_take((guint8 *)sent.ptr, sent.len);
     GMimeStream *stream = g_mime_stream_mem_new_with_byte_array(bytes);
     g_mime_stream_mem_set_owner(GMIME_STREAM_MEM(stream), false);
     GMimeParser *parser = g_mime_parser_new_with_stream(stream);
-    g_mime_parser_set_format(parser, format);
-    size_t count = 0;
-    for (GMimeMessage *message; !g_mime_parser_eos(parser) && result_fits(result); count++) {
-        if ((message = g_mime_parser_construct_message(parser, NULL)) == NULL) {
-            lines_note(&result->text, "Not read", slice_of("the rest of this file is damaged."));
-            break;
-        }
-        lines_paragraph(&result->text, 0, slice_of(count > 0 ? "---" : ""));
-        write_message(message, source->depth, &result->text);
+    GMimeMessage *message = g_mime_parser_construct_message(parser, NULL);
+    bool parsed = message != NULL;
+    if (parsed) {
+        write_message(message, depth, &result->text);
+        result->shape = PB__READING__SHAPE__MAIL;
+        result->date = date_of(message);
+        copy_header(message, "From", result->sender);
+        copy_header(message, "Subject", result->subject);
         g_object_unref(message);
     }
     g_object_unref(parser);
     g_object_unref(stream);
     g_byte_array_free(bytes, false);
-    buf_free(&copy);
-    return count > 0 || give_up(result, DAMAGED, "it has no mail headers");
+    return parsed;
 }
 
 bool read_mail(const struct source *source, struct result *result)
 {
-    return read_messages(source, GMIME_FORMAT_MESSAGE, result);
+    struct buf copy = { 0 };
+    bool ok = add_message(as_sent(source->bytes, &copy), source->depth, result);
+    buf_free(&copy);
+    return ok || give_up(result, DAMAGED, "it has no mail headers");
 }
 
 bool read_mailbox(const struct source *source, struct result *result)
 {
-    return read_messages(source, GMIME_FORMAT_MBOX, result);
+    struct buf copy = { 0 };
+    struct slice rest = as_sent(source->bytes, &copy);
+    size_t count = 0;
+    bool any_read = false;
+    while (rest.len > 0 && result_fits(result)) {
+        struct slice message = { rest.ptr, mailbox_first_length(rest) };
+        rest = slice_skip(rest, message.len);
+        struct slice envelope;
+        slice_split(&message, '\n', &envelope);
+        if (count > 0)
+            lines_paragraph(&result->text, 0, slice_of("---"));
+        count++;
+        if (message.len > 0 && add_message(message, source->depth, result))
+            any_read = true;
+        else
+            lines_note(&result->text, "Not read", slice_of("this message is damaged."));
+    }
+    buf_free(&copy);
+    if (count > 1)
+        result->shape = PB__READING__SHAPE__PROSE;
+    return any_read || give_up(result, DAMAGED, "it has no mail headers");
 }

@@ -1,23 +1,27 @@
-/* The reader: a file on standard input, one packed Reading on standard output. */
+/* The reader: a file on standard input, one packed Reading on standard output. With --serve,
+ * standard input is a channel on which many files come: see session.h. */
 #include <getopt.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "agents/inside/reader/encoding.h"
-#include "agents/inside/reader/formats.h"
+#include "agents/inside/reader/serve.h"
 #include "base/files.h"
 #include "schemas/codec.h"
 
 static bool parse_options(int argc, char **argv, struct source *source, bool *only_decode)
 {
     static const struct option options[] = {
-        { "name", required_argument, NULL, 'n' }, { "type", required_argument, NULL, 't' },
-        { "url", required_argument, NULL, 'u' },  { "visible", no_argument, NULL, 'v' },
-        { "text", no_argument, NULL, 'x' },       { 0 },
+        { "name", required_argument, NULL, 'n' },
+        { "type", required_argument, NULL, 't' },
+        { "url", required_argument, NULL, 'u' },
+        { "visible", no_argument, NULL, 'v' },
+        { "text", no_argument, NULL, 'x' },
+        { "no-ocr", no_argument, NULL, 'o' },
+        { 0 },
     };
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'n')
@@ -30,28 +34,19 @@ static bool parse_options(int argc, char **argv, struct source *source, bool *on
             source->visible = true;
         else if (option == 'x')
             *only_decode = true;
+        else if (option == 'o')
+            source->hints.no_ocr = true;
         else
             return false;
     }
     return optind == argc;
 }
 
-/* Children inherit these. A limit that the cell has set lower already stays as it is. */
-static void limit_self(void)
-{
-    setrlimit(RLIMIT_CPU, &(struct rlimit){ READING_SECONDS + 10, READING_SECONDS + 10 });
-    setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
-#ifndef AIRLOCK_SANITIZE /* ASan reserves terabytes */
-    setrlimit(RLIMIT_DATA, &(struct rlimit){ 1536 * MIB, 1536 * MIB });
-#endif
-    setenv("OMP_THREAD_LIMIT", "1", 1); /* tesseract's threads spin, and only slow it down */
-}
-
 /* A file is mapped, so that a long video costs no more than its first page. */
 static bool load_input(struct slice *bytes, struct result *result)
 {
     static struct buf copy;
-    static const char *const limit = "the limit is 512 MiB";
+    static const char *const limit = READING_INPUT_LIMIT;
     struct stat about;
     struct error err;
     if (fstat(STDIN_FILENO, &about) == 0 && about.st_size > 0) {
@@ -79,24 +74,24 @@ static bool decode_only(struct slice bytes, struct result *result)
 
 int main(int argc, char **argv)
 {
+    if (argc == 2 && strcmp(argv[1], "--serve") == 0)
+        return serve(STDIN_FILENO);
     struct source source = { 0 };
     struct result result = { .detail = "" };
     bool only_decode = false;
     if (!parse_options(argc, argv, &source, &only_decode)) {
-        fputs("Usage: reader [--name NAME] [--type TYPE] [--url URL] [--visible] [--text] <FILE\n",
+        fputs("Usage: reader [--name NAME] [--type TYPE] [--url URL] [--visible] [--text] "
+              "[--no-ocr] <FILE\n",
               stderr);
         return 2;
     }
-    limit_self();
-    bool ok = load_input(&source.bytes, &result) &&
-              (only_decode ? decode_only(source.bytes, &result) : read_any(&source, &result));
-    Pb__Reading reading = PB__READING__INIT;
-    if (ok) {
-        reading.text = buf_text(&result.text);
-    } else {
-        reading.problem = result.problem;
-        reading.detail = result.detail;
-    }
+    limits_renew();
+    bool ok = load_input(&source.bytes, &result);
+    if (ok && only_decode)
+        ok = decode_only(source.bytes, &result);
+    else if (ok)
+        ok = read_file(&source, &result);
+    Pb__Reading reading = result_as_reading(&result, ok);
     struct buf packed = { 0 };
     codec_encode(&reading, &packed);
     return fd_write_all(STDOUT_FILENO, buf_slice(&packed)) ? 0 : 1;

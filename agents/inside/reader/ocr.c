@@ -4,6 +4,7 @@
 
 #include "agents/inside/reader/child.h"
 #include "agents/inside/reader/ocr_words.h"
+#include "base/process.h"
 
 enum { LANGUAGES_MAX = 3, PROSE_WORDS_PER_LINE = 8 };
 
@@ -19,7 +20,9 @@ static const char *languages(void)
     struct buf list = { 0 };
     size_t count = 0;
     const char *argv[] = { "tesseract", "--list-langs", NULL };
-    int status = child_run(&(struct child){ argv, STDIN_FILENO, MIB, 30 }, &list, NULL);
+    int nothing = child_input(slice_of(""));
+    int status = child_run(&(struct child){ argv, nothing, MIB, 30 }, &list, NULL);
+    close(nothing);
     struct slice rest = buf_slice(&list), name;
     if (status == 0 && slice_split(&rest, '\n', &name)) /* the first line is a heading */
         while (slice_split(&rest, '\n', &name))
@@ -33,9 +36,33 @@ static const char *languages(void)
     return buf_text(&joined);
 }
 
-bool ocr_installed(void)
+static struct {
+    bool forbidden, put_off;
+} this_file;
+
+void ocr_begin_file(bool allowed)
 {
-    return languages()[0] != '\0';
+    this_file.forbidden = !allowed;
+    this_file.put_off = false;
+}
+
+bool ocr_was_put_off(void)
+{
+    return this_file.put_off;
+}
+
+bool ocr_ready(struct result *result)
+{
+    struct arena arena = { 0 };
+    bool installed = program_find("tesseract", &arena) != NULL;
+    arena_free(&arena);
+    if (installed && this_file.forbidden) {
+        this_file.put_off = true;
+        return give_up(result, NOT_READ_YET, "");
+    }
+    if (!installed || languages()[0] == '\0')
+        return give_up(result, NEEDS_TESSERACT, "");
+    return true;
 }
 
 static int recognize(int picture, const char *layout, struct words *words)
@@ -56,8 +83,8 @@ static int recognize(int picture, const char *layout, struct words *words)
  * fails, as on a photo held sideways, the rows are put together from where the words lie. */
 bool ocr_read(struct slice picture, struct result *result)
 {
-    if (!ocr_installed())
-        return give_up(result, NEEDS_TESSERACT, "");
+    if (!ocr_ready(result))
+        return false;
     struct words analysed = { 0 }, by_rows = { 0 }, *best = &analysed;
     int fd = child_input(picture);
     int status = recognize(fd, "1", &analysed);

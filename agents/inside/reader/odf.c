@@ -285,6 +285,8 @@ void write_odf(struct package *package, struct slice styles, struct slice conten
     if (styles.len > 0)
         xml_walk(package, styles, whole, visit, &document);
     xml_walk(package, content, whole, visit, &document);
+    if (document.spreadsheet)
+        package->result->shape = PB__READING__SHAPE__TABLE;
     lines_paragraph(document.out, 0, buf_slice(&document.notes));
     buf_free(&document.notes);
     buf_free(&document.margins);

@@ -111,16 +111,28 @@ static bool has_large_picture(struct pdf *pdf, int page)
     return pixels >= SCAN_PIXELS_MIN;
 }
 
+static const char *why_unread(const struct result *scan)
+{
+    if (scan->problem == PB__READING__PROBLEM__NEEDS_TESSERACT)
+        return "tesseract is not installed";
+    if (scan->problem == PB__READING__PROBLEM__NOT_READ_YET)
+        return "its turn has not come yet";
+    return scan->detail;
+}
+
 /* A scan may carry a stamp of real text, such as the scanner's name, and a page with no text may
  * have its letters drawn as shapes. One that cannot be read says so in its place. */
 static void read_if_scanned(struct pdf *pdf, int page, struct buf *text)
 {
     bool picture = text->len <= STAMP_MAX && has_large_picture(pdf, page);
-    if (!picture && (text->len > 0 || !ocr_installed()))
+    if (!picture && text->len > 0)
         return;
-    struct buf image = { 0 };
     struct result scan = { 0 };
-    bool ok = ocr_installed() &&
+    bool ready = ocr_ready(&scan);
+    if (!ready && !picture)
+        return; /* most likely a blank page */
+    struct buf image = { 0 };
+    bool ok = ready &&
               pdf_run(pdf->fd, "pdftoppm -cropbox -gray -scale-to 3000 -", page, &image, &scan) &&
               ocr_read(buf_slice(&image), &scan);
     if (ok && scan.text.len > text->len) {
@@ -128,8 +140,7 @@ static void read_if_scanned(struct pdf *pdf, int page, struct buf *text)
         buf_printf(text, "%s%s", pdf->visible ? "" : OCR_NOTE, buf_text(&scan.text));
         pdf->any_text = true;
     } else if (!ok) {
-        buf_printf(text, "[Page %d is a scan, and was not read: %s.]", page,
-                   ocr_installed() ? scan.detail : "tesseract is not installed");
+        buf_printf(text, "[Page %d is a scan, and was not read: %s.]", page, why_unread(&scan));
         pdf->any_unread = true;
     }
     buf_free(&image);
@@ -165,8 +176,9 @@ bool read_pdf(const struct source *source, struct result *result)
     buf_free(&all);
     buf_free(&pdf.in_order);
     buf_free(&pdf.pictures);
-    if (ok && pdf.any_unread && !pdf.any_text)
-        return ocr_installed() ? give_up(result, DAMAGED, "its scanned pages could not be read")
-                               : give_up(result, NEEDS_TESSERACT, "");
-    return ok;
+    if (!ok || pdf.any_text || !pdf.any_unread)
+        return ok;
+    if (!ocr_ready(result))
+        return false;
+    return give_up(result, DAMAGED, "its scanned pages could not be read");
 }

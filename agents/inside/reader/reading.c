@@ -1,18 +1,11 @@
 #include "agents/inside/reader/reading.h"
 
-#include <libgen.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "agents/inside/reader/child.h"
-#include "agents/inside/reader/kind.h"
-#include "agents/inside/reader/lines.h"
-#include "base/utf8.h"
+#include "agents/inside/reader/quick.h"
 #include "schemas/codec.h"
-
-#define IN_PROCESS_MAX (1 * MIB)
 
 static const struct {
     const char *cause, *cure;
@@ -42,33 +35,26 @@ const char *reading_explain(const Pb__Reading *reading, struct arena *arena)
     return arena_printf(arena, "%s (%s).%s", cause, reading->detail, cure);
 }
 
-static Pb__Reading *unread(Pb__Reading__Problem problem, const char *detail, struct arena *arena)
+static const char *or_empty(const char *hint)
 {
-    Pb__Reading *reading = codec_new(&pb__reading__descriptor, arena);
-    reading->problem = problem;
-    reading->detail = detail;
-    return reading;
-}
-
-/* Beside the running program. A cell may have no /proc, but there the place is fixed. */
-static const char *reader_path(struct arena *arena)
-{
-    char self[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", self, sizeof self - 1) > 0) {
-        const char *beside = arena_printf(arena, "%s/reader", dirname(self));
-        if (access(beside, X_OK) == 0)
-            return beside;
-    }
-    return "/airlock/reader";
+    return hint != NULL ? hint : "";
 }
 
 static Pb__Reading *ask_reader(int fd, struct reading_hints hints, struct arena *arena)
 {
+    const char *ocr_option = hints.no_ocr ? "--no-ocr" : NULL;
     const char *argv[] = {
-        reader_path(arena),           "--name", hints.name ? hints.name : "", "--type",
-        hints.type ? hints.type : "", "--url",  hints.url ? hints.url : "",   NULL,
+        reader_path(arena),
+        "--name",
+        or_empty(hints.name),
+        "--type",
+        or_empty(hints.type),
+        "--url",
+        or_empty(hints.url),
+        ocr_option,
+        NULL,
     };
-    struct child child = { argv, fd, READING_TEXT_MAX + 64 * KIB, READING_SECONDS };
+    struct child child = { argv, fd, READING_PACKED_MAX, READING_SECONDS };
     struct buf output = { 0 };
     struct error err;
     int status = child_run(&child, &output, NULL);
@@ -79,44 +65,22 @@ static Pb__Reading *ask_reader(int fd, struct reading_hints hints, struct arena 
     if (reading != NULL)
         return reading;
     if (status == CHILD_TOO_SLOW)
-        return unread(PB__READING__PROBLEM__TOO_LARGE, "reading it took too long", arena);
+        return reading_unread(PB__READING__PROBLEM__TOO_LARGE, READER_TOO_SLOW, arena);
     if (status == CHILD_NOT_STARTED)
-        return unread(PB__READING__PROBLEM__DAMAGED, "or the reader could not start", arena);
-    return unread(PB__READING__PROBLEM__DAMAGED, "the reader stopped on it", arena);
-}
-
-/* Most files are small notes, which need no parser and so no child. NULL for all others. */
-static Pb__Reading *read_plain(struct slice bytes, struct reading_hints hints, struct arena *arena)
-{
-    if (bytes.len > IN_PROCESS_MAX || kind_of_bytes(bytes) != NULL || !utf8_valid(bytes) ||
-        lines_controls(bytes) > 0 || slice_starts(bytes, UTF8_BOM) ||
-        kind_of_text(bytes, hints) != KIND_TEXT)
-        return NULL;
-    struct buf text = { 0 };
-    lines_tidy(&text, bytes);
-    Pb__Reading *reading = NULL;
-    if (text.len > 0) {
-        reading = codec_new(&pb__reading__descriptor, arena);
-        reading->text = arena_text(arena, buf_slice(&text));
-    }
-    buf_free(&text);
-    return reading;
+        return reading_unread(PB__READING__PROBLEM__DAMAGED, READER_NOT_STARTED, arena);
+    return reading_unread(PB__READING__PROBLEM__DAMAGED, READER_STOPPED, arena);
 }
 
 Pb__Reading *reading_of_file(int fd, struct reading_hints hints, struct arena *arena)
 {
+    struct file_part whole = { .fd = fd };
     struct stat about;
-    if (fstat(fd, &about) != 0 || !S_ISREG(about.st_mode))
-        return unread(PB__READING__PROBLEM__UNKNOWN_KIND, "not an ordinary file", arena);
-    Pb__Reading *reading = NULL;
-    size_t size = (size_t)about.st_size;
-    if (size <= IN_PROCESS_MAX) {
-        char *bytes = xreallocarray(NULL, size, 1);
-        if (pread(fd, bytes, size, 0) == (ssize_t)size)
-            reading = read_plain((struct slice){ bytes, size }, hints, arena);
-        free(bytes);
-    }
-    return reading ? reading : ask_reader(fd, hints, arena);
+    if (fstat(fd, &about) == 0)
+        whole.length = about.st_size;
+    Pb__Reading *reading = quick_reading(whole, hints, arena);
+    if (reading != NULL)
+        return reading;
+    return ask_reader(fd, hints, arena);
 }
 
 Pb__Reading *reading_of_bytes(struct slice bytes, struct reading_hints hints, struct arena *arena)

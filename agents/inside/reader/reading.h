@@ -6,6 +6,7 @@
 #include "schemas/reading.pb-c.h"
 
 #define READING_INPUT_MAX (512 * MIB)
+#define READING_INPUT_LIMIT "the limit is 512 MiB"
 #define READING_TEXT_MAX (24 * MIB)
 enum { READING_SECONDS = 120 };
 /* How a calendar's text starts. No other text depends on the day when it was read. */
@@ -16,10 +17,18 @@ struct reading_hints {
     const char *name; /* the file's name or path */
     const char *type; /* a Content-Type header */
     const char *url;  /* where a web page came from: asks for its main text, with links */
+    bool no_ocr;      /* tesseract is not started, and what takes it is NOT_READ_YET */
 };
 
-/* A Reading has text or a problem, never both and never neither; a crash or a time-out is a
- * problem. `fd` is a regular file, which is read from its start and left open. */
+/* A whole file, or one message of a mailbox. */
+struct file_part {
+    int fd;
+    int64_t offset, length;
+};
+
+/* A Reading has text or a problem, and both only with NOT_READ_YET, where the text is what took no
+ * OCR. A crash or a time-out is a problem. `fd` is a regular file, which is read from its start
+ * and left open. */
 NEVER_NULL Pb__Reading *reading_of_file(int fd, struct reading_hints hints, struct arena *arena);
 NEVER_NULL Pb__Reading *reading_of_bytes(struct slice bytes, struct reading_hints hints,
                                          struct arena *arena);

@@ -201,6 +201,7 @@ static void visit_workbook(const xmlNode *node, void *context)
 
 void write_xlsx(struct package *package, const char *main)
 {
+    package->result->shape = PB__READING__SHAPE__TABLE;
     struct workbook book = {
         .package = package,
         .relations = relations_of(package, main),
