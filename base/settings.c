@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/utf8.h"
 
@@ -217,4 +218,21 @@ const char *settings_model_url(const struct settings *settings, const char *side
     if (strcmp(side, "web") == 0 && (web_url[0] != '\0' || !settings_on(settings, "model.shared")))
         return web_url;
     return settings_text(settings, "local.model_url");
+}
+
+const char *embedder_name(const struct settings *settings, struct arena *arena)
+{
+    const char *file = settings_text(settings, "model.embedding_file");
+    if (file[0] != '\0') {
+        struct stat info;
+        if (stat(file, &info) != 0)
+            return "missing file";
+        return arena_printf(arena, "file of %lld bytes from %lld.%09ld", (long long)info.st_size,
+                            (long long)info.st_mtim.tv_sec, info.st_mtim.tv_nsec);
+    }
+    const char *url = settings_text(settings, "local.model_url");
+    const char *model = settings_text(settings, "local.embedding_model");
+    if (url[0] == '\0' || model[0] == '\0')
+        return "";
+    return arena_printf(arena, "%s at %s", model, url);
 }

@@ -53,6 +53,8 @@ bool settings_on(const struct settings *settings, const char *key);
 struct setting_values settings_list(const struct settings *settings, const char *key);
 /* The model server's URL for "web" or "local". Empty means the built-in model. */
 NEVER_NULL const char *settings_model_url(const struct settings *settings, const char *side);
+/* Empty if no embedder is set. Otherwise a name that changes when its vectors would. */
+NEVER_NULL const char *embedder_name(const struct settings *settings, struct arena *arena);
 /* `out` stays empty when no secret is set. */
 MUST_CHECK bool settings_secret(const char *key, struct buf *out, struct error *err);
 

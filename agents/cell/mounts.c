@@ -6,6 +6,7 @@
 
 #include "agents/cell/plan.h"
 #include "base/files.h"
+#include "base/llama.h"
 #include "base/paths.h"
 
 /* The names that a profile may use for Airlock's own folders. */
@@ -18,8 +19,14 @@ static const struct {
     { "tables", PLACE_SHARE, "tables" },
     { "index", PLACE_STATE, "index" },
     { "never-send", PLACE_STATE, "never-send" },
-    { "socket-web", PLACE_STATE, "run/model-web" },
-    { "socket-local", PLACE_STATE, "run/model-local" },
+};
+
+/* And for the folders of the model servers' sockets. */
+static const char *const socket_folders[] = {
+    [LLAMA_WEB_CHAT] = "socket-web",
+    [LLAMA_LOCAL_CHAT] = "socket-local",
+    [LLAMA_QUESTIONS] = "socket-questions",
+    [LLAMA_INDEX] = "socket-index",
 };
 
 static const char *const devices[] = { "/dev/null", "/dev/zero", "/dev/random", "/dev/urandom" };
@@ -49,8 +56,13 @@ static const char *find_own(struct plan *plan, const char *name)
 {
     if (strcmp(name, "model-file") == 0)
         return settings_text(&plan->settings, "model.file");
+    if (strcmp(name, "embedding-file") == 0)
+        return settings_text(&plan->settings, "model.embedding_file");
     if (strcmp(name, "scratch") == 0)
         return plan->scratch;
+    for (enum llama_job job = 0; job < COUNT(socket_folders); job++)
+        if (strcmp(socket_folders[job], name) == 0)
+            return llama_folder(job, getppid());
     for (size_t i = 0; i < COUNT(own_folders); i++)
         if (strcmp(own_folders[i].name, name) == 0)
             return path_in(own_folders[i].place, own_folders[i].path);

@@ -2,4 +2,5 @@
 include = model
 
 [files]
+read = model-file /model.gguf
 write = socket-local /socket

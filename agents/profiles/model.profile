@@ -1,8 +1,7 @@
-# What the two servers of the built-in model have in common.
+# What the servers of the built-in model and of the embedder have in common.
 include = common
 
 [files]
-read = model-file /model.gguf
 # The program in model.server and its libraries, wherever they were installed.
 server = yes
 system = /etc/ld.so.cache

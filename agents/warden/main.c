@@ -72,7 +72,7 @@ static bool report(struct warden *warden, const struct error *why, struct error 
 
 int main(void)
 {
-    static struct warden warden = { .door = -1, .model = -1, .web = -1 };
+    static struct warden warden = { .door = -1, .model = -1, .web = -1, .embedder = -1 };
     struct error why, err;
     if (!process_init(&err) || !connect_router(&warden, &err))
         return error_report(&err);

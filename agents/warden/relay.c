@@ -20,7 +20,7 @@ struct relay {
     struct buf text;    /* gathered while more is waiting, to spare the router */
     struct buf offered; /* the model's text, until the agent adopts it */
     unsigned requests;
-    bool model_busy, web_busy, model_failed, adopted, spoke, done;
+    bool model_busy, web_busy, embedder_busy, model_failed, adopted, spoke, done;
     bool gave_grounds;
     struct error model_failure;
 };
@@ -71,17 +71,65 @@ static bool take_grounds(struct relay *relay, const Pb__Grounds *untrusted, stru
     return warden_tell(relay->warden, GROUNDS, grounds, grounds, err);
 }
 
-static bool ask_broker(struct relay *relay, int broker, bool *busy, const void *request,
-                       struct error *err)
+static bool open_request(struct relay *relay, bool *busy, struct error *err)
 {
-    if (broker < 0)
-        return fail(err, ERR_PROTOCOL, "A local agent asked for the web.");
     if (*busy)
         return fail(err, ERR_PROTOCOL, "An agent asked again before it had its answer.");
     if (++relay->requests > REQUESTS_MAX)
         return fail(err, ERR_AGENT, "The assistant took too many steps. Ask for less at a time.");
     *busy = true;
-    return channel_send(broker, request, err);
+    return true;
+}
+
+static bool ask_broker(struct relay *relay, int broker, bool *busy, const void *request,
+                       struct error *err)
+{
+    if (broker < 0)
+        return fail(err, ERR_PROTOCOL, "A local agent asked for the web.");
+    return open_request(relay, busy, err) && channel_send(broker, request, err);
+}
+
+/* If the agent has gone, the next read of the door says so. */
+static bool tell_agent(struct relay *relay, const Pb__ToAgent *message, struct error *err)
+{
+    return channel_send(relay->warden->door, message, err) || err->code == ERR_SERVICE;
+}
+
+/* The embedder's trouble never fails a turn. The agent is told, and searches by words. */
+static bool tell_embeddings(struct relay *relay, Pb__ModelEvent *event, struct error *err)
+{
+    struct error none;
+    error_set(&none, ERR_MODEL_DOWN, "No embedder is running. Run: airlock doctor", "");
+    Pb__Failure failure = failure_from(&none);
+    Pb__ModelEvent failed = PB__MODEL_EVENT__INIT;
+    SET_BODY(failed, PB__MODEL_EVENT__BODY_FAILURE, failure, &failure);
+    if (event == NULL)
+        event = &failed;
+    relay->embedder_busy = false;
+    Pb__ToAgent message = PB__TO_AGENT__INIT;
+    SET_BODY(message, PB__TO_AGENT__BODY_MODEL, model, event);
+    return tell_agent(relay, &message, err);
+}
+
+static bool ask_embedder(struct relay *relay, const Pb__Embed *untrusted, struct error *err)
+{
+    struct warden *warden = relay->warden;
+    if (warden->kind != PB__LAUNCH__KIND__LOCAL_AGENT)
+        return fail(err, ERR_PROTOCOL, "An agent that has no files asked for the embedder.");
+    if (!open_request(relay, &relay->embedder_busy, err))
+        return false;
+    struct error gone;
+    if (warden->embedder < 0 || !channel_send(warden->embedder, untrusted, &gone))
+        return tell_embeddings(relay, NULL, err);
+    return true;
+}
+
+static bool hear_embedder(struct relay *relay, struct error *err)
+{
+    struct error gone;
+    Pb__ModelEvent *event = channel_receive(relay->warden->embedder, &pb__model_event__descriptor,
+                                            WIRE_MAX, &relay->arena, &gone);
+    return tell_embeddings(relay, event, err);
 }
 
 /* An agent may pass off its model's failure as an answer. We saw what the broker said. */
@@ -135,9 +183,11 @@ static bool take_from_agent(struct relay *relay, const Pb__FromAgent *untrusted,
     }
     case PB__FROM_AGENT__BODY_WEB:
         return ask_broker(relay, warden->web, &relay->web_busy, untrusted->web, err);
+    case PB__FROM_AGENT__BODY_EMBED:
+        return ask_embedder(relay, untrusted->embed, err);
     case PB__FROM_AGENT__BODY_DONE:
         relay->done = true;
-        if (relay->model_busy) /* the model would work on, outside the interlock */
+        if (relay->model_busy || relay->embedder_busy) /* it would work on, outside the interlock */
             return fail(err, ERR_PROTOCOL, "An agent finished before its model had.");
         return model_was_well(relay, err) &&
                (relay->spoke || fail(err, ERR_AGENT, "The assistant gave no answer. Try again."));
@@ -170,12 +220,6 @@ static bool hear_agent(struct relay *relay, struct error *err)
     if (untrusted->body_case != PB__FROM_AGENT__BODY_TEXT || untrusted->text->text[0] == '\0')
         return flush_text(relay, err) && take_from_agent(relay, untrusted, err);
     return take_text(relay, untrusted->text->text, err);
-}
-
-/* If the agent has gone, the next read of the door says so. */
-static bool tell_agent(struct relay *relay, const Pb__ToAgent *message, struct error *err)
-{
-    return channel_send(relay->warden->door, message, err) || err->code == ERR_SERVICE;
 }
 
 static bool hear_model(struct relay *relay, struct error *err)
@@ -226,12 +270,15 @@ static bool step(struct relay *relay, struct error *err)
         { .fd = warden->door, .events = POLLIN },
         { .fd = relay->model_busy ? warden->model : -1, .events = POLLIN },
         { .fd = relay->web_busy ? warden->web : -1, .events = POLLIN },
+        { .fd = relay->embedder_busy ? warden->embedder : -1, .events = POLLIN },
     };
     int ready = poll(items, COUNT(items), relay->text.len > 0 ? 0 : -1);
     if (ready <= 0)
         return flush_text(relay, err);
     if (items[0].revents)
         return hear_agent(relay, err);
+    if (items[3].revents)
+        return hear_embedder(relay, err);
     return items[1].revents ? hear_model(relay, err) : hear_web(relay, err);
 }
 

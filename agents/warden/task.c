@@ -55,9 +55,25 @@ static bool start_cell(struct warden *warden, struct error *err)
     return ok;
 }
 
+/* A turn goes on without one: the agent then searches by words. */
+static void start_embedder(struct warden *warden)
+{
+    if (embedder_name(&warden->settings, &warden->arena)[0] == '\0')
+        return;
+    const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-model-broker"), "local", "--embed",
+                           "questions", NULL };
+    struct spawn spawn = { argv, .fds = { -1, -1, STDERR_FILENO } };
+    pid_t pid;
+    struct error err;
+    if (!channel_spawn(spawn, &pid, &warden->embedder, &err))
+        error_report(&err);
+}
+
 bool task_prepare(struct warden *warden, struct error *err)
 {
     Pb__Launch__Kind kind = warden->kind;
+    if (kind == PB__LAUNCH__KIND__LOCAL_AGENT)
+        start_embedder(warden);
     return start_broker("airlock-model-broker", side_name(warden->side), &warden->model, err) &&
            (kind != PB__LAUNCH__KIND__WEB_AGENT ||
             start_broker("airlock-web-broker", NULL, &warden->web, err)) &&
@@ -107,8 +123,10 @@ bool task_hand_over(struct warden *warden, Pb__Task *task, struct error *err)
     task->today = arena_strdup(&warden->arena, today);
     task->agent_command = agent_command(warden);
     task->agent_wait_seconds = (uint32_t)settings_number(&warden->settings, "agent.wait_seconds");
-    if (warden->kind == PB__LAUNCH__KIND__LOCAL_AGENT)
+    if (warden->kind == PB__LAUNCH__KIND__LOCAL_AGENT) {
         add_folders(warden, task);
+        task->embedder = embedder_name(&warden->settings, &warden->arena);
+    }
     if (warden->kind == PB__LAUNCH__KIND__WEB_AGENT)
         task->search_service = settings_text(&warden->settings, "web.search");
     Pb__ToAgent message = PB__TO_AGENT__INIT;

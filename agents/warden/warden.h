@@ -15,7 +15,7 @@ struct warden {
     struct settings settings;
     struct link router;
     pid_t cell;
-    int door, model, web; /* channels, or -1 */
+    int door, model, web, embedder; /* channels, or -1 */
 };
 
 /* Sends the router a request that has just this body. */

@@ -82,7 +82,7 @@ static void obey(struct supervisor *self, const Pb__ToSupervisor *order)
         warden_stop(self, order->stop);
         warden_prepare(self);
     } else if (order->body_case == PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL) {
-        model_server_abort(self, PB__SIDE__LOCAL);
+        model_servers_abort_local(self);
     }
 }
 

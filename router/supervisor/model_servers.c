@@ -5,14 +5,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/cell.h"
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/settings.h"
 #include "router/supervisor/supervisor.h"
 
-enum { DEFAULT_CONTEXT = 8192, LOG_BYTES = 65536 };
+enum { LOG_BYTES = 65536 };
 
 void model_server_stop(struct model_server *server)
 {
@@ -54,86 +53,108 @@ static void explain_end(int log, struct error *why)
                  "%.*s", (int)line.len, line.ptr);
 }
 
-static bool start(struct model_server *server, Pb__Side side, const struct settings *settings,
-                  struct arena *arena, struct error *err)
+static Pb__Side side_served(enum llama_job job)
 {
-    long context = settings_number(settings, "model.context");
-    const char *profile = arena_printf(arena, "model-%s", side_name(side));
-    const char *argv[] = { settings_text(settings, "model.server"),
-                           "--model",
-                           "/model.gguf",
-                           "--host",
-                           "/socket/llama.sock",
-                           "--ctx-size",
-                           arena_printf(arena, "%ld", context ? context : DEFAULT_CONTEXT),
-                           "--offline",
-                           "--no-slots",
-                           "--no-mmproj",
-                           "--no-webui",
-                           NULL };
-    if (access(settings_text(settings, "model.file"), R_OK) != 0 || access(argv[0], X_OK) != 0)
-        return fail(err, ERR_SETTINGS,
-                    "The built-in model's file or server is missing. Run: airlock model get");
-    struct cell cell = { profile, NULL, argv, -1, -1, server->log, -1 };
-    return folder_remove(path_in(PLACE_STATE, arena_printf(arena, "run/%s", profile)), err) &&
-           cell_start(&cell, &server->pid, err);
+    return job == LLAMA_WEB_CHAT ? PB__SIDE__WEB : PB__SIDE__LOCAL;
 }
 
-bool model_server_ensure(struct supervisor *self, Pb__Side side, struct error *err)
+static bool in_use(const struct supervisor *self, enum llama_job job)
 {
-    struct model_server *server = &self->servers[side];
+    for (const struct warden *warden = self->wardens; warden != NULL; warden = warden->next)
+        if (warden->model_side == side_served(job))
+            return true;
+    return false;
+}
+
+/* `wanted` holds each setting that a running server would not notice a change of. */
+static bool ensure(struct supervisor *self, enum llama_job job, const struct settings *settings,
+                   const char *wanted, struct error *err)
+{
+    struct model_server *server = &self->servers[job];
+    bool ok = true;
+    if (server->pid == 0 || strcmp(server->started_with, wanted) != 0) {
+        model_server_stop(server);
+        server->started_with = xstrdup(wanted);
+        server->log = make_log();
+        ok = llama_start(job, settings, server->log, &server->pid, err);
+    }
+    server->idle_ms = settings_number(settings, "model.idle_seconds") * 1000;
+    return ok;
+}
+
+static bool ensure_chat(struct supervisor *self, enum llama_job job,
+                        const struct settings *settings, struct arena *arena, struct error *err)
+{
+    const char *file = settings_text(settings, "model.file");
+    const char *url = settings_model_url(settings, side_name(side_served(job)));
+    if (file[0] == '\0' || url[0] != '\0')
+        return true;
+    const char *wanted =
+        arena_printf(arena, "%s\n%s\n%s", file, settings_text(settings, "model.server"),
+                     settings_text(settings, "model.context"));
+    return ensure(self, job, settings, wanted, err);
+}
+
+/* A turn goes on without it. Its broker finds no server, and tells the agent at once. */
+static void ensure_embedder(struct supervisor *self, const struct settings *settings,
+                            struct arena *arena)
+{
+    const char *file = settings_text(settings, "model.embedding_file");
+    if (file[0] == '\0')
+        return;
+    const char *wanted =
+        arena_printf(arena, "%s\n%s\n%s", file, settings_text(settings, "model.server"),
+                     embedder_name(settings, arena));
+    struct error err;
+    if (!ensure(self, LLAMA_QUESTIONS, settings, wanted, &err))
+        error_report(&err);
+}
+
+bool model_servers_ensure(struct supervisor *self, Pb__Launch__Kind kind, struct error *err)
+{
+    if (kind == PB__LAUNCH__KIND__WORKER)
+        return true;
+    enum llama_job chat = kind == PB__LAUNCH__KIND__WEB_AGENT ? LLAMA_WEB_CHAT : LLAMA_LOCAL_CHAT;
     struct arena arena = { 0 };
     struct settings settings;
-    bool ok = settings_load(&settings, &arena, err);
-    if (ok && settings_model_url(&settings, side_name(side))[0] == '\0' &&
-        settings_text(&settings, "model.file")[0] != '\0') {
-        const char *wanted = arena_printf(
-            &arena, "%s\n%s\n%s", settings_text(&settings, "model.file"),
-            settings_text(&settings, "model.server"), settings_text(&settings, "model.context"));
-        if (server->pid == 0 || strcmp(server->started_with, wanted) != 0) {
-            model_server_stop(server);
-            server->started_with = xstrdup(wanted);
-            server->log = make_log();
-            ok = start(server, side, &settings, &arena, err);
-        }
-        server->idle_ms = settings_number(&settings, "model.idle_seconds") * 1000;
-    }
+    bool ok =
+        settings_load(&settings, &arena, err) && ensure_chat(self, chat, &settings, &arena, err);
+    if (ok && kind == PB__LAUNCH__KIND__LOCAL_AGENT)
+        ensure_embedder(self, &settings, &arena);
     arena_free(&arena);
     return ok;
 }
 
 void model_server_reaped(struct supervisor *self, pid_t pid)
 {
-    for (Pb__Side side = PB__SIDE__WEB; side <= PB__SIDE__LOCAL; side++) {
-        if (self->servers[side].pid != pid)
+    for (enum llama_job job = 0; job < COUNT(self->servers); job++) {
+        struct model_server *server = &self->servers[job];
+        if (server->pid != pid)
             continue;
-        self->servers[side].pid = 0;
+        server->pid = 0;
+        if (job == LLAMA_QUESTIONS)
+            return; /* no turn fails for want of the embedder */
         struct error why;
-        explain_end(self->servers[side].log, &why);
-        wardens_fail(self, side, &why);
+        explain_end(server->log, &why);
+        wardens_fail(self, side_served(job), &why);
     }
 }
 
-static bool in_use(const struct supervisor *self, Pb__Side side)
+void model_servers_abort_local(struct supervisor *self)
 {
-    const struct warden *warden = self->wardens;
-    while (warden != NULL && warden->model_side != side)
-        warden = warden->next;
-    return warden != NULL;
-}
-
-void model_server_abort(struct supervisor *self, Pb__Side side)
-{
-    if (!in_use(self, side))
-        model_server_stop(&self->servers[side]);
+    if (in_use(self, LLAMA_LOCAL_CHAT))
+        return;
+    model_server_stop(&self->servers[LLAMA_LOCAL_CHAT]);
+    model_server_stop(&self->servers[LLAMA_QUESTIONS]);
 }
 
 int64_t model_servers_expire(struct supervisor *self)
 {
-    int64_t soonest = INT64_MAX, now = clock_ms();
-    for (Pb__Side side = PB__SIDE__WEB; side <= PB__SIDE__LOCAL; side++) {
-        struct model_server *server = &self->servers[side];
-        if (in_use(self, side) || server->pid == 0)
+    int64_t soonest = INT64_MAX;
+    int64_t now = clock_ms();
+    for (enum llama_job job = 0; job < COUNT(self->servers); job++) {
+        struct model_server *server = &self->servers[job];
+        if (in_use(self, job) || server->pid == 0)
             server->stop_at_ms = 0;
         else if (server->stop_at_ms == 0)
             server->stop_at_ms = now + server->idle_ms;

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include "base/llama.h"
 #include "schemas/channel.h"
 #include "schemas/supervisor.pb-c.h"
 
@@ -27,7 +28,7 @@ struct supervisor {
     struct warden *wardens;
     pid_t spare; /* a warden that waits for its Launch, or 0 */
     int spare_channel;
-    struct model_server servers[PB__SIDE__LOCAL + 1];
+    struct model_server servers[LLAMA_QUESTIONS + 1]; /* by enum llama_job */
 };
 
 /* wardens.c */
@@ -39,13 +40,15 @@ void warden_reaped(struct supervisor *self, pid_t pid);
 /* Ends the wardens that use one side's model, and tells the router why. */
 void wardens_fail(struct supervisor *self, Pb__Side model_side, const struct error *why);
 
-/* model_servers.c: the built-in model's, one for each side. */
-MUST_CHECK bool model_server_ensure(struct supervisor *self, Pb__Side side, struct error *err);
+/* model_servers.c: the built-in model's, one for each side, and the embedder's. */
+/* Starts those that this kind of warden needs. */
+MUST_CHECK bool model_servers_ensure(struct supervisor *self, Pb__Launch__Kind kind,
+                                     struct error *err);
 void model_server_reaped(struct supervisor *self, pid_t pid);
 /* Stops those that have been idle for long enough, and gives the next deadline. */
 int64_t model_servers_expire(struct supervisor *self);
-/* Stops it, unless another job is using it. */
-void model_server_abort(struct supervisor *self, Pb__Side side);
+/* Stops the local side's, unless another job is using them. */
+void model_servers_abort_local(struct supervisor *self);
 void model_server_stop(struct model_server *server);
 
 #endif

@@ -50,8 +50,8 @@ void warden_launch(struct supervisor *self, const Pb__Launch *launch)
 {
     Pb__Side side = model_side(launch->kind);
     struct error err;
-    if ((side != PB__SIDE__NO_SIDE && !model_server_ensure(self, side, &err)) ||
-        !start_spare(self, &err) || !channel_send(self->spare_channel, launch, &err)) {
+    if (!model_servers_ensure(self, launch->kind, &err) || !start_spare(self, &err) ||
+        !channel_send(self->spare_channel, launch, &err)) {
         tell_router(self, launch->job, &err);
         return;
     }

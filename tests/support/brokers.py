@@ -74,6 +74,9 @@ class Broker:
         messages = [m if isinstance(m, dict) else {"role": m[0], "text": m[1]} for m in messages]
         return self.ask(pb.Completion(messages=messages, **fields))
 
+    def embed(self, *texts):
+        return self.ask(pb.Embed(texts=texts))
+
     def fetch(self, url):
         return self.ask(pb.WebRequest(fetch=url))
 

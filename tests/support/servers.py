@@ -1,7 +1,10 @@
 """A scripted model server and a web site, both on loopback."""
 
 import json
+import math
+import re
 import threading
+import zlib
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -54,6 +57,15 @@ def call(name, /, **arguments):
     function = {"name": name, "arguments": json.dumps(arguments)}
     calls = [{"index": 0, "id": "call_1", "type": "function", "function": function}]
     return Response([chunk(tool_calls=calls), chunk("tool_calls"), DONE])
+
+
+def bag_of_words(text, synonyms=None, size=256):
+    """A vector of length 1. Texts are near each other if they share words or their synonyms."""
+    vector = [0.0] * size
+    for word in re.findall(r"\w+", text.casefold()) or [""]:
+        vector[zlib.crc32((synonyms or {}).get(word, word).encode()) % size] += 1
+    length = math.hypot(*vector)
+    return [value / length for value in vector]
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -116,7 +128,10 @@ class Site(ThreadingHTTPServer):
 
 
 class ModelServer(Site):
-    """Answers each completion with the next item of `script`, and then with `fallback`."""
+    """Answers each completion with the next item of `script`, and then with `fallback`.
+
+    It embeds a text as a bag of words. `synonyms` maps a word to another that means the same.
+    """
 
     def __init__(self, port=0):
         super().__init__(port)
@@ -124,6 +139,18 @@ class ModelServer(Site):
         self.script, self.fallback = [], say("Done.")
         self.pages["/v1/models"] = page({"data": [{"id": "test", "max_model_len": 32768}]})
         self.pages["/v1/chat/completions"] = self._complete
+        self.pages["/v1/embeddings"] = self._embed
+        self.synonyms = {}
+
+    def _embed(self, seen):
+        vectors = [bag_of_words(text, self.synonyms) for text in seen.json["input"]]
+        return page({"data": [{"index": n, "embedding": v} for n, v in enumerate(vectors)]})
+
+    @property
+    def embedded(self):
+        """Each text that it was asked to embed."""
+        asked = [seen.json["input"] for seen in self.seen if seen.path == "/v1/embeddings"]
+        return [text for texts in asked for text in texts]
 
     def _complete(self, seen):
         step = self.script.pop(0) if self.script else self.fallback

@@ -41,6 +41,12 @@ void send_end(Pb__CompletionEnd *end)
     send_event((Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_END, .end = end });
 }
 
+void send_embeddings(Pb__Embeddings *embeddings)
+{
+    send_event((Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_EMBEDDINGS,
+                                 .embeddings = embeddings });
+}
+
 void send_failure(const struct error *err)
 {
     Pb__Failure failure = failure_from(err);

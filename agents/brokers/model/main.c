@@ -1,6 +1,7 @@
 /* airlock-model-broker, with its channel on descriptor 3:
  *
  *   SIDE                    serves one turn
+ *   local --embed FOR       serves embeddings, for `questions` or for the `index`
  *   SIDE --check URL NAME   may this side use that server and model?
  *   SIDE --same URL URL     fails if the two are one server
  *   SIDE --test             tries the model that the settings name
@@ -42,6 +43,34 @@ static bool serve(struct model *model, struct error *err)
         arena_free(&arena);
     }
     return err->code == ERR_SERVICE;
+}
+
+/* Answers each Embed, until the channel closes. */
+static bool serve_embeddings(struct model *model, enum llama_job job)
+{
+    struct error trouble;
+    model->job = job;
+    model->quiet = true;
+    bool usable = embedder_from_settings(model, &trouble) && probe_embedder(model, &trouble);
+    for (;;) {
+        struct arena arena = { 0 };
+        struct error closed;
+        const Pb__Embed *request =
+            channel_receive(BROKER_CHANNEL_FD, &pb__embed__descriptor, WIRE_MAX, &arena, &closed);
+        if (request == NULL) {
+            arena_free(&arena);
+            return true;
+        }
+        Pb__Embeddings found = PB__EMBEDDINGS__INIT;
+        if (usable && embed(model, request, &found, &arena, &trouble)) {
+            send_embeddings(&found);
+        } else {
+            send_failure(&trouble);
+            if (job == LLAMA_QUESTIONS && trouble.code == ERR_MODEL_SLOW)
+                usable = false; /* a turn waits for a slow embedder only once */
+        }
+        arena_free(&arena);
+    }
 }
 
 static bool try_tool_call(struct model *model, struct error *err)
@@ -89,7 +118,7 @@ static bool usage(struct error *err)
 {
     return fail(err, ERR_USAGE,
                 "Usage: airlock-model-broker web|local [--check URL NAME | --same URL URL | "
-                "--test]");
+                "--test], or: local --embed questions|index");
 }
 
 static bool inquire(struct model *model, int count, char **words, struct error *err)
@@ -117,12 +146,22 @@ static bool run(struct model *model, int argc, char **argv, struct error *err)
     if (!process_init(err))
         return false;
     http_init();
-    return argc == 2 ? serve(model, err) : inquire(model, argc - 2, argv + 2, err);
+    model->job = model->local ? LLAMA_LOCAL_CHAT : LLAMA_WEB_CHAT;
+    if (argc == 2)
+        return serve(model, err);
+    bool embeds = model->local && argc == 4 && strcmp(argv[2], "--embed") == 0;
+    if (embeds && strcmp(argv[3], "questions") == 0)
+        return serve_embeddings(model, LLAMA_QUESTIONS);
+    if (embeds && strcmp(argv[3], "index") == 0)
+        return serve_embeddings(model, LLAMA_INDEX);
+    return inquire(model, argc - 2, argv + 2, err);
 }
 
 int main(int argc, char **argv)
 {
-    struct model model = { .info = PB__MODEL_INFO__INIT, .reasoning = json_object() };
+    struct model model = { .server_watch = -1,
+                           .info = PB__MODEL_INFO__INIT,
+                           .reasoning = json_object() };
     struct error err;
     bool ok = run(&model, argc, argv, &err);
     if (!ok)

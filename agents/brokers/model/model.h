@@ -4,6 +4,7 @@
 
 #include "agents/brokers/http.h"
 #include "agents/brokers/model/stream.h"
+#include "base/llama.h"
 #include "schemas/model.pb-c.h"
 
 enum { SALT_CHARS = 64 };
@@ -11,6 +12,7 @@ enum { SALT_CHARS = 64 };
 struct model {
     struct arena arena; /* for what lasts as long as the process */
     bool local;         /* which side this is */
+    enum llama_job job; /* what it is asked for, whichever server does that */
     bool quiet;         /* send no text and no progress */
     int last_progress;  /* a state plus one; 0 after anything else was sent */
 
@@ -18,6 +20,7 @@ struct model {
     const char *url; /* without a final slash */
     const char *name;
     const char *socket_file; /* of the built-in model; NULL for any other */
+    int server_watch;        /* for llama_is_running(); -1 for any other */
     struct target target;
     char *key_header;
     char salt[SALT_CHARS + 1]; /* empty unless both sides use this server */
@@ -33,6 +36,7 @@ struct model {
 
 /* server.c: which server, and whether this side may use it. */
 MUST_CHECK bool server_from_settings(struct model *model, struct error *err);
+MUST_CHECK bool embedder_from_settings(struct model *model, struct error *err);
 MUST_CHECK bool server_check(struct model *model, const char *url, const char *name,
                              struct error *err);
 MUST_CHECK bool servers_differ(const char *url, const char *other_url, struct arena *arena,
@@ -44,12 +48,16 @@ bool name_is_cloud(const char *name);
 
 /* probe.c: what the server says of itself. */
 MUST_CHECK bool probe_server(struct model *model, struct error *err);
+/* Only what the rules need: whether the model runs at home. */
+MUST_CHECK bool probe_embedder(struct model *model, struct error *err);
 void probe_cloud_switch(struct model *model);
 
 /* request.c: the JSON text of a request, which the caller frees. NULL if it breaks a rule. */
 char *request_build(const struct model *model, const Pb__Completion *untrusted, struct error *err);
 /* Whether the server's complaint names a field that later requests can do without. */
 bool request_adapt(struct model *model, const char *complaint);
+/* Adds the fields that keep a request out of the cache of a server that both sides use. */
+void request_avoid_cache(const struct model *model, json_t *request);
 
 /* complaint.c: our sentence for a server's trouble. Each sets `err` and is false. */
 bool complaint_explain(const struct model *model, long status, struct slice untrusted_body,
@@ -62,11 +70,16 @@ bool complaint_is_about_tools(const struct error *err);
 MUST_CHECK bool complete(struct model *model, const Pb__Completion *untrusted,
                          Pb__CompletionEnd *end, struct arena *arena, struct error *err);
 
+/* embed.c */
+MUST_CHECK bool embed(struct model *model, const Pb__Embed *untrusted, Pb__Embeddings *found,
+                      struct arena *arena, struct error *err);
+
 /* events.c. If the channel has gone, nobody is waiting for the model, and these end the process. */
 void send_info(Pb__ModelInfo *info);
 void send_text(struct model *model, const char *text);
 void send_progress(struct model *model, Pb__Progress__State state);
 void send_end(Pb__CompletionEnd *end);
+void send_embeddings(Pb__Embeddings *embeddings);
 void send_failure(const struct error *err);
 
 #endif

@@ -92,18 +92,24 @@ static void list_models(struct model *model, const json_t *offered, const json_t
         model->name = info->models[0];
 }
 
+/* From this version on, the suffix makes Ollama itself refuse an alias of a cloud model. */
+static void keep_ollama_local(struct model *model)
+{
+    if (!model->local || model->name[0] == '\0' || slice_ends(slice_of(model->name), ":local"))
+        return;
+    json_t *about = ask_json(model, "/api/version");
+    if (strverscmp(json_text_at(about, "version"), "0.17.6") >= 0)
+        model->name = arena_printf(&model->arena, "%s:local", model->name);
+    json_decref(about);
+}
+
 static void ask_ollama(struct model *model)
 {
-    json_t *running = ask_json(model, "/api/ps"), *about = ask_json(model, "/api/version");
+    json_t *running = ask_json(model, "/api/ps");
     note_context(model, entry_named(json_object_get(running, "models"), "name", model->name),
                  "context_length");
-    /* From this version on, the suffix makes Ollama itself refuse an alias of a cloud model. */
-    const char *version = json_text_at(about, "version");
-    if (model->local && strverscmp(version, "0.17.6") >= 0 && model->name[0] != '\0' &&
-        !slice_ends(slice_of(model->name), ":local"))
-        model->name = arena_printf(&model->arena, "%s:local", model->name);
     json_decref(running);
-    json_decref(about);
+    keep_ollama_local(model);
 }
 
 static void ask_llama_server(struct model *model)
@@ -159,21 +165,39 @@ static bool read_listings(struct model *model, const json_t *offered, bool answe
     note_context(model, entry, "context_length");
     return !remote || fail_with(err, ERR_POLICY,
                                 "Blocked: Ollama sends that model's work to its cloud, so your "
-                                "files would leave the house. Set local.model to one that runs at "
-                                "home.",
+                                "files would leave the house. Choose a model that runs at home.",
                                 "%s", model->name);
 }
 
-bool probe_server(struct model *model, struct error *err)
+/* `answers` is false for a server that is too slow to be asked any more. */
+static bool identify(struct model *model, bool *answers, struct error *err)
 {
     struct http_reply reply;
     if (!first_contact(model, &reply, err))
         return false;
-    bool answers = reply.outcome != HTTP_LATE;
+    *answers = reply.outcome != HTTP_LATE;
     json_t *listing = json_of(&reply);
-    bool ok = read_listings(model, json_object_get(listing, "data"), answers, err);
+    bool ok = read_listings(model, json_object_get(listing, "data"), *answers, err);
     json_decref(listing);
-    if (!ok)
+    return ok;
+}
+
+bool probe_embedder(struct model *model, struct error *err)
+{
+    bool answers;
+    if (model->socket_file != NULL)
+        return true; /* its cell has no network */
+    if (!identify(model, &answers, err))
+        return false;
+    if (model->ollama)
+        keep_ollama_local(model);
+    return true;
+}
+
+bool probe_server(struct model *model, struct error *err)
+{
+    bool answers;
+    if (!identify(model, &answers, err))
         return false;
     Pb__ModelInfo *info = &model->info;
     if (model->ollama)

@@ -10,7 +10,7 @@ enum { PARTS_MAX = 100000, TOOLS_MAX = 256, TOOL_NAME_MAX = 128 };
 #define OLLAMA_TEMPERATURE 0.7 /* left out, it would be 1, whatever the model's own setting */
 
 /* What a request can do without, and the word by which a server's complaint names it. */
-enum field { FIELD_USAGE, FIELD_MAX_TOKENS, FIELD_FORMAT, FIELD_THINKING };
+enum field { FIELD_USAGE, FIELD_MAX_TOKENS, FIELD_FORMAT, FIELD_THINKING, FIELD_TEMPERATURE };
 static const struct {
     enum field field;
     const char *word;
@@ -18,6 +18,7 @@ static const struct {
     { FIELD_USAGE, "stream_options" },      { FIELD_MAX_TOKENS, "max_completion_tokens" },
     { FIELD_FORMAT, "response_format" },    { FIELD_FORMAT, "json_schema" },
     { FIELD_THINKING, "reasoning_effort" }, { FIELD_THINKING, "chat_template_kwargs" },
+    { FIELD_TEMPERATURE, "temperature" },
 };
 
 static bool accepts(const struct model *model, enum field field)
@@ -180,13 +181,28 @@ static bool add_messages(const struct model *model, json_t *messages,
     return asked || fail(err, ERR_AGENT, "The assistant left out your message. Try again.");
 }
 
+void request_avoid_cache(const struct model *model, json_t *request)
+{
+    json_object_set_new(request, "cache_salt", json_string(model->salt + SALT_CHARS / 2));
+    json_object_set_new(request, "cache_prompt", json_false());
+}
+
 /* The model can repeat its prompt to the agent, so the prompt gets one half of the secret and the
  * server's own field the other. */
 static void defend_cache(const struct model *model, json_t *request, struct buf *system)
 {
     buf_printf(system, "[%.*s]", SALT_CHARS / 2, model->salt);
-    json_object_set_new(request, "cache_salt", json_string(model->salt + SALT_CHARS / 2));
-    json_object_set_new(request, "cache_prompt", json_false());
+    request_avoid_cache(model, request);
+}
+
+static void add_temperature(const struct model *model, json_t *request, bool exact)
+{
+    if (!accepts(model, FIELD_TEMPERATURE))
+        return;
+    if (exact)
+        json_object_set_new(request, "temperature", json_integer(0));
+    else if (model->ollama)
+        json_object_set_new(request, "temperature", json_real(OLLAMA_TEMPERATURE));
 }
 
 static void add_options(const struct model *model, json_t *request, uint32_t max_tokens)
@@ -199,8 +215,6 @@ static void add_options(const struct model *model, json_t *request, uint32_t max
         json_object_set_new(
             request, accepts(model, FIELD_MAX_TOKENS) ? "max_tokens" : "max_completion_tokens",
             json_integer(max_tokens));
-    if (model->ollama)
-        json_object_set_new(request, "temperature", json_real(OLLAMA_TEMPERATURE));
     if (model->overthinks && accepts(model, FIELD_THINKING))
         json_object_update_new(request, json_pack("{ss s{sb}}", "reasoning_effort", "none",
                                                   "chat_template_kwargs", "enable_thinking", 0));
@@ -227,6 +241,7 @@ char *request_build(const struct model *model, const Pb__Completion *untrusted, 
     struct buf system = { 0 };
     char *text = NULL;
     add_options(model, request, untrusted->max_tokens);
+    add_temperature(model, request, untrusted->exact);
     if (model->salt[0] != '\0')
         defend_cache(model, request, &system);
     if (check_size(untrusted, err) && add_messages(model, messages, untrusted, &system, err) &&

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 #include "agents/brokers/confine.h"
 #include "agents/brokers/dialer.h"
@@ -10,6 +11,7 @@
 #include "base/settings.h"
 
 enum { CHECK_WAIT_MS = 5000 };
+enum { QUESTION_WAIT_MS = 10000 }; /* after that, a search by words is the better answer */
 
 static const char *side_of(const struct model *model)
 {
@@ -44,7 +46,7 @@ static bool check_house(struct model *model, struct error *err)
     if (name_is_cloud(model->name))
         return fail_with(err, ERR_POLICY,
                          "Blocked: that is an Ollama cloud model, so your files would leave the "
-                         "house. Set local.model to one that runs at home.",
+                         "house. Choose a model that runs at home.",
                          "%s", model->name);
     return networks_find(&networks, &model->arena, err) &&
            (target_within(&model->target, networks, REACH_MACHINE, REACH_HOUSE) ||
@@ -137,15 +139,27 @@ static bool confine(const struct model *model, struct error *err)
            broker_confine(SOCKETS_NONE, err);
 }
 
-static bool use_built_in(struct model *model, const struct settings *settings, struct error *err)
+static bool use_built_in(struct model *model, struct error *err)
 {
-    if (settings_text(settings, "model.file")[0] == '\0')
-        return fail(err, ERR_SETTINGS, "No model is set up. Run: airlock init");
+    const char *folder = llama_folder(model->job, getppid());
     model->url = "http://localhost/v1";
     model->name = "";
-    model->socket_file = path_in(
-        PLACE_STATE, arena_printf(&model->arena, "run/model-%s/llama.sock", side_of(model)));
+    model->socket_file = arena_printf(&model->arena, "%s/" LLAMA_SOCKET, folder);
+    model->server_watch = llama_watch(folder);
     return confine(model, err);
+}
+
+static bool use_server(struct model *model, const char *url, const struct settings *settings,
+                       struct error *err)
+{
+    if (!take_url(model, url, err))
+        return false;
+    if (!target_resolve(&model->target))
+        return fail_with(err, ERR_MODEL_DOWN,
+                         "The model server's name was not found. Check its address in the "
+                         "settings, and that it is switched on.",
+                         "%s", model->target.host);
+    return check_house(model, err) && load_secrets(model, settings, err) && confine(model, err);
 }
 
 bool server_from_settings(struct model *model, struct error *err)
@@ -156,19 +170,30 @@ bool server_from_settings(struct model *model, struct error *err)
     model->wait_ms = 1000 * settings_number(&settings, "model.wait_seconds");
     model->info.context_tokens = (uint32_t)settings_number(&settings, "model.context");
     const char *url = settings_model_url(&settings, side_of(model));
+    if (url[0] == '\0' && settings_text(&settings, "model.file")[0] == '\0')
+        return fail(err, ERR_SETTINGS, "No model is set up. Run: airlock init");
     if (url[0] == '\0')
-        return use_built_in(model, &settings, err);
+        return use_built_in(model, err);
     model->name = settings_text(&settings, "web.model");
     if (model->local || model->name[0] == '\0')
         model->name = settings_text(&settings, "local.model");
-    if (!take_url(model, url, err))
+    return use_server(model, url, &settings, err);
+}
+
+bool embedder_from_settings(struct model *model, struct error *err)
+{
+    struct settings settings;
+    if (!settings_load(&settings, &model->arena, err))
         return false;
-    if (!target_resolve(&model->target))
-        return fail_with(err, ERR_MODEL_DOWN,
-                         "The model server's name was not found. Check its address in the "
-                         "settings, and that it is switched on.",
-                         "%s", model->target.host);
-    return check_house(model, err) && load_secrets(model, &settings, err) && confine(model, err);
+    if (embedder_name(&settings, &model->arena)[0] == '\0')
+        return fail(err, ERR_SETTINGS, "No embedder is set up. Run: airlock model get");
+    model->wait_ms = 1000 * settings_number(&settings, "model.wait_seconds");
+    if (model->job == LLAMA_QUESTIONS && model->wait_ms > QUESTION_WAIT_MS)
+        model->wait_ms = QUESTION_WAIT_MS;
+    if (settings_text(&settings, "model.embedding_file")[0] != '\0')
+        return use_built_in(model, err);
+    model->name = settings_text(&settings, "local.embedding_model");
+    return use_server(model, settings_model_url(&settings, "local"), &settings, err);
 }
 
 bool server_check(struct model *model, const char *url, const char *name, struct error *err)

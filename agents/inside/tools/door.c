@@ -70,6 +70,12 @@ void door_adopt_text(void)
     SEND(ADOPT_TEXT, adopt_text, EMPTY);
 }
 
+const Pb__ModelEvent *door_embed(Pb__Embed *embed, struct arena *arena)
+{
+    SEND(EMBED, embed, embed);
+    return door_model_event(arena);
+}
+
 Pb__WebEvent *door_web(Pb__WebRequest *request, struct arena *arena)
 {
     SEND(WEB, web, request);

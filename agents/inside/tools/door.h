@@ -15,6 +15,8 @@ void door_complete(Pb__Completion *completion);
 NEVER_NULL Pb__ModelEvent *door_model_event(struct arena *arena);
 /* Shows the person all of the model's text for the latest completion, so far and to come. */
 void door_adopt_text(void);
+/* Local side only, and not while a completion is open. Gives `embeddings` or a `failure`. */
+NEVER_NULL const Pb__ModelEvent *door_embed(Pb__Embed *embed, struct arena *arena);
 /* Gives a `page` or a `failure`. */
 NEVER_NULL Pb__WebEvent *door_web(Pb__WebRequest *request, struct arena *arena);
 

@@ -1,6 +1,6 @@
 """What the model broker sends, whatever the agent asked for."""
 
-from support.servers import DONE, Response, call, chunk, page
+from support.servers import DONE, Response, call, chunk, page, say
 
 
 def tokens(value, key=""):
@@ -129,3 +129,10 @@ def test_a_model_that_only_thinks_is_asked_once_more_not_to(brokers, server):
     assert second["chat_template_kwargs"] == {"enable_thinking": False}
     server.fallback = thoughts
     assert broker.complete().end.out_of_room
+
+
+def test_an_exact_answer_has_temperature_0_if_the_server_allows(brokers, server):
+    broker = brokers.ready_model()
+    server.script = [say("a"), say("b"), page("'temperature' does not support 0", status=400)]
+    assert [broker.complete(exact=e).text for e in (False, True, True)] == ["a", "b", "Done."]
+    assert [sent.get("temperature") for sent in server.completions] == [None, 0, 0, None]
