@@ -32,6 +32,13 @@ const char *llama_folder(enum llama_job job, pid_t starter)
     return path_in(PLACE_STATE, name);
 }
 
+const char *llama_unused_mark(enum llama_job job)
+{
+    char name[64];
+    snprintf(name, sizeof name, "run/%s.unused", profiles[job]);
+    return path_in(PLACE_STATE, name);
+}
+
 static int open_running(const char *folder, int more_flags)
 {
     char *path = xasprintf("%s/running", folder);

@@ -19,6 +19,10 @@ NEVER_NULL const char *llama_folder(enum llama_job job, pid_t starter);
 MUST_CHECK bool llama_start(enum llama_job job, const struct settings *settings, int log,
                             pid_t *pid, struct error *err);
 
+/* A file that says that no agent has had the use of this job's server. The supervisor makes it, and
+ * a warden removes it before its agent can ask anything. It lies outside every cell. */
+NEVER_NULL const char *llama_unused_mark(enum llama_job job);
+
 /* Gives a descriptor for llama_is_running(), or -1 if no server was started in that folder. */
 int llama_watch(const char *folder);
 /* Tells a server that has died from one that is not listening yet. It opens nothing, so a confined

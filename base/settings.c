@@ -65,6 +65,8 @@ const struct setting setting_table[] = {
       .help = "The llama-server program for the built-in model" },
     { "model.context", SETTING_NUMBER, "0", NUMBER(0, 2000000),
       .help = "Context size in tokens; 0 asks the server" },
+    { "model.tools", SETTING_CHOICE, "auto", .choices = "auto on off",
+      .help = "Offer tools to the model; auto does unless it has no support for them or is small" },
     { "model.wait_seconds", SETTING_NUMBER, "300", NUMBER(1, 86400),
       .help = "Longest that a model may load or stay silent" },
     { "model.idle_seconds", SETTING_NUMBER, "600", NUMBER(1, 86400),

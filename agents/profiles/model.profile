@@ -22,6 +22,9 @@ LLAMA_ARG_N_PARALLEL = 1
 LLAMA_ARG_CACHE_RAM = 0
 LLAMA_ARG_THREADS_HTTP = 8
 LLAMA_ARG_JINJA = 1
+# It writes only errors, so that one that cannot start says why at once. Builds differ in the name.
+LLAMA_LOG_VERBOSITY = 1
+LLAMA_ARG_LOG_VERBOSITY = 1
 # On a processor, thinking first would take minutes.
 LLAMA_ARG_REASONING = off
 # Threads that spin while they wait slow each other down badly on a busy machine.

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -6,6 +7,7 @@
 
 #include "agents/warden/indexing.h"
 #include "base/cell.h"
+#include "base/llama.h"
 #include "base/process.h"
 #include "base/utf8.h"
 #include "schemas/channel.h"
@@ -90,6 +92,7 @@ static bool await_model(struct warden *warden, Pb__Task *task, struct error *err
             return false;
         if (event->body_case == PB__MODEL_EVENT__BODY_INFO) {
             task->context_tokens = event->info->context_tokens;
+            task->without_tools = event->info->without_tools;
             return true;
         }
         if (event->body_case == PB__MODEL_EVENT__BODY_FAILURE) {
@@ -100,6 +103,20 @@ static bool await_model(struct warden *warden, Pb__Task *task, struct error *err
             !warden_tell(warden, PROGRESS, progress, event->progress, err))
             return false;
     }
+}
+
+/* From here on the built-in model's server may know private text, so what it writes is not shown.
+ */
+static bool mark_model_used(const struct warden *warden, struct error *err)
+{
+    enum llama_job job = warden->side == PB__SIDE__WEB ? LLAMA_WEB_CHAT : LLAMA_LOCAL_CHAT;
+    const char *mark = llama_unused_mark(job);
+    if (unlink(mark) != 0 && errno != ENOENT)
+        return fail_errno(err, ERR_STORE,
+                          "Airlock cannot write to its state folder. Check that the disk is not "
+                          "full or read-only.",
+                          mark);
+    return true;
 }
 
 static void add_folders(struct warden *warden, Pb__Task *task)
@@ -132,7 +149,7 @@ bool task_hand_over(struct warden *warden, Pb__Task *task, struct error *err)
     Pb__ToAgent message = PB__TO_AGENT__INIT;
     SET_BODY(message, PB__TO_AGENT__BODY_TASK, task, task);
     struct error ignored; /* if the agent has gone, the relay finds out what it said last */
-    bool ok = await_model(warden, task, err);
+    bool ok = await_model(warden, task, err) && mark_model_used(warden, err);
     if (ok && !channel_send(warden->door, &message, &ignored))
         shutdown(warden->door, SHUT_WR);
     return ok;

@@ -7,7 +7,6 @@
 
 #include "base/clock.h"
 #include "base/files.h"
-#include "base/paths.h"
 #include "base/settings.h"
 #include "router/supervisor/supervisor.h"
 
@@ -32,25 +31,24 @@ static int make_log(void)
     return log;
 }
 
-/* What a server says once it is listening may quote a conversation, so that is never passed on. */
-static void explain_end(int log, struct error *why)
+/* What a server wrote may quote a conversation. So it is passed on only if the mark still says that
+ * no agent has used the server. The mark is looked at last, so that it covers all that was read. */
+static void explain_end(enum llama_job job, int log, struct error *why)
 {
-    static char untrusted_text[LOG_BYTES + 1];
-    ssize_t len = pread(log, untrusted_text, LOG_BYTES, 0);
-    untrusted_text[len > 0 ? len : 0] = '\0';
-    if (strstr(untrusted_text, "is listening") != NULL) {
+    char untrusted_text[sizeof why->detail] = { 0 };
+    ssize_t len = pread(log, untrusted_text, sizeof untrusted_text - 1, 0);
+    if (len < 0 || access(llama_unused_mark(job), F_OK) != 0) {
         error_set(why, ERR_MODEL_DOWN,
                   "The built-in model stopped. Check that there is free memory, and try again.",
                   "");
         return;
     }
-    struct slice rest = slice_trim(slice_of(untrusted_text)), line = slice_of("");
-    while (slice_split(&rest, '\n', &line) && memmem(line.ptr, line.len, "error", 5) == NULL)
-        continue;
+    /* Its profile has it write only errors, and the first of them is the cause. */
+    struct slice said = slice_trim(slice_of(untrusted_text));
     error_format(why, ERR_MODEL_DOWN,
                  "The built-in model could not start. Check that its file is whole, that there is "
                  "free memory, and that model.server is a recent llama-server: airlock model",
-                 "%.*s", (int)line.len, line.ptr);
+                 "%.*s", (int)said.len, said.ptr);
 }
 
 static Pb__Side side_served(enum llama_job job)
@@ -66,6 +64,15 @@ static bool in_use(const struct supervisor *self, enum llama_job job)
     return false;
 }
 
+/* An agent that is already at work could reach the new server, so then there is no mark. */
+static void mark_unused(const struct supervisor *self, enum llama_job job)
+{
+    if (job == LLAMA_QUESTIONS || in_use(self, job))
+        return;
+    int mark = open(llama_unused_mark(job), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    fd_close(&mark);
+}
+
 /* `wanted` holds each setting that a running server would not notice a change of. */
 static bool ensure(struct supervisor *self, enum llama_job job, const struct settings *settings,
                    const char *wanted, struct error *err)
@@ -76,6 +83,7 @@ static bool ensure(struct supervisor *self, enum llama_job job, const struct set
         model_server_stop(server);
         server->started_with = xstrdup(wanted);
         server->log = make_log();
+        mark_unused(self, job);
         ok = llama_start(job, settings, server->log, &server->pid, err);
     }
     server->idle_ms = settings_number(settings, "model.idle_seconds") * 1000;
@@ -135,7 +143,7 @@ void model_server_reaped(struct supervisor *self, pid_t pid)
         if (job == LLAMA_QUESTIONS)
             return; /* no turn fails for want of the embedder */
         struct error why;
-        explain_end(server->log, &why);
+        explain_end(job, server->log, &why);
         wardens_fail(self, side_served(job), &why);
     }
 }

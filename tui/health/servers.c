@@ -34,18 +34,27 @@ static void check_context(struct health *health, const char *side, const Pb__Mod
                            "run: airlock config set model.context TOKENS" });
 }
 
-static void check_answers(struct health *health, const char *side, const Pb__ModelInfo *info)
+static void check_tools(struct health *health, const char *side, const Pb__ModelInfo *info)
 {
     struct arena *arena = health->arena;
-    warn_unless(
-        health, info->tools_work ? arena_printf(arena, "The %s model can use tools.", side) : NULL,
-        (struct health_check){
-            arena_printf(arena, "model.%s.tools", side),
-            .words = arena_printf(arena,
-                                  "The %s model did not use a tool when asked to, "
-                                  "so it may not search or read.",
-                                  side),
-            .fix = "Choose a model that supports tools, or start llama-server with --jinja." });
+    struct health_check check = { .id = arena_printf(arena, "model.%s.tools", side) };
+    if (info->tools_work && !info->without_tools) {
+        check.words = arena_printf(arena, "The %s model can use tools.", side);
+    } else {
+        check.state = HEALTH_WARNING;
+        check.words = arena_printf(arena,
+                                   "The %s model works without tools. It answers from what Airlock "
+                                   "finds for it, and cannot look further by itself.",
+                                   side);
+        check.fix = "For more, or for another agent, choose a larger model that supports tools, "
+                    "and see the setting model.tools.";
+    }
+    health_add(health, check);
+}
+
+static void check_answers(struct health *health, const char *side, const Pb__ModelInfo *info)
+{
+    check_tools(health, side, info);
     check_context(health, side, info);
     if (strcmp(side, "local") == 0)
         warn_unless(health,

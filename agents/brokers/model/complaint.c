@@ -6,10 +6,6 @@
 
 #define COMPLAINT_MAX (64 * KIB)
 
-static const char no_tools[] =
-    "This model or its server cannot call tools. Choose a model that can; llama-server needs "
-    "--jinja, and vLLM needs --enable-auto-tool-choice and --tool-call-parser.";
-
 /* The first row that fits decides. A row fits by its status, or by any of its words. */
 static const struct meaning {
     long status;
@@ -31,7 +27,8 @@ static const struct meaning {
       "This conversation is too long for the model's context. Start a new one, or give the model "
       "a larger context." },
     { 0, "not support tools|support tool use|enable-auto-tool-choice|requires --jinja", ERR_MODEL,
-      no_tools },
+      "This model or its server cannot call tools. Choose a model that can; llama-server needs "
+      "--jinja, and vLLM needs --enable-auto-tool-choice and --tool-call-parser." },
     { 403, "", ERR_MODEL,
       "The model server refused access. Check the key; Ollama may want localhost or a number in "
       "place of a name in its address." },
@@ -113,9 +110,11 @@ bool complaint_explain(const struct model *model, long status, struct slice untr
     return false;
 }
 
+/* Servers have no code for this, but each names the field that it objects to. A wrong guess costs
+ * one more request. */
 bool complaint_is_about_tools(const struct error *err)
 {
-    return strcmp(err->message, no_tools) == 0;
+    return err->code == ERR_MODEL && strcasestr(err->detail, "tool") != NULL;
 }
 
 bool complaint_unreachable(const struct model *model, const struct http_reply *reply,

@@ -52,3 +52,10 @@ void send_failure(const struct error *err)
     Pb__Failure failure = failure_from(err);
     send_event((Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_FAILURE, .failure = &failure });
 }
+
+void send_tools_refused(const struct error *err)
+{
+    Pb__Failure failure = failure_from(err);
+    send_event((Pb__ModelEvent){
+        .body_case = PB__MODEL_EVENT__BODY_FAILURE, .failure = &failure, .tools_refused = true });
+}

@@ -14,7 +14,7 @@
 #include "base/process.h"
 #include "schemas/channel.h"
 
-enum { TEST_TOKENS = 1024 };
+enum { TEST_TOKENS = 1024, PLAIN_TEST_TOKENS = 64 };
 
 static bool serve_one(struct model *model, struct arena *arena, struct error *err)
 {
@@ -25,6 +25,8 @@ static bool serve_one(struct model *model, struct arena *arena, struct error *er
     Pb__CompletionEnd end = PB__COMPLETION_END__INIT;
     if (complete(model, completion, &end, arena, err))
         send_end(&end);
+    else if (completion->n_tools > 0 && complaint_is_about_tools(err))
+        send_tools_refused(err);
     else
         send_failure(err);
     return true;
@@ -34,8 +36,10 @@ static bool serve(struct model *model, struct error *err)
 {
     if (!server_from_settings(model, err) || !probe_server(model, err))
         return false;
+    probe_tools(model);
     Pb__ModelInfo for_agent = PB__MODEL_INFO__INIT;
     for_agent.context_tokens = model->info.context_tokens;
+    for_agent.without_tools = model->info.without_tools;
     send_info(&for_agent);
     for (bool open = true; open;) {
         struct arena arena = { 0 };
@@ -86,10 +90,15 @@ static bool try_tool_call(struct model *model, struct error *err)
     ARENA_PUSH(&model->arena, completion.messages, completion.n_messages, &question);
     ARENA_PUSH(&model->arena, completion.tools, completion.n_tools, &tool);
     Pb__CompletionEnd end = PB__COMPLETION_END__INIT;
-    if (!complete(model, &completion, &end, &model->arena, err))
-        return complaint_is_about_tools(err);
-    model->info.tools_work = end.n_calls > 0 && strcmp(end.calls[0]->name, tool.name) == 0;
-    return true;
+    if (complete(model, &completion, &end, &model->arena, err)) {
+        model->info.tools_work = end.n_calls > 0 && strcmp(end.calls[0]->name, tool.name) == 0;
+        return true;
+    }
+    if (!complaint_is_about_tools(err))
+        return false;
+    completion.n_tools = 0; /* it must still be seen to answer */
+    completion.max_tokens = PLAIN_TEST_TOKENS;
+    return complete(model, &completion, &end, &model->arena, err);
 }
 
 /* A mistyped name is the usual cause of a refusal at set-up. */
@@ -109,6 +118,7 @@ static bool test(struct model *model, struct error *err)
 {
     if (!server_from_settings(model, err) || !probe_server(model, err))
         return false;
+    probe_tools(model);
     probe_cloud_switch(model);
     model->info.shared = model->salt[0] != '\0';
     return try_tool_call(model, err) || name_the_models(model, err);

@@ -25,11 +25,14 @@ struct model {
     char *key_header;
     char salt[SALT_CHARS + 1]; /* empty unless both sides use this server */
     int64_t wait_ms;
+    const char *tools; /* auto, on or off */
 
     /* From the server. */
     Pb__ModelInfo info;
-    bool ollama;
-    bool overthinks; /* it spent a whole reply on thought, so it is now asked not to think */
+    bool ollama, llama_server;
+    bool lacks_tools;      /* it said that the model cannot call them */
+    json_int_t parameters; /* the model's size; 0 if it did not say */
+    bool overthinks;       /* it spent a whole reply on thought, so it is now asked not to think */
     unsigned refused_fields; /* a bit for each `enum field` of request.c */
     json_t *reasoning;       /* reasoning details, by the id of the first call that had them */
 };
@@ -50,6 +53,8 @@ bool name_is_cloud(const char *name);
 MUST_CHECK bool probe_server(struct model *model, struct error *err);
 /* Only what the rules need: whether the model runs at home. */
 MUST_CHECK bool probe_embedder(struct model *model, struct error *err);
+/* After probe_server(): decides whether the model is to do without tools. */
+void probe_tools(struct model *model);
 void probe_cloud_switch(struct model *model);
 
 /* request.c: the JSON text of a request, which the caller frees. NULL if it breaks a rule. */
@@ -81,5 +86,6 @@ void send_progress(struct model *model, Pb__Progress__State state);
 void send_end(Pb__CompletionEnd *end);
 void send_embeddings(Pb__Embeddings *embeddings);
 void send_failure(const struct error *err);
+void send_tools_refused(const struct error *err);
 
 #endif

@@ -8,13 +8,16 @@
 #define PROBE_BODY_MAX (8 * MIB)
 enum { PROBE_MS = 4000, LOADING_POLL_MS = 100, MODELS_MAX = 1000, NAME_MAX_BYTES = 256 };
 enum { CONTEXT_MIN = 256, CONTEXT_MAX = 2000000, CONTEXT_OLLAMA = 4096, CONTEXT_OTHER = 8192 };
+/* A smaller model answers better from what code finds for it than from tools of its own choice. */
+#define PARAMETERS_FOR_TOOLS 2500000000LL
 
-/* `path` starts at the server's root, which is its URL without /v1. */
-static struct http_reply ask(struct model *model, const char *path)
+/* `path` starts at the server's root, which is its URL without /v1. `post` is NULL for a GET. */
+static struct http_reply ask(struct model *model, const char *path, const char *post)
 {
     size_t root = strlen(model->url) - (slice_ends(slice_of(model->url), "/v1") ? 3 : 0);
     struct http_request request = {
         .url = arena_printf(&model->arena, "%.*s%s", (int)root, model->url, path),
+        .post = post,
         .body_max = PROBE_BODY_MAX,
         .deadline_ms = clock_ms() + PROBE_MS,
     };
@@ -30,7 +33,7 @@ static json_t *json_of(struct http_reply *reply)
 
 static json_t *ask_json(struct model *model, const char *path)
 {
-    struct http_reply reply = ask(model, path);
+    struct http_reply reply = ask(model, path, NULL);
     return json_of(&reply);
 }
 
@@ -103,6 +106,30 @@ static void keep_ollama_local(struct model *model)
     json_decref(about);
 }
 
+/* This does not load the model. A version that is too old to list capabilities says nothing. */
+static void ask_ollama_for_tools(struct model *model)
+{
+    json_t *request = json_pack("{ss}", "model", model->name);
+    char *body = json_dumps(request, JSON_COMPACT);
+    if (body == NULL)
+        out_of_memory();
+    struct http_reply reply = ask(model, "/api/show", body);
+    free(body);
+    json_decref(request);
+
+    json_t *about = json_of(&reply);
+    const json_t *capabilities = json_object_get(about, "capabilities");
+    model->lacks_tools = json_array_size(capabilities) > 0;
+    for (size_t i = 0; i < json_array_size(capabilities); i++) {
+        const char *capability = json_string_value(json_array_get(capabilities, i));
+        if (capability != NULL && strcmp(capability, "tools") == 0)
+            model->lacks_tools = false;
+    }
+    const json_t *facts = json_object_get(about, "model_info");
+    model->parameters = json_integer_value(json_object_get(facts, "general.parameter_count"));
+    json_decref(about);
+}
+
 static void ask_ollama(struct model *model)
 {
     json_t *running = ask_json(model, "/api/ps");
@@ -117,6 +144,10 @@ static void ask_llama_server(struct model *model)
     const char *name = http_escape(model->name, &model->arena);
     json_t *props = ask_json(model, arena_printf(&model->arena, "/props?model=%s", name));
     note_context(model, json_object_get(props, "default_generation_settings"), "n_ctx");
+    /* The chat template must both show the tools and hold the model's calls. */
+    const json_t *template_can = json_object_get(props, "chat_template_caps");
+    model->lacks_tools = json_is_false(json_object_get(template_can, "supports_tools")) ||
+                         json_is_false(json_object_get(template_can, "supports_tool_calls"));
     json_decref(props);
 }
 
@@ -133,7 +164,7 @@ static void ask_lm_studio(struct model *model)
 static bool first_contact(struct model *model, struct http_reply *reply, struct error *err)
 {
     for (int64_t deadline_ms = clock_ms() + model->wait_ms;; clock_sleep(LOADING_POLL_MS)) {
-        *reply = ask(model, "/v1/models");
+        *reply = ask(model, "/v1/models", NULL);
         bool down = reply->outcome == HTTP_UNREACHABLE || reply->outcome == HTTP_BAD_TLS;
         if (model->socket_file == NULL)
             return !down || complaint_unreachable(model, reply, err);
@@ -155,14 +186,18 @@ static bool read_listings(struct model *model, const json_t *offered, bool answe
     json_t *listing = worth_asking ? ask_json(model, "/api/tags") : NULL;
     const json_t *tags = json_object_get(listing, "models");
     list_models(model, offered, tags);
-    /* llama-server imitates this listing. */
-    bool imitation = strcmp(json_text_at(json_array_get(offered, 0), "owned_by"), "llamacpp") == 0;
-    model->ollama |= json_is_array(tags) && !imitation;
+    const json_t *first = json_array_get(offered, 0);
+    model->llama_server = strcmp(json_text_at(first, "owned_by"), "llamacpp") == 0;
+    model->ollama |= json_is_array(tags) && !model->llama_server; /* which imitates this listing */
     bool remote = model->local && is_remote(tags, model->name);
     json_decref(listing);
     const json_t *entry = entry_named(offered, "id", model->name);
     note_context(model, entry, "max_model_len");
     note_context(model, entry, "context_length");
+    if (model->llama_server && json_array_size(offered) == 1)
+        entry = first; /* with one model, it ignores the name */
+    model->parameters =
+        json_integer_value(json_object_get(json_object_get(entry, "meta"), "n_params"));
     return !remote || fail_with(err, ERR_POLICY,
                                 "Blocked: Ollama sends that model's work to its cloud, so your "
                                 "files would leave the house. Choose a model that runs at home.",
@@ -202,7 +237,7 @@ bool probe_server(struct model *model, struct error *err)
     Pb__ModelInfo *info = &model->info;
     if (model->ollama)
         ask_ollama(model);
-    if (answers && !model->ollama && info->context_tokens == 0)
+    if (answers && !model->ollama && (model->llama_server || info->context_tokens == 0))
         ask_llama_server(model);
     if (answers && !model->ollama && info->context_tokens == 0)
         ask_lm_studio(model);
@@ -210,6 +245,18 @@ bool probe_server(struct model *model, struct error *err)
     if (info->context_guessed)
         info->context_tokens = model->ollama ? CONTEXT_OLLAMA : CONTEXT_OTHER;
     return true;
+}
+
+void probe_tools(struct model *model)
+{
+    if (strcmp(model->tools, "auto") != 0) {
+        model->info.without_tools = strcmp(model->tools, "off") == 0;
+        return;
+    }
+    if (model->ollama)
+        ask_ollama_for_tools(model);
+    bool small = model->parameters > 0 && model->parameters < PARAMETERS_FOR_TOOLS;
+    model->info.without_tools = model->lacks_tools || small;
 }
 
 void probe_cloud_switch(struct model *model)

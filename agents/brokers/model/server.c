@@ -169,6 +169,7 @@ bool server_from_settings(struct model *model, struct error *err)
         return false;
     model->wait_ms = 1000 * settings_number(&settings, "model.wait_seconds");
     model->info.context_tokens = (uint32_t)settings_number(&settings, "model.context");
+    model->tools = settings_text(&settings, "model.tools");
     const char *url = settings_model_url(&settings, side_of(model));
     if (url[0] == '\0' && settings_text(&settings, "model.file")[0] == '\0')
         return fail(err, ERR_SETTINGS, "No model is set up. Run: airlock init");

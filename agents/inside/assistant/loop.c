@@ -16,6 +16,7 @@ static const char repeated[] = "You made this call already; its result is above.
 
 struct answer {
     struct buf text;
+    bool tools_refused;
     bool shown; /* to the person, with all that may follow */
     Pb__ToolCall **calls;
     size_t call_count;
@@ -82,7 +83,8 @@ static void show_text(struct loop *loop, struct answer *answer, bool finished)
     loop->spoke = true;
 }
 
-/* False if the prompt was too long for the server, though not by our own count. */
+/* False if the prompt was too long for the server, though not by our own count, or if the server
+ * refused the tools. */
 static bool hear_model(struct loop *loop, struct answer *answer)
 {
     for (struct arena own = { 0 };; arena_free(&own)) {
@@ -103,7 +105,9 @@ static bool hear_model(struct loop *loop, struct answer *answer)
                     "the model server seems to have dropped a part; raise its context size");
             return true;
         }
-        if (error_from_name(event->failure->code) != ERR_MODEL_CONTEXT || answer->shown)
+        answer->tools_refused = event->tools_refused;
+        bool too_long = error_from_name(event->failure->code) == ERR_MODEL_CONTEXT;
+        if (answer->shown || !(too_long || answer->tools_refused))
             door_give_up(PB__GIVE_UP__REASON__MODEL_FAILED, "");
         return false;
     }
@@ -135,6 +139,8 @@ static void take_written_calls(struct loop *loop, struct answer *answer)
     buf_truncate(&answer->text, 0);
 }
 
+static void ask_without_tools(struct loop *loop);
+
 static void ask_model(struct loop *loop, struct answer *answer)
 {
     for (int tries = 0;; tries++) {
@@ -144,7 +150,10 @@ static void ask_model(struct loop *loop, struct answer *answer)
         send_request(loop);
         if (hear_model(loop, answer))
             break;
-        loop->context.room = context_tokens(&loop->context) * 2 / 3;
+        if (answer->tools_refused)
+            ask_without_tools(loop);
+        else
+            loop->context.room = context_tokens(&loop->context) * 2 / 3;
     }
     take_written_calls(loop, answer);
     show_text(loop, answer, true);

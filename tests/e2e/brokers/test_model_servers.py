@@ -51,9 +51,61 @@ def test_context_size(brokers, server, case):
     server.pages |= {"/v1/models": PLAIN, **pages}
     broker = brokers.model("local")
     assert broker.answer().info == pb.ModelInfo(context_tokens=tokens)
-    assert {seen.method for seen in server.seen} == {"GET"}
+    assert {seen.path for seen in server.seen if seen.method != "GET"} <= {"/api/show"}
     assert broker.complete().text == "Done."
     assert ("temperature" in server.completions[0]) == case.startswith("Ollama")
+
+
+def llama_server(parameters, **caps):
+    listed = {"id": "/model.gguf", "owned_by": "llamacpp", "meta": {"n_params": parameters}}
+    return {"/v1/models": page({"data": [listed]}), "/props": page({"chat_template_caps": caps})}
+
+
+def ollama(parameters, *capabilities):
+    about = {"model_info": {"general.parameter_count": parameters}, "capabilities": capabilities}
+    return {"/api/tags": TAGS, "/api/show": page(about)}
+
+
+LARGE, SMALL = 3 * 10**9, 17 * 10**8
+WITHOUT_TOOLS = {
+    "llama-server": (False, llama_server(LARGE, supports_tools=True, supports_tool_calls=True)),
+    "llama-server, old": (False, llama_server(LARGE)),
+    "llama-server, small": (True, llama_server(SMALL, supports_tools=True)),
+    "llama-server, no tools": (True, llama_server(LARGE, supports_tools=False)),
+    "llama-server, no calls": (True, llama_server(LARGE, supports_tool_calls=False)),
+    "Ollama": (False, ollama(LARGE, "completion", "tools", "vision")),
+    "Ollama, old": (False, ollama(None)),
+    "Ollama, small": (True, ollama(SMALL, "completion", "tools")),
+    "Ollama, no tools": (True, ollama(LARGE, "completion", 7)),
+    "junk": (False, llama_server("many", supports_tools="no")),
+    "not stated": (False, {}),
+}
+
+
+@pytest.mark.parametrize("case", WITHOUT_TOOLS)
+def test_whether_a_model_does_without_tools(brokers, server, case):
+    by_the_facts, pages = WITHOUT_TOOLS[case]
+    server.pages |= pages
+    usual = {"local_model_url": server.url, "local_model": "test", "model_context": 4096}
+    for setting, without in {"auto": by_the_facts, "on": False, "off": True}.items():
+        brokers.configure(**usual, model_tools=setting)
+        assert brokers.model("local").answer().info.without_tools == without, setting
+
+
+def test_a_refusal_of_tools_is_told_apart_and_keeps_its_code(brokers, server):
+    broker = brokers.ready_model()
+    for status, words, tools, told in [
+        (400, "registry.ollama.ai/library/gemma:2b does not support tools", 1, True),
+        (500, "tools param requires --jinja flag", 1, True),
+        (400, '"auto" tool choice requires --enable-auto-tool-choice', 1, True),
+        (404, "No endpoints found that support tool use", 1, True),
+        (422, "Unbekanntes Feld: tools", 1, True),
+        (400, "does not support tools", 0, False),
+        (500, "out of memory", 1, False),
+    ]:
+        server.script = [page({"error": {"message": words}}, status=status)]
+        answer = broker.complete(tools=[{"name": "look"}] * tools)
+        assert (answer.failure.code, answer.last.tools_refused) == ("model", told), words
 
 
 def test_the_setting_overrides_the_size_and_a_lone_model_needs_no_name(brokers, server):
