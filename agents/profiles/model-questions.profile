@@ -4,3 +4,7 @@ include = model
 [files]
 read = embedding-file /model.gguf
 write = socket-questions /socket
+
+[environment]
+# An embedder fits anywhere, and finding that out would load it twice.
+LLAMA_ARG_FIT = off
