@@ -62,6 +62,17 @@ def test_it_would_be_if_the_mark_had_stayed(home):
     assert SECRET in said_at_its_death(home, (home.state / "run/model-local.unused").touch)
 
 
+def test_a_server_that_starts_while_an_agent_is_at_work_is_not_quoted(home):
+    use_server(home, TELLTALE)
+    stand_in(home, "open('/scratch/ready', 'w')\ntime.sleep(600)")
+    first = home.start("ask", "--local", "Hello")
+    wait_for(lambda: list(home.state.glob("scratch/*/ready")), "the agent to start")
+    (home.root / "llama-server").write_text(f"#!/bin/sh\necho {SECRET} >&2\nexit 1\n")
+    home.set("model.context", "4096")  # which makes the next turn start a new server
+    said = home.run("ask", "--local", "Hello", status=1).stderr + "".join(first.communicate())
+    assert "The built-in model stopped" in said and SECRET not in said
+
+
 @pytest.mark.parametrize(
     "words", ["no such back end", "is listening, then: Speicher läuft über", "无法加载模型"]
 )
