@@ -20,6 +20,8 @@ NEVER_NULL const Pb__ModelEvent *door_embed(Pb__Embed *embed, struct arena *aren
 /* Gives a `page` or a `failure`. */
 NEVER_NULL Pb__WebEvent *door_web(Pb__WebRequest *request, struct arena *arena);
 
+/* What the answer rests on. At most once. */
+void door_grounds(Pb__Grounds *grounds);
 _Noreturn void door_done(void);
 _Noreturn void door_give_up(Pb__GiveUp__Reason reason, const char *detail);
 

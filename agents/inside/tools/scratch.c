@@ -8,6 +8,7 @@
 
 #include "agents/inside/index/words.h"
 #include "agents/inside/reader/child.h"
+#include "agents/inside/tools/evidence.h"
 #include "agents/inside/tools/paths.h"
 #include "base/files.h"
 #include "base/utf8.h"
@@ -65,6 +66,7 @@ void files_run(struct tool_call *call)
     door_activity(PB__ACTIVITY__KIND__RAN_COMMAND, command, end);
     buf_printf(&call->result, "%s%s", end, end[0] ? "\n" : "");
     show_output(call, buf_slice(&output));
+    evidence_command(command, buf_text(&output));
     buf_free(&bytes);
     buf_free(&output);
 }
@@ -83,6 +85,7 @@ void files_write(struct tool_call *call)
 {
     if (!tool_needs(call, "text"))
         return;
+    evidence_own_words(tool_text(call, "text"));
     const char *path = scratch_path(paths_tidy(tool_text(call, "path"), call->arena), call->arena);
     struct error err;
     if (folder_make(dirname(arena_strdup(call->arena, path)), &err) &&

@@ -1,0 +1,203 @@
+/* What is matched by its letters and digits, not by a value: references, phone numbers, addresses.
+ */
+#include "agents/inside/check/figures.h"
+#include "agents/inside/check/vocabulary.h"
+
+/* This bounds every look ahead, and so keeps the scan linear. */
+enum { CODE_TOKENS_MAX = 60, ADDRESS_TOKENS_MAX = 400 };
+
+static bool is_alphanumeric(const struct tokens *tokens, size_t at)
+{
+    const struct token *token = token_at(tokens, at);
+    return token->kind == TOKEN_DIGITS || (token->kind == TOKEN_WORD && !token->unspaced);
+}
+
+/* A web or e-mail address. In a source, the numbers within one are no figures. */
+bool read_address(struct scan *scan, struct figure *figure)
+{
+    const struct tokens *tokens = scan->tokens;
+    size_t at = figure->first;
+    bool web = (token_is(tokens, at, "http https") && token_joins(tokens, at + 1, ":")) ||
+               (token_is(tokens, at, "www") && token_joins(tokens, at + 1, "."));
+    bool starts_run = !token_touches(tokens, at) || token_is_mark(tokens, at - 1, "<([\"':");
+    if (!web && (!starts_run || !is_alphanumeric(tokens, at)))
+        return false;
+    const char *marks = web ? ":/.-_?=&#+~,()@;" : ".-_+@";
+    bool has_at = false;
+    figure->end = at + 1;
+    for (size_t next = at + 1; next < at + ADDRESS_TOKENS_MAX && token_touches(tokens, next);
+         next++) {
+        if (is_alphanumeric(tokens, next) || token_is(tokens, next, "%"))
+            figure->end = next + 1;
+        else if (!token_is_mark(tokens, next, marks))
+            break;
+        if (token_is_mark(tokens, next, "@") && token_at(tokens, next + 1)->kind == TOKEN_WORD)
+            has_at = true;
+    }
+    if (web && token_is(tokens, at, "http https") && figure->end > at + 4)
+        figure->literal = LITERAL_ADDRESS;
+    else if (web || has_at)
+        figure->literal = LITERAL_WORDS;
+    return figure->literal != LITERAL_NONE;
+}
+
+/* The next group of digits after the one at `at`, or 0. */
+static size_t next_group(const struct tokens *tokens, size_t at, bool dots)
+{
+    size_t next = at + 1;
+    if (token_is_mark(tokens, next, ")"))
+        next++;
+    if (token_joins(tokens, next, dots ? "-/." : "-/") || token_is_mark(tokens, next, "("))
+        next++;
+    if (token_digits(tokens, next) == 0 || token_at(tokens, next)->gap > GAP_SPACE)
+        return 0;
+    /* What follows may be an amount or a time of its own. */
+    bool has_decimals =
+        !dots && token_joins(tokens, next + 1, ".,:") && token_digits(tokens, next + 2) > 0;
+    bool has_unit = token_at(tokens, next + 1)->gap <= GAP_SPACE &&
+                    token_text(tokens, next + 1).len > 1 &&
+                    vocabulary_find(tokens, next + 1, TERM_UNIT).length > 0;
+    bool is_date =
+        vocabulary_find(tokens, next + 1, TERM_MONTH).length > 0 && token_digits(tokens, next) <= 2;
+    if (has_decimals || has_unit || is_date)
+        return 0;
+    return next;
+}
+
+/* Phone, account and card numbers: 01632 960 777, +1 (555) 010-2368, 20-45-77, 1.2.3. */
+bool read_digit_groups(struct scan *scan, struct figure *figure)
+{
+    enum { PHONE_DIGITS_MIN = 7 };
+    const struct tokens *tokens = scan->tokens;
+    size_t at = figure->first;
+    bool led = token_is_mark(tokens, at, "+(") && token_touches(tokens, at + 1);
+    if (led)
+        at++;
+    if (token_digits(tokens, at) == 0)
+        return false;
+    bool dots = token_joins(tokens, at + 1, ".") && token_joins(tokens, at + 3, ".") &&
+                token_digits(tokens, at + 4) > 0;
+    size_t groups = 0;
+    size_t digits = 0;
+    size_t dashes = 0;
+    bool thousands = token_digits(tokens, at) <= 3;
+    for (size_t group = at; groups < CODE_TOKENS_MAX;) {
+        groups++;
+        digits += token_digits(tokens, group);
+        figure->end = group + 1;
+        group = next_group(tokens, group, dots);
+        if (group == 0)
+            break;
+        if (token_is_mark(tokens, group - 1, "-/"))
+            dashes++;
+        if (token_digits(tokens, group) != 3 || token_is_mark(tokens, group - 1, "-/()"))
+            thousands = false;
+    }
+    bool opens = token_is_mark(tokens, figure->first, "(");
+    if (groups < 2 || (opens && !token_is_mark(tokens, at + 1, ")")))
+        return false;
+    bool is_long = digits >= PHONE_DIGITS_MIN;
+    bool phone = is_long && (led || token_zero_led(tokens, at));
+    if (!phone && thousands)
+        return false;
+    /* In a source, numbers that merely stand side by side are a table's row. */
+    bool spaced = scan->is_answer && is_long && dashes == 0;
+    if (!phone && !spaced && !dots && dashes < 2)
+        return false;
+    figure->literal = phone ? LITERAL_PHONE : LITERAL_CODE;
+    return true;
+}
+
+struct run {
+    size_t end;
+    bool digits, lower;
+    size_t length;
+};
+
+/* Letters and digits with no space between, such as KD-90417-C. */
+static struct run run_from(const struct tokens *tokens, size_t at)
+{
+    size_t first = at;
+    struct run run = { .end = at };
+    while (is_alphanumeric(tokens, at) && at < first + CODE_TOKENS_MAX) {
+        const struct token *token = token_at(tokens, at);
+        run.digits |= token->kind == TOKEN_DIGITS;
+        run.lower |= token->lower;
+        run.length += token->folded_len;
+        at++;
+        run.end = at;
+        /* In "B12-rich" and "F22/next" the code has ended. */
+        bool word_follows = token_at(tokens, at + 1)->lower && token_text(tokens, at + 1).len > 2;
+        if (token_joins(tokens, at, "_") || (token_joins(tokens, at, "-/") && !word_follows))
+            at++;
+        else if (!token_touches(tokens, at))
+            break;
+    }
+    return run;
+}
+
+/* A code in capitals may go on after a space: DX19 KVM, SY3 7AB, GB29 NWBK 6016 1331. */
+static size_t end_with_groups(const struct tokens *tokens, size_t end)
+{
+    bool after_digits = false;
+    for (int groups = 0; groups < CODE_TOKENS_MAX; groups++) {
+        enum gap gap = token_at(tokens, end)->gap;
+        struct run run = run_from(tokens, end);
+        if (gap > GAP_SPACE || run.lower || run.length < 2 || run.length > 4)
+            break;
+        bool only_digits = token_digits(tokens, end) == run.length;
+        int value = token_value(tokens, end, 4);
+        bool is_year = value >= YEAR_FIRST && value <= YEAR_LAST;
+        if (only_digits && !after_digits && (run.length < 4 || is_year))
+            break;
+        if (token_joins(tokens, run.end, ".,:") && token_digits(tokens, run.end + 1) > 0)
+            break;
+        after_digits = only_digits;
+        end = run.end;
+    }
+    return end;
+}
+
+/* A booking's reference may have no digit. It is known by its capitals, and the word before. */
+static bool is_code_of_letters(const struct tokens *tokens, size_t at, struct run run)
+{
+    static const char names[] =
+        "code reference ref number password locator nummer referenz passwort";
+    if (run.lower || !token_at(tokens, at)->capital || run.length < 5)
+        return false;
+    for (size_t back = 1; back <= 3; back++)
+        if (token_is(tokens, at - back, names))
+            return true;
+    return false;
+}
+
+/* A source's "MM-448102" bears out "policy 448102", but no sum of money. */
+static void add_long_numbers(const struct tokens *tokens, struct figure *figure)
+{
+    for (size_t at = figure->first; at < figure->end; at++)
+        if (token_digits(tokens, at) >= 4 && token_value(tokens, at, 9) > 0)
+            figure_add(figure, SENSE_NUMBER, token_value(tokens, at, 9));
+}
+
+bool read_code(struct scan *scan, struct figure *figure)
+{
+    const struct tokens *tokens = scan->tokens;
+    size_t at = figure->first;
+    const struct token *first = token_at(tokens, at);
+    /* In "mid-2026", and a file's "bill_2026-03-14", what follows the word is read for itself. */
+    bool plain_word = first->lower && (!first->capital || !scan->is_answer);
+    if (plain_word && token_joins(tokens, at + 1, scan->is_answer ? "-" : "-_"))
+        return false;
+    struct run run = run_from(tokens, at);
+    if (run.end == at || (!run.digits && !is_code_of_letters(tokens, at, run)))
+        return false;
+    figure->end = run.end;
+    figure->literal = LITERAL_CODE;
+    if (token_digits(tokens, at) == run.length && token_zero_led(tokens, at) && run.length >= 7)
+        figure->literal = LITERAL_PHONE;
+    if (!scan->is_answer)
+        add_long_numbers(tokens, figure);
+    else if (!run.lower && run.digits)
+        figure->end = end_with_groups(tokens, run.end);
+    return true;
+}

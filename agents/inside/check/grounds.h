@@ -1,0 +1,24 @@
+/* From an answer and all that was put before the model, to the account that the person sees. */
+#ifndef AGENTS_CHECK_GROUNDS_H
+#define AGENTS_CHECK_GROUNDS_H
+
+#include "schemas/agent.pb-c.h"
+#include "schemas/codec.h"
+
+/* The title of a command's output is this, and then the command. */
+#define COMMAND_TITLE "Output of the command: "
+
+struct evidence {
+    Pb__Source **sources;
+    size_t source_count;
+    const char **gaps;
+    size_t gap_count;
+    struct buf own_words; /* what the model put into commands and files in this turn */
+};
+
+bool evidence_has(const struct evidence *evidence, const Pb__Source *source);
+/* The result borrows from all three, and is within the warden's limits. */
+NEVER_NULL Pb__Grounds *grounds_of(const struct evidence *evidence, const Pb__Task *task,
+                                   const char *answer, struct arena *arena);
+
+#endif

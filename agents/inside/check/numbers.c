@@ -1,0 +1,146 @@
+#include "agents/inside/check/numbers.h"
+
+#include <unicode/uchar.h>
+
+#include "agents/inside/check/vocabulary.h"
+
+enum { DIGITS_MAX = 12 }; /* a longer run is a code, and a double would blur its last digits */
+
+static double append_digits(double value, struct slice digits)
+{
+    for (size_t i = 0; i < digits.len; i++)
+        value = value * 10 + (digits.ptr[i] - '0');
+    return value;
+}
+
+/* What parts the digits before `at` from a group of thousands: a mark, ' ', or 0 for nothing. */
+static int32_t group_mark(const struct tokens *tokens, size_t at, bool spaces)
+{
+    enum gap gap = token_at(tokens, at)->gap;
+    if (token_digits(tokens, at) == 3 && (gap == GAP_NO_BREAK || (spaces && gap == GAP_SPACE)))
+        return ' ';
+    if (!token_joins(tokens, at, ".,'"))
+        return 0;
+    /* India writes 1,24,000. */
+    bool indian = token_digits(tokens, at + 1) == 2 && token_is_mark(tokens, at, ",") &&
+                  token_joins(tokens, at + 2, ",") && token_digits(tokens, at + 3) >= 2;
+    if (token_digits(tokens, at + 1) == 3 || indian)
+        return token_at(tokens, at)->mark;
+    return 0;
+}
+
+/* Gives the mark between the groups, or 0 if there was none. */
+static int32_t take_thousands(const struct tokens *tokens, bool spaces, struct number *number)
+{
+    enum { GROUPS_MAX = 3 };
+    int32_t mark = group_mark(tokens, number->end, spaces);
+    int groups = 0;
+    while (mark != 0 && groups < GROUPS_MAX && group_mark(tokens, number->end, spaces) == mark) {
+        if (mark != ' ')
+            number->end++;
+        else if (token_at(tokens, number->end)->gap == GAP_SPACE)
+            number->spaced = true;
+        number->value = append_digits(number->value, token_text(tokens, number->end));
+        number->end++;
+        groups++;
+    }
+    if (groups == 1 && (mark == '.' || mark == ','))
+        number->doubt = mark;
+    return mark;
+}
+
+static void take_decimals(const struct tokens *tokens, struct number *number)
+{
+    struct slice digits = token_text(tokens, number->end + 1);
+    if (digits.len > DIGITS_MAX)
+        digits.len = DIGITS_MAX;
+    double scale = 1;
+    for (size_t i = 0; i < digits.len; i++)
+        scale *= 10;
+    number->value += append_digits(0, digits) / scale;
+    number->doubt = 0;
+    number->end += 2;
+}
+
+/* The value of a sign such as ½, or 0. */
+static double fraction_at(const struct tokens *tokens, size_t at)
+{
+    const struct token *token = token_at(tokens, at);
+    if (token->kind != TOKEN_MARK || token->mark < 0x80)
+        return 0;
+    double value = u_getNumericValue(token->mark);
+    return value > 0 && value < 1 ? value : 0;
+}
+
+bool number_in_digits(const struct tokens *tokens, size_t at, bool spaces, struct number *number)
+{
+    *number = (struct number){ .end = at, .languages = UINT32_MAX };
+    size_t digits = token_digits(tokens, at);
+    bool bare_point = token_is_mark(tokens, at, ".") && !token_touches(tokens, at) &&
+                      token_touches(tokens, at + 1);
+    if (digits > DIGITS_MAX || (digits > 2 && token_zero_led(tokens, at)))
+        return false;
+    int32_t between_groups = 0;
+    if (digits > 0) {
+        number->value = append_digits(0, token_text(tokens, at));
+        number->end++;
+        if (digits <= 3 && number->value > 0)
+            between_groups = take_thousands(tokens, spaces, number);
+    }
+    size_t mark_at = number->end;
+    bool decimal_mark = bare_point || (digits > 0 && token_joins(tokens, mark_at, ".,"));
+    /* In "1,2,3" the commas part a list. */
+    bool in_list =
+        token_is_mark(tokens, mark_at, ",") &&
+        ((token_joins(tokens, mark_at + 2, ".,") && token_digits(tokens, mark_at + 3) > 0) ||
+         (token_joins(tokens, at - 1, ",") && token_digits(tokens, at - 2) > 0));
+    if (decimal_mark && !in_list && token_digits(tokens, mark_at + 1) > 0 &&
+        token_at(tokens, mark_at)->mark != between_groups) {
+        take_decimals(tokens, number);
+    } else if (fraction_at(tokens, mark_at) > 0) {
+        number->value += fraction_at(tokens, mark_at);
+        number->end++;
+    }
+    return number->end > at;
+}
+
+/* Numbers in one language that are everyday words in another, or in their own. */
+static bool is_ordinary_word(const struct tokens *tokens, size_t at, struct term term)
+{
+    static const char words[] = "once due fire sex elf sei otto cent mil mila mille ett tio bir "
+                                "eine einen einem einer une una uno uma een sto alti pet opt null";
+    bool english = (term.languages & 1) != 0 && term.languages != UINT32_MAX;
+    if (english || term.length > 1)
+        return false;
+    return token_text(tokens, at).len <= 2 || token_is(tokens, at, words);
+}
+
+bool number_in_words(const struct tokens *tokens, size_t at, struct number *number)
+{
+    *number = (struct number){ .end = at, .spelled = true, .languages = UINT32_MAX };
+    uint64_t thousands = 0;
+    uint64_t rest = 0;
+    for (int parts = 0; parts < DIGITS_MAX; parts++) {
+        size_t next = number->end;
+        if (parts > 0 && rest % 100 == 0 && token_is(tokens, next, "and"))
+            next++;
+        struct term term = vocabulary_find(tokens, next, TERM_NUMBER);
+        if (term.length == 0 || (term.languages & number->languages) == 0)
+            break;
+        if (term.value >= 1000 && (rest > 0 || parts == 0)) {
+            thousands += (rest > 0 ? rest : 1) * term.value;
+            rest = 0;
+        } else if (term.value == 100 && rest > 0 && rest < 100) {
+            rest *= 100;
+        } else if (term.value < 1000 && (rest == 0 || (rest % 100 == 0 && term.value < 100))) {
+            rest += term.value;
+        } else {
+            break;
+        }
+        number->ordinary_word = parts == 0 && is_ordinary_word(tokens, next, term);
+        number->languages &= term.languages;
+        number->end = next + term.length;
+    }
+    number->value = (double)(thousands + rest);
+    return number->end > at;
+}
