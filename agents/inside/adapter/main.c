@@ -10,6 +10,7 @@
 #include "agents/inside/adapter/turn.h"
 #include "agents/inside/assistant/loop.h"
 #include "agents/inside/assistant/prompt.h"
+#include "agents/inside/tools/evidence.h"
 
 /* The agent's session is new, so it is told what came before, in a form to which each turn only
  * adds: that keeps the model's cache of use. Half of the context is left for the agent's own work.
@@ -72,8 +73,10 @@ int main(int argc, char **argv)
     endpoint_start();
     mcp_start();
     if (turn.task->kind == PB__TASK__KIND__ANSWER) {
-        acp_run(before, request, &(struct updates){ .stream = true });
+        struct updates updates = { .stream = true };
+        acp_run(before, request, &updates);
         door_take();
+        evidence_report(turn.task, buf_text(&updates.text));
     } else {
         draft(before, request, &arena);
     }

@@ -1,10 +1,12 @@
 #include "agents/inside/adapter/updates.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "agents/inside/adapter/mcp.h"
 #include "agents/inside/adapter/turn.h"
+#include "agents/inside/tools/evidence.h"
 
 static const struct {
     const char *kind;
@@ -30,6 +32,31 @@ static Pb__Activity__Kind kind_of(const json_t *call)
     return PB__ACTIVITY__KIND__USED_TOOL;
 }
 
+/* What the agent's own tools gave it, as far as it tells us, is evidence like any other. */
+static void keep_evidence(const json_t *call, Pb__Activity__Kind kind)
+{
+    char *input = json_dumps(json_object_get(call, "rawInput"), JSON_ENCODE_ANY);
+    bool only_looked = text_is(call, "kind", "read") || text_is(call, "kind", "search");
+    if (input != NULL && !only_looked)
+        evidence_own_words(input);
+    free(input);
+    struct buf output = { 0 };
+    const json_t *blocks = json_object_get(call, "content");
+    for (size_t i = 0; i < json_array_size(blocks); i++) {
+        const json_t *block = json_object_get(json_array_get(blocks, i), "content");
+        buf_printf(&output, "%s\n", text_at(block, "text"));
+    }
+    if (kind == PB__ACTIVITY__KIND__OPENED_FILE && output.len > 0) {
+        Pb__Source source = PB__SOURCE__INIT;
+        source.path = subject_of(call);
+        source.text = buf_text(&output);
+        evidence_add(&source);
+    } else if (kind == PB__ACTIVITY__KIND__RAN_COMMAND || text_is(call, "kind", "search")) {
+        evidence_command(subject_of(call), buf_text(&output));
+    }
+    buf_free(&output);
+}
+
 /* Our own tools report for themselves. But a command or a path may hold their names too. */
 static void report(const json_t *call)
 {
@@ -42,6 +69,7 @@ static void report(const json_t *call)
         kind = PB__ACTIVITY__KIND__USED_TOOL; /* nothing was opened or written */
     door_take();
     door_activity(kind, subject_of(call), failed ? "it failed" : "");
+    keep_evidence(call, kind);
     door_release();
 }
 
@@ -56,13 +84,15 @@ void updates_settle(struct updates *updates)
 /* An update holds only what has changed. */
 static void take_call(struct updates *updates, const json_t *update)
 {
-    static const char *const kept[] = { "title", "kind", "status", "locations" };
+    static const char *const kept[] = { "title",     "kind",    "status",
+                                        "locations", "content", "rawInput" };
     const char *id = text_at(update, "toolCallId");
     if (updates->calls == NULL)
         updates->calls = json_object();
     if (text_is(update, "sessionUpdate", "tool_call")) {
         json_object_set_new(updates->calls, id, json_object());
-        buf_truncate(&updates->text, 0);
+        if (!updates->stream)
+            buf_truncate(&updates->text, 0);
         updates->in_paragraph = false;
     }
     json_t *call = json_object_get(updates->calls, id);
@@ -84,10 +114,14 @@ static void take_text(struct updates *updates, const char *text)
     if (text[0] == '\0' || turn.overflowed)
         return;
     if (updates->stream) {
+        const char *before = updates->spoke && !updates->in_paragraph ? "\n\n" : "";
         door_take();
-        door_text(updates->spoke && !updates->in_paragraph ? "\n\n" : "");
+        door_text(before);
         door_text(text);
         door_release();
+        /* Past this, the check only needs to see that the answer is too long for it. */
+        if (updates->text.len <= AGENT_MESSAGE_MAX)
+            buf_printf(&updates->text, "%s%s", before, text);
     } else if (updates->text.len + strlen(text) <= AGENT_MESSAGE_MAX) {
         buf_puts(&updates->text, text);
     } else {

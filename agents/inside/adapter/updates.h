@@ -7,7 +7,7 @@
 /* Starts with just `stream`. */
 struct updates {
     bool stream;     /* text goes to the person as it comes */
-    struct buf text; /* otherwise this holds what was said after the last tool call */
+    struct buf text; /* all that went to the person; or else what was said after the last call */
     json_t *calls;   /* by id: those not yet reported */
     bool spoke, in_paragraph;
 };

@@ -1,6 +1,7 @@
 /* The built-in assistant. It runs in a cell, does one task, and is trusted with nothing. */
 #include "agents/inside/assistant/loop.h"
 #include "agents/inside/assistant/prompt.h"
+#include "agents/inside/tools/evidence.h"
 
 enum { ANSWER_TOKENS = 4096, NOTES_TOKENS = 300 };
 
@@ -39,5 +40,7 @@ int main(void)
     const char *text = task->kind == PB__TASK__KIND__ANSWER ? answer(&loop) : draft(&loop);
     if (slice_trim(slice_of(text)).len == 0)
         door_give_up(PB__GIVE_UP__REASON__NO_ANSWER, "");
+    if (task->kind == PB__TASK__KIND__ANSWER)
+        evidence_report(task, text);
     door_done();
 }

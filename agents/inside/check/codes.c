@@ -93,6 +93,8 @@ bool read_digit_groups(struct scan *scan, struct figure *figure)
         if (token_digits(tokens, group) != 3 || token_is_mark(tokens, group - 1, "-/()"))
             thousands = false;
     }
+    if (groups > 4)
+        thousands = false; /* too long for an amount */
     bool opens = token_is_mark(tokens, figure->first, "(");
     if (groups < 2 || (opens && !token_is_mark(tokens, at + 1, ")")))
         return false;

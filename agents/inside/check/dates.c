@@ -190,7 +190,7 @@ static int take_month(const struct tokens *tokens, size_t *at)
     if (month.length == 0)
         return 0;
     bool ordinary_word = !token_at(tokens, *at)->capital &&
-                         token_is(tokens, *at, "may march ago set out mar gen mag");
+                         token_is(tokens, *at, "may march ago set out mar mart gen mag lug");
     if (ordinary_word && year_at(tokens, *at + 1) == 0)
         return 0;
     *at += month.length;
@@ -276,7 +276,8 @@ static bool read_month_first(struct scan *scan, struct figure *figure)
     if (token_at(tokens, at)->gap <= GAP_SPACE || token_digits(tokens, at) == 2)
         date.day = take_day(tokens, &at);
     /* Only English puts the day second. In "im Mai 12 Euro" the number is an amount. */
-    bool english = (vocabulary_find(tokens, figure->first, TERM_MONTH).languages & 3) != 0;
+    bool english =
+        (vocabulary_find(tokens, figure->first, TERM_MONTH).languages & LANGUAGES_ENGLISH) != 0;
     bool counts = token_at(tokens, at)->gap != GAP_LINE && token_digits(tokens, at + 1) == 0 &&
                   token_is(tokens, at, "€ % euro euros eur days weeks months years hours");
     if (!english || counts)

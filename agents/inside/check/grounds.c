@@ -24,7 +24,8 @@ struct work {
     struct arena *arena;
     struct check *check;
     const char *today;
-    struct findings anywhere;
+    struct findings in_sources;
+    struct findings known; /* from the person, or from us */
     struct findings own_words;
     struct listed **listed;
     size_t listed_count;
@@ -88,35 +89,35 @@ static void look_in_source(struct work *work, const Pb__Source *source, bool ear
         if (!held.found[i])
             continue;
         ARENA_PUSH(work->arena, listed.source->holds, listed.source->n_holds, spelling(work, i));
-        if (!work->anywhere.found[i])
+        if (!work->in_sources.found[i])
             holds_news = true;
-        work->anywhere.found[i] = true;
+        work->in_sources.found[i] = true;
     }
     if (!earlier || holds_news)
         ARENA_PUSH(work->arena, work->listed, work->listed_count,
                    arena_copy(work->arena, &listed, sizeof listed));
 }
 
-static bool all_found(const struct work *work)
+static bool all_in_sources(const struct work *work)
 {
     for (size_t i = 0; i < check_count(work->check); i++)
-        if (!work->anywhere.found[i])
+        if (!work->in_sources.found[i])
             return false;
     return true;
 }
 
 /* Newest first. The text of an earlier answer is never evidence: it may have been made up. */
-static void look_in_transcript(struct work *work, const Pb__Task *task)
+static void look_in_earlier_turns(struct work *work, const Pb__Task *task)
 {
-    for (size_t i = task->n_transcript; i > 0 && !all_found(work); i--) {
-        const Pb__Grounds *grounds = task->transcript[i - 1]->grounds;
+    for (size_t i = task->n_transcript; i > 0 && !all_in_sources(work); i--) {
+        const Pb__Message *message = task->transcript[i - 1];
+        if (message->role == PB__MESSAGE__ROLE__USER)
+            look_in(work, message->text, TEXT_ORDINARY, &work->known);
+        const Pb__Grounds *grounds = message->grounds;
         for (size_t j = 0; grounds != NULL && j < grounds->n_sources; j++)
             if (!evidence_has(work->evidence, grounds->sources[j]))
                 look_in_source(work, grounds->sources[j], true);
     }
-    for (size_t i = task->n_transcript; i > 0 && !all_found(work); i--)
-        if (task->transcript[i - 1]->role == PB__MESSAGE__ROLE__USER)
-            look_in(work, task->transcript[i - 1]->text, TEXT_ORDINARY, &work->anywhere);
 }
 
 /* Drops sources from the end until the rest fit, those that hold nothing first. */
@@ -197,15 +198,15 @@ Pb__Grounds *grounds_of(const struct evidence *evidence, const Pb__Task *task, c
     look_in(&work, buf_text(&evidence->own_words), TEXT_COMMAND, &work.own_words);
     for (size_t i = 0; i < evidence->source_count; i++)
         look_in_source(&work, evidence->sources[i], false);
-    look_in(&work, work.today, TEXT_ORDINARY, &work.anywhere);
-    look_in(&work, our_words, TEXT_ORDINARY, &work.anywhere);
+    look_in(&work, work.today, TEXT_ORDINARY, &work.known);
+    look_in(&work, our_words, TEXT_ORDINARY, &work.known);
     for (size_t i = 0; i < task->n_folders; i++)
-        look_in(&work, task->folders[i], TEXT_NAME, &work.anywhere);
-    look_in_transcript(&work, task);
+        look_in(&work, task->folders[i], TEXT_NAME, &work.known);
+    look_in_earlier_turns(&work, task);
 
     Pb__Grounds *grounds = codec_new(&pb__grounds__descriptor, arena);
     for (size_t i = 0; i < check_count(work.check); i++)
-        if (!work.anywhere.found[i])
+        if (!work.in_sources.found[i] && !work.known.found[i])
             ARENA_PUSH(arena, grounds->unsupported, grounds->n_unsupported, spelling(&work, i));
     list_sources(&work, grounds);
     list_gaps(&work, grounds);

@@ -11,7 +11,7 @@
 #include "agents/inside/check/units.h"
 #include "agents/inside/check/vocabulary.h"
 
-enum { ENTRIES_MAX = 20000, TEXT_MAX = 200, LANGUAGES_WITH_SHORT_MONTHS = 8 };
+enum { ENTRIES_MAX = 20000, TEXT_MAX = 200 };
 #define EVERY_LANGUAGE UINT32_MAX
 
 /* Where two give one word different meanings, the earlier wins. */
@@ -150,7 +150,7 @@ static void add_language(size_t language)
     add_months(language, UDAT_MONTHS);
     add_months(language, UDAT_STANDALONE_MONTHS);
     /* The short names of the others are too often words, such as "sty" and "lip". */
-    if (language < LANGUAGES_WITH_SHORT_MONTHS)
+    if ((LANGUAGES_MAIN >> language & 1) != 0)
         add_months(language, UDAT_SHORT_MONTHS);
     add_numbers(language, TERM_NUMBER);
     for (size_t row = 0; row < unit_count; row++)

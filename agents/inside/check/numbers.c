@@ -104,15 +104,16 @@ bool number_in_digits(const struct tokens *tokens, size_t at, bool spaces, struc
     return number->end > at;
 }
 
-/* Numbers in one language that are everyday words in another, or in their own. */
+/* A number in one language may be an everyday word in another. That is known for the main
+ * languages, and assumed for the rest. */
 static bool is_ordinary_word(const struct tokens *tokens, size_t at, struct term term)
 {
-    static const char words[] = "once due fire sex elf sei otto cent mil mila mille ett tio bir "
-                                "eine einen einem einer une una uno uma een sto alti pet opt null";
-    bool english = (term.languages & 1) != 0 && term.languages != UINT32_MAX;
+    static const char words[] = "once due elf sei otto cent mil mila mille doze dos seize null "
+                                "eine einen einem einer une una uno uma een un um";
+    bool english = (term.languages & LANGUAGES_ENGLISH) != 0 && term.languages != UINT32_MAX;
     if (english || term.length > 1)
         return false;
-    return token_text(tokens, at).len <= 2 || token_is(tokens, at, words);
+    return (term.languages & LANGUAGES_MAIN) == 0 || token_is(tokens, at, words);
 }
 
 bool number_in_words(const struct tokens *tokens, size_t at, struct number *number)

@@ -7,6 +7,8 @@
 
 enum term_kind { TERM_MONTH, TERM_NUMBER, TERM_ORDINAL, TERM_UNIT };
 enum { PHRASE_BYTES = 40 };
+/* Sets of languages. make_vocabulary.c has their order. */
+enum { LANGUAGES_ENGLISH = 0x3, LANGUAGES_MAIN = 0xFF };
 
 /* The table is sorted by phrase. */
 struct entry {

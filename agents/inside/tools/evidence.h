@@ -1,4 +1,5 @@
-/* What was put before the model in this turn, against which its answer is checked. */
+/* What was put before the model in this turn, against which its answer is checked. A program
+ * with threads holds the door while it calls these. */
 #ifndef AGENTS_EVIDENCE_H
 #define AGENTS_EVIDENCE_H
 
