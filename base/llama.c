@@ -16,16 +16,15 @@ enum { DEFAULT_CONTEXT = 8192 };
 #define EMBEDDER_TOKENS "1024"
 
 static const char *const profiles[] = {
-    [LLAMA_WEB_CHAT] = "model-web",
-    [LLAMA_LOCAL_CHAT] = "model-local",
-    [LLAMA_QUESTIONS] = "model-questions",
-    [LLAMA_INDEX] = "model-index",
+    [LLAMA_WEB_CHAT] = "model-web",        [LLAMA_LOCAL_CHAT] = "model-local",
+    [LLAMA_QUESTIONS] = "model-questions", [LLAMA_INDEX] = "model-index",
+    [LLAMA_TRIAL] = "model-trial",
 };
 
 const char *llama_folder(enum llama_job job, pid_t starter)
 {
     char name[64];
-    if (job == LLAMA_INDEX)
+    if (job == LLAMA_INDEX || job == LLAMA_TRIAL)
         snprintf(name, sizeof name, LLAMA_INDEX_FOLDERS "/%d", starter);
     else
         snprintf(name, sizeof name, "run/%s", profiles[job]);

@@ -6,13 +6,14 @@
 
 #include "base/settings.h"
 
-/* The supervisor runs one server for each of the first three. Each airlock-index runs its own. */
-enum llama_job { LLAMA_WEB_CHAT, LLAMA_LOCAL_CHAT, LLAMA_QUESTIONS, LLAMA_INDEX };
+/* The supervisor runs one server for each of the first three. Each airlock-index runs its own,
+ * and so does a command that tries the built-in model. */
+enum llama_job { LLAMA_WEB_CHAT, LLAMA_LOCAL_CHAT, LLAMA_QUESTIONS, LLAMA_INDEX, LLAMA_TRIAL };
 
 #define LLAMA_INDEX_FOLDERS "run/model-index" /* in the state folder, with one for each process */
 #define LLAMA_SOCKET "llama.sock"
 
-/* `starter` is the process that started the server. It matters only for LLAMA_INDEX. */
+/* `starter` is the process that started the server. It matters only for the last two jobs. */
 NEVER_NULL const char *llama_folder(enum llama_job job, pid_t starter);
 
 /* Returns once the cell stands, before the model has loaded. `log` may be -1. */

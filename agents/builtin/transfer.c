@@ -123,9 +123,7 @@ static bool request_rest(struct transfer *t, const char **trouble)
                : status >= 400  ? "the server is busy"
                                 : curl_easy_strerror(code);
     if (status >= 400 && status < 500 && status != 429)
-        return fail_with(t->err, ERR_WEB,
-                         "The server would not give that file. Try later, or use a model that you "
-                         "have with: airlock model get --file GGUF",
+        return fail_with(t->err, ERR_WEB, "The server would not give that file. Try later.",
                          "HTTP %ld from %s", status, t->job->url);
     return code != CURLE_WRITE_ERROR;
 }

@@ -15,18 +15,16 @@ static const struct {
     enum place place;
     const char *path;
 } own_folders[] = {
-    { "programs", PLACE_LIBEXEC, "cell" },
-    { "tables", PLACE_SHARE, "tables" },
-    { "index", PLACE_STATE, "index" },
-    { "never-send", PLACE_STATE, "never-send" },
+    { "programs", PLACE_LIBEXEC, "cell" },       { "tables", PLACE_SHARE, "tables" },
+    { "index", PLACE_STATE, "index" },           { "never-send", PLACE_STATE, "never-send" },
+    { "new-engine", PLACE_DATA, "engine.part" },
 };
 
 /* And for the folders of the model servers' sockets. */
 static const char *const socket_folders[] = {
-    [LLAMA_WEB_CHAT] = "socket-web",
-    [LLAMA_LOCAL_CHAT] = "socket-local",
-    [LLAMA_QUESTIONS] = "socket-questions",
-    [LLAMA_INDEX] = "socket-index",
+    [LLAMA_WEB_CHAT] = "socket-web",        [LLAMA_LOCAL_CHAT] = "socket-local",
+    [LLAMA_QUESTIONS] = "socket-questions", [LLAMA_INDEX] = "socket-index",
+    [LLAMA_TRIAL] = "socket-trial",
 };
 
 static const char *const devices[] = { "/dev/null", "/dev/zero", "/dev/random", "/dev/urandom" };

@@ -1,7 +1,6 @@
 """`airlock model`, against a hub on loopback and a list of downloads of the test's own."""
 
 import configparser
-import hashlib
 import json
 import os
 import pty
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from support.build import BUILD, LIBEXEC, PROGRAM
+from support.mirror import pinned
 from support.servers import Response, page
 
 MODEL = b"GGUF" + random.Random(2).randbytes(300_000)
@@ -24,11 +24,6 @@ PATH=/usr/bin:/bin
 mkdir -p "$5/bin" && echo "$*" > "$5/bin/llama-server" && chmod +x "$5/bin/llama-server"
 [ ! -e "$AIRLOCK_HOME/offline" ] || { echo "no network" >&2; exit 1; }
 """
-
-
-def pinned(use, url, content, **more):
-    digest = hashlib.sha256(content).hexdigest()
-    return {"use": use, "url": url, "size": len(content), "sha256": digest, **more}
 
 
 def ranged(seen, stop=None, then=()):
@@ -177,7 +172,7 @@ def test_a_file_that_the_person_names(machine):
     assert machine.shown()["file"] == str(good) and machine.hub.seen == []
 
 
-def test_with_no_server_on_the_path_it_installs_conda_forge_s(machine):
+def test_with_no_other_server_to_be_had_it_installs_conda_forge_s(machine):
     machine.server.unlink()
     offline = machine.folder / "home/offline"
     offline.touch()
@@ -196,7 +191,7 @@ def test_every_real_download_is_pinned():
     catalogue = configparser.ConfigParser()
     catalogue.read(BUILD / "share/airlock/downloads.ini")
     files = [entry for entry in catalogue.values() if "url" in entry]
-    assert {entry["use"] for entry in files} == {"model", "installer"}
+    assert {entry["use"] for entry in files} == {"model", "embedder", "engine", "installer"}
     for entry in files:
         assert re.fullmatch("[0-9a-f]{64}", entry["sha256"]) and int(entry["size"]) > 0
-        assert re.search(r"^/.*/resolve/[0-9a-f]{40}/|^https://.*/download/\d", entry["url"])
+        assert re.search(r"^/.*/resolve/[0-9a-f]{40}/|^https://.*/download/b?\d", entry["url"])

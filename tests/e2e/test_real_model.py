@@ -8,13 +8,14 @@ import os
 import re
 import subprocess
 import urllib.error
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 from support import smollm2
 from support.build import LIBEXEC
 from support.home import Home, wait_for
+from support.servers import Site
 
 pytestmark = pytest.mark.timeout(600)  # the first run downloads about 500 MB
 
@@ -26,7 +27,10 @@ def install():
         pytest.skip(f"Hugging Face cannot be reached: {why}")
     cache = Home(smollm2.CACHE / "server")
     cache.env = {**os.environ, "AIRLOCK_HOME": str(cache.path)}
-    got = cache.json("model", "get", "--yes", "--file", model, status=None)
+    # Tests reach no release on GitHub. A mirror that refuses it leaves them the last resort.
+    with closing(Site()) as mirror:
+        cache.env["AIRLOCK_GITHUB_MIRROR"] = cache.env["HF_ENDPOINT"] = mirror.url
+        got = cache.json("model", "get", "--yes", "--file", model, status=None)
     if "error" in got:
         said = got["error"]["message"] + (cache.path / "data/download.log").read_text()
         assert re.search(

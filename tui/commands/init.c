@@ -2,6 +2,9 @@
 
 #include "tui/command.h"
 #include "tui/person_keys.h"
+#include "tui/setup/builtin_model.h"
+#include "tui/setup/builtin_speed.h"
+#include "tui/setup/builtin_trial.h"
 #include "tui/setup/configure.h"
 
 static bool check_choice(struct invocation *call, struct model_choice choice, struct error *err)
@@ -19,28 +22,61 @@ static bool check_choice(struct invocation *call, struct model_choice choice, st
     return true;
 }
 
+/* `choice` is one more option for `model get`, or NULL. */
+static bool get_model(const struct invocation *call, const char *choice, struct error *err)
+{
+    const char *words[5] = { "model", "get" };
+    size_t count = 2;
+    if (option(call, "yes"))
+        words[count++] = "--yes";
+    words[count] = choice;
+    struct invocation get = { .arena = call->arena, .client = call->client, .json = call->json };
+    bool ok = command_run(&get, words, err);
+    json_decref(get.result);
+    return ok;
+}
+
+/* Neither of these stops set-up: the server may be switched off just now, and a search by words
+ * needs no embedder. */
+static void advise_on_server(const struct invocation *call, const struct settings *settings)
+{
+    struct error why;
+    bool has_embedder = builtin_has_embedder(settings);
+    if (!has_embedder && option(call, "yes")) {
+        has_embedder = get_model(call, "--embedder", &why);
+        if (!has_embedder)
+            remark(call, "%s\n", why.message);
+    }
+    if (!has_embedder)
+        remark(call, BUILTIN_WORDS_ONLY " " BUILTIN_EMBEDDER_CURE "\n");
+    if (call->json || !isatty(STDIN_FILENO) || !option(call, "model-url"))
+        return;
+    double seconds;
+    remark(call, "Trying the model...\n");
+    if (trial_answer("local", &seconds, call->arena, &why))
+        remark(call, "An answer takes %s here.\n", speed_words(seconds, call->arena));
+    else
+        remark(call, "%s\n", why.message);
+}
+
 static bool offer_builtin(struct invocation *call, struct error *err)
 {
     struct settings settings;
     if (!settings_load(&settings, call->arena, err))
         return false;
     const char *file = option(call, "model-file");
-    if (file == NULL && (settings_model_url(&settings, "local")[0] != '\0' ||
-                         settings_text(&settings, "model.file")[0] != '\0'))
-        return true;
-    if (file == NULL && !option(call, "yes") && (call->json || !isatty(STDIN_FILENO))) {
-        remark(call, "There is no model yet. See what it takes, and get it: airlock model get\n");
+    if (file != NULL)
+        return get_model(call, arena_printf(call->arena, "--file=%s", file), err);
+    if (settings_model_url(&settings, "local")[0] != '\0') {
+        advise_on_server(call, &settings);
         return true;
     }
-    const char *words[6] = { "model", "get" }, **next = words + 2;
-    if (option(call, "yes"))
-        *next++ = "--yes";
-    if (file != NULL)
-        *next = arena_printf(call->arena, "--file=%s", file);
-    struct invocation get = { .arena = call->arena, .client = call->client, .json = call->json };
-    bool ok = command_run(&get, words, err);
-    json_decref(get.result);
-    return ok;
+    if (settings_text(&settings, "model.file")[0] != '\0')
+        return true;
+    if (option(call, "yes") || (!call->json && isatty(STDIN_FILENO)))
+        return get_model(call, NULL, err);
+    remark(call, "There is no model yet. See what it takes, and get it: airlock model get\n");
+    return true;
 }
 
 static bool run(struct invocation *call, struct error *err)
@@ -77,6 +113,6 @@ const struct command init_command = {
       { "shared-model", NULL, "Use one server for both sides, though its cache joins them" },
       { "folder", "DIR", "A folder that the local side may read" },
       { "model-file", "GGUF", "A file to use as the built-in model" },
-      { "yes", NULL, "Download what the built-in model needs, without asking" } },
+      { "yes", NULL, "Download the model or the embedder, without asking" } },
     .run = run,
 };

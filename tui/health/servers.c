@@ -7,10 +7,13 @@
 #include "schemas/channel.h"
 #include "schemas/web.pb-c.h"
 #include "tui/health/health.h"
+#include "tui/setup/builtin_engine.h"
 #include "tui/setup/builtin_model.h"
+#include "tui/setup/builtin_speed.h"
+#include "tui/setup/builtin_trial.h"
 #include "tui/setup/configure.h"
 
-enum { CONTEXT_ENOUGH = 8192 };
+enum { CONTEXT_ENOUGH = 8192, SECONDS_BEARABLE = 60 };
 
 /* Adds the check as a warning, or, if `well` is not NULL, as passed with those words. */
 static void warn_unless(struct health *health, const char *well, struct health_check warning)
@@ -68,6 +71,27 @@ static void check_answers(struct health *health, const char *side, const Pb__Mod
                         .fix = "To be sure, start Ollama with OLLAMA_NO_CLOUD=1." });
 }
 
+/* `subject` starts a sentence. */
+static void check_speed(struct health *health, const char *side, const char *subject)
+{
+    struct arena *arena = health->arena;
+    const char *id = arena_printf(arena, "model.%s.speed", side);
+    double seconds;
+    struct error err;
+    if (!trial_answer(side, &seconds, arena, &err)) {
+        health_add_error(health, id, arena_printf(arena, "%s: ", subject), &err);
+        return;
+    }
+    const char *words =
+        arena_printf(arena, "%s takes %s for an answer.", subject, speed_words(seconds, arena));
+    struct health_check check = { id, .words = words };
+    if (seconds > SECONDS_BEARABLE) {
+        check.state = HEALTH_WARNING;
+        check.fix = "Choose a smaller model, or a server with a graphics card.";
+    }
+    health_add(health, check);
+}
+
 static void check_builtin(struct health *health, const char *id, const char *side,
                           const struct settings *settings)
 {
@@ -105,7 +129,41 @@ static bool check_model(struct health *health, const char *side, const struct se
     health_add(health, (struct health_check){
                            id, .words = arena_printf(arena, "The %s model answers.", side) });
     check_answers(health, side, info);
+    check_speed(health, side, arena_printf(arena, "The %s model", side));
     return info->shared;
+}
+
+/* The two sides run the same file on the same engine, so one trial serves for both. */
+static void check_engine(struct health *health, const struct settings *settings)
+{
+    const char *side = "local";
+    if (settings_model_url(settings, side)[0] != '\0')
+        side = "web";
+    if (settings_model_url(settings, side)[0] != '\0' || !builtin_ready(settings))
+        return;
+    if (engine_is_slow(settings_text(settings, "model.server"), health->arena))
+        health_add(health, (struct health_check){ "model.engine", HEALTH_WARNING, ENGINE_SLOW_WORDS,
+                                                  .fix = ENGINE_SLOW_CURE });
+    check_speed(health, side, "The built-in model");
+}
+
+/* Never more than a warning, since a search by words still works. */
+static void check_embedder(struct health *health, const struct settings *settings)
+{
+    struct health_check check = { "model.embedder", HEALTH_WARNING, .words = NULL };
+    struct error err;
+    if (!builtin_has_embedder(settings)) {
+        check.words = "There is no embedder. " BUILTIN_WORDS_ONLY;
+        check.fix = BUILTIN_EMBEDDER_CURE;
+    } else if (!trial_embedder(health->arena, &err)) {
+        check.words = "The embedder does not work. " BUILTIN_WORDS_ONLY;
+        check.fix = arena_strdup(health->arena, err.message);
+        check.detail = arena_strdup(health->arena, err.detail);
+    } else {
+        check.state = HEALTH_OK;
+        check.words = "The embedder works, so files are found by meaning too.";
+    }
+    health_add(health, check);
 }
 
 void health_models(struct health *health, const struct settings *settings)
@@ -114,6 +172,8 @@ void health_models(struct health *health, const struct settings *settings)
     bool shared = url[0] != '\0' && strcmp(url, settings_model_url(settings, "web")) == 0;
     shared |= check_model(health, "local", settings);
     shared |= check_model(health, "web", settings);
+    check_engine(health, settings);
+    check_embedder(health, settings);
     warn_unless(
         health, shared ? NULL : "The two sides were not found to share a model server.",
         (struct health_check){

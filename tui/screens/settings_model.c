@@ -5,41 +5,7 @@
 #include "tui/screens/dialog.h"
 #include "tui/screens/settings_view.h"
 #include "tui/screens/waiting.h"
-#include "tui/setup/builtin_model.h"
 #include "tui/setup/configure.h"
-
-static bool note_progress(void *context, const struct builtin_step *step, uint64_t done)
-{
-    enum { BAR = 24 };
-    struct work_report *report = context;
-    struct arena arena = { 0 };
-    int filled = step->bytes > 0 ? (int)(done * BAR / step->bytes) : 0;
-    snprintf(report->progress, sizeof report->progress, "%s%s %s: %s of %s",
-             text_repeat("█", smaller(filled, BAR), &arena), text_repeat("░", BAR - filled, &arena),
-             step->name, builtin_size(done, &arena), builtin_size(step->bytes, &arena));
-    arena_free(&arena);
-    return true;
-}
-
-static bool install(const void *plan, struct work_report *report, struct arena *arena,
-                    struct error *err)
-{
-    return builtin_install(plan, note_progress, report, err) &&
-           configure_models((struct model_choice){ "", "", "", "", false }, arena, err);
-}
-
-static bool use_builtin(struct app *app, const char *file, struct arena *arena, struct error *err)
-{
-    struct builtin_plan plan;
-    if (!builtin_plan(&plan, file, arena, err))
-        return false;
-    struct dialog question = { "This needs a download", plan.summary,
-                               .choices = CHOICES("Download it", "Go back") };
-    if (plan.step_count > 0 && dialog_choose(app, question) != 0)
-        return fail(err, ERR_CANCELLED, "Stopped.");
-    return waiting_work(app, "Getting the model (you can stop, and go on later)", install, &plan,
-                        arena, err) != NULL;
-}
 
 struct server {
     const char *side, *url, *name;
@@ -191,10 +157,18 @@ bool ask_model(struct app *app, struct arena *arena)
         struct error err;
         if (which.selected == OWN_FILE && (file = dialog_ask_path(app, &where, arena)) == NULL)
             continue;
-        if (!(which.selected == SERVER ? use_servers(app, arena, &err)
-                                       : use_builtin(app, file, arena, &err)))
+        bool chosen;
+        if (which.selected == SERVER)
+            chosen = use_servers(app, arena, &err);
+        else
+            chosen = use_builtin(app, file, arena, &err);
+        if (!chosen) {
             dialog_error(app, &err);
-        else if (works_well_enough(app, arena))
+            continue;
+        }
+        if (which.selected == SERVER)
+            offer_embedder(app, arena);
+        if (works_well_enough(app, arena))
             return true;
     }
     return false;

@@ -14,6 +14,13 @@ void health_view_open(struct app *app);
 typedef bool settings_step(struct app *app, struct arena *arena);
 settings_step ask_model, ask_folders, ask_search, ask_passphrase, ask_never_send, ask_other;
 
+/* Gets the built-in model, or uses `file` for it if that is not NULL, and gives it to both sides.
+ */
+MUST_CHECK bool use_builtin(struct app *app, const char *file, struct arena *arena,
+                            struct error *err);
+/* For a person who uses a server. It shows any failure itself. */
+void offer_embedder(struct app *app, struct arena *arena);
+
 /* What the checks found, in sentences; NULL if they were stopped. */
 const char *health_words(struct app *app, unsigned parts, struct arena *arena);
 /* Both show a failure to the person. */

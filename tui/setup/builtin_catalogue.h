@@ -8,11 +8,27 @@
 /* A line that is absent gives "", or 0. */
 struct catalogue_entry {
     const char *name, *use, *machine, *url, *sha256, *package;
-    uint64_t memory_gb, size, disk;
+    uint64_t memory_gb, size, disk, weights_m, seconds_max;
 };
 
-/* The first entry for `use` that suits this machine's processor and memory; else ERR_NOT_FOUND. */
-MUST_CHECK bool catalogue_find(struct catalogue_entry *out, const char *use, struct arena *arena,
-                               struct error *err);
+/* The entries that suit this machine's processor and memory, in the file's order. */
+struct catalogue {
+    struct catalogue_entry **entries;
+    size_t count;
+};
+
+MUST_CHECK bool catalogue_load(struct catalogue *out, struct arena *arena, struct error *err);
+
+/* The next entry for `use` after `after`, or the first if that is NULL. NULL if there is none. */
+const struct catalogue_entry *catalogue_next(const struct catalogue *catalogue, const char *use,
+                                             const struct catalogue_entry *after);
+/* The first entry for `use`, or else NULL and ERR_NOT_FOUND. */
+MUST_CHECK const struct catalogue_entry *catalogue_need(const struct catalogue *catalogue,
+                                                        const char *use, struct error *err);
+
+/* Its whole address, at a mirror if the environment names one. */
+NEVER_NULL const char *catalogue_url(const struct catalogue_entry *entry, struct arena *arena);
+/* Where its file is kept. Only a file that was checked ever has this name. */
+NEVER_NULL const char *catalogue_path(const struct catalogue_entry *entry, struct arena *arena);
 
 #endif

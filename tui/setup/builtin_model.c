@@ -12,6 +12,8 @@
 #include "base/process.h"
 #include "schemas/builtin.pb-c.h"
 #include "schemas/channel.h"
+#include "tui/setup/builtin_engine.h"
+#include "tui/setup/builtin_trial.h"
 #include "tui/setup/configure.h"
 
 enum { TICK_MS = 100 };
@@ -96,28 +98,74 @@ static bool install_package(struct install *install, const struct builtin_step *
            folder_remove(path_in(PLACE_DATA, "packages"), install->err);
 }
 
-static bool run_steps(struct install *install, const struct builtin_plan *plan)
+static bool run_steps(struct install *install, const struct builtin_plan *plan,
+                      enum builtin_part part)
 {
-    if (!folder_make(path_in(PLACE_DATA, ""), install->err))
-        return false;
-    int folder = open(path_in(PLACE_DATA, ""), O_RDONLY | O_CLOEXEC);
-    bool ok = flock(folder, LOCK_EX | LOCK_NB) == 0 ||
-              fail(install->err, ERR_BUSY,
-                   "Airlock is downloading the model in another window. Wait for it to finish.");
+    bool ok = true;
     for (size_t i = 0; ok && i < plan->step_count; i++) {
         const struct builtin_step *step = &plan->steps[i];
-        ok = step->job->n_command > 0 ? install_package(install, step) : run_helper(install, step);
+        if (step->part != part)
+            continue;
+        if (step->job->n_command > 0)
+            ok = install_package(install, step);
+        else
+            ok = run_helper(install, step);
     }
-    fd_close(&folder);
     return ok;
 }
 
-bool builtin_install(const struct builtin_plan *plan, builtin_progress *progress, void *context,
-                     struct error *err)
+/* An archive whose server cannot run is kept, so that the next try needs no download. */
+static bool finish_engine(const struct builtin_plan *plan, struct error *err)
 {
+    if (plan->archive != NULL) {
+        if (!engine_unpack(plan->archive, plan->folder, err))
+            return false;
+        unlink(plan->archive);
+    }
+    return configure_store("model.server", plan->server, err);
+}
+
+/* The person's own engine may be too old for it. Every search would then try it in vain. */
+static bool finish_embedder(const struct builtin_plan *plan, struct arena *arena, struct error *err)
+{
+    if (!configure_store("model.embedding_file", plan->embedder, err))
+        return false;
+    if (trial_embedder(arena, err))
+        return true;
+    struct error later;
+    if (!configure_store("model.embedding_file", "", &later))
+        *err = later;
+    return false;
+}
+
+static bool install_part(struct install *install, const struct builtin_plan *plan,
+                         enum builtin_part part)
+{
+    if (!run_steps(install, plan, part))
+        return false;
+    if (part == PART_ENGINE && plan->server != NULL)
+        return finish_engine(plan, install->err);
+    if (part == PART_MODEL && plan->file != NULL)
+        return configure_store("model.file", plan->file, install->err);
+    if (part == PART_EMBEDDER && plan->embedder != NULL)
+        return finish_embedder(plan, &install->arena, install->err);
+    return true;
+}
+
+bool builtin_install(const struct builtin_plan *plan, enum builtin_part part,
+                     builtin_progress *progress, void *context, struct error *err)
+{
+    if (!folder_make(path_in(PLACE_DATA, ""), err))
+        return false;
     struct install install = { .progress = progress, .context = context, .err = err };
-    bool ok = run_steps(&install, plan) && configure_store("model.server", plan->server, err) &&
-              configure_store("model.file", plan->file, err);
+    int folder = open(path_in(PLACE_DATA, ""), O_RDONLY | O_CLOEXEC);
+    bool ok;
+    if (flock(folder, LOCK_EX | LOCK_NB) == 0)
+        ok = install_part(&install, plan, part);
+    else
+        ok = fail(err, ERR_BUSY,
+                  "Airlock is downloading the model in another window. Wait for it to finish.");
+    fd_close(&folder);
     arena_free(&install.arena);
     return ok;
 }

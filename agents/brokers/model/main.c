@@ -1,6 +1,7 @@
 /* airlock-model-broker, with its channel on descriptor 3:
  *
  *   SIDE                    serves one turn
+ *   SIDE --trial            the same, but the built-in model is one that the parent started
  *   local --embed FOR       serves embeddings, for `questions` or for the `index`
  *   SIDE --check URL NAME   may this side use that server and model?
  *   SIDE --same URL URL     fails if the two are one server
@@ -159,6 +160,10 @@ static bool run(struct model *model, int argc, char **argv, struct error *err)
     model->job = model->local ? LLAMA_LOCAL_CHAT : LLAMA_WEB_CHAT;
     if (argc == 2)
         return serve(model, err);
+    if (argc == 3 && strcmp(argv[2], "--trial") == 0) {
+        model->job = LLAMA_TRIAL;
+        return serve(model, err);
+    }
     bool embeds = model->local && argc == 4 && strcmp(argv[2], "--embed") == 0;
     if (embeds && strcmp(argv[3], "questions") == 0)
         return serve_embeddings(model, LLAMA_QUESTIONS);

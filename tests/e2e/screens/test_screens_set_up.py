@@ -5,13 +5,15 @@ import re
 import time
 
 from support.home import wait_for
+from support.mirror import Mirror
 from support.servers import Response, call, page
 from support.terminal import Terminal
 
 
-def test_a_few_questions_end_in_a_working_assistant(new_home, local_model, web_model):
+def test_a_few_questions_end_in_a_working_assistant(new_home, local_model, web_model, site):
     local_model.script, web_model.script = [call("get_time")], [call("get_time")]
     (new_home.folder / "Taxes").mkdir()
+    Mirror(new_home, site)
     with Terminal(new_home) as terminal:
         terminal.wait_for("Step 1 of 5")
         terminal.expect("set-up")
@@ -24,7 +26,8 @@ def test_a_few_questions_end_in_a_working_assistant(new_home, local_model, web_m
             ("may be anywhere", web_model.url),
             ("The server's key", ""),
             ("> test", ""),
-            ("Use this model", ""),
+            ("A download would help", ""),
+            ("The embedder works", ""),
             ("› Share a folder", ""),
             ("> ~/Documents", "/Tax"),
             ("That path was not found", ""),
@@ -139,6 +142,8 @@ def test_the_model_s_questions_start_from_what_is_set(home, terminal, local_mode
     ]:
         terminal.wait_for(prompt)
         terminal.press("Enter")
+    terminal.wait_for("A download would help")
+    terminal.press("Escape")
     terminal.wait_for("Use this model")
     assert local_model.seen[-1].headers["Authorization"] == "Bearer sesame"
 
@@ -154,7 +159,28 @@ def test_a_model_that_fails_its_test_is_not_the_ready_choice(new_home, local_mod
         terminal.press("Enter")
         terminal.wait_for("› Another server")
         terminal.press("Down", "Enter")
+        terminal.wait_for("Go on without it")
+        terminal.press("Escape")
         terminal.wait_for("Something needs fixing", "› Choose another")
+
+
+def test_a_refused_download_leads_to_the_next_choice(new_home, site):
+    mirror = Mirror(new_home, site)
+    mirror.refuse("/large.gguf")
+    mirror.refuse("/embedder.gguf")
+    with Terminal(new_home) as terminal:
+        for words in [
+            ["› The built-in model"],
+            ["Fast: 1 MB", "Large: 1 MB", "Meaning: 1 MB", "› Download it"],
+            ["Large could not be downloaded", "› Small: 1 MB", "a file or a server"],
+            ["Small: 1 MB from", "› Download it"],
+            ["goes on without the embedder"],
+            ["There is no embedder", "for an answer", "› Use this model"],
+        ]:
+            terminal.wait_for(*words)
+            terminal.press("Enter")
+        terminal.wait_for("Shared folders")
+    assert new_home.json("model")["file"].endswith("small.gguf")
 
 
 def test_the_download_shows_progress_stops_and_goes_on(new_home, site):

@@ -7,6 +7,7 @@ def findings(home, *words, status=0):
     report = home.json("doctor", *words, status=status)
     assert report["ok"] == (status == 0)
     found = {check["id"]: check for check in report["checks"] if check["status"] != "ok"}
+    found.pop("model.embedder", None)  # most homes here have none; see test_engine_setup.py
     assert all(check["fix"] for check in found.values()), found
     return {name: check["status"] for name, check in found.items()}
 
@@ -17,10 +18,12 @@ def able_models(local_model, web_model):
 
 
 def test_a_sound_home_passes_every_check(owned_home):
+    owned_home.set("local.embedding_model", "test")
     checks = owned_home.json("doctor")["checks"]
     assert {check["status"] for check in checks} == {"ok"}
     walls = "start network sockets web_files local_files keys kernel"
-    models = "local local.tools local.context local.cloud web web.tools web.context shared"
+    models = "local local.tools local.context local.cloud local.speed"
+    models += " web web.tools web.context web.speed embedder shared"
     assert [check["id"] for check in checks] == [
         *(f"walls.{name}" for name in walls.split()),
         *("files.modes", "files.keys"),

@@ -1,0 +1,2 @@
+need(libarchive)
+cell_program(unpacker SOURCES unpacker.c LIBRARIES PkgConfig::libarchive)
