@@ -11,8 +11,8 @@
 #include "base/files.h"
 
 /* These scale the stand-in to llama.cpp. docs/built-in-model.md says how they were found. */
-#define WEIGHTS_PER_BYTE_COMPARED 1.0
-#define SHARE_OF_MEMORY_SPEED 0.6
+#define WEIGHTS_PER_BYTE_COMPARED 0.83
+#define SHARE_OF_MEMORY_SPEED 0.5
 enum { CORES_THAT_FILL_MEMORY = 3, SLOW_ENGINE_READING = 3, SLOW_ENGINE_WRITING = 6 };
 
 struct machine_speed {
