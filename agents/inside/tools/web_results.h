@@ -1,13 +1,24 @@
-/* What each search service answers, as a list that a model can read. */
+/* What each search service answers, as one kind of list. */
 #ifndef AGENTS_WEB_RESULTS_H
 #define AGENTS_WEB_RESULTS_H
 
 #include "schemas/codec.h"
 #include "schemas/web.pb-c.h"
 
-const char *web_source_name(Pb__WebPage__Source source);
-/* Appends the results, or a line saying that there are none. Gives NULL, or why the search failed:
- * a block is never passed off as "no results". */
-const char *web_results(const Pb__WebPage *page, struct arena *arena, struct buf *out);
+enum { WEB_RESULTS_MAX = 8 };
+
+struct web_result {
+    const char *title, *url, *snippet;
+};
+
+struct web_results {
+    const char *service; /* its name, for people */
+    struct web_result items[WEB_RESULTS_MAX];
+    size_t count;
+};
+
+/* Gives NULL, or why the search failed: a block is never passed off as "no results". */
+const char *web_results_of(const Pb__WebPage *page, struct arena *arena,
+                           struct web_results *results);
 
 #endif

@@ -1,0 +1,272 @@
+#include "agents/inside/assistant/web_query.h"
+
+#include <string.h>
+#include <unicode/uchar.h>
+
+#include "agents/inside/index/words.h"
+#include "agents/inside/reader/lines.h"
+#include "base/utf8.h"
+
+enum { MESSAGE_BYTES = 4000, WORD_BYTES = 90, QUERY_BYTES = 280, TURNS_BACK = 6 };
+/* Added to a word's length, which stands for how rare it is. */
+enum { RANK_TOPIC = 20, RANK_NAME = 40, RANK_PICKED = 80 };
+
+/* These lists are folded, as index/words.h folds. */
+static const char filler[] =
+    "a about after all also am an and any are as at be been before best but by can could did do "
+    "does done for from get give good had has have he her him his how i if in into is it its just "
+    "know like long look make many may me mean means might more most much must my need no not now "
+    "of on one or other our out over please really say says shall she should so some such take "
+    "takes tell than that the their them then there these they think this those to up us very want "
+    "was we were what when where which who whom whose why will with would yes you your find "
+    "explain "
+    "search online web page link article summarise summarize summary read again else whats dont "
+    "doesnt im ive thats aber als auch auf aus bei bitte das dem den der des die du ein eine einem "
+    "einen einer er es fur gibt hat ich im ist kann man mein meine mir mit nach nicht oder sie "
+    "sind "
+    "um und viel von wann warum welche welcher wer wie wir wird wo zu zum zur au aux avec ce cela "
+    "combien comment dans de du elle en est et il je la le les mon ou par pour pourquoi quand que "
+    "quel quelle qui quoi sont sur un une al como con cual cuando cuanto del donde el eso las lo "
+    "los mi para por se una y che di e per een het hoe van voor wat";
+static const char courtesies[] =
+    "thanks thank thx cheers hello hi hey bye goodbye ok okay great perfect lovely nice cool fine "
+    "helpful helps helped lot morning evening night got see sorry brilliant wonderful appreciate "
+    "danke dank vielen schon hallo guten tag tschuss super merci beaucoup bonjour salut gracias "
+    "muchas hola adios grazie ciao obrigado obrigada bedankt спасибо привет ありがとう 谢谢";
+static const char back_references[] =
+    "it its that this they them their those these he him his she her one ones else instead "
+    "es dort davon dafur dazu er cela ca elle eso ello";
+static const char continuations[] = "and but also so und aber et mais y pero";
+/* The lines of a brief. Those of the second kind say little to a search. */
+static const char picked_labels[] = "keywords place code";
+static const char other_labels[] =
+    "task dates date quantity budget price debt income adults children infants people pets nights "
+    "rooms bedrooms bathrooms meals tickets cars drivers bags items options";
+
+/* One message, while its words are taken. */
+struct message {
+    struct web_query *query;
+    struct arena *arena;
+    bool of_topic;
+    size_t word_count, key_count;
+    bool courteous, has_name, refers_back, continues, is_brief;
+};
+
+static bool is_alphanumeric_at(struct slice text)
+{
+    return text.len > 0 && u_isalnum(utf8_next(&text));
+}
+
+/* Without the punctuation around it, which a search service might take for an operator. */
+static struct slice bare(struct slice piece)
+{
+    while (piece.len > 0 && !is_alphanumeric_at(piece))
+        utf8_next(&piece);
+    struct slice rest = piece;
+    size_t len = 0;
+    while (rest.len > 0) {
+        int32_t point = utf8_next(&rest);
+        if (point > 0 && (u_isalnum(point) || (U_GET_GC_MASK(point) & U_GC_M_MASK) != 0))
+            len = piece.len - rest.len;
+    }
+    piece.len = len;
+    if (slice_ends(piece, "'s"))
+        piece.len -= strlen("'s");
+    else if (slice_ends(piece, "’s"))
+        piece.len -= strlen("’s");
+    return utf8_prefix(piece, WORD_BYTES);
+}
+
+static struct slice folded(struct slice piece, struct arena *arena)
+{
+    struct buf joined = { 0 };
+    struct word word = { 0 };
+    while (words_next(&piece, &word))
+        buf_append(&joined, buf_slice(&word.folded));
+    buf_free(&word.folded);
+    return slice_of(arena_take(arena, &joined));
+}
+
+static void add_word(struct message *message, struct slice word, int rank)
+{
+    struct web_query *query = message->query;
+    message->key_count++;
+    rank += word.len < 12 ? (int)word.len : 12;
+    if (message->of_topic)
+        rank += RANK_TOPIC;
+    struct slice plain = folded(word, message->arena);
+    for (size_t i = 0; i < query->count; i++) {
+        struct key_word *known = &query->words[i];
+        if (!slice_equal(folded(slice_of(known->text), message->arena), plain))
+            continue;
+        if (rank > known->rank)
+            known->rank = rank;
+        return;
+    }
+    if (query->count < KEY_WORDS_MAX)
+        query->words[query->count++] =
+            (struct key_word){ arena_text(message->arena, word), rank, message->of_topic };
+}
+
+static bool take_address(struct message *message, struct slice piece)
+{
+    const char *link = memmem(piece.ptr, piece.len, "](", 2);
+    if (link != NULL)
+        piece = slice_skip(piece, (size_t)(link - piece.ptr) + 2);
+    while (piece.len > 0 && strchr("<(\"'", piece.ptr[0]) != NULL)
+        piece = slice_skip(piece, 1);
+    bool whole = slice_starts(piece, "http://") || slice_starts(piece, "https://");
+    if (!whole && !slice_starts(piece, "www."))
+        return false;
+    /* A closing bracket is the address's own if it has an opening one, as on Wikipedia. */
+    const char *after = memchr(piece.ptr, '(', piece.len) != NULL ? ".,;:!?>\"'" : ".,;:!?>\"')";
+    while (strchr(after, piece.ptr[piece.len - 1]) != NULL)
+        piece.len--;
+    struct web_query *query = message->query;
+    if (query->address_count < GIVEN_ADDRESSES_MAX)
+        query->addresses[query->address_count++] = arena_printf(
+            message->arena, "%s%.*s", whole ? "" : "https://", (int)piece.len, piece.ptr);
+    return true;
+}
+
+/* In "how long does it take to boil an egg", the "it" stands for nothing. */
+static bool is_empty_subject(struct slice word, struct slice rest)
+{
+    struct slice next;
+    return word_in(word, "it") && slice_split(&rest, ' ', &next) && slice_starts(rest, "to ");
+}
+
+static void take_line(struct message *message, struct slice line, int rank)
+{
+    bool starts_sentence = true;
+    struct slice piece;
+    while (slice_split(&line, ' ', &piece)) {
+        struct slice word = bare(piece);
+        if (word.len == 0 || take_address(message, slice_trim(piece)))
+            continue;
+        struct slice plain = folded(word, message->arena);
+        struct slice letters = word;
+        bool is_name = !starts_sentence && word.len > 1 && u_isupper(utf8_next(&letters));
+        starts_sentence = strchr(".?!", piece.ptr[piece.len - 1]) != NULL;
+        if (message->word_count++ == 0 && word_in(plain, continuations))
+            message->continues = true;
+        if (message->word_count == 2 && word_in(plain, "about"))
+            message->continues = true;
+        if (word_in(plain, back_references) && !is_empty_subject(plain, line))
+            message->refers_back = true;
+        /* "Great Britain" and "the US" are names, whatever else those words are. */
+        if (!is_name && word_in(plain, courtesies)) {
+            message->courteous = true;
+        } else if (is_name || rank > 0 || !word_in(plain, filler)) {
+            message->has_name |= is_name;
+            add_word(message, word, is_name && rank == 0 ? RANK_NAME : rank);
+        }
+    }
+}
+
+static struct message take_message(struct web_query *query, const char *text, bool of_topic,
+                                   struct arena *arena)
+{
+    struct message message = { .query = query, .arena = arena, .of_topic = of_topic };
+    struct slice rest = utf8_prefix(slice_of(text), MESSAGE_BYTES);
+    struct slice line;
+    for (bool first = true; slice_split(&rest, '\n', &line); first = false) {
+        struct slice value = line;
+        struct slice label = slice_of("");
+        if (!first && memchr(line.ptr, ':', line.len) != NULL)
+            slice_split(&value, ':', &label);
+        if (word_in(label, picked_labels)) {
+            message.is_brief = true;
+            take_line(&message, value, word_in(label, "place") ? RANK_NAME : RANK_PICKED);
+        } else if (!word_in(label, other_labels)) {
+            take_line(&message, line, 0);
+        }
+    }
+    return message;
+}
+
+static bool asks_what_it_is(struct slice text)
+{
+    static const char *const openings[] = { "what is ", "what are ", "what's ", "who is ",
+                                            "who was " };
+    for (size_t i = 0; i < COUNT(openings); i++)
+        if (starts_in_any_case(text, openings[i]))
+            return !starts_in_any_case(slice_skip(text, strlen(openings[i])), "the ");
+    return false;
+}
+
+static bool leans_on_topic(const struct message *message, const char *text)
+{
+    if (message->is_brief)
+        return false;
+    if (message->continues || message->key_count == 0)
+        return true;
+    if (message->refers_back)
+        return message->key_count <= 4;
+    return message->key_count <= 2 && !message->has_name && !asks_what_it_is(slice_of(text));
+}
+
+/* Adds the words of the latest question that stood by itself. */
+static void take_topic(struct web_query *query, const Pb__Task *task, struct arena *arena)
+{
+    const char *topic = NULL;
+    int turns = 0;
+    for (size_t i = task->n_transcript - 1; i > 0 && turns < TURNS_BACK; i--) {
+        const Pb__Message *earlier = task->transcript[i - 1];
+        if (earlier->role != PB__MESSAGE__ROLE__USER)
+            continue;
+        turns++;
+        struct web_query alone = { 0 };
+        struct message message = take_message(&alone, earlier->text, true, arena);
+        if (message.key_count > 0 || alone.address_count > 0)
+            topic = earlier->text;
+        if (alone.address_count > 0 || !leans_on_topic(&message, earlier->text))
+            break;
+    }
+    if (topic == NULL)
+        return;
+    query->follow_up = true;
+    take_message(query, topic, true, arena);
+}
+
+struct web_query web_query_of(const Pb__Task *task, struct arena *arena)
+{
+    struct web_query query = { 0 };
+    if (task->n_transcript == 0)
+        return query;
+    const char *text = task->transcript[task->n_transcript - 1]->text;
+    struct message message = take_message(&query, text, false, arena);
+    query.own_count = query.count;
+    if (query.address_count > 0)
+        return query;
+    query.courtesy = message.courteous && message.key_count == 0;
+    if (!query.courtesy && leans_on_topic(&message, text))
+        take_topic(&query, task, arena);
+    return query;
+}
+
+static size_t count_above(const struct web_query *query, size_t index)
+{
+    size_t above = 0;
+    for (size_t i = 0; i < query->count; i++) {
+        int lead = query->words[i].rank - query->words[index].rank;
+        if (lead > 0 || (lead == 0 && i < index))
+            above++;
+    }
+    return above;
+}
+
+const char *web_query_text(const struct web_query *query, size_t most, struct arena *arena)
+{
+    struct buf text = { 0 };
+    for (size_t step = 0; step < query->count; step++) {
+        size_t i = (step + query->own_count) % query->count; /* the topic comes first */
+        const char *word = query->words[i].text;
+        if (count_above(query, i) >= most || text.len + strlen(word) > QUERY_BYTES)
+            continue;
+        if (text.len > 0)
+            buf_putc(&text, ' ');
+        buf_puts(&text, word);
+    }
+    return arena_take(arena, &text);
+}
