@@ -13,7 +13,8 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/migrations.inc CONTENT "${
 
 trusted_program(airlock-router
   SOURCES approvals.c audit.c conversations.c drafts.c drafting.c interlock.c jobs.c main.c
-          messages.c policy.c replies.c settings_log.c stages.c store.c transport.c turns.c
+          messages.c policy.c replacing.c replies.c settings_log.c stages.c store.c
+          transport.c turns.c
   LIBRARIES link release syscalls PkgConfig::sqlite3 PkgConfig::jansson)
 
 trusted_program(airlock-supervisor

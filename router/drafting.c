@@ -119,7 +119,7 @@ static bool agent_wrote(struct router *router, struct job *job, struct error *er
 
 static bool run_agent(struct router *router, struct job *job, struct error *err)
 {
-    Pb__Task *task = task_new(router->store, job->conversation, &job->arena);
+    Pb__Task *task = task_new(router->store, job->conversation, 0, &job->arena);
     task->kind = PB__TASK__KIND__DRAFT;
     task->instructions = release_instructions(job->draft->level, &job->arena);
     if (job->draft->level == PB__LEVEL__BRIEF)

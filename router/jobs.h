@@ -23,6 +23,9 @@ struct job {
     /* Set while the stage's text is an answer: it is streamed, and this keeps it on failure. */
     void (*keep_partial)(struct router *router, struct job *job, const struct error *why);
     Pb__Draft *draft;
+    struct {
+        uint64_t first, last;
+    } replaces; /* the ids of the messages whose place its answer will take, if any */
     bool interlocked, stopped_waiting;
     int64_t yielded_ms, last_yield_ms;
 

@@ -47,16 +47,32 @@ Pb__Conversation *conversation_find(struct router *router, const char *id, struc
     return NULL;
 }
 
-void conversation_insert(struct store *store, const char *id, Pb__Side side, const char *text,
-                         const char *topic)
+static struct value title_from(const char *text)
 {
     struct slice rest = slice_trim(slice_of(text)), line = rest;
     slice_split(&rest, '\n', &line);
-    struct value title = { SQLITE_TEXT, .bytes = slice_trim(utf8_prefix(line, TITLE_BYTES)) };
+    return (struct value){ SQLITE_TEXT, .bytes = slice_trim(utf8_prefix(line, TITLE_BYTES)) };
+}
+
+void conversation_insert(struct store *store, const char *id, Pb__Side side, const char *text,
+                         const char *topic)
+{
     store_run(store,
               "INSERT INTO conversations (id, side, title, created, updated, topic) "
               "VALUES (?, ?, ?, unixepoch(), 0, ?)",
-              TEXT(id), TEXT(side_name(side)), title, TEXT(topic[0] != '\0' ? topic : id));
+              TEXT(id), TEXT(side_name(side)), title_from(text),
+              TEXT(topic[0] != '\0' ? topic : id));
+}
+
+void conversation_follow_edit(struct store *store, const char *id, uint64_t message,
+                              const char *text, struct arena *arena)
+{
+    sqlite3_stmt *row = store_query(store, "SELECT text FROM messages WHERE id = ?", INT(message));
+    if (!store_next(store, row))
+        return;
+    const char *old_text = column_text(row, 0, arena);
+    store_run(store, "UPDATE conversations SET title = ? WHERE id = ? AND title = ?",
+              title_from(text), TEXT(id), title_from(old_text));
 }
 
 void conversation_touch(struct store *store, const char *id, const struct error *failure)
@@ -148,10 +164,12 @@ Pb__Transcript messages_read(struct store *store, const char *conversation, uint
 
 /* How many more of the oldest to leave out, so that the first one stays the same for many turns. A
  * model's cache is of use only while the prompt starts as it did. */
-static size_t steady_start(struct store *store, const char *conversation, size_t read)
+static size_t steady_start(struct store *store, const char *conversation, uint64_t before,
+                           size_t read)
 {
-    sqlite3_stmt *row = store_query(store, "SELECT count(*) FROM messages WHERE conversation = ?",
-                                    TEXT(conversation));
+    sqlite3_stmt *row =
+        store_query(store, "SELECT count(*) FROM messages WHERE conversation = ? AND id < ?",
+                    TEXT(conversation), INT(before ? before : INT64_MAX));
     size_t older = store_next(store, row) ? (size_t)sqlite3_column_int64(row, 0) - read : 0,
            step = 1;
     while (4 * step <= read)
@@ -159,12 +177,14 @@ static size_t steady_start(struct store *store, const char *conversation, size_t
     return (step - older % step) % step;
 }
 
-Pb__Task *task_new(struct store *store, const char *conversation, struct arena *arena)
+Pb__Task *task_new(struct store *store, const char *conversation, uint64_t before,
+                   struct arena *arena)
 {
     Pb__Task *task = codec_new(&pb__task__descriptor, arena);
-    Pb__Transcript page = read_page(store, conversation, 0, REPLAY_MESSAGES, REPLAY_GROUNDS, arena);
+    Pb__Transcript page =
+        read_page(store, conversation, before, REPLAY_MESSAGES, REPLAY_GROUNDS, arena);
     task->transcript_cut = page.more;
-    size_t first = page.more ? steady_start(store, conversation, page.n_messages) : 0;
+    size_t first = page.more ? steady_start(store, conversation, before, page.n_messages) : 0;
     for (size_t i = first; i < page.n_messages; i++) {
         const Pb__Message *stored = page.messages[i];
         bool answered =
@@ -185,8 +205,10 @@ Pb__Task *task_new(struct store *store, const char *conversation, struct arena *
 void work_add_local_answers(struct store *store, Pb__Work *work, struct arena *arena)
 {
     sqlite3_stmt *rows = store_query(store,
-                                     "SELECT text FROM messages WHERE side IS NOT 'web' AND "
-                                     "role = 'assistant' ORDER BY id DESC LIMIT 5000",
+                                     "SELECT text, id FROM messages "
+                                     "WHERE side IS NOT 'web' AND role = 'assistant' "
+                                     "UNION ALL SELECT text, position FROM replaced_answers "
+                                     "ORDER BY 2 DESC LIMIT 5000",
                                      NO_VALUES);
     size_t full = arena->used + PAGE_BYTES;
     while (arena->used < full && store_next(store, rows))

@@ -15,6 +15,9 @@ MUST_CHECK Pb__Conversation *conversation_find(struct router *router, const char
 /* Its title is the start of `text`. An empty `topic` makes it a topic of its own. */
 void conversation_insert(struct store *store, const char *id, Pb__Side side, const char *text,
                          const char *topic);
+/* If its title was made from the message that `text` is to replace, makes it from `text`. */
+void conversation_follow_edit(struct store *store, const char *id, uint64_t message,
+                              const char *text, struct arena *arena);
 /* Marks it as the newest, and sets why its last turn failed, or with NULL that it did not. */
 void conversation_touch(struct store *store, const char *id, const struct error *failure);
 
@@ -23,10 +26,11 @@ void message_insert(struct store *store, const char *conversation, const Pb__Mes
 Pb__Transcript messages_read(struct store *store, const char *conversation, uint64_t before,
                              size_t limit, struct arena *arena);
 /* A task that holds what an agent may know of the conversation: who said what, and what its latest
- * answers rested on. */
-Pb__Task *task_new(struct store *store, const char *conversation, struct arena *arena);
+ * answers rested on. Unless `before` is 0, it ends below that id. */
+Pb__Task *task_new(struct store *store, const char *conversation, uint64_t before,
+                   struct arena *arena);
 /* The person is a way out too: they may paste or save what the local assistant wrote. This gives
- * the scan its newest answers to compare with. */
+ * the scan its newest answers, replaced ones too, to compare with. */
 void work_add_local_answers(struct store *store, Pb__Work *work, struct arena *arena);
 
 #endif

@@ -4,6 +4,7 @@
 #include "router/conversations.h"
 #include "router/drafts.h"
 #include "router/jobs.h"
+#include "router/replacing.h"
 #include "router/turns.h"
 
 #define KIND(name) PB__REQUEST__BODY_##name
@@ -16,6 +17,8 @@ static const struct rule {
     { ROLE_PERSON, KIND(STATUS), status_show },
     { ROLE_PERSON, KIND(ASK), turn_ask },
     { ROLE_PERSON, KIND(RETRY), turn_retry },
+    { ROLE_PERSON, KIND(AGAIN), replace_last_answer },
+    { ROLE_PERSON, KIND(EDIT), replace_from_message },
     { ROLE_PERSON, KIND(WATCH), job_watch },
     { ROLE_PERSON, KIND(CANCEL), job_cancel },
     { ROLE_PERSON, KIND(LIST), conversation_list },

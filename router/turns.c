@@ -7,7 +7,7 @@
 #include "router/messages.h"
 #include "schemas/grounds.h"
 
-static void store_answer(struct router *router, struct job *job, const struct error *failure)
+void turn_store_answer(struct router *router, struct job *job, const struct error *failure)
 {
     if (job->stage.grounds == NULL)
         job->stage.grounds = grounds_unchecked(&job->arena);
@@ -24,13 +24,18 @@ static void store_answer(struct router *router, struct job *job, const struct er
     conversation_touch(router->store, job->conversation, failure);
 }
 
-static bool answered(struct router *router, struct job *job, struct error *err)
+bool turn_finish(struct router *router, struct job *job, struct error *err)
 {
-    store_answer(router, job, NULL);
-    draft_mark_sent(router->store, job->conversation);
     Pb__Reply *done = REPLY_DONE;
     done->grounds = job->stage.grounds;
     return job_finish(router, job, done, err);
+}
+
+static bool answered(struct router *router, struct job *job, struct error *err)
+{
+    turn_store_answer(router, job, NULL);
+    draft_mark_sent(router->store, job->conversation);
+    return turn_finish(router, job, err);
 }
 
 static bool run_assistant(struct router *router, struct job *job, struct error *err)
@@ -38,12 +43,12 @@ static bool run_assistant(struct router *router, struct job *job, struct error *
     struct error if_we_crash;
     error_set(&if_we_crash, ERR_SERVICE, "Airlock stopped before the answer was finished.", "");
     conversation_touch(router->store, job->conversation, &if_we_crash);
-    Pb__Task *task = task_new(router->store, job->conversation, &job->arena);
+    Pb__Task *task = task_new(router->store, job->conversation, 0, &job->arena);
     Pb__Conversation *stored = conversation_find(router, job->conversation, &job->arena, err);
     if (stored == NULL || !store_commit(router->store, err))
         return false;
     job_tell(router, job, REPLY(STARTED, started, stored));
-    job->keep_partial = store_answer;
+    job->keep_partial = turn_store_answer;
     /* The side is the stored one, read in the same transaction as the transcript. */
     return job_run_agent(router, job,
                          stored->side == PB__SIDE__WEB ? PB__LAUNCH__KIND__WEB_AGENT
@@ -98,15 +103,22 @@ static bool check_typed_text(struct router *router, struct job *job, struct erro
     return job_run_worker(router, job, work, typed_text_checked, err);
 }
 
-bool turn_ask(struct call *call, struct error *err)
+bool turn_text_fits(const char *text, struct error *err)
 {
-    const Pb__Ask *ask = call->request->ask;
-    if (slice_trim(slice_of(ask->text)).len == 0)
+    if (slice_trim(slice_of(text)).len == 0)
         return fail(err, ERR_USAGE, "The message is empty. Type something to ask.");
-    if (strlen(ask->text) > MESSAGE_MAX)
+    if (strlen(text) > MESSAGE_MAX)
         return fail(err, ERR_LIMIT,
                     "That message is longer than 1 MiB. Shorten it, or put it in a shared folder "
                     "and ask about the file.");
+    return true;
+}
+
+bool turn_ask(struct call *call, struct error *err)
+{
+    const Pb__Ask *ask = call->request->ask;
+    if (!turn_text_fits(ask->text, err))
+        return false;
     char fresh[ID_CHARS + 1];
     id_random(fresh);
     const char *id = ask->conversation[0] != '\0' ? ask->conversation : fresh;

@@ -11,4 +11,10 @@ handler turn_ask, turn_retry;
 MUST_CHECK bool turn_begin(struct router *router, struct job *job, const char *text,
                            struct error *err);
 
+MUST_CHECK bool turn_text_fits(const char *text, struct error *err);
+/* Stores what the stage wrote: as a whole answer, or with a `failure` as a partial one. */
+void turn_store_answer(struct router *router, struct job *job, const struct error *failure);
+/* Commits, and ends the job with the stored answer's grounds. */
+MUST_CHECK bool turn_finish(struct router *router, struct job *job, struct error *err);
+
 #endif

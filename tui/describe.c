@@ -46,19 +46,23 @@ json_t *describe_time(int64_t seconds)
     return json_string(text);
 }
 
+json_t *describe_failure(const Pb__Failure *failure)
+{
+    if (failure == NULL)
+        return json_null();
+    return json_pack("{ss ss ss}", "code", failure->code, "message", failure->message, "detail",
+                     failure->detail);
+}
+
 json_t *describe_conversation(const Pb__Conversation *conversation)
 {
-    const Pb__Failure *failure = conversation->failure;
-    return json_pack("{ss ss ss so so so so ss sb so?}", "conversation", conversation->id, "side",
+    return json_pack("{ss ss ss so so so so ss sb so}", "conversation", conversation->id, "side",
                      side_name(conversation->side), "title", conversation->title, "created",
                      describe_time(conversation->created), "updated",
                      describe_time(conversation->updated / 1000), "moved",
                      describe_time(conversation->moved_at), "moved_into",
                      text_or_null(conversation->moved_into), "topic", conversation->topic, "busy",
-                     conversation->busy, "failure",
-                     failure ? json_pack("{ss ss ss}", "code", failure->code, "message",
-                                         failure->message, "detail", failure->detail)
-                             : NULL);
+                     conversation->busy, "failure", describe_failure(conversation->failure));
 }
 
 json_t *describe_activity(const Pb__Activity *activity)

@@ -14,6 +14,8 @@ int described_value(const ProtobufCEnumDescriptor *type, const char *name, struc
 
 /* "2027-03-14T19:51:00Z" */
 json_t *describe_time(int64_t seconds);
+/* JSON's null for NULL. */
+json_t *describe_failure(const Pb__Failure *failure);
 json_t *describe_conversation(const Pb__Conversation *conversation);
 json_t *describe_activity(const Pb__Activity *activity);
 /* Adds `sources`, `unsupported` and `gaps` to `object`. All are empty if `grounds` is NULL. */

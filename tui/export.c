@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "tui/describe.h"
+#include "tui/grounds.h"
 #include "tui/inert.h"
 #include "tui/plain.h"
+#include "tui/screens/figures.h"
 #include "tui/words.h"
 
 Pb__Transcript *transcript_fetch(struct client *client, const char *id, struct arena *arena,
@@ -31,6 +33,14 @@ Pb__Transcript *transcript_fetch(struct client *client, const char *id, struct a
     return newer;
 }
 
+size_t transcript_first_changeable(const Pb__Transcript *transcript)
+{
+    size_t first = transcript->n_messages;
+    while (first > 0 && transcript->messages[first - 1]->side != PB__SIDE__WEB)
+        first--;
+    return first;
+}
+
 /* In a fence longer than any inside it, no viewer loads an image, runs HTML or makes a link. */
 static void add_fenced(struct buf *out, const char *untrusted_text, struct arena *arena)
 {
@@ -53,6 +63,37 @@ static const char *speaker(const Pb__Message *message)
     return message->side == PB__SIDE__WEB ? "Web assistant" : "Local assistant";
 }
 
+/* The signs go in before the text is made inert, because they could cut a word into a link. */
+static const char *marked_text(const Pb__Message *message, struct slice known, struct arena *arena)
+{
+    Pb__Message marked = *message;
+    if (message->grounds != NULL && message->grounds->n_unsupported > 0) {
+        struct rows lines = figures_marked_lines(message->grounds, message->text, arena);
+        struct buf text = { 0 };
+        for (size_t i = 0; i < lines.count; i++)
+            buf_printf(&text, "%s%s", i > 0 ? "\n" : "",
+                       row_with_signs(lines.items[i], " [not found]", arena));
+        marked.text = arena_take(arena, &text);
+    }
+    return inert_message(&marked, known, arena);
+}
+
+static void add_grounds(struct buf *out, const Pb__Message *answer, Pb__Side side,
+                        struct arena *arena)
+{
+    struct notes notes = grounds_notes(answer, side, arena);
+    if (notes.count == 0)
+        return;
+    struct buf lines = { 0 };
+    for (size_t i = 0; i < notes.count; i++) {
+        const char *indent = notes.items[i]->kind == NOTE_ROW ? "  " : "";
+        buf_printf(&lines, "%s%s%s", i > 0 ? "\n" : "", indent, notes.items[i]->text);
+    }
+    buf_puts(out, "\nSources and checks:\n");
+    add_fenced(out, buf_text(&lines), arena);
+    buf_free(&lines);
+}
+
 const char *export_markdown(const Pb__Transcript *transcript, struct arena *arena)
 {
     struct buf out = { 0 }, known = { 0 };
@@ -63,13 +104,34 @@ const char *export_markdown(const Pb__Transcript *transcript, struct arena *aren
         const Pb__Message *message = transcript->messages[i];
         buf_printf(&out, "\n## %s, %s%s\n", speaker(message), words_time(message->time, arena),
                    message->partial ? " (not finished)" : "");
-        add_fenced(&out, inert_message(message, buf_slice(&known), arena), arena);
+        add_fenced(&out, marked_text(message, buf_slice(&known), arena), arena);
+        add_grounds(&out, message, transcript->conversation->side, arena);
         if (message->moved_at != 0)
             buf_puts(&out, "\n---\n\nMoved to local. The web saw nothing below here.\n");
     }
     const char *text = arena_take(arena, &out);
     buf_free(&known);
     return text;
+}
+
+static void disarm_lines(const char **lines, size_t count, struct arena *arena)
+{
+    for (size_t i = 0; i < count; i++)
+        lines[i] = inert_line(lines[i], arena);
+}
+
+static void disarm_grounds(Pb__Grounds *grounds, struct arena *arena)
+{
+    disarm_lines(grounds->unsupported, grounds->n_unsupported, arena);
+    disarm_lines(grounds->gaps, grounds->n_gaps, arena);
+    for (size_t i = 0; i < grounds->n_sources; i++) {
+        Pb__Source *source = grounds->sources[i];
+        source->path = inert_line(source->path, arena);
+        source->title = inert_line(source->title, arena);
+        source->date = inert_line(source->date, arena);
+        source->text = inert_passage(source->text, arena);
+        disarm_lines(source->holds, source->n_holds, arena);
+    }
 }
 
 const char *export_json(const Pb__Transcript *transcript, struct arena *arena)
@@ -86,6 +148,8 @@ const char *export_json(const Pb__Transcript *transcript, struct arena *arena)
             message->activity[j]->subject = inert_line(message->activity[j]->subject, arena);
             message->activity[j]->note = inert_line(message->activity[j]->note, arena);
         }
+        if (message->grounds != NULL && transcript->conversation->side != PB__SIDE__WEB)
+            disarm_grounds(message->grounds, arena);
         json_array_append_new(messages, describe_message(message));
     }
     char *dumped = json_dumps(whole, JSON_INDENT(2) | JSON_ENSURE_ASCII);

@@ -7,6 +7,9 @@
 /* However many pages it takes. */
 MUST_CHECK Pb__Transcript *transcript_fetch(struct client *client, const char *id,
                                             struct arena *arena, struct error *err);
+/* The index of the first message that the router would let an edit drop: none from there on was on
+ * the web side. */
+size_t transcript_first_changeable(const Pb__Transcript *transcript);
 
 /* The local assistant's words in these are inert. */
 const char *export_markdown(const Pb__Transcript *transcript, struct arena *arena);

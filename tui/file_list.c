@@ -3,9 +3,10 @@
 #include <unistd.h>
 
 #include "base/cell.h"
+#include "base/utf8.h"
 #include "schemas/files_client.h"
 
-enum { PATHS_MAX = 100000, SEARCH_SECONDS = 60 };
+enum { PATHS_MAX = 100000, SEARCH_SECONDS = 60, DOCUMENT_SECONDS = 20, DOCUMENT_GONE = 1 };
 
 Pb__FileHits *file_list_search(const char *text, int limit, struct arena *arena, struct error *err)
 {
@@ -22,6 +23,25 @@ Pb__FileHits *file_list_search(const char *text, int limit, struct arena *arena,
            : NULL;
     buf_free(&untrusted_output);
     return hits;
+}
+
+const char *file_list_document(const char *path, const char *passage, struct arena *arena,
+                               struct error *err)
+{
+    const char *argv[] = { "/airlock/searcher", "--document", path, NULL };
+    struct cell_filter filter = { "searcher", argv, slice_of(passage), WIRE_MAX, DOCUMENT_SECONDS };
+    struct buf untrusted_output = { 0 };
+    const char *text = NULL;
+    int status = -1;
+    bool ran = cell_filter(&filter, &untrusted_output, &status, err);
+    if (ran && status == 0)
+        text = utf8_repaired(arena, buf_slice(&untrusted_output));
+    else if (ran && status == DOCUMENT_GONE)
+        error_set(err, ERR_NOT_FOUND, "The file has changed, has moved, or is not shared now.", "");
+    else if (ran || err->code == ERR_LIMIT)
+        error_set(err, ERR_STORE, "The whole file could not be read just now.", "");
+    buf_free(&untrusted_output);
+    return text;
 }
 
 Pb__FileHits *file_list(struct arena *arena, struct error *err)

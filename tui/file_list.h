@@ -14,5 +14,9 @@ NEVER_NULL const char *file_list_resolve(const char *name, struct arena *arena);
 /* Searches the index as it is now. */
 MUST_CHECK Pb__FileHits *file_list_search(const char *text, int limit, struct arena *arena,
                                           struct error *err);
+/* The plain text of the document that holds the passage; of a mailbox, the one message. NULL, with
+ * the reason, if there is no such document any more. */
+MUST_CHECK const char *file_list_document(const char *path, const char *passage,
+                                          struct arena *arena, struct error *err);
 
 #endif

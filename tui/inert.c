@@ -236,6 +236,11 @@ const char *inert_text(const char *untrusted_text, struct slice known, struct ar
     return lines_in(arena, untrusted_text, &known);
 }
 
+const char *inert_passage(const char *untrusted_text, struct arena *arena)
+{
+    return lines_in(arena, untrusted_text, NULL);
+}
+
 const char *inert_line(const char *untrusted_text, struct arena *arena)
 {
     return lines_in(arena, plain_line(untrusted_text, arena), NULL);

@@ -15,6 +15,8 @@ void inert_append(struct buf *out, struct slice untrusted_text, struct slice kno
 const char *inert_text(const char *untrusted_text, struct slice known, struct arena *arena);
 /* For a stream: how much of `text` can be shown now, whatever comes next. */
 size_t inert_settled(struct slice text);
+/* With no marks: for a passage, whose links an honest agent did not make up. */
+const char *inert_passage(const char *untrusted_text, struct arena *arena);
 /* On one line, and with no marks: for a note, a name or an error's detail. */
 const char *inert_line(const char *untrusted_text, struct arena *arena);
 

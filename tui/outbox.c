@@ -17,6 +17,7 @@
 #include "base/files.h"
 #include "base/utf8.h"
 #include "tui/export.h"
+#include "tui/grounds.h"
 #include "tui/inert.h"
 
 static const char *const cloud_names[] = {
@@ -99,11 +100,12 @@ static bool write_new(struct client *client, Pb__Note note, const char *name, co
     if (!ok && fd >= 0)
         unlink(note.path);
     fd_close(&fd);
-    *out = (struct saved){ note.path,
-                           looks_synced(folder, arena)
-                               ? "That folder looks synced to a cloud, so the file may leave "
-                                 "the house. The setting outbox.folder changes it."
-                               : NULL };
+    *out = (struct saved){ .path = note.path,
+                           .warning =
+                               looks_synced(folder, arena)
+                                   ? "That folder looks synced to a cloud, so the file may leave "
+                                     "the house. The setting outbox.folder changes it."
+                                   : NULL };
     return ok;
 }
 
@@ -149,11 +151,11 @@ static const char *read_scratch(const char *conversation, const char *name, stru
     return text;
 }
 
-static const char *last_answer(const Pb__Transcript *all, struct error *err)
+static const Pb__Message *last_answer(const Pb__Transcript *all, struct error *err)
 {
     for (size_t i = all->n_messages; i-- > 0;)
         if (all->messages[i]->role == PB__MESSAGE__ROLE__ASSISTANT)
-            return all->messages[i]->text;
+            return all->messages[i];
     error_set(err, ERR_NOT_FOUND, "That conversation has no answer to save yet.", "");
     return NULL;
 }
@@ -164,8 +166,16 @@ bool outbox_save(struct client *client, const char *conversation, const char *fi
     Pb__Transcript *all = transcript_fetch(client, conversation, arena, err);
     if (all == NULL)
         return false;
-    const char *untrusted_text =
-        file ? read_scratch(conversation, file, arena, err) : last_answer(all, err);
+    const char *untrusted_text = NULL;
+    const Pb__Message *answer = NULL;
+    if (file != NULL) {
+        untrusted_text = read_scratch(conversation, file, arena, err);
+    } else {
+        answer = last_answer(all, err);
+        if (answer == NULL)
+            return false;
+        untrusted_text = answer->text;
+    }
     if (untrusted_text == NULL)
         return false;
     struct buf known = { 0 };
@@ -174,12 +184,21 @@ bool outbox_save(struct client *client, const char *conversation, const char *fi
     buf_free(&known);
     if (!slice_ends(slice_of(text), "\n"))
         text = arena_printf(arena, "%s\n", text);
+    /* The file will be read away from the chat and its marks, so it carries the warning itself. */
+    const char *not_found = NULL;
+    if (answer != NULL)
+        not_found = grounds_not_found(answer, PB__SIDE__LOCAL, arena);
+    if (not_found != NULL)
+        text = arena_printf(arena, "%s\n-- \nCheck before you rely on this. %s\n", text, not_found);
     char *name = arena_strdup(arena, file ? file : all->conversation->title);
     if (slice_ends(slice_of(name), ".txt"))
         name[strlen(name) - strlen(".txt")] = '\0';
     Pb__Note note = PB__NOTE__INIT;
     note.conversation = conversation;
-    return write_new(client, note, file ? basename(name) : name, "txt", text, out, arena, err);
+    if (!write_new(client, note, file ? basename(name) : name, "txt", text, out, arena, err))
+        return false;
+    out->answer = answer;
+    return true;
 }
 
 const char *outbox_export(struct client *client, const char *conversation,

@@ -7,7 +7,8 @@
 
 struct saved {
     const char *path;
-    const char *warning; /* NULL, or that the folder looks synced to a cloud */
+    const char *warning;       /* NULL, or that the folder looks synced to a cloud */
+    const Pb__Message *answer; /* that was saved; NULL for a file or a whole chat */
 };
 
 /* Saves the conversation's last answer; or with a `file`, that text file of its scratch folder. */

@@ -103,36 +103,88 @@ static bool was_stopped(struct invocation *call, const Pb__Findings *findings, s
                 "airlock with `airlock draft`, or add --send-anyway.");
 }
 
+/* The conversation that the request goes on with, or "". */
+static const char *conversation_of(const Pb__Request *request)
+{
+    switch (request->body_case) {
+    case PB__REQUEST__BODY_ASK:
+        return request->ask->conversation;
+    case PB__REQUEST__BODY_RETRY:
+        return request->retry->id;
+    case PB__REQUEST__BODY_AGAIN:
+        return request->again->id;
+    case PB__REQUEST__BODY_EDIT:
+        return request->edit->conversation;
+    default:
+        return "";
+    }
+}
+
+static void find_known_links(struct turn *turn, const Pb__Request *request)
+{
+    struct invocation *call = turn->call;
+    const char *earlier = conversation_of(request);
+    struct error reported_by_the_turn;
+    if (earlier[0] != '\0' && !call->json) {
+        Pb__Transcript *all =
+            transcript_fetch(call->client, earlier, call->arena, &reported_by_the_turn);
+        inert_add_known(&turn->known, all);
+    }
+    if (request->body_case == PB__REQUEST__BODY_ASK)
+        buf_puts(&turn->known, request->ask->text);
+    if (request->body_case == PB__REQUEST__BODY_EDIT)
+        buf_puts(&turn->known, request->edit->text);
+}
+
+const char *note_line(const struct note *note, struct arena *arena)
+{
+    const char *sign = note->kind == NOTE_NOT_FOUND ? "?" : " ";
+    const char *indent = note->kind == NOTE_ROW ? "  " : "";
+    return arena_printf(arena, "%s · %s%s", sign, indent, note->text);
+}
+
+/* All of this goes to standard error, so that standard output holds the answer alone. `reply` is
+ * NULL if the turn failed. */
+static void report_turn(struct turn *turn, const Pb__Request *request, const Pb__Reply *reply)
+{
+    struct invocation *call = turn->call;
+    const char *id = turn->conversation->id;
+    const char *side = side_name(turn->conversation->side);
+    Pb__Message answer = PB__MESSAGE__INIT;
+    answer.side = turn->conversation->side;
+    answer.grounds = grounds_unchecked(call->arena);
+    if (reply != NULL && reply->grounds != NULL)
+        answer.grounds = reply->grounds;
+    call->result = json_pack("{ss ss ss sO}", "conversation", id, "side", side, "reply",
+                             buf_text(&turn->reply), "activity", turn->activity);
+    describe_grounds(call->result, answer.grounds);
+
+    struct notes notes = grounds_notes(&answer, answer.side, call->arena);
+    for (size_t i = 0; turn->reply.len > 0 && i < notes.count; i++)
+        remark(call, "%s\n", note_line(notes.items[i], call->arena));
+    if (answer.grounds->n_sources > 0)
+        remark(call, "To read the sources: airlock show %s --sources\n", id);
+
+    bool replaces = request->body_case == PB__REQUEST__BODY_AGAIN ||
+                    request->body_case == PB__REQUEST__BODY_EDIT;
+    if (request->body_case == PB__REQUEST__BODY_APPROVE)
+        remark(call, "The draft has crossed to the web side, and is in the audit log.\n");
+    if (reply != NULL)
+        remark(call, "(%s conversation %s)\n", side, id);
+    else if (replaces)
+        remark(call, "The conversation is as it was. To try again, repeat the command.\n");
+    else
+        remark(call, "What was written is kept. To try again: airlock retry %s\n", id);
+}
+
 bool print_turn(struct invocation *call, Pb__Request *request, struct error *err)
 {
     struct turn turn = { .call = call, .activity = json_array() };
-    bool asks = request->body_case == PB__REQUEST__BODY_ASK;
-    const char *earlier = asks ? request->ask->conversation
-                          : request->body_case == PB__REQUEST__BODY_RETRY ? request->retry->id
-                                                                          : "";
-    struct error reported_by_the_turn;
-    if (earlier[0] != '\0' && !call->json)
-        inert_add_known(&turn.known, transcript_fetch(call->client, earlier, call->arena,
-                                                      &reported_by_the_turn));
-    if (asks)
-        buf_puts(&turn.known, request->ask->text);
+    find_known_links(&turn, request);
     Pb__Reply *reply = client_follow(call->client, request, follow_turn, &turn, call->arena, err);
     end_line(&turn);
-    if (turn.conversation != NULL) {
-        const char *id = turn.conversation->id, *side = side_name(turn.conversation->side);
-        call->result = json_pack("{ss ss ss sO}", "conversation", id, "side", side, "reply",
-                                 buf_text(&turn.reply), "activity", turn.activity);
-        const Pb__Grounds *grounds = grounds_unchecked(call->arena);
-        if (reply != NULL && reply->grounds != NULL)
-            grounds = reply->grounds;
-        describe_grounds(call->result, grounds);
-        if (request->body_case == PB__REQUEST__BODY_APPROVE)
-            remark(call, "The draft has crossed to the web side, and is in the audit log.\n");
-        if (reply != NULL)
-            remark(call, "(%s conversation %s)\n", side, id);
-        else
-            remark(call, "What was written is kept. To try again: airlock retry %s\n", id);
-    }
+    if (turn.conversation != NULL)
+        report_turn(&turn, request, reply);
     json_decref(turn.activity);
     buf_free(&turn.reply);
     buf_free(&turn.known);
@@ -210,10 +262,22 @@ bool print_conversations(struct invocation *call, const char *search, struct err
     return true;
 }
 
+static void warn_of_saved(struct invocation *call, const Pb__Message *answer)
+{
+    describe_grounds(call->result, answer->grounds);
+    json_object_del(call->result, "sources");
+    struct notes notes = grounds_notes(answer, PB__SIDE__LOCAL, call->arena);
+    for (size_t i = 0; i < notes.count; i++)
+        if (notes.items[i]->kind == NOTE_NOT_FOUND || notes.items[i]->kind == NOTE_GAP)
+            remark(call, "%s\n", note_line(notes.items[i], call->arena));
+}
+
 void print_saved(struct invocation *call, struct saved saved)
 {
     call->result = json_pack("{ss ss?}", "path", saved.path, "warning", saved.warning);
     say(call, "Saved as %s\n", saved.path);
+    if (saved.answer != NULL)
+        warn_of_saved(call, saved.answer);
     if (saved.warning != NULL)
         remark(call, "%s\n", saved.warning);
 }

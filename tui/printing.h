@@ -3,6 +3,7 @@
 #define TUI_PRINTING_H
 
 #include "tui/command.h"
+#include "tui/grounds.h"
 #include "tui/outbox.h"
 
 /* Sends a request that runs a turn, streams the answer, and sets the result. */
@@ -13,6 +14,8 @@ void print_draft(const struct invocation *call, const Pb__Draft *draft);
 void print_saved(struct invocation *call, struct saved saved);
 /* Lists the conversations that hold `search`, or all of them for "". */
 MUST_CHECK bool print_conversations(struct invocation *call, const char *search, struct error *err);
+/* A note of an answer's, behind a dot. A question mark stands before the dot of a warning. */
+const char *note_line(const struct note *note, struct arena *arena);
 /* Each line behind a gutter, so that it cannot pass for the program's. */
 void print_quoted(const struct invocation *call, const char *label, const char *untrusted_text);
 

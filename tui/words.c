@@ -1,32 +1,80 @@
 #include "tui/words.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <time.h>
 
+#include "base/utf8.h"
 #include "tui/inert.h"
 #include "tui/plain.h"
+
+enum { QUERY_CHARS = 40 };
 
 static const char *in_brackets(const char *untrusted_note, struct arena *arena)
 {
     return untrusted_note[0] ? arena_printf(arena, " (%s)", inert_line(untrusted_note, arena)) : "";
 }
 
+const char *words_shortened(const char *text, size_t most_characters, struct arena *arena)
+{
+    struct slice whole = slice_trim(slice_of(text));
+    struct slice rest = whole;
+    for (size_t i = 0; i < most_characters && rest.len > 0; i++)
+        utf8_next(&rest);
+    const char *start = arena_text(arena, (struct slice){ whole.ptr, whole.len - rest.len });
+    return arena_printf(arena, "%s%s", plain_line(start, arena), rest.len > 0 ? "…" : "");
+}
+
+const char *words_agent_line(const char *untrusted_text, Pb__Side side, struct arena *arena)
+{
+    if (side == PB__SIDE__WEB)
+        return plain_line(untrusted_text, arena);
+    return inert_line(untrusted_text, arena);
+}
+
+/* How a step's subject is worked into its sentence. */
+enum subject_form { WHOLE, QUERY, PATH, LEFT_OUT };
+
+static const struct step_words {
+    const char *before, *after;
+    enum subject_form form;
+} step_words[] = {
+    [PB__ACTIVITY__KIND__SEARCHED_WEB] = { "Searched the web for \"", "\"", WHOLE },
+    [PB__ACTIVITY__KIND__OPENED_PAGE] = { "Opened the page ", "", WHOLE },
+    [PB__ACTIVITY__KIND__LISTED_FILES] = { "Listed the files in ", "", PATH },
+    [PB__ACTIVITY__KIND__SEARCHED_FILES] = { "Searched your files for \"", "\"", QUERY },
+    [PB__ACTIVITY__KIND__OPENED_FILE] = { "Opened ", "", PATH },
+    [PB__ACTIVITY__KIND__COULD_NOT_READ] = { "Could not read ", "", PATH },
+    [PB__ACTIVITY__KIND__RAN_COMMAND] = { "Ran a command in its scratch folder", "", LEFT_OUT },
+    [PB__ACTIVITY__KIND__WROTE_FILE] = { "Wrote ", "", PATH },
+    [PB__ACTIVITY__KIND__SHORTENED_HISTORY] = { "Shortened ", " to fit the model", WHOLE },
+    [PB__ACTIVITY__KIND__USED_TOOL] = { "Took another step", "", LEFT_OUT },
+};
+
+static const char *short_subject(const char *subject, enum subject_form form, struct arena *arena)
+{
+    if (form == LEFT_OUT)
+        return "";
+    if (form == QUERY)
+        return words_shortened(subject, QUERY_CHARS, arena);
+    if (form == PATH && subject[0] == '/' && basename(subject)[0] != '\0')
+        return basename(subject);
+    return subject;
+}
+
 const char *words_activity(const Pb__Activity *activity, Pb__Side side, struct arena *arena)
 {
-    static const char *const verbs[] = {
-        [PB__ACTIVITY__KIND__SEARCHED_WEB] = "Searched the web",
-        [PB__ACTIVITY__KIND__OPENED_PAGE] = "Opened page",
-        [PB__ACTIVITY__KIND__LISTED_FILES] = "Listed",
-        [PB__ACTIVITY__KIND__SEARCHED_FILES] = "Searched your files",
-        [PB__ACTIVITY__KIND__OPENED_FILE] = "Opened",
-        [PB__ACTIVITY__KIND__COULD_NOT_READ] = "Could not read",
-        [PB__ACTIVITY__KIND__RAN_COMMAND] = "Ran",
-        [PB__ACTIVITY__KIND__WROTE_FILE] = "Wrote",
-        [PB__ACTIVITY__KIND__SHORTENED_HISTORY] = "Shortened to fit the model",
-        [PB__ACTIVITY__KIND__USED_TOOL] = "Used",
-    };
-    return arena_printf(arena, "%s: %s%s", verbs[activity->kind],
-                        (side == PB__SIDE__WEB ? plain_line : inert_line)(activity->subject, arena),
+    const struct step_words *words = &step_words[activity->kind];
+    const char *subject = short_subject(activity->subject, words->form, arena);
+    return arena_printf(arena, "%s%s%s%s", words->before, words_agent_line(subject, side, arena),
+                        words->after, in_brackets(activity->note, arena));
+}
+
+const char *words_activity_in_full(const Pb__Activity *activity, struct arena *arena)
+{
+    const struct step_words *words = &step_words[activity->kind];
+    const char *colon = words->form == LEFT_OUT ? ": " : "";
+    return arena_printf(arena, "%s%s%s%s%s", words->before, colon, activity->subject, words->after,
                         in_brackets(activity->note, arena));
 }
 

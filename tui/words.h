@@ -5,8 +5,15 @@
 #include "schemas/codec.h"
 #include "schemas/person.pb-c.h"
 
-/* What it names is inert, unless the web side did it. */
+/* An agent's text on one line. It is inert, unless `side` is the web. */
+const char *words_agent_line(const char *untrusted_text, Pb__Side side, struct arena *arena);
+/* On one line, with an ellipsis if it was cut. Cutting can make a link, so make it inert after. */
+const char *words_shortened(const char *text, size_t most_characters, struct arena *arena);
+
+/* A step in plain words, with short names. What it names is inert, unless the web side did it. */
 const char *words_activity(const Pb__Activity *activity, Pb__Side side, struct arena *arena);
+/* The same with its whole path or command, which may have several lines, and is not yet inert. */
+const char *words_activity_in_full(const Pb__Activity *activity, struct arena *arena);
 /* NULL for ordinary waiting. */
 const char *words_progress(const Pb__Progress *progress, struct arena *arena);
 const char *words_finding(const Pb__Finding *finding, struct arena *arena);

@@ -129,7 +129,8 @@ def test_an_edited_setting_is_recorded_before_it_is_used(home):
 
 
 def test_one_router_however_many_commands_race(home):
-    assert home.json("status") == {"running": False, "pids": []}
+    status = home.json("status")
+    assert (status["running"], status["pids"]) == (False, [])
     racers = [home.start("up", "--json") for _ in range(12)]
     assert len({tuple(json.loads(racer.communicate()[0])["pids"]) for racer in racers}) == 1
     pids = home.json("status")["pids"]

@@ -37,6 +37,7 @@ def test_the_objects_have_the_fields_listed(home):
         "turn": turn,
         "conversation": home.json("list")[0],
         "message": home.json("show", turn["conversation"])["messages"][0],
+        "index": home.json("status")["index"],
         "draft": draft,
         "finding": draft["findings"][0],
         "removed": draft["removed"][0],

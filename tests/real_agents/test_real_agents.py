@@ -36,7 +36,7 @@ def test_its_own_shell_reads_the_files_and_reaches_no_listener(agent, home, loca
     )
     local_model.script = [call(SHELLS[agent], command=command, description="Try"), say("No luck.")]
     done = home.run("ask", "--local", "Try it")
-    assert "No luck." in done.stdout and "Ran: " in done.stdout + done.stderr
+    assert "No luck." in done.stdout and "Ran a command" in done.stdout + done.stderr
     assert all(part in last_said(local_model) for part in ("Blue heron", "refused", "status=1"))
     assert site.seen == []
 

@@ -5,7 +5,10 @@
 
 #include "base/files.h"
 #include "tui/command.h"
+#include "tui/describe.h"
+#include "tui/index_words.h"
 #include "tui/service.h"
+#include "tui/words.h"
 
 static pid_t parent_of(pid_t pid, struct arena *arena)
 {
@@ -47,6 +50,38 @@ static void show_side(struct invocation *call, const struct settings *settings, 
         url[0] ? url : builtin);
 }
 
+static json_t *describe_index(const Pb__IndexStatus *status)
+{
+    json_t *absent = json_array();
+    for (size_t i = 0; i < status->n_absent; i++)
+        json_array_append_new(absent, json_string(status->absent[i]));
+    json_t *index = json_object();
+    json_object_set_new(index, "files", json_integer((json_int_t)status->files));
+    json_object_set_new(index, "files_waiting", json_integer((json_int_t)status->files_waiting));
+    json_object_set_new(index, "passages", json_integer((json_int_t)status->passages));
+    json_object_set_new(index, "passages_waiting",
+                        json_integer((json_int_t)status->passages_waiting));
+    json_object_set_new(index, "absent", absent);
+    json_object_set_new(index, "by_meaning", json_boolean(status->by_meaning));
+    json_object_set_new(index, "embedder_failure", describe_failure(status->embedder_failure));
+    return index;
+}
+
+static void show_index(struct invocation *call)
+{
+    const Pb__IndexStatus *status = index_status(call->arena);
+    json_object_set_new(call->result, "index", describe_index(status));
+    say(call, "In the index:    %s, %s\n", counted(status->files, "file", call->arena),
+        counted(status->passages, "passage", call->arena));
+    const char *lines[] = { index_words_progress(status, call->arena),
+                            index_words_absent(status, call->arena),
+                            index_words_failure(status, call->arena),
+                            index_words_no_embedder(status) };
+    for (size_t i = 0; i < COUNT(lines); i++)
+        if (lines[i] != NULL)
+            say(call, "                 %s\n", lines[i]);
+}
+
 static bool run(struct invocation *call, struct error *err)
 {
     struct settings settings;
@@ -59,6 +94,7 @@ static bool run(struct invocation *call, struct error *err)
     show_side(call, &settings, "local");
     show_side(call, &settings, "web");
     say(call, "Shared folders:  %zu\n", settings_list(&settings, "local.folders").count);
+    show_index(call);
     if (supervisor == 0)
         return true;
     Pb__Reply *reply = client_call(call->client, REQUEST(STATUS, status, EMPTY), call->arena, err);

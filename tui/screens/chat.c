@@ -57,6 +57,7 @@ static void leave(struct chat *chat)
     buf_free(&chat->request);
     buf_free(&chat->prompt.killed);
     chat->ending = NULL;
+    chat->changing = 0;
     chat->recalled = 0;
 }
 
@@ -116,6 +117,8 @@ static void turn_started(struct chat *chat, const Pb__Conversation *conversation
 {
     struct error err;
     chat->accepted = true;
+    if (chat->transcript.replaced_from != 0)
+        return; /* nothing is stored until it ends */
     if (chat->sent.len > 0) {
         unsent_store(unsent_name(chat), slice_of(""));
         chat->prompt.changed = true;
@@ -151,16 +154,41 @@ static void hear(void *context, const Pb__Reply *reply)
     }
 }
 
+/* Shows the hidden messages again. If the change failed, it is at the prompt again, as a change. */
+static void end_replacing(struct chat *chat, bool failed)
+{
+    struct transcript *transcript = &chat->transcript;
+    if (failed && transcript->new_question != NULL)
+        chat->changing = transcript->replaced_from;
+    if (!failed) {
+        buf_free(&chat->sent);
+        chat->prompt.changed = true; /* so that the copy kept against a crash is dropped */
+    }
+    transcript_replace(transcript, 0, NULL);
+}
+
 void chat_follow(struct chat *chat, Pb__Request *request)
 {
     struct error err;
     chat->turn_since_ms = clock_ms();
     chat->progress = (Pb__Progress)PB__PROGRESS__INIT;
     chat->accepted = false;
+    chat->changing = 0;
     if (!app_listen(chat->view.app, &chat->turn, request, &err)) {
+        end_replacing(chat, true);
         take_back(chat);
         dialog_error(chat->view.app, &err);
     }
+}
+
+void chat_take_from_prompt(struct chat *chat, const char *text)
+{
+    chat->recalled = 0;
+    keep_prompt(chat);
+    buf_puts(&chat->sent, text);
+    struct slice typed = buf_slice(&chat->prompt.text);
+    if (slice_starts(typed, buf_text(&chat->sent)))
+        editor_set(&chat->prompt, arena_text(&chat->arena, slice_skip(typed, chat->sent.len)));
 }
 
 void chat_send(struct chat *chat, const char *text, bool despite_findings)
@@ -170,13 +198,26 @@ void chat_send(struct chat *chat, const char *text, bool despite_findings)
     ask.side = chat->side; /* the one that the person was shown */
     ask.text = arena_text(&chat->arena, slice_trim(slice_of(text)));
     ask.despite_findings = despite_findings;
-    chat->recalled = 0;
-    keep_prompt(chat);
-    buf_puts(&chat->sent, text);
-    struct slice typed = buf_slice(&chat->prompt.text);
-    if (slice_starts(typed, buf_text(&chat->sent)))
-        editor_set(&chat->prompt, arena_text(&chat->arena, slice_skip(typed, chat->sent.len)));
+    chat_take_from_prompt(chat, text);
     chat_follow(chat, REQUEST(ASK, ask, &ask));
+}
+
+/* Its failure is not stored, since the conversation stays as it was. So it is told here. */
+static void replacement_ended(struct chat *chat, const Pb__Reply *reply)
+{
+    struct error err;
+    bool failed = reply->body_case == PB__REPLY__BODY_FAILURE;
+    end_replacing(chat, failed);
+    take_back(chat);
+    if (refresh_unasked(chat, chat_id(chat), &err))
+        watch_if_busy(chat);
+    else if (!failed)
+        dialog_error(chat->view.app, &err);
+    if (failed) {
+        failure_to_error(reply->failure, &err);
+        dialog_error(chat->view.app, &err);
+        app_notice(chat->view.app, "The chat is as it was.");
+    }
 }
 
 /* A turn that began keeps its failure in the conversation, which shows it. */
@@ -209,7 +250,9 @@ static void update(struct view *view)
     struct chat *chat = (struct chat *)view;
     const Pb__Reply *ending = chat->ending;
     chat->ending = NULL;
-    if (ending != NULL)
+    if (ending != NULL && chat->transcript.replaced_from != 0)
+        replacement_ended(chat, ending);
+    else if (ending != NULL)
         turn_ended(chat, ending);
     keep_prompt(chat);
     arena_free(&chat->arena);

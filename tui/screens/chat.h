@@ -16,12 +16,13 @@ struct chat {
     struct buf folders;   /* their names, for the heading */
     struct buf request;   /* for the airlock, kept until a draft is made from it */
     size_t recalled;      /* how many messages back the history has gone */
+    uint64_t changing;    /* the id of the earlier message that the prompt is to replace, or 0 */
 
     struct listener turn;
     int64_t turn_since_ms;
     Pb__Progress progress;
     bool accepted;     /* the router has the person's text */
-    struct buf sent;   /* that text, until then */
+    struct buf sent;   /* that text, until then; a changed message, until its answer is whole */
     Pb__Reply *ending; /* a final reply that is not dealt with yet */
     struct arena ending_arena;
 };
@@ -33,7 +34,9 @@ const char *chat_id(const struct chat *chat);
 bool chat_is_busy(const struct chat *chat);
 void chat_new(struct chat *chat, Pb__Side side);
 void chat_open(struct chat *chat, const char *id);
-/* `text` is taken off the start of the prompt, if it stands there. */
+/* Holds `text` as sent, and takes it off the start of the prompt, if it stands there. */
+void chat_take_from_prompt(struct chat *chat, const char *text);
+/* Does that, and sends it. */
 void chat_send(struct chat *chat, const char *text, bool despite_findings);
 /* Sends a request that runs a turn, and shows the turn. */
 void chat_follow(struct chat *chat, Pb__Request *request);
@@ -44,7 +47,8 @@ void chat_draw(struct view *view, struct area area);
 extern const struct action chat_actions[];
 bool chat_take_key(struct view *view, const struct key *key);
 
-/* Actions in files of their own: chat_list.c, chat_airlock.c and chat_files.c. */
+/* Actions in files of their own: chat_list.c, chat_airlock.c, chat_files.c, chat_sources.c and
+ * chat_replace.c. */
 void chat_list(struct view *view);
 void chat_rename(struct view *view);
 void chat_forget(struct view *view);
@@ -58,6 +62,11 @@ void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings 
 void chat_pick_file(struct view *view);
 void chat_save(struct view *view);
 void chat_export(struct view *view);
+void chat_sources(struct view *view);
+bool chat_can_replace(const struct view *view);
+void chat_answer_again(struct view *view);
+void chat_change_message(struct view *view);
+void chat_send_change(struct chat *chat);
 
 /* Whether a draft from another conversation started this one. */
 bool conversation_is_linked(const Pb__Conversation *conversation);

@@ -47,6 +47,11 @@ static bool can_retry(const struct view *view)
            ((const struct chat *)view)->transcript.conversation->failure != NULL;
 }
 
+static bool can_answer_again(const struct view *view)
+{
+    return chat_can_replace(view) && !can_retry(view);
+}
+
 static void new_local(struct view *view)
 {
     chat_new((struct chat *)view, PB__SIDE__LOCAL);
@@ -130,6 +135,9 @@ const struct action chat_actions[] = {
     { CONTROL('N'), "new", "New", "Start a new local chat", new_local, NULL },
     { 0, "web", NULL, "Start a new web chat", new_web, NULL },
     { CONTROL('L'), "chats", "Chats", "Find and open an earlier chat", chat_list, NULL },
+    { CONTROL('G'), "sources", NULL, "See the sources and steps of an answer", chat_sources, has_begun },
+    { CONTROL('R'), "again", NULL, "Get a new answer in place of the last", chat_answer_again, can_answer_again },
+    { K_F2, "change", NULL, "Change a message that you sent", chat_change_message, chat_can_replace },
     { 0, "sent", NULL, "See what has left this house", show_sent, NULL },
     { 0, "drafts", NULL, "See airlock drafts, sent and not sent", chat_drafts, NULL },
     { 0, "plan", NULL, "Ask the web with a plan that Local writes", chat_ask_web_in_prose, can_draft },
@@ -173,6 +181,13 @@ static const struct action *find_command(const struct view *view, const char *na
 
 static const char *why_not_offered(const struct view *view, const struct action *action)
 {
+    bool replaces = action->offered == chat_can_replace || action->offered == can_answer_again;
+    if (action->offered == can_answer_again && can_retry(view))
+        return "The last answer was not finished. Ctrl-R tries it again.";
+    if (replaces && has_begun(view) && !is_busy(view))
+        return "What was said on the web side stays as it is. Ask in a new message.";
+    if (action->offered == can_retry && can_answer_again(view))
+        return "The last answer was finished. Ctrl-R gets a new one in its place.";
     if (action->offered == is_busy || action->offered == can_retry)
         return is_busy(view) ? "The answer is still coming." : "No answer is under way or failed.";
     if (action->offered == can_move && is_local(view))
@@ -194,15 +209,20 @@ static void explain_refusal(struct chat *chat, const struct action *action)
     app_notice(chat->view.app, WARNING "%s", why_not_offered(&chat->view, action));
 }
 
-/* True if the key has an action that is not on offer. */
+/* True if the key has actions, and none of them is on offer. */
 static bool refuse_key(struct chat *chat, int code)
 {
-    const struct action *action = chat_actions;
-    while (action->run != NULL && (action->key != code || action_offered(&chat->view, action)))
-        action++;
-    if (action->run != NULL)
-        explain_refusal(chat, action);
-    return action->run != NULL;
+    const struct action *refused = NULL;
+    for (const struct action *action = chat_actions; action->run != NULL; action++) {
+        if (action->key != code)
+            continue;
+        if (action_offered(&chat->view, action))
+            return false;
+        refused = action;
+    }
+    if (refused != NULL)
+        explain_refusal(chat, refused);
+    return refused != NULL;
 }
 
 static void use_command(struct chat *chat, size_t len, bool run)
@@ -256,7 +276,11 @@ static void take_enter(struct chat *chat)
     if (chat_is_busy(chat))
         app_notice(chat->view.app,
                    "Wait for this answer, or stop it with Ctrl-C. Your text is kept.");
-    else if (slice_trim(buf_slice(&chat->prompt.text)).len > 0)
+    else if (slice_trim(buf_slice(&chat->prompt.text)).len == 0)
+        return;
+    else if (chat->changing != 0)
+        chat_send_change(chat);
+    else
         chat_send(chat, buf_text(&chat->prompt.text), false);
 }
 
@@ -265,6 +289,7 @@ static void clear_prompt(struct chat *chat)
     buf_truncate(&chat->prompt.killed, 0);
     buf_append(&chat->prompt.killed, buf_slice(&chat->prompt.text));
     editor_set(&chat->prompt, "");
+    chat->changing = 0;
     app_notice(chat->view.app, "Cleared. Ctrl-Y brings it back.");
 }
 
@@ -278,6 +303,8 @@ static bool take_prompt_key(struct chat *chat, const struct key *key)
         use_command(chat, command, key->code == K_ENTER);
     else if (key->code == K_TAB && key->more_follows && chat->side == PB__SIDE__LOCAL)
         editor_insert(prompt, "\t"); /* it may start a paste, which must not land on the web side */
+    else if (chat->changing != 0 && (key->code == K_ESCAPE || key->code == CONTROL('C')))
+        clear_prompt(chat);
     else if (key->code == CONTROL('C') && !chat_is_busy(chat) && typed[0] != '\0')
         clear_prompt(chat);
     else if (key->code == CONTROL('C') && !chat_is_busy(chat))

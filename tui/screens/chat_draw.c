@@ -1,11 +1,13 @@
 #include <string.h>
 
+#include "tui/index_words.h"
 #include "tui/screens/chat.h"
 #include "tui/screens/help.h"
 #include "tui/screens/waiting.h"
 #include "tui/words.h"
 
 enum { READING_COLUMNS = 110, PROMPT_ROWS = 8, HEADING_ROWS = 3 };
+enum { INDEX_BUSY_MS = 1000, INDEX_IDLE_MS = 5000 };
 
 static const struct side_words {
     const char *heading, *prompt, *name, *welcome;
@@ -62,14 +64,30 @@ static const char *busy_line(const struct chat *chat, struct arena *frame)
                         waiting_line(chat->view.app, words, chat->turn_since_ms));
 }
 
-static bool just_wrote_a_file(const struct transcript *transcript)
+/* The last entry is the live one, so this is the one before it. */
+static const Pb__Message *last_message(const struct transcript *transcript)
 {
-    const Pb__Message *last =
-        transcript->count > 1 ? transcript->entries[transcript->count - 2].message : NULL;
-    for (size_t i = 0; last != NULL && i < last->n_activity; i++)
-        if (last->activity[i]->kind == PB__ACTIVITY__KIND__WROTE_FILE)
+    if (transcript->count < 2)
+        return NULL;
+    return transcript->entries[transcript->count - 2].message;
+}
+
+static bool took_step(const Pb__Message *message, Pb__Activity__Kind kind)
+{
+    for (size_t i = 0; message != NULL && i < message->n_activity; i++)
+        if (message->activity[i]->kind == kind)
             return true;
     return false;
+}
+
+static const char *sources_hint(const Pb__Message *last)
+{
+    if (last != NULL && last->grounds != NULL && last->grounds->n_sources > 0)
+        return BOLD "Ctrl-G" DIM " opens the sources.";
+    if (took_step(last, PB__ACTIVITY__KIND__RAN_COMMAND) ||
+        took_step(last, PB__ACTIVITY__KIND__USED_TOOL))
+        return BOLD "Ctrl-G" DIM " shows its steps in full.";
+    return "";
 }
 
 static const char *status_line(const struct chat *chat, struct arena *frame)
@@ -77,10 +95,12 @@ static const char *status_line(const struct chat *chat, struct arena *frame)
     const Pb__Conversation *conversation = chat->transcript.conversation;
     if (chat_is_busy(chat))
         return busy_line(chat, frame);
-    if (just_wrote_a_file(&chat->transcript))
+    if (chat->changing != 0)
+        return WARNING "Enter replaces it and all below it. " PLAIN "Esc leaves it as it was.";
+    if (took_step(last_message(&chat->transcript), PB__ACTIVITY__KIND__WROTE_FILE))
         return BOLD "Ctrl-S" PLAIN " saves the file that it wrote, so that you can open it.";
     if (chat->side != PB__SIDE__WEB || !conversation_is_linked(conversation))
-        return "";
+        return sources_hint(last_message(&chat->transcript));
     return conversation->failure != NULL && chat->transcript.count <= 2
                ? WARNING "Approved, but not delivered. " PLAIN "Trying again needs no new approval."
                : BOLD "Ctrl-T" PLAIN " brings this back to the local chat that asked.";
@@ -114,6 +134,40 @@ static void draw_welcome(const struct chat *chat, struct area area, struct arena
         rows, 0);
 }
 
+static void add_index_line(struct rows *rows, const char *style, const char *words, int width,
+                           struct arena *frame)
+{
+    if (words != NULL)
+        rows_wrap(rows, frame, NO_MARGIN, arena_printf(frame, "%s%s", style, words), width);
+}
+
+/* Draws at the foot of `area`, and gives the number of rows that it took. The indexer tells nobody
+ * of its work, so this asks for another picture now and then. */
+static int draw_index_lines(const struct chat *chat, struct area area, struct arena *frame)
+{
+    if (chat->side != PB__SIDE__LOCAL || chat->folders.len == 0)
+        return 0;
+    const Pb__IndexStatus *status = index_status(frame);
+    const char *progress = index_words_progress(status, frame);
+    app_wake_in(chat->view.app, progress != NULL ? INDEX_BUSY_MS : INDEX_IDLE_MS);
+    struct rows rows = { 0 };
+    add_index_line(&rows, WARNING, index_words_absent(status, frame), area.width, frame);
+    add_index_line(&rows, DIM, progress, area.width, frame);
+    add_index_line(&rows, WARNING, index_words_failure(status, frame), area.width, frame);
+    if (chat->transcript.count == 0) /* after that, each answer's search says so */
+        add_index_line(&rows, DIM, index_words_no_embedder(status), area.width, frame);
+    int height = smaller((int)rows.count, area.height / 3);
+    draw_rows((struct area){ area.y + area.height - height, area.x, height, area.width }, rows, 0);
+    return height;
+}
+
+static const char *prompt_title(const struct chat *chat)
+{
+    if (chat->changing != 0)
+        return "To LOCAL: changing your message";
+    return side_words[chat->side].prompt;
+}
+
 void chat_draw(struct view *view, struct area area)
 {
     struct chat *chat = (struct chat *)view;
@@ -122,7 +176,9 @@ void chat_draw(struct view *view, struct area area)
                              smaller(PROMPT_ROWS, area.height / 3));
     int prompt_y = area.height - typed_rows - 2;
     struct area body = { HEADING_ROWS, 1, prompt_y - 1 - HEADING_ROWS, area.width - 2 };
+    struct area above_prompt = { body.y, 0, body.height + 1, area.width };
     draw_heading(chat, area.width, frame);
+    body.height -= draw_index_lines(chat, body, frame);
     if (chat->transcript.count == 0)
         draw_welcome(chat, body, frame);
     body.width = smaller(body.width, READING_COLUMNS);
@@ -130,9 +186,9 @@ void chat_draw(struct view *view, struct area area)
         transcript_draw(&chat->transcript, body);
     draw_ends(prompt_y - 1, 1, area.width - 2, status_line(chat, frame),
               chat->transcript.scrolled ? BOLD "↓ PgDn" : "");
-    draw_commands(chat, (struct area){ body.y, 0, body.height + 1, area.width });
+    draw_commands(chat, above_prompt);
     struct area in = draw_box((struct area){ prompt_y, 0, typed_rows + 2, area.width },
-                              side_style(chat->side), side_words[chat->side].prompt, "");
+                              side_style(chat->side), prompt_title(chat), "");
     draw_text(in.y, in.x, 1, BOLD ">");
     editor_draw(&chat->prompt, (struct area){ in.y, in.x + 2, in.height, in.width - 2 });
 }

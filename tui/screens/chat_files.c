@@ -52,10 +52,19 @@ void chat_pick_file(struct view *view)
 
 static void tell_saved(struct chat *chat, const struct saved *saved)
 {
-    dialog_tell(chat->view.app, "Saved",
-                arena_printf(&chat->arena, "%s%s" WARNING "%s",
-                             plain_line(saved->path, &chat->arena), saved->warning ? "\n\n" : "",
-                             saved->warning ? saved->warning : ""));
+    struct arena *arena = &chat->arena;
+    struct buf text = { 0 };
+    buf_puts(&text, plain_line(saved->path, arena));
+    const Pb__Grounds *grounds = saved->answer != NULL ? saved->answer->grounds : NULL;
+    if (grounds != NULL && grounds->n_unsupported > 0)
+        buf_puts(&text,
+                 WARNING "\n\nIt has figures that were not found. Its last line lists them.");
+    if (grounds != NULL && grounds->n_gaps > 0)
+        buf_puts(&text, DIM "\n\nThe notes under the answer, of what was not searched or checked, "
+                            "are not in the file.");
+    if (saved->warning != NULL)
+        buf_printf(&text, WARNING "\n\n%s", saved->warning);
+    dialog_tell(chat->view.app, "Saved", arena_take(arena, &text));
 }
 
 void chat_save(struct view *view)

@@ -25,6 +25,7 @@ static const struct special {
     { K_PAGE_DOWN, KEY_NPAGE, "PgDn", NULL },
     { K_DELETE, KEY_DC, "Del", NULL },
     { K_F1, KEY_F(1), "F1", NULL },
+    { K_F2, KEY_F(2), "F2", NULL },
     { K_TAB, '\t', "Tab", NULL },
     { K_ESCAPE, 27, "Esc", NULL },
     { K_ENTER, KEY_ENTER, "Enter", NULL },

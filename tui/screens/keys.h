@@ -25,6 +25,7 @@ enum {
     K_BOTTOM,
     K_DELETE,
     K_F1,
+    K_F2,
     K_PASTE,
     K_UNKNOWN,
 };

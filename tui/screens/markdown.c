@@ -11,6 +11,7 @@ struct page {
     struct rows rows;
     struct arena *arena;
     const struct buf *known_links;
+    struct figures unsupported;
     int width;
 };
 
@@ -140,6 +141,8 @@ static void read_table_row(struct page *page, struct table *table, struct slice 
         }
         const char *text =
             disarmed(page, styled(page, slice_trim(cell), table->count ? PLAIN : BOLD));
+        /* Once it is wrapped, other cells may stand between the halves of a figure. */
+        figures_mark(page->unsupported, (struct rows){ &text, 1 }, page->arena);
         table->widths[at] = larger(table->widths[at], text_width(slice_of(text)));
         ARENA_PUSH(page->arena, cells->items, cells->count, text);
     }
@@ -234,10 +237,11 @@ static void add_line(struct page *page, struct slice line)
     add_wrapped(page, margin, styled(page, slice_skip(text, skipped), style));
 }
 
-struct rows markdown_rows(const char *untrusted_text, const struct buf *known_links, int width,
-                          struct arena *arena)
+struct rows markdown_rows(const char *untrusted_text, const struct buf *known_links,
+                          const Pb__Grounds *grounds, int width, struct arena *arena)
 {
     struct page page = { .arena = arena, .known_links = known_links, .width = width };
+    page.unsupported = figures_unsupported(grounds, arena);
     bool in_code = false, after_blank = false;
     for (struct slice rest = slice_trim(slice_of(untrusted_text)), line;
          slice_split(&rest, '\n', &line);) {
@@ -254,5 +258,38 @@ struct rows markdown_rows(const char *untrusted_text, const struct buf *known_li
             add_line(&page, line);
         after_blank = text.len == 0;
     }
+    figures_mark(page.unsupported, page.rows, arena);
     return page.rows;
+}
+
+/* Without what drawing leaves out, since that could join a link together again. */
+static const char *visible(struct slice text, struct arena *arena)
+{
+    struct buf seen = { 0 };
+    while (text.len > 0) {
+        const char *start = text.ptr;
+        if (glyph_next(&text).width > 0)
+            buf_append(&seen, (struct slice){ start, (size_t)(text.ptr - start) });
+    }
+    return arena_take(arena, &seen);
+}
+
+struct rows verbatim_rows(struct slice untrusted_text, bool inert, int width, struct arena *arena)
+{
+    struct rows rows = { 0 };
+    while (untrusted_text.len > 0) {
+        struct slice line;
+        slice_split(&untrusted_text, '\n', &line);
+        const char *text = visible(line, arena);
+        if (inert)
+            text = inert_passage(text, arena);
+        struct slice rest = slice_of(text);
+        do {
+            const char *row = arena_text(arena, text_take_row(&rest, width));
+            if (inert) /* cutting a word may have made a link of its first part */
+                row = inert_passage(row, arena);
+            ARENA_PUSH(arena, rows.items, rows.count, row);
+        } while (rest.len > 0);
+    }
+    return rows;
 }

@@ -6,10 +6,13 @@
 #ifndef TUI_SCREENS_MARKDOWN_H
 #define TUI_SCREENS_MARKDOWN_H
 
-#include "tui/screens/text.h"
+#include "tui/screens/figures.h"
 
-/* With `known_links`, the text is local output, and is made inert once it is rendered. */
-struct rows markdown_rows(const char *untrusted_text, const struct buf *known_links, int width,
-                          struct arena *arena);
+/* With `known_links`, the text is local output, and is made inert once it is rendered. The
+ * unsupported figures of `grounds`, which may be NULL, are marked. */
+struct rows markdown_rows(const char *untrusted_text, const struct buf *known_links,
+                          const Pb__Grounds *grounds, int width, struct arena *arena);
+/* Valid UTF-8 that is not Markdown, wrapped. The rows have no styles. */
+struct rows verbatim_rows(struct slice untrusted_text, bool inert, int width, struct arena *arena);
 
 #endif

@@ -1,41 +1,71 @@
 /* How one message looks. The left margin is the program's alone: an agent's text is always to the
- * right of a bar, and its notes of what it did are to the right of a dot. */
+ * right of a bar, and its notes of what it did and found are to the right of a dot. */
 #include <string.h>
 
+#include "tui/grounds.h"
 #include "tui/screens/markdown.h"
 #include "tui/screens/transcript.h"
 #include "tui/words.h"
 
 enum { MARGIN_COLUMNS = 8 };
 #define INDENT "        "
+#define DOT DIM "      · "
 
 const char *side_style(Pb__Side side)
 {
     return side == PB__SIDE__WEB ? ON_WEB : ON_LOCAL;
 }
 
-static bool names_a_file(const Pb__Activity *activity)
+/* One line of an agent's, behind a dot. The first margin is no wider than the rest. */
+static void add_note(struct rows *rows, struct margin margin, const char *style,
+                     const char *untrusted_text, Pb__Side side, int width, struct arena *arena)
 {
-    return activity->kind == PB__ACTIVITY__KIND__OPENED_FILE ||
-           activity->kind == PB__ACTIVITY__KIND__WROTE_FILE ||
-           (activity->kind == PB__ACTIVITY__KIND__COULD_NOT_READ && activity->subject[0] == '/');
+    int room = width - text_width(slice_of(margin.rest));
+    struct rows wrapped =
+        verbatim_rows(slice_of(untrusted_text), side != PB__SIDE__WEB, room, arena);
+    for (size_t i = 0; i < wrapped.count; i++)
+        rows_add(rows, arena, "%s%s%s", i == 0 ? margin.first : margin.rest, style,
+                 wrapped.items[i]);
 }
 
 static void add_activity(struct rows *rows, const Pb__Message *message, int width,
                          struct arena *arena)
 {
+    size_t times = 0;
     for (size_t i = 0; i < message->n_activity; i++) {
-        Pb__Activity *activity = codec_copy(message->activity[i], arena);
-        if (names_a_file(activity))
-            activity->subject = basename(activity->subject);
+        const Pb__Activity *activity = message->activity[i];
         const char *words = words_activity(activity, message->side, arena);
-        words = message->side == PB__SIDE__WEB ? text_exact(words, arena)
-                                               : text_inert_line(words, arena);
-        rows_wrap(rows, arena, (struct margin){ DIM "      · ", DIM "      · " },
-                  arena_printf(arena, "%s%s",
-                               activity->kind == PB__ACTIVITY__KIND__COULD_NOT_READ ? WARNING : DIM,
-                               words),
-                  width);
+        times++;
+        if (i + 1 < message->n_activity &&
+            strcmp(words, words_activity(message->activity[i + 1], message->side, arena)) == 0)
+            continue;
+        if (times > 1)
+            words = arena_printf(arena, "%s, %zu times", words, times);
+        times = 0;
+        const char *style = activity->kind == PB__ACTIVITY__KIND__COULD_NOT_READ ? WARNING : DIM;
+        add_note(rows, (struct margin){ DOT, DOT }, style, text_exact(words, arena), message->side,
+                 width, arena);
+    }
+}
+
+static void add_grounds(struct rows *rows, const Pb__Message *answer, Pb__Side side, int width,
+                        struct arena *arena)
+{
+    static const struct {
+        struct margin margin;
+        const char *style;
+    } looks[] = {
+        [NOTE_NOT_FOUND] = { { WARNING "     ?· ", WARNING "      · " }, WARNING },
+        [NOTE_RESULT] = { { DOT, DOT }, BOLD },
+        [NOTE_ROW] = { { DOT "  ", DOT "    " }, PLAIN },
+        [NOTE_SOURCE] = { { DOT, DOT "  " }, DIM },
+        [NOTE_GAP] = { { DOT, DOT "  " }, DIM },
+    };
+    struct notes notes = grounds_notes(answer, side, arena);
+    for (size_t i = 0; i < notes.count; i++) {
+        const struct note *note = notes.items[i];
+        add_note(rows, looks[note->kind].margin, looks[note->kind].style, note->text, side, width,
+                 arena);
     }
 }
 
@@ -45,14 +75,23 @@ static void add_answer(struct rows *rows, const struct transcript *transcript,
     static const char *const names[] = {
         [PB__SIDE__NO_SIDE] = "Other", [PB__SIDE__WEB] = "Web", [PB__SIDE__LOCAL] = "Local"
     };
-    struct rows body = markdown_rows(
-        message->text, message->side == PB__SIDE__WEB ? NULL : &transcript->known_links,
-        width - MARGIN_COLUMNS, arena);
-    for (size_t i = 0; i < body.count; i++)
-        rows_add(rows, arena, "%s%-5s │ " PLAIN "%s", side_style(message->side),
-                 i == 0 ? names[message->side] : "", body.items[i]);
+    const struct buf *known = message->side == PB__SIDE__WEB ? NULL : &transcript->known_links;
+    const char *style = side_style(message->side);
+    struct rows body =
+        markdown_rows(message->text, known, message->grounds, width - MARGIN_COLUMNS, arena);
+    for (size_t i = 0; i < body.count; i++) {
+        const char *name = i == 0 ? names[message->side] : "";
+        const char *sign = row_is_marked(body.items[i]) ? WARNING "?" : " ";
+        rows_add(rows, arena, "%s%-5s%s%s│ " PLAIN "%s", style, name, sign, style, body.items[i]);
+    }
     if (message->partial)
         rows_add(rows, arena, DIM INDENT "This answer was cut short.");
+    add_grounds(rows, message, transcript->conversation->side, width, arena);
+}
+
+static void add_question(struct rows *rows, const char *text, int width, struct arena *arena)
+{
+    rows_wrap(rows, arena, (struct margin){ BOLD "You     ", INDENT }, text, width);
 }
 
 static void add_failure(struct rows *rows, const Pb__Failure *failure, int width,
@@ -91,18 +130,24 @@ struct rows message_rows(const struct transcript *transcript, size_t index, int 
     const Pb__Message *message = transcript->entries[index].message;
     const Pb__Message *before = index > 0 ? transcript->entries[index - 1].message : NULL;
     struct rows rows = { 0 };
+    if (transcript->replaced_from != 0 && message->id >= transcript->replaced_from)
+        return rows;
+    if (message == &transcript->live && transcript->new_question != NULL) {
+        add_question(&rows, transcript->new_question, width, arena);
+        rows_add(&rows, arena, "%s", "");
+    }
     if (message->side == PB__SIDE__WEB && before != NULL &&
         (before->side == PB__SIDE__LOCAL || before->moved_at != 0))
         add_border(&rows, ON_WEB "══ Brought back from a web chat, which saw nothing above. ",
                    width, arena);
     add_activity(&rows, message, width, arena);
     if (message->role == PB__MESSAGE__ROLE__USER)
-        rows_wrap(&rows, arena, (struct margin){ BOLD "You     ", INDENT }, message->text, width);
+        add_question(&rows, message->text, width, arena);
     else
         add_answer(&rows, transcript, message, width, arena);
     if (message != &transcript->live)
         rows_add(&rows, arena, "%s", "");
-    else if (transcript->conversation->failure != NULL)
+    else if (transcript->conversation->failure != NULL && transcript->replaced_from == 0)
         add_failure(&rows, transcript->conversation->failure, width, arena);
     if (message->moved_at != 0)
         add_border(&rows, move_words(message->moved_at, arena), width, arena);

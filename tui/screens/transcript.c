@@ -89,6 +89,17 @@ bool transcript_refresh(struct transcript *transcript, const char *id, struct er
     return page != NULL;
 }
 
+void transcript_replace(struct transcript *transcript, uint64_t from, const char *new_question)
+{
+    transcript->replaced_from = from;
+    transcript->new_question = NULL;
+    if (new_question != NULL)
+        transcript->new_question = arena_strdup(&transcript->arena, new_question);
+    for (size_t i = 0; i < transcript->count; i++)
+        transcript->entries[i].width = 0;
+    transcript->scrolled = false;
+}
+
 void transcript_hear(struct transcript *transcript, const Pb__Reply *event)
 {
     Pb__Message *live = &transcript->live;

@@ -22,8 +22,11 @@ struct transcript {
     struct buf known_links;
     Pb__Message live; /* the answer that is arriving, or else why the last one failed */
     struct buf live_text;
-    struct area area; /* as last drawn */
-    bool scrolled;    /* else the end stays in sight */
+    /* While a new answer is on its way to take their place, messages from this id on are hidden. */
+    uint64_t replaced_from;
+    const char *new_question; /* the changed message that it answers, or NULL */
+    struct area area;         /* as last drawn */
+    bool scrolled;            /* else the end stays in sight */
     size_t top_entry;
     int top_row;
 };
@@ -32,6 +35,8 @@ void transcript_clear(struct transcript *transcript);
 /* Fetches what is new in the conversation, and drops the live answer. */
 MUST_CHECK bool transcript_refresh(struct transcript *transcript, const char *id,
                                    struct error *err);
+/* Sets those two fields. With 0 and NULL, all is shown again. */
+void transcript_replace(struct transcript *transcript, uint64_t from, const char *new_question);
 void transcript_hear(struct transcript *transcript, const Pb__Reply *event);
 void transcript_scroll(struct transcript *transcript, int rows);
 void transcript_draw(struct transcript *transcript, struct area area);

@@ -28,7 +28,7 @@ def test_text_and_activity_stream_and_a_cancel_spoils_nothing(sdk_home, local_mo
         assert asking.stdout.read(6) == "So far"
         assert last_said(local_model) == "42"
         asking.send_signal(signal.SIGINT)
-        assert "Ran: echo $((6 * 7))" in asking.communicate()[1]
+        assert "Ran a command in its scratch folder" in asking.communicate()[1]
     ((talk,),) = [[row["conversation"] for row in sdk_home.json("list")]]
     wait_for(lambda: sdk_home.json("status")["jobs"] == 0)
     assert sdk_home.json("ask", "--in", talk, "Go on")["reply"] == "Done."
@@ -41,7 +41,7 @@ def test_the_screen_shows_text_activity_and_a_cancel(sdk_home, local_model):
     with Terminal(sdk_home) as terminal:
         terminal.wait_for("New chat")
         terminal.enter("Work it out")
-        terminal.wait_for("Ran: echo 42", "Local │ So far")
+        terminal.wait_for("Ran a command", "Local │ So far")
         terminal.press("C-c")
         terminal.wait_for("cut short", "Ctrl-R tries again")
 

@@ -59,7 +59,7 @@ def test_agent_text_stays_text_behind_its_gutter(terminal, local_model):
     terminal.enter("Hello")
     rows = terminal.wait_for("END", "Ctrl-O").splitlines()
     answer = rows[5 : next(n for n, row in enumerate(rows) if "END" in row) + 1]
-    assert len(answer) > 6 and all(re.match(r" (Local|     ) │( |$)", row) for row in answer)
+    assert len(answer) > 6 and all(re.match(r" (Local|     )[ ?]│( |$)", row) for row in answer)
     wait_for(lambda: b"END" in terminal.output())
     for forbidden in ("\x1b]", "\x07", "\x9b", "\u202e", "\u200d"):
         assert forbidden.encode() not in terminal.output()
@@ -75,9 +75,9 @@ def test_mangled_markdown_stays_behind_the_gutter_at_any_width(terminal, local_m
     for width in (40, 133):
         terminal.resize(width, 60)
         screen = terminal.wait_until(
-            lambda s, w=width: "\n╰" + "─" * (w - 2) + "╯\n" in s and s.count("│") > 52, width
+            lambda s, w=width: "\n╰" + "─" * (w - 2) + "╯\n" in s and s.count("│") > 30, width
         )
-        assert all(row.startswith("       │") for row in screen.splitlines()[3:54]), screen
+        assert all(re.match(" {6}[ ?][│·]", row) for row in screen.splitlines()[3:50]), screen
 
 
 def test_only_local_links_and_pictures_are_disarmed(terminal, local_model, web_model):
@@ -89,7 +89,7 @@ def test_only_local_links_and_pictures_are_disarmed(terminal, local_model, web_m
     local_model.script = [call("search_files", query="https://d.example/z"), say(text)]
     terminal.enter("Links?")
     screen = terminal.wait_for("https[:]//b[.]example/y", "could carry your data", "Ctrl-O")
-    assert "Searched your files: https[:]//d[.]example/z" in screen
+    assert 'Searched your files for "https[:]//d[.]example/z"' in screen
     assert screen.count("picture withheld") == 1
     assert "://" not in screen and ".example" not in screen and "█" not in screen
     terminal.enter("/link")
@@ -326,7 +326,7 @@ def test_local_waits_for_the_web_side_and_starts_its_answer_again(
 def test_a_file_that_the_assistant_made_is_saved(home, terminal, local_model):
     local_model.script = [call("write_file", path="letter.txt", text="Dear Sir,"), say("Written.")]
     terminal.enter("Write a letter")
-    terminal.wait_for("Wrote: letter.txt", "Ctrl-S saves the file")
+    terminal.wait_for("Wrote letter.txt", "Ctrl-S saves the file")
     terminal.press("C-s")
     terminal.wait_for("The last answer", "The file letter.txt")
     terminal.press("Down", "Enter")

@@ -103,7 +103,7 @@ def test_brave_needs_a_key_and_then_searches(home, terminal, web_model, site):
     terminal.press("Tab")
     terminal.wait_for("To WEB")
     terminal.enter("Pumps?")
-    terminal.wait_for("Searched the web: heat pumps", "Done.")
+    terminal.wait_for('Searched the web for "heat pumps"', "Done.")
     assert site.seen[0].headers["X-Subscription-Token"] == "sesame"
     assert b"sesame" not in terminal.output()
 

@@ -18,7 +18,7 @@ def test_from_the_web_to_local_and_back_through_the_airlock(
     terminal.press("Tab")
     terminal.wait_for("To WEB: treat it as public")
     terminal.enter("What does car insurance cost?")
-    terminal.wait_for(f"Opened page: {site.url}/rates", "Web   │ Acme asks $900.", without="Ctrl-C")
+    terminal.wait_for(f"Opened the page {site.url}/rates", "│ Acme asks $900.", without="Ctrl-C")
 
     terminal.press("C-t")
     terminal.wait_for("This is final")
@@ -32,7 +32,7 @@ def test_from_the_web_to_local_and_back_through_the_airlock(
         say(json.dumps(picks)),
     ]
     terminal.enter("What do we have now?")
-    terminal.wait_for("Opened: policy.txt", f"Local │ Your policy is {SECRET}.", "Ctrl-O")
+    terminal.wait_for("Opened policy.txt", f"│ Your policy is {SECRET}.", "Ctrl-O")
 
     terminal.press("C-o")
     terminal.wait_for("These words go out")
