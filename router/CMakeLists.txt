@@ -18,5 +18,5 @@ trusted_program(airlock-router
   LIBRARIES link release syscalls PkgConfig::sqlite3 PkgConfig::jansson)
 
 trusted_program(airlock-supervisor
-  SOURCES supervisor/main.c supervisor/model_servers.c supervisor/wardens.c
+  SOURCES supervisor/background.c supervisor/main.c supervisor/model_servers.c supervisor/wardens.c
   LIBRARIES codec PkgConfig::libsodium)

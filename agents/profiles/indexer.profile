@@ -1,11 +1,11 @@
-# Reads the shared folders into the search index.
+# Writes the search index. It sees no shared folder: it is handed one open file at a time.
 include = common
 
 [files]
-folders = yes
 write = index /index
 
 [kernel]
+filter = handed
 time_zone = yes
 
 [limits]

@@ -2,8 +2,8 @@
 
 #include "schemas/files_client.h"
 
-/* A first index can take hours. A turn waits this long, and then goes on with what there is. */
-enum { INDEXING_SECONDS = 10 };
+/* A turn waits this long for new text files. The rest is done between turns. */
+enum { INDEXING_SECONDS = 3 };
 
 static bool pass_on(void *context, Pb__Progress *progress, struct error *err)
 {

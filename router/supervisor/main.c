@@ -100,7 +100,7 @@ static bool hear_router(struct supervisor *self)
 
 static bool is_wanted(const struct supervisor *self, pid_t pid)
 {
-    bool wanted = pid == self->router || pid == self->spare;
+    bool wanted = pid == self->router || pid == self->spare || pid == self->background.pid;
     for (const struct warden *warden = self->wardens; warden != NULL; warden = warden->next)
         wanted |= pid == warden->pid;
     for (size_t i = 0; i < COUNT(self->servers); i++)
@@ -130,23 +130,39 @@ static bool hear_signal(struct supervisor *self, int signals)
     struct signalfd_siginfo info;
     if (read(signals, &info, sizeof info) != sizeof info || info.ssi_signo != SIGCHLD)
         return false;
-    for (pid_t pid; (pid = waitpid(-1, NULL, WNOHANG)) > 0;) {
+    for (;;) {
+        int status;
+        pid_t pid = waitpid(-1, &status, WNOHANG);
+        if (pid <= 0)
+            break;
         if (pid == self->router)
             self->router = 0;
         warden_reaped(self, pid);
         model_server_reaped(self, pid);
+        background_reaped(&self->background, pid, status);
     }
     kill_orphans(self);
     return true;
+}
+
+/* Gives the time when more will be. */
+static int64_t do_what_is_due(struct supervisor *self)
+{
+    int64_t servers_ms = model_servers_expire(self);
+    int64_t index_ms = background_schedule(&self->background, self->wardens != NULL);
+    return servers_ms < index_ms ? servers_ms : index_ms;
 }
 
 static bool serve(struct supervisor *self, int signals, struct error *err)
 {
     for (int64_t started = clock_ms();;) {
         struct pollfd items[] = { { .fd = signals, .events = POLLIN },
-                                  { .fd = self->channel, .events = POLLIN } };
-        if (poll(items, COUNT(items), clock_until(model_servers_expire(self))) <= 0)
+                                  { .fd = self->channel, .events = POLLIN },
+                                  { .fd = self->background.settings_watch, .events = POLLIN } };
+        if (poll(items, COUNT(items), clock_until(do_what_is_due(self))) <= 0)
             continue;
+        if (items[2].revents)
+            background_settings_changed(&self->background);
         if (items[0].revents && !hear_signal(self, signals))
             return true;
         if (items[1].revents && !hear_router(self)) {
@@ -199,7 +215,8 @@ int main(void)
         return 0;
     if (ok && !ours)
         ok = fail(&err, ERR_BUSY, "Airlock is already running. Stop it first with: airlock down");
-    ok = ok && try_walls(&err) && start_router(&self, &err);
+    ok = ok && try_walls(&err) && background_open(&self.background, &err);
+    ok = ok && start_router(&self, &err);
     if (has_starter)
         tell_starter(ok ? NULL : &err);
     else if (!ok)
@@ -208,6 +225,7 @@ int main(void)
         error_report(&err);
     stop_router(&self);
     process_end(&self.spare);
+    process_end(&self.background.pid);
     for (size_t i = 0; i < COUNT(self.servers); i++)
         model_server_stop(&self.servers[i]);
     do /* so that nothing of ours runs once the lock is free */

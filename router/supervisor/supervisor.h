@@ -22,6 +22,13 @@ struct model_server {
     int64_t idle_ms, stop_at_ms;
 };
 
+struct background {
+    pid_t pid; /* of airlock-index, or 0 */
+    int claims, settings_watch;
+    int64_t started_ms, due_ms;
+    bool turn_ran; /* when it was last scheduled */
+};
+
 struct supervisor {
     pid_t router;
     int channel; /* to the router */
@@ -29,6 +36,7 @@ struct supervisor {
     pid_t spare; /* a warden that waits for its Launch, or 0 */
     int spare_channel;
     struct model_server servers[LLAMA_QUESTIONS + 1]; /* by enum llama_job */
+    struct background background;
 };
 
 /* wardens.c */
@@ -50,5 +58,12 @@ int64_t model_servers_expire(struct supervisor *self);
 /* Stops the local side's, unless another job is using them. */
 void model_servers_abort_local(struct supervisor *self);
 void model_server_stop(struct model_server *server);
+
+/* background.c */
+MUST_CHECK bool background_open(struct background *background, struct error *err);
+/* Pauses it or starts it, and gives the next deadline. */
+int64_t background_schedule(struct background *background, bool turn_runs);
+void background_settings_changed(struct background *background);
+void background_reaped(struct background *background, pid_t pid, int status);
 
 #endif

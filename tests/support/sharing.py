@@ -2,8 +2,9 @@
 
 import os
 import socket
+import sqlite3
 import subprocess
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from support import wire
 from support.build import LIBEXEC
@@ -21,8 +22,9 @@ class WholeHome:
         self.wrapper = []
         self.share(self.path)
 
-    def share(self, *folders):
+    def share(self, *folders, **settings):
         lines = "".join(f"folders = {folder}\n" for folder in folders)
+        lines += "".join(f"{name} = {value}\n" for name, value in settings.items())
         self.write({".config/airlock/airlock.conf": f"[local]\n{lines}"})
 
     def write(self, files):
@@ -52,9 +54,9 @@ class WholeHome:
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         return self.start("airlock-cell", profile, conversation, *command, **streams)
 
-    def run(self, profile, *command):
+    def run(self, profile, *command, input=b""):
         with self.cell(profile, *command) as (process, _):
-            output, errors = process.communicate(timeout=120)
+            output, errors = process.communicate(input, timeout=120)
         assert errors.startswith(b"\0"), errors
         return output
 
@@ -86,3 +88,15 @@ class WholeHome:
 
     def index_bytes(self):
         return b"".join(path.read_bytes() for path in self.index.iterdir())
+
+    def document(self, path, passage):
+        words = ["/airlock/searcher", "--document", path]
+        return self.run("searcher", *words, input=passage.encode()).decode()
+
+    def query(self, sql):
+        """Only while no update runs."""
+        with closing(sqlite3.connect(f"file:{self.index}/index.db?immutable=1", uri=True)) as index:
+            return index.execute(sql).fetchall()
+
+    def status(self):
+        return pb.IndexStatus.FromString((self.index.parent / "index.status").read_bytes())

@@ -1,221 +1,252 @@
-/* airlock-index SECONDS [report]
+/* airlock-index SECONDS [report] | background
  *
  * Brings the index up to date, and tells its caller on descriptor 3 (see schemas/files_client.h).
- * Locks do not work in cells, so indexers take turns here. No cell starts if nothing has changed.
- */
+ * In the background it has no caller, and its exit status says whether all went well. Locks do not
+ * work in cells, so indexers take turns here. No cell starts if there is nothing to do. */
 #include <fcntl.h>
-#include <poll.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/socket.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "agents/cell/sharing/report.h"
-#include "base/cell.h"
+#include "agents/cell/sharing/round.h"
 #include "base/clock.h"
 #include "base/files.h"
-#include "base/process.h"
 #include "schemas/channel.h"
-#include "schemas/files_client.h"
+#include "schemas/index_claims.h"
+#include "schemas/index_status.h"
 
-enum { CALLER_FD = 3, WIND_UP_MS = 600000 };
+enum { CALLER_FD = 3, SECONDS_PER_DAY = 86400, PAUSE_POLL_MS = 50, QUIET_MS = 1500 };
+
+/* Each gives way to those before it. */
+enum mode {
+    FOR_AN_ANSWER, /* new text files, for a few seconds */
+    FOR_A_COMMAND, /* all files */
+    IN_THE_BACKGROUND,
+};
 
 struct refresh {
+    enum mode mode;
+    int seconds;
+    bool wants_report;
+    int lock, claims;
+    struct indexer indexer;
+
+    /* Of one round. */
     struct arena arena;
     struct survey survey;
-    struct buf manifest;
-    int seconds;
-    int lock;  /* held by whoever updates the index */
-    int hurry; /* shared by those who have a time limit */
+    struct manifest manifest;
+    int64_t stop_at;
     bool gave_way;
     Pb__IndexResult *result;
 };
 
-/* For each file: its version, where its name starts, its path and a NUL. */
-static void write_manifest(struct refresh *job)
+static bool is_in_the_way(const struct refresh *job)
 {
-    for (size_t i = 0; i < job->survey.count; i++) {
-        const struct entry *file = job->survey.entries[i];
-        if (!entry_is_shared_file(file))
-            continue;
-        struct manifest_record record = { file->size, file->changed, file->root_len };
-        buf_append(&job->manifest, (struct slice){ (const char *)&record, sizeof record });
-        buf_puts(&job->manifest, file->path);
-        buf_putc(&job->manifest, '\0');
+    if (job->mode == FOR_AN_ANSWER)
+        return false;
+    if (job->mode == IN_THE_BACKGROUND && index_claimed(job->claims, CLAIM_MACHINE))
+        return true;
+    return index_claimed(job->claims, CLAIM_UPDATE);
+}
+
+static bool must_stop(void *context)
+{
+    struct refresh *job = context;
+    if (job->mode == FOR_AN_ANSWER)
+        return clock_ms() >= job->stop_at;
+    job->gave_way = is_in_the_way(job);
+    return job->gave_way;
+}
+
+/* Turns come in runs, so the background waits until there has been none for a moment. */
+static void stand_back(const struct refresh *job)
+{
+    int quiet_ms = job->mode == IN_THE_BACKGROUND ? QUIET_MS : 0;
+    int64_t free_at = clock_ms() + quiet_ms;
+    do {
+        clock_sleep(PAUSE_POLL_MS);
+        if (is_in_the_way(job))
+            free_at = clock_ms() + PAUSE_POLL_MS + quiet_ms;
+    } while (clock_ms() < free_at);
+}
+
+static bool tell_progress(const Pb__IndexStatus *status, struct error *err)
+{
+    Pb__Progress progress = PB__PROGRESS__INIT;
+    progress.state = PB__PROGRESS__STATE__INDEXING_FILES;
+    progress.total = status->files;
+    progress.done = status->files - status->files_waiting;
+    if (status->files_waiting == 0) {
+        progress.state = PB__PROGRESS__STATE__EMBEDDING_FILES;
+        progress.total = status->passages;
+        progress.done = status->passages - status->passages_waiting;
     }
+    Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
+    SET_BODY(event, PB__INDEX_EVENT__BODY_PROGRESS, progress, &progress);
+    return channel_send(CALLER_FD, &event, err);
 }
 
-/* Covers the files, the index itself, and the programs that read them. */
-static ProtobufCBinaryData fingerprint(struct refresh *job)
+static bool embeds(const struct refresh *job)
 {
-    const char *others[] = { path_in(PLACE_STATE, "index/index.db"), path_in(PLACE_STATE, "index"),
-                             path_in(PLACE_LIBEXEC, "cell/indexer"), "/usr/bin" };
-    struct timespec changed[COUNT(others)] = { 0 };
-    struct stat info;
-    for (size_t i = 0; i < COUNT(others); i++)
-        if (lstat(others[i], &info) == 0)
-            changed[i] = info.st_ctim;
-    uint8_t *hash = arena_alloc(&job->arena, crypto_generichash_BYTES);
-    crypto_generichash(hash, crypto_generichash_BYTES, (const uint8_t *)buf_text(&job->manifest),
-                       job->manifest.len, (const uint8_t *)changed, sizeof changed);
-    return bytes_of(hash, crypto_generichash_BYTES);
+    return job->mode == IN_THE_BACKGROUND || (job->mode == FOR_A_COMMAND && job->wants_report);
 }
 
-static bool has_work_left(const struct refresh *job)
+static bool show_status(void *context, Pb__IndexStatus *untrusted_status, struct error *err)
 {
-    struct slice states = slice_of_bytes(job->result->states);
-    return memchr(states.ptr, FILE_PENDING, states.len) != NULL ||
-           (job->seconds == 0 && memchr(states.ptr, FILE_SLOW, states.len) != NULL);
+    const struct refresh *job = context;
+    if (job->mode != FOR_AN_ANSWER)
+        index_status_write(untrusted_status);
+    bool has_news = untrusted_status->files_waiting > 0;
+    if (embeds(job) && untrusted_status->passages_waiting > 0)
+        has_news = true;
+    if (job->mode == IN_THE_BACKGROUND || !has_news)
+        return true;
+    return tell_progress(untrusted_status, err);
 }
 
-static bool is_current(struct refresh *job)
+static bool has_work_left(const struct refresh *job, const Pb__IndexResult *last)
 {
-    struct buf bytes = { 0 };
-    struct error err;
-    job->result =
-        file_read(path_in(PLACE_STATE, "index.stamp"), WIRE_MAX, &bytes, &err)
-            ? codec_decode(&pb__index_result__descriptor, buf_slice(&bytes), &job->arena, &err)
-            : NULL;
-    buf_free(&bytes);
-    return job->result != NULL && !has_work_left(job) &&
-           slice_equal(slice_of_bytes(job->result->fingerprint), slice_of_bytes(fingerprint(job)));
+    struct slice states = slice_of_bytes(last->states);
+    if (job->mode == FOR_AN_ANSWER)
+        return states.len > 0 && memchr(states.ptr, FILE_PENDING, states.len) != NULL;
+    return last->status->files_waiting > 0 || (embeds(job) && last->status->passages_waiting > 0);
 }
 
-static bool stamp(struct refresh *job, struct error *err)
+/* A disk can spoil a file without a sign, so the background also checks it once a day. */
+static bool must_verify(struct refresh *job, const Pb__IndexResult *last)
 {
-    struct buf bytes = { 0 };
-    job->result->fingerprint = fingerprint(job);
-    codec_encode(job->result, &bytes);
-    bool ok = file_replace(path_in(PLACE_STATE, "index.stamp"), buf_slice(&bytes), err);
-    buf_free(&bytes);
-    return ok;
+    if (!stamp_is_untouched(last, &job->arena))
+        return true;
+    return job->mode == IN_THE_BACKGROUND &&
+           llabs(time(NULL) - last->verified_at) > SECONDS_PER_DAY;
 }
 
-static bool must_give_way(const struct refresh *job)
+static bool update(struct refresh *job, const struct settings *settings, struct error *err)
 {
-    return job->seconds == 0 &&
-           (flock(job->hurry, LOCK_EX | LOCK_NB) != 0 || flock(job->hurry, LOCK_UN) != 0);
-}
-
-static bool take_event(struct refresh *job, int door, struct error *err)
-{
-    struct arena arena = { 0 };
-    const Pb__IndexEvent *untrusted =
-        channel_receive(door, &pb__index_event__descriptor, WIRE_MAX, &arena, err);
-    bool ok = untrusted != NULL;
-    if (ok && untrusted->body_case == PB__INDEX_EVENT__BODY_PROGRESS) {
-        untrusted->progress->state = PB__PROGRESS__STATE__INDEXING_FILES;
-        ok = channel_send(CALLER_FD, untrusted, err);
-    } else if (ok && untrusted->body_case == PB__INDEX_EVENT__BODY_RESULT) {
-        job->result = codec_copy(untrusted->result, &job->arena);
-    } else if (ok) {
-        bool says_why = untrusted->body_case == PB__INDEX_EVENT__BODY_FAILURE;
-        ok = fail_with(err, ERR_STORE,
-                       "The index of your files could not be written. Free some disk space and "
-                       "try again.",
-                       "%s", says_why ? untrusted->failure->detail : "");
+    Pb__IndexResult *last = stamp_read(&job->arena);
+    const char *embedder = embedder_name(settings, &job->arena);
+    bool verify = must_verify(job, last);
+    bool fits = stamp_fits(last, &job->manifest, embedder, &job->arena);
+    job->result = last;
+    if (!verify && fits && !has_work_left(job, last)) {
+        if (index_status(&job->arena)->files != last->status->files) /* it was lost */
+            index_status_write(last->status);
+        return true;
     }
-    arena_free(&arena);
-    return ok;
+
+    struct round round = { .order = PB__INDEX_ROUND__INIT,
+                           .manifest = &job->manifest,
+                           .settings = settings,
+                           .lock = job->lock,
+                           .must_stop = must_stop,
+                           .show = show_status,
+                           .context = job };
+    round.order.quick = job->mode == FOR_AN_ANSWER;
+    round.order.verify = verify;
+    round.order.embedder = embedder;
+    round.order.embed = embeds(job) && embedder[0] != '\0';
+    job->stop_at = clock_ms() + job->seconds * 1000L;
+    job->result = round_run(&job->indexer, &round, &job->arena, err);
+    if (job->result == NULL)
+        return false;
+    job->result->verified_at = verify ? time(NULL) : last->verified_at;
+    if (!round.order.embed && job->result->status->passages_waiting > 0)
+        job->result->status->embedder_failure = last->status->embedder_failure;
+    index_status_write(job->result->status);
+    return stamp_write(job->result, &job->manifest, embedder, &job->arena, err);
 }
 
-/* Closing our half of the door asks the indexer to publish what it has, and end. */
-static bool attend(struct refresh *job, int door, struct error *err)
+static bool refresh_once(struct refresh *job, struct error *err)
 {
-    int64_t stop_at = job->seconds > 0 ? clock_ms() + job->seconds * 1000L : INT64_MAX;
-    while (job->result == NULL) {
-        if (stop_at == INT64_MAX && (job->gave_way = must_give_way(job)))
-            stop_at = clock_ms();
-        if (clock_ms() >= stop_at)
-            shutdown(door, SHUT_WR);
-        if (clock_ms() - WIND_UP_MS > stop_at)
-            return fail(err, ERR_LIMIT, "Indexing took too long. Run: airlock files");
-        if (poll(&(struct pollfd){ door, POLLIN, 0 }, 1, 100) > 0 && !take_event(job, door, err))
-            return false;
-    }
+    struct settings settings;
+    job->gave_way = false;
+    buf_free(&job->manifest.bytes);
+    arena_free(&job->arena);
+    if (flock(job->lock, LOCK_EX) != 0)
+        return fail_errno(err, ERR_STORE, "The index could not be locked. Try again.", "flock");
+    if (!settings_load(&settings, &job->arena, err))
+        return false;
+    if (!survey_take(&job->survey, &settings, &job->arena, err))
+        return false;
+    job->manifest = manifest_make(&job->survey, &job->arena);
+    if (!update(job, &settings, err))
+        return false; /* the indexer may still be writing, so the lock ends only with it */
+    flock(job->lock, LOCK_UN);
     return true;
 }
 
-static bool run_indexer(struct refresh *job, struct error *err)
+static bool prepare(struct refresh *job, struct error *err)
 {
-    int door[2];
-    if (!channel_pair(door, err))
+    const char *lock = path_in(PLACE_STATE, "index.lock");
+    if (sodium_init() < 0)
+        return fail(err, ERR_FAILED, "libsodium could not start. Install it again.");
+    if (!folder_make(path_in(PLACE_STATE, ""), err) || !index_claims_open(&job->claims, err))
         return false;
-    pid_t pid = 0;
-    const char *argv[] = { "/airlock/indexer", job->seconds > 0 ? "quick" : "all", NULL };
-    /* The cell's output is the lock, so that it stays held until a killed indexer is truly gone. */
-    struct cell cell = { "indexer", NULL, argv, -1, job->lock, -1, door[1] };
-    bool ok =
-        fd_from_bytes(&cell.in, buf_slice(&job->manifest), err) && cell_start(&cell, &pid, err);
-    fd_close(&cell.in);
-    close(door[1]);
-    job->result = NULL;
-    ok = ok && attend(job, door[0], err);
-    close(door[0]);
-    process_end(&pid);
-    return ok && stamp(job, err);
-}
-
-static bool take_lock(int *fd, const char *name, int kind, struct error *err)
-{
-    const char *path = path_in(PLACE_STATE, name);
-    fd_close(fd);
-    *fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
-    return (*fd >= 0 && flock(*fd, kind) == 0) ||
-           fail_errno(err, ERR_STORE, "The index could not be locked. Check this path.", path);
-}
-
-/* One with no time limit stands back for one that has, so a turn never waits for a long run. */
-static bool refresh_once(struct refresh *job, const struct settings *settings, struct error *err)
-{
-    job->gave_way = false;
-    buf_truncate(&job->manifest, 0);
-    fd_close(&job->lock);
-    if (!take_lock(&job->hurry, "index.hurry", job->seconds > 0 ? LOCK_SH : LOCK_EX, err))
-        return false;
-    if (job->seconds == 0)
-        flock(job->hurry, LOCK_UN);
-    if (!take_lock(&job->lock, "index.lock", LOCK_EX, err) ||
-        !survey_take(&job->survey, settings, &job->arena, err))
-        return false;
-    write_manifest(job);
-    return is_current(job) || run_indexer(job, err);
+    job->lock = open(lock, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (job->lock < 0)
+        return fail_errno(err, ERR_STORE, "The index could not be locked. Check this path.", lock);
+    index_claim(job->claims, CLAIM_UPDATE, job->mode == FOR_AN_ANSWER);
+    index_claim(job->claims, CLAIM_MACHINE, job->mode == FOR_A_COMMAND);
+    return true;
 }
 
 static bool refresh(struct refresh *job, struct error *err)
 {
-    if (sodium_init() < 0)
-        return fail(err, ERR_FAILED, "libsodium could not start. Install it again.");
-    struct settings settings;
+    if (!process_init(err) || !prepare(job, err))
+        return false;
     do {
-        arena_free(&job->arena);
-        if (!folder_make(path_in(PLACE_STATE, ""), err) ||
-            !settings_load(&settings, &job->arena, err) || !refresh_once(job, &settings, err))
+        if (job->gave_way || is_in_the_way(job))
+            stand_back(job);
+        if (!refresh_once(job, err))
             return false;
-    } while (job->gave_way && has_work_left(job));
-    fd_close(&job->lock);
+    } while (job->gave_way && has_work_left(job, job->result));
     return true;
+}
+
+/* The cells that we start inherit both. */
+static void lower_priority(void)
+{
+    enum { NICEST = 19, IO_OF_PROCESS = 1, IO_BEST_EFFORT_LAST = 2 << 13 | 7 };
+    setpriority(PRIO_PROCESS, 0, NICEST);
+    syscall(SYS_ioprio_set, IO_OF_PROCESS, 0, IO_BEST_EFFORT_LAST);
+}
+
+static int run_in_the_background(struct refresh *job)
+{
+    struct error err;
+    job->mode = IN_THE_BACKGROUND;
+    lower_priority();
+    if (!refresh(job, &err))
+        return error_report(&err);
+    return job->result->status->embedder_failure != NULL;
 }
 
 int main(int argc, char **argv)
 {
-    static struct refresh job = { .lock = -1, .hurry = -1 };
+    static struct refresh job;
+    if (argc > 1 && strcmp(argv[1], "background") == 0)
+        return run_in_the_background(&job);
+    job.seconds = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
+    job.mode = job.seconds > 0 ? FOR_AN_ANSWER : FOR_A_COMMAND;
+    job.wants_report = argc > 2;
+
     struct error err;
     Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
     Pb__FilesReport report = PB__FILES_REPORT__INIT;
     Pb__Failure failure;
-    job.seconds = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
-    if (process_init(&err) && refresh(&job, &err)) {
-        if (argc > 2)
+    if (refresh(&job, &err)) {
+        if (job.wants_report)
             report_fill(&report, &job.survey, slice_of_bytes(job.result->states), &job.arena);
-        event.body_case = PB__INDEX_EVENT__BODY_REPORT;
-        event.report = &report;
+        SET_BODY(event, PB__INDEX_EVENT__BODY_REPORT, report, &report);
     } else {
         failure = failure_from(&err);
-        event.body_case = PB__INDEX_EVENT__BODY_FAILURE;
-        event.failure = &failure;
+        SET_BODY(event, PB__INDEX_EVENT__BODY_FAILURE, failure, &failure);
     }
     return channel_send(CALLER_FD, &event, &err) ? 0 : error_report(&err);
 }

@@ -47,6 +47,7 @@ static struct entry *add_entry(struct walk *walk, const char *path, const struct
                              .inode = info->st_ino,
                              .links = info->st_nlink,
                              .size = info->st_size,
+                             .modified = nanoseconds(info->st_mtim),
                              .changed = nanoseconds(info->st_mtim) + nanoseconds(info->st_ctim),
                              .rules = rules };
     ARENA_PUSH(walk->arena, walk->survey->entries, walk->survey->count, entry);

@@ -14,6 +14,7 @@ struct entry {
     ino_t inode;
     nlink_t links;
     int64_t size;
+    uint64_t modified;              /* nanoseconds since 1970 */
     uint64_t changed;               /* differs when the content or the permissions do */
     size_t root_len;                /* of the shared folder's path; 0 for that folder itself */
     size_t first_child, children;   /* in the survey's entries */

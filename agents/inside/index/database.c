@@ -6,25 +6,36 @@
 
 #include "agents/inside/index/words.h"
 #include "base/utf8.h"
+#include "schemas/index_snapshot.h"
 
-void database_open(struct database *database, const char *path, bool writable)
+struct reader {
+    void (*read)(struct database *index, void *context);
+    void *context;
+};
+
+static bool read_snapshot(sqlite3 *db, void *context)
 {
-    char *uri = xasprintf("file:%s?%s", path, writable ? "vfs=unix-none" : "immutable=1");
-    int mode = writable ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
-    database->status =
-        sqlite3_open_v2(uri, &database->db, mode | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL);
-    free(uri);
-    database_run(database, "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000");
-    if (database->status == SQLITE_OK && !words_register(database->db))
-        database->status = SQLITE_CORRUPT;
+    const struct reader *reader = context;
+    struct database index = { .db = db };
+    if (!words_register(db))
+        return false;
+    reader->read(&index, reader->context);
+    database_release(&index);
+    return index.status == SQLITE_OK;
 }
 
-void database_close(struct database *database)
+bool database_read(void (*read)(struct database *index, void *context), void *context)
 {
-    while (database->query_count > 0)
-        sqlite3_finalize(database->queries[--database->query_count]);
-    sqlite3_close(database->db);
-    database->db = NULL;
+    return index_snapshot_read(INDEX_FOLDER, read_snapshot, &(struct reader){ read, context });
+}
+
+void database_release(struct database *database)
+{
+    for (size_t i = 0; i < database->query_count; i++)
+        sqlite3_finalize(database->queries[i]);
+    free((void *)database->queries);
+    database->queries = NULL;
+    database->query_count = 0;
 }
 
 void database_run(struct database *database, const char *sql)
@@ -37,46 +48,76 @@ void database_run(struct database *database, const char *sql)
 
 static sqlite3_stmt *prepare(struct database *database, const char *sql)
 {
-    for (size_t i = 0; i < database->query_count; i++)
-        if (strcmp(sqlite3_sql(database->queries[i]), sql) == 0)
-            return database->queries[i];
-    if (database->query_count == COUNT(database->queries))
-        abort();
-    sqlite3_stmt **query = &database->queries[database->query_count];
-    database->status = sqlite3_prepare_v2(database->db, sql, -1, query, NULL);
-    database->query_count += *query != NULL;
-    return *query;
+    for (size_t i = database->query_count; i > 0; i--)
+        if (strcmp(sqlite3_sql(database->queries[i - 1]), sql) == 0)
+            return database->queries[i - 1];
+    sqlite3_stmt *query = NULL;
+    database->status = sqlite3_prepare_v2(database->db, sql, -1, &query, NULL);
+    if (query == NULL)
+        return NULL;
+    size_t count = database->query_count + 1;
+    database->queries = xreallocarray((void *)database->queries, count, sizeof(void *));
+    database->queries[count - 1] = query;
+    database->query_count = count;
+    return query;
+}
+
+static int bind_next(sqlite3_stmt *query, int place, char type, va_list *values)
+{
+    if (type == 'i')
+        return sqlite3_bind_int64(query, place, va_arg(*values, int64_t));
+    if (type == 't')
+        return sqlite3_bind_text(query, place, va_arg(*values, const char *), -1, SQLITE_STATIC);
+    struct slice bytes = va_arg(*values, struct slice);
+    if (bytes.ptr == NULL) /* SQLite would take that for NULL */
+        bytes = slice_of("");
+    if (type == 's')
+        return sqlite3_bind_text(query, place, bytes.ptr, (int)bytes.len, SQLITE_STATIC);
+    return sqlite3_bind_blob(query, place, bytes.ptr, (int)bytes.len, SQLITE_STATIC);
 }
 
 sqlite3_stmt *database_query(struct database *database, const char *sql, const char *types, ...)
 {
-    sqlite3_stmt *query = database->status == SQLITE_OK ? prepare(database, sql) : NULL;
+    if (database->status != SQLITE_OK)
+        return NULL;
+    sqlite3_stmt *query = prepare(database, sql);
     sqlite3_reset(query);
     va_list values;
     va_start(values, types);
-    for (int i = 0; database->status == SQLITE_OK && types[i] != '\0'; i++) {
-        if (types[i] == 'i') {
-            database->status = sqlite3_bind_int64(query, i + 1, va_arg(values, int64_t));
-            continue;
-        }
-        struct slice text =
-            types[i] == 's' ? va_arg(values, struct slice) : slice_of(va_arg(values, const char *));
-        database->status = sqlite3_bind_text(query, i + 1, text.ptr, (int)text.len, SQLITE_STATIC);
-    }
+    for (int i = 0; database->status == SQLITE_OK && types[i] != '\0'; i++)
+        database->status = bind_next(query, i + 1, types[i], &values);
     va_end(values);
     return query;
 }
 
 bool database_step(struct database *database, sqlite3_stmt *query)
 {
-    int status = database->status == SQLITE_OK ? sqlite3_step(query) : database->status;
+    if (database->status != SQLITE_OK)
+        return false;
+    int status = sqlite3_step(query);
     if (status != SQLITE_ROW && status != SQLITE_DONE)
         database->status = status;
     return status == SQLITE_ROW;
 }
 
+int64_t database_first(struct database *database, sqlite3_stmt *query)
+{
+    int64_t number = 0;
+    if (database_step(database, query))
+        number = sqlite3_column_int64(query, 0);
+    sqlite3_reset(query);
+    return number;
+}
+
+struct slice database_bytes(sqlite3_stmt *query, int column)
+{
+    const char *bytes = sqlite3_column_blob(query, column);
+    if (bytes == NULL)
+        return slice_of("");
+    return (struct slice){ bytes, (size_t)sqlite3_column_bytes(query, column) };
+}
+
 const char *database_text(sqlite3_stmt *query, int column, struct arena *arena)
 {
-    const char *bytes = (const char *)sqlite3_column_text(query, column);
-    return utf8_repaired(arena, slice_of(bytes ? bytes : ""));
+    return utf8_repaired(arena, database_bytes(query, column));
 }

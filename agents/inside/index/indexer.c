@@ -1,200 +1,281 @@
-/* indexer quick|all
- *
- * Makes the index match the manifest on its standard input, and reports through its door. When the
- * other side of the door closes, it publishes what it has. A child reads the files, so that a slow
- * one can be left at once. */
-#include <fcntl.h>
+/* The indexer: the one writer of the index. It works in rounds, which airlock-index orders through
+ * its door. A round makes the index match a manifest, and then reads files and embeds passages,
+ * side by side, until nothing is left or it is told to stop. */
 #include <poll.h>
-#include <string.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-#include "agents/inside/index/writer.h"
-#include "agents/inside/reader/kind.h"
+#include "agents/inside/index/documents.h"
+#include "agents/inside/index/embedding.h"
+#include "agents/inside/index/intake.h"
+#include "agents/inside/index/queue.h"
+#include "agents/inside/index/store.h"
 #include "base/cell.h"
 #include "base/clock.h"
 #include "base/files.h"
-#include "base/process.h"
+#include "base/handing.h"
 #include "schemas/channel.h"
-#include "schemas/files_client.h"
 
-enum { PROGRESS_MS = 200, SAVE_MS = 2000, SLOW_MS = 5000 };
+enum { HANDING_FD = STDIN_FILENO, STATUS_MS = 250, SAVE_MS = 1000 };
+#define MANIFEST_MAX (2048 * MIB)
 
-/* What takes longest is read last: OCR, then large files and PDF, then the rest. */
-enum cost { COST_LOW, COST_MIDDLE, COST_HIGH };
-
-struct job {
+struct round {
+    const Pb__IndexRound *order;
+    struct arena arena;
     struct database index;
-    struct file_set queue;
-    size_t done;
-    pid_t reader;
-    int from_reader;
-    int64_t progress_at, save_at;
+    struct shared_files shared;
+    struct queue queue;
+    struct intake *intake;
+    struct shared_file *file; /* the one that `intake` holds, or NULL */
+    struct batch batch;       /* empty unless the embedder has it */
+    bool may_embed, stopped;
+    int64_t status_at, save_at;
 };
 
-static enum cost cost_of(const struct indexed_file *file)
+/* If the door has closed, nobody is waiting, and what was saved is whole. */
+static void tell(const Pb__IndexEvent *event)
 {
-    enum kind kind = kind_claimed((struct reading_hints){ .name = file->path });
-    if (file->state == FILE_SLOW || kind == KIND_IMAGE)
-        return COST_HIGH;
-    return file->size > (int64_t)MIB || kind == KIND_PDF ? COST_MIDDLE : COST_LOW;
+    struct error err;
+    if (!channel_send(CELL_DOOR_FD, event, &err))
+        _exit(0);
 }
 
-static struct file_set make_queue(struct file_set all, bool quick, struct arena *arena)
+static const Pb__IndexOrder *hear(struct arena *arena)
 {
-    struct file_set queue = { 0 };
-    for (enum cost cost = COST_LOW; cost <= COST_HIGH; cost++) {
-        for (size_t i = 0; i < all.count; i++) {
-            int state = all.files[i]->state;
-            if ((state == FILE_PENDING || (state == FILE_SLOW && !quick)) &&
-                cost_of(all.files[i]) == cost)
-                ARENA_PUSH(arena, queue.files, queue.count, all.files[i]);
+    struct error err;
+    const Pb__IndexOrder *order =
+        channel_receive(CELL_DOOR_FD, &pb__index_order__descriptor, WIRE_MAX, arena, &err);
+    if (order == NULL)
+        _exit(0);
+    return order;
+}
+
+static int take_handed_file(void)
+{
+    int fd;
+    if (!hand_take(HANDING_FD, &fd))
+        _exit(0);
+    return fd;
+}
+
+static Pb__IndexStatus status_of(struct round *round)
+{
+    Pb__IndexStatus status = PB__INDEX_STATUS__INIT;
+    status.files = round->shared.count;
+    for (size_t i = 0; i < round->shared.count; i++)
+        status.files_waiting += round->shared.files[i]->waits != 0;
+    status.passages =
+        (uint64_t)database_number(&round->index, "SELECT sum(passages) FROM shards", "");
+    status.by_meaning = round->order->embedder[0] != '\0';
+    if (status.by_meaning)
+        status.passages_waiting =
+            (uint64_t)embedding_backlog(&round->index, round->order->embedder);
+    status.absent = round->shared.absent;
+    status.n_absent = round->shared.absent_count;
+    return status;
+}
+
+static void save(struct round *round)
+{
+    documents_erase_doomed(&round->index);
+    store_save(&round->index);
+    round->save_at = clock_ms() + SAVE_MS;
+}
+
+static void keep_up(struct round *round)
+{
+    if (clock_ms() >= round->save_at)
+        save(round);
+    if (clock_ms() < round->status_at)
+        return;
+    Pb__IndexStatus status = status_of(round);
+    Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
+    SET_BODY(event, PB__INDEX_EVENT__BODY_STATUS, status, &status);
+    tell(&event);
+    round->status_at = clock_ms() + STATUS_MS;
+}
+
+static void take_up_file_in_hand(struct round *round)
+{
+    for (size_t i = 0; round->intake->in_hand && i < round->shared.count; i++) {
+        struct shared_file *file = round->shared.files[i];
+        if (file->waits != 0 && intake_holds(round->intake, &round->index, file)) {
+            round->file = file;
+            return;
         }
     }
-    return queue;
+    intake_drop(round->intake);
 }
 
-/* A Reading that is empty stands for a file that could not be opened. */
-static _Noreturn void read_ahead(const struct job *job, int to_parent)
+/* False if no file is left. */
+static bool take_next_file(struct round *round)
 {
-    struct error err;
-    bool ok = true;
-    for (size_t i = job->done; ok && i < job->queue.count; i++) {
-        struct arena arena = { 0 };
-        struct reading_hints hints = { .name = job->queue.files[i]->path };
-        int fd = open(hints.name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
-        ok = channel_send(to_parent,
-                          fd < 0 ? codec_new(&pb__reading__descriptor, &arena)
-                                 : reading_of_file(fd, hints, &arena),
-                          &err);
-        fd_close(&fd);
-        arena_free(&arena);
-    }
-    _exit(0);
-}
-
-static bool start_reader(struct job *job)
-{
-    int ends[2];
-    struct error err;
-    if (!channel_pair(ends, &err))
+    int last_waits = round->order->quick ? FILE_PENDING : FILE_AWAITS_OCR;
+    struct shared_file *file = queue_next(&round->queue, round->shared, last_waits, &round->arena);
+    if (file == NULL)
         return false;
-    if ((job->reader = fork()) == 0)
-        read_ahead(job, ends[1]);
-    close(ends[1]);
-    job->from_reader = ends[0];
-    return job->reader > 0;
+    Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
+    SET_BODY(event, PB__INDEX_EVENT__BODY_WANTS_FILE, wants_file, file->place);
+    tell(&event);
+    intake_begin(round->intake, &round->index, file, take_handed_file());
+    round->file = round->intake->in_hand ? file : NULL;
+    return true;
 }
 
-static void stop_reader(struct job *job)
-{
-    process_end(&job->reader);
-    fd_close(&job->from_reader);
-}
-
-static void store_next(struct job *job, struct indexed_file *file)
+static void send_next_batch(struct round *round)
 {
     struct arena arena = { 0 };
-    struct error err;
-    Pb__Reading *reading =
-        channel_receive(job->from_reader, &pb__reading__descriptor, WIRE_MAX, &arena, &err);
-    if (reading == NULL) {
-        stop_reader(job);
-        reading = codec_new(&pb__reading__descriptor, &arena);
-        reading->problem = PB__READING__PROBLEM__DAMAGED;
-    }
-    file->state = (int)reading->problem;
-    const char *text = file->state ? reading_explain(reading, &arena) : reading->text;
-    if (text[0] == '\0') {
-        file->state = FILE_NOT_OPENED;
-        text = "It could not be opened. Check its permissions.";
-    }
-    writer_store(&job->index, file, text);
+    Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
+    Pb__Embed *embed = embedding_next(&round->index, &round->batch, &arena);
+    SET_BODY(event, PB__INDEX_EVENT__BODY_EMBED, embed, embed);
+    if (embed != NULL)
+        tell(&event);
     arena_free(&arena);
 }
 
-static bool tell(Pb__IndexEvent *event)
+static void take_order(struct round *round)
 {
-    struct error err;
-    return channel_send(CELL_DOOR_FD, event, &err);
+    struct arena arena = { 0 };
+    const Pb__IndexOrder *order = hear(&arena);
+    if (order->body_case != PB__INDEX_ORDER__BODY_EMBEDDED) {
+        round->stopped = true;
+    } else if (order->embedded->body_case == PB__MODEL_EVENT__BODY_EMBEDDINGS) {
+        round->may_embed =
+            embedding_store(&round->index, &round->batch, order->embedded->embeddings);
+    } else {
+        round->may_embed = false;
+    }
+    round->batch.count = 0;
+    arena_free(&arena);
 }
 
-static void keep_up(struct job *job)
+/* Waits for the door or the reader, unless `busy` says that more files can be taken at once. */
+static void attend(struct round *round, bool busy)
 {
-    int64_t now = clock_ms();
-    if (now >= job->save_at) {
-        writer_save(&job->index);
-        job->save_at = clock_ms() + SAVE_MS;
-    }
-    if (now < job->progress_at)
+    struct pollfd items[] = { { CELL_DOOR_FD, POLLIN, 0 }, { -1, POLLIN, 0 } };
+    int wait_ms = busy ? 0 : STATUS_MS;
+    int file_ms = round->file != NULL ? intake_wait(round->intake, &items[1].fd) : wait_ms;
+    poll(items, COUNT(items), file_ms < wait_ms ? file_ms : wait_ms);
+    if (items[0].revents != 0)
+        take_order(round);
+    if (round->file == NULL || round->stopped)
         return;
-    job->progress_at = now + PROGRESS_MS;
-    Pb__Progress progress = PB__PROGRESS__INIT;
-    progress.done = job->done;
-    progress.total = job->queue.count;
+    if (items[1].revents != 0 || file_ms == 0)
+        intake_step(round->intake, &round->index, round->file);
+    if (!round->intake->in_hand)
+        round->file = NULL;
+}
+
+static void work(struct round *round)
+{
+    take_up_file_in_hand(round);
+    while (round->index.status == SQLITE_OK && !round->stopped) {
+        keep_up(round);
+        bool has_files = round->file != NULL || take_next_file(round);
+        if (round->may_embed && round->batch.count == 0)
+            send_next_batch(round);
+        if (!has_files && round->batch.count == 0)
+            return;
+        attend(round, has_files && round->file == NULL);
+    }
+}
+
+/* One answer has waited for these as long as it could. The next need not wait again. */
+static void leave_to_the_background(struct round *round)
+{
+    for (size_t i = 0; i < round->shared.count; i++)
+        if (round->shared.files[i]->waits == FILE_PENDING)
+            round->shared.files[i]->waits = FILE_SLOW;
+    database_do(&round->index, "UPDATE files SET waits = ? WHERE waits > 0 AND waits = ?", "ii",
+                (int64_t)FILE_SLOW, (int64_t)FILE_PENDING);
+}
+
+static void tell_result(struct round *round)
+{
+    struct buf states = { 0 };
+    for (size_t i = 0; i < round->shared.count; i++) {
+        const struct shared_file *file = round->shared.files[i];
+        buf_putc(&states, (char)(file->waits != 0 ? file->waits : file->state));
+    }
+    Pb__IndexStatus status = status_of(round);
+    Pb__IndexResult result = PB__INDEX_RESULT__INIT;
+    result.states = bytes_of(states.ptr, states.len);
+    result.status = &status;
     Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
-    SET_BODY(event, PB__INDEX_EVENT__BODY_PROGRESS, progress, &progress);
+    SET_BODY(event, PB__INDEX_EVENT__BODY_RESULT, result, &result);
+    store_close(&round->index); /* the result tells airlock-index that the files are at rest */
+    if (round->index.status == SQLITE_OK)
+        tell(&event);
+    buf_free(&states);
+}
+
+/* Gives SQLite's status. Unless that is a failure, the result has been told. */
+static int run_round(const Pb__IndexRound *order, struct slice manifest, struct intake *intake,
+                     bool *stopped)
+{
+    struct round round = { .order = order,
+                           .intake = intake,
+                           .may_embed = order->embed,
+                           .stopped = *stopped,
+                           .save_at = clock_ms() + SAVE_MS };
+    store_open(&round.index, order->verify);
+    documents_begin(&round.index);
+    round.shared = reconcile(&round.index, manifest, &round.arena);
+    documents_erase_doomed(&round.index);
+    if (order->embed)
+        embedding_adopt(&round.index, order->embedder);
+    work(&round);
+    if (order->quick && round.stopped)
+        leave_to_the_background(&round);
+    save(&round);
+    while (round.index.status != SQLITE_OK && round.batch.count > 0)
+        take_order(&round); /* so that a second try does not get this one's vectors */
+    tell_result(&round);
+    arena_free(&round.arena);
+    *stopped = round.stopped;
+    return round.index.status;
+}
+
+static bool is_damage(int status)
+{
+    return status != SQLITE_OK && status != SQLITE_FULL && status != SQLITE_IOERR &&
+           status != SQLITE_NOMEM;
+}
+
+static void serve_round(const Pb__IndexRound *order, struct intake *intake)
+{
+    struct buf manifest = { 0 };
+    struct error err;
+    bool stopped = false;
+    int status = SQLITE_NOMEM;
+    int fd = take_handed_file();
+    if (fd_read_all(fd, MANIFEST_MAX, &manifest, &err))
+        status = run_round(order, buf_slice(&manifest), intake, &stopped);
+    fd_close(&fd);
+    if (is_damage(status)) {
+        store_discard();
+        status = run_round(order, buf_slice(&manifest), intake, &stopped);
+    }
+    buf_free(&manifest);
+    if (status == SQLITE_OK)
+        return;
+    Pb__Failure failure = PB__FAILURE__INIT;
+    failure.detail = sqlite3_errstr(status);
+    Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
+    SET_BODY(event, PB__INDEX_EVENT__BODY_FAILURE, failure, &failure);
     tell(&event);
 }
 
-/* False if it is time to stop. */
-static bool await_next(struct job *job, struct indexed_file *file)
+int main(void)
 {
-    struct pollfd fds[] = { { CELL_DOOR_FD, POLLIN, 0 }, { job->from_reader, POLLIN, 0 } };
-    int64_t slow_at = clock_ms() + SLOW_MS;
-    do
-        keep_up(job);
-    while (poll(fds, COUNT(fds), SAVE_MS) <= 0);
-    if (fds[0].revents != 0 && clock_ms() > slow_at) {
-        file->state = FILE_SLOW;
-        writer_store(&job->index, file, "");
+    static struct intake intake;
+    if (sodium_init() < 0)
+        return 1;
+    for (;;) {
+        struct arena arena = { 0 };
+        const Pb__IndexOrder *order = hear(&arena);
+        if (order->body_case == PB__INDEX_ORDER__BODY_ROUND) /* a `stop` may come too late */
+            serve_round(order->round, &intake);
+        arena_free(&arena);
     }
-    return fds[0].revents == 0;
-}
-
-static int update(struct slice manifest, bool quick, struct buf *states, struct arena *arena)
-{
-    struct job job = { .from_reader = -1, .save_at = clock_ms() + SAVE_MS };
-    struct file_set all = writer_begin(&job.index, manifest, arena);
-    job.queue = make_queue(all, quick, arena);
-    for (; job.index.status == SQLITE_OK && job.done < job.queue.count; job.done++) {
-        if (job.reader == 0 && !start_reader(&job))
-            job.index.status = SQLITE_NOMEM;
-        else if (await_next(&job, job.queue.files[job.done]))
-            store_next(&job, job.queue.files[job.done]);
-        else
-            break;
-    }
-    stop_reader(&job);
-    writer_publish(&job.index);
-    buf_truncate(states, 0);
-    for (size_t i = 0; i < all.count; i++)
-        buf_putc(states, (char)all.files[i]->state);
-    return job.index.status;
-}
-
-int main(int argc, char **argv)
-{
-    static struct arena arena;
-    static struct buf manifest, states;
-    struct error err;
-    if (!fd_read_all(STDIN_FILENO, 1024 * MIB, &manifest, &err))
-        return error_report(&err);
-    bool quick = argc > 1 && strcmp(argv[1], "quick") == 0;
-    int status = update(buf_slice(&manifest), quick, &states, &arena);
-    if (status != SQLITE_OK && status != SQLITE_FULL && status != SQLITE_IOERR &&
-        status != SQLITE_NOMEM) {
-        writer_discard();
-        status = update(buf_slice(&manifest), quick, &states, &arena);
-    }
-    Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
-    Pb__IndexResult result = PB__INDEX_RESULT__INIT;
-    Pb__Failure failure = PB__FAILURE__INIT;
-    if (status == SQLITE_OK) {
-        result.states = bytes_of(states.ptr, states.len);
-        SET_BODY(event, PB__INDEX_EVENT__BODY_RESULT, result, &result);
-    } else {
-        failure.detail = sqlite3_errstr(status);
-        SET_BODY(event, PB__INDEX_EVENT__BODY_FAILURE, failure, &failure);
-    }
-    return !tell(&event);
 }

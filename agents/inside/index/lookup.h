@@ -10,6 +10,7 @@
 struct document {
     int64_t id;
     const char *path;
+    const char *name;   /* the end of the path, from the shared folder on */
     const char *title;  /* a message's subject, or the first line */
     const char *sender; /* of a message; else empty */
     int64_t date;       /* a message's date, or when the file was written */
@@ -35,11 +36,32 @@ MUST_CHECK bool lookup_documents(const struct document_filter *filter, struct do
 /* A document's whole text, as the reader gave it. NULL if it is not there. */
 const char *lookup_text(int64_t document, struct arena *arena);
 
+/* Appends the text of a file that has been read in full. False if there is none. */
+MUST_CHECK bool lookup_file_text(const char *path, struct buf *text);
+/* The text of the document in that file that holds `passage`, or NULL. */
+const char *lookup_text_around(const char *path, struct slice passage, struct arena *arena);
+
+struct file_names {
+    const char **paths; /* in order; they need not be UTF-8 */
+    size_t count;
+};
+
+/* Empty if the index could not be read. */
+struct file_names lookup_files(bool only_unreadable, size_t limit, struct arena *arena);
+
+struct index_counts {
+    int64_t files, waiting, unreadable, away;
+};
+
+MUST_CHECK bool lookup_counts(struct index_counts *counts);
+
 struct passage {
     struct document *document;
     const char *text;
     uint32_t line;
     double score; /* only good for comparing the passages of one search */
+    int64_t id;
+    const float *meaning; /* its vector, of length 1; or NULL */
 };
 
 struct passages {

@@ -1,129 +1,130 @@
 #include "agents/inside/index/search.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#include "agents/inside/index/words.h"
+#include "agents/inside/index/postings.h"
+#include "agents/inside/index/terms.h"
 #include "base/utf8.h"
 #include "schemas/codec.h"
 
-enum { TERMS_MAX = 32, QUERY_BYTES_MAX = 1000 };
+enum { NAME_WEIGHT = 2, START_BYTES = 160 };
 
-static const char stop_words[] =
-    " a about all am an and any are as at be by did do does for from had has have how i in is it"
-    " its me much my of on or our please s that the their there this to was we were what when where"
-    " which who why with you your ";
-
-/* Each term is an FTS5 phrase: folded words, which hold no quote, between quotes. */
-struct terms {
-    const char *items[TERMS_MAX];
-    size_t count;
+/* What one term, or in the end all of them, found in one file. */
+struct match {
+    int64_t file;
+    uint32_t terms; /* a bit for each */
+    double score;
+    int64_t passage; /* that holds the rarest term; 0 if only the name or the title matches */
+    double passage_score;
+    bool in_name, has_all;
 };
 
-static void add_term(struct terms *terms, const char *words, struct arena *arena)
+struct work {
+    const struct search *search;
+    struct arena *arena;
+    struct terms terms;
+    struct match *matches;
+    size_t count;
+    Pb__FileHits *hits;
+};
+
+static struct match *add_match(struct work *work, int64_t file, size_t term)
 {
-    const char *term = arena_printf(arena, "\"%s\"", words);
-    for (size_t i = 0; i < terms->count; i++)
-        if (strcmp(terms->items[i], term) == 0)
-            return;
-    if (words[0] != '\0' && terms->count < TERMS_MAX)
-        terms->items[terms->count++] = term;
+    work->matches = arena_grow(work->arena, work->matches, work->count, sizeof *work->matches);
+    work->matches[work->count] = (struct match){ .file = file, .terms = UINT32_C(1) << term };
+    return &work->matches[work->count++];
 }
 
-static bool is_stop_word(const char *spaced_word, struct arena *arena)
+/* A file counts as much as its document in which the term is densest. */
+static void match_text(struct database *index, struct work *work, size_t term,
+                       struct postings postings, double rarity)
 {
-    return strchr(spaced_word + 1, ' ') == NULL &&
-           strstr(stop_words, arena_printf(arena, "%s ", spaced_word)) != NULL;
-}
-
-static struct slice next_run(struct slice *rest)
-{
-    static const char *const spaces[] = { " ", "\t", "\n", ",", "\xC2\xA0", "\xE3\x80\x80" };
-    struct slice run = { rest->ptr, 0 };
-    for (; rest->len > 0; *rest = slice_skip(*rest, 1), run.len++) {
-        for (size_t i = 0; i < COUNT(spaces); i++) {
-            bool in_number =
-                spaces[i][0] == ',' && rest->len > 1 && rest->ptr[1] >= '0' && rest->ptr[1] <= '9';
-            if (slice_starts(*rest, spaces[i]) && !in_number) {
-                *rest = slice_skip(*rest, strlen(spaces[i]));
-                return run;
-            }
+    for (size_t first = 0, end = 0; first < postings.count; first = end) {
+        int64_t document = postings.items[first].id / PASSAGES_PER_DOCUMENT;
+        int times = 0;
+        for (; end < postings.count && postings.items[end].id / PASSAGES_PER_DOCUMENT == document;
+             end++)
+            times += postings.items[end].times;
+        int64_t file =
+            database_number(index, "SELECT file FROM documents WHERE id = ?", "i", document);
+        struct match *match = add_match(work, file, term);
+        match->score = rarity * postings_weight(times);
+        if (postings.items[first].id % PASSAGES_PER_DOCUMENT != TITLE_PLACE) {
+            match->passage = postings.items[first].id;
+            match->passage_score = match->score;
         }
     }
-    return run;
 }
 
-/* What is written without a space, such as "HX-4471" or a Chinese word, is found only as a whole.
- */
-static void add_runs(struct terms *terms, struct slice text, struct arena *arena)
+static void match_term(struct database *index, struct work *work, struct shards shards, size_t term)
 {
-    struct buf words = { 0 };
-    while (text.len > 0 && terms->count < TERMS_MAX) {
-        buf_truncate(&words, 0);
-        words_fold(&words, next_run(&text));
-        if (slice_ends(buf_slice(&words), " s") && words.len > 2) /* "Anna's" */
-            buf_truncate(&words, words.len - 2);
-        if (words.len > 0 && !is_stop_word(words.ptr, arena))
-            add_term(terms, words.ptr, arena);
+    const char *phrase = work->terms.items[term];
+    struct postings text = postings_in_text(index, shards, phrase, SIZE_MAX, work->arena);
+    struct postings names = postings_in_names(index, phrase, work->arena);
+    bool is_long = strlen(phrase) >= strlen("\" abc\"");
+    if (text.count + names.count == 0 && is_long && !slice_ends(slice_of(phrase), "*")) {
+        /* A word that no file holds may be the start of one. */
+        work->terms.items[term] = arena_printf(work->arena, "%s*", phrase);
+        match_term(index, work, shards, term);
+        return;
     }
-    buf_free(&words);
-}
-
-/* Single words, and each pair of characters in a script that has no spaces. */
-static void add_pieces(struct terms *terms, struct slice text, struct arena *arena)
-{
-    struct word word = { 0 };
-    const char *before = NULL;
-    while (terms->count < TERMS_MAX && words_next(&text, &word)) {
-        const char *piece = arena_printf(arena, " %s", word.folded.ptr);
-        if (word.unspaced && before != NULL)
-            add_term(terms, arena_printf(arena, "%s%s", before, piece), arena);
-        else if (!word.unspaced && !is_stop_word(piece, arena))
-            add_term(terms, piece, arena);
-        before = word.unspaced ? piece : NULL;
+    double rarity = postings_rarity(text, shards);
+    match_text(index, work, term, text, rarity);
+    for (size_t i = 0; i < names.count; i++) {
+        struct match *match = add_match(work, names.items[i].id, term);
+        match->score = NAME_WEIGHT * rarity;
+        match->in_name = true;
     }
-    buf_free(&word.folded);
 }
 
-/* Each term is looked for alone, so that a file matches even if its words lie in different parts.
- * Files with all of the first ?3 terms come first, then by BM25, in which a name counts double. The
- * other terms, such as the query word for word, only add to the score. */
-static const char ranking[] =
-    "WITH matches AS MATERIALIZED ("
-    "    SELECT term.key, words.rowid / ?2 AS file, words.rowid % ?2 = 0 AS name,"
-    "           bm25(words) AS score"
-    "    FROM json_each(?1) term CROSS JOIN words WHERE words MATCH term.value),"
-    "best AS (SELECT key, file, min(score * name) * 2 + min(score * (1 - name)) AS score"
-    "    FROM matches GROUP BY file, key),"
-    "ranked AS (SELECT file, sum(key < ?3) = ?3 AS whole, sum(score) AS score FROM best"
-    "    GROUP BY file HAVING whole OR ?4 ORDER BY whole DESC, score, file LIMIT ?5)"
-    "SELECT id, path, problem FROM ranked CROSS JOIN files ON id = file"
-    "    ORDER BY whole DESC, score, file";
-
-static const char best_passage[] =
-    "SELECT snippet(words, 0, '', '', char(1), 40), text,"
-    "       (SELECT line FROM parts WHERE id = words.rowid)"
-    "FROM words WHERE words MATCH ?1 AND rowid = (SELECT rowid FROM words WHERE words MATCH ?1"
-    "    AND rowid > ?2 AND rowid < ?3 ORDER BY iif(?4, bm25(words), 0) LIMIT 1)";
-
-static const char *as_json(const struct terms *terms, struct arena *arena)
+static int by_file(const void *left, const void *right)
 {
-    struct buf json = { 0 };
-    for (size_t i = 0; i < terms->count; i++) {
-        buf_puts(&json, i == 0 ? "[\"" : "\",\"");
-        for (const char *letter = terms->items[i]; *letter != '\0'; letter++)
-            buf_printf(&json, *letter == '"' ? "\\%c" : "%c", *letter);
+    const struct match *a = left, *b = right;
+    if (a->file != b->file)
+        return a->file < b->file ? -1 : 1;
+    if (a->in_name != b->in_name)
+        return a->in_name ? 1 : -1;
+    return (a->score < b->score) - (a->score > b->score);
+}
+
+/* Leaves one match for each file. */
+static void merge_matches(struct work *work)
+{
+    size_t kept = 0;
+    qsort(work->matches, work->count, sizeof *work->matches, by_file);
+    for (size_t i = 0; i < work->count; i++) {
+        struct match next = work->matches[i];
+        if (kept == 0 || work->matches[kept - 1].file != next.file)
+            work->matches[kept++] = (struct match){ .file = next.file };
+        struct match *file = &work->matches[kept - 1];
+        if (next.in_name || !(file->terms & next.terms))
+            file->score += next.score;
+        if (next.passage_score > file->passage_score) {
+            file->passage = next.passage;
+            file->passage_score = next.passage_score;
+        }
+        file->terms |= next.terms;
     }
-    const char *text = arena_printf(arena, "%s\"]", buf_text(&json));
-    buf_free(&json);
-    return text;
+    work->count = kept;
 }
 
-static const char *any_of(const struct terms *terms, struct arena *arena)
+static int by_rank(const void *left, const void *right)
 {
-    const char *query = terms->items[0];
-    for (size_t i = 1; i < terms->count; i++)
-        query = arena_printf(arena, "%s OR %s", query, terms->items[i]);
-    return query;
+    const struct match *a = left, *b = right;
+    if (a->has_all != b->has_all)
+        return a->has_all ? -1 : 1;
+    if (a->score != b->score)
+        return a->score > b->score ? -1 : 1;
+    return a->file < b->file ? -1 : 1;
+}
+
+static void rank_matches(struct work *work)
+{
+    uint32_t required = (uint32_t)((UINT64_C(1) << work->terms.required) - 1);
+    for (size_t i = 0; i < work->count; i++)
+        work->matches[i].has_all = (work->matches[i].terms & required) == required;
+    qsort(work->matches, work->count, sizeof *work->matches, by_rank);
 }
 
 /* FTS5 marks a cut with \1, which no text holds. */
@@ -143,73 +144,96 @@ static const char *on_one_line(const char *snippet, struct arena *arena)
     return text;
 }
 
-static void add_excerpt(struct database *index, int64_t file, const char *query,
-                        Pb__FileHits__Hit *hit, struct arena *arena)
+/* The shards keep no text, so the passage goes into a table of its own for FTS5 to cut it. */
+static const char *snippet_of(struct database *index, struct work *work, const char *passage)
 {
-    int64_t name = file * PARTS_PER_FILE;
-    int64_t several = database_do(index, "SELECT 1 FROM parts WHERE id = ?", "i", name + 2);
+    const char *any_term = work->terms.items[0];
+    for (size_t i = 1; i < work->terms.count; i++)
+        any_term = arena_printf(work->arena, "%s OR %s", any_term, work->terms.items[i]);
+    database_do(index, "REPLACE INTO excerpt (rowid, text) VALUES (1, ?)", "t", passage);
+    sqlite3_stmt *row = database_query(
+        index, "SELECT snippet(excerpt, 0, '', '', char(1), 40) FROM excerpt(?)", "t", any_term);
+    const char *snippet = "";
+    if (database_step(index, row))
+        snippet = database_text(row, 0, work->arena);
+    sqlite3_reset(row);
+    if (snippet[0] != '\0')
+        return snippet;
+    struct slice start = utf8_prefix(slice_of(passage), START_BYTES);
+    return arena_printf(work->arena, "%.*s%s", (int)start.len, start.ptr,
+                        passage[start.len] != '\0' ? "\1" : "");
+}
+
+static void add_excerpt(struct database *index, struct work *work, const struct match *match,
+                        Pb__FileHits__Hit *hit)
+{
+    int64_t passage = match->passage;
+    if (passage == 0) /* only the name matches, so show how the text begins */
+        passage = PASSAGES_PER_DOCUMENT *
+                  database_number(index, "SELECT min(id) FROM documents WHERE file = ?", "i",
+                                  match->file);
     sqlite3_stmt *row =
-        database_query(index, best_passage, "tiii", query, name, name + PARTS_PER_FILE, several);
-    if (!database_step(index, row)) { /* the name matches, so show how the text begins */
-        row = database_query(
-            index,
-            "SELECT substr(text, 1, 160) || iif(length(text) > 160, char(1), ''), text, line"
-            " FROM parts WHERE id = ?",
-            "i", name + 1);
-        if (!database_step(index, row))
-            return;
-    }
-    const char *snippet = database_text(row, 0, arena), *text = database_text(row, 1, arena);
-    hit->excerpt = on_one_line(snippet, arena);
-    snippet += snippet[0] == '\1';
+        database_query(index, "SELECT text, line FROM passages WHERE id = ?", "i", passage);
+    if (!database_step(index, row))
+        return;
+    const char *text = database_text(row, 0, work->arena);
+    hit->line = (uint32_t)sqlite3_column_int(row, 1);
+    const char *snippet = snippet_of(index, work, text);
+    hit->excerpt = on_one_line(snippet, work->arena);
+    if (snippet[0] == '\1')
+        snippet++;
     const char *start = memmem(text, strlen(text), snippet, strcspn(snippet, "\1"));
-    hit->line = (uint32_t)sqlite3_column_int(row, 2);
     for (; start != NULL && text < start; text++)
         hit->line += *text == '\n';
 }
 
-static void find(struct database *index, const struct search *search, const struct terms *terms,
-                 size_t required, Pb__FileHits *hits, struct arena *arena)
+static void list_hits(struct database *index, struct work *work)
 {
-    sqlite3_stmt *row =
-        database_query(index, ranking, "tiiii", as_json(terms, arena), (int64_t)PARTS_PER_FILE,
-                       (int64_t)required, (int64_t)search->loose, (int64_t)search->limit + 1);
-    const char *query = any_of(terms, arena);
-    while (database_step(index, row) && !(hits->more = hits->n_hits == search->limit)) {
-        Pb__FileHits__Hit *hit = codec_new(&pb__file_hits__hit__descriptor, arena);
-        hit->path = database_text(row, 1, arena);
-        hit->problem = database_text(row, 2, arena);
-        add_excerpt(index, sqlite3_column_int64(row, 0), query, hit, arena);
-        ARENA_PUSH(arena, hits->hits, hits->n_hits, hit);
+    Pb__FileHits *hits = work->hits;
+    database_run(index,
+                 "CREATE VIRTUAL TABLE temp.excerpt USING fts5(text, tokenize = 'porter folded')");
+    for (size_t i = 0; i < work->count && !hits->more; i++) {
+        const struct match *match = &work->matches[i];
+        if (!match->has_all && !work->search->loose)
+            break;
+        sqlite3_stmt *row = database_query(
+            index, "SELECT path, problem FROM files WHERE id = ? AND NOT away AND NOT doubted", "i",
+            match->file);
+        if (!database_step(index, row))
+            continue;
+        hits->more = hits->n_hits == work->search->limit;
+        if (hits->more)
+            break;
+        Pb__FileHits__Hit *hit = codec_new(&pb__file_hits__hit__descriptor, work->arena);
+        hit->path = database_text(row, 0, work->arena);
+        hit->problem = database_text(row, 1, work->arena);
+        add_excerpt(index, work, match, hit);
+        ARENA_PUSH(work->arena, hits->hits, hits->n_hits, hit);
     }
 }
 
-/* A word that no file holds may be the start of one. */
-static void widen_unknown(struct database *index, struct terms *terms, struct arena *arena)
+/* Each term is looked for alone, so that a file matches even if its words lie far apart. Files with
+ * all the required terms come first. The others, such as the query word for word, add to the score.
+ */
+static void find_files(struct database *index, void *context)
 {
-    for (size_t i = 0; i < terms->count; i++)
-        if (strlen(terms->items[i]) >= strlen("\" abc\"") &&
-            !database_do(index, "SELECT 1 FROM words WHERE words MATCH ?", "t", terms->items[i]))
-            terms->items[i] = arena_printf(arena, "%s*", terms->items[i]);
+    struct work *work = context;
+    *work = (struct work){ .search = work->search, .arena = work->arena };
+    work->hits = codec_new(&pb__file_hits__descriptor, work->arena);
+    work->terms = terms_of(work->search->text, work->search->loose, work->arena);
+    terms_add_whole(&work->terms, work->search->text, work->arena);
+    struct shards shards = postings_begin(index, work->arena);
+    for (size_t term = 0; term < work->terms.count; term++)
+        match_term(index, work, shards, term);
+    if (work->count == 0)
+        return;
+    merge_matches(work);
+    rank_matches(work);
+    list_hits(index, work);
 }
 
-Pb__FileHits *index_search(struct database *index, const struct search *search, struct arena *arena)
+Pb__FileHits *index_search(const struct search *search, struct arena *arena)
 {
-    struct slice text = utf8_prefix(slice_of(search->text), QUERY_BYTES_MAX);
-    struct terms terms = { 0 };
-    struct buf whole = { 0 };
-    words_fold(&whole, text);
-    add_runs(&terms, text, arena);
-    if (terms.count == 0)
-        add_term(&terms, buf_text(&whole), arena);
-    size_t required = terms.count;
-    add_term(&terms, buf_text(&whole), arena);
-    buf_free(&whole);
-    if (search->loose)
-        add_pieces(&terms, text, arena);
-    widen_unknown(index, &terms, arena);
-    Pb__FileHits *hits = codec_new(&pb__file_hits__descriptor, arena);
-    if (required > 0)
-        find(index, search, &terms, required, hits, arena);
-    return hits;
+    struct work work = { .search = search, .arena = arena };
+    return database_read(find_files, &work) ? work.hits : NULL;
 }

@@ -1,8 +1,8 @@
-/* Searching the index. A query is only ever words: nothing in it is an operator. */
+/* Finding whole files by their words. ranking.h finds passages for a question. */
 #ifndef AGENTS_INDEX_SEARCH_H
 #define AGENTS_INDEX_SEARCH_H
 
-#include "agents/inside/index/database.h"
+#include "base/arena.h"
 #include "schemas/files.pb-c.h"
 
 struct search {
@@ -11,8 +11,7 @@ struct search {
     bool loose; /* files with only some of the words follow those with all */
 };
 
-/* Check `index->status` afterwards. */
-NEVER_NULL Pb__FileHits *index_search(struct database *index, const struct search *search,
-                                      struct arena *arena);
+/* NULL if the index could not be read. */
+Pb__FileHits *index_search(const struct search *search, struct arena *arena);
 
 #endif

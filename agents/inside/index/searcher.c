@@ -1,38 +1,64 @@
-/* searcher COUNT [TEXT]
- *
- * Prints FileHits: the files that best match the text, or with no text, the indexed paths. */
+/* searcher COUNT [TEXT]       prints FileHits: the files that best match, or with no text, all
+ * searcher --document PATH    prints the document in that file that holds its standard input */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "agents/inside/index/database.h"
+#include "agents/inside/index/lookup.h"
 #include "agents/inside/index/search.h"
 #include "base/files.h"
+#include "base/utf8.h"
 #include "schemas/codec.h"
+#include "schemas/index_snapshot.h"
 
-static Pb__FileHits *list(struct database *index, size_t limit, struct arena *arena)
+static struct arena arena;
+static struct buf bytes;
+
+static Pb__FileHits *list(size_t limit)
 {
-    Pb__FileHits *hits = codec_new(&pb__file_hits__descriptor, arena);
-    sqlite3_stmt *row = database_query(index, "SELECT path FROM files ORDER BY id", "");
-    while (database_step(index, row) &&
-           !(hits->more = hits->n_hits == limit || arena->used > WIRE_MAX / 2)) {
-        Pb__FileHits__Hit *hit = codec_new(&pb__file_hits__hit__descriptor, arena);
-        hit->path = database_text(row, 0, arena);
-        ARENA_PUSH(arena, hits->hits, hits->n_hits, hit);
+    Pb__FileHits *hits = codec_new(&pb__file_hits__descriptor, &arena);
+    struct file_names files = lookup_files(false, limit + 1, &arena);
+    size_t size = 0;
+    for (size_t i = 0; i < files.count && i < limit && size < WIRE_MAX / 4; i++) {
+        Pb__FileHits__Hit *hit = codec_new(&pb__file_hits__hit__descriptor, &arena);
+        hit->path = utf8_repaired(&arena, slice_of(files.paths[i]));
+        size += strlen(hit->path);
+        ARENA_PUSH(&arena, hits->hits, hits->n_hits, hit);
     }
+    hits->more = hits->n_hits < files.count;
     return hits;
+}
+
+static bool print_hits(size_t limit, const char *text)
+{
+    if (access(INDEX_FOLDER "/" INDEX_DATABASE, F_OK) != 0)
+        return true;
+    const Pb__FileHits *hits;
+    if (text == NULL)
+        hits = list(limit);
+    else
+        hits = index_search(&(struct search){ text, limit, .loose = false }, &arena);
+    if (hits == NULL)
+        return false;
+    codec_encode(hits, &bytes);
+    return fd_write_all(STDOUT_FILENO, buf_slice(&bytes));
+}
+
+static bool print_document(const char *path)
+{
+    struct error err;
+    if (!fd_read_all(STDIN_FILENO, MIB, &bytes, &err))
+        return false;
+    const char *text = lookup_text_around(path, slice_trim(slice_of(buf_text(&bytes))), &arena);
+    return text != NULL && fd_write_all(STDOUT_FILENO, slice_of(text));
 }
 
 int main(int argc, char **argv)
 {
-    static struct arena arena;
-    static struct database index;
-    static struct buf bytes;
-    if (argc < 2 || access(INDEX_PATH, F_OK) != 0)
-        return argc < 2;
-    struct search search = { argv[2], .limit = strtoul(argv[1], NULL, 10) };
-    database_open(&index, INDEX_PATH, false);
-    codec_encode(argc > 2 ? index_search(&index, &search, &arena)
-                          : list(&index, search.limit, &arena),
-                 &bytes);
-    return index.status != SQLITE_OK || !fd_write_all(STDOUT_FILENO, buf_slice(&bytes));
+    if (argc < 2)
+        return 2;
+    if (argc == 3 && strcmp(argv[1], "--document") == 0)
+        return !print_document(argv[2]);
+    return !print_hits(strtoul(argv[1], NULL, 10), argv[2]);
 }

@@ -172,6 +172,19 @@ static int tokenize(Fts5Tokenizer *tokenizer, void *context, int flags, const ch
     return status;
 }
 
+static void count_matches(const Fts5ExtensionApi *api, Fts5Context *row, sqlite3_context *result,
+                          int count, sqlite3_value **arguments)
+{
+    (void)count;
+    (void)arguments;
+    int matches = 0;
+    int status = api->xInstCount(row, &matches);
+    if (status == SQLITE_OK)
+        sqlite3_result_int(result, matches);
+    else
+        sqlite3_result_error_code(result, status);
+}
+
 bool words_register(sqlite3 *db)
 {
     fts5_api *api = NULL;
@@ -181,7 +194,9 @@ bool words_register(sqlite3 *db)
         sqlite3_step(ask);
     sqlite3_finalize(ask);
     fts5_tokenizer methods = { create, destroy, tokenize };
-    return api != NULL && api->xCreateTokenizer(api, "folded", db, &methods, NULL) == SQLITE_OK;
+    if (api == NULL || api->xCreateTokenizer(api, "folded", db, &methods, NULL) != SQLITE_OK)
+        return false;
+    return api->xCreateFunction(api, "times", NULL, count_matches, NULL) == SQLITE_OK;
 }
 
 int words_version(void)

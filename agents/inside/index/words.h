@@ -20,7 +20,8 @@ void words_fold(struct buf *out, struct slice text);
 /* At most `bytes` of the start of `text`, up to the end of a line if it can, or else of a word. */
 struct slice words_prefix(struct slice text, size_t bytes);
 
-/* Gives the database the FTS5 tokenizer "folded". */
+/* Gives the database the FTS5 tokenizer "folded", and the function times(), which counts a row's
+ * matches. */
 MUST_CHECK bool words_register(sqlite3 *db);
 /* Changes when the same text could give other words. */
 int words_version(void);

@@ -1,6 +1,8 @@
 /* Listing and searching. Both go by the index, which has no hidden name in it. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "agents/inside/index/lookup.h"
 #include "agents/inside/index/search.h"
 #include "agents/inside/tools/paths.h"
 #include "base/files.h"
@@ -18,17 +20,22 @@ static size_t common_folder(struct paths files)
     return len;
 }
 
-static void list_file(const char *path, struct buf *lines)
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static void list_file(const char *path, struct file_names unreadable, struct buf *lines)
 {
     buf_puts(lines, path);
-    if (database_do(files_index(), "SELECT 1 FROM files WHERE path = ? AND problem != ''", "t",
-                    path))
+    if (unreadable.count > 0 && bsearch((const void *)&path, (const void *)unreadable.paths,
+                                        unreadable.count, sizeof path, by_text) != NULL)
         buf_puts(lines, " (cannot be read)");
     buf_putc(lines, '\n');
 }
 
 /* Each folder below the common one gets one line. */
-static void list_briefly(struct paths files, struct buf *lines)
+static void list_briefly(struct paths files, struct file_names unreadable, struct buf *lines)
 {
     size_t base = common_folder(files);
     for (size_t i = 0, next = 1; i < files.count; i = next++) {
@@ -37,7 +44,7 @@ static void list_briefly(struct paths files, struct buf *lines)
         while (len > 0 && next < files.count && strncmp(files.items[next], path, len) == 0)
             next++;
         if (next == i + 1) {
-            list_file(path, lines);
+            list_file(path, unreadable, lines);
             continue;
         }
         buf_append(lines, (struct slice){ path, len });
@@ -47,18 +54,20 @@ static void list_briefly(struct paths files, struct buf *lines)
 
 static void list_all(struct tool_call *call, struct paths files)
 {
+    struct file_names unreadable = lookup_files(true, SIZE_MAX, call->arena);
     struct buf lines = { 0 };
     for (size_t i = 0; i < files.count && lines.len <= tool_room(call); i++)
-        list_file(files.items[i], &lines);
+        list_file(files.items[i], unreadable, &lines);
     if (lines.len > tool_room(call)) {
         buf_truncate(&lines, 0);
         size_t shared = 0;
         while (shared < files.count && !path_within(files.items[shared], SCRATCH))
             shared++;
         if (shared > 0)
-            list_briefly((struct paths){ files.items, shared }, &lines);
+            list_briefly((struct paths){ files.items, shared }, unreadable, &lines);
         if (shared < files.count)
-            list_briefly((struct paths){ files.items + shared, files.count - shared }, &lines);
+            list_briefly((struct paths){ files.items + shared, files.count - shared }, unreadable,
+                         &lines);
     }
     tool_page(call, buf_slice(&lines));
     buf_free(&lines);
@@ -98,12 +107,6 @@ void files_list(struct tool_call *call)
     list_all(call, files.count > 0 ? files : known);
 }
 
-static int64_t count_files(const char *sql)
-{
-    sqlite3_stmt *row = database_query(files_index(), sql, "");
-    return database_step(files_index(), row) ? sqlite3_column_int64(row, 0) : 0;
-}
-
 static void list_hits(const Pb__FileHits *hits, struct buf *lines)
 {
     for (size_t i = 0; i < hits->n_hits; i++) {
@@ -122,26 +125,31 @@ void files_search(struct tool_call *call)
         return;
     const char *query = tool_text(call, "query");
     struct search search = { query, HITS_MAX, .loose = true };
-    const Pb__FileHits *hits = index_search(files_index(), &search, call->arena);
-    int64_t waiting = count_files("SELECT count(*) FROM unindexed");
-    int64_t unread = hits->n_hits ? 0 : count_files("SELECT sum(problem != '') FROM files");
+    const Pb__FileHits *hits = index_search(&search, call->arena);
+    struct index_counts counts;
+    if (hits == NULL || !lookup_counts(&counts)) {
+        const char *why =
+            "The index could not be read, so nothing was searched. Run: airlock files";
+        door_activity(PB__ACTIVITY__KIND__SEARCHED_FILES, query, why);
+        buf_puts(&call->result, why);
+        return;
+    }
     const char *note = "";
-    if (files_index()->status != SQLITE_OK)
-        note = "The index could not be read, so nothing was searched. Run: airlock files";
-    else if (waiting > 0)
+    if (counts.waiting > 0)
         note = arena_printf(call->arena,
-                            "The index is incomplete: %jd files were searched by name only. To "
-                            "finish it, run: airlock files",
-                            (intmax_t)waiting);
+                            "%jd files have not been read yet, and were searched by "
+                            "name only.",
+                            (intmax_t)counts.waiting);
     door_activity(PB__ACTIVITY__KIND__SEARCHED_FILES, query, note);
-    buf_printf(&call->result, "%s%s", note, note[0] ? "\n" : "");
-    if (unread > 0)
+    if (note[0] != '\0')
+        buf_printf(&call->result, "%s\n", note);
+    if (hits->n_hits == 0 && counts.unreadable > 0)
         buf_printf(&call->result, "Unreadable files, searched by name only: %jd\n",
-                   (intmax_t)unread);
-    if (files_index()->status == SQLITE_OK)
-        buf_puts(&call->result, hits->n_hits > 0
-                                    ? "Best matches first. Use read_file to see a whole file.\n"
-                                    : "No file has those words. Try other words, or list_files.");
+                   (intmax_t)counts.unreadable);
+    if (hits->n_hits > 0)
+        buf_puts(&call->result, "Best matches first. Use read_file to see a whole file.\n");
+    else
+        buf_puts(&call->result, "No file has those words. Try other words, or list_files.");
     struct buf lines = { 0 };
     list_hits(hits, &lines);
     tool_page(call, buf_slice(&lines));
@@ -151,8 +159,8 @@ void files_search(struct tool_call *call)
 void files_read_best(struct tool_call *call, const char *question)
 {
     struct search search = { question, 1, .loose = true };
-    const Pb__FileHits *hits = index_search(files_index(), &search, call->arena);
-    if (hits->n_hits == 0)
+    const Pb__FileHits *hits = index_search(&search, call->arena);
+    if (hits == NULL || hits->n_hits == 0)
         return;
     call->arguments = json_pack("{ss}", "path", hits->hits[0]->path);
     files_read(call);

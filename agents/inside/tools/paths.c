@@ -3,17 +3,10 @@
 #include <fts.h>
 #include <string.h>
 
+#include "agents/inside/index/lookup.h"
 #include "agents/inside/index/words.h"
 
 enum fit { FIT_NONE, FIT_NAME_END, FIT_STEM, FIT_NAME, FIT_FOLDED_PATH, FIT_PATH, FIT_WHOLE };
-
-struct database *files_index(void)
-{
-    static struct database index;
-    if (index.db == NULL)
-        database_open(&index, INDEX_PATH, false);
-    return &index;
-}
 
 static int by_name(const FTSENT **a, const FTSENT **b)
 {
@@ -23,10 +16,9 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 struct paths paths_known(struct tool_call *call)
 {
     struct paths known = { 0 };
-    sqlite3_stmt *row = database_query(files_index(), "SELECT path FROM files ORDER BY path", "");
-    while (database_step(files_index(), row))
-        ARENA_PUSH(call->arena, known.items, known.count,
-                   arena_strdup(call->arena, (const char *)sqlite3_column_text(row, 0)));
+    struct file_names shared = lookup_files(false, SIZE_MAX, call->arena);
+    for (size_t i = 0; i < shared.count; i++)
+        ARENA_PUSH(call->arena, known.items, known.count, shared.paths[i]);
     FTS *tree =
         fts_open((char *[]){ (char[]){ SCRATCH }, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
     for (FTSENT *item; tree != NULL && (item = fts_read(tree)) != NULL;)

@@ -3,7 +3,6 @@
 #ifndef AGENTS_TOOL_PATHS_H
 #define AGENTS_TOOL_PATHS_H
 
-#include "agents/inside/index/database.h"
 #include "agents/inside/tools/file_tools.h"
 
 #define SCRATCH "/scratch"
@@ -13,8 +12,6 @@ struct paths {
     size_t count;
 };
 
-/* Opened on first use. */
-NEVER_NULL struct database *files_index(void);
 /* The shared files, then those in the scratch folder. Files in one folder are side by side. */
 struct paths paths_known(struct tool_call *call);
 /* Without white space, quotes, "file://", a picker's "@", "~/", "./" or a last slash. */

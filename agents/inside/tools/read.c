@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "agents/inside/index/lookup.h"
 #include "agents/inside/reader/reading.h"
 #include "agents/inside/tools/paths.h"
 
@@ -10,15 +11,7 @@
  * calendar's text there tells what is coming from the day when it was indexed. */
 static bool read_indexed(const char *path, struct buf *text)
 {
-    sqlite3_stmt *row =
-        database_query(files_index(),
-                       "SELECT text FROM files CROSS JOIN parts WHERE path = ?1 AND"
-                       " parts.id > files.id * ?2 AND parts.id < (files.id + 1) * ?2"
-                       " ORDER BY parts.id",
-                       "ti", path, (int64_t)PARTS_PER_FILE);
-    while (database_step(files_index(), row))
-        buf_puts(text, (const char *)sqlite3_column_text(row, 0));
-    if (files_index()->status != SQLITE_OK || slice_starts(buf_slice(text), READING_CALENDAR))
+    if (!lookup_file_text(path, text) || slice_starts(buf_slice(text), READING_CALENDAR))
         buf_truncate(text, 0);
     return text->len > 0;
 }

@@ -9,6 +9,7 @@
 #include "airlock/inside/scan/letters.h"
 #include "base/clock.h"
 #include "base/utf8.h"
+#include "schemas/index_snapshot.h"
 
 /* An identifier is found by its first SEED letters, and a part of one if it has PART. */
 enum { SEED = 4, PART = 8, IDENTIFIER_BYTES = 64 };
@@ -261,18 +262,13 @@ static const char *column_text(sqlite3_stmt *rows, int column, struct buf *repai
 }
 
 /* False unless all of every file was compared. */
-static bool search_files(struct search *search, const char *path)
+static bool search_files(sqlite3 *db, void *context)
 {
-    sqlite3 *db = NULL;
+    struct search *search = context;
     sqlite3_stmt *rows = NULL, *unindexed = NULL;
-    struct buf uri = { 0 }, name = { 0 }, text = { 0 };
-    buf_puts(&uri, "file:");
-    for (; *path != '\0'; path++)
-        buf_printf(&uri, "%%%02x", (unsigned char)*path);
-    buf_puts(&uri, "?immutable=1");
+    struct buf name = { 0 }, text = { 0 };
     int step = SQLITE_ERROR;
-    if (sqlite3_open_v2(uri.ptr, &db, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL) == SQLITE_OK &&
-        sqlite3_prepare_v2(db, "SELECT path, text FROM corpus", -1, &rows, NULL) == SQLITE_OK)
+    if (sqlite3_prepare_v2(db, "SELECT path, text FROM corpus", -1, &rows, NULL) == SQLITE_OK)
         while (in_time(search) && (step = sqlite3_step(rows)) == SQLITE_ROW)
             search_source(search, PB__FINDING__KIND__COPIED_FROM_FILE, column_text(rows, 0, &name),
                           slice_of(column_text(rows, 1, &text)));
@@ -282,8 +278,6 @@ static bool search_files(struct search *search, const char *path)
                sqlite3_step(unindexed) == SQLITE_DONE;
     sqlite3_finalize(rows);
     sqlite3_finalize(unindexed);
-    sqlite3_close(db);
-    buf_free(&uri);
     buf_free(&name);
     buf_free(&text);
     return all;
@@ -312,7 +306,7 @@ void flag_copies(struct scan *scan, struct letters *letters)
     for (size_t i = 0; i < scan->local_count; i++)
         search_source(&search, PB__FINDING__KIND__COPIED_FROM_CONVERSATION, "",
                       slice_of(scan->local_texts[i]));
-    if ((has_files && !search_files(&search, path)) || search.late)
+    if ((has_files && !index_snapshot_read(scan->index, search_files, &search)) || search.late)
         scan_gap(scan, PB__GAP__FILES_NOT_CHECKED);
     flag_runs(&search);
 }

@@ -1,0 +1,198 @@
+#include "agents/inside/index/lookup.h"
+
+#include <string.h>
+
+#include "agents/inside/index/document_row.h"
+#include "agents/inside/reader/reading.h"
+#include "base/utf8.h"
+
+struct document *document_from_row(sqlite3_stmt *row, struct arena *arena)
+{
+    struct document *document = arena_alloc(arena, sizeof *document);
+    struct slice path = database_bytes(row, 1);
+    size_t root_len = (size_t)sqlite3_column_int64(row, 2);
+    document->id = sqlite3_column_int64(row, 0);
+    document->path = utf8_repaired(arena, path);
+    document->name = basename(document->path);
+    if (root_len > 0)
+        document->name = utf8_repaired(arena, slice_skip(path, root_len + 1));
+    document->title = database_text(row, 3, arena);
+    document->sender = database_text(row, 4, arena);
+    document->date = sqlite3_column_int64(row, 5);
+    document->shape = (Pb__Reading__Shape)sqlite3_column_int(row, 6);
+    return document;
+}
+
+struct document_search {
+    const struct document_filter *filter;
+    struct documents *found;
+    struct arena *arena;
+};
+
+static void read_documents(struct database *index, void *context)
+{
+    const struct document_search *search = context;
+    const struct document_filter *filter = search->filter;
+    struct documents *found = search->found;
+    bool any_date = filter->from == 0 && filter->until == 0;
+    *found = (struct documents){ 0 };
+    sqlite3_stmt *row = database_query(
+        index,
+        SELECT_DOCUMENTS "WHERE shape = ? AND date >= ? AND date < ? AND "
+                         "instr(lower(sender), lower(?)) ORDER BY date DESC, id DESC",
+        "iiit", (int64_t)filter->shape, any_date ? INT64_MIN : filter->from,
+        any_date ? INT64_MAX : filter->until, filter->sender != NULL ? filter->sender : "");
+    for (; database_step(index, row); found->total++)
+        if (found->count < filter->limit)
+            ARENA_PUSH(search->arena, found->items, found->count,
+                       document_from_row(row, search->arena));
+}
+
+bool lookup_documents(const struct document_filter *filter, struct documents *found,
+                      struct arena *arena)
+{
+    *found = (struct documents){ 0 };
+    return database_read(read_documents, &(struct document_search){ filter, found, arena });
+}
+
+struct text_search {
+    int64_t document;
+    const char *path;
+    struct slice passage;
+    struct buf text;
+};
+
+static void append_document(struct database *index, int64_t document, struct buf *text)
+{
+    int64_t first = document * PASSAGES_PER_DOCUMENT;
+    sqlite3_stmt *row =
+        database_query(index, "SELECT text FROM passages WHERE id BETWEEN ? AND ? ORDER BY id",
+                       "ii", first, first + TITLE_PLACE);
+    while (database_step(index, row))
+        buf_append(text, database_bytes(row, 0));
+}
+
+static void read_document(struct database *index, void *context)
+{
+    struct text_search *search = context;
+    buf_truncate(&search->text, 0);
+    if (database_number(index, "SELECT 1 FROM usable WHERE id = ?", "i", search->document))
+        append_document(index, search->document, &search->text);
+}
+
+/* NULL if nothing was found. */
+static const char *find_text(void (*read)(struct database *index, void *context),
+                             struct text_search search, struct arena *arena)
+{
+    const char *text = NULL;
+    if (database_read(read, &search) && search.text.len > 0)
+        text = utf8_repaired(arena, buf_slice(&search.text));
+    buf_free(&search.text);
+    return text;
+}
+
+const char *lookup_text(int64_t document, struct arena *arena)
+{
+    return find_text(read_document, (struct text_search){ .document = document }, arena);
+}
+
+#define DOCUMENTS_OF_FILE                                                                          \
+    "SELECT documents.id, waits FROM files CROSS JOIN documents ON file = files.id "               \
+    "WHERE path = ? AND NOT away AND NOT doubted ORDER BY documents.id"
+
+static void read_around(struct database *index, void *context)
+{
+    struct text_search *search = context;
+    struct buf *text = &search->text;
+    buf_truncate(text, 0);
+    sqlite3_stmt *row = database_query(index, DOCUMENTS_OF_FILE, "t", search->path);
+    while (database_step(index, row)) {
+        append_document(index, sqlite3_column_int64(row, 0), text);
+        if (memmem(buf_text(text), text->len, search->passage.ptr, search->passage.len) != NULL)
+            return;
+        buf_truncate(text, 0);
+    }
+}
+
+const char *lookup_text_around(const char *path, struct slice passage, struct arena *arena)
+{
+    return find_text(read_around, (struct text_search){ .path = path, .passage = passage }, arena);
+}
+
+static void read_file(struct database *index, void *context)
+{
+    struct text_search *search = context;
+    struct buf *text = &search->text;
+    buf_truncate(text, 0);
+    sqlite3_stmt *row = database_query(index, DOCUMENTS_OF_FILE, "t", search->path);
+    while (database_step(index, row) && sqlite3_column_int(row, 1) == 0) {
+        if (text->len > READING_TEXT_MAX) {
+            buf_puts(text, "\n[The rest of this mailbox is left out. Search it instead.]\n");
+            return;
+        }
+        if (text->len > 0)
+            buf_puts(text, "\n---\n\n");
+        append_document(index, sqlite3_column_int64(row, 0), text);
+    }
+}
+
+bool lookup_file_text(const char *path, struct buf *text)
+{
+    struct text_search search = { .path = path };
+    bool found = database_read(read_file, &search) && search.text.len > 0;
+    if (found)
+        buf_append(text, buf_slice(&search.text));
+    buf_free(&search.text);
+    return found;
+}
+
+struct name_search {
+    bool only_unreadable;
+    size_t limit;
+    struct file_names found;
+    struct arena *arena;
+};
+
+static void read_names(struct database *index, void *context)
+{
+    struct name_search *search = context;
+    struct file_names *found = &search->found;
+    *found = (struct file_names){ 0 };
+    sqlite3_stmt *row = database_query(
+        index, "SELECT path FROM files WHERE NOT away AND (problem != '' OR NOT ?) ORDER BY path",
+        "i", (int64_t)search->only_unreadable);
+    while (found->count < search->limit && database_step(index, row))
+        ARENA_PUSH(search->arena, found->paths, found->count,
+                   arena_text(search->arena, database_bytes(row, 0)));
+}
+
+struct file_names lookup_files(bool only_unreadable, size_t limit, struct arena *arena)
+{
+    struct name_search search = { .only_unreadable = only_unreadable,
+                                  .limit = limit,
+                                  .arena = arena };
+    if (!database_read(read_names, &search))
+        return (struct file_names){ 0 };
+    return search.found;
+}
+
+static void read_counts(struct database *index, void *context)
+{
+    struct index_counts *counts = context;
+    sqlite3_stmt *row = database_query(index,
+                                       "SELECT count(*), sum(waits > 0 AND NOT away),"
+                                       "    sum(problem != '' AND NOT away), sum(away) FROM files",
+                                       "");
+    if (!database_step(index, row))
+        return;
+    counts->files = sqlite3_column_int64(row, 0);
+    counts->waiting = sqlite3_column_int64(row, 1);
+    counts->unreadable = sqlite3_column_int64(row, 2);
+    counts->away = sqlite3_column_int64(row, 3);
+}
+
+bool lookup_counts(struct index_counts *counts)
+{
+    *counts = (struct index_counts){ 0 };
+    return database_read(read_counts, counts);
+}
