@@ -1,4 +1,4 @@
-need(icu-uc icu-i18n gumbo glib-2.0 jansson libarchive libxml-2.0 gmime-3.0 libical)
+need(icu-uc icu-i18n gumbo glib-2.0 jansson libarchive libxml-2.0 gmime-3.0 libical lept)
 
 # For other programs in cells. It links no parser.
 add_library(reading STATIC
@@ -12,6 +12,8 @@ cell_program(reader
   LIBRARIES reading PkgConfig::icu-uc PkgConfig::icu-i18n PkgConfig::gumbo PkgConfig::glib-2.0
             PkgConfig::jansson PkgConfig::libarchive PkgConfig::libxml-2.0 PkgConfig::gmime-3.0
             PkgConfig::libical m)
+
+cell_program(glance SOURCES glance.c LIBRARIES codec PkgConfig::lept m)
 
 unit_test(reading reading)
 unit_test(mailbox reading)

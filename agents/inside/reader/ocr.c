@@ -3,10 +3,12 @@
 #include <unistd.h>
 
 #include "agents/inside/reader/child.h"
+#include "agents/inside/reader/glance.h"
 #include "agents/inside/reader/ocr_words.h"
+#include "agents/inside/reader/quick.h"
 #include "base/process.h"
 
-enum { LANGUAGES_MAX = 3, PROSE_WORDS_PER_LINE = 8 };
+enum { LANGUAGES_MAX = 3, PROSE_WORDS_PER_LINE = 8, GLANCE_SECONDS = 15 };
 
 /* "deu+eng": those installed, since a household installs the ones that it needs. Each costs time,
  * so past a few only English is used. Empty if there is no tesseract. */
@@ -105,10 +107,28 @@ bool ocr_read(struct slice picture, struct result *result)
     return status == 0 || give_up(result, DAMAGED, "the picture could not be opened");
 }
 
+static bool surely_has_no_writing(struct slice picture)
+{
+    struct arena arena = { 0 };
+    struct buf output = { 0 };
+    const char *argv[] = { reader_path("glance", &arena), NULL };
+    struct child glance = { argv, child_input(picture), KIB, GLANCE_SECONDS };
+    int status = child_run(&glance, &output, NULL);
+    close(glance.input);
+    buf_free(&output);
+    arena_free(&arena);
+    return status == GLANCE_NO_WRITING;
+}
+
 bool read_image(const struct source *source, struct result *result)
 {
+    if (!ocr_ready(result))
+        return false;
+    if (surely_has_no_writing(source->bytes))
+        return give_up(result, HOLDS_NO_TEXT, "a picture");
     buf_puts(&result->text, OCR_NOTE);
     size_t before = result->text.len;
-    return ocr_read(source->bytes, result) &&
-           (result->text.len > before || give_up(result, HOLDS_NO_TEXT, "a picture"));
+    if (!ocr_read(source->bytes, result))
+        return false;
+    return result->text.len > before || give_up(result, HOLDS_NO_TEXT, "a picture");
 }

@@ -24,15 +24,15 @@ Pb__Reading *reading_unread(Pb__Reading__Problem problem, const char *detail, st
 }
 
 /* Beside the running program. A cell may have no /proc, but there the place is fixed. */
-const char *reader_path(struct arena *arena)
+const char *reader_path(const char *name, struct arena *arena)
 {
     char self[PATH_MAX] = "";
     if (readlink("/proc/self/exe", self, sizeof self - 1) > 0) {
-        const char *beside = arena_printf(arena, "%s/reader", dirname(self));
+        const char *beside = arena_printf(arena, "%s/%s", dirname(self), name);
         if (access(beside, X_OK) == 0)
             return beside;
     }
-    return "/airlock/reader";
+    return arena_printf(arena, "/airlock/%s", name);
 }
 
 static bool is_plain(struct slice bytes, struct reading_hints hints)

@@ -14,6 +14,7 @@
 Pb__Reading *quick_reading(struct file_part part, struct reading_hints hints, struct arena *arena);
 NEVER_NULL Pb__Reading *reading_unread(Pb__Reading__Problem problem, const char *detail,
                                        struct arena *arena);
-NEVER_NULL const char *reader_path(struct arena *arena);
+/* Where the reader, or a program that it runs, is. */
+NEVER_NULL const char *reader_path(const char *name, struct arena *arena);
 
 #endif

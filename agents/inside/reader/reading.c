@@ -44,7 +44,7 @@ static Pb__Reading *ask_reader(int fd, struct reading_hints hints, struct arena 
 {
     const char *ocr_option = hints.no_ocr ? "--no-ocr" : NULL;
     const char *argv[] = {
-        reader_path(arena),
+        reader_path("reader", arena),
         "--name",
         or_empty(hints.name),
         "--type",

@@ -47,7 +47,7 @@ static bool start(struct reader_session *session, struct arena *arena)
     struct timeval stall = { .tv_sec = STALL_SECONDS };
     setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &stall, sizeof stall);
     pid_t pid = 0;
-    bool started = spawn_reader(reader_path(arena), ends[1], &pid);
+    bool started = spawn_reader(reader_path("reader", arena), ends[1], &pid);
     close(ends[1]);
     if (!started) {
         close(ends[0]);
