@@ -8,6 +8,7 @@ function(fuzzer name)
   target_compile_definitions(fuzz_${name} PRIVATE TABLES="${AIRLOCK_SHARE}/tables")
 endfunction()
 
+fuzzer(check LIBRARIES check)
 fuzzer(codec LIBRARIES json_tokens)
 fuzzer(normalizer LIBRARIES normalize release)
 fuzzer(brief SOURCES airlock/inside/worker/picks.c airlock/inside/worker/spelling.c

@@ -13,6 +13,11 @@ def cases(name):
     return [json.loads(line) for line in lines]
 
 
+def check():
+    lines = (ROOT / "tests/cases/figures.txt").read_text().splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
+
+
 def codec():
     schema = [{"kind": "OBJECT"}, {"kind": "STRING", "key": "type", "text": "é"}, {"kind": "END"}]
     chat = [{"role": "ASSISTANT", "text": "Hi", "calls": [{"id": "1", "name": "f"}]}]
@@ -75,5 +80,5 @@ def import_():
 
 SEEDS = {
     make.__name__.rstrip("_"): make
-    for make in (codec, normalizer, brief, stream, terminal, import_)
+    for make in (check, codec, normalizer, brief, stream, terminal, import_)
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "agents/inside/index/split.h"
 #include "agents/inside/index/words.h"
 #include "agents/inside/tools/web_links.h"
 #include "base/utf8.h"
@@ -48,9 +49,7 @@ void candidates_add(struct candidates *candidates, const Pb__Source *page, doubl
     if (page->title[0] != '\0' && slice_starts(rest, "Title: "))
         slice_split(&rest, '\n', &passage);
     size_t place = 0;
-    while (rest.len > 0) {
-        passage = words_prefix(rest, 600);
-        rest = slice_skip(rest, passage.len);
+    while (split_next(&rest, PB__READING__SHAPE__PROSE, &passage)) {
         passage = slice_trim(passage);
         if (passage.len == 0)
             continue;

@@ -13,7 +13,7 @@
 /* In pixels, or in the 256 levels of grey. */
 enum {
     SIDE_MIN = 1000, /* a picture is reduced, but not below this: small print must survive */
-    TILE = 7, /* a pixel is judged dark or light within three of these each way */
+    TILE = 7,        /* a pixel is judged dark or light within three of these each way */
     CONTRAST_MIN = 16,
     MARK_MIN = 5,
     MARK_MAX = 64, /* larger letters are found in a smaller copy */
@@ -54,8 +54,11 @@ static bool stands_on_even_ground(const struct layer *layer, struct mark *mark)
     int margin = 3 + L_MIN(mark->width, mark->height) / 4;
     int right = L_MIN(mark->x + mark->width + margin, pixGetWidth(layer->grey));
     int bottom = L_MIN(mark->y + mark->height + margin, pixGetHeight(layer->grey));
-    double ink_sum = 0, ink_count = 0;
-    double ground_sum = 0, ground_squares = 0, ground_count = 0;
+    double ink_sum = 0;
+    double ink_count = 0;
+    double ground_sum = 0;
+    double ground_squares = 0;
+    double ground_count = 0;
     for (int y = L_MAX(mark->y - margin, 0); y < bottom; y++) {
         l_uint32 *grey = row_of(layer->grey, y);
         l_uint32 *ink = row_of(layer->ink, y);
@@ -204,7 +207,7 @@ static bool size_has_writing(PIX *grey)
     return found;
 }
 
-/* By the shorter side, so that a long receipt or screenshot keeps its letters. */
+/* By the shorter side, so that a long receipt keeps its letters. */
 static int reduction_for(int width, int height)
 {
     int reduction = 1;
@@ -220,16 +223,19 @@ static PIX *load_grey(struct slice bytes)
     l_int32 format = IFF_UNKNOWN, width = 0, height = 0;
     if (pixReadHeaderMem(data, bytes.len, &format, &width, &height, NULL, NULL, NULL) != 0)
         return NULL;
-    int reduction = reduction_for(width, height);
-    /* JPEG can be decoded small and without its colours, which saves most of the time. */
-    if (format == IFF_JFIF_JPEG)
-        return pixConvertTo8(
-            need(pixReadMemJpeg(data, bytes.len, 0, reduction, NULL, L_JPEG_READ_LUMINANCE)), 0);
-    if (format != IFF_PNG && format != IFF_WEBP)
+    if (format == IFF_PNG || format == IFF_WEBP) {
+        /* These are not reduced: they are often screenshots, with letters of a few pixels. */
+        PIX *picture = need(pixReadMem(data, bytes.len));
+        PIX *opaque = need(pixRemoveAlpha(picture));
+        return pixConvertTo8(opaque, false);
+    }
+    if (format != IFF_JFIF_JPEG)
         return NULL;
-    PIX *opaque = need(pixRemoveAlpha(need(pixReadMem(data, bytes.len))));
-    float scale = 1.0F / (float)reduction;
-    return pixScale(need(pixConvertTo8(opaque, 0)), scale, scale);
+    /* JPEG can be decoded small and without its colours, which saves most of the time. */
+    int reduction = reduction_for(width, height);
+    PIX *small =
+        need(pixReadMemJpeg(data, bytes.len, false, reduction, NULL, L_JPEG_READ_LUMINANCE));
+    return pixConvertTo8(small, false);
 }
 
 int main(void)

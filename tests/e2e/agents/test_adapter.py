@@ -202,3 +202,20 @@ def test_restating_is_the_built_in_assistant_s(bare_home, local_model):
     draft = bare_home.json("draft", "--from", talk, request, "--level", "prose")
     assert draft["text"].lower() == "look for a plumber"
     assert last_said(local_model).startswith("Find a plumber")
+
+
+@pytest.mark.parametrize("side", ["--local", "--web"])
+def test_an_answer_is_checked_against_what_the_agents_own_tools_gave(bare_home, side):
+    source = """
+def ran(kind, title, output):
+    block = {"type": "content", "content": {"type": "text", "text": output}}
+    update("tool_call", toolCallId=title, kind=kind, title=title)
+    update("tool_call_update", toolCallId=title, status="completed", content=[block])
+say(f"First {7 * 11} kg.")
+ran("read", "policy.txt", f"Excess GBP {5 * 37}")
+ran("execute", f"echo {3 * 303}", f"{3 * 303}")
+say(f"It is {5 * 37} pounds, or {3 * 303}.")
+"""
+    turn = bare_home.json("ask", side, source)
+    assert turn["unsupported"] == ["77 kg", "909"]
+    assert [source["holds"] for source in turn["sources"]] == [["185 pounds"], []]
