@@ -49,6 +49,7 @@ static const struct step_words {
     [PB__ACTIVITY__KIND__WROTE_FILE] = { "Wrote ", "", PATH },
     [PB__ACTIVITY__KIND__SHORTENED_HISTORY] = { "Shortened ", " to fit the model", WHOLE },
     [PB__ACTIVITY__KIND__USED_TOOL] = { "Took another step", "", LEFT_OUT },
+    [PB__ACTIVITY__KIND__COUNTED] = { "Counted ", "", WHOLE },
 };
 
 static const char *short_subject(const char *subject, enum subject_form form, struct arena *arena)

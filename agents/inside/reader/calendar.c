@@ -19,6 +19,7 @@ struct diary {
     GHashTable *skipped; /* "UID instant", for each occurrence that was removed or replaced */
     struct buf series;   /* a line for each repeating event, and each with no date */
     time_t today, from, until;
+    bool one_period; /* only the events from `from` to `until` are wanted */
 };
 
 struct event {
@@ -100,7 +101,7 @@ static const char *describe(struct diary *diary, const struct event *event, bool
     put_field(&words, icalcomponent_isa(component) == ICAL_VTODO_COMPONENT ? "To do: " : "",
               summary ? summary : "(no title)");
     if (status == ICAL_STATUS_CANCELLED || status == ICAL_STATUS_COMPLETED)
-        buf_puts(&words, status == ICAL_STATUS_CANCELLED ? " (cancelled)" : " (done)");
+        buf_puts(&words, status == ICAL_STATUS_CANCELLED ? READING_CANCELLED : " (done)");
     put_field(&words, "; place: ", icalcomponent_get_location(component));
     put_field(&words, "; time as written, in the unknown zone ", event->zone.unknown);
     if (in_full)
@@ -184,6 +185,7 @@ static void add_series(struct diary *diary, struct event *event)
     struct entry opening = entry_at(event, zone_instant(event->zone, event->start));
     icalcomponent *component = event->component;
     struct buf line = { 0 };
+    bool whole = true;
     buf_puts(&line, event->words);
     event->words = describe(diary, event, false);
     for (icalproperty *property = first(component, ICAL_EXDATE_PROPERTY); property != NULL;
@@ -196,12 +198,16 @@ static void add_series(struct diary *diary, struct event *event)
     for (icalproperty *property = first(component, ICAL_RRULE_PROPERTY); property != NULL;
          property = icalcomponent_get_next_property(component, ICAL_RRULE_PROPERTY)) {
         put_field(&line, "; rule: ", icalproperty_get_value_as_string(property));
-        if (!follow_rule(diary, event, icalproperty_get_rrule(property)))
+        if (!follow_rule(diary, event, icalproperty_get_rrule(property))) {
             buf_puts(&line, " (not all of its dates are listed)");
+            whole = false;
+        }
     }
     opening.words = buf_text(&line);
-    buf_puts(&diary->series, "First on ");
-    put_entry(&diary->series, &opening);
+    if (!whole || !diary->one_period) {
+        buf_puts(&diary->series, "First on ");
+        put_entry(&diary->series, &opening);
+    }
     buf_free(&line);
 }
 
@@ -234,7 +240,8 @@ static void add_event(struct diary *diary, struct event *event)
     if (replaced != NULL)
         skip_named(diary, event, replaced);
     if (!dated) {
-        buf_printf(&diary->series, "No date that can be read: %s\n", event->words);
+        if (!diary->one_period || icalcomponent_isa(event->component) == ICAL_VEVENT_COMPONENT)
+            buf_printf(&diary->series, "No date that can be read: %s\n", event->words);
     } else if (replaced == NULL && (first(event->component, ICAL_RRULE_PROPERTY) ||
                                     first(event->component, ICAL_RDATE_PROPERTY))) {
         add_series(diary, event);
@@ -284,6 +291,18 @@ static void write_entries(const struct diary *diary, bool past, struct buf *out)
     }
 }
 
+static void write_period(const struct diary *diary, struct buf *out)
+{
+    g_array_sort(diary->entries, by_start);
+    for (unsigned i = 0; i < diary->entries->len && out->len <= READING_TEXT_MAX; i++) {
+        const struct entry *entry = &g_array_index(diary->entries, struct entry, i);
+        time_t end = entry->whole_days ? entry->end - DAY / 2 : entry->end;
+        if (entry->start <= diary->until && (entry->start >= diary->from || end > diary->from))
+            put_entry(out, entry);
+    }
+    buf_puts(out, buf_text(&diary->series));
+}
+
 static void write_diary(struct diary *diary, struct buf *out)
 {
     const char *zone = getenv("TZ");
@@ -291,6 +310,10 @@ static void write_diary(struct diary *diary, struct buf *out)
     put_time(out, diary->today, "d");
     buf_printf(out, ". Times are in the zone %s.\n",
                zone && zone[0] ? zone + (zone[0] == ':') : tzname[0]);
+    if (diary->one_period) {
+        write_period(diary, out);
+        return;
+    }
     if (diary->series.len > 0) {
         buf_puts(out, "Repeating events are listed from ");
         put_time(out, diary->from, "d");
@@ -329,6 +352,12 @@ bool read_calendar(const struct source *source, struct result *result)
         .from = midnight_in(-DAYS_BACK),
         .until = midnight_in(DAYS_AHEAD + 1) - 1,
     };
+    if (source->hints.period != NULL) {
+        char *comma;
+        diary.one_period = true;
+        diary.from = strtoll(source->hints.period, &comma, 10);
+        diary.until = *comma == ',' ? strtoll(comma + 1, NULL, 10) - 1 : diary.from;
+    }
     add_calendar(&diary, root, true);
     add_calendar(&diary, root, false);
     bool ok = diary.entries->len <= ENTRIES_MAX ||

@@ -21,6 +21,7 @@ static bool parse_options(int argc, char **argv, struct source *source, bool *on
         { "visible", no_argument, NULL, 'v' },
         { "text", no_argument, NULL, 'x' },
         { "no-ocr", no_argument, NULL, 'o' },
+        { "period", required_argument, NULL, 'p' },
         { 0 },
     };
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
@@ -36,6 +37,8 @@ static bool parse_options(int argc, char **argv, struct source *source, bool *on
             *only_decode = true;
         else if (option == 'o')
             source->hints.no_ocr = true;
+        else if (option == 'p')
+            source->hints.period = optarg[0] != '\0' ? optarg : NULL;
         else
             return false;
     }

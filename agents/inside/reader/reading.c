@@ -51,6 +51,8 @@ static Pb__Reading *ask_reader(int fd, struct reading_hints hints, struct arena 
         or_empty(hints.type),
         "--url",
         or_empty(hints.url),
+        "--period",
+        or_empty(hints.period),
         ocr_option,
         NULL,
     };

@@ -11,6 +11,7 @@
 enum { READING_SECONDS = 120 };
 /* How a calendar's text starts. No other text depends on the day when it was read. */
 #define READING_CALENDAR "Calendar as of "
+#define READING_CANCELLED " (cancelled)" /* after an event's title */
 
 /* Any of these may be NULL. The content decides the kind first, and they come second. */
 struct reading_hints {
@@ -18,6 +19,9 @@ struct reading_hints {
     const char *type; /* a Content-Type header */
     const char *url;  /* where a web page came from: asks for its main text, with links */
     bool no_ocr;      /* tesseract is not started, and what takes it is NOT_READ_YET */
+    /* Two instants, as "FROM,UNTIL". A calendar then gives its first line, a line that starts with
+     * its date for each event in that time, and other lines only for what it could not place. */
+    const char *period;
 };
 
 /* A whole file, or one message of a mailbox. */

@@ -1,4 +1,5 @@
 /* The local side's tools, as the model is told of them. */
+#include "agents/inside/compute/compute_tools.h"
 #include "agents/inside/tools/file_tools.h"
 
 const struct tool local_tools[] = {
@@ -10,6 +11,10 @@ const struct tool local_tools[] = {
       TAKES(A_STRING("path") AND_NUMBER("page") AND_NUMBER("from_line") AND_NUMBER("to_line"),
             "\"path\""),
       files_read },
+    { "sum_rows", "Add up rows of statements and spreadsheets by payee `words`. Dates: YYYY-MM-DD.",
+      SUM_ROWS_TAKES, compute_sum_rows },
+    { "list_period", "List calendar events or mail between two dates.", LIST_PERIOD_TAKES,
+      compute_list_period },
     { "run_command", "Run a shell command, for example to calculate. It has no internet.",
       TAKES(A_STRING("command"), "\"command\""), files_run },
     { "write_file", "Save a new text file, such as a letter, in the scratch folder.",

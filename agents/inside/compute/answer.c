@@ -1,0 +1,113 @@
+#include "agents/inside/compute/answer.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "agents/inside/compute/dates.h"
+#include "agents/inside/compute/events.h"
+#include "agents/inside/compute/messages.h"
+#include "agents/inside/compute/rows.h"
+#include "agents/inside/tools/door.h"
+
+enum { TABLES_MAX = 2000, CALENDARS_MAX = 200, UNREADABLE_MAX = 5000, UNREADABLE_NAMED = 3 };
+#define TABLE_TEXT_MAX (64 * MIB)
+
+int today_of(const Pb__Task *task)
+{
+    struct written_date date;
+    if (!date_parse(slice_of(task->today), &date))
+        return NO_DAY;
+    return date.days[DAY_FIRST];
+}
+
+/* Files that could have held more: those of these kinds that could not be read, and any on a drive
+ * that is away. */
+static void note_missing(const char *endings, struct buf *missing, struct arena *arena)
+{
+    struct file_names unreadable = lookup_files(true, UNREADABLE_MAX, arena);
+    size_t count = 0;
+    for (size_t i = 0; i < unreadable.count; i++) {
+        const char *dot = strrchr(unreadable.paths[i], '.');
+        if (dot == NULL || !word_is(folded_text(slice_of(dot), arena), endings))
+            continue;
+        if (count++ < UNREADABLE_NAMED)
+            buf_printf(missing, "%s could not be read, and is not counted.\n",
+                       basename(unreadable.paths[i]));
+    }
+    if (count > UNREADABLE_NAMED)
+        buf_printf(missing, "Nor could %zu more such files.\n", count - UNREADABLE_NAMED);
+    struct index_counts counts;
+    if (!lookup_counts(&counts) || counts.away > 0)
+        buf_puts(missing, "Files on a drive that is away are not counted.\n");
+}
+
+static struct computed from_tables(const struct asking *asking, const struct query *query)
+{
+    struct arena *arena = asking->arena;
+    struct document_filter filter = { .shape = PB__READING__SHAPE__TABLE, .limit = TABLES_MAX };
+    struct documents found;
+    if (!lookup_documents(&filter, &found, arena) || found.count == 0)
+        return (struct computed){ 0 };
+    struct ledger ledger = { 0 };
+    size_t left_out = found.total > found.count ? found.total - found.count : 0;
+    size_t bytes = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        const char *text = bytes < TABLE_TEXT_MAX ? lookup_text(found.items[i]->id, arena) : NULL;
+        if (text == NULL) {
+            left_out++;
+            continue;
+        }
+        bytes += strlen(text);
+        ledger_add(&ledger, found.items[i]->path, text, arena);
+    }
+    if (left_out > 0)
+        buf_printf(&ledger.caveats,
+                   "%zu files of tables were not read, and are not counted. The "
+                   "limit is 2,000 files and 64 MiB.\n",
+                   left_out);
+    note_missing("csv|tsv|xlsx|xls|ods|numbers", &ledger.caveats, arena);
+    struct computed computed = rows_answer(asking, *query, &ledger);
+    buf_free(&ledger.caveats);
+    return computed;
+}
+
+static struct computed from_calendars(const struct asking *asking, const struct query *query)
+{
+    struct document_filter filter = { .shape = PB__READING__SHAPE__CALENDAR,
+                                      .limit = CALENDARS_MAX };
+    struct documents found;
+    if (!lookup_documents(&filter, &found, asking->arena))
+        return (struct computed){ 0 };
+    struct buf missing = { 0 };
+    if (found.total > found.count)
+        buf_printf(&missing, "Only the newest %zu of %zu calendars were read.\n", found.count,
+                   found.total);
+    note_missing("ics|ical", &missing, asking->arena);
+    return events_answer(asking, *query, found, arena_take(asking->arena, &missing));
+}
+
+static struct computed from_mail(const struct asking *asking, const struct query *query)
+{
+    struct buf missing = { 0 };
+    note_missing("eml|mbox|msg|pst", &missing, asking->arena);
+    return messages_answer(asking, *query, arena_take(asking->arena, &missing));
+}
+
+struct computed answer_query(const struct asking *asking, const struct query *query)
+{
+    struct computed computed = { 0 };
+    const char *subject = "";
+    if (query->topic == ROWS) {
+        computed = from_tables(asking, query);
+        subject = "the rows of your tables";
+    } else if (query->topic == EVENTS) {
+        computed = from_calendars(asking, query);
+        subject = "the events in your calendars";
+    } else if (query->topic == MESSAGES) {
+        computed = from_mail(asking, query);
+        subject = "the messages in your mail";
+    }
+    if (computed.count > 0)
+        door_activity(PB__ACTIVITY__KIND__COUNTED, subject, "");
+    return computed;
+}

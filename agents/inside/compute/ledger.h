@@ -1,0 +1,31 @@
+/* The rows of all the household's tables that a query could be about. */
+#ifndef AGENTS_COMPUTE_LEDGER_H
+#define AGENTS_COMPUTE_LEDGER_H
+
+#include "agents/inside/compute/table.h"
+
+struct ledger {
+    struct table **tables;
+    size_t count;
+    struct items items;  /* of every table's entries */
+    const char *measure; /* the heading of the column that was read; NULL for money */
+    const char *whole;   /* the words that named whole tables, and not rows; or NULL */
+    struct buf caveats;  /* a line for each; the owner frees it */
+};
+
+struct entries {
+    struct entry **items;
+    size_t count;
+};
+
+void ledger_add(struct ledger *ledger, const char *path, const char *text, struct arena *arena);
+/* Reads the rows. Terms that name a column or an account narrow the ledger, and leave the query. */
+void ledger_read(struct ledger *ledger, struct query *query, struct arena *arena);
+/* For terms that no row has: narrows the ledger to the files or sheets that are called so. False,
+ * with nothing changed, if none is. */
+bool ledger_narrow(struct ledger *ledger, struct query *query, struct arena *arena);
+/* The chosen entries, oldest first. One that is in two exports of an account is there once. */
+struct entries ledger_chosen(struct ledger *ledger, struct periods periods, struct buf *caveats,
+                             struct arena *arena);
+
+#endif

@@ -1,0 +1,14 @@
+/* From a person's words to the typed query. This reads no file and asks no model. */
+#ifndef AGENTS_COMPUTE_QUESTION_H
+#define AGENTS_COMPUTE_QUESTION_H
+
+#include "agents/inside/compute/query.h"
+
+/* The topic is NO_TOPIC for a question that wants no arithmetic. `earlier` is the query of the
+ * question before, from which a follow-up such as "and in April?" takes the rest; or NULL. */
+struct query question_read(const char *question, const struct query *earlier, int today,
+                           struct arena *arena);
+/* Makes terms of the words that nothing has taken yet. False if there are too many. */
+MUST_CHECK bool question_terms(struct wording *wording, struct query *query, struct arena *arena);
+
+#endif
