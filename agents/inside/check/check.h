@@ -7,7 +7,7 @@
 
 enum { CHECK_FIGURES_MAX = 200 };
 #define CHECK_ANSWER_MAX (256 * KIB)
-#define CHECK_TEXTS_MAX (8 * MIB) /* for one answer, all together */
+#define CHECK_TEXTS_MAX (4 * MIB) /* for one answer, all together */
 
 enum text_role {
     TEXT_ORDINARY,

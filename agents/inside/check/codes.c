@@ -64,50 +64,61 @@ static size_t next_group(const struct tokens *tokens, size_t at, bool dots)
     return next;
 }
 
+struct groups {
+    size_t end, count, digits, dashes;
+    bool like_thousands; /* as 1 240 000 is */
+};
+
+static struct groups groups_from(const struct tokens *tokens, size_t at, bool dots)
+{
+    enum { AMOUNT_GROUPS_MAX = 4 };
+    struct groups groups = { .like_thousands = token_digits(tokens, at) <= 3 };
+    while (groups.count < CODE_TOKENS_MAX) {
+        groups.count++;
+        groups.digits += token_digits(tokens, at);
+        groups.end = at + 1;
+        at = next_group(tokens, at, dots);
+        if (at == 0)
+            break;
+        if (token_is_mark(tokens, at - 1, "-/"))
+            groups.dashes++;
+        if (token_digits(tokens, at) != 3 || token_is_mark(tokens, at - 1, "-/()") ||
+            groups.count == AMOUNT_GROUPS_MAX)
+            groups.like_thousands = false;
+    }
+    return groups;
+}
+
 /* Phone, account and card numbers: 01632 960 777, +1 (555) 010-2368, 20-45-77, 1.2.3. */
 bool read_digit_groups(struct scan *scan, struct figure *figure)
 {
     enum { PHONE_DIGITS_MIN = 7 };
     const struct tokens *tokens = scan->tokens;
     size_t at = figure->first;
-    bool led = token_is_mark(tokens, at, "+(") && token_touches(tokens, at + 1);
-    if (led)
+    bool has_plus = token_is_mark(tokens, at, "+");
+    bool has_area = token_is_mark(tokens, at, "(") && token_is_mark(tokens, at + 2, ")");
+    if ((has_plus || has_area) && token_touches(tokens, at + 1))
         at++;
     if (token_digits(tokens, at) == 0)
         return false;
+    bool like_phone = at > figure->first || token_zero_led(tokens, at);
     bool dots = token_joins(tokens, at + 1, ".") && token_joins(tokens, at + 3, ".") &&
                 token_digits(tokens, at + 4) > 0;
-    size_t groups = 0;
-    size_t digits = 0;
-    size_t dashes = 0;
-    bool thousands = token_digits(tokens, at) <= 3;
-    for (size_t group = at; groups < CODE_TOKENS_MAX;) {
-        groups++;
-        digits += token_digits(tokens, group);
-        figure->end = group + 1;
-        group = next_group(tokens, group, dots);
-        if (group == 0)
-            break;
-        if (token_is_mark(tokens, group - 1, "-/"))
-            dashes++;
-        if (token_digits(tokens, group) != 3 || token_is_mark(tokens, group - 1, "-/()"))
-            thousands = false;
-    }
-    if (groups > 4)
-        thousands = false; /* too long for an amount */
-    bool opens = token_is_mark(tokens, figure->first, "(");
-    if (groups < 2 || (opens && !token_is_mark(tokens, at + 1, ")")))
-        return false;
-    bool is_long = digits >= PHONE_DIGITS_MIN;
-    bool phone = is_long && (led || token_zero_led(tokens, at));
-    if (!phone && thousands)
-        return false;
     /* In a source, numbers that merely stand side by side are a table's row. */
-    bool spaced = scan->is_answer && is_long && dashes == 0;
-    if (!phone && !spaced && !dots && dashes < 2)
+    if (!scan->is_answer && !like_phone && !dots && !token_joins(tokens, at + 1, "-/"))
         return false;
-    figure->literal = phone ? LITERAL_PHONE : LITERAL_CODE;
-    return true;
+    struct groups groups = groups_from(tokens, at, dots);
+    if (groups.count < 2)
+        return false;
+    figure->end = groups.end;
+    bool is_long = groups.digits >= PHONE_DIGITS_MIN;
+    if (like_phone && is_long)
+        figure->literal = LITERAL_PHONE;
+    else if (groups.like_thousands)
+        return false;
+    else if (dots || groups.dashes >= 2 || (is_long && groups.dashes == 0))
+        figure->literal = LITERAL_CODE;
+    return figure->literal != LITERAL_NONE;
 }
 
 struct run {

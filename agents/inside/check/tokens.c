@@ -176,11 +176,14 @@ bool token_is(const struct tokens *tokens, size_t at, const char *words)
     struct slice text = token_text(tokens, at);
     if (text.len == 0)
         return false;
-    struct slice rest = slice_of(words);
-    struct slice word;
-    while (slice_split(&rest, ' ', &word))
-        if (slice_equal(word, text))
+    for (const char *word = words; word != NULL; word = strchr(word, ' ')) {
+        if (*word == ' ')
+            word++;
+        if (*word != text.ptr[0] || strncmp(word, text.ptr, text.len) != 0)
+            continue;
+        if (word[text.len] == ' ' || word[text.len] == '\0')
             return true;
+    }
     return false;
 }
 
