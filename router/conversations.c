@@ -31,6 +31,9 @@ bool conversation_show(struct call *call, struct error *err)
     struct store *store = call->router->store;
     Pb__Transcript page = messages_read(store, wanted->conversation, wanted->before,
                                         wanted->limit ? wanted->limit : SIZE_MAX, &call->arena);
+    if (!call->route.with_grounds)
+        for (size_t i = 0; i < page.n_messages; i++)
+            page.messages[i]->grounds = NULL;
     page.conversation = conversation_find(call->router, wanted->conversation, &call->arena, err);
     return page.conversation && reply_commit(call, REPLY(TRANSCRIPT, transcript, &page), err);
 }

@@ -67,6 +67,7 @@ static bool handle(struct call *call, struct slice untrusted_bytes, struct error
     if (call->request == NULL)
         return false;
     call->route.tag = call->request->tag;
+    call->route.with_grounds = call->request->with_grounds;
     if (call->request->version != WIRE_VERSION)
         return fail(err, ERR_PROTOCOL,
                     "The running Airlock is another version. Restart it with: airlock down");

@@ -4,8 +4,11 @@
 
 bool reply_send(struct router *router, const struct route *route, Pb__Reply *reply)
 {
-    reply->tag = route->tag;
-    return transport_send(router, route, reply);
+    Pb__Reply addressed = *reply;
+    addressed.tag = route->tag;
+    if (!route->with_grounds)
+        addressed.grounds = NULL;
+    return transport_send(router, route, &addressed);
 }
 
 bool reply_commit(struct call *call, Pb__Reply *reply, struct error *err)

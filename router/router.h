@@ -21,6 +21,7 @@ struct route {
     uint8_t peer[255];
     size_t peer_len;
     uint64_t tag;
+    bool with_grounds; /* the sender asked for them */
 };
 
 struct router {

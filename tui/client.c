@@ -52,11 +52,38 @@ bool client_connect(struct client *client, struct error *err)
     return ok;
 }
 
+static bool may_bring_answers(const Pb__Request *request)
+{
+    switch (request->body_case) {
+    case PB__REQUEST__BODY_ASK:
+    case PB__REQUEST__BODY_RETRY:
+    case PB__REQUEST__BODY_AGAIN:
+    case PB__REQUEST__BODY_EDIT:
+    case PB__REQUEST__BODY_APPROVE:
+    case PB__REQUEST__BODY_SHOW:
+        return true;
+    default:
+        return false;
+    }
+}
+
+void reply_to_error(const Pb__Reply *reply, struct error *err)
+{
+    failure_to_error(reply->failure, err);
+    /* The router could not read our request, most likely because it started before an upgrade. */
+    if (reply->tag == 0 && err->code == ERR_PROTOCOL)
+        error_set(err, ERR_PROTOCOL,
+                  "The running Airlock could not read the request. If you have just upgraded, "
+                  "restart it with: airlock down",
+                  "");
+}
+
 bool client_send(struct client *client, Pb__Request *request, struct error *err)
 {
     request->tag = ++client->last_tag;
     if (!codec_well_formed(request))
         return fail(err, ERR_USAGE, "That text is not UTF-8. Set your terminal to UTF-8.");
+    request->with_grounds = may_bring_answers(request);
     return client_connect(client, err) && link_send(&client->link, request, err);
 }
 
@@ -127,7 +154,7 @@ Pb__Reply *client_follow(struct client *client, Pb__Request *request, event_hand
     sigaction(SIGINT, &before, NULL);
     if (reply == NULL || reply->body_case != PB__REPLY__BODY_FAILURE)
         return reply;
-    failure_to_error(reply->failure, err);
+    reply_to_error(reply, err);
     return NULL;
 }
 

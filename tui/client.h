@@ -23,6 +23,8 @@ void client_close(struct client *client);
 /* Connects, gives the request a new tag, and sends it. Replies come from link_receive(). */
 MUST_CHECK bool client_send(struct client *client, Pb__Request *request, struct error *err);
 bool reply_is_final(const Pb__Reply *reply);
+/* For a reply that is a failure. */
+void reply_to_error(const Pb__Reply *reply, struct error *err);
 
 /* The event lasts only for the call. */
 typedef void event_handler(void *context, const Pb__Reply *event);

@@ -111,6 +111,20 @@ def rig(home):
     rig.close()
 
 
+@pytest.mark.parametrize("asked", [False, True])
+def test_grounds_go_only_to_a_client_that_asks_for_them(rig, asked):
+    """The first release's client would refuse the field."""
+    warden = rig.start("LOCAL_AGENT")
+    warden.send(text={"text": "£40"})
+    warden.send(grounds={"unsupported": ["£40"]})
+    warden.send(done={})
+    done = rig.person.final()
+    assert done.HasField("done") and not done.HasField("grounds")
+    (chat,) = rig.person.call(list={}).conversations.items
+    shown = rig.person.call(show={"conversation": chat.id}, with_grounds=asked).transcript
+    assert shown.messages[-1].HasField("grounds") == asked
+
+
 def test_the_person_may_send_every_kind_but_a_wardens(rig):
     for kind in KINDS:
         body = {"id": "none"} if kind == "cancel" else {}

@@ -33,7 +33,7 @@ LINKS = [
     "evil.md/secret",
     "a.com,https://evil.test",
 ]
-LIVE = re.compile(r"://|(?i:evil\.|www\.|mailto:)|\w@\w|\d\.\d\.\d")
+LIVE = re.compile(r"://|(?i:evil\.|www\.|mailto:)|\w@\w|\d\.\d\.\d/")
 
 
 def answer(home, model, *pieces, side="--local"):

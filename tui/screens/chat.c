@@ -214,7 +214,7 @@ static void replacement_ended(struct chat *chat, const Pb__Reply *reply)
     else if (!failed)
         dialog_error(chat->view.app, &err);
     if (failed) {
-        failure_to_error(reply->failure, &err);
+        reply_to_error(reply, &err);
         dialog_error(chat->view.app, &err);
         app_notice(chat->view.app, "The chat is as it was.");
     }
@@ -231,7 +231,7 @@ static void turn_ended(struct chat *chat, const Pb__Reply *reply)
         return;
     }
     if (reply->body_case == PB__REPLY__BODY_FAILURE && !chat->accepted) {
-        failure_to_error(reply->failure, &err);
+        reply_to_error(reply, &err);
         dialog_error(chat->view.app, &err);
     }
     if (chat_id(chat)[0] == '\0')

@@ -161,7 +161,7 @@ update("tool_call", toolCallId="a", title="Left open")
 say("Answered")
 """
     with bare_home.start("ask", "--web", source) as asking:
-        assert any("Left open" in line for line in asking.stderr)  # told once the agent is done
+        assert any("another step" in line for line in asking.stderr)  # told once the agent is done
         held.set()
         assert asking.stdout.read().strip() == "Answered" and asking.wait() == 0
     assert bare_home.records("violation") == []
