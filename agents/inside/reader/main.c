@@ -15,14 +15,10 @@
 static bool parse_options(int argc, char **argv, struct source *source, bool *only_decode)
 {
     static const struct option options[] = {
-        { "name", required_argument, NULL, 'n' },
-        { "type", required_argument, NULL, 't' },
-        { "url", required_argument, NULL, 'u' },
-        { "visible", no_argument, NULL, 'v' },
-        { "text", no_argument, NULL, 'x' },
-        { "no-ocr", no_argument, NULL, 'o' },
-        { "period", required_argument, NULL, 'p' },
-        { 0 },
+        { "name", required_argument, NULL, 'n' },   { "type", required_argument, NULL, 't' },
+        { "url", required_argument, NULL, 'u' },    { "visible", no_argument, NULL, 'v' },
+        { "text", no_argument, NULL, 'x' },         { "no-ocr", no_argument, NULL, 'o' },
+        { "period", required_argument, NULL, 'p' }, { 0 },
     };
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'n')
