@@ -154,6 +154,10 @@ static void add_other_senses(const struct scan *scan, struct figure *figure, str
         figure->literal = LITERAL_NUMBER;
     bool beside_word =
         is_word_beside(tokens, at - 1, at) || is_word_beside(tokens, figure->end, figure->end);
+    struct slice next = token_text(tokens, figure->end);
+    figure->counts_things = is_word_beside(tokens, figure->end, figure->end) &&
+                            !token_at(tokens, figure->end)->capital && next.len > 4 &&
+                            slice_ends(next, "s") && whole;
     figure->in_prose = whole && number.value < 100 && beside_word;
 }
 
@@ -298,6 +302,8 @@ bool read_amount(struct scan *scan, struct figure *figure)
     add_number(scan, figure, number);
     if (figure->units == 0)
         add_other_senses(scan, figure, number);
+    if (token_is(tokens, number.end, "h") && token_is(tokens, at - 1, "a as vers de des"))
+        figure_add(figure, SENSE_TIME, number.value * 60); /* the French "à 14h" */
     if (scan->is_answer)
         return true;
     if (figure->units == 0) {

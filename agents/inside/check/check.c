@@ -149,7 +149,7 @@ static bool unit_may_be_meant(const struct search *search, const struct figure *
 {
     if (search->text.role == TEXT_COMMAND)
         return true;
-    if (search->text.role == TEXT_NAME)
+    if (search->text.role == TEXT_NAME || offered->counts_things)
         return false;
     if (offered->in_prose && (wanted->units & units_of_family(FAMILY_MONEY)) != 0)
         return false;

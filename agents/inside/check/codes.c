@@ -140,7 +140,8 @@ static struct run run_from(const struct tokens *tokens, size_t at)
         at++;
         run.end = at;
         /* In "B12-rich" and "F22/next" the code has ended. */
-        bool word_follows = token_at(tokens, at + 1)->lower && token_text(tokens, at + 1).len > 2;
+        bool word_follows =
+            run.digits && token_at(tokens, at + 1)->lower && token_text(tokens, at + 1).len > 2;
         if (token_joins(tokens, at, "_") || (token_joins(tokens, at, "-/") && !word_follows))
             at++;
         else if (!token_touches(tokens, at))
@@ -188,8 +189,33 @@ static bool is_code_of_letters(const struct tokens *tokens, size_t at, struct ru
 static void add_long_numbers(const struct tokens *tokens, struct figure *figure)
 {
     for (size_t at = figure->first; at < figure->end; at++)
-        if (token_digits(tokens, at) >= 4 && token_value(tokens, at, 9) > 0)
+        if (token_digits(tokens, at) >= 4 && !token_zero_led(tokens, at) &&
+            token_value(tokens, at, 9) > 0)
             figure_add(figure, SENSE_NUMBER, token_value(tokens, at, 9));
+}
+
+/* Two capitals and then digits: BA 2490, QQ 12 34 56 C. */
+static bool read_lettered_number(const struct tokens *tokens, struct figure *figure)
+{
+    size_t at = figure->first;
+    const struct token *letters = token_at(tokens, at);
+    if (!letters->capital || letters->lower || letters->folded_len != 2 ||
+        token_is(tokens, at, "id no nr ni uk us eu tv ad bc am pm ok or is in of to"))
+        return false;
+    if (token_digits(tokens, at + 1) == 0 || token_at(tokens, at + 1)->gap != GAP_SPACE)
+        return false;
+    struct groups groups = groups_from(tokens, at + 1, false);
+    int value = token_value(tokens, at + 1, 4);
+    bool is_year = groups.count == 1 && value >= YEAR_FIRST && value <= 2099;
+    bool goes_on = token_touches(tokens, groups.end) && is_alphanumeric(tokens, groups.end);
+    if (groups.digits < 4 || is_year || goes_on || token_joins(tokens, groups.end, ".,:"))
+        return false;
+    const struct token *after = token_at(tokens, groups.end);
+    bool has_suffix = groups.count > 1 && after->gap == GAP_SPACE && after->capital &&
+                      after->folded_len == 1 && !is_alphanumeric(tokens, groups.end + 1);
+    figure->end = has_suffix ? groups.end + 1 : groups.end;
+    figure->literal = LITERAL_CODE;
+    return true;
 }
 
 bool read_code(struct scan *scan, struct figure *figure)
@@ -199,8 +225,15 @@ bool read_code(struct scan *scan, struct figure *figure)
     const struct token *first = token_at(tokens, at);
     /* In "mid-2026", and a file's "bill_2026-03-14", what follows the word is read for itself. */
     bool plain_word = first->lower && (!first->capital || !scan->is_answer);
-    if (plain_word && token_joins(tokens, at + 1, scan->is_answer ? "-" : "-_"))
+    if (plain_word && token_joins(tokens, at + 1, scan->is_answer ? "-" : "-_") &&
+        token_digits(tokens, at + 2) > 0)
         return false;
+    if (token_is(tokens, at, "m cm km") && first->lower && token_is(tokens, at + 1, "2 3")) {
+        figure->end = at + 2; /* square or cubic */
+        return token_touches(tokens, at + 1);
+    }
+    if (scan->is_answer && read_lettered_number(tokens, figure))
+        return true;
     struct run run = run_from(tokens, at);
     if (run.end == at || (!run.digits && !is_code_of_letters(tokens, at, run)))
         return false;

@@ -99,6 +99,7 @@ bool scan_next(struct scan *scan, struct figure *figure)
             figure->units = 0;
             figure->sign = 0;
             figure->year = 0;
+            figure->counts_things = false;
             figure->in_prose = false;
             read = readers[i](scan, figure);
         }

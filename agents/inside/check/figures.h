@@ -46,10 +46,11 @@ struct figure {
     struct meaning meanings[MEANINGS_MAX];
     size_t meaning_count;
     enum literal literal;
-    uint64_t units; /* that it names */
-    int sign;       /* 1 or -1 if one is written */
-    int year;       /* of a whole date */
-    bool in_prose;  /* a small number beside a word, as in "14 Larch Rise": no amount of money */
+    uint64_t units;     /* that it names */
+    int sign;           /* 1 or -1 if one is written */
+    int year;           /* of a whole date */
+    bool counts_things; /* as in "4 visits": it is in no unit, not even a heading's */
+    bool in_prose; /* a small number beside a word, as in "14 Larch Rise": no amount of money */
 };
 
 enum { YEAR_FIRST = 1900, YEAR_LAST = 2199 };

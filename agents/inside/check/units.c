@@ -69,7 +69,7 @@ const struct unit units[] = {
       "comprimés,comprimido,comprimidos,compressa,compresse" },
     { FAMILY_OTHER, "drop", 1, NULL, "drop,drops,Tropfen,gouttes,gotas,gocce" },
     { FAMILY_OTHER, "puff", 1, NULL, "puff,puffs,Hub,Hübe" },
-    { FAMILY_OTHER, "times", 1, NULL, "times,x,mal,fois,veces,volte,vezes,keer" },
+    { FAMILY_OTHER, "times", 1, NULL, "times,x,dose,doses,mal,fois,veces,volte,vezes,keer" },
 };
 const size_t unit_count = COUNT(units);
 _Static_assert(COUNT(units) <= 64, "each unit has a bit of a uint64_t");
