@@ -96,6 +96,16 @@ static void what_is_not_counted_is_said(void **state)
     (void)state;
 }
 
+static void only_a_refund_is_taken_off(void **state)
+{
+    const char *text =
+        PLAIN "2025-03-01 | CASH MACHINE | -50.00\n2025-03-02 | CASH DEPOSIT | 20.00\n"
+              "2025-03-03 | CASH MACHINE | -5.00\n";
+    expect(FILES("a.csv", text), "How much cash did we take out?",
+           ": 55.00 (\n1 row of money coming in");
+    (void)state;
+}
+
 static void a_guess_at_the_notation_is_said(void **state)
 {
     const char *either = PLAIN "03/04/2025 | OAK VETS | -1.234\n";
@@ -165,6 +175,9 @@ static void words_choose_the_rows(void **state)
         { "What did we spend on fuel in April?", "No rows were counted\nin April 2025" },
         { "What did we spend on fuel last summer?", "No total was worked out" },
         { "What did we spend on skiing?", NULL },
+        { "What did we spend at the Apple store?", ": 1.00 (" },
+        { "What did we spend on fuel at Applegreen?", ": 2.00 (\n\"fuel\", so it was passed over" },
+        { "How much did Acme spend on fuel?", ": 70.01 (\n\"Acme\", so it was passed over" },
         { "How much did we pay for the sofa?", NULL },
         { "What was our average spend on fuel?", ": 35.01 (" },
         { "What do we spend a month?", ": 44.01 a month, from 88.01 over 2 months" },
@@ -218,6 +231,7 @@ int main(void)
         cmocka_unit_test(every_layout_gives_the_same_total),
         cmocka_unit_test(balances_and_totals_are_not_summed),
         cmocka_unit_test(what_is_not_counted_is_said),
+        cmocka_unit_test(only_a_refund_is_taken_off),
         cmocka_unit_test(a_guess_at_the_notation_is_said),
         cmocka_unit_test(overlapping_exports_count_once),
         cmocka_unit_test(a_budget_is_not_added_to_a_statement),

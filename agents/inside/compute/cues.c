@@ -95,6 +95,10 @@ const char *const cues[CUES] = {
 
     [CUE_ACCOUNT] = "credit card|card|current account|checking account|checking|joint account|"
                     "savings account|kreditkarte|girokonto|carte|compte courant|tarjeta",
+    [CUE_ANY_PLACE] =
+        "place|places|centre|center|club|company|firm|people|surgery|practice|clinic|station|"
+        "stations|store|stores|shops|local|usual|branch|website|online|provider|supplier|plan|"
+        "sessions|lessons|classes|dinners|meals|tickets|laden|geschaft|firma|magasin|tienda",
     [CUE_EXCEPT] = "except|excluding|exclude|without|apart from|other than|besides|not counting|"
                    "not including|leaving out|but not|not|ohne|ausser|sauf|hors|sans|excepto|sin",
     [CUE_AND] = "and|or|plus|und|oder|et|ou|y|o",

@@ -50,6 +50,7 @@ enum cue {
     CUE_WHAT,
 
     CUE_ACCOUNT,
+    CUE_ANY_PLACE, /* as in "the pizza place" */
     CUE_EXCEPT,
     CUE_AND,
     CUE_BEFORE_NAME,

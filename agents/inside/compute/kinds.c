@@ -15,7 +15,8 @@ const struct kind kinds[] = {
            "station service|estacion de servicio|shell|esso|bp|texaco|aral|chevron|exxon*|sunoco|"
            "repsol|cepsa|agip|avia|omv",
       "energy|broadband" },
-    { "groceries|grocery|grocery shopping|food shop*|weekly shop*|supermarket|supermarkets|"
+    { "groceries|grocery|food|weekly food shop*|grocery shopping|food shop*|weekly "
+      "shop*|supermarket|supermarkets|"
       "lebensmittel*|supermarkt|einkaufe|courses|supermarche*|supermercado*|alimentation",
       "grocer*|supermar*|supermercado*|superstore*|hypermarche|lebensmittel*|alimentation|foods|"
       "foodstore|food market|tesco|sainsbury*|asda|morrisons|waitrose|ocado|aldi|lidl|spar|co op|"
@@ -34,7 +35,7 @@ const struct kind kinds[] = {
       "essen gehen|restaurantes",
       EATING "|restaurante*|eating out|dining", "" },
     { "coffee|coffees|cafes|coffee shop*|kaffee", CAFES, "" },
-    { "gym|fitness|fitnessstudio|salle de sport|gimnasio",
+    { "gym|leisure centre|sports centre|fitness|fitnessstudio|salle de sport|gimnasio",
       "gym*|puregym|fitness*|leisure|health club|sports centre|mcfit|basic fit|gimnasio", "" },
     { "rent|miete|loyer|alquiler", "rent|lettings|letting|landlord|miete|loyer|alquiler",
       "car|" INSURANCE },
@@ -54,10 +55,10 @@ const struct kind kinds[] = {
     { "parking|parken|aparcamiento", "parking|car park|parkhaus|parken|aparcamiento", "" },
     { "childcare|child care|nursery|daycare|kita|creche|guarderia",
       "childcare|childmind*|nursery|daycare|kita|kindergarten|creche|guarderia", "plant|garden" },
-    { "books|bucher|livres|libros",
-      "books|bookshop|bookstore|waterstones|buchhandlung|"
+    { "books|bookshop*|bookstore*|bucher|livres|libros",
+      "book*|waterstones|buchhandlung|"
       "librairie|libreria",
-      "" },
+      "booking*|bookmaker*|bookkeep*|booker" },
     { "salary|salaries|wages|gehalt|lohn|salaire|sueldo|nomina",
       "salary|wages|payroll|gehalt*|lohn*|salaire|sueldo|nomina", "" },
     { "haircut|haircuts|hairdresser*|barber|barbers|friseur|coiffeur|peluqueria",
@@ -88,5 +89,6 @@ const struct kind kinds[] = {
       "" },
     { "bus|buses|bus fares|public transport", "bus|buses|transit|tfl|tram|verkehrsbetriebe|ratp",
       "" },
+    { "pizza|pizzas|pizzeria", "pizz*|domino*", "" },
     { 0 },
 };

@@ -70,7 +70,7 @@ static bool names_a_payee(const struct ledger *ledger, const struct term *term)
 {
     for (size_t i = 0; i < ledger->count; i++)
         for (size_t j = 0; j < ledger->tables[i]->count; j++)
-            if (term_within(term, ledger->tables[i]->entries[j].item.words))
+            if (term_names(term, ledger->tables[i]->entries[j].item.words))
                 return true;
     return false;
 }
@@ -133,23 +133,26 @@ void ledger_read(struct ledger *ledger, struct query *query, struct arena *arena
     list_items(ledger, arena);
 }
 
-bool ledger_narrow(struct ledger *ledger, struct query *query, struct arena *arena)
+void ledger_narrow(struct ledger *ledger, struct query *query, struct arena *arena)
 {
     struct query named = { 0 };
     for (size_t i = 0; i < query->term_count;) {
         const struct term *term = &query->terms[i];
-        if (term->excluded || names_a_payee(ledger, term) || !keep_tables_about(ledger, term)) {
+        bool about = false;
+        for (size_t j = 0; j < ledger->count && !about; j++)
+            about = term_within(term, ledger->tables[j]->about);
+        if (term->excluded || !about || names_a_payee(ledger, term)) {
             i++;
             continue;
         }
+        keep_tables_about(ledger, term);
         named.terms[named.term_count++] = *term;
         subject_drop(query, i);
     }
     if (named.term_count == 0)
-        return false;
+        return;
     ledger->whole = subject_text(&named, false, arena);
     list_items(ledger, arena);
-    return true;
 }
 
 /* A record of what happened, as against a plan or a list of prices. */

@@ -21,9 +21,8 @@ struct entries {
 void ledger_add(struct ledger *ledger, const char *path, const char *text, struct arena *arena);
 /* Reads the rows. Terms that name a column or an account narrow the ledger, and leave the query. */
 void ledger_read(struct ledger *ledger, struct query *query, struct arena *arena);
-/* For terms that no row has: narrows the ledger to the files or sheets that are called so. False,
- * with nothing changed, if none is. */
-bool ledger_narrow(struct ledger *ledger, struct query *query, struct arena *arena);
+/* Terms that no row has, but that name a file or a sheet, narrow it and leave the query too. */
+void ledger_narrow(struct ledger *ledger, struct query *query, struct arena *arena);
 /* The chosen entries, oldest first. One that is in two exports of an account is there once. */
 struct entries ledger_chosen(struct ledger *ledger, struct periods periods, struct buf *caveats,
                              struct arena *arena);

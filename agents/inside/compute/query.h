@@ -21,6 +21,8 @@ struct term {
     bool excluded;           /* it stands after "except" */
     bool joined;             /* it stands right after the term before */
     bool names_account;      /* such as "credit card", so it may name a file */
+    bool names_shop;         /* it has a capital, and stands after "at" */
+    bool weak;               /* it is passed over if no row has both it and the other words */
 };
 
 struct query {

@@ -52,11 +52,31 @@ static void keep_names(struct question *question, struct arena *arena)
                 term = (struct term){ .kind = kind };
             }
         }
-        if (longest == 0 && is_a_name(wording, at))
+        if (longest == 0 && is_a_name(wording, at)) {
             longest = 1;
+            term.names_shop = word_is(wording->words[at - 1].folded, "at|bei|chez");
+        }
         if (longest > 0)
             keep(question, at, longest, term, arena);
     }
+}
+
+static bool is_weak(const struct wording *wording, size_t at, const struct term *term)
+{
+    if (word_is(term->word, cues[CUE_ANY_PLACE]))
+        return true;
+    /* In "How much did Tom spend on fuel?", rows about Tom are not what is meant. */
+    return at + 1 < wording->count && word_is(wording->words[at + 1].folded, "spend|spent") &&
+           at > 0 && word_is(wording->words[at - 1].folded, "did|has|does");
+}
+
+/* In "fuel at Hilltop", the shop's name says more than the kind. */
+static void weaken_beside_shops(struct query *query)
+{
+    for (size_t i = 0; i < query->term_count; i++)
+        for (size_t j = 0; j < query->term_count && query->terms[i].names_shop; j++)
+            if (query->terms[j].group == query->terms[i].group && query->terms[j].kind != NULL)
+                query->terms[j].weak = true;
 }
 
 /* False if there are too many. */
@@ -86,11 +106,13 @@ static bool collect_terms(struct question *question, struct query *query)
         if (previous_end != NULL && previous_end[0] == ',')
             group++;
         term.group = group;
+        term.weak = is_weak(wording, at, &term);
         term.excluded = excluded;
         term.joined = previous_end != NULL && term.source.ptr == previous_end + 1;
         previous_end = term.source.ptr + term.source.len;
         query->terms[query->term_count++] = term;
     }
+    weaken_beside_shops(query);
     return true;
 }
 

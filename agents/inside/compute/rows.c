@@ -14,25 +14,27 @@ static bool has_subject(const struct query *query)
     return false;
 }
 
-static bool choose_rows(const struct asking *asking, struct query *query, struct ledger *ledger)
+/* In "How many miles did I drive?" the column is the subject, and no row says "drive". */
+static void drop_idle_words(struct query *query, struct ledger *ledger, struct arena *arena)
 {
     struct buf ignored = { 0 };
-    enum certainty certainty = subject_choose(query, ledger->items, &ignored, asking->arena);
-    bool plain = certainty == FOUND && ignored.len == 0;
+    enum certainty certainty = subject_choose(query, ledger->items, &ignored, arena);
     buf_free(&ignored);
-    if (!plain && certainty != NO_SUBJECT && ledger_narrow(ledger, query, asking->arena))
-        certainty = subject_choose(query, ledger->items, &ignored, asking->arena);
-    buf_free(&ignored);
-    /* In "How many miles did I drive?" the column is the subject, and no row says "drive". */
-    if (certainty == NOT_FOUND && (ledger->measure != NULL || ledger->whole != NULL)) {
-        buf_printf(&ledger->caveats, "No row has the words \"%s\", so all rows were counted.\n",
-                   subject_text(query, false, asking->arena));
-        for (size_t i = query->term_count; i-- > 0;)
-            if (!query->terms[i].excluded)
-                subject_drop(query, i);
-    }
-    bool named = ledger->measure != NULL || ledger->whole != NULL || has_subject(query);
-    if (query->tentative && !named)
+    if (certainty != NOT_FOUND)
+        return;
+    buf_printf(&ledger->caveats, "No row has the words \"%s\", so all rows were counted.\n",
+               subject_text(query, false, arena));
+    for (size_t i = query->term_count; i-- > 0;)
+        if (!query->terms[i].excluded)
+            subject_drop(query, i);
+}
+
+static bool choose_rows(const struct asking *asking, struct query *query, struct ledger *ledger)
+{
+    ledger_narrow(ledger, query, asking->arena);
+    if (ledger->measure != NULL || ledger->whole != NULL)
+        drop_idle_words(query, ledger, asking->arena);
+    else if (query->tentative && !has_subject(query))
         return false;
     return choose_items(asking, query, ledger->items, "payee", &ledger->caveats);
 }

@@ -6,7 +6,9 @@
 #include "agents/inside/compute/names.h"
 
 enum fit { NO_FIT, LOOSE_FIT, EXACT_FIT };
-enum { PREFIX_MIN = 3, PART_MIN = 5 };
+/* Lengths of a term: to fit the start of a word, to fit within one, and for such a fit to be
+ * believed. "Car" is in CARREFOUR by chance; "Lanterna" is not in LALANTERNA by chance. */
+enum { PREFIX_MIN = 3, PART_MIN = 5, TELLING_MIN = 7 };
 
 /* Banks write MUELLER for Müller, which is folded to "muller". */
 static bool is_spelled_umlaut(struct slice word, size_t at)
@@ -66,11 +68,16 @@ bool term_within(const struct term *term, const char *folded)
     return literal_fit(term, folded) == EXACT_FIT;
 }
 
+bool term_names(const struct term *term, const char *folded)
+{
+    if (term_within(term, folded))
+        return true;
+    return term->kind != NULL && folded_has(folded, term->kind->rows);
+}
+
 bool term_near(const struct term *term, const char *folded)
 {
-    if (term->kind != NULL && folded_has(folded, term->kind->rows))
-        return true;
-    return literal_fit(term, folded) != NO_FIT;
+    return term_names(term, folded) || literal_fit(term, folded) != NO_FIT;
 }
 
 static bool in_category(const struct term *term, const struct item *item)
@@ -82,7 +89,7 @@ static bool in_category(const struct term *term, const struct item *item)
 }
 
 /* Writes each item's fit to `fits`, and gives the best. */
-static enum fit fit_items(const struct term *term, struct items items, enum fit *fits)
+static enum fit fit_items(const struct term *term, bool alone, struct items items, enum fit *fits)
 {
     bool names_a_category = false;
     for (size_t i = 0; i < items.count; i++) {
@@ -98,7 +105,9 @@ static enum fit fit_items(const struct term *term, struct items items, enum fit 
             fits[i] = in_category(term, item) ? EXACT_FIT : NO_FIT;
         } else if (term->kind != NULL) {
             bool of_kind = fits[i] == EXACT_FIT || folded_has(item->words, term->kind->rows);
-            bool of_another = of_kind && term->kind->unless[0] != '\0' &&
+            /* With other words, as in "dental insurance", it may be a part of the very name. */
+            bool in_name = fits[i] == EXACT_FIT && !alone;
+            bool of_another = of_kind && !in_name && term->kind->unless[0] != '\0' &&
                               folded_has(item->words, term->kind->unless);
             fits[i] = of_kind && !of_another ? EXACT_FIT : NO_FIT;
         }
@@ -114,11 +123,12 @@ struct group {
     size_t found;       /* how many of them some item has */
     uint8_t *hits;      /* for each item, how many of those it has */
     uint8_t *near;      /* likewise, counting loose fits too */
-    bool missing[TERMS_MAX];
+    bool missing[TERMS_MAX], passed_over[TERMS_MAX];
     bool loose;
 };
 
-static struct group group_at(const struct query *query, size_t from, struct items items)
+static struct group group_at(const struct query *query, size_t from, struct items items,
+                             bool with_weak)
 {
     struct group group = { .from = from, .until = from };
     enum fit *fits = xcalloc(items.count + 1, sizeof *fits);
@@ -128,12 +138,17 @@ static struct group group_at(const struct query *query, size_t from, struct item
         if (query->terms[at].group != query->terms[from].group)
             break;
         group.until++;
-        enum fit best = fit_items(&query->terms[at], items, fits);
+        group.passed_over[at] = query->terms[at].weak && !with_weak;
+        if (group.passed_over[at])
+            continue;
+        bool joins_next = at + 1 < query->term_count && query->terms[at + 1].joined;
+        bool alone = !query->terms[at].joined && !joins_next;
+        enum fit best = fit_items(&query->terms[at], alone, items, fits);
         group.missing[at] = best == NO_FIT;
         if (best == NO_FIT)
             continue;
         group.found++;
-        if (best == LOOSE_FIT)
+        if (best == LOOSE_FIT && strlen(query->terms[at].word) < TELLING_MIN)
             group.loose = true;
         for (size_t i = 0; i < items.count; i++) {
             group.hits[i] = (uint8_t)(group.hits[i] + (fits[i] == best));
@@ -156,8 +171,9 @@ static void note_missing(const struct query *query, const struct group *group, s
 {
     for (size_t at = group->from; at < group->until; at++) {
         struct slice word = query->terms[at].source;
-        if (group->missing[at])
-            buf_printf(caveats, "Nothing there has the word \"%.*s\", so it was passed over.\n",
+        if (group->missing[at] || group->passed_over[at])
+            buf_printf(caveats,
+                       "Nothing that was counted has the word \"%.*s\", so it was passed over.\n",
                        (int)word.len, word.ptr);
     }
 }
@@ -166,9 +182,33 @@ static void note_missing(const struct query *query, const struct group *group, s
 static bool lacks_a_qualifier(const struct query *query, const struct group *group)
 {
     for (size_t at = group->from + 1; at < group->until; at++)
-        if (query->terms[at].joined && group->missing[at] != group->missing[at - 1])
+        if (query->terms[at].joined && group->missing[at] != group->missing[at - 1] &&
+            !group->passed_over[at] && !group->passed_over[at - 1])
             return true;
     return false;
+}
+
+/* The most of the group's words that one item has. */
+static size_t most_hits(const struct group *group, struct items items)
+{
+    size_t most = 0;
+    for (size_t i = 0; i < items.count; i++)
+        if (group->hits[i] > most)
+            most = group->hits[i];
+    return most;
+}
+
+static struct group best_group_at(const struct query *query, size_t from, struct items items)
+{
+    struct group group = group_at(query, from, items, true);
+    size_t strong = 0;
+    for (size_t at = from; at < group.until; at++)
+        strong += !query->terms[at].weak;
+    if (strong == 0 || most_hits(&group, items) == group.until - from ||
+        strong == group.until - from)
+        return group;
+    group_free(&group);
+    return group_at(query, from, items, false);
 }
 
 static enum certainty choose_group(const struct query *query, const struct group *group,
@@ -176,10 +216,7 @@ static enum certainty choose_group(const struct query *query, const struct group
 {
     if (group->found == 0)
         return NOT_FOUND;
-    size_t most = 1;
-    for (size_t i = 0; i < items.count; i++)
-        if (group->hits[i] > most)
-            most = group->hits[i];
+    size_t most = most_hits(group, items);
     for (size_t i = 0; i < items.count; i++) {
         if (group->hits[i] == most)
             items.items[i]->chosen = true;
@@ -198,7 +235,7 @@ void subject_exclude(const struct query *query, struct items items, struct buf *
             at++;
             continue;
         }
-        struct group group = group_at(query, at, items);
+        struct group group = best_group_at(query, at, items);
         note_missing(query, &group, caveats);
         for (size_t i = 0; i < items.count && group.found > 0; i++)
             if (group.hits[i] == group.found)
@@ -220,7 +257,7 @@ enum certainty subject_choose(const struct query *query, struct items items, str
             at++;
             continue;
         }
-        struct group group = group_at(query, at, items);
+        struct group group = best_group_at(query, at, items);
         enum certainty one = choose_group(query, &group, items, &similar, arena);
         if (certainty == NO_SUBJECT || certainty == NOT_FOUND || one == PERHAPS)
             certainty = one;

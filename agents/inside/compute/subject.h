@@ -30,7 +30,9 @@ enum certainty subject_choose(const struct query *query, struct items items, str
 void subject_exclude(const struct query *query, struct items items, struct buf *caveats);
 /* Whether a folded text has the term's own word, or its plural. */
 bool term_within(const struct term *term, const char *folded);
-/* Whether it has a word like the term's, or of its kind. */
+/* Whether it has that, or a word of the term's kind. */
+bool term_names(const struct term *term, const char *folded);
+/* Whether it has any of those, or a word like the term's. */
 bool term_near(const struct term *term, const char *folded);
 /* The terms as the person wrote them, such as "fuel and Aldi"; or those after "except". */
 NEVER_NULL const char *subject_text(const struct query *query, bool excluded, struct arena *arena);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "agents/inside/compute/notation.h"
+#include "agents/inside/compute/signs.h"
 #include "agents/inside/compute/wording.h"
 
 static const char total_words[] = "total|totals|subtotal|sub total|grand total|sum|summe|gesamt*|"
@@ -21,13 +22,6 @@ static const char dated_balance_words[] =
     "solde au|saldo am|saldo per|kontostand am|kontostand vom";
 static const char void_words[] = "declined|reverted|failed|cancelled|canceled|denied|void|"
                                  "abgelehnt|storniert|refuse|annule|rechazado|anulado";
-/* Rows that are nearly always money coming in, which show what a sign means in a file. */
-static const char incoming_words[] =
-    "salary|payroll|wages|refund|thank you|thankyou|payment received|interest paid|interest earned|"
-    "gross interest|direct dep*|gehalt|lohn|gutschrift|erstattung|salaire|remboursement|nomina|"
-    "devolucion";
-static const char card_words[] = "card|creditcard|visa|mastercard|amex|kreditkarte|carte|tarjeta";
-
 struct reading {
     struct table *table;
     struct notation notation;
@@ -198,83 +192,6 @@ static void read_row(struct reading *reading, struct grid_row row)
     table->entries[table->count++] = entry;
 }
 
-struct signs {
-    size_t above, below;                   /* zero */
-    size_t incoming_above, incoming_below; /* of the rows that look like money coming in */
-    size_t marked_out, marked_in;
-};
-
-static struct signs count_signs(const struct reading *reading)
-{
-    struct signs signs = { 0 };
-    for (size_t i = 0; i < reading->table->count; i++) {
-        const struct entry *entry = &reading->table->entries[i];
-        if (entry->state != ENTRY_READ)
-            continue;
-        signs.above += entry->value > 0;
-        signs.below += entry->value < 0;
-        signs.marked_out += reading->marks[i] == MONEY_OUT;
-        signs.marked_in += reading->marks[i] == MONEY_IN;
-        if (reading->marks[i] == MONEY_IN || folded_has(entry->item.words, incoming_words)) {
-            signs.incoming_above += entry->value > 0;
-            signs.incoming_below += entry->value < 0;
-        }
-    }
-    return signs;
-}
-
-/* Banks write spending below zero; many cards, and people's own lists, write it above. */
-static bool spending_is_above_zero(const struct table *table, struct signs signs)
-{
-    if (signs.above == 0)
-        return false;
-    if (signs.incoming_above != signs.incoming_below)
-        return signs.incoming_below > signs.incoming_above;
-    if (signs.above <= signs.below)
-        return false;
-    if (folded_has(table->about, "saving*|spar*|tagesgeld*|epargne|livret|ahorro*"))
-        return false;
-    return !table->layout.has_balance || folded_has(table->about, card_words);
-}
-
-/* Amounts without signs, where CR, DR or a column tells the direction. */
-static void follow_marks(struct reading *reading, struct signs signs)
-{
-    struct table *table = reading->table;
-    for (size_t i = 0; i < table->count; i++) {
-        enum direction direction = reading->marks[i];
-        if (direction == EITHER_WAY && table->layout.direction != NO_COLUMN) {
-            if (folded_has(table->entries[i].item.words, incoming_words))
-                direction = MONEY_IN;
-        } else if (direction == EITHER_WAY && signs.marked_in == 0) {
-            direction = MONEY_IN; /* only the debits are marked */
-        }
-        if (direction == MONEY_IN)
-            table->entries[i].value = -table->entries[i].value;
-    }
-}
-
-static void settle_signs(struct reading *reading)
-{
-    struct table *table = reading->table;
-    table->directed = true;
-    if (reading->paid_in != NO_COLUMN || reading->amount == NO_COLUMN ||
-        table->layout.columns[reading->amount].role == ROLE_OUT)
-        return;
-    struct signs signs = count_signs(reading);
-    if (signs.below == 0) {
-        table->directed = signs.marked_out + signs.marked_in > 0;
-        if (table->directed)
-            follow_marks(reading, signs);
-    } else if (spending_is_above_zero(table, signs)) {
-        buf_printf(&reading->caveats, "In %s, amounts above zero were taken to be spending.\n",
-                   table->name);
-    } else {
-        for (size_t i = 0; i < table->count; i++)
-            table->entries[i].value = -table->entries[i].value;
-    }
-}
-
 /* Where only one currency is ever named, and on most rows, the other rows are in it too. */
 static void spread_currency(struct table *table)
 {
@@ -341,7 +258,7 @@ void table_read(struct table *table, int column, struct arena *arena)
             read_row(&reading, grid->rows[i]);
     if (table->is_money) {
         table->decimals = 2;
-        settle_signs(&reading);
+        signs_settle(table, reading.marks, &reading.caveats);
         if (layout->amount_guessed && reading.amount != NO_COLUMN)
             note_guessed_column(&reading);
     }

@@ -1,200 +1,17 @@
 #include "agents/inside/compute/tally.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "agents/inside/compute/coverage.h"
-#include "agents/inside/compute/names.h"
-#include "agents/inside/compute/result.h"
+#include "agents/inside/compute/parts.h"
 #include "base/utf8.h"
 
-enum { CURRENCIES_MAX = 8, PARTS_SHOWN = 12, FILES_NAMED = 3 };
-
-/* The rows in one currency. Sizes are above zero in the direction that is being added up. */
-struct sums {
-    const char *currency;
-    int64_t forth, back; /* `back` is refunds */
-    size_t count, back_count;
-    const struct entry *smallest, *largest;
-};
-
-struct totals {
-    struct sums of[CURRENCIES_MAX];
-    size_t count;
-    bool too_large;
-};
-
-struct tallying {
-    struct ledger *ledger;
-    const struct query *query;
-    struct arena *arena;
-    struct report report;
-    struct entries counted;
-    struct entries unread;
-    struct entry *latest;
-    bool has_subject;
-    bool directed; /* some rows tell money out from money in */
-    bool nets;     /* refunds are taken off */
-    int sign;      /* -1 if money coming in is being added up */
-    int decimals;
-};
-
-static int64_t size_of(const struct tallying *tallying, const struct entry *entry)
-{
-    return entry->table->directed ? tallying->sign * entry->value : entry->value;
-}
-
-static void add_to(struct totals *totals, const struct tallying *tallying,
-                   const struct entry *entry)
-{
-    size_t at = 0;
-    while (at < totals->count && strcmp(totals->of[at].currency, entry->currency) != 0)
-        at++;
-    if (at == CURRENCIES_MAX) {
-        totals->too_large = true;
-        return;
-    }
-    struct sums *sums = &totals->of[at];
-    if (at == totals->count) {
-        totals->count++;
-        sums->currency = entry->currency;
-    }
-    int64_t size = size_of(tallying, entry);
-    bool refund = size < 0 && entry->table->is_money;
-    if (!amount_add(refund ? &sums->back : &sums->forth, refund ? -size : size))
-        totals->too_large = true;
-    if (refund) {
-        sums->back_count++;
-        return;
-    }
-    sums->count++;
-    if (sums->smallest == NULL || size < size_of(tallying, sums->smallest))
-        sums->smallest = entry;
-    if (sums->largest == NULL || size > size_of(tallying, sums->largest))
-        sums->largest = entry;
-}
-
-static struct totals totals_of(const struct tallying *tallying, struct entries entries)
-{
-    struct totals totals = { 0 };
-    for (size_t i = 0; i < entries.count; i++)
-        add_to(&totals, tallying, entries.items[i]);
-    return totals;
-}
-
-static const char *figure(const struct tallying *tallying, int64_t value, const char *currency)
-{
-    return amount_text(value, tallying->decimals, currency, tallying->arena);
-}
-
-/* To the nearest hundredth, with halves away from zero. */
-static int64_t share_of(int64_t total, int64_t parts)
-{
-    int64_t hundredth = AMOUNT_ONE / 100;
-    int64_t rounded = (llabs(total) / parts + hundredth / 2) / hundredth * hundredth;
-    return total < 0 ? -rounded : rounded;
-}
-
-/* "412.30 and €58.50", each divided into so many parts. */
-static const char *totals_text(const struct tallying *tallying, const struct totals *totals,
-                               int64_t parts)
-{
-    struct buf text = { 0 };
-    for (size_t i = 0; i < totals->count; i++) {
-        int64_t net = totals->of[i].forth - totals->of[i].back;
-        buf_printf(
-            &text, "%s%s", i > 0 ? " and " : "",
-            figure(tallying, parts > 1 ? share_of(net, parts) : net, totals->of[i].currency));
-    }
-    return arena_take(tallying->arena, &text);
-}
-
-/* With a payee, the rows show which way the money went: "What did Wrekin pay Tom?" */
-static void settle_direction(struct tallying *tallying, struct entries chosen)
-{
-    double out = 0;
-    double in = 0;
-    for (size_t i = 0; i < chosen.count; i++) {
-        const struct entry *entry = chosen.items[i];
-        if (entry->state != ENTRY_READ || !entry->table->directed)
-            continue;
-        tallying->directed = true;
-        if (entry->value > 0)
-            out += (double)entry->value;
-        else
-            in -= (double)entry->value;
-    }
-    enum direction direction = tallying->query->direction;
-    if (direction == EITHER_WAY)
-        direction = tallying->has_subject && in > out ? MONEY_IN : MONEY_OUT;
-    tallying->sign = direction == MONEY_IN ? -1 : 1;
-    tallying->nets = tallying->has_subject && direction == MONEY_OUT && in <= out;
-}
-
-static bool within_limits(const struct query *query, const struct entry *entry)
-{
-    int64_t size = llabs(entry->value);
-    return size >= query->at_least && (query->at_most == 0 || size <= query->at_most);
-}
-
-static void sort_out(struct tallying *tallying, struct entries chosen)
-{
-    struct arena *arena = tallying->arena;
-    struct buf *caveats = &tallying->report.caveats;
-    size_t voided = 0;
-    size_t with_fees = 0;
-    size_t other_way = 0;
-    for (size_t i = 0; i < chosen.count; i++) {
-        struct entry *entry = chosen.items[i];
-        const struct table *table = entry->table;
-        bool undated = entry->day == NO_DAY && tallying->query->periods.count > 0;
-        bool backwards = table->directed && size_of(tallying, entry) < 0;
-        /* A list with no signs is of spending, unless it was named. */
-        if (!table->directed && table->is_money && tallying->sign < 0 && !tallying->has_subject &&
-            tallying->ledger->whole == NULL)
-            backwards = true;
-        if (entry->state == ENTRY_VOID) {
-            voided++;
-        } else if (entry->state == ENTRY_UNREAD || undated) {
-            bool has_figures = table->layout.amount != NO_COLUMN || !table->is_money;
-            if (has_figures || tallying->has_subject)
-                ARENA_PUSH(arena, tallying->unread.items, tallying->unread.count, entry);
-        } else if (backwards && !tallying->nets) {
-            other_way++;
-        } else if (within_limits(tallying->query, entry)) {
-            ARENA_PUSH(arena, tallying->counted.items, tallying->counted.count, entry);
-            with_fees += entry->has_fee;
-            if (size_of(tallying, entry) >= 0 || tallying->latest == NULL)
-                tallying->latest = entry;
-            if (table->decimals > tallying->decimals)
-                tallying->decimals = table->decimals;
-        }
-    }
-    if (voided > 0)
-        buf_printf(caveats, "Not counted: %s marked as declined or cancelled.\n",
-                   counted(voided, "row", arena));
-    if (other_way > 0 && tallying->has_subject)
-        buf_printf(caveats, "Not counted: %s of money %s.\n", counted(other_way, "row", arena),
-                   tallying->sign > 0 ? "coming in" : "going out");
-    if (with_fees > 0)
-        buf_printf(caveats, "Not counted: the fees in a column of their own, on %s.\n",
-                   counted(with_fees, "row", arena));
-}
-
-static struct items items_of(struct entries entries, struct arena *arena)
-{
-    struct items items = { 0 };
-    for (size_t i = 0; i < entries.count; i++)
-        ARENA_PUSH(arena, items.items, items.count, &entries.items[i]->item);
-    return items;
-}
+enum { PARTS_SHOWN = 12, FILES_NAMED = 3 };
 
 /* " to MEOLE VETS", or " for "fuel" (SHELL and ESSO)" where the names alone would not show it. */
 static const char *payees_text(const struct tallying *tallying)
 {
     const struct query *query = tallying->query;
     struct arena *arena = tallying->arena;
-    struct items items = items_of(tallying->counted, arena);
+    struct items items = entry_items(tallying->counted, arena);
     struct names names =
         names_of(items.count > 0 ? items : tallying->ledger->items, NAMES_CHOSEN, arena);
     const char *asked = subject_text(query, false, arena);
@@ -225,126 +42,16 @@ static const char *scope_text(const struct tallying *tallying)
     /* "Over 50" was kept as "at least 50.000001". */
     if (query->at_least != 0)
         buf_printf(&text, ", in amounts %s %s,", query->at_least % 10 ? "over" : "of at least",
-                   figure(tallying, query->at_least / 10 * 10, ""));
+                   figure_text(tallying, query->at_least / 10 * 10, ""));
     if (query->at_most != 0)
         buf_printf(&text, ", in amounts %s %s,", query->at_most % 10 ? "under" : "of at most",
-                   figure(tallying, (query->at_most + 1) / 10 * 10, ""));
+                   figure_text(tallying, (query->at_most + 1) / 10 * 10, ""));
     struct period all = coverage_of(tallying->ledger);
     if (query->periods.count > 0)
         buf_puts(&text, periods_text(query->periods, arena));
     else if (all.first != NO_DAY)
         buf_printf(&text, " %s", period_text(all, arena));
     return arena_take(arena, &text);
-}
-
-/* The counted rows, parted by file, by month or by payee. */
-struct part {
-    const char *name;
-    struct entries entries;
-    int64_t size; /* in the currency of the first of all the rows */
-};
-
-struct parts {
-    struct part **items;
-    size_t count;
-};
-
-static struct part *part_named(struct parts *parts, const char *name, struct arena *arena)
-{
-    for (size_t i = parts->count; i-- > 0;)
-        if (strcmp(parts->items[i]->name, name) == 0)
-            return parts->items[i];
-    struct part *part = arena_alloc(arena, sizeof *part);
-    part->name = name;
-    ARENA_PUSH(arena, parts->items, parts->count, part);
-    return part;
-}
-
-static struct parts parts_by_file(const struct tallying *tallying)
-{
-    struct parts parts = { 0 };
-    struct part **of_table = arena_alloc(tallying->arena, tallying->ledger->count * sizeof(void *));
-    for (size_t i = 0; i < tallying->counted.count; i++) {
-        struct entry *entry = tallying->counted.items[i];
-        if (of_table[entry->table->number] == NULL)
-            of_table[entry->table->number] =
-                part_named(&parts, entry->table->name, tallying->arena);
-        struct entries *entries = &of_table[entry->table->number]->entries;
-        ARENA_PUSH(tallying->arena, entries->items, entries->count, entry);
-    }
-    return parts;
-}
-
-static struct parts parts_by_month(const struct tallying *tallying)
-{
-    struct parts parts = { 0 };
-    for (size_t i = 0; i < tallying->counted.count; i++) {
-        struct entry *entry = tallying->counted.items[i];
-        const char *name =
-            entry->day == NO_DAY ? "no date" : month_text(entry->day, tallying->arena);
-        struct entries *entries = &part_named(&parts, name, tallying->arena)->entries;
-        ARENA_PUSH(tallying->arena, entries->items, entries->count, entry);
-    }
-    return parts;
-}
-
-static int by_size(const void *a, const void *b)
-{
-    const struct part *one = *(struct part *const *)a;
-    const struct part *other = *(struct part *const *)b;
-    if (one->size != other->size)
-        return one->size > other->size ? -1 : 1;
-    return strcmp(one->name, other->name);
-}
-
-static void sort_largest_first(const struct tallying *tallying, struct parts parts)
-{
-    for (size_t i = 0; i < parts.count; i++) {
-        struct totals totals = totals_of(tallying, parts.items[i]->entries);
-        for (size_t j = 0; j < totals.count; j++)
-            if (strcmp(totals.of[j].currency, tallying->counted.items[0]->currency) == 0)
-                parts.items[i]->size = totals.of[j].forth - totals.of[j].back;
-    }
-    if (parts.count > 1)
-        qsort((void *)parts.items, parts.count, sizeof(struct part *), by_size);
-}
-
-static struct parts parts_by_payee(const struct tallying *tallying)
-{
-    struct arena *arena = tallying->arena;
-    struct names names = names_of(items_of(tallying->counted, arena), NAMES_ALL, arena);
-    struct parts parts = { 0 };
-    for (size_t i = 0; i < names.count; i++) {
-        struct part *part = arena_alloc(arena, sizeof *part);
-        struct items items = names.items[i]->items;
-        part->name = names.items[i]->text;
-        /* An item is the first member of its entry. */
-        for (size_t j = 0; j < items.count; j++)
-            ARENA_PUSH(arena, part->entries.items, part->entries.count,
-                       (struct entry *)items.items[j]);
-        ARENA_PUSH(arena, parts.items, parts.count, part);
-    }
-    sort_largest_first(tallying, parts);
-    return parts;
-}
-
-static const char *part_text(const struct tallying *tallying, const struct part *part)
-{
-    struct totals totals = totals_of(tallying, part->entries);
-    return arena_printf(tallying->arena, "%s: %s", part->name, totals_text(tallying, &totals, 1));
-}
-
-static void put_parts(struct tallying *tallying, const char *title, struct parts parts, size_t most)
-{
-    struct buf *caveats = &tallying->report.caveats;
-    if (parts.count < 2)
-        return;
-    buf_puts(caveats, title);
-    for (size_t i = 0; i < parts.count && i < most; i++)
-        buf_printf(caveats, "%s %s", i > 0 ? ";" : "", part_text(tallying, parts.items[i]));
-    if (parts.count > most)
-        buf_printf(caveats, "; and %zu more", parts.count - most);
-    buf_puts(caveats, ".\n");
 }
 
 /* How many weeks, months or years of the period the files cover. 0 if they have no dates. */
@@ -378,7 +85,7 @@ static const char *entry_text(const struct tallying *tallying, const struct entr
 {
     struct arena *arena = tallying->arena;
     struct buf text = { 0 };
-    buf_puts(&text, figure(tallying, size_of(tallying, entry), entry->currency));
+    buf_puts(&text, figure_text(tallying, entry_size(tallying, entry), entry->currency));
     if (entry->item.name.len > 0)
         buf_printf(&text, ", %s", name_tidy(entry->item.name, arena));
     if (entry->day != NO_DAY)
@@ -397,8 +104,8 @@ static const char *picks_text(const struct tallying *tallying, const struct tota
         if (text.len > 0)
             buf_puts(&text, "; and ");
         if (tallying->query->operation == AVERAGE)
-            buf_puts(&text,
-                     figure(tallying, share_of(sums->forth, (int64_t)sums->count), sums->currency));
+            buf_puts(&text, figure_text(tallying, share_of(sums->forth, (int64_t)sums->count),
+                                        sums->currency));
         else if (tallying->query->operation == LARGEST)
             buf_puts(&text, entry_text(tallying, sums->largest));
         else
@@ -479,8 +186,8 @@ static void put_refunds_and_currencies(struct tallying *tallying, const struct t
         if (sums->back_count > 0)
             buf_printf(caveats, "Totals are after %s of %s; before that, %s.\n",
                        counted(sums->back_count, "refund", tallying->arena),
-                       figure(tallying, sums->back, sums->currency),
-                       figure(tallying, sums->forth, sums->currency));
+                       figure_text(tallying, sums->back, sums->currency),
+                       figure_text(tallying, sums->forth, sums->currency));
     }
     if (totals->count < 2)
         return;
@@ -492,7 +199,7 @@ static void put_refunds_and_currencies(struct tallying *tallying, const struct t
     if (totals->count == 2 && (one->currency[0] == '\0' || other->currency[0] == '\0') &&
         amount_add(&both, other->forth - other->back))
         buf_printf(caveats, " If the amounts that name none are in %s too, the total is %s.", named,
-                   figure(tallying, both, named));
+                   figure_text(tallying, both, named));
     buf_putc(caveats, '\n');
 }
 
@@ -514,7 +221,7 @@ static void put_rows(struct tallying *tallying, bool several_files)
             if (entry->item.name.len > 0)
                 buf_printf(&line, "%.*s | ", (int)utf8_prefix(entry->item.name, 80).len,
                            entry->item.name.ptr);
-            buf_puts(&line, figure(tallying, size_of(tallying, entry), entry->currency));
+            buf_puts(&line, figure_text(tallying, entry_size(tallying, entry), entry->currency));
             if (several_files)
                 buf_printf(&line, " | %s", entry->table->name);
         }
@@ -541,8 +248,7 @@ void tally(struct ledger *ledger, const struct query *query, struct computed *co
     tallying.has_subject = subject_text(query, false, arena)[0] != '\0';
     buf_puts(&report->caveats, buf_text(&ledger->caveats));
     struct entries chosen = ledger_chosen(ledger, query->periods, &report->caveats, arena);
-    settle_direction(&tallying, chosen);
-    sort_out(&tallying, chosen);
+    sift_entries(&tallying, chosen);
     struct totals totals = totals_of(&tallying, tallying.counted);
     struct parts files = parts_by_file(&tallying);
     if (totals.too_large) {

@@ -1,4 +1,4 @@
-/* The arithmetic over a ledger's chosen rows, and the words for its result. */
+/* The result of a query over a ledger's chosen rows, in words. */
 #ifndef AGENTS_COMPUTE_TALLY_H
 #define AGENTS_COMPUTE_TALLY_H
 
