@@ -164,6 +164,17 @@ def test_the_model_picks_among_real_payees(share, home, local_model, replies, to
         assert "The model picked" in computed(turn)[0]
 
 
+def test_a_small_model_is_not_asked_but_a_letter_can_tell(share, home, local_model):
+    rows = "".join(f"13/{month:02}/2025,DD PAWSURE,-10.00\n" for month in (1, 2, 3))
+    share({"bank.csv": STATEMENT + rows, "cover.txt": "Pawsure\nYour pet insurance is renewed.\n"})
+    home.set("model.tools", "off")
+    turn = home.json("ask", "--local", "How much did we spend on pet insurance in 2025?")
+    assert "PAWSURE in 2025: 30.00" in computed(turn)[0] and "cover.txt" in computed(turn)[0]
+    turn = home.json("ask", "--local", "How much did we spend on bouquets in 2025?")
+    assert computed(turn) == [] and any("No total" in gap for gap in turn["gaps"])
+    assert len(local_model.completions) == 2
+
+
 def test_calendars_and_mail_by_the_words_of_a_question(share, home):
     soon, lately = TODAY + timedelta(3), TODAY - timedelta(3)
     box = (

@@ -8,6 +8,7 @@
 #include "agents/inside/compute/messages.h"
 #include "agents/inside/compute/rows.h"
 #include "agents/inside/tools/door.h"
+#include "agents/inside/tools/evidence.h"
 
 enum { TABLES_MAX = 2000, CALENDARS_MAX = 200, UNREADABLE_MAX = 5000, UNREADABLE_NAMED = 3 };
 #define TABLE_TEXT_MAX (64 * MIB)
@@ -68,6 +69,12 @@ static struct computed from_tables(const struct asking *asking, const struct que
     note_missing("csv|tsv|xlsx|xls|ods|numbers", &ledger.caveats, arena);
     struct computed computed = rows_answer(asking, *query, &ledger);
     buf_free(&ledger.caveats);
+    const char *subject = subject_text(query, false, arena);
+    if (computed.count == 0 && !query->tentative && subject[0] != '\0' && asking->task != NULL)
+        evidence_gap(arena_printf(arena,
+                                  "No total was worked out, since no rows are plainly for \"%s\". "
+                                  "For one, ask again with the payee's name.",
+                                  subject));
     return computed;
 }
 

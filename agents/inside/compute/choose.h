@@ -13,8 +13,9 @@ struct asking {
     struct arena *arena;
 };
 
-/* Chooses the items that the query's terms mean: by their words where that is plain, and else by
- * asking the model. False if none is meant. `noun` is what the names are, such as "payee". */
+/* Chooses the items that the query's terms mean: by their words where that is plain, else by a
+ * letter that names the payee, and else by asking the model. False if none is meant. `noun` is what
+ * the names are, such as "payee". */
 bool choose_items(const struct asking *asking, const struct query *query, struct items items,
                   const char *noun, struct buf *caveats);
 
