@@ -5,7 +5,7 @@
 
 #include "tui/words.h"
 
-enum { ROWS_SHOWN = 12, FIGURES_SHOWN = 12, HOLDERS_SHOWN = 4, OTHERS_NAMED = 2 };
+enum { FIGURES_SHOWN = 12, HOLDERS_SHOWN = 4, OTHERS_NAMED = 2 };
 enum { NAME_CHARS = 48, FIGURE_CHARS = 60, ROW_CHARS = 200, EXTENSION_CHARS = 5 };
 
 struct strings {
@@ -182,6 +182,7 @@ const char *grounds_not_found(const Pb__Message *answer, Pb__Side side, struct a
 struct writer {
     const Pb__Grounds *grounds;
     Pb__Side side;
+    size_t most_rows;
     struct arena *arena;
     struct notes notes;
     struct strings labels;  /* of the documents that are dealt with */
@@ -211,11 +212,11 @@ static void add_computed(struct writer *writer, const Pb__Source *source)
         if (slice_trim(line).len == 0)
             continue;
         rows++;
-        if (rows <= ROWS_SHOWN)
+        if (rows <= writer->most_rows)
             add_note(writer, NOTE_ROW, words_shortened(arena_text(arena, line), ROW_CHARS, arena));
     }
-    if (rows > ROWS_SHOWN)
-        add_note(writer, NOTE_ROW, arena_printf(arena, "and %zu more", rows - ROWS_SHOWN));
+    if (rows > writer->most_rows)
+        add_note(writer, NOTE_ROW, arena_printf(arena, "and %zu more", rows - writer->most_rows));
 }
 
 /* All the passages of one document make one line. `labels` has the label of each of `sources`. */
@@ -265,10 +266,13 @@ static void add_sources(struct writer *writer)
                           joined(writer->others, OTHERS_NAMED, arena)));
 }
 
-struct notes grounds_notes(const Pb__Message *answer, Pb__Side side, struct arena *arena)
+struct notes grounds_notes_with_rows(const Pb__Message *answer, Pb__Side side, size_t most_rows,
+                                     struct arena *arena)
 {
     const Pb__Grounds *grounds = answer->grounds;
-    struct writer writer = { .grounds = grounds, .side = side, .arena = arena };
+    struct writer writer = {
+        .grounds = grounds, .side = side, .most_rows = most_rows, .arena = arena
+    };
     if (grounds == NULL)
         return writer.notes;
     struct strings missing = { 0 };
@@ -280,4 +284,9 @@ struct notes grounds_notes(const Pb__Message *answer, Pb__Side side, struct aren
     for (size_t i = 0; i < grounds->n_gaps; i++)
         add_note(&writer, NOTE_GAP, grounds->gaps[i]);
     return writer.notes;
+}
+
+struct notes grounds_notes(const Pb__Message *answer, Pb__Side side, struct arena *arena)
+{
+    return grounds_notes_with_rows(answer, side, COMPUTED_ROWS_SHOWN, arena);
 }

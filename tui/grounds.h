@@ -21,9 +21,14 @@ struct notes {
     size_t count;
 };
 
+enum { COMPUTED_ROWS_SHOWN = 12 };
+
 /* The few lines that stand under an answer; none if it has no grounds. They are inert, unless the
  * conversation's `side` is the web. */
 struct notes grounds_notes(const Pb__Message *answer, Pb__Side side, struct arena *arena);
+/* The same with fewer rows under each computed result, for a small window. */
+struct notes grounds_notes_with_rows(const Pb__Message *answer, Pb__Side side, size_t most_rows,
+                                     struct arena *arena);
 /* The line that names every unsupported figure, inert likewise; NULL if there are none. */
 const char *grounds_not_found(const Pb__Message *answer, Pb__Side side, struct arena *arena);
 

@@ -293,6 +293,13 @@ static void clear_prompt(struct chat *chat)
     app_notice(chat->view.app, "Cleared. Ctrl-Y brings it back.");
 }
 
+static bool clears_prompt(const struct chat *chat, int code)
+{
+    if (chat->changing != 0)
+        return code == K_ESCAPE || code == CONTROL('C');
+    return code == CONTROL('C') && !chat_is_busy(chat) && chat->prompt.text.len > 0;
+}
+
 /* Keys that mean something else when the prompt is empty, or is not. */
 static bool take_prompt_key(struct chat *chat, const struct key *key)
 {
@@ -303,9 +310,7 @@ static bool take_prompt_key(struct chat *chat, const struct key *key)
         use_command(chat, command, key->code == K_ENTER);
     else if (key->code == K_TAB && key->more_follows && chat->side == PB__SIDE__LOCAL)
         editor_insert(prompt, "\t"); /* it may start a paste, which must not land on the web side */
-    else if (chat->changing != 0 && (key->code == K_ESCAPE || key->code == CONTROL('C')))
-        clear_prompt(chat);
-    else if (key->code == CONTROL('C') && !chat_is_busy(chat) && typed[0] != '\0')
+    else if (clears_prompt(chat, key->code))
         clear_prompt(chat);
     else if (key->code == CONTROL('C') && !chat_is_busy(chat))
         app_notice(chat->view.app, "To leave Airlock, press Ctrl-Q.");

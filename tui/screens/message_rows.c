@@ -7,7 +7,7 @@
 #include "tui/screens/transcript.h"
 #include "tui/words.h"
 
-enum { MARGIN_COLUMNS = 8 };
+enum { MARGIN_COLUMNS = 8, FEWEST_COMPUTED_ROWS = 3 };
 #define INDENT "        "
 #define DOT DIM "      · "
 
@@ -48,8 +48,7 @@ static void add_activity(struct rows *rows, const Pb__Message *message, int widt
     }
 }
 
-static void add_grounds(struct rows *rows, const Pb__Message *answer, Pb__Side side, int width,
-                        struct arena *arena)
+static struct rows rows_of_notes(struct notes notes, Pb__Side side, int width, struct arena *arena)
 {
     static const struct {
         struct margin margin;
@@ -61,12 +60,37 @@ static void add_grounds(struct rows *rows, const Pb__Message *answer, Pb__Side s
         [NOTE_SOURCE] = { { DOT, DOT "  " }, DIM },
         [NOTE_GAP] = { { DOT, DOT "  " }, DIM },
     };
-    struct notes notes = grounds_notes(answer, side, arena);
+    struct rows rows = { 0 };
     for (size_t i = 0; i < notes.count; i++) {
         const struct note *note = notes.items[i];
-        add_note(rows, looks[note->kind].margin, looks[note->kind].style, note->text, side, width,
+        add_note(&rows, looks[note->kind].margin, looks[note->kind].style, note->text, side, width,
                  arena);
     }
+    return rows;
+}
+
+static bool has_computed(const Pb__Grounds *grounds)
+{
+    for (size_t i = 0; grounds != NULL && i < grounds->n_sources; i++)
+        if (grounds->sources[i]->kind == PB__SOURCE__KIND__COMPUTED)
+            return true;
+    return false;
+}
+
+/* The rows of a sum must not push the answer and its warning off the top of a small window. So
+ * fewer of them are listed until the notes fit in `room`. */
+static void add_grounds(struct rows *rows, const Pb__Message *answer, Pb__Side side, int width,
+                        int room, struct arena *arena)
+{
+    struct rows shown = { 0 };
+    for (size_t most = COMPUTED_ROWS_SHOWN; most >= FEWEST_COMPUTED_ROWS; most--) {
+        struct notes notes = grounds_notes_with_rows(answer, side, most, arena);
+        shown = rows_of_notes(notes, side, width, arena);
+        if ((int)shown.count <= room || !has_computed(answer->grounds))
+            break;
+    }
+    for (size_t i = 0; i < shown.count; i++)
+        ARENA_PUSH(arena, rows->items, rows->count, shown.items[i]);
 }
 
 static void add_answer(struct rows *rows, const struct transcript *transcript,
@@ -86,7 +110,8 @@ static void add_answer(struct rows *rows, const struct transcript *transcript,
     }
     if (message->partial)
         rows_add(rows, arena, DIM INDENT "This answer was cut short.");
-    add_grounds(rows, message, transcript->conversation->side, width, arena);
+    int room = transcript->area.height - (int)body.count - 1; /* a blank row follows */
+    add_grounds(rows, message, transcript->conversation->side, width, room, arena);
 }
 
 static void add_question(struct rows *rows, const char *text, int width, struct arena *arena)

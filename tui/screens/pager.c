@@ -34,8 +34,8 @@ static struct slice take_block(struct slice *rest)
 void pager_add(struct pager *pager, struct slice untrusted_text, bool highlighted)
 {
     if (highlighted && untrusted_text.len > 0) {
-        pager->top_block = pager->count;
-        pager->top_row = -ROWS_ABOVE_HIGHLIGHT;
+        pager->highlight = pager->count;
+        pager->follows_highlight = true;
     }
     while (untrusted_text.len > 0) {
         struct block *block = arena_alloc(&pager->arena, sizeof *block);
@@ -102,6 +102,10 @@ static void settle(struct pager *pager)
 void pager_draw(struct pager *pager, struct area area)
 {
     pager->area = area;
+    if (pager->follows_highlight) {
+        pager->top_block = pager->highlight;
+        pager->top_row = -smaller(ROWS_ABOVE_HIGHLIGHT, area.height / 4);
+    }
     settle(pager);
     int top = pager->top_row;
     for (size_t i = pager->top_block; i < pager->count && area.height > 0; i++) {
@@ -133,6 +137,7 @@ bool pager_key(struct pager *pager, int code)
     } else {
         return false;
     }
+    pager->follows_highlight = false;
     return true;
 }
 

@@ -13,6 +13,8 @@ struct pager {
     struct area area; /* as last drawn */
     size_t top_block;
     int top_row;
+    size_t highlight;       /* its first block */
+    bool follows_highlight; /* until the person scrolls, so that a resize does not lose it */
     bool at_end;
 };
 

@@ -70,11 +70,25 @@ def test_no_way_of_writing_a_figure_hides_or_fakes_its_mark(home, terminal):
     assert screen.count("\n      ?│ ") == 5  # the link's remark makes its line wrap
 
 
+def test_a_figure_that_wraps_in_a_table_is_marked(home, terminal):
+    table = "| What | When | Where |\n|-|-|-|\n"
+    table += "| The yearly visit | 10 February 2026 | At the old surgery |"
+    answer_with(home, table, unsupported=["10 February 2026"])
+    terminal.resize(44, 24)
+    ask(terminal, "When?", "Not found in")
+    pieces = marked(terminal)
+    assert len(pieces) > 1 and " ".join(pieces) == "10 February 2026"
+
+
 def test_a_sum_shows_its_first_rows_and_the_rest_are_a_key_away(home, terminal):
     answer_with(home, "You spent £300.00.", sources=[POLICY, SUM])
     terminal.resize(80, 30)
     screen = ask(terminal, "How much?", "Worked out from money.csv: £300.00 in 30 rows", "18 more")
     assert ROWS[11] in screen and ROWS[12] not in screen
+    terminal.resize(60, 20)
+    terminal.wait_for("│ You spent £300.00.", ROWS[2], without=ROWS[11])
+    terminal.resize(80, 30)
+    terminal.wait_for(ROWS[11])
     terminal.press("C-g")
     terminal.wait_for("1 of 2", ROWS[12], "↓ more")
     terminal.press("End")
@@ -97,6 +111,10 @@ def test_a_passage_opens_in_its_document(home, terminal):
     screen = terminal.wait_for(f"› ┃ {PASSAGE}", "│ Clause 1999 ", "│ Clause 2000 ", "1 of 2")
     assert "£185 found in policy.txt (10 Feb 2026)" in screen and "://" not in screen
     assert marked(terminal) == [PASSAGE]
+    terminal.resize(40, 14)
+    terminal.wait_for("› ┃ The excess", "\n" + "─" * 40 + "\n")
+    terminal.resize(80, 24)
+    terminal.wait_for("Earlier answers")
     terminal.press("Home")
     terminal.wait_for("Clause 0 ")
     terminal.press("End")
