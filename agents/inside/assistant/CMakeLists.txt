@@ -1,7 +1,7 @@
 add_library(tool_loop STATIC context.c loop.c prompt.c)
 target_link_libraries(tool_loop PUBLIC tools)
 
-add_library(web_gather STATIC web_gather.c web_passages.c web_query.c)
-target_link_libraries(web_gather PUBLIC tools m)
+add_library(gather STATIC local_choice.c local_gather.c web_gather.c web_passages.c web_query.c)
+target_link_libraries(gather PUBLIC compute tools m)
 
-cell_program(assistant SOURCES main.c LIBRARIES tool_loop web_gather)
+cell_program(assistant SOURCES main.c LIBRARIES tool_loop gather)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "agents/inside/assistant/prompt.h"
+#include "agents/inside/tools/evidence.h"
 #include "agents/inside/tools/file_tools.h"
 #include "base/utf8.h"
 #include "schemas/json_tokens.h"
@@ -33,9 +34,18 @@ void loop_begin(struct loop *loop, const Pb__Task *task, const struct tool *tool
     size_t size = task->context_tokens, taken = smaller(size / 4, 2048); /* for the answer */
     for (const struct tool *tool = tools; tool != NULL && tool->name != NULL; tool++)
         taken += 20 + tokens_in(tool->description) + tokens_in(tool->parameters);
-    *loop = (struct loop){ .task = task, .arena = arena, .tools = tools };
+    *loop = (struct loop){ .task = task, .arena = arena, .tools = tools, .found = "" };
     context_begin(&loop->context, task, prompt_for(task, arena),
                   size - smaller(taken, size * 2 / 3), arena);
+}
+
+void loop_give_sources(struct loop *loop, struct sources sources)
+{
+    Pb__ChatMessage *question = loop->context.messages[loop->context.question];
+    for (size_t i = 0; i < sources.count; i++)
+        evidence_add(sources.items[i]);
+    loop->found = prompt_for_sources(loop->task, sources, loop->arena);
+    question->text = prompt_for_question(loop->found, question->text, loop->arena);
 }
 
 static void add_schema(const char *text, struct arena *arena, Pb__JsonToken ***tokens,
@@ -52,6 +62,7 @@ static void send_request(const struct loop *loop)
 {
     struct arena arena = { 0 };
     Pb__Completion completion = PB__COMPLETION__INIT;
+    completion.exact = loop->found[0] != '\0' && !loop->task->again;
     completion.messages = loop->context.messages;
     completion.n_messages = loop->context.count;
     completion.max_tokens = (uint32_t)smaller(loop->max_tokens, loop->task->context_tokens / 4);
@@ -139,8 +150,6 @@ static void take_written_calls(struct loop *loop, struct answer *answer)
     buf_truncate(&answer->text, 0);
 }
 
-static void ask_without_tools(struct loop *loop);
-
 static void ask_model(struct loop *loop, struct answer *answer)
 {
     for (int tries = 0;; tries++) {
@@ -150,10 +159,10 @@ static void ask_model(struct loop *loop, struct answer *answer)
         send_request(loop);
         if (hear_model(loop, answer))
             break;
-        if (answer->tools_refused)
-            ask_without_tools(loop);
-        else
-            loop->context.room = context_tokens(&loop->context) * 2 / 3;
+        loop->tools_refused = answer->tools_refused;
+        if (loop->tools_refused)
+            return;
+        loop->context.room = context_tokens(&loop->context) * 2 / 3;
     }
     take_written_calls(loop, answer);
     show_text(loop, answer, true);
@@ -240,7 +249,7 @@ static void ask_without_tools(struct loop *loop)
     struct tool_call found = {
         loop->task, NULL, smaller(context->room, TOOL_RESULT_MAX), loop->arena, { 0 }
     };
-    if (loop->task->n_folders > 0)
+    if (loop->task->n_folders > 0 && loop->found[0] == '\0')
         files_read_best(&found, question->text);
     for (; context->count - 1 > context->question; context->count--) {
         const Pb__ChatMessage *last = context->messages[context->count - 1];
@@ -292,6 +301,8 @@ const char *loop_draft(struct loop *loop, const char *request, const char *notes
         loop->schema = loop->task->answer_schema;
     }
     question->text = prompt_for_draft(loop->task, request, loop->arena);
+    if (notes == NULL)
+        question->text = arena_printf(loop->arena, "%s%s", loop->found, question->text);
     loop->max_tokens = DRAFT_TOKENS;
     const char *text = loop_run(loop);
     if (loop->out_of_room)

@@ -3,6 +3,7 @@
 #define AGENTS_LOOP_H
 
 #include "agents/inside/assistant/context.h"
+#include "agents/inside/assistant/sources.h"
 #include "agents/inside/tools/tool.h"
 
 struct loop {
@@ -13,11 +14,16 @@ struct loop {
     const char *schema;       /* JSON Schema of the answer, or NULL */
     bool stream;              /* the model's text goes to the person as it comes */
     uint32_t max_tokens;
+    const char *found; /* what code found for the question, as the model is given it */
     bool spoke, out_of_room;
+    bool tools_refused; /* by the server, before anything was said: begin again without them */
 };
 
 void loop_begin(struct loop *loop, const Pb__Task *task, const struct tool *tools,
                 struct arena *arena);
+/* Puts the sources before the question. Only this turn has them there, so that earlier turns stay
+ * as the model's cache has them. */
+void loop_give_sources(struct loop *loop, struct sources sources);
 /* Gives the model's last text, which may be empty. If the model fails, the turn ends here. */
 NEVER_NULL const char *loop_run(struct loop *loop);
 /* Asks for what the task's instructions and schema want, and ends the turn if that is cut off.

@@ -109,7 +109,7 @@ static void open_best_results(struct gathering *gathering)
     }
 }
 
-struct web_sources web_gather(const Pb__Task *task, struct arena *arena)
+struct sources web_gather(const Pb__Task *task, struct arena *arena)
 {
     struct gathering gathering = { .task = task, .arena = arena };
     gathering.query = web_query_of(task, arena);
@@ -120,13 +120,13 @@ struct web_sources web_gather(const Pb__Task *task, struct arena *arena)
         open_best_results(&gathering);
     if (gathering.query.follow_up)
         add_earlier_sources(&gathering);
-    struct web_sources sources = candidates_pick(&gathering.candidates, &gathering.query,
-                                                 room_for(task, PASSAGES_BYTES), arena);
+    struct sources sources = candidates_pick(&gathering.candidates, &gathering.query,
+                                             room_for(task, PASSAGES_BYTES), arena);
     sources.note = arena_take(arena, &gathering.note);
     return sources;
 }
 
-struct web_sources web_recall(const Pb__Task *task, struct arena *arena)
+struct sources web_recall(const Pb__Task *task, struct arena *arena)
 {
     struct gathering gathering = { .task = task, .arena = arena };
     gathering.query = web_query_of(task, arena);

@@ -142,7 +142,7 @@ static int by_score(const void *a, const void *b)
     return one->order < other->order ? -1 : 1;
 }
 
-static bool is_picked(const struct web_sources *picked, const char *text)
+static bool is_picked(const struct sources *picked, const char *text)
 {
     for (size_t i = 0; i < picked->count; i++)
         if (strstr(picked->items[i]->text, text) != NULL)
@@ -150,10 +150,10 @@ static bool is_picked(const struct web_sources *picked, const char *text)
     return false;
 }
 
-struct web_sources candidates_pick(const struct candidates *candidates,
-                                   const struct web_query *query, size_t bytes, struct arena *arena)
+struct sources candidates_pick(const struct candidates *candidates, const struct web_query *query,
+                               size_t bytes, struct arena *arena)
 {
-    struct web_sources picked = { .note = "" };
+    struct sources picked = { .note = "" };
     if (candidates->count == 0)
         return picked;
     struct page_terms terms = terms_for(query, arena);

@@ -15,8 +15,7 @@ struct candidates {
 void candidates_add(struct candidates *candidates, const Pb__Source *page, double standing,
                     struct arena *arena);
 /* The best that fit in `bytes`, best first. */
-struct web_sources candidates_pick(const struct candidates *candidates,
-                                   const struct web_query *query, size_t bytes,
-                                   struct arena *arena);
+struct sources candidates_pick(const struct candidates *candidates, const struct web_query *query,
+                               size_t bytes, struct arena *arena);
 
 #endif

@@ -226,6 +226,7 @@ static void take_topic(struct web_query *query, const Pb__Task *task, struct are
     if (topic == NULL)
         return;
     query->follow_up = true;
+    query->topic = topic;
     take_message(query, topic, true, arena);
 }
 

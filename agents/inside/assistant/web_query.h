@@ -19,8 +19,9 @@ struct web_query {
     size_t own_count; /* those of the last message */
     const char *addresses[GIVEN_ADDRESSES_MAX];
     size_t address_count;
-    bool courtesy;  /* such as "thanks" */
-    bool follow_up; /* it makes sense only with what came before */
+    bool courtesy;     /* such as "thanks" */
+    bool follow_up;    /* it makes sense only with what came before */
+    const char *topic; /* then, the earlier question that it follows */
 };
 
 struct web_query web_query_of(const Pb__Task *task, struct arena *arena);

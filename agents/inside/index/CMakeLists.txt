@@ -1,10 +1,17 @@
 need(sqlite3 icu-uc libsodium)
 
 # What reads the index, and what its writer shares with that.
-add_library(file_index STATIC database.c lookup.c postings.c search.c split.c terms.c vectors.c words.c)
+add_library(file_index STATIC database.c lookup.c postings.c ranking.c
+  search.c split.c terms.c vectors.c words.c)
 target_link_libraries(file_index PUBLIC codec index_snapshot PkgConfig::icu-uc m)
 
-cell_program(indexer
-  SOURCES dating.c documents.c embedding.c indexer.c intake.c pages.c queue.c reconcile.c store.c
-  LIBRARIES file_index reading PkgConfig::libsodium)
+add_library(index_writer STATIC dating.c documents.c embedding.c pages.c store.c)
+target_link_libraries(index_writer PUBLIC check file_index PkgConfig::libsodium)
+
+cell_program(indexer SOURCES indexer.c intake.c queue.c reconcile.c LIBRARIES index_writer reading)
 cell_program(searcher SOURCES searcher.c LIBRARIES file_index)
+
+# `./run bench household` builds this.
+add_executable(passages_bench EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/bench/passages_bench.c)
+target_link_libraries(passages_bench PRIVATE index_writer)
+set_target_properties(passages_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

@@ -10,7 +10,7 @@
 
 /* A passage's id is its document's id times this, plus its place in the document. */
 #define PASSAGES_PER_DOCUMENT 1048576
-/* In the tables of words, the last place is for the document's title and sender. */
+/* In the tables of words, the last place is for the document's heading. */
 #define TITLE_PLACE (PASSAGES_PER_DOCUMENT - 1)
 
 /* Starts as { 0 }. After its first error, which `status` keeps, it does nothing and has no rows. */

@@ -5,7 +5,8 @@
 #include "agents/inside/index/database.h"
 #include "agents/inside/index/lookup.h"
 
-#define SELECT_DOCUMENTS "SELECT id, path, root_len, title, sender, date, shape FROM usable "
+#define SELECT_DOCUMENTS                                                                           \
+    "SELECT id, path, root_len, title, sender, date, shape, advert, file FROM usable "
 
 NEVER_NULL struct document *document_from_row(sqlite3_stmt *row, struct arena *arena);
 

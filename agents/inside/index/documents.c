@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "agents/inside/index/dating.h"
 #include "agents/inside/index/split.h"
@@ -12,12 +13,21 @@
 #include "base/utf8.h"
 
 enum { SHARD_PASSAGES_MIN = 2000, SHARE_OF_A_SHARD = 16, TITLE_BYTES = 100, SENDER_BYTES = 200 };
-enum { BULK_PASSAGES = 1000 };
+enum { BULK_PASSAGES = 1000, FOOTER_BYTES = 600 };
 
 void documents_begin(struct database *index)
 {
     database_run(index, "CREATE TEMP TABLE doomed (shard INTEGER, document INTEGER,"
                         "    PRIMARY KEY (shard, document)) WITHOUT ROWID");
+}
+
+/* Rewrites its table of words in one piece, without what was deleted. */
+static void rewrite_shard(struct database *index, int64_t shard)
+{
+    char *sql = xasprintf("INSERT INTO words_%jd (words_%jd) VALUES ('optimize')", (intmax_t)shard,
+                          (intmax_t)shard);
+    database_run(index, sql);
+    free(sql);
 }
 
 static int64_t shard_with_room(struct database *index)
@@ -29,6 +39,8 @@ static int64_t shard_with_room(struct database *index)
     int64_t all = database_number(index, "SELECT sum(passages) FROM shards", "");
     if (newest > 0 && held < all / SHARE_OF_A_SHARD)
         return newest;
+    if (newest > 0) /* it is full, and is quicker to search in one piece */
+        rewrite_shard(index, newest);
     database_do(index, "INSERT INTO shards (passages) VALUES (0)", "");
     int64_t shard = sqlite3_last_insert_rowid(index->db);
     char *sql = xasprintf("CREATE VIRTUAL TABLE words_%jd USING fts5(text, content = '',"
@@ -94,22 +106,49 @@ static int64_t add_passages(struct database *index, int64_t id, const Pb__Readin
     return count;
 }
 
+/* The month is spelled out, so that "March 2025" finds a bill that is dated 03/24/2025. */
+static char *heading_of(struct slice title, struct slice sender, time_t date)
+{
+    char month[32] = "";
+    struct tm parts;
+    if (localtime_r(&date, &parts) != NULL)
+        strftime(month, sizeof month, "%B %Y", &parts);
+    return xasprintf("%.*s %.*s %s", (int)title.len, title.ptr, (int)sender.len, sender.ptr, month);
+}
+
+/* Advertising looks like an answer to many a question. By law it ends with a way to stop it. */
+static bool is_advert(const Pb__Reading *reading)
+{
+    static const char *const ways_out[] = {
+        "unsubscribe",   "opt out",  "opt-out",      "reply stop", "advertisement",
+        "abbestellen",   "abmelden", "désabonner",   "désinscri",  "darse de baja",
+        "darte de baja", "afmelden", "uitschrijven", "disiscri",
+    };
+    size_t len = strlen(reading->text);
+    const char *end = reading->text + (len > FOOTER_BYTES ? len - FOOTER_BYTES : 0);
+    for (size_t i = 0; reading->shape == PB__READING__SHAPE__MAIL && i < COUNT(ways_out); i++)
+        if (strcasestr(end, ways_out[i]) != NULL)
+            return true;
+    return false;
+}
+
 int64_t documents_add(struct database *index, const struct new_document *document)
 {
     const Pb__Reading *reading = document->reading;
     int64_t shard = shard_with_room(index);
+    int64_t date = date_of(document);
     struct slice title = title_of(reading);
     struct slice sender = utf8_prefix(slice_of(reading->sender), SENDER_BYTES);
+    char *heading = heading_of(title, sender, (time_t)date);
     database_do(index,
-                "INSERT INTO documents (file, shard, shape, date, title, sender, digest, bulk,"
-                "    passages) VALUES (?, ?, ?, ?, ?, ?, ?, 0, 0)",
-                "iiiissb", document->file, shard, (int64_t)reading->shape, date_of(document), title,
-                sender, document->digest);
+                "INSERT INTO documents (file, shard, shape, date, title, sender, digest, heading,"
+                "    advert, bulk, passages) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)",
+                "iiiissbti", document->file, shard, (int64_t)reading->shape, date, title, sender,
+                document->digest, heading, (int64_t)is_advert(reading));
     int64_t id = sqlite3_last_insert_rowid(index->db);
 
     char *add_words =
         xasprintf("INSERT INTO words_%jd (rowid, text) VALUES (?, ?)", (intmax_t)shard);
-    char *heading = xasprintf("%.*s %.*s", (int)title.len, title.ptr, (int)sender.len, sender.ptr);
     int64_t count = add_passages(index, id, reading, add_words);
     database_do(index, add_words, "it", id * PASSAGES_PER_DOCUMENT + TITLE_PLACE, heading);
     free(heading);
@@ -148,7 +187,7 @@ static void forget_words(struct database *index, int64_t shard, int64_t document
     sqlite3_stmt *row =
         database_query(index,
                        "SELECT id, text FROM passages WHERE id BETWEEN ?1 AND ?2 UNION ALL "
-                       "SELECT ?2, title || ' ' || sender FROM documents WHERE id = ?3",
+                       "SELECT ?2, heading FROM documents WHERE id = ?3",
                        "iii", first, first + TITLE_PLACE, document);
     while (database_step(index, row))
         database_do(index, forget, "is", (int64_t)sqlite3_column_int64(row, 0),
@@ -168,19 +207,17 @@ static void erase_words(struct database *index, int64_t shard)
                 "    FROM doomed CROSS JOIN documents ON documents.id = document"
                 "    WHERE doomed.shard = ?1) WHERE id = ?1",
                 "i", shard);
-    char *sql;
     if (database_number(index, "SELECT passages FROM shards WHERE id = ?", "i", shard) == 0) {
+        char *drop = xasprintf("DROP TABLE words_%jd", (intmax_t)shard);
         database_do(index, "DELETE FROM shards WHERE id = ?", "i", shard);
-        sql = xasprintf("DROP TABLE words_%jd", (intmax_t)shard);
-    } else {
-        sqlite3_stmt *row = doomed_in(index, shard);
-        while (database_step(index, row))
-            forget_words(index, shard, sqlite3_column_int64(row, 0));
-        sql = xasprintf("INSERT INTO words_%jd (words_%jd) VALUES ('optimize')", (intmax_t)shard,
-                        (intmax_t)shard);
+        database_run(index, drop);
+        free(drop);
+        return;
     }
-    database_run(index, sql);
-    free(sql);
+    sqlite3_stmt *row = doomed_in(index, shard);
+    while (database_step(index, row))
+        forget_words(index, shard, sqlite3_column_int64(row, 0));
+    rewrite_shard(index, shard);
 }
 
 static void erase_text(struct database *index, int64_t document)

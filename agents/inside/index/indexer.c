@@ -126,7 +126,7 @@ static void send_next_batch(struct round *round)
 {
     struct arena arena = { 0 };
     Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
-    Pb__Embed *embed = embedding_next(&round->index, &round->batch, &arena);
+    Pb__Embed *embed = embedding_next(&round->index, round->order->embedder, &round->batch, &arena);
     SET_BODY(event, PB__INDEX_EVENT__BODY_EMBED, embed, embed);
     if (embed != NULL)
         tell(&event);
@@ -222,8 +222,6 @@ static int run_round(const Pb__IndexRound *order, struct slice manifest, struct 
     documents_begin(&round.index);
     round.shared = reconcile(&round.index, manifest, &round.arena);
     documents_erase_doomed(&round.index);
-    if (order->embed)
-        embedding_adopt(&round.index, order->embedder);
     work(&round);
     if (order->quick && round.stopped)
         leave_to_the_background(&round);

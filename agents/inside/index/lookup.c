@@ -20,6 +20,8 @@ struct document *document_from_row(sqlite3_stmt *row, struct arena *arena)
     document->sender = database_text(row, 4, arena);
     document->date = sqlite3_column_int64(row, 5);
     document->shape = (Pb__Reading__Shape)sqlite3_column_int(row, 6);
+    document->advert = sqlite3_column_int(row, 7);
+    document->file = sqlite3_column_int64(row, 8);
     return document;
 }
 

@@ -8,13 +8,14 @@
 
 /* A file, or one message of a mailbox. */
 struct document {
-    int64_t id;
+    int64_t id, file;
     const char *path;
     const char *name;   /* the end of the path, from the shared folder on */
     const char *title;  /* a message's subject, or the first line */
     const char *sender; /* of a message; else empty */
     int64_t date;       /* a message's date, or when the file was written */
     Pb__Reading__Shape shape;
+    bool advert; /* a message that seems to be advertising */
 };
 
 struct documents {
@@ -62,6 +63,8 @@ struct passage {
     double score; /* only good for comparing the passages of one search */
     int64_t id;
     const float *meaning; /* its vector, of length 1; or NULL */
+    double coverage;      /* from 0 to 1: how much of the question's words it has */
+    uint32_t words;       /* a bit for each of the question's words that its document has */
 };
 
 struct passages {

@@ -86,6 +86,21 @@ int postings_times(struct postings postings, int64_t id)
     return found != NULL ? found->times : 0;
 }
 
+static int by_document(const void *left, const void *right)
+{
+    int64_t wanted = *(const int64_t *)left;
+    int64_t document = ((const struct posting *)right)->id / PASSAGES_PER_DOCUMENT;
+    return (wanted > document) - (wanted < document);
+}
+
+bool postings_in_document(struct postings postings, int64_t document)
+{
+    if (postings.count == 0)
+        return false;
+    return bsearch(&document, postings.items, postings.count, sizeof *postings.items,
+                   by_document) != NULL;
+}
+
 double postings_rarity(struct postings postings, struct shards shards)
 {
     double all = (double)shards.passages;

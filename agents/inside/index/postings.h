@@ -33,6 +33,8 @@ struct postings postings_in_text(struct database *index, struct shards shards, c
 struct postings postings_in_names(struct database *index, const char *term, struct arena *arena);
 /* How often the term stands there. */
 int postings_times(struct postings postings, int64_t id);
+/* Whether the term stands anywhere in the document. */
+bool postings_in_document(struct postings postings, int64_t document);
 
 /* BM25's two factors: how much a term tells, and how much its repeats add. */
 double postings_rarity(struct postings postings, struct shards shards);

@@ -17,12 +17,13 @@
 
 /* Raise this when the tables, the passages or the readers' output change: the index is made anew.
  */
-enum { INDEX_VERSION = 2 };
+enum { INDEX_VERSION = 3 };
 
 static const char tables[] =
-    /* One row. `made` tells this index from one that was made in its place. */
-    "CREATE TABLE about (made INTEGER NOT NULL, embedder TEXT NOT NULL);"
-    "INSERT INTO about VALUES (random(), '');"
+    /* One row. `made` tells this index from one that was made in its place. For `centre`, see
+     * vectors.h. */
+    "CREATE TABLE about (made INTEGER NOT NULL, embedder TEXT NOT NULL, centre BLOB NOT NULL);"
+    "INSERT INTO about VALUES (random(), '', x'');"
 
     /* `state` is how reading it went, and `waits` why it has yet to be read, or 0: both are states
      * of schemas/files_client.h. It is `away` with its drive, and `doubted` until its bytes have
@@ -39,14 +40,17 @@ static const char tables[] =
     "CREATE VIRTUAL TABLE names USING fts5(text, tokenize = 'porter folded', columnsize = 0);"
 
     /* A file's text, or one message of a mailbox, which alone has a digest. Its first `embedded`
-     * passages have vectors. What comes in `bulk` gets them last. */
+     * passages have vectors. What comes in `bulk` gets them last. Its `heading` is searched
+     * with its text. */
     "CREATE TABLE documents (id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER NOT NULL,"
     "    shard INTEGER NOT NULL, shape INTEGER NOT NULL, date INTEGER NOT NULL,"
     "    title TEXT NOT NULL, sender TEXT NOT NULL, digest BLOB NOT NULL, bulk INTEGER NOT NULL,"
+    "    heading TEXT NOT NULL, advert INTEGER NOT NULL,"
     "    passages INTEGER NOT NULL, embedded INTEGER NOT NULL DEFAULT 0);"
     "CREATE INDEX documents_by_file ON documents (file, digest);"
     "CREATE INDEX documents_by_date ON documents (shape, date);"
-    "CREATE INDEX documents_to_embed ON documents (bulk, date DESC) WHERE embedded < passages;"
+    "CREATE INDEX documents_to_embed ON documents (bulk, date DESC, passages, embedded)"
+    "    WHERE embedded < passages;"
 
     /* A document's passages, one after the other, are exactly its text. */
     "CREATE TABLE passages (id INTEGER PRIMARY KEY, line INTEGER NOT NULL, text TEXT NOT NULL);"

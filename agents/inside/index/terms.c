@@ -107,3 +107,15 @@ void terms_add_whole(struct terms *terms, const char *query, struct arena *arena
         terms->required = terms->count;
     buf_free(&whole);
 }
+
+void terms_add_pairs(struct terms *terms, struct arena *arena)
+{
+    for (size_t i = 1; i < terms->required; i++) {
+        const char *first = terms->items[i - 1] + 1; /* past the quote */
+        const char *second = terms->items[i] + 1;
+        add_term(terms,
+                 arena_printf(arena, "%.*s%.*s", (int)strlen(first) - 1, first,
+                              (int)strlen(second) - 1, second),
+                 arena);
+    }
+}

@@ -18,5 +18,7 @@ struct terms {
 struct terms terms_of(const char *query, bool with_pieces, struct arena *arena);
 /* Adds the query word for word. If it had only stop words, this is then the one required term. */
 void terms_add_whole(struct terms *terms, const char *query, struct arena *arena);
+/* Adds each two required terms that follow each other, as one. */
+void terms_add_pairs(struct terms *terms, struct arena *arena);
 
 #endif

@@ -103,6 +103,12 @@ void vectors_remove(struct database *index, int64_t first, int64_t last)
     database_do(index, "DELETE FROM vectors WHERE passage BETWEEN ? AND ?", "ii", first, last);
 }
 
+int64_t vectors_missing(struct database *index)
+{
+    return database_number(
+        index, "SELECT sum(passages - embedded) FROM documents WHERE embedded < passages", "");
+}
+
 struct nearby {
     int64_t passage;
     unsigned distance; /* in how many bits its sketch differs from the query's */
@@ -194,6 +200,24 @@ bool vectors_read(struct database *index, int64_t passage, float *values, size_t
         return false;
     for (size_t i = 0; i < dimensions; i++)
         values[i] = (int8_t)bytes.ptr[i];
+    vector_normalize(values, dimensions);
+    return true;
+}
+
+bool vector_centre(struct database *index, float *values, size_t dimensions)
+{
+    float centre[DIMENSIONS_MAX];
+    sqlite3_stmt *row = database_query(index, "SELECT centre FROM about", "");
+    bool fits = dimensions > 0 && dimensions <= DIMENSIONS_MAX && database_step(index, row) &&
+                database_bytes(row, 0).len == dimensions * sizeof *centre;
+    if (fits)
+        memcpy(centre, database_bytes(row, 0).ptr, dimensions * sizeof *centre);
+    sqlite3_reset(row);
+    if (!fits)
+        return false;
+    vector_normalize(values, dimensions);
+    for (size_t i = 0; i < dimensions; i++)
+        values[i] -= centre[i];
     vector_normalize(values, dimensions);
     return true;
 }

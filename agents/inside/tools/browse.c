@@ -4,6 +4,7 @@
 
 #include "agents/inside/index/lookup.h"
 #include "agents/inside/index/search.h"
+#include "agents/inside/tools/evidence.h"
 #include "agents/inside/tools/paths.h"
 #include "base/files.h"
 
@@ -114,8 +115,14 @@ static void list_hits(const Pb__FileHits *hits, struct buf *lines)
         buf_printf(lines, "%s\n", hit->path);
         if (hit->problem[0] != '\0')
             buf_printf(lines, "  Only its name matches, and it cannot be read. %s\n", hit->problem);
-        else if (hit->line > 0)
-            buf_printf(lines, "  line %u: %s\n", hit->line, hit->excerpt);
+        if (hit->line == 0)
+            continue;
+        buf_printf(lines, "  line %u: %s\n", hit->line, hit->excerpt);
+        Pb__Source source = PB__SOURCE__INIT;
+        source.path = hit->path;
+        source.text = hit->excerpt;
+        source.line = hit->line;
+        evidence_add(&source);
     }
 }
 

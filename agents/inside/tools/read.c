@@ -1,11 +1,14 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "agents/inside/index/lookup.h"
 #include "agents/inside/reader/reading.h"
+#include "agents/inside/tools/evidence.h"
 #include "agents/inside/tools/paths.h"
+#include "base/files.h"
 
 /* The index has the text of most files, which spares reading a scan again for each page. A
  * calendar's text there tells what is coming from the day when it was indexed. */
@@ -49,6 +52,32 @@ static void show_lines(struct tool_call *call, struct slice text)
     else if (range.len < text.len)
         buf_printf(&call->result, "[Only a part of it, from line %ld.]\n", from);
     tool_page(call, range);
+}
+
+/* Only the part that the model is shown counts. What it wrote itself is no evidence. */
+static void show_as_evidence(struct tool_call *call, const char *path, struct slice text)
+{
+    size_t start = call->result.len;
+    show_lines(call, text);
+    if (path_within(path, SCRATCH))
+        return;
+    struct slice shown = slice_skip(buf_slice(&call->result), start);
+    struct slice our_note;
+    if (slice_starts(shown, "[Only a part of it"))
+        slice_split(&shown, '\n', &our_note);
+    const char *last_note = memmem(shown.ptr, shown.len, "\n[Page ", strlen("\n[Page "));
+    if (last_note != NULL)
+        shown.len = (size_t)(last_note - shown.ptr);
+    struct stat info;
+    struct tm parts;
+    char date[32] = "";
+    if (stat(path, &info) == 0 && localtime_r(&info.st_mtime, &parts) != NULL)
+        strftime(date, sizeof date, "%Y-%m-%d", &parts);
+    Pb__Source source = PB__SOURCE__INIT;
+    source.path = path;
+    source.date = date;
+    source.text = arena_text(call->arena, slice_trim(shown));
+    evidence_add(&source);
 }
 
 static void explain_miss(struct tool_call *call, const char *path, struct paths matches)
@@ -108,6 +137,6 @@ void files_read(struct tool_call *call)
         buf_printf(&call->result, "Error: this file cannot be read. %s Tell the person so.",
                    problem);
     else
-        show_lines(call, buf_slice(&text));
+        show_as_evidence(call, path, buf_slice(&text));
     buf_free(&text);
 }

@@ -1,0 +1,203 @@
+#include "agents/inside/assistant/local_choice.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "agents/inside/index/words.h"
+#include "agents/inside/reader/lines.h"
+
+enum { BAG_SIZE = 256, HEADING_BYTES = 70, CHOICES_MIN = 3, CHOICES_MAX = 30 };
+enum { SECONDS_PER_DAY = 86400, VERSIONS_APART_DAYS = 3 };
+
+/* How alike two passages must be, as a cosine. */
+#define ALIKE 0.5
+#define VERSIONS 0.72
+#define VERSIONS_OF_A_SENDER 0.45
+/* These are in the ranking's units, where a very good passage scores 1. */
+#define CROWDING 0.5
+#define NEWER_MAY_TRAIL 0.45
+#define SMALL_MODEL_TRAIL 0.6
+#define RECENCY 0.06
+#define RECENCY_IF_ASKED 0.4
+
+struct entry {
+    const struct passage *passage;
+    float bag[BAG_SIZE]; /* its words, for where there are no meanings to compare */
+    double score;        /* less what it repeats of those that were chosen */
+    bool taken, superseded;
+};
+
+struct work {
+    struct entry *entries;
+    size_t count;
+    size_t dimensions;
+    bool asks_for_past, asks_for_latest;
+};
+
+static void read_question(struct work *work, const char *question)
+{
+    static const char past[] =
+        "was were did used old older earlier previous previously original "
+        "originally first before ago then history changed compare war waren "
+        "hatte fruher vorher damals etait avant ancien ancienne era fue antes";
+    static const char latest[] = "latest current currently now nowadays recent newest new aktuell "
+                                 "aktuelle aktuellen jetzt neueste derzeit actuel actuelle "
+                                 "maintenant dernier derniere actual ahora ultimo ultima";
+    struct word word = { 0 };
+    struct slice rest = slice_of(question);
+    while (words_next(&rest, &word)) {
+        struct slice text = buf_slice(&word.folded);
+        bool is_year = text.len == 4 && (slice_starts(text, "19") || slice_starts(text, "20"));
+        if (is_year || word_in(text, past))
+            work->asks_for_past = true;
+        if (word_in(text, latest))
+            work->asks_for_latest = true;
+    }
+    buf_free(&word.folded);
+    if (work->asks_for_latest)
+        work->asks_for_past = false;
+}
+
+/* Short words are in every text, and figures are what versions differ in. */
+static void fill_bag(struct entry *entry)
+{
+    struct word word = { 0 };
+    struct slice rest = slice_of(entry->passage->text);
+    while (words_next(&rest, &word)) {
+        const char *text = word.folded.ptr;
+        if (text[0] <= '9' || (word.folded.len < 4 && !word.unspaced))
+            continue;
+        uint32_t hash = 0;
+        for (size_t i = 0; i < word.folded.len; i++)
+            hash = hash * 131 + (uint8_t)text[i];
+        entry->bag[hash / 3 % BAG_SIZE] = hash % 2 == 0 ? 1 : -1;
+    }
+    buf_free(&word.folded);
+    vector_normalize(entry->bag, BAG_SIZE);
+}
+
+static double likeness(const struct work *work, const struct entry *a, const struct entry *b)
+{
+    if (a->passage->meaning != NULL && b->passage->meaning != NULL)
+        return vector_product(a->passage->meaning, b->passage->meaning, work->dimensions);
+    return vector_product(a->bag, b->bag, BAG_SIZE);
+}
+
+/* A later document says the same kind of thing, and has all of the question's words that the
+ * earlier one has. So one child's report does not replace another's, if the question names the
+ * child. */
+static bool replaces(const struct work *work, const struct entry *newer, const struct entry *older)
+{
+    const struct document *new = newer->passage->document;
+    const struct document *old = older->passage->document;
+    if (new->date - old->date < VERSIONS_APART_DAYS * SECONDS_PER_DAY || new->advert)
+        return false;
+    if (old->shape == PB__READING__SHAPE__TABLE || old->shape == PB__READING__SHAPE__CALENDAR)
+        return false;
+    if ((older->passage->words & ~newer->passage->words) != 0)
+        return false;
+    if (newer->passage->score < older->passage->score - NEWER_MAY_TRAIL)
+        return false;
+    bool same_sender = new->sender[0] != '\0' && strcmp(new->sender, old->sender) == 0;
+    if (same_sender && older->passage->coverage >= 0.5 && newer->passage->coverage >= 0.5)
+        return true;
+    return likeness(work, newer, older) >= (same_sender ? VERSIONS_OF_A_SENDER : VERSIONS);
+}
+
+/* The newer takes the older one's place in the order, unless the question is about the past. */
+static void mark_versions(struct work *work)
+{
+    for (size_t i = 0; i < work->count; i++) {
+        struct entry *older = &work->entries[i];
+        struct entry *newest = NULL;
+        for (size_t j = 0; j < work->count; j++) {
+            struct entry *other = &work->entries[j];
+            bool later =
+                newest == NULL || other->passage->document->date > newest->passage->document->date;
+            if (later && replaces(work, other, older))
+                newest = other;
+        }
+        older->superseded = newest != NULL;
+        if (newest != NULL && !work->asks_for_past)
+            newest->score = fmax(newest->score, older->score + 0.001);
+    }
+}
+
+/* A passage that is a year older than the newest loses half of `weight`. */
+static void favour_recent(struct work *work, double weight)
+{
+    int64_t newest = INT64_MIN;
+    for (size_t i = 0; i < work->count; i++)
+        if (work->entries[i].passage->document->date > newest)
+            newest = work->entries[i].passage->document->date;
+    for (size_t i = 0; i < work->count; i++) {
+        double years =
+            (double)(newest - work->entries[i].passage->document->date) / SECONDS_PER_DAY / 365;
+        work->entries[i].score -= weight * years / (years + 1);
+    }
+}
+
+static struct entry *take_best(struct work *work)
+{
+    struct entry *best = NULL;
+    for (size_t i = 0; i < work->count; i++)
+        if (!work->entries[i].taken && (best == NULL || work->entries[i].score > best->score))
+            best = &work->entries[i];
+    if (best != NULL)
+        best->taken = true;
+    return best;
+}
+
+/* What another document says in much the same words has less to add. */
+static void thin_out(struct work *work, const struct entry *chosen)
+{
+    for (size_t i = 0; i < work->count; i++) {
+        struct entry *other = &work->entries[i];
+        if (other->taken || other->passage->document->id == chosen->passage->document->id)
+            continue;
+        double excess = (likeness(work, chosen, other) - ALIKE) / (1 - ALIKE);
+        if (excess > 0)
+            other->score -= CROWDING * excess;
+    }
+}
+
+static struct work begin(const struct ranking *ranking, const char *question, struct arena *arena)
+{
+    struct work work = { .count = ranking->passages.count, .dimensions = ranking->dimensions };
+    work.entries = arena_alloc(arena, work.count * sizeof *work.entries);
+    for (size_t i = 0; i < work.count; i++) {
+        work.entries[i].passage = ranking->passages.items[i];
+        work.entries[i].score = ranking->passages.items[i]->score;
+        fill_bag(&work.entries[i]);
+    }
+    read_question(&work, question);
+    return work;
+}
+
+struct choices choose_passages(const struct ranking *ranking, struct wishes wishes,
+                               struct arena *arena)
+{
+    struct work work = begin(ranking, wishes.question, arena);
+    if (!work.asks_for_past)
+        favour_recent(&work, work.asks_for_latest ? RECENCY_IF_ASKED : RECENCY);
+    mark_versions(&work);
+    struct choices choices = { 0 };
+    double lowest = -INFINITY;
+    size_t used = 0;
+    while (choices.count < CHOICES_MAX) {
+        struct entry *best = take_best(&work);
+        if (best == NULL || (choices.count >= CHOICES_MIN && best->score < lowest))
+            break;
+        if (best->superseded && wishes.small_model && !work.asks_for_past)
+            continue;
+        used += strlen(best->passage->text) + HEADING_BYTES;
+        if (used > wishes.bytes && choices.count > 0)
+            break;
+        if (choices.count == 0 && wishes.small_model)
+            lowest = best->score - SMALL_MODEL_TRAIL;
+        struct choice choice = { best->passage, best->superseded };
+        ARENA_PUSH(arena, choices.items, choices.count, arena_copy(arena, &choice, sizeof choice));
+        thin_out(&work, best);
+    }
+    return choices;
+}

@@ -1,0 +1,297 @@
+#include "agents/inside/assistant/local_gather.h"
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+#include "agents/inside/assistant/local_choice.h"
+#include "agents/inside/assistant/web_query.h"
+#include "agents/inside/compute/compute.h"
+#include "agents/inside/index/words.h"
+#include "agents/inside/tools/door.h"
+#include "agents/inside/tools/evidence.h"
+#include "agents/inside/tools/paths.h"
+#include "base/files.h"
+#include "base/utf8.h"
+
+/* On a processor, each 400 bytes cost a small model a second, and a larger one three. */
+enum { SMALL_MODEL_BYTES = 3400, USUAL_BYTES = 4200, LARGE_CONTEXT_BYTES = 6000 };
+enum { LARGE_CONTEXT_TOKENS = 16000, QUESTION_BYTES = 1000, RECALLED_TURNS = 3 };
+
+struct gathering {
+    const Pb__Task *task;
+    struct arena *arena;
+    const char *question;
+    struct sources sources;
+    size_t room; /* bytes that are left */
+};
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* At three bytes a token, the passages take at most a third of the context. */
+static size_t room_for(const Pb__Task *task)
+{
+    if (task->without_tools)
+        return smaller(SMALL_MODEL_BYTES, task->context_tokens);
+    if (task->context_tokens >= LARGE_CONTEXT_TOKENS)
+        return LARGE_CONTEXT_BYTES;
+    return smaller(USUAL_BYTES, task->context_tokens * 3 / 4);
+}
+
+/* Gives NULL, or why the texts have no meanings. */
+static const char *embed(struct gathering *gathering, struct question *questions, size_t count)
+{
+    if (gathering->task->embedder[0] == '\0')
+        return "Your files were searched by words only. To search by meaning too, run: airlock "
+               "model get";
+    Pb__Embed request = PB__EMBED__INIT;
+    for (size_t i = 0; i < count; i++)
+        ARENA_PUSH(gathering->arena, request.texts, request.n_texts, questions[i].text);
+    const Pb__ModelEvent *event = door_embed(&request, gathering->arena);
+    if (event->body_case != PB__MODEL_EVENT__BODY_EMBEDDINGS)
+        return arena_printf(gathering->arena, "Your files were searched by words only. %s",
+                            event->failure->message);
+    size_t dimensions = event->embeddings->dimensions;
+    for (size_t i = 0; i < count; i++) {
+        questions[i].embedder = gathering->task->embedder;
+        questions[i].meaning =
+            (struct vector){ event->embeddings->values + i * dimensions, dimensions };
+    }
+    return NULL;
+}
+
+/* A passage that both searches found keeps its better score. */
+static void merge(struct ranking *into, const struct ranking *other, double weight,
+                  struct arena *arena)
+{
+    struct passages *all = &into->passages;
+    size_t own_count = all->count;
+    for (size_t i = 0; i < other->passages.count; i++) {
+        struct passage *passage = other->passages.items[i];
+        double score = passage->score * weight;
+        size_t known = 0;
+        while (known < own_count && all->items[known]->id != passage->id)
+            known++;
+        if (known < own_count) {
+            all->items[known]->score = fmax(all->items[known]->score, score);
+            continue;
+        }
+        passage->score = score;
+        passage->words = UINT32_MAX; /* they were another question's, so nothing replaces it */
+        ARENA_PUSH(arena, all->items, all->count, passage);
+    }
+    passages_sort(*all);
+}
+
+static const char *start_of(const char *text, struct arena *arena)
+{
+    return arena_text(arena, utf8_prefix(slice_of(text), QUESTION_BYTES));
+}
+
+/* "And the excess?" is searched for with the question that it follows. It may be a new subject
+ * after all, so it is searched for alone too. */
+static bool search(struct gathering *gathering, const struct web_query *query,
+                   struct ranking *ranking)
+{
+    const double alone_weight = 0.85;
+    struct arena *arena = gathering->arena;
+    struct question questions[2] = { { .text = start_of(gathering->question, arena) } };
+    size_t count = 1;
+    if (query->follow_up) {
+        questions[count++] = questions[0];
+        questions[0].text =
+            arena_printf(arena, "%s %s", questions[1].text, start_of(query->topic, arena));
+    }
+    const char *by_words_only = embed(gathering, questions, count);
+    if (!ranking_find(&questions[0], ranking, arena))
+        return false;
+    struct ranking alone;
+    if (count > 1 && query->own_count > 0 && ranking_find(&questions[1], &alone, arena))
+        merge(ranking, &alone, alone_weight, arena);
+    if (by_words_only != NULL)
+        evidence_gap(by_words_only);
+    else if (ranking->passages_without_meaning * 20 > ranking->all_passages)
+        evidence_gap("Some of your files were searched by words only. Airlock is still learning "
+                     "what they mean.");
+    return true;
+}
+
+static void tell_what_was_left_out(struct gathering *gathering, struct index_counts counts,
+                                   const struct ranking *ranking)
+{
+    struct arena *arena = gathering->arena;
+    struct buf note = { 0 };
+    if (counts.waiting > 0)
+        evidence_gap(arena_printf(arena, "Files that have not been read yet were left out: %jd.",
+                                  (intmax_t)counts.waiting));
+    if (counts.away > 0)
+        evidence_gap(arena_printf(arena,
+                                  "Files on a drive that is not connected were left out: %jd.",
+                                  (intmax_t)counts.away));
+    for (size_t i = 0; i < ranking->unreadable_count; i++) {
+        const struct unreadable *file = &ranking->unreadable[i];
+        door_activity(PB__ACTIVITY__KIND__COULD_NOT_READ, file->path, file->problem);
+        buf_printf(&note, "The file %s could not be read. %s\n", basename(file->path),
+                   file->problem);
+    }
+    gathering->sources.note = arena_take(arena, &note);
+}
+
+static bool has_source(const struct sources *sources, const Pb__Source *source)
+{
+    for (size_t i = 0; i < sources->count; i++) {
+        const Pb__Source *known = sources->items[i];
+        if (strcmp(known->path, source->path) == 0 && strstr(known->text, source->text) != NULL)
+            return true;
+    }
+    return false;
+}
+
+static void add_source(struct gathering *gathering, Pb__Source *source)
+{
+    struct sources *sources = &gathering->sources;
+    if (has_source(sources, source))
+        return;
+    ARENA_PUSH(gathering->arena, sources->items, sources->count, source);
+    gathering->room -= smaller(gathering->room, strlen(source->text));
+}
+
+static Pb__Source *source_of(const struct document *document, struct slice text, uint32_t line,
+                             struct arena *arena)
+{
+    char date[32] = "";
+    struct tm parts;
+    if (localtime_r(&(time_t){ (time_t)document->date }, &parts) != NULL)
+        strftime(date, sizeof date, "%Y-%m-%d", &parts);
+    Pb__Source *source = codec_new(&pb__source__descriptor, arena);
+    source->path = document->path;
+    source->title = document->title;
+    source->date = arena_strdup(arena, date);
+    source->text = arena_text(arena, slice_trim(text));
+    source->line = line;
+    return source;
+}
+
+/* "Summarise lease.pdf" wants the file from its start, and no passage fits such a question. */
+static void add_named_file(struct gathering *gathering, struct passages ranked)
+{
+    for (size_t i = 0; i < ranked.count; i++) {
+        const struct document *document = ranked.items[i]->document;
+        const char *name = basename(document->path);
+        if (strchr(name, '.') == NULL || strcasestr(gathering->question, name) == NULL)
+            continue;
+        const char *text = lookup_text(document->id, gathering->arena);
+        if (text == NULL)
+            return;
+        size_t room = strlen(text) <= gathering->room ? gathering->room : gathering->room / 2;
+        struct slice start = words_prefix(slice_of(text), room);
+        add_source(gathering, source_of(document, start, 1, gathering->arena));
+        if (start.len < strlen(text) && gathering->task->without_tools)
+            evidence_gap(arena_printf(gathering->arena, "Only parts of %s were read.", name));
+        return;
+    }
+}
+
+static void add_passages(struct gathering *gathering, const struct ranking *ranking)
+{
+    struct wishes wishes = { gathering->question, gathering->room, gathering->task->without_tools };
+    struct choices choices = choose_passages(ranking, wishes, gathering->arena);
+    for (size_t i = 0; i < choices.count; i++) {
+        const struct passage *passage = choices.items[i]->passage;
+        Pb__Source *source =
+            source_of(passage->document, slice_of(passage->text), passage->line, gathering->arena);
+        source->superseded = choices.items[i]->superseded;
+        add_source(gathering, source);
+    }
+}
+
+static void add_computed(struct gathering *gathering, struct passages ranked, size_t *count)
+{
+    struct computed computed =
+        compute_for(gathering->task, gathering->question, ranked, gathering->arena);
+    for (size_t i = 0; i < computed.count; i++)
+        ARENA_PUSH(gathering->arena, gathering->sources.items, gathering->sources.count,
+                   computed.items[i]);
+    *count = computed.count;
+}
+
+/* A file may have changed since, or been hidden. */
+static bool still_stands(const Pb__Source *source, struct arena *arena)
+{
+    if (source->kind != PB__SOURCE__KIND__PASSAGE || path_within(source->path, SCRATCH))
+        return true;
+    struct slice rest = slice_of(source->text);
+    struct slice first_line = rest;
+    slice_split(&rest, '\n', &first_line);
+    struct slice wanted = source->line > 0 ? slice_of(source->text) : first_line;
+    return lookup_text_around(source->path, wanted, arena) != NULL;
+}
+
+/* What an earlier answer drew on, and what the model went to find with its tools. */
+static bool is_worth_recalling(const Pb__Source *source)
+{
+    return source->n_holds > 0 || source->line == 0;
+}
+
+static void recall(struct gathering *gathering, size_t room)
+{
+    const Pb__Task *task = gathering->task;
+    int turns = 0;
+    for (size_t i = task->n_transcript; i > 0 && turns < RECALLED_TURNS; i--) {
+        const Pb__Grounds *grounds = task->transcript[i - 1]->grounds;
+        turns += grounds != NULL;
+        for (size_t j = 0; grounds != NULL && j < grounds->n_sources && room >= 100; j++) {
+            const Pb__Source *source = grounds->sources[j];
+            if (!is_worth_recalling(source) || has_source(&gathering->sources, source))
+                continue;
+            if (!still_stands(source, gathering->arena))
+                continue;
+            Pb__Source *copy = codec_copy(source, gathering->arena);
+            struct slice kept = words_prefix(slice_of(source->text), room);
+            copy->text = arena_text(gathering->arena, kept);
+            room -= kept.len;
+            add_source(gathering, copy);
+        }
+    }
+}
+
+static void search_files(struct gathering *gathering, const struct web_query *query)
+{
+    struct index_counts counts;
+    struct ranking ranking;
+    bool readable = lookup_counts(&counts);
+    if (readable && counts.files == 0)
+        return;
+    if (!readable || !search(gathering, query, &ranking)) {
+        evidence_gap(
+            "The index of your files could not be read, so they were not searched. Try again.");
+        return;
+    }
+    tell_what_was_left_out(gathering, counts, &ranking);
+    size_t computed = 0;
+    if (gathering->task->kind == PB__TASK__KIND__ANSWER)
+        add_computed(gathering, ranking.passages, &computed);
+    /* Beside a result, a small model would add up the rows of a passage for itself. */
+    if (computed > 0 && gathering->task->without_tools)
+        return;
+    add_named_file(gathering, ranking.passages);
+    add_passages(gathering, &ranking);
+}
+
+struct sources local_gather(const Pb__Task *task, struct arena *arena)
+{
+    struct gathering gathering = { .task = task, .arena = arena, .room = room_for(task) };
+    gathering.sources.note = "";
+    if (task->n_transcript == 0)
+        return gathering.sources;
+    gathering.question = task->transcript[task->n_transcript - 1]->text;
+    struct web_query query = web_query_of(task, arena);
+    if (query.courtesy)
+        return gathering.sources;
+    search_files(&gathering, &query);
+    recall(&gathering, room_for(task) / (task->without_tools ? 4 : 2));
+    return gathering.sources;
+}

@@ -1,0 +1,11 @@
+/* The sources that the local side puts before its model, with the question. */
+#ifndef AGENTS_LOCAL_GATHER_H
+#define AGENTS_LOCAL_GATHER_H
+
+#include "agents/inside/assistant/sources.h"
+
+/* Searches the household's files for the last message, and works out what it asks to be counted.
+ * What could not be searched is a gap. The caller adds the sources as evidence. */
+struct sources local_gather(const Pb__Task *task, struct arena *arena);
+
+#endif
