@@ -23,7 +23,7 @@ from bench_index import write_documents
 from support import embedder, engine_speed, smollm2
 from support.bench import medians, report, scripted_home
 from support.build import BUILD, ROOT
-from support.documents import png
+from support.documents import pdf, png, scan, typeset
 from support.home import Home, wait_for
 from support.questions import HOUSEHOLDS, has_evidence, is_right, write_household
 from support.servers import ModelServer
@@ -98,10 +98,8 @@ def ask(home, question, options):
     if options.verbose:
         marks = turn.get("unsupported") or ""
         said = " ".join(turn.get("reply", "").split())[:300]
-        print(
-            f"{'+' if right else '-'} {seconds:3.0f} s {question['question']}\n      {said} {marks}",
-            flush=True,
-        )
+        print("+" if right else "-", f"{seconds:3.0f} s", question["question"])
+        print(f"        {said} {marks}", flush=True)
     return right, seconds
 
 
@@ -199,8 +197,7 @@ def change(_):
 
 def photos(_):
     """Each turn interrupts the background, which is given time to take up its work again."""
-    chance = random.Random(13)
-    picture = png((1600, 1200, chance.randbytes(1600 * 1200)))
+    picture = png(scan(pdf(typeset(["A receipt that takes OCR a while to read."] * 30))))
     with scripted_home() as (plain, _, _), scripted_home() as (busy, _, _):
         for home in (plain, busy):
             write_household(HOUSEHOLDS / "england.py", home.folder)
