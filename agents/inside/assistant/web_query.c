@@ -139,6 +139,7 @@ static bool is_empty_subject(struct slice word, struct slice rest)
 static void take_line(struct message *message, struct slice line, int rank)
 {
     bool starts_sentence = true;
+    bool after_article = false;
     struct slice piece;
     while (slice_split(&line, ' ', &piece)) {
         struct slice word = bare(piece);
@@ -147,6 +148,12 @@ static void take_line(struct message *message, struct slice line, int rank)
         struct slice plain = folded(word, message->arena);
         struct slice letters = word;
         bool is_name = !starts_sentence && word.len > 1 && u_isupper(utf8_next(&letters));
+        /* German gives every noun a capital, and some people write "Thank You". */
+        bool only_thanks = message->courteous && message->key_count == 0 &&
+                           (word_in(plain, courtesies) || word_in(plain, filler));
+        if (only_thanks || after_article)
+            is_name = false;
+        after_article = word_in(plain, "der die das den dem ein eine einen viel viele");
         starts_sentence = strchr(".?!", piece.ptr[piece.len - 1]) != NULL;
         if (message->word_count++ == 0 && word_in(plain, continuations))
             message->continues = true;
@@ -230,6 +237,19 @@ static void take_topic(struct web_query *query, const Pb__Task *task, struct are
     take_message(query, topic, true, arena);
 }
 
+/* After a question about Lisbon, "and Porto?" asks the same of Porto alone. */
+static void drop_names_of_topic(struct web_query *query)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < query->count; i++) {
+        int rank = query->words[i].rank - RANK_TOPIC;
+        bool is_name = rank >= RANK_NAME && rank < RANK_PICKED;
+        if (!query->words[i].of_topic || !is_name)
+            query->words[kept++] = query->words[i];
+    }
+    query->count = kept;
+}
+
 struct web_query web_query_of(const Pb__Task *task, struct arena *arena)
 {
     struct web_query query = { 0 };
@@ -243,6 +263,8 @@ struct web_query web_query_of(const Pb__Task *task, struct arena *arena)
     query.courtesy = message.courteous && message.key_count == 0;
     if (!query.courtesy && leans_on_topic(&message, text))
         take_topic(&query, task, arena);
+    if (message.continues && message.has_name && !message.refers_back)
+        drop_names_of_topic(&query);
     return query;
 }
 
