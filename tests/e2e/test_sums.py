@@ -26,7 +26,8 @@ def calendar(*events):
 
 def mail(sender, subject, day):
     sent = format_datetime(datetime(day.year, day.month, day.day, 12).astimezone())
-    return f"From a Mon Mar  1 10:00:00 2027\nFrom: {sender}\nSubject: {subject}\nDate: {sent}\n\nHi\n\n"
+    headers = f"From: {sender}\nSubject: {subject}\nDate: {sent}"
+    return f"From a Mon Mar  1 10:00:00 2027\n{headers}\n\nHi\n\n"
 
 
 @pytest.fixture
@@ -156,7 +157,7 @@ def test_the_model_picks_among_real_payees(share, home, local_model, replies, to
     turn = home.json("ask", "--local", "How much did we spend on bouquets in 2025?")
     schema = local_model.completions[0]["response_format"]["json_schema"]["schema"]
     assert "PETAL AND STEM" in schema["properties"]["names"]["items"]["enum"]
-    assert turn["text"] == "Here it is."
+    assert turn["reply"] == "Here it is."
     if total is None:
         assert computed(turn) == []
     else:

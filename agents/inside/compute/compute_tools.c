@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "agents/inside/compute/answer.h"
-#include "agents/inside/compute/question.h"
+#include "agents/inside/compute/terms.h"
 #include "agents/inside/index/words.h"
 #include "agents/inside/tools/evidence.h"
 
@@ -65,7 +65,7 @@ static bool read_filters(struct tool_call *call, struct query *query)
         query->periods.items[query->periods.count++] = period;
     const char *words = arena_strdup(call->arena, tool_text(call, "words"));
     struct wording *wording = wording_of(words, call->arena);
-    if (wording->cut || !question_terms(wording, query, call->arena)) {
+    if (wording->cut || !terms_from_words(wording, query, call->arena)) {
         buf_printf(&call->result, "Error: the limit for `words` is %d words.", TERMS_MAX);
         return false;
     }

@@ -9,6 +9,7 @@ enum cue {
     CUE_OTHER_QUESTION,
     CUE_SUPPOSING, /* asks what the rules are, and not what happened */
     CUE_ONE_DOCUMENT,
+    CUE_WAS, /* "How much was the gas in March?" asks for one figure */
 
     CUE_AT_LEAST, /* before an amount */
     CUE_ABOVE,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "agents/inside/compute/cues.h"
+#include "agents/inside/compute/terms.h"
 
 enum { DIARY_DAYS_MAX = 62, COMING_DAYS = 14 };
 
@@ -11,117 +12,7 @@ struct question {
     struct wording *wording;
     bool has[CUES];
     struct query query;
-    /* Words that are set aside as terms, before a cue can take them. */
-    struct term kept[WORDING_WORDS_MAX];
 };
-
-static void keep(struct question *question, size_t at, size_t count, struct term term,
-                 struct arena *arena)
-{
-    struct slice first = question->wording->words[at].source;
-    struct slice last = question->wording->words[at + count - 1].source;
-    term.source = (struct slice){ first.ptr, (size_t)(last.ptr + last.len - first.ptr) };
-    term.word = folded_text(term.source, arena);
-    question->kept[at] = term;
-    wording_use(question->wording, at, at + count);
-}
-
-/* Shops are called Next, Free and Total. After "at", a word with a capital is a name. */
-static bool is_a_name(const struct wording *wording, size_t at)
-{
-    if (at == 0 || wording_word(wording, at)[0] == '\0')
-        return false;
-    struct token before = wording->words[at - 1];
-    if (!isupper((unsigned char)wording->words[at].source.ptr[0]) ||
-        isupper((unsigned char)before.source.ptr[0]))
-        return false;
-    return word_is(before.folded, cues[CUE_BEFORE_NAME]) &&
-           wording_match(wording, at, cues[CUE_ARTICLE]) == 0;
-}
-
-static void keep_names(struct question *question, struct arena *arena)
-{
-    struct wording *wording = question->wording;
-    for (size_t at = 0; at < wording->count; at++) {
-        size_t longest = wording_match(wording, at, cues[CUE_ACCOUNT]);
-        struct term term = { .names_account = longest > 0 };
-        for (const struct kind *kind = kinds; kind->asked != NULL; kind++) {
-            size_t count = wording_match(wording, at, kind->asked);
-            if (count > longest) {
-                longest = count;
-                term = (struct term){ .kind = kind };
-            }
-        }
-        if (longest == 0 && is_a_name(wording, at)) {
-            longest = 1;
-            term.names_shop = word_is(wording->words[at - 1].folded, "at|bei|chez");
-        }
-        if (longest > 0)
-            keep(question, at, longest, term, arena);
-    }
-}
-
-static bool is_weak(const struct wording *wording, size_t at, const struct term *term)
-{
-    if (word_is(term->word, cues[CUE_ANY_PLACE]))
-        return true;
-    /* In "How much did Tom spend on fuel?", rows about Tom are not what is meant. */
-    return at + 1 < wording->count && word_is(wording->words[at + 1].folded, "spend|spent") &&
-           at > 0 && word_is(wording->words[at - 1].folded, "did|has|does");
-}
-
-/* In "fuel at Hilltop", the shop's name says more than the kind. */
-static void weaken_beside_shops(struct query *query)
-{
-    for (size_t i = 0; i < query->term_count; i++)
-        for (size_t j = 0; j < query->term_count && query->terms[i].names_shop; j++)
-            if (query->terms[j].group == query->terms[i].group && query->terms[j].kind != NULL)
-                query->terms[j].weak = true;
-}
-
-/* False if there are too many. */
-static bool collect_terms(struct question *question, struct query *query)
-{
-    struct wording *wording = question->wording;
-    int group = 0;
-    bool excluded = false;
-    const char *previous_end = NULL;
-    for (size_t at = 0; at < wording->count; at++) {
-        struct term term = question->kept[at];
-        size_t except = wording_match(wording, at, cues[CUE_EXCEPT]);
-        size_t filler = wording_match(wording, at, cues[CUE_FILLER]);
-        if (except > 0 || (filler <= 1 && wording_match(wording, at, cues[CUE_AND]) > 0)) {
-            excluded = excluded || except > 0;
-            filler = except > 0 ? except : 1;
-            group++;
-        }
-        wording_use(wording, at, at + filler);
-        if (!wording->words[at].used)
-            term = (struct term){ .word = wording->words[at].folded,
-                                  .source = wording->words[at].source };
-        if (term.word == NULL)
-            continue;
-        if (query->term_count == TERMS_MAX)
-            return false;
-        if (previous_end != NULL && previous_end[0] == ',')
-            group++;
-        term.group = group;
-        term.weak = is_weak(wording, at, &term);
-        term.excluded = excluded;
-        term.joined = previous_end != NULL && term.source.ptr == previous_end + 1;
-        previous_end = term.source.ptr + term.source.len;
-        query->terms[query->term_count++] = term;
-    }
-    weaken_beside_shops(query);
-    return true;
-}
-
-bool question_terms(struct wording *wording, struct query *query, struct arena *arena)
-{
-    struct question question = { .wording = wording };
-    keep_names(&question, arena);
-    return collect_terms(&question, query);
-}
 
 /* The amount at `*at`, which it moves past. 0 if there is none, as in "over 2025". */
 static int64_t skip_amount(const struct wording *wording, size_t *at)
@@ -134,7 +25,9 @@ static int64_t skip_amount(const struct wording *wording, size_t *at)
         digits.len--;
     size_t after = wording_index(wording, start + digits.len);
     struct amount amount;
-    if (!amount_parse(digits, &amount) || isalpha((unsigned char)start[digits.len]))
+    char next_byte = start[digits.len];
+    bool of_a_date = isalpha((unsigned char)next_byte) || next_byte == '/' || next_byte == '-';
+    if (of_a_date || !amount_parse(digits, &amount))
         return 0;
     bool of_money = start[-1] != ' ' || wording_match(wording, after, "euro*|pounds|dollars") > 0;
     bool like_a_year =
@@ -294,9 +187,16 @@ static bool picks_payments(const struct question *question)
 static bool one_document_answers(const struct question *question)
 {
     const bool *has = question->has;
-    if (!has[CUE_ONE_DOCUMENT] || has[CUE_SPEND] || has[CUE_AVERAGE])
+    if (has[CUE_SPEND] || has[CUE_AVERAGE])
         return false;
-    return !has[CUE_TOTAL] || !(tells_of_paying(question) || is_dated(&question->query));
+    if (has[CUE_TOTAL])
+        return has[CUE_ONE_DOCUMENT] && !tells_of_paying(question) && !is_dated(&question->query);
+    if (has[CUE_ONE_DOCUMENT])
+        return true;
+    if (has[CUE_PAID] || has[CUE_PAYMENTS] || has[CUE_HOW_MANY] || has[CUE_TIMES])
+        return false;
+    /* "What do we pay in council tax this year?" is on the bill. */
+    return has[CUE_WAS] || (has[CUE_OTHER_QUESTION] && !has[CUE_PAST]);
 }
 
 static bool surely_about_rows(const struct question *question)
@@ -442,6 +342,7 @@ struct query question_read(const char *text, const struct query *earlier, int to
     struct question question = { .wording = wording_of(text, arena) };
     struct wording *wording = question.wording;
     struct query *query = &question.query;
+    struct terms_found terms = { .wording = wording };
     if (wording->cut)
         return *query;
     if (earlier != NULL && earlier->topic == NO_TOPIC)
@@ -450,6 +351,7 @@ struct query question_read(const char *text, const struct query *earlier, int to
     bool may_follow = earlier != NULL && (opening > 0 || wording->count <= 4);
     wording_use(wording, 0, opening);
     wording_take(wording, cues[CUE_POLITE]);
+    terms_keep_long_names(&terms, arena);
     struct viewpoint view = { today, looks_ahead(wording, may_follow ? earlier : NULL), 0 };
     if (may_follow && earlier->topic != EVENTS && earlier->periods.count > 0) {
         struct period period = earlier->periods.items[0];
@@ -459,9 +361,9 @@ struct query question_read(const char *text, const struct query *earlier, int to
     }
     take_limits(wording, query);
     query->periods = periods_take(wording, view);
-    keep_names(&question, arena);
+    terms_keep_names(&terms, arena);
     take_cues(&question);
-    if (!collect_terms(&question, query))
+    if (!terms_collect(&terms, query))
         return *query;
     if (about_messages(&question)) {
         query->topic = MESSAGES;

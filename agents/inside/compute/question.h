@@ -8,7 +8,5 @@
  * question before, from which a follow-up such as "and in April?" takes the rest; or NULL. */
 struct query question_read(const char *question, const struct query *earlier, int today,
                            struct arena *arena);
-/* Makes terms of the words that nothing has taken yet. False if there are too many. */
-MUST_CHECK bool question_terms(struct wording *wording, struct query *query, struct arena *arena);
 
 #endif

@@ -43,7 +43,10 @@ static bool spending_is_above_zero(const struct table *table, struct signs signs
         return false;
     if (folded_has(table->about, "saving*|spar*|tagesgeld*|epargne|livret|ahorro*"))
         return false;
-    return !table->layout.has_balance || folded_has(table->about, card_words);
+    if (!table->layout.has_balance || folded_has(table->about, card_words))
+        return true;
+    /* With a balance it is a bank's, unless it has a card's many purchases to each repayment. */
+    return signs.above >= 20 && signs.above >= 5 * signs.below;
 }
 
 /* Amounts without signs, where CR, DR or a column tells the direction. */
