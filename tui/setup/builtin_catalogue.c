@@ -52,7 +52,7 @@ static bool set_field(struct catalogue_entry *entry, const char *key, const char
         char *end = NULL;
         if (fields[i].text != NULL)
             *fields[i].text = value;
-        else
+        if (fields[i].number != NULL)
             *fields[i].number = strtoull(value, &end, 10);
         return end == NULL || *end == '\0';
     }

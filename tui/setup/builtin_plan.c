@@ -183,14 +183,17 @@ static bool plan_engine(struct planner *p)
     bool keep = at_hand != NULL && !engine_is_ours(at_hand) && !p->wish.engine;
     if (at_hand == NULL)
         p->plan->optional = false;
-    if (fast != NULL && !keep && !p->wish.no_fast_engine)
+    if (fast != NULL && !keep && !p->wish.no_fast_engine) {
         plan_fast_engine(p, fast);
-    else if (at_hand != NULL)
+    } else if (at_hand != NULL) {
         p->plan->server = at_hand;
-    else if (p->wish.no_model) /* the slow one is of no use for the embedder alone */
-        return false;
-    else if (!plan_slow_engine(p))
-        return false;
+    } else {
+        /* The slow one is of no use for the embedder alone. `err` says that no fast one suits. */
+        if (p->wish.no_model)
+            return false;
+        if (!plan_slow_engine(p))
+            return false;
+    }
     p->plan->slow = engine_is_slow(p->plan->server, p->arena);
     return true;
 }
