@@ -3,13 +3,14 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/cell.h"
 #include "base/files.h"
 #include "base/paths.h"
 
-enum { DEFAULT_CONTEXT = 8192 };
+enum { DEFAULT_CONTEXT = 8192, LOG_BYTES = 65536 };
 
 /* An embedder reads each text in one batch. A passage fits in this many tokens in any script, and
  * the broker shortens a text that does not. */
@@ -36,6 +37,14 @@ const char *llama_unused_mark(enum llama_job job)
     char name[64];
     snprintf(name, sizeof name, "run/%s.unused", profiles[job]);
     return path_in(PLACE_STATE, name);
+}
+
+int llama_log_open(void)
+{
+    int log = memfd_create("model-log", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (ftruncate(log, LOG_BYTES) != 0 || fcntl(log, F_ADD_SEALS, F_SEAL_GROW) != 0)
+        fd_close(&log);
+    return log;
 }
 
 static int open_running(const char *folder, int more_flags)

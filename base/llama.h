@@ -16,6 +16,10 @@ enum llama_job { LLAMA_WEB_CHAT, LLAMA_LOCAL_CHAT, LLAMA_QUESTIONS, LLAMA_INDEX,
 /* `starter` is the process that started the server. It matters only for the last two jobs. */
 NEVER_NULL const char *llama_folder(enum llama_job job, pid_t starter);
 
+/* A file in memory for what a server says. Its size is fixed, since only the start is of use. It is
+ * -1 if none can be had. */
+int llama_log_open(void);
+
 /* Returns once the cell stands, before the model has loaded. `log` may be -1. */
 MUST_CHECK bool llama_start(enum llama_job job, const struct settings *settings, int log,
                             pid_t *pid, struct error *err);

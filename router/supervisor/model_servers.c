@@ -2,15 +2,12 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/settings.h"
 #include "router/supervisor/supervisor.h"
-
-enum { LOG_BYTES = 65536 };
 
 void model_server_stop(struct model_server *server)
 {
@@ -20,15 +17,6 @@ void model_server_stop(struct model_server *server)
         fd_close(&server->log);
     free(server->started_with);
     *server = (struct model_server){ 0 };
-}
-
-/* In memory, and of a fixed size: only the start is of use. -1 does without. */
-static int make_log(void)
-{
-    int log = memfd_create("model-log", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (ftruncate(log, LOG_BYTES) != 0 || fcntl(log, F_ADD_SEALS, F_SEAL_GROW) != 0)
-        fd_close(&log);
-    return log;
 }
 
 /* What a server wrote may quote a conversation. So it is passed on only if the mark still says that
@@ -82,7 +70,7 @@ static bool ensure(struct supervisor *self, enum llama_job job, const struct set
     if (server->pid == 0 || strcmp(server->started_with, wanted) != 0) {
         model_server_stop(server);
         server->started_with = xstrdup(wanted);
-        server->log = make_log();
+        server->log = llama_log_open();
         mark_unused(self, job);
         ok = llama_start(job, settings, server->log, &server->pid, err);
     }

@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
-from support import smollm2
+from support import embedder, smollm2
 from support.build import LIBEXEC
 from support.home import Home, wait_for
 from support.servers import Site
@@ -110,6 +110,16 @@ def test_the_whole_trip(new_home, installed):
     wait_for(lambda: list(servers(home)) == ["local"], "the idle web server to stop")
     home.run("down")
     wait_for(lambda: not running["local"].exists(), "the local server to stop")
+
+
+def test_doctor_times_the_model_and_tries_the_embedder(new_home, installed):
+    new_home.set("model.server", installed["server"])
+    new_home.set("model.embedding_file", embedder.model_file())
+    new_home.run("init", "--model-file", installed["file"])
+    checks = {check["id"]: check for check in new_home.json("doctor")["checks"]}
+    assert "for an answer" in checks["model.local.speed"]["message"]
+    assert checks["model.embedder"]["status"] == "ok"
+    assert "is slow" in checks["model.engine"]["message"]
 
 
 def test_a_model_that_cannot_load_says_why(new_home, installed):

@@ -9,19 +9,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/cell.h"
 #include "base/files.h"
+#include "base/llama.h"
 #include "base/paths.h"
 #include "base/process.h"
 
 /* Profiles know this folder as new-engine. */
 #define NEW_ENGINE "engine.part"
-enum { LOG_BYTES = 65536, CELL_MS = 120000 };
+enum { REASON_BYTES = 400, CELL_MS = 120000 };
 
 bool engine_is_ours(const char *server)
 {
@@ -48,26 +48,13 @@ bool engine_is_slow(const char *server, struct arena *arena)
     return found;
 }
 
-int engine_log_open(void)
-{
-    int log = memfd_create("engine-log", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (ftruncate(log, LOG_BYTES) != 0 || fcntl(log, F_ADD_SEALS, F_SEAL_GROW) != 0)
-        fd_close(&log);
-    return log;
-}
-
-/* The words only choose what is shown: the first line that speaks of an error, or else the last. */
+/* Its profile has it write only errors, and the first of them is the cause. */
 const char *engine_log_reason(int log, struct arena *arena)
 {
-    char *untrusted_text = arena_alloc(arena, LOG_BYTES + 1);
-    if (pread(log, untrusted_text, LOG_BYTES, 0) <= 0)
+    char untrusted_text[REASON_BYTES + 1] = { 0 };
+    if (pread(log, untrusted_text, REASON_BYTES, 0) < 0)
         return "";
-    struct slice rest = slice_trim(slice_of(untrusted_text));
-    struct slice line = slice_of("");
-    while (slice_split(&rest, '\n', &line))
-        if (memmem(line.ptr, line.len, "error", strlen("error")) != NULL)
-            break;
-    return arena_text(arena, line);
+    return arena_text(arena, slice_trim(slice_of(untrusted_text)));
 }
 
 /* `*complaint` is NULL if the command succeeded, and otherwise what it said. */
@@ -75,7 +62,7 @@ static bool run_to_end(struct cell cell, const char **complaint, struct arena *a
                        struct error *err)
 {
     pid_t pid;
-    cell.errors = engine_log_open();
+    cell.errors = llama_log_open();
     bool started = cell_start(&cell, &pid, err);
     if (started) {
         struct pollfd end = { .fd = (int)syscall(SYS_pidfd_open, pid, 0), .events = POLLIN };

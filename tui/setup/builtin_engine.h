@@ -22,9 +22,7 @@ bool engine_is_slow(const char *server, struct arena *arena);
  * succeed. */
 MUST_CHECK bool engine_unpack(const char *archive, const char *folder, struct error *err);
 
-/* A file in memory for what an engine says, of a fixed size. -1 does without. */
-int engine_log_open(void);
-/* The line that best explains a failure. Only for an engine that was given no private text. */
+/* Why an engine failed, from its log. Only for one that was given no private text. */
 NEVER_NULL const char *engine_log_reason(int log, struct arena *arena);
 
 #endif

@@ -35,7 +35,7 @@ static struct trial trial_new(enum llama_job job, struct arena *arena)
 
 static bool start_server(struct trial *trial, const struct settings *settings, struct error *err)
 {
-    trial->log = engine_log_open();
+    trial->log = llama_log_open();
     if (!llama_start(trial->job, settings, trial->log, &trial->server, err))
         return false;
     trial->server_end = (int)syscall(SYS_pidfd_open, trial->server, 0);
