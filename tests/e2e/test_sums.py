@@ -83,7 +83,7 @@ def test_the_table_tool_adds_up_files_of_every_kind(share, use):
         call("sum_rows", want="median"),
     )
     assert "in March 2025: 1,034.70 (4 rows" in march
-    assert "broken.xlsx could not be read" in march
+    assert "broken.xlsx was not read" in march
     assert "by_payee" in nothing and "YYYY-MM-DD" in bad_date and "must be one of" in bad_want
     assert computed(turn) == [march]
     assert "counted" in [step["kind"] for step in turn["activity"]]

@@ -137,8 +137,8 @@ static void overlapping_exports_count_once(void **state)
 
 static void a_budget_is_not_added_to_a_statement(void **state)
 {
-    expect(FILES("a.csv", PLAIN "13/02/2025 | OAK VETS | -2.00\n14/02/2025 | X | -1\n",
-                 "budget.csv", "Month | Item | Amount\n2025-02 | Vet | 100\n"),
+    const char *statement = PLAIN "13/02/2025 | OAK VETS | -2.00\n14/02/2025 | X | -1\n";
+    expect(FILES("a.csv", statement, "budget.csv", "Month | Item | Amount\n2025-02 | Vet | 100\n"),
            VET, ": 2.00 (1 row\nbudget.csv was left out");
     (void)state;
 }

@@ -1,7 +1,6 @@
 #include "agents/inside/compute/answer.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "agents/inside/compute/dates.h"
 #include "agents/inside/compute/events.h"
@@ -9,8 +8,9 @@
 #include "agents/inside/compute/rows.h"
 #include "agents/inside/tools/door.h"
 #include "agents/inside/tools/evidence.h"
+#include "base/utf8.h"
 
-enum { TABLES_MAX = 2000, CALENDARS_MAX = 200, UNREADABLE_MAX = 5000, UNREADABLE_NAMED = 3 };
+enum { TABLES_MAX = 2000, CALENDARS_MAX = 200, FILES_MAX = 2000000, FILES_NAMED = 3 };
 #define TABLE_TEXT_MAX (64 * MIB)
 
 int today_of(const Pb__Task *task)
@@ -21,25 +21,36 @@ int today_of(const Pb__Task *task)
     return date.days[DAY_FIRST];
 }
 
-/* Files that could have held more: those of these kinds that could not be read, and any on a drive
- * that is away. */
-static void note_missing(const char *endings, struct buf *missing, struct arena *arena)
+static bool is_among(const struct documents *documents, const char *path)
 {
-    struct file_names unreadable = lookup_files(true, UNREADABLE_MAX, arena);
-    size_t count = 0;
-    for (size_t i = 0; i < unreadable.count; i++) {
-        const char *dot = strrchr(unreadable.paths[i], '.');
-        if (dot == NULL || !word_is(folded_text(slice_of(dot), arena), endings))
-            continue;
-        if (count++ < UNREADABLE_NAMED)
-            buf_printf(missing, "%s could not be read, and is not counted.\n",
-                       basename(unreadable.paths[i]));
-    }
-    if (count > UNREADABLE_NAMED)
-        buf_printf(missing, "Nor could %zu more such files.\n", count - UNREADABLE_NAMED);
+    for (size_t i = 0; documents != NULL && i < documents->count; i++)
+        if (strcmp(documents->items[i]->path, path) == 0)
+            return true;
+    return false;
+}
+
+/* Files that could have held more: those with these endings that could not be read, or that are
+ * still waiting and so not among `read`, and any on a drive that is away. */
+static void note_missing(const char *endings, const struct documents *read, struct buf *missing,
+                         struct arena *arena)
+{
     struct index_counts counts;
     if (!lookup_counts(&counts) || counts.away > 0)
         buf_puts(missing, "Files on a drive that is away are not counted.\n");
+    bool only_unreadable = counts.waiting == 0 || read == NULL;
+    struct file_names files = lookup_files(only_unreadable, FILES_MAX, arena);
+    size_t count = 0;
+    for (size_t i = 0; i < files.count; i++) {
+        const char *dot = strrchr(files.paths[i], '.');
+        if (dot == NULL || !word_is(folded_text(slice_of(dot), arena), endings))
+            continue;
+        if (is_among(read, utf8_repaired(arena, slice_of(files.paths[i]))))
+            continue;
+        if (count++ < FILES_NAMED)
+            buf_printf(missing, "%s was not read, and is not counted.\n", basename(files.paths[i]));
+    }
+    if (count > FILES_NAMED)
+        buf_printf(missing, "Nor were %zu more such files.\n", count - FILES_NAMED);
 }
 
 static struct computed from_tables(const struct asking *asking, const struct query *query)
@@ -66,7 +77,7 @@ static struct computed from_tables(const struct asking *asking, const struct que
                    "%zu files of tables were not read, and are not counted. The "
                    "limit is 2,000 files and 64 MiB.\n",
                    left_out);
-    note_missing("csv|tsv|xlsx|xls|ods|numbers", &ledger.caveats, arena);
+    note_missing("csv|tsv|xlsx|xls|ods|numbers", &found, &ledger.caveats, arena);
     struct computed computed = rows_answer(asking, *query, &ledger);
     buf_free(&ledger.caveats);
     const char *subject = subject_text(query, false, arena);
@@ -89,14 +100,14 @@ static struct computed from_calendars(const struct asking *asking, const struct 
     if (found.total > found.count)
         buf_printf(&missing, "Only the newest %zu of %zu calendars were read.\n", found.count,
                    found.total);
-    note_missing("ics|ical", &missing, asking->arena);
+    note_missing("ics|ical", &found, &missing, asking->arena);
     return events_answer(asking, *query, found, arena_take(asking->arena, &missing));
 }
 
 static struct computed from_mail(const struct asking *asking, const struct query *query)
 {
     struct buf missing = { 0 };
-    note_missing("eml|mbox|msg|pst", &missing, asking->arena);
+    note_missing("eml|mbox|msg|pst", NULL, &missing, asking->arena);
     return messages_answer(asking, *query, arena_take(asking->arena, &missing));
 }
 

@@ -25,7 +25,7 @@ struct date date_of(int day);
 /* 0 for Monday. */
 int weekday_of(int day);
 /* The same day of the month, or the last if that month is too short. */
-int day_plus_months(int day, int months);
+int day_plus_months(int day, int count);
 /* Counts months from January of the year 0, so that they can be subtracted. */
 int month_number(int day);
 /* The month may be below 1 or above 12, and is then in another year. */

@@ -457,11 +457,13 @@ static bool read_weekday(struct reader *reader)
         skip_shift(reader, &shift);
     }
     int day = today - weekday_of(today) + weekday;
-    if (in_week)
+    bool coming = shift > 0 || (shift == 0 && reader->view.forward);
+    bool today_will_do = shift == 0; /* for "Friday", but not for "next Friday" */
+    if (in_week || (day == today && !today_will_do))
         day += 7 * shift;
-    else if (shift > 0 ? day <= today : shift == 0 && reader->view.forward && day < today)
+    else if (coming && day < today)
         day += 7;
-    else if (shift < 0 ? day >= today : shift == 0 && !reader->view.forward && day > today)
+    else if (!coming && day > today)
         day -= 7;
     reader->found.period = (struct period){ day, day };
     return true;

@@ -6,7 +6,7 @@
 
 /* The topic is NO_TOPIC for a question that wants no arithmetic. `earlier` is the query of the
  * question before, from which a follow-up such as "and in April?" takes the rest; or NULL. */
-struct query question_read(const char *question, const struct query *earlier, int today,
+struct query question_read(const char *text, const struct query *earlier, int today,
                            struct arena *arena);
 
 #endif
