@@ -59,7 +59,7 @@ def test_the_best_passages_come_with_the_question_in_one_request(toolless, web_m
     assert "tools" not in request and "lifespan is 17 years" in last_said(web_model)
     assert len(last_said(web_model)) < 4500
     searches = steps(turn, "searched_web")
-    assert searches[0] == "typical lifespan heat pump" and len(searches) > 1
+    assert searches == ["typical lifespan heat pump", "lifespan heat pump"]
     (holder,) = (source for source in turn["sources"] if source["holds"])
     assert holder["path"] == f"{site.url}/wiki/Heat_pump" and holder["kind"] == "page"
     assert holder["holds"] == ["seventeen years"] and turn["unsupported"] == ["$900"]

@@ -83,12 +83,12 @@ static struct web_results search(struct gathering *gathering)
         last = words;
         const char *problem = web_search_for(words, gathering->arena, &results);
         if (problem != NULL) {
-            buf_printf(&gathering->note, "The search failed. %s\n", problem);
+            buf_printf(&gathering->note, "The search failed. %s Tell the person so.\n", problem);
             return results;
         }
     }
     if (results.count == 0) {
-        buf_puts(&gathering->note, "The search found nothing.\n");
+        buf_puts(&gathering->note, "The search found nothing. Tell the person so.\n");
         evidence_gap("The search of the web found nothing. Try other words.");
     }
     return results;

@@ -9,7 +9,7 @@
 
 enum { MESSAGE_BYTES = 4000, WORD_BYTES = 90, QUERY_BYTES = 280, TURNS_BACK = 6 };
 /* Added to a word's length, which stands for how rare it is. */
-enum { RANK_TOPIC = 20, RANK_NAME = 40, RANK_PICKED = 80 };
+enum { RANK_SUBJECT = 8, RANK_TOPIC = 20, RANK_NAME = 40, RANK_PICKED = 80 };
 
 /* These lists are folded, as index/words.h folds. */
 static const char filler[] =
@@ -140,6 +140,7 @@ static void take_line(struct message *message, struct slice line, int rank)
 {
     bool starts_sentence = true;
     bool after_article = false;
+    int rank_of_plain_words = 0;
     struct slice piece;
     while (slice_split(&line, ' ', &piece)) {
         struct slice word = bare(piece);
@@ -155,6 +156,9 @@ static void take_line(struct message *message, struct slice line, int rank)
             is_name = false;
         after_article = word_in(plain, "der die das den dem ein eine einen viel viele");
         starts_sentence = strchr(".?!", piece.ptr[piece.len - 1]) != NULL;
+        /* In "the lifespan of a heat pump", the page to find is the heat pump's. */
+        if (word_in(plain, "of about von de"))
+            rank_of_plain_words = RANK_SUBJECT;
         if (message->word_count++ == 0 && word_in(plain, continuations))
             message->continues = true;
         if (message->word_count == 2 && word_in(plain, "about"))
@@ -166,7 +170,8 @@ static void take_line(struct message *message, struct slice line, int rank)
             message->courteous = true;
         } else if (is_name || rank > 0 || !word_in(plain, filler)) {
             message->has_name |= is_name;
-            add_word(message, word, is_name && rank == 0 ? RANK_NAME : rank);
+            int own_rank = is_name ? RANK_NAME : rank_of_plain_words;
+            add_word(message, word, rank > 0 ? rank : own_rank);
         }
     }
 }
