@@ -4,21 +4,13 @@
 
 enum { TABLES_DESCRIBED = 3, MONTHS_NAMED = 3, DAYS_OF_SLACK = 14, ROWS_A_MONTH_MIN = 4 };
 
-static bool has_chosen(const struct table *table)
-{
-    for (size_t i = 0; i < table->count; i++)
-        if (table->entries[i].item.chosen)
-            return true;
-    return false;
-}
-
 /* A month's statement with no row for the payee still shows that nothing was paid that month. The
  * caller frees the flags, of which there is one for each table. */
 static bool *tables_in_play(const struct ledger *ledger)
 {
     bool *in_play = xcalloc(ledger->count + 1, sizeof *in_play);
     for (size_t i = 0; i < ledger->count; i++) {
-        if (!has_chosen(ledger->tables[i]))
+        if (!table_has_chosen(ledger->tables[i]))
             continue;
         in_play[i] = true;
         struct period covers = ledger->tables[i]->covers;
@@ -98,7 +90,7 @@ void coverage_describe(const struct ledger *ledger, struct periods periods, stru
     size_t described = 0;
     for (size_t i = 0; i < ledger->count && described < TABLES_DESCRIBED; i++) {
         const struct table *table = ledger->tables[i];
-        if (table->caveats[0] != '\0' && has_chosen(table)) {
+        if (table->caveats[0] != '\0' && table_has_chosen(table)) {
             buf_puts(caveats, table->caveats);
             described++;
         }

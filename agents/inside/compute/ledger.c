@@ -174,20 +174,12 @@ static bool in_periods(const struct entry *entry, struct periods periods)
     return false;
 }
 
-static bool has_chosen(const struct table *table)
-{
-    for (size_t i = 0; i < table->count; i++)
-        if (table->entries[i].item.chosen)
-            return true;
-    return false;
-}
-
 struct entries ledger_chosen(struct ledger *ledger, struct periods periods, struct buf *caveats,
                              struct arena *arena)
 {
     bool records = false;
     for (size_t i = 0; i < ledger->count; i++)
-        if (is_a_record(ledger->tables[i]) && has_chosen(ledger->tables[i]))
+        if (is_a_record(ledger->tables[i]) && table_has_chosen(ledger->tables[i]))
             records = true;
     struct entries chosen = { 0 };
     size_t set_aside = 0;
@@ -199,7 +191,7 @@ struct entries ledger_chosen(struct ledger *ledger, struct periods periods, stru
         struct table *table = ledger->tables[i];
         if (records && !is_a_record(table)) {
             bool was_dated = table->layout.date != NO_COLUMN;
-            if ((named || was_dated) && has_chosen(table) && set_aside++ < TABLES_NAMED)
+            if ((named || was_dated) && table_has_chosen(table) && set_aside++ < TABLES_NAMED)
                 buf_printf(caveats,
                            "%s was left out: it is a plan, or has no dates that can be "
                            "read.\n",

@@ -267,3 +267,11 @@ void table_read(struct table *table, int column, struct arena *arena)
     table->caveats = arena_take(arena, &reading.caveats);
     free(reading.marks);
 }
+
+bool table_has_chosen(const struct table *table)
+{
+    for (size_t i = 0; i < table->count; i++)
+        if (table->entries[i].item.chosen)
+            return true;
+    return false;
+}

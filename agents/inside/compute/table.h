@@ -44,5 +44,6 @@ NEVER_NULL struct table *table_open(const char *path, const struct grid *grid, s
 /* Reads the rows, but not those that are totals or balances. With NO_COLUMN, the values are the
  * table's money. */
 void table_read(struct table *table, int column, struct arena *arena);
+bool table_has_chosen(const struct table *table);
 
 #endif
