@@ -67,8 +67,8 @@ def use_real_model(home, options):
 def evidence(options):
     """With a scripted model, as a large one and as a small one would be asked."""
     with household(options, "ours") as (home, questions):
-        model = ModelServer()
-        home.run("init", "--model-url", model.url, "--model", "test")
+        model, unused = ModelServer(), ModelServer()
+        home.set_up(model, unused)
         index_with_meaning(home, options)
         asked = [question for question in questions if question["evidence"]]
         for tools in ["off", "auto"]:
@@ -88,6 +88,7 @@ def evidence(options):
             at_least(f"Evidence, {kind}", found, f"of {len(asked)}", 36)
             print(f"  characters: median {statistics.median(sizes):.0f}, most {max(sizes)}")
         model.close()
+        unused.close()
 
 
 def ask(home, question, options):

@@ -15,8 +15,10 @@ enum { SECONDS_PER_DAY = 86400, VERSIONS_APART_DAYS = 3 };
 #define VERSIONS_OF_A_SENDER 0.45
 /* These are in the ranking's units, where a very good passage scores 1. */
 #define CROWDING 0.5
+#define SAME_DOCUMENT 0.12
+#define SAME_TABLE 0.3
 #define NEWER_MAY_TRAIL 0.45
-#define SMALL_MODEL_TRAIL 0.6
+#define SMALL_MODEL_TRAIL 1.0
 #define RECENCY 0.06
 #define RECENCY_IF_ASKED 0.4
 
@@ -148,13 +150,20 @@ static struct entry *take_best(struct work *work)
     return best;
 }
 
-/* What another document says in much the same words has less to add. */
+/* What another document says in much the same words has less to add, and so has more of the same
+ * document. */
 static void thin_out(struct work *work, const struct entry *chosen)
 {
     for (size_t i = 0; i < work->count; i++) {
         struct entry *other = &work->entries[i];
-        if (other->taken || other->passage->document->id == chosen->passage->document->id)
+        const struct document *document = other->passage->document;
+        if (other->taken)
             continue;
+        if (document->id == chosen->passage->document->id) {
+            other->score -=
+                document->shape == PB__READING__SHAPE__TABLE ? SAME_TABLE : SAME_DOCUMENT;
+            continue;
+        }
         double excess = (likeness(work, chosen, other) - ALIKE) / (1 - ALIKE);
         if (excess > 0)
             other->score -= CROWDING * excess;

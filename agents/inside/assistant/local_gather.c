@@ -169,6 +169,8 @@ static Pb__Source *source_of(const struct document *document, struct slice text,
     Pb__Source *source = codec_new(&pb__source__descriptor, arena);
     source->path = document->path;
     source->title = document->title;
+    if (document->sender[0] != '\0')
+        source->title = arena_printf(arena, "%s (from %s)", document->title, document->sender);
     source->date = arena_strdup(arena, date);
     source->text = arena_text(arena, slice_trim(text));
     source->line = line;

@@ -34,7 +34,7 @@ void loop_begin(struct loop *loop, const Pb__Task *task, const struct tool *tool
     size_t size = task->context_tokens, taken = smaller(size / 4, 2048); /* for the answer */
     for (const struct tool *tool = tools; tool != NULL && tool->name != NULL; tool++)
         taken += 20 + tokens_in(tool->description) + tokens_in(tool->parameters);
-    *loop = (struct loop){ .task = task, .arena = arena, .tools = tools, .found = "" };
+    *loop = (struct loop){ .task = task, .arena = arena, .tools = tools, .found = "", .said = "" };
     context_begin(&loop->context, task, prompt_for(task, arena),
                   size - smaller(taken, size * 2 / 3), arena);
 }
@@ -270,6 +270,8 @@ const char *loop_run(struct loop *loop)
         struct answer answer = { 0 };
         ask_model(loop, &answer);
         const char *text = arena_take(loop->arena, &answer.text);
+        if (answer.shown)
+            loop->said = arena_printf(loop->arena, "%s%s\n\n", loop->said, text);
         if (answer.call_count == 0 || loop->tools == NULL)
             return text;
         Pb__ChatMessage *message =

@@ -15,6 +15,7 @@ struct loop {
     bool stream;              /* the model's text goes to the person as it comes */
     uint32_t max_tokens;
     const char *found; /* what code found for the question, as the model is given it */
+    const char *said;  /* all the text that the person has been shown */
     bool spoke, out_of_room;
     bool tools_refused; /* by the server, before anything was said: begin again without them */
 };

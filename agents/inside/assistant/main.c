@@ -75,6 +75,6 @@ int main(void)
     if (slice_trim(slice_of(text)).len == 0)
         door_give_up(PB__GIVE_UP__REASON__NO_ANSWER, "");
     if (task->kind == PB__TASK__KIND__ANSWER)
-        evidence_report(task, text);
+        evidence_report(task, loop.said);
     door_done();
 }

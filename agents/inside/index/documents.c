@@ -155,8 +155,12 @@ int64_t documents_add(struct database *index, const struct new_document *documen
     free(add_words);
 
     bool bulk = document->in_mailbox || count > BULK_PASSAGES;
-    database_do(index, "UPDATE documents SET passages = ?, bulk = ? WHERE id = ?", "iii", count,
-                (int64_t)bulk, id);
+    /* An envelope needs no vector: its subject is embedded with each of the other passages. */
+    bool skips_envelope = count > 1 && split_is_envelope(slice_of(reading->text), reading->shape);
+    database_do(
+        index,
+        "UPDATE documents SET passages = ?1, bulk = ?2, first = ?3, embedded = ?3 WHERE id = ?4",
+        "iiii", count, (int64_t)bulk, (int64_t)skips_envelope, id);
     database_do(index, "UPDATE shards SET passages = passages + ? WHERE id = ?", "ii", count,
                 shard);
     return id;

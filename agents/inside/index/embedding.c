@@ -93,7 +93,7 @@ static void adopt(struct database *index, const char *embedder, Pb__Embeddings *
             centre[j] += values[j] / BATCH_PASSAGES;
     }
     database_run(index, "DELETE FROM vectors; DELETE FROM sketches;"
-                        "UPDATE documents SET embedded = 0 WHERE embedded > 0");
+                        "UPDATE documents SET embedded = first WHERE embedded > first");
     database_do(index, "UPDATE about SET embedder = ?, centre = ?", "tb", embedder,
                 (struct slice){ (const char *)centre, dimensions * sizeof *centre });
 }

@@ -8,6 +8,7 @@
 
 #include "agents/inside/index/document_row.h"
 #include "agents/inside/index/postings.h"
+#include "agents/inside/index/split.h"
 #include "agents/inside/index/terms.h"
 
 enum {
@@ -20,14 +21,13 @@ enum {
     PAIRS_MAX = 4,
 };
 
-#define WORDS_WEIGHT 0.6
+#define WORDS_WEIGHT 0.5
 #define PAIR_WEIGHT 0.5
 /* What a word counts if it is not in the passage itself. */
 #define IN_HEADING 0.6
 #define IN_DOCUMENT 0.3
-/* A passage gains from the best one of its document. */
-#define DOCUMENT_SHARE 0.2
-#define ADVERT_PENALTY 0.45
+#define ADVERT_PENALTY 0.6
+#define ENVELOPE_SHARE 0.35
 
 struct term {
     struct postings text, names;
@@ -121,7 +121,13 @@ static void look_up_terms(struct work *work)
     }
 }
 
-/* A match in a heading or a name stands for the start of the document. */
+/* A match in a heading or a name stands for the start of the document, after any envelope. */
+static void add_start(struct work *work, int64_t document, double score)
+{
+    add_candidate(work, document * PASSAGES_PER_DOCUMENT, score);
+    add_candidate(work, document * PASSAGES_PER_DOCUMENT + 1, score);
+}
+
 static void add_by_words(struct work *work)
 {
     for (size_t t = 0; t < work->term_count; t++) {
@@ -129,7 +135,7 @@ static void add_by_words(struct work *work)
         for (size_t i = 0; i < term->text.count; i++) {
             int64_t id = term->text.items[i].id;
             if (id % PASSAGES_PER_DOCUMENT == TITLE_PLACE)
-                add_candidate(work, id - TITLE_PLACE, term->weight * IN_HEADING);
+                add_start(work, id / PASSAGES_PER_DOCUMENT, term->weight * IN_HEADING);
             else
                 add_candidate(work, id, term->weight);
         }
@@ -137,7 +143,7 @@ static void add_by_words(struct work *work)
             int64_t document =
                 database_number(work->index, "SELECT id FROM documents WHERE file = ?", "i",
                                 term->names.items[i].id);
-            add_candidate(work, document * PASSAGES_PER_DOCUMENT, term->weight);
+            add_start(work, document, term->weight);
         }
     }
     merge_repeats(work);
@@ -301,22 +307,11 @@ static struct passage *load_passage(struct work *work, const struct candidate *c
         closeness = candidate->closeness;
     }
     passage->score = closeness + WORDS_WEIGHT * passage->coverage;
+    if (split_is_envelope(slice_of(passage->text), document->shape))
+        passage->score *= ENVELOPE_SHARE;
     if (document->advert)
         passage->score -= ADVERT_PENALTY * fmin(1, fabs(passage->score));
     return passage;
-}
-
-static void share_within_documents(struct passages found)
-{
-    passages_sort(found);
-    for (size_t i = found.count; i > 0; i--) {
-        struct passage *passage = found.items[i - 1];
-        size_t best = 0;
-        while (found.items[best]->document != passage->document)
-            best++;
-        passage->score += DOCUMENT_SHARE * (found.items[best]->score - passage->score);
-    }
-    passages_sort(found);
 }
 
 static void load_finalists(struct work *work)
@@ -327,7 +322,7 @@ static void load_finalists(struct work *work)
         if (passage != NULL)
             ARENA_PUSH(work->arena, found->items, found->count, passage);
     }
-    share_within_documents(*found);
+    passages_sort(*found);
 }
 
 static void note_if_unreadable(struct work *work, int64_t file)

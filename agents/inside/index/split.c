@@ -27,10 +27,17 @@ static size_t after_last(struct slice window, const char *const *marks)
     return 0;
 }
 
+bool split_is_envelope(struct slice passage, Pb__Reading__Shape shape)
+{
+    return shape == PB__READING__SHAPE__MAIL && slice_starts(passage, "From: ");
+}
+
 static size_t natural_end(struct slice window, Pb__Reading__Shape shape)
 {
     if (shape == PB__READING__SHAPE__CALENDAR)
         return after_first(window, EVENT_BYTES_MIN, "\n");
+    if (split_is_envelope(window, shape))
+        return after_first(window, 0, "\n\n");
     return after_first(window, PARAGRAPH_BYTES_MIN, "\n\n");
 }
 
@@ -59,8 +66,9 @@ bool split_next(struct slice *rest, Pb__Reading__Shape shape, struct slice *pass
         return false;
     size_t len = natural_end(window, shape);
     bool all_fits = window.len == rest->len;
+    bool keeps_tail = shape != PB__READING__SHAPE__CALENDAR && !split_is_envelope(window, shape);
     bool only_a_tail_is_left = rest->len - len <= TAIL_BYTES_MAX; /* such as "Yours, Ann" */
-    if (all_fits && (len == 0 || (only_a_tail_is_left && shape != PB__READING__SHAPE__CALENDAR)))
+    if (all_fits && (len == 0 || (only_a_tail_is_left && keeps_tail)))
         len = rest->len;
     else if (len == 0)
         len = forced_end(window, shape);

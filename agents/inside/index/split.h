@@ -10,5 +10,8 @@ enum { PASSAGE_BYTES_MAX = 600 };
 
 /* Takes the next passage off `rest`, which is UTF-8. False when nothing is left. */
 bool split_next(struct slice *rest, Pb__Reading__Shape shape, struct slice *passage);
+/* A message's From, To, Date and Subject are a passage of their own, which seldom answers anything.
+ */
+bool split_is_envelope(struct slice passage, Pb__Reading__Shape shape);
 
 #endif

@@ -17,7 +17,7 @@
 
 /* Raise this when the tables, the passages or the readers' output change: the index is made anew.
  */
-enum { INDEX_VERSION = 3 };
+enum { INDEX_VERSION = 4 };
 
 static const char tables[] =
     /* One row. `made` tells this index from one that was made in its place. For `centre`, see
@@ -39,14 +39,15 @@ static const char tables[] =
     "CREATE INDEX files_waiting ON files (id) WHERE waits > 0;"
     "CREATE VIRTUAL TABLE names USING fts5(text, tokenize = 'porter folded', columnsize = 0);"
 
-    /* A file's text, or one message of a mailbox, which alone has a digest. Its first `embedded`
-     * passages have vectors. What comes in `bulk` gets them last. Its `heading` is searched
-     * with its text. */
+    /* A file's text, or one message of a mailbox, which alone has a digest. Its `heading` is
+     * searched with its text. Its passages from the place `first` up to `embedded` have vectors.
+     * What comes in `bulk` gets them last. */
     "CREATE TABLE documents (id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER NOT NULL,"
     "    shard INTEGER NOT NULL, shape INTEGER NOT NULL, date INTEGER NOT NULL,"
     "    title TEXT NOT NULL, sender TEXT NOT NULL, digest BLOB NOT NULL, bulk INTEGER NOT NULL,"
     "    heading TEXT NOT NULL, advert INTEGER NOT NULL,"
-    "    passages INTEGER NOT NULL, embedded INTEGER NOT NULL DEFAULT 0);"
+    "    passages INTEGER NOT NULL, first INTEGER NOT NULL DEFAULT 0,"
+    "    embedded INTEGER NOT NULL DEFAULT 0);"
     "CREATE INDEX documents_by_file ON documents (file, digest);"
     "CREATE INDEX documents_by_date ON documents (shape, date);"
     "CREATE INDEX documents_to_embed ON documents (bulk, date DESC, passages, embedded)"

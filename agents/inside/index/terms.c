@@ -14,6 +14,7 @@ static const char stop_words[] =
     " how i if in is it its m me much my of on or our please s should tell that the their them "
     "there"
     " they this to us was we were what when where which who why will with would you your"
+    " most latest recent newest currently now many"
     " das dem den der des die ein eine einen fur haben ich im ist mein meine mit sind und unser"
     " unsere viel von wann wer wie wir wo zu"
     " combien de du est et je la le les mon nos notre nous ou quand que quel quelle un une"
