@@ -60,5 +60,5 @@ const char *index_words_no_embedder(const Pb__IndexStatus *status)
 {
     if (status->files == 0 || status->by_meaning || status->embedder_failure != NULL)
         return NULL;
-    return "Your files are searched by words only, not by meaning.";
+    return "Search is by words only, not by meaning.";
 }

@@ -9,6 +9,9 @@
 #include "base/utf8.h"
 
 enum { PAGE_RECORDS = 2000, BUSY_MS = 10000 };
+/* Later migrations change nothing that is read here, so checking such a log need not start the
+ * router, which would migrate it. */
+enum { OLDEST_READ_AS_IS = 3 };
 
 bool log_failed(sqlite3 *log, struct error *err)
 {
@@ -70,7 +73,7 @@ bool log_open(sqlite3 **log, struct client *client, struct error *err)
     if (stat(path, &found) != 0 && !client_connect(client, err))
         return false;
     return log_open_file(log, path, err) &&
-           (version_of(*log) == AIRLOCK_SCHEMA || client_connect(client, err));
+           (version_of(*log) >= OLDEST_READ_AS_IS || client_connect(client, err));
 }
 
 void log_freeze(sqlite3 *log)

@@ -225,7 +225,7 @@ def test_the_state_of_the_index_is_shown_and_follows_the_work(home, terminal):
     lines = [
         "Reading your files: 120 of 2,000",
         "Photos is not connected. Its files are left out until it is back.",
-        "searched by words only",
+        "Search is by words only",
     ]
     terminal.wait_for(*lines)
     assert all(line in home.run("status").stdout for line in lines)
