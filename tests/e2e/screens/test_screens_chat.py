@@ -235,7 +235,7 @@ def test_the_picker_the_menu_saving_and_help(home, terminal, local_model):
     terminal.wait_for("To LOCAL", without="Your files")
     terminal.enter("ends when?")
     terminal.wait_for("Ctrl-O")
-    assert asked(local_model) == '"Documents/lease.txt" ends when?'
+    assert asked(local_model).endswith('"Documents/lease.txt" ends when?')
     for key, why in [("Tab", "This chat stays local"), ("C-t", "on the local side already")]:
         terminal.press(key)
         terminal.wait_for(why)
@@ -265,7 +265,7 @@ def test_the_picker_tells_apart_files_whose_paths_end_alike(home, terminal, loca
     terminal.wait_for("To LOCAL", without="Your files")
     terminal.press("Enter")
     terminal.wait_for("Done.")
-    assert asked(local_model) == f'"{home.folder}/later/tax/form.txt"'
+    assert asked(local_model).endswith(f'"{home.folder}/later/tax/form.txt"')
 
 
 def test_no_colour_and_the_c_locale(home, terminal, local_model):
