@@ -126,7 +126,8 @@ def compare(server, model_file, rounds=3, lines=64, tokens=60):
     """Gives {"ours": {"reading": R, "writing": W}, "ollama": {...}}, in tokens a second.
 
     Each figure is the median of the rounds, in which the two take turns. By default a round is a
-    typical answer: it reads about 900 tokens and writes 60.
+    typical answer: it reads about 900 tokens and writes 60. The machine must be otherwise idle:
+    beside any other work Ollama slows to a crawl, which would flatter ours.
     """
     server, model_file = Path(server).absolute(), Path(model_file).absolute()
     with (
