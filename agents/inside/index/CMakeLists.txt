@@ -11,6 +11,8 @@ target_link_libraries(index_writer PUBLIC check file_index PkgConfig::libsodium)
 cell_program(indexer SOURCES indexer.c intake.c queue.c reconcile.c LIBRARIES index_writer reading)
 cell_program(searcher SOURCES searcher.c LIBRARIES file_index)
 
+unit_test(pages index_writer)
+
 # `./run bench household` builds this.
 add_executable(passages_bench EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/bench/passages_bench.c)
 target_link_libraries(passages_bench PRIVATE index_writer)
