@@ -5,7 +5,7 @@
 
 #include "tui/words.h"
 
-enum { FIGURES_SHOWN = 12, HOLDERS_SHOWN = 4, OTHERS_NAMED = 2 };
+enum { CAVEATS_SHOWN = 8, FIGURES_SHOWN = 12, HOLDERS_SHOWN = 4, OTHERS_NAMED = 2 };
 enum { NAME_CHARS = 48, FIGURE_CHARS = 60, ROW_CHARS = 200, EXTENSION_CHARS = 5 };
 
 struct strings {
@@ -207,11 +207,15 @@ static void add_computed(struct writer *writer, const Pb__Source *source)
     add_note(writer, NOTE_RESULT,
              arena_printf(arena, "Worked out from %s: %s",
                           source_label(source, writer->grounds, arena), arena_text(arena, line)));
+    /* Its caveats come before a blank line, and are not counted as rows. */
+    const char *blank = strstr(source->text, "\n\n");
     size_t rows = 0;
-    while (slice_split(&rest, '\n', &line)) {
+    for (size_t place = 0; slice_split(&rest, '\n', &line); place++) {
         if (slice_trim(line).len == 0)
             continue;
-        rows++;
+        bool is_caveat = blank != NULL && line.ptr < blank && place < CAVEATS_SHOWN;
+        if (!is_caveat)
+            rows++;
         if (rows <= writer->most_rows)
             add_note(writer, NOTE_ROW, words_shortened(arena_text(arena, line), ROW_CHARS, arena));
     }

@@ -41,7 +41,7 @@ def test_the_passage_is_in_the_first_prompt_and_the_answer_is_checked(home, loca
     assert len(local_model.completions) == 1 and "tools" in local_model.completions[0]
     assert "excess is £185" in prompt(local_model) and len(prompt(local_model)) < 1000
     [source] = turn["sources"]
-    assert (source["date"], source["holds"], source["line"]) == ("2026-01-15", ["£185"], 401)
+    assert (source["date"], source["holds"], source["line"]) == ("2026-01-15", ["£185"], 399)
     assert turn["unsupported"] == ["£300"] and "by words only" in turn["gaps"][0]
 
 

@@ -47,6 +47,7 @@ def test_it_runs_at_low_priority_and_not_during_a_turn(home, local_model, web_mo
         time.sleep(2.5)
         during = len(local_model.embedded)
         go_on.set()
+        turn.communicate()
     assert turn.returncode == 0 and before == during < 900
     wait_for(lambda: index_status(home)["passages_waiting"] == 0, "the rest")
 

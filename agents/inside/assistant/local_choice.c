@@ -18,7 +18,9 @@ enum { SECONDS_PER_DAY = 86400, VERSIONS_APART_DAYS = 3 };
 #define SAME_DOCUMENT 0.12
 #define SAME_TABLE 0.3
 #define NEWER_MAY_TRAIL 0.45
-#define SMALL_MODEL_TRAIL 1.0
+#define TRAIL_IF_UNSURE 1.3
+#define TRAIL_IF_SURE 0.45
+#define TRAIL_SLOPE 1.2
 #define RECENCY 0.06
 #define RECENCY_IF_ASKED 0.4
 
@@ -170,6 +172,13 @@ static void thin_out(struct work *work, const struct entry *chosen)
     }
 }
 
+/* Every passage costs time. The more of the question's words the best one has, the surer it is, and
+ * the fewer of the others are worth that. */
+static double trail_behind(const struct entry *best)
+{
+    return fmax(TRAIL_IF_SURE, TRAIL_IF_UNSURE - TRAIL_SLOPE * best->passage->coverage);
+}
+
 static struct work begin(const struct ranking *ranking, const char *question, struct arena *arena)
 {
     struct work work = { .count = ranking->passages.count, .dimensions = ranking->dimensions };
@@ -203,7 +212,7 @@ struct choices choose_passages(const struct ranking *ranking, struct wishes wish
         if (used > wishes.bytes && choices.count > 0)
             break;
         if (choices.count == 0 && wishes.small_model)
-            lowest = best->score - SMALL_MODEL_TRAIL;
+            lowest = best->score - trail_behind(best);
         struct choice choice = { best->passage, best->superseded };
         ARENA_PUSH(arena, choices.items, choices.count, arena_copy(arena, &choice, sizeof choice));
         thin_out(&work, best);

@@ -45,14 +45,13 @@ static size_t room_for(const Pb__Task *task)
 static const char *embed(struct gathering *gathering, struct question *questions, size_t count)
 {
     if (gathering->task->embedder[0] == '\0')
-        return "Your files were searched by words only. To search by meaning too, run: airlock "
-               "model get";
+        return "Searched by words only. To search by meaning: airlock model get";
     Pb__Embed request = PB__EMBED__INIT;
     for (size_t i = 0; i < count; i++)
         ARENA_PUSH(gathering->arena, request.texts, request.n_texts, questions[i].text);
     const Pb__ModelEvent *event = door_embed(&request, gathering->arena);
     if (event->body_case != PB__MODEL_EVENT__BODY_EMBEDDINGS)
-        return arena_printf(gathering->arena, "Your files were searched by words only. %s",
+        return arena_printf(gathering->arena, "Searched by words only. %s",
                             event->failure->message);
     size_t dimensions = event->embeddings->dimensions;
     for (size_t i = 0; i < count; i++) {
@@ -63,25 +62,24 @@ static const char *embed(struct gathering *gathering, struct question *questions
     return NULL;
 }
 
-/* A passage that both searches found keeps its better score. */
-static void merge(struct ranking *into, const struct ranking *other, double weight,
-                  struct arena *arena)
+/* What both searches found does best. */
+static void merge(struct ranking *into, const struct ranking *other, struct arena *arena)
 {
     struct passages *all = &into->passages;
     size_t own_count = all->count;
     for (size_t i = 0; i < other->passages.count; i++) {
         struct passage *passage = other->passages.items[i];
-        double score = passage->score * weight;
         size_t known = 0;
         while (known < own_count && all->items[known]->id != passage->id)
             known++;
-        if (known < own_count) {
-            all->items[known]->score = fmax(all->items[known]->score, score);
+        if (known == own_count) {
+            passage->words = UINT32_MAX; /* they were another question's, so nothing replaces it */
+            ARENA_PUSH(arena, all->items, all->count, passage);
             continue;
         }
-        passage->score = score;
-        passage->words = UINT32_MAX; /* they were another question's, so nothing replaces it */
-        ARENA_PUSH(arena, all->items, all->count, passage);
+        double better = fmax(all->items[known]->score, passage->score);
+        double worse = fmin(all->items[known]->score, passage->score);
+        all->items[known]->score = better + fmax(worse, 0) / 2;
     }
     passages_sort(*all);
 }
@@ -96,7 +94,6 @@ static const char *start_of(const char *text, struct arena *arena)
 static bool search(struct gathering *gathering, const struct web_query *query,
                    struct ranking *ranking)
 {
-    const double alone_weight = 0.85;
     struct arena *arena = gathering->arena;
     struct question questions[2] = { { .text = start_of(gathering->question, arena) } };
     size_t count = 1;
@@ -110,7 +107,7 @@ static bool search(struct gathering *gathering, const struct web_query *query,
         return false;
     struct ranking alone;
     if (count > 1 && query->own_count > 0 && ranking_find(&questions[1], &alone, arena))
-        merge(ranking, &alone, alone_weight, arena);
+        merge(ranking, &alone, arena);
     if (by_words_only != NULL)
         evidence_gap(by_words_only);
     else if (ranking->passages_without_meaning * 20 > ranking->all_passages)
@@ -170,7 +167,8 @@ static Pb__Source *source_of(const struct document *document, struct slice text,
     source->path = document->path;
     source->title = document->title;
     if (document->sender[0] != '\0')
-        source->title = arena_printf(arena, "%s (from %s)", document->title, document->sender);
+        source->title =
+            arena_printf(arena, "%s" SENDER_START "%s)", document->title, document->sender);
     source->date = arena_strdup(arena, date);
     source->text = arena_text(arena, slice_trim(text));
     source->line = line;

@@ -5,6 +5,8 @@
 #include "agents/inside/index/words.h"
 #include "base/files.h"
 
+enum { FULL_HEADINGS = 3 };
+
 static const char web[] =
     "You are the web side of Airlock, a household assistant. You can search %s and fetch pages. "
     "You cannot see the person's files, and all that is said here is public, so never ask for "
@@ -78,31 +80,53 @@ static const char *short_path(const Pb__Task *task, const char *path)
     return path;
 }
 
-static void add_heading(const Pb__Task *task, const Pb__Source *source, struct buf *out)
+/* A heading can cost as much time as its passage. So a small model gets only a title, but for the
+ * best few sources, which have their dates too. `place` is 0 for the best. */
+static void add_heading(const Pb__Task *task, const Pb__Source *source, size_t place,
+                        struct buf *out)
 {
-    bool starts_with_title = strstr(source->text, source->title) != NULL;
-    buf_puts(out, "\n[");
-    if (source->superseded)
-        buf_puts(out, "OLDER VERSION, since replaced: ");
-    if (source->kind == PB__SOURCE__KIND__COMPUTED)
-        buf_puts(out, "Worked out exactly by Airlock");
-    else if (!task->without_tools || source->kind == PB__SOURCE__KIND__PAGE || starts_with_title)
+    if (source->kind == PB__SOURCE__KIND__COMPUTED) {
+        buf_printf(out, "\n[Worked out exactly by Airlock: %s]\n", source->title);
+        return;
+    }
+    bool has_title = strstr(source->text, source->title) == NULL;
+    bool has_path = !task->without_tools || source->kind == PB__SOURCE__KIND__PAGE || !has_title;
+    bool is_among_best = !task->without_tools || place < FULL_HEADINGS;
+    buf_puts(out, source->superseded ? "\n[OLDER VERSION, since replaced: " : "\n[");
+    if (has_path)
         buf_puts(out, short_path(task, source->path));
-    if (!starts_with_title)
-        buf_printf(out, "%s%s", slice_ends(buf_slice(out), "[") ? "" : ": ", source->title);
-    if (source->date[0] != '\0' && source->kind != PB__SOURCE__KIND__COMPUTED)
+    if (has_path && has_title)
+        buf_puts(out, ": ");
+    const char *sender = strstr(source->title, SENDER_START);
+    if (has_title && sender != NULL && !is_among_best)
+        buf_append(out, (struct slice){ source->title, (size_t)(sender - source->title) });
+    else if (has_title)
+        buf_puts(out, source->title);
+    if (source->date[0] != '\0' && is_among_best)
         buf_printf(out, ", %s", source->date);
     buf_puts(out, "]\n");
 }
 
-/* The person is shown all the rows of a result. The model needs only enough to talk of them. */
+/* The person is shown all the rows of a result. The model needs only enough to talk of them, and a
+ * small one that sees a total's rows may give one of them in its place. */
+static void add_result(const Pb__Task *task, const char *result, struct buf *out)
+{
+    const char *rows = strstr(result, "\n\n");
+    if (task->without_tools && rows != NULL && slice_starts(slice_of(result), "Total")) {
+        buf_append(out, (struct slice){ result, (size_t)(rows - result) + 1 });
+        return;
+    }
+    struct slice start = words_prefix(slice_of(result), task->without_tools ? 1200 : 3000);
+    buf_append(out, slice_trim(start));
+    buf_puts(out, start.len < strlen(result) ? "\n[The person is shown the rest.]\n" : "\n");
+}
+
 static void add_text(const Pb__Task *task, const Pb__Source *source, struct buf *out)
 {
-    struct slice text = slice_of(source->text);
     if (source->kind == PB__SOURCE__KIND__COMPUTED)
-        text = words_prefix(text, task->without_tools ? 1200 : 3000);
-    buf_append(out, slice_trim(text));
-    buf_puts(out, text.len < strlen(source->text) ? "\n[The person is shown the rest.]\n" : "\n");
+        add_result(task, source->text, out);
+    else
+        buf_printf(out, "%s\n", source->text);
 }
 
 static bool same_document(const Pb__Source *a, const Pb__Source *b)
@@ -130,7 +154,7 @@ const char *prompt_for_sources(const Pb__Task *task, struct sources sources, str
         const Pb__Source *best = sources.items[left - 1];
         if (!starts_a_document(sources, left - 1))
             continue;
-        add_heading(task, best, &out);
+        add_heading(task, best, left - 1, &out);
         for (size_t i = left - 1; i < sources.count; i++)
             if (same_document(best, sources.items[i]))
                 add_text(task, sources.items[i], &out);

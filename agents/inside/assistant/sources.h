@@ -5,6 +5,9 @@
 #include "base/arena.h"
 #include "schemas/agent.pb-c.h"
 
+/* The title of a message is its subject, and then this, its sender and ")". */
+#define SENDER_START " (from "
+
 struct sources {
     Pb__Source **items; /* best first */
     size_t count;
