@@ -184,3 +184,19 @@ def test_what_could_not_be_searched_is_said(home, local_model):
     assert turn["activity"][0]["kind"] == "could_not_read" and "damaged" in prompt(local_model)
     assert "2,825" not in prompt(local_model) and "not connected" in " ".join(turn["gaps"])
     assert home.json("status")["index"]["absent"] == [str(drive)]
+
+
+def test_a_small_model_that_repeats_itself_is_stopped_but_a_long_table_is_not(home, local_model):
+    circles = say(*["[Household Insurance - Claim Form]\n"] * 500)
+    table = say(
+        *(
+            f"| Monat {n} | Miete für die Wohnung im Hinterhaus | 840,00 € | bezahlt |\n"
+            for n in range(300)
+        )
+    )
+    local_model.script = [circles, circles, table]
+    assert len(home.json("ask", "--local", "Go on.")["reply"]) > 15000
+    home.set("model.tools", "off")
+    stopped = home.json("ask", "--local", "Go on.", status=1)
+    assert "no usable answer" in stopped["error"]["message"]
+    assert home.json("ask", "--local", "Go on.")["reply"].count("Monat") == 300

@@ -45,7 +45,7 @@ void loop_give_sources(struct loop *loop, struct sources sources)
     for (size_t i = 0; i < sources.count; i++)
         evidence_add(sources.items[i]);
     loop->found = prompt_for_sources(loop->task, sources, loop->arena);
-    question->text = prompt_for_question(loop->found, question->text, loop->arena);
+    question->text = prompt_for_question(loop->task, loop->found, question->text, loop->arena);
 }
 
 static void add_schema(const char *text, struct arena *arena, Pb__JsonToken ***tokens,
@@ -94,6 +94,23 @@ static void show_text(struct loop *loop, struct answer *answer, bool finished)
     loop->spoke = true;
 }
 
+/* A small model can say one thing over and over, for minutes, until it reaches its limit. */
+static bool goes_round_in_circles(const struct loop *loop, struct slice text)
+{
+    enum { END_BYTES = 80, REPEATS_MAX = 4 };
+    if (!loop->task->without_tools || text.len < END_BYTES)
+        return false;
+    const char *end = text.ptr + text.len - END_BYTES;
+    struct slice rest = text;
+    for (int repeats = 0; repeats <= REPEATS_MAX; repeats++) {
+        const char *found = memmem(rest.ptr, rest.len, end, END_BYTES);
+        if (found == NULL)
+            return false;
+        rest = slice_skip(rest, (size_t)(found - rest.ptr) + END_BYTES);
+    }
+    return true;
+}
+
 /* False if the prompt was too long for the server, though not by our own count, or if the server
  * refused the tools. */
 static bool hear_model(struct loop *loop, struct answer *answer)
@@ -103,6 +120,8 @@ static bool hear_model(struct loop *loop, struct answer *answer)
         if (event->body_case == PB__MODEL_EVENT__BODY_TEXT) {
             buf_puts(&answer->text, event->text->text);
             show_text(loop, answer, false);
+            if (goes_round_in_circles(loop, buf_slice(&answer->text)))
+                door_give_up(PB__GIVE_UP__REASON__NO_ANSWER, "");
             continue;
         }
         arena_adopt(loop->arena, &own);

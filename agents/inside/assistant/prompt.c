@@ -166,11 +166,18 @@ const char *prompt_for_sources(const Pb__Task *task, struct sources sources, str
     return arena_take(arena, &out);
 }
 
-const char *prompt_for_question(const char *sources, const char *question, struct arena *arena)
+/* Unless it is told what to do at the very end, a small model goes on writing passages. */
+const char *prompt_for_question(const Pb__Task *task, const char *sources, const char *question,
+                                struct arena *arena)
 {
     if (sources[0] == '\0')
         return question;
-    return arena_printf(arena, "%sQuestion: %s", sources, question);
+    const char *lead = "The person's message";
+    if (task->without_tools && slice_ends(slice_trim(slice_of(question)), "?"))
+        lead = "Answer this question from the passages above, in a full sentence";
+    else if (task->without_tools)
+        lead = "Reply to this, with the help of the passages above";
+    return arena_printf(arena, "%s%s: %s", sources, lead, question);
 }
 
 const char *prompt_for_facts(const char *request, struct arena *arena)

@@ -9,7 +9,8 @@
 const char *prompt_for(const Pb__Task *task, struct arena *arena);
 /* What goes before the question. Empty if nothing was found. */
 const char *prompt_for_sources(const Pb__Task *task, struct sources sources, struct arena *arena);
-const char *prompt_for_question(const char *sources, const char *question, struct arena *arena);
+const char *prompt_for_question(const Pb__Task *task, const char *sources, const char *question,
+                                struct arena *arena);
 /* For a brief, first: what the files say of a request. */
 const char *prompt_for_facts(const char *request, struct arena *arena);
 /* The task's instructions, with the request or the text that they apply to. */
