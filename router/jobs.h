@@ -25,7 +25,8 @@ struct job {
     Pb__Draft *draft;
     struct {
         uint64_t first, last;
-    } replaces; /* the ids of the messages whose place its answer will take, if any */
+    } replaces;             /* the ids of the messages whose place its answer will take, if any */
+    bool files_not_checked; /* its typed text was not compared with all of them */
     bool interlocked, stopped_waiting;
     int64_t yielded_ms, last_yield_ms;
 

@@ -28,6 +28,11 @@ bool turn_finish(struct router *router, struct job *job, struct error *err)
 {
     Pb__Reply *done = REPLY_DONE;
     done->grounds = job->stage.grounds;
+    if (job->files_not_checked) /* only now: what is stored with an answer reaches the web side */
+        grounds_add_gap(done->grounds,
+                        "Your message was sent, but it could not be compared with all of your "
+                        "files. To finish reading them, run: airlock files",
+                        &job->arena);
     return job_finish(router, job, done, err);
 }
 
@@ -73,6 +78,14 @@ static bool send_typed(struct router *router, struct job *job, struct error *err
     return turn_begin(router, job, ask->text, err);
 }
 
+static bool files_were_not_checked(const Pb__Worked *worked)
+{
+    for (size_t i = 0; i < worked->n_gaps; i++)
+        if (worked->gaps[i] == PB__GAP__FILES_NOT_CHECKED)
+            return true;
+    return false;
+}
+
 static bool typed_text_checked(struct router *router, struct job *job, struct error *err)
 {
     const Pb__Ask *ask = job->request->ask;
@@ -89,8 +102,11 @@ static bool typed_text_checked(struct router *router, struct job *job, struct er
                      NULL);
         return job_finish(router, job, REPLY(STOPPED, stopped, &findings), err);
     }
-    audit_append(router, "web_message", job->conversation,
-                 json_pack("{ss so}", "text", ask->text, "despite", kinds), NULL);
+    json_t *facts = json_pack("{ss so}", "text", ask->text, "despite", kinds);
+    job->files_not_checked = files_were_not_checked(job->stage.worked);
+    if (job->files_not_checked)
+        json_object_set_new(facts, "gaps", json_pack("[s]", "files_not_checked"));
+    audit_append(router, "web_message", job->conversation, facts, NULL);
     return send_typed(router, job, err);
 }
 

@@ -7,3 +7,13 @@ Pb__Grounds *grounds_unchecked(struct arena *arena)
                "The figures in this answer were not checked.");
     return grounds;
 }
+
+void grounds_add_gap(Pb__Grounds *grounds, const char *sentence, struct arena *arena)
+{
+    const char **gaps = arena_alloc(arena, (grounds->n_gaps + 1) * sizeof *gaps);
+    for (size_t i = 0; i < grounds->n_gaps; i++)
+        gaps[i] = grounds->gaps[i];
+    gaps[grounds->n_gaps] = sentence;
+    grounds->gaps = gaps;
+    grounds->n_gaps++;
+}

@@ -17,10 +17,12 @@ bool index_refresh(struct warden *warden, struct error *err)
     return files_refresh(&request, &warden->arena, err) != NULL;
 }
 
-void index_refresh_briefly(struct warden *warden)
+bool index_refresh_briefly(struct warden *warden)
 {
     struct error err;
-    if (files_refresh(&(struct index_request){ 1, .impatient = true }, &warden->arena, &err) ==
-        NULL)
-        error_report(&err);
+    struct index_request request = { .seconds = 1, .impatient = true };
+    if (files_refresh(&request, &warden->arena, &err) != NULL)
+        return true;
+    error_report(&err);
+    return false;
 }

@@ -48,17 +48,30 @@ static bool run_agent(struct warden *warden, struct error *err)
            warden_tell(warden, DONE, done, EMPTY, err);
 }
 
+static void add_gap(Pb__Worked *worked, Pb__Gap gap, struct arena *arena)
+{
+    Pb__Gap *gaps = arena_alloc(arena, (worked->n_gaps + 1) * sizeof *gaps);
+    for (size_t i = 0; i < worked->n_gaps; i++)
+        gaps[i] = worked->gaps[i];
+    gaps[worked->n_gaps] = gap;
+    worked->gaps = gaps;
+    worked->n_gaps++;
+}
+
 static bool run_worker(struct warden *warden, struct error *err)
 {
     Pb__ToWarden *order = take_order(warden, PB__TO_WARDEN__BODY_WORK, err);
     if (order == NULL)
         return false;
     bool scans = order->work->kind != PB__WORK__KIND__NORMALIZE;
+    bool index_is_current = true;
     if (order->work->kind == PB__WORK__KIND__CHECK_TYPED)
-        index_refresh_briefly(warden);
+        index_is_current = index_refresh_briefly(warden);
     else if (scans && !index_refresh(warden, err))
         return false;
     Pb__Worked *worked = worker_call(scans ? "worker" : "bare", order->work, &warden->arena, err);
+    if (worked != NULL && !index_is_current)
+        add_gap(worked, PB__GAP__FILES_NOT_CHECKED, &warden->arena);
     return worked != NULL && warden_tell(warden, WORKED, worked, worked, err);
 }
 

@@ -1,5 +1,6 @@
 """What code finds for a local question, and puts before the model."""
 
+import fcntl
 import os
 from datetime import UTC, datetime
 
@@ -200,3 +201,52 @@ def test_a_small_model_that_repeats_itself_is_stopped_but_a_long_table_is_not(ho
     stopped = home.json("ask", "--local", "Go on.", status=1)
     assert "no usable answer" in stopped["error"]["message"]
     assert home.json("ask", "--local", "Go on.")["reply"].count("Monat") == 300
+
+
+@pytest.mark.parametrize("look", [[], [call("read_file", path="door.txt")]])
+def test_a_passage_that_has_changed_bears_nothing_out(home, local_model, look):
+    write(home, "door.txt", "Door notes\nThe alarm code is 448812.\n")
+    local_model.script = [*look, say("448812"), say("448812")]
+    first = home.json("ask", "--local", "Look" if look else "What is the alarm code?")
+    write(home, "door.txt", "Door notes\nThe alarm code is 990077.\n")
+    second = home.json("ask", "--in", first["conversation"], "What is the alarm code?")
+    assert (first["unsupported"], second["unsupported"]) == ([], ["448812"])
+    assert "448812" not in prompt(local_model)
+
+
+def test_an_earlier_sum_neither_follows_the_chat_nor_bears_out_another(home, local_model):
+    rows = (
+        "Date,Payee,Amount\n2025-03-02,ALDI,-10.25\n2025-10-02,ALDI,-20.50\n2025-10-09,ALDI,-1.25\n"
+    )
+    write(home, "bank.csv", rows)
+    local_model.fallback = say("It was 21.75.")
+    first = home.json("ask", "--local", "How much did we spend at Aldi in October 2025?")
+    second = home.json("ask", "--in", first["conversation"], "And in March 2025?")
+    assert (first["unsupported"], second["unsupported"]) == ([], ["21.75"])
+    write(home, ".airlockignore", "bank.csv")
+    local_model.fallback = say("On Mondays.")
+    third = home.json("ask", "--in", first["conversation"], "When are the bins emptied?")
+    assert third["sources"] == [] and "ALDI" not in prompt(local_model)
+
+
+def test_one_cars_policy_does_not_replace_anothers(home):
+    form = "Motor policy for the {}\n\nThe collision deductible under this policy is ${}, payable for each claim."
+    write(home, "van.txt", form.format("Odyssey", 750), day="2026-02-24")
+    write(home, "truck.txt", form.format("Maverick", 500), day="2026-05-11")
+    write(home, "old van.txt", form.format("Odyssey", 250), day="2025-02-24")
+    turn = home.json("ask", "--local", "What is the collision deductible on our cars?")
+    assert len(turn["sources"]) == 3 and superseded(turn) == ["old van.txt"]
+
+
+def test_a_web_message_that_was_not_compared_with_all_files_says_so(home, web_model):
+    assert home.json("ask", "--web", "Hello")["gaps"] == []
+    with (home.state / "index.lock").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        turn = home.json("ask", "--web", "Hello")
+    assert "could not be compared" in turn["gaps"][0]
+    gaps = [facts.get("gaps") for _, _, facts in home.records("web_message")]
+    assert gaps == [None, ["files_not_checked"]]
+    with home.database() as db:  # what is stored with an answer is replayed to the web's agent
+        assert not db.execute(
+            "SELECT 1 FROM messages WHERE instr(activity, CAST('compared' AS BLOB))"
+        ).fetchall()

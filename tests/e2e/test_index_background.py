@@ -6,7 +6,7 @@ import time
 
 from support.documents import pdf, png, scan, typeset
 from support.home import wait_for
-from support.servers import DONE, Response, chunk
+from support.servers import DONE, Response, bag_of_words, chunk, page
 
 # Notes each picture that it is given, and takes until the test lets it go on.
 SLOW_GLANCE = """#!/bin/sh
@@ -105,3 +105,25 @@ def test_a_broken_reader_can_only_read_the_file_that_it_was_handed(home):
     (home.folder / "a.html").write_text("<html>Hello again")
     home.run("files")
     assert (home.state / "index/tried").read_text() == "yes no no yes yes no yes"
+
+
+def test_a_reader_that_is_killed_once_costs_no_file(home):
+    cell = home.own_prefix() / "libexec/airlock/cell"
+    (cell / "reader").rename(cell / "real-reader")
+    once = '#!/bin/sh\nmkdir /tmp/once && kill -9 $$\nexec /airlock/real-reader "$@"\n'
+    home.replace("libexec/airlock/cell/reader", once)
+    (home.folder / "a.html").write_text("<html>Hello")
+    assert home.json("files")["unreadable"] == [] and home.json("files", "search", "hello")
+
+
+def test_the_largest_vectors_do_not_block_the_files(home, local_model):
+    def embed(seen):
+        vectors = [bag_of_words(text, size=4096) for text in seen.json["input"]]
+        return page({"data": [{"index": n, "embedding": v} for n, v in enumerate(vectors)]})
+
+    local_model.pages["/v1/embeddings"] = embed
+    home.set("local.embedding_model", "test")
+    for n in range(1500):
+        (home.folder / f"{n}.html").write_text(f"<html>Page {n}" if n % 30 == 0 else "<html>")
+    home.run("files")
+    assert index_status(home)["passages"] >= 50 and index_status(home)["passages_waiting"] == 0

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "tui/screens/dialog.h"
 #include "tui/screens/settings_view.h"
+#include "tui/service.h"
 #include "tui/unsent.h"
 
 const char *chat_id(const struct chat *chat)
@@ -267,6 +268,11 @@ void chat_read_settings(struct chat *chat)
     struct setting_values folders = settings_list(&settings, "local.folders");
     for (size_t i = 0; i < folders.count; i++)
         buf_printf(&chat->folders, "%s%s", i > 0 ? ", " : "", basename(folders.items[i]));
+    /* The service reads the files, so it should not wait for the first question. */
+    struct error later;
+    if (folders.count > 0 && service_pid() == 0 && !service_start(&later))
+        app_notice(chat->view.app,
+                   "Airlock could not start to read your files. Run: airlock doctor");
 }
 
 /* Goes back to where text was left unsent. That of a forgotten conversation is dropped. */

@@ -3,11 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "agents/inside/check/vocabulary.h"
 #include "agents/inside/index/words.h"
 #include "agents/inside/reader/lines.h"
+#include "base/utf8.h"
 
 enum { BAG_SIZE = 256, HEADING_BYTES = 70, CHOICES_MIN = 3, CHOICES_MAX = 30 };
-enum { SECONDS_PER_DAY = 86400, VERSIONS_APART_DAYS = 3 };
+enum { SECONDS_PER_DAY = 86400, VERSIONS_APART_DAYS = 3, NAMES_BYTES = 400 };
 
 /* How alike two passages must be, as a cosine. */
 #define ALIKE 0.5
@@ -24,15 +26,17 @@ enum { SECONDS_PER_DAY = 86400, VERSIONS_APART_DAYS = 3 };
 #define RECENCY 0.06
 #define RECENCY_IF_ASKED 0.4
 
-struct entry {
+struct contender {
     const struct passage *passage;
     float bag[BAG_SIZE]; /* its words, for where there are no meanings to compare */
     double score;        /* less what it repeats of those that were chosen */
+    const char *head;    /* the start of its document, once that is needed */
     bool taken, superseded;
 };
 
 struct work {
-    struct entry *entries;
+    struct arena *arena;
+    struct contender *entries;
     size_t count;
     size_t dimensions;
     bool asks_for_past, asks_for_latest;
@@ -63,7 +67,7 @@ static void read_question(struct work *work, const char *question)
 }
 
 /* Short words are in every text, and figures are what versions differ in. */
-static void fill_bag(struct entry *entry)
+static void fill_bag(struct contender *entry)
 {
     struct word word = { 0 };
     struct slice rest = slice_of(entry->passage->text);
@@ -80,17 +84,44 @@ static void fill_bag(struct entry *entry)
     vector_normalize(entry->bag, BAG_SIZE);
 }
 
-static double likeness(const struct work *work, const struct entry *a, const struct entry *b)
+static double likeness(const struct work *work, const struct contender *a,
+                       const struct contender *b)
 {
     if (a->passage->meaning != NULL && b->passage->meaning != NULL)
         return vector_product(a->passage->meaning, b->passage->meaning, work->dimensions);
     return vector_product(a->bag, b->bag, BAG_SIZE);
 }
 
+static const char *head_of(const struct work *work, struct contender *entry)
+{
+    if (entry->head == NULL)
+        entry->head = lookup_head(entry->passage->document->id, work->arena);
+    return entry->head;
+}
+
+/* Two cars' policies are the same form, but the top of each has a name that the other lacks. A
+ * month is no such name. */
+static bool keeps_the_names(const struct work *work, struct contender *newer,
+                            struct contender *older)
+{
+    const char *new_head = head_of(work, newer);
+    struct tokens old = tokens_of(utf8_prefix(slice_of(head_of(work, older)), NAMES_BYTES));
+    bool kept = true;
+    for (size_t i = 0; kept && i < old.count; i++) {
+        const struct token *word = token_at(&old, i);
+        bool is_name = word->kind == TOKEN_WORD && word->capital && word->end - word->start > 2;
+        if (is_name && vocabulary_find(&old, i, TERM_MONTH).length == 0)
+            kept = memmem(new_head, strlen(new_head), old.text.ptr + word->start,
+                          word->end - word->start) != NULL;
+    }
+    tokens_free(&old);
+    return kept;
+}
+
 /* A later document says the same kind of thing, and has all of the question's words that the
  * earlier one has. So one child's report does not replace another's, if the question names the
  * child. */
-static bool replaces(const struct work *work, const struct entry *newer, const struct entry *older)
+static bool replaces(const struct work *work, struct contender *newer, struct contender *older)
 {
     const struct document *new = newer->passage->document;
     const struct document *old = older->passage->document;
@@ -105,17 +136,19 @@ static bool replaces(const struct work *work, const struct entry *newer, const s
     bool same_sender = new->sender[0] != '\0' && strcmp(new->sender, old->sender) == 0;
     if (same_sender && older->passage->coverage >= 0.5 && newer->passage->coverage >= 0.5)
         return true;
-    return likeness(work, newer, older) >= (same_sender ? VERSIONS_OF_A_SENDER : VERSIONS);
+    if (same_sender)
+        return likeness(work, newer, older) >= VERSIONS_OF_A_SENDER;
+    return likeness(work, newer, older) >= VERSIONS && keeps_the_names(work, newer, older);
 }
 
 /* The newer takes the older one's place in the order, unless the question is about the past. */
 static void mark_versions(struct work *work)
 {
     for (size_t i = 0; i < work->count; i++) {
-        struct entry *older = &work->entries[i];
-        struct entry *newest = NULL;
+        struct contender *older = &work->entries[i];
+        struct contender *newest = NULL;
         for (size_t j = 0; j < work->count; j++) {
-            struct entry *other = &work->entries[j];
+            struct contender *other = &work->entries[j];
             bool later =
                 newest == NULL || other->passage->document->date > newest->passage->document->date;
             if (later && replaces(work, other, older))
@@ -141,9 +174,9 @@ static void favour_recent(struct work *work, double weight)
     }
 }
 
-static struct entry *take_best(struct work *work)
+static struct contender *take_best(struct work *work)
 {
-    struct entry *best = NULL;
+    struct contender *best = NULL;
     for (size_t i = 0; i < work->count; i++)
         if (!work->entries[i].taken && (best == NULL || work->entries[i].score > best->score))
             best = &work->entries[i];
@@ -154,10 +187,10 @@ static struct entry *take_best(struct work *work)
 
 /* What another document says in much the same words has less to add, and so has more of the same
  * document. */
-static void thin_out(struct work *work, const struct entry *chosen)
+static void thin_out(struct work *work, const struct contender *chosen)
 {
     for (size_t i = 0; i < work->count; i++) {
-        struct entry *other = &work->entries[i];
+        struct contender *other = &work->entries[i];
         const struct document *document = other->passage->document;
         if (other->taken)
             continue;
@@ -174,14 +207,16 @@ static void thin_out(struct work *work, const struct entry *chosen)
 
 /* Every passage costs time. The more of the question's words the best one has, the surer it is, and
  * the fewer of the others are worth that. */
-static double trail_behind(const struct entry *best)
+static double trail_behind(const struct contender *best)
 {
     return fmax(TRAIL_IF_SURE, TRAIL_IF_UNSURE - TRAIL_SLOPE * best->passage->coverage);
 }
 
 static struct work begin(const struct ranking *ranking, const char *question, struct arena *arena)
 {
-    struct work work = { .count = ranking->passages.count, .dimensions = ranking->dimensions };
+    struct work work = { .arena = arena,
+                         .count = ranking->passages.count,
+                         .dimensions = ranking->dimensions };
     work.entries = arena_alloc(arena, work.count * sizeof *work.entries);
     for (size_t i = 0; i < work.count; i++) {
         work.entries[i].passage = ranking->passages.items[i];
@@ -203,7 +238,7 @@ struct choices choose_passages(const struct ranking *ranking, struct wishes wish
     double lowest = -INFINITY;
     size_t used = 0;
     while (choices.count < CHOICES_MAX) {
-        struct entry *best = take_best(&work);
+        struct contender *best = take_best(&work);
         if (best == NULL || (choices.count >= CHOICES_MIN && best->score < lowest))
             break;
         if (best->superseded && wishes.small_model && !work.asks_for_past)

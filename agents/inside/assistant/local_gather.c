@@ -5,13 +5,12 @@
 #include <time.h>
 
 #include "agents/inside/assistant/local_choice.h"
+#include "agents/inside/assistant/local_earlier.h"
 #include "agents/inside/assistant/web_query.h"
 #include "agents/inside/compute/compute.h"
 #include "agents/inside/index/words.h"
 #include "agents/inside/tools/door.h"
 #include "agents/inside/tools/evidence.h"
-#include "agents/inside/tools/paths.h"
-#include "base/files.h"
 #include "base/utf8.h"
 
 /* On a processor, each 400 bytes cost a small model a second, and a larger one three. */
@@ -45,7 +44,7 @@ static size_t room_for(const Pb__Task *task)
 static const char *embed(struct gathering *gathering, struct question *questions, size_t count)
 {
     if (gathering->task->embedder[0] == '\0')
-        return "Searched by words only. To search by meaning: airlock model get";
+        return "Searched by words only. To search by meaning: airlock model get --embedder";
     Pb__Embed request = PB__EMBED__INIT;
     for (size_t i = 0; i < count; i++)
         ARENA_PUSH(gathering->arena, request.texts, request.n_texts, questions[i].text);
@@ -128,6 +127,8 @@ static void tell_what_was_left_out(struct gathering *gathering, struct index_cou
         evidence_gap(arena_printf(arena,
                                   "Files on a drive that is not connected were left out: %jd.",
                                   (intmax_t)counts.away));
+    if (counts.away > 0)
+        buf_puts(&note, "Some files could not be searched: their drive is not connected.\n");
     for (size_t i = 0; i < ranking->unreadable_count; i++) {
         const struct unreadable *file = &ranking->unreadable[i];
         door_activity(PB__ACTIVITY__KIND__COULD_NOT_READ, file->path, file->problem);
@@ -218,22 +219,11 @@ static void add_computed(struct gathering *gathering, struct passages ranked, si
     *count = computed.count;
 }
 
-/* A file may have changed since, or been hidden. */
-static bool still_stands(const Pb__Source *source, struct arena *arena)
-{
-    if (source->kind != PB__SOURCE__KIND__PASSAGE || path_within(source->path, SCRATCH))
-        return true;
-    struct slice rest = slice_of(source->text);
-    struct slice first_line = rest;
-    slice_split(&rest, '\n', &first_line);
-    struct slice wanted = source->line > 0 ? slice_of(source->text) : first_line;
-    return lookup_text_around(source->path, wanted, arena) != NULL;
-}
-
-/* What an earlier answer drew on, and what the model went to find with its tools. */
+/* What an earlier answer drew on, and what the model went to find with its tools. A sum is worked
+ * out afresh instead, since its files may have changed or been hidden. */
 static bool is_worth_recalling(const Pb__Source *source)
 {
-    return source->n_holds > 0 || source->line == 0;
+    return !source_is_result(source) && (source->n_holds > 0 || source->line == 0);
 }
 
 static void recall(struct gathering *gathering, size_t room)
@@ -246,8 +236,6 @@ static void recall(struct gathering *gathering, size_t room)
         for (size_t j = 0; grounds != NULL && j < grounds->n_sources && room >= 100; j++) {
             const Pb__Source *source = grounds->sources[j];
             if (!is_worth_recalling(source) || has_source(&gathering->sources, source))
-                continue;
-            if (!still_stands(source, gathering->arena))
                 continue;
             Pb__Source *copy = codec_copy(source, gathering->arena);
             struct slice kept = words_prefix(slice_of(source->text), room);
@@ -281,7 +269,7 @@ static void search_files(struct gathering *gathering, const struct web_query *qu
     add_passages(gathering, &ranking);
 }
 
-struct sources local_gather(const Pb__Task *task, struct arena *arena)
+struct sources local_gather(Pb__Task *task, struct arena *arena)
 {
     struct gathering gathering = { .task = task, .arena = arena, .room = room_for(task) };
     gathering.sources.note = "";
@@ -292,6 +280,8 @@ struct sources local_gather(const Pb__Task *task, struct arena *arena)
     if (query.courtesy)
         return gathering.sources;
     search_files(&gathering, &query);
+    bool has_result = gathering.sources.count > 0 && source_is_result(gathering.sources.items[0]);
+    earlier_sources_prune(task, has_result);
     recall(&gathering, room_for(task) / (task->without_tools ? 4 : 2));
     return gathering.sources;
 }

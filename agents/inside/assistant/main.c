@@ -34,7 +34,7 @@ static const char *draft(struct loop *loop, const char *request)
     return text;
 }
 
-static struct sources gather(const Pb__Task *task, struct arena *arena)
+static struct sources gather(Pb__Task *task, struct arena *arena)
 {
     if (task->side == PB__SIDE__WEB)
         return task->without_tools ? web_gather(task, arena) : web_recall(task, arena);

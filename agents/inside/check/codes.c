@@ -218,6 +218,22 @@ static bool read_lettered_number(const struct tokens *tokens, struct figure *fig
     return true;
 }
 
+/* A size such as 16x25x4 is one figure. In a source its numbers are read too, each for itself. */
+bool read_size(struct scan *scan, struct figure *figure)
+{
+    const struct tokens *tokens = scan->tokens;
+    size_t end = figure->first + 1;
+    if (!scan->is_answer || token_digits(tokens, figure->first) == 0)
+        return false;
+    while (token_is(tokens, end, "x") && token_digits(tokens, end + 1) > 0)
+        end += 2;
+    figure->end = end;
+    if (end - figure->first < 5) /* "2 x 500 mg" is a count and a dose */
+        return false;
+    figure->literal = LITERAL_CODE;
+    return true;
+}
+
 bool read_code(struct scan *scan, struct figure *figure)
 {
     const struct tokens *tokens = scan->tokens;

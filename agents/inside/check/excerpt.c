@@ -6,7 +6,6 @@
 #include "agents/inside/index/words.h"
 #include "base/utf8.h"
 
-#define OMISSION "\n[…]\n"
 enum { WINDOW_MAX = 600 };
 
 static int ascending(const void *a, const void *b)

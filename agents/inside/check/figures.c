@@ -87,8 +87,8 @@ bool scan_next(struct scan *scan, struct figure *figure)
 {
     /* The more particular forms come first. */
     static bool (*const readers[])(struct scan *, struct figure *) = {
-        read_address,      read_date,        read_time,   read_list_number, read_place,
-        read_digit_groups, read_blood_group, read_amount, read_code,
+        read_address, read_date,         read_time,        read_list_number, read_place,
+        read_size,    read_digit_groups, read_blood_group, read_amount,      read_code,
     };
     while (scan->at < scan->tokens->count) {
         bool read = false;

@@ -90,6 +90,7 @@ bool read_blood_group(struct scan *scan, struct figure *figure);
 bool read_code(struct scan *scan, struct figure *figure);
 bool read_date(struct scan *scan, struct figure *figure);
 bool read_digit_groups(struct scan *scan, struct figure *figure);
+bool read_size(struct scan *scan, struct figure *figure);
 bool read_time(struct scan *scan, struct figure *figure);
 
 /* Adds the meanings of a time that does not say which half of the day it is in. */

@@ -107,21 +107,6 @@ static void take_up_file_in_hand(struct round *round)
     intake_drop(round->intake);
 }
 
-/* False if no file is left. */
-static bool take_next_file(struct round *round)
-{
-    int last_waits = round->order->quick ? FILE_PENDING : FILE_AWAITS_OCR;
-    struct shared_file *file = queue_next(&round->queue, round->shared, last_waits, &round->arena);
-    if (file == NULL)
-        return false;
-    Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
-    SET_BODY(event, PB__INDEX_EVENT__BODY_WANTS_FILE, wants_file, file->place);
-    tell(&event);
-    intake_begin(round->intake, &round->index, file, take_handed_file());
-    round->file = round->intake->in_hand ? file : NULL;
-    return true;
-}
-
 static void send_next_batch(struct round *round)
 {
     struct arena arena = { 0 };
@@ -149,6 +134,33 @@ static void take_order(struct round *round)
     arena_free(&arena);
 }
 
+/* airlock-index may be in the middle of sending vectors, and hands over nothing until they are
+ * taken.
+ */
+static int await_file(struct round *round)
+{
+    struct pollfd items[] = { { HANDING_FD, POLLIN, 0 }, { CELL_DOOR_FD, POLLIN, 0 } };
+    while (items[0].revents == 0)
+        if (poll(items, COUNT(items), -1) > 0 && items[1].revents != 0)
+            take_order(round);
+    return take_handed_file();
+}
+
+/* False if no file is left. */
+static bool take_next_file(struct round *round)
+{
+    int last_waits = round->order->quick ? FILE_PENDING : FILE_AWAITS_OCR;
+    struct shared_file *file = queue_next(&round->queue, round->shared, last_waits, &round->arena);
+    if (file == NULL)
+        return false;
+    Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
+    SET_BODY(event, PB__INDEX_EVENT__BODY_WANTS_FILE, wants_file, file->place);
+    tell(&event);
+    intake_begin(round->intake, &round->index, file, await_file(round));
+    round->file = round->intake->in_hand ? file : NULL;
+    return true;
+}
+
 /* Waits for the door or the reader, unless `busy` says that more files can be taken at once. */
 static void attend(struct round *round, bool busy)
 {
@@ -172,9 +184,9 @@ static void work(struct round *round)
     while (round->index.status == SQLITE_OK && !round->stopped) {
         keep_up(round);
         bool has_files = round->file != NULL || take_next_file(round);
-        if (round->may_embed && round->batch.count == 0)
+        if (round->may_embed && !round->stopped && round->batch.count == 0)
             send_next_batch(round);
-        if (!has_files && round->batch.count == 0)
+        if (round->stopped || (!has_files && round->batch.count == 0))
             return;
         attend(round, has_files && round->file == NULL);
     }

@@ -7,6 +7,7 @@
 
 #include "agents/inside/index/documents.h"
 #include "agents/inside/reader/mailbox.h"
+#include "agents/inside/reader/quick.h"
 #include "base/clock.h"
 #include "base/files.h"
 
@@ -85,6 +86,14 @@ static int64_t add_document(const struct intake *intake, struct database *index,
     return documents_add(index, &document);
 }
 
+/* It may have been killed for want of memory, or starved of time by other work. */
+static bool is_the_readers_fault(const Pb__Reading *reading)
+{
+    return strcmp(reading->detail, READER_STOPPED) == 0 ||
+           strcmp(reading->detail, READER_NOT_STARTED) == 0 ||
+           strcmp(reading->detail, READER_TOO_SLOW) == 0;
+}
+
 static bool has_digest(const struct shared_file *file)
 {
     return file->record.size <= (int64_t)DIGEST_INPUT_MAX;
@@ -106,7 +115,10 @@ static void store_file(struct intake *intake, struct database *index, struct sha
     file->state = (int)reading->problem;
     file->waits = 0;
     const char *problem = file->state == FILE_INDEXED ? "" : reading_explain(reading, arena);
-    bool is_final = file->state != PB__READING__PROBLEM__NEEDS_TESSERACT && has_digest(file);
+    /* With no digest, a file that could not be read gets another try when it is touched. */
+    bool is_final =
+        file->state == FILE_INDEXED || file->state == PB__READING__PROBLEM__HOLDS_NO_TEXT;
+    is_final = is_final && has_digest(file);
     finish(intake, index, file, problem, is_final ? digest_of(intake) : no_digest);
 }
 
@@ -139,8 +151,8 @@ static void doom_unmet(struct intake *intake, struct database *index)
 static void store_message(struct intake *intake, struct database *index,
                           const struct shared_file *file, Pb__Reading *reading, struct arena *arena)
 {
-    bool whole = reading->problem != NOT_READ_YET;
-    intake->needs_ocr |= !whole;
+    bool whole = reading->problem != NOT_READ_YET && !is_the_readers_fault(reading);
+    intake->needs_ocr |= reading->problem == NOT_READ_YET;
     if (reading->text[0] == '\0') /* it leaves a note, as an attachment would */
         reading->text =
             arena_printf(arena, "[A message was not read. %s]\n", reading_explain(reading, arena));
@@ -162,6 +174,7 @@ static void read_part(struct intake *intake, struct database *index, struct shar
 {
     struct arena arena = { 0 };
     struct reading_hints hints = { .name = file->path, .no_ocr = !intake->with_ocr };
+    intake->part = part;
     Pb__Reading *reading = session_begin(&intake->session, part, hints, &arena);
     if (reading != NULL)
         store(intake, index, file, reading, &arena);
@@ -218,8 +231,10 @@ static void begin_file(struct intake *intake, struct database *index, struct sha
         let_go(intake);
         return;
     }
-    if (database_number(index, "SELECT doubted FROM files WHERE id = ?", "i", file->id))
+    if (database_number(index, "SELECT doubted FROM files WHERE id = ?", "i", file->id)) {
         documents_doom_file(index, file->id);
+        database_do(index, "UPDATE files SET digest = x'' WHERE id = ?", "i", file->id);
+    }
     read_part(intake, index, file, whole);
 }
 
@@ -274,6 +289,11 @@ void intake_step(struct intake *intake, struct database *index, struct shared_fi
     }
     struct arena arena = { 0 };
     intake->reading = false;
-    store(intake, index, file, session_finish(&intake->session, &arena), &arena);
+    Pb__Reading *reading = session_finish(&intake->session, &arena);
+    intake->tried_again = is_the_readers_fault(reading) && !intake->tried_again;
+    if (intake->tried_again)
+        read_part(intake, index, file, intake->part);
+    else
+        store(intake, index, file, reading, &arena);
     arena_free(&arena);
 }

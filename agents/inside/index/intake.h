@@ -19,7 +19,9 @@ struct intake {
     int64_t id, changed;
     int64_t index_made;
     bool with_ocr;
-    uint8_t digest[crypto_generichash_BYTES]; /* of the part that is being read */
+    struct file_part part; /* that is being read */
+    bool tried_again;
+    uint8_t digest[crypto_generichash_BYTES]; /* of that part */
 
     bool is_mailbox;
     int64_t position;

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "agents/inside/index/document_row.h"
+#include "agents/inside/index/postings.h"
+#include "agents/inside/index/words.h"
 #include "agents/inside/reader/reading.h"
 #include "base/utf8.h"
 
@@ -64,14 +66,20 @@ struct text_search {
     struct buf text;
 };
 
-static void append_document(struct database *index, int64_t document, struct buf *text)
+static void append_passages(struct database *index, int64_t document, int64_t most,
+                            struct buf *text)
 {
     int64_t first = document * PASSAGES_PER_DOCUMENT;
     sqlite3_stmt *row =
         database_query(index, "SELECT text FROM passages WHERE id BETWEEN ? AND ? ORDER BY id",
-                       "ii", first, first + TITLE_PLACE);
+                       "ii", first, first + most - 1);
     while (database_step(index, row))
         buf_append(text, database_bytes(row, 0));
+}
+
+static void append_document(struct database *index, int64_t document, struct buf *text)
+{
+    append_passages(index, document, PASSAGES_PER_DOCUMENT, text);
 }
 
 static void read_document(struct database *index, void *context)
@@ -98,22 +106,57 @@ const char *lookup_text(int64_t document, struct arena *arena)
     return find_text(read_document, (struct text_search){ .document = document }, arena);
 }
 
+static void read_head(struct database *index, void *context)
+{
+    enum { HEAD_PASSAGES = 6 };
+    struct text_search *search = context;
+    buf_truncate(&search->text, 0);
+    append_passages(index, search->document, HEAD_PASSAGES, &search->text);
+}
+
+const char *lookup_head(int64_t document, struct arena *arena)
+{
+    const char *head = find_text(read_head, (struct text_search){ .document = document }, arena);
+    return head != NULL ? head : "";
+}
+
 #define DOCUMENTS_OF_FILE                                                                          \
-    "SELECT documents.id, waits FROM files CROSS JOIN documents ON file = files.id "               \
+    "SELECT documents.id, waits, is_mailbox FROM files CROSS JOIN documents ON file = files.id "   \
     "WHERE path = ? AND NOT away AND NOT doubted ORDER BY documents.id"
 
+/* Where the passage's first words stand. They must lie in one passage of the index, so few are
+ * taken.
+ */
+static struct postings places_of_start(struct database *index, struct slice passage,
+                                       struct arena *arena)
+{
+    enum { START_BYTES = 40 };
+    struct buf words = { 0 };
+    words_fold(&words, words_prefix(passage, START_BYTES));
+    const char *phrase = arena_printf(arena, "\"%s\"", arena_take(arena, &words));
+    return postings_in_text(index, postings_begin(index, arena), phrase, SIZE_MAX, arena);
+}
+
+/* Of a mailbox, only the messages that may hold the passage are read. */
 static void read_around(struct database *index, void *context)
 {
     struct text_search *search = context;
     struct buf *text = &search->text;
+    struct arena arena = { 0 };
+    struct postings places = { 0 };
     buf_truncate(text, 0);
+    if (database_number(index, "SELECT is_mailbox FROM files WHERE path = ?", "t", search->path))
+        places = places_of_start(index, search->passage, &arena);
     sqlite3_stmt *row = database_query(index, DOCUMENTS_OF_FILE, "t", search->path);
-    while (database_step(index, row)) {
-        append_document(index, sqlite3_column_int64(row, 0), text);
-        if (memmem(buf_text(text), text->len, search->passage.ptr, search->passage.len) != NULL)
-            return;
-        buf_truncate(text, 0);
+    while (text->len == 0 && database_step(index, row)) {
+        int64_t document = sqlite3_column_int64(row, 0);
+        if (sqlite3_column_int(row, 2) && !postings_in_document(places, document))
+            continue;
+        append_document(index, document, text);
+        if (memmem(buf_text(text), text->len, search->passage.ptr, search->passage.len) == NULL)
+            buf_truncate(text, 0);
     }
+    arena_free(&arena);
 }
 
 const char *lookup_text_around(const char *path, struct slice passage, struct arena *arena)

@@ -36,6 +36,8 @@ MUST_CHECK bool lookup_documents(const struct document_filter *filter, struct do
                                  struct arena *arena);
 /* A document's whole text, as the reader gave it. NULL if it is not there. */
 const char *lookup_text(int64_t document, struct arena *arena);
+/* Its first few passages, or "". */
+NEVER_NULL const char *lookup_head(int64_t document, struct arena *arena);
 
 /* Appends the text of a file that has been read in full. False if there is none. */
 MUST_CHECK bool lookup_file_text(const char *path, struct buf *text);
