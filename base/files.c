@@ -99,6 +99,18 @@ bool file_replace(const char *path, struct slice bytes, struct error *err)
     return ok && file_sync_parent(path, err);
 }
 
+bool file_replace_quickly(const char *path, struct slice bytes, struct error *err)
+{
+    char *next = xasprintf("%s.new", path);
+    int fd = open(next, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    bool ok = fd >= 0 && fd_write_all(fd, bytes) && rename(next, path) == 0;
+    if (!ok)
+        cannot_write(path, err);
+    fd_close(&fd);
+    free(next);
+    return ok;
+}
+
 bool folder_make(const char *path, struct error *err)
 {
     if (mkdir(path, 0700) == 0 || errno == EEXIST)

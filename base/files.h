@@ -19,6 +19,9 @@ void fd_close(int *fd);
 
 /* After a crash the file holds the old bytes or the new, never a part. */
 MUST_CHECK bool file_replace(const char *path, struct slice bytes, struct error *err);
+/* For what can be worked out again. It does not wait for the disk, so a crash may leave anything.
+ * Only one process at a time may write the file. */
+MUST_CHECK bool file_replace_quickly(const char *path, struct slice bytes, struct error *err);
 /* Makes the latest change of name in the folder that holds `path` durable. */
 MUST_CHECK bool file_sync_parent(const char *path, struct error *err);
 

@@ -1,8 +1,5 @@
 #include "schemas/index_status.h"
 
-#include <fcntl.h>
-#include <stdio.h>
-
 #include "base/files.h"
 #include "base/paths.h"
 
@@ -21,12 +18,10 @@ const Pb__IndexStatus *index_status(struct arena *arena)
 
 void index_status_write(const Pb__IndexStatus *status)
 {
-    const char *next = path_in(PLACE_STATE, INDEX_STATUS_FILE ".new");
     struct buf bytes = { 0 };
+    struct error err;
     codec_encode(status, &bytes);
-    int fd = open(next, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    if (fd >= 0 && fd_write_all(fd, buf_slice(&bytes)))
-        rename(next, path_in(PLACE_STATE, INDEX_STATUS_FILE));
-    fd_close(&fd);
+    if (!file_replace_quickly(path_in(PLACE_STATE, INDEX_STATUS_FILE), buf_slice(&bytes), &err))
+        error_report(&err);
     buf_free(&bytes);
 }

@@ -9,7 +9,7 @@
 
 /* Reads one small file, so a screen may ask every second. All is zero before the first update. */
 NEVER_NULL const Pb__IndexStatus *index_status(struct arena *arena);
-/* For whoever holds the index's lock. It is only news, so it is not synced, and may fail unseen. */
+/* For whoever holds the index's lock. It is only news, so a failure stops nothing. */
 void index_status_write(const Pb__IndexStatus *status);
 
 #endif

@@ -133,7 +133,7 @@ def released_program():
 
 
 def time_to_answer(options):
-    """Every fifth question, since the tool loop takes long. One more loads the model.
+    """Only some questions, since the tool loop takes long. A greeting first loads the model.
 
     An answer that is given up on counts as taking --patience, which favours the tool loop.
     """
@@ -147,8 +147,8 @@ def time_to_answer(options):
                 index_with_meaning(home, options)
             home.run("files")
             home.set("local.turn_seconds", options.patience)
-            ask(home, questions[2], options)
-            times = [ask(home, question, options)[1] for question in questions[::5]]
+            home.run("ask", "--local", "Hello", status=None)
+            times = [ask(home, question, options)[1] for question in questions[:: options.every]]
         medians_by_name[name] = statistics.median(times)
     report("Median answer, against the tool loop", *medians_by_name.values(), "s", 0.25)
 
@@ -248,6 +248,7 @@ def main():
     parser.add_argument("--embedder")
     parser.add_argument("--keep", help="a folder to keep the homes in, for the next run")
     parser.add_argument("--only", help="questions, by the two digits that end their ids: 01,17")
+    parser.add_argument("--every", type=int, default=5, help="which questions `time` asks")
     parser.add_argument("--patience", default=150, help="seconds for an answer, in `time`")
     parser.add_argument("--verbose", action="store_true", help="print each answer")
     options = parser.parse_args()

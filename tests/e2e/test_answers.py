@@ -230,7 +230,7 @@ def test_an_earlier_sum_neither_follows_the_chat_nor_bears_out_another(home, loc
 
 
 def test_one_cars_policy_does_not_replace_anothers(home):
-    form = "Motor policy for the {}\n\nThe collision deductible under this policy is ${}, payable for each claim."
+    form = "Motor policy for the {}\n\nThe collision deductible is ${}, payable for each claim."
     write(home, "van.txt", form.format("Odyssey", 750), day="2026-02-24")
     write(home, "truck.txt", form.format("Maverick", 500), day="2026-05-11")
     write(home, "old van.txt", form.format("Odyssey", 250), day="2025-02-24")

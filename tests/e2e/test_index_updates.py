@@ -12,6 +12,8 @@ from support.documents import pdf, png, scan, typeset
 from support.sharing import WholeHome
 from support.wire import pb
 
+SAMPLES = 16  # the texts with which an embedder is first tried
+
 
 @pytest.fixture
 def home(tmp_path):
@@ -55,7 +57,7 @@ def test_a_moved_file_is_not_read_again(home, move, local_model):
     (home.path / "old").rename(home.path / "new")
     os.utime(home.path / "other/c.txt")
     home.refresh()
-    assert documents(home) == first and len(local_model.embedded) == embedded == 3
+    assert documents(home) == first and len(local_model.embedded) == embedded == SAMPLES + 3
     assert home.search("apple fruit") == ["other/fruit.txt"]
     assert home.search("berry new") == ["new/kept.txt"]
     assert home.search("old") == [] and b"zqname" not in home.index_bytes()
@@ -272,7 +274,8 @@ def test_another_embedder_gets_all_passages_and_a_broken_one_is_reported(home, l
     for name in ["first", "second"]:
         home.share(home.path, model_url=local_model.url, embedding_model=name)
         home.refresh()
-    assert len(local_model.embedded) == 4 and home.query("SELECT count(*) FROM vectors") == [(2,)]
+    assert len(local_model.embedded) == 2 * (SAMPLES + 2)
+    assert home.query("SELECT count(*) FROM vectors") == [(2,)]
     del local_model.pages["/v1/embeddings"]
     home.write({"c.txt": "cherry"})
     assert len(home.refresh()["readable"]) == 3 and home.search("cherry") == ["c.txt"]

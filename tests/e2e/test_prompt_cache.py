@@ -59,7 +59,9 @@ def test_a_full_context_is_cut_in_big_steps_that_leave_room_for_tools(home, loca
     talk = ("--in", home.json("import", export)["conversations"][0])
     steps = call("read_file", path="book.txt"), say("word " * 40)
     prompts = [take_turn(home, local_model, talk, "word " * 40, *steps)[1] for _ in range(14)]
-    assert breaks(prompts) in (1, 2) and all("were left out" in each for each in prompts)
+    # What the last turn read comes with the next question, so only the history can be the same.
+    histories = [each.partition("From the household's files")[0] for each in prompts[1:]]
+    assert 1 <= breaks(histories) <= 3 and all("were left out" in each for each in prompts)
 
 
 def test_another_agent_s_prompt_begins_like_the_one_before(home, web_model):

@@ -1,5 +1,6 @@
 #include "agents/cell/sharing/manifest.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <sodium.h>
@@ -60,7 +61,11 @@ int manifest_open(const struct manifest *manifest, uint64_t untrusted_place)
     if (untrusted_place >= manifest->count)
         return -1;
     const struct entry *file = manifest->files[untrusted_place];
-    int fd = open(file->path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_NOCTTY | O_CLOEXEC);
+    int flags = O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_NOCTTY | O_CLOEXEC;
+    /* Mail programs tell new mail by the time of access. Only a file's owner may leave it alone. */
+    int fd = open(file->path, flags | O_NOATIME);
+    if (fd < 0 && errno == EPERM)
+        fd = open(file->path, flags);
     struct stat info;
     if (fd < 0)
         return -1;
@@ -98,9 +103,11 @@ static struct slice fingerprint(const struct manifest *manifest, const char *emb
                                 struct arena *arena)
 {
     struct buf others = { 0 };
-    add_version(&others, path_in(PLACE_LIBEXEC, "cell/indexer"));
     add_version(&others, "/usr/bin");
-    buf_puts(&others, embedder);
+    struct stat indexer = { 0 };
+    stat(path_in(PLACE_LIBEXEC, "cell/indexer"), &indexer);
+    buf_printf(&others, "%jd %jd %s", (intmax_t)indexer.st_size, (intmax_t)indexer.st_mtime,
+               embedder);
     uint8_t *hash = arena_alloc(arena, crypto_generichash_BYTES);
     crypto_generichash_state state;
     crypto_generichash_init(&state, NULL, 0, crypto_generichash_BYTES);
@@ -147,7 +154,7 @@ bool stamp_write(Pb__IndexResult *result, const struct manifest *manifest, const
     result->as_left = bytes_of(as_left.ptr, as_left.len);
     struct buf bytes = { 0 };
     codec_encode(result, &bytes);
-    bool ok = file_replace(stamp_path(), buf_slice(&bytes), err);
+    bool ok = file_replace_quickly(stamp_path(), buf_slice(&bytes), err);
     buf_free(&bytes);
     return ok;
 }

@@ -19,7 +19,7 @@ static const char *background(const char **request, struct arena *arena)
 {
     struct context context;
     context_begin(&context, turn.task, prompt_for(turn.task, arena), turn.task->context_tokens / 2,
-                  arena);
+                  false, arena);
     /* What was just asked may be longer than that, and then the model decides. */
     size_t end = context_fit(&context) ? context.question : 1;
     struct buf text = { 0 };
@@ -49,7 +49,7 @@ static void draft(const char *before, const char *request, struct arena *arena)
     const char *text = buf_text(&updates.text);
     if (brief) {
         struct loop loop;
-        loop_begin(&loop, turn.task, NULL, arena);
+        loop_begin(&loop, turn.task, NULL, false, arena);
         text = loop_draft(&loop, request, text);
     }
     door_text(text);

@@ -62,11 +62,11 @@ static void drop_oldest(struct context *context, size_t count)
 
 /* A cut costs the model its cache, so cuts must be rare, and stay where they were. A cell remembers
  * nothing, so this goes through the turns again: each time that the history passed its share of the
- * room, it was cut to half of that. The rest of the room is for what this turn's tools find. */
-static void cut_history(struct context *context)
+ * room, it was cut to half of that. The rest of the room is for this turn's sources and tools. */
+static void cut_history(struct context *context, size_t share)
 {
     Pb__ChatMessage *const *messages = context->messages;
-    size_t share = context->room * 3 / 5, tokens = message_tokens(messages[0]), first = 1;
+    size_t tokens = message_tokens(messages[0]), first = 1;
     for (size_t i = 1; i <= context->question; i++) {
         tokens += message_tokens(messages[i]);
         if (messages[i]->role != USER || tokens <= share)
@@ -80,7 +80,7 @@ static void cut_history(struct context *context)
 
 /* Many chat templates want the roles to alternate, starting with the user. */
 void context_begin(struct context *context, const Pb__Task *task, const char *system_prompt,
-                   size_t room, struct arena *arena)
+                   size_t room, bool with_sources, struct arena *arena)
 {
     *context = (struct context){ .arena = arena, .room = room };
     context_add(context, PB__CHAT_MESSAGE__ROLE__SYSTEM, system_prompt);
@@ -103,7 +103,7 @@ void context_begin(struct context *context, const Pb__Task *task, const char *sy
         buf_free(&run);
     }
     context->question = context->count - 1;
-    cut_history(context);
+    cut_history(context, with_sources ? room * 2 / 5 : room * 3 / 5);
     if (task->transcript_cut)
         tell_of_history(context);
 }

@@ -13,7 +13,7 @@ struct context {
 };
 
 void context_begin(struct context *context, const Pb__Task *task, const char *system_prompt,
-                   size_t room, struct arena *arena);
+                   size_t room, bool with_sources, struct arena *arena);
 Pb__ChatMessage *context_add(struct context *context, Pb__ChatMessage__Role role, const char *text);
 /* False if even the question alone is too long. */
 MUST_CHECK bool context_fit(struct context *context);

@@ -29,14 +29,14 @@ static size_t smaller(size_t a, size_t b)
 }
 
 void loop_begin(struct loop *loop, const Pb__Task *task, const struct tool *tools,
-                struct arena *arena)
+                bool with_sources, struct arena *arena)
 {
     size_t size = task->context_tokens, taken = smaller(size / 4, 2048); /* for the answer */
     for (const struct tool *tool = tools; tool != NULL && tool->name != NULL; tool++)
         taken += 20 + tokens_in(tool->description) + tokens_in(tool->parameters);
     *loop = (struct loop){ .task = task, .arena = arena, .tools = tools, .found = "", .said = "" };
     context_begin(&loop->context, task, prompt_for(task, arena),
-                  size - smaller(taken, size * 2 / 3), arena);
+                  size - smaller(taken, size * 2 / 3), with_sources, arena);
 }
 
 void loop_give_sources(struct loop *loop, struct sources sources)

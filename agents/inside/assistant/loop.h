@@ -21,7 +21,7 @@ struct loop {
 };
 
 void loop_begin(struct loop *loop, const Pb__Task *task, const struct tool *tools,
-                struct arena *arena);
+                bool with_sources, struct arena *arena);
 /* Puts the sources before the question. Only this turn has them there, so that earlier turns stay
  * as the model's cache has them. */
 void loop_give_sources(struct loop *loop, struct sources sources);

@@ -53,7 +53,7 @@ static const struct tool *tools_for(const Pb__Task *task)
 static const char *do_task(struct loop *loop, const Pb__Task *task, struct sources sources,
                            struct arena *arena)
 {
-    loop_begin(loop, task, tools_for(task), arena);
+    loop_begin(loop, task, tools_for(task), sources.count > 0, arena);
     const char *request = loop->context.messages[loop->context.question]->text;
     loop_give_sources(loop, sources);
     return task->kind == PB__TASK__KIND__ANSWER ? answer(loop) : draft(loop, request);

@@ -6,6 +6,7 @@
 #include "base/files.h"
 
 enum { FULL_HEADINGS = 3 };
+#define RESULT_HEADING "Worked out exactly by Airlock"
 
 static const char web[] =
     "You are the web side of Airlock, a household assistant. You can search %s and fetch pages. "
@@ -86,7 +87,7 @@ static void add_heading(const Pb__Task *task, const Pb__Source *source, size_t p
                         struct buf *out)
 {
     if (source->kind == PB__SOURCE__KIND__COMPUTED) {
-        buf_printf(out, "\n[Worked out exactly by Airlock: %s]\n", source->title);
+        buf_printf(out, "\n[" RESULT_HEADING ": %s]\n", source->title);
         return;
     }
     bool has_title = strstr(source->text, source->title) == NULL;
@@ -172,8 +173,10 @@ const char *prompt_for_question(const Pb__Task *task, const char *sources, const
 {
     if (sources[0] == '\0')
         return question;
+    bool is_question =
+        slice_ends(slice_trim(slice_of(question)), "?") || strstr(sources, RESULT_HEADING) != NULL;
     const char *lead = "The person's message";
-    if (task->without_tools && slice_ends(slice_trim(slice_of(question)), "?"))
+    if (task->without_tools && is_question)
         lead = "Answer this question from the passages above, in a full sentence";
     else if (task->without_tools)
         lead = "Reply to this, with the help of the passages above";

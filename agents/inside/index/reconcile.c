@@ -51,26 +51,45 @@ static void read_manifest(struct work *work, struct slice manifest)
     }
 }
 
-static void table_make(struct hsearch_data *table, size_t entries)
+/* From a text to anything. Starts as { arena }. */
+struct table {
+    struct arena *arena;
+    void *tree; /* tsearch()'s; hsearch() looks at only the first few letters of a path */
+};
+
+struct pair {
+    const char *key;
+    void *value;
+};
+
+static int by_key(const void *left, const void *right)
 {
-    *table = (struct hsearch_data){ 0 };
-    if (!hcreate_r(2 * entries + 1, table))
-        out_of_memory();
+    const struct pair *a = left, *b = right;
+    return strcmp(a->key, b->key);
 }
 
 /* The first value for a key stays. */
-static void table_put(struct hsearch_data *table, const char *key, void *value)
+static void table_put(struct table *table, const char *key, void *value)
 {
-    ENTRY *entry;
-    hsearch_r((ENTRY){ (char *)key, value }, ENTER, &entry, table);
+    struct pair *pair = arena_copy(table->arena, &(struct pair){ key, value }, sizeof *pair);
+    if (tsearch(pair, &table->tree, by_key) == NULL)
+        out_of_memory();
 }
 
-static void *table_get(struct hsearch_data *table, const char *key)
+static void *table_get(const struct table *table, const char *key)
 {
-    ENTRY *entry;
-    if (!hsearch_r((ENTRY){ (char *)key, NULL }, FIND, &entry, table))
-        return NULL;
-    return entry->data;
+    struct pair *const *found = tfind(&(struct pair){ .key = key }, &table->tree, by_key);
+    return found != NULL ? (*found)->value : NULL;
+}
+
+static void leave_to_the_arena(void *pair)
+{
+    (void)pair;
+}
+
+static void table_free(struct table *table)
+{
+    tdestroy(table->tree, leave_to_the_arena);
 }
 
 static struct known_file read_row(sqlite3_stmt *row)
@@ -102,8 +121,7 @@ static bool is_worth_another_try(int state)
 /* Nearly all files are as they were, and nothing is written for those. */
 static void match_unchanged(struct work *work)
 {
-    struct hsearch_data by_path;
-    table_make(&by_path, work->shared.count);
+    struct table by_path = { .arena = work->arena };
     for (size_t i = 0; i < work->shared.count; i++)
         table_put(&by_path, work->shared.files[i]->path, work->shared.files[i]);
     sqlite3_stmt *row =
@@ -127,7 +145,7 @@ static void match_unchanged(struct work *work)
         ARENA_PUSH(work->arena, work->loose, work->loose_count,
                    arena_copy(work->arena, &known, sizeof known));
     }
-    hdestroy_r(&by_path);
+    table_free(&by_path);
 }
 
 /* The ending can decide how a file is read. */
@@ -228,23 +246,22 @@ static bool may_be_claimed(const struct known_file *known, const struct shared_f
 static void match_alike(struct work *work, enum likeness likeness)
 {
     struct arena keys = { 0 };
-    struct hsearch_data by_key;
-    table_make(&by_key, work->loose_count);
+    struct table alike = { .arena = work->arena };
     for (size_t i = 0; i < work->loose_count; i++) {
         struct known_file *known = work->loose[i];
         if (!known->claimed)
-            table_put(&by_key, key_of(likeness, known->path, &known->record, &keys), known);
+            table_put(&alike, key_of(likeness, known->path, &known->record, &keys), known);
     }
     for (size_t i = 0; i < work->shared.count; i++) {
         struct shared_file *file = work->shared.files[i];
         if (file->id != 0)
             continue;
         struct known_file *known =
-            table_get(&by_key, key_of(likeness, file->path, &file->record, &keys));
+            table_get(&alike, key_of(likeness, file->path, &file->record, &keys));
         if (may_be_claimed(known, file))
             claim(work, known, file, likeness);
     }
-    hdestroy_r(&by_key);
+    table_free(&alike);
     arena_free(&keys);
 }
 
@@ -258,7 +275,7 @@ static void note_absent(struct work *work, struct shared_file *place)
 }
 
 /* A drive that is unmounted leaves no folder, or an empty one that is on another device. */
-static struct shared_file *place_of_drive(struct work *work, struct hsearch_data *places,
+static struct shared_file *place_of_drive(struct work *work, const struct table *places,
                                           const struct known_file *known)
 {
     char *path = arena_strdup(work->arena, known->path);
@@ -276,8 +293,7 @@ static struct shared_file *place_of_drive(struct work *work, struct hsearch_data
 
 static void settle_unclaimed(struct work *work)
 {
-    struct hsearch_data places;
-    table_make(&places, work->place_count);
+    struct table places = { .arena = work->arena };
     for (size_t i = 0; i < work->place_count; i++) {
         table_put(&places, work->places[i]->path, work->places[i]);
         if (work->places[i]->record.kind == MANIFEST_MISSING_FOLDER)
@@ -298,7 +314,7 @@ static void settle_unclaimed(struct work *work)
             database_do(work->index, "DELETE FROM files WHERE id = ?", "i", known->id);
         }
     }
-    hdestroy_r(&places);
+    table_free(&places);
 }
 
 static void add_new(struct work *work, struct shared_file *file)

@@ -1,5 +1,6 @@
 """Under an answer: its marks and sources, answering again, and the state of the index."""
 
+import fcntl
 import re
 
 import pytest
@@ -221,6 +222,8 @@ def test_the_state_of_the_index_is_shown_and_follows_the_work(home, terminal):
     def index_is(**fields):
         (home.state / "index.status").write_bytes(pb.IndexStatus(**fields).SerializeToString())
 
+    real_indexer_waits = (home.state / "index.lock").open("w")
+    fcntl.flock(real_indexer_waits, fcntl.LOCK_EX)
     index_is(files=2000, files_waiting=1880, absent=["/media/Photos"])
     lines = [
         "Reading your files: 120 of 2,000",
