@@ -194,7 +194,7 @@ def change(_):
         }
         for name, command in [("an answer", ["ask", "--local", "Where?"]), ("files", ["files"])]:
             jobs = [lambda a=act, c=command: (a(), home.run(*c)) for act in acts.values()]
-            none, changed, removed = medians(21, *jobs)
+            none, changed, removed = medians(15, *jobs)
             report(f"One of 10,000 files changed: {name}", changed, none, "ms", 2)
             report(f"One of 10,000 files removed: {name}", removed, none, "ms", 2)
         assert index.stat().st_ino == inode, "the index was copied"
@@ -212,7 +212,7 @@ def photos(_):
         for number in range(1, 2000):
             os.link(busy.folder / "0.png", busy.folder / f"{number}.png")
         times = {plain: [], busy: []}
-        for _ in range(9):
+        for _ in range(7):
             wait_for(lambda: "reader" in busy.programs(), "a photo in hand")
             time.sleep(2)
             for home in (busy, plain):

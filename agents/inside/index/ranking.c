@@ -15,7 +15,7 @@ enum {
     POSTINGS_ENOUGH = 2000, /* of a word that is this common, only the newest places count */
     BY_WORDS = 200,
     BY_NAME = 20,
-    BY_MEANING = 1500,
+    BY_MEANING = 1000,
     FINALISTS = 150,
     TYPICAL_SAMPLE = 100,
     PAIRS_MAX = 4,
@@ -100,6 +100,17 @@ static void merge_repeats(struct work *work)
     work->count = kept;
 }
 
+/* Whether some passage has both this term and the next. Asking for a pair costs as much as a word.
+ */
+static bool may_stand_together(const struct term *first)
+{
+    const struct term *second = first + 1;
+    for (size_t i = 0; i < first->text.count; i++)
+        if (postings_times(second->text, first->text.items[i].id) > 0)
+            return true;
+    return false;
+}
+
 static void look_up_terms(struct work *work)
 {
     struct shards shards = postings_begin(work->index, work->arena);
@@ -111,6 +122,8 @@ static void look_up_terms(struct work *work)
     for (size_t i = 0; i < work->term_count; i++) {
         struct term *term = &work->terms[i];
         term->is_pair = i >= singles;
+        if (term->is_pair && !may_stand_together(&work->terms[i - singles]))
+            continue;
         term->text =
             postings_in_text(work->index, shards, terms.items[i], POSTINGS_ENOUGH, work->arena);
         term->names = postings_in_names(work->index, terms.items[i], work->arena);

@@ -118,12 +118,32 @@ static bool is_worth_another_try(int state)
     return access("/usr/bin/tesseract", X_OK) == 0 || access("/usr/local/bin/tesseract", X_OK) == 0;
 }
 
+static int by_inode_and_path(const void *left, const void *right)
+{
+    const struct shared_file *a = *(struct shared_file *const *)left;
+    const struct shared_file *b = *(struct shared_file *const *)right;
+    if (a->record.inode != b->record.inode)
+        return a->record.inode < b->record.inode ? -1 : 1;
+    return strcmp(a->path, b->path);
+}
+
+static struct shared_file *find_sorted(struct shared_file **sorted, size_t count,
+                                       const struct known_file *known)
+{
+    struct shared_file *wanted = &(struct shared_file){ known->path, known->record, .id = 0 };
+    struct shared_file **found = bsearch((const void *)&wanted, (const void *)sorted, count,
+                                         sizeof(void *), by_inode_and_path);
+    return found != NULL ? *found : NULL;
+}
+
 /* Nearly all files are as they were, and nothing is written for those. */
 static void match_unchanged(struct work *work)
 {
-    struct table by_path = { .arena = work->arena };
-    for (size_t i = 0; i < work->shared.count; i++)
-        table_put(&by_path, work->shared.files[i]->path, work->shared.files[i]);
+    size_t count = work->shared.count;
+    struct shared_file **sorted = arena_alloc(work->arena, (count + 1) * sizeof(void *));
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = work->shared.files[i];
+    qsort((void *)sorted, count, sizeof(void *), by_inode_and_path);
     sqlite3_stmt *row =
         database_query(work->index,
                        "SELECT id, path, root_len, size, device, inode, modified, changed, state,"
@@ -133,7 +153,7 @@ static void match_unchanged(struct work *work)
         struct known_file known = read_row(row);
         if (known.path == NULL)
             known.path = "";
-        struct shared_file *file = table_get(&by_path, known.path);
+        struct shared_file *file = find_sorted(sorted, count, &known);
         bool same = file != NULL && memcmp(&file->record, &known.record, sizeof known.record) == 0;
         if (same && !known.away && !is_worth_another_try(known.state)) {
             file->id = known.id;
@@ -145,7 +165,6 @@ static void match_unchanged(struct work *work)
         ARENA_PUSH(work->arena, work->loose, work->loose_count,
                    arena_copy(work->arena, &known, sizeof known));
     }
-    table_free(&by_path);
 }
 
 /* The ending can decide how a file is read. */
