@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "agents/inside/index/document_row.h"
+#include "agents/inside/index/nearby.h"
 #include "agents/inside/index/postings.h"
 #include "agents/inside/index/split.h"
 #include "agents/inside/index/terms.h"
@@ -54,6 +55,7 @@ struct work {
     float query[DIMENSIONS_MAX];
     float typical[DIMENSIONS_MAX];
     size_t dimensions;
+    struct nearby_scan scan;
 };
 
 static void add_candidate(struct work *work, int64_t id, double score)
@@ -111,13 +113,11 @@ static bool may_stand_together(const struct term *first)
     return false;
 }
 
-static void look_up_terms(struct work *work)
+static void look_up_terms(struct work *work, struct shards shards)
 {
-    struct shards shards = postings_begin(work->index, work->arena);
     struct terms terms = terms_of(work->question->text, true, work->arena);
     size_t singles = terms.count;
     terms_add_pairs(&terms, work->arena);
-    work->ranking->all_passages = shards.passages;
     work->term_count = terms.count < singles + PAIRS_MAX ? terms.count : singles + PAIRS_MAX;
     for (size_t i = 0; i < work->term_count; i++) {
         struct term *term = &work->terms[i];
@@ -197,7 +197,8 @@ static bool read_meaning(struct work *work, int64_t passage, float *values)
     return true;
 }
 
-static void add_by_meaning(struct work *work)
+/* Leaves `dimensions` at 0 if the search must do without meaning. */
+static void begin_by_meaning(struct work *work)
 {
     const struct question *question = work->question;
     size_t dimensions = question->meaning.dimensions;
@@ -212,7 +213,14 @@ static void add_by_meaning(struct work *work)
     work->dimensions = dimensions;
     work->ranking->passages_without_meaning = vectors_missing(work->index);
     struct vector query = { work->query, dimensions };
-    struct neighbours near = vectors_near(work->index, query, BY_MEANING, work->arena);
+    nearby_begin(&work->scan, query, BY_MEANING, work->ranking->all_passages);
+}
+
+static void add_by_meaning(struct work *work)
+{
+    if (work->dimensions == 0)
+        return;
+    struct neighbours near = nearby_finish(&work->scan, work->index, work->arena);
     for (size_t i = 0; i < near.count; i++)
         add_candidate(work, near.passages[i], 0);
     find_typical(work);
@@ -370,7 +378,10 @@ static void rank(struct database *index, void *context)
         .question = work->question, .ranking = work->ranking, .arena = work->arena, .index = index
     };
     *work->ranking = (struct ranking){ 0 };
-    look_up_terms(work);
+    struct shards shards = postings_begin(index, work->arena);
+    work->ranking->all_passages = shards.passages;
+    begin_by_meaning(work);
+    look_up_terms(work, shards);
     add_by_words(work);
     add_by_meaning(work);
     score_candidates(work);

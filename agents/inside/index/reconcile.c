@@ -1,6 +1,7 @@
 #include "agents/inside/index/reconcile.h"
 
 #include <search.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
