@@ -10,6 +10,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(base)
 add_subdirectory(schemas)
+add_subdirectory(ipc)
 add_subdirectory(airlock)
 add_subdirectory(router)
 add_subdirectory(agents)

@@ -2,7 +2,7 @@
 add_subdirectory(cell)
 add_subdirectory(warden)
 add_subdirectory(brokers)
-add_subdirectory(builtin)
+add_subdirectory(engine)
 
 # Untrusted, inside them.
 add_subdirectory(inside/reader)

@@ -22,6 +22,12 @@ NEVER_NULL void *arena_grow(struct arena *arena, void *items, size_t count, size
 void arena_adopt(struct arena *arena, struct arena *other);
 void arena_free(struct arena *arena);
 
+/* Strings that an arena owns. Starts as { 0 }, and grows with ARENA_PUSH. */
+struct string_list {
+    const char **items;
+    size_t count;
+};
+
 /* Appends to an array of pointers that began empty and has only ever grown this way. */
 #define ARENA_PUSH(arena, items, count, item)                                                      \
     ((items) = arena_grow(arena, (void *)(items), count, sizeof(void *)), (items)[count] = (item), \

@@ -191,7 +191,7 @@ bool setting_check(const struct setting *setting, const char *value, struct erro
     }
 }
 
-struct setting_values settings_list(const struct settings *settings, const char *key)
+struct string_list settings_list(const struct settings *settings, const char *key)
 {
     const struct setting *setting = setting_find(key);
     assert(setting != NULL);
@@ -200,7 +200,7 @@ struct setting_values settings_list(const struct settings *settings, const char 
 
 const char *settings_text(const struct settings *settings, const char *key)
 {
-    struct setting_values values = settings_list(settings, key);
+    struct string_list values = settings_list(settings, key);
     return values.count > 0 ? values.items[0] : setting_find(key)->fallback;
 }
 

@@ -34,13 +34,8 @@ const struct setting *setting_find(const char *key);
 bool setting_is_list(const struct setting *setting);
 MUST_CHECK bool setting_check(const struct setting *setting, const char *value, struct error *err);
 
-struct setting_values {
-    const char **items;
-    size_t count;
-};
-
 struct settings {
-    struct setting_values *values; /* in the table's order */
+    struct string_list *values; /* in the table's order */
 };
 
 /* A missing file gives the defaults. An error names the line. The values live in `arena`. */
@@ -50,7 +45,7 @@ MUST_CHECK bool settings_load(struct settings *out, struct arena *arena, struct 
 NEVER_NULL const char *settings_text(const struct settings *settings, const char *key);
 long settings_number(const struct settings *settings, const char *key);
 bool settings_on(const struct settings *settings, const char *key);
-struct setting_values settings_list(const struct settings *settings, const char *key);
+struct string_list settings_list(const struct settings *settings, const char *key);
 /* The model server's URL for "web" or "local". Empty means the built-in model. */
 NEVER_NULL const char *settings_model_url(const struct settings *settings, const char *side);
 /* Empty if no embedder is set. Otherwise a name that changes when its vectors would. */
@@ -59,6 +54,8 @@ NEVER_NULL const char *embedder_name(const struct settings *settings, struct are
 MUST_CHECK bool settings_secret(const char *key, struct buf *out, struct error *err);
 
 /* Checks the values and writes them, keeping comments and all other lines. */
-MUST_CHECK bool settings_store(const char *key, struct setting_values values, struct error *err);
+MUST_CHECK bool settings_store(const char *key, struct string_list values, struct error *err);
+/* The same for a setting with one value. */
+MUST_CHECK bool settings_store_one(const char *key, const char *value, struct error *err);
 
 #endif

@@ -47,7 +47,7 @@ static int parse(struct reader *reader, ini_reader read_line, ini_handler handle
 }
 
 static bool add_value(struct arena *arena, const struct setting *setting, const char *value,
-                      struct setting_values *values, struct error *err)
+                      struct string_list *values, struct error *err)
 {
     char separator = setting->type == SETTING_HOSTS ? ',' : '\0';
     if (value[0] == '\0')
@@ -135,14 +135,14 @@ bool settings_secret(const char *key, struct buf *out, struct error *err)
 struct editor {
     struct reader reader; /* first, so that one context serves both */
     const char *key;
-    struct setting_values values;
+    struct string_list values;
     struct buf out;
     size_t line_start;  /* of the line that inih has now, in `out` */
     size_t section_end; /* where a new key of this section would go; 0 if it has none yet */
     bool written;
 };
 
-static void write_values(struct buf *out, const char *name, struct setting_values values)
+static void write_values(struct buf *out, const char *name, struct string_list values)
 {
     for (size_t i = 0; i < values.count; i++)
         buf_printf(out, "%s = %s\n", name, values.items[i]);
@@ -190,7 +190,7 @@ static void add_key(struct editor *editor)
     editor->out = out;
 }
 
-static bool edit_file(struct arena *arena, const char *key, struct setting_values values,
+static bool edit_file(struct arena *arena, const char *key, struct string_list values,
                       struct error *err)
 {
     const char *path = path_in(PLACE_CONFIG, FILE_NAME);
@@ -215,10 +215,10 @@ static bool edit_file(struct arena *arena, const char *key, struct setting_value
     return ok;
 }
 
-bool settings_store(const char *key, struct setting_values values, struct error *err)
+bool settings_store(const char *key, struct string_list values, struct error *err)
 {
     struct arena arena = { 0 };
-    struct setting_values checked = { 0 };
+    struct string_list checked = { 0 };
     const struct setting *setting = find_or_fail(key, err);
     bool ok = setting != NULL;
     for (size_t i = 0; ok && i < values.count; i++)
@@ -230,4 +230,9 @@ bool settings_store(const char *key, struct setting_values values, struct error 
         ok = edit_file(&arena, key, checked, err);
     arena_free(&arena);
     return ok;
+}
+
+bool settings_store_one(const char *key, const char *value, struct error *err)
+{
+    return settings_store(key, (struct string_list){ &value, 1 }, err);
 }

@@ -17,7 +17,7 @@ void draft_mark_sent(struct store *store, const char *conversation);
 MUST_CHECK bool draft_within_limits(const Pb__Draft *draft, const struct settings *settings,
                                     struct error *err);
 
-/* drafting.c: the stages that make one. */
+/* draft_making.c: the stages that make one. */
 handler draft_make, draft_edit;
 
 #endif

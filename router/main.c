@@ -9,12 +9,12 @@
 #include "base/landlock.h"
 #include "base/process.h"
 #include "base/syscalls.h"
+#include "ipc/channel.h"
+#include "ipc/link.h"
 #include "router/audit.h"
 #include "router/interlock.h"
 #include "router/jobs.h"
 #include "router/transport.h"
-#include "schemas/channel.h"
-#include "schemas/link.h"
 
 static bool load_keys(struct router *router, struct error *err)
 {

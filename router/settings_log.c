@@ -4,7 +4,7 @@
 #include "router/audit.h"
 #include "router/jobs.h"
 
-static const char *joined(struct setting_values values, const char *fallback, struct arena *arena)
+static const char *joined(struct string_list values, const char *fallback, struct arena *arena)
 {
     const char *text = values.count > 0 ? values.items[0] : fallback;
     for (size_t i = 1; i < values.count; i++)

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "ipc/channel.h"
 #include "router/audit.h"
 #include "router/jobs.h"
 #include "router/transport.h"
-#include "schemas/channel.h"
 
 /* With these, no agent can fill the disk or the log: only the person starts a turn. */
 enum { ACTIVITY_MAX = 500, VISITS_MAX = 200 };

@@ -6,8 +6,8 @@
 #include <zmq.h>
 
 #include "base/files.h"
+#include "ipc/link.h"
 #include "router/jobs.h"
-#include "schemas/link.h"
 
 static bool set_number(void *socket, int option, int value)
 {

@@ -1,4 +1,4 @@
-need(libprotobuf-c libsodium libzmq jansson sqlite3)
+need(libprotobuf-c libsodium jansson)
 find_program(PROTOC_C protoc-c REQUIRED)
 pkg_get_variable(protobuf_includes libprotobuf-c includedir)
 
@@ -18,8 +18,7 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/protobuf-c/protobuf-c.pb-c
 set_source_files_properties(${generated} PROPERTIES COMPILE_OPTIONS -w)
 install(FILES ${protos} DESTINATION share/airlock/schemas)
 
-add_library(codec STATIC ${generated} channel.c codec.c files_client.c grounds.c index_claims.c index_status.c
-  worker_call.c)
+add_library(codec STATIC ${generated} codec.c grounds.c)
 target_link_libraries(codec PUBLIC base PkgConfig::libprotobuf-c)
 
 add_library(json_tokens STATIC json_tokens.c)
@@ -27,12 +26,6 @@ target_link_libraries(json_tokens PUBLIC codec PkgConfig::jansson)
 
 add_library(signed_forms STATIC approval.c audit_chain.c keys.c)
 target_link_libraries(signed_forms PUBLIC codec PkgConfig::libsodium)
-
-add_library(link STATIC link.c)
-target_link_libraries(link PUBLIC signed_forms PkgConfig::libzmq)
-
-add_library(index_snapshot STATIC index_snapshot.c)
-target_link_libraries(index_snapshot PUBLIC base PkgConfig::sqlite3)
 
 add_library(never_send_list STATIC never_send_list.c)
 target_link_libraries(never_send_list PUBLIC base PkgConfig::libsodium)

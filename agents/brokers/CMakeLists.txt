@@ -1,7 +1,7 @@
 need(libcurl libseccomp jansson)
 
 add_library(broker STATIC address.c confine.c dialer.c http.c target.c)
-target_link_libraries(broker PUBLIC codec syscalls PkgConfig::libcurl PkgConfig::libseccomp)
+target_link_libraries(broker PUBLIC ipc llama syscalls PkgConfig::libcurl PkgConfig::libseccomp)
 
 add_library(model_stream STATIC model/stream.c)
 target_link_libraries(model_stream PUBLIC base PkgConfig::jansson)

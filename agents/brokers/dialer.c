@@ -13,7 +13,7 @@
 
 #include "agents/brokers/confine.h"
 #include "base/files.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 enum { CONNECT_MS = 10000 }; /* for all of a target's addresses together */
 

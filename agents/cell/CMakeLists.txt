@@ -2,8 +2,9 @@ need(libseccomp)
 add_subdirectory(sharing)
 
 trusted_program(airlock-cell
-  SOURCES folders.c launcher.c mounts.c plan.c profile.c programs.c refusals.c server.c watch.c
-  LIBRARIES signed_forms survey)
+  SOURCES folders.c launcher.c mounts.c plan.c profile.c programs.c refusals.c watch.c
+          ../engine/cell_plan.c
+  LIBRARIES ipc llama signed_forms survey)
 cell_program(enter SOURCES enter.c)
 
 # Filters are compiled once, here, and not each time a cell starts.

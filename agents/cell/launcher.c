@@ -100,7 +100,7 @@ static bool protect_devices(struct plan *plan, struct error *err)
 /* Variables are set after `enter`, which one such as LD_PRELOAD would otherwise take over. */
 static void plan_command(struct plan *plan, char **command)
 {
-    struct setting_values variables = plan_setting(plan, plan->profile.agent, "agent_variables");
+    struct string_list variables = plan_setting(plan, plan->profile.agent, "agent_variables");
     BWRAP(plan, "--");
     if (plan->root != NULL)
         BWRAP(plan, "/host/loader", "--inhibit-cache", "--library-path", "/host/lib");
@@ -122,7 +122,7 @@ static bool make_plan(struct plan *plan, char **argv, struct error *err)
         !settings_load(&plan->settings, &plan->arena, err) || !plan_check_settings(plan, err) ||
         !find_bwrap(plan, err))
         return false;
-    struct setting_values root = plan_setting(plan, plan->profile.agent, "agent_root");
+    struct string_list root = plan_setting(plan, plan->profile.agent, "agent_root");
     if (root.count > 0)
         plan->root = plan_real(plan, root.items[0]);
     if (id_valid(argv[2]))

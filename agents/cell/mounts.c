@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "agents/cell/plan.h"
+#include "agents/engine/llama.h"
 #include "base/files.h"
-#include "base/llama.h"
 #include "base/paths.h"
 
 /* The names that a profile may use for Airlock's own folders. */

@@ -8,7 +8,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 
-void plan_add(struct plan *plan, struct setting_values *line, const char *const *words)
+void plan_add(struct plan *plan, struct string_list *line, const char *const *words)
 {
     for (; *words != NULL; words++)
         ARENA_PUSH(&plan->arena, line->items, line->count, *words);
@@ -35,10 +35,10 @@ const char *plan_real(struct plan *plan, const char *path)
     return plan_join(plan, above[1] ? above : "", basename(arena_strdup(&plan->arena, path)));
 }
 
-struct setting_values plan_setting(struct plan *plan, const char *side, const char *name)
+struct string_list plan_setting(struct plan *plan, const char *side, const char *name)
 {
     return side ? settings_list(&plan->settings, arena_printf(&plan->arena, "%s.%s", side, name))
-                : (struct setting_values){ 0 };
+                : (struct string_list){ 0 };
 }
 
 const char *plan_template(struct plan *plan, const char *side)

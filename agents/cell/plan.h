@@ -10,12 +10,12 @@ struct plan {
     struct settings settings;
     const char *scratch; /* the conversation's folder, or NULL */
     const char *root;    /* the image that stands in for the system's folders, or NULL */
-    struct setting_values bwrap, enter;
-    struct setting_values shown; /* the host's folders that appear at their own paths */
+    struct string_list bwrap, enter;
+    struct string_list shown; /* the host's folders that appear at their own paths */
 };
 
 /* plan.c: what the other parts are written in. The paths live in the plan's arena. */
-void plan_add(struct plan *plan, struct setting_values *line, const char *const *words);
+void plan_add(struct plan *plan, struct string_list *line, const char *const *words);
 #define BWRAP(plan, ...) plan_add(plan, &(plan)->bwrap, (const char *[]){ __VA_ARGS__, NULL })
 #define ENTER(plan, ...) plan_add(plan, &(plan)->enter, (const char *[]){ __VA_ARGS__, NULL })
 const char *plan_join(struct plan *plan, const char *folder, const char *name);
@@ -23,7 +23,7 @@ const char *plan_parent(struct plan *plan, const char *path);
 /* Follows links as far as the path exists, since the rest may be made later. */
 const char *plan_real(struct plan *plan, const char *path);
 /* The setting SIDE.NAME, or nothing if `side` is NULL. */
-struct setting_values plan_setting(struct plan *plan, const char *side, const char *name);
+struct string_list plan_setting(struct plan *plan, const char *side, const char *name);
 /* The folder that another agent's home is copied from. */
 const char *plan_template(struct plan *plan, const char *side);
 /* Both show a file or a folder read-only; the first at its own path. */

@@ -36,7 +36,7 @@ struct loader {
 static int parse_file(struct loader *loader, const char *name);
 
 /* A later line replaces an earlier one of the same name. */
-static void set_pair(struct arena *arena, struct setting_values *pairs, const char *name,
+static void set_pair(struct arena *arena, struct string_list *pairs, const char *name,
                      const char *value)
 {
     for (size_t i = 0; i < pairs->count; i += 2) {
@@ -52,7 +52,7 @@ static void set_pair(struct arena *arena, struct setting_values *pairs, const ch
 static bool set_field(struct loader *loader, const struct field *field, const char *value)
 {
     void *place = (char *)loader->profile + field->offset;
-    struct setting_values *list = place;
+    struct string_list *list = place;
     if (field->type == LIST)
         ARENA_PUSH(loader->arena, list->items, list->count, value);
     else if (field->type == TEXT)

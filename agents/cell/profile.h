@@ -5,9 +5,9 @@
 #include "base/settings.h"
 
 struct profile {
-    struct setting_values system, read, write, temporary;
-    struct setting_values environment; /* a name, then its value, and so on */
-    struct setting_values limits;      /* likewise */
+    struct string_list system, read, write, temporary;
+    struct string_list environment; /* a name, then its value, and so on */
+    struct string_list limits;      /* likewise */
     const char *start_in, *filter, *temporary_mb;
     const char *agent; /* the side whose agent settings apply, or NULL */
     bool folders, server, proc, time_zone;

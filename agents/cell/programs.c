@@ -20,7 +20,7 @@ static const char *const hosted[] = { "/airlock/adapter",    "/airlock/assistant
 /* A folder of the image gives way to what the cell must mount in it. */
 static bool gives_way(struct plan *plan, const char *inside)
 {
-    struct setting_values programs = plan_setting(plan, plan->profile.agent, "agent_programs");
+    struct string_list programs = plan_setting(plan, plan->profile.agent, "agent_programs");
     bool needed = strcmp(inside, "/tmp") == 0 || plan_is_reserved(inside);
     for (size_t i = 0; i < programs.count; i++)
         needed |= path_within(programs.items[i], inside);
@@ -80,7 +80,7 @@ static bool is_in_cell(const struct plan *plan, const char *path)
 bool plan_programs(struct plan *plan, struct error *err)
 {
     const char *side = plan->profile.agent;
-    struct setting_values programs = plan_setting(plan, side, "agent_programs");
+    struct string_list programs = plan_setting(plan, side, "agent_programs");
     if (plan->root != NULL && !show_image(plan, err))
         return false;
     for (size_t i = 0; i < programs.count; i++) {

@@ -51,7 +51,7 @@ static bool meets_any(struct plan *plan, const char *path, const char *const *ot
 
 bool plan_meets_shared(struct plan *plan, const char *path)
 {
-    struct setting_values folders = settings_list(&plan->settings, "local.folders");
+    struct string_list folders = settings_list(&plan->settings, "local.folders");
     return meets_any(plan, path, folders.items, folders.count);
 }
 
@@ -61,7 +61,7 @@ static bool check_shared(struct plan *plan, const char *named, struct error *err
     if (access(named, F_OK) != 0) /* a drive may be unplugged */
         return true;
     const char *folder = plan_real(plan, named);
-    const struct setting_values *system = &plan->profile.system;
+    const struct string_list *system = &plan->profile.system;
     bool clash = strcmp(folder, "/dev") == 0;
     for (size_t i = 0; i < system->count; i++)
         clash |= access(system->items[i], F_OK) == 0 && meets(plan, folder, system->items[i]);
@@ -164,7 +164,7 @@ bool plan_check_settings(struct plan *plan, struct error *err)
     static const char *const names[] = { "agent_programs", "agent_root" };
     for (size_t side = 0; side < COUNT(sides); side++) {
         for (size_t name = 0; name < COUNT(names); name++) {
-            struct setting_values paths = plan_setting(plan, sides[side], names[name]);
+            struct string_list paths = plan_setting(plan, sides[side], names[name]);
             for (size_t i = 0; i < paths.count; i++)
                 if (!check_program(plan, sides[side], paths.items[i], err))
                     return false;
@@ -172,7 +172,7 @@ bool plan_check_settings(struct plan *plan, struct error *err)
         if (!check_template(plan, sides[side], err))
             return false;
     }
-    struct setting_values folders = settings_list(&plan->settings, "local.folders");
+    struct string_list folders = settings_list(&plan->settings, "local.folders");
     for (size_t i = 0; i < folders.count; i++)
         if (!check_shared(plan, folders.items[i], err))
             return false;

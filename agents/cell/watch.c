@@ -25,7 +25,7 @@ struct usage {
 
 static size_t limit_of(const struct plan *plan, const char *name, size_t unit)
 {
-    const struct setting_values *limits = &plan->profile.limits;
+    const struct string_list *limits = &plan->profile.limits;
     for (size_t i = 0; i < limits->count; i += 2)
         if (strcmp(limits->items[i], name) == 0 && strcmp(limits->items[i + 1], "0") != 0)
             return strtoul(limits->items[i + 1], NULL, 10) * unit;

@@ -1,6 +1,6 @@
 #include "agents/warden/indexing.h"
 
-#include "schemas/files_client.h"
+#include "ipc/files_client.h"
 
 /* A turn waits this long for new text files. The rest is done between turns. */
 enum { INDEXING_SECONDS = 3 };

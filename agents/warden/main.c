@@ -4,8 +4,8 @@
 #include "agents/warden/indexing.h"
 #include "base/process.h"
 #include "base/syscalls.h"
-#include "schemas/channel.h"
-#include "schemas/worker_call.h"
+#include "ipc/channel.h"
+#include "ipc/worker_call.h"
 
 enum { LAUNCH_FD = 3 };
 

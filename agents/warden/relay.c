@@ -9,7 +9,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/utf8.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 #define DOOR_MAX (8 * MIB)
 enum { REQUESTS_MAX = 300, NOTE_BYTES = 1024 };

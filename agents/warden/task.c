@@ -5,12 +5,12 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "agents/engine/llama.h"
 #include "agents/warden/indexing.h"
 #include "base/cell.h"
-#include "base/llama.h"
 #include "base/process.h"
 #include "base/utf8.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 static bool start_broker(const char *program, const char *argument, int *channel, struct error *err)
 {
@@ -121,7 +121,7 @@ static bool mark_model_used(const struct warden *warden, struct error *err)
 
 static void add_folders(struct warden *warden, Pb__Task *task)
 {
-    struct setting_values folders = settings_list(&warden->settings, "local.folders");
+    struct string_list folders = settings_list(&warden->settings, "local.folders");
     for (size_t i = 0; i < folders.count; i++) {
         char real[PATH_MAX];
         bool found = realpath(folders.items[i], real) != NULL && utf8_valid(slice_of(real));

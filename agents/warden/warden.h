@@ -3,7 +3,7 @@
 #define AGENTS_WARDEN_H
 
 #include "base/settings.h"
-#include "schemas/link.h"
+#include "ipc/link.h"
 #include "schemas/supervisor.pb-c.h"
 #include "schemas/warden.pb-c.h"
 

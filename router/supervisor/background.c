@@ -4,8 +4,8 @@
 
 #include "base/clock.h"
 #include "base/paths.h"
+#include "ipc/index_claims.h"
 #include "router/supervisor/supervisor.h"
-#include "schemas/index_claims.h"
 
 enum { SOON_MS = 1500, REST_MIN_MS = 20000, REST_MAX_MS = 600000, REST_PER_WORK = 100 };
 

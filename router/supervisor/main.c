@@ -82,7 +82,7 @@ static void obey(struct supervisor *self, const Pb__ToSupervisor *order)
         warden_stop(self, order->stop);
         warden_prepare(self);
     } else if (order->body_case == PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL) {
-        model_servers_abort_local(self);
+        model_servers_abort_local(&self->servers, wardens_at_work(self));
     }
 }
 
@@ -103,8 +103,8 @@ static bool is_wanted(const struct supervisor *self, pid_t pid)
     bool wanted = pid == self->router || pid == self->spare || pid == self->background.pid;
     for (const struct warden *warden = self->wardens; warden != NULL; warden = warden->next)
         wanted |= pid == warden->pid;
-    for (size_t i = 0; i < COUNT(self->servers); i++)
-        wanted |= pid == self->servers[i].pid;
+    for (size_t i = 0; i < COUNT(self->servers.of); i++)
+        wanted |= pid == self->servers.of[i].pid;
     return wanted;
 }
 
@@ -138,7 +138,10 @@ static bool hear_signal(struct supervisor *self, int signals)
         if (pid == self->router)
             self->router = 0;
         warden_reaped(self, pid);
-        model_server_reaped(self, pid);
+        struct error why;
+        Pb__Side lost = model_servers_reaped(&self->servers, pid, &why);
+        if (lost != PB__SIDE__NO_SIDE)
+            wardens_fail(self, lost, &why);
         background_reaped(&self->background, pid, status);
     }
     kill_orphans(self);
@@ -148,7 +151,7 @@ static bool hear_signal(struct supervisor *self, int signals)
 /* Gives the time when more will be. */
 static int64_t do_what_is_due(struct supervisor *self)
 {
-    int64_t servers_ms = model_servers_expire(self);
+    int64_t servers_ms = model_servers_expire(&self->servers, wardens_at_work(self));
     int64_t index_ms = background_schedule(&self->background, self->wardens != NULL);
     return servers_ms < index_ms ? servers_ms : index_ms;
 }
@@ -226,8 +229,7 @@ int main(void)
     stop_router(&self);
     process_end(&self.spare);
     process_end(&self.background.pid);
-    for (size_t i = 0; i < COUNT(self.servers); i++)
-        model_server_stop(&self.servers[i]);
+    model_servers_stop(&self.servers);
     do /* so that nothing of ours runs once the lock is free */
         kill_orphans(&self);
     while (wait(NULL) > 0);

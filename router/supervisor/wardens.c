@@ -50,8 +50,8 @@ void warden_launch(struct supervisor *self, const Pb__Launch *launch)
 {
     Pb__Side side = model_side(launch->kind);
     struct error err;
-    if (!model_servers_ensure(self, launch->kind, &err) || !start_spare(self, &err) ||
-        !channel_send(self->spare_channel, launch, &err)) {
+    if (!model_servers_ensure(&self->servers, wardens_at_work(self), launch->kind, &err) ||
+        !start_spare(self, &err) || !channel_send(self->spare_channel, launch, &err)) {
         tell_router(self, launch->job, &err);
         return;
     }
@@ -97,6 +97,18 @@ void warden_reaped(struct supervisor *self, pid_t pid)
             return;
         }
     }
+}
+
+struct sides_at_work wardens_at_work(const struct supervisor *self)
+{
+    struct sides_at_work at_work = { 0 };
+    for (const struct warden *warden = self->wardens; warden != NULL; warden = warden->next) {
+        if (warden->model_side == PB__SIDE__WEB)
+            at_work.web = true;
+        if (warden->model_side == PB__SIDE__LOCAL)
+            at_work.local = true;
+    }
+    return at_work;
 }
 
 void wardens_fail(struct supervisor *self, Pb__Side side, const struct error *why)

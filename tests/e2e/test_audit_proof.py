@@ -17,7 +17,9 @@ from support.history import live_through, open_stored_home
 from support.home import Home
 
 # All but `damage`, which no intact log holds.
-KINDS = set(re.findall(r'{ "(\w+)", "(?:out|in|home)"', (ROOT / "tui/audit/entry.c").read_text()))
+KINDS = set(
+    re.findall(r'{ "(\w+)", "(?:out|in|home)"', (ROOT / "tui/admin/audit/entry.c").read_text())
+)
 KINDS.remove("damage")
 
 

@@ -14,7 +14,7 @@ fuzzer(normalizer LIBRARIES normalize release)
 fuzzer(brief SOURCES airlock/inside/worker/picks.c airlock/inside/worker/spelling.c
   LIBRARIES normalize release scan PkgConfig::jansson PkgConfig::icu-uc)
 fuzzer(stream LIBRARIES model_stream)
-fuzzer(terminal SOURCES tui/inert.c tui/plain.c LIBRARIES codec)
+fuzzer(terminal SOURCES tui/kit/inert.c tui/kit/escape.c LIBRARIES codec)
 add_dependencies(fuzz_normalizer word_costs)
 add_dependencies(fuzz_brief word_costs)
 

@@ -7,7 +7,7 @@
 
 #include "agents/inside/importer/importer.h"
 #include "base/files.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 int importer_main(void);
 

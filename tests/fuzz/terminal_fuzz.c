@@ -1,23 +1,23 @@
 /* No text can command a terminal, and local text holds no live link, wherever a stream was cut. */
 #include "tests/fuzz/fuzz.h"
 
-#include "tui/inert.h"
-#include "tui/plain.h"
+#include "tui/kit/escape.h"
+#include "tui/kit/inert.h"
 
 static void check_plain(struct slice input, struct arena *arena)
 {
     struct buf whole = { 0 }, cut = { 0 }, twice = { 0 };
-    plain_append(&whole, input);
+    escape_append(&whole, input);
     assert_only_text(buf_slice(&whole), "\n\t");
-    plain_append(&twice, buf_slice(&whole));
+    escape_append(&twice, buf_slice(&whole));
     assert(slice_equal(buf_slice(&whole), buf_slice(&twice)));
 
     const char *text = utf8_repaired(arena, input);
     struct slice start = utf8_prefix(slice_of(text), input.len / 2);
-    plain_append(&cut, start);
-    plain_append(&cut, slice_of(text + start.len));
+    escape_append(&cut, start);
+    escape_append(&cut, slice_of(text + start.len));
     assert(slice_equal(buf_slice(&whole), buf_slice(&cut)));
-    assert_only_text(slice_of(plain_line(text, arena)), "");
+    assert_only_text(slice_of(escape_line(text, arena)), "");
     buf_free(&whole);
     buf_free(&cut);
     buf_free(&twice);

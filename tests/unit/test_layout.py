@@ -5,7 +5,8 @@ import re
 import pytest
 from support.build import ROOT
 
-PARTS = ["base", "schemas", "router", "agents", "airlock", "tui"]
+PARTS = ["base", "schemas", "ipc", "router", "agents", "airlock", "tui"]
+ENGINE_USERS = ("router/supervisor/", "tui/admin/")
 
 
 def may_include(source, header):
@@ -15,6 +16,8 @@ def may_include(source, header):
     return (
         other in (part, "base")
         or (other == "schemas" and part != "base")
+        or (other == "ipc" and part not in ("base", "schemas"))
+        or (header.startswith("agents/engine/") and source.startswith(ENGINE_USERS))
         or (part, other) == ("router", "airlock")
     )
 
@@ -32,6 +35,8 @@ def test_includes_run_one_way(part):
 def test_the_rule_can_fail():
     for source, header in [
         ("base/a.c", "schemas/a.h"),
+        ("schemas/a.c", "ipc/a.h"),
+        ("router/a.c", "agents/engine/a.h"),
         ("tui/a.c", "router/a.h"),
         ("router/a.c", "airlock/inside/a.h"),
         ("agents/warden/a.c", "agents/inside/a.h"),

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "agents/brokers/model/model.h"
+#include "agents/engine/llama.h"
 #include "base/clock.h"
-#include "base/llama.h"
 #include "base/utf8.h"
 
 #define TEXTS_BYTES_MAX MIB

@@ -2,7 +2,7 @@
 
 #include "agents/brokers/confine.h"
 #include "agents/brokers/model/model.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 static void send_event(Pb__ModelEvent event)
 {

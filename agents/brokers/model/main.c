@@ -13,7 +13,7 @@
 #include "agents/brokers/confine.h"
 #include "agents/brokers/model/model.h"
 #include "base/process.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 enum { TEST_TOKENS = 1024, PLAIN_TEST_TOKENS = 64 };
 

@@ -4,7 +4,7 @@
 
 #include "agents/brokers/http.h"
 #include "agents/brokers/model/stream.h"
-#include "base/llama.h"
+#include "agents/engine/llama.h"
 #include "schemas/model.pb-c.h"
 
 enum { SALT_CHARS = 64 };

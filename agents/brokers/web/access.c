@@ -23,7 +23,7 @@ static void find_models(struct web *web, struct arena *arena)
 
 bool access_prepare(struct web *web, struct arena *arena, struct error *err)
 {
-    struct setting_values listed = settings_list(&web->settings, "web.allow_private");
+    struct string_list listed = settings_list(&web->settings, "web.allow_private");
     web->exceptions = arena_alloc(arena, (listed.count + 1) * sizeof *web->exceptions);
     for (size_t i = 0; i < listed.count; i++) {
         struct target *exception = &web->exceptions[web->exception_count];

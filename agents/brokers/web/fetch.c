@@ -5,7 +5,7 @@
 #include "agents/brokers/web/web.h"
 #include "base/clock.h"
 #include "base/utf8.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 #define BODY_MAX (16 * MIB)
 enum { REDIRECTS_MAX = 10, ERRAND_MS = 60000 };

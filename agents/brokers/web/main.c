@@ -5,7 +5,7 @@
 #include "agents/brokers/web/web.h"
 #include "base/process.h"
 #include "base/utf8.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 enum { CONTENT_TYPE_MAX = 256 };
 

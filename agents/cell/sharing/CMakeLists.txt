@@ -4,4 +4,4 @@ add_library(survey STATIC hard_links.c hide.c ignore.c survey.c)
 target_link_libraries(survey PUBLIC base)
 
 trusted_program(airlock-index SOURCES embedder.c manifest.c refresh.c report.c round.c
-  LIBRARIES survey codec PkgConfig::libsodium)
+  LIBRARIES survey ipc llama PkgConfig::libsodium)

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "agents/engine/llama.h"
 #include "base/files.h"
-#include "base/llama.h"
 #include "base/paths.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 static void remove_folder_of(pid_t starter)
 {

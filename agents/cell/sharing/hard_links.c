@@ -67,7 +67,7 @@ static void search_hidden(const struct survey *linked, const struct survey *root
 void survey_hide_hard_links(struct survey *survey, struct arena *arena)
 {
     struct survey linked = { 0 }, roots = { 0 };
-    struct setting_values hidden = { 0 };
+    struct string_list hidden = { 0 };
     for (size_t i = 0; i < survey->count; i++) {
         struct entry *entry = survey->entries[i];
         if (entry->hiding != SHOWN)

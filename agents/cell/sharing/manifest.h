@@ -4,10 +4,10 @@
 #define AGENTS_MANIFEST_H
 
 #include "agents/cell/sharing/survey.h"
-#include "schemas/files_client.h"
+#include "ipc/files_client.h"
 
 struct manifest {
-    struct buf bytes;     /* as schemas/files_client.h has it */
+    struct buf bytes;     /* as ipc/files_client.h has it */
     struct entry **files; /* in the same order */
     size_t count;
 };

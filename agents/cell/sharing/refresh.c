@@ -1,6 +1,6 @@
 /* airlock-index SECONDS [report] | background
  *
- * Brings the index up to date, and tells its caller on descriptor 3 (see schemas/files_client.h).
+ * Brings the index up to date, and tells its caller on descriptor 3 (see ipc/files_client.h).
  * In the background it has no caller, and its exit status says whether all went well. Locks do not
  * work in cells, so indexers take turns here. No cell starts if there is nothing to do. */
 #include <fcntl.h>
@@ -17,9 +17,9 @@
 #include "agents/cell/sharing/round.h"
 #include "base/clock.h"
 #include "base/files.h"
-#include "schemas/channel.h"
-#include "schemas/index_claims.h"
-#include "schemas/index_status.h"
+#include "ipc/channel.h"
+#include "ipc/index_claims.h"
+#include "ipc/index_status.h"
 
 enum { CALLER_FD = 3, SECONDS_PER_DAY = 86400, PAUSE_POLL_MS = 50, QUIET_MS = 1500 };
 

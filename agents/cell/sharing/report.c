@@ -6,7 +6,7 @@
 
 #include "base/files.h"
 #include "base/utf8.h"
-#include "schemas/files_client.h"
+#include "ipc/files_client.h"
 #include "schemas/reading.pb-c.h"
 
 #define GROUP_BYTES_MAX (8 * MIB)

@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/handing.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 enum { POLL_MS = 10, WIND_UP_MS = 600000 };
 

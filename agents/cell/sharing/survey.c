@@ -18,7 +18,7 @@ enum { NAMES_MAX = 2000000, PATH_LEN_MAX = 3000 }; /* bubblewrap adds to a path 
 struct walk {
     struct survey *survey;
     struct arena *arena;
-    struct setting_values roots;
+    struct string_list roots;
 };
 
 static int compare_text(const void *a, const void *b)
@@ -26,7 +26,7 @@ static int compare_text(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void sort_texts(struct setting_values *texts)
+static void sort_texts(struct string_list *texts)
 {
     if (texts->count > 0)
         qsort((void *)texts->items, texts->count, sizeof *texts->items, compare_text);
@@ -69,7 +69,7 @@ static const char *join(struct arena *arena, const char *folder, const char *nam
 
 /* Lists a folder, and learns from the names whether it may be shown, and under which rules. */
 static enum hiding read_folder(struct walk *walk, struct entry *folder, DIR *dir,
-                               struct setting_values *paths)
+                               struct string_list *paths)
 {
     bool has_rules = false;
     for (const struct dirent *item; errno = 0, (item = readdir(dir)) != NULL;) {
@@ -122,7 +122,7 @@ static void add_child(struct walk *walk, struct entry *folder, DIR *dir, const c
 
 static void open_folder(struct walk *walk, struct entry *folder)
 {
-    struct setting_values paths = { 0 };
+    struct string_list paths = { 0 };
     int fd = open(folder->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *dir = fd < 0 ? NULL : fdopendir(fd);
     folder->hiding = dir ? read_folder(walk, folder, dir, &paths) : HIDDEN_NO_ACCESS;
@@ -157,9 +157,9 @@ static void add_root(struct walk *walk, const char *path)
     add_entry(walk, path, &info, rules)->hiding = hiding;
 }
 
-static struct setting_values find_roots(const struct settings *settings, struct arena *arena)
+static struct string_list find_roots(const struct settings *settings, struct arena *arena)
 {
-    struct setting_values listed = settings_list(settings, "local.folders"), roots = { 0 };
+    struct string_list listed = settings_list(settings, "local.folders"), roots = { 0 };
     for (size_t i = 0; i < listed.count; i++) {
         char real[PATH_MAX];
         const char *path = realpath(listed.items[i], real) ? real : listed.items[i];

@@ -1,3 +1,3 @@
 need(jansson libarchive libsodium yajl)
 cell_program(importer SOURCES conversation.c fields.c main.c message.c source.c stream.c tree.c
-  LIBRARIES codec PkgConfig::jansson PkgConfig::libarchive PkgConfig::libsodium PkgConfig::yajl)
+  LIBRARIES ipc PkgConfig::jansson PkgConfig::libarchive PkgConfig::libsodium PkgConfig::yajl)

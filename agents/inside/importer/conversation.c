@@ -6,7 +6,7 @@
 #include "agents/inside/importer/importer.h"
 #include "base/cell.h"
 #include "base/utf8.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 enum { TITLE_MAX = 120, MESSAGE_OVERHEAD = 128 };
 

@@ -10,7 +10,7 @@
 #include "agents/inside/importer/importer.h"
 #include "base/cell.h"
 #include "base/utf8.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 static void read_archive(struct archive *archive, bool outermost, struct tally *total);
 

@@ -3,7 +3,7 @@ need(sqlite3 icu-uc libsodium)
 # What reads the index, and what its writer shares with that.
 add_library(file_index STATIC database.c lookup.c nearby.c postings.c ranking.c
   search.c split.c terms.c vectors.c words.c)
-target_link_libraries(file_index PUBLIC codec index_snapshot PkgConfig::icu-uc pthread m)
+target_link_libraries(file_index PUBLIC ipc index_snapshot PkgConfig::icu-uc pthread m)
 
 add_library(index_writer STATIC dating.c documents.c embedding.c pages.c store.c)
 target_link_libraries(index_writer PUBLIC check file_index PkgConfig::libsodium)

@@ -6,7 +6,7 @@
 
 #include "agents/inside/index/words.h"
 #include "base/utf8.h"
-#include "schemas/index_snapshot.h"
+#include "ipc/index_snapshot.h"
 
 struct reader {
     void (*read)(struct database *index, void *context);

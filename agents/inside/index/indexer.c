@@ -14,7 +14,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/handing.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 enum { HANDING_FD = STDIN_FILENO, STATUS_MS = 250, SAVE_MS = 1000 };
 #define MANIFEST_MAX (2048 * MIB)

@@ -3,7 +3,7 @@
 #define AGENTS_INDEX_RECONCILE_H
 
 #include "agents/inside/index/database.h"
-#include "schemas/files_client.h"
+#include "ipc/files_client.h"
 
 /* A larger file gets no digest, and is known after a move only by its inode, size and time. */
 #define DIGEST_INPUT_MAX (32 * MIB)

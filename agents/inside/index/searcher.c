@@ -9,8 +9,8 @@
 #include "agents/inside/index/search.h"
 #include "base/files.h"
 #include "base/utf8.h"
+#include "ipc/index_snapshot.h"
 #include "schemas/codec.h"
-#include "schemas/index_snapshot.h"
 
 static struct arena arena;
 static struct buf bytes;

@@ -11,7 +11,7 @@
 #include "agents/inside/index/pages.h"
 #include "agents/inside/index/words.h"
 #include "base/files.h"
-#include "schemas/index_snapshot.h"
+#include "ipc/index_snapshot.h"
 
 #define DATABASE_PATH INDEX_FOLDER "/" INDEX_DATABASE
 
@@ -26,7 +26,7 @@ static const char tables[] =
     "INSERT INTO about VALUES (random(), '', x'');"
 
     /* `state` is how reading it went, and `waits` why it has yet to be read, or 0: both are states
-     * of schemas/files_client.h. It is `away` with its drive, and `doubted` until its bytes have
+     * of ipc/files_client.h. It is `away` with its drive, and `doubted` until its bytes have
      * been compared with `digest`. */
     "CREATE TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL,"
     "    root_len INTEGER NOT NULL, size INTEGER NOT NULL, device INTEGER NOT NULL,"

@@ -1,4 +1,4 @@
-/* Opening the index to change it, in place. schemas/index_snapshot.h says how its readers manage.
+/* Opening the index to change it, in place. ipc/index_snapshot.h says how its readers manage.
  */
 #ifndef AGENTS_INDEX_STORE_H
 #define AGENTS_INDEX_STORE_H

@@ -3,7 +3,7 @@ need(icu-uc icu-i18n gumbo glib-2.0 jansson libarchive libxml-2.0 gmime-3.0 libi
 # For other programs in cells. It links no parser.
 add_library(reading STATIC
   child.c kind.c lines.c mail_headers.c mailbox.c quick.c reading.c session.c)
-target_link_libraries(reading PUBLIC codec)
+target_link_libraries(reading PUBLIC ipc)
 
 cell_program(reader
   SOURCES calendar.c cells.c contacts.c csv.c docx.c encoding.c formats.c html.c html_hidden.c
@@ -13,7 +13,7 @@ cell_program(reader
             PkgConfig::jansson PkgConfig::libarchive PkgConfig::libxml-2.0 PkgConfig::gmime-3.0
             PkgConfig::libical m)
 
-cell_program(glance SOURCES glance.c LIBRARIES codec PkgConfig::lept m)
+cell_program(glance SOURCES glance.c LIBRARIES ipc PkgConfig::lept m)
 
 unit_test(reading reading)
 unit_test(mailbox reading)

@@ -8,7 +8,7 @@
 #include "agents/inside/reader/child.h"
 #include "base/files.h"
 #include "base/handing.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 #define REQUEST_MAX (64 * KIB)
 

@@ -12,7 +12,7 @@
 #include "base/files.h"
 #include "base/handing.h"
 #include "base/utf8.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 /* Parsers leak, and keep what they have freed. A fresh process takes over after this much. */
 enum { FILES_PER_PROCESS = 1000 };

@@ -4,7 +4,7 @@
 
 #include "base/cell.h"
 #include "base/utf8.h"
-#include "schemas/channel.h"
+#include "ipc/channel.h"
 
 #define SEND(CASE, field, value)                                                                   \
     send_message(&(Pb__FromAgent){ PROTOBUF_C_MESSAGE_INIT(&pb__from_agent__descriptor),           \

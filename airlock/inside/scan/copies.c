@@ -9,7 +9,7 @@
 #include "airlock/inside/scan/letters.h"
 #include "base/clock.h"
 #include "base/utf8.h"
-#include "schemas/index_snapshot.h"
+#include "ipc/index_snapshot.h"
 
 /* An identifier is found by its first SEED letters, and a part of one if it has PART. */
 enum { SEED = 4, PART = 8, IDENTIFIER_BYTES = 64 };

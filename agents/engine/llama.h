@@ -1,0 +1,37 @@
+/* Starting llama-server in a cell. It listens on a socket file, in a folder of its own. */
+#ifndef AGENTS_ENGINE_LLAMA_H
+#define AGENTS_ENGINE_LLAMA_H
+
+#include <sys/types.h>
+
+#include "base/settings.h"
+
+/* The supervisor runs one server for each of the first three. Each airlock-index runs its own,
+ * and so does a command that tries the built-in model. */
+enum llama_job { LLAMA_WEB_CHAT, LLAMA_LOCAL_CHAT, LLAMA_QUESTIONS, LLAMA_INDEX, LLAMA_TRIAL };
+
+#define LLAMA_INDEX_FOLDERS "run/model-index" /* in the state folder, with one for each process */
+#define LLAMA_SOCKET "llama.sock"
+
+/* `starter` is the process that started the server. It matters only for the last two jobs. */
+NEVER_NULL const char *llama_folder(enum llama_job job, pid_t starter);
+
+/* A file in memory for what a server says. Its size is fixed, since only the start is of use. It is
+ * -1 if none can be had. */
+int llama_log_open(void);
+
+/* Returns once the cell stands, before the model has loaded. `log` may be -1. */
+MUST_CHECK bool llama_start(enum llama_job job, const struct settings *settings, int log,
+                            pid_t *pid, struct error *err);
+
+/* A file that says that no agent has had the use of this job's server. The supervisor makes it, and
+ * a warden removes it before its agent can ask anything. It lies outside every cell. */
+NEVER_NULL const char *llama_unused_mark(enum llama_job job);
+
+/* Gives a descriptor for llama_is_running(), or -1 if no server was started in that folder. */
+int llama_watch(const char *folder);
+/* Tells a server that has died from one that is not listening yet. It opens nothing, so a confined
+ * process can ask. */
+bool llama_is_running(int watch);
+
+#endif

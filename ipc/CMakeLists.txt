@@ -1,0 +1,10 @@
+need(libzmq sqlite3)
+
+add_library(ipc STATIC channel.c files_client.c index_claims.c index_status.c worker_call.c)
+target_link_libraries(ipc PUBLIC codec)
+
+add_library(link STATIC link.c)
+target_link_libraries(link PUBLIC ipc signed_forms PkgConfig::libzmq)
+
+add_library(index_snapshot STATIC index_snapshot.c)
+target_link_libraries(index_snapshot PUBLIC base PkgConfig::sqlite3)

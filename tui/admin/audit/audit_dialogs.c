@@ -1,0 +1,142 @@
+#include "tui/admin/audit/audit_dialogs.h"
+
+#include <time.h>
+
+#include "tui/admin/audit/entry.h"
+#include "tui/admin/audit/options.h"
+#include "tui/admin/audit/report.h"
+#include "tui/kit/dialog.h"
+#include "tui/kit/escape.h"
+
+struct audit_filter audit_filter_usual(struct arena *arena)
+{
+    const char *kinds = arena_printf(arena, "%s,%s,fetch_refused", kinds_going("out", NULL, arena),
+                                     kinds_going("in", NULL, arena));
+    return (struct audit_filter){ { .kinds = kinds }, "All dates", "All that crossed", NULL };
+}
+
+/* False if the person left. An empty answer gives "", and no bound. */
+static bool ask_day(struct app *app, const char *title, int later, const char **typed, int64_t *out,
+                    struct arena *arena)
+{
+    struct dialog dialog = {
+        title, .text = "Year-month-day, such as 2027-03-14. Leave it empty for no limit."
+    };
+    while ((dialog.answer = *typed = dialog_ask(app, dialog, arena)) != NULL) {
+        *out = 0;
+        if ((*typed)[0] == '\0' || options_day(*typed, later, out))
+            return true;
+        dialog.text = "That is not a date. Write year-month-day, such as 2027-03-14.";
+    }
+    return false;
+}
+
+static void ask_dates(struct app *app, struct audit_filter *filter, struct arena *arena)
+{
+    static const int days[] = { 0, 7, 30 };
+    struct dialog dialog = { "Dates", .choices = CHOICES("All dates", "Last 7 days", "Last 30 days",
+                                                         "Between two days") };
+    int choice = dialog_choose(app, dialog);
+    const char *first, *last;
+    int64_t since, until;
+    if (choice >= 0 && choice < (int)COUNT(days)) {
+        filter->log.since = choice > 0 ? time(NULL) - days[choice] * 86400 : 0;
+        filter->log.until = 0;
+        filter->dates = dialog.choices.items[choice];
+    } else if (choice >= 0 && ask_day(app, "From which day?", 0, &first, &since, arena) &&
+               ask_day(app, "Up to which day?", 1, &last, &until, arena)) {
+        filter->log.since = since;
+        filter->log.until = until;
+        filter->dates =
+            arena_printf(arena, "%s to %s", first[0] ? first : "The start", last[0] ? last : "now");
+    }
+}
+
+static void ask_direction(struct app *app, struct audit_filter *filter, struct arena *arena)
+{
+    const char *kinds[] = { audit_filter_usual(arena).log.kinds, kinds_going("out", NULL, arena),
+                            kinds_going("in", NULL, arena), kinds_going("home", NULL, arena),
+                            NULL };
+    struct dialog dialog = { "Direction",
+                             .choices = CHOICES("All that crossed", "Out to the web", "In to local",
+                                                "Stayed at home", "Every record") };
+    int choice = dialog_choose(app, dialog);
+    if (choice >= 0) {
+        filter->log.kinds = kinds[choice];
+        filter->kinds = dialog.choices.items[choice];
+    }
+}
+
+static void ask_kind(struct app *app, struct audit_filter *filter, struct arena *arena)
+{
+    struct dialog dialog = { "Kind of record", .searchable = true };
+    for (size_t i = 0; i < record_kind_count; i++)
+        rows_add(&dialog.choices, arena, "%s", record_kinds[i].how);
+    int choice = dialog_choose(app, dialog);
+    if (choice >= 0) {
+        filter->log.kinds = record_kinds[choice].name;
+        filter->kinds = arena_printf(arena, "Only \"%s\"", record_kinds[choice].how);
+    }
+}
+
+void audit_filter_ask(struct app *app, struct audit_filter *filter, sqlite3 *log,
+                      const Pb__AuditRecord *selected, struct arena *arena)
+{
+    enum { DATES, DIRECTION, KIND, CONVERSATION, CLEAR };
+    bool narrow = filter->conversation == NULL && selected != NULL && selected->conversation[0];
+    struct dialog dialog = { "Filter", .choices = CHOICES("Dates", "Direction", "Kind of record",
+                                                          narrow ? "Only this conversation"
+                                                                 : "All conversations",
+                                                          "Clear the filter") };
+    int choice = dialog_choose(app, dialog);
+    if (choice == DATES) {
+        ask_dates(app, filter, arena);
+    } else if (choice == DIRECTION) {
+        ask_direction(app, filter, arena);
+    } else if (choice == KIND) {
+        ask_kind(app, filter, arena);
+    } else if (choice == CONVERSATION) {
+        filter->log.conversation = narrow ? arena_strdup(arena, selected->conversation) : NULL;
+        filter->conversation =
+            narrow ? escape_line(entry_title(log, selected, arena), arena) : NULL;
+    } else if (choice == CLEAR) {
+        *filter = audit_filter_usual(arena);
+    }
+}
+
+static void export_as(struct app *app, struct report report, struct arena *arena)
+{
+    char day[32] = "";
+    strftime(day, sizeof day, "%F", localtime(&(time_t){ time(NULL) }));
+    struct dialog where = { "Name of the new file",
+                            .answer =
+                                arena_printf(arena, "~/airlock-audit-%s.%s", day, report.format) };
+    struct error err;
+    while ((report.path = dialog_ask_path(app, &where, arena)) != NULL) {
+        struct report done = report;
+        if (report_export(&done, app->client, arena, &err)) {
+            dialog_tell(app, "Exported",
+                        arena_printf(arena, "Wrote %s to %s", counted(done.count, "record", arena),
+                                     escape_line(done.path, arena)));
+            return;
+        }
+        dialog_error(app, &err);
+    }
+}
+
+void audit_export_ask(struct app *app, sqlite3 *log)
+{
+    static const char *const formats[] = { "html", "csv", "jsonl" };
+    struct dialog how = { "Export the whole record",
+                          .choices = CHOICES("A report to read (HTML)", "A spreadsheet (CSV)",
+                                             "A copy that can be checked (JSON Lines)") };
+    struct dialog what = { "Who is it for?",
+                           .choices = CHOICES("Me: with private drafts and originals",
+                                              "Someone else: without them") };
+    struct arena arena = { 0 };
+    int format = dialog_choose(app, how), reader = format >= 0 ? dialog_choose(app, what) : -1;
+    if (reader >= 0)
+        export_as(app, (struct report){ log, .format = formats[format], NULL, reader == 1 },
+                  &arena);
+    arena_free(&arena);
+}

@@ -1,0 +1,21 @@
+/* The audit screen's questions: which records to show, and where to export them. */
+#ifndef TUI_ADMIN_AUDIT_AUDIT_DIALOGS_H
+#define TUI_ADMIN_AUDIT_AUDIT_DIALOGS_H
+
+#include "tui/admin/audit/log.h"
+#include "tui/kit/view.h"
+
+/* A filter, with each of its parts in words. */
+struct audit_filter {
+    struct log_filter log;
+    const char *dates, *kinds, *conversation;
+};
+
+/* All that crossed, in either direction. */
+struct audit_filter audit_filter_usual(struct arena *arena);
+/* `selected` may be NULL. What is chosen lives in `arena`. */
+void audit_filter_ask(struct app *app, struct audit_filter *filter, sqlite3 *log,
+                      const Pb__AuditRecord *selected, struct arena *arena);
+void audit_export_ask(struct app *app, sqlite3 *log);
+
+#endif

@@ -1,0 +1,47 @@
+/* What a record means, in words. What the local assistant wrote is made inert; the rest is
+ * anyone's text, and not yet escaped. */
+#ifndef TUI_ADMIN_AUDIT_ENTRY_H
+#define TUI_ADMIN_AUDIT_ENTRY_H
+
+#include "tui/admin/audit/log.h"
+#include "tui/kit/phrases.h"
+
+struct record_kind {
+    const char *name;
+    const char *direction; /* out: to the web; in: to the local side; home: nothing crossed */
+    const char *how;       /* at most 16 characters */
+    const char *subject;   /* the field that says what it was about */
+};
+
+extern const struct record_kind record_kinds[];
+extern const size_t record_kind_count;
+
+/* A name that is not in the table gets a kind whose own name is "". */
+const struct record_kind *kind_named(const char *name);
+/* Those of `kinds` (NULL for all) that go in `direction`, as a filter takes them. */
+const char *kinds_going(const char *direction, const char *kinds, struct arena *arena);
+
+/* The whole of what it was about: a message, an address, a reason. */
+const char *entry_subject(const Pb__AuditRecord *record, struct arena *arena);
+/* The conversation's title, or its id once it is forgotten. */
+const char *entry_title(sqlite3 *log, const Pb__AuditRecord *record, struct arena *arena);
+/* Its own fields, with `facts` and `content` parsed. */
+json_t *entry_as_json(const Pb__AuditRecord *record);
+
+/* A private field of a record's content, made inert. `content` is NULL once it is forgotten. */
+const char *entry_private(const json_t *content, const char *name, struct arena *arena);
+
+#define ENTRY_ABOUT "About"
+/* A record opened: what was there before, what came of it, and what the web side then did. */
+struct entry_story {
+    struct {
+        const char *label, *text; /* both NULL if there is no such part */
+    } before, after;
+    const char **notes;
+    size_t note_count;
+    struct log_page then; /* the web requests of the turn that it began */
+};
+MUST_CHECK bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story *out,
+                           struct arena *arena, struct error *err);
+
+#endif

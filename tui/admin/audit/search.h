@@ -1,0 +1,28 @@
+/* "Did this ever leave?" The term stays in this process. */
+#ifndef TUI_ADMIN_AUDIT_SEARCH_H
+#define TUI_ADMIN_AUDIT_SEARCH_H
+
+#include "tui/admin/audit/log.h"
+#include "tui/admin/audit/match.h"
+
+struct search_hit {
+    uint64_t seq;
+    enum match how;
+};
+
+struct search {
+    const char *term;         /* as match_term() gives it */
+    struct search_hit **hits; /* oldest first */
+    size_t hit_count;
+    const char *answer; /* "FOUND ONCE. You typed it in a web chat on 14 March 2027." */
+    const char *scope;  /* what was searched, and what a search cannot show */
+};
+
+/* Looks in all that went to the web side, or came from it as a request. */
+MUST_CHECK bool search_log(sqlite3 *log, struct log_filter filter, const char *typed,
+                           struct search *out, struct arena *arena, struct error *err);
+enum match search_record(const char *term, const Pb__AuditRecord *record);
+/* "MATCH", "MATCH in base64" and so on. */
+const char *search_mark(enum match how);
+
+#endif

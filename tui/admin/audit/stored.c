@@ -1,0 +1,89 @@
+/* An intact log is not enough: what the router would show, replay or send must agree with it. */
+#include <string.h>
+
+#include "tui/admin/audit/verify.h"
+
+#define FACT(name) "json_extract(facts, '$." name "')"
+#define NOT_FORGOTTEN(id) id " NOT IN (SELECT conversation FROM audit WHERE kind = 'forget')"
+/* What has no record at all is blamed on the one that would come next. That is bound from the head
+ * that was verified: read again, the table could give another row. */
+#define NEXT "?1"
+
+static const char damaged[] = "cannot be compared with the database, which is damaged";
+
+/* Each query gives the first record that the database contradicts, or NULL. */
+/* clang-format off */
+static const struct {
+    const char *problem, *sql;
+} questions[] = {
+    { "does not match the message stored in its conversation",
+      "SELECT min(seq) FROM audit WHERE kind IN ('web_message', 'approve') AND "
+      "(SELECT count(*) FROM messages WHERE record = seq AND +messages.conversation = "
+      "audit.conversation AND side = 'web' AND role = 'user' AND text = " FACT("text") ") != 1 AND "
+      NOT_FORGOTTEN("conversation") },
+    { "is missing: a web conversation holds a message that was never recorded",
+      "SELECT " NEXT " FROM conversations JOIN messages ON messages.conversation = conversations.id "
+      "WHERE conversations.side = 'web' AND (messages.side IS NOT 'web' OR role = 'user' AND "
+      "NOT EXISTS (SELECT 1 FROM audit WHERE seq = record AND kind IN ('web_message', 'approve') "
+      "AND audit.conversation = conversations.id))" },
+    { "made a conversation local, but it is stored as a web one",
+      "SELECT min(seq) FROM audit JOIN conversations ON id = conversation "
+      "WHERE kind IN ('move', 'import') AND side != 'local'" },
+    { "does not match the draft that is stored",
+      "SELECT min(seq) FROM audit JOIN audit_content USING (seq) WHERE kind = 'draft' AND "
+      "json_extract(content, '$.frozen') IS NOT "
+      "(SELECT sha256(frozen) FROM drafts WHERE id = " FACT("draft") ")" },
+    { "is missing: a draft is stored that was never recorded",
+      "SELECT " NEXT " FROM drafts WHERE id NOT IN "
+      "(SELECT " FACT("draft") " FROM audit JOIN audit_content USING (seq) WHERE kind = 'draft')" },
+    { "decided a draft that is stored as waiting, and so could cross again",
+      "SELECT min(seq) FROM audit WHERE kind IN ('approve', 'deny', 'draft') AND (SELECT state = 0 "
+      "FROM drafts WHERE id = iif(kind = 'draft', " FACT("replaces") ", " FACT("draft") "))" },
+    { "has private content that was never recorded",
+      "SELECT min(seq) FROM audit_content LEFT JOIN audit USING (seq) "
+      "WHERE length(content_hash) IS NOT 32" },
+    { "is missing: a record is stored before the first",
+      "SELECT 0 FROM audit WHERE seq < 1" },
+    { "is missing: a record is stored that has no place in the chain",
+      "SELECT " NEXT " WHERE " NEXT " != (SELECT count(*) + 1 FROM audit NOT INDEXED)" },
+};
+/* clang-format on */
+
+static void sha256(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    (void)count;
+    char digest[DIGEST_CHARS + 1];
+    const void *bytes = sqlite3_value_blob(values[0]);
+    digest_of(slice_of_bytes(bytes_of(bytes, (size_t)sqlite3_value_bytes(values[0]))), digest);
+    sqlite3_result_text(context, digest, -1, SQLITE_TRANSIENT);
+}
+
+void stored_check(sqlite3 *log, struct verdict *verdict)
+{
+    sqlite3_create_function(log, "sha256", 1, SQLITE_UTF8, NULL, sha256, NULL, NULL);
+    for (size_t i = 0; i < COUNT(questions); i++) {
+        sqlite3_stmt *row = NULL;
+        sqlite3_prepare_v2(log, questions[i].sql, -1, &row, NULL);
+        sqlite3_bind_int64(row, 1, (int64_t)(verdict->head.seq + 1));
+        int step = sqlite3_step(row);
+        bool answered = step == SQLITE_ROW || step == SQLITE_DONE;
+        bool found = step == SQLITE_ROW && sqlite3_column_type(row, 0) != SQLITE_NULL;
+        uint64_t seq = found ? (uint64_t)sqlite3_column_int64(row, 0) : verdict->head.seq;
+        if ((found || !answered) && (verdict->problem == NULL || seq < verdict->bad)) {
+            verdict->bad = seq;
+            verdict->problem = found ? questions[i].problem : damaged;
+        }
+        sqlite3_finalize(row);
+    }
+}
+
+void stored_check_pages(sqlite3 *log, struct verdict *verdict)
+{
+    struct arena arena = { 0 };
+    if (verdict->problem == NULL &&
+        strcmp(log_lookup(log, &arena, "PRAGMA integrity_check(1)"), "ok") != 0) {
+        verdict->bad = verdict->head.seq;
+        verdict->problem = damaged;
+    }
+    arena_free(&arena);
+}

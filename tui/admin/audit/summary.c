@@ -1,0 +1,153 @@
+#include "tui/admin/audit/summary.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <time.h>
+
+#include "tui/kit/as_json.h"
+#include "tui/kit/phrases.h"
+
+/* Approving is a reflex when most of the latest decisions were a yes, given too fast to read. */
+enum { RECENT = 10, HASTY_MIN = 8, GLANCE_MS = 2000, MS_PER_BYTE = 10, BAR_WIDTH = 30 };
+
+struct tally {
+    struct summary *out;
+    int64_t end;    /* of the last week */
+    unsigned hasty; /* a bit for each decision, the latest lowest */
+    char draft[ID_CHARS + 1];
+    int64_t drafted;
+};
+
+static void count_decision(struct tally *tally, const Pb__AuditRecord *record, const json_t *facts)
+{
+    bool approved = strcmp(record->kind, "approve") == 0;
+    uint64_t ms = (uint64_t)field_number(facts, "reading_ms");
+    tally->out->denied += !approved;
+    tally->out->timed += ms > 0;
+    tally->out->reading_ms += ms;
+    /* A command cannot time the reading, but it was no longer than the draft's life. */
+    if (ms == 0 && strcmp(tally->draft, field_text(facts, "draft")) == 0)
+        ms = ((uint64_t)record->time - (uint64_t)tally->drafted) * 1000 + 1;
+    bool hasty = ms > 0 && ms < GLANCE_MS + MS_PER_BYTE * strlen(field_text(facts, "text"));
+    tally->hasty = approved ? tally->hasty << 1 | hasty : 0;
+}
+
+static void add(struct week *week, const char *kind, const json_t *facts)
+{
+    week->typed += strcmp(kind, "web_message") == 0;
+    if (strcmp(kind, "approve") == 0) {
+        week->crossings++;
+        week->bits += (uint64_t)field_number(facts, "bits");
+    }
+}
+
+static bool count(void *context, const Pb__AuditRecord *record)
+{
+    struct tally *tally = context;
+    const char *kind = record->kind;
+    json_t *facts = strcmp(kind, "web_message") ? json_loads(record->facts, 0, NULL) : NULL;
+    int week = record->time < tally->end ? SUMMARY_WEEKS - 1 : -1;
+    while (week >= 0 && record->time < tally->out->weeks[week].start)
+        week--;
+    add(&tally->out->total, kind, facts);
+    if (week >= 0)
+        add(&tally->out->weeks[week], kind, facts);
+    if (strcmp(kind, "approve") == 0 || strcmp(kind, "deny") == 0)
+        count_decision(tally, record, facts);
+    if (strcmp(kind, "draft") == 0) {
+        snprintf(tally->draft, sizeof tally->draft, "%s", field_text(facts, "draft"));
+        tally->drafted = record->time;
+    }
+    json_decref(facts);
+    return true;
+}
+
+static int64_t monday(time_t within, int weeks_later)
+{
+    struct tm day = { 0 };
+    localtime_r(&within, &day);
+    return mktime(&(struct tm){ .tm_year = day.tm_year,
+                                .tm_mon = day.tm_mon,
+                                .tm_mday = day.tm_mday - (day.tm_wday + 6) % 7 + 7 * weeks_later,
+                                .tm_isdst = -1 });
+}
+
+bool summary_make(sqlite3 *log, struct log_filter filter, struct summary *out, struct error *err)
+{
+    time_t last = filter.until ? filter.until - 1 : time(NULL);
+    struct tally tally = { .out = out, .end = monday(last, 1) };
+    *out = (struct summary){ 0 };
+    for (int i = 0; i < SUMMARY_WEEKS; i++)
+        out->weeks[i].start = monday(last, i + 1 - SUMMARY_WEEKS);
+    filter.kinds = "draft,approve,deny,web_message";
+    bool ok = log_each(log, filter, count, &tally, err);
+    out->reflex = __builtin_popcount(tally.hasty % (1U << RECENT)) >= HASTY_MIN;
+    return ok;
+}
+
+const char *summary_chart(const struct summary *summary, struct arena *arena)
+{
+    const char *chart = "Week of  Typed  Crossings     Bits\n";
+    uint64_t most = 1;
+    for (int i = 0; i < SUMMARY_WEEKS; i++)
+        most = summary->weeks[i].bits > most ? summary->weeks[i].bits : most;
+    for (const struct week *week = summary->weeks; week < summary->weeks + SUMMARY_WEEKS; week++) {
+        char day[32] = "";
+        struct tm parts;
+        if (localtime_r(&(time_t){ week->start }, &parts) != NULL)
+            strftime(day, sizeof day, "%e %b", &parts);
+        const char *bar = week->bits > 0 ? "  " : "";
+        for (uint64_t step = 0; step * most < week->bits * BAR_WIDTH; step++)
+            bar = arena_printf(arena, "%s\u2587", bar);
+        chart = arena_printf(arena, "%s%-7s %6" PRIu64 " %10" PRIu64 " %8" PRIu64 "%s\n", chart,
+                             day, week->typed, week->crossings, week->bits, bar);
+    }
+    return chart;
+}
+
+const char *summary_words(const struct summary *summary, struct arena *arena)
+{
+    uint64_t approved = summary->total.crossings, decided = approved + summary->denied;
+    const char *words = arena_printf(
+        arena,
+        "In all: %s through the airlock, with room to hide %s, and %s typed on the web side.\n",
+        counted(approved, "crossing", arena), counted(summary->total.bits, "bit", arena),
+        counted(summary->total.typed, "message", arena));
+    if (decided > 0)
+        words = arena_printf(
+            arena, "%sYou approved %" PRIu64 " of the %s that you decided (%" PRIu64 "%%).\n",
+            words, approved, counted(decided, "draft", arena), 100 * approved / decided);
+    if (summary->timed > 0)
+        words = arena_printf(
+            arena, "%sOn the review screen you read a draft for %s, on average.\n", words,
+            counted((summary->reading_ms / summary->timed + 500) / 1000, "second", arena));
+    if (summary->reflex)
+        words = arena_printf(
+            arena,
+            "%sLately you have approved drafts within moments. That is an easy habit "
+            "to fall into. Your reading is what keeps private things at home, so it is "
+            "worth a few seconds more.\n",
+            words);
+    return words;
+}
+
+static json_t *describe_week(const struct week *week)
+{
+    return json_pack("{sI sI sI}", "crossings", (json_int_t)week->crossings, "bits",
+                     (json_int_t)week->bits, "typed", (json_int_t)week->typed);
+}
+
+json_t *summary_as_json(const struct summary *summary)
+{
+    json_t *weeks = json_array(), *all = describe_week(&summary->total);
+    for (size_t i = 0; i < SUMMARY_WEEKS; i++) {
+        json_array_append_new(weeks, describe_week(&summary->weeks[i]));
+        json_object_set_new(json_array_get(weeks, i), "start",
+                            time_as_json(summary->weeks[i].start));
+    }
+    json_object_update_new(all, json_pack("{sI sI sI sb so}", "denied", (json_int_t)summary->denied,
+                                          "timed", (json_int_t)summary->timed, "reading_ms",
+                                          (json_int_t)summary->reading_ms, "reflex",
+                                          summary->reflex, "weeks", weeks));
+    return all;
+}

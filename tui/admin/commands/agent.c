@@ -1,0 +1,240 @@
+#include <libgen.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/cell.h"
+#include "base/files.h"
+#include "base/paths.h"
+#include "tui/admin/setup/agent_install.h"
+#include "tui/admin/setup/configure.h"
+#include "tui/kit/command.h"
+
+enum { CHECK_SECONDS = 300 };
+enum { PROGRAMS, ROOT, VARIABLES, COMMAND, PARTS };
+static const char *const parts[PARTS] = { "agent_programs", "agent_root", "agent_variables",
+                                          "agent" };
+static const char *const sides[] = { "web", "local" };
+
+/* All of one side's settings for its agent. */
+struct choice {
+    struct string_list values[PARTS];
+};
+
+static bool is_meant(const struct invocation *call, const char *side)
+{
+    return option(call, side) || (!option(call, "web") && !option(call, "local"));
+}
+
+static struct choice choice_of(const struct settings *settings, const char *side,
+                               struct arena *arena)
+{
+    struct choice choice;
+    for (size_t i = 0; i < PARTS; i++)
+        choice.values[i] = settings_list(settings, arena_printf(arena, "%s.%s", side, parts[i]));
+    return choice;
+}
+
+static const char *command_of(struct choice choice)
+{
+    return choice.values[COMMAND].count > 0 ? choice.values[COMMAND].items[0] : "";
+}
+
+static bool store(const char *side, struct choice choice, struct arena *arena, struct error *err)
+{
+    for (size_t i = 0; i < PARTS; i++)
+        if (!settings_store(arena_printf(arena, "%s.%s", side, parts[i]), choice.values[i], err))
+            return false;
+    return true;
+}
+
+static const char *template_of(const char *side, struct arena *arena)
+{
+    return path_in(PLACE_CONFIG, arena_printf(arena, "agent-homes/%s", side));
+}
+
+static json_t *list_side(const struct invocation *call, const char *side, struct choice choice)
+{
+    static const char *const labels[] = { "programs", "root", "variables" };
+    const char *command = command_of(choice), *home = template_of(side, call->arena);
+    json_t *row = json_pack("{ss ss}", "side", side, "command", command);
+    say(call, "The %s side runs %s\n", side, command[0] ? command : "the built-in assistant.");
+    for (size_t part = 0; part < COUNT(labels); part++) {
+        json_t *values = json_array();
+        for (size_t i = 0; i < choice.values[part].count; i++) {
+            json_array_append_new(values, json_string(choice.values[part].items[i]));
+            say(call, "  %-11s%s\n", i == 0 ? labels[part] : "", choice.values[part].items[i]);
+        }
+        json_object_set_new(row, labels[part], values);
+    }
+    if (command[0] != '\0')
+        say(call, "  %-11s%s\n", "home from", home);
+    json_object_set_new(row, "template", json_string(home));
+    return row;
+}
+
+static bool list(struct invocation *call, json_t *warnings, struct error *err)
+{
+    struct settings settings;
+    json_t *rows = json_array();
+    call->result = json_pack("{so so}", "agents", rows, "warnings", warnings);
+    if (!settings_load(&settings, call->arena, err))
+        return false;
+    for (size_t i = 0; i < COUNT(sides); i++)
+        json_array_append_new(
+            rows, list_side(call, sides[i], choice_of(&settings, sides[i], call->arena)));
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        say(call, "\n%s\n", json_string_value(json_array_get(warnings, i)));
+    return true;
+}
+
+/* In a real cell, which also shows that the launcher allows its folders. */
+static bool try_out(const char *side, const struct known_agent *agent,
+                    const struct install *install, struct error *err)
+{
+    const char *script = arena_printf(install->arena, "exec 2>&1; %s", agent->check);
+    const char *argv[] = { "sh", "-c", script, install->program, install->python, NULL };
+    struct cell_filter filter = { side, argv, slice_of(""), MIB, CHECK_SECONDS };
+    struct buf said = { 0 };
+    int status = 0;
+    bool ok = cell_filter(&filter, &said, &status, err);
+    struct slice rest = slice_trim(buf_slice(&said)), last = rest;
+    while (slice_split(&rest, '\n', &last))
+        continue;
+    if (ok && status != 0)
+        ok = fail_with(err, ERR_AGENT,
+                       "That agent does not start in a cell, so nothing was changed.",
+                       "perhaps %s; it said: %.*s", agent->cure, (int)last.len, last.ptr);
+    buf_free(&said);
+    return ok;
+}
+
+/* The person may have edited one that is there. */
+static bool write_template(const char *side, const struct known_agent *agent, struct arena *arena,
+                           struct error *err)
+{
+    const char *path = arena_printf(arena, "%s/%s", template_of(side, arena), agent->settings_file);
+    return access(path, F_OK) == 0 || (folder_make(dirname(arena_strdup(arena, path)), err) &&
+                                       file_replace(path, slice_of(agent->settings), err));
+}
+
+static const char *quoted(const char *path, struct arena *arena)
+{
+    struct buf word = { 0 };
+    for (; *path != '\0'; path++)
+        buf_printf(&word, "%s%c", strchr(" \"#$&'()*;<>?[\\]`{|}", *path) ? "\\" : "", *path);
+    return arena_take(arena, &word);
+}
+
+/* 0 if it is not known. */
+static long context_of(const struct settings *settings, const char *side, struct arena *arena)
+{
+    struct error ignored;
+    long chosen = settings_number(settings, "model.context");
+    if (chosen > 0 || settings_model_url(settings, side)[0] == '\0')
+        return chosen;
+    const Pb__ModelInfo *info =
+        configure_ask_broker((const char *[]){ side, NULL }, arena, &ignored);
+    return info != NULL ? info->context_tokens : 0;
+}
+
+static void check_context(const struct settings *settings, const char *side,
+                          const struct known_agent *agent, json_t *warnings, struct arena *arena)
+{
+    long tokens = context_of(settings, side, arena);
+    const char *found =
+        tokens > 0 ? arena_printf(arena, "has %ld", tokens) : "is not known to have it";
+    if (tokens < agent->context_needed)
+        json_array_append_new(
+            warnings,
+            json_sprintf("Warning: %s needs a context of %u tokens, and the %s model %s. Give its "
+                         "server that much. If it is built in, or tells no size, run: "
+                         "airlock config set model.context 65536",
+                         agent->name, agent->context_needed, side, found));
+}
+
+static bool set_up(struct invocation *call, const struct known_agent *agent,
+                   const struct install *install, struct error *err)
+{
+    const char *command =
+        arena_printf(call->arena, "%s acp", quoted(install->program, call->arena));
+    struct choice choice = { { [PROGRAMS] = install->programs,
+                               [VARIABLES] = install->variables,
+                               [COMMAND] = { &command, 1 } } };
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT(sides); i++)
+        ok = !is_meant(call, sides[i]) || store(sides[i], choice, call->arena, err);
+    ok = ok && try_out(is_meant(call, "web") ? "web" : "local", agent, install, err);
+    for (size_t i = 0; ok && i < COUNT(sides); i++)
+        ok = !is_meant(call, sides[i]) || write_template(sides[i], agent, call->arena, err);
+    return ok;
+}
+
+static bool add(struct invocation *call, const struct settings *before, struct error *err)
+{
+    const struct known_agent *agent = call->arg_count == 2 ? known_agent(call->args[1]) : NULL;
+    struct install install;
+    struct error ignored;
+    if (agent == NULL)
+        return wrong_usage(call, err,
+                           "Name hermes or opencode. For any other agent, set local.agent and "
+                           "web.agent with: airlock config set");
+    if (!install_find(&install, agent, option(call, "path"), call->arena, err))
+        return false;
+    if (!set_up(call, agent, &install, err)) {
+        for (size_t i = 0; i < COUNT(sides); i++)
+            store(sides[i], choice_of(before, sides[i], call->arena), call->arena, &ignored);
+        return false;
+    }
+    json_t *warnings = json_array();
+    for (size_t i = 0; i < COUNT(sides); i++)
+        if (is_meant(call, sides[i]))
+            check_context(before, sides[i], agent, warnings, call->arena);
+    return list(call, warnings, err);
+}
+
+/* The templates stay: the person may have put skills there. */
+static bool take_away(struct invocation *call, const struct settings *settings, struct error *err)
+{
+    const char *name = call->arg_count == 2 ? call->args[1] : "";
+    bool found = name[0] == '\0';
+    for (size_t i = 0; i < COUNT(sides); i++) {
+        const char *command = command_of(choice_of(settings, sides[i], call->arena));
+        if (!is_meant(call, sides[i]) || strstr(command, name) == NULL)
+            continue;
+        found = true;
+        if (!store(sides[i], (struct choice){ 0 }, call->arena, err))
+            return false;
+    }
+    return found ? list(call, json_array(), err)
+                 : fail_with(err, ERR_NOT_FOUND, "No side runs that agent. See: airlock agent list",
+                             "%s", name);
+}
+
+static bool run(struct invocation *call, struct error *err)
+{
+    const char *verb = call->arg_count > 0 ? call->args[0] : "list";
+    struct settings settings;
+    if (!settings_load(&settings, call->arena, err))
+        return false;
+    if (strcmp(verb, "add") == 0)
+        return add(call, &settings, err);
+    if (strcmp(verb, "remove") == 0)
+        return take_away(call, &settings, err);
+    if (strcmp(verb, "list") == 0 && call->arg_count <= 1)
+        return list(call, json_array(), err);
+    return wrong_usage(call, err, "Use `agent add NAME`, `agent list` or `agent remove`.");
+}
+
+const struct command agent_command = {
+    "agent",
+    GROUP_SET_UP,
+    "add (hermes | opencode) [--path PROGRAM] [--web | --local]\nlist\nremove [NAME] [--web | "
+    "--local]",
+    "Run an agent that you already use, in place of the built-in assistant",
+    { { "path", "PROGRAM", "Where the agent is installed" },
+      { "web", NULL, "Only on the web side" },
+      { "local", NULL, "Only on the local side" } },
+    0,
+    2,
+    run,
+};

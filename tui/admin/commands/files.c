@@ -1,0 +1,160 @@
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/paths.h"
+#include "ipc/files_client.h"
+#include "tui/admin/gauge.h"
+#include "tui/kit/escape.h"
+#include "tui/kit/file_list.h"
+
+enum { FILES_SHOWN = 20, HITS_MAX = 1000, QUERY_MAX = 1000 };
+
+static const char *or_null(const char *text)
+{
+    return text[0] != '\0' ? text : NULL;
+}
+
+static void describe_group(struct invocation *call, const char *name, const Pb__FileGroup *group)
+{
+    json_t *items = json_array();
+    for (size_t i = 0; i < group->n_files; i++)
+        json_array_append_new(items, json_pack("{ss ss*}", "path", group->files[i]->path, "reason",
+                                               or_null(group->files[i]->reason)));
+    json_object_set_new(call->result, name, items);
+    json_object_set_new(json_object_get(call->result, "counts"), name, json_integer(group->count));
+}
+
+static void print_group(struct invocation *call, const char *title, const Pb__FileGroup *group)
+{
+    size_t shown =
+        option(call, "all") || group->n_files < FILES_SHOWN ? group->n_files : FILES_SHOWN;
+    say(call, "%s: %u\n", title, group->count);
+    for (size_t i = 0; i < shown; i++) {
+        const char *reason = group->files[i]->reason;
+        say(call, reason[0] ? "  %s  (%s)\n" : "  %s%s\n",
+            escape_line(group->files[i]->path, call->arena), reason);
+    }
+    if (shown < group->count)
+        say(call, "  and %zu more%s\n", group->count - shown,
+            option(call, "all") ? "" : "; see them with: airlock files --all");
+}
+
+static void print_files(struct invocation *call, const Pb__FilesReport *report)
+{
+    const struct {
+        const char *name, *title;
+        const Pb__FileGroup *group;
+    } groups[] = {
+        { "folders", "Shared folders", report->folders },
+        { "readable", "\nFiles that the local assistant can read", report->readable },
+        { "hidden", "\nHidden from it", report->hidden },
+        { "unreadable", "\nShared, but unreadable", report->unreadable },
+    };
+    call->result = json_pack("{s{}}", "counts");
+    for (size_t i = 0; i < COUNT(groups); i++) {
+        if (call->json)
+            describe_group(call, groups[i].name, groups[i].group);
+        else if (report->folders->count > 0)
+            print_group(call, groups[i].title, groups[i].group);
+    }
+    if (report->folders->count == 0)
+        say(call, "No folder is shared. Share one with: airlock config set local.folders FOLDER\n");
+}
+
+static void print_file_hits(struct invocation *call, const Pb__FileHits *untrusted_hits)
+{
+    call->result = json_array();
+    for (size_t i = 0; i < untrusted_hits->n_hits; i++) {
+        const Pb__FileHits__Hit *hit = untrusted_hits->hits[i];
+        json_array_append_new(call->result,
+                              json_pack("{ss ss sI ss*}", "path", hit->path, "excerpt",
+                                        hit->excerpt, "line", (json_int_t)hit->line, "problem",
+                                        or_null(hit->problem)));
+        say(call, "%s\n  %s %s\n", escape_line(hit->path, call->arena), hit->problem[0] ? "!" : "|",
+            escape_line(hit->problem[0] ? hit->problem : hit->excerpt, call->arena));
+    }
+    if (untrusted_hits->n_hits == 0)
+        remark(call, "No file has all of those words. To see what is shared: airlock files\n");
+    if (untrusted_hits->more)
+        remark(call, "More files match. Add a word%s.\n", option(call, "all") ? "" : ", or --all");
+}
+
+struct update {
+    struct invocation *call;
+    struct gauge gauge;
+    const char *query;
+    Pb__FileHits *hits;
+    struct stat searched; /* the index that `hits` came from */
+    struct error why;     /* if there are none */
+};
+
+static bool show_progress(void *context, Pb__Progress *progress, struct error *err)
+{
+    (void)err;
+    struct update *update = context;
+    gauge_show(&update->gauge, "Indexing your files", progress->done, progress->total);
+    return true;
+}
+
+/* Runs while the files are checked, and again afterwards only if the index has changed. */
+static void search(void *context)
+{
+    struct update *update = context;
+    struct stat now = { 0 };
+    stat(path_in(PLACE_STATE, "index/index.db"), &now);
+    if (update->hits != NULL && now.st_ino == update->searched.st_ino &&
+        now.st_ctim.tv_sec == update->searched.st_ctim.tv_sec &&
+        now.st_ctim.tv_nsec == update->searched.st_ctim.tv_nsec)
+        return;
+    update->searched = now;
+    int limit = option(update->call, "all") ? HITS_MAX : FILES_SHOWN;
+    update->hits = file_list_search(update->query, limit, update->call->arena, &update->why);
+}
+
+static bool take_query(struct invocation *call, const char **query, struct error *err)
+{
+    if (call->arg_count < 2 || strcmp(call->args[0], "search") != 0)
+        return wrong_usage(call, err, "Give nothing, or `search` and some words.");
+    *query = args_joined(call, 1);
+    return strlen(*query) <= QUERY_MAX ||
+           fail_with(err, ERR_LIMIT, "That is too much to search for. Use a few words of it.",
+                     "the limit is %d bytes", QUERY_MAX);
+}
+
+static bool run(struct invocation *call, struct error *err)
+{
+    struct update update = { .call = call, .gauge = { .call = call } };
+    if (call->arg_count > 0 && !take_query(call, &update.query, err))
+        return false;
+    struct index_request request = { .wants_report = update.query == NULL,
+                                     .progress = show_progress,
+                                     .meanwhile = update.query ? search : NULL,
+                                     .context = &update };
+    const Pb__FilesReport *report = files_refresh(&request, call->arena, err);
+    if (report != NULL && update.gauge.label != NULL)
+        gauge_show(&update.gauge, update.gauge.label, 1, 1);
+    gauge_end(&update.gauge);
+    if (report == NULL)
+        return false;
+    if (update.query == NULL) {
+        print_files(call, report);
+        return true;
+    }
+    search(&update);
+    if (update.hits != NULL)
+        print_file_hits(call, update.hits);
+    else
+        *err = update.why;
+    return update.hits != NULL;
+}
+
+const struct command files_command = {
+    "files",
+    GROUP_INSPECT,
+    "[search TEXT]",
+    "Show what the local side can read and what it cannot, or search it",
+    { { "all", NULL, "Show every file, and not only the first 20" } },
+    0,
+    ANY_NUMBER,
+    run,
+};

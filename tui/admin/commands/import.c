@@ -1,0 +1,208 @@
+/* The importer parses the export in a cell. This passes what it finds on to the router. */
+#include <dirent.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/cell.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "base/utf8.h"
+#include "ipc/channel.h"
+#include "schemas/import.pb-c.h"
+#include "tui/admin/gauge.h"
+#include "tui/kit/phrases.h"
+
+#define BATCH_BYTES (2 * MIB) /* each batch costs a flush of the disk */
+#define STEP_MAX (WIRE_MAX - 2 * BATCH_BYTES)
+
+struct importing {
+    struct invocation *call;
+    Pb__Import batch;
+    struct arena batch_arena;
+    json_t *added, *skipped;
+    size_t sent;
+    struct gauge gauge;
+    struct error *err;
+};
+
+static bool send_batch(struct importing *self)
+{
+    if (self->batch.n_conversations == 0)
+        return true;
+    Pb__Reply *reply = client_call(self->call->client, REQUEST(IMPORT, import, &self->batch),
+                                   &self->batch_arena, self->err);
+    for (size_t i = 0; reply != NULL && i < reply->conversations->n_items; i++)
+        json_array_append_new(self->added, json_string(reply->conversations->items[i]->id));
+    self->sent += reply != NULL ? self->batch.n_conversations : 0;
+    self->batch.n_conversations = 0;
+    self->batch.conversations = NULL;
+    arena_free(&self->batch_arena);
+    return reply != NULL;
+}
+
+static bool check_end(const Pb__ImportEnd *end, const char *path, struct error *err)
+{
+    switch (end->problem) {
+    case PB__IMPORT_END__PROBLEM__NO_PROBLEM:
+        return true;
+    case PB__IMPORT_END__PROBLEM__NOT_AN_EXPORT:
+        return fail_with(err, ERR_FILE,
+                         "No conversations were found there. Give an export from ChatGPT, Claude, "
+                         "Open WebUI or Hermes, or OpenAI messages, as JSON, JSON Lines or ZIP.",
+                         "%s", path);
+    case PB__IMPORT_END__PROBLEM__NEEDS_A_PASSWORD:
+        return fail_with(err, ERR_FILE,
+                         "That ZIP has a password. Unpack it, and import the folder.", "%s", path);
+    case PB__IMPORT_END__PROBLEM__TOO_LARGE:
+        return fail_with(err, ERR_LIMIT, "That export is too large. Export it in parts.", "%s: %s",
+                         path, end->detail);
+    default:
+        return fail_with(err, ERR_FILE,
+                         "That file is damaged, cut short, or not JSON. Download the export again.",
+                         "%s: %s", path, end->detail);
+    }
+}
+
+static void count_omissions(struct importing *self, const Pb__ImportEnd *end)
+{
+    for (size_t i = 0; i < end->n_omissions; i++) {
+        const char *reason =
+            codec_enum_name(&pb__omission__reason__descriptor, (int)end->omissions[i]->reason, ' ',
+                            self->call->arena);
+        json_int_t count = (uint32_t)end->omissions[i]->count +
+                           json_integer_value(json_object_get(self->skipped, reason));
+        if (count > 0)
+            json_object_set_new(self->skipped, reason, json_integer(count));
+    }
+}
+
+/* The cell shares our place in the file, and so tells how far it is. */
+static bool relay(struct importing *self, int door, int file, uint64_t size, const char *path)
+{
+    for (;;) {
+        Pb__ImportStep *step = channel_receive(door, &pb__import_step__descriptor, STEP_MAX,
+                                               &self->batch_arena, self->err);
+        if (step == NULL || step->body_case == PB__IMPORT_STEP__BODY__NOT_SET)
+            return fail_with(self->err, ERR_FILE,
+                             "Reading that export failed part of the way. Try it in smaller parts.",
+                             "%s", path);
+        if (size > BATCH_BYTES)
+            gauge_show(&self->gauge, "Importing", (uint64_t)lseek(file, 0, SEEK_CUR), size);
+        if (step->body_case == PB__IMPORT_STEP__BODY_END) {
+            count_omissions(self, step->end);
+            bool whole = check_end(step->end, path, self->err);
+            return send_batch(self) && whole;
+        }
+        ARENA_PUSH(&self->batch_arena, self->batch.conversations, self->batch.n_conversations,
+                   step->conversation);
+        if (self->batch_arena.used >= BATCH_BYTES && !send_batch(self))
+            return false;
+    }
+}
+
+static bool read_in_cell(struct importing *self, int file, uint64_t size, const char *path)
+{
+    int door[2];
+    if (!channel_pair(door, self->err))
+        return false;
+    struct buf name = { 0 };
+    utf8_repair(&name, slice_of(path));
+    self->batch.file = buf_text(&name);
+    const char *argv[] = { "/airlock/importer", NULL };
+    pid_t pid = 0;
+    bool ok =
+        cell_start(&(struct cell){ "bare", NULL, argv, file, -1, -1, door[1] }, &pid, self->err);
+    close(door[1]);
+    ok = ok && relay(self, door[0], file, size, path);
+    process_end(&pid);
+    close(door[0]);
+    gauge_end(&self->gauge);
+    buf_free(&name);
+    return ok;
+}
+
+static int is_export(const struct dirent *entry)
+{
+    return fnmatch("conversations*.json", entry->d_name, FNM_CASEFOLD) == 0;
+}
+
+static bool import_path(struct importing *self, const char *path, bool folders);
+
+static bool import_folder(struct importing *self, const char *folder)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_export, alphasort);
+    bool ok =
+        count > 0 ||
+        fail_with(self->err, ERR_FILE,
+                  "That folder has no conversations.json. Name the export's file.", "%s", folder);
+    for (int i = 0; i < count; i++) {
+        const char *path = arena_printf(self->call->arena, "%s/%s", folder, entries[i]->d_name);
+        ok = ok && import_path(self, path, false);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return ok;
+}
+
+/* A cell is given only a file or a pipe: a folder or a terminal would be a way out. */
+static bool import_path(struct importing *self, const char *path, bool folders)
+{
+    struct stat status;
+    int file =
+        strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    bool ok;
+    if (file < 0 || fstat(file, &status) != 0)
+        ok = fail_errno(self->err, ERR_FILE,
+                        "That export could not be opened. Check its name and permissions.", path);
+    else if (S_ISDIR(status.st_mode) && folders)
+        ok = import_folder(self, path);
+    else if (S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode))
+        ok = read_in_cell(self, file, (uint64_t)status.st_size, path);
+    else
+        ok = fail_with(self->err, ERR_FILE, "That is not a file. Name the export's file.", "%s",
+                       path);
+    fd_close(&file);
+    return ok;
+}
+
+static void report(struct importing *self)
+{
+    size_t added = json_array_size(self->added), known = self->sent - added;
+    say(self->call, "Imported %s to the local side.\n",
+        counted(added, "conversation", self->call->arena));
+    if (known > 0)
+        say(self->call, "Already here: %zu\n", known);
+    const char *reason;
+    json_t *count;
+    json_object_foreach(self->skipped, reason, count)
+        say(self->call, "Skipped %s: %lld\n", reason, json_integer_value(count));
+    self->call->result = json_pack("{sO sI sO}", "conversations", self->added, "already_here",
+                                   (json_int_t)known, "skipped", self->skipped);
+}
+
+static bool run(struct invocation *call, struct error *err)
+{
+    struct importing self = { call,          PB__IMPORT__INIT,          .added = json_array(),
+                              json_object(), .gauge = { .call = call }, err };
+    bool ok = client_connect(call->client, err);
+    for (int i = 0; ok && i < call->arg_count; i++)
+        ok = import_path(&self, call->args[i], true);
+    if (ok || self.sent > 0)
+        report(&self);
+    json_decref(self.added);
+    json_decref(self.skipped);
+    arena_free(&self.batch_arena);
+    return ok;
+}
+
+const struct command import_command = {
+    "import",      GROUP_TALK,
+    "FILE...",     "Bring another assistant's exported conversations to the local side",
+    .min_args = 1, .max_args = ANY_NUMBER,
+    .run = run,
+};

@@ -1,0 +1,118 @@
+#include <unistd.h>
+
+#include "agents/engine/builtin_model.h"
+#include "agents/engine/builtin_speed.h"
+#include "agents/engine/builtin_trial.h"
+#include "tui/admin/setup/configure.h"
+#include "tui/kit/command.h"
+#include "tui/kit/person_keys.h"
+
+static bool check_choice(struct invocation *call, struct model_choice choice, struct error *err)
+{
+    bool local = choice.local_url[0] != '\0', web = choice.web_url[0] != '\0';
+    if ((local || (web && choice.web_name[0] == '\0')) != (choice.name[0] != '\0'))
+        return wrong_usage(call, err, "A model server needs both --model-url and --model.");
+    if (choice.shared && (web || !local))
+        return wrong_usage(call, err, "--shared-model goes with --model-url, and no other URL.");
+    if (local && !web && !choice.shared)
+        return fail(err, ERR_POLICY,
+                    "The web side needs a model too. Give it a server of its own with "
+                    "--web-model-url. Or add --shared-model, knowing that one server's cache "
+                    "lets the two sides signal to each other.");
+    return true;
+}
+
+/* `choice` is one more option for `model get`, or NULL. */
+static bool get_model(const struct invocation *call, const char *choice, struct error *err)
+{
+    const char *words[5] = { "model", "get" };
+    size_t count = 2;
+    if (option(call, "yes"))
+        words[count++] = "--yes";
+    words[count] = choice;
+    struct invocation get = { .arena = call->arena, .client = call->client, .json = call->json };
+    bool ok = command_run(&get, words, err);
+    json_decref(get.result);
+    return ok;
+}
+
+/* Neither of these stops set-up: the server may be switched off just now, and a search by words
+ * needs no embedder. */
+static void advise_on_server(const struct invocation *call, const struct settings *settings)
+{
+    struct error why;
+    bool has_embedder = builtin_has_embedder(settings);
+    if (!has_embedder && option(call, "yes")) {
+        has_embedder = get_model(call, "--embedder", &why);
+        if (!has_embedder)
+            remark(call, "%s\n", why.message);
+    }
+    if (!has_embedder)
+        remark(call, BUILTIN_WORDS_ONLY " " BUILTIN_EMBEDDER_CURE "\n");
+    if (call->json || !isatty(STDIN_FILENO) || !option(call, "model-url"))
+        return;
+    double seconds;
+    remark(call, "Trying the model...\n");
+    if (trial_answer("local", &seconds, call->arena, &why))
+        remark(call, "An answer takes %s here.\n", speed_words(seconds, call->arena));
+    else
+        remark(call, "%s\n", why.message);
+}
+
+static bool offer_builtin(struct invocation *call, struct error *err)
+{
+    struct settings settings;
+    if (!settings_load(&settings, call->arena, err))
+        return false;
+    const char *file = option(call, "model-file");
+    if (file != NULL)
+        return get_model(call, arena_printf(call->arena, "--file=%s", file), err);
+    if (settings_model_url(&settings, "local")[0] != '\0') {
+        advise_on_server(call, &settings);
+        return true;
+    }
+    if (settings_text(&settings, "model.file")[0] != '\0')
+        return true;
+    if (option(call, "yes") || (!call->json && isatty(STDIN_FILENO)))
+        return get_model(call, NULL, err);
+    remark(call, "There is no model yet. See what it takes, and get it: airlock model get\n");
+    return true;
+}
+
+static bool run(struct invocation *call, struct error *err)
+{
+    struct model_choice choice = { option_or_empty(call, "model-url"),
+                                   option_or_empty(call, "model"),
+                                   option_or_empty(call, "web-model-url"),
+                                   option_or_empty(call, "web-model"),
+                                   option(call, "shared-model") != NULL };
+    struct string_list folders = option_all(call, "folder");
+    /* Running it again changes only what it names. */
+    bool new_models = choice.local_url[0] || choice.web_url[0] || option(call, "model-file");
+    if (!check_choice(call, choice, err) ||
+        (new_models && !configure_models(choice, call->arena, err)) ||
+        (folders.count > 0 && !configure_set("local.folders", folders, call->arena, err)) ||
+        !keys_create(err) || !offer_builtin(call, err))
+        return false;
+    call->result =
+        json_pack("{so? so?}", "settings", json_string(path_in(PLACE_CONFIG, "airlock.conf")),
+                  "state", json_string(path_in(PLACE_STATE, "")));
+    say(call, "Airlock is set up. Open it with: airlock\n");
+    return true;
+}
+
+const struct command init_command = {
+    "init",
+    GROUP_SET_UP,
+    "[--model-url URL --model NAME] [--web-model-url URL | --shared-model] [--folder DIR]...",
+    "Set up without questions; with no URL, on the built-in model",
+    { { "model-url", "URL", "A model server in the house, ending in /v1" },
+      { "model", "NAME", "The model's name on that server" },
+      { "web-model-url", "URL", "Another server, for the web side; it may be a hosted one" },
+      { "web-model", "NAME", "The model's name there, if it differs" },
+      { "shared-model", NULL, "Use one server for both sides, though its cache joins them" },
+      { "folder", "DIR", "A folder that the local side may read" },
+      { "model-file", "GGUF", "A file to use as the built-in model" },
+      { "yes", NULL, "Download the model or the embedder, without asking" } },
+    .run = run,
+};

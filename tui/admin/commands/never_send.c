@@ -1,0 +1,71 @@
+#include <string.h>
+#include <unistd.h>
+
+#include "tui/admin/setup/never_send.h"
+#include "tui/kit/command.h"
+#include "tui/kit/input.h"
+
+/* The words on the command line are one entry. Standard input has one a line, and keeps them out of
+ * the shell's history. */
+static const char *entries_of(struct invocation *call, struct error *err)
+{
+    const char *entry = args_joined(call, 1);
+    if (call->arg_count > 1 && strcmp(entry, "-") != 0)
+        return entry;
+    if (isatty(STDIN_FILENO))
+        remark(call, "Type one name or number a line, and then press Ctrl-D.\n");
+    return input_text("-", call->arena, err);
+}
+
+static bool change_each(struct invocation *call, bool (*change)(const char *, struct error *),
+                        struct error *err)
+{
+    const char *entries = entries_of(call, err);
+    if (entries == NULL)
+        return false;
+    if (slice_trim(slice_of(entries)).len == 0)
+        return wrong_usage(call, err, "No entry was given, so nothing changed.");
+    size_t number = 1;
+    for (struct slice rest = slice_of(entries), line; slice_split(&rest, '\n', &line); number++)
+        if (slice_trim(line).len > 0 && !change(arena_text(call->arena, line), err)) {
+            if (number > 1)
+                remark(call, "Stopped at line %zu. The lines before it are done.\n", number);
+            return false;
+        }
+    return true;
+}
+
+static bool act(struct invocation *call, struct error *err)
+{
+    const char *action = call->args[0];
+    if (strcmp(action, "add") == 0)
+        return change_each(call, never_send_add, err);
+    if (strcmp(action, "remove") == 0)
+        return change_each(call, never_send_remove, err);
+    if (call->arg_count == 1 && strcmp(action, "clear") == 0)
+        return never_send_clear(err);
+    return (call->arg_count == 1 && strcmp(action, "count") == 0) ||
+           wrong_usage(
+               call, err,
+               "Say add, remove, count or clear. The list cannot be shown: it holds only hashes.");
+}
+
+static bool run(struct invocation *call, struct error *err)
+{
+    size_t count;
+    if (!act(call, err) || !never_send_count(&count, err))
+        return false;
+    call->result = json_pack("{sI}", "count", (json_int_t)count);
+    say(call, "The never-send list has %zu %s.\n", count, count == 1 ? "entry" : "entries");
+    return true;
+}
+
+const struct command never_send_command = {
+    .name = "never-send",
+    .group = GROUP_AIRLOCK,
+    .usage = "add [TEXT]\nremove [TEXT]\ncount\nclear",
+    .summary = "Keep a list of names and numbers to be warned about before they go out",
+    .min_args = 1,
+    .max_args = ANY_NUMBER,
+    .run = run,
+};

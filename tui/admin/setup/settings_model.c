@@ -1,0 +1,175 @@
+/* Choosing the model, and trying it. */
+#include <stdio.h>
+#include <string.h>
+
+#include "tui/admin/setup/configure.h"
+#include "tui/admin/setup/settings_view.h"
+#include "tui/kit/dialog.h"
+#include "tui/kit/waiting.h"
+
+struct server {
+    const char *side, *url, *name;
+};
+
+static bool list_models(const void *context, struct work_report *report, struct arena *arena,
+                        struct error *err)
+{
+    const struct server *server = context;
+    const Pb__ModelInfo *info = configure_ask_broker(
+        (const char *[]){ server->side, "--check", server->url, "", NULL }, arena, err);
+    for (size_t i = 0, len = 0; info != NULL && i < info->n_models; i++, len = strlen(report->text))
+        if (len + strlen(info->models[i]) + 1 < sizeof report->text)
+            snprintf(report->text + len, sizeof report->text - len, "%s\n", info->models[i]);
+    return info != NULL;
+}
+
+/* People leave out the start and the end: "pi.local:11434". */
+static const char *whole_url(const char *typed, struct arena *arena)
+{
+    const char *scheme = strstr(typed, "://"), *path = strchr(scheme ? scheme + 3 : typed, '/');
+    const char *ending = path == NULL ? "/v1" : path[1] == '\0' ? "v1" : "";
+    return arena_printf(arena, "%s%s%s", scheme ? "" : "http://", typed, ending);
+}
+
+static const char *pick_model(struct app *app, const char *names, const struct server *server,
+                              struct arena *arena)
+{
+    struct dialog which = { .title = "Which model?", .searchable = true };
+    for (struct slice rest = slice_of(names), name;
+         slice_split(&rest, '\n', &name) && name.len > 0;)
+        rows_add(&which.choices, arena, "%.*s", (int)name.len, name.ptr);
+    if (which.choices.count == 0) {
+        bool was_asked = strcmp(server->side, "local") == 0;
+        which.text = arena_printf(
+            arena, "Type the model's name, as that server knows it.%s",
+            was_asked ? "\n" DIM "It gave no list. To check its address again, press Esc." : "");
+        which.answer = server->name;
+        return dialog_ask(app, which, arena);
+    }
+    int chosen = which.choices.count > 1 ? dialog_choose(app, which) : 0;
+    return chosen >= 0 ? which.choices.items[chosen] : NULL;
+}
+
+static bool ask_server(struct app *app, struct server *server, const char *text,
+                       struct arena *arena)
+{
+    struct dialog address = { arena_printf(arena, "The address of the %s side's server",
+                                           server->side),
+                              .text = text, .answer = server->url };
+    struct dialog key = { "The server's key", .secret = true };
+    while ((address.answer = dialog_ask(app, address, arena)) != NULL) {
+        bool same = strcmp(address.answer, server->url) == 0; /* the stored key is this one's */
+        key.text = same ? "To leave it as it is, just press Enter."
+                        : "Most servers at home have none: just press Enter.";
+        const char *secret = address.answer[0] != '\0' ? dialog_ask(app, key, arena) : NULL;
+        const char *setting = arena_printf(arena, "%s.model_key", server->side);
+        if (secret == NULL ||
+            ((!same || secret[0] != '\0') && !settings_write(app, setting, secret, arena)))
+            continue;
+        struct error err;
+        server->url = whole_url(address.answer, arena);
+        const char *names =
+            waiting_work(app, "Asking the server", list_models, server, arena, &err);
+        if (names == NULL)
+            dialog_error(app, &err);
+        else if ((server->name = pick_model(app, names, server, arena)) != NULL)
+            return true;
+    }
+    return false;
+}
+
+static bool ask_servers(struct app *app, struct arena *arena, struct error *err)
+{
+    enum { ANOTHER, SAME };
+    struct settings now;
+    if (!settings_load(&now, arena, err))
+        return false;
+    struct server local = { "local", settings_text(&now, "local.model_url"),
+                            settings_text(&now, "local.model") };
+    struct server web = { "web", settings_text(&now, "web.model_url"),
+                          settings_text(&now, "web.model") };
+    struct dialog which = {
+        "A model for the web side",
+        "The web side needs a model too. If both sides use one server, Local could use it to "
+        "pass hints to Web without going through the airlock.",
+        .choices = CHOICES("Another server (safer)", "The same server (less safe)")
+    };
+    int chosen = ask_server(app, &local,
+                            "It will see your files, so it must be in your house.\n" DIM
+                            "Ollama on this computer is localhost:11434, LM Studio localhost:1234.",
+                            arena)
+                     ? dialog_choose(app, which)
+                     : -1;
+    if (chosen == SAME)
+        web.url = web.name = "";
+    else if (web.name[0] == '\0')
+        web.name = local.name;
+    if (chosen < 0 || (chosen == ANOTHER &&
+                       !ask_server(app, &web, "The web side's server may be anywhere.", arena)))
+        return fail(err, ERR_CANCELLED, "Stopped.");
+    return configure_models(
+        (struct model_choice){ local.url, local.name, web.url, web.name, chosen == SAME }, arena,
+        err);
+}
+
+/* A key is stored so that its server can be tried. If none is taken, the old keys come back. */
+static bool use_servers(struct app *app, struct arena *arena, struct error *err)
+{
+    static const char *const names[] = { "local.model_key", "web.model_key" };
+    struct buf old[COUNT(names)] = { 0 };
+    bool have_old =
+        settings_secret(names[0], &old[0], err) && settings_secret(names[1], &old[1], err);
+    bool taken = have_old && ask_servers(app, arena, err);
+    for (size_t i = 0; i < COUNT(names); i++) {
+        if (have_old && !taken)
+            settings_write(app, names[i], buf_text(&old[i]), arena);
+        buf_free(&old[i]);
+    }
+    return taken;
+}
+
+static bool works_well_enough(struct app *app, struct arena *arena)
+{
+    struct dialog question = { "The model", health_words(app, HEALTH_MODELS, arena),
+                               .choices = CHOICES("Use this model", "Choose another") };
+    question.selected = question.text == NULL || question.text[0] == TROUBLE[0];
+    return dialog_choose(app, question) == 0;
+}
+
+bool ask_model(struct app *app, struct arena *arena)
+{
+    enum { BUILT_IN, SERVER, OWN_FILE };
+    struct dialog which = {
+        "The model",
+        "Airlock is two assistants. " ON_LOCAL "Local" PLAIN
+        " reads your files and has no internet. " ON_WEB "Web" PLAIN
+        " has the internet and never sees your files.\n\nWhich model should they think with?",
+        .choices = CHOICES("The built-in model, on this computer (easiest)",
+                           "A server that I have, such as Ollama or LM Studio",
+                           "A model file that I have (GGUF)")
+    };
+    struct settings now;
+    if (settings_read(app, &now, arena) && settings_text(&now, "local.model_url")[0] != '\0')
+        which.selected = SERVER;
+    struct dialog where = { "The model file", .text = "Where is it?" };
+    while ((which.selected = dialog_choose(app, which)) >= 0) {
+        const char *file = NULL;
+        struct error err;
+        if (which.selected == OWN_FILE && (file = dialog_ask_path(app, &where, arena)) == NULL)
+            continue;
+        bool chosen;
+        if (which.selected == SERVER)
+            chosen = use_servers(app, arena, &err);
+        else
+            chosen = use_builtin(app, file, arena, &err);
+        if (!chosen) {
+            dialog_error(app, &err);
+            continue;
+        }
+        if (which.selected == SERVER)
+            offer_embedder(app, arena);
+        if (works_well_enough(app, arena))
+            return true;
+    }
+    return false;
+}

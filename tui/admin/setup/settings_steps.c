@@ -1,0 +1,328 @@
+/* The questions of set-up, but for the model's. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tui/admin/setup/configure.h"
+#include "tui/admin/setup/never_send.h"
+#include "tui/admin/setup/settings_view.h"
+#include "tui/kit/dialog.h"
+#include "tui/kit/person_keys.h"
+
+static bool shown(struct app *app, bool ok, const struct error *err)
+{
+    if (!ok)
+        dialog_error(app, err);
+    return ok;
+}
+
+bool settings_read(struct app *app, struct settings *settings, struct arena *arena)
+{
+    struct error err;
+    return shown(app, settings_load(settings, arena, &err), &err);
+}
+
+static bool write_list(struct app *app, const char *key, struct string_list values,
+                       struct arena *arena)
+{
+    struct error err;
+    return shown(app, configure_set(key, values, arena, &err), &err);
+}
+
+bool settings_write(struct app *app, const char *key, const char *value, struct arena *arena)
+{
+    return write_list(app, key, (struct string_list){ &value, 1 }, arena);
+}
+
+static struct string_list without(struct string_list before, const char *value, struct arena *arena)
+{
+    struct string_list after = { 0 };
+    for (size_t i = 0; i < before.count; i++)
+        if (strcmp(before.items[i], value) != 0)
+            ARENA_PUSH(arena, after.items, after.count, before.items[i]);
+    return after;
+}
+
+static struct string_list with(struct string_list before, const char *value, struct arena *arena)
+{
+    struct string_list after = without(before, value, arena);
+    ARENA_PUSH(arena, after.items, after.count, value);
+    return after;
+}
+
+static void add_folder(struct app *app, struct string_list folders, struct arena *arena)
+{
+    const char *usual = arena_printf(arena, "%s/Documents", getenv("HOME") ? getenv("HOME") : "");
+    struct dialog where = { "Share a folder", "Which folder? ~ stands for your home.",
+                            .answer = folders.count == 0 && access(usual, F_OK) == 0 ? "~/Documents"
+                                                                                     : "" };
+    for (const char *path; (path = dialog_ask_path(app, &where, arena)) != NULL;)
+        if (write_list(app, "local.folders", with(folders, path, arena), arena))
+            return;
+}
+
+bool ask_folders(struct app *app, struct arena *arena)
+{
+    enum { DONE, ADD, FIRST_FOLDER };
+    for (struct settings settings; settings_read(app, &settings, arena);) {
+        struct string_list folders = settings_list(&settings, "local.folders");
+        struct dialog which = {
+            "Shared folders",
+            "Local can read these folders, and cannot change them. Web never sees them.",
+            .selected = folders.count > 0 ? DONE : ADD
+        };
+        rows_add(&which.choices, arena, "%s", folders.count > 0 ? "Done" : "Share none for now");
+        rows_add(&which.choices, arena, "Share a folder");
+        for (size_t i = 0; i < folders.count; i++)
+            rows_add(&which.choices, arena, "Stop sharing %s", folders.items[i]);
+        int chosen = dialog_choose(app, which);
+        if (chosen <= DONE)
+            return chosen == DONE;
+        if (chosen == ADD)
+            add_folder(app, folders, arena);
+        else
+            write_list(app, "local.folders",
+                       without(folders, folders.items[chosen - FIRST_FOLDER], arena), arena);
+    }
+    return false;
+}
+
+static const char *host_of(const char *url, struct arena *arena)
+{
+    const char *host = strstr(url, "://") + 3;
+    host = arena_text(arena, (struct slice){ host, strcspn(host, "/") });
+    if (strchr(host, ':') == NULL || slice_ends(slice_of(host), "]"))
+        host = arena_printf(arena, "%s:%d", host, slice_starts(slice_of(url), "https") ? 443 : 80);
+    return host;
+}
+
+/* The web side may reach the SearXNG that the person has just named, and no longer their last one.
+ * `url` is NULL for any other service. */
+static bool allow_searxng(struct app *app, const char *url, struct arena *arena)
+{
+    struct settings settings;
+    struct error err;
+    if ((url != NULL &&
+         !shown(app, setting_check(setting_find("web.search_url"), url, &err), &err)) ||
+        !settings_read(app, &settings, arena))
+        return false;
+    struct string_list hosts = settings_list(&settings, "web.allow_private");
+    const char *old = settings_text(&settings, "web.search_url");
+    if (old[0] != '\0' && strcmp(settings_text(&settings, "web.search"), "searxng") == 0)
+        hosts = without(hosts, host_of(old, arena), arena);
+    if (url != NULL)
+        hosts = with(hosts, host_of(url, arena), arena);
+    return write_list(app, "web.allow_private", hosts, arena);
+}
+
+/* NULL if the person left, or typed nothing. */
+static const char *ask_needed(struct app *app, struct dialog question, struct arena *arena)
+{
+    const char *answer = dialog_ask(app, question, arena);
+    if (answer == NULL || answer[0] != '\0')
+        return answer;
+    dialog_tell(app, question.title, "Nothing was typed, so nothing was changed.");
+    return NULL;
+}
+
+/* `url` is the address that it has now, if any. NULL if the person left. */
+static const char *ask_searxng(struct app *app, const char *url, struct arena *arena)
+{
+    struct dialog address = {
+        "SearXNG", "Its address, such as pi.local:8080. The web side will be allowed to reach it.",
+        .answer = url
+    };
+    while ((url = address.answer = ask_needed(app, address, arena)) != NULL) {
+        if (strstr(url, "://") == NULL)
+            url = arena_printf(arena, "http://%s", url);
+        if (allow_searxng(app, url, arena))
+            break;
+    }
+    return url;
+}
+
+static bool ask_brave_key(struct app *app, struct arena *arena)
+{
+    struct dialog key = { "Brave Search",
+                          "Paste your key for the Brave Search API.\n" DIM
+                          "You get one at brave.com/search/api.",
+                          .secret = true };
+    const char *secret = ask_needed(app, key, arena);
+    return secret != NULL && settings_write(app, "web.search_key", secret, arena);
+}
+
+/* The address is stored only when all else is settled, and never while the service is Brave's, or
+ * its key could go to another's. */
+static bool set_up_search(struct app *app, const char *service, const char *url,
+                          struct arena *arena)
+{
+    bool searxng = strcmp(service, "searxng") == 0;
+    if (searxng)
+        url = ask_searxng(app, url, arena);
+    return url != NULL && (strcmp(service, "brave") != 0 || ask_brave_key(app, arena)) &&
+           (searxng || allow_searxng(app, NULL, arena)) &&
+           (!searxng || settings_write(app, "web.search", service, arena)) &&
+           settings_write(app, "web.search_url", url, arena) &&
+           settings_write(app, "web.search", service, arena);
+}
+
+bool ask_search(struct app *app, struct arena *arena)
+{
+    static const char *const services[] = { "wikipedia", "duckduckgo", "brave", "searxng" };
+    struct dialog which = { "Web search",
+                            "Where should Web search? The service sees what is searched for.",
+                            .choices =
+                                CHOICES("Wikipedia only (needs nothing)",
+                                        "DuckDuckGo (needs nothing, but often refuses programs)",
+                                        "Brave Search (needs a key)", "My own SearXNG") };
+    struct settings settings;
+    if (!settings_read(app, &settings, arena))
+        return false;
+    for (size_t i = 0; i < COUNT(services); i++)
+        if (strcmp(services[i], settings_text(&settings, "web.search")) == 0)
+            which.selected = (int)i;
+    int current = which.selected;
+    const char *url = settings_text(&settings, "web.search_url");
+    while ((which.selected = dialog_choose(app, which)) >= 0)
+        if (set_up_search(app, services[which.selected], which.selected == current ? url : "",
+                          arena))
+            return true;
+    return false;
+}
+
+static void wipe(char *secret)
+{
+    if (secret != NULL)
+        sodium_memzero(secret, strlen(secret));
+}
+
+/* True once there is no more to ask. */
+static bool try_passphrase(struct app *app, const char *old, bool *stored, struct arena *arena)
+{
+    struct dialog first = {
+        "Passphrase",
+        "With a passphrase, nobody else at this computer can send a message through the airlock "
+        "as you. You type it for each one.\n\nFor none, just press Enter.",
+        .secret = true
+    };
+    struct dialog second = { "Passphrase",
+                             "Type it once more. If you forget it, it cannot be recovered.",
+                             .secret = true };
+    struct error err;
+    char *fresh = dialog_ask(app, first, arena);
+    char *again = fresh != NULL && fresh[0] != '\0' ? dialog_ask(app, second, arena) : fresh;
+    bool same = again != NULL && strcmp(fresh, again) == 0;
+    if (same)
+        *stored = shown(app, keys_create(&err) && keys_set_passphrase(old, fresh, &err), &err);
+    else if (again != NULL)
+        dialog_tell(app, "Passphrase", "The two were not the same. Try again.");
+    wipe(fresh);
+    wipe(again);
+    return same || fresh == NULL;
+}
+
+static bool unlocks(struct app *app, const char *passphrase)
+{
+    struct error err;
+    uint8_t seed[KEY_BYTES];
+    bool ok =
+        !keys_exist() || !keys_locked() || shown(app, person_seed(passphrase, seed, &err), &err);
+    sodium_memzero(seed, sizeof seed);
+    return ok;
+}
+
+bool ask_passphrase(struct app *app, struct arena *arena)
+{
+    struct dialog question = { "Passphrase", "Type the passphrase that you have now.",
+                               .secret = true };
+    char none[] = "",
+         *old = keys_exist() && keys_locked() ? dialog_ask(app, question, arena) : none;
+    bool stored = false, known = old != NULL && unlocks(app, old);
+    while (known && !try_passphrase(app, old, &stored, arena))
+        continue;
+    wipe(old);
+    return stored;
+}
+
+bool ask_never_send(struct app *app, struct arena *arena)
+{
+    enum { ADD, REMOVE };
+    struct error err;
+    for (size_t count; shown(app, never_send_count(&count, &err), &err);) {
+        struct dialog which = { "Never send",
+                                arena_printf(arena,
+                                             "You are warned before any of these goes to the web. "
+                                             "The list is kept in a form that "
+                                             "cannot be shown. Entries: %zu.",
+                                             count),
+                                .choices = CHOICES("Add a name or number", "Remove one") };
+        int chosen = dialog_choose(app, which);
+        if (chosen < 0)
+            return true;
+        const char *entry =
+            dialog_ask(app, (struct dialog){ .title = which.choices.items[chosen] }, arena);
+        if (entry != NULL)
+            shown(app, (chosen == ADD ? never_send_add : never_send_remove)(entry, &err), &err);
+    }
+    return false;
+}
+
+static const char *value_of(const struct settings *settings, const struct setting *setting,
+                            const char *separator, struct arena *arena)
+{
+    if (!setting_is_list(setting))
+        return setting->type == SETTING_SECRET ? "" : settings_text(settings, setting->key);
+    struct string_list list = settings_list(settings, setting->key);
+    const char *joined = "";
+    for (size_t i = 0; i < list.count; i++)
+        joined = arena_printf(arena, "%s%s%s", joined, i > 0 ? separator : "", list.items[i]);
+    return joined;
+}
+
+static const char *advice_on(const struct setting *setting, struct arena *arena)
+{
+    if (setting_is_list(setting))
+        return "A line for each. Alt-Enter starts a new line.";
+    if (setting->type == SETTING_SECRET)
+        return "Enter with nothing typed removes it. Esc leaves it as it is.";
+    const char *choices = setting->type == SETTING_SWITCH ? "on off" : setting->choices;
+    return choices != NULL ? arena_printf(arena, "One of: %s", choices) : "";
+}
+
+static void ask_setting(struct app *app, const struct setting *setting, const char *value,
+                        struct arena *arena)
+{
+    struct dialog question = {
+        setting->key, arena_printf(arena, "%s.\n%s", setting->help, advice_on(setting, arena)),
+        .answer = value, .secret = setting->type == SETTING_SECRET,
+        .many_lines = setting_is_list(setting)
+    };
+    while ((question.answer = dialog_ask(app, question, arena)) != NULL) {
+        struct string_list lines = { 0 };
+        for (struct slice rest = slice_of(question.answer), line; slice_split(&rest, '\n', &line);)
+            ARENA_PUSH(arena, lines.items, lines.count, arena_text(arena, slice_trim(line)));
+        if (write_list(app, setting->key, lines, arena))
+            return;
+    }
+}
+
+bool ask_other(struct app *app, struct arena *arena)
+{
+    int chosen = 0;
+    for (struct settings settings; settings_read(app, &settings, arena);) {
+        struct dialog which = { .title = "All settings: type to search",
+                                .searchable = true,
+                                .selected = chosen };
+        for (size_t i = 0; i < setting_count; i++)
+            rows_add(&which.choices, arena, "%-24s" DIM "%s", setting_table[i].key,
+                     value_of(&settings, &setting_table[i], ", ", arena));
+        if ((chosen = dialog_choose(app, which)) < 0)
+            return true;
+        if (strcmp(setting_table[chosen].key, "local.folders") == 0)
+            ask_folders(app, arena);
+        else
+            ask_setting(app, &setting_table[chosen],
+                        value_of(&settings, &setting_table[chosen], "\n", arena), arena);
+    }
+    return false;
+}

@@ -1,0 +1,132 @@
+#include "tui/admin/setup/settings_view.h"
+
+#include <stdio.h>
+
+#include "tui/kit/dialog.h"
+#include "tui/kit/escape.h"
+#include "tui/kit/person_keys.h"
+#include "tui/kit/waiting.h"
+
+/* The worst come first, where they are seen. */
+static bool run_checks(const void *context, struct work_report *report, struct arena *arena,
+                       struct error *err)
+{
+    static const char *const marks[] = { ON_LOCAL "✓", WARNING "!", TROUBLE "✗" };
+    static const char *const verdicts[] = { ON_LOCAL "All is well.",
+                                            WARNING "Airlock works, but see the warnings.",
+                                            TROUBLE "Something needs fixing." };
+    struct health health = { .arena = arena };
+    (void)err;
+    health_run(&health, *(const unsigned *)context);
+    const char *text = arena_printf(arena, "%s\n", verdicts[health.worst]);
+    for (int state = HEALTH_FAILED; state >= HEALTH_OK; state--) {
+        for (size_t i = 0; i < health.count; i++) {
+            const struct health_check *check = health.checks[i];
+            if ((int)check->state == state)
+                text = arena_printf(arena, "%s\n%s " PLAIN "%s %s " DIM "%s", text, marks[state],
+                                    check->words, check->fix, escape_line(check->detail, arena));
+        }
+    }
+    snprintf(report->text, sizeof report->text, "%s", text);
+    return true;
+}
+
+const char *health_words(struct app *app, unsigned parts, struct arena *arena)
+{
+    struct error err;
+    const char *text = waiting_work(
+        app, parts == HEALTH_MODELS ? "Trying the model" : "Checking that all is in order",
+        run_checks, &parts, arena, &err);
+    if (text == NULL)
+        dialog_error(app, &err);
+    return text;
+}
+
+static void show_health(struct app *app, unsigned parts)
+{
+    struct arena arena = { 0 };
+    const char *text = health_words(app, parts, &arena);
+    if (text != NULL)
+        dialog_tell(app, "Health check", text);
+    arena_free(&arena);
+}
+
+void health_view_open(struct app *app)
+{
+    show_health(app, HEALTH_ALL);
+}
+
+static const struct matter {
+    const char *name;
+    settings_step *ask;
+} matters[] = {
+    { "The model", ask_model },
+    { "Shared folders", ask_folders },
+    { "Web search", ask_search },
+    { "Passphrase", ask_passphrase },
+    { "Names and numbers never to send", ask_never_send },
+    { "All other settings", ask_other },
+};
+enum { FIRST_RUN_MATTERS = 4 };
+
+struct settings_view {
+    struct view view;
+    bool first_run;
+    int at;
+};
+
+static void draw(struct view *view, struct area area)
+{
+    const struct settings_view *self = (struct settings_view *)view;
+    (void)area;
+    draw_bar(0, ON_LOCAL, self->first_run ? "WELCOME TO AIRLOCK" : "SETTINGS",
+             self->first_run ? arena_printf(&view->app->frame, "Step %d of %d", self->at + 1,
+                                            FIRST_RUN_MATTERS + 1)
+                             : "Airlock");
+}
+
+/* In set-up, Esc goes back to the one before. */
+static void ask_one(struct view *view)
+{
+    struct settings_view *self = (struct settings_view *)view;
+    struct arena arena = { 0 };
+    if (!self->first_run) {
+        struct dialog which = { .title = "Change what?", .selected = self->at };
+        for (size_t i = 0; i < COUNT(matters); i++)
+            rows_add(&which.choices, &arena, "%s", matters[i].name);
+        if ((self->at = dialog_choose(view->app, which)) >= 0)
+            matters[self->at].ask(view->app, &arena);
+    } else if (self->at < FIRST_RUN_MATTERS) {
+        self->at += matters[self->at].ask(view->app, &arena) ? 1 : -1;
+    } else {
+        show_health(view->app, HEALTH_ALL & ~(unsigned)HEALTH_MODELS); /* those were just tried */
+        self->at = -1;
+    }
+    view->closed = self->at < 0;
+    arena_free(&arena);
+}
+
+static void ask_all(struct view *view)
+{
+    while (!view->closed && !view->app->quitting)
+        ask_one(view);
+}
+
+static void run(struct app *app, bool first_run)
+{
+    static const struct action none[] = { { 0 } };
+    static const struct view_type type = { none, .draw = draw, .update = ask_all };
+    struct settings_view self = { .first_run = first_run };
+    view_run(app, &self.view, &type);
+}
+
+bool set_up_run(struct app *app)
+{
+    run(app, true);
+    return keys_exist();
+}
+
+void settings_view_open(struct app *app)
+{
+    run(app, false);
+}

@@ -1,0 +1,30 @@
+/* Set-up on the first run, and the same questions later as settings. */
+#ifndef TUI_ADMIN_SETUP_SETTINGS_VIEW_H
+#define TUI_ADMIN_SETUP_SETTINGS_VIEW_H
+
+#include "tui/admin/health/health.h"
+#include "tui/kit/view.h"
+
+/* False if the person left before the keys were made. */
+bool set_up_run(struct app *app);
+void settings_view_open(struct app *app);
+void health_view_open(struct app *app);
+
+/* Each asks about one matter and stores the answer. False if the person went back. */
+typedef bool settings_step(struct app *app, struct arena *arena);
+settings_step ask_model, ask_folders, ask_search, ask_passphrase, ask_never_send, ask_other;
+
+/* Gets the built-in model, or uses `file` for it if that is not NULL, and gives it to both sides.
+ */
+MUST_CHECK bool use_builtin(struct app *app, const char *file, struct arena *arena,
+                            struct error *err);
+/* For a person who uses a server. It shows any failure itself. */
+void offer_embedder(struct app *app, struct arena *arena);
+
+/* What the checks found, in sentences; NULL if they were stopped. */
+const char *health_words(struct app *app, unsigned parts, struct arena *arena);
+/* Both show a failure to the person. */
+bool settings_read(struct app *app, struct settings *settings, struct arena *arena);
+bool settings_write(struct app *app, const char *key, const char *value, struct arena *arena);
+
+#endif

@@ -1,1 +1,0 @@
-target_sources(airlock PRIVATE health.c servers.c walls.c)

@@ -1,0 +1,36 @@
+/* Boxes that ask one thing, and return when it is answered. Their texts must not be in the frame's
+ * arena. */
+#ifndef TUI_KIT_DIALOG_H
+#define TUI_KIT_DIALOG_H
+
+#include "tui/kit/view.h"
+
+struct dialog {
+    const char *title;
+    const char *text;  /* optional; it scrolls if it is long */
+    const char *style; /* of the frame; optional */
+
+    struct rows choices;
+    int selected;
+    bool weighty;    /* keys that come in a burst choose nothing */
+    bool searchable; /* typing narrows the choices */
+
+    const char *answer; /* what the field holds at first; optional */
+    bool secret, many_lines;
+};
+
+/* clang-format off */
+#define CHOICES(...) { (const char *[]){ __VA_ARGS__ }, COUNT(((const char *[]){ __VA_ARGS__ })) }
+/* clang-format on */
+
+/* The index of the choice, or -1 if the person left. */
+int dialog_choose(struct app *app, struct dialog dialog);
+/* What was typed, or NULL if the person left. */
+char *dialog_ask(struct app *app, struct dialog dialog, struct arena *arena);
+/* The same for a path, in which ~ is the home folder; none gives NULL too. What was typed becomes
+ * the dialog's `answer`, so that a mistake can be corrected when it is asked again. */
+const char *dialog_ask_path(struct app *app, struct dialog *dialog, struct arena *arena);
+void dialog_tell(struct app *app, const char *title, const char *text);
+void dialog_error(struct app *app, const struct error *err);
+
+#endif

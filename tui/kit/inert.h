@@ -1,0 +1,32 @@
+/* The local assistant's text, made unable to use the person as a way out: no link that a terminal
+ * or an editor would make live, and no picture that a phone could scan.
+ *
+ * Apply it last. Anything that drops characters afterwards, as rendering Markdown does, could join
+ * a link together again. */
+#ifndef TUI_KIT_INERT_H
+#define TUI_KIT_INERT_H
+
+#include "schemas/codec.h"
+#include "schemas/person.pb-c.h"
+
+/* Does all that escape_append() does. Links become https[:]//example[.]com, and one that is not in
+ * `known` is marked as able to carry data. Lines of block art are withheld. */
+void inert_append(struct buf *out, struct slice untrusted_text, struct slice known);
+const char *inert_text(const char *untrusted_text, struct slice known, struct arena *arena);
+/* For a stream: how much of `text` can be shown now, whatever comes next. */
+size_t inert_settled(struct slice text);
+/* With no marks: for a passage, whose links an honest agent did not make up. */
+const char *inert_passage(const char *untrusted_text, struct arena *arena);
+/* On one line, and with no marks: for a note, a name or an error's detail. */
+const char *inert_line(const char *untrusted_text, struct arena *arena);
+
+/* Appends the links in what the person typed and the web side wrote: those are known. `transcript`
+ * may be NULL. */
+void inert_add_known(struct buf *known, const Pb__Transcript *transcript);
+/* The message's text, made inert unless the person or the web side wrote it. */
+const char *inert_message(const Pb__Message *message, struct slice known, struct arena *arena);
+
+/* Finds the next link and takes all up to its end off `rest`, to offer it to the airlock. */
+bool inert_next_link(struct slice *rest, struct slice *link);
+
+#endif

@@ -1,0 +1,95 @@
+/* The person's signing key on the disk: its seed, or the seed sealed under a passphrase. */
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "schemas/approval.h"
+#include "tui/kit/person_keys.h"
+
+#define KEY_NAME "person/sign"
+#define KEY_PATH path_in(PLACE_STATE, "keys/" KEY_NAME)
+
+/* Form 1: Argon2id with 3 passes over 256 MiB, then XSalsa20-Poly1305. */
+enum { FORM = 1, PASSES = 3 };
+#define MEMORY (256 * MIB)
+
+struct sealed_key {
+    uint8_t form;
+    uint8_t salt[crypto_pwhash_SALTBYTES];
+    uint8_t nonce[crypto_secretbox_NONCEBYTES];
+    uint8_t box[KEY_BYTES + crypto_secretbox_MACBYTES];
+};
+
+bool keys_locked(void)
+{
+    struct stat info;
+    return stat(KEY_PATH, &info) == 0 && info.st_size == sizeof(struct sealed_key);
+}
+
+static bool derive(const struct sealed_key *sealed, const char *passphrase,
+                   uint8_t key[static crypto_secretbox_KEYBYTES], struct error *err)
+{
+    return (sodium_init() >= 0 &&
+            crypto_pwhash(key, crypto_secretbox_KEYBYTES, passphrase, strlen(passphrase),
+                          sealed->salt, PASSES, MEMORY, crypto_pwhash_ALG_ARGON2ID13) == 0) ||
+           fail(err, ERR_FAILED,
+                "Checking the passphrase needs 256 MiB of memory. Close something.");
+}
+
+bool person_seed(const char *passphrase, uint8_t seed[static KEY_BYTES], struct error *err)
+{
+    if (!keys_locked())
+        return key_load(KEY_NAME, seed, err);
+    struct buf bytes = { 0 };
+    uint8_t key[crypto_secretbox_KEYBYTES];
+    bool ok = file_read(KEY_PATH, sizeof(struct sealed_key), &bytes, err);
+    const struct sealed_key *sealed = (const void *)bytes.ptr;
+    ok =
+        ok &&
+        ((bytes.len == sizeof *sealed && sealed->form == FORM) ||
+         fail(err, ERR_STORE, "Your key is damaged, or from a newer Airlock. Restore a backup.")) &&
+        derive(sealed, passphrase, key, err) &&
+        (crypto_secretbox_open_easy(seed, sealed->box, sizeof sealed->box, sealed->nonce, key) ==
+             0 ||
+         fail(err, ERR_POLICY, "That is not your passphrase, so nothing was done. Try again."));
+    sodium_memzero(key, sizeof key);
+    buf_free(&bytes);
+    return ok;
+}
+
+static bool store_seed(const uint8_t seed[static KEY_BYTES], const char *passphrase,
+                       struct error *err)
+{
+    if (passphrase[0] == '\0')
+        return file_replace(KEY_PATH, (struct slice){ (const char *)seed, KEY_BYTES }, err);
+    struct sealed_key sealed = { .form = FORM };
+    uint8_t key[crypto_secretbox_KEYBYTES];
+    randombytes_buf(sealed.salt, sizeof sealed.salt);
+    randombytes_buf(sealed.nonce, sizeof sealed.nonce);
+    bool ok = derive(&sealed, passphrase, key, err) &&
+              crypto_secretbox_easy(sealed.box, seed, KEY_BYTES, sealed.nonce, key) == 0 &&
+              file_replace(KEY_PATH, (struct slice){ (const char *)&sealed, sizeof sealed }, err);
+    sodium_memzero(key, sizeof key);
+    return ok;
+}
+
+bool keys_set_passphrase(const char *old, const char *new, struct error *err)
+{
+    uint8_t seed[KEY_BYTES];
+    bool ok = person_seed(old, seed, err) && store_seed(seed, new, err);
+    sodium_memzero(seed, sizeof seed);
+    return ok;
+}
+
+bool person_sign(const char *draft, const char *digest, const char *passphrase,
+                 uint8_t signature[static crypto_sign_BYTES], struct error *err)
+{
+    uint8_t installation[KEY_BYTES], seed[KEY_BYTES];
+    bool ok =
+        key_load("public/router-sign", installation, err) && person_seed(passphrase, seed, err);
+    if (ok)
+        approval_sign((struct approval){ installation, draft, digest }, seed, signature);
+    sodium_memzero(seed, sizeof seed);
+    return ok;
+}

@@ -1,0 +1,185 @@
+#include "tui/kit/terminal.h"
+
+#include <curses.h>
+#include <fcntl.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <term.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "base/process.h"
+#include "tui/kit/draw.h"
+#include "tui/kit/keys.h"
+
+/* Pastes come in brackets, and a row that is wider than we think does not wrap into the gutter. */
+#define OUR_MODES "\033[?2004h\033[?7l"
+#define USUAL_MODES "\033[?2004l\033[?7h"
+
+enum { SECONDS_TO_LEAVE = 3 };
+
+static SCREEN *screen;
+static struct termios shell_settings;
+static int signal_pipe[2];
+static volatile sig_atomic_t ending_signal;
+
+static void emit(const char *text)
+{
+    if (write(STDOUT_FILENO, text, strlen(text)) < 0)
+        return; /* the terminal is gone */
+}
+
+static void end_at_once(int number)
+{
+    emit(USUAL_MODES "\033[m\033[?25h\033[?1l\033>\033[?1049l");
+    tcsetattr(STDIN_FILENO, TCSAFLUSH, &shell_settings);
+    number = ending_signal != 0 ? ending_signal : number;
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void note_signal(int number)
+{
+    if (number != SIGWINCH && number != SIGTSTP) {
+        ending_signal = number;
+        alarm(SECONDS_TO_LEAVE);
+    }
+    if (write(signal_pipe[1], &(char){ (char)number }, 1) < 0)
+        return; /* it is full, so the loop will wake */
+}
+
+static void catch_signals(void)
+{
+    static const int noted[] = { SIGWINCH, SIGTSTP, SIGINT, SIGTERM, SIGHUP, SIGQUIT };
+#ifdef AIRLOCK_SANITIZE
+    static const int fatal[] = { SIGALRM, SIGABRT }; /* the sanitizer reports the others */
+#else
+    static const int fatal[] = { SIGALRM, SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE };
+#endif
+    for (size_t i = 0; i < COUNT(noted); i++)
+        sigaction(noted[i],
+                  &(struct sigaction){ .sa_handler = note_signal, .sa_flags = SA_RESTART }, NULL);
+    for (size_t i = 0; i < COUNT(fatal); i++)
+        sigaction(fatal[i], &(struct sigaction){ .sa_handler = end_at_once }, NULL);
+}
+
+static void fit_to_window(void)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0)
+        resize_term(size.ws_row, size.ws_col);
+    clearok(curscr, TRUE);
+}
+
+static void give_back(void)
+{
+    flushinp();
+    endwin();
+    emit(USUAL_MODES);
+}
+
+static void take_again(void)
+{
+    catch_signals();
+    refresh();
+    emit(OUR_MODES);
+    fit_to_window();
+}
+
+bool terminal_start(struct error *err)
+{
+    if (!isatty(STDOUT_FILENO) || tcgetattr(STDIN_FILENO, &shell_settings) != 0)
+        return fail(err, ERR_USAGE,
+                    "The chat needs a terminal. In a script, use airlock ask; see airlock --help.");
+    if (strcmp(nl_langinfo(CODESET), "UTF-8") != 0) {
+        text_use_ascii(); /* to such a terminal, some bytes of UTF-8 are controls */
+        setlocale(LC_CTYPE, "C.UTF-8");
+    }
+    if (pipe2(signal_pipe, O_CLOEXEC | O_NONBLOCK) != 0)
+        return fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.", "pipe");
+    catch_signals();
+    /* A server often does not know a new terminal's name, and they all imitate xterm. */
+    if ((screen = newterm(NULL, stdout, stdin)) == NULL && getenv("TERM") != NULL)
+        screen = newterm("xterm", stdout, stdin);
+    if (screen == NULL || cursor_address == NULL) {
+        if (screen != NULL)
+            endwin();
+        return fail(err, ERR_USAGE,
+                    "This terminal cannot draw the chat. Set TERM, as in: TERM=xterm airlock");
+    }
+    /* A terminal may give a character another width than we do. If the cursor never moves up, down
+     * or left from where we only believe it is, no text can slip to the left of its gutter. */
+    cursor_left = parm_left_cursor = back_tab = NULL;
+    cursor_up = parm_up_cursor = cursor_down = parm_down_cursor = row_address = NULL;
+    enter_am_mode = exit_am_mode; /* curses would turn wrapping on again */
+    raw();
+    noecho();
+    nonl();
+    keys_start();
+    draw_start();
+    take_again();
+    return true;
+}
+
+void terminal_stop(void)
+{
+    give_back();
+    delscreen(screen);
+    if (ending_signal != 0) {
+        signal(ending_signal, SIG_DFL);
+        raise(ending_signal);
+    }
+}
+
+int terminal_signal_fd(void)
+{
+    return signal_pipe[0];
+}
+
+bool terminal_take_signals(void)
+{
+    for (char number; read(signal_pipe[0], &number, 1) == 1;) {
+        if (number == SIGWINCH)
+            fit_to_window();
+        else if (number == SIGTSTP)
+            terminal_suspend();
+    }
+    return ending_signal == 0;
+}
+
+void terminal_suspend(void)
+{
+    give_back();
+    signal(SIGTSTP, SIG_DFL);
+    kill(0, SIGTSTP);
+    take_again();
+}
+
+bool terminal_edit(const char *path, struct error *err)
+{
+    static const char script[] = "exec ${VISUAL:-${EDITOR:-nano}} \"$1\"";
+    const char *argv[] = { "sh", "-c", script, "sh", path, NULL };
+    sigset_t usual;
+    posix_spawnattr_t attributes;
+    sigfillset(&usual);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &usual);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+    give_back();
+    signal(SIGINT, SIG_IGN); /* these keys are now the editor's */
+    signal(SIGQUIT, SIG_IGN);
+    signal(SIGTSTP, SIG_DFL);
+    pid_t pid;
+    bool ok = posix_spawn(&pid, "/bin/sh", NULL, &attributes, (char *const *)argv, environ) == 0 &&
+              process_wait(pid) == 0;
+    posix_spawnattr_destroy(&attributes);
+    take_again();
+    return ok ||
+           fail(err, ERR_FAILED,
+                "The editor failed, so your text is as it was. Install nano, or check $EDITOR.");
+}

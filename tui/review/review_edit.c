@@ -1,0 +1,164 @@
+/* Each change makes a new draft, which is normalized, scanned and metered, and must be read anew.
+ */
+#include <ctype.h>
+#include <string.h>
+
+#include "tui/kit/dialog.h"
+#include "tui/kit/waiting.h"
+#include "tui/review/review.h"
+
+static const struct kind {
+    const char *name, *example;
+} kinds[] = {
+    [PB__DETAIL__KIND__TASK] = { "Task", "plan a trip" },
+    [PB__DETAIL__KIND__PLACE] = { "Place", "Lisbon" },
+    [PB__DETAIL__KIND__COUNT] = { "How many", "2 adults" },
+    [PB__DETAIL__KIND__MONEY] = { "Money", "budget 180 USD a night" },
+    [PB__DETAIL__KIND__DATES] = { "Dates", "2027-05-16 to 2027-05-23" },
+    [PB__DETAIL__KIND__QUANTITY] = { "Quantity", "120 square meters" },
+    [PB__DETAIL__KIND__CODE] = { "Code", "E24" },
+    [PB__DETAIL__KIND__KEYWORD] = { "Keyword", "heat pump" },
+};
+
+static Pb__EditDraft unchanged(const struct review *review)
+{
+    const Pb__Draft *draft = review->draft;
+    Pb__EditDraft edit = PB__EDIT_DRAFT__INIT;
+    edit.draft = draft->id;
+    edit.text = draft->level == PB__LEVEL__BRIEF ? draft->request : draft->text;
+    for (size_t i = 0; i < draft->n_details; i++)
+        ARENA_PUSH(review->arena, edit.details, edit.n_details, draft->details[i]);
+    return edit;
+}
+
+/* False if the person should have another try. */
+static bool submit(struct review *review, Pb__EditDraft *edit)
+{
+    struct error err;
+    Pb__Reply *reply = waiting_call(review->view.app, "Airlock", "Checking the new text",
+                                    REQUEST(EDIT_DRAFT, edit_draft, edit), review->arena, &err);
+    if (reply == NULL)
+        dialog_error(review->view.app, &err);
+    review_show(review, reply != NULL ? reply->draft : review->draft);
+    return reply != NULL;
+}
+
+static bool in_word(char byte)
+{
+    return (unsigned char)byte >= 0x80 || isalnum((unsigned char)byte);
+}
+
+static const char *find(const char *text, const char *part, bool as_word)
+{
+    size_t len = strlen(part);
+    for (const char *at = text; len > 0 && (at = strcasestr(at, part)) != NULL; at++)
+        if (!as_word || ((at == text || !in_word(at[-1])) && !in_word(at[len])))
+            return at;
+    return NULL;
+}
+
+/* A brief ends with a line for each detail, by kind and then by author; but keywords share one. */
+static const char *written_as(const Pb__Draft *draft, size_t index)
+{
+    const Pb__Detail *detail = draft->details[index];
+    size_t line = 1;
+    if (detail->kind == PB__DETAIL__KIND__KEYWORD)
+        return detail->value;
+    for (const char *at = draft->request; *at != '\0'; at++)
+        line += *at == '\n';
+    for (size_t i = 0; i < draft->n_details; i++) {
+        const Pb__Detail *other = draft->details[i];
+        line += other->kind != detail->kind             ? other->kind < detail->kind
+                : other->by_person != detail->by_person ? detail->by_person != 0
+                                                        : i < index;
+    }
+    return line < draft->n_lines ? draft->lines[line]->text : detail->value;
+}
+
+static const char *without(const char *text, const char *part, bool as_word, struct arena *arena)
+{
+    struct buf out = { 0 };
+    for (const char *at; (at = find(text, part, as_word)) != NULL; text = at + strlen(part))
+        buf_append(&out, (struct slice){ text, (size_t)(at - text) });
+    buf_puts(&out, text);
+    return arena_take(arena, &out);
+}
+
+/* False if `found` is nowhere in the draft. */
+static bool take_out(struct review *review, const char *found, bool as_word)
+{
+    const Pb__Draft *draft = review->draft;
+    Pb__EditDraft edit = unchanged(review);
+    const char *before = edit.text;
+    edit.text = without(before, found, as_word, review->arena);
+    edit.n_details = 0;
+    for (size_t i = 0; i < draft->n_details; i++)
+        if (!find(written_as(draft, i), found, as_word) &&
+            !find(found, written_as(draft, i), as_word))
+            edit.details[edit.n_details++] = draft->details[i];
+    bool changed = edit.n_details < draft->n_details || strcmp(edit.text, before) != 0;
+    if (changed)
+        submit(review, &edit);
+    return changed;
+}
+
+/* It is cut out of longer words only if it stands nowhere alone. */
+void review_remove_finding(struct view *view)
+{
+    struct review *review = (struct review *)view;
+    int count;
+    const char *found = review_open_finding(review, &count)->text;
+    if (!take_out(review, found, true) && !take_out(review, found, false))
+        app_notice(view->app,
+                   WARNING "It is not there word for word. Press e or d to take it out, or k.");
+}
+
+void review_edit_words(struct view *view)
+{
+    struct review *review = (struct review *)view;
+    Pb__EditDraft edit = unchanged(review);
+    struct dialog question = { "Edit",
+                               "These words go out to the web, after you have checked them again.",
+                               WARNING, .many_lines = true };
+    do
+        question.answer = edit.text;
+    while ((edit.text = dialog_ask(view->app, question, review->arena)) != NULL &&
+           !submit(review, &edit));
+}
+
+void review_add_detail(struct view *view)
+{
+    struct review *review = (struct review *)view;
+    struct dialog which = { .title = "Add a detail" };
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        rows_add(&which.choices, review->arena, "%-10s" DIM "such as: %s", kinds[i].name,
+                 kinds[i].example);
+    int kind = dialog_choose(view->app, which);
+    if (kind < 0)
+        return;
+    Pb__EditDraft edit = unchanged(review);
+    Pb__Detail *detail = codec_new(&pb__detail__descriptor, review->arena);
+    detail->kind = (Pb__Detail__Kind)kind;
+    ARENA_PUSH(review->arena, edit.details, edit.n_details, detail);
+    struct dialog question = { kinds[kind].name,
+                               arena_printf(review->arena, "Such as: %s", kinds[kind].example),
+                               .style = WARNING };
+    do
+        question.answer = detail->value;
+    while ((detail->value = dialog_ask(view->app, question, review->arena)) != NULL &&
+           !submit(review, &edit));
+}
+
+void review_drop_detail(struct view *view)
+{
+    struct review *review = (struct review *)view;
+    Pb__EditDraft edit = unchanged(review);
+    struct dialog which = { .title = "Drop a detail" };
+    for (size_t i = 0; i < edit.n_details; i++)
+        rows_add(&which.choices, review->arena, "%s", written_as(review->draft, i));
+    int chosen = dialog_choose(view->app, which);
+    if (chosen < 0 || edit.details == NULL)
+        return;
+    edit.details[chosen] = edit.details[--edit.n_details];
+    submit(review, &edit);
+}

@@ -1,0 +1,74 @@
+/* The chat, which is the first screen. chat.c holds its state, chat_draw.c its picture, and
+ * chat_actions.c its keys. */
+#ifndef TUI_TALK_CHAT_H
+#define TUI_TALK_CHAT_H
+
+#include "tui/kit/editor.h"
+#include "tui/talk/transcript.h"
+
+struct chat {
+    struct view view;
+    struct transcript transcript;
+    Pb__Side side;
+    struct editor prompt;
+    struct arena arena;   /* for one action; emptied before each picture */
+    const char *argument; /* what followed a slash command, else "" */
+    struct buf folders;   /* their names, for the heading */
+    struct buf request;   /* for the airlock, kept until a draft is made from it */
+    size_t recalled;      /* how many messages back the history has gone */
+    uint64_t changing;    /* the id of the earlier message that the prompt is to replace, or 0 */
+
+    struct listener turn;
+    int64_t turn_since_ms;
+    Pb__Progress progress;
+    bool accepted;     /* the router has the person's text */
+    struct buf sent;   /* that text, until then; a changed message, until its answer is whole */
+    Pb__Reply *ending; /* a final reply that is not dealt with yet */
+    struct arena ending_arena;
+};
+
+void chat_run(struct app *app);
+
+/* The open conversation's id, or "" if it has not begun. */
+const char *chat_id(const struct chat *chat);
+bool chat_is_busy(const struct chat *chat);
+void chat_new(struct chat *chat, Pb__Side side);
+void chat_open(struct chat *chat, const char *id);
+/* Holds `text` as sent, and takes it off the start of the prompt, if it stands there. */
+void chat_take_from_prompt(struct chat *chat, const char *text);
+/* Does that, and sends it. */
+void chat_send(struct chat *chat, const char *text, bool despite_findings);
+/* Sends a request that runs a turn, and shows the turn. */
+void chat_follow(struct chat *chat, Pb__Request *request);
+void chat_read_settings(struct chat *chat);
+
+void chat_draw(struct view *view, struct area area);
+
+extern const struct action chat_actions[];
+bool chat_take_key(struct view *view, const struct key *key);
+
+/* Actions in files of their own: chat_list.c, chat_airlock.c, chat_files.c, chat_sources.c and
+ * chat_replace.c. */
+void chat_list(struct view *view);
+void chat_rename(struct view *view);
+void chat_forget(struct view *view);
+void chat_move(struct view *view);
+void chat_ask_web(struct view *view);
+void chat_ask_web_in_prose(struct view *view);
+void chat_send_file(struct view *view);
+void chat_visit_link(struct view *view);
+void chat_drafts(struct view *view);
+void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings *findings);
+void chat_pick_file(struct view *view);
+void chat_save(struct view *view);
+void chat_export(struct view *view);
+void chat_sources(struct view *view);
+bool chat_can_replace(const struct view *view);
+void chat_answer_again(struct view *view);
+void chat_change_message(struct view *view);
+void chat_send_change(struct chat *chat);
+
+/* Whether a draft from another conversation started this one. */
+bool conversation_is_linked(const Pb__Conversation *conversation);
+
+#endif

@@ -1,0 +1,119 @@
+#include <inttypes.h>
+
+#include "tui/kit/as_json.h"
+#include "tui/kit/escape.h"
+#include "tui/kit/inert.h"
+#include "tui/kit/phrases.h"
+#include "tui/talk/command_output.h"
+#include "tui/talk/export.h"
+#include "tui/talk/figures.h"
+
+#define INDENT "            "
+
+static const char *shown_text(const char *untrusted_text, Pb__Side side, struct arena *arena)
+{
+    return side == PB__SIDE__WEB ? untrusted_text : inert_passage(untrusted_text, arena);
+}
+
+/* A question mark left of the bar, where no agent can write, points to a figure that was not found.
+ */
+static void print_text(const struct invocation *call, const Pb__Message *message,
+                       struct slice known)
+{
+    const char *label = "you";
+    if (message->role != PB__MESSAGE__ROLE__USER)
+        label = message->side == PB__SIDE__NO_SIDE ? "imported" : side_name(message->side);
+    const char *text = inert_message(message, known, call->arena);
+    struct rows lines = figures_marked_lines(message->grounds, text, call->arena);
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *sign = row_is_marked(lines.items[i]) ? "?" : " ";
+        say(call, "%-8s%s | %s\n", i == 0 ? label : "", sign,
+            row_with_signs(lines.items[i], "", call->arena));
+    }
+}
+
+static void print_steps(const struct invocation *call, const Pb__Message *message)
+{
+    for (size_t i = 0; i < message->n_activity; i++) {
+        const Pb__Activity *step = message->activity[i];
+        const char *words = phrase_activity(step, message->side, call->arena);
+        if (option(call, "sources") != NULL)
+            words = phrase_agent_line(phrase_activity_in_full(step, call->arena), message->side,
+                                      call->arena);
+        say(call, "          · %s\n", words);
+    }
+}
+
+static void print_passages(const struct invocation *call, const Pb__Grounds *grounds, Pb__Side side)
+{
+    struct arena *arena = call->arena;
+    const Pb__Source **sources = grounds_in_order(grounds, arena);
+    for (size_t i = 0; i < grounds->n_sources; i++) {
+        const Pb__Source *source = sources[i];
+        const char *place = source->path;
+        if (source->line > 0)
+            place = arena_printf(arena, "%s, line %u", place, source->line);
+        say(call, "\nsource %-2zu · %s\n", i + 1,
+            phrase_agent_line(source_label(source, grounds, arena), side, arena));
+        say(call, "          · %s\n", phrase_agent_line(place, side, arena));
+        print_quoted(call, "", shown_text(source->text, side, arena));
+    }
+}
+
+static void print_message(const struct invocation *call, const Pb__Message *message, Pb__Side side,
+                          bool changeable, struct slice known)
+{
+    say(call, "\n");
+    print_text(call, message, known);
+    if (changeable && message->role == PB__MESSAGE__ROLE__USER)
+        say(call, INDENT "(message %" PRIu64 ")\n", message->id);
+    print_steps(call, message);
+    struct notes notes = grounds_notes(message, side, call->arena);
+    for (size_t i = 0; i < notes.count; i++)
+        say(call, "        %s\n", note_line(notes.items[i], call->arena));
+    if (message->partial)
+        say(call, INDENT "This answer was not finished.\n");
+    if (message->grounds != NULL && option(call, "sources") != NULL)
+        print_passages(call, message->grounds, side);
+    if (message->moved_at != 0)
+        say(call, "\n==== Moved to local on %s. The web sees nothing below here. ====\n",
+            phrase_time(message->moved_at, call->arena));
+}
+
+static bool run(struct invocation *call, struct error *err)
+{
+    Pb__Transcript *all = transcript_fetch(call->client, call->args[0], call->arena, err);
+    if (all == NULL)
+        return false;
+    const Pb__Conversation *conversation = all->conversation;
+    struct buf known = { 0 };
+    inert_add_known(&known, all);
+    json_t *messages = json_array();
+    call->result = conversation_as_json(conversation);
+    json_object_set_new(call->result, "messages", messages);
+    say(call, "%s conversation: %s\n", conversation->side == PB__SIDE__WEB ? "Web" : "Local",
+        escape_line(conversation->title, call->arena));
+    size_t first_changeable = transcript_first_changeable(all);
+    for (size_t i = 0; i < all->n_messages; i++) {
+        json_array_append_new(messages, message_as_json(all->messages[i]));
+        print_message(call, all->messages[i], conversation->side, i >= first_changeable,
+                      buf_slice(&known));
+    }
+    buf_free(&known);
+    if (conversation->failure != NULL)
+        say(call, "\n%s\nTo try again: airlock retry %s\n", conversation->failure->message,
+            conversation->id);
+    return true;
+}
+
+const struct command show_command = {
+    "show",
+    GROUP_TALK,
+    "ID [--sources]",
+    "Show a conversation",
+    { { "sources", NULL,
+        "Also print the passages that each answer rests on, and its steps in full" } },
+    1,
+    1,
+    run,
+};

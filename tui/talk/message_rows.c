@@ -1,0 +1,180 @@
+/* How one message looks. The left margin is the program's alone: an agent's text is always to the
+ * right of a bar, and its notes of what it did and found are to the right of a dot. */
+#include <string.h>
+
+#include "tui/kit/phrases.h"
+#include "tui/talk/grounds.h"
+#include "tui/talk/markdown.h"
+#include "tui/talk/transcript.h"
+
+enum { MARGIN_COLUMNS = 8, FEWEST_COMPUTED_ROWS = 3 };
+#define INDENT "        "
+#define DOT DIM "      · "
+
+const char *side_style(Pb__Side side)
+{
+    return side == PB__SIDE__WEB ? ON_WEB : ON_LOCAL;
+}
+
+/* One line of an agent's, behind a dot. The first margin is no wider than the rest. */
+static void add_note(struct rows *rows, struct margin margin, const char *style,
+                     const char *untrusted_text, Pb__Side side, int width, struct arena *arena)
+{
+    int room = width - text_width(slice_of(margin.rest));
+    struct rows wrapped =
+        verbatim_rows(slice_of(untrusted_text), side != PB__SIDE__WEB, room, arena);
+    for (size_t i = 0; i < wrapped.count; i++)
+        rows_add(rows, arena, "%s%s%s", i == 0 ? margin.first : margin.rest, style,
+                 wrapped.items[i]);
+}
+
+static void add_activity(struct rows *rows, const Pb__Message *message, int width,
+                         struct arena *arena)
+{
+    size_t times = 0;
+    for (size_t i = 0; i < message->n_activity; i++) {
+        const Pb__Activity *activity = message->activity[i];
+        const char *words = phrase_activity(activity, message->side, arena);
+        times++;
+        if (i + 1 < message->n_activity &&
+            strcmp(words, phrase_activity(message->activity[i + 1], message->side, arena)) == 0)
+            continue;
+        if (times > 1)
+            words = arena_printf(arena, "%s, %zu times", words, times);
+        times = 0;
+        const char *style = activity->kind == PB__ACTIVITY__KIND__COULD_NOT_READ ? WARNING : DIM;
+        add_note(rows, (struct margin){ DOT, DOT }, style, text_exact(words, arena), message->side,
+                 width, arena);
+    }
+}
+
+static struct rows rows_of_notes(struct notes notes, Pb__Side side, int width, struct arena *arena)
+{
+    static const struct {
+        struct margin margin;
+        const char *style;
+    } looks[] = {
+        [NOTE_NOT_FOUND] = { { WARNING "     ?· ", WARNING "      · " }, WARNING },
+        [NOTE_RESULT] = { { DOT, DOT }, BOLD },
+        [NOTE_ROW] = { { DOT "  ", DOT "    " }, PLAIN },
+        [NOTE_SOURCE] = { { DOT, DOT "  " }, DIM },
+        [NOTE_GAP] = { { DOT, DOT "  " }, DIM },
+    };
+    struct rows rows = { 0 };
+    for (size_t i = 0; i < notes.count; i++) {
+        const struct note *note = notes.items[i];
+        add_note(&rows, looks[note->kind].margin, looks[note->kind].style, note->text, side, width,
+                 arena);
+    }
+    return rows;
+}
+
+static bool has_computed(const Pb__Grounds *grounds)
+{
+    for (size_t i = 0; grounds != NULL && i < grounds->n_sources; i++)
+        if (grounds->sources[i]->kind == PB__SOURCE__KIND__COMPUTED)
+            return true;
+    return false;
+}
+
+/* The rows of a sum must not push the answer and its warning off the top of a small window. So
+ * fewer of them are listed until the notes fit in `room`. */
+static void add_grounds(struct rows *rows, const Pb__Message *answer, Pb__Side side, int width,
+                        int room, struct arena *arena)
+{
+    struct rows shown = { 0 };
+    for (size_t most = COMPUTED_ROWS_SHOWN; most >= FEWEST_COMPUTED_ROWS; most--) {
+        struct notes notes = grounds_notes_with_rows(answer, side, most, arena);
+        shown = rows_of_notes(notes, side, width, arena);
+        if ((int)shown.count <= room || !has_computed(answer->grounds))
+            break;
+    }
+    for (size_t i = 0; i < shown.count; i++)
+        ARENA_PUSH(arena, rows->items, rows->count, shown.items[i]);
+}
+
+static void add_answer(struct rows *rows, const struct transcript *transcript,
+                       const Pb__Message *message, int width, struct arena *arena)
+{
+    static const char *const names[] = {
+        [PB__SIDE__NO_SIDE] = "Other", [PB__SIDE__WEB] = "Web", [PB__SIDE__LOCAL] = "Local"
+    };
+    const struct buf *known = message->side == PB__SIDE__WEB ? NULL : &transcript->known_links;
+    const char *style = side_style(message->side);
+    struct rows body =
+        markdown_rows(message->text, known, message->grounds, width - MARGIN_COLUMNS, arena);
+    for (size_t i = 0; i < body.count; i++) {
+        const char *name = i == 0 ? names[message->side] : "";
+        const char *sign = row_is_marked(body.items[i]) ? WARNING "?" : " ";
+        rows_add(rows, arena, "%s%-5s%s%s│ " PLAIN "%s", style, name, sign, style, body.items[i]);
+    }
+    if (message->partial)
+        rows_add(rows, arena, DIM INDENT "This answer was cut short.");
+    int room = transcript->area.height - (int)body.count - 1; /* a blank row follows */
+    add_grounds(rows, message, transcript->conversation->side, width, room, arena);
+}
+
+static void add_question(struct rows *rows, const char *text, int width, struct arena *arena)
+{
+    rows_wrap(rows, arena, (struct margin){ BOLD "You     ", INDENT }, text, width);
+}
+
+static void add_failure(struct rows *rows, const Pb__Failure *failure, int width,
+                        struct arena *arena)
+{
+    struct error err;
+    failure_to_error(failure, &err);
+    bool stopped = err.code == ERR_CANCELLED;
+    rows_wrap(rows, arena, (struct margin){ stopped ? INDENT : TROUBLE "      ! ", INDENT },
+              arena_printf(arena, "%s%s " BOLD "Ctrl-R" PLAIN " tries again.",
+                           stopped ? DIM : TROUBLE, err.message),
+              width);
+    if (err.detail[0] != '\0')
+        rows_wrap(rows, arena, (struct margin){ DIM "      │ ", DIM "      │ " },
+                  arena_printf(arena, DIM "%s", text_detail(&err, arena)), width);
+}
+
+static void add_border(struct rows *rows, const char *words, int width, struct arena *arena)
+{
+    rows_wrap(rows, arena, NO_MARGIN,
+              arena_printf(arena, "%s%s", words,
+                           text_repeat("═", width - text_width(slice_of(words)), arena)),
+              width);
+    rows_add(rows, arena, "%s", "");
+}
+
+static const char *move_words(int64_t time, struct arena *arena)
+{
+    return arena_printf(arena, ON_LOCAL "══ Moved to local, %s. The web sees nothing below here. ",
+                        slice_trim(slice_of(phrase_time(time, arena))).ptr);
+}
+
+struct rows message_rows(const struct transcript *transcript, size_t index, int width,
+                         struct arena *arena)
+{
+    const Pb__Message *message = transcript->entries[index].message;
+    const Pb__Message *before = index > 0 ? transcript->entries[index - 1].message : NULL;
+    struct rows rows = { 0 };
+    if (transcript->replaced_from != 0 && message->id >= transcript->replaced_from)
+        return rows;
+    if (message == &transcript->live && transcript->new_question != NULL) {
+        add_question(&rows, transcript->new_question, width, arena);
+        rows_add(&rows, arena, "%s", "");
+    }
+    if (message->side == PB__SIDE__WEB && before != NULL &&
+        (before->side == PB__SIDE__LOCAL || before->moved_at != 0))
+        add_border(&rows, ON_WEB "══ Brought back from a web chat, which saw nothing above. ",
+                   width, arena);
+    add_activity(&rows, message, width, arena);
+    if (message->role == PB__MESSAGE__ROLE__USER)
+        add_question(&rows, message->text, width, arena);
+    else
+        add_answer(&rows, transcript, message, width, arena);
+    if (message != &transcript->live)
+        rows_add(&rows, arena, "%s", "");
+    else if (transcript->conversation->failure != NULL && transcript->replaced_from == 0)
+        add_failure(&rows, transcript->conversation->failure, width, arena);
+    if (message->moved_at != 0)
+        add_border(&rows, move_words(message->moved_at, arena), width, arena);
+    return rows;
+}

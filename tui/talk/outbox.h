@@ -1,0 +1,26 @@
+/* Saving and exporting. All that is written is inert text, in a new file, recorded beforehand. */
+#ifndef TUI_TALK_OUTBOX_H
+#define TUI_TALK_OUTBOX_H
+
+#include "base/settings.h"
+#include "tui/kit/client.h"
+
+struct saved {
+    const char *path;
+    const char *warning;       /* NULL, or that the folder looks synced to a cloud */
+    const Pb__Message *answer; /* that was saved; NULL for a file or a whole chat */
+};
+
+/* Saves the conversation's last answer; or with a `file`, that text file of its scratch folder. */
+MUST_CHECK bool outbox_save(struct client *client, const char *conversation, const char *file,
+                            struct saved *out, struct arena *arena, struct error *err);
+/* The names of the files that the assistant has made in the conversation. */
+struct string_list outbox_offers(const char *conversation, struct arena *arena);
+
+enum export_format { EXPORT_MARKDOWN, EXPORT_JSON };
+/* Gives the whole conversation as text. With `out` it is saved to the outbox too. */
+MUST_CHECK const char *outbox_export(struct client *client, const char *conversation,
+                                     enum export_format format, struct saved *out,
+                                     struct arena *arena, struct error *err);
+
+#endif

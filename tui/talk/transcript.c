@@ -1,0 +1,199 @@
+#include "tui/talk/transcript.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "tui/kit/inert.h"
+
+enum { PAGE_MESSAGES = 50 };
+
+static void drop_live(struct transcript *transcript)
+{
+    buf_free(&transcript->live_text);
+    transcript->live = (Pb__Message)PB__MESSAGE__INIT;
+    transcript->live.role = PB__MESSAGE__ROLE__ASSISTANT;
+    if (transcript->conversation != NULL)
+        transcript->live.side = transcript->conversation->side;
+    if (transcript->count > 0)
+        transcript->entries[transcript->count - 1].width = 0;
+}
+
+void transcript_clear(struct transcript *transcript)
+{
+    for (size_t i = 0; i < transcript->count; i++)
+        arena_free(&transcript->entries[i].arena);
+    free(transcript->entries);
+    buf_free(&transcript->known_links);
+    buf_free(&transcript->live_text);
+    arena_free(&transcript->arena);
+    *transcript = (struct transcript){ .client = transcript->client };
+}
+
+static void insert(struct transcript *transcript, size_t at, Pb__Message *const *messages,
+                   size_t count)
+{
+    transcript->entries =
+        xreallocarray(transcript->entries, transcript->count + count + 1, sizeof(struct entry));
+    struct entry *place = transcript->entries + at;
+    memmove(place + count, place, (transcript->count - at) * sizeof *place);
+    for (size_t i = 0; i < count; i++)
+        place[i] = (struct entry){ .message = messages[i] };
+    transcript->count += count;
+}
+
+static Pb__Transcript *fetch(struct transcript *transcript, const char *id, uint64_t before,
+                             struct arena *arena, struct error *err)
+{
+    Pb__Show show = PB__SHOW__INIT;
+    show.conversation = id;
+    show.before = before;
+    show.limit = PAGE_MESSAGES;
+    Pb__Reply *reply = client_call(transcript->client, REQUEST(SHOW, show, &show), arena, err);
+    if (reply == NULL && err->code == ERR_SERVICE) /* it went just then, and this starts another */
+        reply = client_call(transcript->client, REQUEST(SHOW, show, &show), arena, err);
+    return reply != NULL ? reply->transcript : NULL;
+}
+
+/* Where the page's new messages start; or SIZE_MAX if it does not carry on from what we hold. */
+static size_t first_new(const struct transcript *transcript, const Pb__Transcript *page)
+{
+    const Pb__Message *last =
+        transcript->count > 1 ? transcript->entries[transcript->count - 2].message : NULL;
+    for (size_t i = 0; last != NULL && i < page->n_messages; i++)
+        if (page->messages[i]->id == last->id && page->messages[i]->moved_at == last->moved_at)
+            return i + 1;
+    return SIZE_MAX;
+}
+
+bool transcript_refresh(struct transcript *transcript, const char *id, struct error *err)
+{
+    struct arena arena = { 0 };
+    Pb__Transcript *page = fetch(transcript, id, 0, &arena, err);
+    size_t known = page != NULL ? first_new(transcript, page) : 0;
+    if (known == SIZE_MAX) {
+        transcript_clear(transcript);
+        transcript->has_older = page->more;
+        insert(transcript, known = 0, (Pb__Message *[]){ &transcript->live }, 1);
+    }
+    if (page != NULL) {
+        Pb__Transcript fresh = PB__TRANSCRIPT__INIT;
+        for (size_t i = known; i < page->n_messages; i++)
+            ARENA_PUSH(&arena, fresh.messages, fresh.n_messages,
+                       codec_copy(page->messages[i], &transcript->arena));
+        insert(transcript, transcript->count - 1, fresh.messages, fresh.n_messages);
+        inert_add_known(&transcript->known_links, &fresh);
+        transcript->conversation = codec_copy(page->conversation, &transcript->arena);
+    }
+    drop_live(transcript);
+    arena_free(&arena);
+    return page != NULL;
+}
+
+void transcript_replace(struct transcript *transcript, uint64_t from, const char *new_question)
+{
+    transcript->replaced_from = from;
+    transcript->new_question = NULL;
+    if (new_question != NULL)
+        transcript->new_question = arena_strdup(&transcript->arena, new_question);
+    for (size_t i = 0; i < transcript->count; i++)
+        transcript->entries[i].width = 0;
+    transcript->scrolled = false;
+}
+
+void transcript_hear(struct transcript *transcript, const Pb__Reply *event)
+{
+    Pb__Message *live = &transcript->live;
+    if (transcript->count == 0 || event->body_case == PB__REPLY__BODY_PROGRESS)
+        return;
+    if (event->body_case == PB__REPLY__BODY_RESTARTED)
+        drop_live(transcript);
+    else if (event->body_case == PB__REPLY__BODY_TEXT)
+        buf_puts(&transcript->live_text, event->text->text);
+    else if (event->body_case == PB__REPLY__BODY_ACTIVITY)
+        ARENA_PUSH(&transcript->arena, live->activity, live->n_activity,
+                   codec_copy(event->activity, &transcript->arena));
+    live->text = buf_text(&transcript->live_text);
+    transcript->entries[transcript->count - 1].width = 0;
+}
+
+static struct rows rows_of(struct transcript *transcript, size_t index)
+{
+    struct entry *entry = &transcript->entries[index];
+    if (entry->width != transcript->area.width) {
+        arena_free(&entry->arena);
+        entry->width = transcript->area.width;
+        entry->rows = message_rows(transcript, index, entry->width, &entry->arena);
+    }
+    return entry->rows;
+}
+
+/* If it fails, the next scroll tries again. */
+static void fetch_older(struct transcript *transcript)
+{
+    struct error err;
+    Pb__Transcript *page = fetch(transcript, transcript->conversation->id,
+                                 transcript->entries[0].message->id, &transcript->arena, &err);
+    if (page == NULL)
+        return;
+    transcript->entries[0].width = 0; /* a border above it depends on the message before */
+    insert(transcript, 0, page->messages, page->n_messages);
+    inert_add_known(&transcript->known_links, page);
+    transcript->top_entry += page->n_messages;
+    transcript->has_older = page->more;
+}
+
+/* Brings a top row that lies outside its entry into the right one. */
+static void find_top(struct transcript *transcript)
+{
+    while (transcript->top_row < 0) {
+        if (transcript->top_entry == 0 && transcript->has_older)
+            fetch_older(transcript);
+        if (transcript->top_entry == 0)
+            transcript->top_row = 0;
+        else
+            transcript->top_row += (int)rows_of(transcript, --transcript->top_entry).count;
+    }
+    while (transcript->top_entry + 1 < transcript->count &&
+           transcript->top_row >= (int)rows_of(transcript, transcript->top_entry).count)
+        transcript->top_row -= (int)rows_of(transcript, transcript->top_entry++).count;
+}
+
+static void settle(struct transcript *transcript)
+{
+    if (transcript->scrolled) {
+        find_top(transcript);
+        int below = -transcript->top_row;
+        for (size_t i = transcript->top_entry;
+             i < transcript->count && below <= transcript->area.height; i++)
+            below += (int)rows_of(transcript, i).count;
+        transcript->scrolled = below > transcript->area.height;
+    }
+    if (!transcript->scrolled) {
+        transcript->top_entry = transcript->count - 1;
+        transcript->top_row =
+            (int)rows_of(transcript, transcript->top_entry).count - transcript->area.height;
+        find_top(transcript);
+    }
+}
+
+void transcript_scroll(struct transcript *transcript, int rows)
+{
+    if (transcript->count == 0 || transcript->area.width == 0)
+        return;
+    transcript->top_row += rows;
+    transcript->scrolled = true;
+    settle(transcript);
+}
+
+void transcript_draw(struct transcript *transcript, struct area area)
+{
+    transcript->area = area;
+    settle(transcript);
+    int top = transcript->top_row;
+    for (size_t i = transcript->top_entry; i < transcript->count && area.height > 0; i++, top = 0) {
+        struct rows rows = rows_of(transcript, i);
+        draw_rows(area, rows, top);
+        area.y += (int)rows.count - top;
+        area.height -= (int)rows.count - top;
+    }
+}
