@@ -1,5 +1,5 @@
 /* Which of an answer's amounts, doses, dates, codes and quotations does a text hold? They are
- * compared by value, so that an honest rewording is found. docs/checks.md has the rules. */
+ * compared by value, so that an honest rewording is found. docs/answers.md has the rules. */
 #ifndef AGENTS_CHECK_H
 #define AGENTS_CHECK_H
 
