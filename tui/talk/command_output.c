@@ -193,13 +193,6 @@ bool print_turn(struct invocation *call, Pb__Request *request, struct error *err
     return reply != NULL;
 }
 
-void print_quoted(const struct invocation *call, const char *label, const char *untrusted_text)
-{
-    for (struct slice rest = slice_of(untrusted_text), line; slice_split(&rest, '\n', &line);
-         label = "")
-        say(call, "%-9s | %.*s\n", label, (int)line.len, line.ptr);
-}
-
 void print_draft(const struct invocation *call, const Pb__Draft *draft)
 {
     const char *author = draft->source[0] != '\0' ? "assistant" : "file";

@@ -16,7 +16,5 @@ void print_saved(struct invocation *call, struct saved saved);
 MUST_CHECK bool print_conversations(struct invocation *call, const char *search, struct error *err);
 /* A note of an answer's, behind a dot. A question mark stands before the dot of a warning. */
 const char *note_line(const struct note *note, struct arena *arena);
-/* Each line behind a gutter, so that it cannot pass for the program's. */
-void print_quoted(const struct invocation *call, const char *label, const char *untrusted_text);
 
 #endif

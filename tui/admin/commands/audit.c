@@ -17,7 +17,7 @@
 #include "tui/kit/input.h"
 #include "tui/kit/person_keys.h"
 #include "tui/kit/phrases.h"
-#include "tui/talk/command_output.h"
+#include "tui/kit/quoted.h"
 
 enum { LIST_RECORDS = 40, SUBJECT_BYTES = 60 };
 

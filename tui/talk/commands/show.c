@@ -4,6 +4,7 @@
 #include "tui/kit/escape.h"
 #include "tui/kit/inert.h"
 #include "tui/kit/phrases.h"
+#include "tui/kit/quoted.h"
 #include "tui/talk/command_output.h"
 #include "tui/talk/export.h"
 #include "tui/talk/figures.h"
