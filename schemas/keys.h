@@ -1,8 +1,9 @@
 /* The key files of one installation, under keys/ in the state folder. Each holds raw bytes.
  *
- *   person/connect  person/sign    only the airlock command reads these
- *   router/connect  router/sign    only the router does
- *   public/         the four public keys, as person-connect and so on */
+ *   person/connect                 only the monitor reads it
+ *   person/sign                    review does, and admin for a checkpoint, a backup or a
+ * passphrase router/connect  router/sign    only the router does public/         the four public
+ * keys, as person-connect and so on */
 #ifndef SCHEMAS_KEYS_H
 #define SCHEMAS_KEYS_H
 

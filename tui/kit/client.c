@@ -1,55 +1,29 @@
 #include "tui/kit/client.h"
 
+#include <poll.h>
 #include <signal.h>
-#include <zmq.h>
+#include <sys/eventfd.h>
 
 #include "base/clock.h"
-#include "tui/kit/person_keys.h"
-#include "tui/kit/service.h"
 
-enum { CONNECT_MS = 30000, RETRY_MS = 50 };
+/* A signal that is sent to our whole group comes twice, since the monitor passes its own on. */
+enum { SAME_INTERRUPT_MS = 100 };
 
-static volatile sig_atomic_t interrupted;
+static volatile sig_atomic_t cancel_wanted;
+static volatile int64_t first_interrupt_ms;
 
-void client_close(struct client *client)
+static Pb__Relay relay_for(const struct client *client)
 {
-    if (client->link.context != NULL)
-        link_close(&client->link, 0);
-}
-
-/* Each try has a new socket, so that no request can reach a router that we did not wait for. */
-static bool try_connect(struct client *client, const uint8_t key[static KEY_BYTES], int ms,
-                        struct error *err)
-{
-    client_close(client);
-    if (link_open(&client->link, key, err))
-        return link_is_up(&client->link, ms);
-    clock_sleep(RETRY_MS); /* the router has not made its folder yet */
-    return false;
+    Pb__Relay relay = PB__RELAY__INIT;
+    relay.line = client->line;
+    relay.starts_nothing = client->starts_nothing;
+    return relay;
 }
 
 bool client_connect(struct client *client, struct error *err)
 {
-    if (client->link.context != NULL && link_is_up(&client->link, 0))
-        return true;
-    if (!keys_exist())
-        return fail(err, ERR_SETTINGS, "Airlock is not set up yet. Run airlock, or: airlock init");
-    uint8_t key[KEY_BYTES];
-    bool ok = key_load("person/connect", key, err);
-    int64_t deadline = clock_ms() + CONNECT_MS;
-    for (int ms = RETRY_MS; ok; ms += ms < 2000 ? ms : 0) {
-        ok = service_pid() != 0 ||
-             (client->starts_nothing
-                  ? fail(err, ERR_SERVICE, "Airlock was stopped. It starts when you next ask.")
-                  : service_start(err));
-        if (ok && try_connect(client, key, ms, err))
-            break;
-        if (ok && clock_ms() > deadline)
-            ok = fail_with(err, ERR_SERVICE, "The router does not answer. Try: airlock down", "%s",
-                           path_in(PLACE_STATE, "service.log"));
-    }
-    sodium_memzero(key, sizeof key);
-    return ok;
+    Pb__Relay relay = relay_for(client);
+    return monitor_tell(MONITOR(CONNECT, connect, &relay), err);
 }
 
 static bool may_bring_answers(const Pb__Request *request)
@@ -78,13 +52,63 @@ void reply_to_error(const Pb__Reply *reply, struct error *err)
                   "");
 }
 
-bool client_send(struct client *client, Pb__Request *request, struct error *err)
+static bool send_request(Pb__Relay relay, const Pb__Request *request, struct error *err)
 {
-    request->tag = ++client->last_tag;
     if (!codec_well_formed(request))
         return fail(err, ERR_USAGE, "That text is not UTF-8. Set your terminal to UTF-8.");
+    struct buf bytes = { 0 };
+    codec_encode(request, &bytes);
+    relay.request = bytes_of(bytes.ptr, bytes.len);
+    bool sent = false;
+    if (bytes.len > WIRE_MAX)
+        error_set(err, ERR_LIMIT, "That is more than 32 MiB of text. Send it in parts.", "");
+    else
+        sent = monitor_tell(MONITOR(SEND, send, &relay), err);
+    buf_free(&bytes);
+    return sent;
+}
+
+bool client_send(struct client *client, Pb__Request *request, struct error *err)
+{
+    client->last_tag++;
+    request->tag = client->last_tag;
     request->with_grounds = may_bring_answers(request);
-    return client_connect(client, err) && link_send(&client->link, request, err);
+    return send_request(relay_for(client), request, err);
+}
+
+bool client_cancel(struct client *client, uint64_t tag, struct error *err)
+{
+    Pb__Request *cancel = REQUEST(CANCEL, cancel, ID(""));
+    cancel->tag = tag;
+    Pb__Relay relay = relay_for(client);
+    relay.starts_nothing = true; /* a service that has stopped has nothing to cancel */
+    return send_request(relay, cancel, err);
+}
+
+int client_bell(const struct client *client)
+{
+    return FIRST_BELL_FD + (int)client->line;
+}
+
+bool client_fetch(struct client *client, struct replies *out, struct arena *arena,
+                  struct error *err)
+{
+    *out = (struct replies){ 0 };
+    eventfd_t rings;
+    if (eventfd_read(client_bell(client), &rings) != 0)
+        return true;
+    Pb__Relay relay = relay_for(client);
+    const Pb__MonitorAnswer *answer = monitor_ask(MONITOR(FETCH, fetch, &relay), arena, err);
+    if (answer == NULL)
+        return false;
+    for (size_t i = 0; i < answer->replies->n_items; i++) {
+        struct slice bytes = slice_of_bytes(answer->replies->items[i]);
+        Pb__Reply *reply = codec_decode(&pb__reply__descriptor, bytes, arena, err);
+        if (reply == NULL)
+            return false;
+        ARENA_PUSH(arena, out->items, out->count, reply);
+    }
+    return true;
 }
 
 bool reply_is_final(const Pb__Reply *reply)
@@ -92,54 +116,65 @@ bool reply_is_final(const Pb__Reply *reply)
     return reply->body_case >= PB__REPLY__BODY_DONE;
 }
 
-static void note_interrupt(int signal_number)
+/* The first Ctrl-C cancels the request. A second ends the program. */
+static void note_interrupt(int number)
 {
-    (void)signal_number;
-    interrupted = 1;
+    int64_t now = clock_ms();
+    if (first_interrupt_ms == 0) {
+        first_interrupt_ms = now;
+        cancel_wanted = 1;
+    } else if (now - first_interrupt_ms > SAME_INTERRUPT_MS) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
 }
 
-static bool await_reply(struct client *client, struct error *err)
+static bool await_bell(struct client *client, struct error *err)
 {
-    zmq_pollitem_t items[] = { { .socket = client->link.socket, .events = ZMQ_POLLIN },
-                               { .socket = client->link.monitor, .events = ZMQ_POLLIN } };
-    for (;;) {
-        if (interrupted) {
-            Pb__Request *cancel = REQUEST(CANCEL, cancel, ID(""));
-            cancel->tag = client->last_tag;
-            interrupted = 0;
-            if (!link_send(&client->link, cancel, err))
+    struct pollfd bell = { .fd = client_bell(client), .events = POLLIN };
+    do {
+        if (cancel_wanted) {
+            cancel_wanted = 0;
+            if (!client_cancel(client, client->last_tag, err))
                 return false;
         }
-        if (zmq_poll(items, COUNT(items), -1) <= 0)
+    } while (poll(&bell, 1, -1) != 1);
+    return true;
+}
+
+/* Hands out the events among `replies`, and gives the final reply if it is there. */
+static Pb__Reply *take_ours(const struct client *client, struct replies replies,
+                            event_handler *handle, void *context)
+{
+    for (size_t i = 0; i < replies.count; i++) {
+        Pb__Reply *reply = replies.items[i];
+        /* A request that the router could not read has no tag in its failure. */
+        if (reply->tag != client->last_tag && reply->tag != 0)
             continue;
-        if (items[0].revents)
-            return true;
-        if (!link_is_up(&client->link, 0) && zmq_poll(items, 1, 0) != 1) {
-            client_close(client);
-            return fail(err, ERR_SERVICE,
-                        "The router stopped before it answered. What it had confirmed is kept. "
-                        "See how things stand with: airlock list");
-        }
+        if (reply_is_final(reply))
+            return reply;
+        if (handle != NULL)
+            handle(context, reply);
     }
+    return NULL;
 }
 
 static Pb__Reply *await_final(struct client *client, event_handler *handle, void *context,
                               struct arena *arena, struct error *err)
 {
     for (;;) {
-        struct arena own = { 0 };
-        Pb__Reply *reply = await_reply(client, err)
-                               ? link_receive(&client->link, &pb__reply__descriptor, &own, err)
-                               : NULL;
-        /* A request that the router could not read has no tag in its failure. */
-        bool ours = reply != NULL && (reply->tag == client->last_tag || reply->tag == 0);
-        if (reply == NULL || (ours && reply_is_final(reply))) {
-            arena_adopt(arena, &own);
-            return reply;
+        struct arena batch = { 0 };
+        struct replies replies;
+        if (!await_bell(client, err) || !client_fetch(client, &replies, &batch, err)) {
+            arena_free(&batch);
+            return NULL;
         }
-        if (ours && handle != NULL)
-            handle(context, reply);
-        arena_free(&own);
+        Pb__Reply *final = take_ours(client, replies, handle, context);
+        if (final != NULL) {
+            arena_adopt(arena, &batch);
+            return final;
+        }
+        arena_free(&batch);
     }
 }
 
@@ -148,8 +183,9 @@ Pb__Reply *client_follow(struct client *client, Pb__Request *request, event_hand
 {
     if (!client_send(client, request, err))
         return NULL;
-    struct sigaction before, once = { .sa_handler = note_interrupt, .sa_flags = (int)SA_RESETHAND };
-    sigaction(SIGINT, handle ? &once : NULL, &before);
+    struct sigaction noting = { .sa_handler = note_interrupt };
+    struct sigaction before;
+    sigaction(SIGINT, handle != NULL ? &noting : NULL, &before);
     Pb__Reply *reply = await_final(client, handle, context, arena, err);
     sigaction(SIGINT, &before, NULL);
     if (reply == NULL || reply->body_case != PB__REPLY__BODY_FAILURE)

@@ -1,29 +1,16 @@
-/* Finding a command, parsing its options, and its help. */
 #include "tui/kit/command.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "tui/kit/as_json.h"
 #include "tui/kit/escape.h"
-
-#define COMMAND(name) extern const struct command name##_command;
-#include "commands.inc"
-#undef COMMAND
-
-#define COMMAND(name) &name##_command,
-static const struct command *const commands[] = {
-#include "commands.inc"
-    NULL
-};
-
-static const char *const group_titles[] = { [GROUP_TALK] = "Conversations",
-                                            [GROUP_AIRLOCK] = "From local to the web",
-                                            [GROUP_INSPECT] = "Seeing for yourself",
-                                            [GROUP_SET_UP] = "Setting up" };
+#include "tui/kit/phrases.h"
 
 static PRINTF_LIKE(2, 0) void print_plain(FILE *stream, const char *format, va_list args)
 {
@@ -81,126 +68,128 @@ const char *args_joined(const struct invocation *call, int first)
     return arena_take(call->arena, &words);
 }
 
-static void general_help(struct buf *out)
-{
-    buf_puts(out, "Airlock: a household assistant that keeps your files and the internet apart.\n\n"
-                  "Usage: airlock                      open the assistant\n"
-                  "       airlock COMMAND [--json] ...\n");
-    for (size_t group = 0; group < COUNT(group_titles); group++) {
-        buf_printf(out, "\n%s\n", group_titles[group]);
-        for (const struct command *const *command = commands; *command != NULL; command++)
-            if ((*command)->group == group)
-                buf_printf(out, "  %-12s %s\n", (*command)->name, (*command)->summary);
-    }
-    buf_puts(out,
-             "\n`airlock COMMAND --help` explains one; `airlock --version` gives the version.\n"
-             "Exit status: 0 done, 1 failed, 2 wrong usage, 3 refused by policy or a limit.\n");
-}
+/* What getopt gives for the two options that every command has. The others give their index. */
+enum { OPTION_JSON = OPTIONS_MAX + 1, OPTION_HELP = 'h' };
 
-static void command_help(const struct command *command, struct buf *out)
+static bool parse_options(struct invocation *call, int argc, char **argv, struct error *err)
 {
-    struct slice rest = slice_of(command->usage), form = rest;
-    for (const char *lead = "Usage:"; slice_split(&rest, '\n', &form) || *lead; lead = "")
-        buf_printf(out, "%6s airlock %s %.*s\n", lead, command->name, (int)form.len, form.ptr);
-    buf_printf(out, "\n%s.\n\n", command->summary);
-    for (size_t i = 0; i < OPTIONS_MAX && command->options[i].name != NULL; i++) {
-        const struct command_option *known = &command->options[i];
-        buf_printf(out, "  --%s %-*s %s\n", known->name, 19 - (int)strlen(known->name),
-                   known->value ? known->value : "", known->help);
-    }
-    buf_printf(out, "  --%-20s %s\n", "json", "Print one JSON value and nothing else");
-}
-
-static json_t *describe_command(const struct command *command)
-{
-    json_t *options = json_array();
-    for (size_t i = 0; i < OPTIONS_MAX && command->options[i].name != NULL; i++) {
-        const struct command_option *known = &command->options[i];
-        json_array_append_new(options, json_pack("{ss ss? ss}", "name", known->name, "value",
-                                                 known->value, "help", known->help));
-    }
-    return json_pack("{ss ss ss ss so}", "name", command->name, "group",
-                     group_titles[command->group], "usage", command->usage, "summary",
-                     command->summary, "options", options);
-}
-
-/* One command, or for NULL all of them. The man page and the completions are made from this. */
-static json_t *describe_commands(const struct command *only)
-{
-    json_t *list = json_array();
-    for (size_t group = 0; group < COUNT(group_titles); group++)
-        for (const struct command *const *command = commands; *command != NULL; command++)
-            if ((*command)->group == group && (only == NULL || only == *command))
-                json_array_append_new(list, describe_command(*command));
-    return list;
-}
-
-static bool show_help(struct invocation *call)
-{
-    struct buf help = { 0 };
-    if (call->command != NULL)
-        command_help(call->command, &help);
-    else
-        general_help(&help);
-    say(call, "%s", buf_text(&help));
-    call->result =
-        json_pack("{ss so}", "help", buf_text(&help), "commands", describe_commands(call->command));
-    buf_free(&help);
-    return true;
-}
-
-static bool parse_and_run(struct invocation *call, int argc, char **argv, struct error *err)
-{
-    enum { JSON = OPTIONS_MAX + 1, HELP = 'h' };
     const struct command *command = call->command;
-    struct option known[OPTIONS_MAX + 3] = { { "json", no_argument, NULL, JSON },
-                                             { "help", no_argument, NULL, HELP } };
-    for (int i = 0; i < OPTIONS_MAX && command->options[i].name != NULL; i++)
-        known[i + 2] =
-            (struct option){ command->options[i].name, command->options[i].value != NULL, NULL, i };
-    optind = opterr = 0;
-    for (int found; (found = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
-        if (found == HELP)
-            return show_help(call);
-        if (found > JSON)
+    struct option known[OPTIONS_MAX + 3] = { { "json", no_argument, NULL, OPTION_JSON },
+                                             { "help", no_argument, NULL, OPTION_HELP } };
+    for (int i = 0; i < OPTIONS_MAX && command->options[i].name != NULL; i++) {
+        bool takes_value = command->options[i].value != NULL;
+        known[i + 2] = (struct option){ command->options[i].name, takes_value, NULL, i };
+    }
+    optind = 0;
+    opterr = 0;
+    while (!call->wants_help) {
+        int found = getopt_long(argc, argv, ":h", known, NULL);
+        if (found == -1)
+            break;
+        if (found == OPTION_HELP)
+            call->wants_help = true;
+        else if (found == OPTION_JSON)
+            call->json = true;
+        else if (found < OPTIONS_MAX)
+            ARENA_PUSH(call->arena, call->options[found].items, call->options[found].count,
+                       optarg != NULL ? optarg : "");
+        else
             return fail_with(err, ERR_USAGE,
                              "An option is unknown, or lacks its value. Put -- before text that "
                              "starts with a dash.",
                              "%s; see: airlock %s --help", argv[optind - 1], command->name);
-        call->json |= found == JSON; /* getopt takes --js for it too */
-        if (found < OPTIONS_MAX)
-            ARENA_PUSH(call->arena, call->options[found].items, call->options[found].count,
-                       optarg ? optarg : "");
     }
     call->args = (const char *const *)argv + optind;
     call->arg_count = argc - optind;
-    if (call->arg_count < command->min_args)
-        return wrong_usage(call, err, "Something is missing from that command.");
-    if (call->arg_count > command->max_args)
-        return wrong_usage(call, err, "That command has too many words. Put text in quotes.");
-    return command->run(call, err);
+    return true;
 }
 
-bool command_run(struct invocation *call, const char *const *words, struct error *err)
+static const struct command *command_named(const char *name)
 {
-    if (strcmp(words[0], "--version") == 0) {
-        say(call, "airlock %s\n", AIRLOCK_VERSION);
-        call->result = json_pack("{ss}", "version", AIRLOCK_VERSION);
+    for (const struct command *command = commands; command->name != NULL; command++)
+        if (strcmp(command->name, name) == 0)
+            return command;
+    return NULL;
+}
+
+bool command_parse(struct invocation *call, const char *const *words, struct error *err)
+{
+    const char *first = words[0];
+    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0) {
+        call->wants_help = true;
+        call->command = words[1] != NULL ? command_named(words[1]) : NULL;
         return true;
     }
-    bool help = !strcmp(words[0], "--help") || !strcmp(words[0], "-h") || !strcmp(words[0], "help");
-    const char *name = help ? words[1] : words[0];
-    for (const struct command *const *command = commands; name && *command != NULL; command++)
-        if (strcmp((*command)->name, name) == 0)
-            call->command = *command;
-    if (help)
-        return show_help(call);
+    call->command = command_named(first);
     if (call->command == NULL)
         return fail_with(err, ERR_USAGE, "There is no such command. List them with: airlock --help",
-                         "%s", name);
+                         "%s", first);
     size_t count = 0;
     while (words[count] != NULL)
         count++;
-    return parse_and_run(call, (int)count,
-                         arena_copy(call->arena, words, (count + 1) * sizeof *words), err);
+    /* getopt reorders what it is given. */
+    char **copy = arena_copy(call->arena, words, (count + 1) * sizeof *words);
+    if (!parse_options(call, (int)count, copy, err))
+        return false;
+    if (call->wants_help)
+        return true;
+    if (call->arg_count < call->command->min_args)
+        return wrong_usage(call, err, "Something is missing from that command.");
+    if (call->arg_count > call->command->max_args)
+        return wrong_usage(call, err, "That command has too many words. Put text in quotes.");
+    return true;
+}
+
+const char *const *command_begin(struct invocation *call, char *const *argv)
+{
+    static const char *const no_command[] = { "chat", NULL };
+    const char *const *words = (const char *const *)argv + 1;
+    /* Looked for first, so that even a mistake in the command line is reported as JSON. */
+    for (size_t i = 0; words[i] != NULL && strcmp(words[i], "--") != 0; i++)
+        if (strcmp(words[i], "--json") == 0)
+            call->json = true;
+    if (words[0] != NULL && strcmp(words[0], "--json") == 0)
+        words++;
+    return words[0] != NULL ? words : no_command;
+}
+
+static void report(struct invocation *call, const struct error *err)
+{
+    struct buf line = { 0 };
+    buf_printf(&line, "airlock: %s", err->message);
+    if (err->detail[0] != '\0')
+        buf_printf(&line, " (%s)", phrase_detail(err, call->arena));
+    buf_putc(&line, '\n');
+    fflush(stdout);
+    escape_print(stderr, buf_slice(&line));
+    buf_free(&line);
+    if (!json_is_object(call->result)) {
+        json_decref(call->result);
+        call->result = json_object();
+    }
+    json_object_set_new(call->result, "error",
+                        json_pack("{ss ss ss}", "code", error_name(err->code), "message",
+                                  err->message, "detail", err->detail));
+}
+
+int command_end(struct invocation *call, bool ok, struct error *err)
+{
+    if (!ok)
+        report(call, err);
+    if (call->json) {
+        if (call->result == NULL)
+            call->result = json_object();
+        print_json(stdout, call->result, JSON_ENCODE_ANY);
+        putchar('\n');
+    }
+    bool written = fflush(stdout) == 0 && !ferror(stdout);
+    if (ok && !written) {
+        bool reader_left = errno == EPIPE; /* as head does, when it has had enough */
+        ok = fail(err, ERR_FAILED, "The output could not be written. Check where it is sent.");
+        if (!reader_left)
+            report(call, err);
+    }
+    json_decref(call->result);
+    call->result = NULL;
+    return ok ? call->status : error_exit_status(err->code);
 }

@@ -266,23 +266,17 @@ void editor_draw(struct editor *editor, struct area area)
 
 void editor_lend(struct editor *editor, struct app *app)
 {
-    /* A folder, so that the editor's backups go with it. */
-    char *folder = xasprintf("%s.%d", path_in(PLACE_STATE, "run/editing"), getpid());
-    char *path = xasprintf("%s/message.txt", folder);
-    struct buf bytes = { 0 }, text = { 0 };
-    struct error err, also;
-    bool ok = folder_make(folder, &err) && file_replace(path, text_of(editor), &err) &&
-              terminal_edit(path, &err) && file_read(path, MIB, &bytes, &err);
-    if (ok) {
-        utf8_repair(&text, slice_trim(buf_slice(&bytes)));
-        editor_set(editor, buf_text(&text));
-    }
-    if (!folder_remove(folder, ok ? &err : &also) || !ok)
+    struct arena arena = { 0 };
+    struct error err;
+    const char *before = arena_text(&arena, text_of(editor));
+    terminal_give_back();
+    const char *after = monitor_ask_text(MONITOR(EDIT, edit, TEXT(before)), &arena, &err);
+    terminal_take_again();
+    if (after != NULL)
+        editor_set(editor, after);
+    else
         dialog_error(app, &err);
-    buf_free(&bytes);
-    buf_free(&text);
-    free(path);
-    free(folder);
+    arena_free(&arena);
 }
 
 void editor_free(struct editor *editor)

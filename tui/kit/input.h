@@ -10,10 +10,4 @@ MUST_CHECK const char *input_text(const char *path, struct arena *arena, struct 
 /* What a person would see in a document. A kind that cannot go out as text is ERR_POLICY. */
 MUST_CHECK const char *input_document(const char *path, struct arena *arena, struct error *err);
 
-enum { PASSPHRASE_MAX = 1024 };
-/* Asks on the terminal without echo, or else takes a line of standard input. The caller wipes it.
- */
-MUST_CHECK bool input_passphrase(const char *prompt, char out[static PASSPHRASE_MAX],
-                                 struct error *err);
-
 #endif

@@ -5,6 +5,10 @@
 #include "schemas/codec.h"
 #include "schemas/person.pb-c.h"
 
+/* What a draft has for a file's name when its text came from no file. */
+#define FROM_TYPING "what you typed"
+#define FROM_LINK "a link"
+
 /* An agent's text on one line. It is inert, unless `side` is the web. */
 const char *phrase_agent_line(const char *untrusted_text, Pb__Side side, struct arena *arena);
 /* On one line, with an ellipsis if it was cut. Cutting can make a link, so make it inert after. */

@@ -5,7 +5,6 @@
 #include <langinfo.h>
 #include <locale.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -13,13 +12,9 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "base/process.h"
 #include "tui/kit/draw.h"
 #include "tui/kit/keys.h"
-
-/* Pastes come in brackets, and a row that is wider than we think does not wrap into the gutter. */
-#define OUR_MODES "\033[?2004h\033[?7l"
-#define USUAL_MODES "\033[?2004l\033[?7h"
+#include "tui/kit/terminal_modes.h"
 
 enum { SECONDS_TO_LEAVE = 3 };
 
@@ -36,9 +31,10 @@ static void emit(const char *text)
 
 static void end_at_once(int number)
 {
-    emit(USUAL_MODES "\033[m\033[?25h\033[?1l\033>\033[?1049l");
+    emit(SHELL_SCREEN);
     tcsetattr(STDIN_FILENO, TCSAFLUSH, &shell_settings);
-    number = ending_signal != 0 ? ending_signal : number;
+    if (ending_signal != 0)
+        number = ending_signal;
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -76,14 +72,14 @@ static void fit_to_window(void)
     clearok(curscr, TRUE);
 }
 
-static void give_back(void)
+void terminal_give_back(void)
 {
     flushinp();
     endwin();
     emit(USUAL_MODES);
 }
 
-static void take_again(void)
+void terminal_take_again(void)
 {
     catch_signals();
     refresh();
@@ -104,7 +100,8 @@ bool terminal_start(struct error *err)
         return fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.", "pipe");
     catch_signals();
     /* A server often does not know a new terminal's name, and they all imitate xterm. */
-    if ((screen = newterm(NULL, stdout, stdin)) == NULL && getenv("TERM") != NULL)
+    screen = newterm(NULL, stdout, stdin);
+    if (screen == NULL && getenv("TERM") != NULL)
         screen = newterm("xterm", stdout, stdin);
     if (screen == NULL || cursor_address == NULL) {
         if (screen != NULL)
@@ -122,13 +119,13 @@ bool terminal_start(struct error *err)
     nonl();
     keys_start();
     draw_start();
-    take_again();
+    terminal_take_again();
     return true;
 }
 
 void terminal_stop(void)
 {
-    give_back();
+    terminal_give_back();
     delscreen(screen);
     if (ending_signal != 0) {
         signal(ending_signal, SIG_DFL);
@@ -154,32 +151,18 @@ bool terminal_take_signals(void)
 
 void terminal_suspend(void)
 {
-    give_back();
+    terminal_give_back();
     signal(SIGTSTP, SIG_DFL);
-    kill(0, SIGTSTP);
-    take_again();
+    raise(SIGTSTP); /* the monitor sees this, and stops too */
+    terminal_take_again();
 }
 
-bool terminal_edit(const char *path, struct error *err)
+void terminal_take_over(void)
 {
-    static const char script[] = "exec ${VISUAL:-${EDITOR:-nano}} \"$1\"";
-    const char *argv[] = { "sh", "-c", script, "sh", path, NULL };
-    sigset_t usual;
-    posix_spawnattr_t attributes;
-    sigfillset(&usual);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &usual);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-    give_back();
-    signal(SIGINT, SIG_IGN); /* these keys are now the editor's */
-    signal(SIGQUIT, SIG_IGN);
-    signal(SIGTSTP, SIG_DFL);
-    pid_t pid;
-    bool ok = posix_spawn(&pid, "/bin/sh", NULL, &attributes, (char *const *)argv, environ) == 0 &&
-              process_wait(pid) == 0;
-    posix_spawnattr_destroy(&attributes);
-    take_again();
-    return ok ||
-           fail(err, ERR_FAILED,
-                "The editor failed, so your text is as it was. Install nano, or check $EDITOR.");
+    reset_prog_mode();
+    /* curses remembers whether the cursor shows, and would not say it again. */
+    curs_set(1);
+    curs_set(0);
+    emit(OUR_MODES);
+    fit_to_window();
 }

@@ -15,7 +15,10 @@ bool terminal_take_signals(void);
 
 /* Stops the program until its shell continues it. */
 void terminal_suspend(void);
-/* Lends the terminal to the person's $VISUAL or $EDITOR, and waits. */
-MUST_CHECK bool terminal_edit(const char *path, struct error *err);
+/* Before and after the person's editor has the terminal. */
+void terminal_give_back(void);
+void terminal_take_again(void);
+/* After another of our programs has drawn on it. The next picture is drawn whole. */
+void terminal_take_over(void);
 
 #endif

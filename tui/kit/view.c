@@ -1,17 +1,17 @@
 #include "tui/kit/view.h"
 
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <zmq.h>
 
 #include "base/clock.h"
 #include "tui/kit/dialog.h"
 #include "tui/kit/help.h"
 #include "tui/kit/terminal.h"
 
-enum { NARROWEST = 40, LOWEST = 14, BATCH_MS = 30, REST_MS = 15 };
+enum { NARROWEST = 40, LOWEST = 14, REST_MS = 15 };
 
 void view_close(struct view *view)
 {
@@ -39,9 +39,13 @@ void app_notice(struct app *app, const char *format, ...)
     va_end(args);
 }
 
+struct app app_new(struct client *client)
+{
+    return (struct app){ .client = client, .stream.line = PB__RELAY__LINE__STREAM };
+}
+
 void app_close(struct app *app)
 {
-    client_close(&app->stream);
     arena_free(&app->frame);
     free(app->notice);
 }
@@ -91,7 +95,6 @@ static void lose_router(struct app *app)
     Pb__Failure failure = failure_from(&err);
     Pb__Reply reply = PB__REPLY__INIT;
     SET_BODY(reply, PB__REPLY__BODY_FAILURE, failure, &failure);
-    client_close(&app->stream);
     while (app->listeners != NULL)
         tell(app, app->listeners, &reply);
 }
@@ -99,31 +102,33 @@ static void lose_router(struct app *app)
 void app_cancel(struct app *app, const struct listener *listener)
 {
     struct error err;
-    Pb__Request *cancel = REQUEST(CANCEL, cancel, ID(""));
-    cancel->tag = listener->tag;
-    if (listener->tag != 0 && !link_send(&app->stream.link, cancel, &err))
+    if (listener->tag != 0 && !client_cancel(&app->stream, listener->tag, &err))
         lose_router(app);
+}
+
+/* A request that the router could not read has no tag in its failure. It was the latest. */
+static struct listener *listener_of(const struct app *app, const Pb__Reply *reply)
+{
+    for (struct listener *listener = app->listeners; listener != NULL; listener = listener->next)
+        if (reply->tag == 0 || reply->tag == listener->tag)
+            return listener;
+    return NULL;
 }
 
 static void take_replies(struct app *app)
 {
-    struct link *link = &app->stream.link;
-    zmq_pollitem_t item = { .socket = link->socket, .events = ZMQ_POLLIN };
-    for (int64_t until = clock_ms() + BATCH_MS; zmq_poll(&item, 1, 0) == 1;) {
-        struct arena arena = { 0 };
-        struct error err;
-        Pb__Reply *reply = link_receive(link, &pb__reply__descriptor, &arena, &err);
-        struct listener *listener = reply != NULL ? app->listeners : NULL;
-        while (listener != NULL && reply->tag != 0 && listener->tag != reply->tag)
-            listener = listener->next;
+    struct arena arena = { 0 };
+    struct replies replies;
+    struct error err;
+    bool fetched = client_fetch(&app->stream, &replies, &arena, &err);
+    for (size_t i = 0; i < replies.count; i++) {
+        struct listener *listener = listener_of(app, replies.items[i]);
         if (listener != NULL)
-            tell(app, listener, reply);
-        arena_free(&arena);
-        if (clock_ms() > until)
-            return;
+            tell(app, listener, replies.items[i]);
     }
-    if (!link_is_up(link, 0))
+    if (!fetched)
         lose_router(app);
+    arena_free(&arena);
 }
 
 static void draw_from(struct view *view, struct area area)
@@ -204,19 +209,17 @@ static bool take_keys(struct view *view)
 
 static void wait_for_news(struct app *app)
 {
-    const struct link *link = &app->stream.link;
-    zmq_pollitem_t items[] = { { .fd = STDIN_FILENO, .events = ZMQ_POLLIN },
-                               { .fd = terminal_signal_fd(), .events = ZMQ_POLLIN },
-                               { .socket = link->socket, .events = ZMQ_POLLIN },
-                               { .socket = link->monitor, .events = ZMQ_POLLIN } };
-    bool connected = link->context != NULL;
+    enum { KEYS, SIGNALS, ROUTER };
+    struct pollfd news[] = { [KEYS] = { .fd = STDIN_FILENO, .events = POLLIN },
+                             [SIGNALS] = { .fd = terminal_signal_fd(), .events = POLLIN },
+                             [ROUTER] = { .fd = client_bell(&app->stream), .events = POLLIN } };
     /* A fast stream gets a picture for many pieces, and a key gets one at once. */
-    if (app->listeners == NULL || zmq_poll(items, 2, REST_MS) == 0)
-        zmq_poll(items, connected ? 4 : 2, clock_until(app->wake_ms));
-    if (!terminal_take_signals() || (items[0].revents & ZMQ_POLLERR))
+    if (app->listeners == NULL || poll(news, ROUTER, REST_MS) == 0)
+        poll(news, COUNT(news), clock_until(app->wake_ms));
+    bool terminal_gone = (news[KEYS].revents & (POLLHUP | POLLERR | POLLNVAL)) != 0;
+    if (!terminal_take_signals() || terminal_gone)
         app->quitting = true;
-    if (connected)
-        take_replies(app);
+    take_replies(app);
 }
 
 void view_run(struct app *app, struct view *view, const struct view_type *type)

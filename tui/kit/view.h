@@ -60,6 +60,7 @@ struct app {
     bool quitting;  /* every view then closes */
 };
 
+struct app app_new(struct client *client);
 void view_run(struct app *app, struct view *view, const struct view_type *type);
 /* An action for tables. */
 void view_close(struct view *view);

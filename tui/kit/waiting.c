@@ -10,6 +10,7 @@
 
 #include "base/clock.h"
 #include "base/process.h"
+#include "tui/kit/dialog.h"
 #include "tui/kit/phrases.h"
 
 enum { TICK_MS = 250, CHILD_POLL_MS = 50 };
@@ -90,6 +91,18 @@ Pb__Reply *waiting_call(struct app *app, const char *title, const char *words, P
     return NULL;
 }
 
+Pb__Draft *waiting_for_draft(struct app *app, Pb__MakeDraft *wanted, struct arena *arena)
+{
+    struct error err;
+    Pb__Reply *reply = waiting_call(app, "Airlock: nothing is sent yet", "Preparing the message",
+                                    REQUEST(MAKE_DRAFT, make_draft, wanted), arena, &err);
+    if (reply == NULL) {
+        dialog_error(app, &err);
+        return NULL;
+    }
+    return reply->draft;
+}
+
 static _Noreturn void be_child(blocking_work *work, const void *context, struct shared *shared,
                                struct arena *arena)
 {
@@ -112,7 +125,8 @@ const char *waiting_work(struct app *app, const char *words, blocking_work *work
                                .words = words,
                                .progress = shared->report.progress,
                                .since_ms = clock_ms() };
-    if ((waiting.child = fork()) == 0)
+    waiting.child = fork();
+    if (waiting.child == 0)
         be_child(work, context, shared, arena);
     if (waiting.child > 0)
         view_run(app, &waiting.view, &type);

@@ -11,7 +11,11 @@ const char *waiting_line(struct app *app, const char *words, int64_t since_ms);
 MUST_CHECK Pb__Reply *waiting_call(struct app *app, const char *title, const char *words,
                                    Pb__Request *request, struct arena *arena, struct error *err);
 
-/* Work that blocks runs in a child process, which Esc ends. It can answer only in `report`. */
+/* That, for a new draft. It shows a failure itself, and gives NULL. */
+Pb__Draft *waiting_for_draft(struct app *app, Pb__MakeDraft *wanted, struct arena *arena);
+
+/* For admin, which alone can start a process. Work that blocks runs in a child, which Esc ends. It
+ * can answer only in `report`. */
 struct work_report {
     char progress[400]; /* shown meanwhile */
     char text[16384];

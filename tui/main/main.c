@@ -1,63 +1,115 @@
-/* airlock: the person's program. */
-#include <errno.h>
+/* airlock: reads the command line, starts the program that the command needs, and stays as that
+ * program's monitor. It never draws or parses an agent's text. */
 #include <locale.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/process.h"
-#include "tui/kit/as_json.h"
-#include "tui/kit/command.h"
-#include "tui/kit/escape.h"
-#include "tui/kit/phrases.h"
+#include "tui/kit/person_keys.h"
+#include "tui/main/child.h"
+#include "tui/main/foreground.h"
+#include "tui/main/help.h"
+#include "tui/main/session.h"
 
-static void report(struct invocation *call, const struct error *err)
+static enum program program_for(const struct invocation *call)
 {
-    struct buf line = { 0 };
-    buf_printf(&line, "airlock: %s", err->message);
-    if (err->detail[0] != '\0')
-        buf_printf(&line, " (%s)", phrase_detail(err, call->arena));
-    buf_putc(&line, '\n');
-    fflush(stdout);
-    escape_print(stderr, buf_slice(&line));
-    buf_free(&line);
-    if (!json_is_object(call->result)) {
-        json_decref(call->result);
-        call->result = json_object();
+    if (call->command->program != PROGRAM_AUDIT || call->arg_count == 0)
+        return call->command->program;
+    /* These two write a file, and one of them signs, which the confined audit cannot. */
+    if (strcmp(call->args[0], "export") == 0 || strcmp(call->args[0], "checkpoint") == 0)
+        return PROGRAM_ADMIN;
+    return PROGRAM_AUDIT;
+}
+
+/* The first time, set-up comes before the chat, whose walls leave no way to make a home. */
+static bool run_chat(struct session *talk, struct error *err)
+{
+    if (!keys_exist()) {
+        struct session set_up = { .program = PROGRAM_ADMIN,
+                                  .call = talk->call,
+                                  .errand = MONITOR(SET_UP, set_up, EMPTY) };
+        if (!session_run(&set_up, err))
+            return false;
+        if (!keys_exist())
+            return fail(err, ERR_CANCELLED,
+                        "Set-up was not finished. Run airlock to go on with it.");
+        if (set_up.outcome == NULL || set_up.outcome->quit)
+            return true;
     }
-    json_object_set_new(call->result, "error",
-                        json_pack("{ss ss ss}", "code", error_name(err->code), "message",
-                                  err->message, "detail", err->detail));
+    return session_run(talk, err);
+}
+
+static bool run_on_screen(struct session *talk, struct error *err)
+{
+    if (talk->call->json)
+        return wrong_usage(talk->call, err,
+                           "The chat prints no JSON. In a script, use airlock ask.");
+    if (!foreground_begin(err))
+        return false;
+    bool ok = run_chat(talk, err);
+    foreground_end();
+    return ok;
+}
+
+/* review signs, and has ended before talk starts to print the answer. */
+static bool run_approve(struct session *talk, struct error *err)
+{
+    struct session review = { .program = PROGRAM_REVIEW, .call = talk->call, .argv = talk->argv };
+    if (!session_run(&review, err))
+        return false;
+    if (review.outcome == NULL)
+        return fail(err, ERR_CANCELLED, "Nothing was signed, and nothing was sent.");
+    talk->signed_before = review.outcome;
+    return session_run(talk, err);
+}
+
+static bool run_command(struct session *session, struct error *err)
+{
+    if (!child_watch_signals(err))
+        return false;
+    const char *name = session->call->command->name;
+    session->program = program_for(session->call);
+    if (strcmp(name, "chat") == 0)
+        return run_on_screen(session, err);
+    if (strcmp(name, "approve") == 0)
+        return run_approve(session, err);
+    return session_run(session, err);
+}
+
+static bool dispatch(struct invocation *call, char *const *argv, struct error *err)
+{
+    const char *const *words = command_begin(call, argv);
+    if (!process_init(err))
+        return false;
+    if (strcmp(words[0], "--version") == 0) {
+        version_print(call);
+        return true;
+    }
+    if (!command_parse(call, words, err))
+        return false;
+    if (call->wants_help) {
+        help_print(call);
+        return true;
+    }
+    struct session session = { .call = call, .argv = argv };
+    bool ok = run_command(&session, err);
+    child_end_alike();
+    if (!ok)
+        return false;
+    call->status = session.status;
+    call->json = false; /* the program has printed its one value */
+    return true;
 }
 
 int main(int argc, char **argv)
 {
+    if (argc < 1)
+        return error_exit_status(ERR_USAGE);
     struct arena arena = { 0 };
-    struct client client = { 0 };
-    struct invocation call = { .arena = &arena, .client = &client };
+    struct invocation call = { .arena = &arena };
     struct error err;
     setlocale(LC_CTYPE, "");
-    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
-        call.json |= strcmp(argv[i], "--json") == 0;
-    const char *const *words = (const char *const *)argv + 1;
-    if (argc > 1 && strcmp(words[0], "--json") == 0)
-        words++;
-
-    bool ok = process_init(&err) &&
-              command_run(&call, words[0] ? words : (const char *[]){ "chat", NULL }, &err);
-    if (!ok)
-        report(&call, &err);
-    if (call.json) {
-        call.result = call.result ? call.result : json_object();
-        print_json(stdout, call.result, JSON_ENCODE_ANY);
-        putchar('\n');
-    }
-    if ((fflush(stdout) != 0 || ferror(stdout)) && ok) {
-        ok = fail(&err, ERR_FAILED, "The output could not be written. Check where it is sent.");
-        if (errno != EPIPE) /* a reader such as head has had enough */
-            report(&call, &err);
-    }
-    json_decref(call.result);
-    client_close(&client);
+    bool ok = dispatch(&call, argv, &err);
+    int status = command_end(&call, ok, &err);
     arena_free(&arena);
-    return ok ? call.status : error_exit_status(err.code);
+    return status;
 }

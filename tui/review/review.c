@@ -7,33 +7,47 @@
 #include "base/clock.h"
 #include "tui/kit/dialog.h"
 #include "tui/kit/person_keys.h"
+#include "tui/review/draft_check.h"
 
 enum { AFTER_OPENING_MS = 500, AFTER_CHOICE_MS = 250, AFTER_STRAY_MS = 1000, AFTER_YES_MS = 150 };
 
 static void pause_for(struct review *review, int ms)
 {
     int64_t then = clock_ms() + ms;
-    review->ready_ms = then > review->ready_ms ? then : review->ready_ms;
+    if (then > review->ready_ms)
+        review->ready_ms = then;
 }
 
 void review_show(struct review *review, const Pb__Draft *draft)
 {
     review->draft = draft;
-    review->top = review->reach = 0;
-    review->end_seen = review->confirming = review->comparing = false;
+    review->top = 0;
+    review->reach = 0;
+    review->end_seen = false;
+    review->confirming = false;
+    review->comparing = false;
     pause_for(review, AFTER_OPENING_MS);
+}
+
+static bool is_kept(const struct review *review, const Pb__Finding *finding)
+{
+    for (size_t i = 0; i < review->kept.count; i++)
+        if (strcmp(review->kept.items[i], finding->text) == 0)
+            return true;
+    return false;
 }
 
 const Pb__Finding *review_open_finding(const struct review *review, int *count)
 {
     const Pb__Finding *first = NULL;
     *count = 0;
-    for (size_t i = review->draft->n_findings; i-- > 0;) {
-        bool kept = false;
-        for (size_t j = 0; j < review->kept.count; j++)
-            kept |= strcmp(review->kept.items[j], review->draft->findings[i]->text) == 0;
-        first = kept ? first : review->draft->findings[i];
-        *count += !kept;
+    for (size_t i = 0; i < review->draft->n_findings; i++) {
+        const Pb__Finding *finding = review->draft->findings[i];
+        if (is_kept(review, finding))
+            continue;
+        if (first == NULL)
+            first = finding;
+        (*count)++;
     }
     return first;
 }
@@ -113,11 +127,7 @@ static void sign(struct review *review, const char *passphrase)
     Pb__Decision *decision = decision_of(review);
     char *digest = arena_alloc(review->arena, DIGEST_CHARS + 1);
     uint8_t *signature = arena_alloc(review->arena, crypto_sign_BYTES);
-    struct buf shown = { 0 }; /* what is signed is what was on the screen */
-    for (size_t i = 0; i < review->draft->n_lines; i++)
-        buf_printf(&shown, "%s%s", i > 0 ? "\n" : "", review->draft->lines[i]->text);
-    digest_of(buf_slice(&shown), digest);
-    buf_free(&shown);
+    digest_of(slice_of(draft_shown_text(review->draft, review->arena)), digest);
     decision->digest = digest;
     decision->signature = bytes_of(signature, crypto_sign_BYTES);
     review->view.closed = person_sign(decision->draft, digest, passphrase, signature, &err);
@@ -138,8 +148,11 @@ static void confirm(struct view *view)
         pause_for(review, AFTER_STRAY_MS);
         return;
     }
-    char none[] = "",
-         *passphrase = keys_locked() ? dialog_ask(view->app, question, review->arena) : none;
+    if (!keys_locked()) {
+        sign(review, "");
+        return;
+    }
+    char *passphrase = dialog_ask(view->app, question, review->arena);
     if (passphrase != NULL) {
         sign(review, passphrase);
         sodium_memzero(passphrase, strlen(passphrase));
@@ -150,7 +163,8 @@ static void compare(struct view *view)
 {
     struct review *review = (struct review *)view;
     review->comparing = !review->comparing;
-    review->top = review->reach = 0;
+    review->top = 0;
+    review->reach = 0;
 }
 
 static void go_back(struct view *view)
@@ -191,14 +205,21 @@ static bool is_choice(const struct view *view, const struct key *key)
     return key->code == '?' && !key->in_burst;
 }
 
+/* Anything that could be the tail of a message that was meant for the chat. */
+static bool is_typing(const struct key *key)
+{
+    if (key_is_text(key->code))
+        return true;
+    if (key->code == K_PASTE || key->code == K_UNKNOWN || key->code == K_ENTER)
+        return true;
+    return key->in_burst && key->code < ' ' && key->code != K_ESCAPE;
+}
+
 static bool take_key(struct view *view, const struct key *key)
 {
     struct review *review = (struct review *)view;
-    bool is_typing = key_is_text(key->code) || key->code == K_PASTE || key->code == K_UNKNOWN ||
-                     key->code == K_ENTER ||
-                     (key->in_burst && key->code < ' ' && key->code != K_ESCAPE);
     review->hint = NULL;
-    if (is_typing && !is_choice(view, key)) {
+    if (is_typing(key) && !is_choice(view, key)) {
         review->hint =
             key->code == K_ENTER ? "Enter never sends." : "That key did nothing. Wait a second.";
         review->confirming = false;
@@ -216,28 +237,47 @@ static const char about[] =
     "Hidden room is the most that the assistant could have hidden in its choice of words. Even one "
     "plain word can give something away, so read it all.";
 
-static const char *title_of(struct app *app, const char *id, struct arena *arena)
+static const char *source_title(struct app *app, const Pb__Draft *draft, struct arena *arena)
 {
+    if (draft->file[0] != '\0')
+        return basename(draft->file);
     Pb__Show show = PB__SHOW__INIT;
-    struct error none;
-    show.conversation = id;
+    show.conversation = draft->source;
     show.limit = 1;
-    Pb__Reply *reply =
-        id[0] ? client_call(app->client, REQUEST(SHOW, show, &show), arena, &none) : NULL;
+    struct error forgotten;
+    const Pb__Reply *reply = NULL;
+    if (draft->source[0] != '\0')
+        reply = client_call(app->client, REQUEST(SHOW, show, &show), arena, &forgotten);
     return reply != NULL ? reply->transcript->conversation->title : "a chat";
 }
 
-Pb__Decision *review_run(struct app *app, const Pb__Draft *draft, struct arena *arena)
+static const Pb__Draft *fetch_draft(struct app *app, const char *id, struct arena *arena)
+{
+    const Pb__Reply *reply = app_call(app, REQUEST(SHOW_DRAFT, show_draft, ID(id)), arena);
+    if (reply == NULL)
+        return NULL;
+    struct error err;
+    if (!draft_check(reply->draft, arena, &err)) {
+        dialog_error(app, &err);
+        return NULL;
+    }
+    return reply->draft;
+}
+
+Pb__Decision *review_run(struct app *app, const char *draft_id, struct arena *arena)
 {
     static const struct view_type type = { actions, about, .draw = review_draw,
                                            .take_key = take_key };
+    const Pb__Draft *draft = fetch_draft(app, draft_id, arena);
+    if (draft == NULL)
+        return NULL;
     struct review review = { .arena = arena, .opened_ms = clock_ms() };
-    review.source_title =
-        draft->file[0] ? basename(draft->file) : title_of(app, draft->source, arena);
+    review.source_title = source_title(app, draft, arena);
     review_show(&review, draft);
     view_run(app, &review.view, &type);
-    if (review.approval == NULL && review.draft->state == PB__DRAFT__STATE__PENDING &&
-        app_call(app, REQUEST(DENY, deny, decision_of(&review)), arena) != NULL)
+    if (review.approval != NULL || review.draft->state != PB__DRAFT__STATE__PENDING)
+        return review.approval;
+    if (app_call(app, REQUEST(DENY, deny, decision_of(&review)), arena) != NULL)
         app_notice(app, "Nothing was sent.");
-    return review.approval;
+    return NULL;
 }

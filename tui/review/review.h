@@ -5,10 +5,6 @@
 
 #include "tui/kit/view.h"
 
-/* What a draft has for a file's name when its text came from no file. */
-#define FROM_TYPING "what you typed"
-#define FROM_LINK "a link"
-
 struct review {
     struct view view;
     struct arena *arena;
@@ -24,9 +20,9 @@ struct review {
     Pb__Decision *approval;
 };
 
-/* Gives the signed approval, for the caller to send. Leaving denies a pending draft, and gives
- * NULL. A draft that is decided already is only shown. */
-Pb__Decision *review_run(struct app *app, const Pb__Draft *draft, struct arena *arena);
+/* Fetches the draft, and gives the signed approval, for the caller to send. Leaving denies a
+ * pending draft, and gives NULL. A draft that is decided already is only shown. */
+Pb__Decision *review_run(struct app *app, const char *draft_id, struct arena *arena);
 
 /* The first finding that is neither kept nor removed, and how many such there are. */
 const Pb__Finding *review_open_finding(const struct review *review, int *count);

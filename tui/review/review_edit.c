@@ -5,6 +5,7 @@
 
 #include "tui/kit/dialog.h"
 #include "tui/kit/waiting.h"
+#include "tui/review/draft_check.h"
 #include "tui/review/review.h"
 
 static const struct kind {
@@ -37,10 +38,13 @@ static bool submit(struct review *review, Pb__EditDraft *edit)
     struct error err;
     Pb__Reply *reply = waiting_call(review->view.app, "Airlock", "Checking the new text",
                                     REQUEST(EDIT_DRAFT, edit_draft, edit), review->arena, &err);
-    if (reply == NULL)
+    if (reply == NULL || !draft_check(reply->draft, review->arena, &err)) {
         dialog_error(review->view.app, &err);
-    review_show(review, reply != NULL ? reply->draft : review->draft);
-    return reply != NULL;
+        review_show(review, review->draft);
+        return false;
+    }
+    review_show(review, reply->draft);
+    return true;
 }
 
 static bool in_word(char byte)
@@ -51,35 +55,52 @@ static bool in_word(char byte)
 static const char *find(const char *text, const char *part, bool as_word)
 {
     size_t len = strlen(part);
-    for (const char *at = text; len > 0 && (at = strcasestr(at, part)) != NULL; at++)
-        if (!as_word || ((at == text || !in_word(at[-1])) && !in_word(at[len])))
+    if (len == 0)
+        return NULL;
+    for (const char *at = strcasestr(text, part); at != NULL; at = strcasestr(at + 1, part)) {
+        bool starts_word = at == text || !in_word(at[-1]);
+        bool ends_word = !in_word(at[len]);
+        if (!as_word || (starts_word && ends_word))
             return at;
+    }
     return NULL;
 }
 
-/* A brief ends with a line for each detail, by kind and then by author; but keywords share one. */
+/* A brief lists its details by kind. Within a kind, the assistant's come before the person's. */
+static bool comes_before(const Pb__Draft *draft, size_t one, size_t other)
+{
+    const Pb__Detail *first = draft->details[one];
+    const Pb__Detail *second = draft->details[other];
+    if (first->kind != second->kind)
+        return first->kind < second->kind;
+    if (first->by_person != second->by_person)
+        return !first->by_person;
+    return one < other;
+}
+
+/* A brief ends with a line for each detail, but its keywords share one. */
 static const char *written_as(const Pb__Draft *draft, size_t index)
 {
     const Pb__Detail *detail = draft->details[index];
-    size_t line = 1;
     if (detail->kind == PB__DETAIL__KIND__KEYWORD)
         return detail->value;
+    size_t line = 1;
     for (const char *at = draft->request; *at != '\0'; at++)
-        line += *at == '\n';
-    for (size_t i = 0; i < draft->n_details; i++) {
-        const Pb__Detail *other = draft->details[i];
-        line += other->kind != detail->kind             ? other->kind < detail->kind
-                : other->by_person != detail->by_person ? detail->by_person != 0
-                                                        : i < index;
-    }
+        if (*at == '\n')
+            line++;
+    for (size_t i = 0; i < draft->n_details; i++)
+        if (comes_before(draft, i, index))
+            line++;
     return line < draft->n_lines ? draft->lines[line]->text : detail->value;
 }
 
 static const char *without(const char *text, const char *part, bool as_word, struct arena *arena)
 {
     struct buf out = { 0 };
-    for (const char *at; (at = find(text, part, as_word)) != NULL; text = at + strlen(part))
+    for (const char *at = find(text, part, as_word); at != NULL; at = find(text, part, as_word)) {
         buf_append(&out, (struct slice){ text, (size_t)(at - text) });
+        text = at + strlen(part);
+    }
     buf_puts(&out, text);
     return arena_take(arena, &out);
 }
@@ -120,10 +141,10 @@ void review_edit_words(struct view *view)
     struct dialog question = { "Edit",
                                "These words go out to the web, after you have checked them again.",
                                WARNING, .many_lines = true };
-    do
+    do {
         question.answer = edit.text;
-    while ((edit.text = dialog_ask(view->app, question, review->arena)) != NULL &&
-           !submit(review, &edit));
+        edit.text = dialog_ask(view->app, question, review->arena);
+    } while (edit.text != NULL && !submit(review, &edit));
 }
 
 void review_add_detail(struct view *view)
@@ -143,10 +164,10 @@ void review_add_detail(struct view *view)
     struct dialog question = { kinds[kind].name,
                                arena_printf(review->arena, "Such as: %s", kinds[kind].example),
                                .style = WARNING };
-    do
+    do {
         question.answer = detail->value;
-    while ((detail->value = dialog_ask(view->app, question, review->arena)) != NULL &&
-           !submit(review, &edit));
+        detail->value = dialog_ask(view->app, question, review->arena);
+    } while (detail->value != NULL && !submit(review, &edit));
 }
 
 void review_drop_detail(struct view *view)
@@ -159,6 +180,7 @@ void review_drop_detail(struct view *view)
     int chosen = dialog_choose(view->app, which);
     if (chosen < 0 || edit.details == NULL)
         return;
-    edit.details[chosen] = edit.details[--edit.n_details];
+    edit.n_details--;
+    edit.details[chosen] = edit.details[edit.n_details];
     submit(review, &edit);
 }

@@ -3,9 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "tui/admin/setup/settings_view.h"
 #include "tui/kit/dialog.h"
-#include "tui/kit/service.h"
 #include "tui/talk/unsent.h"
 
 const char *chat_id(const struct chat *chat)
@@ -261,16 +259,19 @@ static void update(struct view *view)
 
 void chat_read_settings(struct chat *chat)
 {
-    struct settings settings;
+    struct error err;
     buf_free(&chat->folders);
-    if (!settings_read(chat->view.app, &settings, &chat->arena))
+    const Pb__MonitorAnswer *answer =
+        monitor_ask(MONITOR(SHARED_FOLDERS, shared_folders, EMPTY), &chat->arena, &err);
+    if (answer == NULL) {
+        dialog_error(chat->view.app, &err);
         return;
-    struct string_list folders = settings_list(&settings, "local.folders");
-    for (size_t i = 0; i < folders.count; i++)
-        buf_printf(&chat->folders, "%s%s", i > 0 ? ", " : "", basename(folders.items[i]));
+    }
+    const Pb__Names *folders = answer->names;
+    for (size_t i = 0; i < folders->n_items; i++)
+        buf_printf(&chat->folders, "%s%s", i > 0 ? ", " : "", folders->items[i]);
     /* The service reads the files, so it should not wait for the first question. */
-    struct error later;
-    if (folders.count > 0 && service_pid() == 0 && !service_start(&later))
+    if (folders->n_items > 0 && !monitor_tell(MONITOR(START_SERVICE, start_service, EMPTY), &err))
         app_notice(chat->view.app,
                    "Airlock could not start to read your files. Run: airlock doctor");
 }

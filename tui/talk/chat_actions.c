@@ -1,8 +1,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "tui/admin/audit/audit_view.h"
-#include "tui/admin/setup/settings_view.h"
+#include "tui/kit/errand.h"
 #include "tui/kit/help.h"
 #include "tui/talk/chat.h"
 
@@ -110,18 +109,21 @@ static void to_end(struct view *view)
 
 static void show_sent(struct view *view)
 {
-    audit_view_open(view->app, ((struct chat *)view)->argument);
+    struct chat *chat = (struct chat *)view;
+    errand_ask(view->app, MONITOR(AUDIT, audit, TEXT(chat->argument)), &chat->arena);
 }
 
 static void change_settings(struct view *view)
 {
-    settings_view_open(view->app);
-    chat_read_settings((struct chat *)view);
+    struct chat *chat = (struct chat *)view;
+    errand_ask(view->app, MONITOR(SETTINGS, settings, EMPTY), &chat->arena);
+    chat_read_settings(chat);
 }
 
 static void check_health(struct view *view)
 {
-    health_view_open(view->app);
+    struct chat *chat = (struct chat *)view;
+    errand_ask(view->app, MONITOR(HEALTH, health, EMPTY), &chat->arena);
 }
 
 /* clang-format off */

@@ -2,14 +2,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/files.h"
 #include "tui/kit/dialog.h"
-#include "tui/kit/file_list.h"
+#include "tui/kit/errand.h"
 #include "tui/kit/inert.h"
-#include "tui/kit/input.h"
 #include "tui/kit/phrases.h"
 #include "tui/kit/waiting.h"
-#include "tui/review/review.h"
 #include "tui/talk/chat.h"
 
 enum { LINKS_MAX = 200, FINDINGS_SHOWN = 4 };
@@ -17,7 +14,7 @@ enum { LINKS_MAX = 200, FINDINGS_SHOWN = 4 };
 /* The first time, the person is told. After that one key is enough. */
 static bool knows_moves_are_final(struct app *app)
 {
-    const char *told = path_in(PLACE_STATE, "told-moves-are-final");
+    const char *told = path_in(PLACE_STATE, MOVES_TOLD_FILE);
     struct dialog question = { "Move to local",
                                "The assistant will see your files, and lose the internet. " BOLD
                                "This is final:" PLAIN
@@ -30,7 +27,7 @@ static bool knows_moves_are_final(struct app *app)
         return true;
     if (dialog_choose(app, question) != 0)
         return false;
-    if (!file_replace(told, slice_of(""), &asked_again))
+    if (!monitor_tell(MONITOR(MOVES_WERE_TOLD, moves_were_told, EMPTY), &asked_again))
         app_notice(app, WARNING "%s", asked_again.message);
     return true;
 }
@@ -62,23 +59,15 @@ void chat_move(struct view *view)
     editor_insert(&chat->prompt, typed);
 }
 
-static bool review(struct chat *chat, const Pb__Draft *draft)
+/* Another program shows the draft and signs it. True if the person approved. */
+static bool review(struct chat *chat, const char *draft_id)
 {
-    Pb__Decision *approval = review_run(chat->view.app, draft, &chat->arena);
-    if (approval != NULL)
-        chat_follow(chat, REQUEST(APPROVE, approve, approval));
-    return approval != NULL;
-}
-
-static Pb__Draft *make_draft(struct chat *chat, Pb__MakeDraft *wanted)
-{
-    struct error err;
-    Pb__Reply *reply =
-        waiting_call(chat->view.app, "Airlock: nothing is sent yet", "Preparing the message",
-                     REQUEST(MAKE_DRAFT, make_draft, wanted), &chat->arena, &err);
-    if (reply == NULL)
-        dialog_error(chat->view.app, &err);
-    return reply != NULL ? reply->draft : NULL;
+    const Pb__Outcome *outcome =
+        errand_ask(chat->view.app, MONITOR(REVIEW, review, ID(draft_id)), &chat->arena);
+    if (outcome == NULL || outcome->approval == NULL)
+        return false;
+    chat_follow(chat, REQUEST(APPROVE, approve, outcome->approval));
+    return true;
 }
 
 static void ask_web(struct chat *chat, Pb__Level level, const char *start)
@@ -98,11 +87,12 @@ static void ask_web(struct chat *chat, Pb__Level level, const char *start)
     Pb__MakeDraft wanted = PB__MAKE_DRAFT__INIT;
     wanted.level = level;
     wanted.conversation = arena_strdup(&chat->arena, chat_id(chat));
-    if ((wanted.text = dialog_ask(chat->view.app, question, &chat->arena)) == NULL)
+    wanted.text = dialog_ask(chat->view.app, question, &chat->arena);
+    if (wanted.text == NULL)
         return;
     buf_free(&chat->request);
-    const Pb__Draft *draft = make_draft(chat, &wanted);
-    if (draft == NULL || !review(chat, draft))
+    const Pb__Draft *draft = waiting_for_draft(chat->view.app, &wanted, &chat->arena);
+    if (draft == NULL || !review(chat, draft->id))
         buf_puts(&chat->request, wanted.text);
 }
 
@@ -122,25 +112,17 @@ static bool review_text(struct chat *chat, const char *name, const char *text)
     wanted.level = PB__LEVEL__PROSE;
     wanted.file = name;
     wanted.text = text;
-    Pb__Draft *draft = make_draft(chat, &wanted);
-    return draft != NULL && review(chat, draft);
+    Pb__Draft *draft = waiting_for_draft(chat->view.app, &wanted, &chat->arena);
+    return draft != NULL && review(chat, draft->id);
 }
 
 void chat_send_file(struct view *view)
 {
     struct chat *chat = (struct chat *)view;
-    struct error err;
-    struct dialog question = { "Send a document's text", "Which file? You check its text first.",
-                               WARNING, .answer = chat->argument };
-    for (const char *path; (path = dialog_ask_path(view->app, &question, &chat->arena)) != NULL;) {
-        path = file_list_resolve(path, &chat->arena);
-        const char *text = input_document(path, &chat->arena, &err);
-        if (text != NULL) {
-            review_text(chat, path, text);
-            return;
-        }
-        dialog_error(view->app, &err);
-    }
+    const Pb__Outcome *outcome =
+        errand_ask(view->app, MONITOR(SEND_FILE, send_file, TEXT(chat->argument)), &chat->arena);
+    if (outcome != NULL && outcome->draft[0] != '\0' && !outcome->quit)
+        review(chat, outcome->draft);
 }
 
 void chat_visit_link(struct view *view)
@@ -151,7 +133,8 @@ void chat_visit_link(struct view *view)
                             .style = WARNING };
     struct rows links = { 0 };
     for (size_t i = chat->transcript.count; i-- > 0;) {
-        struct slice rest = slice_of(chat->transcript.entries[i].message->text), link;
+        struct slice rest = slice_of(chat->transcript.entries[i].message->text);
+        struct slice link;
         while (links.count < LINKS_MAX && inert_next_link(&rest, &link)) {
             const char *text = text_exact(arena_text(&chat->arena, link), &chat->arena);
             rows_add(&links, &chat->arena, "Open %s and tell me what it says", text);
@@ -190,7 +173,7 @@ void chat_drafts(struct view *view)
     else if (chosen >= 0 && drafts[chosen]->state == PB__DRAFT__STATE__APPROVED)
         chat_open(chat, drafts[chosen]->conversation);
     else if (chosen >= 0)
-        review(chat, drafts[chosen]);
+        review(chat, drafts[chosen]->id);
 }
 
 void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings *findings)

@@ -147,7 +147,12 @@ static int draw_index_lines(const struct chat *chat, struct area area, struct ar
 {
     if (chat->side != PB__SIDE__LOCAL || chat->folders.len == 0)
         return 0;
-    const Pb__IndexStatus *status = index_status(frame);
+    struct error unknown;
+    const Pb__MonitorAnswer *answer =
+        monitor_ask(MONITOR(INDEX_STATUS, index_status, EMPTY), frame, &unknown);
+    if (answer == NULL)
+        return 0;
+    const Pb__IndexStatus *status = answer->index_status;
     const char *progress = index_words_progress(status, frame);
     app_wake_in(chat->view.app, progress != NULL ? INDEX_BUSY_MS : INDEX_IDLE_MS);
     struct rows rows = { 0 };

@@ -3,7 +3,6 @@
 
 #include "tui/kit/dialog.h"
 #include "tui/kit/escape.h"
-#include "tui/kit/file_list.h"
 #include "tui/talk/chat.h"
 #include "tui/talk/outbox.h"
 
@@ -19,9 +18,14 @@ static const char *file_row(const char *untrusted_path, struct arena *arena)
 /* "money/budget.xlsx", which the assistant finds; or all of the path if another ends so too. */
 static const char *short_path(const Pb__FileHits *files, size_t chosen)
 {
-    const char *path = files->hits[chosen]->path, *tail = path + strlen(path);
-    for (int slashes = 0; tail > path && slashes < 2;)
-        slashes += *--tail == '/';
+    const char *path = files->hits[chosen]->path;
+    const char *tail = path + strlen(path);
+    int slashes = 0;
+    while (tail > path && slashes < 2) {
+        tail--;
+        if (*tail == '/')
+            slashes++;
+    }
     for (size_t i = 0; i < files->n_hits; i++)
         if (i != chosen && slice_ends(slice_of(files->hits[i]->path), tail))
             return path;
@@ -35,19 +39,27 @@ void chat_pick_file(struct view *view)
     struct dialog which = { .title = "Your files: type to search",
                             .searchable = true,
                             .answer = chat->argument };
-    const Pb__FileHits *files = file_list(&chat->arena, &err);
-    for (size_t i = 0; files != NULL && i < files->n_hits; i++)
-        rows_add(&which.choices, &chat->arena, "%s", file_row(files->hits[i]->path, &chat->arena));
-    if (files == NULL)
+    const Pb__MonitorAnswer *answer =
+        monitor_ask(MONITOR(FILE_LIST, file_list, EMPTY), &chat->arena, &err);
+    if (answer == NULL) {
         dialog_error(view->app, &err);
-    else if (files->n_hits == 0)
+        editor_insert(&chat->prompt, "@");
+        return;
+    }
+    const Pb__FileHits *files = answer->files;
+    for (size_t i = 0; i < files->n_hits; i++)
+        rows_add(&which.choices, &chat->arena, "%s", file_row(files->hits[i]->path, &chat->arena));
+    int chosen = -1;
+    if (files->n_hits == 0)
         app_notice(view->app, "No files are shared. Choose a folder in /settings.");
-    int chosen = which.choices.count > 0 ? dialog_choose(view->app, which) : -1;
-    editor_insert(&chat->prompt,
-                  chosen < 0 || files == NULL
-                      ? "@"
-                      : arena_printf(&chat->arena, "\"%s\" ",
-                                     escape_line(short_path(files, (size_t)chosen), &chat->arena)));
+    else
+        chosen = dialog_choose(view->app, which);
+    if (chosen < 0) {
+        editor_insert(&chat->prompt, "@");
+        return;
+    }
+    const char *path = escape_line(short_path(files, (size_t)chosen), &chat->arena);
+    editor_insert(&chat->prompt, arena_printf(&chat->arena, "\"%s\" ", path));
 }
 
 static void tell_saved(struct chat *chat, const struct saved *saved)

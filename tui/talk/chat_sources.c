@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "tui/kit/dialog.h"
-#include "tui/kit/file_list.h"
 #include "tui/kit/phrases.h"
 #include "tui/talk/chat.h"
 #include "tui/talk/export.h"
@@ -68,8 +67,11 @@ static const char *find_passage(const char *document, const Pb__Source *source)
 static void load_document(struct sources *sources, const Pb__Source *source)
 {
     struct error err;
+    Pb__Passage passage = PB__PASSAGE__INIT;
+    passage.path = source->path;
+    passage.text = source->text;
     const char *document =
-        file_list_document(source->path, source->text, &sources->page_arena, &err);
+        monitor_ask_text(MONITOR(DOCUMENT, document, &passage), &sources->page_arena, &err);
     const char *found = document != NULL ? find_passage(document, source) : NULL;
     if (found == NULL) {
         const char *why = document == NULL ? err.message : "The file no longer has these words.";

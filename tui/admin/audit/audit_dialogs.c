@@ -4,7 +4,6 @@
 
 #include "tui/admin/audit/entry.h"
 #include "tui/admin/audit/options.h"
-#include "tui/admin/audit/report.h"
 #include "tui/kit/dialog.h"
 #include "tui/kit/escape.h"
 
@@ -102,41 +101,4 @@ void audit_filter_ask(struct app *app, struct audit_filter *filter, sqlite3 *log
     } else if (choice == CLEAR) {
         *filter = audit_filter_usual(arena);
     }
-}
-
-static void export_as(struct app *app, struct report report, struct arena *arena)
-{
-    char day[32] = "";
-    strftime(day, sizeof day, "%F", localtime(&(time_t){ time(NULL) }));
-    struct dialog where = { "Name of the new file",
-                            .answer =
-                                arena_printf(arena, "~/airlock-audit-%s.%s", day, report.format) };
-    struct error err;
-    while ((report.path = dialog_ask_path(app, &where, arena)) != NULL) {
-        struct report done = report;
-        if (report_export(&done, app->client, arena, &err)) {
-            dialog_tell(app, "Exported",
-                        arena_printf(arena, "Wrote %s to %s", counted(done.count, "record", arena),
-                                     escape_line(done.path, arena)));
-            return;
-        }
-        dialog_error(app, &err);
-    }
-}
-
-void audit_export_ask(struct app *app, sqlite3 *log)
-{
-    static const char *const formats[] = { "html", "csv", "jsonl" };
-    struct dialog how = { "Export the whole record",
-                          .choices = CHOICES("A report to read (HTML)", "A spreadsheet (CSV)",
-                                             "A copy that can be checked (JSON Lines)") };
-    struct dialog what = { "Who is it for?",
-                           .choices = CHOICES("Me: with private drafts and originals",
-                                              "Someone else: without them") };
-    struct arena arena = { 0 };
-    int format = dialog_choose(app, how), reader = format >= 0 ? dialog_choose(app, what) : -1;
-    if (reader >= 0)
-        export_as(app, (struct report){ log, .format = formats[format], NULL, reader == 1 },
-                  &arena);
-    arena_free(&arena);
 }

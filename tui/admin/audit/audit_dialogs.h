@@ -1,4 +1,4 @@
-/* The audit screen's questions: which records to show, and where to export them. */
+/* The audit screen's questions about which records to show. */
 #ifndef TUI_ADMIN_AUDIT_AUDIT_DIALOGS_H
 #define TUI_ADMIN_AUDIT_AUDIT_DIALOGS_H
 
@@ -16,6 +16,5 @@ struct audit_filter audit_filter_usual(struct arena *arena);
 /* `selected` may be NULL. What is chosen lives in `arena`. */
 void audit_filter_ask(struct app *app, struct audit_filter *filter, sqlite3 *log,
                       const Pb__AuditRecord *selected, struct arena *arena);
-void audit_export_ask(struct app *app, sqlite3 *log);
 
 #endif

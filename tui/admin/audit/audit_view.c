@@ -11,6 +11,7 @@
 #include "tui/admin/audit/verify.h"
 #include "tui/kit/dialog.h"
 #include "tui/kit/editor.h"
+#include "tui/kit/errand.h"
 #include "tui/kit/escape.h"
 
 /* A longer log is checked when the person asks, so that the screen opens at once. */
@@ -304,7 +305,9 @@ static void check_and_tell(struct view *view)
 
 static void export(struct view *view)
 {
-    audit_export_ask(view->app, self(view)->log);
+    struct arena arena = { 0 };
+    errand_ask(view->app, MONITOR(AUDIT_EXPORT, audit_export, EMPTY), &arena);
+    arena_free(&arena);
 }
 
 static const struct action actions[] = {

@@ -44,6 +44,7 @@ static int open_with(sqlite3 **log, const char *path, const char *options, struc
     sqlite3_db_config(*log, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(*log, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     sqlite3_busy_timeout(*log, BUSY_MS);
+    sqlite3_exec(*log, "PRAGMA temp_store = MEMORY", NULL, NULL, NULL); /* audit may make no file */
     return version_of(*log);
 }
 

@@ -229,7 +229,7 @@ static struct check check_begin(struct log_trust trust, struct verdict *verdict)
 {
     struct check check = { .trust = trust, .verdict = verdict, .notes_failed = sodium_init() < 0 };
     *verdict = (struct verdict){ 0 };
-    sqlite3_open("", &check.notes);
+    sqlite3_open(":memory:", &check.notes);
     sqlite3_exec(check.notes,
                  "PRAGMA journal_mode = OFF; BEGIN;"
                  "CREATE TABLE drafts (id PRIMARY KEY, decided) WITHOUT ROWID;"
@@ -246,7 +246,7 @@ static bool check_end(struct check *check, struct error *err)
         sqlite3_finalize(check->steps[i]);
     sqlite3_close(check->notes);
     return !check->notes_failed ||
-           fail(err, ERR_FILE, "The check needs a temporary file. Free some space in /var/tmp.");
+           fail(err, ERR_FILE, "The check ran out of memory. Close some programs.");
 }
 
 bool verify_log(sqlite3 *log, struct log_trust trust, struct verdict *out, struct error *err)

@@ -5,6 +5,7 @@
 #include "base/cell.h"
 #include "base/files.h"
 #include "base/paths.h"
+#include "tui/admin/commands/commands.h"
 #include "tui/admin/setup/agent_install.h"
 #include "tui/admin/setup/configure.h"
 #include "tui/kit/command.h"
@@ -210,7 +211,7 @@ static bool take_away(struct invocation *call, const struct settings *settings, 
                              "%s", name);
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool agent_command(struct invocation *call, struct error *err)
 {
     const char *verb = call->arg_count > 0 ? call->args[0] : "list";
     struct settings settings;
@@ -224,17 +225,3 @@ static bool run(struct invocation *call, struct error *err)
         return list(call, json_array(), err);
     return wrong_usage(call, err, "Use `agent add NAME`, `agent list` or `agent remove`.");
 }
-
-const struct command agent_command = {
-    "agent",
-    GROUP_SET_UP,
-    "add (hermes | opencode) [--path PROGRAM] [--web | --local]\nlist\nremove [NAME] [--web | "
-    "--local]",
-    "Run an agent that you already use, in place of the built-in assistant",
-    { { "path", "PROGRAM", "Where the agent is installed" },
-      { "web", NULL, "Only on the web side" },
-      { "local", NULL, "Only on the local side" } },
-    0,
-    2,
-    run,
-};

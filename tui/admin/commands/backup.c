@@ -1,5 +1,6 @@
 #include "tui/admin/audit/verify.h"
 #include "tui/admin/backup/archive.h"
+#include "tui/admin/commands/commands.h"
 #include "tui/admin/new_file.h"
 #include "tui/kit/command.h"
 #include "tui/kit/escape.h"
@@ -24,7 +25,7 @@ static void record_and_check(struct invocation *call, sqlite3 *log, const char *
                              recorded, "verified", intact);
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool backup_command(struct invocation *call, struct error *err)
 {
     const char *path = call->args[0];
     struct archive_totals totals = { 0 };
@@ -47,10 +48,3 @@ static bool run(struct invocation *call, struct error *err)
             counted(totals.left_out, "item", call->arena));
     return true;
 }
-
-const struct command backup_command = {
-    "backup",      GROUP_SET_UP,
-    "FILE",        "Copy conversations, the audit log, keys and settings to a new file",
-    .min_args = 1, 1,
-    run,
-};

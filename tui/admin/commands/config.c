@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "tui/admin/commands/commands.h"
 #include "tui/admin/setup/configure.h"
 #include "tui/kit/command.h"
 #include "tui/kit/input.h"
@@ -70,7 +71,7 @@ static bool set(struct invocation *call, const char *key, struct error *err)
             client_call(call->client, REQUEST(STATUS, status, EMPTY), call->arena, err));
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool config_command(struct invocation *call, struct error *err)
 {
     if (call->arg_count == 0 || (strcmp(call->args[0], "get") == 0 && call->arg_count <= 2))
         return show(call, call->arg_count == 2 ? call->args[1] : NULL, true, err);
@@ -78,12 +79,3 @@ static bool run(struct invocation *call, struct error *err)
         return set(call, call->args[1], err);
     return wrong_usage(call, err, "Use `config get KEY` or `config set KEY VALUE`.");
 }
-
-const struct command config_command = {
-    "config",
-    GROUP_SET_UP,
-    "[get [KEY]]\nset KEY VALUE...",
-    "Show or change settings; a VALUE of - is read from standard input",
-    .max_args = ANY_NUMBER,
-    run,
-};

@@ -1,3 +1,4 @@
+#include "tui/admin/commands/commands.h"
 #include "tui/admin/health/health.h"
 #include "tui/kit/command.h"
 #include "tui/kit/escape.h"
@@ -18,7 +19,7 @@ static void show(void *context, const struct health_check *check)
     fflush(stdout);
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool doctor_command(struct invocation *call, struct error *err)
 {
     struct health health = { call->arena, show, .context = call };
     call->result = json_pack("{s[]}", "checks");
@@ -30,12 +31,3 @@ static bool run(struct invocation *call, struct error *err)
         health.worst == HEALTH_OK ? "All is well." : "Airlock works, but see the warnings.");
     return true;
 }
-
-const struct command doctor_command = {
-    "doctor",
-    GROUP_INSPECT,
-    "[--walls]",
-    "Test the walls on this computer, the models, search and the log",
-    { { "walls", NULL, "Test only the walls" } },
-    .run = run,
-};

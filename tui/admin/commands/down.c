@@ -1,7 +1,8 @@
+#include "tui/admin/commands/commands.h"
 #include "tui/kit/command.h"
 #include "tui/kit/service.h"
 
-static bool run(struct invocation *call, struct error *err)
+bool down_command(struct invocation *call, struct error *err)
 {
     if (!service_stop(err))
         return false;
@@ -9,7 +10,3 @@ static bool run(struct invocation *call, struct error *err)
     say(call, "Airlock is not running.\n");
     return true;
 }
-
-const struct command down_command = {
-    "down", GROUP_SET_UP, "", "Stop the service, its cells and the built-in model", .run = run,
-};

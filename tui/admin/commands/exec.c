@@ -8,6 +8,7 @@
 #include "base/process.h"
 #include "base/utf8.h"
 #include "ipc/files_client.h"
+#include "tui/admin/commands/commands.h"
 #include "tui/kit/command.h"
 #include "tui/kit/escape.h"
 
@@ -81,7 +82,7 @@ static json_t *describe_output(const struct buf *bytes)
     return value;
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool exec_command(struct invocation *call, struct error *err)
 {
     if ((option(call, "web") != NULL) == (option(call, "local") != NULL))
         return wrong_usage(call, err, "Give one of --web and --local.");
@@ -115,15 +116,3 @@ static bool run(struct invocation *call, struct error *err)
         buf_free(&streams.pending[i]);
     return true;
 }
-
-const struct command exec_command = {
-    "exec",
-    GROUP_INSPECT,
-    "(--web | --local) -- COMMAND...",
-    "Run a command in a real cell, and give its exit status",
-    { { "web", NULL, "In a cell of the web side" },
-      { "local", NULL, "In a cell of the local side" } },
-    1,
-    ANY_NUMBER,
-    run,
-};

@@ -3,6 +3,7 @@
 
 #include "base/paths.h"
 #include "ipc/files_client.h"
+#include "tui/admin/commands/commands.h"
 #include "tui/admin/gauge.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/file_list.h"
@@ -121,7 +122,7 @@ static bool take_query(struct invocation *call, const char **query, struct error
                      "the limit is %d bytes", QUERY_MAX);
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool files_command(struct invocation *call, struct error *err)
 {
     struct update update = { .call = call, .gauge = { .call = call } };
     if (call->arg_count > 0 && !take_query(call, &update.query, err))
@@ -147,14 +148,3 @@ static bool run(struct invocation *call, struct error *err)
         *err = update.why;
     return update.hits != NULL;
 }
-
-const struct command files_command = {
-    "files",
-    GROUP_INSPECT,
-    "[search TEXT]",
-    "Show what the local side can read and what it cannot, or search it",
-    { { "all", NULL, "Show every file, and not only the first 20" } },
-    0,
-    ANY_NUMBER,
-    run,
-};

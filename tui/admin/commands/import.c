@@ -13,6 +13,7 @@
 #include "base/utf8.h"
 #include "ipc/channel.h"
 #include "schemas/import.pb-c.h"
+#include "tui/admin/commands/commands.h"
 #include "tui/admin/gauge.h"
 #include "tui/kit/phrases.h"
 
@@ -185,7 +186,7 @@ static void report(struct importing *self)
                                    (json_int_t)known, "skipped", self->skipped);
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool import_command(struct invocation *call, struct error *err)
 {
     struct importing self = { call,          PB__IMPORT__INIT,          .added = json_array(),
                               json_object(), .gauge = { .call = call }, err };
@@ -199,10 +200,3 @@ static bool run(struct invocation *call, struct error *err)
     arena_free(&self.batch_arena);
     return ok;
 }
-
-const struct command import_command = {
-    "import",      GROUP_TALK,
-    "FILE...",     "Bring another assistant's exported conversations to the local side",
-    .min_args = 1, .max_args = ANY_NUMBER,
-    .run = run,
-};

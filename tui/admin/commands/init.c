@@ -3,9 +3,10 @@
 #include "agents/engine/builtin_model.h"
 #include "agents/engine/builtin_speed.h"
 #include "agents/engine/builtin_trial.h"
+#include "tui/admin/commands/commands.h"
 #include "tui/admin/setup/configure.h"
-#include "tui/kit/command.h"
 #include "tui/kit/person_keys.h"
+#include "tui/kit/program.h"
 
 static bool check_choice(struct invocation *call, struct model_choice choice, struct error *err)
 {
@@ -79,7 +80,7 @@ static bool offer_builtin(struct invocation *call, struct error *err)
     return true;
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool init_command(struct invocation *call, struct error *err)
 {
     struct model_choice choice = { option_or_empty(call, "model-url"),
                                    option_or_empty(call, "model"),
@@ -100,19 +101,3 @@ static bool run(struct invocation *call, struct error *err)
     say(call, "Airlock is set up. Open it with: airlock\n");
     return true;
 }
-
-const struct command init_command = {
-    "init",
-    GROUP_SET_UP,
-    "[--model-url URL --model NAME] [--web-model-url URL | --shared-model] [--folder DIR]...",
-    "Set up without questions; with no URL, on the built-in model",
-    { { "model-url", "URL", "A model server in the house, ending in /v1" },
-      { "model", "NAME", "The model's name on that server" },
-      { "web-model-url", "URL", "Another server, for the web side; it may be a hosted one" },
-      { "web-model", "NAME", "The model's name there, if it differs" },
-      { "shared-model", NULL, "Use one server for both sides, though its cache joins them" },
-      { "folder", "DIR", "A folder that the local side may read" },
-      { "model-file", "GGUF", "A file to use as the built-in model" },
-      { "yes", NULL, "Download the model or the embedder, without asking" } },
-    .run = run,
-};

@@ -6,6 +6,7 @@
 #include "agents/engine/builtin_model.h"
 #include "agents/engine/builtin_speed.h"
 #include "agents/engine/builtin_trial.h"
+#include "tui/admin/commands/commands.h"
 #include "tui/admin/gauge.h"
 #include "tui/kit/escape.h"
 
@@ -207,7 +208,7 @@ static bool has_options(const struct invocation *call)
     return false;
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool model_command(struct invocation *call, struct error *err)
 {
     if (call->arg_count == 0 && !has_options(call))
         return show(call, err);
@@ -215,18 +216,3 @@ static bool run(struct invocation *call, struct error *err)
         return wrong_usage(call, err, "To set up the built-in model, use: airlock model get");
     return get(call, err);
 }
-
-const struct command model_command = {
-    "model",
-    GROUP_SET_UP,
-    "[get [--yes] [--file GGUF | --name NAME] [--engine] [--embedder]]",
-    "Show the models in use, or get the built-in one",
-    { { "yes", NULL, "Download without asking" },
-      { "file", "GGUF", "Use a model that you have" },
-      { "name", "NAME", "Get that model, not the one that suits this computer best" },
-      { "engine", NULL, "Get the fast engine, even if another llama-server is there" },
-      { "embedder", NULL, "Get the embedder, with which files are found by meaning" } },
-    0,
-    1,
-    run,
-};

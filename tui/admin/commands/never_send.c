@@ -1,6 +1,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tui/admin/commands/commands.h"
 #include "tui/admin/setup/never_send.h"
 #include "tui/kit/command.h"
 #include "tui/kit/input.h"
@@ -50,7 +51,7 @@ static bool act(struct invocation *call, struct error *err)
                "Say add, remove, count or clear. The list cannot be shown: it holds only hashes.");
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool never_send_command(struct invocation *call, struct error *err)
 {
     size_t count;
     if (!act(call, err) || !never_send_count(&count, err))
@@ -59,13 +60,3 @@ static bool run(struct invocation *call, struct error *err)
     say(call, "The never-send list has %zu %s.\n", count, count == 1 ? "entry" : "entries");
     return true;
 }
-
-const struct command never_send_command = {
-    .name = "never-send",
-    .group = GROUP_AIRLOCK,
-    .usage = "add [TEXT]\nremove [TEXT]\ncount\nclear",
-    .summary = "Keep a list of names and numbers to be warned about before they go out",
-    .min_args = 1,
-    .max_args = ANY_NUMBER,
-    .run = run,
-};

@@ -1,10 +1,11 @@
 #include "ipc/worker_call.h"
+#include "tui/admin/commands/commands.h"
 #include "tui/kit/as_json.h"
 #include "tui/kit/command.h"
 #include "tui/kit/input.h"
 #include "tui/kit/phrases.h"
 
-static bool run(struct invocation *call, struct error *err)
+bool normalize_command(struct invocation *call, struct error *err)
 {
     Pb__Work work = PB__WORK__INIT;
     work.kind = PB__WORK__KIND__MAKE_PROSE;
@@ -27,8 +28,3 @@ static bool run(struct invocation *call, struct error *err)
     remark(call, "Hidden room: up to %s.\n", phrase_room(worked->bits, call->arena));
     return true;
 }
-
-const struct command normalize_command = {
-    "normalize",   GROUP_AIRLOCK, "[FILE]", "Print text in the one form in which prose goes out",
-    .max_args = 1, run,
-};

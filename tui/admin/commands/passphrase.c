@@ -1,10 +1,11 @@
 #include <string.h>
 
+#include "tui/admin/commands/commands.h"
 #include "tui/kit/command.h"
-#include "tui/kit/input.h"
+#include "tui/kit/passphrase.h"
 #include "tui/kit/person_keys.h"
 
-static bool run(struct invocation *call, struct error *err)
+bool passphrase_command(struct invocation *call, struct error *err)
 {
     struct {
         char old[PASSPHRASE_MAX], new[PASSPHRASE_MAX], again[PASSPHRASE_MAX];
@@ -24,8 +25,3 @@ static bool run(struct invocation *call, struct error *err)
                           : "Approvals need no passphrase.");
     return ok;
 }
-
-const struct command passphrase_command = {
-    "passphrase", GROUP_SET_UP, "", "Set, change or remove the passphrase that approvals need",
-    .run = run,
-};

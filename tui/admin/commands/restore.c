@@ -11,6 +11,7 @@
 #include "base/files.h"
 #include "tui/admin/audit/verify.h"
 #include "tui/admin/backup/archive.h"
+#include "tui/admin/commands/commands.h"
 #include "tui/kit/command.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/phrases.h"
@@ -164,7 +165,7 @@ static void tell(struct restoring *r, const struct verdict *verdict)
     say(r->call, "A backup holds no model and no shared folder. Check them with: airlock doctor\n");
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool restore_command(struct invocation *call, struct error *err)
 {
     struct restoring r = { .call = call, .lock = -1, .err = err };
     struct verdict verdict;
@@ -180,14 +181,3 @@ static bool run(struct invocation *call, struct error *err)
         tell(&r, &verdict);
     return ok;
 }
-
-const struct command restore_command = {
-    "restore",
-    GROUP_SET_UP,
-    "FILE",
-    "Bring back a backup, and set aside what it replaces",
-    { { "unverified", NULL, "Restore even if the backup's audit log does not verify" } },
-    1,
-    1,
-    run,
-};

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "tui/admin/commands/commands.h"
 #include "tui/kit/as_json.h"
 #include "tui/kit/command.h"
 #include "tui/kit/index_words.h"
@@ -24,20 +25,30 @@ static pid_t parent_of(pid_t pid, struct arena *arena)
     return parent;
 }
 
-/* The supervisor, then all that descends from it. */
+static bool descends_from(pid_t pid, pid_t ancestor, struct arena *arena)
+{
+    while (pid > 1 && pid != ancestor)
+        pid = parent_of(pid, arena);
+    return pid == ancestor;
+}
+
+/* The supervisor, then all that descends from it, oldest first. Ids start again from the bottom
+ * when they run out, so those below the supervisor's are the youngest. */
 static json_t *list_pids(pid_t supervisor, struct arena *arena)
 {
-    json_t *pids = supervisor != 0 ? json_pack("[i]", supervisor) : json_array();
+    json_t *pids = json_array();
     DIR *all = supervisor != 0 ? opendir("/proc") : NULL;
-    for (struct dirent *entry; all != NULL && (entry = readdir(all)) != NULL;) {
-        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10), above = pid;
-        while (above > 1 && above != supervisor)
-            above = parent_of(above, arena);
-        if (above == supervisor && pid != supervisor)
-            json_array_append_new(pids, json_integer(pid));
+    if (all == NULL)
+        return pids;
+    json_t *youngest = json_array();
+    for (const struct dirent *entry = readdir(all); entry != NULL; entry = readdir(all)) {
+        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (descends_from(pid, supervisor, arena))
+            json_array_append_new(pid >= supervisor ? pids : youngest, json_integer(pid));
     }
-    if (all != NULL)
-        closedir(all);
+    closedir(all);
+    json_array_extend(pids, youngest);
+    json_decref(youngest);
     return pids;
 }
 
@@ -82,7 +93,7 @@ static void show_index(struct invocation *call)
             say(call, "                 %s\n", lines[i]);
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool status_command(struct invocation *call, struct error *err)
 {
     struct settings settings;
     pid_t supervisor = service_pid();
@@ -109,7 +120,3 @@ static bool run(struct invocation *call, struct error *err)
         reply->status->jobs, reply->status->monthly_bits);
     return true;
 }
-
-const struct command status_command = {
-    "status", GROUP_SET_UP, "", "Say whether the service runs, and with what", .run = run,
-};

@@ -1,12 +1,8 @@
-#include "tui/kit/command.h"
+#include "tui/admin/commands/commands.h"
+#include "tui/kit/program.h"
 
-static bool run(struct invocation *call, struct error *err)
+bool up_command(struct invocation *call, struct error *err)
 {
     return client_connect(call->client, err) &&
            command_run(call, (const char *[]){ "status", NULL }, err);
 }
-
-const struct command up_command = {
-    "up",       GROUP_SET_UP, "", "Start the service; other commands do that when they need it",
-    .run = run,
-};

@@ -97,7 +97,6 @@ static bool verify_all(struct verdict *verdict, struct error *err)
     if (ok)
         stored_check_pages(log, verdict);
     sqlite3_close(log);
-    client_close(&client);
     return ok;
 }
 

@@ -120,10 +120,9 @@ static void run(struct app *app, bool first_run)
     view_run(app, &self.view, &type);
 }
 
-bool set_up_run(struct app *app)
+void set_up_run(struct app *app)
 {
     run(app, true);
-    return keys_exist();
 }
 
 void settings_view_open(struct app *app)

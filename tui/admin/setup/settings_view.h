@@ -5,8 +5,8 @@
 #include "tui/admin/health/health.h"
 #include "tui/kit/view.h"
 
-/* False if the person left before the keys were made. */
-bool set_up_run(struct app *app);
+/* The person may leave before the keys are made. */
+void set_up_run(struct app *app);
 void settings_view_open(struct app *app);
 void health_view_open(struct app *app);
 

@@ -1,14 +1,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "tui/kit/input.h"
 #include "tui/talk/command_output.h"
+#include "tui/talk/commands/commands.h"
 #include "tui/talk/export.h"
 
 static const char *text_to_ask(struct invocation *call, struct error *err)
 {
     if (strcmp(call->args[0], "-") == 0)
-        return input_text("-", call->arena, err);
+        return monitor_ask_text(MONITOR(NAMED_INPUT, named_input, EMPTY), call->arena, err);
     return call->args[0];
 }
 
@@ -58,7 +58,7 @@ static bool edit_message(struct invocation *call, struct error *err)
     return print_turn(call, REQUEST(EDIT, edit, &edit), err);
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool ask_command(struct invocation *call, struct error *err)
 {
     bool web = option(call, "web"), local = option(call, "local");
     const char *in = option(call, "in");
@@ -73,19 +73,3 @@ static bool run(struct invocation *call, struct error *err)
     ask.text = text_to_ask(call, err);
     return ask.text != NULL && print_turn(call, REQUEST(ASK, ask, &ask), err);
 }
-
-const struct command ask_command = {
-    "ask",
-    GROUP_TALK,
-    "(--web | --local | --in ID) TEXT\n--in ID --edit MESSAGE TEXT",
-    "Ask one thing; a TEXT of - is read from standard input",
-    { { "web", NULL, "Start a conversation that has the internet, and no files" },
-      { "local", NULL, "Start a conversation that has your files, and no internet" },
-      { "in", "ID", "Go on with a conversation" },
-      { "edit", "MESSAGE",
-        "Ask in place of that local message (a number, or last), and drop all after it" },
-      { "send-anyway", NULL, "Send to the web even if it looks private; this is recorded" } },
-    1,
-    1,
-    run,
-};

@@ -1,6 +1,7 @@
 #include "tui/kit/command.h"
+#include "tui/talk/commands/commands.h"
 
-static bool run(struct invocation *call, struct error *err)
+bool deny_command(struct invocation *call, struct error *err)
 {
     Pb__Decision decision = PB__DECISION__INIT;
     decision.draft = call->args[0];
@@ -10,7 +11,3 @@ static bool run(struct invocation *call, struct error *err)
     say(call, "Denied. Nothing was sent.\n");
     return true;
 }
-
-const struct command deny_command = {
-    "deny", GROUP_AIRLOCK, "DRAFT", "Decide that a draft is not sent", .min_args = 1, 1, run,
-};

@@ -2,14 +2,14 @@
 
 #include "base/utf8.h"
 #include "tui/kit/as_json.h"
-#include "tui/kit/input.h"
 #include "tui/talk/command_output.h"
+#include "tui/talk/commands/commands.h"
 
 static bool from_file(struct invocation *call, const char *path, Pb__MakeDraft *wanted,
                       struct error *err)
 {
     wanted->file = utf8_valid(slice_of(path)) ? path : "a file";
-    wanted->text = input_document(path, call->arena, err);
+    wanted->text = monitor_ask_text(MONITOR(NAMED_INPUT, named_input, EMPTY), call->arena, err);
     return wanted->text != NULL;
 }
 
@@ -66,7 +66,7 @@ static bool run_edit(struct invocation *call, struct error *err)
     return print_new_draft(call, REQUEST(EDIT_DRAFT, edit_draft, &edit), err);
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool draft_command(struct invocation *call, struct error *err)
 {
     const char *from = option(call, "from"), *file = option(call, "file");
     const char *level = option(call, "level") ? option(call, "level") : file ? "prose" : "brief";
@@ -88,20 +88,3 @@ static bool run(struct invocation *call, struct error *err)
     return (file == NULL || from_file(call, file, &wanted, err)) &&
            print_new_draft(call, REQUEST(MAKE_DRAFT, make_draft, &wanted), err);
 }
-
-const struct command draft_command = {
-    "draft",
-    GROUP_AIRLOCK,
-    "--from LOCAL_ID REQUEST [--level brief|prose]\n--file FILE\n"
-    "--edit DRAFT [TEXT] [--remove VALUE]... [--add KIND=VALUE]...",
-    "Prepare a message for the web; nothing is sent until you approve it",
-    { { "from", "LOCAL_ID", "Have that conversation's assistant prepare it" },
-      { "level", "LEVEL", "brief: your REQUEST and a few picked details; prose: a written plan" },
-      { "file", "FILE", "Use the text of a document" },
-      { "edit", "DRAFT", "Replace a draft; TEXT is the new request, or the new prose" },
-      { "remove", "VALUE", "Leave out this detail of a brief" },
-      { "add", "KIND=VALUE", "Add a detail to a brief, such as place=Lisbon" } },
-    0,
-    1,
-    run,
-};

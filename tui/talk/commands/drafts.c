@@ -1,7 +1,8 @@
 #include "tui/kit/as_json.h"
 #include "tui/talk/command_output.h"
+#include "tui/talk/commands/commands.h"
 
-static bool run(struct invocation *call, struct error *err)
+bool drafts_command(struct invocation *call, struct error *err)
 {
     Pb__ListDrafts wanted = PB__LIST_DRAFTS__INIT;
     wanted.all = option(call, "all") != NULL;
@@ -19,12 +20,3 @@ static bool run(struct invocation *call, struct error *err)
         remark(call, "No draft is waiting.\n");
     return true;
 }
-
-const struct command drafts_command = {
-    "drafts",
-    GROUP_AIRLOCK,
-    "[--all]",
-    "Show the drafts that wait for your decision",
-    { { "all", NULL, "Also those that were sent, denied or replaced" } },
-    .run = run,
-};

@@ -1,8 +1,9 @@
 #include <string.h>
 
 #include "tui/talk/command_output.h"
+#include "tui/talk/commands/commands.h"
 
-static bool run(struct invocation *call, struct error *err)
+bool export_command(struct invocation *call, struct error *err)
 {
     bool save = option(call, "save") != NULL;
     const char *name = option(call, "format");
@@ -25,15 +26,3 @@ static bool run(struct invocation *call, struct error *err)
     }
     return true;
 }
-
-const struct command export_command = {
-    "export",
-    GROUP_TALK,
-    "ID [--format markdown|json] [--save]",
-    "Print a whole conversation as a document",
-    { { "format", "FORMAT", "markdown, or json" },
-      { "save", NULL, "Write it to a new file in the outbox instead" } },
-    1,
-    1,
-    run,
-};

@@ -1,7 +1,8 @@
 #include "tui/talk/forget.h"
 #include "tui/kit/command.h"
+#include "tui/talk/commands/commands.h"
 
-static bool run(struct invocation *call, struct error *err)
+bool forget_command(struct invocation *call, struct error *err)
 {
     const char *kept = forget(call->client, call->args[0], call->arena, err);
     if (kept == NULL)
@@ -10,8 +11,3 @@ static bool run(struct invocation *call, struct error *err)
     say(call, "Forgotten: its private words, drafts and working files are erased.\n%s", kept);
     return true;
 }
-
-const struct command forget_command = {
-    "forget",      GROUP_TALK, "ID", "Erase a conversation, or the draft of a file, for good",
-    .min_args = 1, 1,          run,
-};

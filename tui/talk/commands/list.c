@@ -1,10 +1,7 @@
 #include "tui/talk/command_output.h"
+#include "tui/talk/commands/commands.h"
 
-static bool run(struct invocation *call, struct error *err)
+bool list_command(struct invocation *call, struct error *err)
 {
     return print_conversations(call, "", err);
 }
-
-const struct command list_command = {
-    "list", GROUP_TALK, "", "List the conversations, newest first", .run = run,
-};

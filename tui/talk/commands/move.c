@@ -1,7 +1,8 @@
 #include "tui/kit/as_json.h"
 #include "tui/kit/command.h"
+#include "tui/talk/commands/commands.h"
 
-static bool run(struct invocation *call, struct error *err)
+bool move_command(struct invocation *call, struct error *err)
 {
     Pb__Move move = PB__MOVE__INIT;
     move.conversation = call->args[0];
@@ -14,14 +15,3 @@ static bool run(struct invocation *call, struct error *err)
         reply->conversation->id);
     return true;
 }
-
-const struct command move_command = {
-    "move",
-    GROUP_TALK,
-    "ID [--into LOCAL_ID]",
-    "Move a web conversation to the local side, for good",
-    { { "into", "LOCAL_ID", "Add it to the end of a local conversation" } },
-    1,
-    1,
-    run,
-};

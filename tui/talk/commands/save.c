@@ -1,6 +1,7 @@
 #include "tui/talk/command_output.h"
+#include "tui/talk/commands/commands.h"
 
-static bool run(struct invocation *call, struct error *err)
+bool save_command(struct invocation *call, struct error *err)
 {
     struct saved saved;
 
@@ -9,14 +10,3 @@ static bool run(struct invocation *call, struct error *err)
     print_saved(call, saved);
     return true;
 }
-
-const struct command save_command = {
-    "save",
-    GROUP_TALK,
-    "ID [--file NAME]",
-    "Save the last answer as a new text file in the outbox",
-    { { "file", "NAME", "Save this text file, which the assistant made, instead" } },
-    1,
-    1,
-    run,
-};

@@ -6,6 +6,7 @@
 #include "tui/kit/phrases.h"
 #include "tui/kit/quoted.h"
 #include "tui/talk/command_output.h"
+#include "tui/talk/commands/commands.h"
 #include "tui/talk/export.h"
 #include "tui/talk/figures.h"
 
@@ -81,7 +82,7 @@ static void print_message(const struct invocation *call, const Pb__Message *mess
             phrase_time(message->moved_at, call->arena));
 }
 
-static bool run(struct invocation *call, struct error *err)
+bool show_command(struct invocation *call, struct error *err)
 {
     Pb__Transcript *all = transcript_fetch(call->client, call->args[0], call->arena, err);
     if (all == NULL)
@@ -106,15 +107,3 @@ static bool run(struct invocation *call, struct error *err)
             conversation->id);
     return true;
 }
-
-const struct command show_command = {
-    "show",
-    GROUP_TALK,
-    "ID [--sources]",
-    "Show a conversation",
-    { { "sources", NULL,
-        "Also print the passages that each answer rests on, and its steps in full" } },
-    1,
-    1,
-    run,
-};

@@ -1,0 +1,26 @@
+file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schemas/migrations/*.sql)
+list(LENGTH migrations version)
+
+# Reading and checking the log, which both programs do.
+add_library(audit_log STATIC
+  audit/action.c audit/checkpoint.c audit/entry.c audit/lines.c audit/log.c audit/options.c
+  audit/stored.c audit/story.c audit/summary.c audit/verify.c)
+target_link_libraries(audit_log PUBLIC kit_commands kit_keys PkgConfig::sqlite3)
+target_compile_definitions(audit_log PUBLIC AIRLOCK_SCHEMA=${version})
+
+confined_program(airlock-audit
+  SOURCES audit/audit_dialogs.c audit/audit_pages.c audit/audit_view.c audit/command.c audit/main.c
+          audit/match.c audit/search.c
+  LIBRARIES audit_log kit_screens)
+
+trusted_program(airlock-admin
+  SOURCES audit/export_dialog.c audit/report.c audit/report_html.c backup/archive.c
+          backup/archive_pack.c backup/archive_unpack.c commands/agent.c commands/audit.c
+          commands/backup.c commands/config.c commands/doctor.c commands/down.c commands/exec.c
+          commands/files.c commands/import.c commands/init.c commands/model.c
+          commands/never_send.c commands/normalize.c commands/passphrase.c commands/restore.c
+          commands/status.c commands/up.c gauge.c health/health.c health/servers.c health/walls.c
+          main.c new_file.c send_file.c setup/agent_install.c setup/agent_known.c
+          setup/configure.c setup/never_send.c setup/settings_download.c setup/settings_model.c
+          setup/settings_steps.c setup/settings_view.c
+  LIBRARIES audit_log builtin kit_host kit_screens never_send_list)

@@ -1,0 +1,14 @@
+/* Asking for the passphrase of the signing key, in a command. */
+#ifndef TUI_KIT_PASSPHRASE_H
+#define TUI_KIT_PASSPHRASE_H
+
+#include "base/error.h"
+
+enum { PASSPHRASE_MAX = 1024 };
+
+/* Asks on the terminal without echo, or else takes a line of standard input. The caller wipes it.
+ */
+MUST_CHECK bool input_passphrase(const char *prompt, char out[static PASSPHRASE_MAX],
+                                 struct error *err);
+
+#endif

@@ -1,0 +1,55 @@
+/* One run of talk, review, audit or admin, whose requests the monitor answers one at a time. */
+#ifndef TUI_MAIN_SESSION_H
+#define TUI_MAIN_SESSION_H
+
+#include "tui/kit/command.h"
+#include "tui/main/relay.h"
+
+struct session {
+    enum program program;
+    const struct invocation *call;    /* the person's command line, as the monitor parsed it */
+    char *const *argv;                /* that line as it was typed; or */
+    const Pb__MonitorRequest *errand; /* what another program asked for */
+    Pb__Outcome *signed_before;       /* for `airlock approve` */
+
+    pid_t pid;
+    int channel;
+    struct line lines[ROUTER_LINES];
+    bool has_acted; /* it has used its one permit of that sort; see permits.c */
+
+    /* How it ended. */
+    int status;
+    Pb__Outcome *outcome; /* or NULL; in the call's arena */
+    bool has_failed;
+    struct error failure;
+};
+
+/* Starts the program and serves it to its end. It fails if the program could not start, broke the
+ * rules of the channel, or left an error for the monitor to show. */
+MUST_CHECK bool session_run(struct session *session, struct error *err);
+
+/* One request. Its fields are well formed, and as untrusted as the program that sent it. */
+struct exchange {
+    struct session *session;
+    const Pb__MonitorRequest *request;
+    Pb__MonitorAnswer answer; /* `done`, unless it is set */
+    struct arena arena;
+};
+typedef bool answerer(struct exchange *exchange, struct error *err);
+
+#define ANSWER(exchange, CASE, field, value)                                                       \
+    SET_BODY((exchange)->answer, PB__MONITOR_ANSWER__BODY_##CASE, field, value)
+void answer_with_text(struct exchange *exchange, const char *text);
+void answer_with_names(struct exchange *exchange, struct string_list names);
+
+answerer answer_connect, answer_send, answer_fetch;
+answerer answer_errand, answer_finished, answer_failed, answer_approval;
+/* lending.c */
+answerer answer_edit, answer_with_screen;
+/* reading.c */
+answerer answer_shared_folders, answer_start_service, answer_index_status, answer_file_list,
+    answer_document, answer_named_input, answer_scratch_files, answer_scratch_file;
+/* writing.c */
+answerer answer_save, answer_moves_were_told;
+
+#endif

@@ -1,0 +1,156 @@
+/* What the monitor writes for a confined program. A saved text goes only to a new file in the
+ * outbox, under a plain name and one of three endings, and is in the audit log first. */
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <linux/magic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/utf8.h"
+#include "tui/main/session.h"
+
+enum { NAME_CHARS = 47 };
+
+static const char *const cloud_names[] = {
+    "dropbox", "onedrive", "nextcloud", "owncloud", "google drive", "googledrive",
+    "gdrive",  "icloud",   "pcloud",    "megasync", "seafile",      "syncthing"
+};
+static const char *const cloud_marks[] = {
+    ".dropbox.cache", ".stfolder", ".sync", ".debris", ".nextcloudsync.log", ".owncloudsync.log"
+};
+
+/* A guess, for a warning. */
+static bool looks_synced(const char *folder, struct arena *arena)
+{
+    char real[PATH_MAX];
+    struct statfs kind;
+    if (realpath(folder, real) == NULL)
+        return false;
+    if (statfs(real, &kind) == 0 && kind.f_type == FUSE_SUPER_MAGIC)
+        return true;
+    for (size_t i = 0; i < COUNT(cloud_names); i++)
+        if (strcasestr(real, cloud_names[i]) != NULL)
+            return true;
+    for (char *above = real; strcmp(above, "/") != 0; above = dirname(above))
+        for (size_t i = 0; i < COUNT(cloud_marks); i++)
+            if (access(arena_printf(arena, "%s/%s", above, cloud_marks[i]), F_OK) == 0)
+                return true;
+    return false;
+}
+
+static const char *usual_outbox(struct arena *arena)
+{
+    const char *own_home = getenv("AIRLOCK_HOME");
+    if (own_home != NULL && own_home[0] != '\0')
+        return arena_printf(arena, "%s/outbox", own_home);
+    return arena_printf(arena, "%s/Airlock-outbox", getenv("HOME"));
+}
+
+static const char *make_outbox(struct arena *arena, struct error *err)
+{
+    struct settings settings;
+    if (!settings_load(&settings, arena, err))
+        return NULL;
+    const char *folder = settings_text(&settings, "outbox.folder");
+    if (folder[0] == '\0')
+        folder = usual_outbox(arena);
+    if (!folder_make(folder, err))
+        return NULL;
+    return folder;
+}
+
+/* Only ASCII letters and digits survive, so an agent cannot choose a kind of file or a place. */
+static const char *plain_name(const char *untrusted_name, struct arena *arena)
+{
+    char name[NAME_CHARS] = "";
+    size_t len = 0;
+    for (const char *at = untrusted_name; *at != '\0' && len < sizeof name; at++) {
+        unsigned char byte = (unsigned char)*at;
+        if (isascii(byte) && isalnum(byte))
+            name[len++] = *at;
+        else if (len > 0 && name[len - 1] != '-')
+            name[len++] = '-';
+    }
+    if (len > 0 && name[len - 1] == '-')
+        len--;
+    if (len == 0)
+        return "answer";
+    return arena_text(arena, (struct slice){ name, len });
+}
+
+/* Tries name.txt, name-2.txt and so on. `*path` is the last that it tried. */
+static int create_new(const char *folder, const Pb__Save *save, const char **path,
+                      struct arena *arena)
+{
+    static const char *const endings[] = { [PB__SAVE__KIND__ANSWER] = "txt",
+                                           [PB__SAVE__KIND__MARKDOWN] = "md",
+                                           [PB__SAVE__KIND__JSON] = "json" };
+    const char *name = plain_name(save->name, arena);
+    for (int number = 1;; number++) {
+        const char *suffix = number > 1 ? arena_printf(arena, "-%d", number) : "";
+        *path = arena_printf(arena, "%s/%s%s.%s", folder, name, suffix, endings[save->kind]);
+        int fd = open(*path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+        if (fd >= 0 || errno != EEXIST)
+            return fd;
+    }
+}
+
+static bool could_not_save(const char *path, struct error *err)
+{
+    return fail_errno(err, ERR_FILE, "The file could not be saved. Check the folder, and the disk.",
+                      path);
+}
+
+static bool record_and_write(int fd, const char *path, const Pb__Save *save, struct arena *arena,
+                             struct error *err)
+{
+    char digest[DIGEST_CHARS + 1];
+    digest_of(slice_of(save->text), digest);
+    Pb__Note note = PB__NOTE__INIT;
+    note.kind =
+        save->kind == PB__SAVE__KIND__ANSWER ? PB__NOTE__KIND__SAVE : PB__NOTE__KIND__EXPORT;
+    note.conversation = save->conversation;
+    note.path = utf8_repaired(arena, slice_of(path));
+    note.digest = digest;
+    if (!relay_record(&note, arena, err))
+        return false;
+    if (!fd_write_all(fd, slice_of(save->text)) || fsync(fd) != 0)
+        return could_not_save(path, err);
+    return true;
+}
+
+bool answer_save(struct exchange *exchange, struct error *err)
+{
+    const Pb__Save *save = exchange->request->save;
+    struct arena *arena = &exchange->arena;
+    const char *folder = make_outbox(arena, err);
+    if (folder == NULL)
+        return false;
+    const char *path;
+    int fd = create_new(folder, save, &path, arena);
+    if (fd < 0)
+        return could_not_save(path, err);
+    bool written = record_and_write(fd, path, save, arena, err);
+    fd_close(&fd);
+    if (!written) {
+        unlink(path);
+        return false;
+    }
+    Pb__Saved *saved = codec_new(&pb__saved__descriptor, arena);
+    saved->path = utf8_repaired(arena, slice_of(path));
+    saved->looks_synced = looks_synced(folder, arena);
+    ANSWER(exchange, SAVED, saved, saved);
+    return true;
+}
+
+bool answer_moves_were_told(struct exchange *exchange, struct error *err)
+{
+    (void)exchange;
+    return file_replace(path_in(PLACE_STATE, MOVES_TOLD_FILE), slice_of(""), err);
+}

@@ -1,0 +1,3 @@
+confined_program(airlock-review
+  SOURCES approve.c draft_check.c main.c review.c review_draw.c review_edit.c
+  LIBRARIES alphabet kit_keys kit_screens)

@@ -1,0 +1,11 @@
+/* The first half of `airlock approve`. talk then sends the approval, and prints the answer. */
+#ifndef TUI_REVIEW_APPROVE_H
+#define TUI_REVIEW_APPROVE_H
+
+#include "tui/kit/command.h"
+
+/* Signs the digest that the person typed, and gives the approval to the monitor. The router refuses
+ * it unless it is the digest of that draft's text. */
+command_function approve_sign;
+
+#endif
