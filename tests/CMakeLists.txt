@@ -1,2 +1,6 @@
 # The unit tests are declared beside the code that they test.
 add_subdirectory(fuzz)
+
+add_executable(hostile-talk hostile_talk.c no_leak_check.c)
+target_link_libraries(hostile-talk PRIVATE kit_commands)
+set_target_properties(hostile-talk PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

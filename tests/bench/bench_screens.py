@@ -26,16 +26,16 @@ def measure(home):
         terminal.wait_for("New chat")
         terminal.press("C-l")
         terminal.wait_for("The long one")
-        marks.append(cpu_ms(terminal.pid, *service))
+        marks.append(cpu_ms(*terminal.pids, *service))
         terminal.press("Enter")
         terminal.wait_for("Note 0.")
         for page in range(1, PAGES + 1):
             terminal.press("PageUp")
             terminal.wait_for(f"Note {7 * page + 6}.")
-        marks.append(cpu_ms(terminal.pid, *service))
-        before = cpu_ms(terminal.pid)
+        marks.append(cpu_ms(*terminal.pids, *service))
+        before = cpu_ms(*terminal.pids)
         time.sleep(IDLE_SECONDS)
-        return marks[1] - marks[0], marks[2] - marks[1], cpu_ms(terminal.pid) - before
+        return marks[1] - marks[0], marks[2] - marks[1], cpu_ms(*terminal.pids) - before
 
 
 def costs(chats, messages):

@@ -17,7 +17,8 @@ CHANGING = [(r" ?\d+ [A-Z][a-z]{2}( \d{4})? \d\d:\d\d", " DATE"), (r"â•+$", "â•
 class Terminal:
     """Use it in a `with`. When the program ends, the screen says how, and if the tty is sound."""
 
-    def __init__(self, home, width=80, height=24, **env):
+    def __init__(self, home, width=80, height=24, shell=False, **env):
+        """With `shell`, the program is typed into a shell that has job control."""
         self.folder = tempfile.TemporaryDirectory(prefix="tmux")
         self.path = Path(self.folder.name)
         self.env = home.env
@@ -27,8 +28,13 @@ class Terminal:
             sh -c 'echo $$ >{self.path}/pid; exec "$@"' sh {program} 2>{self.path}/errors
             status=$?; [ "$before" = "$(stty -g)" ] && tty=restored
             cat {self.path}/errors; echo "ended with $status, tty $tty"; exec sleep 600"""
+        if shell:
+            script = "read -r go; exec bash --norc -i"
         self.tmux("new-session", "-d", "-x", width, "-y", height, "sh", "-c", script)
         self.tmux("pipe-pane", f"cat >{self.path}/output", ";", "send-keys", "Enter")
+        if shell:
+            started = f"""sh -c 'echo $$ >{self.path}/pid; exec "$@"' sh {program}"""
+            self.enter(f"{started} 2>{self.path}/errors")
 
     def __enter__(self):
         return self
@@ -47,6 +53,19 @@ class Terminal:
     @property
     def pid(self):
         return int((self.path / "pid").read_text())
+
+    @property
+    def pids(self):
+        """The monitor, and the programs that it has started."""
+        children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text()
+        return [self.pid, *map(int, children.split())]
+
+    def program(self, name):
+        """The id of talk, review, audit or admin."""
+        for pid in self.pids:
+            if Path(f"/proc/{pid}/comm").read_text() == f"airlock-{name}\n":
+                return pid
+        raise AssertionError(f"{name} is not running")
 
     def output(self):
         """Every byte that the program has written to the terminal."""

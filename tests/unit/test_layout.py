@@ -1,9 +1,10 @@
 """Includes run one way, as docs/contributing.md says."""
 
 import re
+import subprocess
 
 import pytest
-from support.build import ROOT
+from support.build import BUILD, ROOT
 
 PARTS = ["base", "schemas", "ipc", "router", "agents", "airlock", "tui"]
 ENGINE_USERS = ("router/supervisor/", "tui/admin/")
@@ -11,6 +12,8 @@ ENGINE_USERS = ("router/supervisor/", "tui/admin/")
 
 def may_include(source, header):
     part, other = source.split("/")[0], header.split("/")[0]
+    if part == other == "tui":  # its programs include the kit, and never each other
+        return header.split("/")[1] in (source.split("/")[1], "kit")
     if "/inside/" in header and "/inside/" not in source:
         return False
     return (
@@ -19,6 +22,7 @@ def may_include(source, header):
         or (other == "ipc" and part not in ("base", "schemas"))
         or (header.startswith("agents/engine/") and source.startswith(ENGINE_USERS))
         or (part, other) == ("router", "airlock")
+        or (source.startswith("tui/review/") and header.startswith("airlock/alphabet/"))
     )
 
 
@@ -38,7 +42,24 @@ def test_the_rule_can_fail():
         ("schemas/a.c", "ipc/a.h"),
         ("router/a.c", "agents/engine/a.h"),
         ("tui/a.c", "router/a.h"),
+        ("tui/talk/a.c", "tui/review/a.h"),
+        ("tui/kit/a.c", "tui/talk/a.h"),
         ("router/a.c", "airlock/inside/a.h"),
         ("agents/warden/a.c", "agents/inside/a.h"),
     ]:
         assert not may_include(source, header)
+
+
+@pytest.mark.parametrize(
+    ("program", "needed", "unwanted"),
+    [
+        ("bin/airlock", "zmq", ["curses", "sqlite", "md4c"]),
+        ("libexec/airlock/airlock-talk", "curses", ["zmq", "sqlite"]),
+        ("libexec/airlock/airlock-review", "sodium", ["zmq", "sqlite", "md4c"]),
+        ("libexec/airlock/airlock-audit", "sqlite", ["zmq", "md4c"]),
+        ("libexec/airlock/airlock-admin", "sqlite", ["zmq", "md4c"]),
+    ],
+)
+def test_a_library_is_linked_only_where_it_is_needed(program, needed, unwanted):
+    linked = subprocess.check_output(["readelf", "--dynamic", BUILD / program], text=True)
+    assert needed in linked and [name for name in unwanted if name in linked] == []

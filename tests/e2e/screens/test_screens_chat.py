@@ -283,7 +283,7 @@ def test_no_colour_and_the_c_locale(home, terminal, local_model):
 def test_an_idle_chat_does_not_wake(terminal):
     terminal.enter("Hello")
     terminal.wait_for("Ctrl-O")
-    status = Path(f"/proc/{terminal.pid}/status")
+    status = Path(f"/proc/{terminal.program('talk')}/status")
     counts = []
 
     def has_not_woken(_):

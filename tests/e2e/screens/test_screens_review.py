@@ -242,7 +242,7 @@ def test_a_window_too_small_to_show_the_draft_takes_no_choice(home, terminal, lo
     terminal.wait_for("y Yes, send it")
     terminal.resize(30, 8)
     terminal.wait_for("Make this window larger")
-    reading = Path(f"/proc/{terminal.pid}/io")
+    reading = Path(f"/proc/{terminal.program('review')}/io")
     before = reading.read_text()
     terminal.press("y")
     terminal.wait_until(lambda _: reading.read_text() != before, "the key to be read")
