@@ -67,11 +67,11 @@ static const char *find_passage(const char *document, const Pb__Source *source)
 static void load_document(struct sources *sources, const Pb__Source *source)
 {
     struct error err;
-    Pb__Passage passage = PB__PASSAGE__INIT;
-    passage.path = source->path;
-    passage.text = source->text;
+    Pb__Passage wanted = PB__PASSAGE__INIT;
+    wanted.path = source->path;
+    wanted.text = source->text;
     const char *document =
-        monitor_ask_text(MONITOR(DOCUMENT, document, &passage), &sources->page_arena, &err);
+        monitor_ask_text(MONITOR(DOCUMENT, document, &wanted), &sources->page_arena, &err);
     const char *found = document != NULL ? find_passage(document, source) : NULL;
     if (found == NULL) {
         const char *why = document == NULL ? err.message : "The file no longer has these words.";
