@@ -106,59 +106,6 @@ bool conversation_rename(struct call *call, struct error *err)
     return reply_with(call, rename->conversation, err);
 }
 
-/* A file's draft has no conversation, so it is forgotten under its own id. */
-static void erase(struct router *router, const char *id)
-{
-    store_run(router->store, "DELETE FROM conversations WHERE id = ?", TEXT(id));
-    store_run(router->store, "DELETE FROM drafts WHERE id = ?", TEXT(id));
-    store_run(
-        router->store,
-        "DELETE FROM audit_content WHERE seq IN (SELECT seq FROM audit WHERE conversation = ?1 "
-        "OR kind = 'draft' AND json_extract(facts, '$.draft') = ?1)",
-        TEXT(id));
-    audit_append(router, "forget", id, json_object(), NULL);
-}
-
-/* The conversation; those that were moved into it and have had no word since; and the file's draft
- * that is, or that started, one of them, with all its edits. */
-#define SELECT_TO_FORGET                                                                           \
-    "WITH RECURSIVE edits (new, old) AS MATERIALIZED (SELECT json_extract(facts, '$.draft'), "     \
-    "json_extract(facts, '$.replaces') AS old FROM audit WHERE kind = 'draft' AND old != ''), "    \
-    "talks (id) AS (SELECT id FROM conversations AS c WHERE id = ?1 OR moved_into = ?1 AND "       \
-    "(SELECT moved_at FROM messages WHERE conversation = c.id ORDER BY id DESC)), "                \
-    "family (id) AS (SELECT id FROM drafts WHERE source IS NULL AND "                              \
-    "(?1 IN (id, conversation) OR conversation IN talks) "                                         \
-    "UNION SELECT iif(id = new, old, new) FROM family JOIN edits ON id IN (new, old)) "            \
-    "SELECT id FROM family UNION SELECT id FROM talks"
-
-bool conversation_forget(struct call *call, struct error *err)
-{
-    const char *id = call->request->forget->id, **doomed = NULL;
-    struct store *store = call->router->store;
-    size_t count = 0;
-    job_stop_in(call->router, id);
-    for (sqlite3_stmt *rows = store_query(store, SELECT_TO_FORGET, TEXT(id));
-         store_next(store, rows);)
-        ARENA_PUSH(&call->arena, doomed, count, column_text(rows, 0, &call->arena));
-    for (size_t i = 0; i < count; i++)
-        erase(call->router, doomed[i]);
-    /* What was forgotten before is scrubbed again, in case that was cut short. */
-    if (!store_next(store, store_query(store,
-                                       "SELECT 1 FROM audit WHERE conversation = ? AND "
-                                       "+kind = 'forget'",
-                                       TEXT(id))))
-        return fail(err, ERR_NOT_FOUND,
-                    "There is no such conversation, nor a file's draft. Other drafts go with their "
-                    "conversation. See them with: airlock list");
-    if (!store_commit(store, err))
-        return false;
-    if (!store_scrub(store, err))
-        return fail(err, ERR_STORE,
-                    "It is forgotten, but not yet wiped from the disk. Free some space, let any "
-                    "backup or export finish, and forget it again.");
-    return reply_commit(call, REPLY_DONE, err);
-}
-
 static bool import_one(struct call *call, const Pb__Imported *imported, const char *id,
                        struct error *err)
 {

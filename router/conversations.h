@@ -5,6 +5,6 @@
 #include "router/router.h"
 
 handler conversation_list, conversation_show, conversation_move, conversation_rename,
-    conversation_forget, conversation_import;
+    conversation_import;
 
 #endif

@@ -180,7 +180,7 @@ bool job_watch(struct call *call, struct error *err)
     return true;
 }
 
-void jobs_warden_ended(struct router *router, const Pb__Ended *ended)
+void jobs_warden_ended(struct router *router, const Pb__FromSupervisor *ended)
 {
     struct job *job = router->jobs;
     while (job != NULL && job->stage.launch != ended->job)

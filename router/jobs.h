@@ -70,7 +70,7 @@ enum role job_role(const struct job *job);
 /* Stops the job in a conversation, if it has one. */
 void job_stop_in(struct router *router, const char *conversation);
 
-void jobs_warden_ended(struct router *router, const Pb__Ended *ended);
+void jobs_warden_ended(struct router *router, const Pb__FromSupervisor *ended);
 /* Fails the jobs that ran out of time. */
 void jobs_expire(struct router *router);
 int64_t jobs_next_deadline(const struct router *router);

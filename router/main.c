@@ -12,8 +12,10 @@
 #include "ipc/channel.h"
 #include "ipc/link.h"
 #include "router/audit.h"
+#include "router/forgetting.h"
 #include "router/interlock.h"
 #include "router/jobs.h"
+#include "router/supervisor_channel.h"
 #include "router/transport.h"
 
 static bool load_keys(struct router *router, struct error *err)
@@ -79,11 +81,15 @@ static bool hear_supervisor(struct router *router)
 {
     struct arena arena = { 0 };
     struct error err;
-    Pb__Ended *ended = channel_receive(SUPERVISOR_FD, &pb__ended__descriptor, MIB, &arena, &err);
-    if (ended != NULL)
-        jobs_warden_ended(router, ended);
+    const Pb__FromSupervisor *news =
+        channel_receive(SUPERVISOR_FD, &pb__from_supervisor__descriptor, MIB, &arena, &err);
+    bool heard = news != NULL;
+    if (heard && news->news == PB__FROM_SUPERVISOR__NEWS__WARDEN_ENDED)
+        jobs_warden_ended(router, news);
+    if (heard && news->news == PB__FROM_SUPERVISOR__NEWS__FILES_ERASED)
+        forgetting_files_erased(router, news->failure);
     arena_free(&arena);
-    return ended != NULL;
+    return heard;
 }
 
 static void serve(struct router *router)
@@ -91,6 +97,7 @@ static void serve(struct router *router)
     zmq_pollitem_t items[] = { { .fd = SUPERVISOR_FD, .events = ZMQ_POLLIN },
                                { .socket = router->zap, .events = ZMQ_POLLIN },
                                { .socket = router->socket, .events = ZMQ_POLLIN } };
+    forgetting_resume(router);
     for (;;) {
         jobs_expire(router);
         int64_t poll_again = interlock_schedule(router), deadline = jobs_next_deadline(router);
@@ -123,6 +130,7 @@ int main(void)
         error_set(&err, ERR_SERVICE, "Airlock was shut down before this was finished.", "");
         job_fail(&router, router.jobs, &err);
     }
+    forgetting_abandon(&router);
     transport_close(&router);
     store_close(router.store);
     sodium_memzero(router.log_secret_key, sizeof router.log_secret_key);

@@ -3,6 +3,7 @@
 #include "router/audit.h"
 #include "router/conversations.h"
 #include "router/drafts.h"
+#include "router/forgetting.h"
 #include "router/jobs.h"
 #include "router/replacing.h"
 #include "router/turns.h"
@@ -25,7 +26,7 @@ static const struct rule {
     { ROLE_PERSON, KIND(SHOW), conversation_show },
     { ROLE_PERSON, KIND(MOVE), conversation_move },
     { ROLE_PERSON, KIND(RENAME), conversation_rename },
-    { ROLE_PERSON, KIND(FORGET), conversation_forget },
+    { ROLE_PERSON, KIND(FORGET), forgetting_begin },
     { ROLE_PERSON, KIND(IMPORT), conversation_import },
     { ROLE_PERSON, KIND(MAKE_DRAFT), draft_make },
     { ROLE_PERSON, KIND(EDIT_DRAFT), draft_edit },

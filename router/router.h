@@ -8,7 +8,6 @@
 #include "schemas/keys.h"
 #include "schemas/router.pb-c.h"
 
-enum { SUPERVISOR_FD = 3 };
 #define MESSAGE_MAX MIB
 /* A reply that lists things stops adding them at this size. */
 #define PAGE_BYTES (4 * MIB)
@@ -27,6 +26,7 @@ struct route {
 struct router {
     struct store *store;
     struct job *jobs;
+    struct wipe *wipes; /* of what was forgotten, oldest first */
     uint64_t last_launch;
     int interlock;
     bool holds_interlock;

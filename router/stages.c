@@ -2,20 +2,13 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "ipc/channel.h"
 #include "router/audit.h"
 #include "router/jobs.h"
+#include "router/supervisor_channel.h"
 #include "router/transport.h"
 
 /* With these, no agent can fill the disk or the log: only the person starts a turn. */
 enum { ACTIVITY_MAX = 500, VISITS_MAX = 200 };
-
-static void tell_supervisor(const Pb__ToSupervisor *message)
-{
-    struct error err;
-    if (!channel_send(SUPERVISOR_FD, message, &err))
-        error_report(&err); /* it is gone, with its wardens, and the main loop will see that */
-}
 
 /* The interlock launches it. */
 static bool queue(struct router *router, struct job *job, Pb__Launch__Kind kind, Pb__ToWarden order,
@@ -41,9 +34,7 @@ void stage_launch(struct router *router, struct job *job)
     wanted.kind = job->stage.kind;
     wanted.conversation = wanted.kind == PB__LAUNCH__KIND__LOCAL_AGENT ? job->conversation : "";
     wanted.secret_key = bytes_of(secret_key, sizeof secret_key);
-    Pb__ToSupervisor message = PB__TO_SUPERVISOR__INIT;
-    SET_BODY(message, PB__TO_SUPERVISOR__BODY_LAUNCH, launch, &wanted);
-    tell_supervisor(&message);
+    supervisor_launch(&wanted);
     sodium_memzero(secret_key, sizeof secret_key);
 }
 
@@ -66,21 +57,17 @@ bool job_run_worker(struct router *router, struct job *job, Pb__Work *work, job_
 /* Revokes the key, and has the supervisor kill the warden, and with it the cell. */
 void stage_end(struct job *job)
 {
-    Pb__ToSupervisor message = PB__TO_SUPERVISOR__INIT;
-    SET_BODY(message, PB__TO_SUPERVISOR__BODY_STOP, stop, job->stage.launch);
     if (job->stage.launch != 0)
-        tell_supervisor(&message);
+        supervisor_stop(job->stage.launch);
     job->stage.launch = 0;
 }
 
 void stage_abort(struct job *job)
 {
-    Pb__ToSupervisor message = PB__TO_SUPERVISOR__INIT;
-    SET_BODY(message, PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL, stop_local_model, EMPTY);
     bool used_model = job->stage.launch != 0 && job_role(job) == ROLE_LOCAL_WARDEN;
     stage_end(job);
     if (used_model)
-        tell_supervisor(&message);
+        supervisor_stop_local_model();
 }
 
 /* A cell that was only frozen could wake itself with a timer, so it is ended, and starts afresh. */

@@ -63,11 +63,19 @@ static bool start_router(struct supervisor *self, struct error *err)
     return ok;
 }
 
+void router_tell(struct supervisor *self, const Pb__FromSupervisor *news)
+{
+    struct error err;
+    if (!channel_send(self->channel, news, &err))
+        error_report(&err); /* the main loop will see that the router has gone */
+}
+
 /* The router stores what its jobs have so far when its channel closes. Keys die with it. */
 static void stop_router(struct supervisor *self)
 {
     while (self->wardens != NULL)
         warden_stop(self, self->wardens->job);
+    process_end(&self->eraser); /* the next router asks again */
     if (self->router > 0 && shutdown(self->channel, SHUT_WR) == 0)
         poll(&(struct pollfd){ .fd = self->channel }, 1, 10000); /* until it hangs up */
     process_end(&self->router);
@@ -83,6 +91,8 @@ static void obey(struct supervisor *self, const Pb__ToSupervisor *order)
         warden_prepare(self);
     } else if (order->body_case == PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL) {
         model_servers_abort_local(&self->servers, wardens_at_work(self));
+    } else if (order->body_case == PB__TO_SUPERVISOR__BODY_ERASE) {
+        eraser_start(self, order->erase);
     }
 }
 
@@ -101,6 +111,7 @@ static bool hear_router(struct supervisor *self)
 static bool is_wanted(const struct supervisor *self, pid_t pid)
 {
     bool wanted = pid == self->router || pid == self->spare || pid == self->background.pid;
+    wanted |= pid == self->eraser;
     for (const struct warden *warden = self->wardens; warden != NULL; warden = warden->next)
         wanted |= pid == warden->pid;
     for (size_t i = 0; i < COUNT(self->servers.of); i++)
@@ -138,6 +149,7 @@ static bool hear_signal(struct supervisor *self, int signals)
         if (pid == self->router)
             self->router = 0;
         warden_reaped(self, pid);
+        eraser_reaped(self, pid, status);
         struct error why;
         Pb__Side lost = model_servers_reaped(&self->servers, pid, &why);
         if (lost != PB__SIDE__NO_SIDE)

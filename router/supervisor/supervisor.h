@@ -28,9 +28,17 @@ struct supervisor {
     struct warden *wardens;
     pid_t spare; /* a warden that waits for its Launch, or 0 */
     int spare_channel;
+    pid_t eraser; /* the child that is erasing files, or 0 */
     struct model_servers servers;
     struct background background;
 };
+
+/* main.c */
+void router_tell(struct supervisor *self, const Pb__FromSupervisor *news);
+
+/* eraser.c. The router is told when it has ended. */
+void eraser_start(struct supervisor *self, const Pb__Erase *order);
+void eraser_reaped(struct supervisor *self, pid_t pid, int status);
 
 /* wardens.c */
 /* Starts the spare, if there is none. */

@@ -10,12 +10,11 @@
 static void tell_router(struct supervisor *self, uint64_t job, const struct error *why)
 {
     Pb__Failure failure = failure_from(why);
-    Pb__Ended ended = PB__ENDED__INIT;
-    ended.job = job;
-    ended.failure = &failure;
-    struct error err;
-    if (!channel_send(self->channel, &ended, &err))
-        error_report(&err); /* the main loop will see that the router has gone */
+    Pb__FromSupervisor news = PB__FROM_SUPERVISOR__INIT;
+    news.news = PB__FROM_SUPERVISOR__NEWS__WARDEN_ENDED;
+    news.job = job;
+    news.failure = &failure;
+    router_tell(self, &news);
 }
 
 static Pb__Side model_side(Pb__Launch__Kind kind)

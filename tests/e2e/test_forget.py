@@ -4,6 +4,8 @@ import random
 import re
 
 from support.history import approve, draft_of, open_stored_home
+from support.home import wait_for
+from support.stand_in import stand_in
 
 
 def traces(home, pattern=rb"midwife[a-z]+"):
@@ -66,6 +68,32 @@ def test_what_was_moved_in_goes_too_unless_it_has_gone_on(home):
     assert [talk["conversation"] for talk in home.json("list")] == [went_on]
     assert not traces(home, b"dentistnote")
     home.run("audit", "verify")
+
+
+def test_a_file_that_cannot_be_erased_is_reported_and_tried_again(home):
+    talk, other = (home.json("ask", "--local", "Hello")["conversation"] for _ in range(2))
+    obstacle = home.state / "unsent" / talk
+    obstacle.mkdir(parents=True)
+    assert "forget it again" in home.run("forget", talk, status=1).stderr
+    home.run("forget", other)
+    assert home.json("list") == []
+    obstacle.rmdir()
+    obstacle.write_text("midwifeunsent")
+    home.run("forget", talk)
+    assert traces(home) == set() and list((home.state / "scratch").iterdir()) == []
+
+
+def test_several_at_once_and_one_whose_agent_is_still_writing(home):
+    talks = [home.json("ask", "--local", "Hello")["conversation"] for _ in range(3)]
+    stand_in(
+        home, "for n in range(20000):\n open(str(n), 'w').write('midwifenote')\ntime.sleep(99)"
+    )
+    turn = home.start("ask", "--in", talks[0], "Write")
+    wait_for((home.state / "scratch" / talks[0] / "100").exists, "the agent's files")
+    commands = [home.start("forget", talk) for talk in talks * 2]
+    assert [command.communicate()[1] for command in commands] == [""] * 6
+    assert "Stopped" in turn.communicate()[1]
+    assert list((home.state / "scratch").iterdir()) == []
 
 
 def test_no_stale_copy_stays_where_rows_changed_page(home):

@@ -12,6 +12,7 @@ from nacl.public import PrivateKey
 from nacl.signing import SigningKey
 from support import wire
 from support.build import LIBEXEC
+from support.home import wait_for
 from support.wire import pb
 
 BLOCKED = "Blocked: this sender may not make that request."
@@ -123,6 +124,42 @@ def test_grounds_go_only_to_a_client_that_asks_for_them(rig, asked):
     (chat,) = rig.person.call(list={}).conversations.items
     shown = rig.person.call(show={"conversation": chat.id}, with_grounds=asked).transcript
     assert shown.messages[-1].HasField("grounds") == asked
+
+
+def forgotten(rig, **fields):
+    """Forgets a new conversation, up to the router's order to erase its files."""
+    rig.start("LOCAL_AGENT").send(done={})
+    rig.person.final()
+    talk = rig.person.call(list={}).conversations.items[0].id
+    rig.person.send(forget={"id": talk}, **fields)
+    while not (order := wire.receive(rig.channel, pb.ToSupervisor)).HasField("erase"):
+        pass
+    assert set(order.erase.ids) == {talk}
+    return talk
+
+
+@pytest.mark.parametrize("asked", [False, True])
+def test_forget_is_done_once_the_files_are_gone(rig, asked):
+    """What is kept goes only to a client that asks: the first release's would refuse the field."""
+    forgotten(rig, with_kept=asked)
+    assert rig.person.call(status={}).HasField("status")  # no other reply came first
+    wire.send(rig.channel, pb.FromSupervisor(news="FILES_ERASED"))
+    done = rig.person.final()
+    assert done.HasField("done") and done.HasField("kept") == asked
+
+
+def test_a_forget_that_was_cut_short_is_finished_at_the_next_start(home):
+    rig = Rig(home)
+    talk = forgotten(rig)
+    rig.close()
+    files = [home.state / "scratch" / talk / "notes", home.state / "unsent" / talk]
+    for path in files:
+        path.parent.mkdir(parents=True)
+        path.write_text("private")
+    home.run("up")
+    with home.database() as db:
+        wait_for(lambda: not db.execute("SELECT * FROM unwiped").fetchall(), "the wipe")
+    assert not any(path.exists() for path in files)
 
 
 def test_the_person_may_send_every_kind_but_a_wardens(rig):

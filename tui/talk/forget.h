@@ -7,8 +7,7 @@
 /* What to tell the person before they decide. */
 extern const char forget_warning[];
 
-/* Gives what is kept, in sentences, a line for each; NULL on failure. If it was cut short, doing it
- * again finishes it. */
+/* Has the router do it. Gives what is kept, in sentences, a line for each; NULL on failure. */
 MUST_CHECK const char *forget(struct client *client, const char *id, struct arena *arena,
                               struct error *err);
 

@@ -1,0 +1,16 @@
+/* Forgetting a conversation, or a file's draft, for good. */
+#ifndef ROUTER_FORGETTING_H
+#define ROUTER_FORGETTING_H
+
+#include "router/router.h"
+
+handler forgetting_begin;
+
+/* At the start: finishes whatever an earlier router forgot, and did not live to wipe. */
+void forgetting_resume(struct router *router);
+/* The supervisor has erased the files that we last named, unless there is a `failure`. */
+void forgetting_files_erased(struct router *router, const Pb__Failure *failure);
+/* At the end: tells those who still wait that the next router will finish. */
+void forgetting_abandon(struct router *router);
+
+#endif

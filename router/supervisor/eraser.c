@@ -1,0 +1,76 @@
+/* Erases the working files of forgotten conversations, at the router's word.
+ *
+ * A child does it. A local agent decides how many files its scratch folder holds, and so how long
+ * this takes, and the web side's launches must not wait on anything that a local agent decides. */
+#include <errno.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "router/supervisor/supervisor.h"
+#include "schemas/keys.h"
+
+static bool erase_files_of(const char *id, struct arena *arena, struct error *err)
+{
+    const char *state = path_in(PLACE_STATE, "");
+    const char *scratch = arena_printf(arena, "%s/scratch/%s", state, id);
+    const char *unsent = arena_printf(arena, "%s/unsent/%s", state, id);
+    if (unlink(unsent) != 0 && errno != ENOENT)
+        return fail_errno(err, ERR_STORE, "Unsent text could not be erased.", unsent);
+    return folder_remove(scratch, err);
+}
+
+/* Gives the child's exit status. One failure does not spare the other conversations' files. */
+static int erase_all(const Pb__Erase *order)
+{
+    struct arena arena = { 0 };
+    int status = 0;
+    for (size_t i = 0; i < order->n_ids; i++) {
+        if (!id_valid(order->ids[i])) /* only an id can name a folder, so no path leads elsewhere */
+            continue;
+        struct error err;
+        if (!erase_files_of(order->ids[i], &arena, &err))
+            status = error_report(&err);
+    }
+    arena_free(&arena);
+    return status;
+}
+
+static void tell_router(struct supervisor *self, bool succeeded)
+{
+    struct error why;
+    error_set(&why, ERR_STORE,
+              "It is forgotten, but its working files are not all erased. Check the disk, and "
+              "forget it again. The cause is in Airlock's log.",
+              path_in(PLACE_STATE, "service.log"));
+    Pb__Failure failure = failure_from(&why);
+    Pb__FromSupervisor news = PB__FROM_SUPERVISOR__INIT;
+    news.news = PB__FROM_SUPERVISOR__NEWS__FILES_ERASED;
+    if (!succeeded)
+        news.failure = &failure;
+    router_tell(self, &news);
+}
+
+void eraser_start(struct supervisor *self, const Pb__Erase *order)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        close_range(STDERR_FILENO + 1, ~0U, 0); /* or the router would not see us hang up */
+        _exit(erase_all(order));
+    }
+    if (child > 0)
+        self->eraser = child;
+    else
+        tell_router(self, false);
+}
+
+void eraser_reaped(struct supervisor *self, pid_t pid, int status)
+{
+    if (pid != self->eraser)
+        return;
+    self->eraser = 0;
+    tell_router(self, status == 0);
+}

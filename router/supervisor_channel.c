@@ -1,0 +1,41 @@
+#include "router/supervisor_channel.h"
+
+#include "ipc/channel.h"
+
+static void send_order(const Pb__ToSupervisor *order)
+{
+    struct error err;
+    if (!channel_send(SUPERVISOR_FD, order, &err))
+        error_report(&err);
+}
+
+void supervisor_launch(Pb__Launch *launch)
+{
+    Pb__ToSupervisor order = PB__TO_SUPERVISOR__INIT;
+    SET_BODY(order, PB__TO_SUPERVISOR__BODY_LAUNCH, launch, launch);
+    send_order(&order);
+}
+
+void supervisor_stop(uint64_t launch)
+{
+    Pb__ToSupervisor order = PB__TO_SUPERVISOR__INIT;
+    SET_BODY(order, PB__TO_SUPERVISOR__BODY_STOP, stop, launch);
+    send_order(&order);
+}
+
+void supervisor_stop_local_model(void)
+{
+    Pb__ToSupervisor order = PB__TO_SUPERVISOR__INIT;
+    SET_BODY(order, PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL, stop_local_model, EMPTY);
+    send_order(&order);
+}
+
+void supervisor_erase(struct string_list ids)
+{
+    Pb__Erase erase = PB__ERASE__INIT;
+    erase.ids = ids.items;
+    erase.n_ids = ids.count;
+    Pb__ToSupervisor order = PB__TO_SUPERVISOR__INIT;
+    SET_BODY(order, PB__TO_SUPERVISOR__BODY_ERASE, erase, &erase);
+    send_order(&order);
+}

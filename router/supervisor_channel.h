@@ -1,0 +1,18 @@
+/* What the router asks of the supervisor. It can start no program and erase no file itself. */
+#ifndef ROUTER_SUPERVISOR_CHANNEL_H
+#define ROUTER_SUPERVISOR_CHANNEL_H
+
+#include "base/arena.h"
+#include "schemas/supervisor.pb-c.h"
+
+enum { SUPERVISOR_FD = 3 };
+
+/* None of these waits, and none fails: if the supervisor has gone, the main loop sees that next. */
+void supervisor_launch(Pb__Launch *launch);
+/* Kills the warden of that launch, and with it the cell. */
+void supervisor_stop(uint64_t launch);
+void supervisor_stop_local_model(void);
+/* Erases the working files of these conversations. Call it again only after the answer. */
+void supervisor_erase(struct string_list ids);
+
+#endif
