@@ -93,6 +93,7 @@ static bool await_model(struct warden *warden, Pb__Task *task, struct error *err
         if (event->body_case == PB__MODEL_EVENT__BODY_INFO) {
             task->context_tokens = event->info->context_tokens;
             task->without_tools = event->info->without_tools;
+            task->small_model = event->info->small_model;
             return true;
         }
         if (event->body_case == PB__MODEL_EVENT__BODY_FAILURE) {

@@ -41,6 +41,7 @@ static bool serve(struct model *model, struct error *err)
     Pb__ModelInfo for_agent = PB__MODEL_INFO__INIT;
     for_agent.context_tokens = model->info.context_tokens;
     for_agent.without_tools = model->info.without_tools;
+    for_agent.small_model = model->info.small_model;
     send_info(&for_agent);
     for (bool open = true; open;) {
         struct arena arena = { 0 };

@@ -255,8 +255,8 @@ void probe_tools(struct model *model)
     }
     if (model->ollama)
         ask_ollama_for_tools(model);
-    bool small = model->parameters > 0 && model->parameters < PARAMETERS_FOR_TOOLS;
-    model->info.without_tools = model->lacks_tools || small;
+    model->info.small_model = model->parameters > 0 && model->parameters < PARAMETERS_FOR_TOOLS;
+    model->info.without_tools = model->lacks_tools || model->info.small_model;
 }
 
 void probe_cloud_switch(struct model *model)

@@ -23,6 +23,7 @@ enum { SECONDS_PER_DAY = 86400, VERSIONS_APART_DAYS = 3, NAMES_BYTES = 400 };
 #define TRAIL_IF_UNSURE 1.3
 #define TRAIL_IF_SURE 0.45
 #define TRAIL_SLOPE 1.2
+#define NEAR_TIE 0.15
 #define RECENCY 0.06
 #define RECENCY_IF_ASKED 0.4
 
@@ -212,6 +213,16 @@ static double trail_behind(const struct contender *best)
     return fmax(TRAIL_IF_SURE, TRAIL_IF_UNSURE - TRAIL_SLOPE * best->passage->coverage);
 }
 
+/* A small model reads slowly, and with many passages it answers from a wrong one. So it gets the
+ * best two, and each one after those must be closer to the best. Near ties stay, for a list. */
+static bool is_worth_a_small_models_time(double behind_best, size_t chosen_so_far)
+{
+    static const double may_trail[] = { INFINITY, INFINITY, 0.7, 0.4 };
+    if (chosen_so_far < COUNT(may_trail))
+        return behind_best <= may_trail[chosen_so_far];
+    return behind_best <= NEAR_TIE;
+}
+
 static struct work begin(const struct ranking *ranking, const char *question, struct arena *arena)
 {
     struct work work = { .arena = arena,
@@ -235,18 +246,24 @@ struct choices choose_passages(const struct ranking *ranking, struct wishes wish
         favour_recent(&work, work.asks_for_latest ? RECENCY_IF_ASKED : RECENCY);
     mark_versions(&work);
     struct choices choices = { 0 };
+    double highest = 0;
     double lowest = -INFINITY;
     size_t used = 0;
     while (choices.count < CHOICES_MAX) {
         struct contender *best = take_best(&work);
         if (best == NULL || (choices.count >= CHOICES_MIN && best->score < lowest))
             break;
-        if (best->superseded && wishes.small_model && !work.asks_for_past)
+        if (best->superseded && wishes.asked_once && !work.asks_for_past)
             continue;
+        if (choices.count == 0)
+            highest = best->score;
+        if (wishes.small_model &&
+            !is_worth_a_small_models_time(highest - best->score, choices.count))
+            break;
         used += strlen(best->passage->text) + HEADING_BYTES;
         if (used > wishes.bytes && choices.count > 0)
             break;
-        if (choices.count == 0 && wishes.small_model)
+        if (choices.count == 0 && wishes.asked_once)
             lowest = best->score - trail_behind(best);
         struct choice choice = { best->passage, best->superseded };
         ARENA_PUSH(arena, choices.items, choices.count, arena_copy(arena, &choice, sizeof choice));

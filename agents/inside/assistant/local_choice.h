@@ -18,7 +18,8 @@ struct choices {
 struct wishes {
     const char *question;
     size_t bytes;     /* that the passages may take, with their headings */
-    bool small_model; /* it is given no doubtful passages, and no old versions unless asked */
+    bool asked_once;  /* it is given no doubtful passages, and no old versions unless asked */
+    bool small_model; /* it is given only the very best */
 };
 
 struct choices choose_passages(const struct ranking *ranking, struct wishes wishes,

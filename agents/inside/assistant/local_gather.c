@@ -14,7 +14,7 @@
 #include "base/utf8.h"
 
 /* On a processor, each 400 bytes cost a small model a second, and a larger one three. */
-enum { SMALL_MODEL_BYTES = 3400, USUAL_BYTES = 4200, LARGE_CONTEXT_BYTES = 6000 };
+enum { WITHOUT_TOOLS_BYTES = 3400, USUAL_BYTES = 4200, LARGE_CONTEXT_BYTES = 6000 };
 enum { LARGE_CONTEXT_TOKENS = 16000, QUESTION_BYTES = 1000, RECALLED_TURNS = 3 };
 
 struct gathering {
@@ -34,7 +34,7 @@ static size_t smaller(size_t a, size_t b)
 static size_t room_for(const Pb__Task *task)
 {
     if (task->without_tools)
-        return smaller(SMALL_MODEL_BYTES, task->context_tokens);
+        return smaller(WITHOUT_TOOLS_BYTES, task->context_tokens);
     if (task->context_tokens >= LARGE_CONTEXT_TOKENS)
         return LARGE_CONTEXT_BYTES;
     return smaller(USUAL_BYTES, task->context_tokens * 3 / 4);
@@ -198,7 +198,10 @@ static void add_named_file(struct gathering *gathering, struct passages ranked)
 
 static void add_passages(struct gathering *gathering, const struct ranking *ranking)
 {
-    struct wishes wishes = { gathering->question, gathering->room, gathering->task->without_tools };
+    struct wishes wishes = { .question = gathering->question,
+                             .bytes = gathering->room,
+                             .asked_once = gathering->task->without_tools,
+                             .small_model = gathering->task->small_model };
     struct choices choices = choose_passages(ranking, wishes, gathering->arena);
     for (size_t i = 0; i < choices.count; i++) {
         const struct passage *passage = choices.items[i]->passage;
