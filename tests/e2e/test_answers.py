@@ -5,7 +5,7 @@ import os
 from datetime import UTC, datetime
 
 import pytest
-from support.servers import call, say
+from support.servers import call, page, say
 
 
 def write(home, name, text, day="2026-01-15"):
@@ -250,3 +250,17 @@ def test_a_web_message_that_was_not_compared_with_all_files_says_so(home, web_mo
         assert not db.execute(
             "SELECT 1 FROM messages WHERE instr(activity, CAST('compared' AS BLOB))"
         ).fetchall()
+
+
+@pytest.mark.parametrize(("parameters", "fewest", "most"), [(10**9, 2, 4), (8 * 10**9, 5, 30)])
+def test_a_small_model_gets_only_the_best_passages(home, local_model, parameters, fewest, most):
+    listed = {"id": "test", "owned_by": "llamacpp", "meta": {"n_params": parameters}}
+    local_model.pages["/v1/models"] = page({"data": [listed]})
+    write(home, "boiler.txt", "The boiler warranty ends in May.")
+    things = "kettle fridge piano bicycle camera mower printer sofa".split()
+    for thing in things:
+        write(home, f"{thing}.txt", f"{thing.title()}, {thing}s, {thing}ish: warranty.")
+    turn = home.json("ask", "--local", "When does the boiler warranty end?")
+    assert "ends in May" in prompt(local_model)
+    assert fewest <= sum(thing in prompt(local_model) for thing in [*things, "boiler"]) <= most
+    assert names(turn)[0] == "boiler.txt"
