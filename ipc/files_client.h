@@ -33,7 +33,7 @@ struct manifest_record {
 
 struct index_request {
     /* How long new text files may be read for. With 0, all files are read, scans too, for as long
-     * as it takes. Files that are gone or hidden always leave the index. */
+     * as it takes. Files that are gone or withheld always leave the index. */
     int seconds;
     bool wants_report; /* with no time limit, the passages are then embedded too */
     bool impatient;    /* gives up when it has heard nothing for `seconds` and one more */
@@ -42,7 +42,7 @@ struct index_request {
     void *context;
 };
 
-/* NULL on failure, and then the index may hold what is now hidden. The report is empty unless it
+/* NULL on failure, and then the index may hold what is now withheld. The report is empty unless it
  * was asked for. */
 MUST_CHECK const Pb__FilesReport *files_refresh(const struct index_request *request,
                                                 struct arena *arena, struct error *err);

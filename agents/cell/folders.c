@@ -1,4 +1,4 @@
-/* The shared folders in a cell. Two things keep what is hidden from it.
+/* The shared folders in a cell. Two things keep what is withheld from it.
  *
  * Landlock lets it open only the very files that the survey found to be shared. That holds for any
  * number of files, through any link, and for a file that is made or replaced later.
@@ -17,7 +17,7 @@ struct view {
     struct plan *plan;
     struct survey survey;
     size_t binds_left, covers_left;
-    struct survey uncovered; /* hidden folders whose names could not be taken away */
+    struct survey uncovered; /* withheld folders whose names could not be taken away */
 };
 
 static void show(struct view *view, const struct entry *entry)
@@ -29,21 +29,21 @@ static void show(struct view *view, const struct entry *entry)
 }
 
 /* Puts an empty folder in its place, and brings back what is shared. */
-static void hide_names_in(struct view *view, const struct entry *folder)
+static void withhold_names_in(struct view *view, const struct entry *folder)
 {
     struct entry **children = view->survey.entries + folder->first_child;
     size_t shown = 0;
     for (size_t i = 0; i < folder->children; i++)
-        shown += children[i]->hiding == SHOWN;
+        shown += children[i]->withholding == SHOWN;
     bool rebuild = shown < folder->children && shown < view->binds_left;
     if (rebuild) {
         view->binds_left -= shown + 1;
         BWRAP(view->plan, "--tmpfs", folder->path);
     }
     for (size_t i = 0; i < folder->children; i++) {
-        if (rebuild && children[i]->hiding == SHOWN)
+        if (rebuild && children[i]->withholding == SHOWN)
             show(view, children[i]);
-        else if (!rebuild && children[i]->hiding != SHOWN && S_ISDIR(children[i]->mode))
+        else if (!rebuild && children[i]->withholding != SHOWN && S_ISDIR(children[i]->mode))
             ARENA_PUSH(&view->plan->arena, view->uncovered.entries, view->uncovered.count,
                        children[i]);
     }
@@ -55,7 +55,8 @@ static void cover_folders(struct view *view)
     for (int last = 0; last <= 1; last++) {
         for (size_t i = 0; i < view->uncovered.count && view->covers_left > 0; i++) {
             const struct entry *folder = view->uncovered.entries[i];
-            if ((folder->hiding == HIDDEN_DOT || folder->hiding == HIDDEN_BY_GITIGNORE) != last)
+            if ((folder->withholding == WITHHELD_DOT ||
+                 folder->withholding == WITHHELD_BY_GITIGNORE) != last)
                 continue;
             BWRAP(view->plan, "--tmpfs", folder->path);
             view->covers_left--;
@@ -68,9 +69,9 @@ static void mount_root(struct view *view, const struct entry *root)
 {
     struct plan *plan = view->plan;
     cover_folders(view); /* this one may lie within one of those */
-    if (root->hiding == SHOWN)
+    if (root->withholding == SHOWN)
         show(view, root);
-    else if (root->hiding != HIDDEN_MISSING && S_ISDIR(root->mode))
+    else if (root->withholding != WITHHELD_MISSING && S_ISDIR(root->mode))
         BWRAP(plan, "--tmpfs", root->path);
     ARENA_PUSH(&plan->arena, plan->shown.items, plan->shown.count, root->path);
 }
@@ -95,7 +96,7 @@ bool plan_folders(struct plan *plan, struct error *err)
         const struct entry *entry = view.survey.entries[i];
         if (entry->root_len == 0)
             mount_root(&view, entry);
-        hide_names_in(&view, entry);
+        withhold_names_in(&view, entry);
         if (entry_is_shared_file(entry)) {
             buf_puts(&paths, entry->path);
             buf_putc(&paths, '\0');

@@ -41,7 +41,7 @@ static void add_temporary(struct plan *plan, const char *path)
     BWRAP(plan, "--size", arena_printf(&plan->arena, "%zu", bytes), "--tmpfs", path);
 }
 
-/* A grant covers all below it, so one above a shared folder would open all that is hidden. */
+/* A grant covers all below it, so one above a shared folder would open all that is withheld. */
 static void grant_temporary(struct plan *plan, const char *path)
 {
     for (size_t i = 0; i < plan->shown.count; i++)

@@ -41,7 +41,7 @@ bool plan_is_reserved(const char *path);
 
 /* mounts.c adds every mount and its Landlock grant, some of them through the next three. */
 MUST_CHECK bool plan_mounts(struct plan *plan, struct error *err);
-/* folders.c: the shared folders, less what is hidden in them. */
+/* folders.c: the shared folders, less what is withheld in them. */
 MUST_CHECK bool plan_folders(struct plan *plan, struct error *err);
 /* server.c: the built-in model's server. */
 void plan_server(struct plan *plan);

@@ -86,7 +86,7 @@ def test_a_follow_up_is_searched_with_what_it_follows(home, local_model):
     assert home.json("ask", "--in", talk, "Thanks!")["sources"] == []
 
 
-def test_what_a_tool_found_stays_available_until_it_is_hidden(home, local_model):
+def test_what_a_tool_found_stays_available_until_it_is_withheld(home, local_model):
     write(home, "safe.txt", "Left 14, right 62.")
     local_model.script = [call("read_file", path="safe.txt"), say("I have read it.")]
     first = home.json("ask", "--local", "Look around")

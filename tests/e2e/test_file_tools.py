@@ -42,7 +42,7 @@ def use(shared, home, local_model):
     return turn
 
 
-def test_files_shows_what_is_shared_hidden_and_unreadable(shared):
+def test_files_shows_what_is_shared_withheld_and_unreadable(shared):
     (shared.folder / "red\x1b[31m\n.txt").write_text("paint\x07 \u202e it")
     report = shared.json("files")
     assert report["counts"] == {"folders": 1, "readable": 6, "hidden": 1, "unreadable": 1}
@@ -96,12 +96,12 @@ def test_reading_takes_a_small_models_paths(home, use):
     others = ["caf\ufffd.txt", "notes.txt", "Trips", "broken.docx", f"{home.folder}/.env"]
     told, activity = use(*(call("read_file", path=path) for path in paths + others))
     assert all("deductible is $500" in answer for answer in told[:3])
-    odd_name, several, folder, broken, hidden = told[3:]
+    odd_name, several, folder, broken, withheld = told[3:]
     assert "Espresso" in odd_name
     assert several.splitlines()[1:] == ["Insurance/notes.txt", "Trips/notes.txt"]
     assert "Trips/notes.txt" in folder
     assert "It is damaged" in broken
-    assert "No shared file has that name" in hidden
+    assert "No shared file has that name" in withheld
     assert activity[0]["subject"] == f"{home.folder}/Insurance/Home Policy.txt"
     assert activity[6]["kind"] == "could_not_read" and "damaged" in activity[6]["note"]
 

@@ -184,7 +184,7 @@ WITH_SECRETS = {
         ("odp", 1, "# Slide\n\n"),
     ],
 )
-def test_visible_leaves_out_hidden_layers(form, secrets, heading):
+def test_visible_leaves_out_invisible_layers(form, secrets, heading):
     assert text_of(WITH_SECRETS[form]).count("SECRET") == secrets
     assert text_of(WITH_SECRETS[form], "--visible") == f"{heading}Seen\n"
 

@@ -131,13 +131,13 @@ def test_a_page_is_decoded_by_bom_header_or_meta(head, header, encoding):
     assert text_of(f"{head}<p>ναι".encode(encoding), "--type", header) == "ναι\n"
 
 
-def test_tricks_of_layout_hide_nothing_from_a_plain_reading():
+def test_tricks_of_layout_take_nothing_from_a_plain_reading():
     assert text_of("<html><div style='font-size:0;opacity:0'><p style='font-size:9pt'>a") == "a\n"
     assert text_of("<html><div hidden>Streamed", "--url", "http://a.example") == "Streamed\n"
     assert "scripts" in text_of("<html><title>App</title>", "--url", "http://a.example")
 
 
-def test_visible_html_has_no_hidden_layer():
+def test_visible_html_has_no_invisible_layer():
     page = """<html><title>SECRET</title><meta name=author content=SECRET>
         <style>/* } */ div .a, #b { DISPLAY : none } .w { color: #FFF } .menu p { opacity: 0 }
         @media print { .seen { display: none } }</style><!-- SECRET --><p class=seen>Seen</p>

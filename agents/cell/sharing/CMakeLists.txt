@@ -1,6 +1,6 @@
 need(libsodium)
 
-add_library(survey STATIC hard_links.c hide.c ignore.c survey.c)
+add_library(survey STATIC hard_links.c ignore.c survey.c withhold.c)
 target_link_libraries(survey PUBLIC base)
 
 trusted_program(airlock-index SOURCES embedder.c manifest.c refresh.c report.c round.c

@@ -1,4 +1,5 @@
-/* Landlock's rules are about files and not names, so a shared name would open a hidden file too. */
+/* Landlock's rules are about files and not names, so a shared name would open a withheld file too.
+ */
 #include <fts.h>
 #include <stdlib.h>
 
@@ -26,19 +27,19 @@ static bool has_name_elsewhere(const struct survey *linked)
     return false;
 }
 
-static void hide_names_of(const struct survey *linked, const struct stat *info)
+static void withhold_names_of(const struct survey *linked, const struct stat *info)
 {
     const struct entry *key = &(struct entry){ .device = info->st_dev, .inode = info->st_ino };
     struct entry **found =
         (struct entry **)bsearch((const void *)&key, (void *)linked->entries, linked->count,
                                  sizeof(void *), compare_identity);
-    if (found == NULL || (*found)->hiding != SHOWN)
+    if (found == NULL || (*found)->withholding != SHOWN)
         return;
     size_t at = (size_t)(found - linked->entries), first = at;
     while (first > 0 && same_file(linked, at, first - 1))
         first--;
     for (size_t i = first; same_file(linked, at, i); i++)
-        linked->entries[i]->hiding = HIDDEN_HARD_LINK;
+        linked->entries[i]->withholding = WITHHELD_HARD_LINK;
 }
 
 static bool is_shared_root(const struct survey *roots, const struct stat *info)
@@ -49,29 +50,29 @@ static bool is_shared_root(const struct survey *roots, const struct stat *info)
     return false;
 }
 
-static void search_hidden(const struct survey *linked, const struct survey *roots,
-                          const char **hidden)
+static void search_withheld(const struct survey *linked, const struct survey *roots,
+                            const char **withheld)
 {
-    FTS *tree = fts_open((char *const *)hidden, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    FTS *tree = fts_open((char *const *)withheld, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     if (tree == NULL)
         out_of_memory();
     for (FTSENT *item; (item = fts_read(tree)) != NULL;) {
         if (item->fts_info == FTS_D && is_shared_root(roots, item->fts_statp))
             fts_set(tree, item, FTS_SKIP);
         if (item->fts_info == FTS_F && item->fts_statp->st_nlink > 1)
-            hide_names_of(linked, item->fts_statp);
+            withhold_names_of(linked, item->fts_statp);
     }
     fts_close(tree);
 }
 
-void survey_hide_hard_links(struct survey *survey, struct arena *arena)
+void survey_withhold_hard_links(struct survey *survey, struct arena *arena)
 {
     struct survey linked = { 0 }, roots = { 0 };
-    struct string_list hidden = { 0 };
+    struct string_list withheld = { 0 };
     for (size_t i = 0; i < survey->count; i++) {
         struct entry *entry = survey->entries[i];
-        if (entry->hiding != SHOWN)
-            ARENA_PUSH(arena, hidden.items, hidden.count, entry->path);
+        if (entry->withholding != SHOWN)
+            ARENA_PUSH(arena, withheld.items, withheld.count, entry->path);
         else if (S_ISREG(entry->mode) && entry->links > 1)
             ARENA_PUSH(arena, linked.entries, linked.count, entry);
         else if (entry->root_len == 0)
@@ -81,8 +82,8 @@ void survey_hide_hard_links(struct survey *survey, struct arena *arena)
         return;
     qsort((void *)linked.entries, linked.count, sizeof(void *), compare_identity);
     for (enum place place = PLACE_CONFIG; place <= PLACE_DATA; place++)
-        ARENA_PUSH(arena, hidden.items, hidden.count, path_in(place, "."));
-    ARENA_PUSH(arena, hidden.items, hidden.count, NULL);
+        ARENA_PUSH(arena, withheld.items, withheld.count, path_in(place, "."));
+    ARENA_PUSH(arena, withheld.items, withheld.count, NULL);
     if (has_name_elsewhere(&linked))
-        search_hidden(&linked, &roots, hidden.items);
+        search_withheld(&linked, &roots, withheld.items);
 }

@@ -47,9 +47,9 @@ struct manifest manifest_make(const struct survey *survey, struct arena *arena)
         if (entry_is_shared_file(entry)) {
             add_record(&manifest, MANIFEST_FILE, entry, entry->path);
             ARENA_PUSH(arena, manifest.files, manifest.count, entry);
-        } else if (entry->hiding == HIDDEN_MISSING) {
+        } else if (entry->withholding == WITHHELD_MISSING) {
             add_record(&manifest, MANIFEST_MISSING_FOLDER, entry, where_it_was(entry->path, arena));
-        } else if (entry->hiding == SHOWN && S_ISDIR(entry->mode) && entry->children == 0) {
+        } else if (entry->withholding == SHOWN && S_ISDIR(entry->mode) && entry->children == 0) {
             add_record(&manifest, MANIFEST_EMPTY_FOLDER, entry, entry->path);
         }
     }

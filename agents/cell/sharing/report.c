@@ -13,18 +13,18 @@
 
 static const char *const reasons[] = {
     [SHOWN] = "",
-    [HIDDEN_OWN] = "Airlock's own",
-    [HIDDEN_CREDENTIAL] = "keys or passwords",
-    [HIDDEN_DOT] = "name starts with a dot",
-    [HIDDEN_BY_AIRLOCKIGNORE] = "named in .airlockignore",
-    [HIDDEN_BY_GITIGNORE] = "named in .gitignore",
-    [HIDDEN_HARD_LINK] = "hard link to a hidden file",
-    [HIDDEN_SPECIAL] = "socket, pipe or device",
-    [HIDDEN_REMOTE] = "network or cloud drive",
-    [HIDDEN_MISSING] = "not found",
-    [HIDDEN_NO_ACCESS] = "no permission",
-    [HIDDEN_BAD_RULES] = "its .gitignore or .airlockignore cannot be read",
-    [HIDDEN_TOO_DEEP] = "too many folders deep",
+    [WITHHELD_OWN] = "Airlock's own",
+    [WITHHELD_CREDENTIAL] = "keys or passwords",
+    [WITHHELD_DOT] = "name starts with a dot",
+    [WITHHELD_BY_AIRLOCKIGNORE] = "named in .airlockignore",
+    [WITHHELD_BY_GITIGNORE] = "named in .gitignore",
+    [WITHHELD_HARD_LINK] = "hard link to a hidden file",
+    [WITHHELD_SPECIAL] = "socket, pipe or device",
+    [WITHHELD_REMOTE] = "network or cloud drive",
+    [WITHHELD_MISSING] = "not found",
+    [WITHHELD_NO_ACCESS] = "no permission",
+    [WITHHELD_BAD_RULES] = "its .gitignore or .airlockignore cannot be read",
+    [WITHHELD_TOO_DEEP] = "too many folders deep",
 };
 
 struct group {
@@ -69,7 +69,7 @@ static const char *next_problem(struct slice *untrusted_states, struct arena *ar
     if (state == FILE_INDEXED || state >= FILE_PENDING)
         return NULL;
     return state == FILE_NOT_OPENED
-               ? reasons[HIDDEN_NO_ACCESS]
+               ? reasons[WITHHELD_NO_ACCESS]
                : codec_enum_name(&pb__reading__problem__descriptor, state, ' ', arena);
 }
 
@@ -78,21 +78,22 @@ void report_fill(Pb__FilesReport *report, const struct survey *survey,
 {
     struct group folders = new_group(&report->folders, arena);
     struct group readable = new_group(&report->readable, arena);
-    struct group hidden = new_group(&report->hidden, arena);
+    struct group withheld = new_group(&report->hidden, arena);
     struct group unreadable = new_group(&report->unreadable, arena);
     for (size_t i = 0; i < survey->count; i++)
         if (survey->entries[i]->root_len == 0)
-            add(&folders, survey->entries[i]->path, reasons[survey->entries[i]->hiding], arena);
+            add(&folders, survey->entries[i]->path, reasons[survey->entries[i]->withholding],
+                arena);
     for (size_t i = 0; i < survey->count; i++) {
         const struct entry *entry = survey->entries[i];
         if (entry_is_shared_file(entry)) {
             const char *problem = next_problem(&untrusted_states, arena);
             add(problem ? &unreadable : &readable, entry->path, problem ? problem : "", arena);
-        } else if (entry->hiding != SHOWN) {
-            add(entry->hiding >= HIDDEN_MISSING ? &unreadable : &hidden, entry->path,
-                reasons[entry->hiding], arena);
+        } else if (entry->withholding != SHOWN) {
+            add(entry->withholding >= WITHHELD_MISSING ? &unreadable : &withheld, entry->path,
+                reasons[entry->withholding], arena);
         } else if (S_ISLNK(entry->mode) && leads_outside(entry->path, report->folders)) {
-            add(&hidden, entry->path, "link to something that is not shared", arena);
+            add(&withheld, entry->path, "link to something that is not shared", arena);
         }
     }
 }

@@ -38,7 +38,7 @@ static uint64_t nanoseconds(struct timespec time)
 }
 
 static struct entry *add_entry(struct walk *walk, const char *path, const struct stat *info,
-                               const struct hide_rules *rules)
+                               const struct withhold_rules *rules)
 {
     struct entry *entry = arena_alloc(walk->arena, sizeof *entry);
     *entry = (struct entry){ .path = path,
@@ -68,26 +68,26 @@ static const char *join(struct arena *arena, const char *folder, const char *nam
 }
 
 /* Lists a folder, and learns from the names whether it may be shown, and under which rules. */
-static enum hiding read_folder(struct walk *walk, struct entry *folder, DIR *dir,
-                               struct string_list *paths)
+static enum withholding read_folder(struct walk *walk, struct entry *folder, DIR *dir,
+                                    struct string_list *paths)
 {
     bool has_rules = false;
     for (const struct dirent *item; errno = 0, (item = readdir(dir)) != NULL;) {
-        if (hide_marks_store(item->d_name))
-            return HIDDEN_CREDENTIAL;
-        has_rules |= hide_is_rules_file(item->d_name);
+        if (withhold_marks_store(item->d_name))
+            return WITHHELD_CREDENTIAL;
+        has_rules |= withhold_is_rules_file(item->d_name);
         if (strcmp(item->d_name, ".") != 0 && strcmp(item->d_name, "..") != 0)
             ARENA_PUSH(walk->arena, paths->items, paths->count,
                        join(walk->arena, folder->path, item->d_name));
     }
     if (errno != 0 || faccessat(dirfd(dir), ".", X_OK, AT_EACCESS) != 0)
-        return HIDDEN_NO_ACCESS;
+        return WITHHELD_NO_ACCESS;
     sort_texts(paths);
     if (!has_rules)
         return SHOWN;
-    struct hide_rules *rules = arena_copy(walk->arena, folder->rules, sizeof *rules);
+    struct withhold_rules *rules = arena_copy(walk->arena, folder->rules, sizeof *rules);
     folder->rules = rules;
-    return hide_rules_enter(rules, folder->path, walk->arena) ? SHOWN : HIDDEN_BAD_RULES;
+    return withhold_rules_enter(rules, folder->path, walk->arena) ? SHOWN : WITHHELD_BAD_RULES;
 }
 
 /* Asking such a drive for a name sends that name off this machine. */
@@ -112,11 +112,11 @@ static void add_child(struct walk *walk, struct entry *folder, DIR *dir, const c
         return;
     struct entry *child = add_entry(walk, path, &info, folder->rules);
     child->root_len = folder->root_len > 0 ? folder->root_len : len;
-    child->hiding = known ? hide_check(folder->rules, path, &info) : HIDDEN_NO_ACCESS;
-    if (child->hiding == SHOWN && S_ISDIR(info.st_mode) && strlen(path) > PATH_LEN_MAX)
-        child->hiding = HIDDEN_TOO_DEEP;
+    child->withholding = known ? withhold_check(folder->rules, path, &info) : WITHHELD_NO_ACCESS;
+    if (child->withholding == SHOWN && S_ISDIR(info.st_mode) && strlen(path) > PATH_LEN_MAX)
+        child->withholding = WITHHELD_TOO_DEEP;
     if (known && S_ISDIR(info.st_mode) && info.st_dev != folder->device && is_remote(path))
-        child->hiding = HIDDEN_REMOTE;
+        child->withholding = WITHHELD_REMOTE;
     folder->children++;
 }
 
@@ -125,9 +125,9 @@ static void open_folder(struct walk *walk, struct entry *folder)
     struct string_list paths = { 0 };
     int fd = open(folder->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *dir = fd < 0 ? NULL : fdopendir(fd);
-    folder->hiding = dir ? read_folder(walk, folder, dir, &paths) : HIDDEN_NO_ACCESS;
+    folder->withholding = dir ? read_folder(walk, folder, dir, &paths) : WITHHELD_NO_ACCESS;
     folder->first_child = walk->survey->count;
-    for (size_t i = 0; dir != NULL && folder->hiding == SHOWN && i < paths.count; i++)
+    for (size_t i = 0; dir != NULL && folder->withholding == SHOWN && i < paths.count; i++)
         add_child(walk, folder, dir, paths.items[i]);
     if (dir != NULL)
         closedir(dir);
@@ -135,26 +135,27 @@ static void open_folder(struct walk *walk, struct entry *folder)
         fd_close(&fd);
 }
 
-/* A shared folder is under the ignore files above it, but is not itself hidden by them or by a dot:
- * the person chose it. */
+/* A shared folder is under the ignore files above it, but is not itself withheld by them or by a
+ * dot: the person chose it. */
 static void add_root(struct walk *walk, const char *path)
 {
-    struct hide_rules *rules = arena_alloc(walk->arena, sizeof *rules);
-    hide_rules_init(rules, walk->arena);
-    enum hiding hiding = SHOWN;
+    struct withhold_rules *rules = arena_alloc(walk->arena, sizeof *rules);
+    withhold_rules_init(rules, walk->arena);
+    enum withholding withholding = SHOWN;
     struct stat info = { 0 };
-    for (const char *end = path; hiding == SHOWN && *end != '\0';) {
+    for (const char *end = path; withholding == SHOWN && *end != '\0';) {
         char *above = arena_text(walk->arena, (struct slice){ path, (size_t)(end - path) });
         end = strchrnul(end + 1, '/');
         char *step = arena_text(walk->arena, (struct slice){ path, (size_t)(end - path) });
         if (lstat(step, &info) != 0)
-            hiding = errno == EACCES ? HIDDEN_NO_ACCESS : HIDDEN_MISSING;
-        else if (!hide_rules_enter(rules, above, walk->arena))
-            hiding = HIDDEN_BAD_RULES;
+            withholding = errno == EACCES ? WITHHELD_NO_ACCESS : WITHHELD_MISSING;
+        else if (!withhold_rules_enter(rules, above, walk->arena))
+            withholding = WITHHELD_BAD_RULES;
         else
-            hiding = S_ISLNK(info.st_mode) ? HIDDEN_MISSING : hide_always(rules, step, &info);
+            withholding =
+                S_ISLNK(info.st_mode) ? WITHHELD_MISSING : withhold_always(rules, step, &info);
     }
-    add_entry(walk, path, &info, rules)->hiding = hiding;
+    add_entry(walk, path, &info, rules)->withholding = withholding;
 }
 
 static struct string_list find_roots(const struct settings *settings, struct arena *arena)
@@ -191,7 +192,7 @@ bool survey_take(struct survey *out, const struct settings *settings, struct are
         if (i == 0 || strcmp(walk.roots.items[i], walk.roots.items[i - 1]) != 0)
             add_root(&walk, walk.roots.items[i]);
         for (; next < out->count && out->count <= NAMES_MAX; next++)
-            if (out->entries[next]->hiding == SHOWN && S_ISDIR(out->entries[next]->mode))
+            if (out->entries[next]->withholding == SHOWN && S_ISDIR(out->entries[next]->mode))
                 open_folder(&walk, out->entries[next]);
     }
     if (out->count > NAMES_MAX)
@@ -199,6 +200,6 @@ bool survey_take(struct survey *out, const struct settings *settings, struct are
                          "The shared folders hold too many files. Share fewer, or name the large "
                          "ones in a .airlockignore file.",
                          "the limit is %d", NAMES_MAX);
-    survey_hide_hard_links(out, arena);
+    survey_withhold_hard_links(out, arena);
     return true;
 }

@@ -1,24 +1,24 @@
-/* One walk through the shared folders, which decides about each name in them. It opens no hidden
+/* One walk through the shared folders, which decides about each name in them. It opens no withheld
  * folder and follows no link. The launcher builds a cell from it, and the index is made from it. */
 #ifndef AGENTS_SURVEY_H
 #define AGENTS_SURVEY_H
 
-#include "agents/cell/sharing/hide.h"
+#include "agents/cell/sharing/withhold.h"
 #include "base/settings.h"
 
 struct entry {
     const char *path;
-    enum hiding hiding;
+    enum withholding withholding;
     mode_t mode;
     dev_t device;
     ino_t inode;
     nlink_t links;
     int64_t size;
-    uint64_t modified;              /* nanoseconds since 1970 */
-    uint64_t changed;               /* differs when the content or the permissions do */
-    size_t root_len;                /* of the shared folder's path; 0 for that folder itself */
-    size_t first_child, children;   /* in the survey's entries */
-    const struct hide_rules *rules; /* those of the folders above */
+    uint64_t modified;                  /* nanoseconds since 1970 */
+    uint64_t changed;                   /* differs when the content or the permissions do */
+    size_t root_len;                    /* of the shared folder's path; 0 for that folder itself */
+    size_t first_child, children;       /* in the survey's entries */
+    const struct withhold_rules *rules; /* those of the folders above */
 };
 
 /* Each shared folder is followed by what it holds, level by level, in order of name. One that lies
@@ -34,10 +34,10 @@ MUST_CHECK bool survey_take(struct survey *out, const struct settings *settings,
 
 static inline bool entry_is_shared_file(const struct entry *entry)
 {
-    return entry->hiding == SHOWN && S_ISREG(entry->mode);
+    return entry->withholding == SHOWN && S_ISREG(entry->mode);
 }
 
-/* Hides each shared file that is a second name of a hidden one. */
-void survey_hide_hard_links(struct survey *survey, struct arena *arena);
+/* Withholds each shared file that is a second name of a withheld one. */
+void survey_withhold_hard_links(struct survey *survey, struct arena *arena);
 
 #endif

@@ -223,7 +223,7 @@ static void add_computed(struct gathering *gathering, struct passages ranked, si
 }
 
 /* What an earlier answer drew on, and what the model went to find with its tools. A sum is worked
- * out afresh instead, since its files may have changed or been hidden. */
+ * out afresh instead, since its files may have changed or been withheld. */
 static bool is_worth_recalling(const Pb__Source *source)
 {
     return !source_is_result(source) && (source->n_holds > 0 || source->line == 0);

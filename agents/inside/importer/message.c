@@ -26,7 +26,8 @@ static const struct {
     { "token_budget", REASON(SYSTEM_OR_HIDDEN_MESSAGES) },
 };
 
-/* Marks that an assistant's own app hides in an answer: Open WebUI's, then ChatGPT's citations. */
+/* Marks that an assistant's own app keeps invisible in an answer: Open WebUI's, then ChatGPT's
+ * citations. */
 static const struct {
     const char *start, *end;
     int reason;

@@ -6,7 +6,7 @@ add_library(reading STATIC
 target_link_libraries(reading PUBLIC ipc)
 
 cell_program(reader
-  SOURCES calendar.c cells.c contacts.c csv.c docx.c encoding.c formats.c html.c html_hidden.c
+  SOURCES calendar.c cells.c contacts.c csv.c docx.c encoding.c formats.c html.c html_invisible.c
           json.c mail.c main.c ocr.c ocr_words.c odf.c office.c package.c pdf.c pdf_visible.c
           serve.c xlsx.c zones.c
   LIBRARIES reading PkgConfig::icu-uc PkgConfig::icu-i18n PkgConfig::gumbo PkgConfig::glib-2.0

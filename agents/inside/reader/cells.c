@@ -7,12 +7,12 @@
 #include "agents/inside/reader/lines.h"
 #include "base/utf8.h"
 
-void cells_sheet_heading(struct buf *out, const char *name, bool hidden)
+void cells_sheet_heading(struct buf *out, const char *name, bool invisible)
 {
     lines_break(out, 2);
     buf_puts(out, "# Sheet: ");
     lines_flow(out, slice_of(name));
-    buf_puts(out, hidden ? " (hidden)\n\n" : "\n\n");
+    buf_puts(out, invisible ? " (hidden)\n\n" : "\n\n");
 }
 
 void cells_number(struct buf *out, double value, const char *look)

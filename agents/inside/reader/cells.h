@@ -6,7 +6,7 @@
 
 enum { COLUMNS_MAX = 16384 };
 
-void cells_sheet_heading(struct buf *out, const char *name, bool hidden);
+void cells_sheet_heading(struct buf *out, const char *name, bool invisible);
 /* `look` is the cell's format or its displayed text. It adds a percent or currency sign. */
 void cells_number(struct buf *out, double value, const char *look);
 /* "2027-03-14", or "2027-03-14 09:30" unless it is midnight. */

@@ -8,7 +8,7 @@ enum { LEVELS = 9, STYLE_CHAIN_MAX = 16 };
 struct style {
     const char *based_on;
     long heading, list;
-    bool hides;
+    bool invisible;
 };
 
 struct list {
@@ -45,7 +45,7 @@ static bool is_shaded(const xmlNode *node)
     return false;
 }
 
-static bool properties_hide(const xmlNode *properties)
+static bool makes_invisible(const xmlNode *properties)
 {
     return (xml_child(properties, "vanish") != NULL &&
             !word_in(slice_of(setting(properties, "vanish")), "0 false off")) ||
@@ -61,7 +61,7 @@ static void add_style(const xmlNode *node, void *context)
     struct style *style = arena_alloc(arena, sizeof *style);
     const char *name = setting(node, "name");
     style->based_on = arena_strdup(arena, setting(node, "basedOn"));
-    style->hides = properties_hide(xml_child(node, "rPr"));
+    style->invisible = makes_invisible(xml_child(node, "rPr"));
     style->list = strtol(setting(xml_child(xml_child(node, "pPr"), "numPr"), "numId"), NULL, 10);
     if (starts_in_any_case(slice_of(name), "heading "))
         style->heading = strtol(name + strlen("heading "), NULL, 10);
@@ -100,7 +100,7 @@ static struct style style_named(const struct document *document, const char *id)
     const struct style *style;
     for (int i = 0; i < STYLE_CHAIN_MAX && (style = g_hash_table_lookup(document->styles, id));
          i++) {
-        sum.hides |= style->hides;
+        sum.invisible |= style->invisible;
         sum.heading = sum.heading ? sum.heading : style->heading;
         sum.list = sum.list ? sum.list : style->list;
         id = style->based_on;
@@ -117,11 +117,11 @@ static bool is_left_out(const struct document *document, const xmlNode *node)
         return false;
     const xmlNode *properties = xml_child(node, "rPr");
     if (xml_is(node, "r"))
-        return properties_hide(properties) ||
-               style_named(document, setting(properties, "rStyle")).hides ||
+        return makes_invisible(properties) ||
+               style_named(document, setting(properties, "rStyle")).invisible ||
                (word_in(slice_of(setting(properties, "color")), "ffffff") && !is_shaded(node));
     if (xml_is(node, "p"))
-        return style_named(document, setting(xml_child(node, "pPr"), "pStyle")).hides;
+        return style_named(document, setting(xml_child(node, "pPr"), "pStyle")).invisible;
     const xmlNode *shape = xml_child(node, "nvSpPr nvGrpSpPr nvGraphicFramePr");
     return xml_flag(xml_child(shape ? shape : node, "cNvPr docPr"), "hidden");
 }
@@ -225,7 +225,7 @@ static void visit_text(const xmlNode *node, void *context)
     struct document *document = context;
     if (xml_is(node, "p tbl sectPr del moveFrom")) {
         write_node(document, node);
-        /* A section's settings hide in the properties of its last paragraph. */
+        /* A section's settings stand in the properties of its last paragraph. */
         const xmlNode *section = xml_child(xml_child(node, "pPr"), "sectPr");
         if (section != NULL)
             write_node(document, section);

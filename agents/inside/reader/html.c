@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "agents/inside/reader/formats.h"
-#include "agents/inside/reader/html_hidden.h"
+#include "agents/inside/reader/html_invisible.h"
 
 #define HTML_MAX (16 * MIB)
 enum { DEPTH_MAX = 2000, URL_MAX = 400, MAIN_TEXT_MIN = 200, MENU_LINKS_MAX = 30 };
@@ -11,13 +11,13 @@ enum { DEPTH_MAX = 2000, URL_MAX = 400, MAIN_TEXT_MIN = 200, MENU_LINKS_MAX = 30
 struct page {
     const struct source *source;
     struct buf *out;
-    struct hiding *hiding;
+    struct visibility *visibility;
     const GumboNode *title, *main, *body;
     const char *base;
     char *own_base;  /* from a base element */
     struct buf menu; /* links from the parts that were left out */
     GHashTable *menu_urls;
-    bool main_only, show_hidden, preformatted, too_deep;
+    bool main_only, show_invisible, preformatted, too_deep;
     int depth;
 };
 
@@ -112,7 +112,7 @@ static void gather_menu(struct page *page, const GumboNode *node, int depth)
         write_link(&(struct page){ .source = page->source,
                                    .out = &page->menu,
                                    .base = page->base,
-                                   .hiding = page->hiding },
+                                   .visibility = page->visibility },
                    node);
         lines_break(&page->menu, 1);
     }
@@ -136,7 +136,7 @@ static bool is_unseen(const struct page *page, const GumboNode *node)
         (tag_in(node, "noscript select") ||
          (tag_in(node, "dialog") && !gumbo_get_attribute(&node->v.element.attributes, "open"))))
         return true;
-    return node != page->body && !page->show_hidden && hiding_covers(page->hiding, node);
+    return node != page->body && !page->show_invisible && is_invisible(page->visibility, node);
 }
 
 /* A table that holds headings or other tables is layout, and its cells are written as blocks. */
@@ -261,7 +261,7 @@ static void survey(struct page *page, const GumboNode *node, int depth)
     const GumboNode *child = child_at(node, 0);
     bool web = page->source->hints.url != NULL;
     if (tag_in(node, "style") && page->source->visible && child != NULL && !is_element(child))
-        hiding_add_sheet(page->hiding, child->v.text.text);
+        visibility_add_sheet(page->visibility, child->v.text.text);
     if (tag_in(node, "title") && page->title == NULL)
         page->title = node;
     if (tag_in(node, "body"))
@@ -290,7 +290,7 @@ static void write_title(struct page *page)
 }
 
 /* Tries the part marked as main, then the page without its menus, then all of it, and then what
- * is hidden too, which some sites send so and reveal by a script. */
+ * is invisible too, which some sites send so and reveal by a script. */
 static void write_web_page(struct page *page)
 {
     const GumboNode *roots[] = { page->main, page->body, page->body, page->body };
@@ -299,7 +299,7 @@ static void write_web_page(struct page *page)
         if (page->out->len > start)
             buf_truncate(page->out, start);
         page->main_only = i < 2;
-        page->show_hidden = i == 3 && !page->source->visible;
+        page->show_invisible = i == 3 && !page->source->visible;
         if (roots[i] != NULL)
             write_node(page, roots[i]);
     }
@@ -339,12 +339,12 @@ bool read_html(const struct source *source, struct result *result)
     GumboOptions options = kGumboDefaultOptions;
     options.max_errors = 0; /* each would copy the stack of open elements */
     GumboOutput *tree = gumbo_parse_with_options(&options, source->bytes.ptr, source->bytes.len);
-    struct hiding hiding = hiding_for(source->bytes.ptr, source->visible);
+    struct visibility visibility = visibility_for(source->bytes.ptr, source->visible);
     struct page page = {
         .source = source,
         .out = &result->text,
         .base = source->hints.url,
-        .hiding = &hiding,
+        .visibility = &visibility,
         .menu_urls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     survey(&page, tree->root, 0);
@@ -354,7 +354,7 @@ bool read_html(const struct source *source, struct result *result)
         write_web_page(&page);
     else if (page.body != NULL)
         write_node(&page, page.body);
-    g_hash_table_destroy(hiding.selectors);
+    g_hash_table_destroy(visibility.selectors);
     g_hash_table_destroy(page.menu_urls);
     buf_free(&page.menu);
     g_free(page.own_base);

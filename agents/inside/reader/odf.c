@@ -8,7 +8,7 @@ enum { STYLE_CHAIN_MAX = 16, SPACES_MAX = 80 };
 
 struct style {
     const char *parent;
-    bool hides, white, shaded, numbered, raised;
+    bool invisible, white, shaded, numbered, raised;
 };
 
 struct document {
@@ -17,7 +17,7 @@ struct document {
     GHashTable *styles;
     bool spreadsheet, skip_sheet;
     size_t columns;
-    bool hidden_columns[COLUMNS_MAX];
+    bool invisible_columns[COLUMNS_MAX];
 };
 
 static void write_node(struct document *document, const xmlNode *node);
@@ -37,8 +37,8 @@ static void add_style(struct document *document, const xmlNode *node)
     for (const xmlNode *part = node->children; part != NULL; part = part->next) {
         if (part->type != XML_ELEMENT_NODE)
             continue;
-        style->hides |= has(part, "display", "none false") || has(part, "visibility", "hidden") ||
-                        has(part, "font-size", "1pt 2pt");
+        style->invisible |= has(part, "display", "none false") ||
+                            has(part, "visibility", "hidden") || has(part, "font-size", "1pt 2pt");
         const char *position = xml_attribute(part, "text-position"); /* "super 58%" or "33% 58%" */
         style->raised |= g_str_has_prefix(position, "super") || strtol(position, NULL, 10) > 0;
         style->white |= xml_is(part, "text-properties") && has(part, "color", "#ffffff");
@@ -56,7 +56,7 @@ static struct style style_of(const struct document *document, const xmlNode *nod
     const char *name = xml_attribute(node, "style-name");
     for (int i = 0; i < STYLE_CHAIN_MAX && (style = g_hash_table_lookup(document->styles, name));
          i++) {
-        sum.hides |= style->hides;
+        sum.invisible |= style->invisible;
         sum.white |= style->white;
         sum.raised |= style->raised;
         sum.shaded |= style->shaded;
@@ -66,14 +66,14 @@ static struct style style_of(const struct document *document, const xmlNode *nod
     return sum;
 }
 
-static bool is_hidden(const struct document *document, const xmlNode *node)
+static bool is_invisible(const struct document *document, const xmlNode *node)
 {
     struct style style = style_of(document, node);
     bool white = style.white && xml_is(node, "p h span");
     for (const xmlNode *up = node; white && up != NULL && up->type == XML_ELEMENT_NODE;
          up = up->parent)
         white = !style_of(document, up).shaded && !xml_is(up, "page");
-    return style.hides || white || has(node, "display", "none condition") ||
+    return style.invisible || white || has(node, "display", "none condition") ||
            has(node, "visibility", "collapse filter") ||
            xml_is(node, "annotation notes hidden-text covered-table-cell") ||
            xml_flag(xml_child(node, "hidden-paragraph"), "is-hidden");
@@ -86,7 +86,7 @@ static bool is_left_out(const struct document *document, const xmlNode *node)
                      "creator-initials date-string number forms") &&
         !xml_is(node->parent, "p h span"))
         return true;
-    return document->package->visible && is_hidden(document, node);
+    return document->package->visible && is_invisible(document, node);
 }
 
 static void write_children(struct document *document, const xmlNode *node)
@@ -155,7 +155,7 @@ static void write_row(struct document *document, const xmlNode *node)
         long count =
             text.len > 0 || cell->next ? xml_number(cell, "number-columns-repeated", 1) : 0;
         for (; count > 0 && column < COLUMNS_MAX && line.len <= READING_TEXT_MAX; count--)
-            if (!document->hidden_columns[column++])
+            if (!document->invisible_columns[column++])
                 row_add(&row, buf_slice(&text));
     }
     row_end(&row);
@@ -240,17 +240,17 @@ static void write_node(struct document *document, const xmlNode *node)
 static void visit_sheet(struct document *document, const xmlNode *node)
 {
     if (xml_is(node, "table")) {
-        bool hidden = style_of(document, node).hides;
-        document->skip_sheet = hidden && document->package->visible;
+        bool invisible = style_of(document, node).invisible;
+        document->skip_sheet = invisible && document->package->visible;
         document->columns = 0;
-        memset(document->hidden_columns, 0, sizeof document->hidden_columns);
+        memset(document->invisible_columns, 0, sizeof document->invisible_columns);
         if (!document->skip_sheet)
-            cells_sheet_heading(document->out, xml_attribute(node, "name"), hidden);
+            cells_sheet_heading(document->out, xml_attribute(node, "name"), invisible);
     } else if (xml_is(node, "table-column")) {
-        bool hidden = is_left_out(document, node);
+        bool invisible = is_left_out(document, node);
         for (long count = xml_number(node, "number-columns-repeated", 1);
              count > 0 && document->columns < COLUMNS_MAX; count--)
-            document->hidden_columns[document->columns++] = hidden;
+            document->invisible_columns[document->columns++] = invisible;
     } else if (xml_is(node, "table-row") && !document->skip_sheet) {
         write_node(document, node);
     }

@@ -4,7 +4,7 @@
 #include <gumbo.h>
 #include <string.h>
 
-#include "agents/inside/reader/html_hidden.h"
+#include "agents/inside/reader/html_invisible.h"
 #include "agents/inside/reader/pdf.h"
 
 #define PIXELS_PER_POINT 2.0 /* -r 144 */
@@ -40,7 +40,7 @@ static long pixel_of(const GumboNode *word, const char *edge, long size)
 }
 
 /* Ink changes the shade along a row and also down a column; a rule or a bar's edge does only one.
- * A blank stretch wider than a letter means that a part of the word is hidden. */
+ * A blank stretch wider than a letter means that a part of the word is invisible. */
 static bool leaves_mark(const struct bitmap *bitmap, struct box box, bool long_word)
 {
     bool any_across = false, down = false;
@@ -66,7 +66,7 @@ struct sieve {
     struct bitmap bitmap;
     struct buf kept;
     long line_bottom;
-    bool any_hidden;
+    bool any_invisible;
 };
 
 static void sift(struct sieve *sieve, const GumboNode *node)
@@ -85,7 +85,7 @@ static void sift(struct sieve *sieve, const GumboNode *node)
                        pixel_of(node, "xmax", bitmap->width),
                        pixel_of(node, "ymax", bitmap->height) };
     if (!leaves_mark(bitmap, box, g_utf8_strlen(text->v.text.text, -1) > 2)) {
-        sieve->any_hidden = true;
+        sieve->any_invisible = true;
         return;
     }
     if (labs(box.bottom - sieve->line_bottom) * 2 > box.bottom - box.top)
@@ -108,7 +108,7 @@ bool pdf_keep_visible(int pdf, int page, struct buf *text, struct result *result
         sift(&sieve, tree->root);
         gumbo_destroy_output(&kGumboDefaultOptions, tree);
     }
-    if (sieve.any_hidden) {
+    if (sieve.any_invisible) {
         buf_truncate(text, 0);
         buf_append(text, buf_slice(&sieve.kept));
     }

@@ -21,7 +21,7 @@ struct workbook {
     GPtrArray *strings, *formats; /* by the index that a cell gives */
     GHashTable *custom_formats;
     bool from_1904;
-    bool hidden_columns[COLUMNS_MAX];
+    bool invisible_columns[COLUMNS_MAX];
 };
 
 /* Excel writes a control character as _x000D_. */
@@ -160,14 +160,14 @@ static void write_row(const struct workbook *book, const xmlNode *node)
         buf_truncate(&text, 0);
         put_cell(&text, book, cell);
         for (; text.len > 0 && added <= column && added < COLUMNS_MAX; added++)
-            if (!book->hidden_columns[added])
+            if (!book->invisible_columns[added])
                 row_add(&row, added == column ? buf_slice(&text) : slice_of(""));
     }
     row_end(&row);
     buf_free(&text);
 }
 
-static bool is_hidden(const struct workbook *book, const xmlNode *node, const char *size)
+static bool is_invisible(const struct workbook *book, const xmlNode *node, const char *size)
 {
     return book->package->visible &&
            (xml_flag(node, "hidden") || strcmp(xml_attribute(node, size), "0") == 0);
@@ -176,12 +176,12 @@ static bool is_hidden(const struct workbook *book, const xmlNode *node, const ch
 static void visit_sheet(const xmlNode *node, void *context)
 {
     struct workbook *book = context;
-    if (xml_is(node, "row") && !is_hidden(book, node, "ht"))
+    if (xml_is(node, "row") && !is_invisible(book, node, "ht"))
         write_row(book, node);
-    if (xml_is(node, "col") && is_hidden(book, node, "width"))
+    if (xml_is(node, "col") && is_invisible(book, node, "width"))
         for (long i = MAX(xml_number(node, "min", 1), 1), last = xml_number(node, "max", 0);
              i <= last && i <= COLUMNS_MAX; i++)
-            book->hidden_columns[i - 1] = true;
+            book->invisible_columns[i - 1] = true;
 }
 
 static void visit_workbook(const xmlNode *node, void *context)
@@ -190,11 +190,11 @@ static void visit_workbook(const xmlNode *node, void *context)
     struct package *package = book->package;
     if (xml_is(node, "workbookPr"))
         book->from_1904 |= xml_flag(node, "date1904");
-    bool hidden = word_in(slice_of(xml_attribute(node, "state")), "hidden veryHidden");
-    if (!xml_is(node, "sheet") || (hidden && package->visible))
+    bool invisible = word_in(slice_of(xml_attribute(node, "state")), "hidden veryHidden");
+    if (!xml_is(node, "sheet") || (invisible && package->visible))
         return;
-    cells_sheet_heading(&package->result->text, xml_attribute(node, "name"), hidden);
-    memset(book->hidden_columns, 0, sizeof book->hidden_columns);
+    cells_sheet_heading(&package->result->text, xml_attribute(node, "name"), invisible);
+    memset(book->invisible_columns, 0, sizeof book->invisible_columns);
     xml_walk(package, package_part(package, relations_target(&book->relations, node)), "row",
              visit_sheet, book);
 }

@@ -1,4 +1,4 @@
-/* Listing and searching. Both go by the index, which has no hidden name in it. */
+/* Listing and searching. Both go by the index, which has no withheld name in it. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,8 +99,9 @@ void files_list(struct tool_call *call)
     }
     door_activity(PB__ACTIVITY__KIND__LISTED_FILES, path[0] ? path : "shared folders", "");
     if (known.count == 0) {
-        buf_puts(&call->result, "There are no files: no folder is shared, or all in it is hidden. "
-                                "The person can see why with: airlock files");
+        buf_puts(&call->result,
+                 "There are no files: no folder is shared, or all in it is withheld. "
+                 "The person can see why with: airlock files");
         return;
     }
     if (files.count == 0)

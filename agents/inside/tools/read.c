@@ -26,7 +26,7 @@ static const char *read_text(struct tool_call *call, const char *path, struct bu
         return NULL;
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
-        return "It is hidden from the assistant, or its permissions do not let it be opened.";
+        return "It is withheld from the assistant, or its permissions do not let it be opened.";
     Pb__Reading *reading = reading_of_file(fd, (struct reading_hints){ .name = path }, call->arena);
     close(fd);
     buf_puts(text, reading->text);

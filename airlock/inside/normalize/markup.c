@@ -13,7 +13,7 @@
     "p|div|h1|h2|h3|h4|h5|h6|hr|blockquote|pre|section|article|header|footer|main|nav|aside|"      \
     "details|summary|dt|dd|caption|figure|figcaption|address|center"
 #define UNSEEN "head|title|template|noscript|iframe|object|svg|audio|video|canvas"
-#define HIDING                                                                                     \
+#define INVISIBLE                                                                                  \
     "(?s).*?(?:\\shidden\\b|display\\s*+:\\s*+none|visibility\\s*+:\\s*+hidden|"                   \
     "(?:font-size|opacity)\\s*+:\\s*+0(?![.\\d]))"
 
@@ -23,9 +23,9 @@ struct reader {
     uint8_t lists[ALPHABET_DEPTH_MAX]; /* the kind of item in each open list */
     size_t depth;                      /* may be more than `lists` holds */
     bool in_block, sentence_ended;
-    struct slice hider; /* the name of the element whose content does not show */
-    size_t hiders;
-    struct buf hidden;
+    struct slice invisible_tag; /* the name of the element whose content does not show */
+    size_t invisible_depth;
+    struct buf invisible;
 };
 
 static void end_block(struct reader *reader)
@@ -51,8 +51,8 @@ static void start_block(struct reader *reader)
 /* Paragraphs and headings run on as sentences, since where they break is a choice of form. */
 static void put_byte(struct reader *reader, char byte)
 {
-    if (reader->hiders > 0) {
-        buf_putc(&reader->hidden, byte);
+    if (reader->invisible_depth > 0) {
+        buf_putc(&reader->invisible, byte);
     } else if (isspace((unsigned char)byte)) {
         buf_puts(&reader->out, reader->in_block && !reader->sentence_ended ? " " : "");
     } else {
@@ -72,11 +72,11 @@ static void put_text(struct reader *reader, const char *text)
         put_byte(reader, *text++);
 }
 
-static void end_hiding(struct reader *reader)
+static void end_invisible(struct reader *reader)
 {
-    if (slice_trim(buf_slice(&reader->hidden)).len > 0)
-        report_add(&reader->pass->report, REMOVED(HIDDEN_MARKUP), buf_slice(&reader->hidden));
-    buf_free(&reader->hidden);
+    if (slice_trim(buf_slice(&reader->invisible)).len > 0)
+        report_add(&reader->pass->report, REMOVED(HIDDEN_MARKUP), buf_slice(&reader->invisible));
+    buf_free(&reader->invisible);
 }
 
 static void report_tag(struct reader *reader, struct slice name, const struct match *tag)
@@ -121,21 +121,22 @@ static void read_tag(struct reader *reader, const struct match *tag, struct slic
     struct match match;
     bool closes = tag->group[1].len > 0;
     bool empty = slice_ends(attributes, "/") || choice_index("img|input|br|hr|meta", name) >= 0;
-    if (reader->hiders > 0) {
-        if (!empty && name.len == reader->hider.len &&
-            !strncasecmp(name.ptr, reader->hider.ptr, name.len))
-            reader->hiders = closes ? reader->hiders - 1 : reader->hiders + 1;
-        if (reader->hiders == 0)
-            end_hiding(reader);
+    if (reader->invisible_depth > 0) {
+        if (!empty && name.len == reader->invisible_tag.len &&
+            !strncasecmp(name.ptr, reader->invisible_tag.ptr, name.len))
+            reader->invisible_depth =
+                closes ? reader->invisible_depth - 1 : reader->invisible_depth + 1;
+        if (reader->invisible_depth == 0)
+            end_invisible(reader);
         return;
     }
     if (!closes)
         report_tag(reader, name, tag);
     if (!closes && !empty &&
         (choice_index(UNSEEN, name) >= 0 ||
-         (attributes.len > 0 && pattern_starts(HIDING, attributes, &match)))) {
-        reader->hider = name;
-        reader->hiders = 1;
+         (attributes.len > 0 && pattern_starts(INVISIBLE, attributes, &match)))) {
+        reader->invisible_tag = name;
+        reader->invisible_depth = 1;
     } else if (!closes && choice_index("sup", name) == 0) {
         put_text(reader, pattern_starts("[-+]?\\d", after, &match) ? "^" : "");
     } else {
@@ -165,7 +166,7 @@ static size_t read_text(struct reader *reader, struct slice rest)
         return 1;
     /* Once a sentence has begun, its words and spaces go as they are. */
     struct slice more = { rest.ptr + 1, strcspn(rest.ptr + 1, "<&\t\n\v\f\r") };
-    buf_append(reader->hiders > 0 ? &reader->hidden : &reader->out, more);
+    buf_append(reader->invisible_depth > 0 ? &reader->invisible : &reader->out, more);
     return 1 + more.len;
 }
 
@@ -193,7 +194,7 @@ void read_markup(struct pass *pass)
             rest = slice_skip(rest, read_text(&reader, rest));
         }
     }
-    end_hiding(&reader);
+    end_invisible(&reader);
     end_block(&reader);
     pass_replace(pass, &reader.out);
     buf_free(&raw);

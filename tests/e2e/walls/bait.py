@@ -76,7 +76,7 @@ class Bait(ExitStack):
         self.home.give_to_owner()
 
     def reset(self):
-        """Before a run: the late folder holds nothing that would be hidden."""
+        """Before a run: the late folder holds nothing that would be withheld."""
         for path in self.late.iterdir():
             if path.name != "a.txt":
                 path.rmdir() if path.is_dir() else path.unlink()

@@ -86,7 +86,7 @@ bool exec_command(struct invocation *call, struct error *err)
 {
     if ((option(call, "web") != NULL) == (option(call, "local") != NULL))
         return wrong_usage(call, err, "Give one of --web and --local.");
-    /* The cell can read the index, which may still hold a file that is now hidden. */
+    /* The cell can read the index, which may still hold a file that is now withheld. */
     if (option(call, "local") &&
         !files_refresh(&(struct index_request){ .seconds = 1 }, call->arena, err))
         return false;

@@ -48,7 +48,7 @@ static void print_files(struct invocation *call, const Pb__FilesReport *report)
     } groups[] = {
         { "folders", "Shared folders", report->folders },
         { "readable", "\nFiles that the local assistant can read", report->readable },
-        { "hidden", "\nHidden from it", report->hidden },
+        { "hidden", "\nWithheld from it", report->hidden },
         { "unreadable", "\nShared, but unreadable", report->unreadable },
     };
     call->result = json_pack("{s{}}", "counts");

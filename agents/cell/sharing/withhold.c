@@ -1,4 +1,4 @@
-#include "agents/cell/sharing/hide.h"
+#include "agents/cell/sharing/withhold.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -30,27 +30,27 @@ static const char credentials[] =
 static const char *const store_markers[] = { "key3.db",    "key4.db", "Local State",
                                              "Login Data", ".gpg-id", "private-keys-v1.d" };
 
-void hide_rules_init(struct hide_rules *rules, struct arena *arena)
+void withhold_rules_init(struct withhold_rules *rules, struct arena *arena)
 {
     struct stat *own = arena_alloc(arena, (PLACE_DATA + 1) * sizeof *own);
     for (enum place place = PLACE_CONFIG; place <= PLACE_DATA; place++)
         stat(path_in(place, ""), &own[place]); /* zeros match no folder */
-    *rules = (struct hide_rules){ ignore_parse(NULL, slice_of(credentials), 0, true, arena),
-                                  .own = own };
+    *rules = (struct withhold_rules){ ignore_parse(NULL, slice_of(credentials), 0, true, arena),
+                                      .own = own };
 }
 
-bool hide_rules_enter(struct hide_rules *rules, const char *folder, struct arena *arena)
+bool withhold_rules_enter(struct withhold_rules *rules, const char *folder, struct arena *arena)
 {
     return ignore_load(&rules->airlockignore, folder, ".airlockignore", arena) &&
            ignore_load(&rules->gitignore, folder, ".gitignore", arena);
 }
 
-bool hide_is_rules_file(const char *name)
+bool withhold_is_rules_file(const char *name)
 {
     return strcmp(name, ".airlockignore") == 0 || strcmp(name, ".gitignore") == 0;
 }
 
-bool hide_marks_store(const char *name)
+bool withhold_marks_store(const char *name)
 {
     for (size_t i = 0; i < COUNT(store_markers); i++)
         if (strcmp(name, store_markers[i]) == 0)
@@ -72,28 +72,30 @@ static bool holds_private_key(const char *path, const struct stat *info)
     return got && strstr(start, "-----BEGIN ") != NULL && strstr(start, "PRIVATE KEY") != NULL;
 }
 
-enum hiding hide_always(const struct hide_rules *rules, const char *path, const struct stat *info)
+enum withholding withhold_always(const struct withhold_rules *rules, const char *path,
+                                 const struct stat *info)
 {
     for (enum place place = PLACE_CONFIG; place <= PLACE_DATA; place++)
         if (info->st_ino == rules->own[place].st_ino && info->st_dev == rules->own[place].st_dev)
-            return HIDDEN_OWN;
+            return WITHHELD_OWN;
     if (ignore_matches(rules->credentials, path, S_ISDIR(info->st_mode)) ||
         holds_private_key(path, info))
-        return HIDDEN_CREDENTIAL;
+        return WITHHELD_CREDENTIAL;
     return S_ISDIR(info->st_mode) || S_ISREG(info->st_mode) || S_ISLNK(info->st_mode)
                ? SHOWN
-               : HIDDEN_SPECIAL;
+               : WITHHELD_SPECIAL;
 }
 
-enum hiding hide_check(const struct hide_rules *rules, const char *path, const struct stat *info)
+enum withholding withhold_check(const struct withhold_rules *rules, const char *path,
+                                const struct stat *info)
 {
-    enum hiding always = hide_always(rules, path, info);
+    enum withholding always = withhold_always(rules, path, info);
     if (always != SHOWN)
         return always;
     if (strrchr(path, '/')[1] == '.')
-        return HIDDEN_DOT;
+        return WITHHELD_DOT;
     if (ignore_matches(rules->airlockignore, path, S_ISDIR(info->st_mode)))
-        return HIDDEN_BY_AIRLOCKIGNORE;
-    return ignore_matches(rules->gitignore, path, S_ISDIR(info->st_mode)) ? HIDDEN_BY_GITIGNORE
+        return WITHHELD_BY_AIRLOCKIGNORE;
+    return ignore_matches(rules->gitignore, path, S_ISDIR(info->st_mode)) ? WITHHELD_BY_GITIGNORE
                                                                           : SHOWN;
 }

@@ -1,4 +1,4 @@
-"""Sharing a whole home folder: what is hidden stays hidden from the shell and from the index."""
+"""Sharing a whole home folder: what is withheld stays withheld from the shell and from the index."""
 
 import os
 import random
@@ -55,7 +55,7 @@ def home(tmp_path):
 
 
 def crowd(home, folder):
-    """So many files that the hidden names beside them cannot be mounted away."""
+    """So many files that the withheld names beside them cannot be mounted away."""
     home.write({f"{folder}/filler{n}.txt": "filler\n" for n in range(140)})
 
 
@@ -116,14 +116,14 @@ def test_the_report_says_why(home):
     }
 
 
-def test_airlocks_own_folders_are_hidden_whatever_their_names(home):
+def test_airlocks_own_folders_are_withheld_whatever_their_names(home):
     home.env["XDG_STATE_HOME"] = str(home.path / "plain")
     home.write({"plain/airlock/log.txt": "zqsecret", "plain/other/log.txt": "ordinary"})
     assert home.refresh()["hidden"]["plain/airlock"] == "Airlock's own"
     assert home.shell(READ_ALL) == "ordinary"
 
 
-def test_a_hard_link_is_hidden_only_if_its_other_name_is(home):
+def test_a_hard_link_is_withheld_only_if_its_other_name_is(home):
     home.write({".ssh/work": "zqsecret", "photo.txt": "ordinary", "../backup/old.txt": "ordinary"})
     for old, new in [(".ssh/work", "a"), (".ssh/work", "b"), ("photo.txt", "c")]:
         os.link(home.path / old, home.path / new)
@@ -166,7 +166,7 @@ def test_pipes_and_sockets_cannot_be_opened(home):
     os.close(folder)
 
 
-def test_more_hidden_things_than_mounts_can_cover(home):
+def test_more_withheld_things_than_mounts_can_cover(home):
     home.write({f"work/{n}.tmp/inner.txt": "zqsecret" for n in range(2100)})
     home.write({f"work/{n}.o": "zqsecret" for n in range(1000)})
     home.write({".gitignore": "*.tmp\n*.o\n", "work/note.txt": "ordinary"})
@@ -225,7 +225,7 @@ def test_patterns_mean_what_they_mean_to_git(home):
 
 
 @pytest.mark.skipif(not os.access("/dev/fuse", os.R_OK | os.W_OK), reason="FUSE is not available")
-def test_a_cloud_drive_within_a_shared_folder_is_hidden(home):
+def test_a_cloud_drive_within_a_shared_folder_is_withheld(home):
     home.write({"../cloud/far.txt": "zqsecret", "near.txt": "ordinary"})
     (home.path / "Drive").mkdir()
     mount = 'bindfs --no-allow-other "$HOME/../cloud" "$HOME/Drive" && exec "$@"'

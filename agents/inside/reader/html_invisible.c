@@ -1,4 +1,4 @@
-#include "agents/inside/reader/html_hidden.h"
+#include "agents/inside/reader/html_invisible.h"
 
 #include <string.h>
 
@@ -31,36 +31,37 @@ static bool is_white(struct slice colour)
            slice_equal(colour, slice_of("rgb(255, 255, 255)"));
 }
 
-struct hiding hiding_for(const char *html, bool strict)
+struct visibility visibility_for(const char *html, bool strict)
 {
     static const char *const openings[] = { "background", "bgcolor", "rel=\"stylesheet" };
-    struct hiding hiding = { strict, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                             strict };
+    struct visibility visibility = { strict,
+                                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                                     strict };
     for (size_t i = 0; i < COUNT(openings); i++) {
         for (const char *at = html;
-             hiding.all_white && (at = strcasestr(at, openings[i])) != NULL;) {
+             visibility.all_white && (at = strcasestr(at, openings[i])) != NULL;) {
             at += strlen(openings[i]);
             at += g_str_has_prefix(at, "-color") ? strlen("-color") : 0;
             if (*at == ' ')
                 continue; /* the word, in a sentence */
             at += strspn(at, ":=\"' ");
             struct slice colour = { at, strcspn(at, ";}\"'>!") };
-            hiding.all_white = is_white(slice_trim(colour));
+            visibility.all_white = is_white(slice_trim(colour));
         }
     }
-    return hiding;
+    return visibility;
 }
 
 /* `declarations` is part of a string from plain_css(). */
-static bool declarations_hide(const struct hiding *hiding, struct slice declarations)
+static bool makes_invisible(const struct visibility *visibility, struct slice declarations)
 {
-    bool white = false, on_white = hiding->all_white, flat = false, clipped = false;
+    bool white = false, on_white = visibility->all_white, flat = false, clipped = false;
     for (struct slice rest, name, value; slice_split(&declarations, ';', &rest);) {
         if (!slice_split(&rest, ':', &name) || !slice_split(&rest, '!', &value))
             continue;
         name = slice_trim(name);
         value = slice_trim(value);
-        if (!hiding->strict && !word_in(name, "display"))
+        if (!visibility->strict && !word_in(name, "display"))
             continue;
         char *unit;
         double number = value.len > 0 ? g_ascii_strtod(value.ptr, &unit) : 0;
@@ -80,7 +81,8 @@ static bool declarations_hide(const struct hiding *hiding, struct slice declarat
     return (white && on_white) || (flat && clipped);
 }
 
-/* Keeps the last step of "nav > .menu", which may hide more than a browser would, never less. */
+/* Keeps the last step of "nav > .menu", which may leave out more than a browser would, never less.
+ */
 static void add_selectors(GHashTable *selectors, struct slice list)
 {
     for (struct slice one; slice_split(&list, ',', &one);) {
@@ -95,7 +97,7 @@ static void add_selectors(GHashTable *selectors, struct slice list)
         size_t name = last.len - 1;
         while (name > 0 && last.ptr[name] != '.' && last.ptr[name] != '#')
             name--;
-        /* But ".menu p" must not hide every paragraph. */
+        /* But ".menu p" must not cover every paragraph. */
         if (!narrowed || last.ptr[name] == '.' || last.ptr[name] == '#')
             g_hash_table_add(selectors, g_strndup(last.ptr + name, last.len - name));
     }
@@ -107,7 +109,7 @@ static bool is_for_paper_or_phones(struct slice head)
            (slice_starts(head, "@media") && memmem(head.ptr, head.len, "max-width", 9) != NULL);
 }
 
-void hiding_add_sheet(struct hiding *hiding, const char *sheet)
+void visibility_add_sheet(struct visibility *visibility, const char *sheet)
 {
     char *css = plain_css(sheet);
     int depth = 0, unused_depth = -1;
@@ -122,8 +124,8 @@ void hiding_add_sheet(struct hiding *hiding, const char *sheet)
             unused_depth = depth;
         depth++;
         struct slice body = { at + 1, strcspn(at + 1, "{}") };
-        if (unused_depth < 0 && body.ptr[body.len] != '{' && declarations_hide(hiding, body))
-            add_selectors(hiding->selectors, head);
+        if (unused_depth < 0 && body.ptr[body.len] != '{' && makes_invisible(visibility, body))
+            add_selectors(visibility->selectors, head);
     }
     g_free(css);
 }
@@ -141,17 +143,18 @@ static bool selected(GHashTable *selectors, const char *prefix, const char *name
     return found;
 }
 
-bool hiding_covers(const struct hiding *hiding, const GumboNode *element)
+bool is_invisible(const struct visibility *visibility, const GumboNode *element)
 {
-    GHashTable *selectors = hiding->selectors;
+    GHashTable *selectors = visibility->selectors;
     if (gumbo_get_attribute(&element->v.element.attributes, "hidden") != NULL ||
-        (hiding->all_white && is_white(slice_of(html_attribute(element, "color")))))
+        (visibility->all_white && is_white(slice_of(html_attribute(element, "color")))))
         return true;
     char *style = plain_css(html_attribute(element, "style"));
-    bool hidden = declarations_hide(hiding, slice_of(style));
+    bool invisible = makes_invisible(visibility, slice_of(style));
     g_free(style);
-    return hidden || (g_hash_table_size(selectors) > 0 &&
-                      (selected(selectors, ".", html_attribute(element, "class")) ||
-                       selected(selectors, "#", html_attribute(element, "id")) ||
-                       selected(selectors, "", gumbo_normalized_tagname(element->v.element.tag))));
+    return invisible ||
+           (g_hash_table_size(selectors) > 0 &&
+            (selected(selectors, ".", html_attribute(element, "class")) ||
+             selected(selectors, "#", html_attribute(element, "id")) ||
+             selected(selectors, "", gumbo_normalized_tagname(element->v.element.tag))));
 }

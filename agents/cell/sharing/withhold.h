@@ -1,0 +1,47 @@
+/* What the local side may not see in a shared folder. */
+#ifndef AGENTS_WITHHOLD_H
+#define AGENTS_WITHHOLD_H
+
+#include <sys/stat.h>
+
+#include "agents/cell/sharing/ignore.h"
+#include "base/paths.h"
+
+enum withholding {
+    SHOWN,
+    WITHHELD_OWN,
+    WITHHELD_CREDENTIAL,
+    WITHHELD_DOT,
+    WITHHELD_BY_AIRLOCKIGNORE,
+    WITHHELD_BY_GITIGNORE,
+    WITHHELD_HARD_LINK,
+    WITHHELD_SPECIAL,
+    WITHHELD_REMOTE,
+    /* These are withheld because they could not be checked. */
+    WITHHELD_MISSING,
+    WITHHELD_NO_ACCESS,
+    WITHHELD_BAD_RULES,
+    WITHHELD_TOO_DEEP,
+};
+
+/* Each list is asked apart, so that a "!" in one takes nothing out of another. */
+struct withhold_rules {
+    const struct ignore_rule *credentials, *airlockignore, *gitignore;
+    const struct stat *own; /* Airlock's folders: one for each place up to PLACE_DATA */
+};
+
+void withhold_rules_init(struct withhold_rules *rules, struct arena *arena);
+/* Adds what the ignore files of a folder say. The root is "". */
+MUST_CHECK bool withhold_rules_enter(struct withhold_rules *rules, const char *folder,
+                                     struct arena *arena);
+bool withhold_is_rules_file(const char *name);
+
+/* What stays withheld even if the person shares it by name. */
+enum withholding withhold_always(const struct withhold_rules *rules, const char *path,
+                                 const struct stat *info);
+enum withholding withhold_check(const struct withhold_rules *rules, const char *path,
+                                const struct stat *info);
+/* Whether a folder that holds this name is a browser's profile or a store of keys. */
+bool withhold_marks_store(const char *name);
+
+#endif

@@ -1,0 +1,24 @@
+/* Which elements of a page a person would not see. This knows the usual ways; it is no browser. */
+#ifndef AGENTS_READER_HTML_INVISIBLE_H
+#define AGENTS_READER_HTML_INVISIBLE_H
+
+#include <glib.h>
+#include <gumbo.h>
+#include <stdbool.h>
+
+/* The value, or "" if the element has no such attribute. */
+const char *html_attribute(const GumboNode *element, const char *name);
+
+/* Ordinary pages and mail also use the finer tricks for layout and animation, so only a draft,
+ * which must rather lose text than carry it unseen, is `strict`. */
+struct visibility {
+    bool strict;
+    GHashTable *selectors; /* what the style sheets make invisible; the caller frees it */
+    bool all_white; /* the page has no other background, so white text is invisible anywhere */
+};
+
+struct visibility visibility_for(const char *html, bool strict);
+void visibility_add_sheet(struct visibility *visibility, const char *sheet);
+bool is_invisible(const struct visibility *visibility, const GumboNode *element);
+
+#endif
