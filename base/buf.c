@@ -59,6 +59,22 @@ bool slice_split(struct slice *rest, char separator, struct slice *part)
     return true;
 }
 
+bool slice_line(struct slice *rest, struct slice *line)
+{
+    if (rest->len == 0)
+        return false;
+    size_t len = 0;
+    while (len < rest->len && rest->ptr[len] != '\n' && rest->ptr[len] != '\r')
+        len++;
+    *line = (struct slice){ rest->ptr, len };
+    *rest = slice_skip(*rest, len);
+    if (slice_starts(*rest, "\r\n"))
+        *rest = slice_skip(*rest, 2);
+    else
+        *rest = slice_skip(*rest, 1);
+    return true;
+}
+
 char *buf_reserve(struct buf *buf, size_t count)
 {
     if (count > SIZE_MAX / 4 - buf->len) /* subtract: a sum could wrap */

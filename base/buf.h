@@ -21,6 +21,8 @@ struct slice slice_skip(struct slice whole, size_t count);
 struct slice slice_trim(struct slice whole);
 /* Takes the part before the next separator off `rest`. False when nothing is left. */
 bool slice_split(struct slice *rest, char separator, struct slice *part);
+/* The same for a file that a person saved, whose lines may end in LF, CR LF or CR. */
+bool slice_line(struct slice *rest, struct slice *line);
 
 /* Starts as { 0 }. Once written to, it has a NUL after its last byte. */
 struct buf {

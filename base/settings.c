@@ -5,13 +5,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/utf8.h"
-
 #define NUMBER(lowest, highest) .min = (lowest), .max = (highest)
 
 /* clang-format off */
 #define AGENT(side) \
-    { side ".agent", SETTING_TEXT, "", \
+    { side ".agent", SETTING_TEXT, "", .is_command = true, \
       .help = "Command of an ACP agent for the " side " side; empty for the built-in assistant" }, \
     { side ".agent_programs", SETTING_PATHS, "", \
       .help = "Folders of programs that it may read and run" }, \
@@ -112,83 +110,9 @@ bool setting_is_list(const struct setting *setting)
            setting->type == SETTING_PAIRS;
 }
 
-static bool is_one_of(const char *value, const char *choices)
+bool setting_is_path(const struct setting *setting)
 {
-    for (struct slice rest = slice_of(choices), choice; slice_split(&rest, ' ', &choice);)
-        if (slice_equal(choice, slice_of(value)))
-            return true;
-    return false;
-}
-
-static bool is_number(const char *value, long min, long max)
-{
-    size_t digits = strspn(value, "0123456789");
-    long number = strtol(value, NULL, 10);
-    return digits > 0 && value[digits] == '\0' && number >= min && number <= max;
-}
-
-static bool is_url(struct slice value)
-{
-    return (slice_starts(value, "http://") || slice_starts(value, "https://")) &&
-           !slice_ends(value, "://") && memchr(value.ptr, ' ', value.len) == NULL;
-}
-
-static bool is_host_and_port(const char *value)
-{
-    const char *colon = strrchr(value, ':');
-    return colon != NULL && colon != value && strpbrk(value, "/ ,") == NULL &&
-           is_number(colon + 1, 1, 65535);
-}
-
-static bool is_pair(const char *value)
-{
-    size_t len = strspn(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
-    return len > 0 && value[len] == '=';
-}
-
-static bool is_one_line(struct slice value)
-{
-    for (size_t i = 0; i < value.len; i++)
-        if ((uint8_t)value.ptr[i] < ' ')
-            return false;
-    return utf8_valid(value) && value.len <= 4000 && slice_trim(value).len == value.len;
-}
-
-static bool expect(bool ok, const struct setting *setting, const char *wanted, struct error *err)
-{
-    return ok || fail_with(err, ERR_USAGE, "That value does not fit the setting.", "%s takes %s",
-                           setting->key, wanted);
-}
-
-bool setting_check(const struct setting *setting, const char *value, struct error *err)
-{
-    bool empty = value[0] == '\0';
-    if (!is_one_line(slice_of(value)))
-        return expect(false, setting, "one line of UTF-8, with no space at its ends", err);
-    switch (setting->type) {
-    case SETTING_NUMBER:
-        return is_number(value, setting->min, setting->max) ||
-               fail_with(err, ERR_USAGE, "That value does not fit the setting.",
-                         "%s takes a whole number from %ld to %ld", setting->key, setting->min,
-                         setting->max);
-    case SETTING_CHOICE:
-        return is_one_of(value, setting->choices) ||
-               fail_with(err, ERR_USAGE, "That value does not fit the setting.",
-                         "%s takes one of: %s", setting->key, setting->choices);
-    case SETTING_SWITCH:
-        return expect(is_one_of(value, "on off true false yes no"), setting, "on or off", err);
-    case SETTING_URL:
-        return expect(empty || is_url(slice_of(value)), setting, "an http:// or https:// URL", err);
-    case SETTING_PATH:
-    case SETTING_PATHS:
-        return expect(empty || value[0] == '/', setting, "a path that starts with /", err);
-    case SETTING_HOSTS:
-        return expect(empty || is_host_and_port(value), setting, "HOST:PORT", err);
-    case SETTING_PAIRS:
-        return expect(empty || is_pair(value), setting, "NAME=VALUE", err);
-    default:
-        return true;
-    }
+    return setting->type == SETTING_PATH || setting->type == SETTING_PATHS;
 }
 
 struct string_list settings_list(const struct settings *settings, const char *key)
@@ -201,7 +125,9 @@ struct string_list settings_list(const struct settings *settings, const char *ke
 const char *settings_text(const struct settings *settings, const char *key)
 {
     struct string_list values = settings_list(settings, key);
-    return values.count > 0 ? values.items[0] : setting_find(key)->fallback;
+    if (values.count == 0)
+        return setting_find(key)->fallback;
+    return values.items[0];
 }
 
 long settings_number(const struct settings *settings, const char *key)
@@ -211,15 +137,19 @@ long settings_number(const struct settings *settings, const char *key)
 
 bool settings_on(const struct settings *settings, const char *key)
 {
-    return is_one_of(settings_text(settings, key), "on true yes");
+    const char *value = settings_text(settings, key);
+    return strcmp(value, "on") == 0 || strcmp(value, "true") == 0 || strcmp(value, "yes") == 0;
 }
 
 const char *settings_model_url(const struct settings *settings, const char *side)
 {
+    const char *local_url = settings_text(settings, "local.model_url");
     const char *web_url = settings_text(settings, "web.model_url");
-    if (strcmp(side, "web") == 0 && (web_url[0] != '\0' || !settings_on(settings, "model.shared")))
-        return web_url;
-    return settings_text(settings, "local.model_url");
+    if (strcmp(side, "web") != 0)
+        return local_url;
+    if (web_url[0] == '\0' && settings_on(settings, "model.shared"))
+        return local_url;
+    return web_url;
 }
 
 const char *embedder_name(const struct settings *settings, struct arena *arena)

@@ -25,6 +25,7 @@ struct setting {
     const char *help;
     const char *choices; /* with a space between */
     long min, max;
+    bool is_command; /* text that is split into words as a shell would */
 };
 
 extern const struct setting setting_table[];
@@ -32,7 +33,11 @@ extern const size_t setting_count;
 
 const struct setting *setting_find(const char *key);
 bool setting_is_list(const struct setting *setting);
+bool setting_is_path(const struct setting *setting);
 MUST_CHECK bool setting_check(const struct setting *setting, const char *value, struct error *err);
+/* Checks a value, and adds a copy of it to those that the setting has so far. */
+MUST_CHECK bool setting_add(const struct setting *setting, const char *value,
+                            struct string_list *values, struct arena *arena, struct error *err);
 
 struct settings {
     struct string_list *values; /* in the table's order */

@@ -2,6 +2,7 @@
 
 import base64
 
+import pytest
 from support.wire import pb
 from support.worker import work
 
@@ -55,3 +56,11 @@ def test_a_draft_is_checked_in_its_cell_and_a_damaged_list_stops_it(home):
     assert finding["text"].lower() == "bluebell"
     (home.state / "never-send/list").write_bytes(b"cut short")
     assert "never-send clear" in home.run("draft", "--file", plan, status=1).stderr
+
+
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_list_is_taken_however_it_was_saved(new_home, encoding, end):
+    saved = f"Anna Müller{end}Grey Harbour{end}".encode(encoding)
+    assert new_home.json("never-send", "add", input=saved) == {"count": 2}
+    assert flagged(new_home, "Ask Anna Müller") == ["anna müller"]

@@ -27,7 +27,7 @@ static bool change_each(struct invocation *call, bool (*change)(const char *, st
     if (slice_trim(slice_of(entries)).len == 0)
         return wrong_usage(call, err, "No entry was given, so nothing changed.");
     size_t number = 1;
-    for (struct slice rest = slice_of(entries), line; slice_split(&rest, '\n', &line); number++)
+    for (struct slice rest = slice_of(entries), line; slice_line(&rest, &line); number++)
         if (slice_trim(line).len > 0 && !change(arena_text(call->arena, line), err)) {
             if (number > 1)
                 remark(call, "Stopped at line %zu. The lines before it are done.\n", number);
