@@ -1,5 +1,3 @@
-/* Parsing each line with jansson takes several times as long as checking it. So a line that is
- * spelled just as we write it is cut apart in place, and jansson parses any other. */
 #include "tui/admin/audit/lines.h"
 
 #include <fcntl.h>
@@ -12,6 +10,7 @@
 #include "tui/kit/escape.h"
 
 #define LINE_MAX_BYTES (128 * MIB)
+#define UTF8_BOM "\xEF\xBB\xBF"
 
 static void write_line(FILE *out, size_t flags, json_t *line)
 {
@@ -53,146 +52,166 @@ void lines_write_head(FILE *out, const Pb__AuditHead *head, bool public_only)
     arena_free(&arena);
 }
 
-/* A record's fields, before they are checked. */
-enum { KIND, CONVERSATION, FACTS, CONTENT_HASH, HASH, SALT, CONTENT, TEXTS };
-struct fields {
-    json_int_t seq, time;
-    const char *texts[TEXTS];
-};
+/* A line of many small values would take jansson far more memory than its text does. A record needs
+ * a few dozen allocations, so they are counted, and a line that needs far more is not read on. */
+enum { ALLOCATIONS_MAX = 1000 };
+static size_t allocations;
 
-static bool skip(const char **at, const char *literal)
+static void *counting_malloc(size_t size)
 {
-    size_t len = strlen(literal);
-    bool same = strncmp(*at, literal, len) == 0;
-    *at += same ? len : 0;
-    return same;
+    allocations++;
+    return malloc(size);
 }
 
-static bool cut_number(const char **at, const char *lead, json_int_t *out)
+static size_t feed_parser(void *room, size_t size, void *context)
 {
-    size_t len = skip(at, lead) && **at != '0' ? strspn(*at, "0123456789") : 0;
-    *out = 0;
-    for (size_t i = 0; i < len && len < 18; i++)
-        *out = *out * 10 + *(*at)++ - '0';
-    return *out > 0;
+    struct slice *rest = context;
+    if (allocations > ALLOCATIONS_MAX)
+        return (size_t)-1;
+    if (size > rest->len)
+        size = rest->len;
+    memcpy(room, rest->ptr, size);
+    *rest = slice_skip(*rest, size);
+    return size;
 }
 
-/* Copies a string to `*room`. Any escape but \", \\ and \/ is left to jansson. */
-static bool cut_text(const char **at, const char *lead, char **room, const char **out)
+/* NULL unless the whole line is one JSON value. */
+static json_t *parse_line(struct slice untrusted_line)
 {
-    if (!skip(at, lead))
-        return false;
-    const char *from = *at;
-    char *to = *room;
-    for (*out = to; *from != '"'; *to++ = *from++)
-        if ((uint8_t)*from < ' ' ||
-            (*from == '\\' && *++from != '"' && *from != '\\' && *from != '/'))
-            return false;
-    *to++ = '\0';
-    *room = to;
-    *at = from + 1;
-    return true;
+    if (memchr(untrusted_line.ptr, '\0', untrusted_line.len) != NULL)
+        return NULL;
+    allocations = 0;
+    json_set_alloc_funcs(counting_malloc, free);
+    json_t *parsed = json_load_callback(feed_parser, &untrusted_line, JSON_REJECT_DUPLICATES, NULL);
+    json_set_alloc_funcs(malloc, free);
+    if (allocations > ALLOCATIONS_MAX) { /* jansson takes a refusal to feed it for the line's end */
+        json_decref(parsed);
+        return NULL;
+    }
+    return parsed;
 }
 
-static bool cut_fields(struct slice line, char *room, struct fields *out)
-{
-    static const char *const leads[TEXTS] = { ",\"kind\":\"",   ",\"conversation\":\"",
-                                              ",\"facts\":\"",  ",\"content_hash\":\"",
-                                              ",\"hash\":\"",   ",\"salt\":\"",
-                                              ",\"content\":\"" };
-    const char *at = line.ptr;
-    bool ok = cut_number(&at, "{\"seq\":", &out->seq) && cut_number(&at, ",\"time\":", &out->time);
-    for (int i = 0; ok && i < TEXTS; i++)
-        ok = cut_text(&at, leads[i], &room, &out->texts[i]);
-    return ok && skip(&at, "}") && at == line.ptr + line.len;
-}
-
-static bool unpack_fields(json_t *line, struct fields *out)
-{
-    const char **texts = out->texts;
-    return json_unpack(line, "{sI sI ss ss ss ss ss ss ss!}", "seq", &out->seq, "time", &out->time,
-                       "kind", &texts[KIND], "conversation", &texts[CONVERSATION], "facts",
-                       &texts[FACTS], "content_hash", &texts[CONTENT_HASH], "hash", &texts[HASH],
-                       "salt", &texts[SALT], "content", &texts[CONTENT]) == 0;
-}
-
+/* `hex` is empty, or spells exactly `size` bytes. `out` borrows `room`. */
 static bool read_bytes(const char *hex, uint8_t *room, size_t size, ProtobufCBinaryData *out)
 {
-    *out = bytes_of(room, hex[0] != '\0' ? size : 0);
-    return hex_read(slice_of(hex), room, out->len);
-}
-
-static bool unpack_head(json_t *line, struct lines *out)
-{
-    json_int_t seq = 0;
-    const char *hash, *signature;
-    int public_only = 0;
-    bool ok = json_unpack(line, "{sI ss ss sb!}", "head", &seq, "hash", &hash, "signature",
-                          &signature, "public_only", &public_only) == 0 &&
-              seq > 0 && read_bytes(hash, out->hash, sizeof out->hash, &out->head.hash) &&
-              read_bytes(signature, out->signature, sizeof out->signature, &out->head.signature);
-    out->head.seq = ok ? (uint64_t)seq : 0;
-    out->public_only = public_only;
-    return ok;
+    if (hex[0] == '\0')
+        size = 0;
+    *out = bytes_of(room, size);
+    return hex_read(slice_of(hex), room, size);
 }
 
 struct reader {
     struct lines *out;
     log_visitor *visit;
     void *context;
-    struct buf room;
-    bool done;
+    bool stopped; /* by the visitor */
 };
 
-static bool take_fields(struct reader *reader, const struct fields *fields)
+/* False if the line is not a record. */
+static bool take_record(struct reader *reader, json_t *line)
 {
-    uint8_t content_hash[AUDIT_HASH_BYTES] = { 0 }, hash[AUDIT_HASH_BYTES] = { 0 };
-    uint8_t salt[AUDIT_SALT_BYTES] = { 0 };
     Pb__AuditRecord record = PB__AUDIT_RECORD__INIT;
-    record.seq = (uint64_t)fields->seq;
-    record.time = fields->time;
-    record.kind = fields->texts[KIND];
-    record.conversation = fields->texts[CONVERSATION];
-    record.facts = fields->texts[FACTS];
-    record.content = fields->texts[CONTENT];
-    bool ok = read_bytes(fields->texts[CONTENT_HASH], content_hash, sizeof content_hash,
-                         &record.content_hash) &&
-              read_bytes(fields->texts[HASH], hash, sizeof hash, &record.hash) &&
-              read_bytes(fields->texts[SALT], salt, sizeof salt, &record.salt);
-    reader->done = ok && !reader->visit(reader->context, &record);
-    return ok;
+    json_int_t seq;
+    json_int_t time;
+    const char *content_hash_hex;
+    const char *hash_hex;
+    const char *salt_hex;
+    if (json_unpack(line, "{sI sI ss ss ss ss ss ss ss!}", "seq", &seq, "time", &time, "kind",
+                    &record.kind, "conversation", &record.conversation, "facts", &record.facts,
+                    "content_hash", &content_hash_hex, "hash", &hash_hex, "salt", &salt_hex,
+                    "content", &record.content) != 0)
+        return false;
+    record.seq = (uint64_t)seq;
+    record.time = time;
+
+    uint8_t content_hash[AUDIT_HASH_BYTES] = { 0 };
+    uint8_t hash[AUDIT_HASH_BYTES] = { 0 };
+    uint8_t salt[AUDIT_SALT_BYTES] = { 0 };
+    if (!read_bytes(content_hash_hex, content_hash, sizeof content_hash, &record.content_hash))
+        return false;
+    if (!read_bytes(hash_hex, hash, sizeof hash, &record.hash))
+        return false;
+    if (!read_bytes(salt_hex, salt, sizeof salt, &record.salt))
+        return false;
+    reader->stopped = !reader->visit(reader->context, &record);
+    return true;
 }
 
-/* Many small values would take jansson far more memory than their text does. */
-static bool has_few_values(struct slice line)
+/* False if the line is not a signed head. */
+static bool take_head(struct lines *out, json_t *line)
 {
-    size_t commas = 0;
-    bool quoted = false;
-    for (size_t i = 0; i < line.len; i += line.ptr[i] == '\\' ? 2 : 1) {
-        quoted ^= line.ptr[i] == '"';
-        commas += !quoted && line.ptr[i] == ',';
-    }
-    return commas < 2 + TEXTS;
+    json_int_t seq;
+    const char *hash_hex;
+    const char *signature_hex;
+    int public_only;
+    if (json_unpack(line, "{sI ss ss sb!}", "head", &seq, "hash", &hash_hex, "signature",
+                    &signature_hex, "public_only", &public_only) != 0)
+        return false;
+    if (seq <= 0)
+        return false;
+    if (!read_bytes(hash_hex, out->hash, sizeof out->hash, &out->head.hash))
+        return false;
+    if (!read_bytes(signature_hex, out->signature, sizeof out->signature, &out->head.signature))
+        return false;
+    out->head.seq = (uint64_t)seq;
+    out->public_only = public_only;
+    return true;
 }
 
-/* The line lies in a buffer that ends with a NUL. */
+/* False if the line has no place in an export. */
 static bool take_line(struct reader *reader, struct slice line)
 {
-    struct fields fields;
-    /* Before trimming: a string that is never closed runs on through the spaces. */
-    char *room = buf_reserve(&reader->room, line.len);
-    line = slice_trim(slice_starts(line, "\xEF\xBB\xBF") ? slice_skip(line, 3) : line);
-    if (line.len == 0 || reader->out->head.seq != 0)
-        return line.len == 0;
-    if (cut_fields(line, room, &fields))
-        return take_fields(reader, &fields);
-    if (!has_few_values(line))
+    if (slice_starts(line, UTF8_BOM))
+        line = slice_skip(line, strlen(UTF8_BOM));
+    line = slice_trim(line);
+    if (line.len == 0)
+        return true;
+    if (reader->out->head.seq != 0) /* nothing may follow the head */
         return false;
-    json_t *parsed = json_loadb(line.ptr, line.len, JSON_REJECT_DUPLICATES, NULL);
-    bool ok = unpack_fields(parsed, &fields) ? take_fields(reader, &fields)
-                                             : unpack_head(parsed, reader->out);
+    json_t *parsed = parse_line(line);
+    bool ok = take_record(reader, parsed);
+    if (!ok)
+        ok = take_head(reader->out, parsed);
     json_decref(parsed);
     return ok;
+}
+
+static bool wants_more(const struct reader *reader)
+{
+    return !reader->stopped && !reader->out->unreadable;
+}
+
+/* Takes the first `len` bytes off `held`, which are whole lines. */
+static void take_lines(struct reader *reader, struct buf *held, size_t len)
+{
+    struct slice rest = { held->ptr, len };
+    struct slice line;
+    while (wants_more(reader) && slice_split(&rest, '\n', &line))
+        if (!take_line(reader, line))
+            reader->out->unreadable = true;
+    buf_drop_front(held, len);
+}
+
+/* Sets errno on failure. */
+static bool read_to_end(struct reader *reader, int fd, struct buf *held)
+{
+    while (wants_more(reader)) {
+        char *fresh = buf_reserve(held, MIB);
+        ssize_t got = read(fd, fresh, MIB);
+        if (got < 0)
+            return false;
+        if (got == 0) {
+            take_lines(reader, held, held->len);
+            break;
+        }
+        buf_commit(held, (size_t)got);
+        const char *last_end = memrchr(fresh, '\n', (size_t)got);
+        if (last_end != NULL)
+            take_lines(reader, held, (size_t)(last_end + 1 - held->ptr));
+        if (held->len > LINE_MAX_BYTES)
+            reader->out->unreadable = true;
+    }
+    return true;
 }
 
 bool lines_read(struct lines *out, const char *path, log_visitor *visit, void *context,
@@ -202,23 +221,10 @@ bool lines_read(struct lines *out, const char *path, log_visitor *visit, void *c
     struct reader reader = { .out = out, .visit = visit, .context = context };
     struct buf held = { 0 };
     int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t got = fd >= 0 ? 1 : -1;
-    while (got > 0 && !reader.done && !out->unreadable) {
-        size_t count = (got = read(fd, buf_reserve(&held, MIB), MIB)) > 0 ? (size_t)got : 0;
-        const char *last = memrchr(held.ptr + held.len, '\n', count);
-        buf_commit(&held, count);
-        size_t whole = got == 0 ? held.len : last ? (size_t)(last + 1 - held.ptr) : 0;
-        struct slice rest = { held.ptr, whole }, line;
-        while (!reader.done && !out->unreadable && slice_split(&rest, '\n', &line))
-            out->unreadable = !take_line(&reader, line);
-        if (whole > 0)
-            buf_drop_front(&held, whole);
-        out->unreadable |= held.len > LINE_MAX_BYTES;
-    }
-    bool ok =
-        got >= 0 || fail_errno(err, ERR_FILE, "That export cannot be read. Check its name.", path);
+    bool ok = true;
+    if (fd < 0 || !read_to_end(&reader, fd, &held))
+        ok = fail_errno(err, ERR_FILE, "That export cannot be read. Check its name.", path);
     fd_close(&fd);
     buf_free(&held);
-    buf_free(&reader.room);
     return ok;
 }

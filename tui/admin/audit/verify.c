@@ -34,11 +34,11 @@ static bool load_key(const char *state, const char *name, uint8_t out[static KEY
 {
     char *path = xasprintf("%s/keys/public/%s", state, name);
     struct buf key = { 0 };
-    bool ok = (file_read(path, KEY_BYTES, &key, err) && key.len == KEY_BYTES) ||
-              fail_with(err, ERR_STORE, "A key is missing or damaged. Restore it from a backup.",
-                        "%s", path);
+    bool ok = file_read(path, KEY_BYTES, &key, err) && key.len == KEY_BYTES;
     if (ok)
         memcpy(out, key.ptr, KEY_BYTES);
+    else
+        error_set(err, ERR_STORE, "A key is missing or damaged. Restore it from a backup.", path);
     buf_free(&key);
     free(path);
     return ok;
@@ -56,7 +56,8 @@ static bool note(struct check *check, enum step step, const char *id, uint64_t s
     sqlite3_stmt *statement = check->steps[step];
     sqlite3_bind_text(statement, 1, id, -1, SQLITE_STATIC);
     sqlite3_bind_int64(statement, 2, (int64_t)seq);
-    check->notes_failed |= sqlite3_step(statement) != SQLITE_DONE;
+    if (sqlite3_step(statement) != SQLITE_DONE)
+        check->notes_failed = true;
     sqlite3_reset(statement);
     return sqlite3_changes(check->notes) > 0;
 }
@@ -87,15 +88,17 @@ static const char *check_draft(struct check *check, const Pb__AuditRecord *recor
     const char *replaced = field_text(facts, "replaces");
     if (replaced[0] != '\0' && !note(check, DECIDE_DRAFT, replaced, record->seq))
         return "edits a draft that was not waiting";
-    return note(check, ADD_DRAFT, field_text(facts, "draft"), 0) ? NULL : "repeats a draft";
+    if (!note(check, ADD_DRAFT, field_text(facts, "draft"), 0))
+        return "repeats a draft";
+    return NULL;
 }
 
 static const char *check_decision(struct check *check, const Pb__AuditRecord *record,
                                   const json_t *facts)
 {
-    return note(check, DECIDE_DRAFT, field_text(facts, "draft"), record->seq)
-               ? NULL
-               : "decides a draft that was decided before, or never made";
+    if (!note(check, DECIDE_DRAFT, field_text(facts, "draft"), record->seq))
+        return "decides a draft that was decided before, or never made";
+    return NULL;
 }
 
 static const char *check_approval(struct check *check, const Pb__AuditRecord *record,
@@ -107,10 +110,11 @@ static const char *check_approval(struct check *check, const Pb__AuditRecord *re
     digest_of(slice_of(field_text(facts, "text")), digest);
     if (strcmp(digest, field_text(facts, "digest")) != 0)
         return "holds other text than was approved";
-    if (!hex_read(slice_of(field_text(facts, "signature")), signature, sizeof signature) ||
-        !approval_verify(
-            (struct approval){ keys->installation, field_text(facts, "draft"), digest },
-            slice_of_bytes(bytes_of(signature, sizeof signature)), keys->person))
+    if (!hex_read(slice_of(field_text(facts, "signature")), signature, sizeof signature))
+        return "is an approval that you did not sign";
+    struct approval approval = { keys->installation, field_text(facts, "draft"), digest };
+    struct slice signature_bytes = { (const char *)signature, sizeof signature };
+    if (!approval_verify(approval, signature_bytes, keys->person))
         return "is an approval that you did not sign";
     check->verdict->approvals++;
     return check_decision(check, record, facts);
@@ -135,7 +139,9 @@ static const char *check_meaning(struct check *check, const Pb__AuditRecord *rec
         if (strcmp(rules[i].kind, record->kind) != 0)
             continue;
         json_t *facts = json_loads(record->facts, JSON_REJECT_DUPLICATES, NULL);
-        const char *problem = facts ? rules[i].check(check, record, facts) : "cannot be read";
+        if (facts == NULL)
+            return "cannot be read";
+        const char *problem = rules[i].check(check, record, facts);
         json_decref(facts);
         return problem;
     }
@@ -147,19 +153,29 @@ static bool is_hash(ProtobufCBinaryData bytes, const uint8_t hash[static AUDIT_H
     return bytes.len == AUDIT_HASH_BYTES && memcmp(bytes.data, hash, AUDIT_HASH_BYTES) == 0;
 }
 
+/* Content may be missing only if a later record forgets its owner: the conversation or, for a draft
+ * that was made from a file, the draft itself. */
+static void note_missing_content(struct check *check, const Pb__AuditRecord *record)
+{
+    check->verdict->absent++;
+    if (record->conversation[0] != '\0') {
+        note(check, MISS_CONTENT, record->conversation, record->seq);
+        return;
+    }
+    json_t *facts = json_loads(record->facts, 0, NULL);
+    note(check, MISS_CONTENT, field_text(facts, "draft"), record->seq);
+    json_decref(facts);
+}
+
 static const char *check_content(struct check *check, const Pb__AuditRecord *record)
 {
     if (record->content[0] != '\0' || record->salt.len > 0) {
         uint8_t hash[AUDIT_HASH_BYTES];
         audit_content_hash(slice_of_bytes(record->salt), record->content, hash);
-        return is_hash(record->content_hash, hash) ? NULL : "has private content that was changed";
-    }
-    if (record->content_hash.len > 0) { /* a file's draft is forgotten by its own id */
-        json_t *facts = record->conversation[0] ? NULL : json_loads(record->facts, 0, NULL);
-        note(check, MISS_CONTENT, facts ? field_text(facts, "draft") : record->conversation,
-             record->seq);
-        json_decref(facts);
-        check->verdict->absent++;
+        if (!is_hash(record->content_hash, hash))
+            return "has private content that was changed";
+    } else if (record->content_hash.len > 0) {
+        note_missing_content(check, record);
     }
     return NULL;
 }
@@ -176,9 +192,11 @@ static const char *check_record(struct check *check, const Pb__AuditRecord *reco
     const char *problem = check_content(check, record);
     if (problem == NULL)
         problem = check_meaning(check, record);
-    if (problem == NULL && kept && kept->seq == record->seq && !is_hash(record->hash, kept->hash))
+    if (problem != NULL)
+        return problem;
+    if (kept != NULL && kept->seq == record->seq && !is_hash(record->hash, kept->hash))
         return "is not what the checkpoint saw, so the log was rolled back or rewritten";
-    return problem;
+    return NULL;
 }
 
 static void condemn(struct verdict *verdict, uint64_t seq, const char *problem)
@@ -194,8 +212,10 @@ static bool take_record(void *context, const Pb__AuditRecord *record)
     struct check *check = context;
     struct verdict *verdict = check->verdict;
     condemn(verdict, verdict->head.seq + 1, check_record(check, record));
-    verdict->head.seq += verdict->problem == NULL;
-    return verdict->problem == NULL;
+    if (verdict->problem != NULL)
+        return false;
+    verdict->head.seq++;
+    return true;
 }
 
 static void check_head(struct check *check, const Pb__AuditHead *head)
@@ -219,9 +239,13 @@ static void check_head(struct check *check, const Pb__AuditHead *head)
 static void check_missing(struct check *check)
 {
     sqlite3_stmt *row = check->steps[FIRST_MISSING];
-    check->notes_failed |= sqlite3_step(row) != SQLITE_ROW;
-    if (!check->notes_failed && sqlite3_column_int64(row, 0) > 0)
-        condemn(check->verdict, (uint64_t)sqlite3_column_int64(row, 0),
+    if (sqlite3_step(row) != SQLITE_ROW)
+        check->notes_failed = true;
+    if (check->notes_failed)
+        return;
+    int64_t first_missing = sqlite3_column_int64(row, 0);
+    if (first_missing > 0)
+        condemn(check->verdict, (uint64_t)first_missing,
                 "has lost its private content, which you did not ask to forget");
 }
 
@@ -245,8 +269,9 @@ static bool check_end(struct check *check, struct error *err)
     for (int i = 0; i < STEPS; i++)
         sqlite3_finalize(check->steps[i]);
     sqlite3_close(check->notes);
-    return !check->notes_failed ||
-           fail(err, ERR_FILE, "The check ran out of memory. Close some programs.");
+    if (check->notes_failed)
+        return fail(err, ERR_FILE, "The check ran out of memory. Close some programs.");
+    return true;
 }
 
 bool verify_log(sqlite3 *log, struct log_trust trust, struct verdict *out, struct error *err)
@@ -270,8 +295,9 @@ bool verify_home(sqlite3 *log, const struct checkpoint *checkpoint, struct verdi
                  struct error *err)
 {
     struct log_keys keys;
-    return log_keys_load(&keys, path_in(PLACE_STATE, ""), err) &&
-           verify_log(log, (struct log_trust){ &keys, checkpoint }, out, err);
+    if (!log_keys_load(&keys, path_in(PLACE_STATE, ""), err))
+        return false;
+    return verify_log(log, (struct log_trust){ &keys, checkpoint }, out, err);
 }
 
 bool verify_export(const char *path, struct log_trust trust, struct verdict *out, struct error *err)
