@@ -51,18 +51,14 @@ static bool await_walls(int report, pid_t *pid, struct error *err)
     if (status == error_exit_status(ERR_POLICY))
         return fail_with(err, ERR_POLICY, "Those settings would open a wall, so nothing was run.",
                          "%.*s", (int)reason.len, reason.ptr);
-    if (slice_starts(reason, "bwrap: Can't") && strstr(said, "mount proc") == NULL)
-        return fail_with(err, ERR_BUSY,
-                         "A shared folder changed while the cell was being built, so nothing was "
-                         "run. Try again.",
-                         "%.*s", (int)reason.len, reason.ptr);
-    if (reason.len > 0 && !slice_starts(reason, "bwrap:"))
+    if (status == CELL_NOT_BUILT)
         return fail_with(err, ERR_WALL, "Airlock could not build its walls, so nothing was run.",
                          "%.*s", (int)reason.len, reason.ptr);
-    return fail_with(err, ERR_WALL,
-                     "Airlock could not build its walls, so nothing was run. It needs bubblewrap "
-                     "0.8 or later, and user namespaces: set the sysctl user.max_user_namespaces "
-                     "above 0, and on Ubuntu give bwrap an AppArmor profile.",
+    return fail_with(err, ERR_BUSY,
+                     "Airlock could not build its walls, so nothing was run. If a shared folder "
+                     "changed while it did, try again. Otherwise it needs bubblewrap 0.8 or later, "
+                     "and user namespaces: set the sysctl user.max_user_namespaces above 0, and on "
+                     "Ubuntu give bwrap an AppArmor profile.",
                      "%.*s", (int)reason.len, reason.ptr);
 }
 
@@ -99,12 +95,19 @@ static bool try_start(const struct cell *cell, pid_t *pid, struct error *err)
     return ok;
 }
 
+/* bubblewrap does not say why it failed but in prose. One cause passes: a shared folder that
+ * changed after it was surveyed. So each of its failures is tried again, and one that lasts is a
+ * wall's. */
 bool cell_start(const struct cell *cell, pid_t *pid, struct error *err)
 {
-    for (int tries = 1; !try_start(cell, pid, err); tries++)
-        if (err->code != ERR_BUSY || tries == 5)
+    for (int tries = 0; tries < 5; tries++) {
+        if (try_start(cell, pid, err))
+            return true;
+        if (err->code != ERR_BUSY)
             return false;
-    return true;
+    }
+    err->code = ERR_WALL;
+    return false;
 }
 
 bool cell_reached_limit(int status, struct error *err)

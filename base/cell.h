@@ -21,6 +21,15 @@ struct cell {
 /* Returns once the walls stand, or fails with ERR_WALL. Killing `*pid` ends all that is inside. */
 MUST_CHECK bool cell_start(const struct cell *cell, pid_t *pid, struct error *err);
 
+/* For the launcher and `enter`: says why no cell was built, and gives their exit status. That tells
+ * their failures, which name their own cure, from bubblewrap's. */
+enum { CELL_NOT_BUILT = 120 };
+static inline int cell_report_not_built(const struct error *err)
+{
+    int status = error_report(err);
+    return status == error_exit_status(ERR_POLICY) ? status : CELL_NOT_BUILT;
+}
+
 /* The exit statuses of a cell that was ended at a limit. */
 enum cell_limit { CELL_WITHIN, CELL_PROCESSES = 121, CELL_MEMORY, CELL_DISK };
 /* If the status is one of those, says which in `err`. */

@@ -131,7 +131,7 @@ int main(int argc, char **argv)
     struct error err;
     char **command = build_walls(argc, argv, &err);
     if (command == NULL)
-        return error_report(&err);
+        return cell_report_not_built(&err);
     if (!replace_devices() || !hand_over_descriptors())
         return 1;
     signal(SIGPIPE, SIG_DFL);

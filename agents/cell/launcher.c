@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "agents/cell/watch.h"
+#include "base/cell.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process.h"
@@ -144,7 +145,7 @@ static _Noreturn void become_bwrap(struct plan *plan, pid_t launcher)
         /* With --clearenv alone, our environment would stay in bubblewrap's memory. */
         execve(plan->bwrap.items[0], (char *const *)plan->bwrap.items, (char *const[]){ NULL });
     error_errno(&err, ERR_WALL, "bubblewrap could not start. Install it again.", "bwrap");
-    _exit(error_report(&err));
+    _exit(cell_report_not_built(&err));
 }
 
 int main(int argc, char **argv)
@@ -161,5 +162,5 @@ int main(int argc, char **argv)
             _exit(watch_cell(&plan, bwrap));
         error_errno(&err, ERR_WALL, "No more programs can start. Close some.", "fork");
     }
-    return error_report(&err);
+    return cell_report_not_built(&err);
 }

@@ -152,3 +152,22 @@ def test_a_server_gets_its_libraries_but_not_the_files_beside_it(new_home):
 
     assert seen() == ["libggml.so.0", "tax", "book"]
     assert seen(LIBEXEC / "airlock-cell", "model-web", "") == ["libggml.so.0"]
+
+
+def test_a_wrapper_gets_the_programs_that_it_runs_whatever_their_names(new_home):
+    home = new_home
+    engine = script(home.root / "opt/engine", "echo engine")
+    unused = script(home.root / "opt/old-llama-server", "echo unused")
+    notes = home.root / "opt/llama-notes"
+    notes.write_text("notes\n")
+    notes.chmod(0o755)
+    server = script(home.root / "bin/serve", f'# was {unused}\n"{engine}"; cat {notes}; "$@"')
+    home.set("model.server", server)
+    home.set("model.file", engine)
+
+    def seen(*launcher):
+        command = ["sh", "-c", 'exec "$@" 4>&2', "sh", *launcher, server, unused]
+        return subprocess.run(command, env=home.env, capture_output=True, text=True).stdout.split()
+
+    assert seen() == ["engine", "notes", "unused"]
+    assert seen(LIBEXEC / "airlock-cell", "model-web", "") == ["engine"]

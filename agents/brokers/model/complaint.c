@@ -6,10 +6,11 @@
 
 #define COMPLAINT_MAX (64 * KIB)
 
-/* The first row that fits decides. A row fits by its status, or by any of its words. */
+/* The first row that fits decides. A row fits by its status, or by a code that servers give for
+ * programs to read. A server's prose is only ever passed on. */
 static const struct meaning {
     long status;
-    const char *words; /* with | between */
+    const char *codes; /* with | between */
     enum error_code code;
     const char *message;
 } meanings[] = {
@@ -18,24 +19,18 @@ static const struct meaning {
       "config set" },
     { 402, "insufficient_quota", ERR_MODEL,
       "The account for this model has no credit left. Add credit, or choose another model." },
-    { 429, "rate_limit", ERR_MODEL,
+    { 429, "rate_limit_exceeded|rate_limit_error", ERR_MODEL,
       "The model server has had too many requests (a rate limit). Wait a minute and retry." },
-    { 413,
-      "exceed_context_size|context_length_exceeded|context length|context size|context window|"
-      "prompt is too long|maximum model length",
-      ERR_MODEL_CONTEXT,
+    { 413, "exceed_context_size_error|context_length_exceeded", ERR_MODEL_CONTEXT,
       "This conversation is too long for the model's context. Start a new one, or give the model "
       "a larger context." },
-    { 0, "not support tools|support tool use|enable-auto-tool-choice|requires --jinja", ERR_MODEL,
-      "This model or its server cannot call tools. Choose a model that can; llama-server needs "
-      "--jinja, and vLLM needs --enable-auto-tool-choice and --tool-call-parser." },
     { 403, "", ERR_MODEL,
       "The model server refused access. Check the key; Ollama may want localhost or a number in "
       "place of a name in its address." },
-    { 404, "model_not_found|model is required", ERR_MODEL,
+    { 404, "model_not_found", ERR_MODEL,
       "The server has no model of that name, or its address is wrong. Check local.model or "
       "web.model, and that the address ends in /v1." },
-    { 503, "loading model", ERR_MODEL_LOADING,
+    { 503, "unavailable_error", ERR_MODEL_LOADING,
       "The model is still loading, or its server is busy. Wait a little and retry." },
     { 502, "", ERR_MODEL_DOWN, "The model server is down behind its proxy. Start it and retry." },
     { 504, "", ERR_MODEL_SLOW, "The model was too slow for its server's proxy. Retry." },
@@ -44,17 +39,38 @@ static const struct meaning {
       "one in the settings." },
 };
 
-static bool fits(const struct meaning *meaning, long status, const char *body)
+static bool has_code(const json_t *error, struct slice code)
 {
-    bool found = status != 0 && meaning->status == (status / 100 == 3 ? 300 : status);
-    struct buf word = { 0 };
-    for (struct slice rest = slice_of(meaning->words), part; slice_split(&rest, '|', &part);) {
-        buf_truncate(&word, 0);
-        buf_append(&word, part);
-        found |= part.len > 0 && strcasestr(body, word.ptr) != NULL;
-    }
-    buf_free(&word);
-    return found;
+    const json_t *metadata = json_object_get(error, "metadata");
+    const char *given[] = { json_text_at(error, "code"), json_text_at(error, "type"),
+                            json_text_at(metadata, "error_type") };
+    for (size_t i = 0; i < COUNT(given); i++)
+        if (slice_equal(slice_of(given[i]), code))
+            return true;
+    return false;
+}
+
+static bool fits(const struct meaning *meaning, long status, const json_t *error)
+{
+    if (status / 100 == 3) /* one row stands for every redirection */
+        status = 300;
+    if (meaning->status == status)
+        return true;
+    struct slice rest = slice_of(meaning->codes);
+    struct slice code;
+    while (slice_split(&rest, '|', &code))
+        if (has_code(error, code))
+            return true;
+    return false;
+}
+
+/* NULL if no row fits. */
+static const struct meaning *meaning_of(long status, const json_t *error)
+{
+    for (size_t i = 0; i < COUNT(meanings); i++)
+        if (fits(&meanings[i], status, error))
+            return &meanings[i];
+    return NULL;
 }
 
 /* Inside a 200, the status is in the error itself, as a number or as a string. */
@@ -93,11 +109,12 @@ bool complaint_explain(const struct model *model, long status, struct slice untr
     if (status == 401 || quotes_secret(model, words))
         words = "";
 
-    const struct meaning *meaning = meanings;
-    while (meaning < meanings + COUNT(meanings) && !fits(meaning, status, buf_text(&body)))
-        meaning++;
+    const struct meaning *meaning = meaning_of(status, error);
+    bool names_no_model = model->name[0] == '\0' && model->info.n_models > 1;
+    if (meaning == NULL && status == 400 && names_no_model)
+        meaning = meaning_of(404, NULL);
     /* The detail of a model that is down is shown with its links live, so it holds only ours. */
-    if (meaning < meanings + COUNT(meanings))
+    if (meaning != NULL)
         error_set(err, meaning->code, meaning->message,
                   meaning->code == ERR_MODEL_DOWN ? "" : words);
     else
@@ -110,11 +127,20 @@ bool complaint_explain(const struct model *model, long status, struct slice untr
     return false;
 }
 
-/* Servers have no code for this, but each names the field that it objects to. A wrong guess costs
- * one more request. */
-bool complaint_is_about_tools(const struct error *err)
+void complaint_blame_length(struct error *err)
 {
-    return err->code == ERR_MODEL && strcasestr(err->detail, "tool") != NULL;
+    const struct meaning *too_long = meaning_of(413, NULL);
+    struct error said = *err;
+    error_set(err, too_long->code, too_long->message, said.detail);
+}
+
+void complaint_blame_tools(struct error *err)
+{
+    struct error said = *err;
+    error_set(err, ERR_MODEL,
+              "This model or its server cannot call tools. Choose a model that can; llama-server "
+              "needs --jinja, and vLLM needs --enable-auto-tool-choice and --tool-call-parser.",
+              said.detail);
 }
 
 bool complaint_unreachable(const struct model *model, const struct http_reply *reply,

@@ -9,7 +9,7 @@
 
 #define WIRE_BYTES_MAX (128 * MIB) /* a token takes some 300 bytes, and a thought is not kept */
 enum { SLOW_MS = 15000, RETRY_FOR_MS = 5000, RETRY_PAUSE_MS = 250, USAGE_WAIT_MS = 1000 };
-enum { CHARS_PER_TOKEN = 4, CUT_NOTICED_FROM_TOKENS = 1000 };
+enum { CHARS_PER_TOKEN = 4, FEWEST_BYTES_PER_TOKEN = 2, CUT_NOTICED_FROM_TOKENS = 1000 };
 
 struct attempt {
     struct model *model;
@@ -187,6 +187,62 @@ static bool prepare_retry(const struct attempt *attempt, int64_t started_ms,
     return true;
 }
 
+/* Whether the server takes one word, with the first `tool_count` of the tools that it refused. */
+static bool takes_short_request(struct model *model, const Pb__Completion *untrusted,
+                                size_t tool_count, struct arena *arena)
+{
+    Pb__ChatMessage greeting = PB__CHAT_MESSAGE__INIT;
+    greeting.role = PB__CHAT_MESSAGE__ROLE__USER;
+    greeting.text = "Hello";
+    Pb__Completion trial = PB__COMPLETION__INIT;
+    ARENA_PUSH(arena, trial.messages, trial.n_messages, &greeting);
+    trial.tools = untrusted->tools;
+    trial.n_tools = tool_count;
+    trial.max_tokens = 1;
+
+    struct error unused;
+    char *body = request_build(model, &trial, &unused);
+    if (body == NULL)
+        return false;
+    struct attempt attempt = { .model = model };
+    bool was_quiet = model->quiet;
+    model->quiet = true;
+    attempt_run(&attempt, body, arena);
+    model->quiet = was_quiet;
+    bool taken = attempt.reply.status == 200 && attempt.stream.fault != FAULT_SERVER;
+    stream_free(&attempt.stream);
+    buf_free(&attempt.reply.body);
+    free(body);
+    return taken;
+}
+
+static bool was_refused_outright(const struct attempt *attempt)
+{
+    long status = attempt->reply.status;
+    if (status == 200)
+        return attempt->stream.fault == FAULT_SERVER && attempt->stream.signs_of_life == 0;
+    return status == 400 || status == 404 || status == 422 || status == 500;
+}
+
+/* Many servers say only in prose that a prompt is too long, or that a model has no tools. So the
+ * cause is found by asking again with less, and seeing what the server then takes. */
+static void find_cause(struct model *model, const Pb__Completion *untrusted, size_t request_bytes,
+                       struct arena *arena, struct error *err)
+{
+    size_t most_tokens = request_bytes / FEWEST_BYTES_PER_TOKEN + untrusted->max_tokens;
+    bool may_overflow = most_tokens > model->info.context_tokens;
+    bool offers_tools = untrusted->n_tools > 0;
+    if (!may_overflow && !offers_tools)
+        return;
+    if (takes_short_request(model, untrusted, untrusted->n_tools, arena)) {
+        if (may_overflow)
+            complaint_blame_length(err);
+    } else if (offers_tools && takes_short_request(model, untrusted, 0, arena)) {
+        complaint_blame_tools(err);
+        model->refused_tools = true;
+    }
+}
+
 bool complete(struct model *model, const Pb__Completion *untrusted, Pb__CompletionEnd *end,
               struct arena *arena, struct error *err)
 {
@@ -194,6 +250,7 @@ bool complete(struct model *model, const Pb__Completion *untrusted, Pb__Completi
     int64_t started_ms = clock_ms();
     bool ok, again;
     model->last_progress = 0;
+    model->refused_tools = false;
     do {
         char *body = request_build(model, untrusted, err);
         if (body == NULL)
@@ -204,6 +261,8 @@ bool complete(struct model *model, const Pb__Completion *untrusted, Pb__Completi
         again = ok ? starts_overthinking(&attempt) : prepare_retry(&attempt, started_ms, err);
         if (ok && !again)
             fill_end(&attempt, prompt_tokens, end, arena);
+        if (!ok && !again && err->code == ERR_MODEL && was_refused_outright(&attempt))
+            find_cause(model, untrusted, strlen(body), arena, err);
         stream_free(&attempt.stream);
         buf_free(&attempt.reply.body);
         free(body);

@@ -26,7 +26,7 @@ static bool serve_one(struct model *model, struct arena *arena, struct error *er
     Pb__CompletionEnd end = PB__COMPLETION_END__INIT;
     if (complete(model, completion, &end, arena, err))
         send_end(&end);
-    else if (completion->n_tools > 0 && complaint_is_about_tools(err))
+    else if (model->refused_tools)
         send_tools_refused(err);
     else
         send_failure(err);
@@ -96,7 +96,7 @@ static bool try_tool_call(struct model *model, struct error *err)
         model->info.tools_work = end.n_calls > 0 && strcmp(end.calls[0]->name, tool.name) == 0;
         return true;
     }
-    if (!complaint_is_about_tools(err))
+    if (!model->refused_tools)
         return false;
     completion.n_tools = 0; /* it must still be seen to answer */
     completion.max_tokens = PLAIN_TEST_TOKENS;

@@ -31,6 +31,7 @@ struct model {
     Pb__ModelInfo info;
     bool ollama, llama_server;
     bool lacks_tools;      /* it said that the model cannot call them */
+    bool refused_tools;    /* the last completion failed because it offered them */
     json_int_t parameters; /* the model's size; 0 if it did not say */
     bool overthinks;       /* it spent a whole reply on thought, so it is now asked not to think */
     unsigned refused_fields; /* a bit for each `enum field` of request.c */
@@ -69,7 +70,9 @@ bool complaint_explain(const struct model *model, long status, struct slice untr
                        struct error *err);
 bool complaint_unreachable(const struct model *model, const struct http_reply *reply,
                            struct error *err);
-bool complaint_is_about_tools(const struct error *err);
+/* These put a cause that was found later in place of the sentence, and keep the server's words. */
+void complaint_blame_length(struct error *err);
+void complaint_blame_tools(struct error *err);
 
 /* complete.c */
 MUST_CHECK bool complete(struct model *model, const Pb__Completion *untrusted,

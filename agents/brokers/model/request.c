@@ -9,7 +9,8 @@ enum { PARTS_MAX = 100000, TOOLS_MAX = 256, TOOL_NAME_MAX = 128 };
 #define TOOL_NAME_CHARS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
 #define OLLAMA_TEMPERATURE 0.7 /* left out, it would be 1, whatever the model's own setting */
 
-/* What a request can do without, and the word by which a server's complaint names it. */
+/* What a request can do without, and its name in the request, which a server that refuses it
+ * quotes back in whatever language. */
 enum field { FIELD_USAGE, FIELD_MAX_TOKENS, FIELD_FORMAT, FIELD_THINKING, FIELD_TEMPERATURE };
 static const struct {
     enum field field;

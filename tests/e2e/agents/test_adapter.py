@@ -10,7 +10,7 @@ from support.home import wait_for
 from support.servers import DONE, Response, call, chunk, page, say
 from support.terminal import Terminal
 
-TOO_LONG = page({"error": {"message": "over the maximum context length"}}, status=400)
+TOO_LONG = page({"error": {"code": "context_length_exceeded"}}, status=400)
 
 
 def reply(home, source, side="web"):

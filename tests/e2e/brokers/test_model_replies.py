@@ -173,12 +173,8 @@ LLAMA = {"type": "exceed_context_size_error", "n_prompt_tokens": 9000, "n_ctx": 
 VLLM = "This model's maximum context length is 4096 tokens. Lower max_completion_tokens."
 OVERFLOW = {
     "llama-server": error(400, **LLAMA),
-    "old llama-server": error(500, message="the request exceeds the available context size"),
     "inside a 200": [event({"error": LLAMA})],
     "as a plain 200": error(200, **LLAMA),
-    "vLLM": error(400, message=VLLM),
-    "old vLLM": page({"object": "error", "message": VLLM}, status=400),
-    "Ollama": page({"error": "the input length exceeds the context length"}, status=400),
     "LM Studio's empty stream": [chunk(role="assistant"), DONE],
     "OpenRouter": error(400, metadata={"error_type": "context_length_exceeded"}),
     "OpenAI": error(400, code="context_length_exceeded"),
@@ -188,6 +184,39 @@ OVERFLOW = {
 @pytest.mark.parametrize("case", OVERFLOW)
 def test_overflow(reply_to, case):
     assert reply_to(OVERFLOW[case]).failure.code == "model_context"
+
+
+IN_PROSE = {
+    "old llama-server": error(500, message="the request exceeds the available context size"),
+    "vLLM": error(400, message=VLLM),
+    "old vLLM": page({"object": "error", "message": VLLM}, status=400),
+    "Ollama": page({"error": "the input length exceeds the context length"}, status=400),
+    "in German": error(400, message="Die Eingabe ist zu lang"),
+    "inside a 200": Response([event({"error": "zu lang"})]),
+}
+
+
+@pytest.mark.parametrize("case", IN_PROSE)
+@pytest.mark.parametrize("prompt", ["word " * 7000, "保険" * 4000], ids=["English", "Japanese"])
+def test_overflow_without_a_code_is_found_by_asking_with_less(reply_to, case, prompt):
+    def refuses_long(seen):
+        return IN_PROSE[case] if len(seen.body) > 1000 else say("Hi")
+
+    answer = reply_to(refuses_long, prompt)
+    assert (answer.text, answer.failure.code) == ("", "model_context")
+    assert reply_to(IN_PROSE[case], prompt).failure.code == "model", "it refuses short ones too"
+    assert reply_to(IN_PROSE[case]).failure.code == "model", "its words decide nothing"
+
+
+@pytest.mark.parametrize("status", [400, 404, 422, 500])
+def test_a_lack_of_tools_is_found_by_asking_without(brokers, server, status):
+    broker, tools = brokers.ready_model(), [{"name": "look"}]
+    refusal = error(status, message="Keine Werkzeuge")
+    server.fallback = lambda seen: refusal if "tools" in seen.json else say("Hi")
+    failure = broker.complete(("USER", "word " * 7000), tools=tools).failure
+    assert "cannot call tools" in failure.message and failure.detail == "Keine Werkzeuge"
+    server.fallback = error(status, message="does not support tools")
+    assert "cannot call tools" not in broker.complete(tools=tools).failure.message
 
 
 def test_an_empty_reply_means_overflow_only_for_a_long_prompt(reply_to):
@@ -209,8 +238,6 @@ REFUSALS = {
     "rate limit": page("Slow down", status=429, Retry_After="3600"),
     "refused access": page("", status=403),
     "no model of that name": error(404, message="model 'test' not found"),
-    "cannot call tools": error(400, message="library/gemma:2b does not support tools"),
-    "--tool-call-parser": error(400, message='"auto" requires --enable-auto-tool-choice'),
     "server's log": page(b"std::bad_alloc \xff", "text/plain", status=500),
     "made no sense": page("<html>Welcome</html>"),
 }

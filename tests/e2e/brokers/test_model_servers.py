@@ -215,14 +215,14 @@ def test_trying_a_model_for_set_up(brokers, server):
         "/api/tags": TAGS,
         "/api/status": page({"cloud": {"disabled": False}}),
     }
-    server.script = [call("get_time"), page("does not support tools", status=400)]
+    server.script = [call("get_time"), *[page("does not support tools", status=400)] * 2]
     found = pb.ModelInfo(
         context_tokens=4096, context_guessed=True, models=["test:latest"], cloud="CLOUD_ON"
     )
     for tools_work in True, False, False:
         found.tools_work = tools_work
         assert brokers.model("local", "--test").receive().info == found
-    server.script = [page("", status=404)]
+    server.fallback = page("", status=404)
     assert brokers.model("local", "--test").receive().failure.detail == "On offer: test:latest"
 
 

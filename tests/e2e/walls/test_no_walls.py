@@ -90,7 +90,7 @@ def test_a_cell_is_built_again_if_a_folder_changed_under_it(home, changes, statu
         f"""#!/bin/sh
         echo >>{tries}
         [ $(wc -l <{tries}) -gt {changes} ] && exec {shutil.which("bwrap")} "$@"
-        echo "bwrap: Can't mkdir /gone: Read-only file system" >&2; exit 1""",
+        echo "bwrap: /gone ist verschwunden" >&2; exit 1""",
     )
     home.env["PATH"] = str(home.own_prefix())
     done = home.run("exec", "--local", "--", "echo", "ran", status=status)

@@ -112,11 +112,21 @@ static bool drop_files(const char *database, struct error *err)
     return ok;
 }
 
-/* After the pages, a newer SQLite counts the entries of indexes. Those will be built anew. */
-static bool is_sound(sqlite3 *archive, struct arena *arena)
+static bool passes_check(sqlite3 *archive, struct arena *arena)
 {
-    const char *fault = log_lookup(archive, arena, "PRAGMA quick_check(1)");
-    return strcmp(fault, "ok") == 0 || slice_starts(slice_of(fault), "wrong # of entries in index");
+    return strcmp(log_lookup(archive, arena, "PRAGMA quick_check(1)"), "ok") == 0;
+}
+
+/* A fault that is gone once the indexes are built anew does no harm. `database` is our own copy. */
+static bool is_sound(sqlite3 *archive, const char *database, struct arena *arena)
+{
+    if (passes_check(archive, arena))
+        return true;
+    sqlite3 *writer = NULL;
+    sqlite3_open(database, &writer);
+    int result = sqlite3_exec(writer, "PRAGMA trusted_schema = OFF; REINDEX", NULL, NULL, NULL);
+    sqlite3_close(writer);
+    return result == SQLITE_OK && passes_check(archive, arena);
 }
 
 bool archive_unpack(const char *path, const char *const folders[static 2], struct error *err)
@@ -129,7 +139,7 @@ bool archive_unpack(const char *path, const char *const folders[static 2], struc
                fail_errno(err, ERR_FILE, "That backup cannot be opened. Check its name.", path)) &&
               folder_make(arena_printf(&arena, "%s/store", folders[PLACE_STATE]), err) &&
               copy_checked(from, database, err) && log_open_file(&archive, database, err);
-    if (ok && !is_sound(archive, &arena))
+    if (ok && !is_sound(archive, database, &arena))
         ok = damaged("its database is not sound", err);
     ok = ok && unpack_files(archive, folders, err);
     sqlite3_close(archive);
