@@ -15,10 +15,15 @@ static int compare_identity(const void *a, const void *b)
 
 static bool same_file(const struct survey *linked, size_t a, size_t b)
 {
-    return b < linked->count && compare_identity((const void *)&linked->entries[a],
-                                                 (const void *)&linked->entries[b]) == 0;
+    if (b >= linked->count)
+        return false;
+    const struct entry *one = linked->entries[a];
+    const struct entry *other = linked->entries[b];
+    return one->device == other->device && one->inode == other->inode;
 }
 
+/* `linked` is sorted, so the names of one file stand together. Fewer than it has links means that
+ * it has a name outside what is shared. */
 static bool has_name_elsewhere(const struct survey *linked)
 {
     for (size_t i = 0; i < linked->count; i += linked->entries[i]->links)
@@ -56,7 +61,7 @@ static void search_withheld(const struct survey *linked, const struct survey *ro
     FTS *tree = fts_open((char *const *)withheld, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     if (tree == NULL)
         out_of_memory();
-    for (FTSENT *item; (item = fts_read(tree)) != NULL;) {
+    for (FTSENT *item = fts_read(tree); item != NULL; item = fts_read(tree)) {
         if (item->fts_info == FTS_D && is_shared_root(roots, item->fts_statp))
             fts_set(tree, item, FTS_SKIP);
         if (item->fts_info == FTS_F && item->fts_statp->st_nlink > 1)

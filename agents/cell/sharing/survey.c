@@ -72,10 +72,15 @@ static enum withholding read_folder(struct walk *walk, struct entry *folder, DIR
                                     struct string_list *paths)
 {
     bool has_rules = false;
-    for (const struct dirent *item; errno = 0, (item = readdir(dir)) != NULL;) {
+    for (;;) {
+        errno = 0; /* only this tells a failure from the end of the folder */
+        const struct dirent *item = readdir(dir);
+        if (item == NULL)
+            break;
         if (withhold_marks_store(item->d_name))
             return WITHHELD_CREDENTIAL;
-        has_rules |= withhold_is_rules_file(item->d_name);
+        if (withhold_is_rules_file(item->d_name))
+            has_rules = true;
         if (strcmp(item->d_name, ".") != 0 && strcmp(item->d_name, "..") != 0)
             ARENA_PUSH(walk->arena, paths->items, paths->count,
                        join(walk->arena, folder->path, item->d_name));
@@ -97,10 +102,26 @@ static bool is_remote(const char *path)
     static const uint32_t kinds[] = { 0x65735546, 0x6969,     0x517B,     0xFF534D42, 0xFE534D42,
                                       0x01021997, 0x00C36400, 0x5346414F, 0x73757245, 0x0187 };
     struct statfs drive;
-    bool remote = statfs(path, &drive) != 0;
-    for (size_t i = 0; !remote && i < COUNT(kinds); i++)
-        remote = (uint32_t)drive.f_type == kinds[i];
-    return remote;
+    if (statfs(path, &drive) != 0)
+        return true;
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        if ((uint32_t)drive.f_type == kinds[i])
+            return true;
+    return false;
+}
+
+static enum withholding judge_child(const struct entry *folder, const char *path,
+                                    const struct stat *info)
+{
+    bool is_folder = S_ISDIR(info->st_mode);
+    if (is_folder && info->st_dev != folder->device && is_remote(path))
+        return WITHHELD_REMOTE;
+    enum withholding by_rules = withhold_check(folder->rules, path, info);
+    if (by_rules != SHOWN)
+        return by_rules;
+    if (is_folder && strlen(path) > PATH_LEN_MAX)
+        return WITHHELD_TOO_DEEP;
+    return SHOWN;
 }
 
 static void add_child(struct walk *walk, struct entry *folder, DIR *dir, const char *path)
@@ -108,31 +129,32 @@ static void add_child(struct walk *walk, struct entry *folder, DIR *dir, const c
     struct stat info = { 0 };
     size_t len = strlen(folder->path);
     bool known = fstatat(dirfd(dir), path + len + 1, &info, AT_SYMLINK_NOFOLLOW) == 0;
-    if ((!known && errno == ENOENT) || is_root(walk, path))
+    if (!known && errno == ENOENT)
+        return;
+    if (is_root(walk, path)) /* it gets an entry of its own */
         return;
     struct entry *child = add_entry(walk, path, &info, folder->rules);
     child->root_len = folder->root_len > 0 ? folder->root_len : len;
-    child->withholding = known ? withhold_check(folder->rules, path, &info) : WITHHELD_NO_ACCESS;
-    if (child->withholding == SHOWN && S_ISDIR(info.st_mode) && strlen(path) > PATH_LEN_MAX)
-        child->withholding = WITHHELD_TOO_DEEP;
-    if (known && S_ISDIR(info.st_mode) && info.st_dev != folder->device && is_remote(path))
-        child->withholding = WITHHELD_REMOTE;
+    child->withholding = known ? judge_child(folder, path, &info) : WITHHELD_NO_ACCESS;
     folder->children++;
 }
 
 static void open_folder(struct walk *walk, struct entry *folder)
 {
-    struct string_list paths = { 0 };
+    folder->first_child = walk->survey->count;
     int fd = open(folder->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *dir = fd < 0 ? NULL : fdopendir(fd);
-    folder->withholding = dir ? read_folder(walk, folder, dir, &paths) : WITHHELD_NO_ACCESS;
-    folder->first_child = walk->survey->count;
-    for (size_t i = 0; dir != NULL && folder->withholding == SHOWN && i < paths.count; i++)
-        add_child(walk, folder, dir, paths.items[i]);
-    if (dir != NULL)
-        closedir(dir);
-    else
+    if (dir == NULL) {
+        folder->withholding = WITHHELD_NO_ACCESS;
         fd_close(&fd);
+        return;
+    }
+    struct string_list paths = { 0 };
+    folder->withholding = read_folder(walk, folder, dir, &paths);
+    if (folder->withholding == SHOWN)
+        for (size_t i = 0; i < paths.count; i++)
+            add_child(walk, folder, dir, paths.items[i]);
+    closedir(dir);
 }
 
 /* A shared folder is under the ignore files above it, but is not itself withheld by them or by a
@@ -155,7 +177,8 @@ static void add_root(struct walk *walk, const char *path)
             withholding =
                 S_ISLNK(info.st_mode) ? WITHHELD_MISSING : withhold_always(rules, step, &info);
     }
-    add_entry(walk, path, &info, rules)->withholding = withholding;
+    struct entry *root = add_entry(walk, path, &info, rules);
+    root->withholding = withholding;
 }
 
 static struct string_list find_roots(const struct settings *settings, struct arena *arena)
@@ -175,10 +198,12 @@ static bool obey_permissions(struct error *err)
 {
     struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3, 0 };
     struct __user_cap_data_struct held[_LINUX_CAPABILITY_U32S_3] = { 0 };
-    bool ok = syscall(SYS_capget, &header, held) == 0;
+    if (syscall(SYS_capget, &header, held) != 0)
+        return fail_errno(err, ERR_WALL, "Root's rights could not be given up.", "capget");
     held[0].effective &= ~(1U << CAP_DAC_OVERRIDE | 1U << CAP_DAC_READ_SEARCH);
-    return (ok && syscall(SYS_capset, &header, held) == 0) ||
-           fail_errno(err, ERR_WALL, "Root's rights could not be given up.", "capset");
+    if (syscall(SYS_capset, &header, held) != 0)
+        return fail_errno(err, ERR_WALL, "Root's rights could not be given up.", "capset");
+    return true;
 }
 
 bool survey_take(struct survey *out, const struct settings *settings, struct arena *arena,

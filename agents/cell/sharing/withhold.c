@@ -61,15 +61,23 @@ bool withhold_marks_store(const char *name)
 /* People name keys as they like. Only small files with no ending, or one of a key, are opened. */
 static bool holds_private_key(const char *path, const struct stat *info)
 {
-    const char *ending = strrchr(strrchr(path, '/'), '.');
-    if (!S_ISREG(info->st_mode) || info->st_size > 32 * (off_t)KIB ||
-        (ending != NULL && strcmp(ending, ".asc") != 0 && strcmp(ending, ".priv") != 0))
+    if (!S_ISREG(info->st_mode) || info->st_size > 32 * (off_t)KIB)
         return false;
+    const char *name = strrchr(path, '/');
+    const char *ending = strrchr(name, '.');
+    if (ending != NULL && strcmp(ending, ".asc") != 0 && strcmp(ending, ".priv") != 0)
+        return false;
+
     char start[64] = { 0 };
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
-    bool got = fd >= 0 && read(fd, start, sizeof start - 1) > 0;
-    fd_close(&fd);
-    return got && strstr(start, "-----BEGIN ") != NULL && strstr(start, "PRIVATE KEY") != NULL;
+    if (fd < 0)
+        return false;
+    ssize_t got = read(fd, start, sizeof start - 1);
+    close(fd);
+    if (got <= 0)
+        return false;
+    /* PEM and OpenPGP fix these labels. */
+    return strstr(start, "-----BEGIN ") != NULL && strstr(start, "PRIVATE KEY") != NULL;
 }
 
 enum withholding withhold_always(const struct withhold_rules *rules, const char *path,
@@ -81,9 +89,9 @@ enum withholding withhold_always(const struct withhold_rules *rules, const char 
     if (ignore_matches(rules->credentials, path, S_ISDIR(info->st_mode)) ||
         holds_private_key(path, info))
         return WITHHELD_CREDENTIAL;
-    return S_ISDIR(info->st_mode) || S_ISREG(info->st_mode) || S_ISLNK(info->st_mode)
-               ? SHOWN
-               : WITHHELD_SPECIAL;
+    if (S_ISDIR(info->st_mode) || S_ISREG(info->st_mode) || S_ISLNK(info->st_mode))
+        return SHOWN;
+    return WITHHELD_SPECIAL;
 }
 
 enum withholding withhold_check(const struct withhold_rules *rules, const char *path,
@@ -96,6 +104,7 @@ enum withholding withhold_check(const struct withhold_rules *rules, const char *
         return WITHHELD_DOT;
     if (ignore_matches(rules->airlockignore, path, S_ISDIR(info->st_mode)))
         return WITHHELD_BY_AIRLOCKIGNORE;
-    return ignore_matches(rules->gitignore, path, S_ISDIR(info->st_mode)) ? WITHHELD_BY_GITIGNORE
-                                                                          : SHOWN;
+    if (ignore_matches(rules->gitignore, path, S_ISDIR(info->st_mode)))
+        return WITHHELD_BY_GITIGNORE;
+    return SHOWN;
 }

@@ -202,7 +202,8 @@ static struct slice next_line(struct agent *agent)
         if (agent->taken > 0)
             buf_drop_front(&agent->unread, agent->taken);
         agent->taken = 0;
-        if ((agent->searched = agent->unread.len) > AGENT_MESSAGE_MAX)
+        agent->searched = agent->unread.len;
+        if (agent->unread.len > AGENT_MESSAGE_MAX)
             turn_fail("the agent printed a line of more than 4 MiB");
         exchange(agent);
     }

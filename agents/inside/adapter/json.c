@@ -18,15 +18,16 @@ static long escaped_unit(const char *at)
 }
 
 /* A tool's output may hold NUL, and JavaScript cuts strings in the middle of a surrogate pair. */
-static void mend_escapes(char *at)
+static void mend_escapes(char *text)
 {
-    while ((at = strchr(at, '\\')) != NULL && at[1] != '\0') {
+    char *at = strchr(text, '\\');
+    while (at != NULL && at[1] != '\0') {
         long unit = escaped_unit(at);
         if (unit >> 10 == 0xD800 >> 10 && escaped_unit(at + ESCAPE_LEN) >> 10 == 0xDC00 >> 10)
             at += ESCAPE_LEN;
         else if (unit == 0 || unit >> 11 == 0xD800 >> 11)
             memcpy(at, replacement, sizeof replacement);
-        at += 2;
+        at = strchr(at + 2, '\\');
     }
 }
 

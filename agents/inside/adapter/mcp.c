@@ -19,7 +19,12 @@ static const char *const versions[] = { "2024-11-05", "2025-03-26", "2025-06-18"
 /* For NULL, the first. An agent brings its own ways to run commands and to write. */
 static const struct tool *next_tool(const struct tool *tool)
 {
-    tool = tool != NULL ? tool + 1 : turn.task->side == PB__SIDE__WEB ? web_tools : local_tools;
+    if (tool != NULL)
+        tool++;
+    else if (turn.task->side == PB__SIDE__WEB)
+        tool = web_tools;
+    else
+        tool = local_tools;
     while (tool->run == files_run || tool->run == files_write)
         tool++;
     return tool->name != NULL ? tool : NULL;
@@ -27,7 +32,7 @@ static const struct tool *next_tool(const struct tool *tool)
 
 bool mcp_is_named_in(const char *title)
 {
-    for (const struct tool *tool = NULL; (tool = next_tool(tool)) != NULL;)
+    for (const struct tool *tool = next_tool(NULL); tool != NULL; tool = next_tool(tool))
         if (strstr(title, MCP_NAME) != NULL && strstr(title, tool->name) != NULL)
             return true;
     return false;
@@ -45,7 +50,7 @@ static json_t *greet(const json_t *params)
 static json_t *list_tools(void)
 {
     json_t *list = json_array();
-    for (const struct tool *tool = NULL; (tool = next_tool(tool)) != NULL;)
+    for (const struct tool *tool = next_tool(NULL); tool != NULL; tool = next_tool(tool))
         json_array_append_new(list, json_pack("{ss ss so}", "name", tool->name, "description",
                                               tool->description, "inputSchema",
                                               json_loads(tool->parameters, 0, NULL)));
@@ -139,7 +144,8 @@ static int open_socket(bool listens)
 void mcp_start(void)
 {
     static int listener;
-    if ((listener = open_socket(true)) < 0)
+    listener = open_socket(true);
+    if (listener < 0)
         turn_fail("the tools could not be offered: %s", strerror(errno));
     start_thread(admit, &listener);
 }
@@ -147,9 +153,13 @@ void mcp_start(void)
 static void pass_bytes(int from, int to)
 {
     char bytes[16 * KIB];
-    for (ssize_t got; (got = read(from, bytes, sizeof bytes)) > 0;)
+    for (;;) {
+        ssize_t got = read(from, bytes, sizeof bytes);
+        if (got <= 0)
+            return;
         if (!fd_write_all(to, (struct slice){ bytes, (size_t)got }))
             return;
+    }
 }
 
 static void *pass_requests(void *adapter)
@@ -163,8 +173,10 @@ int mcp_pass_lines(void)
 {
     static int adapter;
     pthread_t thread;
-    if ((adapter = open_socket(false)) < 0 ||
-        pthread_create(&thread, NULL, pass_requests, &adapter) != 0)
+    adapter = open_socket(false);
+    if (adapter < 0)
+        return 1;
+    if (pthread_create(&thread, NULL, pass_requests, &adapter) != 0)
         return 1;
     pass_bytes(adapter, STDOUT_FILENO);
     return 0;

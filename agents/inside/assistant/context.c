@@ -123,8 +123,11 @@ static bool halve_longest(struct context *context, size_t end)
     size_t longest = 0, len = SHORT_BYTES;
     for (size_t i = 1; i < end; i++) {
         bool asked = i >= context->question && context->messages[i]->role == USER;
-        if (!asked && strlen(context->messages[i]->text) > len)
-            len = strlen(context->messages[longest = i]->text);
+        size_t this_len = strlen(context->messages[i]->text);
+        if (!asked && this_len > len) {
+            longest = i;
+            len = this_len;
+        }
     }
     if (longest == 0)
         return false;

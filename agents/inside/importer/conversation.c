@@ -26,7 +26,8 @@ static void add_message(struct conversation *c, json_t *message)
     struct slice rest = buf_slice(&text);
     for (bool blank = slice_trim(rest).len == 0; !blank && rest.len > 0;) {
         struct slice part = utf8_prefix(rest, MESSAGE_MAX);
-        if ((c->size += part.len + MESSAGE_OVERHEAD) > CONVERSATION_MAX)
+        c->size += part.len + MESSAGE_OVERHEAD;
+        if (c->size > CONVERSATION_MAX)
             break;
         Pb__Message *added = codec_new(&pb__message__descriptor, &c->arena);
         added->role = role;
@@ -72,12 +73,16 @@ static const char *newest_leaf(json_t *nodes)
 /* Each node leaves `nodes` as it is passed, which ends a cycle and leaves the other branches. */
 static void add_branch(struct conversation *c, json_t *nodes, const char *leaf)
 {
-    json_t *branch = json_array(), *node;
-    const char *id =
-        json_object_get(nodes, leaf) ? leaf : arena_strdup(&c->arena, newest_leaf(nodes));
-    for (; (node = json_object_get(nodes, id)) != NULL; id = parent_of(node)) {
+    json_t *branch = json_array();
+    const char *id = leaf;
+    if (json_object_get(nodes, leaf) == NULL)
+        id = arena_strdup(&c->arena, newest_leaf(nodes));
+    json_t *node = json_object_get(nodes, id);
+    while (node != NULL) {
         json_array_append(branch, node);
         json_object_del(nodes, id);
+        id = parent_of(node);
+        node = json_object_get(nodes, id);
     }
     for (size_t i = json_array_size(branch); i > 0; i--)
         add_message(c, message_in(json_array_get(branch, i - 1)));

@@ -91,10 +91,11 @@ static void read_entry(struct archive *archive, struct archive_entry *entry, boo
 static void read_archive(struct archive *archive, bool outermost, struct tally *total)
 {
     struct archive_entry *entry;
-    int status;
-    while ((status = archive_read_next_header(archive, &entry)) == ARCHIVE_OK ||
-           status == ARCHIVE_WARN)
+    int status = archive_read_next_header(archive, &entry);
+    while (status == ARCHIVE_OK || status == ARCHIVE_WARN) {
         read_entry(archive, entry, outermost, total);
+        status = archive_read_next_header(archive, &entry);
+    }
     if (status != ARCHIVE_EOF)
         tally_problem(total, PROBLEM(DAMAGED), "the archive cannot be read to its end");
     archive_read_free(archive);

@@ -88,9 +88,15 @@ static void read_content(json_t *content, struct buf *text, struct tally *tally)
 static void drop_asides(struct buf *text, struct tally *tally)
 {
     for (size_t i = 0; i < COUNT(asides); i++) {
-        const char *rest = buf_text(text), *start, *end;
+        const char *rest = buf_text(text);
         struct buf kept = { 0 };
-        while ((start = strstr(rest, asides[i].start)) && (end = strstr(start, asides[i].end))) {
+        for (;;) {
+            const char *start = strstr(rest, asides[i].start);
+            if (start == NULL)
+                break;
+            const char *end = strstr(start, asides[i].end);
+            if (end == NULL)
+                break;
             buf_append(&kept, (struct slice){ rest, (size_t)(start - rest) });
             rest = end + strlen(asides[i].end);
             if (asides[i].reason != WORDS) {

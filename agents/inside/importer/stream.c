@@ -54,15 +54,19 @@ static int after_event(struct stream *s)
         s->first_line = s->line;
     if (s->entry.depth == 0 && s->entry.root != NULL) {
         if (message_recognize(s->entry.root)) {
-            if ((s->loose_cost += s->entry.cost) <= TREE_MAX)
+            s->loose_cost += s->entry.cost;
+            if (s->loose_cost <= TREE_MAX)
                 json_array_append(s->loose, s->entry.root);
         } else if (s->in_list || !s->in_wrapper) {
             take(s, s->entry.root, s->entry.cost);
         }
         tree_clear(&s->entry);
     }
-    if (at_top(s) && s->values++ == 0)
-        s->by_line = s->line == s->first_line;
+    if (at_top(s)) {
+        if (s->values == 0)
+            s->by_line = s->line == s->first_line;
+        s->values++;
+    }
     return s->entry.depth < NESTING_MAX;
 }
 
@@ -141,7 +145,8 @@ static void restart(struct stream *s)
                                            on_end,    on_array,   on_end };
     if (s->parser != NULL)
         yajl_free(s->parser);
-    if ((s->parser = yajl_alloc(&events, NULL, s)) == NULL)
+    s->parser = yajl_alloc(&events, NULL, s);
+    if (s->parser == NULL)
         out_of_memory();
     yajl_config(s->parser, yajl_allow_multiple_values, 1);
     yajl_config(s->parser, yajl_dont_validate_strings, 1);

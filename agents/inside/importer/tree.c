@@ -64,7 +64,8 @@ void tree_add_text(struct tree *tree, struct slice untrusted_text)
     /* Pictures come as data: addresses, and would use up the budget. */
     if (slice_starts(text, "data:") && text.len > 4 * KIB && !memchr(text.ptr, ' ', text.len))
         text.len = 0;
-    if ((tree->cost += text.len) > TREE_MAX)
+    tree->cost += text.len;
+    if (tree->cost > TREE_MAX)
         text.len = 0;
     if (!utf8_valid(text)) {
         repair(&repaired, text);

@@ -221,7 +221,10 @@ static bool event_open(struct event *event, struct diary *diary)
     icalproperty *duration = first(component, ICAL_DURATION_PROPERTY);
     const char *uid = icalcomponent_get_uid(component);
     event->uid = uid ? uid : arena_printf(&diary->arena, "%p", (void *)component);
-    if (start == NULL || icaltime_is_null_time(event->start = time_in(start)))
+    if (start == NULL)
+        return false;
+    event->start = time_in(start);
+    if (icaltime_is_null_time(event->start))
         return false;
     event->zone = zone_of(event->calendar, start);
     if (end != NULL)
@@ -255,9 +258,10 @@ static void add_event(struct diary *diary, struct event *event)
 static void add_calendar(struct diary *diary, icalcomponent *calendar, bool replacements)
 {
     icalcompiter each = icalcomponent_begin_component(calendar, ICAL_ANY_COMPONENT);
-    for (icalcomponent *part;
-         diary->entries->len <= ENTRIES_MAX && (part = icalcompiter_deref(&each));
-         icalcompiter_next(&each)) {
+    for (; diary->entries->len <= ENTRIES_MAX; icalcompiter_next(&each)) {
+        icalcomponent *part = icalcompiter_deref(&each);
+        if (part == NULL)
+            break;
         icalcomponent_kind kind = icalcomponent_isa(part);
         if (kind == ICAL_VCALENDAR_COMPONENT && icalcomponent_isa(calendar) != kind)
             add_calendar(diary, part, replacements);

@@ -74,7 +74,9 @@ static void put_value(struct buf *out, struct slice value)
         value = slice_skip(value, strlen("tel:"));
     for (size_t i = 0; i < value.len; i++) {
         bool escaped = value.ptr[i] == '\\' && i + 1 < value.len;
-        char byte = value.ptr[i += escaped];
+        if (escaped)
+            i++;
+        char byte = value.ptr[i];
         if (strchr(escaped ? "nN" : ";\r\n", byte) != NULL) {
             parted = out->len > start;
             continue;

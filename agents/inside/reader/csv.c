@@ -13,17 +13,23 @@ static bool take_quoted(struct slice *rest, const char *ends, struct buf *cell)
     const char *at = rest->ptr + strspn(rest->ptr, " ");
     if (*at != '"')
         return false;
-    for (const char *quote; (quote = strchr(++at, '"')) != NULL; at = quote + 1) {
-        buf_append(cell, (struct slice){ at, (size_t)(quote - at) + (quote[1] == '"') });
-        if (quote[1] == '"')
-            continue;
-        at = quote + 1 + strspn(quote + 1, " ");
-        if (strchr(ends, *at) == NULL)
+    at++;
+    for (;;) {
+        const char *quote = strchr(at, '"');
+        if (quote == NULL)
+            return false;
+        buf_append(cell, (struct slice){ at, (size_t)(quote - at) });
+        at = quote + 1;
+        if (*at != '"')
             break;
-        *rest = slice_skip(*rest, (size_t)(at - rest->ptr));
-        return true;
+        buf_putc(cell, '"'); /* a doubled quote stands for one */
+        at++;
     }
-    return false;
+    at += strspn(at, " ");
+    if (strchr(ends, *at) == NULL)
+        return false;
+    *rest = slice_skip(*rest, (size_t)(at - rest->ptr));
+    return true;
 }
 
 /* `rest` ends in a NUL. True if another cell follows in the same row. */

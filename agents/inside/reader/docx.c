@@ -97,9 +97,10 @@ static void add_list(const xmlNode *node, void *context)
 static struct style style_named(const struct document *document, const char *id)
 {
     struct style sum = { 0 };
-    const struct style *style;
-    for (int i = 0; i < STYLE_CHAIN_MAX && (style = g_hash_table_lookup(document->styles, id));
-         i++) {
+    for (int i = 0; i < STYLE_CHAIN_MAX; i++) {
+        const struct style *style = g_hash_table_lookup(document->styles, id);
+        if (style == NULL)
+            break;
         sum.invisible |= style->invisible;
         sum.heading = sum.heading ? sum.heading : style->heading;
         sum.list = sum.list ? sum.list : style->list;

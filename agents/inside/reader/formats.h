@@ -24,9 +24,16 @@ struct result {
     char sender[HEADER_MAX + 1], subject[HEADER_MAX + 1];
 };
 
+static inline bool set_problem(struct result *result, Pb__Reading__Problem problem,
+                               const char *detail)
+{
+    result->problem = problem;
+    result->detail = detail;
+    return false;
+}
+
 /* This is false, for `return give_up(result, DAMAGED, "why")`. */
-#define give_up(result, why, words)                                                                \
-    ((result)->problem = PB__READING__PROBLEM__##why, (result)->detail = (words), false)
+#define give_up(result, why, words) set_problem(result, PB__READING__PROBLEM__##why, words)
 
 /* False, with the problem set, once the text has passed its limit. */
 bool result_fits(struct result *result);

@@ -38,17 +38,23 @@ static bool tag_in(const GumboNode *node, const char *names)
     return word_in((struct slice){ name.data + 1, strcspn(name.data + 1, "> \t\r\n/") }, names);
 }
 
+static unsigned child_count(const GumboNode *node)
+{
+    return is_element(node) ? node->v.element.children.length : 0;
+}
+
+/* NULL past the last one. */
 static const GumboNode *child_at(const GumboNode *node, unsigned index)
 {
-    const GumboVector *children = &node->v.element.children;
-    return is_element(node) && index < children->length ? children->data[index] : NULL;
+    if (index >= child_count(node))
+        return NULL;
+    return node->v.element.children.data[index];
 }
 
 static void write_children(struct page *page, const GumboNode *node)
 {
-    const GumboNode *child;
-    for (unsigned i = 0; (child = child_at(node, i)) != NULL; i++)
-        write_node(page, child);
+    for (unsigned i = 0; i < child_count(node); i++)
+        write_node(page, child_at(node, i));
 }
 
 /* The caller frees the result. */
@@ -116,9 +122,10 @@ static void gather_menu(struct page *page, const GumboNode *node, int depth)
                    node);
         lines_break(&page->menu, 1);
     }
-    const GumboNode *child;
-    for (unsigned i = 0; url == NULL && (child = child_at(node, i)) != NULL; i++)
-        gather_menu(page, child, depth + 1);
+    if (url != NULL)
+        return;
+    for (unsigned i = 0; i < child_count(node); i++)
+        gather_menu(page, child_at(node, i), depth + 1);
 }
 
 static bool is_furniture(const GumboNode *node)
@@ -142,18 +149,21 @@ static bool is_unseen(const struct page *page, const GumboNode *node)
 /* A table that holds headings or other tables is layout, and its cells are written as blocks. */
 static bool holds_layout(const GumboNode *node, int depth)
 {
-    const GumboNode *child;
-    for (unsigned i = 0; depth < 8 && (child = child_at(node, i)) != NULL; i++)
+    if (depth >= 8)
+        return false;
+    for (unsigned i = 0; i < child_count(node); i++) {
+        const GumboNode *child = child_at(node, i);
         if (tag_in(child, "table h1 h2 h3 pre") || holds_layout(child, depth + 1))
             return true;
+    }
     return false;
 }
 
 static void write_row(struct page *page, const GumboNode *node)
 {
     struct row row = { .out = page->out, .for_draft = page->source->visible };
-    const GumboNode *cell;
-    for (unsigned i = 0; (cell = child_at(node, i)) != NULL; i++) {
+    for (unsigned i = 0; i < child_count(node); i++) {
+        const GumboNode *cell = child_at(node, i);
         if (!tag_in(cell, "td th") || is_unseen(page, cell))
             continue;
         struct buf text = text_within(page, cell);
@@ -180,8 +190,8 @@ static void write_list(struct page *page, const GumboNode *node)
 {
     const char *start = html_attribute(node, "start");
     unsigned number = start[0] != '\0' ? (unsigned)g_ascii_strtoull(start, NULL, 10) : 1;
-    const GumboNode *item;
-    for (unsigned i = 0; (item = child_at(node, i)) != NULL; i++) {
+    for (unsigned i = 0; i < child_count(node); i++) {
+        const GumboNode *item = child_at(node, i);
         char marker[16];
         if (tag_in(item, "li") && !is_unseen(page, item)) {
             g_snprintf(marker, sizeof marker, "%u. ", number++);
@@ -269,13 +279,15 @@ static void survey(struct page *page, const GumboNode *node, int depth)
     if (page->main == NULL &&
         (tag_in(node, "main") || strcmp(html_attribute(node, "role"), "main") == 0))
         page->main = node;
-    if (web && tag_in(node, "base") && page->own_base == NULL &&
-        (page->own_base = link_target(page, html_attribute(node, "href"))) != NULL)
-        page->base = page->own_base;
+    if (web && tag_in(node, "base") && page->own_base == NULL) {
+        page->own_base = link_target(page, html_attribute(node, "href"));
+        if (page->own_base != NULL)
+            page->base = page->own_base;
+    }
     if (web && is_furniture(node))
         gather_menu(page, node, depth);
-    for (unsigned i = 0; (child = child_at(node, i)) != NULL; i++)
-        survey(page, child, depth + 1);
+    for (unsigned i = 0; i < child_count(node); i++)
+        survey(page, child_at(node, i), depth + 1);
 }
 
 static void write_title(struct page *page)
@@ -317,16 +329,23 @@ static bool nests_too_deeply(struct slice html)
     static const char *const need_no_end = "p li td th tr dt dd option a br hr img input meta link "
                                            "area col source track wbr param embed";
     long depth = 0;
-    for (const char *at = html.ptr; depth <= 2 * DEPTH_MAX && (at = strchr(at, '<')) != NULL;) {
-        bool closes = *++at == '/';
+    for (const char *at = strchr(html.ptr, '<'); at != NULL; at = strchr(at, '<')) {
+        at++;
+        bool closes = *at == '/';
         struct slice name = { at + closes, 0 };
         while (isalnum((uint8_t)name.ptr[name.len]))
             name.len++;
         bool empty = at[strcspn(at, "<>") - 1] == '/';
-        if (name.len > 0 && isalpha((uint8_t)name.ptr[0]) && !empty && !word_in(name, need_no_end))
-            depth += closes ? -(depth > 0) : 1;
+        if (!isalpha((uint8_t)name.ptr[0]) || empty || word_in(name, need_no_end))
+            continue;
+        if (!closes)
+            depth++;
+        else if (depth > 0)
+            depth--;
+        if (depth > 2 * DEPTH_MAX)
+            return true;
     }
-    return depth > 2 * DEPTH_MAX;
+    return false;
 }
 
 bool read_html(const struct source *source, struct result *result)

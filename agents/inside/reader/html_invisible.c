@@ -14,7 +14,7 @@ const char *html_attribute(const GumboNode *element, const char *name)
 static char *plain_css(const char *css)
 {
     struct buf plain = { 0 };
-    for (const char *comment; (comment = strstr(css, "/*")) != NULL;) {
+    for (const char *comment = strstr(css, "/*"); comment != NULL; comment = strstr(css, "/*")) {
         lines_flow(&plain, (struct slice){ css, (size_t)(comment - css) });
         const char *end = strstr(comment + 2, "*/");
         css = end ? end + 2 : "";
@@ -31,24 +31,30 @@ static bool is_white(struct slice colour)
            slice_equal(colour, slice_of("rgb(255, 255, 255)"));
 }
 
+/* Whether each colour that follows `opening` in the page is white. */
+static bool only_white_after(const char *html, const char *opening)
+{
+    for (const char *at = strcasestr(html, opening); at != NULL; at = strcasestr(at, opening)) {
+        at += strlen(opening);
+        if (strncmp(at, "-color", strlen("-color")) == 0)
+            at += strlen("-color");
+        if (*at == ' ')
+            continue; /* the word, in a sentence */
+        at += strspn(at, ":=\"' ");
+        struct slice colour = { at, strcspn(at, ";}\"'>!") };
+        if (!is_white(slice_trim(colour)))
+            return false;
+    }
+    return true;
+}
+
 struct visibility visibility_for(const char *html, bool strict)
 {
     static const char *const openings[] = { "background", "bgcolor", "rel=\"stylesheet" };
-    struct visibility visibility = { strict,
-                                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                                     strict };
-    for (size_t i = 0; i < COUNT(openings); i++) {
-        for (const char *at = html;
-             visibility.all_white && (at = strcasestr(at, openings[i])) != NULL;) {
-            at += strlen(openings[i]);
-            at += g_str_has_prefix(at, "-color") ? strlen("-color") : 0;
-            if (*at == ' ')
-                continue; /* the word, in a sentence */
-            at += strspn(at, ":=\"' ");
-            struct slice colour = { at, strcspn(at, ";}\"'>!") };
-            visibility.all_white = is_white(slice_trim(colour));
-        }
-    }
+    struct visibility visibility = { .strict = strict, .all_white = strict };
+    visibility.selectors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < COUNT(openings) && visibility.all_white; i++)
+        visibility.all_white = only_white_after(html, openings[i]);
     return visibility;
 }
 

@@ -39,19 +39,28 @@ static void new_line(struct buf *out, int depth)
 
 static void lay_out(struct buf *out, const char *at)
 {
-    for (int depth = 0; *(at += strspn(at, " \t\r\n")) != '\0';) {
+    int depth = 0;
+    for (;;) {
+        at += strspn(at, " \t\r\n");
+        if (*at == '\0')
+            return;
         if (*at == '"') {
             at += write_string(out, at);
             continue;
         }
-        char mark = *at++;
-        if (mark == '}' || mark == ']')
-            new_line(out, --depth);
+        char mark = *at;
+        at++;
+        if (mark == '}' || mark == ']') {
+            depth--;
+            new_line(out, depth);
+        }
         buf_putc(out, mark);
         if (mark == ':')
             buf_putc(out, ' ');
+        if (mark == '{' || mark == '[')
+            depth++;
         if (mark == '{' || mark == '[' || mark == ',')
-            new_line(out, depth += mark != ',');
+            new_line(out, depth);
     }
 }
 

@@ -69,8 +69,11 @@ void lines_flow(struct buf *out, struct slice text)
     while (text.len > 0) {
         size_t len = 0;
         size_t space = 0;
-        while (len < text.len && (space = space_length(text.ptr + len, text.len - len)) == 0)
-            len++;
+        for (; len < text.len; len++) {
+            space = space_length(text.ptr + len, text.len - len);
+            if (space > 0)
+                break;
+        }
         buf_append(out, (struct slice){ text.ptr, len });
         if (len < text.len && out->len > 0 && !is_space(out->ptr[out->len - 1]))
             buf_putc(out, ' ');
@@ -90,7 +93,8 @@ void lines_break(struct buf *out, size_t count)
 
 void lines_paragraph(struct buf *out, long heading, struct slice text)
 {
-    if ((text = slice_trim(text)).len == 0)
+    text = slice_trim(text);
+    if (text.len == 0)
         return;
     lines_break(out, 2);
     if (heading > 0)
@@ -101,7 +105,8 @@ void lines_paragraph(struct buf *out, long heading, struct slice text)
 
 void lines_item(struct buf *out, long number, struct slice text)
 {
-    if ((text = slice_trim(text)).len == 0)
+    text = slice_trim(text);
+    if (text.len == 0)
         return;
     lines_break(out, 1);
     if (number > 0)
@@ -114,7 +119,8 @@ void lines_item(struct buf *out, long number, struct slice text)
 
 void lines_note(struct buf *out, const char *label, struct slice text)
 {
-    if ((text = slice_trim(text)).len == 0)
+    text = slice_trim(text);
+    if (text.len == 0)
         return;
     lines_break(out, 2);
     buf_printf(out, "[%s: ", label);
@@ -130,14 +136,18 @@ const char *lines_raised(struct slice text)
 void row_add(struct row *row, struct slice cell)
 {
     row->cells++;
-    if (cell.len == 0 || (cell = slice_trim(cell)).len == 0)
+    cell = slice_trim(cell);
+    if (cell.len == 0)
         return;
     if (row->for_draft && row->written == 0)
         buf_puts(row->out, "1. "); /* it would sort bullets, but renumbers these in order */
     for (size_t i = row->written ? row->written : 1; i < row->cells; i++)
         lines_flow(row->out, slice_of(row->for_draft && i > row->written ? " empty | " : " | "));
     row->written = row->cells;
-    for (const char *bar; (bar = memchr(cell.ptr, '|', cell.len)) != NULL;) {
+    for (;;) {
+        const char *bar = memchr(cell.ptr, '|', cell.len);
+        if (bar == NULL)
+            break;
         size_t len = (size_t)(bar - cell.ptr);
         lines_flow(row->out, (struct slice){ cell.ptr, len });
         buf_puts(row->out, "\\|");

@@ -20,7 +20,10 @@ static bool parse_options(int argc, char **argv, struct source *source, bool *on
         { "text", no_argument, NULL, 'x' },         { "no-ocr", no_argument, NULL, 'o' },
         { "period", required_argument, NULL, 'p' }, { 0 },
     };
-    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
+    for (;;) {
+        int option = getopt_long(argc, argv, "", options, NULL);
+        if (option == -1)
+            break;
         if (option == 'n')
             source->hints.name = optarg;
         else if (option == 't')

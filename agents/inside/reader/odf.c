@@ -52,10 +52,11 @@ static void add_style(struct document *document, const xmlNode *node)
 static struct style style_of(const struct document *document, const xmlNode *node)
 {
     struct style sum = { 0 };
-    const struct style *style;
     const char *name = xml_attribute(node, "style-name");
-    for (int i = 0; i < STYLE_CHAIN_MAX && (style = g_hash_table_lookup(document->styles, name));
-         i++) {
+    for (int i = 0; i < STYLE_CHAIN_MAX; i++) {
+        const struct style *style = g_hash_table_lookup(document->styles, name);
+        if (style == NULL)
+            break;
         sum.invisible |= style->invisible;
         sum.white |= style->white;
         sum.raised |= style->raised;

@@ -66,8 +66,13 @@ static bool write_rows(struct buf *out, struct slice page, bool for_draft)
         /* The normalizer joins lines, so there a row stands as a paragraph. */
         bool apart = for_draft && memmem(line.ptr, line.len, "   ", 3) != NULL;
         lines_break(out, apart ? 2 : 1);
-        for (size_t words; (words = take_stretch(&line, &stretch)) > 0;) {
-            buf_puts(out, stretches++ > 0 ? "  " : "");
+        for (;;) {
+            size_t words = take_stretch(&line, &stretch);
+            if (words == 0)
+                break;
+            if (stretches > 0)
+                buf_puts(out, "  ");
+            stretches++;
             lines_flow(out, stretch);
             long_ones += words >= PROSE_WORDS;
         }
@@ -101,7 +106,8 @@ static bool has_large_picture(struct pdf *pdf, int page)
     char start[16];
     g_snprintf(start, sizeof start, "\n%4d ", page);
     double pixels = 0; /* some scanners save a page in strips */
-    for (const char *at = buf_text(&pdf->pictures); (at = strstr(at, start)) != NULL;) {
+    const char *listing = buf_text(&pdf->pictures);
+    for (const char *at = strstr(listing, start); at != NULL; at = strstr(at, start)) {
         char *end; /* the columns are: page, number, type, width, height */
         at += strlen(start);
         at += strspn(at, " 0123456789");

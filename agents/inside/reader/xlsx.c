@@ -27,7 +27,7 @@ struct workbook {
 /* Excel writes a control character as _x000D_. */
 static void put_unescaped(struct buf *out, const char *text)
 {
-    for (const char *at; (at = strstr(text, "_x00")) != NULL;) {
+    for (const char *at = strstr(text, "_x00"); at != NULL; at = strstr(text, "_x00")) {
         bool escape = g_ascii_isxdigit(at[4]) && g_ascii_isxdigit(at[5]) && at[6] == '_';
         buf_append(out, (struct slice){ text, (size_t)(at - text) });
         buf_putc(out, !escape || strncmp(at + 4, "5F", 2) == 0 ? '_' : ' ');

@@ -34,7 +34,10 @@ struct zone zone_of(icalcomponent *calendar, icalproperty *property)
     icalparameter *parameter = icalproperty_get_first_parameter(property, ICAL_TZID_PARAMETER);
     const char *name = parameter ? icalparameter_get_tzid(parameter) : NULL;
     struct zone zone = { 0 };
-    if (name == NULL || (zone.defined = icalcomponent_get_timezone(calendar, name)) != NULL)
+    if (name == NULL)
+        return zone;
+    zone.defined = icalcomponent_get_timezone(calendar, name);
+    if (zone.defined != NULL)
         return zone;
     if (known == NULL)
         known = g_hash_table_new(g_str_hash, g_str_equal);

@@ -21,12 +21,13 @@ struct paths paths_known(struct tool_call *call)
         ARENA_PUSH(call->arena, known.items, known.count, shared.paths[i]);
     FTS *tree =
         fts_open((char *[]){ (char[]){ SCRATCH }, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
-    for (FTSENT *item; tree != NULL && (item = fts_read(tree)) != NULL;)
-        if (item->fts_info == FTS_F)
-            ARENA_PUSH(call->arena, known.items, known.count,
-                       arena_strdup(call->arena, item->fts_path));
-    if (tree != NULL)
+    if (tree != NULL) {
+        for (FTSENT *item = fts_read(tree); item != NULL; item = fts_read(tree))
+            if (item->fts_info == FTS_F)
+                ARENA_PUSH(call->arena, known.items, known.count,
+                           arena_strdup(call->arena, item->fts_path));
         fts_close(tree);
+    }
     return known;
 }
 

@@ -11,8 +11,11 @@ void decode_digits(struct slice code, const char *digits, unsigned width, struct
         if (digit == NULL)
             continue;
         bits = bits << width | (unsigned)(digit - digits) % (1U << width);
-        if ((held += width) >= 8)
-            buf_putc(out, (char)(bits >> (held -= 8)));
+        held += width;
+        if (held >= 8) {
+            held -= 8;
+            buf_putc(out, (char)(bits >> held));
+        }
     }
 }
 

@@ -58,15 +58,19 @@ static const pcre2_code *code_for(const char *pattern, uint32_t options, size_t 
     struct compiled *entry = &cache[at];
     if (entry->code == NULL)
         *entry = (struct compiled){ pattern, options, compile(pattern, options), 0 };
-    if (entry->searched < JIT_FROM_BYTES &&
-        (entry->searched += CALL_BYTES + bytes) >= JIT_FROM_BYTES)
+    if (entry->searched >= JIT_FROM_BYTES)
+        return entry->code;
+    entry->searched += CALL_BYTES + bytes;
+    if (entry->searched >= JIT_FROM_BYTES)
         pcre2_jit_compile(entry->code, PCRE2_JIT_COMPLETE); /* if it fails, matching is slower */
     return entry->code;
 }
 
 static bool search(const pcre2_code *code, struct slice text, struct match *match)
 {
-    if (offsets == NULL && (offsets = pcre2_match_data_create(PATTERN_GROUPS, NULL)) == NULL)
+    if (offsets == NULL)
+        offsets = pcre2_match_data_create(PATTERN_GROUPS, NULL);
+    if (offsets == NULL)
         out_of_memory();
     int groups = pcre2_match(code, (PCRE2_SPTR)text.ptr, text.len, match->next, PCRE2_NO_UTF_CHECK,
                              offsets, NULL);

@@ -96,7 +96,7 @@ static char letter_by_name(int32_t c)
     char name[128] = "";
     if (uscript_getScript(c, &status) == USCRIPT_LATIN || (c >= 0x1F150 && c <= 0x1F189))
         u_charName(c, U_UNICODE_CHAR_NAME, name, sizeof name - 1, &status);
-    for (const char *at = name; (at = strchr(at, ' ')) != NULL; at++)
+    for (const char *at = strchr(name, ' '); at != NULL; at = strchr(at + 1, ' '))
         if (at[1] != '\0' && (at[2] == ' ' || at[2] == '\0'))
             return (char)(strstr(name, "SMALL") ? at[1] - 'A' + 'a' : at[1]);
     return c == 0x0251 ? 'a' : '\0'; /* Latin alpha */
@@ -144,9 +144,15 @@ static void put_stand_in(struct cleaner *cleaner, int32_t c)
     report_character(cleaner->report, kind, c);
 }
 
+/* False once a letter has too many, since ICU sorts marks in quadratic time. */
+static bool count_mark(struct cleaner *cleaner)
+{
+    cleaner->marks++;
+    return cleaner->marks <= MARK_RUN_MAX;
+}
+
 static void put_character(struct cleaner *cleaner, int32_t c)
 {
-    const char *sign;
     bool mark = U_GET_GC_MASK(c) & U_GC_M_MASK;
     if (is_plain(c)) {
         buf_putc(&cleaner->out, (char)c);
@@ -160,10 +166,10 @@ static void put_character(struct cleaner *cleaner, int32_t c)
         else
             report_character(cleaner->report, REMOVED(INVISIBLE_CHARACTERS), c);
         return;
-    } else if (mark && ++cleaner->marks > MARK_RUN_MAX) { /* ICU sorts marks in quadratic time */
+    } else if (mark && !count_mark(cleaner)) {
         report_character(cleaner->report, REMOVED(STRAY_MARKS), c);
-    } else if (c < 0x10000 && (sign = sign_for(c)) != NULL) {
-        buf_puts(&cleaner->out, sign);
+    } else if (c < 0x10000 && sign_for(c) != NULL) {
+        buf_puts(&cleaner->out, sign_for(c));
         report_character(cleaner->report, REMOVED(PUNCTUATION), c);
     } else if (mark || alphabet_glyph(c).kind != GLYPH_REFUSED) {
         utf8_put(&cleaner->out, c);

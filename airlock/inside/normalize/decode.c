@@ -91,11 +91,13 @@ static void decode_symbols(struct slice characters, struct buf *out)
     size_t count = 0;
     while (characters.len > 0) {
         size_t i = 0;
-        if (byte_of(seen[count] = utf8_next(&characters)) >= 0)
+        seen[count] = utf8_next(&characters);
+        if (byte_of(seen[count]) >= 0)
             continue;
         while (seen[i] != seen[count])
             i++;
-        count += i == count && count < SYMBOLS_MAX;
+        if (i == count && count < SYMBOLS_MAX)
+            count++;
         buf_putc(&symbols, (char)('a' + i));
     }
     char by_code[SYMBOLS_MAX + 1] = { 0 };

@@ -120,12 +120,13 @@ static const char *respell(const char *word, int steps, unsigned wanted)
     if (steps == 0)
         return find(word)->flags & wanted ? find(word)->key : NULL;
     for (size_t i = 0; i < COUNT(respellings); i++) {
-        const char *from = respellings[i][0], *found;
-        for (const char *at = word; (at = strstr(at, from)) != NULL; at++) {
+        const char *from = respellings[i][0];
+        for (const char *at = strstr(word, from); at != NULL; at = strstr(at + 1, from)) {
             char next[2 * LEXICON_WORD_MAX];
             snprintf(next, sizeof next, "%.*s%s%s", (int)(at - word), word, respellings[i][1],
                      at + strlen(from));
-            if ((found = respell(next, steps - 1, wanted)) != NULL)
+            const char *found = respell(next, steps - 1, wanted);
+            if (found != NULL)
                 return found;
         }
     }

@@ -204,8 +204,11 @@ static void find_identifier(struct search *search, struct slice identifier, stru
 {
     int32_t letters[IDENTIFIER_BYTES];
     size_t len = 0;
-    for (size_t i = 0; i < part.len && len < COUNT(letters); i++)
-        len += (letters[len] = letter_folded(part.ptr[i])) != 0;
+    for (size_t i = 0; i < part.len && len < COUNT(letters); i++) {
+        letters[len] = letter_folded(part.ptr[i]);
+        if (letters[len] != 0)
+            len++;
+    }
     struct window window = window_of(SEED);
     for (size_t end = 1; end <= len && (end <= SEED || end - SEED + PART <= len); end++) {
         uint64_t hash = window_add(&window, letters[end - 1]);
@@ -268,10 +271,15 @@ static bool search_files(sqlite3 *db, void *context)
     sqlite3_stmt *rows = NULL, *unindexed = NULL;
     struct buf name = { 0 }, text = { 0 };
     int step = SQLITE_ERROR;
-    if (sqlite3_prepare_v2(db, "SELECT path, text FROM corpus", -1, &rows, NULL) == SQLITE_OK)
-        while (in_time(search) && (step = sqlite3_step(rows)) == SQLITE_ROW)
+    if (sqlite3_prepare_v2(db, "SELECT path, text FROM corpus", -1, &rows, NULL) == SQLITE_OK) {
+        while (in_time(search)) {
+            step = sqlite3_step(rows);
+            if (step != SQLITE_ROW)
+                break;
             search_source(search, PB__FINDING__KIND__COPIED_FROM_FILE, column_text(rows, 0, &name),
                           slice_of(column_text(rows, 1, &text)));
+        }
+    }
     bool all = step == SQLITE_DONE &&
                sqlite3_prepare_v2(db, "SELECT 1 FROM unindexed LIMIT 1", -1, &unindexed, NULL) ==
                    SQLITE_OK &&
