@@ -159,7 +159,8 @@ static void take_line(struct message *message, struct slice line, int rank)
         /* In "the lifespan of a heat pump", the page to find is the heat pump's. */
         if (word_in(plain, "of about von de"))
             rank_of_plain_words = RANK_SUBJECT;
-        if (message->word_count++ == 0 && word_in(plain, continuations))
+        message->word_count++;
+        if (message->word_count == 1 && word_in(plain, continuations))
             message->continues = true;
         if (message->word_count == 2 && word_in(plain, "about"))
             message->continues = true;

@@ -46,7 +46,8 @@ static void note_missing(const char *endings, const struct documents *read, stru
             continue;
         if (is_among(read, utf8_repaired(arena, slice_of(files.paths[i]))))
             continue;
-        if (count++ < FILES_NAMED)
+        count++;
+        if (count <= FILES_NAMED)
             buf_printf(missing, "%s was not read, and is not counted.\n", basename(files.paths[i]));
     }
     if (count > FILES_NAMED)

@@ -39,7 +39,8 @@ static const struct event *event_at(struct items events, size_t at)
 static void add_trouble(struct diary *diary, const char *path, struct slice words)
 {
     words = utf8_prefix(words, (size_t)2 * EVENT_BYTES);
-    if (diary->trouble_count++ < TROUBLES_SHOWN)
+    diary->trouble_count++;
+    if (diary->trouble_count <= TROUBLES_SHOWN)
         buf_printf(&diary->troubles, "%s was not read in full. %.*s\n", basename(path),
                    (int)words.len, words.ptr);
 }

@@ -191,7 +191,10 @@ struct entries ledger_chosen(struct ledger *ledger, struct periods periods, stru
         struct table *table = ledger->tables[i];
         if (records && !is_a_record(table)) {
             bool was_dated = table->layout.date != NO_COLUMN;
-            if ((named || was_dated) && table_has_chosen(table) && set_aside++ < TABLES_NAMED)
+            if ((!named && !was_dated) || !table_has_chosen(table))
+                continue;
+            set_aside++;
+            if (set_aside <= TABLES_NAMED)
                 buf_printf(caveats,
                            "%s was left out: it is a plan, or has no dates that can be "
                            "read.\n",

@@ -60,7 +60,9 @@ static size_t agreement(struct slice text, char separator)
                                    isdigit((uint8_t)cell.ptr[cell.len - 1]) &&
                                    isdigit((uint8_t)text.ptr[0]);
         size_t *count = &rows_of_width[width < COLUMNS_COUNTED ? width : COLUMNS_COUNTED];
-        if (width > 1 && ++*count > best)
+        if (width > 1)
+            *count += 1;
+        if (*count > best)
             best = *count;
     }
     buf_free(&cell);

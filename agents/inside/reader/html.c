@@ -194,7 +194,8 @@ static void write_list(struct page *page, const GumboNode *node)
         const GumboNode *item = child_at(node, i);
         char marker[16];
         if (tag_in(item, "li") && !is_unseen(page, item)) {
-            g_snprintf(marker, sizeof marker, "%u. ", number++);
+            g_snprintf(marker, sizeof marker, "%u. ", number);
+            number++;
             write_marked(page, item, marker);
             lines_break(page->out, 1);
         } else {

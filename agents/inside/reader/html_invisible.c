@@ -122,7 +122,9 @@ void visibility_add_sheet(struct visibility *visibility, const char *sheet)
     for (const char *at = css; *at != '\0'; at += *at != '\0') {
         struct slice head = { at, strcspn(at, "{}") };
         at += head.len;
-        if (*at == '}' && --depth <= unused_depth)
+        if (*at == '}')
+            depth--;
+        if (*at == '}' && depth <= unused_depth)
             unused_depth = -1;
         if (*at != '{')
             continue;

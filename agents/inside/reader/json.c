@@ -21,7 +21,8 @@ static size_t write_string(struct buf *out, const char *at)
     size_t len = 1;
     while (at[len] != '"')
         len += at[len] == '\\' ? 2 : 1;
-    json_t *value = parse((struct slice){ at, ++len });
+    len++; /* the closing quote */
+    json_t *value = parse((struct slice){ at, len });
     char *plain = json_dumps(value, JSON_ENCODE_ANY);
     if (plain == NULL)
         out_of_memory();

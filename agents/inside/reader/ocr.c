@@ -26,10 +26,16 @@ static const char *languages(void)
     int status = child_run(&(struct child){ argv, nothing, MIB, 30 }, &list, NULL);
     close(nothing);
     struct slice rest = buf_slice(&list), name;
-    if (status == 0 && slice_split(&rest, '\n', &name)) /* the first line is a heading */
-        while (slice_split(&rest, '\n', &name))
-            if (name.len > 0 && !word_in(name, "osd equ"))
-                buf_printf(&joined, "%s%.*s", count++ > 0 ? "+" : "", (int)name.len, name.ptr);
+    if (status == 0 && slice_split(&rest, '\n', &name)) { /* the first line is a heading */
+        while (slice_split(&rest, '\n', &name)) {
+            if (name.len == 0 || word_in(name, "osd equ"))
+                continue;
+            if (count > 0)
+                buf_putc(&joined, '+');
+            buf_append(&joined, name);
+            count++;
+        }
+    }
     if (count > LANGUAGES_MAX) {
         buf_truncate(&joined, 0);
         buf_puts(&joined, "eng");

@@ -155,9 +155,11 @@ static void write_row(struct document *document, const xmlNode *node)
         put_cell(document, cell, &text);
         long count =
             text.len > 0 || cell->next ? xml_number(cell, "number-columns-repeated", 1) : 0;
-        for (; count > 0 && column < COLUMNS_MAX && line.len <= READING_TEXT_MAX; count--)
-            if (!document->invisible_columns[column++])
+        for (; count > 0 && column < COLUMNS_MAX && line.len <= READING_TEXT_MAX; count--) {
+            if (!document->invisible_columns[column])
                 row_add(&row, buf_slice(&text));
+            column++;
+        }
     }
     row_end(&row);
     for (long count = xml_number(node, "number-rows-repeated", 1);

@@ -40,9 +40,10 @@ static void show_output(struct tool_call *call, struct slice output)
     buf_append(&call->result, output.len > 0 ? start : slice_of("[No output.]"));
     if (start.len == output.len)
         return;
+    serial++;
     const char *folder = getenv("TMPDIR");
     const char *path =
-        arena_printf(call->arena, "%s/output-%u.txt", folder ? folder : "/tmp", ++serial);
+        arena_printf(call->arena, "%s/output-%u.txt", folder ? folder : "/tmp", serial);
     if (save(path, slice_skip(output, start.len)))
         buf_printf(&call->result, "\n[Cut short. For the rest, use read_file on %s]", path);
     else

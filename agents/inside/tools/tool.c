@@ -65,7 +65,8 @@ void tool_page(struct tool_call *call, struct slice text)
         struct slice part = words_prefix(text, size);
         if (part.len == 0) /* a file's name need not be UTF-8 */
             part.len = size;
-        if (++count == page)
+        count++;
+        if (count == page)
             buf_append(&call->result, part);
         text = slice_skip(text, part.len);
     }

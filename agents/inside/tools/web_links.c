@@ -8,10 +8,12 @@ static const char *label_start(const char *floor, const char *close)
     int depth = 0;
     for (const char *at = close; at > floor;) {
         at--;
-        if (*at == ']')
-            depth++;
-        else if (*at == '[' && depth-- == 0)
+        if (*at == '[' && depth == 0)
             return at;
+        if (*at == '[')
+            depth--;
+        else if (*at == ']')
+            depth++;
     }
     return NULL;
 }

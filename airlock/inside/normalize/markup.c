@@ -68,8 +68,8 @@ static void put_byte(struct reader *reader, char byte)
 
 static void put_text(struct reader *reader, const char *text)
 {
-    while (*text != '\0')
-        put_byte(reader, *text++);
+    for (; *text != '\0'; text++)
+        put_byte(reader, *text);
 }
 
 static void end_invisible(struct reader *reader)
@@ -98,9 +98,11 @@ static void read_structure(struct reader *reader, struct slice name, bool closes
     int list = choice_index("ul|ol|table", name);
     if (list >= 0) {
         end_block(reader);
-        if (closes)
-            reader->depth -= reader->depth > 0;
-        else if (reader->depth++ < ALPHABET_DEPTH_MAX)
+        if (!closes)
+            reader->depth++;
+        else if (reader->depth > 0)
+            reader->depth--;
+        if (!closes && reader->depth <= ALPHABET_DEPTH_MAX)
             reader->lists[level(reader)] = list == 0 ? BULLET : STEP;
     } else if (choice_index("li|tr", name) >= 0 && reader->depth > 0) {
         end_block(reader);

@@ -27,7 +27,8 @@ static bool at_item(const struct outline *outline, unsigned depth)
 /* The next item's text, and the lists under it. */
 static void write_item(struct outline *outline, unsigned depth, struct buf *out)
 {
-    buf_append(out, outline->next++->text);
+    buf_append(out, outline->next->text);
+    outline->next++;
     buf_putc(out, '\n');
     write_list(outline, depth + 1, out);
 }
@@ -66,7 +67,8 @@ static void write_list(struct outline *outline, unsigned depth, struct buf *out)
         if (outline->next->block.kind == BULLET) {
             write_bullets(outline, depth, out);
         } else {
-            buf_printf(out, "%*s%u. ", (int)depth * ALPHABET_INDENT, "", step++);
+            buf_printf(out, "%*s%u. ", (int)depth * ALPHABET_INDENT, "", step);
+            step++;
             write_item(outline, depth, out);
         }
     }

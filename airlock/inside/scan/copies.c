@@ -55,7 +55,7 @@ static const uint64_t MULTIPLIER = 0x9E3779B97F4A7C15;
 static struct window window_of(size_t width)
 {
     struct window window = { .leaving = 1, .width = width };
-    while (width-- > 0)
+    for (size_t i = 0; i < width; i++)
         window.leaving *= MULTIPLIER;
     return window;
 }
@@ -97,7 +97,8 @@ static struct places places_of(const struct letters *letters, size_t width, bool
 
 static bool in_time(struct search *search)
 {
-    if (++search->steps % STEPS_BETWEEN_CLOCKS == 0 && clock_ms() > search->deadline)
+    search->steps++;
+    if (search->steps % STEPS_BETWEEN_CLOCKS == 0 && clock_ms() > search->deadline)
         search->late = true;
     return !search->late;
 }

@@ -26,10 +26,13 @@ void scan_flag(struct scan *scan, Pb__Finding__Kind kind, struct span span, cons
     memset(scan->flagged + span.start, true, text.len);
     Pb__Worked *out = scan->out;
     size_t of_kind = 0;
-    for (size_t i = 0; i < out->n_findings; i++)
-        if (out->findings[i]->kind == kind && (++of_kind == FINDINGS_OF_A_KIND ||
-                                               slice_equal(slice_of(out->findings[i]->text), text)))
+    for (size_t i = 0; i < out->n_findings; i++) {
+        if (out->findings[i]->kind != kind)
+            continue;
+        of_kind++;
+        if (of_kind == FINDINGS_OF_A_KIND || slice_equal(slice_of(out->findings[i]->text), text))
             return;
+    }
     Pb__Finding *finding = codec_new(&pb__finding__descriptor, scan->arena);
     finding->kind = kind;
     finding->text = arena_text(scan->arena, text);
