@@ -1,6 +1,4 @@
 /* What the local assistant is asked for. Nothing relies on its doing so. */
-#include <string.h>
-
 #include "airlock/brief.h"
 #include "airlock/release.h"
 
@@ -31,25 +29,30 @@ const char *release_instructions(Pb__Level level, struct arena *arena)
     return arena_printf(arena, brief_instructions, brief_tasks);
 }
 
+/* Gives a list with `between` in place of each comma. */
 static const char *joined(const char *list, const char *between, struct arena *arena)
 {
-    const char *text = NULL;
-    for (struct slice rest = slice_of(list), entry; slice_split(&rest, ',', &entry);)
-        text = text == NULL
-                   ? arena_text(arena, entry)
-                   : arena_printf(arena, "%s%s%.*s", text, between, (int)entry.len, entry.ptr);
-    return text;
+    struct buf text = { 0 };
+    struct slice rest = slice_of(list);
+    struct slice entry;
+    while (slice_split(&rest, ',', &entry)) {
+        if (text.len > 0)
+            buf_puts(&text, between);
+        buf_append(&text, entry);
+    }
+    return arena_take(arena, &text);
 }
 
-static const char *add_list(const char *schema, Pb__Detail__Kind kind, const char *pattern,
-                            struct arena *arena)
+/* The schema's property for one kind of detail. With no `pattern`, any short string fits it. */
+static const char *list_property(Pb__Detail__Kind kind, const char *pattern, struct arena *arena)
 {
-    const char *rule =
-        pattern == NULL ? "\"maxLength\":40" : arena_printf(arena, "\"pattern\":\"^%s$\"", pattern);
+    const char *rule = "\"maxLength\":40";
+    if (pattern != NULL)
+        rule = arena_printf(arena, "\"pattern\":\"^%s$\"", pattern);
     return arena_printf(arena,
-                        "%s,\"%s\":{\"type\":\"array\",\"maxItems\":%zu,"
+                        "\"%s\":{\"type\":\"array\",\"maxItems\":%zu,"
                         "\"items\":{\"type\":\"string\",%s}}",
-                        schema, brief_kinds[kind].key, brief_kinds[kind].most, rule);
+                        brief_kinds[kind].key, brief_kinds[kind].most, rule);
 }
 
 #define NUMBER "[0-9]{1,9}([.][0-9]{1,4})?"
@@ -73,15 +76,13 @@ const char *release_brief_schema(struct arena *arena)
                        joined(brief_currencies, "|", arena), joined(brief_periods, "|", arena)) },
         { PB__DETAIL__KIND__DATES, DAY "( to " DAY ")?" },
     };
-    const char *properties =
-        arena_printf(arena, "%s,\"task\":{\"type\":\"string\",\"enum\":[\"%s\"]}",
-                     add_list("", PB__DETAIL__KIND__KEYWORD, NULL, arena) + strlen(","),
-                     joined(brief_tasks, "\",\"", arena));
+    struct buf schema = { 0 };
+    buf_puts(&schema, "{\"type\":\"object\",\"properties\":{");
+    buf_puts(&schema, list_property(PB__DETAIL__KIND__KEYWORD, NULL, arena));
+    buf_printf(&schema, ",\"task\":{\"type\":\"string\",\"enum\":[\"%s\"]}",
+               joined(brief_tasks, "\",\"", arena));
     for (size_t i = 0; i < COUNT(lists); i++)
-        properties = add_list(properties, lists[i].kind, lists[i].pattern, arena);
-    return arena_printf(
-        arena,
-        "{\"type\":\"object\",\"properties\":{%s},\"required\":[\"keywords\",\"task\"],"
-        "\"additionalProperties\":false}",
-        properties);
+        buf_printf(&schema, ",%s", list_property(lists[i].kind, lists[i].pattern, arena));
+    buf_puts(&schema, "},\"required\":[\"keywords\",\"task\"],\"additionalProperties\":false}");
+    return arena_take(arena, &schema);
 }

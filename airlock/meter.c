@@ -1,3 +1,5 @@
+/* Prices words and prose. The tables here are the public model that meter.h speaks of: a weight
+ * says how often we expect an option, and a rare option costs more bits. */
 #include "airlock/meter.h"
 
 #include <ctype.h>
@@ -96,7 +98,9 @@ static uint64_t weighed(unsigned weight)
 uint32_t meter_bits(uint64_t cost)
 {
     uint64_t bits = (cost + METER_BIT - 1) / METER_BIT;
-    return bits > UINT32_MAX ? UINT32_MAX : (uint32_t)bits;
+    if (bits > UINT32_MAX)
+        return UINT32_MAX;
+    return (uint32_t)bits;
 }
 
 int32_t meter_capital(int32_t letter)
@@ -110,25 +114,55 @@ int32_t meter_capital(int32_t letter)
 uint64_t meter_listed(const struct meter *meter, struct slice word)
 {
     const char *cost = word_table_find(&meter->costs, word);
-    return cost != NULL ? strtoul(cost, NULL, 10) : 0;
+    if (cost == NULL)
+        return 0;
+    return strtoul(cost, NULL, 10);
 }
 
+static bool is_accented(int32_t character)
+{
+    return character >= ACCENTED_FIRST && character <= ACCENTED_LAST;
+}
+
+static const struct range *range_of(int32_t character)
+{
+    if (is_accented(character))
+        return &ranges[0];
+    for (size_t i = 0; i < COUNT(ranges); i++)
+        if (character >= ranges[i].first && character <= ranges[i].last)
+            return &ranges[i];
+    return &ranges[COUNT(ranges) - 1];
+}
+
+/* `previous` is the range of the character before, or NULL at the start of a word. */
+static uint64_t range_cost(const struct range *range, const struct range *previous)
+{
+    if (previous == NULL)
+        return weighed(range->weight);
+    if (range == previous)
+        return weighed(SAME_RANGE);
+    return weighed(NEW_RANGE) + weighed(range->weight);
+}
+
+static uint64_t place_cost(const struct range *range, int32_t character)
+{
+    if (range != &ranges[0])
+        return meter_choice(1, (uint64_t)(range->last - range->first) + 1);
+    if (is_accented(character))
+        return weighed(ACCENTED_WEIGHT);
+    return weighed(letter_weights[character - 'a']);
+}
+
+/* A word that is not listed is paid for one character at a time. */
 static uint64_t spelled(struct slice word)
 {
     uint64_t cost = weighed(WORD_END);
-    for (const struct range *previous = NULL; word.len > 0;) {
-        int32_t next = utf8_next(&word);
-        bool accented = next >= ACCENTED_FIRST && next <= ACCENTED_LAST;
-        const struct range *range = ranges;
-        while (!accented && range < &ranges[COUNT(ranges) - 1] &&
-               (next < range->first || next > range->last))
-            range++;
-        if (range == previous)
-            cost += weighed(SAME_RANGE);
-        else
-            cost += weighed(range->weight) + (previous == NULL ? 0 : weighed(NEW_RANGE));
-        cost += range == ranges ? weighed(accented ? ACCENTED_WEIGHT : letter_weights[next - 'a'])
-                                : meter_choice(1, (uint64_t)(range->last - range->first) + 1);
+    const struct range *previous = NULL;
+    while (word.len > 0) {
+        int32_t character = utf8_next(&word);
+        const struct range *range = range_of(character);
+        cost += range_cost(range, previous);
+        cost += place_cost(range, character);
         previous = range;
     }
     return cost;
@@ -137,22 +171,41 @@ static uint64_t spelled(struct slice word)
 uint64_t meter_word(const struct meter *meter, struct slice word)
 {
     uint64_t listed = meter_listed(meter, word);
-    return listed > 0 ? weighed(LISTED) + listed : weighed(SPELLED) + spelled(word);
+    if (listed > 0)
+        return weighed(LISTED) + listed;
+    return weighed(SPELLED) + spelled(word);
 }
 
-/* The word in lower case, and then, if its first letter has a capital, which of the two it is. */
-static uint64_t cased_word(const struct meter *meter, struct slice word, bool opens)
+/* Pays for the word with a small first letter. If that letter has a capital, it then pays for the
+ * choice between the two. */
+static uint64_t cased_word(const struct meter *meter, struct slice word, bool capital_expected)
 {
     int32_t first = utf8_next(&word);
-    bool capital = meter_capital(first + CAPITAL_SHIFT) == first;
+    bool is_capital = meter_capital(first + CAPITAL_SHIFT) == first;
+    if (is_capital)
+        first += CAPITAL_SHIFT;
+
     struct buf small = { 0 };
-    utf8_put(&small, capital ? first + CAPITAL_SHIFT : first);
+    utf8_put(&small, first);
     buf_append(&small, word);
     uint64_t cost = meter_word(meter, buf_slice(&small));
     buf_free(&small);
-    if (capital || meter_capital(first) != first)
-        cost += weighed(capital == opens ? USUAL_CASE : OTHER_CASE);
-    return cost;
+
+    if (meter_capital(first) == first)
+        return cost;
+    if (is_capital == capital_expected)
+        return cost + weighed(USUAL_CASE);
+    return cost + weighed(OTHER_CASE);
+}
+
+static bool continues_list(const struct joint *joint)
+{
+    return strchr(joint->text, '#') != NULL;
+}
+
+static bool starts_list(const struct joint *joint)
+{
+    return strchr(joint->text, '1') != NULL;
 }
 
 /* Takes the longest joint that fits. `item` is the number of the latest item of a list. */
@@ -161,31 +214,41 @@ static const struct joint *take_joint(struct slice *rest, unsigned *item)
     char next_item[16] = "";
     if (slice_starts(*rest, "\n"))
         snprintf(next_item, sizeof next_item, "\n%u. ", *item + 1);
-    const struct joint *best = joints;
+
+    const struct joint *best = &joints[0]; /* the empty joint always fits */
     size_t longest = 0;
-    for (const struct joint *joint = joints; joint < joints + COUNT(joints); joint++) {
-        if (rest->len == 0 || joint->text[0] != rest->ptr[0])
+    for (size_t i = 0; i < COUNT(joints); i++) {
+        const char *text = joints[i].text;
+        if (rest->len == 0 || text[0] != rest->ptr[0])
             continue;
-        const char *text = strchr(joint->text, '#') != NULL ? next_item : joint->text;
+        if (continues_list(&joints[i]))
+            text = next_item;
         if (slice_starts(*rest, text) && strlen(text) > longest) {
-            best = joint;
+            best = &joints[i];
             longest = strlen(text);
         }
     }
-    if (strpbrk(best->text, "#1") != NULL)
-        *item = strchr(best->text, '#') != NULL ? *item + 1 : 1;
+    if (continues_list(best))
+        (*item)++;
+    else if (starts_list(best))
+        *item = 1;
     *rest = slice_skip(*rest, longest);
     return best;
+}
+
+static bool is_word_byte(unsigned char byte)
+{
+    return !isascii(byte) || isalnum(byte);
 }
 
 /* Takes a run of letters and digits, or else one other character. */
 static struct slice take_word(struct slice *rest)
 {
     struct slice word = { rest->ptr, 0 };
-    while (word.len < rest->len && ((unsigned char)word.ptr[word.len] >= 0x80 ||
-                                    isalnum((unsigned char)word.ptr[word.len])))
+    while (word.len < rest->len && is_word_byte((unsigned char)word.ptr[word.len]))
         word.len++;
-    word.len += word.len == 0;
+    if (word.len == 0)
+        word.len = 1;
     *rest = slice_skip(*rest, word.len);
     return word;
 }
@@ -195,14 +258,18 @@ uint64_t meter_prose(const struct meter *meter, struct slice text)
     struct buf lines = { 0 };
     buf_putc(&lines, '\n'); /* so that the first line starts like any other */
     buf_append(&lines, text);
+
+    struct slice rest = buf_slice(&lines);
     uint64_t cost = weighed(END);
     unsigned item = 0;
-    for (struct slice rest = buf_slice(&lines);;) {
+    for (;;) {
         const struct joint *joint = take_joint(&rest, &item);
         cost += weighed(joint->weight);
         if (rest.len == 0)
             break;
-        cost += weighed(MORE) + cased_word(meter, take_word(&rest), joint->opens);
+        struct slice word = take_word(&rest);
+        cost += weighed(MORE);
+        cost += cased_word(meter, word, joint->opens);
     }
     buf_free(&lines);
     return cost;

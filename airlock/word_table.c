@@ -1,3 +1,5 @@
+/* Looks words up in a mapped file. Its index is a hash table with linear probing: a slot holds the
+ * offset of a line, or 0 if it is empty. No word stands at 0, because the heading does. */
 #include "airlock/word_table.h"
 
 #include <fcntl.h>
@@ -6,24 +8,30 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/files.h"
-
-/* Empty on failure. */
+/* Gives an empty slice on failure. */
 static struct slice map_file(const char *tables, const char *name, const char *ending)
 {
+    struct slice mapped = { 0 };
     char *path = xasprintf("%s/%s%s", tables, name, ending);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
-    off_t size = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
-    void *bytes = size > 0 ? mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
-    fd_close(&fd);
     free(path);
-    return bytes == MAP_FAILED ? (struct slice){ 0 } : (struct slice){ bytes, (size_t)size };
+    if (fd < 0)
+        return mapped;
+    off_t size = lseek(fd, 0, SEEK_END);
+    if (size > 0) {
+        void *bytes = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, fd, 0);
+        if (bytes != MAP_FAILED)
+            mapped = (struct slice){ bytes, (size_t)size };
+    }
+    close(fd);
+    return mapped;
 }
 
 bool word_table_open(struct word_table *table, const char *tables, const char *name,
                      struct error *err)
 {
-    *table = (struct word_table){ map_file(tables, name, ""), map_file(tables, name, ".index") };
+    table->text = map_file(tables, name, "");
+    table->index = map_file(tables, name, ".index");
     if (slice_ends(table->text, "\n") && table->index.len >= sizeof(uint32_t))
         return true;
     word_table_close(table);
@@ -46,38 +54,56 @@ uint32_t word_hash(struct slice word)
     return hash;
 }
 
-/* The words themselves are compared: for the meter, a collision would be a discount. */
+/* If the line at this offset is about `word`, gives its value. The words themselves are compared,
+ * and not their hashes: for the meter, a collision would be a discount. */
 static const char *value_at(struct slice text, size_t line, struct slice word)
 {
     if (line >= text.len || text.ptr[line - 1] != '\n')
         return NULL;
-    const char *at = text.ptr + line;
-    for (size_t i = 0; i < word.len; i++, at++)
-        if (*at != word.ptr[i] || *at == ' ' || *at == '\n')
+    const char *entry = text.ptr + line;
+    for (size_t i = 0; i < word.len; i++) {
+        /* The text ends with a line end, so stopping at one keeps us within it. */
+        if (entry[i] == ' ' || entry[i] == '\n')
             return NULL;
-    return *at == ' ' ? at + 1 : NULL;
+        if (entry[i] != word.ptr[i])
+            return NULL;
+    }
+    if (entry[word.len] != ' ')
+        return NULL;
+    return entry + word.len + 1;
 }
 
 const char *word_table_find(const struct word_table *table, struct slice word)
 {
     const uint32_t *slots = (const void *)table->index.ptr;
-    size_t count = table->index.len / sizeof *slots, at = word_hash(word) % count;
-    const char *value = NULL;
-    for (size_t left = count; value == NULL && left > 0 && slots[at] != 0; left--) {
-        value = value_at(table->text, slots[at], word);
-        at = at + 1 < count ? at + 1 : 0;
+    size_t count = table->index.len / sizeof *slots;
+    size_t at = word_hash(word) % count;
+    for (size_t tried = 0; tried < count && slots[at] != 0; tried++) {
+        const char *value = value_at(table->text, slots[at], word);
+        if (value != NULL)
+            return value;
+        at++;
+        if (at == count)
+            at = 0;
     }
-    return value;
+    return NULL;
 }
 
 void word_table_index(struct slice text, struct buf *index)
 {
     size_t count = 1;
     for (size_t i = 0; i < text.len; i++)
-        count += text.ptr[i] == '\n' ? 2 : 0; /* half of the slots stay empty */
+        if (text.ptr[i] == '\n')
+            count += 2; /* half of the slots stay empty */
     uint32_t *slots = xcalloc(count, sizeof *slots);
-    for (struct slice rest = text, line, word; slice_split(&rest, '\n', &line);) {
-        if (line.ptr == text.ptr || !slice_split(&line, ' ', &word))
+
+    struct slice rest = text;
+    struct slice line;
+    while (slice_split(&rest, '\n', &line)) {
+        if (line.ptr == text.ptr)
+            continue; /* the heading */
+        struct slice word;
+        if (!slice_split(&line, ' ', &word))
             continue;
         size_t at = word_hash(word) % count;
         while (slots[at] != 0)

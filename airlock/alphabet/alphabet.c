@@ -1,3 +1,5 @@
+/* Checks a text against the allowlist: which characters may cross, where in a word an accent or a
+ * joiner may stand, and how white space is laid out. */
 #include "airlock/alphabet/alphabet.h"
 
 #include <uchar.h>
@@ -12,9 +14,16 @@ static const struct range {
 #include "alphabet_table.inc"
 };
 
+/* ASCII lies wholly within this many ranges, so the commonest search is short. */
+enum { ASCII_END = 128, ASCII_RANGES_MAX = 32 };
+enum { BENGALI_RA = 0x09B0 };
+
 struct glyph alphabet_glyph(int32_t code_point)
 {
-    size_t low = 0, high = code_point < 128 ? 32 : COUNT(ranges); /* ASCII has under 32 ranges */
+    size_t low = 0;
+    size_t high = COUNT(ranges);
+    if (code_point < ASCII_END)
+        high = ASCII_RANGES_MAX;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
         if (ranges[middle].first <= code_point)
@@ -34,41 +43,69 @@ static bool takes_accent(int32_t letter)
     return false;
 }
 
+/* A mark belongs to the script of its letter, and is never doubled. */
 static bool mark_fits(const struct spelling *word, int32_t mark, uint8_t script)
 {
-    return script == word->script && mark != word->last && word->marks < ALPHABET_MARKS_MAX &&
-           (script != SCRIPT_ACCENTED || takes_accent(word->last));
+    if (script != word->script)
+        return false;
+    if (mark == word->last || word->marks >= ALPHABET_MARKS_MAX)
+        return false;
+    if (script == SCRIPT_ACCENTED)
+        return takes_accent(word->last);
+    return true;
 }
 
-/* After an Arabic letter, a mark in a script such as Sinhala, or the Bengali letter ra. */
+/* A joiner cannot be seen, so it may stand only where some spelling needs it: after an Arabic
+ * letter, after a mark in a script such as Sinhala, or after the Bengali letter ra. */
 static bool joiner_fits(const struct spelling *word)
 {
-    return word->script != SCRIPT_ACCENTED && alphabet_glyph(word->last).kind != GLYPH_JOINER &&
-           (word->script == SCRIPT_ARABIC || word->marks > 0 || word->last == 0x09B0);
+    if (word->script == SCRIPT_ACCENTED)
+        return false;
+    if (alphabet_glyph(word->last).kind == GLYPH_JOINER)
+        return false;
+    return word->script == SCRIPT_ARABIC || word->marks > 0 || word->last == BENGALI_RA;
 }
 
 bool alphabet_accept(struct spelling *word, int32_t code_point)
 {
     struct glyph glyph = alphabet_glyph(code_point);
-    if (glyph.kind == GLYPH_REFUSED || (glyph.kind == GLYPH_JOINER && !joiner_fits(word)) ||
-        (glyph.kind == GLYPH_MARK && !mark_fits(word, code_point, glyph.script)))
-        return false;
-    if (glyph.kind == GLYPH_MARK)
+    switch (glyph.kind) {
+    case GLYPH_LETTER:
+        *word = (struct spelling){ .script = glyph.script };
+        break;
+    case GLYPH_DIGIT:
+    case GLYPH_SIGN:
+        *word = (struct spelling){ 0 };
+        break;
+    case GLYPH_MARK:
+        if (!mark_fits(word, code_point, glyph.script))
+            return false;
         word->marks++;
-    else if (glyph.kind != GLYPH_JOINER)
-        *word = (struct spelling){ .script = glyph.kind == GLYPH_LETTER ? glyph.script : 0 };
+        break;
+    case GLYPH_JOINER:
+        if (!joiner_fits(word))
+            return false;
+        break;
+    default:
+        return false;
+    }
     word->last = code_point;
     return true;
 }
 
+/* Here and below, `last` is left at the character that a refusal should name. */
 static bool word_allowed(struct slice untrusted_word, int32_t *last)
 {
     struct spelling word = { 0 };
     *last = ' ';
-    while (untrusted_word.len > 0)
-        if (!alphabet_accept(&word, *last = utf8_next(&untrusted_word)))
+    if (untrusted_word.len == 0)
+        return false; /* two spaces stood together */
+    while (untrusted_word.len > 0) {
+        *last = utf8_next(&untrusted_word);
+        if (!alphabet_accept(&word, *last))
             return false;
-    return word.last != 0;
+    }
+    return true;
 }
 
 /* Only the items of a nested list are indented. */
@@ -78,27 +115,48 @@ static bool line_allowed(struct slice untrusted_line, int32_t *last)
     while (indent < untrusted_line.len && untrusted_line.ptr[indent] == ' ')
         indent++;
     *last = ' ';
-    if (indent % ALPHABET_INDENT != 0 || indent / ALPHABET_INDENT >= ALPHABET_DEPTH_MAX ||
-        slice_ends(untrusted_line, " "))
+    if (indent % ALPHABET_INDENT != 0 || indent / ALPHABET_INDENT >= ALPHABET_DEPTH_MAX)
         return false;
-    struct slice rest = slice_skip(untrusted_line, indent), word;
+    if (slice_ends(untrusted_line, " "))
+        return false;
+
+    struct slice rest = slice_skip(untrusted_line, indent);
+    struct slice word;
     while (slice_split(&rest, ' ', &word))
         if (!word_allowed(word, last))
             return false;
     return true;
 }
 
-bool alphabet_check(struct slice untrusted_text, struct error *err)
+static bool text_allowed(struct slice untrusted_text, int32_t *last)
 {
-    struct slice rest = untrusted_text, line;
-    int32_t last = '\n';
-    bool allowed = !slice_starts(rest, " ") && !slice_ends(rest, "\n"), after_text = false;
-    while (allowed && slice_split(&rest, '\n', &line)) {
-        allowed = line.len > 0 ? line_allowed(line, &last) : after_text;
+    *last = '\n';
+    if (slice_starts(untrusted_text, " ") || slice_ends(untrusted_text, "\n"))
+        return false;
+
+    bool after_text = false;
+    struct slice line;
+    while (slice_split(&untrusted_text, '\n', &line)) {
+        if (line.len > 0) {
+            if (!line_allowed(line, last))
+                return false;
+        } else if (!after_text) {
+            return false; /* one blank line may part two paragraphs, and no more */
+        }
         after_text = line.len > 0;
     }
-    return allowed || fail_with(err, ERR_POLICY,
-                                "The draft holds a character or a space that may not cross, so it "
-                                "was stopped. Ask for a new draft.",
-                                "U+%04X", (unsigned)(last < 0 ? UTF8_REPLACEMENT : last));
+    return true;
+}
+
+bool alphabet_check(struct slice untrusted_text, struct error *err)
+{
+    int32_t last;
+    if (text_allowed(untrusted_text, &last))
+        return true;
+    if (last < 0)
+        last = UTF8_REPLACEMENT;
+    return fail_with(err, ERR_POLICY,
+                     "The draft holds a character or a space that may not cross, so it "
+                     "was stopped. Ask for a new draft.",
+                     "U+%04X", (unsigned)last);
 }

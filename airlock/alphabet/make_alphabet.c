@@ -18,6 +18,13 @@ static const UChar ordinary[] = u"\u0E33\u0EB3\u0EDC\u0EDD\uFDFA\uFDFB";
 /* Letters of no one script: the okina, and Japanese length and closing marks. */
 static const UChar shared_letters[] = u"\u02BB\u30FC\u3006";
 
+/* Letters that only phonetic transcription uses. */
+static const UChar phonetic[] = u"ɐɑɒɕɘɚɜɝɞɟɡɢɤɥɦɧɪɫɬɭɮɯɰɱɳɴɶɷɸɹɺɻɼɾɿʀʁʂʄʅʆʇʍʎʏʐʑ";
+
+enum { ZERO_WIDTH_NON_JOINER = 0x200C, ZERO_WIDTH_JOINER = 0x200D };
+enum { ARABIC_STRETCH = 0x0640, HAN_ZERO = 0x3007 };
+enum { HEBREW_CHANT_FIRST = 0x0591, HEBREW_CHANT_LAST = 0x05AF };
+
 /* The letters that some living language writes with. */
 static USet *letters_in_use(UErrorCode *status)
 {
@@ -25,8 +32,7 @@ static USet *letters_in_use(UErrorCode *status)
     uset_addAll(all, uspoof_getRecommendedSet(status));
     uset_addRange(all, 0x0250, 0x0292); /* West African alphabets; phonetics are taken out below */
     uset_removeAllStrings(all);
-    for (const UChar *letter = u"ɐɑɒɕɘɚɜɝɞɟɡɢɤɥɦɧɪɫɬɭɮɯɰɱɳɴɶɷɸɹɺɻɼɾɿʀʁʂʄʅʆʇʍʎʏʐʑ"; *letter;
-         letter++)
+    for (const UChar *letter = phonetic; *letter != 0; letter++)
         uset_remove(all, *letter);
     for (int32_t i = 0; i < uloc_countAvailable(); i++) {
         ULocaleData *locale = ulocdata_open(uloc_getAvailable(i), status);
@@ -50,35 +56,64 @@ static uint8_t script_of(UChar32 c)
     if (uscript_hasScript(c, USCRIPT_ARABIC) || script == USCRIPT_SYRIAC)
         return SCRIPT_ARABIC;
     bool living = uscript_getUsage(script) > USCRIPT_USAGE_EXCLUDED || script == USCRIPT_MONGOLIAN;
-    return living && script > USCRIPT_INHERITED ? (uint8_t)script : 0;
+    if (!living || script <= USCRIPT_INHERITED)
+        return 0;
+    return (uint8_t)script;
+}
+
+/* These show nothing, or only restyle another character, so they could carry hidden bits. */
+static bool adds_nothing(UChar32 c)
+{
+    if (c == 0 || c == ARABIC_STRETCH)
+        return true;
+    if (u_hasBinaryProperty(c, UCHAR_DEFAULT_IGNORABLE_CODE_POINT))
+        return true;
+    bool is_variant = u_getIntPropertyValue(c, UCHAR_NFKC_QUICK_CHECK) == UNORM_NO;
+    return is_variant && !u_strchr32(ordinary, c);
+}
+
+/* Chanting marks and the like are no part of a spelling. */
+static bool mark_is_optional(UChar32 c, uint8_t script, bool used)
+{
+    if (script == SCRIPT_ARABIC)
+        return !used;
+    return c >= HEBREW_CHANT_FIRST && c <= HEBREW_CHANT_LAST;
 }
 
 static struct glyph classify(UChar32 c, const USet *in_use)
 {
     const struct glyph refused = { GLYPH_REFUSED, 0 };
     uint32_t category = U_GET_GC_MASK(c);
-    uint8_t script = script_of(c);
-    bool used = uset_contains(in_use, c) || uset_contains(in_use, u_tolower(c));
-    if (c == 0x200C || c == 0x200D)
+    if (category & (U_GC_CN_MASK | U_GC_CO_MASK))
+        return refused; /* unassigned, or for private use */
+    if (c == ZERO_WIDTH_NON_JOINER || c == ZERO_WIDTH_JOINER)
         return (struct glyph){ GLYPH_JOINER, 0 };
-    if (c == 0 || c == 0x0640 /* the Arabic stretch */ ||
-        u_hasBinaryProperty(c, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) ||
-        (u_getIntPropertyValue(c, UCHAR_NFKC_QUICK_CHECK) == UNORM_NO && !u_strchr32(ordinary, c)))
+    if (adds_nothing(c))
         return refused;
     if (c >= '0' && c <= '9')
         return (struct glyph){ GLYPH_DIGIT, 0 };
     if (u_strchr32(accents, c))
         return (struct glyph){ GLYPH_MARK, SCRIPT_ACCENTED };
-    if (u_strchr32(shared_letters, c) || c == 0x3007 /* the Han zero */)
+    if (u_strchr32(shared_letters, c) || c == HAN_ZERO)
         return (struct glyph){ GLYPH_LETTER, 0 };
-    if (u_strchr32(signs, c) || (category & U_GC_SC_MASK) ||
-        ((category & (U_GC_PO_MASK | U_GC_NO_MASK)) && script != 0 && script != SCRIPT_ACCENTED))
+    if (u_strchr32(signs, c) || (category & U_GC_SC_MASK))
         return (struct glyph){ GLYPH_SIGN, 0 };
-    if ((category & U_GC_L_MASK) && script != 0 && (script != SCRIPT_ACCENTED || used))
+
+    uint8_t script = script_of(c);
+    bool used = uset_contains(in_use, c) || uset_contains(in_use, u_tolower(c));
+    if (script == 0)
+        return refused;
+    if (script == SCRIPT_ACCENTED) {
+        /* These scripts have many letters that no language uses, and many of them look alike. */
+        if ((category & U_GC_L_MASK) && used)
+            return (struct glyph){ GLYPH_LETTER, script };
+        return refused;
+    }
+    if (category & (U_GC_PO_MASK | U_GC_NO_MASK))
+        return (struct glyph){ GLYPH_SIGN, 0 };
+    if (category & U_GC_L_MASK)
         return (struct glyph){ GLYPH_LETTER, script };
-    /* Chanting marks and the like are no part of a spelling. */
-    bool optional = script == SCRIPT_ARABIC ? !used : c >= 0x0591 && c <= 0x05AF;
-    if ((category & U_GC_M_MASK) && script != 0 && script != SCRIPT_ACCENTED && !optional)
+    if ((category & U_GC_M_MASK) && !mark_is_optional(c, script, used))
         return (struct glyph){ GLYPH_MARK, script };
     return refused;
 }
@@ -87,18 +122,21 @@ int main(int argc, char **argv)
 {
     UErrorCode status = U_ZERO_ERROR;
     USet *in_use = letters_in_use(&status);
-    FILE *out = argc == 2 && U_SUCCESS(status) ? fopen(argv[1], "w") : NULL;
+    FILE *out = NULL;
+    if (argc == 2 && U_SUCCESS(status))
+        out = fopen(argv[1], "w");
     if (out == NULL) {
         fprintf(stderr, "Could not write the alphabet (ICU says %s).\n", u_errorName(status));
         return 1;
     }
     struct glyph last = { 0 };
     for (UChar32 c = 0; c <= UCHAR_MAX_VALUE; c++) {
-        bool assigned = !(U_GET_GC_MASK(c) & (U_GC_CN_MASK | U_GC_CO_MASK));
-        struct glyph glyph = assigned ? classify(c, in_use) : (struct glyph){ GLYPH_REFUSED, 0 };
+        struct glyph glyph = classify(c, in_use);
         if (c == 0 || glyph.kind != last.kind || glyph.script != last.script)
             fprintf(out, "{ 0x%X, { %d, %d } },\n", (unsigned)c, glyph.kind, glyph.script);
         last = glyph;
     }
-    return fclose(out) != 0;
+    if (fclose(out) != 0)
+        return 1;
+    return 0;
 }
