@@ -1,3 +1,5 @@
+/* Signs and verifies approvals. The statement names the installation, the draft and the digest of
+ * its text, so a signature is good for nothing else. */
 #include "schemas/approval.h"
 
 static struct buf statement(struct approval approval)
@@ -24,10 +26,11 @@ void approval_sign(struct approval approval, const uint8_t seed[static KEY_BYTES
 bool approval_verify(struct approval approval, struct slice untrusted_signature,
                      const uint8_t person_key[static KEY_BYTES])
 {
+    if (untrusted_signature.len != crypto_sign_BYTES)
+        return false;
     struct buf text = statement(approval);
-    bool ok = untrusted_signature.len == crypto_sign_BYTES &&
-              crypto_sign_verify_detached((const uint8_t *)untrusted_signature.ptr,
-                                          (const uint8_t *)text.ptr, text.len, person_key) == 0;
+    int result = crypto_sign_verify_detached((const uint8_t *)untrusted_signature.ptr,
+                                             (const uint8_t *)text.ptr, text.len, person_key);
     buf_free(&text);
-    return ok;
+    return result == 0;
 }

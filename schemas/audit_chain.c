@@ -1,3 +1,5 @@
+/* The hashes that chain the audit log. Stored logs depend on every byte that is hashed here, and on
+ * their order. */
 #include "schemas/audit_chain.h"
 
 #include <endian.h>
@@ -11,6 +13,7 @@ static void add_number(crypto_generichash_state *state, uint64_t number)
     crypto_generichash_update(state, (const uint8_t *)&big_endian, sizeof big_endian);
 }
 
+/* The length goes first, so that bytes cannot be moved from one field to the next unnoticed. */
 static void add_field(crypto_generichash_state *state, struct slice field)
 {
     add_number(state, field.len);

@@ -1,3 +1,6 @@
+/* protobuf-c accepts many spellings of one message, and keeps fields that it does not know. Either
+ * could carry hidden bytes, so a decoded message is checked, encoded again, and compared with what
+ * came in. */
 #include "schemas/codec.h"
 
 #include <ctype.h>
@@ -19,7 +22,8 @@ static void *capped_alloc(void *context, size_t size)
     return arena_alloc(capped->arena, size);
 }
 
-static void keep(void *context, void *memory)
+/* The arena frees everything at once. */
+static void free_nothing(void *context, void *memory)
 {
     (void)context;
     (void)memory;
@@ -29,20 +33,25 @@ static void *unpack(const ProtobufCMessageDescriptor *type, struct slice bytes, 
                     size_t cap)
 {
     struct capped_arena capped = { arena, cap };
-    ProtobufCAllocator allocator = { capped_alloc, keep, &capped };
+    ProtobufCAllocator allocator = { capped_alloc, free_nothing, &capped };
     return protobuf_c_message_unpack(type, &allocator, bytes.len, (const uint8_t *)bytes.ptr);
 }
 
 static bool value_well_formed(const ProtobufCFieldDescriptor *field, const void *values, size_t i)
 {
-    if (field->type == PROTOBUF_C_TYPE_ENUM)
-        return protobuf_c_enum_descriptor_get_value(field->descriptor, ((const int *)values)[i]);
-    if (field->type == PROTOBUF_C_TYPE_STRING)
-        return utf8_valid(slice_of(((const char *const *)values)[i]));
-    if (field->type != PROTOBUF_C_TYPE_MESSAGE)
-        return true;
-    const ProtobufCMessage *child = ((const ProtobufCMessage *const *)values)[i];
-    return child == NULL || codec_well_formed(child);
+    if (field->type == PROTOBUF_C_TYPE_ENUM) {
+        const int *numbers = values;
+        return protobuf_c_enum_descriptor_get_value(field->descriptor, numbers[i]) != NULL;
+    }
+    if (field->type == PROTOBUF_C_TYPE_STRING) {
+        const char *const *strings = values;
+        return utf8_valid(slice_of(strings[i]));
+    }
+    if (field->type == PROTOBUF_C_TYPE_MESSAGE) {
+        const ProtobufCMessage *const *children = values;
+        return children[i] == NULL || codec_well_formed(children[i]);
+    }
+    return true;
 }
 
 /* No schema contains itself, so the depth of this walk is fixed. A test holds them to that. */
@@ -58,7 +67,9 @@ bool codec_well_formed(const void *any)
             count = *(const size_t *)quantifier;
             values = *(const void *const *)values;
         } else if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) {
-            count = *(const uint32_t *)quantifier == field->id;
+            uint32_t chosen = *(const uint32_t *)quantifier;
+            if (chosen != field->id)
+                continue;
         }
         for (size_t i = 0; i < count; i++)
             if (!value_well_formed(field, values, i))
@@ -77,8 +88,10 @@ struct comparison {
 static void compare_next(ProtobufCBuffer *base, size_t len, const uint8_t *bytes)
 {
     struct comparison *comparison = (struct comparison *)base;
-    comparison->same = comparison->same && len <= comparison->rest.len &&
-                       (len == 0 || memcmp(comparison->rest.ptr, bytes, len) == 0);
+    if (len == 0)
+        return;
+    if (len > comparison->rest.len || memcmp(comparison->rest.ptr, bytes, len) != 0)
+        comparison->same = false;
     comparison->rest = slice_skip(comparison->rest, len);
 }
 
@@ -89,22 +102,47 @@ static bool is_canonical(const ProtobufCMessage *message, struct slice bytes)
     return comparison.same && comparison.rest.len == 0;
 }
 
+/* The memory that `len` bytes may take once decoded. A list of tiny messages swells many times
+ * over, and that is allowed for the first MiB alone. */
+static size_t memory_allowed(size_t len)
+{
+    size_t may_swell = len;
+    if (may_swell > MIB)
+        may_swell = MIB;
+    return 2 * len + 32 * may_swell + 16 * KIB;
+}
+
+static ProtobufCMessage *decode_strictly(const ProtobufCMessageDescriptor *type,
+                                         struct slice untrusted_bytes, struct arena *arena)
+{
+    if (untrusted_bytes.len > WIRE_MAX)
+        return NULL;
+    size_t cap = memory_allowed(untrusted_bytes.len);
+    ProtobufCMessage *message = unpack(type, untrusted_bytes, arena, cap);
+    if (message == NULL)
+        return NULL;
+    if (!codec_well_formed(message))
+        return NULL;
+    if (!is_canonical(message, untrusted_bytes))
+        return NULL;
+    return message;
+}
+
 void *codec_decode(const ProtobufCMessageDescriptor *type, struct slice untrusted_bytes,
                    struct arena *arena, struct error *err)
 {
-    size_t len = untrusted_bytes.len;
-    size_t cap = 2 * len + (len < MIB ? 32 * len : 32 * MIB) + 16 * KIB;
-    ProtobufCMessage *message = len <= WIRE_MAX ? unpack(type, untrusted_bytes, arena, cap) : NULL;
-    if (message != NULL && codec_well_formed(message) && is_canonical(message, untrusted_bytes))
-        return message;
-    error_format(err, ERR_PROTOCOL, "A malformed message was refused.", "%s", type->name);
-    return NULL;
+    ProtobufCMessage *message = decode_strictly(type, untrusted_bytes, arena);
+    if (message == NULL)
+        error_format(err, ERR_PROTOCOL, "A malformed message was refused.", "%s", type->name);
+    return message;
 }
 
 void codec_encode(const void *message, struct buf *out)
 {
     size_t len = protobuf_c_message_get_packed_size(message);
-    buf_commit(out, protobuf_c_message_pack(message, (uint8_t *)buf_reserve(out, len)));
+    uint8_t *room = (uint8_t *)buf_reserve(out, len);
+    size_t written = protobuf_c_message_pack(message, room);
+    buf_commit(out, written);
 }
 
 void *codec_copy(const void *message, struct arena *arena)
@@ -130,9 +168,15 @@ const char *codec_enum_name(const ProtobufCEnumDescriptor *type, int64_t value, 
                             struct arena *arena)
 {
     const ProtobufCEnumValue *known = protobuf_c_enum_descriptor_get_value(type, (int)value);
-    char *name = arena_strdup(arena, known ? known->name : "unknown");
-    for (char *letter = name; *letter != '\0'; letter++)
-        *letter = *letter == '_' ? space : (char)tolower((unsigned char)*letter);
+    if (known == NULL)
+        return "unknown";
+    char *name = arena_strdup(arena, known->name);
+    for (char *letter = name; *letter != '\0'; letter++) {
+        if (*letter == '_')
+            *letter = space;
+        else
+            *letter = (char)tolower((unsigned char)*letter);
+    }
     return name;
 }
 
@@ -143,7 +187,9 @@ const char *side_name(Pb__Side side)
 
 struct slice slice_of_bytes(ProtobufCBinaryData bytes)
 {
-    return bytes.len > 0 ? (struct slice){ (const char *)bytes.data, bytes.len } : slice_of("");
+    if (bytes.len == 0)
+        return slice_of(""); /* its pointer may be NULL */
+    return (struct slice){ (const char *)bytes.data, bytes.len };
 }
 
 ProtobufCBinaryData bytes_of(const void *bytes, size_t len)

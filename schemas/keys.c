@@ -1,22 +1,32 @@
+/* Loads key files, and makes the ids and digests that name things. */
 #include "schemas/keys.h"
 
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/files.h"
 #include "base/paths.h"
+
+/* Reads straight into `out`, so that no copy of a secret is left in a buffer. */
+static bool read_key(const char *path, uint8_t out[static KEY_BYTES])
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    uint8_t extra;
+    bool ok = read(fd, out, KEY_BYTES) == KEY_BYTES;
+    if (ok)
+        ok = read(fd, &extra, 1) == 0; /* a longer file is not a key */
+    close(fd);
+    return ok;
+}
 
 bool key_load(const char *name, uint8_t out[static KEY_BYTES], struct error *err)
 {
     char *path = xasprintf("%s/%s", path_in(PLACE_STATE, "keys"), name);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    uint8_t extra;
-    bool ok = sodium_init() >= 0 && fd >= 0 && read(fd, out, KEY_BYTES) == KEY_BYTES &&
-              read(fd, &extra, 1) == 0;
+    bool ok = sodium_init() >= 0 && read_key(path, out);
     if (!ok)
         error_set(err, ERR_STORE, "A key is missing or damaged. Restore it from a backup.", path);
-    fd_close(&fd);
     free(path);
     return ok;
 }
