@@ -1,3 +1,4 @@
+/* Runs airlock-index once, passes its progress on, and waits for its report. */
 #include "ipc/files_client.h"
 
 #include <sys/socket.h>
@@ -10,19 +11,22 @@
 static const Pb__FilesReport *await_report(const struct index_request *request, int fd,
                                            struct arena *arena, struct error *err)
 {
-    const Pb__IndexEvent *event;
-    while ((event = channel_receive(fd, &pb__index_event__descriptor, WIRE_MAX, arena, err)) !=
-           NULL) {
+    for (;;) {
+        const Pb__IndexEvent *event =
+            channel_receive(fd, &pb__index_event__descriptor, WIRE_MAX, arena, err);
+        if (event == NULL)
+            return NULL;
         if (event->body_case == PB__INDEX_EVENT__BODY_REPORT)
             return event->report;
         if (event->body_case == PB__INDEX_EVENT__BODY_FAILURE) {
             failure_to_error(event->failure, err);
-            break;
+            return NULL;
         }
-        if (request->progress != NULL && !request->progress(request->context, event->progress, err))
-            break;
+        if (request->progress == NULL)
+            continue;
+        if (!request->progress(request->context, event->progress, err))
+            return NULL;
     }
-    return NULL;
 }
 
 const Pb__FilesReport *files_refresh(const struct index_request *request, struct arena *arena,
@@ -33,10 +37,13 @@ const Pb__FilesReport *files_refresh(const struct index_request *request, struct
                            request->wants_report ? "report" : NULL, NULL };
     pid_t pid;
     int fd;
-    if (!channel_spawn((struct spawn){ argv, .fds = { -1, -1, STDERR_FILENO } }, &pid, &fd, err))
+    struct spawn spawn = { .argv = argv, .fds = { -1, -1, STDERR_FILENO } };
+    if (!channel_spawn(spawn, &pid, &fd, err))
         return NULL;
-    struct timeval patience = { .tv_sec = request->impatient ? request->seconds + 1 : 0 };
-    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    if (request->impatient) {
+        struct timeval patience = { .tv_sec = request->seconds + 1 };
+        setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    }
     if (request->meanwhile != NULL)
         request->meanwhile(request->context);
     const Pb__FilesReport *report = await_report(request, fd, arena, err);

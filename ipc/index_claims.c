@@ -1,3 +1,5 @@
+/* Claims are locks on an open file description, and the claim's number is the byte that is locked.
+ */
 #include "ipc/index_claims.h"
 
 #include <fcntl.h>
@@ -23,5 +25,7 @@ void index_claim(int claims, enum index_claim claim, bool held)
 bool index_claimed(int claims, enum index_claim claim)
 {
     struct flock lock = { .l_type = F_WRLCK, .l_start = claim, .l_len = 1 };
-    return fcntl(claims, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+    if (fcntl(claims, F_OFD_GETLK, &lock) != 0)
+        return false;
+    return lock.l_type != F_UNLCK;
 }

@@ -1,3 +1,5 @@
+/* Opens the index without locks, and reads again if the writer disturbed the read. The header says
+ * why that is enough. */
 #include "ipc/index_snapshot.h"
 
 #include <string.h>
@@ -11,17 +13,19 @@ enum { TRIES = 8, PAUSE_MS = 25 };
 
 static const char *read_generation(const char *folder, struct arena *arena)
 {
+    const char *path = arena_printf(arena, "%s/" INDEX_GENERATION, folder);
     struct buf text = { 0 };
     struct error absent;
-    if (!file_read(arena_printf(arena, "%s/" INDEX_GENERATION, folder), KIB, &text, &absent))
+    if (!file_read(path, KIB, &text, &absent))
         buf_truncate(&text, 0);
     return arena_take(arena, &text);
 }
 
 static bool has_log(const char *folder, struct arena *arena)
 {
+    const char *path = arena_printf(arena, "%s/" INDEX_LOG, folder);
     struct stat info;
-    return stat(arena_printf(arena, "%s/" INDEX_LOG, folder), &info) == 0 && info.st_size > 0;
+    return stat(path, &info) == 0 && info.st_size > 0;
 }
 
 /* The caller closes `*db`, also after a failure. */
@@ -29,6 +33,7 @@ static bool open_snapshot(const char *folder, bool with_log, sqlite3 **db, struc
 {
     struct buf uri = { 0 };
     buf_puts(&uri, "file:");
+    /* Every byte is escaped, so that a ? in the folder's name cannot start the options. */
     for (const char *letter = folder; *letter != '\0'; letter++)
         buf_printf(&uri, "%%%02x", (unsigned char)*letter);
     buf_printf(&uri, "/" INDEX_DATABASE "?%s", with_log ? "vfs=unix-none" : "immutable=1");
@@ -49,7 +54,9 @@ bool index_snapshot_read(const char *folder, bool (*read)(sqlite3 *db, void *con
         const char *generation = read_generation(folder, &arena);
         bool with_log = has_log(folder, &arena);
         sqlite3 *db = NULL;
-        bool ok = open_snapshot(folder, with_log, &db, &arena) && read(db, context);
+        bool ok = open_snapshot(folder, with_log, &db, &arena);
+        if (ok)
+            ok = read(db, context);
         sqlite3_close(db);
         bool disturbed = strcmp(generation, read_generation(folder, &arena)) != 0;
         /* The log is emptied just before the writer says so, and a read of it then fails. */

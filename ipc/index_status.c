@@ -1,3 +1,4 @@
+/* Reads and writes the file that says how far the index has come. */
 #include "ipc/index_status.h"
 
 #include "base/files.h"

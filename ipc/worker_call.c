@@ -1,36 +1,50 @@
+/* The worker reads one Work and prints one message: a Worked if it exits with 0, else a Failure. */
 #include "ipc/worker_call.h"
 
 #include "base/cell.h"
 
 enum { WORKER_SECONDS = 120 };
 
-static bool worker_failed(struct slice untrusted_output, struct arena *arena, struct error *err)
+/* The worker has read hostile text, so its words go into the detail and never into the message. */
+static void explain_failure(struct slice untrusted_output, struct arena *arena, struct error *err)
 {
+    const char *unchecked = "The text could not be checked. Try a shorter or plainer text.";
     Pb__Failure *said = codec_decode(&pb__failure__descriptor, untrusted_output, arena, err);
-    if (said != NULL && error_from_name(said->code) == ERR_USAGE)
-        return fail_with(err, ERR_FAILED, "That detail could not be read, so nothing changed.",
-                         "%s", said->detail);
-    bool too_much = said != NULL && error_from_name(said->code) == ERR_LIMIT;
-    return fail_with(err, too_much ? ERR_LIMIT : ERR_FAILED,
-                     "The text could not be checked. Try a shorter or plainer text.", "%s",
-                     said != NULL ? said->message : "");
+    if (said == NULL)
+        error_set(err, ERR_FAILED, unchecked, "");
+    else if (error_from_name(said->code) == ERR_USAGE)
+        error_set(err, ERR_FAILED, "That detail could not be read, so nothing changed.",
+                  said->detail);
+    else if (error_from_name(said->code) == ERR_LIMIT)
+        error_set(err, ERR_LIMIT, unchecked, said->message);
+    else
+        error_set(err, ERR_FAILED, unchecked, said->message);
 }
 
 Pb__Worked *worker_call(const char *profile, const Pb__Work *work, struct arena *arena,
                         struct error *err)
 {
-    struct buf input = { 0 }, untrusted_output = { 0 };
+    const char *argv[] = { "/airlock/worker", NULL };
+    if (work->kind == PB__WORK__KIND__CHECK_TYPED)
+        argv[0] = "/airlock/scanner";
+    struct buf input = { 0 };
     codec_encode(work, &input);
-    bool typed = work->kind == PB__WORK__KIND__CHECK_TYPED;
-    struct cell_filter filter = {
-        profile, (const char *[]){ typed ? "/airlock/scanner" : "/airlock/worker", NULL },
-        buf_slice(&input), 16 * MIB, WORKER_SECONDS
-    };
+    struct cell_filter filter = { .profile = profile,
+                                  .argv = argv,
+                                  .input = buf_slice(&input),
+                                  .output_max = 16 * MIB,
+                                  .seconds = WORKER_SECONDS };
+
+    struct buf untrusted_output = { 0 };
+    Pb__Worked *worked = NULL;
     int status;
-    bool ok = cell_filter(&filter, &untrusted_output, &status, err) &&
-              (status == 0 || worker_failed(buf_slice(&untrusted_output), arena, err));
-    Pb__Worked *worked =
-        ok ? codec_decode(&pb__worked__descriptor, buf_slice(&untrusted_output), arena, err) : NULL;
+    if (cell_filter(&filter, &untrusted_output, &status, err)) {
+        if (status == 0)
+            worked =
+                codec_decode(&pb__worked__descriptor, buf_slice(&untrusted_output), arena, err);
+        else
+            explain_failure(buf_slice(&untrusted_output), arena, err);
+    }
     buf_free(&input);
     buf_free(&untrusted_output);
     return worked;
