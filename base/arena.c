@@ -1,3 +1,4 @@
+/* An arena is a list of blocks. Memory is cut from the newest block, and all are freed together. */
 #include "base/arena.h"
 
 #include <stdalign.h>
@@ -18,20 +19,32 @@ struct arena_block {
     alignas(max_align_t) char bytes[];
 };
 
+/* Where the next allocation in this block would start, aligned for any type. */
+static size_t next_start(const struct arena_block *block)
+{
+    const size_t alignment = alignof(max_align_t);
+    return (block->used + alignment - 1) / alignment * alignment;
+}
+
+static void add_block(struct arena *arena, size_t size)
+{
+    size_t room = BLOCK_SIZE;
+    if (size > room)
+        room = size;
+    struct arena_block *block = xcalloc(1, sizeof *block + room);
+    block->next = arena->blocks;
+    block->size = room;
+    arena->blocks = block;
+}
+
 void *arena_alloc(struct arena *arena, size_t size)
 {
-    if (size > SIZE_MAX / 4)
+    if (size > SIZE_MAX / 4) /* so that no sum below can wrap */
         out_of_memory();
+    if (arena->blocks == NULL || next_start(arena->blocks) + size > arena->blocks->size)
+        add_block(arena, size);
     struct arena_block *block = arena->blocks;
-    size_t start = block ? (block->used + alignof(max_align_t) - 1) & -alignof(max_align_t) : 0;
-    if (block == NULL || start + size > block->size) {
-        size_t room = size > BLOCK_SIZE ? size : BLOCK_SIZE;
-        block = xcalloc(1, sizeof *block + room);
-        block->next = arena->blocks;
-        block->size = room;
-        arena->blocks = block;
-        start = 0;
-    }
+    size_t start = next_start(block);
     block->used = start + size;
     arena->used += size;
     return block->bytes + start;
@@ -40,13 +53,17 @@ void *arena_alloc(struct arena *arena, size_t size)
 void *arena_copy(struct arena *arena, const void *bytes, size_t size)
 {
     void *copy = arena_alloc(arena, size);
-    return size > 0 ? memcpy(copy, bytes, size) : copy;
+    if (size > 0)
+        memcpy(copy, bytes, size);
+    return copy;
 }
 
 char *arena_text(struct arena *arena, struct slice bytes)
 {
     char *copy = arena_alloc(arena, bytes.len + 1);
-    return bytes.len > 0 ? memcpy(copy, bytes.ptr, bytes.len) : copy;
+    if (bytes.len > 0)
+        memcpy(copy, bytes.ptr, bytes.len);
+    return copy;
 }
 
 char *arena_take(struct arena *arena, struct buf *buf)
@@ -78,10 +95,14 @@ char *arena_printf(struct arena *arena, const char *format, ...)
 /* The capacity is never stored: an array is full when its count is zero or a power of two. */
 void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
 {
-    if ((count & (count - 1)) != 0)
+    if (count == 0)
+        return arena_alloc(arena, size);
+    bool is_full = (count & (count - 1)) == 0;
+    if (!is_full)
         return items;
-    void *larger = arena_alloc(arena, (count ? count * 2 : 1) * size);
-    return count > 0 ? memcpy(larger, items, count * size) : larger;
+    void *larger = arena_alloc(arena, 2 * count * size);
+    memcpy(larger, items, count * size);
+    return larger;
 }
 
 void arena_adopt(struct arena *arena, struct arena *other)

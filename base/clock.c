@@ -1,3 +1,4 @@
+/* Deadlines and pauses, on a clock that setting the date does not move. */
 #include "base/clock.h"
 
 #include <limits.h>
@@ -16,7 +17,11 @@ int clock_until(int64_t deadline_ms)
     if (deadline_ms == INT64_MAX)
         return -1;
     int64_t left = deadline_ms - clock_ms();
-    return left < 0 ? 0 : left > INT_MAX ? INT_MAX : (int)left;
+    if (left < 0)
+        return 0;
+    if (left > INT_MAX)
+        return INT_MAX;
+    return (int)left;
 }
 
 void clock_sleep(int ms)

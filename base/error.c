@@ -1,3 +1,5 @@
+/* Fills and reports errors. Their texts are always valid UTF-8, so any error can go in a message.
+ */
 #include "base/error.h"
 
 #include <errno.h>
@@ -32,12 +34,18 @@ static const char *const names[] = {
     [ERR_MODEL_CUT_OFF] = "model_cut_off",
 };
 
+/* We look this far past a limit, so that a character that straddles it is seen whole, and is
+ * dropped rather than taken for a bad one. */
+enum { LONGEST_CHARACTER = 4 };
+
 static void copy_text(char *to, size_t size, const char *from)
 {
+    struct slice start = { from, strnlen(from, size + LONGEST_CHARACTER) };
     struct buf text = { 0 };
-    utf8_repair(&text, (struct slice){ from, strnlen(from, size + 4) });
-    buf_truncate(&text, utf8_prefix(buf_slice(&text), size - 1).len);
-    memcpy(to, buf_text(&text), text.len + 1);
+    utf8_repair(&text, start);
+    struct slice fits = utf8_prefix(buf_slice(&text), size - 1);
+    memcpy(to, fits.ptr, fits.len);
+    to[fits.len] = '\0';
     buf_free(&text);
 }
 
@@ -51,7 +59,7 @@ void error_set(struct error *err, enum error_code code, const char *message, con
 void error_format(struct error *err, enum error_code code, const char *message, const char *format,
                   ...)
 {
-    char detail[sizeof err->detail + 4];
+    char detail[sizeof err->detail + LONGEST_CHARACTER];
     va_list args;
     va_start(args, format);
     vsnprintf(detail, sizeof detail, format, args);
@@ -81,7 +89,9 @@ int error_exit_status(enum error_code code)
 {
     if (code == ERR_POLICY || code == ERR_LIMIT)
         return 3;
-    return code == ERR_USAGE ? 2 : 1;
+    if (code == ERR_USAGE)
+        return 2;
+    return 1;
 }
 
 int error_report(const struct error *err)

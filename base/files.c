@@ -1,3 +1,4 @@
+/* Reads, replaces and removes files and folders. */
 #include "base/files.h"
 
 #include <dirent.h>
@@ -13,16 +14,20 @@
 
 bool fd_read_all(int fd, size_t limit, struct buf *out, struct error *err)
 {
-    for (size_t total = 0; total <= limit;) {
-        size_t room = total < 4 * KIB ? 4 * KIB : 64 * KIB;
-        ssize_t got = read(fd, buf_reserve(out, room), room);
+    size_t total = 0;
+    while (total <= limit) {
+        size_t step = total < 4 * KIB ? 4 * KIB : 64 * KIB; /* most files are small */
+        char *room = buf_reserve(out, step);
+        ssize_t got = read(fd, room, step);
         if (got == 0)
             return true;
-        if (got < 0 && errno != EINTR)
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got < 0)
             return fail_errno(err, ERR_FILE, "That could not be read. Check that it is a file.",
                               "read");
-        buf_commit(out, got > 0 ? (size_t)got : 0);
-        total += got > 0 ? (size_t)got : 0;
+        buf_commit(out, (size_t)got);
+        total += (size_t)got;
     }
     return fail_with(err, ERR_LIMIT, "That is too large. Use a smaller part of it.",
                      "the limit is %zu KiB", limit / KIB);
@@ -31,9 +36,11 @@ bool fd_read_all(int fd, size_t limit, struct buf *out, struct error *err)
 bool file_read(const char *path, size_t limit, struct buf *out, struct error *err)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    if (fd < 0)
-        return fail_errno(err, errno == ENOENT ? ERR_NOT_FOUND : ERR_FILE,
+    if (fd < 0) {
+        enum error_code code = errno == ENOENT ? ERR_NOT_FOUND : ERR_FILE;
+        return fail_errno(err, code,
                           "A file could not be opened. Check its name and its permissions.", path);
+    }
     bool ok = fd_read_all(fd, limit, out, err);
     close(fd);
     return ok;
@@ -43,9 +50,10 @@ bool fd_write_all(int fd, struct slice bytes)
 {
     while (bytes.len > 0) {
         ssize_t sent = write(fd, bytes.ptr, bytes.len);
-        if (sent < 0 && errno != EINTR)
+        if (sent >= 0)
+            bytes = slice_skip(bytes, (size_t)sent);
+        else if (errno != EINTR)
             return false;
-        bytes = slice_skip(bytes, sent > 0 ? (size_t)sent : 0);
     }
     return true;
 }
@@ -53,8 +61,14 @@ bool fd_write_all(int fd, struct slice bytes)
 bool fd_from_bytes(int *fd, struct slice bytes, struct error *err)
 {
     *fd = memfd_create("input", MFD_CLOEXEC);
-    if (*fd >= 0 && fd_write_all(*fd, bytes) && lseek(*fd, 0, SEEK_SET) == 0)
-        return true;
+    if (*fd < 0)
+        goto failed;
+    if (!fd_write_all(*fd, bytes))
+        goto failed;
+    if (lseek(*fd, 0, SEEK_SET) != 0)
+        goto failed;
+    return true;
+failed:
     error_errno(err, ERR_FAILED, "Out of memory. Close something and try again.", "memfd");
     fd_close(fd);
     return false;
@@ -79,7 +93,9 @@ bool file_sync_parent(const char *path, struct error *err)
 {
     char *copy = xstrdup(path);
     int fd = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool ok = (fd >= 0 && fsync(fd) == 0) || cannot_write(path, err);
+    bool ok = fd >= 0 && fsync(fd) == 0;
+    if (!ok)
+        cannot_write(path, err);
     fd_close(&fd);
     free(copy);
     return ok;
@@ -88,40 +104,61 @@ bool file_sync_parent(const char *path, struct error *err)
 bool file_replace(const char *path, struct slice bytes, struct error *err)
 {
     char *temporary = xasprintf("%s.XXXXXX", path);
+    bool renamed = false;
     int fd = mkostemp(temporary, O_CLOEXEC);
-    bool ok = fd >= 0 && fd_write_all(fd, bytes) && fsync(fd) == 0 && rename(temporary, path) == 0;
-    if (!ok) {
+    if (fd < 0)
+        goto out;
+    if (!fd_write_all(fd, bytes))
+        goto out;
+    if (fsync(fd) != 0)
+        goto out;
+    renamed = rename(temporary, path) == 0;
+out:
+    if (!renamed) {
         cannot_write(path, err);
         unlink(temporary);
     }
     fd_close(&fd);
     free(temporary);
-    return ok && file_sync_parent(path, err);
+    if (!renamed)
+        return false;
+    return file_sync_parent(path, err);
 }
 
 bool file_replace_quickly(const char *path, struct slice bytes, struct error *err)
 {
     char *next = xasprintf("%s.new", path);
+    bool renamed = false;
     int fd = open(next, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    bool ok = fd >= 0 && fd_write_all(fd, bytes) && rename(next, path) == 0;
-    if (!ok)
+    if (fd >= 0 && fd_write_all(fd, bytes))
+        renamed = rename(next, path) == 0;
+    if (!renamed)
         cannot_write(path, err);
     fd_close(&fd);
     free(next);
-    return ok;
+    return renamed;
+}
+
+static bool make_if_missing(const char *path)
+{
+    return mkdir(path, 0700) == 0 || errno == EEXIST;
 }
 
 bool folder_make(const char *path, struct error *err)
 {
-    if (mkdir(path, 0700) == 0 || errno == EEXIST)
+    if (make_if_missing(path))
         return true;
     if (errno != ENOENT || path[0] == '\0')
         return cannot_write(path, err);
+
     char *copy = xstrdup(path);
-    bool ok = folder_make(dirname(copy), err) &&
-              (mkdir(path, 0700) == 0 || errno == EEXIST || cannot_write(path, err));
+    bool has_parent = folder_make(dirname(copy), err);
     free(copy);
-    return ok;
+    if (!has_parent)
+        return false;
+    if (!make_if_missing(path))
+        return cannot_write(path, err);
+    return true;
 }
 
 static DIR *open_for_removal(int parent, const char *name)
@@ -130,51 +167,79 @@ static DIR *open_for_removal(int parent, const char *name)
     if (fchmodat(parent, name, 0700, AT_SYMLINK_NOFOLLOW) != 0)
         return NULL;
     int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    return fd < 0 ? NULL : fdopendir(fd);
+    if (fd < 0)
+        return NULL;
+    return fdopendir(fd);
 }
 
 static const char *next_name(DIR *dir)
 {
-    struct dirent *entry;
-    while ((entry = readdir(dir)) != NULL)
+    for (struct dirent *entry = readdir(dir); entry != NULL; entry = readdir(dir))
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
             return entry->d_name;
     return NULL;
 }
 
-/* Empties the folder `name` by moving what it holds up into `top`, so no depth needs a stack. */
+/* Moves the folder `name` from `dir` into `top`, under a name that is free there. */
+static bool move_up(DIR *dir, const char *name, DIR *top, unsigned long *serial)
+{
+    if (fchmodat(dirfd(dir), name, 0700, AT_SYMLINK_NOFOLLOW) != 0)
+        return false;
+    char fresh[32];
+    do {
+        snprintf(fresh, sizeof fresh, ".removing-%lu", *serial);
+        (*serial)++;
+    } while (faccessat(dirfd(top), fresh, F_OK, AT_SYMLINK_NOFOLLOW) == 0);
+    return renameat(dirfd(dir), name, dirfd(top), fresh) == 0;
+}
+
+/* Removes the folder `name` from `top`. The folders inside it are moved up into `top` for a later
+ * pass, so that however deep an agent nests them, we need no recursion. */
 static bool flatten(DIR *top, const char *name, unsigned long *serial)
 {
     DIR *dir = open_for_removal(dirfd(top), name);
-    bool ok = dir != NULL;
-    for (const char *child; ok && (child = next_name(dir)) != NULL;) {
+    if (dir == NULL)
+        return false;
+    for (const char *child = next_name(dir); child != NULL; child = next_name(dir)) {
         if (unlinkat(dirfd(dir), child, 0) == 0)
             continue;
-        ok = fchmodat(dirfd(dir), child, 0700, AT_SYMLINK_NOFOLLOW) == 0;
-        char fresh[32];
-        do
-            snprintf(fresh, sizeof fresh, ".removing-%lu", (*serial)++);
-        while (faccessat(dirfd(top), fresh, F_OK, AT_SYMLINK_NOFOLLOW) == 0);
-        ok = ok && renameat(dirfd(dir), child, dirfd(top), fresh) == 0;
+        if (!move_up(dir, child, top, serial)) {
+            closedir(dir);
+            return false;
+        }
     }
-    if (dir != NULL)
-        closedir(dir);
-    return ok && unlinkat(dirfd(top), name, AT_REMOVEDIR) == 0;
+    closedir(dir);
+    return unlinkat(dirfd(top), name, AT_REMOVEDIR) == 0;
+}
+
+/* A pass may move more folders into `top`, so we go on until a pass finds nothing. */
+static bool empty_folder(DIR *top)
+{
+    unsigned long serial = 0;
+    for (;;) {
+        const char *name = next_name(top);
+        if (name == NULL)
+            return true;
+        for (; name != NULL; name = next_name(top)) {
+            if (unlinkat(dirfd(top), name, 0) == 0)
+                continue;
+            if (!flatten(top, name, &serial))
+                return false;
+        }
+        rewinddir(top);
+    }
 }
 
 bool folder_remove(const char *path, struct error *err)
 {
     DIR *top = open_for_removal(AT_FDCWD, path);
+    if (top == NULL && errno == ENOENT)
+        return true;
     if (top == NULL)
-        return errno == ENOENT || cannot_write(path, err);
-    unsigned long serial = 0;
-    bool ok = true;
-    for (bool found = true; ok && found; rewinddir(top)) {
-        found = false;
-        for (const char *name; ok && (name = next_name(top)) != NULL; found = true)
-            ok = unlinkat(dirfd(top), name, 0) == 0 || flatten(top, name, &serial);
-    }
-    ok = (ok && rmdir(path) == 0) || cannot_write(path, err);
+        return cannot_write(path, err);
+    bool ok = empty_folder(top) && rmdir(path) == 0;
+    if (!ok)
+        cannot_write(path, err);
     closedir(top);
     return ok;
 }
@@ -182,6 +247,9 @@ bool folder_remove(const char *path, struct error *err)
 bool path_within(const char *path, const char *folder)
 {
     size_t len = strlen(folder);
-    return len > 0 && strncmp(path, folder, len) == 0 &&
-           (path[len] == '\0' || path[len] == '/' || folder[len - 1] == '/');
+    if (len == 0 || strncmp(path, folder, len) != 0)
+        return false;
+    if (folder[len - 1] == '/')
+        return true;
+    return path[len] == '\0' || path[len] == '/'; /* /home/ann does not hold /home/anna */
 }

@@ -1,3 +1,5 @@
+/* Passes one descriptor with SCM_RIGHTS. A byte goes with it, since an empty packet would read as
+ * the other end having gone. */
 #include "base/handing.h"
 
 #include <errno.h>
@@ -45,7 +47,9 @@ bool hand_take(int socket, int *fd)
         got = recvmsg(socket, &message, MSG_CMSG_CLOEXEC);
     while (got < 0 && errno == EINTR);
     *fd = -1;
-    if (got == 1 && message.msg_controllen > 0 && rights.header.cmsg_type == SCM_RIGHTS)
+    if (got != 1)
+        return false;
+    if (message.msg_controllen > 0 && rights.header.cmsg_type == SCM_RIGHTS)
         memcpy(fd, rights.bytes + CMSG_LEN(0), sizeof *fd);
-    return got == 1;
+    return true;
 }

@@ -1,5 +1,5 @@
-/* Handing an open file to another process, over a SOCK_SEQPACKET socket. Files only ever go into a
- * cell this way: no trusted program takes one. */
+/* Handing an open file to another process, over a SOCK_SEQPACKET socket. No trusted program takes
+ * one from a cell. */
 #ifndef BASE_HANDING_H
 #define BASE_HANDING_H
 

@@ -1,3 +1,5 @@
+/* Turns a list of grants into a Landlock ruleset, and enters it. Every right over files that this
+ * kernel knows of is denied unless a grant gives it. */
 #include "base/landlock.h"
 
 #include <errno.h>
@@ -32,7 +34,23 @@ static long abi_version(void)
 
 static uint64_t rights_known_to(long abi)
 {
-    return (FS_REFER - 1) | (abi >= 2 ? FS_REFER : 0) | (abi >= 3 ? FS_TRUNCATE : 0);
+    uint64_t rights = FS_REFER - 1; /* the first version has all the bits below that one */
+    if (abi >= 2)
+        rights |= FS_REFER;
+    if (abi >= 3)
+        rights |= FS_TRUNCATE;
+    return rights;
+}
+
+static bool add_rule(int ruleset, int fd, uint64_t rights)
+{
+    struct stat info;
+    if (fstat(fd, &info) != 0)
+        return false;
+    if (!S_ISDIR(info.st_mode))
+        rights &= FS_OF_FILES; /* the kernel refuses a folder's rights on a file */
+    struct landlock_path_beneath_attr rule = { .allowed_access = rights, .parent_fd = fd };
+    return syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0;
 }
 
 static bool add_grant(int ruleset, uint64_t known, struct grant grant)
@@ -40,14 +58,30 @@ static bool add_grant(int ruleset, uint64_t known, struct grant grant)
     int fd = open(grant.path, O_PATH | O_CLOEXEC);
     if (fd < 0)
         return errno == ENOENT;
-    struct stat info;
-    bool ok = fstat(fd, &info) == 0;
-    struct landlock_path_beneath_attr rule = { rights_of[grant.kind] & known, fd };
-    if (ok && !S_ISDIR(info.st_mode))
-        rule.allowed_access &= FS_OF_FILES;
-    ok = ok && syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0;
+    bool ok = add_rule(ruleset, fd, rights_of[grant.kind] & known);
     close(fd);
     return ok;
+}
+
+static bool cannot_limit(const char *subject, struct error *err)
+{
+    return fail_errno(err, ERR_WALL,
+                      "Airlock could not limit its access to files, so nothing was run. Check the "
+                      "permissions of this path.",
+                      subject);
+}
+
+static bool fill_and_enter(int ruleset, uint64_t known, const struct grant *grants, size_t count,
+                           struct error *err)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!add_grant(ruleset, known, grants[i]))
+            return cannot_limit(grants[i].path, err);
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
+        return cannot_limit("landlock", err);
+    if (syscall(SYS_landlock_restrict_self, ruleset, 0) != 0)
+        return cannot_limit("landlock", err);
+    return true;
 }
 
 bool landlock_enter(const struct grant *grants, size_t count, struct error *err)
@@ -60,19 +94,9 @@ bool landlock_enter(const struct grant *grants, size_t count, struct error *err)
                           "landlock");
     struct landlock_ruleset_attr attributes = { .handled_access_fs = rights_known_to(abi) };
     int ruleset = (int)syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0);
-    bool ok = ruleset >= 0;
-    const char *subject = "landlock";
-    for (size_t i = 0; ok && i < count; i++)
-        if (!(ok = add_grant(ruleset, attributes.handled_access_fs, grants[i])))
-            subject = grants[i].path;
-    ok = ok && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-         syscall(SYS_landlock_restrict_self, ruleset, 0) == 0;
-    if (!ok)
-        error_errno(err, ERR_WALL,
-                    "Airlock could not limit its access to files, so nothing was run. Check the "
-                    "permissions of this path.",
-                    subject);
-    if (ruleset >= 0)
-        close(ruleset);
+    if (ruleset < 0)
+        return cannot_limit("landlock", err);
+    bool ok = fill_and_enter(ruleset, attributes.handled_access_fs, grants, count, err);
+    close(ruleset);
     return ok;
 }

@@ -1,3 +1,4 @@
+/* Allocation that ends the process when memory runs out, so that no caller checks for NULL. */
 #include "base/memory.h"
 
 #include <stdarg.h>
@@ -18,14 +19,22 @@ static void *checked(void *memory)
     return memory;
 }
 
+/* Asked for no bytes, the C library may give NULL, which would look like a failure. */
+static size_t at_least_one(size_t number)
+{
+    if (number == 0)
+        return 1;
+    return number;
+}
+
 void *xcalloc(size_t count, size_t size)
 {
-    return checked(calloc(count ? count : 1, size ? size : 1));
+    return checked(calloc(at_least_one(count), at_least_one(size)));
 }
 
 void *xreallocarray(void *old, size_t count, size_t size)
 {
-    return checked(reallocarray(old, count ? count : 1, size ? size : 1));
+    return checked(reallocarray(old, at_least_one(count), at_least_one(size)));
 }
 
 char *xstrdup(const char *text)
@@ -40,5 +49,7 @@ char *xasprintf(const char *format, ...)
     va_start(args, format);
     int len = vasprintf(&text, format, args);
     va_end(args);
-    return checked(len < 0 ? NULL : text);
+    if (len < 0)
+        out_of_memory();
+    return text;
 }

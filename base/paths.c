@@ -1,3 +1,4 @@
+/* Finds Airlock's folders once, from the environment and from where the running program lies. */
 #include "base/paths.h"
 
 #include <fcntl.h>
@@ -11,6 +12,7 @@
 
 static struct arena arena;
 static const char *places[PLACE_SHARE + 1];
+/* Every path that path_in() has given out, so that asking again takes no more memory. */
 static char **known;
 static size_t known_count;
 
@@ -22,23 +24,28 @@ static const char *xdg_folder(const char *variable, const char *home, const char
     return arena_printf(&arena, "%s/%s/airlock", home, fallback);
 }
 
+/* Puts the settings, the state and the data all under `root`. */
+static bool use_airlock_home(const char *root, struct error *err)
+{
+    if (root[0] != '/') {
+        char *here = getcwd(NULL, 0);
+        if (here == NULL)
+            return fail(err, ERR_SETTINGS, "Set AIRLOCK_HOME to a path that starts with /.");
+        root = arena_printf(&arena, "%s/%s", here, root);
+        free(here);
+        setenv("AIRLOCK_HOME", root, 1); /* helpers run in another folder */
+    }
+    places[PLACE_CONFIG] = arena_printf(&arena, "%s/config", root);
+    places[PLACE_STATE] = arena_printf(&arena, "%s/state", root);
+    places[PLACE_DATA] = arena_printf(&arena, "%s/data", root);
+    return true;
+}
+
 static bool find_home(struct error *err)
 {
     const char *root = getenv("AIRLOCK_HOME");
-    if (root != NULL && root[0] != '\0') {
-        if (root[0] != '/') {
-            char *here = getcwd(NULL, 0);
-            if (here == NULL)
-                return fail(err, ERR_SETTINGS, "Set AIRLOCK_HOME to a path that starts with /.");
-            root = arena_printf(&arena, "%s/%s", here, root);
-            free(here);
-            setenv("AIRLOCK_HOME", root, 1); /* helpers run in another folder */
-        }
-        places[PLACE_CONFIG] = arena_printf(&arena, "%s/config", root);
-        places[PLACE_STATE] = arena_printf(&arena, "%s/state", root);
-        places[PLACE_DATA] = arena_printf(&arena, "%s/data", root);
-        return true;
-    }
+    if (root != NULL && root[0] != '\0')
+        return use_airlock_home(root, err);
     const char *home = getenv("HOME");
     if (home == NULL || home[0] != '/')
         return fail(err, ERR_SETTINGS, "Airlock cannot find your home. Set HOME or AIRLOCK_HOME.");
@@ -66,7 +73,9 @@ static bool find_prefix(struct error *err)
 
 bool paths_init(struct error *err)
 {
-    return find_home(err) && find_prefix(err);
+    if (!find_home(err))
+        return false;
+    return find_prefix(err);
 }
 
 const char *path_in(enum place place, const char *name)
