@@ -1,3 +1,5 @@
+/* Sorts IP addresses into this machine, the house, the public internet, and those that nobody
+ * should contact. A table decides first, and the machine's own networks can only narrow that. */
 #include "agents/brokers/address.h"
 
 #include <arpa/inet.h>
@@ -51,9 +53,14 @@ static const struct address nat64 = { { 0, 0x64, 0xff, 0x9b } };
 
 static bool share_prefix(struct address a, struct address b, unsigned bits)
 {
-    unsigned whole = bits / 8, rest = bits % 8;
-    return memcmp(a.bytes, b.bytes, whole) == 0 &&
-           (rest == 0 || (a.bytes[whole] ^ b.bytes[whole]) >> (8 - rest) == 0);
+    unsigned whole_bytes = bits / 8;
+    unsigned more_bits = bits % 8;
+    if (memcmp(a.bytes, b.bytes, whole_bytes) != 0)
+        return false;
+    if (more_bits == 0)
+        return true;
+    unsigned differing = a.bytes[whole_bytes] ^ b.bytes[whole_bytes];
+    return differing >> (8 - more_bits) == 0;
 }
 
 static bool is_v4(struct address address)
@@ -75,22 +82,33 @@ bool address_equal(struct address a, struct address b)
 
 static bool is_on_link(struct address address, struct network network)
 {
+    if (is_v4(address) != is_v4(network.own))
+        return false;
+    unsigned prefix = network.prefix;
     /* DHCPv6 hands out a /128, though the link is still a /64. */
-    bool widen = !is_v4(network.own) && network.prefix > V6_LINK_PREFIX;
-    return is_v4(address) == is_v4(network.own) &&
-           share_prefix(address, network.own, widen ? V6_LINK_PREFIX : network.prefix);
+    if (!is_v4(network.own) && prefix > V6_LINK_PREFIX)
+        prefix = V6_LINK_PREFIX;
+    return share_prefix(address, network.own, prefix);
+}
+
+static enum reach listed_reach(struct address address)
+{
+    const struct range *range = ranges;
+    while (!share_prefix(address, range->first, range->prefix))
+        range++; /* the last row fits every address */
+    return range->reach;
 }
 
 enum reach address_reach(struct address address, struct networks networks)
 {
+    /* A NAT64 gateway passes this on to the IPv4 address inside it, which must be public too. */
     if (share_prefix(address, nat64, V4_PREFIX)) {
-        enum reach inner = address_reach(from_v4(address.bytes + V4_AT), networks);
-        return inner == REACH_PUBLIC ? REACH_PUBLIC : REACH_NOBODY;
+        struct address inner = from_v4(address.bytes + V4_AT);
+        if (address_reach(inner, networks) == REACH_PUBLIC)
+            return REACH_PUBLIC;
+        return REACH_NOBODY;
     }
-    const struct range *range = ranges;
-    while (!share_prefix(address, range->first, range->prefix))
-        range++;
-    enum reach reach = range->reach;
+    enum reach reach = listed_reach(address);
     for (size_t i = 0; i < networks.count; i++) {
         if (address_equal(address, networks.items[i].own))
             return REACH_MACHINE;
@@ -104,29 +122,40 @@ enum reach address_reach(struct address address, struct networks networks)
 bool address_parse(struct address *out, const char *text)
 {
     *out = mapped;
-    return inet_pton(AF_INET, text, out->bytes + V4_AT) == 1 ||
-           inet_pton(AF_INET6, text, out->bytes) == 1;
+    if (inet_pton(AF_INET, text, out->bytes + V4_AT) == 1)
+        return true;
+    return inet_pton(AF_INET6, text, out->bytes) == 1;
 }
 
 bool address_from_socket(struct address *out, const struct sockaddr *socket_address)
 {
-    int family = socket_address != NULL ? socket_address->sa_family : AF_UNSPEC;
-    if (family == AF_INET)
-        *out = from_v4(&((const struct sockaddr_in *)socket_address)->sin_addr);
-    else if (family == AF_INET6)
-        memcpy(out->bytes, &((const struct sockaddr_in6 *)socket_address)->sin6_addr, 16);
-    return family == AF_INET || family == AF_INET6;
+    if (socket_address == NULL)
+        return false;
+    if (socket_address->sa_family == AF_INET) {
+        const struct sockaddr_in *v4 = (const struct sockaddr_in *)socket_address;
+        *out = from_v4(&v4->sin_addr);
+        return true;
+    }
+    if (socket_address->sa_family == AF_INET6) {
+        const struct sockaddr_in6 *v6 = (const struct sockaddr_in6 *)socket_address;
+        memcpy(out->bytes, &v6->sin6_addr, sizeof out->bytes);
+        return true;
+    }
+    return false;
 }
 
 socklen_t address_to_socket(struct address address, uint16_t port, struct sockaddr_storage *out)
 {
-    struct sockaddr_in v4 = { .sin_family = AF_INET, .sin_port = htons(port) };
+    if (is_v4(address)) {
+        struct sockaddr_in v4 = { .sin_family = AF_INET, .sin_port = htons(port) };
+        memcpy(&v4.sin_addr, address.bytes + V4_AT, sizeof v4.sin_addr);
+        memcpy(out, &v4, sizeof v4);
+        return sizeof v4;
+    }
     struct sockaddr_in6 v6 = { .sin6_family = AF_INET6, .sin6_port = htons(port) };
-    memcpy(&v4.sin_addr, address.bytes + V4_AT, sizeof v4.sin_addr);
     memcpy(&v6.sin6_addr, address.bytes, sizeof v6.sin6_addr);
-    socklen_t size = is_v4(address) ? sizeof v4 : sizeof v6;
-    memcpy(out, is_v4(address) ? (void *)&v4 : (void *)&v6, size);
-    return size;
+    memcpy(out, &v6, sizeof v6);
+    return sizeof v6;
 }
 
 void address_print(struct address address, struct buf *out)
@@ -157,8 +186,9 @@ bool networks_find(struct networks *out, struct arena *arena, struct error *err)
     *out = (struct networks){ 0 };
     for (const struct ifaddrs *at = all; at != NULL; at = at->ifa_next) {
         struct address own, mask;
-        if (!address_from_socket(&own, at->ifa_addr) ||
-            !address_from_socket(&mask, at->ifa_netmask))
+        if (!address_from_socket(&own, at->ifa_addr))
+            continue;
+        if (!address_from_socket(&mask, at->ifa_netmask))
             continue;
         out->items = arena_grow(arena, out->items, out->count, sizeof *out->items);
         out->items[out->count++] = (struct network){ own, prefix_of(mask, is_v4(own)) };

@@ -1,3 +1,5 @@
+/* A broker's own walls. Landlock takes its files away, one seccomp filter narrows the sockets that
+ * it may make, and a second leaves it only the system calls that it needs. */
 #include "agents/brokers/confine.h"
 
 #include <errno.h>
@@ -54,22 +56,35 @@ static const struct {
 };
 /* clang-format on */
 
-static bool limit_calls(enum sockets sockets, struct error *err)
+static bool add_refusals(scmp_filter_ctx filter, enum sockets sockets)
 {
+    int kind = 1 << sockets;
+    for (size_t i = 0; i < COUNT(refused); i++) {
+        if ((refused[i].kinds & kind) == 0)
+            continue;
+        if (seccomp_rule_add_array(filter, SCMP_ACT_ERRNO(EACCES), refused[i].call, 1,
+                                   &refused[i].when) != 0)
+            return false;
+    }
+    if (sockets != SOCKETS_NONE)
+        return true;
+    /* libcurl 7.88 connects even a socket that is connected, so the call is made to do nothing and
+     * report success. */
+    return seccomp_rule_add(filter, SCMP_ACT_ERRNO(0), SCMP_SYS(connect), 0) == 0;
+}
+
+static bool limit_sockets(enum sockets sockets, struct error *err)
+{
+    bool loaded = false;
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
-    bool ok = filter != NULL;
-    for (size_t i = 0; ok && i < COUNT(refused); i++)
-        if (refused[i].kinds & 1 << sockets)
-            ok = seccomp_rule_add_array(filter, SCMP_ACT_ERRNO(EACCES), refused[i].call, 1,
-                                        &refused[i].when) == 0;
-    /* libcurl 7.88 connects even a socket that is connected, so the call seems to work. */
-    if (ok && sockets == SOCKETS_NONE)
-        ok = seccomp_rule_add(filter, SCMP_ACT_ERRNO(0), SCMP_SYS(connect), 0) == 0;
-    ok = ok && seccomp_load(filter) == 0;
+    if (filter != NULL && add_refusals(filter, sockets))
+        loaded = seccomp_load(filter) == 0;
     seccomp_release(filter);
-    return ok || fail(err, ERR_WALL,
-                      "This system has seccomp turned off, so nothing was contacted. Use a kernel "
-                      "that has it.");
+    if (!loaded)
+        return fail(err, ERR_WALL,
+                    "This system has seccomp turned off, so nothing was contacted. Use a kernel "
+                    "that has it.");
+    return true;
 }
 
 static bool limit_files(struct error *err)
@@ -88,5 +103,9 @@ static bool limit_files(struct error *err)
 bool broker_confine(enum sockets sockets, struct error *err)
 {
     prctl(PR_SET_DUMPABLE, 0); /* a crash reporter may ignore the limit on core files */
-    return limit_files(err) && limit_calls(sockets, err) && syscalls_keep(needed_calls, err);
+    if (!limit_files(err))
+        return false;
+    if (!limit_sockets(sockets, err))
+        return false;
+    return syscalls_keep(needed_calls, err);
 }

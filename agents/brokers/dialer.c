@@ -1,10 +1,11 @@
+/* The broker writes one byte, the number of an address. The dialer connects to that address and
+ * hands the socket back, or says that it has none. */
 #include "agents/brokers/dialer.h"
 
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -13,38 +14,46 @@
 
 #include "agents/brokers/confine.h"
 #include "base/files.h"
+#include "base/handing.h"
 #include "ipc/channel.h"
 
 enum { CONNECT_MS = 10000 }; /* for all of a target's addresses together */
 
 static int channel = -1;
 
-union passed_fd {
-    struct cmsghdr header;
-    char bytes[CMSG_SPACE(sizeof(int))];
-};
-
 static int connect_within(const void *address, socklen_t size, size_t ms)
 {
-    struct timeval limit = { (time_t)(ms / 1000), (suseconds_t)(ms % 1000 * 1000) };
-    int fd = socket(((const struct sockaddr *)address)->sa_family, SOCK_STREAM, 0);
-    if (fd >= 0 && (setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit) != 0 ||
-                    connect(fd, address, size) != 0))
-        fd_close(&fd);
+    const struct sockaddr *to = address;
+    struct timeval limit = { .tv_sec = (time_t)(ms / 1000),
+                             .tv_usec = (suseconds_t)(ms % 1000 * 1000) };
+    int fd = socket(to->sa_family, SOCK_STREAM, 0);
+    if (fd < 0)
+        return -1;
+    if (setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit) != 0)
+        goto failed;
+    if (connect(fd, to, size) != 0)
+        goto failed;
     return fd;
+failed:
+    close(fd);
+    return -1;
 }
 
 /* A cell writes that folder. Connecting through a descriptor leaves it no moment to put a link in
  * the socket's place. */
 static int dial_file(const char *socket_file)
 {
-    struct sockaddr_un address = { .sun_family = AF_UNIX };
+    int file = open(socket_file, O_PATH | O_NOFOLLOW);
+    if (file < 0)
+        return -1;
+    int fd = -1;
     struct stat info;
-    int file = open(socket_file, O_PATH | O_NOFOLLOW), fd = -1;
-    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d", file);
-    if (file >= 0 && fstat(file, &info) == 0 && S_ISSOCK(info.st_mode))
+    if (fstat(file, &info) == 0 && S_ISSOCK(info.st_mode)) {
+        struct sockaddr_un address = { .sun_family = AF_UNIX };
+        snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d", file);
         fd = connect_within(&address, sizeof address, CONNECT_MS);
-    fd_close(&file);
+    }
+    close(file);
     return fd;
 }
 
@@ -59,17 +68,15 @@ static int dial_address(const struct target *target, size_t number)
 
 static _Noreturn void serve(int broker, const struct target *target, const char *socket_file)
 {
-    for (uint8_t number; read(broker, &number, 1) == 1;) {
-        int fd = socket_file ? dial_file(socket_file) : dial_address(target, number);
-        union passed_fd control = { .header = { .cmsg_len = CMSG_LEN(sizeof fd),
-                                                .cmsg_level = SOL_SOCKET,
-                                                .cmsg_type = SCM_RIGHTS } };
-        memcpy(CMSG_DATA(&control.header), &fd, sizeof fd);
-        struct msghdr answer = { .msg_iov = &(struct iovec){ &number, 1 },
-                                 .msg_iovlen = 1,
-                                 .msg_control = &control,
-                                 .msg_controllen = fd >= 0 ? CMSG_LEN(sizeof fd) : 0 };
-        sendmsg(broker, &answer, MSG_NOSIGNAL);
+    uint8_t number;
+    while (read(broker, &number, 1) == 1) {
+        int fd;
+        if (socket_file != NULL)
+            fd = dial_file(socket_file);
+        else
+            fd = dial_address(target, number);
+        if (!hand_over(broker, fd))
+            break;
         fd_close(&fd);
     }
     _exit(0);
@@ -90,8 +97,9 @@ bool dialer_start(const struct target *target, const char *socket_file, struct e
     }
     close(ends[1]);
     channel = ends[0];
-    return child > 0 ||
-           fail_errno(err, ERR_FAILED, "No more programs can start. Close some.", "fork");
+    if (child < 0)
+        return fail_errno(err, ERR_FAILED, "No more programs can start. Close some.", "fork");
+    return true;
 }
 
 bool dialer_started(void)
@@ -102,14 +110,10 @@ bool dialer_started(void)
 int dialer_connect(size_t number)
 {
     uint8_t byte = (uint8_t)number;
-    union passed_fd control = { 0 };
-    struct msghdr answer = { .msg_iov = &(struct iovec){ &byte, 1 },
-                             .msg_iovlen = 1,
-                             .msg_control = &control,
-                             .msg_controllen = sizeof control };
-    int fd = -1;
-    if (write(channel, &byte, 1) == 1 && recvmsg(channel, &answer, MSG_CMSG_CLOEXEC) == 1 &&
-        answer.msg_controllen > 0)
-        memcpy(&fd, CMSG_DATA(&control.header), sizeof fd);
+    if (write(channel, &byte, 1) != 1)
+        return -1;
+    int fd;
+    if (!hand_take(channel, &fd))
+        return -1;
     return fd;
 }

@@ -1,3 +1,5 @@
+/* Sends one request with libcurl. libcurl is never left to choose where the bytes go: it is given
+ * the addresses that were checked, and gets its sockets from us. */
 #include "agents/brokers/http.h"
 
 #include <curl/curl.h>
@@ -30,7 +32,10 @@ static CURLM *pool;
 
 void http_init(void)
 {
-    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK || (pool = curl_multi_init()) == NULL)
+    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+        out_of_memory();
+    pool = curl_multi_init();
+    if (pool == NULL)
         out_of_memory();
 }
 
@@ -44,10 +49,13 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
         return dialer_connect(0);
     if (!address_from_socket(&address, &to->addr))
         return CURL_SOCKET_BAD;
-    for (size_t i = 0; i < target->address_count; i++)
-        if (address_equal(address, target->addresses[i]))
-            return dialer_started() ? dialer_connect(i)
-                                    : socket(to->family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    for (size_t i = 0; i < target->address_count; i++) {
+        if (!address_equal(address, target->addresses[i]))
+            continue;
+        if (dialer_started())
+            return dialer_connect(i);
+        return socket(to->family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    }
     return CURL_SOCKET_BAD;
 }
 
@@ -64,14 +72,19 @@ static bool is_word(struct slice text, const char *word)
     return text.len == strlen(word) && strncasecmp(text.ptr, word, text.len) == 0;
 }
 
+/* The layers of compression that a header line announces. */
 static int compressions_in(struct slice line)
 {
-    struct slice name, coding;
+    struct slice name;
+    if (!slice_split(&line, ':', &name))
+        return 0;
+    if (!is_word(name, "content-encoding") && !is_word(name, "transfer-encoding"))
+        return 0;
     int count = 0;
-    if (slice_split(&line, ':', &name) &&
-        (is_word(name, "content-encoding") || is_word(name, "transfer-encoding")))
-        while (slice_split(&line, ',', &coding))
-            count += !is_word(slice_trim(coding), "chunked");
+    struct slice coding;
+    while (slice_split(&line, ',', &coding))
+        if (!is_word(slice_trim(coding), "chunked"))
+            count++;
     return count;
 }
 
@@ -82,7 +95,9 @@ static size_t take_header(char *bytes, size_t one, size_t len, void *context)
     struct transfer *transfer = context;
     transfer->header_bytes += len;
     transfer->compressions += compressions_in((struct slice){ bytes, len });
-    return transfer->header_bytes <= HEADERS_MAX && transfer->compressions <= 1 ? len : 0;
+    if (transfer->header_bytes > HEADERS_MAX || transfer->compressions > 1)
+        return 0; /* this ends the transfer */
+    return len;
 }
 
 static size_t take_body(char *bytes, size_t one, size_t len, void *context)
@@ -101,10 +116,15 @@ static size_t take_body(char *bytes, size_t one, size_t len, void *context)
 
 static void list_add(struct curl_slist **list, const char *text)
 {
-    if (text != NULL && (*list = curl_slist_append(*list, text)) == NULL)
+    if (text == NULL)
+        return;
+    *list = curl_slist_append(*list, text);
+    if (*list == NULL)
         out_of_memory();
 }
 
+/* Sends every connection to PINNED_HOST, and gives that name the target's addresses, so that
+ * libcurl looks nothing up. A second lookup could give an address that was never checked. */
 static bool pin(struct transfer *transfer, struct arena *arena)
 {
     const struct target *target = transfer->request->target;
@@ -117,11 +137,32 @@ static bool pin(struct transfer *transfer, struct arena *arena)
     }
     list_add(&transfer->addresses, entry.ptr);
     buf_free(&entry);
-    return !curl_easy_setopt(transfer->curl, CURLOPT_CONNECT_TO, transfer->route) &&
-           !curl_easy_setopt(transfer->curl, CURLOPT_RESOLVE, transfer->addresses);
+    if (curl_easy_setopt(transfer->curl, CURLOPT_CONNECT_TO, transfer->route) != CURLE_OK)
+        return false;
+    return curl_easy_setopt(transfer->curl, CURLOPT_RESOLVE, transfer->addresses) == CURLE_OK;
 }
 
-static bool configure(struct transfer *transfer, struct arena *arena)
+/* These options decide where the bytes go, so the request is not sent unless each is taken. */
+static bool set_destination(struct transfer *transfer, struct arena *arena)
+{
+    const struct http_request *request = transfer->request;
+    CURL *curl = transfer->curl;
+    if (curl_easy_setopt(curl, CURLOPT_URL, request->url) != CURLE_OK)
+        return false;
+    if (curl_easy_setopt(curl, CURLOPT_PROXY, "") != CURLE_OK)
+        return false;
+    if (curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket) != CURLE_OK)
+        return false;
+    if (curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, request->target) != CURLE_OK)
+        return false;
+    if (curl_easy_setopt(curl, CURLOPT_SOCKOPTFUNCTION, socket_state) != CURLE_OK)
+        return false;
+    if (request->unix_socket) /* the path is never opened: the dialer knows the real one */
+        return curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, "/dialer") == CURLE_OK;
+    return pin(transfer, arena);
+}
+
+static void configure(struct transfer *transfer)
 {
     const struct http_request *request = transfer->request;
     CURL *curl = transfer->curl;
@@ -143,15 +184,6 @@ static bool configure(struct transfer *transfer, struct arena *arena)
         curl_easy_setopt(curl, CURLOPT_CAINFO, getenv("SSL_CERT_FILE"));
     if (getenv("SSL_CERT_DIR") != NULL)
         curl_easy_setopt(curl, CURLOPT_CAPATH, getenv("SSL_CERT_DIR"));
-    if (curl_easy_setopt(curl, CURLOPT_URL, request->url) ||
-        curl_easy_setopt(curl, CURLOPT_PROXY, "") ||
-        curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket) ||
-        curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, request->target) ||
-        curl_easy_setopt(curl, CURLOPT_SOCKOPTFUNCTION, socket_state))
-        return false;
-    if (request->unix_socket)
-        return !curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, "/dialer");
-    return pin(transfer, arena);
 }
 
 static enum http_outcome outcome_of(CURLcode code)
@@ -176,28 +208,41 @@ static enum http_outcome run(struct transfer *transfer)
 {
     const struct http_request *request = transfer->request;
     struct http_reply *reply = &transfer->reply;
-    for (int running, queued;; curl_multi_poll(pool, NULL, 0, WATCH_MS, NULL)) {
+    if (curl_multi_add_handle(pool, transfer->curl) != CURLM_OK)
+        return HTTP_BROKEN;
+    for (;;) {
+        int running;
         if (curl_multi_perform(pool, &running) != CURLM_OK)
             return HTTP_BROKEN;
         curl_easy_getinfo(transfer->curl, CURLINFO_RESPONSE_CODE, &reply->status);
-        bool wanted = request->watch == NULL || request->watch(reply, request->context);
+        bool wanted = true;
+        if (request->watch != NULL)
+            wanted = request->watch(reply, request->context);
+
+        int queued;
         const CURLMsg *done = curl_multi_info_read(pool, &queued);
         if (done != NULL) {
             reply->trouble = curl_easy_strerror(done->data.result);
-            return reply->outcome == HTTP_FULL ? HTTP_FULL : outcome_of(done->data.result);
+            if (reply->outcome == HTTP_FULL)
+                return HTTP_FULL; /* libcurl takes our stopping it for a write error */
+            return outcome_of(done->data.result);
         }
         if (!wanted)
             return HTTP_STOPPED;
         if (clock_ms() >= request->deadline_ms)
             return HTTP_LATE;
+        curl_multi_poll(pool, NULL, 0, WATCH_MS, NULL);
     }
 }
 
 static const char *text_info(CURL *curl, CURLINFO which, struct arena *arena)
 {
     const char *untrusted_text = NULL;
-    bool found = curl_easy_getinfo(curl, which, &untrusted_text) == CURLE_OK && untrusted_text;
-    return utf8_repaired(arena, slice_of(found ? untrusted_text : ""));
+    if (curl_easy_getinfo(curl, which, &untrusted_text) != CURLE_OK)
+        return "";
+    if (untrusted_text == NULL)
+        return "";
+    return utf8_repaired(arena, slice_of(untrusted_text));
 }
 
 struct http_reply http_send(const struct http_request *request, struct arena *arena)
@@ -205,19 +250,23 @@ struct http_reply http_send(const struct http_request *request, struct arena *ar
     struct transfer transfer = { request, .reply.trouble = "", .curl = curl_easy_init() };
     if (transfer.curl == NULL)
         out_of_memory();
-    bool ready = configure(&transfer, arena) && !curl_multi_add_handle(pool, transfer.curl);
-    transfer.reply.outcome = ready ? run(&transfer) : HTTP_BROKEN;
+    configure(&transfer);
+    if (set_destination(&transfer, arena))
+        transfer.reply.outcome = run(&transfer);
+    else
+        transfer.reply.outcome = HTTP_BROKEN;
 
     curl_off_t retry_seconds = 0;
     curl_easy_getinfo(transfer.curl, CURLINFO_RETRY_AFTER, &retry_seconds);
-    transfer.reply.retry_seconds = retry_seconds > 0 ? (long)retry_seconds : 0;
+    if (retry_seconds > 0)
+        transfer.reply.retry_seconds = (long)retry_seconds;
     transfer.reply.content_type = text_info(transfer.curl, CURLINFO_CONTENT_TYPE, arena);
     transfer.reply.location = text_info(transfer.curl, CURLINFO_REDIRECT_URL, arena);
 
     curl_multi_remove_handle(pool, transfer.curl);
     curl_easy_cleanup(transfer.curl);
     for (struct curl_slist *line = transfer.headers; line != NULL; line = line->next)
-        explicit_bzero(line->data, strlen(line->data));
+        explicit_bzero(line->data, strlen(line->data)); /* one may hold a key */
     curl_slist_free_all(transfer.headers);
     curl_slist_free_all(transfer.route);
     curl_slist_free_all(transfer.addresses);
@@ -234,17 +283,25 @@ const char *http_escape(const char *text, struct arena *arena)
     return copy;
 }
 
+/* A line end in a key would start a header of its own. */
+static bool check_key(const char *setting, struct slice key, struct error *err)
+{
+    for (size_t i = 0; i < key.len; i++)
+        if (key.ptr[i] < ' ' || key.ptr[i] > '~')
+            return fail_with(err, ERR_SETTINGS,
+                             "A key has a character that no key has. Set it again with: airlock "
+                             "config set",
+                             "%s", setting);
+    return true;
+}
+
 bool http_secret_header(const char *setting, const char *start, char **header, struct error *err)
 {
     struct buf stored = { 0 };
     bool ok = settings_secret(setting, &stored, err);
     struct slice key = slice_trim(buf_slice(&stored));
-    for (size_t i = 0; ok && i < key.len; i++)
-        if (key.ptr[i] < ' ' || key.ptr[i] > '~')
-            ok = fail_with(err, ERR_SETTINGS,
-                           "A key has a character that no key has. Set it again with: airlock "
-                           "config set",
-                           "%s", setting);
+    if (ok)
+        ok = check_key(setting, key, err);
     if (ok && key.len > 0)
         *header = xasprintf("%s%.*s", start, (int)key.len, key.ptr);
     if (stored.ptr != NULL)

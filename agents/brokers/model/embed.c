@@ -143,7 +143,9 @@ static bool embed_together(struct work *work, const struct slice *texts, size_t 
     free(body);
     long status = reply.status;
     work->refused = status == 400 || status == 413 || status == 422 || status == 500;
-    bool ok = check_transfer(&reply, err) && take_reply(work, buf_slice(&reply.body), count, err);
+    bool ok = check_transfer(&reply, err);
+    if (ok)
+        ok = take_reply(work, buf_slice(&reply.body), count, err);
     buf_free(&reply.body);
     return ok;
 }

@@ -1,3 +1,4 @@
+/* The messages that the model broker sends to whoever started it. */
 #include <stdlib.h>
 
 #include "agents/brokers/confine.h"
@@ -26,14 +27,19 @@ void send_text(struct model *model, const char *text)
         send_event((Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_TEXT, .text = &piece });
 }
 
+/* A state is sent once, however long it lasts. */
 void send_progress(struct model *model, Pb__Progress__State state)
 {
+    int marker = (int)state + 1;
+    if (model->last_progress == marker)
+        return;
+    model->last_progress = marker;
+    if (model->quiet)
+        return;
     Pb__Progress progress = PB__PROGRESS__INIT;
     progress.state = state;
-    if (!model->quiet && model->last_progress != (int)state + 1)
-        send_event(
-            (Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_PROGRESS, .progress = &progress });
-    model->last_progress = (int)state + 1;
+    send_event(
+        (Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_PROGRESS, .progress = &progress });
 }
 
 void send_end(Pb__CompletionEnd *end)

@@ -1,3 +1,5 @@
+/* Turns a server's bytes into lines, the lines into events, and each event's JSON into text,
+ * thoughts and tool calls. Servers differ in the details, so much of this file forgives a quirk. */
 #include "agents/brokers/model/stream.h"
 
 #include <ctype.h>
@@ -9,21 +11,32 @@
 #define THINK_END "</think>"
 enum { LEADING_SPACE_MAX = 64, ESCAPE_LEN = 6 };
 
+/* The digit that follows \uD in the first and in the second half of a surrogate pair. */
+#define FIRST_HALF "89ab"
+#define SECOND_HALF "cdef"
+
 /* Whether `at` is a \uD... escape whose next digit is one of `digits`. */
 static bool is_surrogate(const char *at, const char *digits)
 {
-    return at[0] == '\\' && at[1] == 'u' && (at[2] | 0x20) == 'd' && isxdigit((uint8_t)at[3]) &&
-           strchr(digits, at[3] | 0x20) != NULL && at[4] != '\0' && at[5] != '\0';
+    if (strnlen(at, ESCAPE_LEN) < ESCAPE_LEN)
+        return false;
+    if (strncmp(at, "\\ud", 3) != 0 && strncmp(at, "\\uD", 3) != 0)
+        return false;
+    return strchr(digits, tolower((uint8_t)at[3])) != NULL;
 }
 
+/* A server may cut a pair in two between events, and jansson refuses half of one. */
 static void repair_surrogates(char *text)
 {
-    for (char *at = text; (at = strchr(at, '\\')) != NULL && at[1] != '\0'; at += 2)
-        if (is_surrogate(at, "89ab") && is_surrogate(at + ESCAPE_LEN, "cdef"))
+    static const char replacement[ESCAPE_LEN] = { '\\', 'u', 'f', 'f', 'f', 'd' };
+    char *at = strchr(text, '\\');
+    while (at != NULL && at[1] != '\0') {
+        if (is_surrogate(at, FIRST_HALF) && is_surrogate(at + ESCAPE_LEN, SECOND_HALF))
             at += ESCAPE_LEN;
-        else if (is_surrogate(at, "89abcdef"))
-            for (size_t i = 0; i < 4; i++)
-                at[2 + i] = "fffd"[i];
+        else if (is_surrogate(at, FIRST_HALF SECOND_HALF))
+            memcpy(at, replacement, sizeof replacement);
+        at = strchr(at + 2, '\\'); /* the character that was escaped may itself be a backslash */
+    }
 }
 
 json_t *json_from_server(struct slice untrusted_bytes)
@@ -41,7 +54,9 @@ json_t *json_from_server(struct slice untrusted_bytes)
 const char *json_text_at(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
-    return text != NULL ? text : "";
+    if (text == NULL)
+        return "";
+    return text;
 }
 
 static struct slice slice_at(const json_t *object, const char *key)
@@ -50,6 +65,7 @@ static struct slice slice_at(const json_t *object, const char *key)
                            json_string_length(json_object_get(object, key)) };
 }
 
+/* Adds a piece to the answer, unless the answer would pass its limit. */
 static void keep(struct stream *stream, struct buf *to, struct slice piece)
 {
     size_t before = to->len;
@@ -84,13 +100,20 @@ static struct slice sift_thought(struct stream *stream, struct slice rest)
     if (stream->think == THINK_OPEN) {
         size_t tag = strlen(THINK_END);
         const char *end = memmem(rest.ptr, rest.len, THINK_END, tag);
-        if (end == NULL)
-            return slice_skip(rest, rest.len > tag ? rest.len - tag : 0);
+        if (end == NULL) {
+            /* The thought is dropped, but its last bytes may be the start of the closing tag. */
+            if (rest.len > tag)
+                rest = slice_skip(rest, rest.len - tag);
+            return rest;
+        }
         rest = slice_skip(rest, (size_t)(end - rest.ptr) + tag);
         stream->think = THINK_CLOSED;
     }
-    if (stream->think == THINK_CLOSED && (rest = skip_space(rest)).len > 0)
-        stream->think = THINK_PAST;
+    if (stream->think == THINK_CLOSED) {
+        rest = skip_space(rest);
+        if (rest.len > 0)
+            stream->think = THINK_PAST;
+    }
     keep(stream, &stream->text, rest);
     return slice_skip(rest, rest.len);
 }
@@ -110,10 +133,12 @@ static void take_text(struct stream *stream, struct slice piece)
 static bool begins_another(const struct stream_call *call, struct slice id, struct slice name,
                            struct slice arguments)
 {
-    if (id.len > 0 && call->id.len > 0 && !slice_equal(id, buf_slice(&call->id)))
+    bool both_have_ids = id.len > 0 && call->id.len > 0;
+    if (both_have_ids && !slice_equal(id, buf_slice(&call->id)))
         return true;
-    return name.len > 0 && slice_ends(buf_slice(&call->arguments), "}") &&
-           slice_starts(arguments, "{");
+    if (name.len == 0)
+        return false;
+    return slice_ends(buf_slice(&call->arguments), "}") && slice_starts(arguments, "{");
 }
 
 static struct stream_call *call_for(struct stream *stream, const json_t *fragment,
@@ -164,6 +189,11 @@ static void take_call(struct stream *stream, const json_t *fragment)
     stream->signs_of_life++;
 }
 
+static bool has_text_at(const json_t *object, const char *key)
+{
+    return json_text_at(object, key)[0] != '\0';
+}
+
 static void take_thought(struct stream *stream, const json_t *delta)
 {
     json_t *details = json_object_get(delta, "reasoning_details");
@@ -175,7 +205,7 @@ static void take_thought(struct stream *stream, const json_t *delta)
             stream->fault = FAULT_TOO_LONG;
         else
             json_array_extend(stream->reasoning_details, details);
-    } else if (!*json_text_at(delta, "reasoning") && !*json_text_at(delta, "reasoning_content")) {
+    } else if (!has_text_at(delta, "reasoning") && !has_text_at(delta, "reasoning_content")) {
         return;
     }
     stream->thinking = true;
@@ -219,20 +249,29 @@ static void take_complaint(struct stream *stream, struct slice words)
     utf8_repair(&stream->complaint, words);
 }
 
+static bool reports_error(const json_t *chunk)
+{
+    const json_t *error = json_object_get(chunk, "error");
+    if (json_is_object(error) || json_string_length(error) > 0)
+        return true;
+    return strcmp(json_text_at(chunk, "object"), "error") == 0;
+}
+
 static void take_chunk(struct stream *stream, const json_t *chunk, struct slice source)
 {
     const json_t *choice = json_array_get(json_object_get(chunk, "choices"), 0);
     const json_t *delta = json_object_get(choice, "delta");
-    const json_t *error = json_object_get(chunk, "error");
-    const json_t *used = json_object_get(json_object_get(chunk, "usage"), "prompt_tokens");
-    take_delta(stream, json_is_object(delta) ? delta : json_object_get(choice, "message"));
+    if (!json_is_object(delta))
+        delta = json_object_get(choice, "message"); /* the server did not stream */
+    take_delta(stream, delta);
+
     enum stream_finish finish = finish_named(json_text_at(choice, "finish_reason"));
     if (finish > stream->finish) /* a later "stop" does not undo a "length" */
         stream->finish = finish;
+    const json_t *used = json_object_get(json_object_get(chunk, "usage"), "prompt_tokens");
     if (json_is_integer(used))
         stream->prompt_tokens = json_integer_value(used);
-    if (json_is_object(error) || json_string_length(error) > 0 ||
-        strcmp(json_text_at(chunk, "object"), "error") == 0)
+    if (reports_error(chunk))
         take_complaint(stream, source);
 }
 
@@ -273,9 +312,14 @@ static void take_line(struct stream *stream)
 
 void stream_feed(struct stream *stream, struct slice untrusted_bytes)
 {
-    for (struct slice rest = untrusted_bytes; rest.len > 0 && !stream->fault && !stream->done;) {
+    struct slice rest = untrusted_bytes;
+    while (rest.len > 0) {
+        if (stream->fault != FAULT_NONE || stream->done)
+            return;
         const char *newline = memchr(rest.ptr, '\n', rest.len);
-        size_t len = newline != NULL ? (size_t)(newline - rest.ptr) : rest.len;
+        size_t len = rest.len;
+        if (newline != NULL)
+            len = (size_t)(newline - rest.ptr);
         if (stream->data.len + stream->line.len + len > STREAM_EVENT_MAX) {
             stream->fault = FAULT_TOO_LONG;
             return;
@@ -289,9 +333,9 @@ void stream_feed(struct stream *stream, struct slice untrusted_bytes)
 
 void stream_end(struct stream *stream)
 {
-    if (!stream->fault && stream->line.len > 0)
+    if (stream->fault == FAULT_NONE && stream->line.len > 0)
         take_line(stream);
-    if (!stream->fault)
+    if (stream->fault == FAULT_NONE)
         take_event(stream, false);
     if (stream->think == THINK_MAY_OPEN)
         keep(stream, &stream->text, buf_slice(&stream->held));

@@ -29,7 +29,8 @@ bool access_prepare(struct web *web, struct arena *arena, struct error *err)
         struct target *exception = &web->exceptions[web->exception_count];
         if (listed.items[i][0] == '\0')
             continue;
-        if (!target_parse(exception, arena_printf(arena, "http://%s", listed.items[i]), arena, err))
+        const char *url = arena_printf(arena, "http://%s", listed.items[i]);
+        if (!target_parse(exception, url, arena, err))
             return fail_with(err, ERR_SETTINGS,
                              "An entry of web.allow_private is not HOST:PORT. Correct it; an IPv6 "
                              "address goes in square brackets.",
@@ -41,19 +42,29 @@ bool access_prepare(struct web *web, struct arena *arena, struct error *err)
     return networks_find(&web->networks, arena, err);
 }
 
+static bool is_in_domain(struct slice host, const char *domain)
+{
+    size_t len = strlen(domain);
+    if (host.len < len)
+        return false;
+    size_t start = host.len - len;
+    if (strncasecmp(host.ptr + start, domain, len) != 0)
+        return false;
+    return start == 0 || host.ptr[start - 1] == '.';
+}
+
 static bool is_house_name(const char *host)
 {
     struct address literal;
     if (address_parse(&literal, host))
         return false;
-    size_t len = strlen(host) - slice_ends(slice_of(host), ".");
-    for (size_t i = 0; i < COUNT(house_domains); i++) {
-        size_t tail = strlen(house_domains[i]);
-        if (len >= tail && strncasecmp(host + len - tail, house_domains[i], tail) == 0 &&
-            (len == tail || host[len - tail - 1] == '.'))
+    struct slice name = slice_of(host);
+    if (slice_ends(name, "."))
+        name.len--;
+    for (size_t i = 0; i < COUNT(house_domains); i++)
+        if (is_in_domain(name, house_domains[i]))
             return true;
-    }
-    return memchr(host, '.', len) == NULL;
+    return memchr(name.ptr, '.', name.len) == NULL; /* a bare name, such as "printer" */
 }
 
 static bool not_found(const struct target *target, struct error *err)
@@ -77,7 +88,9 @@ static bool admit_exception(const struct web *web, const struct target *exceptio
                         "Blocked: the web side may never open a model server. Take that address "
                         "out of web.allow_private.");
     }
-    return target->address_count > 0 || not_found(target, err);
+    if (target->address_count == 0)
+        return not_found(target, err);
+    return true;
 }
 
 bool access_admit(const struct web *web, struct target *target, struct error *err)
@@ -91,9 +104,14 @@ bool access_admit(const struct web *web, struct target *target, struct error *er
         if (target_within(target, web->networks, REACH_PUBLIC, REACH_PUBLIC))
             return true;
     }
-    bool v6 = strchr(target->host, ':') != NULL;
+    const char *before = "";
+    const char *after = "";
+    if (strchr(target->host, ':') != NULL) { /* IPv6, written as the setting wants it */
+        before = "[";
+        after = "]";
+    }
     return fail_with(err, ERR_POLICY,
                      "Blocked: that address is on this computer or a private network. If it is a "
                      "service of yours, such as SearXNG, add it to web.allow_private.",
-                     "%s%s%s:%u", v6 ? "[" : "", target->host, v6 ? "]" : "", target->port);
+                     "%s%s%s:%u", before, target->host, after, target->port);
 }

@@ -10,26 +10,36 @@
 #define BODY_MAX (16 * MIB)
 enum { REDIRECTS_MAX = 10, ERRAND_MS = 60000 };
 
+/* Tells the warden of a visit, and waits until it answers that the visit is in the audit log. */
 static bool log_visit(Pb__Visit__Kind kind, const char *url, const char *query, struct arena *arena,
                       struct error *err)
 {
     Pb__Visit visit = PB__VISIT__INIT;
     visit.kind = kind;
+    /* Percent-encoding can make a URL three times as long. */
     visit.url = arena_text(arena, utf8_prefix(slice_of(url), 3 * URL_MAX));
-    visit.query = query != NULL ? query : "";
+    if (query != NULL)
+        visit.query = query;
     Pb__WebEvent event = PB__WEB_EVENT__INIT;
     event.body_case = PB__WEB_EVENT__BODY_VISIT;
     event.visit = &visit;
-    return channel_send(BROKER_CHANNEL_FD, &event, err) &&
-           channel_receive(BROKER_CHANNEL_FD, &pb__empty__descriptor, 0, arena, err) != NULL;
+    if (!channel_send(BROKER_CHANNEL_FD, &event, err))
+        return false;
+    return channel_receive(BROKER_CHANNEL_FD, &pb__empty__descriptor, 0, arena, err) != NULL;
 }
 
+/* The visit is logged before its name is looked up, because a lookup already leaves the house. */
 static bool clear_hop(const struct web *web, const struct errand *hop, struct target *target,
                       struct arena *arena, struct error *err)
 {
-    if (target_parse(target, hop->url, arena, err) &&
-        log_visit(hop->kind, target->url, hop->query, arena, err) && access_admit(web, target, err))
-        return true;
+    if (!target_parse(target, hop->url, arena, err))
+        goto failed;
+    if (!log_visit(hop->kind, target->url, hop->query, arena, err))
+        goto failed;
+    if (!access_admit(web, target, err))
+        goto failed;
+    return true;
+failed:
     if (err->code == ERR_POLICY || err->code == ERR_LIMIT)
         log_visit(PB__VISIT__KIND__REFUSED, hop->url, hop->query, arena, err);
     return false;
@@ -63,8 +73,9 @@ static bool check_outcome(const struct http_reply *reply, const char *host, stru
 static const char *contact_header(const struct web *web, struct arena *arena)
 {
     const char *contact = settings_text(&web->settings, "web.contact");
-    return contact[0] ? arena_printf(arena, "User-Agent: Airlock/" AIRLOCK_VERSION " (%s)", contact)
-                      : NULL;
+    if (contact[0] == '\0')
+        return NULL;
+    return arena_printf(arena, "User-Agent: Airlock/" AIRLOCK_VERSION " (%s)", contact);
 }
 
 bool errand_run(const struct web *web, struct errand errand, struct arrival *out,
@@ -76,12 +87,12 @@ bool errand_run(const struct web *web, struct errand errand, struct arrival *out
         struct target target;
         if (!clear_hop(web, &errand, &target, arena, err))
             return false;
-        struct http_request request = { &target,
+        const char *contact = NULL;
+        if (errand.kind == PB__VISIT__KIND__SEARCH)
+            contact = contact_header(web, arena);
+        struct http_request request = { .target = &target,
                                         .url = target.url,
-                                        .headers = { errand.accept, errand.key_header,
-                                                     redirects == 0 && errand.query != NULL
-                                                         ? contact_header(web, arena)
-                                                         : NULL },
+                                        .headers = { errand.accept, errand.key_header, contact },
                                         .post = errand.form,
                                         .body_max = BODY_MAX,
                                         .deadline_ms = deadline_ms };
@@ -89,12 +100,14 @@ bool errand_run(const struct web *web, struct errand errand, struct arrival *out
         out->reply = http_send(&request, arena);
         if (!check_outcome(&out->reply, target.host, err))
             return false;
-        first_host = first_host != NULL ? first_host : target.host;
+        if (first_host == NULL)
+            first_host = target.host;
         out->url = target.url;
         out->other_host = strcasecmp(first_host, target.host) != 0;
         if (out->reply.location[0] == '\0')
             return true;
-        errand = (struct errand){ PB__VISIT__KIND__REDIRECT, .url = out->reply.location };
+        /* The next hop may be anyone's, so it gets no key and no form. */
+        errand = (struct errand){ .kind = PB__VISIT__KIND__REDIRECT, .url = out->reply.location };
     }
     return fail(err, ERR_WEB, "That page redirects more than ten times. Try another.");
 }
@@ -103,7 +116,7 @@ bool fetch_page(const struct web *web, const char *untrusted_url, struct arrival
                 struct arena *arena, struct error *err)
 {
     struct errand errand = {
-        PB__VISIT__KIND__FETCH,
+        .kind = PB__VISIT__KIND__FETCH,
         .url = arena_text(arena, slice_trim(slice_of(untrusted_url))),
         .accept = "Accept: text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8",
     };

@@ -28,8 +28,11 @@ static const struct engine {
 static bool check_query(const char *query, struct error *err)
 {
     size_t words = 0;
-    for (struct slice rest = slice_of(query), word; slice_split(&rest, ' ', &word);)
-        words += word.len > 0;
+    struct slice rest = slice_of(query);
+    struct slice word;
+    while (slice_split(&rest, ' ', &word))
+        if (word.len > 0)
+            words++;
     if (words == 0)
         return fail(err, ERR_WEB, "There was nothing to search for. Give a few words.");
     if (words > QUERY_WORDS_MAX || utf8_count(slice_of(query)) > QUERY_CHARS_MAX)
@@ -37,20 +40,33 @@ static bool check_query(const char *query, struct error *err)
     return true;
 }
 
+/* Whether it has a slash beyond the two of https://. */
+static bool has_path(struct slice url)
+{
+    size_t slashes = 0;
+    for (size_t i = 0; i < url.len; i++)
+        if (url.ptr[i] == '/')
+            slashes++;
+    return slashes > 2;
+}
+
 /* People give a site as often as an endpoint, and SearXNG often lives below a path. */
 static const char *endpoint_of(const struct engine *engine, const char *given, struct arena *arena)
 {
-    struct slice site = slice_of(given[0] != '\0' ? given : engine->site);
     if (strchr(given, '?') != NULL)
         return given;
-    site.len -= slice_ends(site, "/");
-    size_t slashes = 0;
-    for (size_t i = 0; i < site.len; i++)
-        slashes += site.ptr[i] == '/';
-    if (slashes > 2 && engine->source != SEARXNG)
-        return given;
-    return arena_printf(arena, "%.*s%s", (int)site.len, site.ptr,
-                        slashes > 2 && slice_ends(site, engine->path) ? "" : engine->path);
+    struct slice site = slice_of(given);
+    if (site.len == 0)
+        site = slice_of(engine->site);
+    if (slice_ends(site, "/"))
+        site.len--;
+    if (has_path(site)) {
+        if (engine->source != SEARXNG)
+            return given;
+        if (slice_ends(site, engine->path))
+            return arena_text(arena, site);
+    }
+    return arena_printf(arena, "%.*s%s", (int)site.len, site.ptr, engine->path);
 }
 
 static bool plan(const struct web *web, const struct engine *engine, struct errand *errand,
@@ -71,10 +87,25 @@ static bool plan(const struct web *web, const struct engine *engine, struct erra
         errand->form = fields;
         return true;
     }
-    errand->url = arena_printf(arena, "%s%c%s", endpoint, strchr(given, '?') ? '&' : '?', fields);
+    char separator = strchr(given, '?') != NULL ? '&' : '?';
+    errand->url = arena_printf(arena, "%s%c%s", endpoint, separator, fields);
     errand->accept = "Accept: application/json";
     errand->key_header = web->key_header;
     return true;
+}
+
+static bool brave_refused_key(long status)
+{
+    return status == 401 || status == 402 || status == 403 || status == 422;
+}
+
+static bool taken_for_robot(Pb__WebPage__Source source, const struct http_reply *reply)
+{
+    if (reply->status == 202 || reply->status == 403)
+        return true;
+    if (source != DUCKDUCKGO)
+        return false;
+    return strstr(buf_text(&reply->body), "id=\"challenge-form\"") != NULL;
 }
 
 static bool check_block(Pb__WebPage__Source source, const struct http_reply *reply,
@@ -85,7 +116,7 @@ static bool check_block(Pb__WebPage__Source source, const struct http_reply *rep
         return fail(err, ERR_WEB_BLOCKED,
                     "SearXNG blocked the search. Add json to search.formats in its settings.yml, "
                     "and restart it.");
-    if (source == BRAVE && (status == 401 || status == 402 || status == 403 || status == 422))
+    if (source == BRAVE && brave_refused_key(status))
         return fail_with(err, ERR_WEB_BLOCKED,
                          "Brave Search refused the key. Check web.search_key, and the account's "
                          "credit.",
@@ -94,8 +125,7 @@ static bool check_block(Pb__WebPage__Source source, const struct http_reply *rep
         return fail(err, ERR_WEB_BLOCKED,
                     "The search service has had too many requests and blocked this one. Wait a "
                     "minute, or choose another service with web.search.");
-    if (status == 202 || status == 403 ||
-        (source == DUCKDUCKGO && strstr(buf_text(&reply->body), "id=\"challenge-form\"")))
+    if (taken_for_robot(source, reply))
         return fail_with(err, ERR_WEB_BLOCKED,
                          "The search service blocked the search, taking it for a robot. Try later, "
                          "or choose another service with web.search.",
@@ -110,13 +140,17 @@ bool search_web(const struct web *web, const char *untrusted_query, struct arriv
     for (size_t i = 0; i < COUNT(engines); i++)
         if (strcmp(engines[i].name, settings_text(&web->settings, "web.search")) == 0)
             engine = &engines[i];
-    struct errand errand = { PB__VISIT__KIND__SEARCH,
+    struct errand errand = { .kind = PB__VISIT__KIND__SEARCH,
                              .query = arena_text(arena, slice_trim(slice_of(untrusted_query))) };
-    if (!check_query(errand.query, err) || !plan(web, engine, &errand, arena, err) ||
-        !errand_run(web, errand, out, arena, err))
+    if (!check_query(errand.query, err))
         return false;
+    if (!plan(web, engine, &errand, arena, err))
+        return false;
+    if (!errand_run(web, errand, out, arena, err))
+        return false;
+    *source = engine->source;
     /* A "bang" in the query sends SearXNG's caller on to some other site. */
-    *source =
-        engine->source == SEARXNG && out->other_host ? PB__WEB_PAGE__SOURCE__PAGE : engine->source;
+    if (engine->source == SEARXNG && out->other_host)
+        *source = PB__WEB_PAGE__SOURCE__PAGE;
     return check_block(*source, &out->reply, err);
 }
