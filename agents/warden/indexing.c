@@ -1,3 +1,4 @@
+/* Brings the index of the shared folders up to date, before a cell reads it. */
 #include "agents/warden/indexing.h"
 
 #include "ipc/files_client.h"

@@ -12,7 +12,8 @@
 #include "ipc/channel.h"
 
 #define DOOR_MAX (8 * MIB)
-enum { REQUESTS_MAX = 300, NOTE_BYTES = 1024 };
+#define TEXT_BATCH (16 * KIB)
+enum { REQUESTS_MAX = 300, NOTE_BYTES = 1024, EXIT_POLLS = 200, EXIT_POLL_MS = 10 };
 
 struct relay {
     struct warden *warden;
@@ -20,16 +21,22 @@ struct relay {
     struct buf text;    /* gathered while more is waiting, to spare the router */
     struct buf offered; /* the model's text, until the agent adopts it */
     unsigned requests;
-    bool model_busy, web_busy, embedder_busy, model_failed, adopted, spoke, done;
+    bool model_busy, web_busy, embedder_busy; /* that broker owes the agent an answer */
+    bool adopted; /* the model's text counts as the agent's own, as it comes */
+    bool spoke;   /* the agent has given some text */
     bool gave_grounds;
+    bool done;
+    bool model_failed; /* the latest completion ended with `model_failure` */
     struct error model_failure;
 };
 
 static bool flush_text(struct relay *relay, struct error *err)
 {
+    if (relay->text.len == 0)
+        return true;
     Pb__Text text = PB__TEXT__INIT;
     text.text = buf_text(&relay->text);
-    bool ok = relay->text.len == 0 || warden_tell(relay->warden, TEXT, text, &text, err);
+    bool ok = warden_tell(relay->warden, TEXT, text, &text, err);
     buf_truncate(&relay->text, 0);
     return ok;
 }
@@ -37,8 +44,11 @@ static bool flush_text(struct relay *relay, struct error *err)
 static bool take_text(struct relay *relay, const char *untrusted_text, struct error *err)
 {
     buf_puts(&relay->text, untrusted_text);
-    relay->spoke |= untrusted_text[0] != '\0';
-    return relay->text.len < 16 * KIB || flush_text(relay, err);
+    if (untrusted_text[0] != '\0')
+        relay->spoke = true;
+    if (relay->text.len >= TEXT_BATCH)
+        return flush_text(relay, err);
+    return true;
 }
 
 static bool take_offered(struct relay *relay, struct error *err)
@@ -75,7 +85,8 @@ static bool open_request(struct relay *relay, bool *busy, struct error *err)
 {
     if (*busy)
         return fail(err, ERR_PROTOCOL, "An agent asked again before it had its answer.");
-    if (++relay->requests > REQUESTS_MAX)
+    relay->requests++;
+    if (relay->requests > REQUESTS_MAX)
         return fail(err, ERR_AGENT, "The assistant took too many steps. Ask for less at a time.");
     *busy = true;
     return true;
@@ -86,13 +97,17 @@ static bool ask_broker(struct relay *relay, int broker, bool *busy, const void *
 {
     if (broker < 0)
         return fail(err, ERR_PROTOCOL, "A local agent asked for the web.");
-    return open_request(relay, busy, err) && channel_send(broker, request, err);
+    if (!open_request(relay, busy, err))
+        return false;
+    return channel_send(broker, request, err);
 }
 
 /* If the agent has gone, the next read of the door says so. */
 static bool tell_agent(struct relay *relay, const Pb__ToAgent *message, struct error *err)
 {
-    return channel_send(relay->warden->door, message, err) || err->code == ERR_SERVICE;
+    if (channel_send(relay->warden->door, message, err))
+        return true;
+    return err->code == ERR_SERVICE;
 }
 
 /* The embedder's trouble never fails a turn. The agent is told, and searches by words. */
@@ -135,9 +150,11 @@ static bool hear_embedder(struct relay *relay, struct error *err)
 /* An agent may pass off its model's failure as an answer. We saw what the broker said. */
 static bool model_was_well(const struct relay *relay, struct error *err)
 {
-    if (relay->model_failed)
+    if (relay->model_failed) {
         *err = relay->model_failure;
-    return !relay->model_failed;
+        return false;
+    }
+    return true;
 }
 
 static bool gave_up(const Pb__GiveUp *untrusted, struct error *err)
@@ -161,9 +178,30 @@ static bool gave_up(const Pb__GiveUp *untrusted, struct error *err)
     }
 }
 
+static bool ask_model(struct relay *relay, const Pb__Completion *untrusted, struct error *err)
+{
+    relay->adopted = false;
+    buf_truncate(&relay->offered, 0);
+    if (!ask_broker(relay, relay->warden->model, &relay->model_busy, untrusted, err))
+        return false;
+    Pb__Progress waiting = PB__PROGRESS__INIT;
+    return warden_tell(relay->warden, PROGRESS, progress, &waiting, err);
+}
+
+static bool take_done(struct relay *relay, struct error *err)
+{
+    relay->done = true;
+    if (relay->model_busy || relay->embedder_busy) /* it would work on, outside the interlock */
+        return fail(err, ERR_PROTOCOL, "An agent finished before its model had.");
+    if (!model_was_well(relay, err))
+        return false;
+    if (!relay->spoke)
+        return fail(err, ERR_AGENT, "The assistant gave no answer. Try again.");
+    return true;
+}
+
 static bool take_from_agent(struct relay *relay, const Pb__FromAgent *untrusted, struct error *err)
 {
-    struct warden *warden = relay->warden;
     switch (untrusted->body_case) {
     case PB__FROM_AGENT__BODY_ACTIVITY:
         return take_activity(relay, untrusted->activity, err);
@@ -174,25 +212,18 @@ static bool take_from_agent(struct relay *relay, const Pb__FromAgent *untrusted,
             return fail(err, ERR_PROTOCOL, "An agent adopted the same text twice.");
         relay->adopted = true;
         return take_offered(relay, err);
-    case PB__FROM_AGENT__BODY_COMPLETE: {
-        relay->adopted = false;
-        buf_truncate(&relay->offered, 0);
-        Pb__Progress waiting = PB__PROGRESS__INIT;
-        return ask_broker(relay, warden->model, &relay->model_busy, untrusted->complete, err) &&
-               warden_tell(warden, PROGRESS, progress, &waiting, err);
-    }
+    case PB__FROM_AGENT__BODY_COMPLETE:
+        return ask_model(relay, untrusted->complete, err);
     case PB__FROM_AGENT__BODY_WEB:
-        return ask_broker(relay, warden->web, &relay->web_busy, untrusted->web, err);
+        return ask_broker(relay, relay->warden->web, &relay->web_busy, untrusted->web, err);
     case PB__FROM_AGENT__BODY_EMBED:
         return ask_embedder(relay, untrusted->embed, err);
     case PB__FROM_AGENT__BODY_DONE:
-        relay->done = true;
-        if (relay->model_busy || relay->embedder_busy) /* it would work on, outside the interlock */
-            return fail(err, ERR_PROTOCOL, "An agent finished before its model had.");
-        return model_was_well(relay, err) &&
-               (relay->spoke || fail(err, ERR_AGENT, "The assistant gave no answer. Try again."));
+        return take_done(relay, err);
     case PB__FROM_AGENT__BODY_GIVE_UP:
-        return model_was_well(relay, err) && gave_up(untrusted->give_up, err);
+        if (!model_was_well(relay, err))
+            return false;
+        return gave_up(untrusted->give_up, err);
     default:
         return fail(err, ERR_PROTOCOL, "An agent sent an empty message.");
     }
@@ -200,11 +231,16 @@ static bool take_from_agent(struct relay *relay, const Pb__FromAgent *untrusted,
 
 static bool agent_gone(const struct warden *warden, struct error *err)
 {
-    int status = 0; /* it may only have closed its door, so the wait is short */
-    for (int i = 0; i < 200 && waitpid(warden->cell, &status, WNOHANG) == 0; i++)
-        clock_sleep(10);
-    return !cell_reached_limit(WEXITSTATUS(status), err) &&
-           fail(err, ERR_AGENT,
+    /* It may only have closed its door and still be running, so the wait is short. */
+    int status = 0;
+    for (int i = 0; i < EXIT_POLLS; i++) {
+        if (waitpid(warden->cell, &status, WNOHANG) != 0)
+            break;
+        clock_sleep(EXIT_POLL_MS);
+    }
+    if (cell_reached_limit(WEXITSTATUS(status), err))
+        return false;
+    return fail(err, ERR_AGENT,
                 "The assistant stopped before it was done. It crashed, or reached a limit of its "
                 "cell. Try again.");
 }
@@ -217,9 +253,11 @@ static bool hear_agent(struct relay *relay, struct error *err)
         return agent_gone(relay->warden, err);
     if (untrusted == NULL)
         return false;
-    if (untrusted->body_case != PB__FROM_AGENT__BODY_TEXT || untrusted->text->text[0] == '\0')
-        return flush_text(relay, err) && take_from_agent(relay, untrusted, err);
-    return take_text(relay, untrusted->text->text, err);
+    if (untrusted->body_case == PB__FROM_AGENT__BODY_TEXT && untrusted->text->text[0] != '\0')
+        return take_text(relay, untrusted->text->text, err);
+    if (!flush_text(relay, err)) /* the router must hear things in the order they were said */
+        return false;
+    return take_from_agent(relay, untrusted, err);
 }
 
 static bool hear_model(struct relay *relay, struct error *err)
@@ -233,53 +271,79 @@ static bool hear_model(struct relay *relay, struct error *err)
     relay->model_busy = event->body_case == PB__MODEL_EVENT__BODY_TEXT;
     if (relay->model_busy)
         buf_puts(&relay->offered, event->text->text);
-    if (relay->adopted && !(take_offered(relay, err) && flush_text(relay, err)))
-        return false;
+    if (relay->adopted) {
+        if (!take_offered(relay, err))
+            return false;
+        if (!flush_text(relay, err))
+            return false;
+    }
     relay->model_failed = event->body_case == PB__MODEL_EVENT__BODY_FAILURE;
-    if (relay->model_failed)
+    if (relay->model_failed) {
         failure_to_error(event->failure, &relay->model_failure);
-    if (relay->model_failed && relay->model_failure.code == ERR_PROTOCOL)
-        return model_was_well(relay, err);
+        if (relay->model_failure.code == ERR_PROTOCOL) { /* a broken rule ends the turn */
+            *err = relay->model_failure;
+            return false;
+        }
+    }
     Pb__ToAgent message = PB__TO_AGENT__INIT;
     SET_BODY(message, PB__TO_AGENT__BODY_MODEL, model, event);
     return tell_agent(relay, &message, err);
 }
 
-static bool hear_web(struct relay *relay, struct error *err)
+/* The web broker waits for our answer before it makes the visit, and we give it only once the
+ * router has answered, which means that the visit is in the audit log. */
+static bool record_visit(struct relay *relay, Pb__Visit *visit, struct error *err)
 {
     struct warden *warden = relay->warden;
-    Pb__WebEvent *event =
-        channel_receive(warden->web, &pb__web_event__descriptor, WIRE_MAX, &relay->arena, err);
+    if (!warden_tell(warden, VISIT, visit, visit, err))
+        return false;
+    if (link_receive(&warden->router, &pb__to_warden__descriptor, &relay->arena, err) == NULL)
+        return false;
+    return channel_send(warden->web, EMPTY, err);
+}
+
+static bool hear_web(struct relay *relay, struct error *err)
+{
+    Pb__WebEvent *event = channel_receive(relay->warden->web, &pb__web_event__descriptor, WIRE_MAX,
+                                          &relay->arena, err);
     if (event == NULL)
         return false;
-    if (event->body_case == PB__WEB_EVENT__BODY_VISIT) /* the only answer means "recorded" */
-        return warden_tell(warden, VISIT, visit, event->visit, err) &&
-               link_receive(&warden->router, &pb__to_warden__descriptor, &relay->arena, err) &&
-               channel_send(warden->web, EMPTY, err);
+    if (event->body_case == PB__WEB_EVENT__BODY_VISIT)
+        return record_visit(relay, event->visit, err);
     relay->web_busy = false;
     Pb__ToAgent message = PB__TO_AGENT__INIT;
     SET_BODY(message, PB__TO_AGENT__BODY_WEB, web, event);
     return tell_agent(relay, &message, err);
 }
 
+/* A broker is heard only while it owes an answer. poll() passes over a descriptor of -1. */
+static struct pollfd heard_if(bool busy, int broker)
+{
+    return (struct pollfd){ .fd = busy ? broker : -1, .events = POLLIN };
+}
+
 /* The agent is heard first, so that it never waits to write while we wait to write to it. */
 static bool step(struct relay *relay, struct error *err)
 {
+    enum { AGENT, MODEL, WEB, EMBEDDER };
     struct warden *warden = relay->warden;
     struct pollfd items[] = {
-        { .fd = warden->door, .events = POLLIN },
-        { .fd = relay->model_busy ? warden->model : -1, .events = POLLIN },
-        { .fd = relay->web_busy ? warden->web : -1, .events = POLLIN },
-        { .fd = relay->embedder_busy ? warden->embedder : -1, .events = POLLIN },
+        [AGENT] = { .fd = warden->door, .events = POLLIN },
+        [MODEL] = heard_if(relay->model_busy, warden->model),
+        [WEB] = heard_if(relay->web_busy, warden->web),
+        [EMBEDDER] = heard_if(relay->embedder_busy, warden->embedder),
     };
-    int ready = poll(items, COUNT(items), relay->text.len > 0 ? 0 : -1);
-    if (ready <= 0)
+    /* Gathered text is sent on as soon as nothing else is waiting. */
+    int wait_ms = relay->text.len > 0 ? 0 : -1;
+    if (poll(items, COUNT(items), wait_ms) <= 0)
         return flush_text(relay, err);
-    if (items[0].revents)
+    if (items[AGENT].revents != 0)
         return hear_agent(relay, err);
-    if (items[3].revents)
+    if (items[EMBEDDER].revents != 0)
         return hear_embedder(relay, err);
-    return items[1].revents ? hear_model(relay, err) : hear_web(relay, err);
+    if (items[MODEL].revents != 0)
+        return hear_model(relay, err);
+    return hear_web(relay, err);
 }
 
 bool relay_run(struct warden *warden, struct error *err)
