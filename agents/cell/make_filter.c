@@ -14,6 +14,7 @@
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 
@@ -74,7 +75,9 @@ static bool allow_named(scmp_filter_ctx filter, char *names)
 {
     for (char *name = strtok(names, " "); name != NULL; name = strtok(NULL, " ")) {
         int number = seccomp_syscall_resolve_name(name);
-        if (number == __NR_SCMP_ERROR || seccomp_rule_add(filter, SCMP_ACT_ALLOW, number, 0) != 0)
+        if (number == __NR_SCMP_ERROR)
+            return false;
+        if (seccomp_rule_add(filter, SCMP_ACT_ALLOW, number, 0) != 0)
             return false;
     }
     return true;
@@ -83,10 +86,11 @@ static bool allow_named(scmp_filter_ctx filter, char *names)
 static bool when_argument_is(scmp_filter_ctx filter, uint32_t action, int call, unsigned argument,
                              const unsigned *values, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        if (seccomp_rule_add(filter, action, call, 1, SCMP_CMP(argument, SCMP_CMP_EQ, values[i])) !=
-            0)
+    for (size_t i = 0; i < count; i++) {
+        struct scmp_arg_cmp is_value = SCMP_CMP(argument, SCMP_CMP_EQ, values[i]);
+        if (seccomp_rule_add(filter, action, call, 1, is_value) != 0)
             return false;
+    }
     return true;
 }
 
@@ -105,13 +109,15 @@ static bool allow_socket(scmp_filter_ctx filter, int call, unsigned family, unsi
 
 /* An internet socket reaches only the cell's own loopback. A Unix socket, or one end of a datagram
  * pair, could reach a socket in a shared folder, even a read-only one. */
-static bool allow_sockets(scmp_filter_ctx filter, bool server)
+static bool allow_sockets(scmp_filter_ctx filter)
 {
-    return allow_socket(filter, SCMP_SYS(socket), AF_INET, SOCK_STREAM) &&
-           allow_socket(filter, SCMP_SYS(socket), AF_INET6, SOCK_STREAM) &&
-           allow_socket(filter, SCMP_SYS(socketpair), AF_UNIX, SOCK_STREAM) &&
-           allow_socket(filter, SCMP_SYS(socketpair), AF_UNIX, SOCK_SEQPACKET) &&
-           (!server || allow_socket(filter, SCMP_SYS(socket), AF_UNIX, SOCK_STREAM));
+    if (!allow_socket(filter, SCMP_SYS(socket), AF_INET, SOCK_STREAM))
+        return false;
+    if (!allow_socket(filter, SCMP_SYS(socket), AF_INET6, SOCK_STREAM))
+        return false;
+    if (!allow_socket(filter, SCMP_SYS(socketpair), AF_UNIX, SOCK_STREAM))
+        return false;
+    return allow_socket(filter, SCMP_SYS(socketpair), AF_UNIX, SOCK_SEQPACKET);
 }
 
 static bool allow_plain_clone(scmp_filter_ctx filter)
@@ -122,26 +128,67 @@ static bool allow_plain_clone(scmp_filter_ctx filter)
                             SCMP_A0(SCMP_CMP_MASKED_EQ, namespaces, 0)) == 0;
 }
 
+/* These report success and do nothing. Advice about a file could evict it from the page cache,
+ * which the other side could notice. */
+static bool pretend_calls(scmp_filter_ctx filter)
+{
+    if (!when_argument_is(filter, PRETEND, SCMP_SYS(fcntl), 1, locks, COUNT(locks)))
+        return false;
+    if (seccomp_rule_add(filter, PRETEND, SCMP_SYS(flock), 0) != 0)
+        return false;
+    return seccomp_rule_add(filter, PRETEND, SCMP_SYS(fadvise64), 0) == 0;
+}
+
+static bool add_common_rules(scmp_filter_ctx filter)
+{
+    if (!allow_named(filter, ordinary))
+        return false;
+    if (!allow_sockets(filter))
+        return false;
+    if (!allow_plain_clone(filter))
+        return false;
+    if (!when_argument_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(ioctl), 1, ioctls, COUNT(ioctls)))
+        return false;
+    if (!when_argument_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(fcntl), 1, fcntls, COUNT(fcntls)))
+        return false;
+    return pretend_calls(filter);
+}
+
+/* `kind` is "server" for a model server, "handed" for a cell that is handed the host's files, and
+ * anything else for an ordinary cell. */
+static bool add_rules_of_kind(scmp_filter_ctx filter, const char *kind)
+{
+    if (strcmp(kind, "handed") != 0) {
+        if (!allow_named(filter, for_own_files))
+            return false;
+    }
+    if (strcmp(kind, "server") == 0) {
+        if (!allow_named(filter, for_servers))
+            return false;
+        return allow_socket(filter, SCMP_SYS(socket), AF_UNIX, SOCK_STREAM); /* it listens on one */
+    }
+    return when_argument_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(prctl), 0, prctls, COUNT(prctls));
+}
+
+static bool write_filter(scmp_filter_ctx filter, const char *kind)
+{
+    if (!add_common_rules(filter))
+        return false;
+    if (!add_rules_of_kind(filter, kind))
+        return false;
+    return seccomp_export_bpf(filter, STDOUT_FILENO) == 0;
+}
+
 int main(int argc, char **argv)
 {
-    bool server = argc == 2 && strcmp(argv[1], "server") == 0;
-    bool handed = argc == 2 && strcmp(argv[1], "handed") == 0;
+    const char *kind = argc == 2 ? argv[1] : "";
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
-    bool ok = filter != NULL && allow_named(filter, ordinary) &&
-              (handed || allow_named(filter, for_own_files)) &&
-              (!server || allow_named(filter, for_servers)) && allow_sockets(filter, server) &&
-              allow_plain_clone(filter) &&
-              when_argument_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(ioctl), 1, ioctls, COUNT(ioctls)) &&
-              when_argument_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(fcntl), 1, fcntls, COUNT(fcntls)) &&
-              when_argument_is(filter, PRETEND, SCMP_SYS(fcntl), 1, locks, COUNT(locks)) &&
-              seccomp_rule_add(filter, PRETEND, SCMP_SYS(flock), 0) == 0 &&
-              seccomp_rule_add(filter, PRETEND, SCMP_SYS(fadvise64), 0) == 0 && /* it can evict */
-              (server || when_argument_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(prctl), 0, prctls,
-                                          COUNT(prctls))) &&
-              seccomp_export_bpf(filter, 1) == 0;
+    bool ok = filter != NULL && write_filter(filter, kind);
     seccomp_release(filter);
-    if (!ok)
+    if (!ok) {
         fputs("The seccomp filter could not be made. It needs libseccomp 2.5.3 or later.\n",
               stderr);
-    return !ok;
+        return 1;
+    }
+    return 0;
 }

@@ -1,8 +1,10 @@
+/* Small steps from which the other files here build a cell's command lines. */
 #include "agents/cell/plan.h"
 
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -32,13 +34,18 @@ const char *plan_real(struct plan *plan, const char *path)
     if (path[0] != '/')
         return path;
     const char *above = plan_real(plan, plan_parent(plan, path));
-    return plan_join(plan, above[1] ? above : "", basename(arena_strdup(&plan->arena, path)));
+    if (strcmp(above, "/") == 0)
+        above = "";
+    const char *name = basename(arena_strdup(&plan->arena, path));
+    return plan_join(plan, above, name);
 }
 
 struct string_list plan_setting(struct plan *plan, const char *side, const char *name)
 {
-    return side ? settings_list(&plan->settings, arena_printf(&plan->arena, "%s.%s", side, name))
-                : (struct string_list){ 0 };
+    if (side == NULL)
+        return (struct string_list){ 0 };
+    const char *key = arena_printf(&plan->arena, "%s.%s", side, name);
+    return settings_list(&plan->settings, key);
 }
 
 const char *plan_template(struct plan *plan, const char *side)
@@ -69,8 +76,8 @@ bool plan_is_shown(const struct plan *plan, const char *path)
 bool plan_copy_link(struct plan *plan, const char *source, const char *inside)
 {
     char target[PATH_MAX] = { 0 };
-    bool is_link = readlink(source, target, sizeof target - 1) > 0;
-    if (is_link)
-        BWRAP(plan, "--symlink", arena_strdup(&plan->arena, target), inside);
-    return is_link;
+    if (readlink(source, target, sizeof target - 1) <= 0)
+        return false;
+    BWRAP(plan, "--symlink", arena_strdup(&plan->arena, target), inside);
+    return true;
 }

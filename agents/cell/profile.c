@@ -1,3 +1,5 @@
+/* Reads a profile: an INI file that may begin by including others. A line that is not understood
+ * refuses the whole profile. */
 #include "agents/cell/profile.h"
 
 #include <ini.h>
@@ -27,10 +29,12 @@ static const struct field {
     { "limits", "temporary_mb", TEXT, offsetof(struct profile, temporary_mb) },
 };
 
+enum { INCLUDES_MAX = 3 }; /* so that a profile that includes itself comes to an end */
+
 struct loader {
     struct profile *profile;
     struct arena *arena;
-    int depth;
+    int includes;
 };
 
 static int parse_file(struct loader *loader, const char *name);
@@ -52,29 +56,46 @@ static void set_pair(struct arena *arena, struct string_list *pairs, const char 
 static bool set_field(struct loader *loader, const struct field *field, const char *value)
 {
     void *place = (char *)loader->profile + field->offset;
-    struct string_list *list = place;
-    if (field->type == LIST)
+    if (field->type == LIST) {
+        struct string_list *list = place;
         ARENA_PUSH(loader->arena, list->items, list->count, value);
-    else if (field->type == TEXT)
-        *(const char **)place = value;
-    else
-        *(bool *)place = strcmp(value, "yes") == 0;
-    return field->type != FLAG || *(bool *)place || strcmp(value, "no") == 0;
+        return true;
+    }
+    if (field->type == TEXT) {
+        const char **text = place;
+        *text = value;
+        return true;
+    }
+    bool *flag = place;
+    *flag = strcmp(value, "yes") == 0;
+    return *flag || strcmp(value, "no") == 0;
 }
 
+static bool include(struct loader *loader, const char *name)
+{
+    if (loader->includes == INCLUDES_MAX)
+        return false;
+    loader->includes++;
+    return parse_file(loader, name) == 0;
+}
+
+/* inih calls this for each line, and takes 0 for a mistake. */
 static int take_line(void *context, const char *section, const char *name, const char *value)
 {
     struct loader *loader = context;
     value = arena_strdup(loader->arena, value);
-    if (section[0] == '\0')
-        return strcmp(name, "include") == 0 && ++loader->depth < 4 && !parse_file(loader, value);
+    if (section[0] == '\0' && strcmp(name, "include") == 0)
+        return include(loader, value);
     for (size_t i = 0; i < COUNT(fields); i++)
         if (strcmp(fields[i].section, section) == 0 && strcmp(fields[i].name, name) == 0)
             return set_field(loader, &fields[i], value);
-    bool is_limit = strcmp(section, "limits") == 0;
-    set_pair(loader->arena, is_limit ? &loader->profile->limits : &loader->profile->environment,
-             name, value);
-    return is_limit || strcmp(section, "environment") == 0;
+    if (strcmp(section, "limits") == 0)
+        set_pair(loader->arena, &loader->profile->limits, name, value);
+    else if (strcmp(section, "environment") == 0)
+        set_pair(loader->arena, &loader->profile->environment, name, value);
+    else
+        return false;
+    return true;
 }
 
 static int parse_file(struct loader *loader, const char *name)
@@ -86,8 +107,12 @@ static int parse_file(struct loader *loader, const char *name)
 bool profile_load(struct profile *out, const char *name, struct arena *arena, struct error *err)
 {
     *out = (struct profile){ .start_in = "/", .filter = "cell", .temporary_mb = "1" };
-    int bad_line = parse_file(&(struct loader){ out, arena, 0 }, name);
-    return bad_line == 0 ||
-           fail_with(err, ERR_WALL, "A profile is missing or has a mistake. Install Airlock again.",
-                     "%s.profile, line %d", name, bad_line < 0 ? 0 : bad_line);
+    struct loader loader = { .profile = out, .arena = arena };
+    int bad_line = parse_file(&loader, name);
+    if (bad_line == 0)
+        return true;
+    if (bad_line < 0) /* the file could not be opened */
+        bad_line = 0;
+    return fail_with(err, ERR_WALL, "A profile is missing or has a mistake. Install Airlock again.",
+                     "%s.profile, line %d", name, bad_line);
 }

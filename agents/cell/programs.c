@@ -20,43 +20,55 @@ static const char *const hosted[] = { "/airlock/adapter",    "/airlock/assistant
 /* A folder of the image gives way to what the cell must mount in it. */
 static bool gives_way(struct plan *plan, const char *inside)
 {
+    if (strcmp(inside, "/tmp") == 0 || plan_is_reserved(inside))
+        return true;
     struct string_list programs = plan_setting(plan, plan->profile.agent, "agent_programs");
-    bool needed = strcmp(inside, "/tmp") == 0 || plan_is_reserved(inside);
     for (size_t i = 0; i < programs.count; i++)
-        needed |= path_within(programs.items[i], inside);
-    return needed || (plan->profile.folders && plan_meets_shared(plan, inside));
+        if (path_within(programs.items[i], inside))
+            return true;
+    return plan->profile.folders && plan_meets_shared(plan, inside);
 }
 
 static void show_image_entry(struct plan *plan, const char *name)
 {
-    const char *source = plan_join(plan, plan->root, name), *inside = plan_join(plan, "", name);
-    if (name[0] != '.' && !gives_way(plan, inside) && !plan_copy_link(plan, source, inside))
+    const char *source = plan_join(plan, plan->root, name);
+    const char *inside = plan_join(plan, "", name);
+    if (name[0] == '.' || gives_way(plan, inside))
+        return;
+    if (!plan_copy_link(plan, source, inside))
         plan_show_at(plan, source, inside);
 }
 
 /* `enter` runs before the last walls stand, so it must load nothing from the image. */
 static bool check_image(struct plan *plan, struct error *err)
 {
+    const char *etc = plan_join(plan, plan->root, "etc");
+    const char *preload = plan_join(plan, plan->root, "etc/ld.so.preload");
+    const char *shell = plan_join(plan, plan->root, "bin/sh");
     struct stat info;
-    bool linked = lstat(plan_join(plan, plan->root, "etc"), &info) == 0 && S_ISLNK(info.st_mode);
-    if (linked || lstat(plan_join(plan, plan->root, "etc/ld.so.preload"), &info) == 0)
+    bool etc_is_link = lstat(etc, &info) == 0 && S_ISLNK(info.st_mode);
+    if (etc_is_link || lstat(preload, &info) == 0)
         return fail_with(err, ERR_POLICY,
                          "An image may not have /etc/ld.so.preload, or a link as /etc. Remove it.",
                          "%s", plan->root);
-    return lstat(plan_join(plan, plan->root, "bin/sh"), &info) == 0 ||
-           fail_errno(err, ERR_WALL, "An image needs /bin/sh. Check the setting agent_root.",
-                      plan->root);
+    if (lstat(shell, &info) != 0)
+        return fail_errno(err, ERR_WALL, "An image needs /bin/sh. Check the setting agent_root.",
+                          plan->root);
+    return true;
 }
 
 static bool show_image(struct plan *plan, struct error *err)
 {
-    Dl_info loader;
     if (!check_image(plan, err))
         return false;
-    DIR *listing = dladdr((void *)getauxval(AT_BASE), &loader) ? opendir(plan->root) : NULL;
+    /* Our own programs need this system's dynamic loader, which is the one that loaded us. */
+    Dl_info loader;
+    DIR *listing = NULL;
+    if (dladdr((void *)getauxval(AT_BASE), &loader) != 0)
+        listing = opendir(plan->root);
     if (listing == NULL)
         return fail_errno(err, ERR_WALL, "The image cannot be read. Check this.", plan->root);
-    for (const struct dirent *entry; (entry = readdir(listing)) != NULL;)
+    for (const struct dirent *entry = readdir(listing); entry != NULL; entry = readdir(listing))
         show_image_entry(plan, entry->d_name);
     closedir(listing);
     const char *loader_path = plan_real(plan, loader.dli_fname);
@@ -71,10 +83,14 @@ static bool show_image(struct plan *plan, struct error *err)
 
 static bool is_in_cell(const struct plan *plan, const char *path)
 {
-    bool found = plan_is_shown(plan, path);
-    for (size_t i = 0; plan->root == NULL && i < plan->profile.system.count; i++)
-        found |= path_within(path, plan->profile.system.items[i]);
-    return found;
+    if (plan_is_shown(plan, path))
+        return true;
+    if (plan->root != NULL)
+        return false; /* the image stands in for the system's folders */
+    for (size_t i = 0; i < plan->profile.system.count; i++)
+        if (path_within(path, plan->profile.system.items[i]))
+            return true;
+    return false;
 }
 
 bool plan_programs(struct plan *plan, struct error *err)

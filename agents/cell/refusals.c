@@ -31,9 +31,12 @@ bool plan_is_reserved(const char *path)
     return false;
 }
 
+/* Whether either lies within the other. An empty path stands for a folder that is not set. */
 static bool overlap(const char *a, const char *b)
 {
-    return a[0] != '\0' && b[0] != '\0' && (path_within(a, b) || path_within(b, a));
+    if (a[0] == '\0' || b[0] == '\0')
+        return false;
+    return path_within(a, b) || path_within(b, a);
 }
 
 static bool meets(struct plan *plan, const char *path, const char *other)
@@ -55,30 +58,45 @@ bool plan_meets_shared(struct plan *plan, const char *path)
     return meets_any(plan, path, folders.items, folders.count);
 }
 
-/* A folder among the programs would be shown to the web side too. */
+static bool can_be_shared(struct plan *plan, const char *folder)
+{
+    if (strcmp(folder, "/dev") == 0)
+        return false;
+    /* A folder among the programs would be shown to the web side too. */
+    const struct string_list *system = &plan->profile.system;
+    for (size_t i = 0; i < system->count; i++)
+        if (access(system->items[i], F_OK) == 0 && meets(plan, folder, system->items[i]))
+            return false;
+    for (size_t i = 0; i < NEVER_SHARED; i++)
+        if (overlap(folder, reserved[i]))
+            return false;
+    for (enum place place = PLACE_CONFIG; place <= PLACE_DATA; place++) {
+        const char *own = plan_real(plan, path_in(place, ""));
+        if (path_within(folder, own))
+            return false;
+    }
+    return true;
+}
+
 static bool check_shared(struct plan *plan, const char *named, struct error *err)
 {
     if (access(named, F_OK) != 0) /* a drive may be unplugged */
         return true;
     const char *folder = plan_real(plan, named);
-    const struct string_list *system = &plan->profile.system;
-    bool clash = strcmp(folder, "/dev") == 0;
-    for (size_t i = 0; i < system->count; i++)
-        clash |= access(system->items[i], F_OK) == 0 && meets(plan, folder, system->items[i]);
-    for (size_t i = 0; i < NEVER_SHARED; i++)
-        clash |= overlap(folder, reserved[i]);
-    for (enum place place = PLACE_CONFIG; place <= PLACE_DATA; place++)
-        clash |= path_within(folder, plan_real(plan, path_in(place, "")));
-    return !clash || fail_with(err, ERR_POLICY,
-                               "A folder of the system's, or of Airlock's own, cannot be shared. "
-                               "Choose another with: airlock config set local.folders",
-                               "%s", folder);
+    if (!can_be_shared(plan, folder))
+        return fail_with(err, ERR_POLICY,
+                         "A folder of the system's, or of Airlock's own, cannot be shared. "
+                         "Choose another with: airlock config set local.folders",
+                         "%s", folder);
+    return true;
 }
 
 static const char *below_variable(struct plan *plan, const char *variable, const char *name)
 {
     const char *folder = getenv(variable);
-    return folder != NULL && folder[0] != '\0' ? plan_join(plan, folder, name) : "";
+    if (folder == NULL || folder[0] == '\0')
+        return "";
+    return plan_join(plan, folder, name);
 }
 
 static bool meets_own(struct plan *plan, const char *path)
@@ -97,26 +115,35 @@ static bool holds(struct plan *plan, const char *folder, const char *name)
     return access(plan_join(plan, folder, name), F_OK) == 0;
 }
 
+/* Whether showing `path` would show more of an agent's home than the program installed there. */
 static bool opens_home(struct plan *plan, const char *path, const char *home)
 {
-    for (size_t i = 0; home[0] != '\0' && i < COUNT(installs); i++)
-        if (path_within(path, plan_join(plan, plan_real(plan, home), installs[i])))
+    if (home[0] == '\0')
+        return false;
+    const char *real_home = plan_real(plan, home);
+    for (size_t i = 0; i < COUNT(installs); i++)
+        if (path_within(path, plan_join(plan, real_home, installs[i])))
             return false;
-    return meets(plan, path, home);
+    return overlap(path, real_home);
 }
 
 static bool opens_agent_home(struct plan *plan, const char *path)
 {
-    bool opens = false;
     for (size_t i = 0; i < COUNT(agent_home_marks); i++)
-        opens |= holds(plan, path, agent_home_marks[i]);
-    for (size_t i = 0; i < COUNT(agent_homes); i++)
-        opens |= opens_home(plan, path, below_variable(plan, "HOME", agent_homes[i]));
+        if (holds(plan, path, agent_home_marks[i]))
+            return true;
+    for (size_t i = 0; i < COUNT(agent_homes); i++) {
+        const char *home = below_variable(plan, "HOME", agent_homes[i]);
+        if (opens_home(plan, path, home))
+            return true;
+    }
     /* Hermes's home may have been put anywhere. */
-    for (const char *above = path; above[1] != '\0'; above = plan_parent(plan, above))
-        if (holds(plan, above, "memories") && holds(plan, above, "config.yaml"))
-            opens |= opens_home(plan, path, above);
-    return opens;
+    for (const char *above = path; above[1] != '\0'; above = plan_parent(plan, above)) {
+        bool is_home = holds(plan, above, "memories") && holds(plan, above, "config.yaml");
+        if (is_home && opens_home(plan, path, above))
+            return true;
+    }
+    return false;
 }
 
 static bool may_show(struct plan *plan, const char *side, const char *path, struct error *err)
@@ -125,23 +152,34 @@ static bool may_show(struct plan *plan, const char *side, const char *path, stru
         return fail_with(err, ERR_POLICY,
                          "An agent's folder may not overlap a shared folder. Keep the two apart.",
                          "%s", path);
-    return strcmp(side, "web") != 0 || !opens_agent_home(plan, path) ||
-           fail_with(err, ERR_POLICY,
-                     "The web side may not see an agent's home, with its memories and keys. Name "
-                     "only the folder that holds the program.",
-                     "%s", path);
+    if (strcmp(side, "web") == 0 && opens_agent_home(plan, path))
+        return fail_with(
+            err, ERR_POLICY,
+            "The web side may not see an agent's home, with its memories and keys. Name "
+            "only the folder that holds the program.",
+            "%s", path);
+    return true;
 }
 
 static bool meets_system(struct plan *plan, const char *path)
 {
-    return meets(plan, path, "/etc") || meets_any(plan, path, reserved, COUNT(reserved));
+    if (meets(plan, path, "/etc"))
+        return true;
+    return meets_any(plan, path, reserved, COUNT(reserved));
+}
+
+/* `path` is what the cell would be shown, and `named` is where in the cell it would be mounted. */
+static bool is_off_limits(struct plan *plan, const char *path, const char *named)
+{
+    if (meets_own(plan, path) || meets_system(plan, path))
+        return true;
+    return meets_system(plan, named) || strstr(named, "/..") != NULL;
 }
 
 static bool check_program(struct plan *plan, const char *side, const char *named, struct error *err)
 {
     const char *path = plan_real(plan, named);
-    if (meets_own(plan, path) || meets_system(plan, path) || meets_system(plan, named) ||
-        strstr(named, "/..") != NULL)
+    if (is_off_limits(plan, path, named))
         return fail_with(err, ERR_POLICY,
                          "An agent's folder may not overlap Airlock's own folders, or the "
                          "system's state. Name only the folder that holds the program.",
@@ -154,8 +192,10 @@ static bool check_template(struct plan *plan, const char *side, struct error *er
 {
     const char *path = plan_real(plan, plan_template(plan, side));
     const char *config = plan_real(plan, path_in(PLACE_CONFIG, ""));
-    return strcmp(path, plan_join(plan, plan_join(plan, config, "agent-homes"), side)) == 0 ||
-           check_program(plan, side, path, err);
+    const char *usual = arena_printf(&plan->arena, "%s/agent-homes/%s", config, side);
+    if (strcmp(path, usual) == 0)
+        return true;
+    return check_program(plan, side, path, err);
 }
 
 bool plan_check_settings(struct plan *plan, struct error *err)

@@ -1,3 +1,5 @@
+/* Ten times a second, adds up a cell's processes, memory and scratch space from /proc and from its
+ * scratch folder, and ends the cell if any is past the profile's limit. */
 #include "agents/cell/watch.h"
 
 #include <dirent.h>
@@ -18,9 +20,12 @@
 
 enum { TICK_MS = 100, SCRATCH_FILES_MAX = 50000, SCRATCH_DEPTH_MAX = 100 };
 
+enum { STAT_BLOCK_BYTES = 512, BUBBLEWRAP_PROCESSES = 2 };
+
 struct usage {
-    size_t processes, memory, unlinked;
-    dev_t disk; /* that the scratch folder is on */
+    size_t processes, memory;
+    size_t unlinked; /* bytes on that disk, in files that are open but have no name */
+    dev_t disk;      /* that the scratch folder is on */
 };
 
 static size_t limit_of(const struct plan *plan, const char *name, size_t unit)
@@ -32,104 +37,164 @@ static size_t limit_of(const struct plan *plan, const char *name, size_t unit)
     return SIZE_MAX;
 }
 
-/* Empty if the process has just ended. */
-static const char *read_proc(const char *folder, const char *name, struct arena *arena)
+/* Gives "" if the process has just ended. */
+static char *read_proc(const char *folder, const char *name, struct arena *arena)
 {
+    const char *path = arena_printf(arena, "%s/%s", folder, name);
     struct buf text = { 0 };
     struct error gone;
-    bool ok = file_read(arena_printf(arena, "%s/%s", folder, name), MIB, &text, &gone);
-    const char *copy = arena_strdup(arena, ok ? buf_text(&text) : "");
-    buf_free(&text);
-    return copy;
+    if (!file_read(path, MIB, &text, &gone))
+        buf_truncate(&text, 0);
+    return arena_take(arena, &text);
 }
 
 static size_t number_after(const char *text, const char *label)
 {
     const char *at = strstr(text, label);
-    return at ? strtoul(at + strlen(label), NULL, 10) : 0;
+    if (at == NULL)
+        return 0;
+    return strtoul(at + strlen(label), NULL, 10);
 }
 
-/* A file that has no name is in no folder to be counted. On no disk, it is memory. */
+static size_t bytes_taken(const struct stat *file)
+{
+    return (size_t)file->st_blocks * STAT_BLOCK_BYTES;
+}
+
+/* A file that has no name is in no folder to be counted. If it is not on the scratch folder's disk,
+ * it is memory. */
 static void measure_unlinked(const char *thread, struct usage *usage, struct arena *arena)
 {
     DIR *open_files = opendir(arena_printf(arena, "%s/fd", thread));
-    struct stat file;
-    for (struct dirent *entry; open_files != NULL && (entry = readdir(open_files)) != NULL;)
-        if (fstatat(dirfd(open_files), entry->d_name, &file, 0) == 0 && S_ISREG(file.st_mode) &&
-            file.st_nlink == 0)
-            *(file.st_dev == usage->disk ? &usage->unlinked : &usage->memory) +=
-                (size_t)file.st_blocks * 512;
-    if (open_files != NULL)
-        closedir(open_files);
+    if (open_files == NULL)
+        return;
+    for (struct dirent *entry = readdir(open_files); entry != NULL; entry = readdir(open_files)) {
+        struct stat file;
+        if (fstatat(dirfd(open_files), entry->d_name, &file, 0) != 0)
+            continue;
+        if (!S_ISREG(file.st_mode) || file.st_nlink > 0)
+            continue;
+        if (file.st_dev == usage->disk)
+            usage->unlinked += bytes_taken(&file);
+        else
+            usage->memory += bytes_taken(&file);
+    }
+    closedir(open_files);
 }
 
-/* Threads count as processes. Memory is what only the cell pays for, and not the files it maps. */
+/* This is the memory that only the cell pays for, so the files that it maps are left out. */
+static size_t memory_in(const char *status)
+{
+    size_t kib = number_after(status, "\nRssAnon:");
+    kib += number_after(status, "\nRssShmem:");
+    kib += number_after(status, "\nVmSwap:");
+    return kib * KIB;
+}
+
+static void measure(long pid, struct usage *usage, size_t most, struct arena *arena);
+
+static void measure_children(const char *thread, struct usage *usage, size_t most,
+                             struct arena *arena)
+{
+    char *rest = read_proc(thread, "children", arena);
+    for (;;) {
+        long child = strtol(rest, &rest, 10);
+        if (child <= 0)
+            return;
+        measure(child, usage, most, arena);
+    }
+}
+
+/* Adds a process and all below it to `usage`. Threads count as processes, and the count stops once
+ * it is past `most`. */
 static void measure(long pid, struct usage *usage, size_t most, struct arena *arena)
 {
     const char *folder = arena_printf(arena, "/proc/%ld/task", pid);
     DIR *threads = opendir(folder);
+    if (threads == NULL)
+        return;
     size_t memory = 0;
-    for (struct dirent *entry; threads && usage->processes <= most && (entry = readdir(threads));) {
+    while (usage->processes <= most) {
+        const struct dirent *entry = readdir(threads);
+        if (entry == NULL)
+            break;
         if (entry->d_name[0] == '.')
             continue;
         const char *thread = arena_printf(arena, "%s/%s", folder, entry->d_name);
-        const char *status = memory == 0 ? read_proc(thread, "status", arena) : "";
-        memory += (number_after(status, "\nRssAnon:") + number_after(status, "\nRssShmem:") +
-                   number_after(status, "\nVmSwap:")) *
-                  KIB;
-        if (status[0] != '\0' && usage->processes > 1) /* the first two are bubblewrap */
-            measure_unlinked(thread, usage, arena);
+        /* Threads share their memory, so we ask only until one has told us of it. */
+        if (memory == 0) {
+            const char *status = read_proc(thread, "status", arena);
+            memory = memory_in(status);
+            if (status[0] != '\0' && usage->processes >= BUBBLEWRAP_PROCESSES)
+                measure_unlinked(thread, usage, arena);
+        }
         usage->processes++;
-        char *rest = (char *)read_proc(thread, "children", arena);
-        for (long child; (child = strtol(rest, &rest, 10)) > 0;)
-            measure(child, usage, most, arena);
+        measure_children(thread, usage, most, arena);
     }
     usage->memory += memory;
-    if (threads != NULL)
-        closedir(threads);
+    closedir(threads);
+}
+
+/* Adds the tree's size to `bytes`. One with too many files, or with a part that cannot be read,
+ * counts as too large. */
+static size_t add_tree(FTS *tree, size_t bytes)
+{
+    size_t files = 0;
+    for (FTSENT *entry = fts_read(tree); entry != NULL; entry = fts_read(tree)) {
+        files++;
+        if (files > SCRATCH_FILES_MAX || entry->fts_level > SCRATCH_DEPTH_MAX)
+            return SIZE_MAX;
+        if (entry->fts_errno == ENOENT)
+            continue; /* it was removed while we looked */
+        if (entry->fts_errno != 0)
+            return SIZE_MAX;
+        if (entry->fts_info != FTS_DP) /* a folder is met again on the way out */
+            bytes += bytes_taken(entry->fts_statp);
+    }
+    return bytes;
 }
 
 /* A tree that cannot be measured counts as too large. */
-static size_t scratch_bytes(const char *path, size_t bytes)
+static size_t scratch_bytes(const char *path, size_t unlinked)
 {
-    size_t files = 0;
-    FTS *tree = fts_open((char *[]){ (char *)path, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
-    for (FTSENT *entry; tree != NULL && bytes != SIZE_MAX && (entry = fts_read(tree)) != NULL;) {
-        bool vanished = entry->fts_errno == ENOENT;
-        if (++files > SCRATCH_FILES_MAX || entry->fts_level > SCRATCH_DEPTH_MAX ||
-            (entry->fts_errno != 0 && !vanished))
-            bytes = SIZE_MAX;
-        else if (!vanished && entry->fts_info != FTS_DP)
-            bytes += (size_t)entry->fts_statp->st_blocks * 512;
-    }
-    if (tree != NULL)
-        fts_close(tree);
+    char *roots[] = { (char *)path, NULL };
+    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    if (tree == NULL)
+        return unlinked;
+    size_t bytes = add_tree(tree, unlinked);
+    fts_close(tree);
     return bytes;
 }
 
 static enum cell_limit check(const struct plan *plan, pid_t bwrap)
 {
     const char *scratch = plan->scratch;
-    struct arena arena = { 0 };
+    struct usage usage = { 0 };
     struct stat folder;
-    struct usage usage = { .disk = scratch && stat(scratch, &folder) == 0 ? folder.st_dev : 0 };
+    if (scratch != NULL && stat(scratch, &folder) == 0)
+        usage.disk = folder.st_dev;
     size_t processes = limit_of(plan, "processes", 1);
+    struct arena arena = { 0 };
     measure(bwrap, &usage, processes, &arena);
     arena_free(&arena);
+
     if (usage.processes >= processes)
         return CELL_PROCESSES;
     if (usage.memory > limit_of(plan, "memory_mb", MIB))
         return CELL_MEMORY;
-    return scratch && scratch_bytes(scratch, usage.unlinked) > limit_of(plan, "scratch_mb", MIB)
-               ? CELL_DISK
-               : CELL_WITHIN;
+    if (scratch == NULL)
+        return CELL_WITHIN;
+    if (scratch_bytes(scratch, usage.unlinked) > limit_of(plan, "scratch_mb", MIB))
+        return CELL_DISK;
+    return CELL_WITHIN;
 }
 
 int watch_cell(const struct plan *plan, pid_t bwrap)
 {
     /* Whoever waits for the end of a pipe or the door must not be waiting for us. */
     close_range(0, CELL_STDERR_FD - 1, 0);
-    struct pollfd ended = { (int)syscall(SYS_pidfd_open, bwrap, 0), POLLIN, 0 };
+    int pidfd = (int)syscall(SYS_pidfd_open, bwrap, 0);
+    struct pollfd ended = { .fd = pidfd, .events = POLLIN };
     struct error why;
     enum cell_limit reached = CELL_WITHIN;
     while (ended.fd >= 0 && reached == CELL_WITHIN) {
@@ -143,5 +208,7 @@ int watch_cell(const struct plan *plan, pid_t bwrap)
     /* Else every later turn of the conversation would end at once. */
     if (reached == CELL_DISK && !folder_remove(plan->scratch, &why))
         dprintf(CELL_STDERR_FD, "airlock: %s\n", why.message);
-    return reached == CELL_WITHIN ? 1 : (int)reached;
+    if (reached == CELL_WITHIN)
+        return 1; /* it could not be watched, so it was not left to run */
+    return (int)reached;
 }
