@@ -1,3 +1,4 @@
+/* Reads the list of downloads, and keeps the entries that this machine can run. */
 #include "agents/engine/builtin_catalogue.h"
 
 #include <ini.h>
@@ -20,13 +21,16 @@ struct reading {
 /* A container may have less than the machine. */
 static uint64_t memory_bytes(void)
 {
-    uint64_t all = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE), limit = 0;
+    uint64_t all = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t limit = 0;
     struct buf text = { 0 };
     struct error ignored;
     if (file_read("/sys/fs/cgroup/memory.max", KIB, &text, &ignored))
         limit = strtoull(buf_text(&text), NULL, 10);
     buf_free(&text);
-    return limit > 0 && limit < all ? limit : all;
+    if (limit > 0 && limit < all)
+        return limit;
+    return all;
 }
 
 static bool set_field(struct catalogue_entry *entry, const char *key, const char *value)
@@ -49,12 +53,14 @@ static bool set_field(struct catalogue_entry *entry, const char *key, const char
     for (size_t i = 0; i < COUNT(fields); i++) {
         if (strcmp(fields[i].key, key) != 0)
             continue;
-        char *end = NULL;
+        if (fields[i].number != NULL) {
+            char *end;
+            *fields[i].number = strtoull(value, &end, 10);
+            return *end == '\0';
+        }
         if (fields[i].text != NULL)
             *fields[i].text = value;
-        if (fields[i].number != NULL)
-            *fields[i].number = strtoull(value, &end, 10);
-        return end == NULL || *end == '\0';
+        return true;
     }
     return false;
 }
@@ -65,9 +71,12 @@ static int take_line(void *context, const char *section, const char *key, const 
     struct catalogue *all = &reading->all;
     struct arena *arena = reading->arena;
     if (all->count == 0 || strcmp(section, all->entries[all->count - 1]->name) != 0) {
-        struct catalogue_entry empty = {
-            arena_strdup(arena, section), "", "", "", "", "", .size = 0
-        };
+        struct catalogue_entry empty = { .name = arena_strdup(arena, section),
+                                         .use = "",
+                                         .machine = "",
+                                         .url = "",
+                                         .sha256 = "",
+                                         .package = "" };
         ARENA_PUSH(arena, all->entries, all->count, arena_copy(arena, &empty, sizeof empty));
     }
     return set_field(all->entries[all->count - 1], key, arena_strdup(arena, value));

@@ -1,3 +1,4 @@
+/* Unpacks a downloaded engine and tries it, each in a cell, before it is moved into place. */
 #include "agents/engine/builtin_engine.h"
 
 #include <dirent.h>
@@ -25,8 +26,10 @@ enum { REASON_BYTES = 400, CELL_MS = 120000 };
 
 bool engine_is_ours(const char *server)
 {
-    return slice_starts(slice_of(server), path_in(PLACE_DATA, ENGINE_CONDA_FOLDER "/")) ||
-           slice_starts(slice_of(server), path_in(PLACE_DATA, ENGINE_FOLDER_PREFIX));
+    struct slice path = slice_of(server);
+    if (slice_starts(path, path_in(PLACE_DATA, ENGINE_CONDA_FOLDER "/")))
+        return true;
+    return slice_starts(path, path_in(PLACE_DATA, ENGINE_FOLDER_PREFIX));
 }
 
 bool engine_is_slow(const char *server, struct arena *arena)
@@ -165,7 +168,9 @@ bool engine_unpack(const char *archive, const char *folder, struct error *err)
     if (!folder_remove(unfinished, err))
         return false;
     struct arena arena = { 0 };
-    bool usable = unpack(archive, &arena, err) && try_server(&arena, err);
+    bool usable = unpack(archive, &arena, err);
+    if (usable)
+        usable = try_server(&arena, err);
     arena_free(&arena);
     if (usable)
         return move_into_place(unfinished, folder, err);

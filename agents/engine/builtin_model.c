@@ -48,8 +48,10 @@ static bool send_job(struct install *install, Pb__Download job, int channel)
 /* True when the helper has gone without a complaint. */
 static bool follow(struct install *install, const struct builtin_step *step, int channel)
 {
-    for (uint64_t done = 0; install->progress(install->context, step, done);) {
-        if (poll(&(struct pollfd){ .fd = channel, .events = POLLIN }, 1, TICK_MS) <= 0)
+    uint64_t done = 0;
+    while (install->progress(install->context, step, done)) {
+        struct pollfd item = { .fd = channel, .events = POLLIN };
+        if (poll(&item, 1, TICK_MS) <= 0)
             continue;
         const Pb__DownloadReport *report = channel_receive(
             channel, &pb__download_report__descriptor, 4 * KIB, &install->arena, install->err);
@@ -77,24 +79,35 @@ static bool run_helper(struct install *install, const struct builtin_step *step)
     bool ok = process_spawn(&spawn, &pid, install->err);
     close(channel[1]);
     fd_close(&log);
-    ok = ok && send_job(install, *step->job, channel[0]) && follow(install, step, channel[0]);
-    if (!ok)
+    if (ok)
+        ok = send_job(install, *step->job, channel[0]);
+    if (ok)
+        ok = follow(install, step, channel[0]);
+    if (!ok) {
         process_end(&pid);
+        close(channel[0]);
+        return false;
+    }
     close(channel[0]);
-    return ok && (process_wait(pid) == 0 ||
-                  fail_with(install->err, ERR_WEB,
-                            "Part of the built-in model could not be installed. Check the internet "
-                            "connection and try again.",
-                            "%s; the reason is in %s", step->name, log_path));
+    if (process_wait(pid) != 0)
+        return fail_with(install->err, ERR_WEB,
+                         "Part of the built-in model could not be installed. Check the internet "
+                         "connection and try again.",
+                         "%s; the reason is in %s", step->name, log_path);
+    return true;
 }
 
 /* A conda folder cannot be renamed into place, so a mark tells a whole one from a part. */
 static bool install_package(struct install *install, const struct builtin_step *step)
 {
     const char *mark = arena_printf(&install->arena, "%s/" BUILTIN_COMPLETE, step->job->path);
-    return folder_remove(step->job->path, install->err) && run_helper(install, step) &&
-           file_replace(mark, slice_of(""), install->err) &&
-           folder_remove(path_in(PLACE_DATA, "packages"), install->err);
+    if (!folder_remove(step->job->path, install->err))
+        return false;
+    if (!run_helper(install, step))
+        return false;
+    if (!file_replace(mark, slice_of(""), install->err))
+        return false;
+    return folder_remove(path_in(PLACE_DATA, "packages"), install->err);
 }
 
 static bool run_steps(struct install *install, const struct builtin_plan *plan,

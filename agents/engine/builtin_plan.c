@@ -29,7 +29,9 @@ struct planner {
 static uint64_t file_size(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return 0;
+    return (uint64_t)status.st_size;
 }
 
 bool builtin_ready(const struct settings *settings)
@@ -70,16 +72,20 @@ static struct builtin_step *add_step(struct planner *p, enum builtin_part part,
                                      const char *path)
 {
     struct builtin_step *step = &p->plan->steps[p->plan->step_count++];
-    *step = (struct builtin_step){ part,   entry->name,
-                                   source, entry->size,
-                                   0,      codec_new(&pb__download__descriptor, p->arena) };
+    *step = (struct builtin_step){
+        .part = part, .name = entry->name, .source = source, .bytes = entry->size
+    };
+    step->job = codec_new(&pb__download__descriptor, p->arena);
     step->job->path = path;
     return step;
 }
 
 static const char *host_of(const char *url, struct arena *arena)
 {
-    const char *slashes = strstr(url, "//"), *host = slashes ? slashes + 2 : url;
+    const char *host = url;
+    const char *slashes = strstr(url, "//");
+    if (slashes != NULL)
+        host = slashes + strlen("//");
     return arena_text(arena, (struct slice){ host, strcspn(host, "/") });
 }
 
@@ -89,7 +95,9 @@ static uint64_t bytes_present(const struct catalogue_entry *entry, struct arena 
     if (file_size(path) == entry->size)
         return entry->size;
     uint64_t part = file_size(arena_printf(arena, "%s.part", path));
-    return part <= entry->size ? part : 0;
+    if (part > entry->size)
+        return 0;
+    return part;
 }
 
 /* Gives where the file will be. */
@@ -200,11 +208,14 @@ static bool plan_engine(struct planner *p)
 
 static bool take_named_file(struct planner *p, const char *file)
 {
-    char real[PATH_MAX], magic[5] = { 0 };
-    int fd = realpath(file, real) ? open(real, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    char real[PATH_MAX];
+    int fd = -1;
+    if (realpath(file, real) != NULL)
+        fd = open(real, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return fail_errno(p->err, ERR_FILE,
                           "That model could not be opened. Check its name and permissions.", file);
+    char magic[5] = { 0 };
     bool is_gguf = pread(fd, magic, 4, 0) == 4 && strcmp(magic, "GGUF") == 0;
     close(fd);
     if (!is_gguf)
@@ -301,8 +312,9 @@ static bool check_space(struct planner *p)
     while (statvfs(folder, &disk) != 0 && strlen(folder) > 1)
         folder = dirname(folder);
     uint64_t free_bytes = (uint64_t)disk.f_bavail * disk.f_frsize;
-    return p->disk <= free_bytes ||
-           fail_with(p->err, ERR_STORE,
+    if (p->disk <= free_bytes)
+        return true;
+    return fail_with(p->err, ERR_STORE,
                      "The disk has too little room for the built-in model. Free some space.",
                      "%s needed and %s free in %s", builtin_size(p->disk, p->arena),
                      builtin_size(free_bytes, p->arena), folder);
@@ -331,7 +343,9 @@ static void describe_outlook(struct buf *text, struct planner *p)
         buf_puts(text, "\nThis engine is several times as fast as the slow one that you have.");
     if (plan->embedder != NULL)
         buf_puts(text, "\nThe embedder finds your files by meaning, not only by their words.");
-    double seconds = plan->model != NULL ? speed_estimate(plan->model, plan->slow) : 0;
+    if (plan->model == NULL)
+        return;
+    double seconds = speed_estimate(plan->model, plan->slow);
     if (seconds > 0)
         buf_printf(text, "\nAn answer should take %s on this computer.",
                    speed_words(seconds, p->arena));
@@ -360,9 +374,17 @@ bool builtin_plan(struct builtin_plan *plan, struct builtin_wish wish, struct ar
 {
     struct planner p = { .plan = plan, .wish = wish, .arena = arena, .err = err };
     *plan = (struct builtin_plan){ .optional = !wish.engine && !wish.embedder };
-    if (!settings_load(&p.settings, arena, err) || !catalogue_load(&plan->catalogue, arena, err))
+    if (!settings_load(&p.settings, arena, err))
         return false;
-    if (!plan_engine(&p) || !plan_model(&p) || !plan_embedder(&p) || !check_space(&p))
+    if (!catalogue_load(&plan->catalogue, arena, err))
+        return false;
+    if (!plan_engine(&p))
+        return false;
+    if (!plan_model(&p))
+        return false;
+    if (!plan_embedder(&p))
+        return false;
+    if (!check_space(&p))
         return false;
     plan->summary = summarize(&p);
     return true;

@@ -1,3 +1,5 @@
+/* Tries a model or an embedder as a turn would, through a broker, with a text that is not private.
+ */
 #include "agents/engine/builtin_trial.h"
 
 #include <errno.h>
@@ -138,9 +140,13 @@ bool trial_answer(const char *side, double *seconds, struct arena *arena, struct
         return false;
     struct trial trial = trial_new(LLAMA_TRIAL, arena);
     bool outside = settings_model_url(&settings, side)[0] != '\0';
-    bool ok = outside || start_server(&trial, &settings, err);
-    ok = ok && start_broker(&trial, side, "--trial", NULL, err);
-    ok = ok && time_sample(&trial, seconds, err);
+    bool ok = false;
+    if (!outside && !start_server(&trial, &settings, err))
+        goto out;
+    if (!start_broker(&trial, side, "--trial", NULL, err))
+        goto out;
+    ok = time_sample(&trial, seconds, err);
+out:
     trial_end(&trial);
     return ok;
 }
@@ -154,10 +160,15 @@ bool trial_embedder(struct arena *arena, struct error *err)
     ARENA_PUSH(arena, request.texts, request.n_texts, "Where are the spare keys?");
     struct trial trial = trial_new(LLAMA_INDEX, arena);
     bool outside = settings_text(&settings, "model.embedding_file")[0] == '\0';
-    bool ok = outside || start_server(&trial, &settings, err);
-    ok = ok && start_broker(&trial, "local", "--embed", "index", err);
-    ok = ok && channel_send(trial.channel, &request, err);
-    ok = ok && await(&trial, PB__MODEL_EVENT__BODY_EMBEDDINGS, err);
+    bool ok = false;
+    if (!outside && !start_server(&trial, &settings, err))
+        goto out;
+    if (!start_broker(&trial, "local", "--embed", "index", err))
+        goto out;
+    if (!channel_send(trial.channel, &request, err))
+        goto out;
+    ok = await(&trial, PB__MODEL_EVENT__BODY_EMBEDDINGS, err);
+out:
     trial_end(&trial);
     return ok;
 }

@@ -41,5 +41,7 @@ int main(void)
     Pb__Failure failure = failure_from(&err);
     Pb__DownloadReport report = PB__DOWNLOAD_REPORT__INIT;
     report.failure = &failure;
-    return channel_send(STDIN_FILENO, &report, &unsent) ? 1 : error_report(&err);
+    if (!channel_send(STDIN_FILENO, &report, &unsent))
+        return error_report(&err);
+    return 1;
 }

@@ -1,3 +1,5 @@
+/* Downloads one file whose size and hash are known beforehand. It hashes the bytes as they come,
+ * and after a break it asks only for the rest. */
 #include "agents/engine/download/transfer.h"
 
 #include <curl/curl.h>
@@ -14,6 +16,7 @@
 #include "ipc/channel.h"
 
 enum { REPORT_MS = 100, SILENT_SECONDS = 60, FRUITLESS_TRIES = 3, RETRY_MS = 300 };
+enum { HTTP_PARTIAL_CONTENT = 206, HTTP_TOO_MANY_REQUESTS = 429 };
 
 struct transfer {
     const Pb__Download *job;
@@ -43,6 +46,7 @@ static bool wrong_file(struct transfer *t)
                      "%s", t->job->url);
 }
 
+/* Adds bytes that are on the disk to the hash, and reports progress now and then. */
 static bool count(struct transfer *t, struct slice bytes)
 {
     crypto_hash_sha256_update(&t->hash, (const uint8_t *)bytes.ptr, bytes.len);
@@ -58,10 +62,15 @@ static bool count(struct transfer *t, struct slice bytes)
 static bool count_earlier_part(struct transfer *t)
 {
     static char block[MIB];
-    for (ssize_t got; (got = read(t->fd, block, sizeof block)) != 0;)
-        if (got < 0 ? !cannot_write(t) : !count(t, (struct slice){ block, (size_t)got }))
+    for (;;) {
+        ssize_t got = read(t->fd, block, sizeof block);
+        if (got == 0)
+            return true;
+        if (got < 0)
+            return cannot_write(t);
+        if (!count(t, (struct slice){ block, (size_t)got }))
             return false;
-    return true;
+    }
 }
 
 /* A server may ignore the range and send it all, or send a log-in page in its place. */
@@ -72,8 +81,12 @@ static bool begin_body(struct transfer *t)
     curl_easy_getinfo(t->curl, CURLINFO_RESPONSE_CODE, &status);
     curl_easy_getinfo(t->curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
     t->begun = true;
-    t->position = status == 206 ? t->done : 0;
-    return length < 0 || t->position + (uint64_t)length == t->job->bytes || wrong_file(t);
+    t->position = 0;
+    if (status == HTTP_PARTIAL_CONTENT)
+        t->position = t->done;
+    if (length >= 0 && t->position + (uint64_t)length != t->job->bytes)
+        return wrong_file(t);
+    return true;
 }
 
 static bool keep(struct transfer *t, struct slice bytes)
@@ -82,15 +95,22 @@ static bool keep(struct transfer *t, struct slice bytes)
         return false;
     if (bytes.len > t->job->bytes - t->position)
         return wrong_file(t);
-    uint64_t known = t->done - t->position;
+    uint64_t known = t->done - t->position; /* bytes that are sent again, though we have them */
     t->position += bytes.len;
-    bytes = slice_skip(bytes, known < bytes.len ? (size_t)known : bytes.len);
-    return (fd_write_all(t->fd, bytes) || cannot_write(t)) && count(t, bytes);
+    if (known > bytes.len)
+        known = bytes.len;
+    bytes = slice_skip(bytes, (size_t)known);
+    if (!fd_write_all(t->fd, bytes))
+        return cannot_write(t);
+    return count(t, bytes);
 }
 
 static size_t on_body(char *bytes, size_t size, size_t len, void *context)
 {
-    return keep(context, (struct slice){ bytes, size * len }) ? size * len : 0;
+    struct slice piece = { bytes, size * len };
+    if (!keep(context, piece))
+        return 0; /* libcurl then ends with CURLE_WRITE_ERROR */
+    return piece.len;
 }
 
 static void configure(struct transfer *t)
@@ -119,10 +139,13 @@ static bool request_rest(struct transfer *t, const char **trouble)
     t->begun = false;
     CURLcode code = curl_easy_perform(t->curl);
     curl_easy_getinfo(t->curl, CURLINFO_RESPONSE_CODE, &status);
-    *trouble = code == CURLE_OK ? "the connection closed early"
-               : status >= 400  ? "the server is busy"
-                                : curl_easy_strerror(code);
-    if (status >= 400 && status < 500 && status != 429)
+    if (code == CURLE_OK)
+        *trouble = "the connection closed early";
+    else if (status >= 400)
+        *trouble = "the server is busy";
+    else
+        *trouble = curl_easy_strerror(code);
+    if (status >= 400 && status < 500 && status != HTTP_TOO_MANY_REQUESTS)
         return fail_with(t->err, ERR_WEB, "The server would not give that file. Try later.",
                          "HTTP %ld from %s", status, t->job->url);
     return code != CURLE_WRITE_ERROR;
@@ -130,13 +153,17 @@ static bool request_rest(struct transfer *t, const char **trouble)
 
 static bool fetch_rest(struct transfer *t)
 {
-    for (int fruitless = 0; t->done < t->job->bytes;) {
+    int fruitless = 0; /* tries in a row that brought nothing */
+    while (t->done < t->job->bytes) {
         const char *trouble;
         uint64_t before = t->done;
         clock_sleep(fruitless * RETRY_MS);
         if (!request_rest(t, &trouble))
             return false;
-        fruitless = t->done > before ? 0 : fruitless + 1;
+        if (t->done > before)
+            fruitless = 0;
+        else
+            fruitless++;
         if (fruitless == FRUITLESS_TRIES)
             return fail_with(t->err, ERR_WEB,
                              "The download stopped. Check the internet connection and try again: "
@@ -151,27 +178,45 @@ static bool finish(struct transfer *t)
     uint8_t digest[crypto_hash_sha256_BYTES];
     char hex[2 * sizeof digest + 1];
     crypto_hash_sha256_final(&t->hash, digest);
-    if (strcmp(sodium_bin2hex(hex, sizeof hex, digest, sizeof digest), t->job->sha256) != 0) {
+    sodium_bin2hex(hex, sizeof hex, digest, sizeof digest);
+    if (strcmp(hex, t->job->sha256) != 0) {
         unlink(t->part);
         return wrong_file(t);
     }
-    if (fchmod(t->fd, t->job->executable ? 0700 : 0600) != 0 || fsync(t->fd) != 0 ||
-        rename(t->part, t->job->path) != 0)
+    mode_t mode = t->job->executable ? 0700 : 0600;
+    if (fchmod(t->fd, mode) != 0)
+        return cannot_write(t);
+    if (fsync(t->fd) != 0)
+        return cannot_write(t);
+    if (rename(t->part, t->job->path) != 0)
         return cannot_write(t);
     return file_sync_parent(t->job->path, t->err);
+}
+
+static bool complete_part(struct transfer *t)
+{
+    t->fd = open(t->part, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (t->fd < 0)
+        return cannot_write(t);
+    if (!count_earlier_part(t))
+        return false;
+    if (!fetch_rest(t))
+        return false;
+    return finish(t);
 }
 
 bool transfer_file(const Pb__Download *job, int channel, struct error *err)
 {
     char *part = xasprintf("%s.part", job->path);
     struct transfer t = { .job = job, .part = part, .channel = channel, .err = err };
-    if (sodium_init() < 0 || (t.curl = curl_easy_init()) == NULL)
+    if (sodium_init() < 0)
+        out_of_memory();
+    t.curl = curl_easy_init();
+    if (t.curl == NULL)
         out_of_memory();
     crypto_hash_sha256_init(&t.hash);
     configure(&t);
-    t.fd = open(part, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    bool ok =
-        (t.fd >= 0 || cannot_write(&t)) && count_earlier_part(&t) && fetch_rest(&t) && finish(&t);
+    bool ok = complete_part(&t);
     fd_close(&t.fd);
     curl_easy_cleanup(t.curl);
     free(part);
