@@ -1,4 +1,6 @@
-/* An agent writes the scratch folders, perhaps right now. So no link in them is followed, and each
+/* Writes a backup: a copy of the database, the home's other files as rows in it, and a checksum.
+ *
+ * An agent writes the scratch folders, perhaps right now. So no link in them is followed, and each
  * file is opened through its folder. */
 #include <dirent.h>
 #include <errno.h>
@@ -28,7 +30,9 @@ static bool insert(struct packing *p, mode_t mode, off_t at, size_t len)
     sqlite3_bind_int64(p->insert, 2, mode & (S_IFMT | S_IRWXU));
     sqlite3_bind_int64(p->insert, 3, at);
     sqlite3_bind_blob(p->insert, 4, buf_text(&p->part), (int)len, SQLITE_STATIC);
-    bool ok = sqlite3_step(p->insert) == SQLITE_DONE || archive_failed(p->archive, p->err);
+    bool ok = sqlite3_step(p->insert) == SQLITE_DONE;
+    if (!ok)
+        archive_failed(p->archive, p->err);
     sqlite3_reset(p->insert);
     return ok;
 }
@@ -49,47 +53,84 @@ static bool in_scratch(const struct packing *p)
 static bool leave_out(struct packing *p)
 {
     p->totals->left_out++;
-    return in_scratch(p) || cannot_read(p);
+    if (in_scratch(p))
+        return true;
+    return cannot_read(p);
 }
 
-/* In parts, with none for a hole: an agent can make a huge file that takes no room. */
+/* How much to read at `at`: up to the next hole, and a MiB at most. */
+static size_t part_size(int fd, off_t at)
+{
+    off_t hole = lseek(fd, at, SEEK_HOLE);
+    if (hole > at && hole - at < (off_t)MIB)
+        return (size_t)(hole - at);
+    return MIB;
+}
+
+/* A file is stored in parts, with none for a hole: an agent can make a huge file that takes no
+ * room. */
 static bool pack_file(struct packing *p, int fd, const struct stat *info)
 {
-    bool ok = true;
     off_t at = 0;
-    while (ok && (at = lseek(fd, at, SEEK_DATA)) >= 0 && at < info->st_size) {
-        off_t hole = lseek(fd, at, SEEK_HOLE);
-        size_t most = hole > at && hole - at < (off_t)MIB ? (size_t)(hole - at) : MIB;
-        ssize_t got = pread(fd, buf_reserve(&p->part, MIB), most, at);
-        ok = got < 0 ? cannot_read(p) : insert(p, info->st_mode, at, (size_t)got);
-        at = got > 0 ? at + got : info->st_size;
+    for (;;) {
+        at = lseek(fd, at, SEEK_DATA);
+        if (at < 0 && errno != ENXIO) /* the rest would pass for a hole */
+            return cannot_read(p);
+        if (at < 0 || at >= info->st_size)
+            break;
+        size_t wanted = part_size(fd, at);
+        char *room = buf_reserve(&p->part, MIB);
+        ssize_t got = pread(fd, room, wanted, at);
+        if (got < 0)
+            return cannot_read(p);
+        if (!insert(p, info->st_mode, at, (size_t)got))
+            return false;
+        if (got == 0)
+            break; /* the file has shrunk */
+        at += got;
     }
-    if (at < 0 && errno != ENXIO) /* the rest would pass for a hole */
-        return cannot_read(p);
     p->totals->files++;
-    return ok && insert(p, info->st_mode, info->st_size, 0); /* an empty part ends the file */
+    return insert(p, info->st_mode, info->st_size, 0); /* an empty part ends the file */
 }
 
 static bool pack_folder(struct packing *p, int fd, int depth);
 
+/* For an entry that has gone, is neither a file nor a folder, or lies too deep. */
+static bool pass_over(struct packing *p)
+{
+    if (in_scratch(p))
+        p->totals->left_out++;
+    return true;
+}
+
+static bool pack_opened(struct packing *p, int fd, int depth)
+{
+    struct stat info;
+    if (fstat(fd, &info) != 0)
+        return pass_over(p);
+    if (depth >= DEPTH_MAX || p->path.len >= PATH_BYTES_MAX)
+        return pass_over(p);
+    if (S_ISREG(info.st_mode))
+        return pack_file(p, fd, &info);
+    if (!S_ISDIR(info.st_mode))
+        return pass_over(p);
+    if (!insert(p, info.st_mode, 0, 0))
+        return false;
+    return pack_folder(p, fd, depth + 1);
+}
+
 static bool pack_entry(struct packing *p, int parent, const char *name, int depth)
 {
-    int fd =
-        openat(parent, name,
-               O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | (in_scratch(p) ? O_NOFOLLOW : 0));
-    struct stat info;
-    bool fits =
-        fd >= 0 && fstat(fd, &info) == 0 && depth < DEPTH_MAX && p->path.len < PATH_BYTES_MAX;
-    bool ok = true;
-    if (fits && S_ISDIR(info.st_mode))
-        ok = insert(p, info.st_mode, 0, 0) && pack_folder(p, fd, depth + 1);
-    else if (fits && S_ISREG(info.st_mode))
-        ok = pack_file(p, fd, &info);
-    else if (fd < 0 && errno != ENOENT)
-        ok = leave_out(p);
-    else
-        p->totals->left_out += in_scratch(p);
-    fd_close(&fd);
+    int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
+    if (in_scratch(p))
+        flags |= O_NOFOLLOW;
+    int fd = openat(parent, name, flags);
+    if (fd < 0 && errno == ENOENT)
+        return pass_over(p);
+    if (fd < 0)
+        return leave_out(p);
+    bool ok = pack_opened(p, fd, depth);
+    close(fd);
     return ok;
 }
 
@@ -102,38 +143,46 @@ static bool pack_folder(struct packing *p, int fd, int depth)
 {
     struct dirent **entries = NULL;
     int count = scandirat(fd, ".", &entries, is_child, NULL);
+    if (count < 0)
+        return leave_out(p);
     size_t len = p->path.len;
-    bool ok = count >= 0 || leave_out(p);
-    for (int i = 0; i < count; i++) {
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++) {
         const char *name = entries[i]->d_name;
+        if (depth == 0 && !archive_lists(name))
+            continue;
         buf_printf(&p->path, "/%s", name);
-        if (ok && (depth > 0 || archive_lists(name)))
-            ok = pack_entry(p, fd, name, depth);
+        ok = pack_entry(p, fd, name, depth);
         buf_truncate(&p->path, len);
-        free(entries[i]);
     }
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
     free((void *)entries);
     return ok;
 }
 
-static bool pack_places(struct packing *p)
+static bool pack_place(struct packing *p, enum place place)
 {
-    bool ok = true;
-    for (enum place place = PLACE_CONFIG; ok && place <= PLACE_STATE; place++) {
-        int fd = open(path_in(place, ""), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        buf_truncate(&p->path, 0);
-        buf_puts(&p->path, archive_places[place]);
-        ok = fd >= 0 ? pack_folder(p, fd, 0) : errno == ENOENT || cannot_read(p);
-        fd_close(&fd);
-    }
+    buf_truncate(&p->path, 0);
+    buf_puts(&p->path, archive_places[place]);
+    int fd = open(path_in(place, ""), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0 && errno == ENOENT)
+        return true;
+    if (fd < 0)
+        return cannot_read(p);
+    bool ok = pack_folder(p, fd, 0);
+    close(fd);
     return ok;
 }
 
 static bool copy_database(sqlite3 *log, sqlite3 *archive)
 {
     sqlite3_backup *copy = sqlite3_backup_init(archive, "main", log, "main");
-    int step = copy ? sqlite3_backup_step(copy, -1) : SQLITE_ERROR;
-    return sqlite3_backup_finish(copy) == SQLITE_OK && step == SQLITE_DONE;
+    if (copy == NULL)
+        return false;
+    int step = sqlite3_backup_step(copy, -1);
+    int finish = sqlite3_backup_finish(copy);
+    return step == SQLITE_DONE && finish == SQLITE_OK;
 }
 
 static bool run(sqlite3 *archive, const char *sql)
@@ -141,28 +190,59 @@ static bool run(sqlite3 *archive, const char *sql)
     return sqlite3_exec(archive, sql, NULL, NULL, NULL) == SQLITE_OK;
 }
 
+/* Copies the database, and makes the table for the other files. */
+static bool begin_archive(struct packing *p, sqlite3 *log)
+{
+    /* Nobody else knows this file, and it is dropped on failure, so it needs no journal. */
+    if (!run(p->archive, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = OFF"))
+        return false;
+    if (!copy_database(log, p->archive))
+        return false;
+    if (!run(p->archive, "PRAGMA journal_mode = OFF; BEGIN;"
+                         "CREATE TABLE backup_files (path, mode, at, bytes)"))
+        return false;
+    const char *sql = "INSERT INTO backup_files VALUES (?, ?, ?, ?)";
+    return sqlite3_prepare_v2(p->archive, sql, -1, &p->insert, NULL) == SQLITE_OK;
+}
+
+static bool fill_archive(struct packing *p, sqlite3 *log)
+{
+    if (!begin_archive(p, log))
+        return archive_failed(p->archive, p->err);
+    if (!pack_place(p, PLACE_CONFIG))
+        return false;
+    if (!pack_place(p, PLACE_STATE))
+        return false;
+    if (!run(p->archive, "COMMIT"))
+        return archive_failed(p->archive, p->err);
+    return true;
+}
+
+static bool append_hash(const char *path, int fd, struct error *err)
+{
+    uint8_t hash[AUDIT_HASH_BYTES] = { 0 };
+    off_t size = lseek(fd, 0, SEEK_END);
+    if (!archive_hash(fd, size, -1, hash))
+        return new_file_failed(path, err);
+    if (!fd_write_all(fd, (struct slice){ (const char *)hash, sizeof hash }))
+        return new_file_failed(path, err);
+    return true;
+}
+
 bool archive_pack(sqlite3 *log, const char *path, int fd, struct archive_totals *totals,
                   struct error *err)
 {
     struct packing p = { .totals = totals, .err = err };
+    /* SQLite would take a name that starts with "file:" for a URI. */
     char *no_uri = xasprintf("%s%s", path[0] == '/' ? "" : "./", path);
     sqlite3_open(no_uri, &p.archive);
     free(no_uri);
-    /* Nobody else knows this file, and it is dropped on failure, so it needs no journal. */
-    bool ok = (run(p.archive, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = OFF") &&
-               copy_database(log, p.archive) &&
-               run(p.archive, "PRAGMA journal_mode = OFF; BEGIN;"
-                              "CREATE TABLE backup_files (path, mode, at, bytes)") &&
-               sqlite3_prepare_v2(p.archive, "INSERT INTO backup_files VALUES (?, ?, ?, ?)", -1,
-                                  &p.insert, NULL) == SQLITE_OK) ||
-              archive_failed(p.archive, err);
-    ok = ok && pack_places(&p) && (run(p.archive, "COMMIT") || archive_failed(p.archive, err));
+    bool filled = fill_archive(&p, log);
     sqlite3_finalize(p.insert);
     sqlite3_close(p.archive);
     buf_free(&p.path);
     buf_free(&p.part);
-    uint8_t hash[AUDIT_HASH_BYTES] = { 0 };
-    return ok && ((archive_hash(fd, lseek(fd, 0, SEEK_END), -1, hash) &&
-                   fd_write_all(fd, slice_of_bytes(bytes_of(hash, sizeof hash)))) ||
-                  new_file_failed(path, err));
+    if (!filled)
+        return false;
+    return append_hash(path, fd, err);
 }
