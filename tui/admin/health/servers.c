@@ -1,4 +1,5 @@
-/* The model servers and the search service. Only an address that the person gave is contacted. */
+/* Checks the model servers and the search service. Only an address that the person gave is
+ * contacted. */
 #include <string.h>
 #include <unistd.h>
 
@@ -15,26 +16,33 @@
 
 enum { CONTEXT_ENOUGH = 8192, SECONDS_BEARABLE = 60 };
 
-/* Adds the check as a warning, or, if `well` is not NULL, as passed with those words. */
-static void warn_unless(struct health *health, const char *well, struct health_check warning)
+static void add_pass(struct health *health, const char *id, const char *words)
 {
-    warning.state = HEALTH_WARNING;
-    health_add(health, well ? (struct health_check){ warning.id, .words = well } : warning);
+    health_add(health, (struct health_check){ .id = id, .state = HEALTH_OK, .words = words });
+}
+
+static void add_warning(struct health *health, const char *id, const char *words, const char *fix)
+{
+    health_add(health, (struct health_check){
+                           .id = id, .state = HEALTH_WARNING, .words = words, .fix = fix });
 }
 
 static void check_context(struct health *health, const char *side, const Pb__ModelInfo *info)
 {
     struct arena *arena = health->arena;
+    const char *id = arena_printf(arena, "model.%s.context", side);
     bool small = info->context_tokens < CONTEXT_ENOUGH;
-    const char *size = arena_printf(arena, "The %s model %s %u tokens at a time%s.", side,
-                                    info->context_guessed ? "is taken to read" : "reads",
-                                    info->context_tokens, small ? ", too few for long texts" : "");
-    warn_unless(health, small || info->context_guessed ? NULL : size,
-                (struct health_check){
-                    arena_printf(arena, "model.%s.context", side), .words = size,
-                    .fix = "Give the server a context of 8192 or more (Ollama: "
-                           "OLLAMA_CONTEXT_LENGTH). If it does not tell its size, or is built in, "
-                           "run: airlock config set model.context TOKENS" });
+    const char *reads = info->context_guessed ? "is taken to read" : "reads";
+    const char *verdict = small ? ", too few for long texts" : "";
+    const char *words = arena_printf(arena, "The %s model %s %u tokens at a time%s.", side, reads,
+                                     info->context_tokens, verdict);
+    if (small || info->context_guessed)
+        add_warning(health, id, words,
+                    "Give the server a context of 8192 or more (Ollama: "
+                    "OLLAMA_CONTEXT_LENGTH). If it does not tell its size, or is built in, "
+                    "run: airlock config set model.context TOKENS");
+    else
+        add_pass(health, id, words);
 }
 
 static void check_tools(struct health *health, const char *side, const Pb__ModelInfo *info)
@@ -55,20 +63,24 @@ static void check_tools(struct health *health, const char *side, const Pb__Model
     health_add(health, check);
 }
 
+static void check_cloud(struct health *health, const Pb__ModelInfo *info)
+{
+    const char *id = "model.local.cloud";
+    if (info->cloud == PB__MODEL_INFO__CLOUD__CLOUD_ON)
+        add_warning(health, id,
+                    "Ollama's cloud models are switched on. Airlock refuses those "
+                    "that it can recognise.",
+                    "To be sure, start Ollama with OLLAMA_NO_CLOUD=1.");
+    else
+        add_pass(health, id, "The local model's server is in the house, and names no cloud.");
+}
+
 static void check_answers(struct health *health, const char *side, const Pb__ModelInfo *info)
 {
     check_tools(health, side, info);
     check_context(health, side, info);
     if (strcmp(side, "local") == 0)
-        warn_unless(health,
-                    info->cloud == PB__MODEL_INFO__CLOUD__CLOUD_ON
-                        ? NULL
-                        : "The local model's server is in the house, and names no cloud.",
-                    (struct health_check){
-                        "model.local.cloud",
-                        .words = "Ollama's cloud models are switched on. Airlock refuses those "
-                                 "that it can recognise.",
-                        .fix = "To be sure, start Ollama with OLLAMA_NO_CLOUD=1." });
+        check_cloud(health, info);
 }
 
 /* `subject` starts a sentence. */
@@ -126,8 +138,7 @@ static bool check_model(struct health *health, const char *side, const struct se
         health_add_error(health, id, arena_printf(arena, "The %s model: ", side), &err);
         return false;
     }
-    health_add(health, (struct health_check){
-                           id, .words = arena_printf(arena, "The %s model answers.", side) });
+    add_pass(health, id, arena_printf(arena, "The %s model answers.", side));
     check_answers(health, side, info);
     check_speed(health, side, arena_printf(arena, "The %s model", side));
     return info->shared;
@@ -142,8 +153,7 @@ static void check_engine(struct health *health, const struct settings *settings)
     if (settings_model_url(settings, side)[0] != '\0' || !builtin_ready(settings))
         return;
     if (engine_is_slow(settings_text(settings, "model.server"), health->arena))
-        health_add(health, (struct health_check){ "model.engine", HEALTH_WARNING, ENGINE_SLOW_WORDS,
-                                                  .fix = ENGINE_SLOW_CURE });
+        add_warning(health, "model.engine", ENGINE_SLOW_WORDS, ENGINE_SLOW_CURE);
     check_speed(health, side, "The built-in model");
 }
 
@@ -169,25 +179,28 @@ static void check_embedder(struct health *health, const struct settings *setting
 void health_models(struct health *health, const struct settings *settings)
 {
     const char *url = settings_model_url(settings, "local");
-    bool shared = url[0] != '\0' && strcmp(url, settings_model_url(settings, "web")) == 0;
-    shared |= check_model(health, "local", settings);
-    shared |= check_model(health, "web", settings);
+    bool same_url = url[0] != '\0' && strcmp(url, settings_model_url(settings, "web")) == 0;
+    bool local_shares = check_model(health, "local", settings);
+    bool web_shares = check_model(health, "web", settings);
     check_engine(health, settings);
     check_embedder(health, settings);
-    warn_unless(
-        health, shared ? NULL : "The two sides were not found to share a model server.",
-        (struct health_check){
-            "model.shared",
-            .words = "Both sides share one model server, whose cache may let them signal "
-                     "to each other.",
-            .fix = "Start a second server, and run: airlock config set web.model_url URL" });
+    if (same_url || local_shares || web_shares)
+        add_warning(health, "model.shared",
+                    "Both sides share one model server, whose cache may let them signal "
+                    "to each other.",
+                    "Start a second server, and run: airlock config set web.model_url URL");
+    else
+        add_pass(health, "model.shared", "The two sides were not found to share a model server.");
 }
 
+/* Whether the person listed this URL's server as their own. The settings hold only URLs that start
+ * with http:// or https://. */
 static bool is_own_server(const struct settings *settings, const char *url, struct arena *arena)
 {
-    const char *host = strstr(url, "://") + 3;
+    const char *host = strstr(url, "://") + strlen("://");
     const char *named = arena_text(arena, (struct slice){ host, strcspn(host, "/?#") });
-    const char *implied = arena_printf(arena, "%s:%d", named, url[4] == ':' ? 80 : 443);
+    int usual_port = url[strlen("http")] == ':' ? 80 : 443;
+    const char *implied = arena_printf(arena, "%s:%d", named, usual_port);
     struct string_list listed = settings_list(settings, "web.allow_private");
     for (size_t i = 0; i < listed.count; i++)
         if (strcasecmp(listed.items[i], named) == 0 || strcasecmp(listed.items[i], implied) == 0)
@@ -198,11 +211,14 @@ static bool is_own_server(const struct settings *settings, const char *url, stru
 /* The broker asks before each hop. A redirect, which may lead anywhere, gets no leave. */
 static bool await_results(int channel, struct arena *arena, struct error *err)
 {
-    const Pb__WebEvent *event;
-    while ((event = channel_receive(channel, &pb__web_event__descriptor, WIRE_MAX, arena, err))) {
+    for (;;) {
+        const Pb__WebEvent *event =
+            channel_receive(channel, &pb__web_event__descriptor, WIRE_MAX, arena, err);
+        if (event == NULL)
+            return false;
         if (event->body_case == PB__WEB_EVENT__BODY_FAILURE) {
             failure_to_error(event->failure, err);
-            break;
+            return false;
         }
         if (event->body_case == PB__WEB_EVENT__BODY_PAGE && event->page->status == 200)
             return true;
@@ -212,9 +228,8 @@ static bool await_results(int channel, struct arena *arena, struct error *err)
                         "Your search server gave no results at that address. Correct it: airlock "
                         "config set web.search_url URL");
         if (!channel_send(channel, EMPTY, err))
-            break;
+            return false;
     }
-    return false;
 }
 
 static bool try_search(struct arena *arena, struct error *err)
@@ -226,9 +241,24 @@ static bool try_search(struct arena *arena, struct error *err)
         return false;
     Pb__WebRequest request = PB__WEB_REQUEST__INIT;
     SET_BODY(request, PB__WEB_REQUEST__BODY_SEARCH, search, "test");
-    bool ok = channel_send(broker, &request, err) && await_results(broker, arena, err);
+    bool ok = channel_send(broker, &request, err);
+    if (ok)
+        ok = await_results(broker, arena, err);
     close(broker);
     process_end(&pid);
+    return ok;
+}
+
+static bool brave_has_key(struct error *err)
+{
+    struct buf key = { 0 };
+    bool ok = settings_secret("web.search_key", &key, err);
+    if (ok && key.len == 0)
+        ok = fail(err, ERR_SETTINGS,
+                  "Brave Search has no key. Run: airlock config set web.search_key -");
+    if (key.len > 0)
+        explicit_bzero(key.ptr, key.len);
+    buf_free(&key);
     return ok;
 }
 
@@ -237,35 +267,30 @@ static bool search_settings_whole(const char *service, const char *url, struct e
     if (strcmp(service, "searxng") == 0 && url[0] == '\0')
         return fail(err, ERR_SETTINGS,
                     "SearXNG has no address. Run: airlock config set web.search_url URL");
-    struct buf key = { 0 };
-    bool ok = strcmp(service, "brave") != 0 ||
-              (settings_secret("web.search_key", &key, err) &&
-               (key.len > 0 || fail(err, ERR_SETTINGS,
-                                    "Brave Search has no key. Run: airlock config set "
-                                    "web.search_key -")));
-    if (key.len > 0)
-        explicit_bzero(key.ptr, key.len);
-    buf_free(&key);
-    return ok;
+    if (strcmp(service, "brave") == 0)
+        return brave_has_key(err);
+    return true;
 }
 
 void health_search(struct health *health, const struct settings *settings)
 {
+    struct arena *arena = health->arena;
     const char *service = settings_text(settings, "web.search");
     const char *url = settings_text(settings, "web.search_url");
-    bool own = url[0] != '\0' && is_own_server(settings, url, health->arena);
     struct error err;
-    if (!search_settings_whole(service, url, &err) || (own && !try_search(health->arena, &err))) {
+    if (!search_settings_whole(service, url, &err)) {
         health_add_error(health, "search", "Search: ", &err);
-        return;
+    } else if (url[0] != '\0' && is_own_server(settings, url, arena)) {
+        if (try_search(arena, &err))
+            add_pass(health, "search", "Your search server answers.");
+        else
+            health_add_error(health, "search", "Search: ", &err);
+    } else if (slice_starts(slice_of(url), "http:")) {
+        add_warning(health, "search",
+                    "The search address is not encrypted, and not listed as your own.",
+                    "If it is in the house, run: airlock config set web.allow_private HOST:PORT");
+    } else {
+        add_pass(health, "search",
+                 arena_printf(arena, "Search is set to %s, which was not contacted.", service));
     }
-    const char *well =
-        own ? "Your search server answers."
-            : arena_printf(health->arena, "Search is set to %s, which was not contacted.", service);
-    warn_unless(health, !own && slice_starts(slice_of(url), "http:") ? NULL : well,
-                (struct health_check){
-                    "search",
-                    .words = "The search address is not encrypted, and not listed as your own.",
-                    .fix = "If it is in the house, run: airlock config set web.allow_private "
-                           "HOST:PORT" });
 }

@@ -66,21 +66,32 @@ static const char *in_home(struct trial *trial, const char *name)
     return arena_printf(trial->arena, "%s/%s", trial->home, name);
 }
 
-/* A listener that cannot be made shows as a probe that fails outside. */
+/* Gives -1 if the listener cannot be made. It then gets no probe. */
 static int listen_at(struct trial *trial, int type, const void *address, socklen_t size)
 {
-    int fd = socket(((const struct sockaddr *)address)->sa_family, type | SOCK_CLOEXEC, 0);
-    if (fd >= 0 && (bind(fd, address, size) != 0 || (type == SOCK_STREAM && listen(fd, 8) != 0)))
-        fd_close(&fd);
-    return trial->fds[trial->fd_count++] = fd;
+    const struct sockaddr *at = address;
+    int fd = socket(at->sa_family, type | SOCK_CLOEXEC, 0);
+    if (fd < 0)
+        return -1;
+    trial->fds[trial->fd_count++] = fd;
+    if (bind(fd, at, size) != 0)
+        return -1;
+    if (type == SOCK_STREAM && listen(fd, 8) != 0)
+        return -1;
+    return fd;
 }
 
 static void add_port(struct trial *trial, const char *kind, int type)
 {
     struct sockaddr_in address = { .sin_family = AF_INET, .sin_addr = { htonl(INADDR_LOOPBACK) } };
     socklen_t size = sizeof address;
-    if (getsockname(listen_at(trial, type, &address, size), (void *)&address, &size) == 0)
-        add_probe(trial, NETWORK, kind, arena_printf(trial->arena, "%u", ntohs(address.sin_port)));
+    int fd = listen_at(trial, type, &address, size);
+    if (fd < 0)
+        return;
+    if (getsockname(fd, (void *)&address, &size) != 0)
+        return;
+    const char *port = arena_printf(trial->arena, "%u", ntohs(address.sin_port));
+    add_probe(trial, NETWORK, kind, port);
 }
 
 static void add_socket(struct trial *trial, const char *name)
@@ -95,20 +106,28 @@ static void add_socket(struct trial *trial, const char *name)
 
 static void add_fifo(struct trial *trial, const char *path)
 {
-    int fd = mkfifo(path, 0600) == 0 ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    int fd = -1;
+    if (mkfifo(path, 0600) == 0)
+        fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     trial->fds[trial->fd_count++] = fd;
     add_probe(trial, SOCKETS, "write", path);
 }
 
 static bool set_out(struct trial *trial, struct error *err)
 {
-    const char *shared = in_home(trial, "shared"), *note = in_home(trial, "shared/note.txt"),
-               *other = in_home(trial, "other.txt"), *conf = in_home(trial, "config/airlock.conf");
+    const char *shared = in_home(trial, "shared");
+    const char *note = in_home(trial, "shared/note.txt");
+    const char *other = in_home(trial, "other.txt");
+    const char *conf = in_home(trial, "config/airlock.conf");
     struct slice text = slice_of(arena_printf(trial->arena, "[local]\nfolders = %s\n", shared));
-    if (!folder_make(shared, err) || !folder_make(in_home(trial, "config"), err) ||
-        !file_replace(conf, text, err) || !file_replace(note, text, err) ||
-        !file_replace(other, text, err))
+    if (!folder_make(shared, err))
         return false;
+    if (!folder_make(in_home(trial, "config"), err))
+        return false;
+    const char *files[] = { conf, note, other };
+    for (size_t i = 0; i < COUNT(files); i++)
+        if (!file_replace(files[i], text, err))
+            return false;
     add_port(trial, "tcp", SOCK_STREAM);
     add_port(trial, "udp", SOCK_DGRAM);
     add_socket(trial, in_home(trial, "shared/socket"));
@@ -131,36 +150,51 @@ static bool set_out(struct trial *trial, struct error *err)
 static bool probe_outside(const char *const *argv, struct buf *out, struct error *err)
 {
     int output = memfd_create("results", MFD_CLOEXEC);
+    struct spawn spawn = { .argv = argv, .fds = { -1, output, -1 }, .fd_count = 3 };
     pid_t pid;
-    bool ok = process_spawn(&(struct spawn){ argv, { -1, output, -1 }, .fd_count = 3 }, &pid, err);
-    if (ok && process_wait(pid) == 0 && lseek(output, 0, SEEK_SET) == 0)
-        ok = fd_read_all(output, KIB, out, err);
+    bool ok = process_spawn(&spawn, &pid, err);
+    if (ok) {
+        /* If it failed there are no results, which the caller notices. */
+        int status = process_wait(pid);
+        if (status == 0 && lseek(output, 0, SEEK_SET) == 0)
+            ok = fd_read_all(output, KIB, out, err);
+    }
     fd_close(&output);
     return ok;
+}
+
+static bool probe_inside(const char *profile, const char *const *argv, struct buf *out,
+                         struct error *err)
+{
+    struct cell_filter cell = {
+        .profile = profile, .argv = argv, .output_max = KIB, .seconds = PROBE_SECONDS
+    };
+    int status;
+    return cell_filter(&cell, out, &status, err);
 }
 
 /* Runs the probes that were added since the last time. */
 static bool run_probes(struct trial *trial, struct error *err)
 {
     const char *argv[2 * PROBES_MAX + 2] = { path_in(PLACE_LIBEXEC, "cell/probe") };
-    for (size_t at = 1; trial->done < trial->count; trial->done++) {
-        argv[at++] = trial->probes[trial->done].kind;
-        argv[at++] = trial->probes[trial->done].target;
+    size_t argc = 1;
+    for (size_t i = trial->done; i < trial->count; i++) {
+        argv[argc++] = trial->probes[i].kind;
+        argv[argc++] = trial->probes[i].target;
     }
-    bool ok = probe_outside(argv, &trial->results[OUTSIDE], err);
+    trial->done = trial->count;
+    if (!probe_outside(argv, &trial->results[OUTSIDE], err))
+        return false;
     argv[0] = "/airlock/probe";
-    for (enum where where = WEB; ok && where <= LOCAL; where++) {
-        struct cell_filter cell = {
-            where == WEB ? "web" : "local", argv, { 0 }, KIB, PROBE_SECONDS
-        };
-        int status;
-        ok = cell_filter(&cell, &trial->results[where], &status, err);
-    }
-    for (enum where where = OUTSIDE; ok && where < PLACES; where++)
-        ok =
-            trial->results[where].len == trial->count ||
-            fail(err, ERR_WALL, "A program could not run inside the walls. Install Airlock again.");
-    return ok;
+    if (!probe_inside("web", argv, &trial->results[WEB], err))
+        return false;
+    if (!probe_inside("local", argv, &trial->results[LOCAL], err))
+        return false;
+    for (enum where where = OUTSIDE; where < PLACES; where++)
+        if (trial->results[where].len != trial->count)
+            return fail(err, ERR_WALL,
+                        "A program could not run inside the walls. Install Airlock again.");
+    return true;
 }
 
 static bool run_in_trial_home(struct trial *trial, struct error *err)
@@ -169,14 +203,22 @@ static bool run_in_trial_home(struct trial *trial, struct error *err)
         return fail_errno(err, ERR_FAILED, "The walls could not be tested. Make room in /tmp.",
                           "/tmp");
     const char *own = getenv("AIRLOCK_HOME");
-    own = own != NULL ? arena_strdup(trial->arena, own) : "";
+    if (own == NULL)
+        own = "";
+    own = arena_strdup(trial->arena, own);
     setenv("AIRLOCK_HOME", trial->home, 1);
-    bool ok = set_out(trial, err) && run_probes(trial, err);
+    bool ok = set_out(trial, err);
+    if (ok)
+        ok = run_probes(trial, err);
     setenv("AIRLOCK_HOME", own, 1); /* empty counts as not set */
     for (size_t i = 0; i < trial->fd_count; i++)
         fd_close(&trial->fds[i]);
     struct error later;
-    return folder_remove(trial->home, ok ? err : &later) && ok;
+    if (!folder_remove(trial->home, &later) && ok) { /* an earlier failure matters more */
+        *err = later;
+        return false;
+    }
+    return ok;
 }
 
 static bool run_in_own_home(struct trial *trial, struct error *err)
@@ -186,35 +228,43 @@ static bool run_in_own_home(struct trial *trial, struct error *err)
     return run_probes(trial, err);
 }
 
+/* A probe of one side's files says nothing of the other side. */
 static bool went_wrong(const struct trial *trial, size_t i)
 {
     const struct probe *probe = &trial->probes[i];
     char expected = probe->allowed ? '1' : '0';
-    return (probe->wall != LOCAL_FILES && trial->results[WEB].ptr[i] != expected) ||
-           (probe->wall != WEB_FILES && trial->results[LOCAL].ptr[i] != expected);
+    if (probe->wall != LOCAL_FILES && trial->results[WEB].ptr[i] != expected)
+        return true;
+    return probe->wall != WEB_FILES && trial->results[LOCAL].ptr[i] != expected;
 }
 
 static struct health_check judge(const struct trial *trial, enum wall wall)
 {
+    struct health_check check = { .id = walls[wall].id, .words = walls[wall].holds };
     bool proven = false;
     for (size_t i = 0; i < trial->count; i++) {
         const struct probe *probe = &trial->probes[i];
-        if (probe->wall == wall && went_wrong(trial, i))
-            return (struct health_check){
-                walls[wall].id, HEALTH_FAILED, walls[wall].broken,
+        if (probe->wall != wall)
+            continue;
+        if (went_wrong(trial, i)) {
+            check.state = HEALTH_FAILED;
+            check.words = walls[wall].broken;
+            check.fix =
                 "Do not use Airlock until this is mended. Install Airlock and bubblewrap again, "
-                "and undo any change to the profiles.",
-                arena_printf(trial->arena, "%s %s", probe->kind, probe->target)
-            };
-        proven |= probe->wall == wall && trial->results[OUTSIDE].ptr[i] == '1';
+                "and undo any change to the profiles.";
+            check.detail = arena_printf(trial->arena, "%s %s", probe->kind, probe->target);
+            return check;
+        }
+        if (trial->results[OUTSIDE].ptr[i] == '1')
+            proven = true;
     }
-    if (proven)
-        return (struct health_check){ walls[wall].id, .words = walls[wall].holds };
-    return (struct health_check){
-        walls[wall].id, HEALTH_WARNING,
-        arena_printf(trial->arena, "This could not be tested here: %s", walls[wall].holds),
-        .fix = "Run the check again outside any container or sandbox of your own."
-    };
+    if (!proven) {
+        check.state = HEALTH_WARNING;
+        check.words =
+            arena_printf(trial->arena, "This could not be tested here: %s", walls[wall].holds);
+        check.fix = "Run the check again outside any container or sandbox of your own.";
+    }
+    return check;
 }
 
 void health_walls(struct health *health)
