@@ -1,3 +1,5 @@
+/* Works out which folders an installed agent needs, by following its launcher script to a Python
+ * environment and that environment's links to an interpreter. */
 #include "tui/admin/setup/agent_install.h"
 
 #include <fcntl.h>
@@ -17,7 +19,7 @@ enum { LINKS_MAX = 16 };
 static const char *above(struct install *install, const char *path, int levels)
 {
     char *copy = arena_strdup(install->arena, path);
-    while (levels-- > 0)
+    for (int i = 0; i < levels; i++)
         copy = dirname(copy);
     return copy;
 }
@@ -31,29 +33,37 @@ static bool has(struct install *install, const char *folder, const char *name)
 static const char *runnable(struct install *install, const char *path)
 {
     char real[PATH_MAX];
-    bool found = path != NULL && realpath(path, real) && program_can_run(real);
-    return found ? arena_strdup(install->arena, real) : NULL;
+    if (path == NULL || realpath(path, real) == NULL)
+        return NULL;
+    if (!program_can_run(real))
+        return NULL;
+    return arena_strdup(install->arena, real);
 }
 
 static const char *search(struct install *install, const struct known_agent *agent)
 {
     struct arena *arena = install->arena;
-    const char *home = getenv("HOME"), *found = runnable(install, program_find(agent->name, arena));
-    if (found == NULL && home != NULL)
-        found = runnable(install, arena_printf(arena, "%s/.local/bin/%s", home, agent->name));
-    if (found == NULL && home != NULL)
-        found = runnable(install, arena_printf(arena, "%s/%s", home, agent->usual_place));
-    return found;
+    const char *found = runnable(install, program_find(agent->name, arena));
+    if (found != NULL)
+        return found;
+    const char *home = getenv("HOME");
+    if (home == NULL)
+        return NULL;
+    found = runnable(install, arena_printf(arena, "%s/.local/bin/%s", home, agent->name));
+    if (found != NULL)
+        return found;
+    return runnable(install, arena_printf(arena, "%s/%s", home, agent->usual_place));
 }
 
-/* Every cell has /usr. */
+/* Adds a path to those that the cell must be shown, unless it would see it anyway. */
 static void need(struct install *install, const char *path)
 {
-    bool seen = path_within(path, "/usr") || path_within(path, "/bin");
+    if (path_within(path, "/usr") || path_within(path, "/bin"))
+        return; /* every cell has these */
     for (size_t i = 0; i < install->programs.count; i++)
-        seen |= path_within(path, install->programs.items[i]);
-    if (!seen)
-        ARENA_PUSH(install->arena, install->programs.items, install->programs.count, path);
+        if (path_within(path, install->programs.items[i]))
+            return;
+    ARENA_PUSH(install->arena, install->programs.items, install->programs.count, path);
 }
 
 static bool has_python_library(struct install *install, const char *prefix)
@@ -65,32 +75,53 @@ static bool has_python_library(struct install *install, const char *prefix)
     return problem == 0;
 }
 
+/* Where a link leads, or NULL if `path` is no link. */
+static const char *follow_link(struct install *install, const char *path)
+{
+    char target[PATH_MAX] = { 0 };
+    if (readlink(path, target, sizeof target - 1) <= 0)
+        return NULL;
+    if (target[0] == '/')
+        return arena_strdup(install->arena, target);
+    if (strchr(target, '/') != NULL)
+        return runnable(install, path); /* it may hold "..", so it is resolved to its end */
+    return arena_printf(install->arena, "%s/%s", above(install, path, 1), target);
+}
+
 /* Each link on the way to the interpreter must work in the cell too. */
 static void need_python(struct install *install, const char *python)
 {
     install->python = python;
     for (int i = 0; i < LINKS_MAX && python != NULL; i++) {
-        char target[PATH_MAX] = { 0 };
         const char *prefix = above(install, python, 2);
-        need(install, has_python_library(install, prefix) ? prefix : python);
-        if (readlink(python, target, sizeof target - 1) <= 0)
-            return;
-        python = target[0] == '/' ? arena_strdup(install->arena, target)
-                 : strchr(target, '/')
-                     ? runnable(install, python)
-                     : arena_printf(install->arena, "%s/%s", above(install, python, 1), target);
+        if (has_python_library(install, prefix))
+            need(install, prefix);
+        else
+            need(install, python);
+        python = follow_link(install, python);
     }
 }
 
-/* Hermes's own installer keeps the environment inside its source folder, and runs from there. */
+/* False unless `inside` lies in the bin folder of a Python environment that has the agent. */
 static bool take_environment(struct install *install, const char *inside, const char *name)
 {
-    const char *folder = above(install, inside, 2), *source = above(install, inside, 3);
+    if (inside[0] != '/')
+        return false;
+    const char *folder = above(install, inside, 2);
+    if (!has(install, folder, "pyvenv.cfg"))
+        return false;
     const char *program = arena_printf(install->arena, "%s/bin/%s", folder, name);
-    if (inside[0] != '/' || !has(install, folder, "pyvenv.cfg") || !runnable(install, program))
+    if (runnable(install, program) == NULL)
         return false;
     install->program = program;
-    need(install, has(install, source, "acp_adapter") ? source : folder);
+
+    /* Hermes's own installer keeps the environment inside its source folder, and runs from there.
+     */
+    const char *source = above(install, inside, 3);
+    if (has(install, source, "acp_adapter"))
+        need(install, source);
+    else
+        need(install, folder);
     need_python(install, arena_printf(install->arena, "%s/bin/python", folder));
     return true;
 }
@@ -106,20 +137,33 @@ static void take_user_packages(struct install *install)
                arena_printf(install->arena, "PYTHONUSERBASE=%s", base));
 }
 
+/* The start of a script, or NULL if the program is not one. */
+static char *read_script(struct install *install)
+{
+    const size_t size = 4 * KIB;
+    int fd = open(install->program, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+    char *text = arena_alloc(install->arena, size);
+    ssize_t got = read(fd, text, size - 1);
+    close(fd);
+    if (got <= 0 || !slice_starts(slice_of(text), "#!"))
+        return NULL;
+    return text;
+}
+
 /* A script names its interpreter, or the program that it wraps, by a whole path. */
 static void take_script(struct install *install, const char *name)
 {
-    char text[4 * KIB] = { 0 }, *rest = text;
     const char *python = NULL;
-    int fd = open(install->program, O_RDONLY | O_CLOEXEC);
-    bool script =
-        fd >= 0 && read(fd, text, sizeof text - 1) > 0 && slice_starts(slice_of(text), "#!");
-    fd_close(&fd);
-    for (char *word; script && (word = strsep(&rest, "! \t\n\"'=;")) != NULL;) {
+    char *rest = read_script(install);
+    while (rest != NULL) {
+        const char *word = strsep(&rest, "! \t\n\"'=;");
         if (take_environment(install, word, name))
             return;
-        if (python == NULL && word[0] == '/' && strstr(word, "/bin/python") != NULL)
-            python = arena_strdup(install->arena, word);
+        bool names_python = word[0] == '/' && strstr(word, "/bin/python") != NULL;
+        if (python == NULL && names_python)
+            python = word;
     }
     if (python != NULL) {
         need_python(install, python);
@@ -132,10 +176,14 @@ bool install_find(struct install *out, const struct known_agent *agent, const ch
                   struct arena *arena, struct error *err)
 {
     *out = (struct install){ arena, .python = "" };
-    if ((out->program = path ? runnable(out, path) : search(out, agent)) == NULL)
+    if (path != NULL)
+        out->program = runnable(out, path);
+    else
+        out->program = search(out, agent);
+    if (out->program == NULL)
         return fail_with(err, ERR_NOT_FOUND,
                          "That agent was not found. Install it, or name its program with --path.",
-                         "%s", path ? path : agent->name);
+                         "%s", path != NULL ? path : agent->name);
     for (const char *const *variable = agent->variables; *variable != NULL; variable++)
         ARENA_PUSH(arena, out->variables.items, out->variables.count, *variable);
     if (!take_environment(out, out->program, agent->name))

@@ -1,3 +1,4 @@
+/* For each agent that Airlock knows: where it is installed, and the settings that it gets. */
 #include "tui/admin/setup/agent_known.h"
 
 #include <string.h>

@@ -1,3 +1,5 @@
+/* A setting is judged by the program that will use it: a model's address by the model broker, and a
+ * folder by the cell launcher. So set-up cannot allow what a turn would refuse. */
 #include "tui/admin/setup/configure.h"
 
 #include <limits.h>
@@ -13,16 +15,18 @@
 
 static Pb__ModelInfo *await_info(int channel, struct arena *arena, struct error *err)
 {
-    Pb__ModelEvent *event;
-    while ((event = channel_receive(channel, &pb__model_event__descriptor, MIB, arena, err))) {
+    for (;;) {
+        Pb__ModelEvent *event =
+            channel_receive(channel, &pb__model_event__descriptor, MIB, arena, err);
+        if (event == NULL)
+            return NULL;
         if (event->body_case == PB__MODEL_EVENT__BODY_INFO)
             return event->info;
         if (event->body_case == PB__MODEL_EVENT__BODY_FAILURE) {
             failure_to_error(event->failure, err);
-            break;
+            return NULL;
         }
     }
-    return NULL;
 }
 
 Pb__ModelInfo *configure_ask_broker(const char *const *words, struct arena *arena,
@@ -44,23 +48,45 @@ Pb__ModelInfo *configure_ask_broker(const char *const *words, struct arena *aren
 static bool may_use(const char *side, const char *url, const char *name, struct arena *arena,
                     struct error *err)
 {
-    return url[0] == '\0' ||
-           configure_ask_broker((const char *[]){ side, "--check", url, name, NULL }, arena, err);
+    if (url[0] == '\0')
+        return true; /* the built-in model */
+    const char *words[] = { side, "--check", url, name, NULL };
+    return configure_ask_broker(words, arena, err) != NULL;
+}
+
+static bool choice_allowed(struct model_choice choice, struct arena *arena, struct error *err)
+{
+    const char *web_name = choice.web_name;
+    if (web_name[0] == '\0')
+        web_name = choice.name;
+    if (!may_use("local", choice.local_url, choice.name, arena, err))
+        return false;
+    if (!may_use("web", choice.web_url, web_name, arena, err))
+        return false;
+    if (choice.shared || choice.local_url[0] == '\0' || choice.web_url[0] == '\0')
+        return true;
+    /* The two sides may use one server only if the person said so. */
+    const char *words[] = { "local", "--same", choice.local_url, choice.web_url, NULL };
+    return configure_ask_broker(words, arena, err) != NULL;
 }
 
 bool configure_models(struct model_choice choice, struct arena *arena, struct error *err)
 {
-    const char *web_name = choice.web_name[0] != '\0' ? choice.web_name : choice.name;
-    const char *same[] = { "local", "--same", choice.local_url, choice.web_url, NULL };
-    bool two_servers = !choice.shared && choice.local_url[0] != '\0' && choice.web_url[0] != '\0';
-    return may_use("local", choice.local_url, choice.name, arena, err) &&
-           may_use("web", choice.web_url, web_name, arena, err) &&
-           (!two_servers || configure_ask_broker(same, arena, err)) &&
-           settings_store_one("local.model", choice.name, err) &&
-           settings_store_one("local.model_url", choice.local_url, err) &&
-           settings_store_one("web.model", choice.web_name, err) &&
-           settings_store_one("web.model_url", choice.web_url, err) &&
-           settings_store_one("model.shared", choice.shared ? "on" : "off", err);
+    if (!choice_allowed(choice, arena, err))
+        return false;
+    const struct {
+        const char *key, *value;
+    } changes[] = {
+        { "local.model", choice.name },
+        { "local.model_url", choice.local_url },
+        { "web.model", choice.web_name },
+        { "web.model_url", choice.web_url },
+        { "model.shared", choice.shared ? "on" : "off" },
+    };
+    for (size_t i = 0; i < COUNT(changes); i++)
+        if (!settings_store_one(changes[i].key, changes[i].value, err))
+            return false;
+    return true;
 }
 
 static bool resolve_paths(const struct setting *setting, struct string_list *values,
@@ -89,16 +115,21 @@ static bool resolve_paths(const struct setting *setting, struct string_list *val
 static bool store_folders(const char *key, struct string_list folders, struct string_list before,
                           struct error *err)
 {
-    struct cell cell = { "bare", NULL, (const char *[]){ "true", NULL }, -1, -1, -1, -1 };
+    const char *argv[] = { "true", NULL };
+    struct cell cell = {
+        .profile = "bare", .argv = argv, .in = -1, .out = -1, .errors = -1, .door = -1
+    };
     struct error refusal;
     pid_t pid = 0;
     if (!settings_store(key, folders, err))
         return false;
-    bool allowed = cell_start(&cell, &pid, &refusal) || refusal.code != ERR_POLICY;
+    bool started = cell_start(&cell, &pid, &refusal);
     process_end(&pid);
-    if (!allowed && settings_store(key, before, err))
+    if (started || refusal.code != ERR_POLICY)
+        return true;
+    if (settings_store(key, before, err))
         *err = refusal;
-    return allowed;
+    return false;
 }
 
 static bool model_allowed(const struct settings *now, const char *key, const char *value,
@@ -108,8 +139,9 @@ static bool model_allowed(const struct settings *now, const char *key, const cha
         return may_use("local", value, settings_text(now, "local.model"), arena, err);
     if (strcmp(key, "local.model") == 0)
         return may_use("local", settings_text(now, "local.model_url"), value, arena, err);
-    return strcmp(key, "web.model_url") != 0 ||
-           may_use("web", value, settings_text(now, "web.model"), arena, err);
+    if (strcmp(key, "web.model_url") == 0)
+        return may_use("web", value, settings_text(now, "web.model"), arena, err);
+    return true;
 }
 
 bool configure_set(const char *key, struct string_list values, struct arena *arena,
@@ -118,13 +150,18 @@ bool configure_set(const char *key, struct string_list values, struct arena *are
     const struct setting *setting = setting_find(key);
     struct settings now;
     /* With a broken file only the spelling is checked, so that this command can mend it. */
-    if (setting == NULL || !settings_load(&now, arena, err))
-        return settings_store(key, values, err) && settings_load(&now, arena, err);
-    if ((setting->type == SETTING_PATH || setting->type == SETTING_PATHS) &&
-        !resolve_paths(setting, &values, arena, err))
-        return false;
+    if (setting == NULL || !settings_load(&now, arena, err)) {
+        if (!settings_store(key, values, err))
+            return false;
+        return settings_load(&now, arena, err);
+    }
+    if (setting->type == SETTING_PATH || setting->type == SETTING_PATHS) {
+        if (!resolve_paths(setting, &values, arena, err))
+            return false;
+    }
     if (setting->type == SETTING_PATHS || strstr(key, ".agent_root") != NULL)
         return store_folders(key, values, settings_list(&now, key), err);
-    return (values.count != 1 || model_allowed(&now, key, values.items[0], arena, err)) &&
-           settings_store(key, values, err);
+    if (values.count == 1 && !model_allowed(&now, key, values.items[0], arena, err))
+        return false;
+    return settings_store(key, values, err);
 }

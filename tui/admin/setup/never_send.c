@@ -1,3 +1,5 @@
+/* Adds to and removes from the never-send list. Each change reads the whole file under a lock, and
+ * replaces it. */
 #include "tui/admin/setup/never_send.h"
 
 #include <errno.h>
@@ -14,7 +16,7 @@
 #include "ipc/worker_call.h"
 #include "schemas/never_send_list.h"
 
-enum { ENTRY_BYTES = 1000 };
+enum { ENTRY_BYTES = 1000, LETTERS_MIN = 2 };
 
 static const char *folder(void)
 {
@@ -32,26 +34,34 @@ static bool hash_of(const struct never_send_list *list, const char *text,
 {
     struct buf folded = { 0 };
     size_t letters = 0;
-    for (struct slice rest = slice_of(text); rest.len > 0 && letters < NEVER_SEND_LETTERS;) {
+    struct slice rest = slice_of(text);
+    while (rest.len > 0 && letters < NEVER_SEND_LETTERS) {
         int32_t letter = letter_folded(utf8_next(&rest));
         if (letter != 0) {
             utf8_put(&folded, letter);
             letters++;
         }
     }
-    if (letters >= 2)
+    bool enough = letters >= LETTERS_MIN;
+    if (enough)
         never_send_hash(list, buf_slice(&folded), out);
     buf_free(&folded);
-    return letters >= 2;
+    return enough;
 }
 
+/* Whether the entry was there. */
 static bool take_out(struct never_send_list *list, const struct never_send_entry *entry)
 {
-    size_t before = list->count;
-    for (size_t i = list->count; i-- > 0;)
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
         if (memcmp(list->entries[i].typed, entry->typed, NEVER_SEND_HASH) == 0)
-            list->entries[i] = list->entries[--list->count];
-    return list->count < before;
+            continue;
+        list->entries[kept] = list->entries[i];
+        kept++;
+    }
+    bool was_there = kept < list->count;
+    list->count = kept;
+    return was_there;
 }
 
 static bool store(const struct never_send_list *list, const struct never_send_entry *added,
@@ -79,10 +89,11 @@ static bool change_list(struct never_send_list *list, const char *typed, const c
     if (!hash_of(list, typed, entry.typed))
         return fail(err, ERR_USAGE, "An entry needs two letters or digits at least.");
     bool was_there = take_out(list, &entry);
-    if (normal == NULL)
-        return was_there
-                   ? store(list, NULL, err)
-                   : fail(err, ERR_NOT_FOUND, "That is not on the list. Type it as it was added.");
+    if (normal == NULL) {
+        if (!was_there)
+            return fail(err, ERR_NOT_FOUND, "That is not on the list. Type it as it was added.");
+        return store(list, NULL, err);
+    }
     if (list->count == NEVER_SEND_ENTRIES)
         return fail(err, ERR_LIMIT, "The list holds 10,000 entries at most. Remove one first.");
     if (!hash_of(list, normal, entry.normalized))
@@ -95,10 +106,16 @@ static bool change(const char *typed, const char *normal, struct error *err)
     if (!folder_make(folder(), err))
         return false;
     struct never_send_list list = { 0 };
+    bool ok = false;
     int lock = open(folder(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool ok = ((lock >= 0 && flock(lock, LOCK_EX) == 0) ||
-               fail_errno(err, ERR_FILE, "The never-send list could not be opened.", folder())) &&
-              never_send_load(folder(), &list, err) && change_list(&list, typed, normal, err);
+    if (lock < 0 || flock(lock, LOCK_EX) != 0) {
+        error_errno(err, ERR_FILE, "The never-send list could not be opened.", folder());
+        goto out;
+    }
+    if (!never_send_load(folder(), &list, err))
+        goto out;
+    ok = change_list(&list, typed, normal, err);
+out:
     free(list.entries);
     fd_close(&lock);
     return ok;
@@ -113,7 +130,9 @@ bool never_send_add(const char *entry, struct error *err)
     Pb__Work work = PB__WORK__INIT;
     work.text = entry; /* in a draft, "14 March 1985" or "Grey Harbour" is spelled another way */
     const Pb__Worked *normal = worker_call("bare", &work, &arena, err);
-    bool ok = normal != NULL && change(entry, normal->text, err);
+    bool ok = false;
+    if (normal != NULL)
+        ok = change(entry, normal->text, err);
     arena_free(&arena);
     return ok;
 }
@@ -134,6 +153,7 @@ bool never_send_count(size_t *count, struct error *err)
 
 bool never_send_clear(struct error *err)
 {
-    return unlink(list_path()) == 0 || errno == ENOENT ||
-           fail_errno(err, ERR_FILE, "The never-send list could not be removed.", list_path());
+    if (unlink(list_path()) != 0 && errno != ENOENT)
+        return fail_errno(err, ERR_FILE, "The never-send list could not be removed.", list_path());
+    return true;
 }
