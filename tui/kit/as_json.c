@@ -1,12 +1,20 @@
+/* What --json prints. Each object lists its fields in the order in which they are printed. */
 #include "tui/kit/as_json.h"
 
 #include <string.h>
 #include <time.h>
 
+enum { ASCII_DELETE = 0x7F };
+
+/* jansson escapes every other control character. */
 static int put_piece(const char *piece, size_t len, void *out)
 {
-    for (const char *end = piece + len; piece < end; piece++)
-        (void)(*piece == 0x7F ? fputs("\\u007f", out) : putc_unlocked(*piece, out));
+    for (size_t i = 0; i < len; i++) {
+        if (piece[i] == ASCII_DELETE)
+            fputs("\\u007f", out);
+        else
+            putc_unlocked(piece[i], out);
+    }
     return 0;
 }
 
@@ -17,9 +25,13 @@ void print_json(FILE *out, const json_t *value, size_t flags)
 
 int enum_from_json_name(const ProtobufCEnumDescriptor *type, const char *name, struct arena *arena)
 {
-    for (unsigned i = 0; name != NULL && i < type->n_values; i++)
-        if (strcmp(codec_enum_name(type, type->values[i].value, '_', arena), name) == 0)
-            return type->values[i].value;
+    if (name == NULL)
+        return -1;
+    for (unsigned i = 0; i < type->n_values; i++) {
+        int value = type->values[i].value;
+        if (strcmp(codec_enum_name(type, value, '_', arena), name) == 0)
+            return value;
+    }
     return -1;
 }
 
@@ -33,15 +45,18 @@ static json_t *name_of(const ProtobufCEnumDescriptor *type, int64_t value)
 
 static json_t *text_or_null(const char *text)
 {
-    return text[0] != '\0' ? json_string(text) : json_null();
+    if (text[0] == '\0')
+        return json_null();
+    return json_string(text);
 }
 
 json_t *time_as_json(int64_t seconds)
 {
-    char text[64];
+    time_t moment = seconds;
     struct tm parts;
-    if (seconds == 0 || gmtime_r(&(time_t){ seconds }, &parts) == NULL)
+    if (moment == 0 || gmtime_r(&moment, &parts) == NULL)
         return json_null();
+    char text[64];
     strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
     return json_string(text);
 }
@@ -56,13 +71,18 @@ json_t *failure_as_json(const Pb__Failure *failure)
 
 json_t *conversation_as_json(const Pb__Conversation *conversation)
 {
-    return json_pack("{ss ss ss so so so so ss sb so}", "conversation", conversation->id, "side",
-                     side_name(conversation->side), "title", conversation->title, "created",
-                     time_as_json(conversation->created), "updated",
-                     time_as_json(conversation->updated / 1000), "moved",
-                     time_as_json(conversation->moved_at), "moved_into",
-                     text_or_null(conversation->moved_into), "topic", conversation->topic, "busy",
-                     conversation->busy, "failure", failure_as_json(conversation->failure));
+    json_t *object = json_object();
+    json_object_set_new(object, "conversation", json_string(conversation->id));
+    json_object_set_new(object, "side", json_string(side_name(conversation->side)));
+    json_object_set_new(object, "title", json_string(conversation->title));
+    json_object_set_new(object, "created", time_as_json(conversation->created));
+    json_object_set_new(object, "updated", time_as_json(conversation->updated / 1000));
+    json_object_set_new(object, "moved", time_as_json(conversation->moved_at));
+    json_object_set_new(object, "moved_into", text_or_null(conversation->moved_into));
+    json_object_set_new(object, "topic", json_string(conversation->topic));
+    json_object_set_new(object, "busy", json_boolean(conversation->busy));
+    json_object_set_new(object, "failure", failure_as_json(conversation->failure));
+    return object;
 }
 
 json_t *activity_as_json(const Pb__Activity *activity)
@@ -107,16 +127,26 @@ void grounds_add_to_json(json_t *object, const Pb__Grounds *grounds)
     json_object_set_new(object, "gaps", describe_strings(grounds->gaps, grounds->n_gaps));
 }
 
+static json_t *side_or_null(Pb__Side side)
+{
+    if (side == PB__SIDE__NO_SIDE)
+        return json_null();
+    return json_string(side_name(side));
+}
+
 json_t *message_as_json(const Pb__Message *message)
 {
     json_t *activity = json_array();
     for (size_t i = 0; i < message->n_activity; i++)
         json_array_append_new(activity, activity_as_json(message->activity[i]));
-    json_t *object = json_pack(
-        "{sI so ss ss? so sb so}", "id", (json_int_t)message->id, "role",
-        name_of(&pb__message__role__descriptor, message->role), "text", message->text, "side",
-        message->side == PB__SIDE__NO_SIDE ? NULL : side_name(message->side), "time",
-        time_as_json(message->time), "partial", message->partial, "activity", activity);
+    json_t *object = json_object();
+    json_object_set_new(object, "id", json_integer((json_int_t)message->id));
+    json_object_set_new(object, "role", name_of(&pb__message__role__descriptor, message->role));
+    json_object_set_new(object, "text", json_string(message->text));
+    json_object_set_new(object, "side", side_or_null(message->side));
+    json_object_set_new(object, "time", time_as_json(message->time));
+    json_object_set_new(object, "partial", json_boolean(message->partial));
+    json_object_set_new(object, "activity", activity);
     grounds_add_to_json(object, message->grounds);
     return object;
 }
@@ -124,23 +154,29 @@ json_t *message_as_json(const Pb__Message *message)
 json_t *findings_as_json(Pb__Finding *const *findings, size_t count)
 {
     json_t *list = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(list,
-                              json_pack("{so ss ss}", "kind",
-                                        name_of(&pb__finding__kind__descriptor, findings[i]->kind),
-                                        "text", findings[i]->text, "note", findings[i]->note));
+    for (size_t i = 0; i < count; i++) {
+        const Pb__Finding *finding = findings[i];
+        json_t *object = json_object();
+        json_object_set_new(object, "kind", name_of(&pb__finding__kind__descriptor, finding->kind));
+        json_object_set_new(object, "text", json_string(finding->text));
+        json_object_set_new(object, "note", json_string(finding->note));
+        json_array_append_new(list, object);
+    }
     return list;
 }
 
 json_t *removals_as_json(Pb__Removal *const *removed, size_t count)
 {
     json_t *list = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(list,
-                              json_pack("{so ss ss sI}", "kind",
-                                        name_of(&pb__removal__kind__descriptor, removed[i]->kind),
-                                        "text", removed[i]->text, "decoded", removed[i]->decoded,
-                                        "count", (json_int_t)removed[i]->count));
+    for (size_t i = 0; i < count; i++) {
+        const Pb__Removal *removal = removed[i];
+        json_t *object = json_object();
+        json_object_set_new(object, "kind", name_of(&pb__removal__kind__descriptor, removal->kind));
+        json_object_set_new(object, "text", json_string(removal->text));
+        json_object_set_new(object, "decoded", json_string(removal->decoded));
+        json_object_set_new(object, "count", json_integer(removal->count));
+        json_array_append_new(list, object);
+    }
     return list;
 }
 
@@ -157,25 +193,33 @@ static json_t *describe_details(const Pb__Draft *draft)
     json_t *list = json_array();
     for (size_t i = 0; i < draft->n_details; i++) {
         const Pb__Detail *detail = draft->details[i];
-        json_array_append_new(list,
-                              json_pack("{so ss sb}", "kind",
-                                        name_of(&pb__detail__kind__descriptor, detail->kind),
-                                        "value", detail->value, "by_person", detail->by_person));
+        json_t *object = json_object();
+        json_object_set_new(object, "kind", name_of(&pb__detail__kind__descriptor, detail->kind));
+        json_object_set_new(object, "value", json_string(detail->value));
+        json_object_set_new(object, "by_person", json_boolean(detail->by_person));
+        json_array_append_new(list, object);
     }
     return list;
 }
 
 json_t *draft_as_json(const Pb__Draft *draft)
 {
-    return json_pack(
-        "{ss so so ss ss sI sI ss so so so so so so so so}", "draft", draft->id, "state",
-        name_of(&pb__draft__state__descriptor, draft->state), "level",
-        name_of(&pb__level__descriptor, draft->level), "text", draft->text, "digest", draft->digest,
-        "bits", (json_int_t)draft->bits, "person_bits", (json_int_t)draft->person_bits, "word_list",
-        draft->word_list, "details", describe_details(draft), "findings",
-        findings_as_json(draft->findings, draft->n_findings), "removed",
-        removals_as_json(draft->removed, draft->n_removed), "gaps",
-        gaps_as_json(draft->gaps, draft->n_gaps), "source", text_or_null(draft->source), "replaces",
-        text_or_null(draft->replaces), "conversation", text_or_null(draft->conversation), "created",
-        time_as_json(draft->created));
+    json_t *object = json_object();
+    json_object_set_new(object, "draft", json_string(draft->id));
+    json_object_set_new(object, "state", name_of(&pb__draft__state__descriptor, draft->state));
+    json_object_set_new(object, "level", name_of(&pb__level__descriptor, draft->level));
+    json_object_set_new(object, "text", json_string(draft->text));
+    json_object_set_new(object, "digest", json_string(draft->digest));
+    json_object_set_new(object, "bits", json_integer(draft->bits));
+    json_object_set_new(object, "person_bits", json_integer(draft->person_bits));
+    json_object_set_new(object, "word_list", json_string(draft->word_list));
+    json_object_set_new(object, "details", describe_details(draft));
+    json_object_set_new(object, "findings", findings_as_json(draft->findings, draft->n_findings));
+    json_object_set_new(object, "removed", removals_as_json(draft->removed, draft->n_removed));
+    json_object_set_new(object, "gaps", gaps_as_json(draft->gaps, draft->n_gaps));
+    json_object_set_new(object, "source", text_or_null(draft->source));
+    json_object_set_new(object, "replaces", text_or_null(draft->replaces));
+    json_object_set_new(object, "conversation", text_or_null(draft->conversation));
+    json_object_set_new(object, "created", time_as_json(draft->created));
+    return object;
 }

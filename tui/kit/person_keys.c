@@ -1,3 +1,5 @@
+/* Makes an installation's keys. They are written in a folder of another name, which is then
+ * renamed, so that a crash leaves all of them or none. */
 #include "tui/kit/person_keys.h"
 
 #include <errno.h>
@@ -19,8 +21,14 @@ static bool write_key(const char *path, const uint8_t key[static KEY_BYTES], str
     return file_replace(path, (struct slice){ (const char *)key, KEY_BYTES }, err);
 }
 
+/* Makes the two key pairs of the person, or of the router. */
 static bool make_owner(const char *root, const char *owner, struct arena *arena, struct error *err)
 {
+    if (!folder_make(arena_printf(arena, "%s/%s", root, owner), err))
+        return false;
+    if (!folder_make(arena_printf(arena, "%s/public", root), err))
+        return false;
+
     struct {
         uint8_t connect[KEY_BYTES], seed[KEY_BYTES], expanded[crypto_sign_SECRETKEYBYTES];
     } secret;
@@ -28,12 +36,18 @@ static bool make_owner(const char *root, const char *owner, struct arena *arena,
     crypto_box_keypair(connect, secret.connect);
     randombytes_buf(secret.seed, sizeof secret.seed);
     crypto_sign_seed_keypair(sign, secret.expanded, secret.seed);
-    bool ok = folder_make(arena_printf(arena, "%s/%s", root, owner), err) &&
-              folder_make(arena_printf(arena, "%s/public", root), err) &&
-              write_key(arena_printf(arena, "%s/%s/connect", root, owner), secret.connect, err) &&
-              write_key(arena_printf(arena, "%s/%s/sign", root, owner), secret.seed, err) &&
-              write_key(arena_printf(arena, "%s/public/%s-connect", root, owner), connect, err) &&
-              write_key(arena_printf(arena, "%s/public/%s-sign", root, owner), sign, err);
+    const struct {
+        const char *path;
+        const uint8_t *key;
+    } files[] = {
+        { arena_printf(arena, "%s/%s/connect", root, owner), secret.connect },
+        { arena_printf(arena, "%s/%s/sign", root, owner), secret.seed },
+        { arena_printf(arena, "%s/public/%s-connect", root, owner), connect },
+        { arena_printf(arena, "%s/public/%s-sign", root, owner), sign },
+    };
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT(files); i++)
+        ok = write_key(files[i].path, files[i].key, err);
     sodium_memzero(&secret, sizeof secret);
     return ok;
 }
@@ -41,14 +55,34 @@ static bool make_owner(const char *root, const char *owner, struct arena *arena,
 static bool make_private(enum place place, struct error *err)
 {
     const char *path = path_in(place, "");
-    return folder_make(path, err) &&
-           (chmod(path, 0700) == 0 ||
-            fail_errno(err, ERR_STORE, "Airlock's folder must be your own. Choose another.", path));
+    if (!folder_make(path, err))
+        return false;
+    if (chmod(path, 0700) != 0)
+        return fail_errno(err, ERR_STORE, "Airlock's folder must be your own. Choose another.",
+                          path);
+    return true;
+}
+
+static bool make_and_rename(const char *fresh, const char *keys, struct arena *arena,
+                            struct error *err)
+{
+    if (!make_owner(fresh, "person", arena, err))
+        return false;
+    if (!make_owner(fresh, "router", arena, err))
+        return false;
+    if (!file_sync_parent(arena_printf(arena, "%s/public", fresh), err))
+        return false;
+    /* Of commands that race, one rename succeeds, and the others use its keys. */
+    if (rename(fresh, keys) != 0 && !keys_exist())
+        return fail_errno(err, ERR_STORE, "The keys could not be saved. Check the disk.", keys);
+    return file_sync_parent(keys, err);
 }
 
 bool keys_create(struct error *err)
 {
-    if (!make_private(PLACE_STATE, err) || !make_private(PLACE_CONFIG, err))
+    if (!make_private(PLACE_STATE, err))
+        return false;
+    if (!make_private(PLACE_CONFIG, err))
         return false;
     if (keys_exist())
         return true;
@@ -59,15 +93,12 @@ bool keys_create(struct error *err)
     id_random(id);
     const char *keys = path_in(PLACE_STATE, "keys");
     const char *fresh = arena_printf(&arena, "%s.%s", keys, id);
-    /* Of commands that race, one rename succeeds. */
-    bool ok = make_owner(fresh, "person", &arena, err) &&
-              make_owner(fresh, "router", &arena, err) &&
-              file_sync_parent(arena_printf(&arena, "%s/public", fresh), err) &&
-              (rename(fresh, keys) == 0 || keys_exist() ||
-               fail_errno(err, ERR_STORE, "The keys could not be saved. Check the disk.", keys)) &&
-              file_sync_parent(keys, err);
-    struct error unimportant;
-    ok = folder_remove(fresh, ok ? err : &unimportant) && ok;
+    bool ok = make_and_rename(fresh, keys, &arena, err);
+    struct error later;
+    if (!folder_remove(fresh, &later) && ok) { /* an earlier failure matters more */
+        *err = later;
+        ok = false;
+    }
     arena_free(&arena);
     return ok;
 }

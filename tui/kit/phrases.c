@@ -1,3 +1,5 @@
+/* The wording of steps, progress, findings and drafts. Whatever an agent wrote is escaped or made
+ * inert as it is put into a sentence. */
 #include "tui/kit/phrases.h"
 
 #include <inttypes.h>
@@ -12,7 +14,9 @@ enum { QUERY_CHARS = 40 };
 
 static const char *in_brackets(const char *untrusted_note, struct arena *arena)
 {
-    return untrusted_note[0] ? arena_printf(arena, " (%s)", inert_line(untrusted_note, arena)) : "";
+    if (untrusted_note[0] == '\0')
+        return "";
+    return arena_printf(arena, " (%s)", inert_line(untrusted_note, arena));
 }
 
 const char *phrase_shortened(const char *text, size_t most_characters, struct arena *arena)
@@ -89,10 +93,11 @@ const char *phrase_progress(const Pb__Progress *progress, struct arena *arena)
         [PB__PROGRESS__STATE__CHECKING_TEXT] = "Checking the text",
         [PB__PROGRESS__STATE__WAITING_FOR_WEB_SIDE] = "Waiting for the web side to finish",
     };
-    if (progress->total == 0 || states[progress->state] == NULL)
-        return states[progress->state];
-    return arena_printf(arena, "%s, %" PRIu64 " of %" PRIu64, states[progress->state],
-                        progress->done, progress->total);
+    const char *words = states[progress->state];
+    if (words == NULL || progress->total == 0)
+        return words;
+    return arena_printf(arena, "%s, %" PRIu64 " of %" PRIu64, words, progress->done,
+                        progress->total);
 }
 
 const char *phrase_finding(const Pb__Finding *finding, struct arena *arena)
@@ -111,8 +116,10 @@ const char *phrase_finding(const Pb__Finding *finding, struct arena *arena)
         [PB__FINDING__KIND__COPIED_FROM_FILE] = "is copied from your files",
         [PB__FINDING__KIND__COPIED_FROM_CONVERSATION] = "is copied from a local conversation",
     };
-    return arena_printf(arena, "\"%s\" %s%s", inert_line(finding->text, arena),
-                        finding->kind < COUNT(claims) ? claims[finding->kind] : "may be private",
+    const char *claim = "may be private";
+    if (finding->kind < COUNT(claims))
+        claim = claims[finding->kind];
+    return arena_printf(arena, "\"%s\" %s%s", inert_line(finding->text, arena), claim,
                         in_brackets(finding->note, arena));
 }
 
@@ -133,14 +140,16 @@ bool phrase_detail_is_own(const struct error *err)
 
 const char *phrase_detail(const struct error *err, struct arena *arena)
 {
-    return (phrase_detail_is_own(err) ? escape_line : inert_line)(err->detail, arena);
+    if (phrase_detail_is_own(err))
+        return escape_line(err->detail, arena);
+    return inert_line(err->detail, arena);
 }
 
 const char *phrase_gap(Pb__Gap gap)
 {
-    return gap == PB__GAP__LANGUAGE_NOT_CHECKED
-               ? "Words in this language were not checked for sensitive topics."
-               : "It was not compared with all of your files.";
+    if (gap == PB__GAP__LANGUAGE_NOT_CHECKED)
+        return "Words in this language were not checked for sensitive topics.";
+    return "It was not compared with all of your files.";
 }
 
 const char *phrase_draft_state(Pb__Draft__State state)
@@ -165,7 +174,8 @@ const char *phrase_time(int64_t seconds, struct arena *arena)
 {
     char text[64] = "";
     struct tm parts;
-    if (localtime_r(&(time_t){ seconds }, &parts) != NULL)
+    time_t moment = seconds;
+    if (localtime_r(&moment, &parts) != NULL)
         strftime(text, sizeof text, "%e %b %Y %H:%M", &parts);
     return arena_strdup(arena, text);
 }

@@ -27,34 +27,52 @@ bool keys_locked(void)
     return stat(KEY_PATH, &info) == 0 && info.st_size == sizeof(struct sealed_key);
 }
 
+/* Turns the passphrase into the key that seals the seed. */
 static bool derive(const struct sealed_key *sealed, const char *passphrase,
                    uint8_t key[static crypto_secretbox_KEYBYTES], struct error *err)
 {
-    return (sodium_init() >= 0 &&
-            crypto_pwhash(key, crypto_secretbox_KEYBYTES, passphrase, strlen(passphrase),
-                          sealed->salt, PASSES, MEMORY, crypto_pwhash_ALG_ARGON2ID13) == 0) ||
-           fail(err, ERR_FAILED,
-                "Checking the passphrase needs 256 MiB of memory. Close something.");
+    int result = sodium_init();
+    if (result >= 0)
+        result = crypto_pwhash(key, crypto_secretbox_KEYBYTES, passphrase, strlen(passphrase),
+                               sealed->salt, PASSES, MEMORY, crypto_pwhash_ALG_ARGON2ID13);
+    if (result != 0)
+        return fail(err, ERR_FAILED,
+                    "Checking the passphrase needs 256 MiB of memory. Close something.");
+    return true;
+}
+
+static bool unseal(struct slice file, const char *passphrase, uint8_t seed[static KEY_BYTES],
+                   struct error *err)
+{
+    const struct sealed_key *sealed = (const void *)file.ptr;
+    if (file.len != sizeof *sealed || sealed->form != FORM)
+        return fail(err, ERR_STORE,
+                    "Your key is damaged, or from a newer Airlock. Restore a backup.");
+    uint8_t key[crypto_secretbox_KEYBYTES];
+    bool ok = false;
+    if (!derive(sealed, passphrase, key, err))
+        goto out;
+    if (crypto_secretbox_open_easy(seed, sealed->box, sizeof sealed->box, sealed->nonce, key) !=
+        0) {
+        error_set(err, ERR_POLICY, "That is not your passphrase, so nothing was done. Try again.",
+                  "");
+        goto out;
+    }
+    ok = true;
+out:
+    sodium_memzero(key, sizeof key);
+    return ok;
 }
 
 bool person_seed(const char *passphrase, uint8_t seed[static KEY_BYTES], struct error *err)
 {
     if (!keys_locked())
         return key_load(KEY_NAME, seed, err);
-    struct buf bytes = { 0 };
-    uint8_t key[crypto_secretbox_KEYBYTES];
-    bool ok = file_read(KEY_PATH, sizeof(struct sealed_key), &bytes, err);
-    const struct sealed_key *sealed = (const void *)bytes.ptr;
-    ok =
-        ok &&
-        ((bytes.len == sizeof *sealed && sealed->form == FORM) ||
-         fail(err, ERR_STORE, "Your key is damaged, or from a newer Airlock. Restore a backup.")) &&
-        derive(sealed, passphrase, key, err) &&
-        (crypto_secretbox_open_easy(seed, sealed->box, sizeof sealed->box, sealed->nonce, key) ==
-             0 ||
-         fail(err, ERR_POLICY, "That is not your passphrase, so nothing was done. Try again."));
-    sodium_memzero(key, sizeof key);
-    buf_free(&bytes);
+    struct buf file = { 0 };
+    bool ok = file_read(KEY_PATH, sizeof(struct sealed_key), &file, err);
+    if (ok)
+        ok = unseal(buf_slice(&file), passphrase, seed, err);
+    buf_free(&file);
     return ok;
 }
 
@@ -67,17 +85,21 @@ static bool store_seed(const uint8_t seed[static KEY_BYTES], const char *passphr
     uint8_t key[crypto_secretbox_KEYBYTES];
     randombytes_buf(sealed.salt, sizeof sealed.salt);
     randombytes_buf(sealed.nonce, sizeof sealed.nonce);
-    bool ok = derive(&sealed, passphrase, key, err) &&
-              crypto_secretbox_easy(sealed.box, seed, KEY_BYTES, sealed.nonce, key) == 0 &&
-              file_replace(KEY_PATH, (struct slice){ (const char *)&sealed, sizeof sealed }, err);
+    bool ok = derive(&sealed, passphrase, key, err);
+    if (ok)
+        ok = crypto_secretbox_easy(sealed.box, seed, KEY_BYTES, sealed.nonce, key) == 0;
     sodium_memzero(key, sizeof key);
-    return ok;
+    if (!ok)
+        return false;
+    return file_replace(KEY_PATH, (struct slice){ (const char *)&sealed, sizeof sealed }, err);
 }
 
 bool keys_set_passphrase(const char *old, const char *new, struct error *err)
 {
     uint8_t seed[KEY_BYTES];
-    bool ok = person_seed(old, seed, err) && store_seed(seed, new, err);
+    bool ok = person_seed(old, seed, err);
+    if (ok)
+        ok = store_seed(seed, new, err);
     sodium_memzero(seed, sizeof seed);
     return ok;
 }
@@ -85,9 +107,11 @@ bool keys_set_passphrase(const char *old, const char *new, struct error *err)
 bool person_sign(const char *draft, const char *digest, const char *passphrase,
                  uint8_t signature[static crypto_sign_BYTES], struct error *err)
 {
-    uint8_t installation[KEY_BYTES], seed[KEY_BYTES];
-    bool ok =
-        key_load("public/router-sign", installation, err) && person_seed(passphrase, seed, err);
+    uint8_t installation[KEY_BYTES];
+    if (!key_load("public/router-sign", installation, err))
+        return false;
+    uint8_t seed[KEY_BYTES];
+    bool ok = person_seed(passphrase, seed, err);
     if (ok)
         approval_sign((struct approval){ installation, draft, digest }, seed, signature);
     sodium_memzero(seed, sizeof seed);
