@@ -1,3 +1,4 @@
+/* Slices and growing buffers. The arithmetic on lengths is done here, so that callers need none. */
 #include "base/buf.h"
 
 #include <assert.h>
@@ -13,19 +14,27 @@ struct slice slice_of(const char *text)
 
 bool slice_equal(struct slice a, struct slice b)
 {
-    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
+    if (a.len != b.len)
+        return false;
+    return a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0;
 }
 
 bool slice_starts(struct slice whole, const char *prefix)
 {
     struct slice part = slice_of(prefix);
-    return part.len <= whole.len && slice_equal((struct slice){ whole.ptr, part.len }, part);
+    if (part.len > whole.len)
+        return false;
+    struct slice start = { whole.ptr, part.len };
+    return slice_equal(start, part);
 }
 
 bool slice_ends(struct slice whole, const char *suffix)
 {
     struct slice part = slice_of(suffix);
-    return part.len <= whole.len && slice_equal(slice_skip(whole, whole.len - part.len), part);
+    if (part.len > whole.len)
+        return false;
+    struct slice end = slice_skip(whole, whole.len - part.len);
+    return slice_equal(end, part);
 }
 
 struct slice slice_skip(struct slice whole, size_t count)
@@ -54,7 +63,9 @@ bool slice_split(struct slice *rest, char separator, struct slice *part)
     if (rest->len == 0)
         return false;
     const char *end = memchr(rest->ptr, separator, rest->len);
-    *part = (struct slice){ rest->ptr, end ? (size_t)(end - rest->ptr) : rest->len };
+    *part = *rest;
+    if (end != NULL)
+        part->len = (size_t)(end - rest->ptr);
     *rest = slice_skip(*rest, part->len + 1);
     return true;
 }
@@ -75,13 +86,18 @@ bool slice_line(struct slice *rest, struct slice *line)
     return true;
 }
 
+/* A new buffer starts with this much room to spare, so that a short text is allocated once. */
+enum { SPARE_BYTES = 63 };
+
 char *buf_reserve(struct buf *buf, size_t count)
 {
     if (count > SIZE_MAX / 4 - buf->len) /* subtract: a sum could wrap */
         out_of_memory();
     if (buf->ptr == NULL || buf->len + count >= buf->cap) {
         size_t needed = buf->len + count + 1;
-        buf->cap = needed > buf->cap * 2 ? needed + 63 : buf->cap * 2;
+        buf->cap *= 2;
+        if (buf->cap < needed)
+            buf->cap = needed + SPARE_BYTES;
         buf->ptr = xreallocarray(buf->ptr, buf->cap, 1);
         buf->ptr[buf->len] = '\0';
     }
@@ -121,8 +137,9 @@ void buf_printf(struct buf *buf, const char *format, ...)
     int len = vsnprintf(NULL, 0, format, args);
     va_end(args);
     assert(len >= 0);
+    char *room = buf_reserve(buf, (size_t)len);
     va_start(args, format);
-    vsnprintf(buf_reserve(buf, (size_t)len), (size_t)len + 1, format, args);
+    vsnprintf(room, (size_t)len + 1, format, args);
     va_end(args);
     buf_commit(buf, (size_t)len);
 }
@@ -150,7 +167,9 @@ struct slice buf_slice(const struct buf *buf)
 
 const char *buf_text(const struct buf *buf)
 {
-    return buf->ptr ? buf->ptr : "";
+    if (buf->ptr == NULL)
+        return "";
+    return buf->ptr;
 }
 
 void buf_free(struct buf *buf)

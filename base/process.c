@@ -1,3 +1,5 @@
+/* Starts, awaits and ends programs. A child gets the descriptors that its caller lists and the
+ * variables that are listed here, and nothing else of ours. */
 #include "base/process.h"
 
 #include <errno.h>
@@ -21,52 +23,100 @@ static const char *const passed_variables[] = {
 #endif
 };
 
+/* As in a shell. */
+enum { EXIT_NOT_STARTED = 126, EXIT_NOT_RUN = 127, EXIT_SIGNALLED = 128 };
+
+/* A core dump would put private text and keys on the disk, or in a crash report. */
+static bool forbid_core_dumps(struct error *err)
+{
+    const struct rlimit none = { 0, 0 };
+    if (setrlimit(RLIMIT_CORE, &none) != 0)
+        return fail_errno(err, ERR_FAILED, "Core dumps could not be turned off.", "setrlimit");
+
+    /* A crash reporter may ignore that limit. This leaves all memory out, in children too. */
+    int filter = open("/proc/self/coredump_filter", O_WRONLY | O_CLOEXEC);
+    if (filter < 0)
+        return true;
+    bool ok = fd_write_all(filter, slice_of("0"));
+    if (!ok)
+        error_errno(err, ERR_FAILED, "Core dumps could not be turned off.", "coredump_filter");
+    close(filter);
+    return ok;
+}
+
 bool process_init(struct error *err)
 {
     umask(077);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a write past a quota is then an error that can be reported */
-    if (setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 }) != 0)
-        return fail_errno(err, ERR_FAILED, "Core dumps could not be turned off.", "setrlimit");
-    /* A crash reporter may ignore that limit. This leaves all memory out, in children too. */
-    int filter = open("/proc/self/coredump_filter", O_WRONLY | O_CLOEXEC);
-    bool ok = filter < 0 || fd_write_all(filter, slice_of("0")) ||
-              fail_errno(err, ERR_FAILED, "Core dumps could not be turned off.", "coredump_filter");
-    fd_close(&filter);
-    return ok && paths_init(err);
+    if (!forbid_core_dumps(err))
+        return false;
+    return paths_init(err);
 }
 
 bool program_can_run(const char *path)
 {
     struct stat info;
-    return stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0 &&
-           access(path, X_OK) == 0;
+    if (stat(path, &info) != 0)
+        return false;
+    if (!S_ISREG(info.st_mode) || info.st_size == 0)
+        return false;
+    return access(path, X_OK) == 0;
 }
 
 const char *program_find(const char *name, struct arena *arena)
 {
     const char *path = getenv("PATH");
-    for (struct slice rest = slice_of(path ? path : "/usr/bin"), folder;
-         slice_split(&rest, ':', &folder);) {
+    if (path == NULL)
+        path = "/usr/bin";
+    struct slice rest = slice_of(path);
+    struct slice folder;
+    while (slice_split(&rest, ':', &folder)) {
+        if (!slice_starts(folder, "/"))
+            continue; /* it would depend on where we were started */
         const char *program = arena_printf(arena, "%.*s/%s", (int)folder.len, folder.ptr, name);
-        if (slice_starts(folder, "/") && program_can_run(program))
+        if (program_can_run(program))
             return program;
     }
     return NULL;
 }
 
+/* All are first copied out of the way, since one's new number may be another's old one. */
 static bool place_descriptors(const struct spawn *spawn)
 {
     int moved[SPAWN_FDS_MAX];
     for (int i = 0; i < spawn->fd_count; i++) {
-        int fd = spawn->fds[i] >= 0 ? spawn->fds[i] : open("/dev/null", O_RDWR);
-        if ((moved[i] = fcntl(fd, F_DUPFD, SPAWN_FDS_MAX)) < 0)
+        int fd = spawn->fds[i];
+        if (fd < 0)
+            fd = open("/dev/null", O_RDWR);
+        moved[i] = fcntl(fd, F_DUPFD, SPAWN_FDS_MAX);
+        if (moved[i] < 0)
             return false;
     }
     for (int i = 0; i < spawn->fd_count; i++)
         if (dup2(moved[i], i) < 0)
             return false;
     return close_range((unsigned)spawn->fd_count, ~0U, 0) == 0;
+}
+
+/* Returns only in a grandchild, which has no terminal and which nobody has to reap. */
+static void detach(void)
+{
+    if (setsid() < 0 || chdir("/") != 0)
+        _exit(1);
+    pid_t grandchild = fork();
+    if (grandchild < 0)
+        _exit(1);
+    if (grandchild > 0)
+        _exit(0);
+}
+
+static void die_with(pid_t parent)
+{
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0)
+        _exit(EXIT_NOT_STARTED);
+    if (getppid() != parent) /* it died before the signal was asked for */
+        _exit(EXIT_NOT_STARTED);
 }
 
 /* The parent may have threads, so only calls that are safe in a signal handler belong here. */
@@ -78,16 +128,13 @@ static _Noreturn void become(const struct spawn *spawn, pid_t parent, char *cons
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
     signal(SIGCHLD, SIG_DFL);
-    if (spawn->detached) {
-        pid_t grandchild = setsid() < 0 || chdir("/") != 0 ? -1 : fork();
-        if (grandchild != 0)
-            _exit(grandchild < 0);
-    } else if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) {
-        _exit(126);
-    }
+    if (spawn->detached)
+        detach();
+    else
+        die_with(parent);
     if (place_descriptors(spawn))
         execve(spawn->argv[0], (char *const *)spawn->argv, environment);
-    _exit(127);
+    _exit(EXIT_NOT_RUN);
 }
 
 bool process_spawn(const struct spawn *spawn, pid_t *pid, struct error *err)
@@ -97,13 +144,15 @@ bool process_spawn(const struct spawn *spawn, pid_t *pid, struct error *err)
                           spawn->argv[0]);
     struct arena arena = { 0 };
     char *environment[COUNT(passed_variables) + 1] = { 0 };
-    for (size_t i = 0, count = 0; i < COUNT(passed_variables); i++) {
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT(passed_variables); i++) {
         const char *value = getenv(passed_variables[i]);
         if (value != NULL)
             environment[count++] = arena_printf(&arena, "%s=%s", passed_variables[i], value);
     }
     pid_t parent = getpid();
-    if ((*pid = fork()) == 0)
+    *pid = fork();
+    if (*pid == 0)
         become(spawn, parent, environment);
     arena_free(&arena);
     if (*pid < 0)
@@ -122,7 +171,9 @@ int process_wait(pid_t pid)
     while (waitpid(pid, &status, 0) < 0)
         if (errno != EINTR)
             return 1;
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    if (WIFEXITED(status))
+        return WEXITSTATUS(status);
+    return EXIT_SIGNALLED + WTERMSIG(status);
 }
 
 void process_end(pid_t *pid)

@@ -1,3 +1,5 @@
+/* Sets a turn up: starts the brokers that this kind of agent may have, builds its cell, and sends
+ * the agent its task. */
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -16,8 +18,8 @@ static bool start_broker(const char *program, const char *argument, int *channel
 {
     pid_t pid;
     const char *argv[] = { path_in(PLACE_LIBEXEC, program), argument, NULL };
-    return channel_spawn((struct spawn){ argv, .fds = { -1, -1, STDERR_FILENO } }, &pid, channel,
-                         err);
+    struct spawn spawn = { .argv = argv, .fds = { -1, -1, STDERR_FILENO } };
+    return channel_spawn(spawn, &pid, channel, err);
 }
 
 /* The door was made outside the cell, so a name that the agent bound to it would be seen on the
@@ -25,16 +27,18 @@ static bool start_broker(const char *program, const char *argument, int *channel
 static bool name_door(int fd, struct error *err)
 {
     struct sockaddr unnamed = { .sa_family = AF_UNIX };
-    return bind(fd, &unnamed, sizeof unnamed.sa_family) == 0 ||
-           fail_errno(err, ERR_WALL, "A cell's door could not be made. Try again.", "bind");
+    if (bind(fd, &unnamed, sizeof unnamed.sa_family) != 0)
+        return fail_errno(err, ERR_WALL, "A cell's door could not be made. Try again.", "bind");
+    return true;
 }
 
 /* Empty for the built-in assistant, which does all restating: that must start from nothing. */
 static const char *agent_command(const struct warden *warden)
 {
+    if (warden->kind == PB__LAUNCH__KIND__BARE_AGENT)
+        return "";
     const char *key = warden->side == PB__SIDE__WEB ? "web.agent" : "local.agent";
-    bool bare = warden->kind == PB__LAUNCH__KIND__BARE_AGENT;
-    return bare ? "" : settings_text(&warden->settings, key);
+    return settings_text(&warden->settings, key);
 }
 
 static bool start_cell(struct warden *warden, struct error *err)
@@ -42,16 +46,22 @@ static bool start_cell(struct warden *warden, struct error *err)
     int ends[2];
     if (!channel_pair(ends, err))
         return false;
-    bool bare = warden->kind == PB__LAUNCH__KIND__BARE_AGENT;
-    const char *program = agent_command(warden)[0] ? "/airlock/adapter" : "/airlock/assistant";
-    struct cell cell = { .profile = bare ? "bare" : side_name(warden->side),
+    const char *profile = side_name(warden->side);
+    if (warden->kind == PB__LAUNCH__KIND__BARE_AGENT)
+        profile = "bare";
+    const char *program = "/airlock/assistant";
+    if (agent_command(warden)[0] != '\0')
+        program = "/airlock/adapter";
+    struct cell cell = { .profile = profile,
                          .conversation = warden->conversation,
                          .argv = (const char *[]){ program, NULL },
                          .in = -1,
                          .out = -1,
                          .errors = -1,
                          .door = ends[1] };
-    bool ok = name_door(ends[1], err) && cell_start(&cell, &warden->cell, err);
+    bool ok = name_door(ends[1], err);
+    if (ok)
+        ok = cell_start(&cell, &warden->cell, err);
     close(ends[1]);
     warden->door = ends[0];
     return ok;
@@ -76,11 +86,17 @@ bool task_prepare(struct warden *warden, struct error *err)
     Pb__Launch__Kind kind = warden->kind;
     if (kind == PB__LAUNCH__KIND__LOCAL_AGENT)
         start_embedder(warden);
-    return start_broker("airlock-model-broker", side_name(warden->side), &warden->model, err) &&
-           (kind != PB__LAUNCH__KIND__WEB_AGENT ||
-            start_broker("airlock-web-broker", NULL, &warden->web, err)) &&
-           (kind != PB__LAUNCH__KIND__LOCAL_AGENT || index_refresh(warden, err)) &&
-           start_cell(warden, err);
+    if (!start_broker("airlock-model-broker", side_name(warden->side), &warden->model, err))
+        return false;
+    if (kind == PB__LAUNCH__KIND__WEB_AGENT) {
+        if (!start_broker("airlock-web-broker", NULL, &warden->web, err))
+            return false;
+    }
+    if (kind == PB__LAUNCH__KIND__LOCAL_AGENT) {
+        if (!index_refresh(warden, err))
+            return false;
+    }
+    return start_cell(warden, err);
 }
 
 static bool await_model(struct warden *warden, Pb__Task *task, struct error *err)
@@ -100,8 +116,9 @@ static bool await_model(struct warden *warden, Pb__Task *task, struct error *err
             failure_to_error(event->failure, err);
             return false;
         }
-        if (event->body_case == PB__MODEL_EVENT__BODY_PROGRESS &&
-            !warden_tell(warden, PROGRESS, progress, event->progress, err))
+        if (event->body_case != PB__MODEL_EVENT__BODY_PROGRESS)
+            continue;
+        if (!warden_tell(warden, PROGRESS, progress, event->progress, err))
             return false;
     }
 }
@@ -125,9 +142,10 @@ static void add_folders(struct warden *warden, Pb__Task *task)
     struct string_list folders = settings_list(&warden->settings, "local.folders");
     for (size_t i = 0; i < folders.count; i++) {
         char real[PATH_MAX];
-        bool found = realpath(folders.items[i], real) != NULL && utf8_valid(slice_of(real));
-        ARENA_PUSH(&warden->arena, task->folders, task->n_folders,
-                   arena_strdup(&warden->arena, found ? real : folders.items[i]));
+        const char *folder = folders.items[i];
+        if (realpath(folder, real) != NULL && utf8_valid(slice_of(real)))
+            folder = arena_strdup(&warden->arena, real);
+        ARENA_PUSH(&warden->arena, task->folders, task->n_folders, folder);
     }
 }
 
@@ -135,7 +153,9 @@ bool task_hand_over(struct warden *warden, Pb__Task *task, struct error *err)
 {
     char today[64];
     struct tm parts;
-    strftime(today, sizeof today, "%A %Y-%m-%d", localtime_r(&(time_t){ time(NULL) }, &parts));
+    time_t now = time(NULL);
+    localtime_r(&now, &parts);
+    strftime(today, sizeof today, "%A %Y-%m-%d", &parts);
     task->version = WIRE_VERSION;
     task->side = warden->side;
     task->today = arena_strdup(&warden->arena, today);
@@ -149,9 +169,12 @@ bool task_hand_over(struct warden *warden, Pb__Task *task, struct error *err)
         task->search_service = settings_text(&warden->settings, "web.search");
     Pb__ToAgent message = PB__TO_AGENT__INIT;
     SET_BODY(message, PB__TO_AGENT__BODY_TASK, task, task);
+    if (!await_model(warden, task, err))
+        return false;
+    if (!mark_model_used(warden, err))
+        return false;
     struct error ignored; /* if the agent has gone, the relay finds out what it said last */
-    bool ok = await_model(warden, task, err) && mark_model_used(warden, err);
-    if (ok && !channel_send(warden->door, &message, &ignored))
+    if (!channel_send(warden->door, &message, &ignored))
         shutdown(warden->door, SHUT_WR);
-    return ok;
+    return true;
 }

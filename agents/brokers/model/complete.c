@@ -1,6 +1,7 @@
 /* One completion: send it, pass the text on as it comes, and judge how it ended. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "agents/brokers/model/model.h"
 #include "base/clock.h"
@@ -19,11 +20,6 @@ struct attempt {
     size_t signs_heard;
 };
 
-static int64_t at_most(int64_t value, int64_t limit)
-{
-    return value < limit ? value : limit;
-}
-
 static void pass_on_text(struct attempt *attempt)
 {
     if (attempt->stream.text.len > 0)
@@ -31,6 +27,7 @@ static void pass_on_text(struct attempt *attempt)
     buf_truncate(&attempt->stream.text, 0);
 }
 
+/* Takes in what has come. False once there is nothing more to wait for. */
 static bool watch(struct http_reply *reply, void *context)
 {
     struct attempt *attempt = context;
@@ -48,11 +45,13 @@ static bool watch(struct http_reply *reply, void *context)
             send_progress(model, PB__PROGRESS__STATE__MODEL_THINKING);
     }
     int64_t silent_ms = clock_ms() - attempt->heard_ms;
-    if (stream->fault || stream->done || reply->body.len > STREAM_EVENT_MAX)
+    if (stream->fault != FAULT_NONE || stream->done)
         return false;
-    if (stream->finish != FINISH_NONE)
+    if (reply->body.len > STREAM_EVENT_MAX)
+        return false; /* only a complaint is left in the body, and this is enough of one */
+    if (stream->finish != FINISH_NONE) /* the count of tokens may still follow */
         return silent_ms < USAGE_WAIT_MS;
-    if (silent_ms >= at_most(model->wait_ms / 3, SLOW_MS))
+    if (silent_ms >= MIN(model->wait_ms / 3, SLOW_MS))
         send_progress(model, PB__PROGRESS__STATE__MODEL_SLOW);
     return silent_ms < model->wait_ms;
 }
@@ -106,13 +105,23 @@ static bool check_transfer(const struct attempt *attempt, struct error *err)
     return true;
 }
 
+/* Some servers answer a prompt that is too long with a well-formed stream of nothing. */
+static bool prompt_seems_too_long(const struct attempt *attempt, size_t prompt_tokens)
+{
+    const struct stream *stream = &attempt->stream;
+    if (stream->signs_of_life > 0)
+        return false;
+    if (stream->finish == FINISH_NONE)
+        return stream->done;
+    if (stream->finish == FINISH_CLEAN || stream->finish == FINISH_LENGTH)
+        return prompt_tokens > attempt->model->info.context_tokens / 2;
+    return false;
+}
+
 static bool check_finish(const struct attempt *attempt, size_t prompt_tokens, struct error *err)
 {
     const struct stream *stream = &attempt->stream;
-    /* Some servers answer a prompt that is too long with a well-formed stream of nothing. */
-    bool crowded = prompt_tokens > attempt->model->info.context_tokens / 2;
-    if (stream->signs_of_life == 0 && stream->finish <= FINISH_LENGTH &&
-        (stream->finish == FINISH_NONE ? stream->done : crowded))
+    if (prompt_seems_too_long(attempt, prompt_tokens))
         return fail(err, ERR_MODEL_CONTEXT,
                     "The model gave an empty reply, which usually means that the conversation is "
                     "too long for its context. Start a new one, or give it a larger context.");
@@ -125,14 +134,30 @@ static bool check_finish(const struct attempt *attempt, size_t prompt_tokens, st
     return true;
 }
 
+static bool id_is_taken(const Pb__CompletionEnd *end, const char *id)
+{
+    for (size_t i = 0; i < end->n_calls; i++)
+        if (strcmp(end->calls[i]->id, id) == 0)
+            return true;
+    return false;
+}
+
 static const char *unique_id(const Pb__CompletionEnd *end, const char *given, struct arena *arena)
 {
     static unsigned made;
-    bool usable = given[0] != '\0';
-    for (size_t i = 0; i < end->n_calls; i++)
-        usable &= strcmp(end->calls[i]->id, given) != 0;
+    if (given[0] != '\0' && !id_is_taken(end, given))
+        return arena_strdup(arena, given);
+    made++;
     /* Nine letters and digits suit even the strictest chat template. */
-    return usable ? arena_strdup(arena, given) : arena_printf(arena, "call%05u", ++made);
+    return arena_printf(arena, "call%05u", made);
+}
+
+/* Some servers drop part of a long prompt in silence. Only their count of tokens shows it. */
+static bool prompt_was_cut(const struct stream *stream, size_t prompt_tokens)
+{
+    if (prompt_tokens < CUT_NOTICED_FROM_TOKENS || stream->prompt_tokens <= 0)
+        return false;
+    return (size_t)stream->prompt_tokens < prompt_tokens / 2;
 }
 
 static void fill_end(const struct attempt *attempt, size_t prompt_tokens, Pb__CompletionEnd *end,
@@ -140,25 +165,33 @@ static void fill_end(const struct attempt *attempt, size_t prompt_tokens, Pb__Co
 {
     const struct stream *stream = &attempt->stream;
     end->out_of_room = stream->finish == FINISH_LENGTH;
-    end->prompt_was_cut = prompt_tokens >= CUT_NOTICED_FROM_TOKENS && stream->prompt_tokens > 0 &&
-                          (size_t)stream->prompt_tokens < prompt_tokens / 2;
-    for (size_t i = 0; !end->out_of_room && i < stream->call_count; i++) {
+    end->prompt_was_cut = prompt_was_cut(stream, prompt_tokens);
+    if (end->out_of_room)
+        return; /* a call may have been cut short, so none is passed on */
+    for (size_t i = 0; i < stream->call_count; i++) {
         const struct stream_call *given = &stream->calls[i];
         Pb__ToolCall *call = codec_new(&pb__tool_call__descriptor, arena);
         call->id = unique_id(end, buf_text(&given->id), arena);
         call->name = arena_strdup(arena, buf_text(&given->name));
-        call->arguments = arena_strdup(arena, given->arguments.len ? given->arguments.ptr : "{}");
+        call->arguments = "{}";
+        if (given->arguments.len > 0)
+            call->arguments = arena_strdup(arena, given->arguments.ptr);
         ARENA_PUSH(arena, end->calls, end->n_calls, call);
     }
     if (end->n_calls > 0 && stream->reasoning_details != NULL)
         json_object_set(attempt->model->reasoning, end->calls[0]->id, stream->reasoning_details);
 }
 
+/* True the first time that the model spends a whole reply on thought. It is then asked again, and
+ * told not to think. */
 static bool starts_overthinking(const struct attempt *attempt)
 {
     const struct stream *stream = &attempt->stream;
-    if (attempt->model->overthinks || stream->finish != FINISH_LENGTH || !stream->thinking ||
-        stream->answer_bytes > 0)
+    if (attempt->model->overthinks)
+        return false;
+    if (stream->finish != FINISH_LENGTH)
+        return false;
+    if (!stream->thinking || stream->answer_bytes > 0)
         return false;
     attempt->model->overthinks = true;
     return true;
@@ -170,17 +203,25 @@ static bool prepare_retry(const struct attempt *attempt, int64_t started_ms,
 {
     struct model *model = attempt->model;
     const struct http_reply *reply = &attempt->reply;
-    if ((reply->status == 400 || reply->status == 422) && err->code == ERR_MODEL)
+    bool bad_request = reply->status == 400 || reply->status == 422;
+    if (bad_request && err->code == ERR_MODEL)
         return request_adapt(model, buf_text(&reply->body));
+
     bool built_in = model->socket_file != NULL;
-    bool loading = reply->status == 503 || (built_in && reply->outcome == HTTP_UNREACHABLE);
-    int64_t patience_ms = built_in ? model->wait_ms : at_most(model->wait_ms, RETRY_FOR_MS);
-    int64_t pause_ms = 1000 * at_most(reply->retry_seconds, INT32_MAX);
-    if (!loading && (reply->status != 429 || pause_ms == 0))
+    bool starting = built_in && reply->outcome == HTTP_UNREACHABLE;
+    if (reply->status == 503 || starting)
+        send_progress(model, PB__PROGRESS__STATE__MODEL_LOADING);
+    else if (reply->status == 429 && reply->retry_seconds > 0)
+        send_progress(model, PB__PROGRESS__STATE__WAITING_FOR_MODEL);
+    else
         return false;
-    send_progress(model, loading ? PB__PROGRESS__STATE__MODEL_LOADING
-                                 : PB__PROGRESS__STATE__WAITING_FOR_MODEL);
-    pause_ms = pause_ms > 0 ? pause_ms : RETRY_PAUSE_MS;
+
+    int64_t pause_ms = RETRY_PAUSE_MS;
+    if (reply->retry_seconds > 0)
+        pause_ms = 1000 * (int64_t)MIN(reply->retry_seconds, INT32_MAX);
+    int64_t patience_ms = model->wait_ms;
+    if (!built_in)
+        patience_ms = MIN(patience_ms, RETRY_FOR_MS);
     if (clock_ms() + pause_ms > started_ms + patience_ms)
         return false;
     clock_sleep((int)pause_ms);
@@ -257,8 +298,13 @@ bool complete(struct model *model, const Pb__Completion *untrusted, Pb__Completi
             return false;
         struct attempt attempt = { .model = model };
         attempt_run(&attempt, body, arena);
-        ok = check_transfer(&attempt, err) && check_finish(&attempt, prompt_tokens, err);
-        again = ok ? starts_overthinking(&attempt) : prepare_retry(&attempt, started_ms, err);
+        ok = check_transfer(&attempt, err);
+        if (ok)
+            ok = check_finish(&attempt, prompt_tokens, err);
+        if (ok)
+            again = starts_overthinking(&attempt);
+        else
+            again = prepare_retry(&attempt, started_ms, err);
         if (ok && !again)
             fill_end(&attempt, prompt_tokens, end, arena);
         if (!ok && !again && err->code == ERR_MODEL && was_refused_outright(&attempt))

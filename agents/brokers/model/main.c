@@ -33,22 +33,33 @@ static bool serve_one(struct model *model, struct arena *arena, struct error *er
     return true;
 }
 
-static bool serve(struct model *model, struct error *err)
+/* Finds this side's server, and asks it what its model can do. */
+static bool meet_server(struct model *model, struct error *err)
 {
-    if (!server_from_settings(model, err) || !probe_server(model, err))
+    if (!server_from_settings(model, err))
+        return false;
+    if (!probe_server(model, err))
         return false;
     probe_tools(model);
+    return true;
+}
+
+static bool serve(struct model *model, struct error *err)
+{
+    if (!meet_server(model, err))
+        return false;
     Pb__ModelInfo for_agent = PB__MODEL_INFO__INIT;
     for_agent.context_tokens = model->info.context_tokens;
     for_agent.without_tools = model->info.without_tools;
     for_agent.small_model = model->info.small_model;
     send_info(&for_agent);
-    for (bool open = true; open;) {
+    bool open = true;
+    while (open) {
         struct arena arena = { 0 };
         open = serve_one(model, &arena, err);
         arena_free(&arena);
     }
-    return err->code == ERR_SERVICE;
+    return err->code == ERR_SERVICE; /* a turn ends by closing the channel */
 }
 
 /* Answers each Embed, until the channel closes. */
@@ -57,7 +68,9 @@ static bool serve_embeddings(struct model *model, enum llama_job job)
     struct error trouble;
     model->job = job;
     model->quiet = true;
-    bool usable = embedder_from_settings(model, &trouble) && probe_embedder(model, &trouble);
+    bool usable = embedder_from_settings(model, &trouble);
+    if (usable)
+        usable = probe_embedder(model, &trouble);
     for (;;) {
         struct arena arena = { 0 };
         struct error closed;
@@ -103,27 +116,34 @@ static bool try_tool_call(struct model *model, struct error *err)
     return complete(model, &completion, &end, &model->arena, err);
 }
 
-/* A mistyped name is the usual cause of a refusal at set-up. */
-static bool name_the_models(const struct model *model, struct error *err)
+/* Adds the server's models to the error, since a mistyped name is the usual cause of a refusal at
+ * set-up. */
+static void name_the_models(const struct model *model, struct error *err)
 {
     struct error cause = *err;
     struct buf detail = { 0 };
     buf_puts(&detail, cause.detail);
-    for (size_t i = 0; cause.code == ERR_MODEL && i < model->info.n_models; i++)
-        buf_printf(&detail, "%s%s", i == 0 ? " On offer: " : ", ", model->info.models[i]);
-    error_set(err, cause.code, cause.message, slice_trim(buf_slice(&detail)).ptr);
+    if (cause.code == ERR_MODEL) {
+        for (size_t i = 0; i < model->info.n_models; i++) {
+            buf_puts(&detail, i == 0 ? " On offer: " : ", ");
+            buf_puts(&detail, model->info.models[i]);
+        }
+    }
+    struct slice trimmed = slice_trim(buf_slice(&detail));
+    error_set(err, cause.code, cause.message, trimmed.ptr);
     buf_free(&detail);
-    return false;
 }
 
 static bool test(struct model *model, struct error *err)
 {
-    if (!server_from_settings(model, err) || !probe_server(model, err))
+    if (!meet_server(model, err))
         return false;
-    probe_tools(model);
     probe_cloud_switch(model);
     model->info.shared = model->salt[0] != '\0';
-    return try_tool_call(model, err) || name_the_models(model, err);
+    if (try_tool_call(model, err))
+        return true;
+    name_the_models(model, err);
+    return false;
 }
 
 static bool usage(struct error *err)
@@ -152,8 +172,10 @@ static bool inquire(struct model *model, int count, char **words, struct error *
 
 static bool run(struct model *model, int argc, char **argv, struct error *err)
 {
-    model->local = argc > 1 && strcmp(argv[1], "local") == 0;
-    if (argc < 2 || (!model->local && strcmp(argv[1], "web") != 0))
+    if (argc < 2)
+        return usage(err);
+    model->local = strcmp(argv[1], "local") == 0;
+    if (!model->local && strcmp(argv[1], "web") != 0)
         return usage(err);
     if (!process_init(err))
         return false;
@@ -165,11 +187,12 @@ static bool run(struct model *model, int argc, char **argv, struct error *err)
         model->job = LLAMA_TRIAL;
         return serve(model, err);
     }
-    bool embeds = model->local && argc == 4 && strcmp(argv[2], "--embed") == 0;
-    if (embeds && strcmp(argv[3], "questions") == 0)
-        return serve_embeddings(model, LLAMA_QUESTIONS);
-    if (embeds && strcmp(argv[3], "index") == 0)
-        return serve_embeddings(model, LLAMA_INDEX);
+    if (model->local && argc == 4 && strcmp(argv[2], "--embed") == 0) {
+        if (strcmp(argv[3], "questions") == 0)
+            return serve_embeddings(model, LLAMA_QUESTIONS);
+        if (strcmp(argv[3], "index") == 0)
+            return serve_embeddings(model, LLAMA_INDEX);
+    }
     return inquire(model, argc - 2, argv + 2, err);
 }
 

@@ -1,6 +1,7 @@
 /* Each server tells of itself in its own way, or not at all. Any answer may be missing or junk. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "agents/brokers/model/model.h"
 #include "base/clock.h"
@@ -14,9 +15,11 @@ enum { CONTEXT_MIN = 256, CONTEXT_MAX = 2000000, CONTEXT_OLLAMA = 4096, CONTEXT_
 /* `path` starts at the server's root, which is its URL without /v1. `post` is NULL for a GET. */
 static struct http_reply ask(struct model *model, const char *path, const char *post)
 {
-    size_t root = strlen(model->url) - (slice_ends(slice_of(model->url), "/v1") ? 3 : 0);
+    struct slice root = slice_of(model->url);
+    if (slice_ends(root, "/v1"))
+        root.len -= strlen("/v1");
     struct http_request request = {
-        .url = arena_printf(&model->arena, "%.*s%s", (int)root, model->url, path),
+        .url = arena_printf(&model->arena, "%.*s%s", (int)root.len, root.ptr, path),
         .post = post,
         .body_max = PROBE_BODY_MAX,
         .deadline_ms = clock_ms() + PROBE_MS,
@@ -26,7 +29,9 @@ static struct http_reply ask(struct model *model, const char *path, const char *
 
 static json_t *json_of(struct http_reply *reply)
 {
-    json_t *value = reply->status == 200 ? json_from_server(buf_slice(&reply->body)) : NULL;
+    json_t *value = NULL;
+    if (reply->status == 200)
+        value = json_from_server(buf_slice(&reply->body));
     buf_free(&reply->body);
     return value;
 }
@@ -37,11 +42,12 @@ static json_t *ask_json(struct model *model, const char *path)
     return json_of(&reply);
 }
 
+/* The first believable size of the model's context is the one that we keep. */
 static void note_context(struct model *model, const json_t *object, const char *key)
 {
     json_int_t tokens = json_integer_value(json_object_get(object, key));
     if (model->info.context_tokens == 0 && tokens >= CONTEXT_MIN)
-        model->info.context_tokens = (uint32_t)(tokens < CONTEXT_MAX ? tokens : CONTEXT_MAX);
+        model->info.context_tokens = (uint32_t)MIN(tokens, CONTEXT_MAX);
 }
 
 /* Ollama ignores case, and lets a name leave out its registry and the tag "latest". */
@@ -62,21 +68,28 @@ static struct slice short_name(const char *name)
 static const json_t *entry_named(const json_t *list, const char *key, const char *name)
 {
     struct slice wanted = short_name(name);
-    for (size_t i = 0; wanted.len > 0 && i < json_array_size(list); i++) {
-        struct slice listed = short_name(json_text_at(json_array_get(list, i), key));
+    if (wanted.len == 0)
+        return NULL;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *entry = json_array_get(list, i);
+        struct slice listed = short_name(json_text_at(entry, key));
         if (listed.len == wanted.len && strncasecmp(listed.ptr, wanted.ptr, wanted.len) == 0)
-            return json_array_get(list, i);
+            return entry;
     }
     return NULL;
 }
 
+/* Whether Ollama would pass this model's work on to its cloud. */
 static bool is_remote(const json_t *tags, const char *name)
 {
+    if (name_is_cloud(name))
+        return true;
     const json_t *entry = entry_named(tags, "name", name);
     if (entry == NULL)
         entry = entry_named(tags, "model", name);
-    return name_is_cloud(name) || *json_text_at(entry, "remote_host") ||
-           *json_text_at(entry, "remote_model");
+    const char *host = json_text_at(entry, "remote_host");
+    const char *remote_name = json_text_at(entry, "remote_model");
+    return host[0] != '\0' || remote_name[0] != '\0';
 }
 
 static void list_models(struct model *model, const json_t *offered, const json_t *tags)
@@ -85,11 +98,13 @@ static void list_models(struct model *model, const json_t *offered, const json_t
     for (size_t i = 0; i < json_array_size(offered) && i < MODELS_MAX; i++) {
         const json_t *entry = json_array_get(offered, i);
         const char *name = json_text_at(entry, "id");
-        model->ollama |= strcmp(json_text_at(entry, "owned_by"), "library") == 0;
-        if (name[0] != '\0' && strlen(name) <= NAME_MAX_BYTES &&
-            !(model->local && is_remote(tags, name)))
-            ARENA_PUSH(&model->arena, info->models, info->n_models,
-                       arena_strdup(&model->arena, name));
+        if (strcmp(json_text_at(entry, "owned_by"), "library") == 0)
+            model->ollama = true;
+        if (name[0] == '\0' || strlen(name) > NAME_MAX_BYTES)
+            continue;
+        if (model->local && is_remote(tags, name))
+            continue;
+        ARENA_PUSH(&model->arena, info->models, info->n_models, arena_strdup(&model->arena, name));
     }
     if (model->name[0] == '\0' && info->n_models == 1)
         model->name = info->models[0];
@@ -160,48 +175,78 @@ static void ask_lm_studio(struct model *model)
     json_decref(listing);
 }
 
-/* Only the built-in model is waited for: it was started for this turn. */
-static bool first_contact(struct model *model, struct http_reply *reply, struct error *err)
+static bool is_down(const struct http_reply *reply)
 {
-    for (int64_t deadline_ms = clock_ms() + model->wait_ms;; clock_sleep(LOADING_POLL_MS)) {
+    return reply->outcome == HTTP_UNREACHABLE || reply->outcome == HTTP_BAD_TLS;
+}
+
+static bool await_built_in(struct model *model, struct http_reply *reply, struct error *err)
+{
+    int64_t deadline_ms = clock_ms() + model->wait_ms;
+    for (;;) {
         *reply = ask(model, "/v1/models", NULL);
-        bool down = reply->outcome == HTTP_UNREACHABLE || reply->outcome == HTTP_BAD_TLS;
-        if (model->socket_file == NULL)
-            return !down || complaint_unreachable(model, reply, err);
         if (reply->status != 0 && reply->status != 503)
             return true;
         buf_free(&reply->body);
         if (clock_ms() >= deadline_ms)
-            return down ? complaint_unreachable(model, reply, err)
-                        : complaint_explain(model, 503, slice_of(""), err);
+            break;
         send_progress(model, PB__PROGRESS__STATE__MODEL_LOADING);
+        clock_sleep(LOADING_POLL_MS);
     }
+    if (is_down(reply))
+        return complaint_unreachable(model, reply, err);
+    return complaint_explain(model, 503, slice_of(""), err);
+}
+
+/* Only the built-in model is waited for: it was started for this turn. */
+static bool first_contact(struct model *model, struct http_reply *reply, struct error *err)
+{
+    if (model->socket_file != NULL)
+        return await_built_in(model, reply, err);
+    *reply = ask(model, "/v1/models", NULL);
+    if (is_down(reply))
+        return complaint_unreachable(model, reply, err);
+    return true;
+}
+
+/* Takes the model's context and size from the server's list of models, if they are there. */
+static void note_sizes(struct model *model, const json_t *offered)
+{
+    const json_t *entry = entry_named(offered, "id", model->name);
+    note_context(model, entry, "max_model_len");
+    note_context(model, entry, "context_length");
+    if (model->llama_server && json_array_size(offered) == 1)
+        entry = json_array_get(offered, 0); /* with one model, it ignores the name */
+    const json_t *meta = json_object_get(entry, "meta");
+    model->parameters = json_integer_value(json_object_get(meta, "n_params"));
 }
 
 static bool read_listings(struct model *model, const json_t *offered, bool answers,
                           struct error *err)
 {
     /* The local side asks even a slow server, since the answer may forbid the model. */
-    bool worth_asking = model->socket_file == NULL && (answers || model->local);
-    json_t *listing = worth_asking ? ask_json(model, "/api/tags") : NULL;
+    bool worth_asking = answers || model->local;
+    json_t *listing = NULL;
+    if (model->socket_file == NULL && worth_asking)
+        listing = ask_json(model, "/api/tags");
     const json_t *tags = json_object_get(listing, "models");
     list_models(model, offered, tags);
+
+    /* That listing is Ollama's, but llama-server imitates it. */
     const json_t *first = json_array_get(offered, 0);
     model->llama_server = strcmp(json_text_at(first, "owned_by"), "llamacpp") == 0;
-    model->ollama |= json_is_array(tags) && !model->llama_server; /* which imitates this listing */
-    bool remote = model->local && is_remote(tags, model->name);
+    if (json_is_array(tags) && !model->llama_server)
+        model->ollama = true;
+    bool leaves_house = model->local && is_remote(tags, model->name);
     json_decref(listing);
-    const json_t *entry = entry_named(offered, "id", model->name);
-    note_context(model, entry, "max_model_len");
-    note_context(model, entry, "context_length");
-    if (model->llama_server && json_array_size(offered) == 1)
-        entry = first; /* with one model, it ignores the name */
-    model->parameters =
-        json_integer_value(json_object_get(json_object_get(entry, "meta"), "n_params"));
-    return !remote || fail_with(err, ERR_POLICY,
-                                "Blocked: Ollama sends that model's work to its cloud, so your "
-                                "files would leave the house. Choose a model that runs at home.",
-                                "%s", model->name);
+
+    note_sizes(model, offered);
+    if (leaves_house)
+        return fail_with(err, ERR_POLICY,
+                         "Blocked: Ollama sends that model's work to its cloud, so your "
+                         "files would leave the house. Choose a model that runs at home.",
+                         "%s", model->name);
+    return true;
 }
 
 /* `answers` is false for a server that is too slow to be asked any more. */
@@ -235,12 +280,14 @@ bool probe_server(struct model *model, struct error *err)
     if (!identify(model, &answers, err))
         return false;
     Pb__ModelInfo *info = &model->info;
-    if (model->ollama)
+    if (model->ollama) {
         ask_ollama(model);
-    if (answers && !model->ollama && (model->llama_server || info->context_tokens == 0))
-        ask_llama_server(model);
-    if (answers && !model->ollama && info->context_tokens == 0)
-        ask_lm_studio(model);
+    } else if (answers) {
+        if (model->llama_server || info->context_tokens == 0)
+            ask_llama_server(model);
+        if (info->context_tokens == 0)
+            ask_lm_studio(model);
+    }
     info->context_guessed = info->context_tokens == 0;
     if (info->context_guessed)
         info->context_tokens = model->ollama ? CONTEXT_OLLAMA : CONTEXT_OTHER;
@@ -261,10 +308,13 @@ void probe_tools(struct model *model)
 
 void probe_cloud_switch(struct model *model)
 {
-    json_t *status = model->ollama ? ask_json(model, "/api/status") : NULL;
+    if (!model->ollama)
+        return;
+    json_t *status = ask_json(model, "/api/status");
     const json_t *disabled = json_object_get(json_object_get(status, "cloud"), "disabled");
-    if (json_is_boolean(disabled))
-        model->info.cloud = json_is_true(disabled) ? PB__MODEL_INFO__CLOUD__CLOUD_OFF
-                                                   : PB__MODEL_INFO__CLOUD__CLOUD_ON;
+    if (json_is_true(disabled))
+        model->info.cloud = PB__MODEL_INFO__CLOUD__CLOUD_OFF;
+    else if (json_is_false(disabled))
+        model->info.cloud = PB__MODEL_INFO__CLOUD__CLOUD_ON;
     json_decref(status);
 }

@@ -24,7 +24,7 @@ static const struct {
 
 static bool accepts(const struct model *model, enum field field)
 {
-    return !(model->refused_fields & 1U << field);
+    return (model->refused_fields & (1U << field)) == 0;
 }
 
 bool request_adapt(struct model *model, const char *complaint)
@@ -40,41 +40,59 @@ bool request_adapt(struct model *model, const char *complaint)
  * value is an object holds definitions, or is the name of a property. */
 static bool keyword_stays_inside(const char *key, const json_t *value)
 {
-    if (key[0] != '$' || json_is_object(value) || strcmp(key, "$comment") == 0)
+    if (key[0] != '$' || json_is_object(value))
         return true;
+    if (strcmp(key, "$comment") == 0)
+        return true;
+    if (strcmp(key, "$ref") != 0)
+        return false;
     const char *reference = json_string_value(value);
-    return strcmp(key, "$ref") == 0 && reference != NULL &&
-           (strcmp(reference, "#") == 0 || slice_starts(slice_of(reference), "#/"));
+    if (reference == NULL)
+        return false;
+    return strcmp(reference, "#") == 0 || slice_starts(slice_of(reference), "#/");
 }
 
+/* A server may fetch what a schema refers to, which would give the local agent a way out. This is
+ * false unless every reference in the schema points into the schema itself. */
 static bool seal_schema(json_t *value)
 {
     /* Ordinary tools carry this URL. Without it, no old draft applies in which "id" is a base. */
     if (json_is_string(json_object_get(value, "$schema")))
         json_object_del(value, "$schema");
-    for (void *at = json_object_iter(value); at != NULL; at = json_object_iter_next(value, at))
-        if (!keyword_stays_inside(json_object_iter_key(at), json_object_iter_value(at)) ||
-            !seal_schema(json_object_iter_value(at)))
+    for (void *at = json_object_iter(value); at != NULL; at = json_object_iter_next(value, at)) {
+        json_t *member = json_object_iter_value(at);
+        if (!keyword_stays_inside(json_object_iter_key(at), member))
             return false;
+        if (!seal_schema(member))
+            return false;
+    }
     for (size_t i = 0; i < json_array_size(value); i++)
         if (!seal_schema(json_array_get(value, i)))
             return false;
     return true;
 }
 
+static bool check_schema(json_t *schema, struct error *err)
+{
+    if (!json_is_object(schema))
+        return fail(err, ERR_AGENT, "The assistant sent a malformed schema. Try again.");
+    if (!seal_schema(schema))
+        return fail(err, ERR_POLICY, "Blocked: the assistant sent a schema that points elsewhere.");
+    return true;
+}
+
 static json_t *schema_from(Pb__JsonToken *const *untrusted_tokens, size_t count, struct error *err)
 {
-    json_t *schema = count > 0 ? json_from_tokens(untrusted_tokens, count)
-                               : json_pack("{ss s{}}", "type", "object", "properties");
-    if (json_is_object(schema) && seal_schema(schema))
-        return schema;
-    if (json_is_object(schema))
-        error_set(err, ERR_POLICY, "Blocked: the assistant sent a schema that points elsewhere.",
-                  "");
+    json_t *schema;
+    if (count > 0)
+        schema = json_from_tokens(untrusted_tokens, count);
     else
-        error_set(err, ERR_AGENT, "The assistant sent a malformed schema. Try again.", "");
-    json_decref(schema);
-    return NULL;
+        schema = json_pack("{ss s{}}", "type", "object", "properties");
+    if (!check_schema(schema, err)) {
+        json_decref(schema);
+        return NULL;
+    }
+    return schema;
 }
 
 static bool add_tools(json_t *request, const Pb__Completion *untrusted, struct error *err)
@@ -98,6 +116,12 @@ static bool add_tools(json_t *request, const Pb__Completion *untrusted, struct e
     return true;
 }
 
+static void start_paragraph(struct buf *text)
+{
+    if (text->len > 0)
+        buf_puts(text, "\n\n");
+}
+
 /* A server that cannot hold a model to the schema can still show it to the model. */
 static bool add_format(const struct model *model, json_t *request, const Pb__Completion *untrusted,
                        struct buf *system, struct error *err)
@@ -111,12 +135,15 @@ static bool add_format(const struct model *model, json_t *request, const Pb__Com
         json_object_set_new(request, "response_format",
                             json_pack("{ss s{ss sO}}", "type", "json_schema", "json_schema", "name",
                                       "answer", "schema", schema));
+        /* OpenRouter would otherwise pass the request to a provider that ignores the schema. */
         if (model->socket_file == NULL && strcasecmp(model->target.host, "openrouter.ai") == 0)
             json_object_set_new(request, "provider", json_pack("{sb}", "require_parameters", 1));
     } else {
+        start_paragraph(system);
+        buf_puts(system, "Answer only with JSON that fits this schema: ");
         char *text = json_dumps(schema, JSON_COMPACT);
-        buf_printf(system, "%sAnswer only with JSON that fits this schema: %s",
-                   system->len > 0 ? "\n\n" : "", text != NULL ? text : "");
+        if (text != NULL)
+            buf_puts(system, text);
         free(text);
     }
     json_decref(schema);
@@ -137,10 +164,12 @@ static json_t *assistant_message(json_t *unsent, const Pb__ChatMessage *message)
     json_t *calls = json_array();
     for (size_t i = 0; i < message->n_calls; i++) {
         const Pb__ToolCall *call = message->calls[i];
-        json_array_append_new(calls,
-                              json_pack("{ss ss s{ss ss}}", "id", call->id, "type", "function",
-                                        "function", "name", call->name, "arguments",
-                                        call->arguments[0] ? call->arguments : "{}"));
+        const char *arguments = call->arguments;
+        if (arguments[0] == '\0')
+            arguments = "{}";
+        json_t *entry = json_pack("{ss ss s{ss ss}}", "id", call->id, "type", "function",
+                                  "function", "name", call->name, "arguments", arguments);
+        json_array_append_new(calls, entry);
     }
     json_object_set_new(built, "tool_calls", calls);
     json_t *details = json_object_get(unsent, message->calls[0]->id);
@@ -165,21 +194,26 @@ static bool add_messages(const struct model *model, json_t *messages,
                          const Pb__Completion *untrusted, struct buf *system, struct error *err)
 {
     json_t *unsent = json_copy(model->reasoning);
-    bool asked = false, answered = false;
+    bool asked = false;
+    bool ends_with_answer = false;
     for (size_t i = 0; i < untrusted->n_messages; i++) {
         const Pb__ChatMessage *message = untrusted->messages[i];
         if (message->role == PB__CHAT_MESSAGE__ROLE__SYSTEM) {
-            buf_printf(system, "%s%s", system->len > 0 ? "\n\n" : "", message->text);
+            start_paragraph(system);
+            buf_puts(system, message->text);
             continue;
         }
         json_array_append_new(messages, message_from(unsent, message));
-        asked |= message->role == PB__CHAT_MESSAGE__ROLE__USER;
-        answered = message->role == PB__CHAT_MESSAGE__ROLE__ASSISTANT;
+        if (message->role == PB__CHAT_MESSAGE__ROLE__USER)
+            asked = true;
+        ends_with_answer = message->role == PB__CHAT_MESSAGE__ROLE__ASSISTANT;
     }
     json_decref(unsent);
-    if (answered) /* some servers would take it for the start of their own reply */
+    if (ends_with_answer) /* some servers would take it for the start of their own reply */
         json_array_append_new(messages, plain_message("user", "Continue."));
-    return asked || fail(err, ERR_AGENT, "The assistant left out your message. Try again.");
+    if (!asked)
+        return fail(err, ERR_AGENT, "The assistant left out your message. Try again.");
+    return true;
 }
 
 void request_avoid_cache(const struct model *model, json_t *request)
@@ -212,10 +246,10 @@ static void add_options(const struct model *model, json_t *request, uint32_t max
         json_object_set_new(request, "model", json_string(model->name));
     if (accepts(model, FIELD_USAGE))
         json_object_set_new(request, "stream_options", json_pack("{sb}", "include_usage", 1));
-    if (max_tokens > 0)
-        json_object_set_new(
-            request, accepts(model, FIELD_MAX_TOKENS) ? "max_tokens" : "max_completion_tokens",
-            json_integer(max_tokens));
+    if (max_tokens > 0) {
+        const char *key = accepts(model, FIELD_MAX_TOKENS) ? "max_tokens" : "max_completion_tokens";
+        json_object_set_new(request, key, json_integer(max_tokens));
+    }
     if (model->overthinks && accepts(model, FIELD_THINKING))
         json_object_update_new(request, json_pack("{ss s{sb}}", "reasoning_effort", "none",
                                                   "chat_template_kwargs", "enable_thinking", 0));
@@ -229,27 +263,42 @@ static bool check_size(const Pb__Completion *untrusted, struct error *err)
         parts += untrusted->messages[i]->n_calls;
     for (size_t i = 0; i < untrusted->n_tools; i++)
         parts += untrusted->tools[i]->n_parameters;
-    return (parts <= PARTS_MAX && untrusted->n_tools <= TOOLS_MAX) ||
-           fail(err, ERR_LIMIT,
-                "The assistant's request has more than 256 tools or 100,000 parts. Start a new "
-                "conversation.");
+    if (parts > PARTS_MAX || untrusted->n_tools > TOOLS_MAX)
+        return fail(err, ERR_LIMIT,
+                    "The assistant's request has more than 256 tools or 100,000 parts. Start a new "
+                    "conversation.");
+    return true;
+}
+
+static bool add_agents_parts(const struct model *model, json_t *request,
+                             const Pb__Completion *untrusted, struct buf *system, struct error *err)
+{
+    if (!check_size(untrusted, err))
+        return false;
+    json_t *messages = json_object_get(request, "messages");
+    if (!add_messages(model, messages, untrusted, system, err))
+        return false;
+    if (!add_tools(request, untrusted, err))
+        return false;
+    if (!add_format(model, request, untrusted, system, err))
+        return false;
+    if (system->len > 0)
+        json_array_insert_new(messages, 0, plain_message("system", system->ptr));
+    return true;
 }
 
 char *request_build(const struct model *model, const Pb__Completion *untrusted, struct error *err)
 {
-    json_t *messages = json_array();
-    json_t *request = json_pack("{sb so}", "stream", 1, "messages", messages);
+    json_t *request = json_pack("{sb s[]}", "stream", 1, "messages");
     struct buf system = { 0 };
     char *text = NULL;
     add_options(model, request, untrusted->max_tokens);
     add_temperature(model, request, untrusted->exact);
     if (model->salt[0] != '\0')
         defend_cache(model, request, &system);
-    if (check_size(untrusted, err) && add_messages(model, messages, untrusted, &system, err) &&
-        add_tools(request, untrusted, err) && add_format(model, request, untrusted, &system, err)) {
-        if (system.len > 0)
-            json_array_insert_new(messages, 0, plain_message("system", system.ptr));
-        if ((text = json_dumps(request, JSON_COMPACT | JSON_REAL_PRECISION(15))) == NULL)
+    if (add_agents_parts(model, request, untrusted, &system, err)) {
+        text = json_dumps(request, JSON_COMPACT | JSON_REAL_PRECISION(15));
+        if (text == NULL)
             out_of_memory();
     }
     buf_free(&system);

@@ -1,5 +1,5 @@
-/* Only plain files and folders are ever made, so no path from an archive can lead through a link.
- */
+/* Checks a backup, and writes out the files in it. Only plain files and folders are ever made, so
+ * no path from an archive can lead through a link. */
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -18,37 +18,75 @@ static bool damaged(const char *why, struct error *err)
                      "%s", why);
 }
 
+static bool starts_as_database(int fd)
+{
+    static const char expected[] = "SQLite format 3";
+    char found[sizeof expected];
+    if (pread(fd, found, sizeof found, 0) != sizeof found)
+        return false;
+    return memcmp(found, expected, sizeof found) == 0;
+}
+
 /* All later steps use the copy, so what was checked is what is restored. */
 static bool copy_checked(int from, const char *database, struct error *err)
 {
-    uint8_t stated[AUDIT_HASH_BYTES], found[AUDIT_HASH_BYTES];
-    char magic[16];
+    uint8_t stated[AUDIT_HASH_BYTES];
     off_t size = lseek(from, 0, SEEK_END) - (off_t)sizeof stated;
-    if (pread(from, magic, sizeof magic, 0) != sizeof magic ||
-        memcmp(magic, "SQLite format 3", sizeof magic) != 0 ||
-        pread(from, stated, sizeof stated, size) != sizeof stated)
+    if (!starts_as_database(from))
         return damaged("it does not start as one", err);
+    if (pread(from, stated, sizeof stated, size) != sizeof stated)
+        return damaged("it does not start as one", err);
+
     int to = open(database, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    bool ok = (to >= 0 && archive_hash(from, size, to, found)) || new_file_failed(database, err);
-    fd_close(&to);
-    return ok &&
-           (memcmp(stated, found, sizeof found) == 0 || damaged("its checksum is wrong", err));
+    if (to < 0)
+        return new_file_failed(database, err);
+    uint8_t found[AUDIT_HASH_BYTES];
+    bool copied = archive_hash(from, size, to, found);
+    if (!copied)
+        new_file_failed(database, err);
+    close(to);
+    if (!copied)
+        return false;
+    if (memcmp(stated, found, sizeof found) != 0)
+        return damaged("its checksum is wrong", err);
+    return true;
 }
 
-/* NULL unless `name` is one that a backup holds, in its one spelling. */
+/* Where to write a file of the archive. NULL unless its name is one that a backup holds, in its one
+ * spelling. */
 static const char *target_of(const char *untrusted_name, const char *const folders[static 2],
                              struct arena *arena)
 {
+    static const char *const detours[] = { "//", "/./", "/../" };
+    if (untrusted_name == NULL)
+        return NULL;
+    /* With a slash after it, the last part of the name is checked like any other. */
     const char *closed = arena_printf(arena, "%s/", untrusted_name);
-    struct slice rest = slice_of(closed), place, top;
-    if (strstr(closed, "//") || strstr(closed, "/./") || strstr(closed, "/../") ||
-        !slice_split(&rest, '/', &place) || !slice_split(&rest, '/', &top) ||
-        !archive_lists(arena_text(arena, top)))
+    for (size_t i = 0; i < COUNT(detours); i++)
+        if (strstr(closed, detours[i]) != NULL)
+            return NULL;
+
+    struct slice rest = slice_of(closed);
+    struct slice place, top;
+    if (!slice_split(&rest, '/', &place))
+        return NULL;
+    if (!slice_split(&rest, '/', &top))
+        return NULL;
+    if (!archive_lists(arena_text(arena, top)))
         return NULL;
     for (size_t i = 0; i < COUNT(archive_places); i++)
         if (slice_equal(place, slice_of(archive_places[i])))
             return arena_printf(arena, "%s%s", folders[i], untrusted_name + place.len);
     return NULL;
+}
+
+static bool write_at(int fd, off_t at, struct slice part)
+{
+    if (part.len == 0) /* an empty part says where the file ends */
+        return ftruncate(fd, at) == 0;
+    if (lseek(fd, at, SEEK_SET) != at)
+        return false;
+    return fd_write_all(fd, part);
 }
 
 /* Sets errno. */
@@ -61,25 +99,31 @@ static bool write_part(const char *path, sqlite3_stmt *row)
     if (S_ISDIR(mode))
         return mkdir(path, 0700) == 0 || errno == EEXIST;
     int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600 | (mode & S_IXUSR));
-    bool ok = fd >= 0 && (part.len > 0 ? lseek(fd, at, SEEK_SET) == at && fd_write_all(fd, part)
-                                       : ftruncate(fd, at) == 0);
-    fd_close(&fd);
+    if (fd < 0)
+        return false;
+    bool ok = write_at(fd, at, part);
+    close(fd);
     return ok;
 }
 
 /* An agent that renames during a backup can have one name listed as a file and as a folder. */
 static bool is_agents_clash(const char *name)
 {
-    return (errno == ENOTDIR || errno == EISDIR) && slice_starts(slice_of(name), ARCHIVE_SCRATCH);
+    if (errno != ENOTDIR && errno != EISDIR)
+        return false;
+    return slice_starts(slice_of(name), ARCHIVE_SCRATCH);
 }
 
 static bool unpack_row(sqlite3_stmt *row, const char *const folders[static 2], struct error *err)
 {
     struct arena arena = { 0 };
     const char *name = (const char *)sqlite3_column_text(row, 0);
-    const char *path = name ? target_of(name, folders, &arena) : NULL;
-    bool ok = path ? write_part(path, row) || is_agents_clash(name) || new_file_failed(path, err)
-                   : damaged("it names a file outside the home", err);
+    const char *path = target_of(name, folders, &arena);
+    bool ok = true;
+    if (path == NULL)
+        ok = damaged("it names a file outside the home", err);
+    else if (!write_part(path, row) && !is_agents_clash(name))
+        ok = new_file_failed(path, err);
     arena_free(&arena);
     return ok;
 }
@@ -90,10 +134,15 @@ static bool unpack_files(sqlite3 *archive, const char *const folders[static 2], 
     sqlite3_prepare_v2(archive, "SELECT path, mode, at, bytes FROM backup_files ORDER BY rowid", -1,
                        &row, NULL);
     bool ok = true;
-    int step;
-    while (ok && (step = sqlite3_step(row)) == SQLITE_ROW)
-        ok = unpack_row(row, folders, err);
-    ok = ok && (step == SQLITE_DONE || damaged(sqlite3_errmsg(archive), err));
+    while (ok) {
+        int step = sqlite3_step(row);
+        if (step == SQLITE_DONE)
+            break;
+        if (step == SQLITE_ROW)
+            ok = unpack_row(row, folders, err);
+        else
+            ok = damaged(sqlite3_errmsg(archive), err);
+    }
     sqlite3_finalize(row);
     return ok;
 }
@@ -101,13 +150,13 @@ static bool unpack_files(sqlite3 *archive, const char *const folders[static 2], 
 /* The keys must not linger in the router's database, not even in free pages. */
 static bool drop_files(const char *database, struct error *err)
 {
+    const char *sql = "PRAGMA trusted_schema = OFF; PRAGMA journal_mode = OFF;"
+                      "PRAGMA secure_delete = ON; DROP TABLE backup_files; REINDEX; VACUUM";
     sqlite3 *copy = NULL;
     sqlite3_open(database, &copy);
-    bool ok = sqlite3_exec(copy,
-                           "PRAGMA trusted_schema = OFF; PRAGMA journal_mode = OFF;"
-                           "PRAGMA secure_delete = ON; DROP TABLE backup_files; REINDEX; VACUUM",
-                           NULL, NULL, NULL) == SQLITE_OK ||
-              archive_failed(copy, err);
+    bool ok = sqlite3_exec(copy, sql, NULL, NULL, NULL) == SQLITE_OK;
+    if (!ok)
+        archive_failed(copy, err);
     sqlite3_close(copy);
     return ok;
 }
@@ -131,20 +180,32 @@ static bool is_sound(sqlite3 *archive, const char *database, struct arena *arena
 
 bool archive_unpack(const char *path, const char *const folders[static 2], struct error *err)
 {
+    int from = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (from < 0)
+        return fail_errno(err, ERR_FILE, "That backup cannot be opened. Check its name.", path);
     struct arena arena = { 0 };
+    const char *store = arena_printf(&arena, "%s/store", folders[PLACE_STATE]);
     const char *database = arena_printf(&arena, "%s/" DATABASE_NAME, folders[PLACE_STATE]);
     sqlite3 *archive = NULL;
-    int from = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    bool ok = (from >= 0 ||
-               fail_errno(err, ERR_FILE, "That backup cannot be opened. Check its name.", path)) &&
-              folder_make(arena_printf(&arena, "%s/store", folders[PLACE_STATE]), err) &&
-              copy_checked(from, database, err) && log_open_file(&archive, database, err);
-    if (ok && !is_sound(archive, database, &arena))
-        ok = damaged("its database is not sound", err);
-    ok = ok && unpack_files(archive, folders, err);
+    bool ok = false;
+    if (!folder_make(store, err))
+        goto out;
+    if (!copy_checked(from, database, err))
+        goto out;
+    if (!log_open_file(&archive, database, err))
+        goto out;
+    if (!is_sound(archive, database, &arena)) {
+        damaged("its database is not sound", err);
+        goto out;
+    }
+    if (!unpack_files(archive, folders, err))
+        goto out;
+    sqlite3_close(archive); /* it was opened only for reading */
+    archive = NULL;
+    ok = drop_files(database, err);
+out:
     sqlite3_close(archive);
-    fd_close(&from);
-    ok = ok && drop_files(database, err);
+    close(from);
     arena_free(&arena);
     return ok;
 }
