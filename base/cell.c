@@ -131,12 +131,15 @@ static bool collect(const struct cell_filter *filter, int fd, struct buf *out, s
         if (ready == 0 || clock_ms() > deadline)
             return fail_with(err, ERR_LIMIT, "Reading that took too long. Use a smaller part.",
                              "the limit is %d seconds", filter->seconds);
-        ssize_t got = ready < 0 ? -1 : read(fd, buf_reserve(out, 64 * KIB), 64 * KIB);
+        ssize_t got = -1;
+        if (ready > 0)
+            got = read(fd, buf_reserve(out, 64 * KIB), 64 * KIB);
         if (got == 0)
             return true;
-        if (got < 0 && errno != EINTR)
+        if (got > 0)
+            buf_commit(out, (size_t)got);
+        else if (errno != EINTR) /* the person's programs catch signals, such as a resize */
             return fail_errno(err, ERR_FAILED, "A cell's answer was lost. Try again.", "read");
-        buf_commit(out, got > 0 ? (size_t)got : 0);
     }
     return fail_with(err, ERR_LIMIT, "That holds too much text. Use a smaller part of it.",
                      "the limit is %zu KiB", filter->output_max / KIB);

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from support.build import BUILD, LIBEXEC, PROGRAM
+from support.home import link_or_copy
 from support.mirror import pinned
 from support.servers import Response, page
 
@@ -38,7 +39,9 @@ class Machine:
         for name in "prefix/bin", "prefix/libexec", "prefix/share/airlock", "path", "home":
             (folder / name).mkdir(parents=True)
         self.program = shutil.copy(PROGRAM, folder / "prefix/bin")
-        (folder / "prefix/libexec/airlock").symlink_to(LIBEXEC)
+        # Each program finds the list of downloads from its own place, so a symbolic link would
+        # lead it to the real list.
+        shutil.copytree(LIBEXEC, folder / "prefix/libexec/airlock", copy_function=link_or_copy)
         self.server = folder / "path/llama-server"
         self.server.symlink_to("/bin/true")
         self.env = {"AIRLOCK_HOME": folder / "home", "PATH": folder / "path"}

@@ -92,7 +92,7 @@ class Home:
         if not prefix.exists():
             self.run("down")
             for part in ("bin", "libexec", "share"):
-                shutil.copytree(BUILD / part, prefix / part, copy_function=_link_or_copy)
+                shutil.copytree(BUILD / part, prefix / part, copy_function=link_or_copy)
             self.program = prefix / "bin/airlock"
         return prefix
 
@@ -110,7 +110,7 @@ class Home:
         assert "Sanitizer" not in said and "runtime error" not in said, said
 
 
-def _link_or_copy(source, target):
+def link_or_copy(source, target):
     try:
         os.link(source, target)
     except OSError:

@@ -91,10 +91,9 @@ static bool dispatch(struct invocation *call, char *const *argv, struct error *e
         return true;
     }
     struct session session = { .call = call, .argv = argv };
-    bool ok = run_command(&session, err);
-    child_end_alike();
-    if (!ok)
+    if (!run_command(&session, err))
         return false;
+    child_end_alike();
     call->status = session.status;
     call->json = false; /* the program has printed its one value */
     return true;

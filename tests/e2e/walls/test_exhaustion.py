@@ -69,7 +69,9 @@ def test_a_hog_is_ended_at_its_profiles_limit(owned_home, side, complaint):
 
 def test_an_agent_cannot_lock_its_own_conversation_out(home):
     stand_in(home, "open('note', 'w'); os.chmod('/scratch', 0); say('fine'); done()")
-    talk = home.json("ask", "--local", "hello", status=None)["conversation"]
+    first = home.json("ask", "--local", "hello", status=None)
+    talk = first["conversation"]
+    assert first["reply"] == "fine", first
     assert (home.state / "scratch" / talk).stat().st_mode & 0o777 == 0
     assert home.json("ask", "--in", talk, "again", status=None)["reply"] == "fine"
 

@@ -7,6 +7,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -162,11 +163,12 @@ def test_the_chat_may_ask_for_only_what_it_needs(home):
 def test_a_program_that_breaks_the_channels_rules_is_ended(home):
     take_the_place_of(home, "talk")
     home.env["LC_JOB"] = "garble"
-    assert home.run("list", status=None).returncode != 0
+    refused = home.run("list", status=None)
+    assert refused.returncode != 0 and "misbehaved, and was stopped" in refused.stderr
 
 
 def pending_draft(home):
-    return home.json("draft", "--file", "-", input="Find a hotel in Lisbon.")["id"]
+    return home.json("draft", "--file", "-", input="Find a hotel in Lisbon")["draft"]
 
 
 def state_of(pid):
@@ -177,7 +179,7 @@ def test_a_hostile_chat_cannot_approve_and_cannot_blind_the_review(home, web_mod
     draft = pending_draft(home)
     take_the_place_of(home, "talk")
     with Terminal(home, LC_JOB="approve", LC_DRAFT=draft) as terminal:
-        terminal.wait_for("Find a hotel in Lisbon.", "s Send")
+        terminal.wait_for("Find a hotel in Lisbon", "s Send")
         assert state_of(terminal.program("talk")) == "T"
         terminal.press("Escape")
         terminal.wait_for("ended with 0")
@@ -194,7 +196,7 @@ def test_without_the_walls_it_could_type(home):
     take_the_place_of(home, "talk")
     home.replace("libexec/airlock/airlock-confine", NO_WALLS)
     with Terminal(home, LC_JOB="approve", LC_DRAFT=draft) as terminal:
-        terminal.wait_for("Find a hotel in Lisbon.")
+        terminal.wait_for("Find a hotel in Lisbon")
         assert deeds(terminal.output().decode()) == {"type"}
 
 
@@ -210,7 +212,7 @@ def test_the_shell_does_not_wake_the_chat_under_the_review(home, web_model):
         terminal.press("C-z")
         terminal.wait_for("Stopped")
         terminal.enter("fg")
-        terminal.wait_for("Find a hotel in Lisbon.", "s Send")
+        terminal.wait_for("Find a hotel in Lisbon", "s Send")
         assert state_of(talk) == "T"
         terminal.press("s")
         terminal.wait_for("y Yes, send it")
@@ -237,13 +239,16 @@ def test_review_refuses_a_draft_with_something_that_would_not_show(home, web_mod
         terminal.enter("/drafts")
         terminal.wait_for("Airlock drafts")
         terminal.press("Enter")
-        terminal.wait_for("cannot be sent", without="s Send")
+        terminal.wait_for("might not show", without="s Send")
     assert web_model.completions == []
 
 
 def test_a_command_ends_as_one_process_would(home):
+    def heed():  # a job in the background starts with SIGINT ignored
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL):
-        with home.start("ask", "--local", "-", stdin=subprocess.PIPE) as waiting:
+        with home.start("ask", "--local", "-", stdin=subprocess.PIPE, preexec_fn=heed) as waiting:
             children = Path(f"/proc/{waiting.pid}/task/{waiting.pid}/children")
             child = int(wait_for(children.read_text, "talk"))
             waiting.send_signal(number)
@@ -264,6 +269,17 @@ def test_files_that_the_person_names_reach_the_confined_programs(home):
         "$0" audit verify <(cat "$1/log.jsonl")
         "$0" audit verify /dev/stdin <"$1/log.jsonl"
         "$0" audit verify --checkpoint <(cat "$1/head")
-        "$0" draft --json --file <(echo Über die Brücke) >"$1/draft" """
+        "$0" draft --json --file <(echo Über den kleinen) >"$1/draft" """
     subprocess.run(["bash", "-c", script, home.program, home.root], env=home.env, check=True)
-    assert json.loads((home.root / "draft").read_text())["text"] == "Über die Brücke"
+    assert json.loads((home.root / "draft").read_text())["text"] == "Über den kleinen"
+
+
+def test_signals_do_not_disturb_the_monitor_while_it_waits_for_a_cell(home):
+    (home.root / "plan.txt").write_text("Find a hotel in Lisbon")
+    with home.start("draft", "--json", "--file", home.root / "plan.txt") as drafting:
+        while drafting.poll() is None:
+            drafting.send_signal(signal.SIGCHLD)
+            time.sleep(0.002)
+        said, complaints = drafting.communicate()
+    assert drafting.returncode == 0, complaints
+    assert json.loads(said)["text"] == "Find a hotel in Lisbon"

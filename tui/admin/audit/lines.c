@@ -220,11 +220,14 @@ bool lines_read(struct lines *out, const char *path, log_visitor *visit, void *c
     *out = (struct lines){ .head = PB__AUDIT_HEAD__INIT };
     struct reader reader = { .out = out, .visit = visit, .context = context };
     struct buf held = { 0 };
-    int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    int fd = STDIN_FILENO;
+    if (strcmp(path, "-") != 0)
+        fd = open(path, O_RDONLY | O_CLOEXEC);
     bool ok = true;
     if (fd < 0 || !read_to_end(&reader, fd, &held))
         ok = fail_errno(err, ERR_FILE, "That export cannot be read. Check its name.", path);
-    fd_close(&fd);
+    if (fd != STDIN_FILENO)
+        fd_close(&fd);
     buf_free(&held);
     return ok;
 }
