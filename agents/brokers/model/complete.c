@@ -11,6 +11,7 @@
 #define WIRE_BYTES_MAX (128 * MIB) /* a token takes some 300 bytes, and a thought is not kept */
 enum { SLOW_MS = 15000, RETRY_FOR_MS = 5000, RETRY_PAUSE_MS = 250, USAGE_WAIT_MS = 1000 };
 enum { CHARS_PER_TOKEN = 4, FEWEST_BYTES_PER_TOKEN = 2, CUT_NOTICED_FROM_TOKENS = 1000 };
+enum { SMALLEST_USUAL_CONTEXT = 4096 };
 
 struct attempt {
     struct model *model;
@@ -271,7 +272,8 @@ static void find_cause(struct model *model, const Pb__Completion *untrusted, siz
                        struct arena *arena, struct error *err)
 {
     size_t most_tokens = request_bytes / FEWEST_BYTES_PER_TOKEN + untrusted->max_tokens;
-    bool may_overflow = most_tokens > model->info.context_tokens;
+    /* A server may hold less than it says, or than we guessed. */
+    bool may_overflow = most_tokens > MIN(model->info.context_tokens, SMALLEST_USUAL_CONTEXT);
     bool offers_tools = untrusted->n_tools > 0;
     if (!may_overflow && !offers_tools)
         return;

@@ -103,7 +103,8 @@ def test_a_refusal_of_tools_is_told_apart_and_keeps_its_code(brokers, server):
         (400, "does not support tools", 0, False),
         (500, "out of memory", 1, False),
     ]:
-        server.script = [page({"error": {"message": words}}, status=status)]
+        # A server that has no tools refuses the short trial with them too.
+        server.script = [page({"error": {"message": words}}, status=status)] * (2 if told else 1)
         answer = broker.complete(tools=[{"name": "look"}] * tools)
         assert (answer.failure.code, answer.last.tools_refused) == ("model", told), words
 
