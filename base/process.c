@@ -2,6 +2,7 @@
  * variables that are listed here, and nothing else of ours. */
 #include "base/process.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -13,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/inheritance.h"
 #include "base/paths.h"
 
 static const char *const passed_variables[] = {
@@ -46,6 +48,7 @@ static bool forbid_core_dumps(struct error *err)
 
 bool process_init(struct error *err)
 {
+    inheritance_accept();
     umask(077);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a write past a quota is then an error that can be reported */
@@ -119,6 +122,19 @@ static void die_with(pid_t parent)
         _exit(EXIT_NOT_STARTED);
 }
 
+/* Adds what every child inherits, if there is any, to the descriptors that this one is given. */
+static struct spawn with_inheritance(struct spawn spawn)
+{
+    if (inheritance_fd() < 0)
+        return spawn;
+    assert(spawn.fd_count <= INHERITANCE_FD);
+    for (int fd = spawn.fd_count; fd < INHERITANCE_FD; fd++)
+        spawn.fds[fd] = -1;
+    spawn.fds[INHERITANCE_FD] = inheritance_fd();
+    spawn.fd_count = INHERITANCE_FD + 1;
+    return spawn;
+}
+
 /* The parent may have threads, so only calls that are safe in a signal handler belong here. */
 static _Noreturn void become(const struct spawn *spawn, pid_t parent, char *const *environment)
 {
@@ -150,10 +166,11 @@ bool process_spawn(const struct spawn *spawn, pid_t *pid, struct error *err)
         if (value != NULL)
             environment[count++] = arena_printf(&arena, "%s=%s", passed_variables[i], value);
     }
+    struct spawn heir = with_inheritance(*spawn);
     pid_t parent = getpid();
     *pid = fork();
     if (*pid == 0)
-        become(spawn, parent, environment);
+        become(&heir, parent, environment);
     arena_free(&arena);
     if (*pid < 0)
         return fail_errno(err, ERR_FAILED, "No more programs can start. Close some and try again.",

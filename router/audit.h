@@ -23,5 +23,7 @@ handler audit_note, status_show;
 /* settings_log.c: loads the settings, and commits a record of any change before it takes effect. */
 MUST_CHECK bool settings_current(struct router *router, struct settings *out, struct arena *arena,
                                  struct error *err);
+/* The supervisor saw the file change. */
+void settings_edited(struct router *router);
 
 #endif

@@ -88,6 +88,8 @@ static bool hear_supervisor(struct router *router)
         jobs_warden_ended(router, news);
     if (heard && news->news == PB__FROM_SUPERVISOR__NEWS__FILES_ERASED)
         forgetting_files_erased(router, news->failure);
+    if (heard && news->news == PB__FROM_SUPERVISOR__NEWS__SETTINGS_EDITED)
+        settings_edited(router);
     arena_free(&arena);
     return heard;
 }

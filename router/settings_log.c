@@ -37,6 +37,20 @@ bool settings_current(struct router *router, struct settings *out, struct arena 
     return store_commit(router->store, err);
 }
 
+/* A job keeps the settings that it began with. But `airlock files` can add a newly shared folder to
+ * the index that a running agent searches, so an edit during a job is recorded at once. */
+void settings_edited(struct router *router)
+{
+    if (router->jobs == NULL)
+        return;
+    struct arena arena = { 0 };
+    struct settings settings;
+    struct error err;
+    if (!settings_current(router, &settings, &arena, &err))
+        error_report(&err);
+    arena_free(&arena);
+}
+
 bool status_show(struct call *call, struct error *err)
 {
     struct settings settings;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/stage_settings.h"
 #include "router/audit.h"
 #include "router/jobs.h"
 #include "router/supervisor_channel.h"
@@ -34,7 +35,12 @@ void stage_launch(struct router *router, struct job *job)
     wanted.kind = job->stage.kind;
     wanted.conversation = wanted.kind == PB__LAUNCH__KIND__LOCAL_AGENT ? job->conversation : "";
     wanted.secret_key = bytes_of(secret_key, sizeof secret_key);
+    struct arena arena = { 0 };
+    struct string_list settings = stage_settings_lines(&job->settings, &arena);
+    wanted.settings = settings.items;
+    wanted.n_settings = settings.count;
     supervisor_launch(&wanted);
+    arena_free(&arena);
     sodium_memzero(secret_key, sizeof secret_key);
 }
 

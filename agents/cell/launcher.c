@@ -17,6 +17,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process.h"
+#include "base/stage_settings.h"
 #include "schemas/keys.h"
 
 static bool find_bwrap(struct plan *plan, struct error *err)
@@ -120,7 +121,7 @@ static void plan_command(struct plan *plan, char **command)
 static bool make_plan(struct plan *plan, char **argv, struct error *err)
 {
     if (!profile_load(&plan->profile, argv[1], &plan->arena, err) ||
-        !settings_load(&plan->settings, &plan->arena, err) || !plan_check_settings(plan, err) ||
+        !settings_in_force(&plan->settings, &plan->arena, err) || !plan_check_settings(plan, err) ||
         !find_bwrap(plan, err))
         return false;
     struct string_list root = plan_setting(plan, plan->profile.agent, "agent_root");

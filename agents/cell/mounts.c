@@ -58,7 +58,7 @@ static const char *find_own(struct plan *plan, const char *name)
         return settings_text(&plan->settings, "model.embedding_file");
     if (strcmp(name, "scratch") == 0)
         return plan->scratch;
-    for (enum llama_job job = 0; job < COUNT(socket_folders); job++)
+    for (enum llama_job job = LLAMA_NO_JOB + 1; job < COUNT(socket_folders); job++)
         if (strcmp(socket_folders[job], name) == 0)
             return llama_folder(job, getppid());
     for (size_t i = 0; i < COUNT(own_folders); i++)

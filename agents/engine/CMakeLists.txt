@@ -2,7 +2,7 @@ need(libcurl libsodium)
 
 # Running llama-server in a cell. The launcher compiles cell_plan.c, which says what that cell sees.
 add_library(llama STATIC llama.c)
-target_link_libraries(llama PUBLIC base)
+target_link_libraries(llama PUBLIC codec)
 
 add_library(model_servers STATIC model_servers.c)
 target_link_libraries(model_servers PUBLIC codec llama)

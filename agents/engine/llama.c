@@ -1,5 +1,6 @@
 #include "agents/engine/llama.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,20 +23,35 @@ static const char *const profiles[] = {
     [LLAMA_TRIAL] = "model-trial",
 };
 
+static const char *profile_of(enum llama_job job)
+{
+    assert(job != LLAMA_NO_JOB);
+    return profiles[job];
+}
+
+enum llama_job llama_chat_job(Pb__Side side)
+{
+    if (side == PB__SIDE__WEB)
+        return LLAMA_WEB_CHAT;
+    if (side == PB__SIDE__LOCAL)
+        return LLAMA_LOCAL_CHAT;
+    return LLAMA_NO_JOB;
+}
+
 const char *llama_folder(enum llama_job job, pid_t starter)
 {
     char name[64];
     if (job == LLAMA_INDEX || job == LLAMA_TRIAL)
         snprintf(name, sizeof name, LLAMA_INDEX_FOLDERS "/%d", starter);
     else
-        snprintf(name, sizeof name, "run/%s", profiles[job]);
+        snprintf(name, sizeof name, "run/%s", profile_of(job));
     return path_in(PLACE_STATE, name);
 }
 
 const char *llama_unused_mark(enum llama_job job)
 {
     char name[64];
-    snprintf(name, sizeof name, "run/%s.unused", profiles[job]);
+    snprintf(name, sizeof name, "run/%s.unused", profile_of(job));
     return path_in(PLACE_STATE, name);
 }
 
@@ -80,17 +96,28 @@ bool llama_is_running(int watch)
     return fcntl(watch, F_OFD_GETLK, &whole_file) == 0 && whole_file.l_type != F_UNLCK;
 }
 
-static bool check_files(bool embeds, const struct settings *settings, struct error *err)
+static bool embeds(enum llama_job job)
 {
-    const char *file = settings_text(settings, embeds ? "model.embedding_file" : "model.file");
-    if (access(file, R_OK) == 0 && access(settings_text(settings, "model.server"), X_OK) == 0)
-        return true;
-    if (embeds)
+    return job == LLAMA_QUESTIONS || job == LLAMA_INDEX;
+}
+
+static bool has_files(const struct settings *settings, const char *model_key)
+{
+    const char *model = settings_text(settings, model_key);
+    const char *server = settings_text(settings, "model.server");
+    return access(model, R_OK) == 0 && access(server, X_OK) == 0;
+}
+
+static bool check_files(enum llama_job job, const struct settings *settings, struct error *err)
+{
+    if (embeds(job) && !has_files(settings, "model.embedding_file"))
         return fail(err, ERR_SETTINGS,
                     "The embedder's file or server is missing. Check model.embedding_file and "
                     "model.server, or run: airlock model get");
-    return fail(err, ERR_SETTINGS,
-                "The built-in model's file or server is missing. Run: airlock model get");
+    if (!embeds(job) && !has_files(settings, "model.file"))
+        return fail(err, ERR_SETTINGS,
+                    "The built-in model's file or server is missing. Run: airlock model get");
+    return true;
 }
 
 #define COMMON_ARGUMENTS                                                                           \
@@ -102,28 +129,32 @@ bool llama_start(enum llama_job job, const struct settings *settings, int log, p
 {
     const char *program = settings_text(settings, "model.server");
     long tokens = settings_number(settings, "model.context");
+    if (tokens == 0)
+        tokens = DEFAULT_CONTEXT;
     char context[24];
-    snprintf(context, sizeof context, "%ld", tokens > 0 ? tokens : DEFAULT_CONTEXT);
+    snprintf(context, sizeof context, "%ld", tokens);
     const char *to_chat[] = { program, COMMON_ARGUMENTS, "--ctx-size", context, NULL };
     const char *to_embed[] = {
         program,        COMMON_ARGUMENTS, "--embeddings",  "--ctx-size",    EMBEDDER_TOKENS,
         "--batch-size", EMBEDDER_TOKENS,  "--ubatch-size", EMBEDDER_TOKENS, NULL
     };
-    bool embeds = job == LLAMA_QUESTIONS || job == LLAMA_INDEX;
-    struct cell cell = { .profile = profiles[job],
-                         .argv = embeds ? to_embed : to_chat,
-                         .in = -1,
-                         .out = -1,
-                         .errors = log,
-                         .door = -1 };
+    struct cell cell = {
+        .profile = profile_of(job), .argv = to_chat, .in = -1, .out = -1, .errors = log, .door = -1
+    };
+    if (embeds(job))
+        cell.argv = to_embed;
 
     /* A new server inherits nothing from the last one. */
     const char *folder = llama_folder(job, getpid());
-    if (!folder_remove(folder, err) || !check_files(embeds, settings, err))
+    if (!folder_remove(folder, err))
+        return false;
+    if (!check_files(job, settings, err))
         return false;
     if (!folder_make(folder, err))
         return false;
-    bool ok = lock_running(folder, &cell.in, err) && cell_start(&cell, pid, err);
+    bool ok = lock_running(folder, &cell.in, err);
+    if (ok)
+        ok = cell_start(&cell, pid, err);
     fd_close(&cell.in);
     return ok;
 }

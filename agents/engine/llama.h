@@ -5,10 +5,22 @@
 #include <sys/types.h>
 
 #include "base/settings.h"
+#include "schemas/common.pb-c.h"
 
-/* The supervisor runs one server for each of the first three. Each airlock-index runs its own,
- * and so does a command that tries the built-in model. */
-enum llama_job { LLAMA_WEB_CHAT, LLAMA_LOCAL_CHAT, LLAMA_QUESTIONS, LLAMA_INDEX, LLAMA_TRIAL };
+/* What a server is for. Each job has a cell and a socket of its own. */
+enum llama_job {
+    LLAMA_NO_JOB, /* so that a job that was never set is nobody's server */
+    /* The supervisor runs one server for each of these three. */
+    LLAMA_WEB_CHAT,
+    LLAMA_LOCAL_CHAT,
+    LLAMA_QUESTIONS, /* embeds a local agent's questions */
+    /* Each airlock-index runs its own, and so does a command that tries the built-in model. */
+    LLAMA_INDEX,
+    LLAMA_TRIAL,
+};
+
+/* The job of answering for that side. */
+enum llama_job llama_chat_job(Pb__Side side);
 
 #define LLAMA_INDEX_FOLDERS "run/model-index" /* in the state folder, with one for each process */
 #define LLAMA_SOCKET "llama.sock"

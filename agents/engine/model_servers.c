@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/settings.h"
 #include "schemas/codec.h"
+#include "schemas/launch.h"
 
 static void model_server_stop(struct model_server *server)
 {
@@ -43,12 +44,16 @@ static void explain_end(enum llama_job job, int log, struct error *why)
 
 static Pb__Side side_served(enum llama_job job)
 {
-    return job == LLAMA_WEB_CHAT ? PB__SIDE__WEB : PB__SIDE__LOCAL;
+    if (job == LLAMA_WEB_CHAT)
+        return PB__SIDE__WEB;
+    return PB__SIDE__LOCAL;
 }
 
 static bool in_use(struct sides_at_work at_work, enum llama_job job)
 {
-    return job == LLAMA_WEB_CHAT ? at_work.web : at_work.local;
+    if (side_served(job) == PB__SIDE__WEB)
+        return at_work.web;
+    return at_work.local;
 }
 
 /* An agent that is already at work could reach the new server, so then there is no mark. */
@@ -107,24 +112,20 @@ static void ensure_embedder(struct model_servers *servers, struct sides_at_work 
 }
 
 bool model_servers_ensure(struct model_servers *servers, struct sides_at_work at_work,
-                          Pb__Launch__Kind kind, struct error *err)
+                          Pb__Launch__Kind kind, const struct settings *settings, struct error *err)
 {
-    if (kind == PB__LAUNCH__KIND__WORKER)
-        return true;
-    enum llama_job chat = kind == PB__LAUNCH__KIND__WEB_AGENT ? LLAMA_WEB_CHAT : LLAMA_LOCAL_CHAT;
+    enum llama_job chat = llama_chat_job(launch_side(kind));
     struct arena arena = { 0 };
-    struct settings settings;
-    bool ok = settings_load(&settings, &arena, err) &&
-              ensure_chat(servers, at_work, chat, &settings, &arena, err);
+    bool ok = ensure_chat(servers, at_work, chat, settings, &arena, err);
     if (ok && kind == PB__LAUNCH__KIND__LOCAL_AGENT)
-        ensure_embedder(servers, at_work, &settings, &arena);
+        ensure_embedder(servers, at_work, settings, &arena);
     arena_free(&arena);
     return ok;
 }
 
 Pb__Side model_servers_reaped(struct model_servers *servers, pid_t pid, struct error *why)
 {
-    for (enum llama_job job = 0; job < COUNT(servers->of); job++) {
+    for (enum llama_job job = LLAMA_NO_JOB + 1; job < COUNT(servers->of); job++) {
         struct model_server *server = &servers->of[job];
         if (server->pid != pid)
             continue;
@@ -155,7 +156,7 @@ int64_t model_servers_expire(struct model_servers *servers, struct sides_at_work
 {
     int64_t soonest = INT64_MAX;
     int64_t now = clock_ms();
-    for (enum llama_job job = 0; job < COUNT(servers->of); job++) {
+    for (enum llama_job job = LLAMA_NO_JOB + 1; job < COUNT(servers->of); job++) {
         struct model_server *server = &servers->of[job];
         if (in_use(at_work, job) || server->pid == 0)
             server->stop_at_ms = 0;

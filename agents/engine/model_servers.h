@@ -23,9 +23,11 @@ struct sides_at_work {
     bool web, local;
 };
 
-/* Starts those that this kind of warden needs. */
+/* Starts those that this kind of agent needs. Call it with the stage's settings in force, since
+ * the launcher of their cells reads them too. */
 MUST_CHECK bool model_servers_ensure(struct model_servers *servers, struct sides_at_work at_work,
-                                     Pb__Launch__Kind kind, struct error *err);
+                                     Pb__Launch__Kind kind, const struct settings *settings,
+                                     struct error *err);
 /* If `pid` was a side's model, gives that side and fills in `why`. Otherwise gives NO_SIDE. */
 Pb__Side model_servers_reaped(struct model_servers *servers, pid_t pid, struct error *why);
 /* Stops those that have been idle for long enough, and gives the next deadline. */

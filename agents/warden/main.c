@@ -3,27 +3,24 @@
 
 #include "agents/warden/indexing.h"
 #include "base/process.h"
+#include "base/stage_settings.h"
 #include "base/syscalls.h"
 #include "ipc/channel.h"
 #include "ipc/worker_call.h"
+#include "schemas/launch.h"
 
 enum { LAUNCH_FD = 3 };
 
-static bool connect_router(struct warden *warden, struct error *err)
+/* Wipes the Launch's key once the link has it. */
+static bool connect_router(struct warden *warden, Pb__Launch *launch, struct error *err)
 {
-    Pb__Launch *launch =
-        channel_receive(LAUNCH_FD, &pb__launch__descriptor, KIB, &warden->arena, err);
-    close(LAUNCH_FD);
-    if (launch == NULL)
-        return false;
-    warden->side = launch->kind == PB__LAUNCH__KIND__WEB_AGENT ? PB__SIDE__WEB : PB__SIDE__LOCAL;
-    bool ok = (launch->secret_key.len == KEY_BYTES ||
-               fail(err, ERR_SERVICE, "A warden was started without a key.")) &&
-              link_open(&warden->router, launch->secret_key.data, err);
+    if (launch->secret_key.len != KEY_BYTES)
+        return fail(err, ERR_SERVICE, "A warden was started without a key.");
+    bool opened = link_open(&warden->router, launch->secret_key.data, err);
     sodium_memzero(launch->secret_key.data, launch->secret_key.len);
-    warden->kind = launch->kind;
-    warden->conversation = launch->conversation;
-    return ok && warden_tell(warden, HELLO, hello, EMPTY, err);
+    if (!opened)
+        return false;
+    return warden_tell(warden, HELLO, hello, EMPTY, err);
 }
 
 static Pb__ToWarden *take_order(struct warden *warden, Pb__ToWarden__BodyCase expected,
@@ -75,6 +72,22 @@ static bool run_worker(struct warden *warden, struct error *err)
     return worked != NULL && warden_tell(warden, WORKED, worked, worked, err);
 }
 
+static bool run_stage(struct warden *warden, const Pb__Launch *launch, struct error *err)
+{
+    warden->kind = launch->kind;
+    warden->side = launch_side(launch->kind);
+    warden->conversation = launch->conversation;
+    if (!stage_settings_enter(launch_settings(launch), err))
+        return false;
+    if (!settings_in_force(&warden->settings, &warden->arena, err))
+        return false;
+    if (launch->kind == PB__LAUNCH__KIND__WORKER)
+        return run_worker(warden, err);
+    if (warden->side == PB__SIDE__NO_SIDE)
+        return fail(err, ERR_SERVICE, "A warden was started without a side.");
+    return run_agent(warden, err);
+}
+
 static bool report(struct warden *warden, const struct error *why, struct error *err)
 {
     Pb__Failure failure = failure_from(why);
@@ -87,12 +100,14 @@ int main(void)
 {
     static struct warden warden = { .door = -1, .model = -1, .web = -1, .embedder = -1 };
     struct error why, err;
-    if (!process_init(&err) || !connect_router(&warden, &err))
+    if (!process_init(&err))
         return error_report(&err);
-    bool ok = settings_load(&warden.settings, &warden.arena, &why) &&
-              (warden.kind == PB__LAUNCH__KIND__WORKER ? run_worker(&warden, &why)
-                                                       : run_agent(&warden, &why));
-    if (!ok && !report(&warden, &why, &err))
+    Pb__Launch *launch =
+        channel_receive(LAUNCH_FD, &pb__launch__descriptor, WIRE_MAX, &warden.arena, &err);
+    close(LAUNCH_FD);
+    if (launch == NULL || !connect_router(&warden, launch, &err))
+        return error_report(&err);
+    if (!run_stage(&warden, launch, &why) && !report(&warden, &why, &err))
         return error_report(&err);
     /* The supervisor kills us once the router has our last word. Exiting could outrun it. */
     for (;;)

@@ -127,8 +127,7 @@ static bool await_model(struct warden *warden, Pb__Task *task, struct error *err
  */
 static bool mark_model_used(const struct warden *warden, struct error *err)
 {
-    enum llama_job job = warden->side == PB__SIDE__WEB ? LLAMA_WEB_CHAT : LLAMA_LOCAL_CHAT;
-    const char *mark = llama_unused_mark(job);
+    const char *mark = llama_unused_mark(llama_chat_job(warden->side));
     if (unlink(mark) != 0 && errno != ENOENT)
         return fail_errno(err, ERR_STORE,
                           "Airlock cannot write to its state folder. Check that the disk is not "

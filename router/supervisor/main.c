@@ -101,7 +101,7 @@ static bool hear_router(struct supervisor *self)
     struct arena arena = { 0 };
     struct error err;
     Pb__ToSupervisor *order =
-        channel_receive(self->channel, &pb__to_supervisor__descriptor, MIB, &arena, &err);
+        channel_receive(self->channel, &pb__to_supervisor__descriptor, WIRE_MAX, &arena, &err);
     if (order != NULL)
         obey(self, order);
     arena_free(&arena);
@@ -160,6 +160,14 @@ static bool hear_signal(struct supervisor *self, int signals)
     return true;
 }
 
+static void hear_of_edit(struct supervisor *self)
+{
+    background_settings_changed(&self->background);
+    Pb__FromSupervisor news = PB__FROM_SUPERVISOR__INIT;
+    news.news = PB__FROM_SUPERVISOR__NEWS__SETTINGS_EDITED;
+    router_tell(self, &news);
+}
+
 /* Gives the time when more will be. */
 static int64_t do_what_is_due(struct supervisor *self)
 {
@@ -177,7 +185,7 @@ static bool serve(struct supervisor *self, int signals, struct error *err)
         if (poll(items, COUNT(items), clock_until(do_what_is_due(self))) <= 0)
             continue;
         if (items[2].revents)
-            background_settings_changed(&self->background);
+            hear_of_edit(self);
         if (items[0].revents && !hear_signal(self, signals))
             return true;
         if (items[1].revents && !hear_router(self)) {

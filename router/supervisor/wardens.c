@@ -5,7 +5,9 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process.h"
+#include "base/stage_settings.h"
 #include "router/supervisor/supervisor.h"
+#include "schemas/launch.h"
 
 static void tell_router(struct supervisor *self, uint64_t job, const struct error *why)
 {
@@ -15,13 +17,6 @@ static void tell_router(struct supervisor *self, uint64_t job, const struct erro
     news.job = job;
     news.failure = &failure;
     router_tell(self, &news);
-}
-
-static Pb__Side model_side(Pb__Launch__Kind kind)
-{
-    if (kind == PB__LAUNCH__KIND__WORKER)
-        return PB__SIDE__NO_SIDE;
-    return kind == PB__LAUNCH__KIND__WEB_AGENT ? PB__SIDE__WEB : PB__SIDE__LOCAL;
 }
 
 /* Loading a warden's libraries takes half as long as building a cell, so one is started ahead. It
@@ -45,12 +40,38 @@ static void forget_spare(struct supervisor *self)
     fd_close(&self->spare_channel);
 }
 
+/* The servers outlast the stage, but they are started with its settings. */
+static bool start_model_servers(struct supervisor *self, const Pb__Launch *launch,
+                                struct error *err)
+{
+    if (!stage_settings_enter(launch_settings(launch), err))
+        return false;
+    struct arena arena = { 0 };
+    struct settings settings;
+    bool ok = settings_in_force(&settings, &arena, err);
+    if (ok)
+        ok = model_servers_ensure(&self->servers, wardens_at_work(self), launch->kind, &settings,
+                                  err);
+    stage_settings_leave();
+    arena_free(&arena);
+    return ok;
+}
+
+static bool hand_to_spare(struct supervisor *self, const Pb__Launch *launch, struct error *err)
+{
+    bool needs_model = launch_side(launch->kind) != PB__SIDE__NO_SIDE;
+    if (needs_model && !start_model_servers(self, launch, err))
+        return false;
+    if (!start_spare(self, err))
+        return false;
+    return channel_send(self->spare_channel, launch, err);
+}
+
 void warden_launch(struct supervisor *self, const Pb__Launch *launch)
 {
-    Pb__Side side = model_side(launch->kind);
+    Pb__Side side = launch_side(launch->kind);
     struct error err;
-    if (!model_servers_ensure(&self->servers, wardens_at_work(self), launch->kind, &err) ||
-        !start_spare(self, &err) || !channel_send(self->spare_channel, launch, &err)) {
+    if (!hand_to_spare(self, launch, &err)) {
         tell_router(self, launch->job, &err);
         return;
     }

@@ -181,6 +181,28 @@ def test_a_warden_may_send_only_its_own_kinds(rig, role):
     assert rig.home.records("move") == rig.home.records("approve") == []
 
 
+def test_a_launch_has_the_settings_and_no_secret(rig):
+    rig.home.run("config", "set", "local.model_key", "-", input="sk-secret\n")
+    rig.start("LOCAL_AGENT")
+    assert {f"local.folders={rig.home.folder}", "local.turn_seconds=1800"} <= {*rig.launch.settings}
+    assert "sk-secret" not in str(rig.launch) + str(rig.home.records())
+
+
+@pytest.mark.parametrize(
+    ("unset", "reason"), [("kind", "without a side"), ("settings", "another version")]
+)
+def test_a_warden_runs_nothing_for_a_launch_that_is_not_whole(rig, web_model, unset, reason):
+    rig.start("WEB_AGENT")
+    rig.launch.ClearField(unset)
+    ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+    command = ["sh", "-c", 'exec "$0" 3<&0 </dev/null', LIBEXEC / "airlock-warden"]
+    with ours, theirs, subprocess.Popen(command, env=rig.home.env, stdin=theirs) as warden:
+        wire.send(ours, rig.launch)
+        failure = rig.person.final().failure
+        warden.kill()
+    assert reason in failure.message and web_model.seen == []
+
+
 def test_an_unknown_key_is_not_admitted(rig):
     assert rig.person.admitted and not rig.connect(os.urandom(32)).admitted
 

@@ -174,20 +174,23 @@ static bool run(struct model *model, int argc, char **argv, struct error *err)
 {
     if (argc < 2)
         return usage(err);
-    model->local = strcmp(argv[1], "local") == 0;
-    if (!model->local && strcmp(argv[1], "web") != 0)
+    if (strcmp(argv[1], "local") == 0)
+        model->side = PB__SIDE__LOCAL;
+    else if (strcmp(argv[1], "web") == 0)
+        model->side = PB__SIDE__WEB;
+    else
         return usage(err);
     if (!process_init(err))
         return false;
     http_init();
-    model->job = model->local ? LLAMA_LOCAL_CHAT : LLAMA_WEB_CHAT;
+    model->job = llama_chat_job(model->side);
     if (argc == 2)
         return serve(model, err);
     if (argc == 3 && strcmp(argv[2], "--trial") == 0) {
         model->job = LLAMA_TRIAL;
         return serve(model, err);
     }
-    if (model->local && argc == 4 && strcmp(argv[2], "--embed") == 0) {
+    if (model->side == PB__SIDE__LOCAL && argc == 4 && strcmp(argv[2], "--embed") == 0) {
         if (strcmp(argv[3], "questions") == 0)
             return serve_embeddings(model, LLAMA_QUESTIONS);
         if (strcmp(argv[3], "index") == 0)

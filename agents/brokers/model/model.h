@@ -11,7 +11,7 @@ enum { SALT_CHARS = 64 };
 
 struct model {
     struct arena arena; /* for what lasts as long as the process */
-    bool local;         /* which side this is */
+    Pb__Side side;
     enum llama_job job; /* what it is asked for, whichever server does that */
     bool quiet;         /* send no text and no progress */
     int last_progress;  /* a state plus one; 0 after anything else was sent */
@@ -37,6 +37,12 @@ struct model {
     unsigned refused_fields; /* a bit for each `enum field` of request.c */
     json_t *reasoning;       /* reasoning details, by the id of the first call that had them */
 };
+
+/* Only the web side's model may be outside the house. A side that was never set gets the rules. */
+static inline bool model_must_be_at_home(const struct model *model)
+{
+    return model->side != PB__SIDE__WEB;
+}
 
 /* server.c: which server, and whether this side may use it. */
 MUST_CHECK bool server_from_settings(struct model *model, struct error *err);

@@ -102,7 +102,7 @@ static void list_models(struct model *model, const json_t *offered, const json_t
             model->ollama = true;
         if (name[0] == '\0' || strlen(name) > NAME_MAX_BYTES)
             continue;
-        if (model->local && is_remote(tags, name))
+        if (model_must_be_at_home(model) && is_remote(tags, name))
             continue;
         ARENA_PUSH(&model->arena, info->models, info->n_models, arena_strdup(&model->arena, name));
     }
@@ -113,7 +113,8 @@ static void list_models(struct model *model, const json_t *offered, const json_t
 /* From this version on, the suffix makes Ollama itself refuse an alias of a cloud model. */
 static void keep_ollama_local(struct model *model)
 {
-    if (!model->local || model->name[0] == '\0' || slice_ends(slice_of(model->name), ":local"))
+    if (!model_must_be_at_home(model) || model->name[0] == '\0' ||
+        slice_ends(slice_of(model->name), ":local"))
         return;
     json_t *about = ask_json(model, "/api/version");
     if (strverscmp(json_text_at(about, "version"), "0.17.6") >= 0)
@@ -225,7 +226,7 @@ static bool read_listings(struct model *model, const json_t *offered, bool answe
                           struct error *err)
 {
     /* The local side asks even a slow server, since the answer may forbid the model. */
-    bool worth_asking = answers || model->local;
+    bool worth_asking = answers || model_must_be_at_home(model);
     json_t *listing = NULL;
     if (model->socket_file == NULL && worth_asking)
         listing = ask_json(model, "/api/tags");
@@ -237,7 +238,7 @@ static bool read_listings(struct model *model, const json_t *offered, bool answe
     model->llama_server = strcmp(json_text_at(first, "owned_by"), "llamacpp") == 0;
     if (json_is_array(tags) && !model->llama_server)
         model->ollama = true;
-    bool leaves_house = model->local && is_remote(tags, model->name);
+    bool leaves_house = model_must_be_at_home(model) && is_remote(tags, model->name);
     json_decref(listing);
 
     note_sizes(model, offered);

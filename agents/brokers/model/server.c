@@ -8,15 +8,11 @@
 #include "agents/brokers/model/model.h"
 #include "base/files.h"
 #include "base/paths.h"
-#include "base/settings.h"
+#include "base/stage_settings.h"
+#include "schemas/codec.h"
 
 enum { CHECK_WAIT_MS = 5000 };
 enum { QUESTION_WAIT_MS = 10000 }; /* after that, a search by words is the better answer */
-
-static const char *side_of(const struct model *model)
-{
-    return model->local ? "local" : "web";
-}
 
 /* Wider than Ollama's own rule, which also allows spaces of any kind around the tag. */
 bool name_is_cloud(const char *name)
@@ -41,7 +37,7 @@ static bool take_url(struct model *model, const char *url, struct error *err)
 static bool check_house(struct model *model, struct error *err)
 {
     struct networks networks;
-    if (!model->local)
+    if (!model_must_be_at_home(model))
         return true;
     if (name_is_cloud(model->name))
         return fail_with(err, ERR_POLICY,
@@ -103,8 +99,8 @@ static bool make_salt(const char *path, struct buf *salt, struct error *err)
 
 static bool load_salt(struct model *model, struct error *err)
 {
-    const char *path =
-        path_in(PLACE_STATE, arena_printf(&model->arena, "secrets/%s.cache_salt", side_of(model)));
+    const char *path = path_in(
+        PLACE_STATE, arena_printf(&model->arena, "secrets/%s.cache_salt", side_name(model->side)));
     struct buf salt = { 0 };
     bool ok = (file_read(path, SALT_CHARS, &salt, err) &&
                strspn(buf_text(&salt), "0123456789abcdef") == SALT_CHARS) ||
@@ -117,8 +113,9 @@ static bool load_salt(struct model *model, struct error *err)
 
 static bool load_secrets(struct model *model, const struct settings *settings, struct error *err)
 {
-    const char *other_url = settings_model_url(settings, model->local ? "web" : "local");
-    const char *own_key = model->local ? "local.model_key" : "web.model_key";
+    const char *other_side = model->side == PB__SIDE__WEB ? "local" : "web";
+    const char *other_url = settings_model_url(settings, other_side);
+    const char *own_key = arena_printf(&model->arena, "%s.model_key", side_name(model->side));
     const char *start = "Authorization: Bearer ";
     bool shared;
     if (!find_same(&model->target, other_url, &shared, &model->arena, err) ||
@@ -165,18 +162,18 @@ static bool use_server(struct model *model, const char *url, const struct settin
 bool server_from_settings(struct model *model, struct error *err)
 {
     struct settings settings;
-    if (!settings_load(&settings, &model->arena, err))
+    if (!settings_in_force(&settings, &model->arena, err))
         return false;
     model->wait_ms = 1000 * settings_number(&settings, "model.wait_seconds");
     model->info.context_tokens = (uint32_t)settings_number(&settings, "model.context");
     model->tools = settings_text(&settings, "model.tools");
-    const char *url = settings_model_url(&settings, side_of(model));
+    const char *url = settings_model_url(&settings, side_name(model->side));
     if (url[0] == '\0' && settings_text(&settings, "model.file")[0] == '\0')
         return fail(err, ERR_SETTINGS, "No model is set up. Run: airlock init");
     if (url[0] == '\0')
         return use_built_in(model, err);
     model->name = settings_text(&settings, "web.model");
-    if (model->local || model->name[0] == '\0')
+    if (model->side != PB__SIDE__WEB || model->name[0] == '\0')
         model->name = settings_text(&settings, "local.model");
     return use_server(model, url, &settings, err);
 }
@@ -184,7 +181,7 @@ bool server_from_settings(struct model *model, struct error *err)
 bool embedder_from_settings(struct model *model, struct error *err)
 {
     struct settings settings;
-    if (!settings_load(&settings, &model->arena, err))
+    if (!settings_in_force(&settings, &model->arena, err))
         return false;
     if (embedder_name(&settings, &model->arena)[0] == '\0')
         return fail(err, ERR_SETTINGS, "No embedder is set up. Run: airlock model get");
@@ -208,7 +205,7 @@ bool server_check(struct model *model, const char *url, const char *name, struct
     if (!slice_ends(slice_of(model->url), "/v1"))
         return fail_with(err, ERR_USAGE, "A model server's address ends in /v1. Add that.", "%s",
                          url);
-    if (!model->local)
+    if (!model_must_be_at_home(model))
         return true;
     bool found = target_resolve(&model->target);
     if (!check_house(model, err) || !confine(model, err))

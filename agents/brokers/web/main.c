@@ -4,6 +4,7 @@
 #include "agents/brokers/confine.h"
 #include "agents/brokers/web/web.h"
 #include "base/process.h"
+#include "base/stage_settings.h"
 #include "base/utf8.h"
 #include "ipc/channel.h"
 
@@ -11,7 +12,7 @@ enum { CONTENT_TYPE_MAX = 256 };
 
 static bool start(struct web *web, struct arena *arena, struct error *err)
 {
-    if (!process_init(err) || !settings_load(&web->settings, arena, err))
+    if (!process_init(err) || !settings_in_force(&web->settings, arena, err))
         return false;
     if (strcmp(settings_text(&web->settings, "web.search"), "brave") == 0 &&
         !http_secret_header("web.search_key", "X-Subscription-Token: ", &web->key_header, err))

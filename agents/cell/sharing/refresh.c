@@ -17,6 +17,7 @@
 #include "agents/cell/sharing/round.h"
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/stage_settings.h"
 #include "ipc/channel.h"
 #include "ipc/index_claims.h"
 #include "ipc/index_status.h"
@@ -170,7 +171,7 @@ static bool refresh_once(struct refresh *job, struct error *err)
     arena_free(&job->arena);
     if (flock(job->lock, LOCK_EX) != 0)
         return fail_errno(err, ERR_STORE, "The index could not be locked. Try again.", "flock");
-    if (!settings_load(&settings, &job->arena, err))
+    if (!settings_in_force(&settings, &job->arena, err))
         return false;
     if (!survey_take(&job->survey, &settings, &job->arena, err))
         return false;
