@@ -12,11 +12,12 @@ endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/migrations.inc CONTENT "${initializers}")
 
 trusted_program(airlock-router
-  SOURCES approvals.c audit.c conversations.c draft_making.c drafts.c forgetting.c interlock.c
-          jobs.c main.c messages.c policy.c replacing.c replies.c settings_log.c stages.c store.c
-          supervisor_channel.c transport.c turns.c
+  SOURCES approvals.c audit.c conversations.c draft_making.c drafts.c forgetting.c importing.c
+          interlock.c jobs.c main.c messages.c policy.c replacing.c replies.c reports.c schedule.c
+          settings_log.c stages.c store.c supervisor_channel.c tasks.c transport.c turns.c
   LIBRARIES link release syscalls PkgConfig::sqlite3 PkgConfig::jansson)
 
 trusted_program(airlock-supervisor
-  SOURCES supervisor/background.c supervisor/eraser.c supervisor/main.c supervisor/wardens.c
+  SOURCES supervisor/background.c supervisor/children.c supervisor/eraser.c supervisor/main.c
+          supervisor/router_channel.c supervisor/wardens.c
   LIBRARIES ipc model_servers signed_forms)

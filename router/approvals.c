@@ -9,15 +9,8 @@
 #include "router/turns.h"
 #include "schemas/approval.h"
 
-static json_t *describe(const Pb__Decision *decision, struct arena *arena)
-{
-    return json_pack("{ss ss sI}", "draft", decision->draft, "via",
-                     codec_enum_name(&pb__decision__via__descriptor, decision->via, '_', arena),
-                     "reading_ms", (json_int_t)decision->reading_ms);
-}
-
-static bool is_signed(const struct router *router, const Pb__Draft *draft,
-                      const Pb__Decision *decision, struct error *err)
+static bool check_signature(const struct router *router, const Pb__Draft *draft,
+                            const Pb__Decision *decision, struct error *err)
 {
     char digest[DIGEST_CHARS + 1];
     digest_of(slice_of(draft->text), digest); /* of the very bytes that will cross */
@@ -26,22 +19,47 @@ static bool is_signed(const struct router *router, const Pb__Draft *draft,
                     "That digest is not this draft's, so nothing was sent. Read the draft again "
                     "with: airlock drafts");
     struct approval approval = { router->installation, decision->draft, digest };
-    return approval_verify(approval, slice_of_bytes(decision->signature),
-                           router->person_sign_key) ||
-           fail(err, ERR_POLICY, "The approval is not signed with your key, so nothing was sent.");
+    struct slice signature = slice_of_bytes(decision->signature);
+    if (!approval_verify(approval, signature, router->person_sign_key))
+        return fail(err, ERR_POLICY,
+                    "The approval is not signed with your key, so nothing was sent.");
+    return true;
 }
 
-static bool within_monthly_limit(struct router *router, const struct job *job,
-                                 const Pb__Draft *draft, struct error *err)
+static bool check_monthly_limit(struct router *router, const struct job *job,
+                                const Pb__Draft *draft, struct error *err)
 {
     uint64_t limit = (uint64_t)settings_number(&job->settings, "airlock.monthly_bits");
-    uint64_t used = limit > 0 ? audit_monthly_bits(router) : 0;
-    return limit == 0 || used + draft->bits <= limit ||
-           fail_with(err, ERR_LIMIT,
-                     "That would pass your limit for 30 days, so nothing was sent. Shorten the "
-                     "draft, wait, or raise airlock.monthly_bits.",
-                     "%" PRIu64 " of %" PRIu64 " bits are used, and this needs %u", used, limit,
-                     draft->bits);
+    if (limit == 0) /* there is none */
+        return true;
+    uint64_t used = audit_monthly_bits(router);
+    if (used + draft->bits > limit)
+        return fail_with(err, ERR_LIMIT,
+                         "That would pass your limit for 30 days, so nothing was sent. Shorten the "
+                         "draft, wait, or raise airlock.monthly_bits.",
+                         "%" PRIu64 " of %" PRIu64 " bits are used, and this needs %u", used, limit,
+                         draft->bits);
+    return true;
+}
+
+static json_t *facts_of_decision(const Pb__Decision *decision)
+{
+    json_t *facts = json_object();
+    json_put_text(facts, "draft", decision->draft);
+    json_put_enum(facts, "via", &pb__decision__via__descriptor, decision->via);
+    json_put_number(facts, "reading_ms", decision->reading_ms);
+    return facts;
+}
+
+/* The text is a fact, and is kept for good: what went to the web is public. */
+static json_t *facts_of_approval(const Pb__Decision *decision, const Pb__Draft *draft)
+{
+    json_t *facts = facts_of_decision(decision);
+    json_put_text(facts, "text", draft->text);
+    json_put_text(facts, "digest", draft->digest);
+    draft_put_price(facts, draft);
+    json_put_hex(facts, "signature", slice_of_bytes(decision->signature));
+    return facts;
 }
 
 /* One transaction uses up the approval, records it, and starts the conversation. */
@@ -49,24 +67,21 @@ static bool cross(struct router *router, struct job *job, struct error *err)
 {
     const Pb__Decision *decision = job->request->approve;
     Pb__Draft *draft = draft_find_pending(router->store, decision->draft, &job->arena, err);
-    if (draft == NULL || !is_signed(router, draft, decision, err) ||
-        !draft_within_limits(draft, &job->settings, err) ||
-        !within_monthly_limit(router, job, draft, err))
+    if (draft == NULL)
+        return false;
+    if (!check_signature(router, draft, decision, err))
+        return false;
+    if (!draft_within_limits(draft, &job->settings, err))
+        return false;
+    if (!check_monthly_limit(router, job, draft, err))
         return false;
 
     id_random(job->conversation);
     draft_decide(router->store, decision->draft, PB__DRAFT__STATE__APPROVED, job->conversation);
     conversation_insert(router->store, job->conversation, PB__SIDE__WEB, draft->text,
                         draft->source);
-    json_t *facts = describe(decision, &job->arena);
-    json_object_update_new(
-        facts,
-        json_pack("{ss ss ss sI sI ss so}", "text", draft->text, "digest", draft->digest, "level",
-                  codec_enum_name(&pb__level__descriptor, draft->level, '_', &job->arena), "bits",
-                  (json_int_t)draft->bits, "person_bits", (json_int_t)draft->person_bits,
-                  "word_list", draft->word_list, "signature",
-                  json_hex(slice_of_bytes(decision->signature))));
-    audit_append(router, "approve", job->conversation, facts, NULL);
+    json_t *facts = facts_of_approval(decision, draft);
+    audit_append(router, RECORD_APPROVE, job->conversation, facts, NULL);
     return turn_begin(router, job, draft->text, err);
 }
 
@@ -77,11 +92,12 @@ bool approval_redeem(struct call *call, struct error *err)
 
 bool approval_deny(struct call *call, struct error *err)
 {
+    struct store *store = call->router->store;
     const Pb__Decision *decision = call->request->deny;
-    Pb__Draft *draft = draft_find_pending(call->router->store, decision->draft, &call->arena, err);
+    Pb__Draft *draft = draft_find_pending(store, decision->draft, &call->arena, err);
     if (draft == NULL)
         return false;
-    draft_decide(call->router->store, decision->draft, PB__DRAFT__STATE__DENIED, "");
-    audit_append(call->router, "deny", draft->source, describe(decision, &call->arena), NULL);
+    draft_decide(store, decision->draft, PB__DRAFT__STATE__DENIED, "");
+    audit_append(call->router, RECORD_DENY, draft->source, facts_of_decision(decision), NULL);
     return reply_commit(call, REPLY_DONE, err);
 }

@@ -7,13 +7,14 @@
 
 #define SELECT_DRAFTS "SELECT frozen, state, conversation FROM drafts "
 
+/* The frozen form never changes, so what happened to the draft since has columns of its own. */
 static Pb__Draft *draft_read(sqlite3_stmt *row, struct arena *arena, struct error *err)
 {
     Pb__Draft *draft = codec_decode(&pb__draft__descriptor, column_slice(row, 0), arena, err);
-    if (draft != NULL) {
-        draft->state = (Pb__Draft__State)sqlite3_column_int(row, 1);
-        draft->conversation = column_text(row, 2, arena);
-    }
+    if (draft == NULL)
+        return NULL;
+    draft->state = (Pb__Draft__State)sqlite3_column_int(row, 1);
+    draft->conversation = column_text(row, 2, arena);
     return draft;
 }
 
@@ -49,16 +50,21 @@ bool draft_show(struct call *call, struct error *err)
 {
     Pb__Draft *draft =
         draft_find(call->router->store, call->request->show_draft->id, &call->arena, err);
-    return draft != NULL && reply_commit(call, REPLY(DRAFT, draft, draft), err);
+    if (draft == NULL)
+        return false;
+    return reply_commit(call, REPLY(DRAFT, draft, draft), err);
 }
 
 bool draft_list(struct call *call, struct error *err)
 {
     const Pb__ListDrafts *wanted = call->request->list_drafts;
     struct store *store = call->router->store;
-    sqlite3_stmt *rows = store_query(
-        store, SELECT_DRAFTS "WHERE (?1 OR state = 0) AND ?2 IN ('', source) ORDER BY rowid DESC",
-        INT(wanted->all), TEXT(wanted->source));
+    sqlite3_stmt *rows =
+        store_query(store,
+                    SELECT_DRAFTS "WHERE (?1 OR state = ?2) "
+                                  "AND (?3 = '' OR source = ?3) "
+                                  "ORDER BY rowid DESC",
+                    INT(wanted->all), INT(PB__DRAFT__STATE__PENDING), TEXT(wanted->source));
     Pb__Drafts page = PB__DRAFTS__INIT;
     while (call->arena.used < 4 * PAGE_BYTES && store_next(store, rows)) {
         Pb__Draft *draft = draft_read(rows, &call->arena, err);
@@ -90,52 +96,79 @@ bool draft_within_limits(const Pb__Draft *draft, const struct settings *settings
     return true;
 }
 
-static json_t *describe_checks(const Pb__Draft *draft, struct arena *arena)
+void draft_put_price(json_t *facts, const Pb__Draft *draft)
 {
-    json_t *removed = json_array(), *findings = json_array();
+    json_put_enum(facts, "level", &pb__level__descriptor, draft->level);
+    json_put_number(facts, "bits", draft->bits);
+    json_put_number(facts, "person_bits", draft->person_bits);
+    json_put_text(facts, "word_list", draft->word_list);
+}
+
+static json_t *describe_removals(const Pb__Draft *draft)
+{
+    json_t *list = json_array();
     for (size_t i = 0; i < draft->n_removed; i++) {
-        const Pb__Removal *item = draft->removed[i];
-        const char *kind = codec_enum_name(&pb__removal__kind__descriptor, item->kind, '_', arena);
-        json_array_append_new(removed, json_pack("{ss ss ss sI}", "kind", kind, "text", item->text,
-                                                 "decoded", item->decoded, "count",
-                                                 (json_int_t)item->count));
+        const Pb__Removal *removal = draft->removed[i];
+        json_t *item = json_object();
+        json_put_enum(item, "kind", &pb__removal__kind__descriptor, removal->kind);
+        json_put_text(item, "text", removal->text);
+        json_put_text(item, "decoded", removal->decoded);
+        json_put_number(item, "count", removal->count);
+        json_array_append_new(list, item);
     }
+    return list;
+}
+
+static json_t *describe_findings(const Pb__Draft *draft)
+{
+    json_t *list = json_array();
     for (size_t i = 0; i < draft->n_findings; i++) {
-        const Pb__Finding *item = draft->findings[i];
-        const char *kind = codec_enum_name(&pb__finding__kind__descriptor, item->kind, '_', arena);
-        json_array_append_new(findings, json_pack("{ss ss ss}", "kind", kind, "text", item->text,
-                                                  "note", item->note));
+        const Pb__Finding *finding = draft->findings[i];
+        json_t *item = json_object();
+        json_put_enum(item, "kind", &pb__finding__kind__descriptor, finding->kind);
+        json_put_text(item, "text", finding->text);
+        json_put_text(item, "note", finding->note);
+        json_array_append_new(list, item);
     }
-    return json_pack("{so so}", "removed", removed, "findings", findings);
+    return list;
+}
+
+/* Until a draft is approved, even its digest is private: a short text could be guessed from it. */
+static void record_draft(struct router *router, const Pb__Draft *draft, struct slice frozen)
+{
+    json_t *facts = json_object();
+    json_put_text(facts, "draft", draft->id);
+    draft_put_price(facts, draft);
+    json_put_text(facts, "replaces", draft->replaces);
+
+    char frozen_digest[DIGEST_CHARS + 1]; /* lets `audit verify` check the stored draft */
+    digest_of(frozen, frozen_digest);
+    json_t *content = json_object();
+    json_put_text(content, "text", draft->text);
+    json_put_text(content, "original", draft->original);
+    json_put_text(content, "file", draft->file);
+    json_put_text(content, "frozen", frozen_digest);
+    json_object_set_new(content, "removed", describe_removals(draft));
+    json_object_set_new(content, "findings", describe_findings(draft));
+    audit_append(router, RECORD_DRAFT, draft->source, facts, content);
 }
 
 void draft_freeze(struct router *router, Pb__Draft *draft, struct arena *arena)
 {
-    char *id = arena_alloc(arena, ID_CHARS + 1), *digest = arena_alloc(arena, DIGEST_CHARS + 1);
+    char *id = arena_alloc(arena, ID_CHARS + 1);
     id_random(id);
+    char *digest = arena_alloc(arena, DIGEST_CHARS + 1);
     digest_of(slice_of(draft->text), digest);
     draft->id = id;
     draft->digest = digest;
     draft->created = time(NULL);
+
     struct buf frozen = { 0 };
     codec_encode(draft, &frozen);
     store_run(router->store, "INSERT INTO drafts (id, source, frozen) VALUES (?, nullif(?, ''), ?)",
               TEXT(id), TEXT(draft->source), BLOB(buf_slice(&frozen)));
-    char frozen_digest[DIGEST_CHARS + 1];
-    digest_of(buf_slice(&frozen), frozen_digest);
+    record_draft(router, draft, buf_slice(&frozen));
     buf_free(&frozen);
-
-    /* Until it is approved, even its digest is private: a short text could be guessed from it. */
-    json_t *content = json_pack("{ss ss ss ss}", "text", draft->text, "original", draft->original,
-                                "file", draft->file, "frozen", frozen_digest);
-    json_object_update_new(content, describe_checks(draft, arena));
-    audit_append(router, "draft", draft->source,
-                 json_pack("{ss ss sI sI ss ss}", "draft", id, "level",
-                           codec_enum_name(&pb__level__descriptor, draft->level, '_', arena),
-                           "bits", (json_int_t)draft->bits, "person_bits",
-                           (json_int_t)draft->person_bits, "word_list", draft->word_list,
-                           "replaces", draft->replaces),
-                 content);
 }
 
 void draft_decide(struct store *store, const char *id, Pb__Draft__State state,

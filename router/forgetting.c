@@ -89,7 +89,7 @@ static void delete_rows(struct router *router, const char *id)
               "  WHERE conversation = ?1"
               "     OR (kind = 'draft' AND json_extract(facts, '$.draft') = ?1))",
               TEXT(id));
-    audit_append(router, "forget", id, json_object(), NULL);
+    audit_append(router, RECORD_FORGET, id, json_object(), NULL);
 }
 
 /* Here and below, the + keeps SQLite on the index by conversation, which is the narrower. */
@@ -109,8 +109,8 @@ static Pb__Kept *find_kept(struct store *store, const char *id, struct arena *ar
                                                  "FROM audit WHERE conversation IN gone",
                                        TEXT(id));
     if (store_next(store, counts)) {
-        kept->messages = (uint64_t)sqlite3_column_int64(counts, 0);
-        kept->web_requests = (uint64_t)sqlite3_column_int64(counts, 1);
+        kept->messages = column_number(counts, 0);
+        kept->web_requests = column_number(counts, 1);
     }
     sqlite3_stmt *copy = store_query(store,
                                      "SELECT id FROM audit "

@@ -1,12 +1,14 @@
-/* Cells that run at once can signal through the load on the machine. So while any account's web
- * agent runs, local agents do not. Web never waits, since that wait would be a signal too. */
+/* How the routers of all accounts on a machine tell each other that a web agent is running.
+ * schedule.c says why they need to know. */
 #ifndef ROUTER_INTERLOCK_H
 #define ROUTER_INTERLOCK_H
 
 #include "router/router.h"
 
 MUST_CHECK bool interlock_open(struct router *router, struct error *err);
-/* Starts the stages that may run, and stops those that may not. Gives when to call it again. */
-int64_t interlock_schedule(struct router *router);
+/* Says whether one of ours is. It never waits. */
+void interlock_announce(struct router *router, bool web_runs);
+/* True also if the kernel would not say. */
+bool interlock_others_web_runs(const struct router *router);
 
 #endif

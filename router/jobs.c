@@ -4,72 +4,84 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "router/audit.h"
+#include "router/settings_log.h"
+#include "router/stages.h"
 
 /* For each side apart, so that local work cannot make the web side refuse. */
 enum { JOBS_PER_SIDE = 64 };
 
 struct job *job_with_key(struct router *router, const uint8_t key[static KEY_BYTES])
 {
-    struct job *job = router->jobs;
-    while (job != NULL && (job->stage.launch == 0 || memcmp(job->stage.key, key, KEY_BYTES) != 0))
-        job = job->next;
-    return job;
+    for (struct job *job = router->jobs; job != NULL; job = job->next)
+        if (job->stage.state == STAGE_RUNNING && memcmp(job->stage.key, key, KEY_BYTES) == 0)
+            return job;
+    return NULL;
 }
 
 struct job *job_in(struct router *router, const char *conversation)
 {
-    struct job *job = conversation[0] != '\0' ? router->jobs : NULL;
-    while (job != NULL && strcmp(job->conversation, conversation) != 0)
-        job = job->next;
-    return job;
+    if (conversation[0] == '\0')
+        return NULL;
+    for (struct job *job = router->jobs; job != NULL; job = job->next)
+        if (strcmp(job->conversation, conversation) == 0)
+            return job;
+    return NULL;
 }
 
-enum role job_role(const struct job *job)
+static bool check_room(struct router *router, Pb__Side side, const char *conversation,
+                       struct error *err)
 {
-    if (job->stage.kind == PB__LAUNCH__KIND__WORKER)
-        return ROLE_WORKER_WARDEN;
-    return job->stage.kind == PB__LAUNCH__KIND__WEB_AGENT ? ROLE_WEB_WARDEN : ROLE_LOCAL_WARDEN;
-}
-
-static bool has_room(struct router *router, Pb__Side side, const char *conversation,
-                     struct error *err)
-{
-    int running = 0;
+    int on_this_side = 0;
     for (const struct job *job = router->jobs; job != NULL; job = job->next)
-        running += job->side == side;
-    if (running >= JOBS_PER_SIDE)
+        if (job->side == side)
+            on_this_side++;
+    if (on_this_side >= JOBS_PER_SIDE)
         return fail(err, ERR_LIMIT, "Too many answers are being written. Wait for one to finish.");
-    return job_in(router, conversation) == NULL ||
-           fail(err, ERR_BUSY, "That conversation is still at work. Wait for it, or stop it.");
+    if (job_in(router, conversation) != NULL)
+        return fail(err, ERR_BUSY, "That conversation is still at work. Wait for it, or stop it.");
+    return true;
+}
+
+static void add_listener(struct job *job, const struct route *route)
+{
+    job->listeners[job->listener_count] = *route;
+    job->listener_count++;
 }
 
 bool job_start(struct call *call, Pb__Side side, const char *conversation, job_step *first,
                struct error *err)
 {
     struct router *router = call->router;
-    if (!has_room(router, side, conversation, err))
+    if (!check_room(router, side, conversation, err))
         return false;
     struct job *job = xcalloc(1, sizeof *job);
     job->request = codec_copy(call->request, &job->arena);
     job->side = side;
     snprintf(job->conversation, sizeof job->conversation, "%s", conversation);
-    job->listeners[job->listener_count++] = call->route;
+    add_listener(job, &call->route);
     job->next = router->jobs;
     router->jobs = job;
+
     bool ok = settings_current(router, &job->settings, &job->arena, err);
-    job->interlocked = ok && settings_on(&job->settings, "interlock.enabled");
-    if (!ok || !first(router, job, err))
+    if (ok)
+        ok = first(router, job, err);
+    if (!ok)
         job_fail(router, job, err);
     return true;
 }
 
+/* A listener that has gone is dropped. The job goes on without it. */
 void job_tell(struct router *router, struct job *job, Pb__Reply *event)
 {
-    for (size_t i = job->listener_count; i-- > 0;)
-        if (!reply_send(router, &job->listeners[i], event))
-            job->listeners[i] = job->listeners[--job->listener_count];
+    size_t kept = 0;
+    for (size_t i = 0; i < job->listener_count; i++) {
+        if (reply_send(router, &job->listeners[i], event)) {
+            job->listeners[kept] = job->listeners[i];
+            kept++;
+        }
+    }
+    job->listener_count = kept;
 }
 
 static void job_free(struct router *router, struct job *job)
@@ -96,14 +108,20 @@ bool job_finish(struct router *router, struct job *job, Pb__Reply *reply, struct
 
 void job_fail(struct router *router, struct job *job, struct error *why)
 {
-    if (why->code == ERR_AGENT) /* it may have left a long prompt behind, to signal with */
-        stage_abort(job);
-    stage_end(job);
+    /* An agent that failed may have done so on purpose, and left its model a long prompt to work
+     * on. That load could signal to the web side. */
+    if (why->code == ERR_AGENT)
+        stage_abort(&job->stage);
+    else
+        stage_end(&job->stage);
     refusal_record(router, job->request, job->conversation, why);
+
     if (job->keep_partial != NULL)
         job->keep_partial(router, job, why);
-    struct error also;
-    Pb__Failure failure = failure_from(store_commit(router->store, &also) ? why : &also);
+    struct error not_kept;
+    if (!store_commit(router->store, &not_kept))
+        why = &not_kept;
+    Pb__Failure failure = failure_from(why);
     job_tell(router, job, REPLY(FAILURE, failure, &failure));
     job_free(router, job);
 }
@@ -111,12 +129,15 @@ void job_fail(struct router *router, struct job *job, struct error *why)
 void job_reject(struct router *router, struct job *job, struct error *why)
 {
     store_abandon(router->store, why);
-    if (why->code != ERR_POLICY && why->code != ERR_PROTOCOL) {
+    bool broke_rules = why->code == ERR_POLICY || why->code == ERR_PROTOCOL;
+    if (!broke_rules) {
         job_fail(router, job, why);
         return;
     }
-    audit_append(router, "violation", job->conversation,
-                 json_pack("{ss ss}", "side", side_name(job->side), "reason", why->message), NULL);
+    json_t *facts = json_object();
+    json_put_text(facts, "side", side_name(job->side));
+    json_put_text(facts, "reason", why->message);
+    audit_append(router, RECORD_VIOLATION, job->conversation, facts, NULL);
     struct error told;
     if (store_commit(router->store, &told))
         error_set(&told, ERR_AGENT,
@@ -130,36 +151,43 @@ static void cancel(struct router *router, struct job *job)
 {
     struct error why;
     error_set(&why, ERR_CANCELLED, "Stopped before it was finished.", "");
-    if (job != NULL)
-        job_fail(router, job, &why);
+    job_fail(router, job, &why);
 }
 
 void job_stop_in(struct router *router, const char *conversation)
 {
-    cancel(router, job_in(router, conversation));
+    struct job *job = job_in(router, conversation);
+    if (job != NULL)
+        cancel(router, job);
 }
 
-static bool listens(const struct job *job, const struct route *route)
+static bool same_route(const struct route *a, const struct route *b)
 {
-    for (size_t i = 0; i < job->listener_count; i++) {
-        const struct route *known = &job->listeners[i];
-        if (known->tag == route->tag && known->peer_len == route->peer_len &&
-            memcmp(known->peer, route->peer, route->peer_len) == 0)
-            return true;
-    }
-    return false;
+    if (a->tag != b->tag || a->peer_len != b->peer_len)
+        return false;
+    return memcmp(a->peer, b->peer, a->peer_len) == 0;
+}
+
+static struct job *job_with_listener(struct router *router, const struct route *route)
+{
+    for (struct job *job = router->jobs; job != NULL; job = job->next)
+        for (size_t i = 0; i < job->listener_count; i++)
+            if (same_route(&job->listeners[i], route))
+                return job;
+    return NULL;
 }
 
 bool job_cancel(struct call *call, struct error *err)
 {
-    if (call->request->cancel->id[0] != '\0') {
-        job_stop_in(call->router, call->request->cancel->id);
+    const char *conversation = call->request->cancel->id;
+    if (conversation[0] != '\0') {
+        job_stop_in(call->router, conversation);
         return reply_commit(call, REPLY_DONE, err);
     }
-    struct job *job = call->router->jobs;
-    while (job != NULL && !listens(job, &call->route))
-        job = job->next;
-    cancel(call->router, job); /* the cancelled request's final reply is the only one */
+    /* It has the tag of the request that it cancels, whose final reply is the only one. */
+    struct job *job = job_with_listener(call->router, &call->route);
+    if (job != NULL)
+        cancel(call->router, job);
     return true;
 }
 
@@ -170,46 +198,29 @@ bool job_watch(struct call *call, struct error *err)
         return reply_commit(call, REPLY_DONE, err);
     if (job->listener_count == COUNT(job->listeners))
         return fail(err, ERR_BUSY, "Too many windows are showing that conversation. Close one.");
-    job->listeners[job->listener_count++] = call->route;
+    add_listener(job, &call->route);
+
+    /* The new listener catches up. */
     for (size_t i = 0; i < job->stage.activity_count; i++)
         reply_send(call->router, &call->route, REPLY(ACTIVITY, activity, job->stage.activity[i]));
-    Pb__Text text = PB__TEXT__INIT;
-    text.text = buf_text(&job->stage.text);
-    if (job->keep_partial != NULL)
+    if (job->keep_partial != NULL) {
+        Pb__Text text = PB__TEXT__INIT;
+        text.text = buf_text(&job->stage.text);
         reply_send(call->router, &call->route, REPLY(TEXT, text, &text));
+    }
     return true;
 }
 
-void jobs_warden_ended(struct router *router, const Pb__FromSupervisor *ended)
+void jobs_warden_ended(struct router *router, const Pb__FromSupervisor *news)
 {
-    struct job *job = router->jobs;
-    while (job != NULL && job->stage.launch != ended->job)
-        job = job->next;
-    if (job != NULL && ended->failure != NULL) {
-        struct error why;
-        failure_to_error(ended->failure, &why);
-        job_fail(router, job, &why);
-    }
-}
-
-int64_t jobs_next_deadline(const struct router *router)
-{
-    int64_t soonest = INT64_MAX;
-    for (const struct job *job = router->jobs; job != NULL; job = job->next)
-        soonest = job->stage.deadline_ms < soonest ? job->stage.deadline_ms : soonest;
-    return soonest;
-}
-
-void jobs_expire(struct router *router)
-{
-    for (struct job *job = router->jobs, *next; job != NULL; job = next) {
-        next = job->next;
-        if (job->stage.launch == 0 || job->stage.deadline_ms > clock_ms())
-            continue;
-        struct error why;
-        error_format(&why, ERR_MODEL_SLOW,
-                     "The answer took too long, and was stopped. Try again, or allow more time.",
-                     "the setting is %s.turn_seconds", side_name(job->side));
-        job_fail(router, job, &why);
+    if (news->failure == NULL)
+        return;
+    for (struct job *job = router->jobs; job != NULL; job = job->next) {
+        if (job->stage.state == STAGE_RUNNING && job->stage.launch == news->job) {
+            struct error why;
+            failure_to_error(news->failure, &why);
+            job_fail(router, job, &why);
+            return;
+        }
     }
 }

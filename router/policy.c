@@ -2,10 +2,14 @@
 #include "router/approvals.h"
 #include "router/audit.h"
 #include "router/conversations.h"
+#include "router/draft_making.h"
 #include "router/drafts.h"
 #include "router/forgetting.h"
+#include "router/importing.h"
 #include "router/jobs.h"
 #include "router/replacing.h"
+#include "router/reports.h"
+#include "router/settings_log.h"
 #include "router/turns.h"
 
 #define KIND(name) PB__REQUEST__BODY_##name
@@ -27,7 +31,7 @@ static const struct rule {
     { ROLE_PERSON, KIND(MOVE), conversation_move },
     { ROLE_PERSON, KIND(RENAME), conversation_rename },
     { ROLE_PERSON, KIND(FORGET), forgetting_begin },
-    { ROLE_PERSON, KIND(IMPORT), conversation_import },
+    { ROLE_PERSON, KIND(IMPORT), import_conversations },
     { ROLE_PERSON, KIND(MAKE_DRAFT), draft_make },
     { ROLE_PERSON, KIND(EDIT_DRAFT), draft_edit },
     { ROLE_PERSON, KIND(LIST_DRAFTS), draft_list },
@@ -36,30 +40,30 @@ static const struct rule {
     { ROLE_PERSON, KIND(DENY), approval_deny },
     { ROLE_PERSON, KIND(NOTE), audit_note },
 
-    { ROLE_WEB_WARDEN, KIND(HELLO), job_take_hello },
-    { ROLE_WEB_WARDEN, KIND(TEXT), job_take_text },
-    { ROLE_WEB_WARDEN, KIND(ACTIVITY), job_take_activity },
-    { ROLE_WEB_WARDEN, KIND(PROGRESS), job_take_progress },
-    { ROLE_WEB_WARDEN, KIND(VISIT), job_take_visit },
-    { ROLE_WEB_WARDEN, KIND(GROUNDS), job_take_grounds },
-    { ROLE_WEB_WARDEN, KIND(DONE), job_take_result },
-    { ROLE_WEB_WARDEN, KIND(FAILED), job_take_failure },
-    { ROLE_WEB_WARDEN, KIND(VIOLATION), job_take_violation },
+    { ROLE_WEB_WARDEN, KIND(HELLO), report_hello },
+    { ROLE_WEB_WARDEN, KIND(TEXT), report_text },
+    { ROLE_WEB_WARDEN, KIND(ACTIVITY), report_activity },
+    { ROLE_WEB_WARDEN, KIND(PROGRESS), report_progress },
+    { ROLE_WEB_WARDEN, KIND(VISIT), report_visit },
+    { ROLE_WEB_WARDEN, KIND(GROUNDS), report_grounds },
+    { ROLE_WEB_WARDEN, KIND(DONE), report_result },
+    { ROLE_WEB_WARDEN, KIND(FAILED), report_failure },
+    { ROLE_WEB_WARDEN, KIND(VIOLATION), report_violation },
 
-    { ROLE_LOCAL_WARDEN, KIND(HELLO), job_take_hello },
-    { ROLE_LOCAL_WARDEN, KIND(TEXT), job_take_text },
-    { ROLE_LOCAL_WARDEN, KIND(ACTIVITY), job_take_activity },
-    { ROLE_LOCAL_WARDEN, KIND(PROGRESS), job_take_progress },
-    { ROLE_LOCAL_WARDEN, KIND(GROUNDS), job_take_grounds },
-    { ROLE_LOCAL_WARDEN, KIND(DONE), job_take_result },
-    { ROLE_LOCAL_WARDEN, KIND(FAILED), job_take_failure },
-    { ROLE_LOCAL_WARDEN, KIND(VIOLATION), job_take_violation },
+    { ROLE_LOCAL_WARDEN, KIND(HELLO), report_hello },
+    { ROLE_LOCAL_WARDEN, KIND(TEXT), report_text },
+    { ROLE_LOCAL_WARDEN, KIND(ACTIVITY), report_activity },
+    { ROLE_LOCAL_WARDEN, KIND(PROGRESS), report_progress },
+    { ROLE_LOCAL_WARDEN, KIND(GROUNDS), report_grounds },
+    { ROLE_LOCAL_WARDEN, KIND(DONE), report_result },
+    { ROLE_LOCAL_WARDEN, KIND(FAILED), report_failure },
+    { ROLE_LOCAL_WARDEN, KIND(VIOLATION), report_violation },
 
-    { ROLE_WORKER_WARDEN, KIND(HELLO), job_take_hello },
-    { ROLE_WORKER_WARDEN, KIND(PROGRESS), job_take_progress },
-    { ROLE_WORKER_WARDEN, KIND(WORKED), job_take_result },
-    { ROLE_WORKER_WARDEN, KIND(FAILED), job_take_failure },
-    { ROLE_WORKER_WARDEN, KIND(VIOLATION), job_take_violation },
+    { ROLE_WORKER_WARDEN, KIND(HELLO), report_hello },
+    { ROLE_WORKER_WARDEN, KIND(PROGRESS), report_progress },
+    { ROLE_WORKER_WARDEN, KIND(WORKED), report_result },
+    { ROLE_WORKER_WARDEN, KIND(FAILED), report_failure },
+    { ROLE_WORKER_WARDEN, KIND(VIOLATION), report_violation },
 };
 
 static bool handle(struct call *call, struct slice untrusted_bytes, struct error *err)
@@ -83,7 +87,7 @@ void policy_dispatch(struct call *call, struct slice untrusted_bytes)
     struct error err;
     if (handle(call, untrusted_bytes, &err))
         return;
-    if (call->role != ROLE_PERSON) {
+    if (call->role != ROLE_PERSON) { /* a warden gets no answer: its job ends */
         job_reject(call->router, call->job, &err);
         return;
     }

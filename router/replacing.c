@@ -3,10 +3,12 @@
  * it as it was. */
 #include "router/replacing.h"
 
-#include "router/jobs.h"
 #include "router/messages.h"
+#include "router/stages.h"
+#include "router/tasks.h"
 #include "router/turns.h"
 
+/* NULL if the job answers the last message again. */
 static const Pb__Edit *edit_of(const struct job *job)
 {
     if (job->request->body_case != PB__REQUEST__BODY_EDIT)
@@ -14,12 +16,15 @@ static const Pb__Edit *edit_of(const struct job *job)
     return job->request->edit;
 }
 
-static Pb__Message *edited_message(struct job *job)
+static void store_edited_message(struct store *store, struct job *job, const Pb__Edit *edit)
 {
-    Pb__Message *message = codec_new(&pb__message__descriptor, &job->arena);
-    message->side = PB__SIDE__LOCAL;
-    message->text = edit_of(job)->text;
-    return message;
+    conversation_follow_edit(store, job->conversation, job->replaces.first, edit->text,
+                             &job->arena);
+    Pb__Message message = PB__MESSAGE__INIT;
+    message.role = PB__MESSAGE__ROLE__USER;
+    message.side = PB__SIDE__LOCAL;
+    message.text = edit->text;
+    message_insert(store, job->conversation, &message);
 }
 
 /* The person saw it arrive, so the scan of text bound for the web must know it. */
@@ -47,11 +52,9 @@ static void drop_replaced(struct store *store, const struct job *job)
 
 static bool answered(struct router *router, struct job *job, struct error *err)
 {
-    if (edit_of(job) != NULL) {
-        conversation_follow_edit(router->store, job->conversation, job->replaces.first,
-                                 edit_of(job)->text, &job->arena);
-        message_insert(router->store, job->conversation, edited_message(job));
-    }
+    const Pb__Edit *edit = edit_of(job);
+    if (edit != NULL)
+        store_edited_message(router->store, job, edit);
     turn_store_answer(router, job, NULL);
     /* Only now, or SQLite would give the old messages' ids to the new ones. */
     drop_replaced(router->store, job);
@@ -71,9 +74,7 @@ static uint64_t find_question(struct store *store, const struct job *job)
                           "SELECT id FROM messages WHERE conversation = ? AND role = 'user' "
                           "ORDER BY id DESC",
                           TEXT(job->conversation));
-    if (!store_next(store, row))
-        return 0;
-    return (uint64_t)sqlite3_column_int64(row, 0);
+    return store_number(store, row);
 }
 
 /* The conversation is busy until the job ends, so what is chosen here stays true. */
@@ -91,8 +92,11 @@ static bool choose_replaced(struct store *store, struct job *job, struct error *
         return fail(err, ERR_POLICY,
                     "That would drop messages from the web side, and those stay as they were. "
                     "Ask in a new message instead.");
-    job->replaces.last = (uint64_t)sqlite3_column_int64(row, 0);
-    job->replaces.first = edit_of(job) != NULL ? question : question + 1;
+    job->replaces.last = column_number(row, 0);
+    if (edit_of(job) != NULL)
+        job->replaces.first = question;
+    else
+        job->replaces.first = question + 1; /* the question stays */
     return true;
 }
 
@@ -108,12 +112,14 @@ static bool run_assistant(struct router *router, struct job *job, struct error *
     if (!choose_replaced(router->store, job, err))
         return false;
     Pb__Task *task = task_new(router->store, job->conversation, job->replaces.first, &job->arena);
-    task->again = edit_of(job) == NULL;
-    if (edit_of(job) != NULL)
-        ARENA_PUSH(&job->arena, task->transcript, task->n_transcript, edited_message(job));
+    const Pb__Edit *edit = edit_of(job);
+    if (edit != NULL)
+        task_add_local_message(task, edit->text, &job->arena);
+    else
+        task->again = true;
     job_tell(router, job, REPLY(STARTED, started, stored));
     job->keep_partial = keep_unfinished;
-    return job_run_agent(router, job, PB__LAUNCH__KIND__LOCAL_AGENT, task, answered, err);
+    return stage_queue_agent(router, job, PB__LAUNCH__KIND__LOCAL_AGENT, task, answered, err);
 }
 
 static bool start(struct call *call, const char *conversation, struct error *err)

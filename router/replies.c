@@ -19,17 +19,28 @@ bool reply_commit(struct call *call, Pb__Reply *reply, struct error *err)
     return true;
 }
 
+/* Its name in router.proto, such as "approve". */
+static const char *name_of(const Pb__Request *request)
+{
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field(&pb__request__descriptor, request->body_case);
+    if (field == NULL)
+        return "";
+    return field->name;
+}
+
 void refusal_record(struct router *router, const Pb__Request *request, const char *conversation,
                     struct error *err)
 {
     store_abandon(router->store, err);
-    if (request == NULL || (err->code != ERR_POLICY && err->code != ERR_LIMIT))
+    bool is_refusal = err->code == ERR_POLICY || err->code == ERR_LIMIT;
+    if (request == NULL || !is_refusal)
         return;
-    const ProtobufCFieldDescriptor *kind =
-        protobuf_c_message_descriptor_get_field(&pb__request__descriptor, request->body_case);
-    audit_append(router, "refusal", conversation,
-                 json_pack("{ss ss}", "request", kind ? kind->name : "", "reason", err->message),
-                 NULL);
+    /* Facts are kept for good, so they get our own sentence, and not the detail. */
+    json_t *facts = json_object();
+    json_put_text(facts, "request", name_of(request));
+    json_put_text(facts, "reason", err->message);
+    audit_append(router, RECORD_REFUSAL, conversation, facts, NULL);
     struct error also;
     if (!store_commit(router->store, &also)) /* the request stays refused */
         error_report(&also);

@@ -1,4 +1,7 @@
-/* What the router's files share. */
+/* What the router's files share.
+ *
+ * A request comes in through transport.c, which says who sent it, and policy.c picks its handler.
+ * One that needs an agent becomes a job (jobs.h), whose stages schedule.c starts. */
 #ifndef ROUTER_ROUTER_H
 #define ROUTER_ROUTER_H
 
@@ -8,6 +11,7 @@
 #include "schemas/keys.h"
 #include "schemas/router.pb-c.h"
 
+/* The longest message, the person's or an assistant's. */
 #define MESSAGE_MAX MIB
 /* A reply that lists things stops adding them at this size. */
 #define PAGE_BYTES (4 * MIB)
@@ -17,9 +21,9 @@ enum role { ROLE_NOBODY, ROLE_PERSON, ROLE_WEB_WARDEN, ROLE_LOCAL_WARDEN, ROLE_W
 
 /* Where the replies to one request go. */
 struct route {
-    uint8_t peer[255];
+    uint8_t peer[255]; /* ZeroMQ's name for the connection */
     size_t peer_len;
-    uint64_t tag;
+    uint64_t tag;      /* the sender's own number for the request */
     bool with_grounds; /* the sender asked for them */
 };
 
@@ -28,11 +32,18 @@ struct router {
     struct job *jobs;
     struct wipe *wipes; /* of what was forgotten, oldest first */
     uint64_t last_launch;
-    int interlock;
+
+    int interlock; /* the folder that is locked while the web side runs */
     bool holds_interlock;
-    uint8_t person_connect_key[KEY_BYTES], person_sign_key[KEY_BYTES], installation[KEY_BYTES];
+
+    uint8_t person_connect_key[KEY_BYTES];
+    uint8_t person_sign_key[KEY_BYTES];
+    uint8_t installation[KEY_BYTES]; /* the log's public key, which also names this Airlock */
     uint8_t log_secret_key[crypto_sign_SECRETKEYBYTES];
-    void *context, *socket, *zap;
+
+    void *context;
+    void *socket;
+    void *zap; /* where ZeroMQ asks whether a key may connect */
     struct socket_path socket_path;
 };
 

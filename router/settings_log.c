@@ -1,15 +1,34 @@
-/* Changes to the settings are recorded here, and not by `config set`, so that edits count too. */
+#include "router/settings_log.h"
+
 #include <string.h>
 
 #include "router/audit.h"
 #include "router/jobs.h"
 
-static const char *joined(struct string_list values, const char *fallback, struct arena *arena)
+/* A list has a line for each of its values. */
+static const char *value_now(const struct settings *settings, const struct setting *setting,
+                             struct arena *arena)
 {
-    const char *text = values.count > 0 ? values.items[0] : fallback;
-    for (size_t i = 1; i < values.count; i++)
-        text = arena_printf(arena, "%s\n%s", text, values.items[i]);
-    return text;
+    struct string_list values = settings_list(settings, setting->key);
+    if (values.count == 0)
+        return setting->fallback;
+    struct buf lines = { 0 };
+    for (size_t i = 0; i < values.count; i++) {
+        if (i > 0)
+            buf_putc(&lines, '\n');
+        buf_puts(&lines, values.items[i]);
+    }
+    return arena_take(arena, &lines);
+}
+
+static const char *value_recorded(struct store *store, const struct setting *setting,
+                                  struct arena *arena)
+{
+    sqlite3_stmt *row =
+        store_query(store, "SELECT value FROM recorded_settings WHERE key = ?", TEXT(setting->key));
+    if (!store_next(store, row))
+        return setting->fallback;
+    return column_text(row, 0, arena);
 }
 
 bool settings_current(struct router *router, struct settings *out, struct arena *arena,
@@ -20,20 +39,21 @@ bool settings_current(struct router *router, struct settings *out, struct arena 
     json_t *changes = json_object();
     for (size_t i = 0; i < setting_count; i++) {
         const struct setting *setting = &setting_table[i];
-        sqlite3_stmt *row = store_query(
-            router->store, "SELECT value FROM recorded_settings WHERE key = ?", TEXT(setting->key));
-        const char *was =
-            store_next(router->store, row) ? column_text(row, 0, arena) : setting->fallback;
-        const char *now = joined(out->values[i], setting->fallback, arena);
+        const char *was = value_recorded(router->store, setting, arena);
+        const char *now = value_now(out, setting, arena);
         if (strcmp(was, now) == 0)
             continue;
-        json_object_set_new(changes, setting->key, json_pack("{ss ss}", "from", was, "to", now));
+        json_t *change = json_object();
+        json_put_text(change, "from", was);
+        json_put_text(change, "to", now);
+        json_object_set_new(changes, setting->key, change);
         store_run(router->store, "REPLACE INTO recorded_settings VALUES (?, ?)", TEXT(setting->key),
                   TEXT(now));
     }
     if (json_object_size(changes) > 0)
-        audit_append(router, "settings", "", json_incref(changes), NULL);
-    json_decref(changes);
+        audit_append(router, RECORD_SETTINGS, "", changes, NULL);
+    else
+        json_decref(changes);
     return store_commit(router->store, err);
 }
 

@@ -12,56 +12,79 @@ static const char *const migrations[] = {
 #include "migrations.inc"
 };
 
+enum { BUSY_MS = 5000 };
+
 struct store {
     sqlite3 *db;
-    struct {
+    /* Each query is prepared once, and found again by the address of its literal. */
+    struct prepared {
         const char *sql;
         sqlite3_stmt *statement;
     } prepared[96];
     size_t prepared_count;
-    bool is_new, failed;
+    bool is_new;
+    bool failed; /* then nothing more is run, until `failure` has been reported */
     struct error failure;
 };
 
+static void explain(int result, const char *said, struct error *why)
+{
+    if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB)
+        error_set(why, ERR_STORE, "Airlock's database is damaged. Restore it from a backup.", said);
+    else
+        error_set(why, ERR_STORE,
+                  "Airlock could not save, so nothing was done. Free some disk space, and check "
+                  "that its state folder is writable.",
+                  said);
+}
+
+/* Remembers the first result that is a failure. False from then on. */
 static bool check(struct store *store, int result)
 {
-    if (store->failed || result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE)
-        return !store->failed;
+    if (store->failed)
+        return false;
+    if (result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE)
+        return true;
     store->failed = true;
-    const char *said = sqlite3_errmsg(store->db);
-    if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB)
-        return fail_with(&store->failure, ERR_STORE,
-                         "Airlock's database is damaged. Restore it from a backup.", "%s", said);
-    return fail_with(&store->failure, ERR_STORE,
-                     "Airlock could not save, so nothing was done. Free some disk space, and check "
-                     "that its state folder is writable.",
-                     "%s", said);
+    explain(result, sqlite3_errmsg(store->db), &store->failure);
+    return false;
 }
 
-static bool execute(struct store *store, const char *sql)
+static void execute(struct store *store, const char *sql)
 {
-    return !store->failed && check(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL));
+    if (!store->failed)
+        check(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL));
 }
 
+static bool in_transaction(const struct store *store)
+{
+    return !sqlite3_get_autocommit(store->db);
+}
+
+/* NULL on failure. */
 static sqlite3_stmt *prepare(struct store *store, const char *sql)
 {
+    if (store->failed)
+        return NULL;
     for (size_t i = 0; i < store->prepared_count; i++)
         if (store->prepared[i].sql == sql)
             return store->prepared[i].statement;
     sqlite3_stmt *statement = NULL;
-    if (check(store, sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL))) {
-        assert(store->prepared_count < COUNT(store->prepared));
-        store->prepared[store->prepared_count].sql = sql;
-        store->prepared[store->prepared_count++].statement = statement;
-    }
+    if (!check(store, sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL)))
+        return NULL;
+    assert(store->prepared_count < COUNT(store->prepared));
+    store->prepared[store->prepared_count] = (struct prepared){ sql, statement };
+    store->prepared_count++;
     return statement;
 }
 
 static int bind_value(sqlite3_stmt *statement, int at, struct value value)
 {
-    const char *bytes = value.bytes.ptr ? value.bytes.ptr : "";
     if (value.type == SQLITE_INTEGER)
         return sqlite3_bind_int64(statement, at, value.number);
+    const char *bytes = value.bytes.ptr;
+    if (bytes == NULL) /* SQLite would store NULL, and not an empty value */
+        bytes = "";
     if (value.type == SQLITE_BLOB)
         return sqlite3_bind_blob64(statement, at, bytes, value.bytes.len, SQLITE_TRANSIENT);
     return sqlite3_bind_text64(statement, at, bytes, value.bytes.len, SQLITE_TRANSIENT,
@@ -70,25 +93,44 @@ static int bind_value(sqlite3_stmt *statement, int at, struct value value)
 
 sqlite3_stmt *store_bind(struct store *store, const char *sql, const struct value *values)
 {
-    if (sqlite3_get_autocommit(store->db))
+    if (!in_transaction(store))
         execute(store, "BEGIN");
-    sqlite3_stmt *statement = store->failed ? NULL : prepare(store, sql);
+    sqlite3_stmt *statement = prepare(store, sql);
+    if (statement == NULL)
+        return NULL;
     sqlite3_reset(statement);
-    for (int i = 0; statement != NULL && values[i].type != 0; i++)
+    for (int i = 0; values[i].type != 0; i++)
         check(store, bind_value(statement, i + 1, values[i]));
     return statement;
 }
 
 bool store_next(struct store *store, sqlite3_stmt *rows)
 {
-    int result = store->failed ? SQLITE_DONE : sqlite3_step(rows);
-    return check(store, result) && result == SQLITE_ROW;
+    if (store->failed)
+        return false;
+    int result = sqlite3_step(rows);
+    check(store, result);
+    return result == SQLITE_ROW;
+}
+
+uint64_t store_number(struct store *store, sqlite3_stmt *rows)
+{
+    if (!store_next(store, rows))
+        return 0;
+    return column_number(rows, 0);
+}
+
+uint64_t column_number(sqlite3_stmt *row, int column)
+{
+    return (uint64_t)sqlite3_column_int64(row, column);
 }
 
 struct slice column_slice(sqlite3_stmt *row, int column)
 {
     const char *bytes = sqlite3_column_blob(row, column);
-    return (struct slice){ bytes ? bytes : "", (size_t)sqlite3_column_bytes(row, column) };
+    if (bytes == NULL)
+        return slice_of("");
+    return (struct slice){ bytes, (size_t)sqlite3_column_bytes(row, column) };
 }
 
 /* A damaged file must not make a reply that the codec refuses, or `audit verify` could not run. */
@@ -107,7 +149,7 @@ static void release_statements(struct store *store)
 
 void store_abandon(struct store *store, struct error *err)
 {
-    if (!sqlite3_get_autocommit(store->db)) {
+    if (in_transaction(store)) {
         release_statements(store);
         sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
     }
@@ -119,7 +161,9 @@ void store_abandon(struct store *store, struct error *err)
 bool store_commit(struct store *store, struct error *err)
 {
     release_statements(store);
-    bool ok = sqlite3_get_autocommit(store->db) ? !store->failed : execute(store, "COMMIT");
+    if (in_transaction(store))
+        execute(store, "COMMIT");
+    bool ok = !store->failed;
     store_abandon(store, err);
     return ok;
 }
@@ -128,8 +172,8 @@ bool store_commit(struct store *store, struct error *err)
 bool store_scrub(struct store *store, struct error *err)
 {
     execute(store, "PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY");
-    check(store,
-          sqlite3_wal_checkpoint_v2(store->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL));
+    int result = sqlite3_wal_checkpoint_v2(store->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    check(store, result);
     return store_commit(store, err);
 }
 
@@ -139,7 +183,10 @@ static void holds(sqlite3_context *context, int count, sqlite3_value **values)
     (void)count;
     const char *text = (const char *)sqlite3_value_text(values[0]);
     const char *part = (const char *)sqlite3_value_text(values[1]);
-    sqlite3_result_int(context, text && part && utf8_find(slice_of(text), slice_of(part)));
+    bool found = false;
+    if (text != NULL && part != NULL)
+        found = utf8_find(slice_of(text), slice_of(part));
+    sqlite3_result_int(context, found);
 }
 
 /* SQLite before 3.38 lacks it. */
@@ -150,29 +197,43 @@ static void unixepoch(sqlite3_context *context, int count, sqlite3_value **value
     sqlite3_result_int64(context, time(NULL));
 }
 
+/* Only for a database that is not from a newer release, since this writes to it. */
+static void configure(struct store *store)
+{
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    execute(store, "PRAGMA journal_mode = WAL");
+    execute(store, "PRAGMA synchronous = FULL");
+    execute(store, "PRAGMA foreign_keys = ON");
+    execute(store, "PRAGMA secure_delete = ON");
+    execute(store, "PRAGMA temp_store = MEMORY");
+    execute(store, "PRAGMA cache_size = 64"); /* pages: the kernel has the file cached already */
+}
+
+/* `user_version` counts the migrations that have been applied. Leaves the transaction open. */
 static bool migrate(struct store *store, struct error *err)
 {
     sqlite3_stmt *row = store_query(store, "PRAGMA user_version", NO_VALUES);
-    size_t version = store_next(store, row) ? (size_t)sqlite3_column_int64(row, 0) : 0;
+    size_t version = store_number(store, row);
     if (!store_commit(store, err))
         return false;
     if (version > COUNT(migrations))
         return fail(err, ERR_STORE,
                     "A newer version of Airlock wrote this database. Install that version; "
                     "nothing was changed.");
-    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
-    execute(store,
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-            "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
-            "PRAGMA cache_size = 64; BEGIN"); /* pages: the kernel has the file cached already */
     store->is_new = version == 0;
-    for (; version < COUNT(migrations); version++) {
+    configure(store);
+    execute(store, "BEGIN");
+    for (size_t i = version; i < COUNT(migrations); i++) {
         char stamp[48];
-        snprintf(stamp, sizeof stamp, "PRAGMA user_version = %zu", version + 1);
-        execute(store, migrations[version]);
+        snprintf(stamp, sizeof stamp, "PRAGMA user_version = %zu", i + 1);
+        execute(store, migrations[i]);
         execute(store, stamp);
     }
-    return !store->failed || store_commit(store, err);
+    if (store->failed) {
+        store_abandon(store, err);
+        return false;
+    }
+    return true;
 }
 
 bool store_is_new(const struct store *store)
@@ -182,25 +243,29 @@ bool store_is_new(const struct store *store)
 
 bool store_open(struct store **out, const char *path, struct error *err)
 {
-    struct store *store = *out = xcalloc(1, sizeof *store);
+    struct store *store = xcalloc(1, sizeof *store);
+    *out = store;
     sqlite3_temp_directory = dirname(sqlite3_mprintf("%s", path)); /* we may write nowhere else */
-    check(store,
-          sqlite3_open_v2(path, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, NULL));
+    int result =
+        sqlite3_open_v2(path, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, NULL);
+    check(store, result);
     if (store->db == NULL)
         out_of_memory();
-    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL); /* until it is ours */
+    /* Closing would otherwise change a database that turns out to be a newer release's. */
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_create_function(store->db, "holds", 2, SQLITE_UTF8, NULL, holds, NULL, NULL);
     sqlite3_create_function(store->db, "unixepoch", 0, SQLITE_UTF8, NULL, unixepoch, NULL, NULL);
-    sqlite3_busy_timeout(store->db, 5000);
+    sqlite3_busy_timeout(store->db, BUSY_MS);
     return migrate(store, err);
 }
 
 void store_close(struct store *store)
 {
-    for (size_t i = 0; store != NULL && i < store->prepared_count; i++)
+    if (store == NULL)
+        return;
+    for (size_t i = 0; i < store->prepared_count; i++)
         sqlite3_finalize(store->prepared[i].statement);
-    if (store != NULL)
-        sqlite3_close(store->db);
+    sqlite3_close(store->db);
     free(store);
 }

@@ -16,6 +16,7 @@ MUST_CHECK bool store_open(struct store **out, const char *path, struct error *e
 bool store_is_new(const struct store *store);
 void store_close(struct store *store);
 
+/* What a ? in a query stands for. */
 struct value {
     int type; /* 0 ends a list */
     int64_t number;
@@ -33,10 +34,13 @@ struct value {
 sqlite3_stmt *store_bind(struct store *store, const char *sql, const struct value *values);
 /* False after the last row, or on failure. */
 bool store_next(struct store *store, sqlite3_stmt *rows);
+/* The first column of the first row, or 0 if there is none. */
+uint64_t store_number(struct store *store, sqlite3_stmt *rows);
 
 /* NULL reads as empty. A slice lasts until the next row. */
 struct slice column_slice(sqlite3_stmt *row, int column);
 const char *column_text(sqlite3_stmt *row, int column, struct arena *arena);
+uint64_t column_number(sqlite3_stmt *row, int column);
 
 /* On success all is on the disk. On failure nothing has changed. */
 MUST_CHECK bool store_commit(struct store *store, struct error *err);

@@ -9,6 +9,23 @@ static void send_order(const Pb__ToSupervisor *order)
         error_report(&err);
 }
 
+void supervisor_tell_ready(void)
+{
+    Pb__ToSupervisor news = PB__TO_SUPERVISOR__INIT;
+    SET_BODY(news, PB__TO_SUPERVISOR__BODY_READY, ready, EMPTY);
+    send_order(&news);
+}
+
+void supervisor_tell_failure(const struct error *why)
+{
+    Pb__Failure failure = failure_from(why);
+    Pb__ToSupervisor news = PB__TO_SUPERVISOR__INIT;
+    SET_BODY(news, PB__TO_SUPERVISOR__BODY_FAILURE, failure, &failure);
+    struct error unsent;
+    if (!channel_send(SUPERVISOR_FD, &news, &unsent))
+        error_report(why);
+}
+
 void supervisor_launch(Pb__Launch *launch)
 {
     Pb__ToSupervisor order = PB__TO_SUPERVISOR__INIT;

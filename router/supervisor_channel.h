@@ -3,11 +3,15 @@
 #define ROUTER_SUPERVISOR_CHANNEL_H
 
 #include "base/arena.h"
+#include "base/error.h"
 #include "schemas/supervisor.pb-c.h"
 
 enum { SUPERVISOR_FD = 3 };
 
-/* None of these waits, and none fails: if the supervisor has gone, the main loop sees that next. */
+/* None of these waits for an answer. If the supervisor has gone, the main loop sees that next. */
+void supervisor_tell_ready(void);
+/* The router cannot start. */
+void supervisor_tell_failure(const struct error *why);
 void supervisor_launch(Pb__Launch *launch);
 /* Kills the warden of that launch, and with it the cell. */
 void supervisor_stop(uint64_t launch);

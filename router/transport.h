@@ -6,9 +6,11 @@
 
 MUST_CHECK bool transport_open(struct router *router, struct error *err);
 void transport_close(struct router *router);
-/* Each takes one thing that is waiting. The second is false if nothing was. */
+/* Answers ZeroMQ's question whether a new connection's key may come in. One must be waiting. */
 void transport_admit(struct router *router);
+/* Handles one request. False if none was waiting. */
 bool transport_receive(struct router *router);
+/* Never waits. False if the peer has gone. */
 bool transport_send(struct router *router, const struct route *route, const void *message);
 
 #endif

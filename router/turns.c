@@ -5,6 +5,8 @@
 #include "router/audit.h"
 #include "router/drafts.h"
 #include "router/messages.h"
+#include "router/stages.h"
+#include "router/tasks.h"
 #include "schemas/grounds.h"
 
 void turn_store_answer(struct router *router, struct job *job, const struct error *failure)
@@ -28,7 +30,9 @@ bool turn_finish(struct router *router, struct job *job, struct error *err)
 {
     Pb__Reply *done = REPLY_DONE;
     done->grounds = job->stage.grounds;
-    if (job->files_not_checked) /* only now: what is stored with an answer reaches the web side */
+    /* This is added only after the answer was stored. The web agent is told what is stored with its
+     * answers, and must learn nothing about the household's files. */
+    if (job->files_not_checked)
         grounds_add_gap(done->grounds,
                         "Your message was sent, but it could not be compared with all of your "
                         "files. To finish reading them, run: airlock files",
@@ -50,20 +54,24 @@ static bool run_assistant(struct router *router, struct job *job, struct error *
     conversation_touch(router->store, job->conversation, &if_we_crash);
     Pb__Task *task = task_new(router->store, job->conversation, 0, &job->arena);
     Pb__Conversation *stored = conversation_find(router, job->conversation, &job->arena, err);
-    if (stored == NULL || !store_commit(router->store, err))
+    if (stored == NULL)
+        return false;
+    if (!store_commit(router->store, err))
         return false;
     job_tell(router, job, REPLY(STARTED, started, stored));
     job->keep_partial = turn_store_answer;
+
     /* The side is the stored one, read in the same transaction as the transcript. */
-    return job_run_agent(router, job,
-                         stored->side == PB__SIDE__WEB ? PB__LAUNCH__KIND__WEB_AGENT
-                                                       : PB__LAUNCH__KIND__LOCAL_AGENT,
-                         task, answered, err);
+    Pb__Launch__Kind kind = PB__LAUNCH__KIND__LOCAL_AGENT;
+    if (stored->side == PB__SIDE__WEB)
+        kind = PB__LAUNCH__KIND__WEB_AGENT;
+    return stage_queue_agent(router, job, kind, task, answered, err);
 }
 
 bool turn_begin(struct router *router, struct job *job, const char *text, struct error *err)
 {
     Pb__Message message = PB__MESSAGE__INIT;
+    message.role = PB__MESSAGE__ROLE__USER;
     message.side = job->side;
     message.text = text;
     message_insert(router->store, job->conversation, &message);
@@ -86,27 +94,44 @@ static bool files_were_not_checked(const Pb__Worked *worked)
     return false;
 }
 
+/* The log gets their kinds, and never the text that was found. */
+static json_t *kinds_of_findings(const Pb__Worked *worked, struct arena *arena)
+{
+    json_t *kinds = json_array();
+    for (size_t i = 0; i < worked->n_findings; i++) {
+        const char *kind =
+            codec_enum_name(&pb__finding__kind__descriptor, worked->findings[i]->kind, '_', arena);
+        json_array_append_new(kinds, json_string(kind));
+    }
+    return kinds;
+}
+
+static bool stop_typed_text(struct router *router, struct job *job, struct error *err)
+{
+    const Pb__Worked *worked = job->stage.worked;
+    json_t *facts = json_object();
+    json_object_set_new(facts, "findings", kinds_of_findings(worked, &job->arena));
+    audit_append(router, RECORD_STOPPED, job->request->ask->conversation, facts, NULL);
+    Pb__Findings findings = PB__FINDINGS__INIT;
+    findings.items = worked->findings;
+    findings.n_items = worked->n_findings;
+    return job_finish(router, job, REPLY(STOPPED, stopped, &findings), err);
+}
+
 static bool typed_text_checked(struct router *router, struct job *job, struct error *err)
 {
     const Pb__Ask *ask = job->request->ask;
-    Pb__Findings findings = PB__FINDINGS__INIT;
-    findings.items = job->stage.worked->findings;
-    findings.n_items = job->stage.worked->n_findings;
-    json_t *kinds = json_array();
-    for (size_t i = 0; i < findings.n_items; i++)
-        json_array_append_new(
-            kinds, json_string(codec_enum_name(&pb__finding__kind__descriptor,
-                                               findings.items[i]->kind, '_', &job->arena)));
-    if (findings.n_items > 0 && !ask->despite_findings) {
-        audit_append(router, "stopped", ask->conversation, json_pack("{so}", "findings", kinds),
-                     NULL);
-        return job_finish(router, job, REPLY(STOPPED, stopped, &findings), err);
-    }
-    json_t *facts = json_pack("{ss so}", "text", ask->text, "despite", kinds);
-    job->files_not_checked = files_were_not_checked(job->stage.worked);
+    const Pb__Worked *worked = job->stage.worked;
+    if (worked->n_findings > 0 && !ask->despite_findings)
+        return stop_typed_text(router, job, err);
+    job->files_not_checked = files_were_not_checked(worked);
+
+    json_t *facts = json_object();
+    json_put_text(facts, "text", ask->text);
+    json_object_set_new(facts, "despite", kinds_of_findings(worked, &job->arena));
     if (job->files_not_checked)
         json_object_set_new(facts, "gaps", json_pack("[s]", "files_not_checked"));
-    audit_append(router, "web_message", job->conversation, facts, NULL);
+    audit_append(router, RECORD_WEB_MESSAGE, job->conversation, facts, NULL);
     return send_typed(router, job, err);
 }
 
@@ -116,7 +141,7 @@ static bool check_typed_text(struct router *router, struct job *job, struct erro
     work->kind = PB__WORK__KIND__CHECK_TYPED;
     work->text = job->request->ask->text;
     work_add_local_answers(router->store, work, &job->arena);
-    return job_run_worker(router, job, work, typed_text_checked, err);
+    return stage_queue_worker(router, job, work, typed_text_checked, err);
 }
 
 bool turn_text_fits(const char *text, struct error *err)
@@ -130,27 +155,35 @@ bool turn_text_fits(const char *text, struct error *err)
     return true;
 }
 
+/* What is typed for the web side is scanned before it is stored or sent. */
+static bool start_turn(struct call *call, Pb__Side side, const char *id, struct error *err)
+{
+    switch (side) {
+    case PB__SIDE__WEB:
+        return job_start(call, side, id, check_typed_text, err);
+    case PB__SIDE__LOCAL:
+        return job_start(call, side, id, send_typed, err);
+    default:
+        return fail(err, ERR_USAGE, "Say which side to ask: web or local.");
+    }
+}
+
 bool turn_ask(struct call *call, struct error *err)
 {
     const Pb__Ask *ask = call->request->ask;
     if (!turn_text_fits(ask->text, err))
         return false;
-    char fresh[ID_CHARS + 1];
-    id_random(fresh);
-    const char *id = ask->conversation[0] != '\0' ? ask->conversation : fresh;
-    Pb__Side side = ask->side;
-    if (id != fresh) {
-        Pb__Conversation *found = conversation_find(call->router, id, &call->arena, err);
-        if (found == NULL)
-            return false;
-        if (side != PB__SIDE__NO_SIDE && side != found->side)
-            return fail(err, ERR_POLICY,
-                        "That conversation is on the other side. Nothing was sent.");
-        side = found->side;
+    if (ask->conversation[0] == '\0') {
+        char id[ID_CHARS + 1];
+        id_random(id);
+        return start_turn(call, ask->side, id, err);
     }
-    if (side == PB__SIDE__NO_SIDE)
-        return fail(err, ERR_USAGE, "Say which side to ask: web or local.");
-    return job_start(call, side, id, side == PB__SIDE__WEB ? check_typed_text : send_typed, err);
+    Pb__Conversation *found = conversation_find(call->router, ask->conversation, &call->arena, err);
+    if (found == NULL)
+        return false;
+    if (ask->side != PB__SIDE__NO_SIDE && ask->side != found->side)
+        return fail(err, ERR_POLICY, "That conversation is on the other side. Nothing was sent.");
+    return start_turn(call, found->side, found->id, err);
 }
 
 bool turn_retry(struct call *call, struct error *err)

@@ -18,7 +18,7 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/protobuf-c/protobuf-c.pb-c
 set_source_files_properties(${generated} PROPERTIES COMPILE_OPTIONS -w)
 install(FILES ${protos} DESTINATION share/airlock/schemas)
 
-add_library(codec STATIC ${generated} codec.c grounds.c launch.c)
+add_library(codec STATIC ${generated} codec.c grounds.c launch.c record_kinds.c)
 target_link_libraries(codec PUBLIC base PkgConfig::libprotobuf-c)
 
 add_library(json_tokens STATIC json_tokens.c)

@@ -7,7 +7,10 @@
 #include "ipc/index_claims.h"
 #include "router/supervisor/supervisor.h"
 
-enum { SOON_MS = 1500, REST_MIN_MS = 20000, REST_MAX_MS = 600000, REST_PER_WORK = 100 };
+/* After a turn, or a change of the settings, it runs this soon. */
+enum { SOON_MS = 1500 };
+/* Otherwise it rests for a hundred times as long as it last worked, within these bounds. */
+enum { REST_PER_WORK = 100, REST_MIN_MS = 20000, REST_MAX_MS = 600000 };
 
 bool background_open(struct background *background, struct error *err)
 {
@@ -47,10 +50,10 @@ int64_t background_schedule(struct background *background, bool turn_runs)
     if (turn_runs || background->turn_ran) /* a turn leaves the slow work to us */
         background->due_ms = clock_ms() + SOON_MS;
     background->turn_ran = turn_runs;
-    if (!turn_runs && background->pid == 0 && clock_ms() >= background->due_ms)
-        start(background);
     if (turn_runs || background->pid != 0)
-        return INT64_MAX;
+        return INT64_MAX; /* the end of either wakes us */
+    if (clock_ms() >= background->due_ms)
+        start(background);
     return background->due_ms;
 }
 

@@ -7,11 +7,8 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/cell.h"
@@ -22,141 +19,117 @@
 #include "router/supervisor/supervisor.h"
 
 enum { STARTER_FD = 3 };
+/* The least time between two starts of the router, so that one that keeps dying does not spin. */
+enum { RESTART_MS = 200 };
 
-static bool take_lock(bool *taken, struct error *err)
+static bool cannot_watch(struct error *err)
 {
-    const char *path = path_in(PLACE_STATE, "run/lock");
-    if (!folder_make(path_in(PLACE_STATE, "run"), err))
-        return false;
-    int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    *taken = fd >= 0 && fcntl(fd, F_SETLK, &(struct flock){ .l_type = F_WRLCK }) == 0;
-    return *taken || (fd >= 0 && (errno == EAGAIN || errno == EACCES)) ||
-           fail_errno(err, ERR_STORE,
+    return fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.", "signalfd");
+}
+
+/* These signals then arrive on a descriptor, and we hear of the end of every descendant. */
+static bool open_signals(int *signals, struct error *err)
+{
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGCHLD);
+    sigaddset(&wanted, SIGTERM);
+    sigaddset(&wanted, SIGINT);
+    sigaddset(&wanted, SIGHUP);
+    if (sigprocmask(SIG_BLOCK, &wanted, NULL) != 0)
+        return cannot_watch(err);
+    if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0)
+        return cannot_watch(err);
+    *signals = signalfd(-1, &wanted, SFD_CLOEXEC);
+    if (*signals < 0)
+        return cannot_watch(err);
+    return true;
+}
+
+static bool cannot_lock(const char *path, struct error *err)
+{
+    return fail_errno(err, ERR_STORE,
                       "Airlock cannot write to its state folder. Check its permissions, and that "
                       "the disk is not full or read-only.",
                       path);
 }
 
+/* Held until we exit. `*running` is set if it fails because another supervisor has it. */
+static bool take_lock(bool *running, struct error *err)
+{
+    if (!folder_make(path_in(PLACE_STATE, "run"), err))
+        return false;
+    const char *path = path_in(PLACE_STATE, "run/lock");
+    int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return cannot_lock(path, err);
+    struct flock whole_file = { .l_type = F_WRLCK };
+    if (fcntl(fd, F_SETLK, &whole_file) == 0)
+        return true;
+    if (errno != EAGAIN && errno != EACCES)
+        return cannot_lock(path, err);
+    *running = true;
+    return fail(err, ERR_BUSY, "Airlock is already running. Stop it first with: airlock down");
+}
+
 /* If the walls cannot be built, nothing starts. */
 static bool try_walls(struct error *err)
 {
-    struct cell cell = { "bare", NULL, (const char *[]){ "true", NULL }, -1, -1, -1, -1 };
+    const char *argv[] = { "true", NULL };
+    struct cell cell = {
+        .profile = "bare", .argv = argv, .in = -1, .out = -1, .errors = -1, .door = -1
+    };
     pid_t pid;
-    bool ok = cell_start(&cell, &pid, err);
+    bool built = cell_start(&cell, &pid, err);
     process_end(&pid);
-    return ok;
+    return built;
 }
 
-static bool start_router(struct supervisor *self, struct error *err)
+static bool start(struct supervisor *self, int *signals, bool *running, struct error *err)
 {
-    const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-router"), NULL };
-    struct spawn spawn = { argv, .fds = { -1, -1, STDERR_FILENO } };
-    if (!channel_spawn(spawn, &self->router, &self->channel, err))
+    if (!process_init(err))
         return false;
-    struct arena arena = { 0 };
-    Pb__ToSupervisor *news =
-        channel_receive(self->channel, &pb__to_supervisor__descriptor, MIB, &arena, err);
-    bool ok = news != NULL && news->body_case == PB__TO_SUPERVISOR__BODY_READY;
-    if (news != NULL && news->body_case == PB__TO_SUPERVISOR__BODY_FAILURE)
-        failure_to_error(news->failure, err);
-    arena_free(&arena);
-    return ok;
+    if (!open_signals(signals, err))
+        return false;
+    if (!take_lock(running, err))
+        return false;
+    if (!try_walls(err))
+        return false;
+    if (!background_open(&self->background, err))
+        return false;
+    return router_start(self, err);
 }
 
-void router_tell(struct supervisor *self, const Pb__FromSupervisor *news)
+static void tell_starter_ready(void)
 {
-    struct error err;
-    if (!channel_send(self->channel, news, &err))
-        error_report(&err); /* the main loop will see that the router has gone */
+    Pb__ToSupervisor news = PB__TO_SUPERVISOR__INIT;
+    SET_BODY(news, PB__TO_SUPERVISOR__BODY_READY, ready, EMPTY);
+    struct error unsent;
+    if (!channel_send(STARTER_FD, &news, &unsent))
+        error_report(&unsent);
+    close(STARTER_FD);
 }
 
-/* The router stores what its jobs have so far when its channel closes. Keys die with it. */
-static void stop_router(struct supervisor *self)
+static void tell_starter_failure(const struct error *why)
 {
-    while (self->wardens != NULL)
-        warden_stop(self, self->wardens->job);
-    process_end(&self->eraser); /* the next router asks again */
-    if (self->router > 0 && shutdown(self->channel, SHUT_WR) == 0)
-        poll(&(struct pollfd){ .fd = self->channel }, 1, 10000); /* until it hangs up */
-    process_end(&self->router);
-    fd_close(&self->channel);
-}
-
-static void obey(struct supervisor *self, const Pb__ToSupervisor *order)
-{
-    if (order->body_case == PB__TO_SUPERVISOR__BODY_LAUNCH) {
-        warden_launch(self, order->launch);
-    } else if (order->body_case == PB__TO_SUPERVISOR__BODY_STOP) {
-        warden_stop(self, order->stop);
-        warden_prepare(self);
-    } else if (order->body_case == PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL) {
-        model_servers_abort_local(&self->servers, wardens_at_work(self));
-    } else if (order->body_case == PB__TO_SUPERVISOR__BODY_ERASE) {
-        eraser_start(self, order->erase);
-    }
-}
-
-static bool hear_router(struct supervisor *self)
-{
-    struct arena arena = { 0 };
-    struct error err;
-    Pb__ToSupervisor *order =
-        channel_receive(self->channel, &pb__to_supervisor__descriptor, WIRE_MAX, &arena, &err);
-    if (order != NULL)
-        obey(self, order);
-    arena_free(&arena);
-    return order != NULL;
-}
-
-static bool is_wanted(const struct supervisor *self, pid_t pid)
-{
-    bool wanted = pid == self->router || pid == self->spare || pid == self->background.pid;
-    wanted |= pid == self->eraser;
-    for (const struct warden *warden = self->wardens; warden != NULL; warden = warden->next)
-        wanted |= pid == warden->pid;
-    for (size_t i = 0; i < COUNT(self->servers.of); i++)
-        wanted |= pid == self->servers.of[i].pid;
-    return wanted;
-}
-
-/* A cell that bubblewrap is still setting up does not yet die with its parent. It falls to us. */
-static void kill_orphans(const struct supervisor *self)
-{
-    struct buf children = { 0 };
-    struct error err;
-    bool listed = file_read("/proc/thread-self/children", MIB, &children, &err);
-    for (char *at = children.ptr; listed && children.len > 0;) {
-        pid_t pid = (pid_t)strtol(at, &at, 10);
-        if (pid <= 0)
-            break;
-        if (!is_wanted(self, pid))
-            kill(pid, SIGKILL);
-    }
-    buf_free(&children);
+    Pb__Failure failure = failure_from(why);
+    Pb__ToSupervisor news = PB__TO_SUPERVISOR__INIT;
+    SET_BODY(news, PB__TO_SUPERVISOR__BODY_FAILURE, failure, &failure);
+    struct error unsent;
+    if (!channel_send(STARTER_FD, &news, &unsent))
+        error_report(why);
+    close(STARTER_FD);
 }
 
 /* False for a signal that asks us to stop. */
 static bool hear_signal(struct supervisor *self, int signals)
 {
     struct signalfd_siginfo info;
-    if (read(signals, &info, sizeof info) != sizeof info || info.ssi_signo != SIGCHLD)
+    if (read(signals, &info, sizeof info) != sizeof info)
         return false;
-    for (;;) {
-        int status;
-        pid_t pid = waitpid(-1, &status, WNOHANG);
-        if (pid <= 0)
-            break;
-        if (pid == self->router)
-            self->router = 0;
-        warden_reaped(self, pid);
-        eraser_reaped(self, pid, status);
-        struct error why;
-        Pb__Side lost = model_servers_reaped(&self->servers, pid, &why);
-        if (lost != PB__SIDE__NO_SIDE)
-            wardens_fail(self, lost, &why);
-        background_reaped(&self->background, pid, status);
-    }
-    kill_orphans(self);
+    if (info.ssi_signo != SIGCHLD)
+        return false;
+    children_reap(self);
     return true;
 }
 
@@ -176,82 +149,63 @@ static int64_t do_what_is_due(struct supervisor *self)
     return servers_ms < index_ms ? servers_ms : index_ms;
 }
 
+/* True when a signal asks us to stop, and false if the router died and cannot start again. */
 static bool serve(struct supervisor *self, int signals, struct error *err)
 {
-    for (int64_t started = clock_ms();;) {
-        struct pollfd items[] = { { .fd = signals, .events = POLLIN },
-                                  { .fd = self->channel, .events = POLLIN },
-                                  { .fd = self->background.settings_watch, .events = POLLIN } };
-        if (poll(items, COUNT(items), clock_until(do_what_is_due(self))) <= 0)
+    enum { SIGNAL, ROUTER, SETTINGS };
+    int64_t router_started = clock_ms();
+    for (;;) {
+        struct pollfd items[] = {
+            [SIGNAL] = { .fd = signals, .events = POLLIN },
+            [ROUTER] = { .fd = self->channel, .events = POLLIN },
+            [SETTINGS] = { .fd = self->background.settings_watch, .events = POLLIN },
+        };
+        int64_t deadline = do_what_is_due(self);
+        if (poll(items, COUNT(items), clock_until(deadline)) <= 0)
             continue;
-        if (items[2].revents)
+        if (items[SETTINGS].revents != 0)
             hear_of_edit(self);
-        if (items[0].revents && !hear_signal(self, signals))
+        if (items[SIGNAL].revents != 0 && !hear_signal(self, signals))
             return true;
-        if (items[1].revents && !hear_router(self)) {
-            stop_router(self);
-            clock_sleep(clock_until(started + 200)); /* one that keeps dying must not spin */
-            started = clock_ms();
-            if (!start_router(self, err))
+        if (items[ROUTER].revents != 0 && !router_hear(self)) {
+            router_stop(self);
+            clock_sleep(clock_until(router_started + RESTART_MS));
+            router_started = clock_ms();
+            if (!router_start(self, err))
                 return false;
         }
     }
 }
 
-static bool open_signals(int *signals, struct error *err)
+/* Gives the exit status. */
+static int run(struct supervisor *self)
 {
-    sigset_t wanted;
-    sigemptyset(&wanted);
-    sigaddset(&wanted, SIGCHLD);
-    sigaddset(&wanted, SIGTERM);
-    sigaddset(&wanted, SIGINT);
-    sigaddset(&wanted, SIGHUP);
-    /* As a subreaper we collect what a killed warden leaves. */
-    return (sigprocmask(SIG_BLOCK, &wanted, NULL) == 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 &&
-            (*signals = signalfd(-1, &wanted, SFD_CLOEXEC)) >= 0) ||
-           fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.", "signalfd");
-}
-
-static void tell_starter(const struct error *failure)
-{
-    Pb__ToSupervisor news = PB__TO_SUPERVISOR__INIT;
-    Pb__Failure why = PB__FAILURE__INIT;
-    SET_BODY(news, PB__TO_SUPERVISOR__BODY_READY, ready, EMPTY);
-    if (failure != NULL) {
-        why = failure_from(failure);
-        SET_BODY(news, PB__TO_SUPERVISOR__BODY_FAILURE, failure, &why);
-    }
+    bool has_starter = fcntl(STARTER_FD, F_GETFD) >= 0; /* before we open anything */
+    int signals = -1;
+    bool running = false;
     struct error err;
-    if (!channel_send(STARTER_FD, &news, &err) && failure != NULL)
-        error_report(failure);
-    close(STARTER_FD);
+    if (!start(self, &signals, &running, &err)) {
+        if (has_starter && running)
+            return 0;
+        if (has_starter)
+            tell_starter_failure(&err);
+        else
+            error_report(&err);
+        return 1;
+    }
+    if (has_starter)
+        tell_starter_ready();
+    if (!serve(self, signals, &err)) {
+        error_report(&err);
+        return 1;
+    }
+    return 0;
 }
 
 int main(void)
 {
     static struct supervisor self = { .channel = -1, .spare_channel = -1 };
-    struct error err;
-    int signals = -1;
-    bool ours = false, has_starter = fcntl(STARTER_FD, F_GETFD) >= 0; /* before we open anything */
-    bool ok = process_init(&err) && open_signals(&signals, &err) && take_lock(&ours, &err);
-    if (ok && !ours && has_starter)
-        return 0;
-    if (ok && !ours)
-        ok = fail(&err, ERR_BUSY, "Airlock is already running. Stop it first with: airlock down");
-    ok = ok && try_walls(&err) && background_open(&self.background, &err);
-    ok = ok && start_router(&self, &err);
-    if (has_starter)
-        tell_starter(ok ? NULL : &err);
-    else if (!ok)
-        error_report(&err);
-    if (ok && !(ok = serve(&self, signals, &err)))
-        error_report(&err);
-    stop_router(&self);
-    process_end(&self.spare);
-    process_end(&self.background.pid);
-    model_servers_stop(&self.servers);
-    do /* so that nothing of ours runs once the lock is free */
-        kill_orphans(&self);
-    while (wait(NULL) > 0);
-    return !ok;
+    int status = run(&self);
+    children_end(&self); /* so that nothing of ours runs once the lock is free */
+    return status;
 }

@@ -10,16 +10,19 @@
 
 struct warden {
     struct warden *next;
-    uint64_t job;
+    uint64_t job; /* the number of its Launch */
     pid_t pid;
     Pb__Side model_side; /* NO_SIDE if it needs no model */
 };
 
+/* The updating of the index between turns. */
 struct background {
     pid_t pid; /* of airlock-index, or 0 */
-    int claims, settings_watch;
-    int64_t started_ms, due_ms;
-    bool turn_ran; /* when it was last scheduled */
+    int claims;
+    int settings_watch;
+    int64_t started_ms;
+    int64_t due_ms; /* when it is to run next */
+    bool turn_ran;  /* when it was last scheduled */
 };
 
 struct supervisor {
@@ -33,12 +36,19 @@ struct supervisor {
     struct background background;
 };
 
-/* main.c */
+/* router_channel.c */
+MUST_CHECK bool router_start(struct supervisor *self, struct error *err);
+/* Ends its wardens too. */
+void router_stop(struct supervisor *self);
+/* Does the one thing that it asks for. False if it has gone. */
+bool router_hear(struct supervisor *self);
 void router_tell(struct supervisor *self, const Pb__FromSupervisor *news);
 
-/* eraser.c. The router is told when it has ended. */
-void eraser_start(struct supervisor *self, const Pb__Erase *order);
-void eraser_reaped(struct supervisor *self, pid_t pid, int status);
+/* children.c */
+/* Collects those that have ended, and tells whichever part of us started them. */
+void children_reap(struct supervisor *self);
+/* Returns when no descendant of ours is left. */
+void children_end(struct supervisor *self);
 
 /* wardens.c */
 /* Starts the spare, if there is none. */
@@ -47,8 +57,12 @@ void warden_launch(struct supervisor *self, const Pb__Launch *launch);
 void warden_stop(struct supervisor *self, uint64_t job);
 void warden_reaped(struct supervisor *self, pid_t pid);
 struct sides_at_work wardens_at_work(const struct supervisor *self);
-/* Ends the wardens that use one side's model, and tells the router why. */
+/* Tells the router why the wardens that use one side's model cannot go on. It then stops them. */
 void wardens_fail(struct supervisor *self, Pb__Side model_side, const struct error *why);
+
+/* eraser.c. The router is told when it has ended. */
+void eraser_start(struct supervisor *self, const Pb__Erase *order);
+void eraser_reaped(struct supervisor *self, pid_t pid, int status);
 
 /* background.c */
 MUST_CHECK bool background_open(struct background *background, struct error *err);

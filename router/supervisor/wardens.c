@@ -1,3 +1,4 @@
+/* Starting and ending the warden of each stage. */
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -9,7 +10,7 @@
 #include "router/supervisor/supervisor.h"
 #include "schemas/launch.h"
 
-static void tell_router(struct supervisor *self, uint64_t job, const struct error *why)
+static void tell_ended(struct supervisor *self, uint64_t job, const struct error *why)
 {
     Pb__Failure failure = failure_from(why);
     Pb__FromSupervisor news = PB__FROM_SUPERVISOR__INIT;
@@ -23,9 +24,11 @@ static void tell_router(struct supervisor *self, uint64_t job, const struct erro
  * has no key and no side until it is sent a Launch. */
 static bool start_spare(struct supervisor *self, struct error *err)
 {
+    if (self->spare > 0)
+        return true;
     const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-warden"), NULL };
     struct spawn spawn = { argv, .fds = { -1, -1, STDERR_FILENO } };
-    return self->spare > 0 || channel_spawn(spawn, &self->spare, &self->spare_channel, err);
+    return channel_spawn(spawn, &self->spare, &self->spare_channel, err);
 }
 
 void warden_prepare(struct supervisor *self)
@@ -34,7 +37,7 @@ void warden_prepare(struct supervisor *self)
     start_spare(self, &later);
 }
 
-static void forget_spare(struct supervisor *self)
+static void let_go_of_spare(struct supervisor *self)
 {
     self->spare = 0;
     fd_close(&self->spare_channel);
@@ -72,13 +75,16 @@ void warden_launch(struct supervisor *self, const Pb__Launch *launch)
     Pb__Side side = launch_side(launch->kind);
     struct error err;
     if (!hand_to_spare(self, launch, &err)) {
-        tell_router(self, launch->job, &err);
+        tell_ended(self, launch->job, &err);
         return;
     }
     struct warden *warden = xcalloc(1, sizeof *warden);
-    *warden = (struct warden){ self->wardens, launch->job, self->spare, side };
+    warden->job = launch->job;
+    warden->pid = self->spare;
+    warden->model_side = side;
+    warden->next = self->wardens;
     self->wardens = warden;
-    forget_spare(self);
+    let_go_of_spare(self);
     if (side == PB__SIDE__NO_SIDE) /* a worker is quick, and another stage often follows */
         warden_prepare(self);
 }
@@ -106,13 +112,13 @@ void warden_stop(struct supervisor *self, uint64_t job)
 void warden_reaped(struct supervisor *self, pid_t pid)
 {
     if (pid == self->spare)
-        forget_spare(self);
+        let_go_of_spare(self);
     for (struct warden **link = &self->wardens; *link != NULL; link = &(*link)->next) {
         if ((*link)->pid == pid) {
             struct error why;
             error_set(&why, ERR_SERVICE, "A part of Airlock stopped unexpectedly. Try again.",
                       "warden");
-            tell_router(self, (*link)->job, &why);
+            tell_ended(self, (*link)->job, &why);
             unlist(link);
             return;
         }
@@ -135,5 +141,5 @@ void wardens_fail(struct supervisor *self, Pb__Side side, const struct error *wh
 {
     for (const struct warden *warden = self->wardens; warden != NULL; warden = warden->next)
         if (warden->model_side == side)
-            tell_router(self, warden->job, why);
+            tell_ended(self, warden->job, why);
 }

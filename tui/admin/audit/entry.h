@@ -3,21 +3,10 @@
 #ifndef TUI_ADMIN_AUDIT_ENTRY_H
 #define TUI_ADMIN_AUDIT_ENTRY_H
 
+#include "schemas/record_kinds.h"
 #include "tui/admin/audit/log.h"
 #include "tui/kit/phrases.h"
 
-struct record_kind {
-    const char *name;
-    const char *direction; /* out: to the web; in: to the local side; home: nothing crossed */
-    const char *how;       /* at most 16 characters */
-    const char *subject;   /* the field that says what it was about */
-};
-
-extern const struct record_kind record_kinds[];
-extern const size_t record_kind_count;
-
-/* A name that is not in the table gets a kind whose own name is "". */
-const struct record_kind *kind_named(const char *name);
 /* Those of `kinds` (NULL for all) that go in `direction`, as a filter takes them. */
 const char *kinds_going(const char *direction, const char *kinds, struct arena *arena);
 

@@ -1,0 +1,115 @@
+#include "router/reports.h"
+
+#include "router/audit.h"
+#include "router/stages.h"
+#include "router/transport.h"
+
+/* With these, no agent can fill the disk or the log: only the person starts a turn. */
+enum { ACTIVITY_MAX = 500, VISITS_MAX = 200 };
+
+bool report_hello(struct call *call, struct error *err)
+{
+    struct stage *stage = &call->job->stage;
+    if (stage->has_order)
+        return fail(err, ERR_PROTOCOL, "A warden asked for its task twice.");
+    stage->has_order = true;
+    transport_send(call->router, &call->route, &stage->order);
+    return true;
+}
+
+bool report_text(struct call *call, struct error *err)
+{
+    struct job *job = call->job;
+    struct slice text = slice_of(call->request->text->text);
+    if (text.len > MESSAGE_MAX - job->stage.text.len)
+        return fail(err, ERR_AGENT, "The answer grew past 1 MiB, and was stopped. Ask for less.");
+    buf_append(&job->stage.text, text);
+    if (job->keep_partial != NULL) /* a draft's text is shown only once it is normalized */
+        job_tell(call->router, job, REPLY(TEXT, text, call->request->text));
+    return true;
+}
+
+bool report_activity(struct call *call, struct error *err)
+{
+    struct job *job = call->job;
+    if (job->stage.activity_count == ACTIVITY_MAX)
+        return fail(err, ERR_AGENT, "The assistant took too many steps. Ask for less at a time.");
+    Pb__Activity *activity = codec_copy(call->request->activity, &job->arena);
+    ARENA_PUSH(&job->arena, job->stage.activity, job->stage.activity_count, activity);
+    job_tell(call->router, job, REPLY(ACTIVITY, activity, activity));
+    return true;
+}
+
+bool report_grounds(struct call *call, struct error *err)
+{
+    struct job *job = call->job;
+    if (job->stage.grounds != NULL)
+        return fail(err, ERR_PROTOCOL, "A warden gave an answer's sources twice.");
+    job->stage.grounds = codec_copy(call->request->grounds, &job->arena);
+    return true;
+}
+
+bool report_progress(struct call *call, struct error *err)
+{
+    (void)err;
+    job_tell(call->router, call->job, REPLY(PROGRESS, progress, call->request->progress));
+    return true;
+}
+
+/* The web broker sends nothing until it has our answer, and we answer once the record is durable.
+ */
+bool report_visit(struct call *call, struct error *err)
+{
+    static const enum record_kind_id kinds[] = {
+        [PB__VISIT__KIND__SEARCH] = RECORD_SEARCH,
+        [PB__VISIT__KIND__FETCH] = RECORD_FETCH,
+        [PB__VISIT__KIND__REDIRECT] = RECORD_FETCH,
+        [PB__VISIT__KIND__REFUSED] = RECORD_FETCH_REFUSED,
+    };
+    const Pb__Visit *visit = call->request->visit;
+    struct job *job = call->job;
+    if (job->stage.visits == VISITS_MAX)
+        return fail(err, ERR_AGENT, "The assistant opened too many pages. Ask for less at a time.");
+    job->stage.visits++;
+
+    json_t *facts = json_object();
+    json_put_text(facts, "url", visit->url);
+    if (visit->query[0] != '\0')
+        json_put_text(facts, "query", visit->query);
+    if (visit->kind == PB__VISIT__KIND__REDIRECT)
+        json_object_set_new(facts, "redirect", json_true());
+    audit_append(call->router, kinds[visit->kind], job->conversation, facts, NULL);
+    if (!store_commit(call->router->store, err))
+        return false;
+
+    Pb__ToWarden answer = PB__TO_WARDEN__INIT;
+    SET_BODY(answer, PB__TO_WARDEN__BODY_RECORDED, recorded, EMPTY);
+    transport_send(call->router, &call->route, &answer);
+    return true;
+}
+
+/* The warden kept the rules, so a step that fails ends the job here, and as no violation. */
+bool report_result(struct call *call, struct error *err)
+{
+    struct job *job = call->job;
+    if (call->request->body_case == PB__REQUEST__BODY_WORKED)
+        job->stage.worked = codec_copy(call->request->worked, &job->arena);
+    stage_end(&job->stage);
+    if (!job->stage.then(call->router, job, err))
+        job_fail(call->router, job, err);
+    return true;
+}
+
+bool report_failure(struct call *call, struct error *err)
+{
+    failure_to_error(call->request->failed, err);
+    job_fail(call->router, call->job, err);
+    return true;
+}
+
+/* Failing with this code has job_reject() record it. */
+bool report_violation(struct call *call, struct error *err)
+{
+    error_set(err, ERR_PROTOCOL, call->request->violation->message, "");
+    return false;
+}
