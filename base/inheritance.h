@@ -7,8 +7,7 @@
 #include "base/buf.h"
 #include "base/error.h"
 
-/* Where a new program finds them. It is above every descriptor that a stage's programs are given.
- */
+/* Where a new program finds them: above every descriptor that a stage's programs are given. */
 enum { INHERITANCE_FD = 5 };
 
 /* Takes what our parent passed on, if anything. process_init() calls it. */

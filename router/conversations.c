@@ -95,8 +95,7 @@ static bool may_move(struct call *call, const Pb__Move *move, struct error *err)
     return true;
 }
 
-/* The mark on its last message is where the screens draw the line that the web sees nothing below.
- */
+/* Its last message is marked. There the screens draw a line, below which the web sees nothing. */
 static void make_local(struct store *store, const Pb__Move *move)
 {
     store_run(store,

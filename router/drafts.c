@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "router/audit.h"
+#include "router/messages.h"
 
 #define SELECT_DRAFTS "SELECT frozen, state, conversation FROM drafts "
 
@@ -28,21 +29,34 @@ static Pb__Draft *draft_find(struct store *store, const char *id, struct arena *
     return NULL;
 }
 
+/* An approval is used up, but its turn can be retried while the conversation is on the web side. */
+static void explain_unanswered(struct store *store, const Pb__Draft *draft, struct error *err)
+{
+    if (conversation_is_on_web(store, draft->conversation))
+        error_format(err, ERR_POLICY,
+                     "That draft was approved already. The web side has not answered it yet, which "
+                     "needs no new approval.",
+                     "try: airlock retry %s", draft->conversation);
+    else
+        error_set(err, ERR_POLICY,
+                  "That draft was approved already, and its conversation was moved or forgotten "
+                  "before the web side answered. To ask again, make a new draft.",
+                  "");
+}
+
 Pb__Draft *draft_find_pending(struct store *store, const char *id, struct arena *arena,
                               struct error *err)
 {
     Pb__Draft *draft = draft_find(store, id, arena, err);
     if (draft == NULL || draft->state == PB__DRAFT__STATE__PENDING)
         return draft;
-    if (draft->state == PB__DRAFT__STATE__APPROVED)
-        error_format(err, ERR_POLICY,
-                     "That draft was approved already. The web side has not answered it yet, which "
-                     "needs no new approval.",
-                     "try: airlock retry %s", draft->conversation);
-    else
-        error_format(err, ERR_POLICY, "A draft is decided once. Make a new one to send it again.",
-                     "this one was %s",
-                     codec_enum_name(&pb__draft__state__descriptor, draft->state, ' ', arena));
+    if (draft->state == PB__DRAFT__STATE__APPROVED) {
+        explain_unanswered(store, draft, err);
+        return NULL;
+    }
+    const char *state = codec_enum_name(&pb__draft__state__descriptor, draft->state, ' ', arena);
+    error_format(err, ERR_POLICY, "A draft is decided once. Make a new one to send it again.",
+                 "this one was %s", state);
     return NULL;
 }
 

@@ -119,8 +119,11 @@ void job_fail(struct router *router, struct job *job, struct error *why)
     if (job->keep_partial != NULL)
         job->keep_partial(router, job, why);
     struct error not_kept;
-    if (!store_commit(router->store, &not_kept))
+    if (!store_commit(router->store, &not_kept)) {
+        if (not_kept.code != why->code) /* otherwise it has just been recorded */
+            refusal_record(router, job->request, job->conversation, &not_kept);
         why = &not_kept;
+    }
     Pb__Failure failure = failure_from(why);
     job_tell(router, job, REPLY(FAILURE, failure, &failure));
     job_free(router, job);

@@ -51,6 +51,24 @@ Pb__Conversation *conversation_find(struct router *router, const char *id, struc
     return NULL;
 }
 
+bool conversation_is_on_web(struct store *store, const char *id)
+{
+    sqlite3_stmt *row =
+        store_query(store, "SELECT 1 FROM conversations WHERE id = ? AND side = 'web'", TEXT(id));
+    return store_next(store, row);
+}
+
+#define LAST_MESSAGE "(SELECT * FROM messages WHERE conversation = ? ORDER BY id DESC LIMIT 1)"
+#define LEFT_UNANSWERED "(role = 'user' OR partial)"
+
+bool conversation_was_moved_unanswered(struct store *store, const char *id)
+{
+    sqlite3_stmt *row = store_query(
+        store, "SELECT 1 FROM " LAST_MESSAGE " WHERE moved_at NOT NULL AND " LEFT_UNANSWERED,
+        TEXT(id));
+    return store_next(store, row);
+}
+
 /* The start of its first line. */
 static struct value title_from(const char *text)
 {

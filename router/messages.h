@@ -12,6 +12,10 @@
 Pb__Conversation *conversation_read(struct router *router, sqlite3_stmt *row, struct arena *arena);
 MUST_CHECK Pb__Conversation *conversation_find(struct router *router, const char *id,
                                                struct arena *arena, struct error *err);
+/* False also if there is no such conversation. */
+bool conversation_is_on_web(struct store *store, const char *id);
+/* Whether it ends at a move that came before the web side had finished its answer. */
+bool conversation_was_moved_unanswered(struct store *store, const char *id);
 /* Its title is the start of `text`. An empty `topic` makes it a topic of its own. */
 void conversation_insert(struct store *store, const char *id, Pb__Side side, const char *text,
                          const char *topic);

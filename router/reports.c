@@ -56,8 +56,7 @@ bool report_progress(struct call *call, struct error *err)
     return true;
 }
 
-/* The web broker sends nothing until it has our answer, and we answer once the record is durable.
- */
+/* The web broker sends nothing until we answer, and we answer once the record is durable. */
 bool report_visit(struct call *call, struct error *err)
 {
     static const enum record_kind_id kinds[] = {

@@ -81,7 +81,9 @@ static void schedule_local_agents(struct router *router, bool own_web, int64_t n
 
 static int64_t earlier(int64_t a, int64_t b)
 {
-    return a < b ? a : b;
+    if (a < b)
+        return a;
+    return b;
 }
 
 static int64_t next_deadline(const struct router *router, int64_t now)

@@ -27,15 +27,33 @@ struct store {
     struct error failure;
 };
 
+/* `said` is SQLite's own sentence, or a trigger's. */
 static void explain(int result, const char *said, struct error *why)
 {
-    if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB)
+    switch (result) {
+    case SQLITE_CONSTRAINT: /* the code makes it a refusal, and so it is recorded */
+        error_set(why, ERR_POLICY,
+                  "Blocked: the database refused a change that breaks one of its rules, so that "
+                  "change was not made. Check the database with: airlock audit verify",
+                  said);
+        break;
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+    case SQLITE_ERROR: /* our queries are fixed, so a table or a column is missing */
         error_set(why, ERR_STORE, "Airlock's database is damaged. Restore it from a backup.", said);
-    else
+        break;
+    case SQLITE_BUSY:
+        error_set(why, ERR_STORE,
+                  "Another program has locked Airlock's database, so nothing was done. Close it, "
+                  "and try again.",
+                  said);
+        break;
+    default:
         error_set(why, ERR_STORE,
                   "Airlock could not save, so nothing was done. Free some disk space, and check "
                   "that its state folder is writable.",
                   said);
+    }
 }
 
 /* Remembers the first result that is a failure. False from then on. */

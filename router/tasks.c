@@ -6,8 +6,7 @@ enum { REPLAY_MESSAGES = 2000, REPLAY_GROUNDS = 6, SCANNED_ANSWERS = 5000 };
 
 /* When a conversation is too long to replay whole, its first replayed message would change with
  * every turn. But a model's cache is of use only while the prompt starts as it did. So the start
- * moves in steps, of up to half of what was read. This gives how many more to leave out for that.
- */
+ * moves in steps, of up to half of what was read. This gives how many more to leave out. */
 static size_t steady_start(struct store *store, struct message_range range, size_t read)
 {
     size_t stored = messages_count(store, range);

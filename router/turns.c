@@ -192,7 +192,11 @@ bool turn_retry(struct call *call, struct error *err)
         conversation_find(call->router, call->request->retry->id, &call->arena, err);
     if (found == NULL)
         return false;
-    if (found->failure == NULL && !found->busy)
-        return fail(err, ERR_FAILED, "The last answer was finished, so there is nothing to retry.");
-    return job_start(call, found->side, found->id, run_assistant, err);
+    if (found->failure != NULL || found->busy) /* a busy one is refused there */
+        return job_start(call, found->side, found->id, run_assistant, err);
+    if (conversation_was_moved_unanswered(call->router->store, found->id))
+        return fail(err, ERR_FAILED,
+                    "That conversation was moved to local before the web side had answered, and a "
+                    "move is final. Ask in it again, or make a new draft for the web.");
+    return fail(err, ERR_FAILED, "The last answer was finished, so there is nothing to retry.");
 }

@@ -141,12 +141,14 @@ static void hear_of_edit(struct supervisor *self)
     router_tell(self, &news);
 }
 
-/* Gives the time when more will be. */
+/* Gives the time when more will be due. */
 static int64_t do_what_is_due(struct supervisor *self)
 {
     int64_t servers_ms = model_servers_expire(&self->servers, wardens_at_work(self));
     int64_t index_ms = background_schedule(&self->background, self->wardens != NULL);
-    return servers_ms < index_ms ? servers_ms : index_ms;
+    if (servers_ms < index_ms)
+        return servers_ms;
+    return index_ms;
 }
 
 /* True when a signal asks us to stop, and false if the router died and cannot start again. */

@@ -80,6 +80,40 @@ def test_a_failed_turn_after_an_approval_needs_no_new_one(home, web_model):
     assert len(home.records("approve")) == 1
 
 
+@pytest.mark.parametrize("then", ["move", "move --into", "forget"])
+def test_retry_is_not_advised_once_the_web_side_cannot_answer(home, web_model, then):
+    talk = home.json("ask", "--local", "Hello")["conversation"]
+    draft = home.json("draft", "--from", talk, "Plan", "--level", "prose")
+    web_model.close()
+    failed = approve(home, draft, status=1)["conversation"]
+    home.run(then.split()[0], failed, *(["--into", talk] if "--into" in then else []))
+
+    told = approve(home, draft, status=3)["error"]
+    assert "retry" not in told["message"] + told["detail"] and "new draft" in told["message"]
+    assert len(home.records("approve")) == 1
+    if then != "forget":
+        refused = home.run("retry", talk if "--into" in then else failed, status=1).stderr
+        assert "moved" in refused and "was finished" not in refused
+
+
+def test_a_moved_conversation_that_was_answered_has_nothing_to_retry(home):
+    talk = home.json("ask", "--web", "Hello")["conversation"]
+    home.run("move", talk)
+    assert "nothing to retry" in home.run("retry", talk, status=1).stderr
+
+
+@pytest.mark.parametrize(("level", "other"), [("brief", "prose"), ("prose", "brief")])
+def test_an_edit_cannot_change_the_level(home, local_model, level, other):
+    talk = home.json("ask", "--local", "Hello")["conversation"]
+    local_model.fallback = say("{}" if level == "brief" else "Find a plumber")
+    draft = home.json("draft", "--from", talk, "Find a plumber", "--level", level)["draft"]
+    edit = "draft", "--edit", draft, "Find a roofer", "--level"
+    assert "keeps the draft's level" in home.run(*edit, other, status=2).stderr
+    assert "brief or prose" in home.run(*edit, "poem", status=2).stderr
+    assert [waiting["draft"] for waiting in home.json("drafts")] == [draft]
+    assert home.json(*edit, level)["level"] == level
+
+
 def test_refusals_exit_3_and_send_nothing(home, web_model):
     local = home.json("ask", "--local", "Hello")["conversation"]
     home.run("move", local, status=3)

@@ -336,3 +336,38 @@ def test_the_database_itself_keeps_the_promises(home):
         ).fetchall():
             db.execute(f"DROP TRIGGER {name}")
         assert all(db.execute(breach).rowcount > 0 for breach in breaches)
+
+
+@pytest.mark.parametrize("end", [{"done": {}}, {"failed": {"code": "model", "message": "Gone."}}])
+def test_a_triggers_refusal_is_told_as_one_and_recorded(rig, end):
+    """Neither a whole nor a partial local answer is stored in what has become a web chat."""
+    warden = rig.start("LOCAL_AGENT")
+    with rig.home.database() as db:
+        db.execute("DROP TRIGGER a_move_is_final")
+        db.execute("UPDATE conversations SET side = 'web'")
+    warden.send(text={"text": "Private"})
+    warden.send(**end)
+    failure = rig.person.final().failure
+    assert failure.code == "policy" and "only what was written on the web side" in failure.detail
+    assert [facts["reason"] for _, _, facts in rig.home.records("refusal")] == [failure.message]
+    with rig.home.database() as db:
+        assert db.execute("SELECT text FROM messages").fetchall() == [("Hello",)]
+
+
+@pytest.mark.parametrize(
+    ("change", "code", "said"),
+    [
+        ("CREATE UNIQUE INDEX extra ON conversations (title)", "policy", "database refused"),
+        ("ALTER TABLE conversations RENAME COLUMN title TO lost", "store", "damaged"),
+        ("BEGIN IMMEDIATE", "store", "Another program"),
+    ],
+)
+def test_only_a_full_disk_reads_as_one(rig, change, code, said):
+    chats = [{"origin": title, "title": title} for title in ("One", "Two")]
+    one, _ = rig.person.call(**{"import": {"conversations": chats}}).conversations.items
+    with rig.home.database() as db:
+        db.execute(change)
+        failure = rig.person.call(rename={"conversation": one.id, "title": "Two"}).failure
+    assert failure.code == code and said in failure.message
+    refused = [facts["request"] for _, _, facts in rig.home.records("refusal")]
+    assert refused == (["rename"] if code == "policy" else [])
