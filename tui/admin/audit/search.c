@@ -2,20 +2,21 @@
 
 #include <string.h>
 
+#include "schemas/record_kinds.h"
 #include "tui/kit/phrases.h"
 
 enum group { AIRLOCK, TYPED, REQUESTS, GROUPS };
 
 static const struct way_out {
-    const char *kind;
+    enum record_kind_id kind;
     enum group group;
     const char *story;
 } ways_out[] = {
-    { "approve", AIRLOCK, "You sent it through the airlock" },
-    { "web_message", TYPED, "You typed it in a web chat" },
-    { "search", REQUESTS, "The web assistant searched for it" },
-    { "fetch", REQUESTS, "The web assistant put it in an address" },
-    { "fetch_refused", REQUESTS, "The web assistant put it in an address that was blocked" },
+    { RECORD_APPROVE, AIRLOCK, "You sent it through the airlock" },
+    { RECORD_WEB_MESSAGE, TYPED, "You typed it in a web chat" },
+    { RECORD_SEARCH, REQUESTS, "The web assistant searched for it" },
+    { RECORD_FETCH, REQUESTS, "The web assistant put it in an address" },
+    { RECORD_FETCH_REFUSED, REQUESTS, "The web assistant put it in an address that was blocked" },
 };
 
 struct searching {
@@ -42,13 +43,21 @@ enum match search_record(const char *term, const Pb__AuditRecord *record)
     return how;
 }
 
+/* NULL if nothing goes out in a record of that kind. */
+static const struct way_out *way_out_of(const Pb__AuditRecord *record)
+{
+    for (size_t i = 0; i < COUNT(ways_out); i++)
+        if (kind_is(record->kind, ways_out[i].kind))
+            return &ways_out[i];
+    return NULL;
+}
+
 static bool look(void *context, const Pb__AuditRecord *record)
 {
     struct searching *state = context;
-    const struct way_out *way = ways_out;
-    while (strcmp(way->kind, record->kind) != 0)
-        if (++way == ways_out + COUNT(ways_out))
-            return true;
+    const struct way_out *way = way_out_of(record);
+    if (way == NULL)
+        return true;
     state->looked[way->group]++;
     struct search_hit hit = { record->seq, search_record(state->out->term, record) };
     if (hit.how == MATCH_NONE)

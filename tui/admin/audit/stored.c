@@ -3,51 +3,75 @@
 
 #include "tui/admin/audit/verify.h"
 
+/* clang-format off */
+
 #define FACT(name) "json_extract(facts, '$." name "')"
-#define NOT_FORGOTTEN(id) id " NOT IN (SELECT conversation FROM audit WHERE kind = 'forget')"
 /* What has no record at all is blamed on the one that would come next. That is bound from the head
  * that was verified: read again, the table could give another row. */
 #define NEXT "?1"
 
-static const char damaged[] = "cannot be compared with the database, which is damaged";
+/* These are about one record of `audit`. */
+#define SENT_A_MESSAGE "kind IN ('web_message', 'approve')"
+#define IS_NOT_FORGOTTEN                                                                           \
+    "conversation NOT IN (SELECT conversation FROM audit WHERE kind = 'forget')"
+/* The + keeps SQLite on the index by record, which is the narrower. */
+#define COPIES_OF_ITS_MESSAGE                                                                      \
+    "(SELECT count(*) FROM messages"                                                               \
+    " WHERE record = seq AND +messages.conversation = audit.conversation"                          \
+    "   AND side = 'web' AND role = 'user' AND text = " FACT("text") ")"
+#define DIGEST_IT_RECORDED "json_extract(content, '$.frozen')"
+#define DIGEST_OF_ITS_DRAFT "(SELECT sha256(frozen) FROM drafts WHERE id = " FACT("draft") ")"
+/* An edit decides the draft that it replaces. */
+#define DRAFT_IT_DECIDED "iif(kind = 'draft', " FACT("replaces") ", " FACT("draft") ")"
+#define THAT_DRAFT_WAITS "(SELECT state = 0 FROM drafts WHERE id = " DRAFT_IT_DECIDED ")"
+
+/* These two go after FROM, and each ends in a condition that more can be added to. */
+#define KEPT_DRAFT_RECORDS "audit JOIN audit_content USING (seq) WHERE kind = 'draft'"
+#define MESSAGES_ON_THE_WEB                                                                        \
+    "conversations JOIN messages ON messages.conversation = conversations.id"                      \
+    " WHERE conversations.side = 'web'"
+
+/* These are about one of those messages. */
+#define WAS_WRITTEN_ELSEWHERE "messages.side IS NOT 'web'"
+#define WAS_SENT_UNRECORDED                                                                        \
+    "(role = 'user' AND NOT EXISTS ("                                                              \
+    "  SELECT 1 FROM audit"                                                                        \
+    "  WHERE seq = record AND " SENT_A_MESSAGE " AND audit.conversation = conversations.id))"
 
 /* Each query gives the first record that the database contradicts, or NULL. */
-/* clang-format off */
 static const struct {
     const char *problem, *sql;
 } questions[] = {
     { "does not match the message stored in its conversation",
-      "SELECT min(seq) FROM audit WHERE kind IN ('web_message', 'approve') AND "
-      "(SELECT count(*) FROM messages WHERE record = seq AND +messages.conversation = "
-      "audit.conversation AND side = 'web' AND role = 'user' AND text = " FACT("text") ") != 1 AND "
-      NOT_FORGOTTEN("conversation") },
+      "SELECT min(seq) FROM audit"
+      " WHERE " SENT_A_MESSAGE " AND " COPIES_OF_ITS_MESSAGE " != 1 AND " IS_NOT_FORGOTTEN },
     { "is missing: a web conversation holds a message that was never recorded",
-      "SELECT " NEXT " FROM conversations JOIN messages ON messages.conversation = conversations.id "
-      "WHERE conversations.side = 'web' AND (messages.side IS NOT 'web' OR role = 'user' AND "
-      "NOT EXISTS (SELECT 1 FROM audit WHERE seq = record AND kind IN ('web_message', 'approve') "
-      "AND audit.conversation = conversations.id))" },
+      "SELECT " NEXT " FROM " MESSAGES_ON_THE_WEB
+      " AND (" WAS_WRITTEN_ELSEWHERE " OR " WAS_SENT_UNRECORDED ")" },
     { "made a conversation local, but it is stored as a web one",
-      "SELECT min(seq) FROM audit JOIN conversations ON id = conversation "
-      "WHERE kind IN ('move', 'import') AND side != 'local'" },
+      "SELECT min(seq) FROM audit JOIN conversations ON id = conversation"
+      " WHERE kind IN ('move', 'import') AND side != 'local'" },
     { "does not match the draft that is stored",
-      "SELECT min(seq) FROM audit JOIN audit_content USING (seq) WHERE kind = 'draft' AND "
-      "json_extract(content, '$.frozen') IS NOT "
-      "(SELECT sha256(frozen) FROM drafts WHERE id = " FACT("draft") ")" },
+      "SELECT min(seq) FROM " KEPT_DRAFT_RECORDS
+      " AND " DIGEST_IT_RECORDED " IS NOT " DIGEST_OF_ITS_DRAFT },
     { "is missing: a draft is stored that was never recorded",
-      "SELECT " NEXT " FROM drafts WHERE id NOT IN "
-      "(SELECT " FACT("draft") " FROM audit JOIN audit_content USING (seq) WHERE kind = 'draft')" },
+      "SELECT " NEXT " FROM drafts"
+      " WHERE id NOT IN (SELECT " FACT("draft") " FROM " KEPT_DRAFT_RECORDS ")" },
     { "decided a draft that is stored as waiting, and so could cross again",
-      "SELECT min(seq) FROM audit WHERE kind IN ('approve', 'deny', 'draft') AND (SELECT state = 0 "
-      "FROM drafts WHERE id = iif(kind = 'draft', " FACT("replaces") ", " FACT("draft") "))" },
+      "SELECT min(seq) FROM audit"
+      " WHERE kind IN ('approve', 'deny', 'draft') AND " THAT_DRAFT_WAITS },
     { "has private content that was never recorded",
-      "SELECT min(seq) FROM audit_content LEFT JOIN audit USING (seq) "
-      "WHERE length(content_hash) IS NOT 32" },
+      "SELECT min(seq) FROM audit_content LEFT JOIN audit USING (seq)"
+      " WHERE length(content_hash) IS NOT 32" },
     { "is missing: a record is stored before the first",
       "SELECT 0 FROM audit WHERE seq < 1" },
     { "is missing: a record is stored that has no place in the chain",
       "SELECT " NEXT " WHERE " NEXT " != (SELECT count(*) + 1 FROM audit NOT INDEXED)" },
 };
+
 /* clang-format on */
+
+static const char damaged[] = "cannot be compared with the database, which is damaged";
 
 static void sha256(sqlite3_context *context, int count, sqlite3_value **values)
 {

@@ -77,7 +77,7 @@ static bool tell_draft(struct telling *t)
     if (!find_draft(t, field_text(t->facts, "draft"), t->record->seq + 1, &draft))
         return false;
     json_t *content = draft ? json_loads(draft->content, 0, NULL) : NULL;
-    bool released = strcmp(t->record->kind, "approve") == 0;
+    bool released = kind_is(t->record->kind, RECORD_APPROVE);
     const char *file = field_text(content, "file");
     t->story->before.label = "Original";
     t->story->before.text = entry_private(content, "original", t->arena);
@@ -137,10 +137,10 @@ static bool tell_what_followed(struct telling *t)
         return false;
     uint64_t requests = 0;
     for (size_t i = 0; i < then->count; i++) {
-        if (strcmp(then->records[i]->kind, "web_message") == 0)
+        if (kind_is(then->records[i]->kind, RECORD_WEB_MESSAGE))
             then->count = i;
         else /* a refusal follows its request */
-            requests += strcmp(then->records[i]->kind, "fetch_refused") != 0;
+            requests += !kind_is(then->records[i]->kind, RECORD_FETCH_REFUSED);
     }
     NOTE(t, "The web side has it, so treat it as public. It then made %s.",
          requests > 0 ? counted(requests, "request", t->arena) : "no request");
@@ -153,15 +153,15 @@ bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story 
     json_t *facts = json_loads(record->facts, 0, NULL);
     struct telling t = { log, record, facts, out, arena, err };
     *out = (struct entry_story){ .after = { ENTRY_ABOUT, entry_subject(record, arena) } };
-    bool typed = strcmp(record->kind, "web_message") == 0;
+    bool typed = kind_is(record->kind, RECORD_WEB_MESSAGE);
     bool ok = json_object_get(facts, "draft") == NULL || tell_draft(&t);
     if (typed)
         tell_typed(&t);
-    if (ok && (typed || strcmp(record->kind, "approve") == 0))
+    if (ok && (typed || kind_is(record->kind, RECORD_APPROVE)))
         ok = tell_what_followed(&t);
-    if (strcmp(record->kind, "search") == 0)
+    if (kind_is(record->kind, RECORD_SEARCH))
         NOTE(&t, "Sent to %s", field_text(facts, "url"));
-    if (strcmp(record->kind, "interlock_passed") == 0)
+    if (kind_is(record->kind, RECORD_INTERLOCK_PASSED))
         NOTE(&t, "Another account's web work went on for too long, so local work ran beside it.");
     if (json_object_get(facts, "redirect") != NULL)
         NOTE(&t, "The page before sent it here.");

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "schemas/record_kinds.h"
 #include "tui/kit/as_json.h"
 #include "tui/kit/phrases.h"
 
@@ -20,7 +21,7 @@ struct tally {
 
 static void count_decision(struct tally *tally, const Pb__AuditRecord *record, const json_t *facts)
 {
-    bool approved = strcmp(record->kind, "approve") == 0;
+    bool approved = kind_is(record->kind, RECORD_APPROVE);
     uint64_t ms = (uint64_t)field_number(facts, "reading_ms");
     tally->out->denied += !approved;
     tally->out->timed += ms > 0;
@@ -34,8 +35,8 @@ static void count_decision(struct tally *tally, const Pb__AuditRecord *record, c
 
 static void add(struct week *week, const char *kind, const json_t *facts)
 {
-    week->typed += strcmp(kind, "web_message") == 0;
-    if (strcmp(kind, "approve") == 0) {
+    week->typed += kind_is(kind, RECORD_WEB_MESSAGE);
+    if (kind_is(kind, RECORD_APPROVE)) {
         week->crossings++;
         week->bits += (uint64_t)field_number(facts, "bits");
     }
@@ -45,16 +46,18 @@ static bool count(void *context, const Pb__AuditRecord *record)
 {
     struct tally *tally = context;
     const char *kind = record->kind;
-    json_t *facts = strcmp(kind, "web_message") ? json_loads(record->facts, 0, NULL) : NULL;
+    json_t *facts = NULL;
+    if (!kind_is(kind, RECORD_WEB_MESSAGE)) /* those are only counted */
+        facts = json_loads(record->facts, 0, NULL);
     int week = record->time < tally->end ? SUMMARY_WEEKS - 1 : -1;
     while (week >= 0 && record->time < tally->out->weeks[week].start)
         week--;
     add(&tally->out->total, kind, facts);
     if (week >= 0)
         add(&tally->out->weeks[week], kind, facts);
-    if (strcmp(kind, "approve") == 0 || strcmp(kind, "deny") == 0)
+    if (kind_is(kind, RECORD_APPROVE) || kind_is(kind, RECORD_DENY))
         count_decision(tally, record, facts);
-    if (strcmp(kind, "draft") == 0) {
+    if (kind_is(kind, RECORD_DRAFT)) {
         snprintf(tally->draft, sizeof tally->draft, "%s", field_text(facts, "draft"));
         tally->drafted = record->time;
     }

@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "schemas/approval.h"
+#include "schemas/record_kinds.h"
 #include "tui/admin/audit/lines.h"
 #include "tui/kit/phrases.h"
 
@@ -123,20 +124,22 @@ static const char *check_approval(struct check *check, const Pb__AuditRecord *re
 static const char *check_meaning(struct check *check, const Pb__AuditRecord *record)
 {
     static const struct {
-        const char *kind;
+        enum record_kind_id kind;
         rule *check;
-    } rules[] = { { "created", check_created },
-                  { "draft", check_draft },
-                  { "deny", check_decision },
-                  { "approve", check_approval } };
-    if (strcmp(record->kind, "damage") == 0)
+    } rules[] = {
+        { RECORD_CREATED, check_created },
+        { RECORD_DRAFT, check_draft },
+        { RECORD_DENY, check_decision },
+        { RECORD_APPROVE, check_approval },
+    };
+    if (kind_is(record->kind, RECORD_DAMAGE))
         return "was added to a log that had been cut, emptied or changed";
-    if (record->seq == 1 && strcmp(record->kind, "created") != 0)
+    if (record->seq == 1 && !kind_is(record->kind, RECORD_CREATED))
         return "is not the start of a log";
-    if (strcmp(record->kind, "forget") == 0)
+    if (kind_is(record->kind, RECORD_FORGET))
         note(check, EXPLAIN_MISSING, record->conversation, 0);
     for (size_t i = 0; i < COUNT(rules); i++) {
-        if (strcmp(rules[i].kind, record->kind) != 0)
+        if (!kind_is(record->kind, rules[i].kind))
             continue;
         json_t *facts = json_loads(record->facts, JSON_REJECT_DUPLICATES, NULL);
         if (facts == NULL)
