@@ -18,6 +18,7 @@ def test_a_conversation_goes_with_its_drafts_and_working_files(new_home):
     talk = home.records("move")[0][1]
     home.run("up")
     with home.database() as db:
+        assert db.execute("SELECT * FROM unwiped").fetchall() == []  # it came by migration
         db.execute("UPDATE conversations SET title = 'midwifetitle' WHERE id = ?", [talk])
     places = "question answer denied original scratch title".split()
     assert all(traces(home, f"midwife{place}".encode()) for place in places)

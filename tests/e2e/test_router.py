@@ -181,6 +181,19 @@ def test_a_warden_may_send_only_its_own_kinds(rig, role):
     assert rig.home.records("move") == rig.home.records("approve") == []
 
 
+def test_a_held_stage_has_no_warden_until_it_is_launched_afresh(rig):
+    interrupted = rig.start("LOCAL_AGENT")
+    first = rig.launch
+    web = rig.start("WEB_AGENT")  # it would fail on a second launch of the local stage
+    assert not rig.connect(first.secret_key).admitted
+    interrupted.send(done={})
+    assert rig.person.call(status={}).status.jobs == 2
+    web.send(done={})
+    rig.warden("LOCAL_AGENT")
+    assert rig.launch.conversation == first.conversation
+    assert rig.launch.job != first.job and rig.launch.secret_key != first.secret_key
+
+
 def test_a_launch_has_the_settings_and_no_secret(rig):
     rig.home.run("config", "set", "local.model_key", "-", input="sk-secret\n")
     rig.start("LOCAL_AGENT")

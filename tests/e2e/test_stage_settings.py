@@ -132,7 +132,7 @@ def test_so_does_the_built_in_models_server(home):
 def test_the_web_side_gets_no_new_exception(home, web_model, site):
     site.pages["/"] = page("<p>In the house</p>")
     home.run("ask", "--web", "Hello")
-    web_model.script = [call("fetch", url=f"{site.url}/"), say("Done.")]
+    web_model.script = [call("fetch_page", url=f"{site.url}/"), say("Done.")]
     edited_while_it_waits(
         home,
         lambda: home.set("web.allow_private", site.address),
@@ -142,7 +142,7 @@ def test_the_web_side_gets_no_new_exception(home, web_model, site):
     assert site.seen == [] and len(home.records("fetch_refused")) == 1
 
     home.set("web.allow_private", site.address)
-    web_model.script = [call("fetch", url=f"{site.url}/"), say("Done.")]
+    web_model.script = [call("fetch_page", url=f"{site.url}/"), say("Done.")]
     home.run("ask", "--web", "Hello")
     assert len(site.seen) == 1
 
