@@ -161,7 +161,7 @@ static bool agent_wrote(struct router *router, struct job *job, struct error *er
     task->kind = PB__TASK__KIND__RESTATE;
     task->instructions = restate;
     task_add_local_message(task, draft->original, &job->arena);
-    return stage_queue_agent(router, job, PB__LAUNCH__KIND__BARE_AGENT, task, restated, err);
+    return stage_queue_agent(router, job, PB__STAGE_KIND__BARE_AGENT, task, restated, err);
 }
 
 static bool run_agent(struct router *router, struct job *job, struct error *err)
@@ -172,7 +172,7 @@ static bool run_agent(struct router *router, struct job *job, struct error *err)
     if (job->draft->level == PB__LEVEL__BRIEF)
         task->answer_schema = release_brief_schema(&job->arena);
     task_add_local_message(task, job->request->make_draft->text, &job->arena);
-    return stage_queue_agent(router, job, PB__LAUNCH__KIND__LOCAL_AGENT, task, agent_wrote, err);
+    return stage_queue_agent(router, job, PB__STAGE_KIND__LOCAL_AGENT, task, agent_wrote, err);
 }
 
 static bool request_normalized(struct router *router, struct job *job, struct error *err)

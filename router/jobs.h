@@ -22,7 +22,7 @@ struct stage {
     enum stage_state state;
 
     /* What it is to do. */
-    Pb__Launch__Kind kind;
+    Pb__StageKind kind;
     Pb__ToWarden order;
     job_step *then; /* runs when it has succeeded */
 

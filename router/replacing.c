@@ -119,7 +119,7 @@ static bool run_assistant(struct router *router, struct job *job, struct error *
         task->again = true;
     job_tell(router, job, REPLY(STARTED, started, stored));
     job->keep_partial = keep_unfinished;
-    return stage_queue_agent(router, job, PB__LAUNCH__KIND__LOCAL_AGENT, task, answered, err);
+    return stage_queue_agent(router, job, PB__STAGE_KIND__LOCAL_AGENT, task, answered, err);
 }
 
 static bool start(struct call *call, const char *conversation, struct error *err)

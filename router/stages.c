@@ -7,12 +7,12 @@
 enum role stage_role(const struct stage *stage)
 {
     switch (stage->kind) {
-    case PB__LAUNCH__KIND__WEB_AGENT:
+    case PB__STAGE_KIND__WEB_AGENT:
         return ROLE_WEB_WARDEN;
-    case PB__LAUNCH__KIND__LOCAL_AGENT:
-    case PB__LAUNCH__KIND__BARE_AGENT:
+    case PB__STAGE_KIND__LOCAL_AGENT:
+    case PB__STAGE_KIND__BARE_AGENT:
         return ROLE_LOCAL_WARDEN;
-    case PB__LAUNCH__KIND__WORKER:
+    case PB__STAGE_KIND__WORKER:
         return ROLE_WORKER_WARDEN;
     default:
         return ROLE_NOBODY;
@@ -20,14 +20,14 @@ enum role stage_role(const struct stage *stage)
 }
 
 /* Drops all that the last run produced, and queues a new one. */
-static void queue(struct stage *stage, Pb__Launch__Kind kind, Pb__ToWarden order, job_step *then)
+static void queue(struct stage *stage, Pb__StageKind kind, Pb__ToWarden order, job_step *then)
 {
     buf_free(&stage->text);
     *stage = (struct stage){ .state = STAGE_QUEUED, .kind = kind, .order = order, .then = then };
 }
 
-bool stage_queue_agent(struct router *router, struct job *job, Pb__Launch__Kind kind,
-                       Pb__Task *task, job_step *then, struct error *err)
+bool stage_queue_agent(struct router *router, struct job *job, Pb__StageKind kind, Pb__Task *task,
+                       job_step *then, struct error *err)
 {
     if (!store_commit(router->store, err))
         return false;
@@ -44,7 +44,7 @@ bool stage_queue_worker(struct router *router, struct job *job, Pb__Work *work, 
         return false;
     Pb__ToWarden order = PB__TO_WARDEN__INIT;
     SET_BODY(order, PB__TO_WARDEN__BODY_WORK, work, work);
-    queue(&job->stage, PB__LAUNCH__KIND__WORKER, order, then);
+    queue(&job->stage, PB__STAGE_KIND__WORKER, order, then);
     return true;
 }
 
@@ -54,6 +54,14 @@ static int64_t time_allowed_ms(const struct job *job)
         return settings_number(&job->settings, "web.turn_seconds") * 1000;
     return settings_number(&job->settings, "local.turn_seconds") * 1000;
 }
+
+/* A released message is only ever added to, so a Launch says its kind in the old way too. */
+static const Pb__Launch__Kind first_release_kinds[] = {
+    [PB__STAGE_KIND__WEB_AGENT] = PB__LAUNCH__KIND__WEB_AGENT,
+    [PB__STAGE_KIND__LOCAL_AGENT] = PB__LAUNCH__KIND__LOCAL_AGENT,
+    [PB__STAGE_KIND__BARE_AGENT] = PB__LAUNCH__KIND__BARE_AGENT,
+    [PB__STAGE_KIND__WORKER] = PB__LAUNCH__KIND__WORKER,
+};
 
 void stage_launch(struct router *router, struct job *job)
 {
@@ -69,8 +77,9 @@ void stage_launch(struct router *router, struct job *job)
     struct string_list settings = stage_settings_lines(&job->settings, &arena);
     Pb__Launch launch = PB__LAUNCH__INIT;
     launch.job = stage->launch;
-    launch.kind = stage->kind;
-    if (stage->kind == PB__LAUNCH__KIND__LOCAL_AGENT) /* no other stage has a scratch folder */
+    launch.stage = stage->kind;
+    launch.kind = first_release_kinds[stage->kind];
+    if (stage->kind == PB__STAGE_KIND__LOCAL_AGENT) /* no other stage has a scratch folder */
         launch.conversation = job->conversation;
     launch.secret_key = bytes_of(secret_key, sizeof secret_key);
     launch.settings = settings.items;

@@ -6,7 +6,7 @@
 
 /* Both commit first, so no cell exists before what led to it is on the disk. The task or the work
  * must live in the job's arena. */
-MUST_CHECK bool stage_queue_agent(struct router *router, struct job *job, Pb__Launch__Kind kind,
+MUST_CHECK bool stage_queue_agent(struct router *router, struct job *job, Pb__StageKind kind,
                                   Pb__Task *task, job_step *then, struct error *err);
 MUST_CHECK bool stage_queue_worker(struct router *router, struct job *job, Pb__Work *work,
                                    job_step *then, struct error *err);

@@ -62,9 +62,9 @@ static bool run_assistant(struct router *router, struct job *job, struct error *
     job->keep_partial = turn_store_answer;
 
     /* The side is the stored one, read in the same transaction as the transcript. */
-    Pb__Launch__Kind kind = PB__LAUNCH__KIND__LOCAL_AGENT;
+    Pb__StageKind kind = PB__STAGE_KIND__LOCAL_AGENT;
     if (stored->side == PB__SIDE__WEB)
-        kind = PB__LAUNCH__KIND__WEB_AGENT;
+        kind = PB__STAGE_KIND__WEB_AGENT;
     return stage_queue_agent(router, job, kind, task, answered, err);
 }
 

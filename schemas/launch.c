@@ -1,12 +1,12 @@
 #include "schemas/launch.h"
 
-Pb__Side launch_side(Pb__Launch__Kind kind)
+Pb__Side launch_side(Pb__StageKind kind)
 {
     switch (kind) {
-    case PB__LAUNCH__KIND__WEB_AGENT:
+    case PB__STAGE_KIND__WEB_AGENT:
         return PB__SIDE__WEB;
-    case PB__LAUNCH__KIND__LOCAL_AGENT:
-    case PB__LAUNCH__KIND__BARE_AGENT:
+    case PB__STAGE_KIND__LOCAL_AGENT:
+    case PB__STAGE_KIND__BARE_AGENT:
         return PB__SIDE__LOCAL;
     default:
         return PB__SIDE__NO_SIDE;

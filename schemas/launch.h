@@ -6,7 +6,7 @@
 #include "schemas/supervisor.pb-c.h"
 
 /* The side whose agent and model it runs. NO_SIDE for a worker, which has neither. */
-Pb__Side launch_side(Pb__Launch__Kind kind);
+Pb__Side launch_side(Pb__StageKind kind);
 /* For stage_settings_enter(). It borrows from the Launch. */
 struct string_list launch_settings(const Pb__Launch *launch);
 

@@ -112,12 +112,12 @@ static void ensure_embedder(struct model_servers *servers, struct sides_at_work 
 }
 
 bool model_servers_ensure(struct model_servers *servers, struct sides_at_work at_work,
-                          Pb__Launch__Kind kind, const struct settings *settings, struct error *err)
+                          Pb__StageKind kind, const struct settings *settings, struct error *err)
 {
     enum llama_job chat = llama_chat_job(launch_side(kind));
     struct arena arena = { 0 };
     bool ok = ensure_chat(servers, at_work, chat, settings, &arena, err);
-    if (ok && kind == PB__LAUNCH__KIND__LOCAL_AGENT)
+    if (ok && kind == PB__STAGE_KIND__LOCAL_AGENT)
         ensure_embedder(servers, at_work, settings, &arena);
     arena_free(&arena);
     return ok;

@@ -26,7 +26,7 @@ struct sides_at_work {
 /* Starts those that this kind of agent needs. Call it with the stage's settings in force, since
  * the launcher of their cells reads them too. */
 MUST_CHECK bool model_servers_ensure(struct model_servers *servers, struct sides_at_work at_work,
-                                     Pb__Launch__Kind kind, const struct settings *settings,
+                                     Pb__StageKind kind, const struct settings *settings,
                                      struct error *err);
 /* If `pid` was a side's model, gives that side and fills in `why`. Otherwise gives NO_SIDE. */
 Pb__Side model_servers_reaped(struct model_servers *servers, pid_t pid, struct error *why);

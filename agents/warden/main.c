@@ -74,14 +74,14 @@ static bool run_worker(struct warden *warden, struct error *err)
 
 static bool run_stage(struct warden *warden, const Pb__Launch *launch, struct error *err)
 {
-    warden->kind = launch->kind;
-    warden->side = launch_side(launch->kind);
+    warden->kind = launch->stage;
+    warden->side = launch_side(launch->stage);
     warden->conversation = launch->conversation;
     if (!stage_settings_enter(launch_settings(launch), err))
         return false;
     if (!settings_in_force(&warden->settings, &warden->arena, err))
         return false;
-    if (launch->kind == PB__LAUNCH__KIND__WORKER)
+    if (launch->stage == PB__STAGE_KIND__WORKER)
         return run_worker(warden, err);
     if (warden->side == PB__SIDE__NO_SIDE)
         return fail(err, ERR_SERVICE, "A warden was started without a side.");

@@ -129,7 +129,7 @@ static bool tell_embeddings(struct relay *relay, Pb__ModelEvent *event, struct e
 static bool ask_embedder(struct relay *relay, const Pb__Embed *untrusted, struct error *err)
 {
     struct warden *warden = relay->warden;
-    if (warden->kind != PB__LAUNCH__KIND__LOCAL_AGENT)
+    if (warden->kind != PB__STAGE_KIND__LOCAL_AGENT)
         return fail(err, ERR_PROTOCOL, "An agent that has no files asked for the embedder.");
     if (!open_request(relay, &relay->embedder_busy, err))
         return false;

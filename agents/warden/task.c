@@ -35,7 +35,7 @@ static bool name_door(int fd, struct error *err)
 /* Empty for the built-in assistant, which does all restating: that must start from nothing. */
 static const char *agent_command(const struct warden *warden)
 {
-    if (warden->kind == PB__LAUNCH__KIND__BARE_AGENT)
+    if (warden->kind == PB__STAGE_KIND__BARE_AGENT)
         return "";
     const char *key = warden->side == PB__SIDE__WEB ? "web.agent" : "local.agent";
     return settings_text(&warden->settings, key);
@@ -47,7 +47,7 @@ static bool start_cell(struct warden *warden, struct error *err)
     if (!channel_pair(ends, err))
         return false;
     const char *profile = side_name(warden->side);
-    if (warden->kind == PB__LAUNCH__KIND__BARE_AGENT)
+    if (warden->kind == PB__STAGE_KIND__BARE_AGENT)
         profile = "bare";
     const char *program = "/airlock/assistant";
     if (agent_command(warden)[0] != '\0')
@@ -83,16 +83,16 @@ static void start_embedder(struct warden *warden)
 
 bool task_prepare(struct warden *warden, struct error *err)
 {
-    Pb__Launch__Kind kind = warden->kind;
-    if (kind == PB__LAUNCH__KIND__LOCAL_AGENT)
+    Pb__StageKind kind = warden->kind;
+    if (kind == PB__STAGE_KIND__LOCAL_AGENT)
         start_embedder(warden);
     if (!start_broker("airlock-model-broker", side_name(warden->side), &warden->model, err))
         return false;
-    if (kind == PB__LAUNCH__KIND__WEB_AGENT) {
+    if (kind == PB__STAGE_KIND__WEB_AGENT) {
         if (!start_broker("airlock-web-broker", NULL, &warden->web, err))
             return false;
     }
-    if (kind == PB__LAUNCH__KIND__LOCAL_AGENT) {
+    if (kind == PB__STAGE_KIND__LOCAL_AGENT) {
         if (!index_refresh(warden, err))
             return false;
     }
@@ -160,11 +160,11 @@ bool task_hand_over(struct warden *warden, Pb__Task *task, struct error *err)
     task->today = arena_strdup(&warden->arena, today);
     task->agent_command = agent_command(warden);
     task->agent_wait_seconds = (uint32_t)settings_number(&warden->settings, "agent.wait_seconds");
-    if (warden->kind == PB__LAUNCH__KIND__LOCAL_AGENT) {
+    if (warden->kind == PB__STAGE_KIND__LOCAL_AGENT) {
         add_folders(warden, task);
         task->embedder = embedder_name(&warden->settings, &warden->arena);
     }
-    if (warden->kind == PB__LAUNCH__KIND__WEB_AGENT)
+    if (warden->kind == PB__STAGE_KIND__WEB_AGENT)
         task->search_service = settings_text(&warden->settings, "web.search");
     Pb__ToAgent message = PB__TO_AGENT__INIT;
     SET_BODY(message, PB__TO_AGENT__BODY_TASK, task, task);

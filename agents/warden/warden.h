@@ -9,7 +9,7 @@
 
 struct warden {
     struct arena arena;
-    Pb__Launch__Kind kind;
+    Pb__StageKind kind;
     const char *conversation;
     Pb__Side side;
     struct settings settings;

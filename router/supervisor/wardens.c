@@ -53,7 +53,7 @@ static bool start_model_servers(struct supervisor *self, const Pb__Launch *launc
     struct settings settings;
     bool ok = settings_in_force(&settings, &arena, err);
     if (ok)
-        ok = model_servers_ensure(&self->servers, wardens_at_work(self), launch->kind, &settings,
+        ok = model_servers_ensure(&self->servers, wardens_at_work(self), launch->stage, &settings,
                                   err);
     stage_settings_leave();
     arena_free(&arena);
@@ -62,7 +62,7 @@ static bool start_model_servers(struct supervisor *self, const Pb__Launch *launc
 
 static bool hand_to_spare(struct supervisor *self, const Pb__Launch *launch, struct error *err)
 {
-    bool needs_model = launch_side(launch->kind) != PB__SIDE__NO_SIDE;
+    bool needs_model = launch_side(launch->stage) != PB__SIDE__NO_SIDE;
     if (needs_model && !start_model_servers(self, launch, err))
         return false;
     if (!start_spare(self, err))
@@ -72,7 +72,7 @@ static bool hand_to_spare(struct supervisor *self, const Pb__Launch *launch, str
 
 void warden_launch(struct supervisor *self, const Pb__Launch *launch)
 {
-    Pb__Side side = launch_side(launch->kind);
+    Pb__Side side = launch_side(launch->stage);
     struct error err;
     if (!hand_to_spare(self, launch, &err)) {
         tell_ended(self, launch->job, &err);

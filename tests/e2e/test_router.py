@@ -24,6 +24,7 @@ WARDENS = {
     "WORKER": {"hello", "progress", "worked", "failed", "violation"},
 }
 FINAL = 16
+STAGE_KINDS = pb.pool.FindEnumTypeByName("airlock.v1.StageKind").values_by_number
 
 
 class Peer:
@@ -74,7 +75,8 @@ class Rig:
     def warden(self, kind):
         while not (order := wire.receive(self.channel, pb.ToSupervisor)).HasField("launch"):
             pass
-        assert order.launch.kind == pb.Launch.Kind.Value(kind)
+        assert STAGE_KINDS[order.launch.stage].name == kind
+        assert order.launch.kind == pb.Launch.Kind.Value(kind)  # as the first release had it
         self.launch = order.launch
         return self.connect(order.launch.secret_key)
 
@@ -202,7 +204,7 @@ def test_a_launch_has_the_settings_and_no_secret(rig):
 
 
 @pytest.mark.parametrize(
-    ("unset", "reason"), [("kind", "without a side"), ("settings", "another version")]
+    ("unset", "reason"), [("stage", "without a side"), ("settings", "another version")]
 )
 def test_a_warden_runs_nothing_for_a_launch_that_is_not_whole(rig, web_model, unset, reason):
     rig.start("WEB_AGENT")
