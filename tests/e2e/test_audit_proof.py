@@ -18,7 +18,7 @@ from support.home import Home
 
 # All but `damage`, which no intact log holds.
 KINDS = set(
-    re.findall(r'{ "(\w+)", "(?:out|in|home)"', (ROOT / "tui/admin/audit/entry.c").read_text())
+    re.findall(r'{ "(\w+)", "(?:out|in|home)"', (ROOT / "schemas/record_kinds.c").read_text())
 )
 KINDS.remove("damage")
 

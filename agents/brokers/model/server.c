@@ -113,7 +113,9 @@ static bool load_salt(struct model *model, struct error *err)
 
 static bool load_secrets(struct model *model, const struct settings *settings, struct error *err)
 {
-    const char *other_side = model->side == PB__SIDE__WEB ? "local" : "web";
+    const char *other_side = "web";
+    if (model->side == PB__SIDE__WEB)
+        other_side = "local";
     const char *other_url = settings_model_url(settings, other_side);
     const char *own_key = arena_printf(&model->arena, "%s.model_key", side_name(model->side));
     const char *start = "Authorization: Bearer ";
