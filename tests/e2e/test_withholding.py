@@ -1,4 +1,4 @@
-"""Sharing a whole home folder: what is withheld stays withheld from the shell and from the index."""
+"""Sharing a whole home folder: neither the shell nor the index gets what is withheld."""
 
 import os
 import random
