@@ -18,6 +18,7 @@ enum setting_type {
     SETTING_SECRET, /* kept in a file of its own, which only a broker reads */
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of the table */
 struct setting {
     const char *key; /* section.name */
     enum setting_type type;

@@ -46,6 +46,7 @@ class Machine:
         self.server.symlink_to("/bin/true")
         self.env = {"AIRLOCK_HOME": folder / "home", "PATH": folder / "path"}
         self.env["HF_ENDPOINT"] = hub.url + "/"
+        self.env["https_proxy"] = hub.url  # even a real address would get no further than the hub
         hub.pages.update({PATH: ranged, "/micromamba": page(INSTALLER)})
         self.offer(Tiny=pinned("model", PATH, MODEL))
 
