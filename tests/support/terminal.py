@@ -17,15 +17,17 @@ CHANGING = [(r" ?\d+ [A-Z][a-z]{2}( \d{4})? \d\d:\d\d", " DATE"), (r"â•+$", "â•
 class Terminal:
     """Use it in a `with`. When the program ends, the screen says how, and if the tty is sound."""
 
-    def __init__(self, home, width=80, height=24, shell=False, **env):
-        """With `shell`, the program is typed into a shell that has job control."""
+    def __init__(self, home, width=80, height=24, shell=False, words=(), **env):
+        """`words` are its arguments. With `shell`, it is typed into a shell with job control."""
         self.folder = tempfile.TemporaryDirectory(prefix="tmux")
         self.path = Path(self.folder.name)
         self.env = home.env
         settings = [f"{name}={value}" for name, value in env.items()]
-        program = shlex.join(["env", *settings, str(home.program)])
+        program = shlex.join(["env", *settings, str(home.program), *map(str, words)])
+        errors = "" if words else f"2>{self.path}/errors"  # a command's remarks are on the screen
+        (self.path / "errors").touch()
         script = f"""before=$(stty -g); read -r go
-            sh -c 'echo $$ >{self.path}/pid; exec "$@"' sh {program} 2>{self.path}/errors
+            sh -c 'echo $$ >{self.path}/pid; exec "$@"' sh {program} {errors}
             status=$?; [ "$before" = "$(stty -g)" ] && tty=restored
             cat {self.path}/errors; echo "ended with $status, tty $tty"; exec sleep 600"""
         if shell:

@@ -1,4 +1,4 @@
-add_library(kit_text STATIC as_json.c escape.c index_words.c inert.c phrases.c)
+add_library(kit_text STATIC as_json.c escape.c index_words.c inert.c phrases.c picture.c picture_row.c)
 target_link_libraries(kit_text PUBLIC codec PkgConfig::jansson)
 
 add_library(kit_commands STATIC client.c command.c command_table.c monitor.c program.c quoted.c)

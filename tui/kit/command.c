@@ -11,6 +11,7 @@
 #include "tui/kit/as_json.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/phrases.h"
+#include "tui/kit/quoted.h"
 
 static PRINTF_LIKE(2, 0) void print_plain(FILE *stream, const char *format, va_list args)
 {
@@ -155,14 +156,11 @@ const char *const *command_begin(struct invocation *call, char *const *argv)
 
 static void report(struct invocation *call, const struct error *err)
 {
-    struct buf line = { 0 };
-    buf_printf(&line, "airlock: %s", err->message);
+    const char *line = err->message;
     if (err->detail[0] != '\0')
-        buf_printf(&line, " (%s)", phrase_detail(err, call->arena));
-    buf_putc(&line, '\n');
+        line = arena_printf(call->arena, "%s (%s)", line, phrase_detail(err, call->arena));
     fflush(stdout);
-    escape_print(stderr, buf_slice(&line));
-    buf_free(&line);
+    write_quoted(stderr, (struct margin){ "airlock: ", "       | " }, line);
     if (!json_is_object(call->result)) {
         json_decref(call->result);
         call->result = json_object();

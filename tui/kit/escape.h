@@ -13,4 +13,8 @@ void escape_print(FILE *stream, struct slice untrusted_text);
 /* The same on one line, for a title or a name in a table. */
 const char *escape_line(const char *untrusted_text, struct arena *arena);
 
+/* What the screens leave out: controls, direction changes, invisible characters, and the joiners
+ * and selectors on whose width terminals disagree. */
+bool has_no_shape(int32_t point);
+
 #endif

@@ -8,17 +8,28 @@
 
 #include "schemas/codec.h"
 #include "schemas/person.pb-c.h"
+#include "tui/kit/picture.h"
 
 /* Does all that escape_append() does. Links become https[:]//example[.]com, and one that is not in
- * `known` is marked as able to carry data. Lines of block art are withheld. */
-void inert_append(struct buf *out, struct slice untrusted_text, struct slice known);
+ * `known` is marked as able to carry data. Pictures are withheld. */
 const char *inert_text(const char *untrusted_text, struct slice known, struct arena *arena);
-/* For a stream: how much of `text` can be shown now, whatever comes next. */
-size_t inert_settled(struct slice text);
 /* With no marks: for a passage, whose links an honest agent did not make up. */
 const char *inert_passage(const char *untrusted_text, struct arena *arena);
 /* On one line, and with no marks: for a note, a name or an error's detail. */
 const char *inert_line(const char *untrusted_text, struct arena *arena);
+
+/* Gives what inert_text() does, for a text that comes in pieces. Starts as { known }. */
+struct inert_stream {
+    const struct buf *known; /* NULL for no marks */
+    struct picture_filter pictures;
+};
+/* Appends to `out` what can be shown now, whatever comes next. */
+void inert_stream_add(struct inert_stream *stream, struct slice untrusted_text, struct buf *out);
+/* Appends the rest. The stream can then take another text. */
+void inert_stream_end(struct inert_stream *stream, struct buf *out);
+
+/* Only the links, for a caller that deals with controls and pictures. `known` may be NULL. */
+void inert_links(struct buf *out, struct slice text, const struct buf *known);
 
 /* Appends the links in what the person typed and the web side wrote: those are known. `transcript`
  * may be NULL. */

@@ -19,23 +19,6 @@ void text_use_ascii(void)
     ascii_only = true;
 }
 
-/* Controls, direction changes, what has no shape, and the joiners and selectors on whose width
- * terminals disagree. */
-static bool is_left_out(int32_t point)
-{
-    static const int32_t ranges[][2] = {
-        { 0, 0x1F },          { 0x7F, 0x9F },       { 0xAD, 0xAD },       { 0x34F, 0x34F },
-        { 0x61C, 0x61C },     { 0x115F, 0x1160 },   { 0x17B4, 0x17B5 },   { 0x180B, 0x180F },
-        { 0x200B, 0x200B },   { 0x200D, 0x200F },   { 0x2028, 0x202E },   { 0x2060, 0x206F },
-        { 0xFE00, 0xFE0F },   { 0xFEFF, 0xFEFF },   { 0xFFF9, 0xFFFB },   { 0x1BCA0, 0x1BCA3 },
-        { 0x1D173, 0x1D17A }, { 0x1F3FB, 0x1F3FF }, { 0xE0000, 0xE0FFF },
-    };
-    for (size_t i = 0; i < COUNT(ranges) && point >= ranges[i][0]; i++)
-        if (point <= ranges[i][1])
-            return true;
-    return false;
-}
-
 /* No look-alike is a dot, a colon or a slash: those would make links of text that was inert. */
 static struct glyph in_ascii(int32_t point)
 {
@@ -52,7 +35,7 @@ static struct glyph in_ascii(int32_t point)
 
 static bool is_mark(int32_t point)
 {
-    return point >= 0x300 && !is_left_out(point) && wcwidth(point) == 0;
+    return point >= 0x300 && !has_no_shape(point) && wcwidth(point) == 0;
 }
 
 struct glyph glyph_next(struct slice *rest)
@@ -63,7 +46,7 @@ struct glyph glyph_next(struct slice *rest)
         return (struct glyph){ .style = first };
     if (point == '\t')
         return (struct glyph){ L"    ", .width = TAB_COLUMNS };
-    if (is_left_out(point) || (is_mark(point) && !ascii_only))
+    if (has_no_shape(point) || (is_mark(point) && !ascii_only))
         return (struct glyph){ .width = 0 };
     if (point < 0 || wcwidth(point) < 0)
         point = UTF8_REPLACEMENT;

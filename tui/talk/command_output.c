@@ -1,94 +1,118 @@
 #include "tui/talk/command_output.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "schemas/grounds.h"
 #include "tui/kit/as_json.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/inert.h"
 #include "tui/kit/phrases.h"
+#include "tui/kit/quoted.h"
 #include "tui/talk/export.h"
+
+static const struct margin finding_margin = { "! ", "! " };
 
 struct turn {
     struct invocation *call;
-    Pb__Conversation *conversation;
+    Pb__Conversation *conversation; /* NULL until the turn has started */
     struct buf reply;
-    size_t printed;   /* of `reply` */
     struct buf known; /* see tui/kit/inert.h */
+    struct inert_stream inert;
+    struct quotation answer;
+    bool mid_line;
     json_t *activity;
     Pb__Progress__State state;
-    bool mid_line;
 };
+
+static void turn_begin(struct turn *turn, struct invocation *call)
+{
+    *turn = (struct turn){ .call = call, .activity = json_array() };
+    turn->inert.known = &turn->known;
+    turn->answer = (struct quotation){ stdout, { "| ", "| " }, .bare_in_pipe = true };
+}
+
+static void turn_free(struct turn *turn)
+{
+    json_decref(turn->activity);
+    buf_free(&turn->reply);
+    buf_free(&turn->known);
+}
+
+static Pb__Side side_of(const struct turn *turn)
+{
+    return turn->conversation != NULL ? turn->conversation->side : PB__SIDE__LOCAL;
+}
 
 static void print_piece(struct turn *turn, struct slice untrusted_text)
 {
-    static int on_terminal = -1;
-    if (on_terminal < 0)
-        on_terminal = isatty(STDOUT_FILENO);
+    if (turn->call->json || untrusted_text.len == 0)
+        return;
     struct buf text = { 0 };
-    if (turn->conversation != NULL && turn->conversation->side == PB__SIDE__WEB)
+    if (side_of(turn) == PB__SIDE__WEB)
         buf_append(&text, untrusted_text);
     else
-        inert_append(&text, untrusted_text, buf_slice(&turn->known));
-    for (const char *at = buf_text(&text); *at != '\0';) {
-        size_t len = strcspn(at, "\n");
-        len += at[len] == '\n';
-        say(turn->call, "%s%.*s", turn->mid_line || !on_terminal ? "" : "| ", (int)len, at);
-        turn->mid_line = at[len - 1] != '\n';
-        at += len;
-    }
+        inert_stream_add(&turn->inert, untrusted_text, &text);
+    quotation_add(&turn->answer, buf_slice(&text));
+    fflush(stdout);
+    turn->mid_line = !slice_ends(untrusted_text, "\n");
     buf_free(&text);
-    turn->printed += untrusted_text.len;
 }
 
+/* Rows that may be a picture stay held back, or news between them could get it through. */
 static void end_line(struct turn *turn)
 {
-    if (turn->printed < turn->reply.len && !turn->call->json)
-        print_piece(turn, slice_skip(buf_slice(&turn->reply), turn->printed));
     if (turn->mid_line)
-        say(turn->call, "\n");
-    turn->mid_line = false;
+        print_piece(turn, slice_of("\n"));
 }
 
-static void stream_text(struct turn *turn, const char *untrusted_text)
+static void end_answer(struct turn *turn)
 {
-    buf_puts(&turn->reply, untrusted_text);
-    if (turn->call->json || turn->conversation == NULL)
+    struct buf rest = { 0 };
+    inert_stream_end(&turn->inert, &rest);
+    quotation_add(&turn->answer, buf_slice(&rest));
+    quotation_end_line(&turn->answer);
+    turn->mid_line = false;
+    buf_free(&rest);
+}
+
+static void tell_news(struct turn *turn, const char *news)
+{
+    if (news == NULL)
         return;
-    struct slice fresh = slice_skip(buf_slice(&turn->reply), turn->printed);
-    if (turn->conversation->side != PB__SIDE__WEB)
-        fresh.len = strpbrk(untrusted_text, " \n") ? inert_settled(fresh) : 0;
-    print_piece(turn, fresh);
-    fflush(stdout);
+    end_line(turn);
+    remark_quoted(turn->call, (struct margin){ "  ", "  · " }, news);
 }
 
 static void follow_turn(void *context, const Pb__Reply *event)
 {
     struct turn *turn = context;
-    const char *news = NULL;
-    if (event->body_case == PB__REPLY__BODY_STARTED) {
-        turn->conversation = codec_copy(event->started, turn->call->arena);
-    } else if (event->body_case == PB__REPLY__BODY_TEXT) {
-        stream_text(turn, event->text->text);
-    } else if (event->body_case == PB__REPLY__BODY_ACTIVITY) {
+    struct arena *arena = turn->call->arena;
+    switch (event->body_case) {
+    case PB__REPLY__BODY_STARTED:
+        turn->conversation = codec_copy(event->started, arena);
+        break;
+    case PB__REPLY__BODY_TEXT:
+        buf_puts(&turn->reply, event->text->text);
+        if (turn->conversation != NULL)
+            print_piece(turn, slice_of(event->text->text));
+        break;
+    case PB__REPLY__BODY_ACTIVITY:
         json_array_append_new(turn->activity, activity_as_json(event->activity));
-        news = phrase_activity(event->activity,
-                               turn->conversation ? turn->conversation->side : PB__SIDE__LOCAL,
-                               turn->call->arena);
-    } else if (event->body_case == PB__REPLY__BODY_RESTARTED) {
-        end_line(turn);
-        buf_truncate(&turn->reply, turn->printed = 0);
+        tell_news(turn, phrase_activity(event->activity, side_of(turn), arena));
+        break;
+    case PB__REPLY__BODY_RESTARTED:
+        end_answer(turn);
+        buf_truncate(&turn->reply, 0);
         json_array_clear(turn->activity);
-        news = "The answer starts again";
-    } else if (event->body_case == PB__REPLY__BODY_PROGRESS &&
-               event->progress->state != turn->state) {
+        tell_news(turn, "The answer starts again");
+        break;
+    case PB__REPLY__BODY_PROGRESS:
+        if (event->progress->state != turn->state)
+            tell_news(turn, phrase_progress(event->progress, arena));
         turn->state = event->progress->state;
-        news = phrase_progress(event->progress, turn->call->arena);
-    }
-    if (news != NULL) {
-        end_line(turn);
-        remark(turn->call, "  %s\n", news);
+        break;
+    default:
+        break;
     }
 }
 
@@ -97,7 +121,7 @@ static bool was_stopped(struct invocation *call, const Pb__Findings *findings, s
     call->result =
         json_pack("{so}", "findings", findings_as_json(findings->items, findings->n_items));
     for (size_t i = 0; i < findings->n_items; i++)
-        remark(call, "! %s\n", phrase_finding(findings->items[i], call->arena));
+        remark_quoted(call, finding_margin, phrase_finding(findings->items[i], call->arena));
     return fail(err, ERR_POLICY,
                 "That looks private, so it was not sent to the web. Leave it out, check it in the "
                 "airlock with `airlock draft`, or add --send-anyway.");
@@ -136,11 +160,17 @@ static void find_known_links(struct turn *turn, const Pb__Request *request)
         buf_puts(&turn->known, request->edit->text);
 }
 
-const char *note_line(const struct note *note, struct arena *arena)
+struct margin note_margin(const struct note *note, int indent, struct arena *arena)
 {
-    const char *sign = note->kind == NOTE_NOT_FOUND ? "?" : " ";
-    const char *indent = note->kind == NOTE_ROW ? "  " : "";
-    return arena_printf(arena, "%s · %s%s", sign, indent, note->text);
+    char sign = note->kind == NOTE_NOT_FOUND ? '?' : ' ';
+    const char *inset = note->kind == NOTE_ROW ? "  " : "";
+    return (struct margin){ arena_printf(arena, "%*s%c · %s", indent, "", sign, inset),
+                            arena_printf(arena, "%*s  ·   %s", indent, "", inset) };
+}
+
+static void remark_note(const struct invocation *call, const struct note *note)
+{
+    remark_quoted(call, note_margin(note, 0, call->arena), note->text);
 }
 
 /* All of this goes to standard error, so that standard output holds the answer alone. `reply` is
@@ -161,7 +191,7 @@ static void report_turn(struct turn *turn, const Pb__Request *request, const Pb_
 
     struct notes notes = grounds_notes(&answer, answer.side, call->arena);
     for (size_t i = 0; turn->reply.len > 0 && i < notes.count; i++)
-        remark(call, "%s\n", note_line(notes.items[i], call->arena));
+        remark_note(call, notes.items[i]);
     if (answer.grounds->n_sources > 0)
         remark(call, "To read the sources: airlock show %s --sources\n", id);
 
@@ -179,15 +209,14 @@ static void report_turn(struct turn *turn, const Pb__Request *request, const Pb_
 
 bool print_turn(struct invocation *call, Pb__Request *request, struct error *err)
 {
-    struct turn turn = { .call = call, .activity = json_array() };
+    struct turn turn;
+    turn_begin(&turn, call);
     find_known_links(&turn, request);
     Pb__Reply *reply = client_follow(call->client, request, follow_turn, &turn, call->arena, err);
-    end_line(&turn);
+    end_answer(&turn);
     if (turn.conversation != NULL)
         report_turn(&turn, request, reply);
-    json_decref(turn.activity);
-    buf_free(&turn.reply);
-    buf_free(&turn.known);
+    turn_free(&turn);
     if (reply != NULL && reply->body_case == PB__REPLY__BODY_STOPPED)
         return was_stopped(call, reply->stopped, err);
     return reply != NULL;
@@ -198,16 +227,19 @@ void print_draft(const struct invocation *call, const Pb__Draft *draft)
     const char *author = draft->source[0] != '\0' ? "assistant" : "file";
     say(call, "Draft %s, %s. All that is right of the line would be public.\n\n", draft->id,
         phrase_draft_state(draft->state));
-    for (size_t i = 0; i < draft->n_lines; i++)
-        say(call, "%-9s | %s\n", draft->lines[i]->by_person ? "you" : author,
-            draft->lines[i]->text);
+    for (size_t i = 0; i < draft->n_lines; i++) {
+        const Pb__DraftLine *line = draft->lines[i];
+        const char *margin = arena_printf(call->arena, "%-9s | ", line->by_person ? "you" : author);
+        say_quoted(call, (struct margin){ margin, margin }, line->text);
+    }
     say(call, "\n");
     for (size_t i = 0; i < draft->n_findings; i++)
-        say(call, "! %s\n", phrase_finding(draft->findings[i], call->arena));
+        say_quoted(call, finding_margin, phrase_finding(draft->findings[i], call->arena));
     for (size_t i = 0; i < draft->n_gaps; i++)
         say(call, "%s\n", phrase_gap(draft->gaps[i]));
     for (size_t i = 0; i < draft->n_removed; i++)
-        say(call, "Removed: %s\n", phrase_removal(draft->removed[i], call->arena));
+        say_quoted(call, (struct margin){ "Removed: ", "       | " },
+                   phrase_removal(draft->removed[i], call->arena));
     say(call, "Hidden room: the %s's part could hide up to %s.\n", author,
         phrase_room(draft->bits, call->arena));
     if (draft->person_bits > 0)
@@ -220,14 +252,23 @@ void print_draft(const struct invocation *call, const Pb__Draft *draft)
 
 bool print_new_draft(struct invocation *call, Pb__Request *request, struct error *err)
 {
-    struct turn turn = { .call = call, .activity = json_array() };
+    struct turn turn;
+    turn_begin(&turn, call);
     Pb__Reply *reply = client_follow(call->client, request, follow_turn, &turn, call->arena, err);
-    json_decref(turn.activity);
+    turn_free(&turn);
     if (reply == NULL)
         return false;
     call->result = draft_as_json(reply->draft);
     print_draft(call, reply->draft);
     return true;
+}
+
+static void print_conversation(const struct invocation *call, const Pb__Conversation *item)
+{
+    const char *time = phrase_time(item->updated / 1000, call->arena);
+    const char *facts =
+        arena_printf(call->arena, "%s  %-5s  %s  ", item->id, side_name(item->side), time);
+    say_quoted(call, (struct margin){ facts, "    | " }, escape_line(item->title, call->arena));
 }
 
 bool print_conversations(struct invocation *call, const char *search, struct error *err)
@@ -243,9 +284,7 @@ bool print_conversations(struct invocation *call, const char *search, struct err
         for (size_t i = 0; i < reply->conversations->n_items; i++) {
             const Pb__Conversation *item = reply->conversations->items[i];
             json_array_append_new(call->result, conversation_as_json(item));
-            say(call, "%s  %-5s  %s  %s\n", item->id, side_name(item->side),
-                phrase_time(item->updated / 1000, call->arena),
-                escape_line(item->title, call->arena));
+            print_conversation(call, item);
             list.before_updated = item->updated;
             list.before_id = item->id;
         }
@@ -255,6 +294,15 @@ bool print_conversations(struct invocation *call, const char *search, struct err
     return true;
 }
 
+void print_document(const struct invocation *call, const char *untrusted_text)
+{
+    if (call->json)
+        return;
+    struct quotation document = { stdout, { "| ", "| " }, .bare_in_pipe = true };
+    quotation_add(&document, slice_of(untrusted_text));
+    quotation_end_line(&document);
+}
+
 static void warn_of_saved(struct invocation *call, const Pb__Message *answer)
 {
     grounds_add_to_json(call->result, answer->grounds);
@@ -262,7 +310,7 @@ static void warn_of_saved(struct invocation *call, const Pb__Message *answer)
     struct notes notes = grounds_notes(answer, PB__SIDE__LOCAL, call->arena);
     for (size_t i = 0; i < notes.count; i++)
         if (notes.items[i]->kind == NOTE_NOT_FOUND || notes.items[i]->kind == NOTE_GAP)
-            remark(call, "%s\n", note_line(notes.items[i], call->arena));
+            remark_note(call, notes.items[i]);
 }
 
 void print_saved(struct invocation *call, struct saved saved)

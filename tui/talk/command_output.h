@@ -3,6 +3,7 @@
 #define TUI_TALK_COMMAND_OUTPUT_H
 
 #include "tui/kit/command.h"
+#include "tui/kit/text.h"
 #include "tui/talk/grounds.h"
 #include "tui/talk/outbox.h"
 
@@ -11,10 +12,12 @@ MUST_CHECK bool print_turn(struct invocation *call, Pb__Request *request, struct
 /* Sends a request that makes a draft, and shows it. */
 MUST_CHECK bool print_new_draft(struct invocation *call, Pb__Request *request, struct error *err);
 void print_draft(const struct invocation *call, const Pb__Draft *draft);
+/* Exactly as it is, but on a terminal behind a gutter. */
+void print_document(const struct invocation *call, const char *untrusted_text);
 void print_saved(struct invocation *call, struct saved saved);
 /* Lists the conversations that hold `search`, or all of them for "". */
 MUST_CHECK bool print_conversations(struct invocation *call, const char *search, struct error *err);
-/* A note of an answer's, behind a dot. A question mark stands before the dot of a warning. */
-const char *note_line(const struct note *note, struct arena *arena);
+/* A note of an answer's stands behind a dot. A question mark stands before the dot of a warning. */
+struct margin note_margin(const struct note *note, int indent, struct arena *arena);
 
 #endif

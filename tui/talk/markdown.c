@@ -24,7 +24,7 @@ static const char *disarmed(const struct page *page, const char *text)
     for (struct slice rest = slice_of(text), before = rest; rest.len > 0; before = rest)
         if (glyph_next(&rest).width > 0)
             buf_append(&seen, (struct slice){ before.ptr, before.len - rest.len });
-    inert_append(&inert, buf_slice(&seen), buf_slice(page->known_links));
+    buf_puts(&inert, inert_text(buf_text(&seen), buf_slice(page->known_links), page->arena));
     if (!slice_equal(buf_slice(&seen), buf_slice(&inert)))
         text = arena_text(page->arena, buf_slice(&inert));
     buf_free(&seen);

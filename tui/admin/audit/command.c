@@ -26,10 +26,13 @@ static void print_row(struct audit_run *run, const Pb__AuditRecord *record, cons
     struct arena arena = { 0 };
     struct slice subject = slice_of(entry_subject(record, &arena));
     struct slice start = utf8_prefix(subject, SUBJECT_BYTES);
-    say(run->call, "%6" PRIu64 "  %s  %-16s  %-16s %s| %s%s\n", record->seq,
-        phrase_time(record->time, &arena), kind_named(record->kind)->how,
-        escape_line(record->conversation, &arena), mark,
-        escape_line(arena_text(&arena, start), &arena), start.len < subject.len ? "..." : "");
+    const char *facts =
+        arena_printf(&arena, "%6" PRIu64 "  %s  %-16s  %-16s %s| ", record->seq,
+                     phrase_time(record->time, &arena), kind_named(record->kind)->how,
+                     escape_line(record->conversation, &arena), mark);
+    const char *words = arena_printf(&arena, "%s%s", escape_line(arena_text(&arena, start), &arena),
+                                     start.len < subject.len ? "..." : "");
+    say_quoted(run->call, (struct margin){ facts, "        | " }, words);
     arena_free(&arena);
 }
 
@@ -110,7 +113,7 @@ static void print_story(struct audit_run *run, const struct entry_story *story)
     }
     for (size_t i = 0; i < story->note_count; i++) {
         json_array_append_new(notes, json_string(story->notes[i]));
-        say(call, "%s\n", escape_line(story->notes[i], call->arena));
+        say_quoted(call, (struct margin){ "", "  | " }, escape_line(story->notes[i], call->arena));
     }
     for (size_t i = 0; i < story->then.count; i++) {
         json_array_append_new(then, entry_as_json(story->then.records[i]));
@@ -134,9 +137,12 @@ static bool show(struct audit_run *run, struct error *err)
     call->result = entry_as_json(record);
     say(call, "Record %" PRIu64 ", %s: %s\n", seq, phrase_time(record->time, call->arena),
         kind_named(record->kind)->how);
-    if (record->conversation[0] != '\0')
-        say(call, "Conversation %s: %s\n", escape_line(record->conversation, call->arena),
-            escape_line(entry_title(run->log, record, call->arena), call->arena));
+    if (record->conversation[0] != '\0') {
+        const char *id = escape_line(record->conversation, call->arena);
+        struct margin margin = { arena_printf(call->arena, "Conversation %s: ", id), "  | " };
+        say_quoted(call, margin,
+                   escape_line(entry_title(run->log, record, call->arena), call->arena));
+    }
     say(call, "\n");
     print_story(run, &story);
     return true;

@@ -7,6 +7,7 @@
 #include "tui/admin/gauge.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/file_list.h"
+#include "tui/kit/quoted.h"
 
 enum { FILES_SHOWN = 20, HITS_MAX = 1000, QUERY_MAX = 1000 };
 
@@ -31,9 +32,10 @@ static void print_group(struct invocation *call, const char *title, const Pb__Fi
         option(call, "all") || group->n_files < FILES_SHOWN ? group->n_files : FILES_SHOWN;
     say(call, "%s: %u\n", title, group->count);
     for (size_t i = 0; i < shown; i++) {
-        const char *reason = group->files[i]->reason;
-        say(call, reason[0] ? "  %s  (%s)\n" : "  %s%s\n",
-            escape_line(group->files[i]->path, call->arena), reason);
+        const char *line = escape_line(group->files[i]->path, call->arena);
+        if (group->files[i]->reason[0] != '\0')
+            line = arena_printf(call->arena, "%s  (%s)", line, group->files[i]->reason);
+        say_quoted(call, (struct margin){ "  ", "  · " }, line);
     }
     if (shown < group->count)
         say(call, "  and %zu more%s\n", group->count - shown,
@@ -71,8 +73,13 @@ static void print_file_hits(struct invocation *call, const Pb__FileHits *untrust
                               json_pack("{ss ss sI ss*}", "path", hit->path, "excerpt",
                                         hit->excerpt, "line", (json_int_t)hit->line, "problem",
                                         or_null(hit->problem)));
-        say(call, "%s\n  %s %s\n", escape_line(hit->path, call->arena), hit->problem[0] ? "!" : "|",
-            escape_line(hit->problem[0] ? hit->problem : hit->excerpt, call->arena));
+        say_quoted(call, (struct margin){ "", "  · " }, escape_line(hit->path, call->arena));
+        if (hit->problem[0] != '\0')
+            say_quoted(call, (struct margin){ "  ! ", "  ! " },
+                       escape_line(hit->problem, call->arena));
+        else
+            say_quoted(call, (struct margin){ "  | ", "  | " },
+                       escape_line(hit->excerpt, call->arena));
     }
     if (untrusted_hits->n_hits == 0)
         remark(call, "No file has all of those words. To see what is shared: airlock files\n");

@@ -22,7 +22,7 @@ bool export_command(struct invocation *call, struct error *err)
         print_saved(call, saved);
     } else {
         call->result = json ? json_loads(text, 0, NULL) : json_pack("{ss}", "text", text);
-        say(call, "%s", text);
+        print_document(call, text);
     }
     return true;
 }

@@ -11,6 +11,7 @@
 #include "tui/talk/figures.h"
 
 #define INDENT "            "
+#define DOT "          · "
 
 static const char *shown_text(const char *untrusted_text, Pb__Side side, struct arena *arena)
 {
@@ -29,8 +30,9 @@ static void print_text(const struct invocation *call, const Pb__Message *message
     struct rows lines = figures_marked_lines(message->grounds, text, call->arena);
     for (size_t i = 0; i < lines.count; i++) {
         const char *sign = row_is_marked(lines.items[i]) ? "?" : " ";
-        say(call, "%-8s%s | %s\n", i == 0 ? label : "", sign,
-            row_with_signs(lines.items[i], "", call->arena));
+        struct margin margin = { arena_printf(call->arena, "%-8s%s | ", i == 0 ? label : "", sign),
+                                 arena_printf(call->arena, "%-8s%s | ", "", sign) };
+        say_quoted(call, margin, row_with_signs(lines.items[i], "", call->arena));
     }
 }
 
@@ -42,7 +44,7 @@ static void print_steps(const struct invocation *call, const Pb__Message *messag
         if (option(call, "sources") != NULL)
             words = phrase_agent_line(phrase_activity_in_full(step, call->arena), message->side,
                                       call->arena);
-        say(call, "          · %s\n", words);
+        say_quoted(call, (struct margin){ DOT, DOT }, words);
     }
 }
 
@@ -55,9 +57,10 @@ static void print_passages(const struct invocation *call, const Pb__Grounds *gro
         const char *place = source->path;
         if (source->line > 0)
             place = arena_printf(arena, "%s, line %u", place, source->line);
-        say(call, "\nsource %-2zu · %s\n", i + 1,
-            phrase_agent_line(source_label(source, grounds, arena), side, arena));
-        say(call, "          · %s\n", phrase_agent_line(place, side, arena));
+        say(call, "\n");
+        say_quoted(call, (struct margin){ arena_printf(arena, "source %-2zu · ", i + 1), DOT },
+                   phrase_agent_line(source_label(source, grounds, arena), side, arena));
+        say_quoted(call, (struct margin){ DOT, DOT }, phrase_agent_line(place, side, arena));
         print_quoted(call, "", shown_text(source->text, side, arena));
     }
 }
@@ -72,7 +75,7 @@ static void print_message(const struct invocation *call, const Pb__Message *mess
     print_steps(call, message);
     struct notes notes = grounds_notes(message, side, call->arena);
     for (size_t i = 0; i < notes.count; i++)
-        say(call, "        %s\n", note_line(notes.items[i], call->arena));
+        say_quoted(call, note_margin(notes.items[i], 8, call->arena), notes.items[i]->text);
     if (message->partial)
         say(call, INDENT "This answer was not finished.\n");
     if (message->grounds != NULL && option(call, "sources") != NULL)
@@ -93,8 +96,10 @@ bool show_command(struct invocation *call, struct error *err)
     json_t *messages = json_array();
     call->result = conversation_as_json(conversation);
     json_object_set_new(call->result, "messages", messages);
-    say(call, "%s conversation: %s\n", conversation->side == PB__SIDE__WEB ? "Web" : "Local",
-        escape_line(conversation->title, call->arena));
+    const char *heading =
+        conversation->side == PB__SIDE__WEB ? "Web conversation: " : "Local conversation: ";
+    say_quoted(call, (struct margin){ heading, "          | " },
+               escape_line(conversation->title, call->arena));
     size_t first_changeable = transcript_first_changeable(all);
     for (size_t i = 0; i < all->n_messages; i++) {
         json_array_append_new(messages, message_as_json(all->messages[i]));
