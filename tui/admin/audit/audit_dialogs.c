@@ -21,13 +21,33 @@ static bool ask_day(struct app *app, const char *title, int later, const char **
     struct dialog dialog = {
         title, .text = "Year-month-day, such as 2027-03-14. Leave it empty for no limit."
     };
-    while ((dialog.answer = *typed = dialog_ask(app, dialog, arena)) != NULL) {
+    for (;;) {
+        *typed = dialog_ask(app, dialog, arena);
+        if (*typed == NULL)
+            return false;
         *out = 0;
         if ((*typed)[0] == '\0' || options_day(*typed, later, out))
             return true;
+        dialog.answer = *typed;
         dialog.text = "That is not a date. Write year-month-day, such as 2027-03-14.";
     }
-    return false;
+}
+
+static void ask_two_days(struct app *app, struct audit_filter *filter, struct arena *arena)
+{
+    const char *first, *last;
+    int64_t since, until;
+    if (!ask_day(app, "From which day?", 0, &first, &since, arena))
+        return;
+    if (!ask_day(app, "Up to which day?", 1, &last, &until, arena))
+        return;
+    if (first[0] == '\0')
+        first = "The start";
+    if (last[0] == '\0')
+        last = "now";
+    filter->log.since = since;
+    filter->log.until = until;
+    filter->dates = arena_printf(arena, "%s to %s", first, last);
 }
 
 static void ask_dates(struct app *app, struct audit_filter *filter, struct arena *arena)
@@ -36,18 +56,12 @@ static void ask_dates(struct app *app, struct audit_filter *filter, struct arena
     struct dialog dialog = { "Dates", .choices = CHOICES("All dates", "Last 7 days", "Last 30 days",
                                                          "Between two days") };
     int choice = dialog_choose(app, dialog);
-    const char *first, *last;
-    int64_t since, until;
-    if (choice >= 0 && choice < (int)COUNT(days)) {
+    if (choice >= (int)COUNT(days)) {
+        ask_two_days(app, filter, arena);
+    } else if (choice >= 0) {
         filter->log.since = choice > 0 ? time(NULL) - days[choice] * 86400 : 0;
         filter->log.until = 0;
         filter->dates = dialog.choices.items[choice];
-    } else if (choice >= 0 && ask_day(app, "From which day?", 0, &first, &since, arena) &&
-               ask_day(app, "Up to which day?", 1, &last, &until, arena)) {
-        filter->log.since = since;
-        filter->log.until = until;
-        filter->dates =
-            arena_printf(arena, "%s to %s", first[0] ? first : "The start", last[0] ? last : "now");
     }
 }
 
@@ -94,10 +108,12 @@ void audit_filter_ask(struct app *app, struct audit_filter *filter, sqlite3 *log
         ask_direction(app, filter, arena);
     } else if (choice == KIND) {
         ask_kind(app, filter, arena);
+    } else if (choice == CONVERSATION && narrow) {
+        filter->log.conversation = arena_strdup(arena, selected->conversation);
+        filter->conversation = escape_line(entry_title(log, selected, arena), arena);
     } else if (choice == CONVERSATION) {
-        filter->log.conversation = narrow ? arena_strdup(arena, selected->conversation) : NULL;
-        filter->conversation =
-            narrow ? escape_line(entry_title(log, selected, arena), arena) : NULL;
+        filter->log.conversation = NULL;
+        filter->conversation = NULL;
     } else if (choice == CLEAR) {
         *filter = audit_filter_usual(arena);
     }

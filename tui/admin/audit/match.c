@@ -19,7 +19,9 @@ static const char bare[] = "aaaaaa.ceeeeiiii.nooooo.ouuuuy..aaaaaa.ceeeeiiii.noo
 static void fold_wide(struct buf *out, wint_t point)
 {
     static locale_t unicode; /* the person's own locale may know only ASCII */
-    if (unicode == NULL && (unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL)) == NULL)
+    if (unicode == NULL)
+        unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    if (unicode == NULL)
         unicode = duplocale(LC_GLOBAL_LOCALE);
     if (point >= 0xC0 && point < 0x180 && bare[point - 0xC0] != '.')
         buf_putc(out, bare[point - 0xC0]);
@@ -33,7 +35,8 @@ static void fold_wide(struct buf *out, wint_t point)
 static void fold_next(struct buf *out, struct slice *rest)
 {
     int32_t point = utf8_next(rest);
-    point -= point >= 0xFF01 && point <= 0xFF5E ? 0xFF01 - '!' : 0; /* full-width forms */
+    if (point >= 0xFF01 && point <= 0xFF5E) /* the full-width forms of ASCII */
+        point -= 0xFF01 - '!';
     if (point >= 0x80)
         fold_wide(out, (wint_t)point);
     else if (point < 0 || (iscntrl(point) && !isspace(point)))
@@ -58,14 +61,26 @@ const char *match_term(const char *typed, struct arena *arena)
     return term;
 }
 
+/* Whether `text` starts like "%2F". */
+static bool starts_with_percent_code(struct slice text)
+{
+    if (text.len < 3 || text.ptr[0] != '%')
+        return false;
+    return isxdigit((uint8_t)text.ptr[1]) && isxdigit((uint8_t)text.ptr[2]);
+}
+
 static struct buf from_percent(struct slice text)
 {
     struct buf out = { 0 };
-    for (const char *at = text.ptr, *end = at + text.len; at < end; at++) {
-        bool coded =
-            *at == '%' && end - at > 2 && isxdigit((uint8_t)at[1]) && isxdigit((uint8_t)at[2]);
-        buf_putc(&out, coded ? (char)strtol((char[]){ at[1], at[2], '\0' }, NULL, 16) : *at);
-        at += coded ? 2 : 0;
+    while (text.len > 0) {
+        if (starts_with_percent_code(text)) {
+            char digits[] = { text.ptr[1], text.ptr[2], '\0' };
+            buf_putc(&out, (char)strtol(digits, NULL, 16));
+            text = slice_skip(text, 3);
+        } else {
+            buf_putc(&out, text.ptr[0]);
+            text = slice_skip(text, 1);
+        }
     }
     return out;
 }
@@ -74,22 +89,36 @@ static struct buf from_percent(struct slice text)
 static int base64_digit(char byte)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const char *found = strchr(digits, byte == '-' ? '+' : byte == '_' ? '/' : byte);
-    return found != NULL && byte != '\0' ? (int)(found - digits) : -1;
+    if (byte == '-')
+        byte = '+';
+    if (byte == '_')
+        byte = '/';
+    const char *found = strchr(digits, byte);
+    if (found == NULL || byte == '\0')
+        return -1;
+    return (int)(found - digits);
 }
 
 /* All the digits as one stream, so that neither where a run starts nor its line breaks matter. */
-static struct buf from_base64(struct slice text, int skipped)
+static struct buf from_base64(struct slice text, int digits_to_skip)
 {
     struct buf out = { 0 };
-    unsigned bits = 0, count = 0;
+    unsigned bits = 0;
+    unsigned unused_bits = 0;
     for (size_t i = 0; i < text.len; i++) {
         int digit = base64_digit(text.ptr[i]);
-        if (digit < 0 || skipped-- > 0)
+        if (digit < 0)
             continue;
+        if (digits_to_skip > 0) {
+            digits_to_skip--;
+            continue;
+        }
         bits = bits << 6 | (unsigned)digit;
-        if ((count += 6) >= 8)
-            buf_putc(&out, (char)(bits >> (count -= 8)));
+        unused_bits += 6;
+        if (unused_bits >= 8) {
+            unused_bits -= 8;
+            buf_putc(&out, (char)(bits >> unused_bits));
+        }
     }
     return out;
 }
@@ -97,53 +126,86 @@ static struct buf from_base64(struct slice text, int skipped)
 static bool has_base64_run(struct slice text)
 {
     size_t run = 0;
-    for (size_t i = 0; i < text.len && run < BASE64_RUN_MIN; i++)
-        run = base64_digit(text.ptr[i]) < 0 ? 0 : run + 1;
+    for (size_t i = 0; i < text.len && run < BASE64_RUN_MIN; i++) {
+        if (base64_digit(text.ptr[i]) < 0)
+            run = 0;
+        else
+            run++;
+    }
     return run == BASE64_RUN_MIN;
 }
 
-static enum match find_below(const char *term, struct slice text, int layers);
+/* How often each encoding has been undone. They are counted apart, or percent codes elsewhere in a
+ * text could use up the layers before its base64 was looked at. */
+struct layers {
+    int percent, base64;
+};
 
-static enum match find_decoded(const char *term, struct buf decoded, int layers, enum match how)
+static enum match find_below(const char *term, struct slice text, struct layers layers);
+
+static enum match find_decoded(const char *term, struct buf decoded, struct layers layers,
+                               enum match how)
 {
-    enum match inner = find_below(term, buf_slice(&decoded), layers + 1);
+    enum match inner = find_below(term, buf_slice(&decoded), layers);
     buf_free(&decoded);
-    return inner == MATCH_NONE || inner > how ? inner : how;
+    if (inner == MATCH_NONE || inner > how) /* of several disguises, the deepest is named */
+        return inner;
+    return how;
 }
 
-static enum match find_below(const char *term, struct slice text, int layers)
+static enum match find_in_base64(const char *term, struct slice text, struct layers layers)
 {
-    struct buf folded = fold(text);
-    enum match found = strstr(buf_text(&folded), term) ? MATCH_PLAIN : MATCH_NONE;
-    buf_free(&folded);
-    if (found != MATCH_NONE || layers == LAYERS_MAX)
-        return found;
-    struct buf decoded = from_percent(text);
-    if (decoded.len < text.len)
-        return find_decoded(term, decoded, layers, MATCH_PERCENT);
-    buf_free(&decoded);
-    bool worth_it = strlen(term) >= BASE64_TERM_MIN &&
-                    (layers == 0 || has_base64_run(text) || utf8_valid(text));
-    for (int skipped = 0; worth_it && found == MATCH_NONE && skipped < 4; skipped++)
+    if (strlen(term) < BASE64_TERM_MIN || layers.base64 == LAYERS_MAX)
+        return MATCH_NONE;
+    /* Decoding what was no base64 gives noise, and that is not worth decoding again. */
+    if (layers.base64 > 0 && !has_base64_run(text) && !utf8_valid(text))
+        return MATCH_NONE;
+    layers.base64++;
+    enum match found = MATCH_NONE;
+    for (int skipped = 0; found == MATCH_NONE && skipped < 4; skipped++)
         found = find_decoded(term, from_base64(text, skipped), layers, MATCH_BASE64);
     return found;
 }
 
+static enum match find_below(const char *term, struct slice text, struct layers layers)
+{
+    struct buf folded = fold(text);
+    bool is_plain = strstr(buf_text(&folded), term) != NULL;
+    buf_free(&folded);
+    if (is_plain)
+        return MATCH_PLAIN;
+    struct buf decoded = from_percent(text);
+    if (decoded.len < text.len && layers.percent < LAYERS_MAX) {
+        layers.percent++;
+        return find_decoded(term, decoded, layers, MATCH_PERCENT);
+    }
+    buf_free(&decoded);
+    return find_in_base64(term, text, layers);
+}
+
 enum match match_find(const char *term, struct slice text)
 {
-    return find_below(term, text, 0);
+    return find_below(term, text, (struct layers){ 0 });
 }
 
 struct slice match_place(const char *term, struct slice text)
 {
-    struct buf folded = fold(text), again = { 0 };
-    const char *found = term[0] != '\0' ? strstr(buf_text(&folded), term) : NULL, *start = text.ptr;
-    size_t offset = found ? (size_t)(found - folded.ptr) : 0;
-    while (found != NULL && again.len < offset + strlen(term)) {
-        start = again.len <= offset ? text.ptr : start;
-        fold_next(&again, &text);
+    struct slice place = { text.ptr, 0 };
+    struct buf folded = fold(text);
+    const char *found = strstr(buf_text(&folded), term);
+    if (term[0] == '\0' || found == NULL) {
+        buf_free(&folded);
+        return place;
+    }
+    /* Folding changes lengths, so it is done again, to learn which characters gave the term. */
+    size_t offset = (size_t)(found - folded.ptr);
+    buf_truncate(&folded, 0);
+    while (folded.len < offset + strlen(term)) {
+        if (folded.len <= offset)
+            place.ptr = text.ptr;
+        fold_next(&folded, &text);
     }
     buf_free(&folded);
-    buf_free(&again);
-    return (struct slice){ start, (size_t)(text.ptr - start) };
+    place.len = (size_t)(text.ptr - place.ptr);
+    return place;
 }
