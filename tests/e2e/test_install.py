@@ -63,6 +63,7 @@ def test_the_package_has_the_same_files_and_names_what_it_needs(prefix, tmp_path
     needs = output("dpkg-deb", "--field", package, "Depends")
     for name in "bubblewrap", "poppler-utils", "libzmq", "libsodium", "libicu", "libncursesw":
         assert name in needs
+    assert "libmd4c0" in needs
     output("dpkg-deb", "--extract", package, tmp_path / "root")
     assert files(tmp_path / "root/usr") == files(prefix)
     unit = (tmp_path / "root/usr/share/systemd/user/airlock.service").read_text()

@@ -7,6 +7,7 @@ target_link_libraries(kit_commands PUBLIC ipc kit_text)
 add_library(kit_screens STATIC
   dialog.c draw.c editor.c errand.c help.c keys.c terminal.c text.c view.c waiting.c)
 target_link_libraries(kit_screens PUBLIC kit_commands PkgConfig::ncursesw)
+unit_test(editor kit_screens)
 
 add_library(kit_keys STATIC passphrase.c person_keys.c signing_key.c)
 target_link_libraries(kit_keys PUBLIC signed_forms)

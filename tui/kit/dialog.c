@@ -6,7 +6,7 @@
 #include "base/utf8.h"
 #include "tui/kit/editor.h"
 
-enum { FIELD_ROWS = 8 };
+enum { FIELD_ROWS = 8, CHOICE_ROWS = 3 };
 
 struct box {
     struct view view;
@@ -30,78 +30,172 @@ static void find_matches(struct box *box)
     if (!box->field.changed)
         return;
     box->match_count = 0;
-    for (size_t i = 0; i < box->dialog.choices.count; i++)
-        if (has_all_words(box->dialog.choices.items[i], buf_slice(&box->field.text)))
-            box->matches[box->match_count++] = (int)i;
-    box->selected = box->field.text.len > 0 ? 0 : box->dialog.selected;
+    for (size_t i = 0; i < box->dialog.choices.count; i++) {
+        if (has_all_words(box->dialog.choices.items[i], buf_slice(&box->field.text))) {
+            box->matches[box->match_count] = (int)i;
+            box->match_count++;
+        }
+    }
+    box->selected = 0;
+    if (box->field.text.len == 0 && box->dialog.selected < box->match_count)
+        box->selected = larger(box->dialog.selected, 0);
     box->field.changed = false;
 }
 
-static void draw_choices(struct box *box, struct area area)
+static struct arena *frame_of(const struct box *box)
 {
-    box->list_top = scroll_to_show(box->list_top, box->selected, area.height);
-    for (int row = 0, at = box->list_top; row < area.height && at < box->match_count; row++, at++)
-        draw_item(area, row,
-                  text_fit(box->dialog.choices.items[box->matches[at]], area.width - 2,
-                           &box->view.app->frame),
-                  at == box->selected);
+    return &box->view.app->frame;
+}
+
+/* In a narrow window a choice may take a few rows. In a wide one, what is too long is cut. */
+static struct rows choice_rows(const struct box *box, int index, int width)
+{
+    struct arena *frame = frame_of(box);
+    const char *choice = box->dialog.choices.items[index];
+    int room = width - 2;
+    struct rows rows = { 0 };
+    if (width >= NARROW_COLUMNS) {
+        rows_add(&rows, frame, "%s", text_cut(choice, room, frame));
+        return rows;
+    }
+    rows_spread(&rows, frame, text_cut(choice, 2 * CHOICE_ROWS * room, frame), room);
+    if (rows.count > CHOICE_ROWS) {
+        rows.count = CHOICE_ROWS;
+        const char **last = &rows.items[CHOICE_ROWS - 1];
+        *last = text_cut(arena_printf(frame, "%s…", *last), room, frame);
+    }
+    return rows;
+}
+
+static struct rows match_rows(const struct box *box, int at, int width)
+{
+    return choice_rows(box, box->matches[at], width);
+}
+
+/* For all the choices, so that the box keeps its size while typing narrows them. */
+static int list_height(const struct box *box, int width, int most)
+{
+    int height = 0;
+    for (size_t i = 0; i < box->dialog.choices.count && height < most; i++)
+        height += (int)choice_rows(box, (int)i, width).count;
+    return smaller(height, most);
+}
+
+/* Scrolls to the selected choice, and gives how many are then in sight. */
+static int scroll_list(struct box *box, int width, int height)
+{
+    if (box->match_count == 0)
+        return 0;
+    int highest = box->selected; /* the topmost that can be in sight together with it */
+    int used = (int)match_rows(box, highest, width).count;
+    while (highest > 0) {
+        used += (int)match_rows(box, highest - 1, width).count;
+        if (used > height)
+            break;
+        highest--;
+    }
+    box->list_top = smaller(larger(box->list_top, highest), box->selected);
+    int count = 0;
+    used = 0;
+    while (box->list_top + count < box->match_count) {
+        used += (int)match_rows(box, box->list_top + count, width).count;
+        if (used > height)
+            break;
+        count++;
+    }
+    return larger(count, 1);
+}
+
+static void draw_choices(const struct box *box, struct area area, int count)
+{
     if (box->match_count == 0 && area.height > 0)
         draw_text(area.y, area.x + 2, area.width, DIM "Nothing matches.");
+    for (int at = box->list_top; at < box->list_top + count; at++) {
+        struct rows rows = match_rows(box, at, area.width);
+        draw_tall_item(area, rows, at == box->selected);
+        area.y += (int)rows.count;
+        area.height -= (int)rows.count;
+    }
 }
 
-static const char *position(const struct box *box, int list_rows)
+static struct rows text_rows(const struct box *box, int width)
 {
-    if (box->match_count > list_rows)
-        return arena_printf(&box->view.app->frame, "%d of %d", box->selected + 1, box->match_count);
-    return box->text_top < box->last_text_top ? "↓ more" : "";
+    const struct dialog *dialog = &box->dialog;
+    struct rows rows = { 0 };
+    if (dialog->text != NULL)
+        rows_wrap(&rows, frame_of(box), NO_MARGIN, dialog->text, width);
+    if (rows.count > 0 && dialog->table.count > 0)
+        rows_add(&rows, frame_of(box), "%s", "");
+    for (size_t i = 0; i < dialog->table.count; i++)
+        rows_spread(&rows, frame_of(box), dialog->table.items[i], width);
+    return rows;
 }
 
+static const char *position(const struct box *box, int choices_in_sight)
+{
+    if (box->text_top < box->last_text_top) /* with choices, the arrows move among those */
+        return box->match_count > 0 ? "PgDn: more" : "↓ more";
+    if (box->match_count > choices_in_sight)
+        return arena_printf(frame_of(box), "%d of %d", box->selected + 1, box->match_count);
+    return "";
+}
+
+/* From the top: the text, a gap, the field and the list. The text and the list share the room. */
 static void draw(struct view *view, struct area screen)
 {
     struct box *box = (struct box *)view;
     const struct dialog *dialog = &box->dialog;
-    int width = smaller(POPUP_COLUMNS, screen.width), room = screen.height - 3;
-    struct rows text = { 0 };
-    if (dialog->text != NULL)
-        rows_wrap(&text, &view->app->frame, NO_MARGIN, dialog->text, width - 4);
-    int gap = text.count > 0 && (box->has_field || dialog->choices.count > 0);
-    int field = box->has_field ? smaller(editor_height(&box->field, width - 6), FIELD_ROWS) : 0;
-    int list = smaller((int)dialog->choices.count,
-                       room - gap - field - smaller((int)text.count, room / 2));
-    int shown = smaller((int)text.count, room - gap - field - list);
-    int height = shown + gap + field + list + 2;
+    int width = smaller(POPUP_COLUMNS, screen.width) - 4;
+    struct rows text = text_rows(box, width);
+    bool asks = box->has_field || dialog->choices.count > 0;
+    int gap = text.count > 0 && asks ? 1 : 0;
+    int room = screen.height - 3 - gap;
+    int field_height = 0;
+    if (box->has_field)
+        field_height = editor_height(&box->field, width - 2, smaller(FIELD_ROWS, room - 1));
+    int least_text = smaller((int)text.count, (screen.height - 3) / 2);
+    room -= field_height;
+    int list = list_height(box, width, room - least_text);
+    int text_height = smaller((int)text.count, room - list);
+
     find_matches(box);
-    box->last_text_top = (int)text.count - shown;
+    int in_sight = scroll_list(box, width, list);
+    box->last_text_top = (int)text.count - text_height;
     box->text_top = smaller(box->text_top, box->last_text_top);
-    box->page = larger(1, larger(shown, list) - 1);
-    struct area in = draw_popup(screen, height, dialog->style ? dialog->style : BOLD, dialog->title,
-                                position(box, list));
-    draw_rows((struct area){ in.y, in.x, shown, in.width }, text, box->text_top);
-    in.y += shown + gap;
+    box->page = larger(1, larger(text_height, in_sight) - 1);
+
+    int height = text_height + gap + field_height + list + 2;
+    const char *style = dialog->style != NULL ? dialog->style : BOLD;
+    struct area in = draw_popup(screen, height, style, dialog->title, position(box, in_sight));
+    draw_rows((struct area){ in.y, in.x, text_height, in.width }, text, box->text_top);
+    in.y += text_height + gap;
     if (box->has_field) {
         draw_text(in.y, in.x, 1, BOLD ">");
-        editor_draw(&box->field, (struct area){ in.y, in.x + 2, field, in.width - 2 });
+        editor_draw(&box->field, (struct area){ in.y, in.x + 2, field_height, in.width - 2 });
     }
-    draw_choices(box, (struct area){ in.y + field, in.x, list, in.width });
+    draw_choices(box, (struct area){ in.y + field_height, in.x, list, in.width }, in_sight);
 }
 
 static bool take_key(struct view *view, const struct key *key)
 {
     struct box *box = (struct box *)view;
-    if ((box->dialog.weighty && key->in_burst) || (box->has_field && editor_key(&box->field, key)))
+    if (box->dialog.weighty && key->in_burst)
+        return true;
+    if (box->has_field && editor_key(&box->field, key))
         return true;
     find_matches(box);
-    bool pages_text =
-        box->last_text_top > 0 && (key->code == K_PAGE_UP || key->code == K_PAGE_DOWN);
-    if (box->match_count > 0 && !pages_text)
-        return key_moves(key->code, &box->selected, box->match_count - 1, box->page);
-    return key_moves(key->code, &box->text_top, box->last_text_top, box->page);
+    bool is_page_key = key->code == K_PAGE_UP || key->code == K_PAGE_DOWN;
+    bool scrolls_text = box->match_count == 0 || (is_page_key && box->last_text_top > 0);
+    if (scrolls_text)
+        return key_moves(key->code, &box->text_top, box->last_text_top, box->page);
+    return key_moves(key->code, &box->selected, box->match_count - 1, box->page);
 }
 
 static void accept_box(struct view *view)
 {
     struct box *box = (struct box *)view;
-    view->closed = box->accepted = box->dialog.choices.count == 0 || box->match_count > 0;
+    box->accepted = box->dialog.choices.count == 0 || box->match_count > 0;
+    view->closed = box->accepted;
 }
 
 static void lend_field(struct view *view)
@@ -154,22 +248,34 @@ char *dialog_ask(struct app *app, struct dialog dialog, struct arena *arena)
     struct box box = { .dialog = dialog, .has_field = true };
     run(app, &box);
     struct slice typed = buf_slice(&box.field.text);
-    char *answer =
-        box.accepted ? arena_text(arena, dialog.secret ? typed : slice_trim(typed)) : NULL;
+    if (!dialog.secret)
+        typed = slice_trim(typed);
+    char *answer = box.accepted ? arena_text(arena, typed) : NULL;
     editor_free(&box.field);
     return answer;
 }
 
+/* A path that was dragged in, or picked with @, comes in quotes. */
+static const char *unquoted(const char *path, struct arena *arena)
+{
+    size_t len = strlen(path);
+    bool has_quote = path[0] == '\'' || path[0] == '"';
+    if (len > 2 && has_quote && path[len - 1] == path[0])
+        return arena_text(arena, (struct slice){ path + 1, len - 2 });
+    return path;
+}
+
 const char *dialog_ask_path(struct app *app, struct dialog *dialog, struct arena *arena)
 {
-    const char *path = dialog->answer = dialog_ask(app, *dialog, arena), *home = getenv("HOME");
-    size_t len = path != NULL ? strlen(path) : 0;
-    if (len > 2 && strchr("'\"", path[0]) &&
-        path[len - 1] == path[0]) /* dragged in, or picked with @ */
-        path = arena_text(arena, (struct slice){ path + 1, len - 2 });
-    if (len > 0 && home != NULL && path[0] == '~' && (path[1] == '/' || path[1] == '\0'))
+    dialog->answer = dialog_ask(app, *dialog, arena);
+    if (dialog->answer == NULL || dialog->answer[0] == '\0')
+        return NULL;
+    const char *path = unquoted(dialog->answer, arena);
+    const char *home = getenv("HOME");
+    bool starts_at_home = strcmp(path, "~") == 0 || slice_starts(slice_of(path), "~/");
+    if (starts_at_home && home != NULL)
         return arena_printf(arena, "%s%s", home, path + 1);
-    return len > 0 ? path : NULL;
+    return path;
 }
 
 void dialog_tell(struct app *app, const char *title, const char *text)

@@ -9,6 +9,7 @@ struct dialog {
     const char *title;
     const char *text;  /* optional; it scrolls if it is long */
     const char *style; /* of the frame; optional */
+    struct rows table; /* optional, below the text: lines for rows_spread() */
 
     struct rows choices;
     int selected;

@@ -3,7 +3,7 @@
 #include <curses.h>
 #include <stdlib.h>
 
-enum { NO_COLOUR = -1 };
+enum { NO_COLOUR = -1, SHORTEST_TITLE = 6 };
 
 /* In the order of text.h. Only the eight basic colours, so that the terminal's theme holds. */
 static const struct look {
@@ -17,14 +17,17 @@ static const struct look {
 };
 
 static bool coloured;
-static int cursor_y, cursor_x;
+static int cursor_y, cursor_x; /* `cursor_y` is -1 while the cursor is hidden */
 
 void draw_start(void)
 {
     const char *refusal = getenv("NO_COLOR");
-    coloured = (refusal == NULL || refusal[0] == '\0') && has_colors() && start_color() == OK &&
-               use_default_colors() == OK;
-    for (size_t i = 0; coloured && i < COUNT(looks); i++)
+    if ((refusal != NULL && refusal[0] != '\0') || !has_colors())
+        return;
+    if (start_color() != OK || use_default_colors() != OK)
+        return;
+    coloured = true;
+    for (size_t i = 0; i < COUNT(looks); i++)
         init_pair((short)(i + 1), looks[i].colour, NO_COLOUR);
 }
 
@@ -38,7 +41,10 @@ struct area draw_begin(void)
 void draw_finish(void)
 {
     curs_set(cursor_y >= 0);
-    move(larger(cursor_y, 0), cursor_y >= 0 ? cursor_x : 0);
+    if (cursor_y >= 0)
+        move(cursor_y, cursor_x);
+    else
+        move(0, 0);
     refresh();
 }
 
@@ -105,15 +111,27 @@ void draw_bar(int y, const char *style, const char *left, const char *right)
     put_ends(y, 1, COLS - 2, left, right, false);
 }
 
+static const char *set_in_line(const char *style, const char *words, struct arena *arena)
+{
+    if (words[0] == '\0')
+        return "";
+    return arena_printf(arena, "%s %s ", style, words);
+}
+
+/* The words on the right tell where the person is, or that there is more, so they are kept. */
 static void draw_line(struct area line, const char *style, const char *left, const char *right)
 {
     struct arena arena = { 0 };
     use_style(style[0], A_NORMAL);
     attroff(A_BOLD);
     fill(line.y, line.x, line.width, "─");
-    draw_ends(line.y, line.x + 1, line.width - 2,
-              left[0] ? arena_printf(&arena, "%s %s ", style, left) : "",
-              right[0] ? arena_printf(&arena, "%s %s ", style, right) : "");
+    int inside = line.width - 2;
+    right = set_in_line(style, text_cut(right, inside - 2, &arena), &arena);
+    int right_width = text_width(slice_of(right));
+    int room = right_width > 0 ? inside - right_width - 3 : inside - 2;
+    left = room >= SHORTEST_TITLE ? text_cut(left, room, &arena) : "";
+    draw_text(line.y, line.x + 1, inside, set_in_line(style, left, &arena));
+    draw_text(line.y, line.x + 1 + inside - right_width, right_width, right);
     arena_free(&arena);
 }
 
@@ -122,19 +140,22 @@ void draw_rule(int y, const char *style, const char *left, const char *right)
     draw_line((struct area){ y, 0, 1, COLS }, style, left, right);
 }
 
+static void draw_box_row(struct area box, int row, const char *left, const char *middle,
+                         const char *right)
+{
+    fill(box.y + row, box.x, 1, left);
+    fill(box.y + row, box.x + 1, box.width - 2, middle);
+    fill(box.y + row, box.x + box.width - 1, 1, right);
+}
+
 struct area draw_box(struct area area, const char *style, const char *left, const char *right)
 {
-    static const char *const pieces[][3] = { { "╭", "─", "╮" },
-                                             { "│", " ", "│" },
-                                             { "╰", "─", "╯" } };
     use_style(style[0], A_NORMAL);
     attroff(A_BOLD);
-    for (int row = 0; row < area.height; row++) {
-        const char *const *piece = pieces[(row > 0) + (row == area.height - 1)];
-        fill(area.y + row, area.x, 1, piece[0]);
-        fill(area.y + row, area.x + 1, area.width - 2, piece[1]);
-        fill(area.y + row, area.x + area.width - 1, 1, piece[2]);
-    }
+    draw_box_row(area, 0, "╭", "─", "╮");
+    for (int row = 1; row < area.height - 1; row++)
+        draw_box_row(area, row, "│", " ", "│");
+    draw_box_row(area, area.height - 1, "╰", "─", "╯");
     draw_line((struct area){ area.y, area.x + 1, 1, area.width - 2 }, style, left, right);
     cursor_y = -1;
     return (struct area){ area.y + 1, area.x + 2, area.height - 2, area.width - 4 };
@@ -143,7 +164,8 @@ struct area draw_box(struct area area, const char *style, const char *left, cons
 struct area draw_popup(struct area screen, int height, const char *style, const char *left,
                        const char *right)
 {
-    int width = smaller(POPUP_COLUMNS, screen.width), top = (screen.height - height + 1) / 2;
+    int width = smaller(POPUP_COLUMNS, screen.width);
+    int top = (screen.height - height + 1) / 2;
     use_style(PLAIN[0], A_NORMAL);
     for (int row = 0; row < height; row++)
         fill(top + row, 0, screen.width, " ");
@@ -157,15 +179,26 @@ void draw_rows(struct area area, struct rows rows, int top)
         draw_text(area.y + i, area.x, area.width, rows.items[top + i]);
 }
 
+void draw_tall_item(struct area area, struct rows rows, bool selected)
+{
+    for (int i = 0; i < (int)rows.count && i < area.height; i++) {
+        use_style(PLAIN[0], selected ? A_REVERSE : A_NORMAL);
+        fill(area.y + i, area.x, area.width, " ");
+        if (selected && i == 0)
+            put(area.y, area.x, 1, "›", false);
+        put(area.y + i, area.x + 2, area.width - 2, rows.items[i], !selected);
+    }
+}
+
 void draw_item(struct area area, int row, const char *text, bool selected)
 {
-    use_style(PLAIN[0], selected ? A_REVERSE : A_NORMAL);
-    fill(area.y + row, area.x, area.width, " ");
-    put(area.y + row, area.x, 1, selected ? "›" : "", false);
-    put(area.y + row, area.x + 2, area.width - 2, text, !selected);
+    struct area own = { area.y + row, area.x, 1, area.width };
+    draw_tall_item(own, (struct rows){ &text, 1 }, selected);
 }
 
 int scroll_to_show(int top, int selected, int height)
 {
-    return larger(0, smaller(selected, larger(top, selected - height + 1)));
+    top = larger(top, selected - height + 1);
+    top = smaller(top, selected);
+    return larger(top, 0);
 }

@@ -32,6 +32,8 @@ struct area draw_popup(struct area screen, int height, const char *style, const 
 void draw_rows(struct area area, struct rows rows, int top);
 /* A row of a list. The selected one has a pointer, as well as a band. */
 void draw_item(struct area area, int row, const char *text, bool selected);
+/* One of several rows, at the top of `area`. */
+void draw_tall_item(struct area area, struct rows rows, bool selected);
 /* Shows the cursor there, unless a later box covers the screen. */
 void draw_cursor(int y, int x);
 

@@ -4,7 +4,9 @@
 
 #include "tui/kit/view.h"
 
-void help_draw_keys(struct view *view, int y, int width);
+/* The foot of the screen is the key bar, or else a notice, which may take a few rows. */
+int help_foot_height(struct app *app, int width);
+void help_draw_foot(struct app *app, int y, int width);
 /* "Save the last answer     /save   Ctrl-S", in the frame's arena. */
 const char *help_line(const struct view *view, const struct action *action);
 void help_menu(struct view *view);

@@ -59,11 +59,20 @@ static int next_byte(int ms)
     return getch();
 }
 
+static size_t utf8_length(int first)
+{
+    if (first >= 0xF0)
+        return 4;
+    if (first >= 0xE0)
+        return 3;
+    return first >= 0xC2 ? 2 : 1;
+}
+
 /* We decode UTF-8 ourselves, since curses does not in the C locale. */
 static int read_character(int first)
 {
     char bytes[4] = { (char)first };
-    size_t len = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : first >= 0xC2 ? 2 : 1;
+    size_t len = utf8_length(first);
     for (size_t i = 1; i < len; i++) {
         int next = next_byte(SEQUENCE_MS);
         if (next < 0x80 || next > 0xBF) {
@@ -89,8 +98,9 @@ static int after_escape(void)
 {
     int next = next_byte(0);
     if (next == '[' || next == 'O') {
-        while ((next = next_byte(0)) >= ' ' && next < '@')
-            continue;
+        do /* skip a sequence that we do not know, up to the letter that ends it */
+            next = next_byte(0);
+        while (next >= ' ' && next < '@');
         return K_UNKNOWN;
     }
     if (next >= '\n' && next <= K_BACKSPACE && next != K_ESCAPE)
@@ -104,12 +114,19 @@ static const char *read_paste(void)
 {
     static struct buf text;
     struct buf bytes = { 0 };
-    for (int byte, before = 0; (byte = next_byte(PASTE_PAUSE_MS)) != PASTE_END && byte != ERR;
-         before = byte) {
-        bool kept = (byte >= ' ' && byte <= 0xFF) || byte == '\t' || byte == '\r' ||
-                    (byte == '\n' && before != '\r');
-        if (kept && bytes.len < PASTE_MAX) /* more than any field takes, so it will be refused */
-            buf_putc(&bytes, (char)(byte == '\r' ? '\n' : byte));
+    int before = 0;
+    /* PASTE_MAX is more than any field takes, so a paste that is cut there will be refused. */
+    for (;;) {
+        int byte = next_byte(PASTE_PAUSE_MS);
+        if (byte == PASTE_END || byte == ERR)
+            break;
+        bool ends_line = byte == '\r' || (byte == '\n' && before != '\r');
+        bool is_text = byte == '\t' || (byte >= ' ' && byte <= 0xFF);
+        if (ends_line && bytes.len < PASTE_MAX)
+            buf_putc(&bytes, '\n');
+        else if (is_text && bytes.len < PASTE_MAX)
+            buf_putc(&bytes, (char)byte);
+        before = byte;
     }
     buf_truncate(&text, 0);
     utf8_repair(&text, buf_slice(&bytes));
@@ -139,7 +156,8 @@ bool key_read(struct key *key, int ms)
 
 bool key_is_text(int code)
 {
-    return code >= ' ' && code < K_UP && (code < K_BACKSPACE || code >= 0xA0);
+    bool is_control = code < ' ' || (code >= K_BACKSPACE && code < 0xA0);
+    return !is_control && code < K_UP;
 }
 
 const char *key_label(int code, struct arena *arena)
@@ -149,8 +167,9 @@ const char *key_label(int code, struct arena *arena)
             return specials[i].name;
     if (code == 0)
         return "";
-    return code < ' ' ? arena_printf(arena, "Ctrl-%c", code + '@')
-                      : arena_printf(arena, "%c", code);
+    if (code < ' ')
+        return arena_printf(arena, "Ctrl-%c", code + '@');
+    return arena_printf(arena, "%c", code);
 }
 
 bool key_moves(int code, int *at, int last, int page)

@@ -21,6 +21,9 @@
 #define TROUBLE "\xFE"
 #define MARKED "\xFF"
 
+/* Below this width, as on a phone, the screens are laid out more tightly. */
+enum { NARROW_COLUMNS = 60 };
+
 static inline bool is_style(char byte)
 {
     return (unsigned char)byte >= (unsigned char)PLAIN[0];
@@ -42,7 +45,9 @@ struct glyph glyph_next(struct slice *rest);
 int text_width(struct slice text);
 /* Takes off `rest` what fits on one row, with the space or line feed that ends it. */
 struct slice text_take_row(struct slice *rest, int width);
-/* One row of exactly `width` columns: padded, or cut with an ellipsis. */
+/* The text itself if it fits in `width`, or else its start and an ellipsis. */
+const char *text_cut(const char *text, int width, struct arena *arena);
+/* The same, padded to exactly `width` columns. */
 const char *text_fit(const char *text, int width, struct arena *arena);
 const char *text_repeat(const char *piece, int times, struct arena *arena);
 /* Spells out, as <U+200B>, whatever drawing would leave out or change. */
@@ -67,13 +72,16 @@ struct margin {
 /* Adds at least one row. `width` includes the margin. */
 void rows_wrap(struct rows *rows, struct arena *arena, struct margin margin, const char *text,
                int width);
+/* For a line whose columns are lined up with spaces. If it is too wide, its first column is wrapped
+ * and the others go to the right edge. */
+void rows_spread(struct rows *rows, struct arena *arena, const char *line, int width);
 
 /* Anyone's text stands behind this, so that it cannot pass for the program's. */
 #define GUTTER DIM "│ " PLAIN
 struct column {
     const char *label, *text;
 };
-/* Adds two texts side by side, each behind a gutter. */
+/* Adds two texts side by side, each behind a gutter. In a narrow window one follows the other. */
 void rows_beside(struct rows *rows, struct arena *arena, const struct column texts[static 2],
                  int width);
 

@@ -26,7 +26,8 @@ bool action_offered(const struct view *view, const struct action *action)
 void app_wake_in(struct app *app, int ms)
 {
     int64_t then = clock_ms() + ms;
-    app->wake_ms = then < app->wake_ms ? then : app->wake_ms;
+    if (then < app->wake_ms)
+        app->wake_ms = then;
 }
 
 void app_notice(struct app *app, const char *format, ...)
@@ -150,13 +151,9 @@ void app_draw(struct app *app)
     if (app->too_small) {
         draw_text(0, 0, area.width, "Make this window larger.");
     } else {
-        area.height--;
+        area.height -= help_foot_height(app, area.width);
         draw_from(app->top, area);
-        if (app->notice != NULL)
-            draw_text(area.height, 1, area.width - 2,
-                      text_fit(app->notice, area.width - 2, &app->frame));
-        else
-            help_draw_keys(app->top, area.height, area.width);
+        help_draw_foot(app, area.height, area.width);
     }
     draw_finish();
 }

@@ -25,7 +25,7 @@ struct view_type {
     const struct action *actions; /* ends with { 0 } */
     const char *about;            /* the start of its help */
     bool floats;                  /* over the view below, with no menu and no help */
-    /* `area` is the screen without its last row, which is the key bar. */
+    /* `area` is the screen without the key bar at its foot. */
     void (*draw)(struct view *view, struct area area);
     /* Optional. Sees each key first, and is true if it used it. */
     bool (*take_key)(struct view *view, const struct key *key);

@@ -234,8 +234,9 @@ static bool take_key(struct view *view, const struct key *key)
 static const char about[] =
     "All that stands right of the line goes to the web, exactly as you see it, and nothing else "
     "does. Before you can send it, scroll to its end, and keep or remove each flagged detail.\n\n"
-    "Hidden room is the most that the assistant could have hidden in its choice of words. Even one "
-    "plain word can give something away, so read it all.";
+    "Hidden room is the most that the assistant could have hidden in its choice of words. To "
+    "compare, a bank card's number has 16 digits. It does not mean that anything is hidden. Even "
+    "one plain word can give something away, so read it all.";
 
 static const char *source_title(struct app *app, const Pb__Draft *draft, struct arena *arena)
 {

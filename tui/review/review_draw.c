@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "tui/kit/inert.h"
 #include "tui/kit/phrases.h"
 #include "tui/review/review.h"
 
@@ -9,29 +10,32 @@ enum {
     FEWEST_ROWS = 3,
     USUAL_ROWS = 14,
     READING_COLUMNS = 110,
-    TITLE_COLUMNS = 18
+    TITLE_COLUMNS = 14
 };
 
 /* Where the text came from, but for lines that the person wrote in the airlock. */
 struct origin {
-    const char *author, *part, *of_finding;
+    const char *author, *short_author, *part, *of_finding;
 };
 
 static struct origin origin_of(const Pb__Draft *draft)
 {
     if (draft->source[0] != '\0')
-        return (struct origin){ "assistant", "The assistant's part",
+        return (struct origin){ "assistant", "Local", "The assistant's part",
                                 "The assistant added it; you did not type it." };
     if (strcmp(draft->file, FROM_TYPING) == 0)
-        return (struct origin){ "you", "If copied, this text", "You typed or pasted it." };
+        return (struct origin){ "you", "you", "If copied, this text", "You typed or pasted it." };
     if (strcmp(draft->file, FROM_LINK) == 0)
-        return (struct origin){ "link", "This text", "It is in the link." };
-    return (struct origin){ "file", "The file's part", "It is in the file." };
+        return (struct origin){ "link", "link", "This text", "It is in the link." };
+    return (struct origin){ "file", "file", "The file's part", "It is in the file." };
 }
 
-static void mark_all(const char *line, const char *part, bool *flags)
+/* Sets a flag for each byte of `line` that belongs to `part`. */
+static void flag_all(const char *line, const char *part, bool *flags)
 {
-    for (const char *at = line; part[0] != '\0' && (at = strstr(at, part)) != NULL; at++)
+    if (part[0] == '\0')
+        return;
+    for (const char *at = strstr(line, part); at != NULL; at = strstr(at + 1, part))
         memset(flags + (at - line), true, strlen(part));
 }
 
@@ -39,43 +43,50 @@ static void mark_all(const char *line, const char *part, bool *flags)
 static const char *marked(const Pb__Draft *draft, const char *line, struct arena *frame)
 {
     line = text_exact(line, frame);
-    size_t len = strlen(line);
-    bool *flags = arena_alloc(frame, len + 1), now = false;
-    for (size_t i = 0; i < draft->n_findings; i++)
-        for (struct slice rest = slice_of(draft->findings[i]->text), part;
-             slice_split(&rest, '\n', &part);)
-            mark_all(line, text_exact(arena_text(frame, part), frame), flags);
-    char *out = arena_alloc(frame, 2 * len + 1), *to = out;
+    bool *flags = arena_alloc(frame, strlen(line) + 1);
+    for (size_t i = 0; i < draft->n_findings; i++) {
+        struct slice rest = slice_of(draft->findings[i]->text);
+        struct slice part;
+        while (slice_split(&rest, '\n', &part))
+            flag_all(line, text_exact(arena_text(frame, part), frame), flags);
+    }
+    struct buf out = { 0 };
+    bool marking = false;
     for (struct slice rest = slice_of(line); rest.len > 0;) {
         const char *start = rest.ptr;
         glyph_next(&rest);
-        if (flags[start - line] != now)
-            *to++ = (now = !now) ? MARKED[0] : PLAIN[0];
-        to = mempcpy(to, start, (size_t)(rest.ptr - start));
+        if (flags[start - line] != marking) {
+            marking = !marking;
+            buf_puts(&out, marking ? MARKED : PLAIN);
+        }
+        buf_append(&out, (struct slice){ start, (size_t)(rest.ptr - start) });
     }
-    return out;
+    return arena_take(frame, &out);
 }
 
 static struct rows text_rows(const Pb__Draft *draft, int width, struct arena *frame)
 {
+    bool narrow = width < NARROW_COLUMNS;
+    const char *other = narrow ? origin_of(draft).short_author : origin_of(draft).author;
+    int name_columns = narrow ? 5 : 10;
     struct rows rows = { 0 };
     for (size_t i = 0; i < draft->n_lines; i++) {
         const Pb__DraftLine *line = draft->lines[i];
         const char *text = marked(draft, line->text, frame);
-        const char *margin = arena_printf(
-            frame, "%s%-9s " WARNING "%c" PLAIN "│ ", line->by_person ? BOLD : ON_LOCAL,
-            line->by_person ? "you" : origin_of(draft).author, strchr(text, MARKED[0]) ? '!' : ' ');
+        const char *style = line->by_person ? BOLD : ON_LOCAL;
+        const char *author = line->by_person ? "you" : other;
+        char sign = strchr(text, MARKED[0]) != NULL ? '!' : ' ';
+        const char *margin = arena_printf(frame, "%s%-*s" WARNING "%c" PLAIN "│ ", style,
+                                          name_columns, author, sign);
         rows_wrap(&rows, frame, (struct margin){ margin, margin }, text, width);
     }
     return rows;
 }
 
+/* What is invisible is spelled out first, since drawing would leave it out. */
 static const char *inert_lines(const char *untrusted_text, struct arena *frame)
 {
-    struct buf lines = { 0 };
-    for (struct slice rest = slice_of(untrusted_text), line; slice_split(&rest, '\n', &line);)
-        buf_printf(&lines, "%s\n", text_inert_line(arena_text(frame, line), frame));
-    return arena_take(frame, &lines);
+    return inert_passage(text_exact(untrusted_text, frame), frame);
 }
 
 static struct rows comparison_rows(const Pb__Draft *draft, int width, struct arena *frame)
@@ -93,12 +104,7 @@ static struct rows comparison_rows(const Pb__Draft *draft, int width, struct are
     return rows;
 }
 
-static const char *shortened(const char *text, int width, struct arena *frame)
-{
-    return text_fit(text, smaller(text_width(slice_of(text)), width), frame);
-}
-
-static const char *finding_words(const struct review *review, const Pb__Finding *finding,
+static const char *finding_words(const struct review *review, const Pb__Finding *finding, int width,
                                  struct arena *frame)
 {
     const Pb__Draft *draft = review->draft;
@@ -106,61 +112,124 @@ static const char *finding_words(const struct review *review, const Pb__Finding 
     for (size_t i = 0; i < draft->n_lines; i++)
         if (draft->lines[i]->by_person && strstr(draft->lines[i]->text, finding->text) != NULL)
             who = "It is in your own words.";
+    bool narrow = width < NARROW_COLUMNS;
     Pb__Finding brief = *finding;
-    brief.text = shortened(finding->text, 40, frame);
-    brief.note = shortened(finding->note, 60, frame);
+    brief.text = text_cut(finding->text, narrow ? 24 : 40, frame);
+    brief.note = text_cut(finding->note, narrow ? 30 : 60, frame);
+    const char *what = text_inert_line(phrase_finding(&brief, frame), frame);
+    if (narrow) /* the key bar names the two choices */
+        return arena_printf(frame, WARNING "%s. " PLAIN "%s", what, who);
     return arena_printf(frame,
                         WARNING "%s.\n" PLAIN "%s Sites could link it to your home.\n" BOLD
                                 "r" PLAIN " Remove it    " BOLD "k" PLAIN " Keep it",
-                        text_inert_line(phrase_finding(&brief, frame), frame), who);
+                        what, who);
+}
+
+static bool is_pending(const struct review *review)
+{
+    return review->draft->state == PB__DRAFT__STATE__PENDING;
 }
 
 /* What the person has to do next. */
-static const char *next_step(const struct review *review, const char **title, struct arena *frame)
+static const char *step_words(const struct review *review, int width, struct arena *frame)
 {
-    int count;
-    const Pb__Finding *finding = review_open_finding(review, &count);
-    bool pending = review->draft->state == PB__DRAFT__STATE__PENDING;
-    *title = pending ? "Your choice" : "What became of it";
     if (review->comparing)
         return "Press " BOLD "o" PLAIN " to go back to the message.";
-    if (!pending)
+    if (!is_pending(review))
         return arena_printf(frame, "This draft is %s.", phrase_draft_state(review->draft->state));
     if (review->confirming)
         return WARNING "Send this to the web, for good? " BOLD "y" PLAIN
                        " sends it. Any other letter does not.";
-    if (finding != NULL) {
-        *title = arena_printf(
-            frame, count == 1 ? "%d detail needs your choice" : "%d details need your choice",
-            count);
-        return finding_words(review, finding, frame);
-    }
-    return review->end_seen ? "If all of it may be public, press " BOLD "s" PLAIN " to send it."
-                            : "Read to the end, with " BOLD "↓" PLAIN " or " BOLD "PgDn" PLAIN
-                              ", before you send it.";
+    int count;
+    const Pb__Finding *finding = review_open_finding(review, &count);
+    if (finding != NULL)
+        return finding_words(review, finding, width, frame);
+    if (review->end_seen)
+        return "If all of it may be public, press " BOLD "s" PLAIN " to send it.";
+    return "Read to the end, with " BOLD "↓" PLAIN " or " BOLD "PgDn" PLAIN ", before you send it.";
 }
 
-/* The advice is last, since a small window cuts off the end. */
-static struct rows room_rows(const Pb__Draft *draft, int width, struct arena *frame)
+static struct rows step_rows(const struct review *review, int width, struct arena *frame)
 {
     struct rows rows = { 0 };
-    const char *text = arena_printf(frame, "%s could hide up to " BOLD "%s" PLAIN ".\n",
-                                    origin_of(draft).part, phrase_room(draft->bits, frame));
-    for (size_t i = 0; i < draft->n_gaps; i++)
-        text = arena_printf(frame, "%s" WARNING "%s\n", text, phrase_gap(draft->gaps[i]));
-    rows_wrap(
-        &rows, frame, NO_MARGIN,
-        arena_printf(frame,
-                     "%s" DIM
-                     "A card number is 16. This is room, not a sign that anything is hidden.\n"
-                     "Take out what the web does not need, and the room shrinks.",
-                     text),
-        width);
+    rows_wrap(&rows, frame, NO_MARGIN, step_words(review, width, frame), width);
     return rows;
 }
 
-static void draw_message(struct review *review, struct rows rows, struct area area,
-                         struct arena *frame)
+static const char *step_title(const struct review *review, struct arena *frame)
+{
+    if (!is_pending(review))
+        return "What became of it";
+    int count;
+    review_open_finding(review, &count);
+    if (count == 0 || review->comparing || review->confirming)
+        return "Your choice";
+    if (count == 1)
+        return "1 detail needs your choice";
+    return arena_printf(frame, "%d details need your choice", count);
+}
+
+static void add_gaps(struct rows *rows, const Pb__Draft *draft, int width, struct arena *frame)
+{
+    for (size_t i = 0; i < draft->n_gaps; i++) {
+        const char *words = arena_printf(frame, WARNING "%s", phrase_gap(draft->gaps[i]));
+        rows_wrap(rows, frame, NO_MARGIN, words, width);
+    }
+}
+
+static struct rows full_meter(const Pb__Draft *draft, int width, struct arena *frame)
+{
+    struct rows rows = { 0 };
+    const char *words = arena_printf(frame, "%s could hide up to " BOLD "%s" PLAIN ".",
+                                     origin_of(draft).part, phrase_room(draft->bits, frame));
+    rows_wrap(&rows, frame, NO_MARGIN, words, width);
+    add_gaps(&rows, draft, width, frame);
+    rows_wrap(&rows, frame, NO_MARGIN,
+              DIM "To compare, a bank card's number has 16 digits. It does not mean that anything "
+                  "is hidden. Take out what the web does not need, and the room shrinks.",
+              width);
+    return rows;
+}
+
+/* The figure, and the checks that were not made. The help explains it. */
+static struct rows short_meter(const Pb__Draft *draft, int width, struct arena *frame)
+{
+    struct rows rows = { 0 };
+    const char *words = arena_printf(frame, "Could hide up to " BOLD "%s" PLAIN ".",
+                                     phrase_room(draft->bits, frame));
+    rows_wrap(&rows, frame, NO_MARGIN, words, width);
+    add_gaps(&rows, draft, width, frame);
+    return rows;
+}
+
+static void draw_heading(const struct review *review, int width, struct arena *frame)
+{
+    const char *warning = "";
+    if (!is_pending(review)) {
+        draw_bar(0, WARNING, "AIRLOCK: an earlier draft", phrase_draft_state(review->draft->state));
+    } else if (width < NARROW_COLUMNS) {
+        draw_bar(0, WARNING, "AIRLOCK: to the web", "Nothing sent yet");
+        warning = " Treat as public.";
+    } else {
+        draw_bar(0, WARNING, "AIRLOCK: check before it goes to the web", "Nothing sent yet");
+        warning = " Treat it all as public. It cannot be taken back.";
+    }
+    int title_room = width - (int)strlen("From \"\".") - (int)strlen(warning);
+    const char *title = text_cut(review->source_title, larger(title_room, TITLE_COLUMNS), frame);
+    const char *line = arena_printf(frame, "From \"%s\".%s", title, warning);
+    draw_text(1, 1, width, text_cut(line, width, frame));
+}
+
+static const char *message_title(const struct review *review, int width)
+{
+    if (review->comparing)
+        return "Before and after";
+    return width < NARROW_COLUMNS ? "The message" : "Written by │ The whole message";
+}
+
+/* Gives the number of rows that are still below. */
+static int draw_message(struct review *review, struct rows rows, struct area area,
+                        struct arena *frame)
 {
     if (area.width != review->width && !review->end_seen) /* wrapped anew, unread rows move up */
         review->top = 0;
@@ -170,47 +239,63 @@ static void draw_message(struct review *review, struct rows rows, struct area ar
     review->top = smaller(review->top, last_top);
     review->reach = smaller(review->top + review->page, last_top);
     int last = smaller(review->top + area.height, (int)rows.count);
+    int below = (int)rows.count - last;
     bool in_sight = !review->comparing && review->view.app->top == &review->view;
-    review->end_seen |= in_sight && last == (int)rows.count;
+    if (in_sight && below == 0)
+        review->end_seen = true;
     const char *place = arena_printf(frame, "lines %d-%d of %zu%s", review->top + 1, last,
-                                     rows.count, last < (int)rows.count ? " ↓" : "");
-    draw_rule(area.y - 1, PLAIN,
-              review->comparing ? "Before and after" : "Written by │ The whole message", place);
+                                     rows.count, below > 0 ? " ↓" : "");
+    draw_rule(area.y - 1, PLAIN, message_title(review, area.width), place);
     draw_rows(area, rows, review->top);
+    return below;
 }
 
+/* Draws a rule with the rows under it, as far as the screen goes. Gives the row after them. */
+static int draw_part(struct area screen, int y, int width, const char *style, const char *title,
+                     const char *aside, struct rows rows)
+{
+    if (y < screen.height)
+        draw_rule(y, style, title, aside);
+    draw_rows((struct area){ y + 1, 1, screen.height - y - 1, width }, rows, 0);
+    return y + 1 + (int)rows.count;
+}
+
+/* From the top: the heading, the message, the next step and the meter. The message comes first, so
+ * the meter explains itself only with rows that the message does not need. */
 void review_draw(struct view *view, struct area area)
 {
     struct review *review = (struct review *)view;
     struct arena *frame = &view->app->frame;
     const Pb__Draft *draft = review->draft;
     int width = smaller(area.width - 2, READING_COLUMNS);
-    bool pending = draft->state == PB__DRAFT__STATE__PENDING;
-    const char *title;
-    struct rows step = { 0 }, room = room_rows(draft, width, frame);
-    rows_wrap(&step, frame, NO_MARGIN, next_step(review, &title, frame), width);
-    struct rows message = (review->comparing ? comparison_rows : text_rows)(draft, width, frame);
-    int spare = area.height - HEADING_ROWS - (int)(step.count + room.count) - 2;
+    struct rows message;
+    if (review->comparing)
+        message = comparison_rows(draft, width, frame);
+    else
+        message = text_rows(draft, width, frame);
+    int step_height = 1 + (int)step_rows(review, width, frame).count;
+    int room = area.height - HEADING_ROWS - step_height - 1; /* for the message and the meter */
+    struct rows meter = full_meter(draft, width, frame);
+    if ((int)(message.count + meter.count) > room)
+        meter = short_meter(draft, width, frame);
     /* In a tall window the question stays near the message. */
-    int height = larger(FEWEST_ROWS, smaller(spare, larger(USUAL_ROWS, (int)message.count + 1)));
-    int step_y = HEADING_ROWS + height, room_y = step_y + 1 + (int)step.count;
+    int height = larger(USUAL_ROWS, (int)message.count + 1);
+    height = smaller(height, room - (int)meter.count);
+    height = larger(height, FEWEST_ROWS);
 
-    draw_bar(0, WARNING,
-             pending ? "AIRLOCK: check before it goes to the web" : "AIRLOCK: an earlier draft",
-             pending ? "Nothing sent yet" : phrase_draft_state(draft->state));
-    draw_text(
-        1, 1, width,
-        arena_printf(frame, "From \"%s\".%s",
-                     shortened(review->source_title, larger(TITLE_COLUMNS, width - 58), frame),
-                     pending ? " Treat it all as public. It cannot be taken back." : ""));
-    draw_message(review, message, (struct area){ HEADING_ROWS, 1, height, width }, frame);
-    step.count = 0; /* drawing the message may have shown its end */
-    rows_wrap(&step, frame, NO_MARGIN, next_step(review, &title, frame), width);
-    draw_rule(step_y, WARNING, title, review->hint ? review->hint : "");
-    draw_rows((struct area){ step_y + 1, 1, area.height - step_y - 1, width }, step, 0);
-    if (room_y < area.height)
-        draw_rule(room_y, PLAIN, "Hidden room", "");
-    draw_rows((struct area){ room_y + 1, 1, area.height - room_y - 1, width }, room, 0);
+    draw_heading(review, width, frame);
+    int below =
+        draw_message(review, message, (struct area){ HEADING_ROWS, 1, height, width }, frame);
+    int y = HEADING_ROWS + height;
+    const char *aside = "";
+    if (review->hint != NULL)
+        aside = review->hint;
+    else if (below > 0)
+        aside = arena_printf(frame, "↓ %d more", below);
+    /* Drawing the message may have shown its end, which changes the next step. */
+    y = draw_part(area, y, width, WARNING, step_title(review, frame), aside,
+                  step_rows(review, width, frame));
+    draw_part(area, y, width, PLAIN, "Hidden room", "", meter);
     if (clock_ms() <= review->ready_ms)
         app_wake_in(view->app, clock_until(review->ready_ms) + 1);
 }

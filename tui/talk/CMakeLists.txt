@@ -1,8 +1,15 @@
+need(md4c)
+
+# An answer laid out as rows. It draws nothing, so that it can be tested and fuzzed alone.
+add_library(answer_rows STATIC figures.c inert_rows.c markdown.c markdown_source.c table.c)
+target_link_libraries(answer_rows PUBLIC kit_screens PkgConfig::md4c)
+unit_test(markdown answer_rows)
+
 confined_program(airlock-talk
   SOURCES chat.c chat_actions.c chat_airlock.c chat_draw.c chat_files.c chat_list.c
           chat_replace.c chat_sources.c command_output.c commands/approve.c commands/ask.c
           commands/chat.c commands/deny.c commands/draft.c commands/drafts.c commands/export.c
           commands/forget.c commands/list.c commands/move.c commands/retry.c commands/save.c
-          commands/search.c commands/show.c export.c figures.c forget.c grounds.c main.c
-          markdown.c message_rows.c outbox.c pager.c transcript.c unsent.c
-  LIBRARIES kit_screens signed_forms)
+          commands/search.c commands/show.c export.c forget.c forgotten.c grounds.c main.c
+          message_rows.c outbox.c pager.c transcript.c unsent.c
+  LIBRARIES answer_rows kit_screens signed_forms)

@@ -34,13 +34,15 @@ static void keep_prompt(struct chat *chat)
     if (chat->prompt.too_long)
         app_notice(chat->view.app,
                    WARNING "That is more than 1 MiB. Put it in a shared folder instead.");
-    chat->prompt.changed = chat->prompt.too_long = false;
+    chat->prompt.changed = false;
+    chat->prompt.too_long = false;
 }
 
 /* Puts text that did not go back at the prompt, before whatever was typed since. */
 static void take_back(struct chat *chat)
 {
-    chat->prompt.cursor = chat->sent.len > 0 ? 0 : chat->prompt.cursor;
+    if (chat->sent.len > 0)
+        chat->prompt.cursor = 0;
     editor_insert(&chat->prompt, buf_text(&chat->sent));
     buf_free(&chat->sent);
 }
@@ -58,6 +60,7 @@ static void leave(struct chat *chat)
     chat->ending = NULL;
     chat->changing = 0;
     chat->recalled = 0;
+    chat->forgotten = false;
 }
 
 void chat_new(struct chat *chat, Pb__Side side)
@@ -140,9 +143,9 @@ static void turn_started(struct chat *chat, const Pb__Conversation *conversation
 static void hear(void *context, const Pb__Reply *reply)
 {
     struct chat *chat = context;
-    chat->progress = reply->body_case == PB__REPLY__BODY_PROGRESS
-                         ? *reply->progress
-                         : (Pb__Progress)PB__PROGRESS__INIT;
+    chat->progress = (Pb__Progress)PB__PROGRESS__INIT;
+    if (reply->body_case == PB__REPLY__BODY_PROGRESS)
+        chat->progress = *reply->progress;
     if (reply->body_case == PB__REPLY__BODY_STARTED) {
         turn_started(chat, reply->started);
     } else if (reply_is_final(reply)) {
@@ -244,9 +247,20 @@ static void turn_ended(struct chat *chat, const Pb__Reply *reply)
         dialog_error(chat->view.app, &err);
 }
 
+/* What was typed in it goes too, as it does when the chat is forgotten from here. */
+static void leave_forgotten(struct chat *chat)
+{
+    buf_free(&chat->sent);
+    editor_set(&chat->prompt, "");
+    chat_new(chat, PB__SIDE__LOCAL);
+    app_notice(chat->view.app, "That chat was forgotten in another window.");
+}
+
 static void update(struct view *view)
 {
     struct chat *chat = (struct chat *)view;
+    if (chat->forgotten)
+        leave_forgotten(chat);
     const Pb__Reply *ending = chat->ending;
     chat->ending = NULL;
     if (ending != NULL && chat->transcript.replaced_from != 0)

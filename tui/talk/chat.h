@@ -18,6 +18,9 @@ struct chat {
     size_t recalled;      /* how many messages back the history has gone */
     uint64_t changing;    /* the id of the earlier message that the prompt is to replace, or 0 */
 
+    int64_t next_check_ms; /* these two are for forgotten.c */
+    bool forgotten;
+
     struct listener turn;
     int64_t turn_since_ms;
     Pb__Progress progress;

@@ -166,18 +166,27 @@ const struct action chat_actions[] = {
 /* "/etc/hosts is what?" is a message, and "/svae" is a mistake. */
 static size_t command_length(const char *typed)
 {
-    size_t len = typed[0] == '/' ? strspn(typed + 1, "abcdefghijklmnopqrstuvwxyz") : 0;
-    return len > 0 && (typed[len + 1] == ' ' || typed[len + 1] == '\0') ? len : 0;
+    if (typed[0] != '/')
+        return 0;
+    size_t len = strspn(typed + 1, "abcdefghijklmnopqrstuvwxyz");
+    char after = typed[len + 1];
+    if (after != ' ' && after != '\0')
+        return 0;
+    return len;
 }
 
 /* The command of that name, or else the first on offer that starts so. */
 static const struct action *find_command(const struct view *view, const char *name, size_t len)
 {
     const struct action *found = NULL;
-    for (const struct action *action = chat_actions; action->run != NULL; action++)
-        if (strncmp(action->command, name, len) == 0 &&
-            (action->command[len] == '\0' || (found == NULL && action_offered(view, action))))
+    for (const struct action *action = chat_actions; action->run != NULL; action++) {
+        if (strncmp(action->command, name, len) != 0)
+            continue;
+        if (action->command[len] == '\0')
+            return action;
+        if (found == NULL && action_offered(view, action))
             found = action;
+    }
     return found;
 }
 
@@ -196,14 +205,15 @@ static const char *why_not_offered(const struct view *view, const struct action 
         return "This chat is on the local side already.";
     if ((action->offered == is_local || action->offered == can_draft) && !is_local(view))
         return "That is for local chats. Ctrl-N starts one.";
+    if (action->offered == is_blank && is_local(view))
+        return "This chat stays local. Ctrl-O asks the web; /web starts a web chat.";
     if (action->offered == is_blank)
-        return is_local(view)
-                   ? "This chat stays local. Ctrl-O asks the web; /web starts a web chat."
-                   : "Ctrl-T moves this chat to local; Ctrl-N starts a new local one.";
+        return "Ctrl-T moves this chat to local; Ctrl-N starts a new local one.";
     if (is_busy(view))
         return "Wait for this answer, or stop it with Ctrl-C.";
-    return action->offered == can_draft ? "Ask Local something first, or press Tab for a web chat."
-                                        : "This chat is still empty. Ask something first.";
+    if (action->offered == can_draft)
+        return "Ask Local something first, or press Tab for a web chat.";
+    return "This chat is still empty. Ask something first.";
 }
 
 static void explain_refusal(struct chat *chat, const struct action *action)
@@ -246,14 +256,24 @@ static void use_command(struct chat *chat, size_t len, bool run)
     }
 }
 
+/* The person's last message if `back` is 1, and so on. NULL if there are not so many. */
+static const char *sent_earlier(const struct transcript *transcript, size_t back)
+{
+    for (size_t i = transcript->count; i > 0; i--) {
+        const Pb__Message *message = transcript->entries[i - 1].message;
+        if (message->role != PB__MESSAGE__ROLE__USER)
+            continue;
+        back--;
+        if (back == 0)
+            return message->text;
+    }
+    return NULL;
+}
+
 /* Only this conversation's messages, so that none is carried to the other side by a slip. */
 static void recall(struct chat *chat, size_t back)
 {
-    const struct transcript *transcript = &chat->transcript;
-    const char *text = back == 0 ? "" : NULL;
-    for (size_t i = transcript->count, seen = 0; i-- > 0 && text == NULL;)
-        if (transcript->entries[i].message->role == PB__MESSAGE__ROLE__USER && ++seen == back)
-            text = transcript->entries[i].message->text;
+    const char *text = back == 0 ? "" : sent_earlier(&chat->transcript, back);
     if (text != NULL) {
         editor_set(&chat->prompt, text);
         chat->prompt.changed = false;
@@ -332,9 +352,12 @@ bool chat_take_key(struct view *view, const struct key *key)
         return false;
     if (take_prompt_key(chat, key))
         return true;
-    if (editor_key(prompt, key))
-        chat->recalled = prompt->changed ? 0 : chat->recalled;
-    else if (key->code == K_ENTER)
+    if (editor_key(prompt, key)) {
+        if (prompt->changed)
+            chat->recalled = 0;
+        return true;
+    }
+    if (key->code == K_ENTER)
         take_enter(chat);
     else if (key->code == K_UP || key->code == K_DOWN)
         take_arrow(chat, key);

@@ -55,7 +55,8 @@ void chat_move(struct view *view)
     const char *typed = arena_strdup(&chat->arena, buf_text(&chat->prompt.text));
     editor_set(&chat->prompt, ""); /* it comes along, and may land in another chat */
     chat_open(chat, reply->conversation->id);
-    editor_insert(&chat->prompt, chat->prompt.text.len > 0 && typed[0] != '\0' ? "\n" : "");
+    if (chat->prompt.text.len > 0 && typed[0] != '\0')
+        editor_insert(&chat->prompt, "\n");
     editor_insert(&chat->prompt, typed);
 }
 
@@ -78,7 +79,7 @@ static void ask_web(struct chat *chat, Pb__Level level, const char *start)
             ", with a few details that Local picks.\nYou check the whole message first.",
         [PB__LEVEL__PROSE] =
             "What should the plan be for?\n" WARNING "Local's words go out to the web" PLAIN
-            ", and they can hide far more than a few\npicked details can. You check the whole "
+            ", and they can hide far more than a few picked details can.\nYou check the whole "
             "message first.",
     };
     struct dialog question = { "Ask the web", explanations[level], WARNING,
@@ -132,8 +133,8 @@ void chat_visit_link(struct view *view)
                             "Only the site's name goes out, and you check the message first.",
                             .style = WARNING };
     struct rows links = { 0 };
-    for (size_t i = chat->transcript.count; i-- > 0;) {
-        struct slice rest = slice_of(chat->transcript.entries[i].message->text);
+    for (size_t i = chat->transcript.count; i > 0; i--) {
+        struct slice rest = slice_of(chat->transcript.entries[i - 1].message->text);
         struct slice link;
         while (links.count < LINKS_MAX && inert_next_link(&rest, &link)) {
             const char *text = text_exact(arena_text(&chat->arena, link), &chat->arena);
@@ -141,10 +142,12 @@ void chat_visit_link(struct view *view)
             rows_add(&which.choices, &chat->arena, "%s", text_inert_line(text, &chat->arena));
         }
     }
-    int chosen = links.count > 0 ? dialog_choose(view->app, which) : -1;
-    if (links.count == 0)
+    if (links.count == 0) {
         app_notice(view->app, "There are no links in this chat.");
-    else if (chosen >= 0)
+        return;
+    }
+    int chosen = dialog_choose(view->app, which);
+    if (chosen >= 0)
         review_text(chat, FROM_LINK, links.items[chosen]);
 }
 
@@ -167,12 +170,16 @@ void chat_drafts(struct view *view)
                  phrase_time(drafts[i]->created, arena), phrase_draft_state(drafts[i]->state),
                  text_inert_line(drafts[i]->text, arena));
     }
-    int chosen = which.choices.count > 0 ? dialog_choose(view->app, which) : -1;
-    if (which.choices.count == 0)
+    if (which.choices.count == 0) {
         app_notice(view->app, "There are no drafts. In a local chat, Ctrl-O makes one.");
-    else if (chosen >= 0 && drafts[chosen]->state == PB__DRAFT__STATE__APPROVED)
+        return;
+    }
+    int chosen = dialog_choose(view->app, which);
+    if (chosen < 0)
+        return;
+    if (drafts[chosen]->state == PB__DRAFT__STATE__APPROVED)
         chat_open(chat, drafts[chosen]->conversation);
-    else if (chosen >= 0)
+    else
         review(chat, drafts[chosen]->id);
 }
 

@@ -5,63 +5,99 @@
 #include "tui/kit/phrases.h"
 #include "tui/kit/waiting.h"
 #include "tui/talk/chat.h"
+#include "tui/talk/forgotten.h"
 
-enum { READING_COLUMNS = 110, PROMPT_ROWS = 8, HEADING_ROWS = 3 };
+enum { READING_COLUMNS = 110, PROMPT_ROWS = 8, HEADING_ROWS = 3, STATUS_ROWS = 2 };
+enum { WELCOME_COLUMNS = 52, TITLE_COLUMNS = 20 };
 enum { INDEX_BUSY_MS = 1000, INDEX_IDLE_MS = 5000 };
 
-static const struct side_words {
-    const char *heading, *prompt, *name, *welcome;
-} side_words[] = {
-    [PB__SIDE__LOCAL] = { "LOCAL: sees your files, no internet", "To LOCAL: stays in this house",
-                          "Local",
-                          ON_LOCAL "Ask about your own files and plans.\n" PLAIN
-                                   "Nothing that you type here leaves the house.\n\n" BOLD
-                                   "Tab     " PLAIN "Start on the web instead\n" BOLD
-                                   "@       " PLAIN "Point to one of your files\n" BOLD
-                                   "Ctrl-L  " PLAIN "Go back to an earlier chat\n" BOLD
-                                   "Ctrl-P  " PLAIN "See all that Airlock can do" },
-    [PB__SIDE__WEB] = { "WEB: sees the internet, none of your files", "To WEB: treat it as public",
-                        "Web",
-                        ON_WEB "Look something up on the internet.\n" PLAIN
-                               "Sites may see what you type here. Later you can move\n"
-                               "this chat to local, and compare it with your files.\n\n" BOLD
-                               "Tab     " PLAIN "Start on the local side instead" },
+struct hint {
+    const char *key, *words;
 };
+
+static const struct side_words {
+    const char *heading, *short_heading, *prompt, *name, *welcome;
+    struct hint hints[5]; /* ends with { 0 } */
+} side_words[] = {
+    [PB__SIDE__LOCAL] = {
+        .heading = "LOCAL: sees your files, no internet",
+        .short_heading = "LOCAL: sees your files, no internet",
+        .prompt = "To LOCAL: stays in this house",
+        .name = "Local",
+        .welcome = ON_LOCAL "Ask about your own files and plans.\n" PLAIN
+                   "Nothing that you type here leaves the house.",
+        .hints = { { "Tab", "Start on the web instead" },
+                   { "@", "Point to one of your files" },
+                   { "Ctrl-L", "Go back to an earlier chat" },
+                   { "Ctrl-P", "See all that Airlock can do" } },
+    },
+    [PB__SIDE__WEB] = {
+        .heading = "WEB: sees the internet, none of your files",
+        .short_heading = "WEB: the internet, none of your files",
+        .prompt = "To WEB: treat it as public",
+        .name = "Web",
+        .welcome = ON_WEB "Look something up on the internet.\n" PLAIN
+                   "Sites may see what you type here. Later you can move "
+                   "this chat to local, and compare it with your files.",
+        .hints = { { "Tab", "Start on the local side instead" } },
+    },
+};
+
+/* What stands to the right of the title. */
+static const char *heading_note(const struct chat *chat, bool narrow, struct arena *frame)
+{
+    if (chat->side == PB__SIDE__WEB) {
+        if (!conversation_is_linked(chat->transcript.conversation))
+            return "";
+        return narrow ? DIM "Via the airlock" : DIM "Started through the airlock";
+    }
+    if (chat->folders.len == 0)
+        return narrow ? DIM "No folders: see /settings"
+                      : DIM "No folders are shared yet: see /settings";
+    return arena_printf(frame, DIM "Folders: %s%s", buf_text(&chat->folders),
+                        narrow ? "" : " (read only)");
+}
 
 static void draw_heading(const struct chat *chat, int width, struct arena *frame)
 {
+    const struct side_words *words = &side_words[chat->side];
     const Pb__Conversation *conversation = chat->transcript.conversation;
-    const char *note = DIM "No folders are shared yet: see /settings";
-    if (chat->side == PB__SIDE__WEB)
-        note = conversation_is_linked(conversation) ? DIM "Started through the airlock" : "";
-    else if (chat->folders.len > 0)
-        note = arena_printf(frame, DIM "Folders: %s (read only)", buf_text(&chat->folders));
-    int note_width = smaller(text_width(slice_of(note)), width / 2 + 2);
-    draw_bar(0, side_style(chat->side), side_words[chat->side].heading, "Airlock");
-    draw_ends(
-        1, 1, width - 2,
-        text_fit(arena_printf(frame, BOLD "%s", conversation ? conversation->title : "New chat"),
-                 width - note_width - 4, frame),
-        text_fit(note, note_width, frame));
+    bool narrow = width < NARROW_COLUMNS;
+    const char *title = conversation != NULL ? conversation->title : "New chat";
+    const char *note = heading_note(chat, narrow, frame);
+    if (!narrow)
+        note = text_cut(note, width / 2 + 2, frame);
+    int title_room = width - 4 - text_width(slice_of(note));
+    int title_needs = smaller(text_width(slice_of(title)), TITLE_COLUMNS);
+    if (title_room < title_needs) { /* the title comes first */
+        note = "";
+        title_room = width - 2;
+    }
+    draw_bar(0, side_style(chat->side), narrow ? words->short_heading : words->heading, "Airlock");
+    draw_ends(1, 1, width - 2, arena_printf(frame, BOLD "%s", text_cut(title, title_room, frame)),
+              note);
     draw_rule(2, DIM, "", "");
 }
 
-static const char *busy_line(const struct chat *chat, struct arena *frame)
+static const char *busy_line(const struct chat *chat, int width, struct arena *frame)
 {
-    const char *words = phrase_progress(&chat->progress, frame), *style = CODE;
+    const char *words = phrase_progress(&chat->progress, frame);
+    const char *style = CODE;
     if (chat->progress.state == PB__PROGRESS__STATE__MODEL_SLOW)
         style = WARNING;
-    if (words == NULL && !chat->accepted)
-        words = chat->sent.len > 0 && chat->side == PB__SIDE__WEB ? "Checking what you typed"
-                                                                  : "Sending";
-    if (words == NULL) {
-        style = side_style(chat->side);
-        words = arena_printf(frame,
-                             chat->transcript.live_text.len > 0 ? "%s is writing" : "%s is working",
-                             side_words[chat->side].name);
+    if (words == NULL && !chat->accepted) {
+        bool is_checked = chat->sent.len > 0 && chat->side == PB__SIDE__WEB;
+        words = is_checked ? "Checking what you typed" : "Sending";
     }
-    return arena_printf(frame, "%s%s." DIM " Ctrl-C stops it.", style,
-                        waiting_line(chat->view.app, words, chat->turn_since_ms));
+    if (words == NULL) {
+        const char *doing = chat->transcript.live_text.len > 0 ? "writing" : "working";
+        style = side_style(chat->side);
+        words = arena_printf(frame, "%s is %s", side_words[chat->side].name, doing);
+    }
+    const char *line = waiting_line(chat->view.app, words, chat->turn_since_ms);
+    if (width < NARROW_COLUMNS) /* the key bar says how to stop it */
+        return arena_printf(frame, "%s%s", style, line);
+    return arena_printf(frame, "%s%s." DIM " Ctrl-C stops it.", style, line);
 }
 
 /* The last entry is the live one, so this is the one before it. */
@@ -90,48 +126,60 @@ static const char *sources_hint(const Pb__Message *last)
     return "";
 }
 
-static const char *status_line(const struct chat *chat, struct arena *frame)
+static const char *status_line(const struct chat *chat, int width, struct arena *frame)
 {
     const Pb__Conversation *conversation = chat->transcript.conversation;
     if (chat_is_busy(chat))
-        return busy_line(chat, frame);
+        return busy_line(chat, width, frame);
     if (chat->changing != 0)
         return WARNING "Enter replaces it and all below it. " PLAIN "Esc leaves it as it was.";
     if (took_step(last_message(&chat->transcript), PB__ACTIVITY__KIND__WROTE_FILE))
         return BOLD "Ctrl-S" PLAIN " saves the file that it wrote, so that you can open it.";
     if (chat->side != PB__SIDE__WEB || !conversation_is_linked(conversation))
         return sources_hint(last_message(&chat->transcript));
-    return conversation->failure != NULL && chat->transcript.count <= 2
-               ? WARNING "Approved, but not delivered. " PLAIN "Trying again needs no new approval."
-               : BOLD "Ctrl-T" PLAIN " brings this back to the local chat that asked.";
+    if (conversation->failure != NULL && chat->transcript.count <= 2)
+        return WARNING "Approved, but not delivered. " PLAIN "Trying again needs no new approval.";
+    return BOLD "Ctrl-T" PLAIN " brings this back to the local chat that asked.";
 }
 
 /* The commands that what is typed could become. They stand on the bottom rows of `area`. */
 static void draw_commands(struct chat *chat, struct area area)
 {
     const char *typed = buf_text(&chat->prompt.text);
+    if (typed[0] != '/')
+        return;
     struct rows rows = { 0 };
-    for (const struct action *action = chat_actions; typed[0] == '/' && action->run; action++)
-        if (slice_starts(slice_of(action->command), typed + 1) &&
-            action_offered(&chat->view, action))
-            rows_add(&rows, &chat->view.app->frame, "%s", help_line(&chat->view, action));
+    for (const struct action *action = chat_actions; action->run != NULL; action++) {
+        bool fits = slice_starts(slice_of(action->command), typed + 1);
+        if (fits && action_offered(&chat->view, action))
+            rows_spread(&rows, &chat->view.app->frame, help_line(&chat->view, action),
+                        area.width - 4);
+    }
     int height = smaller((int)rows.count + 2, area.height);
-    if (rows.count > 0 && height > 2)
-        draw_rows(draw_box((struct area){ area.y + area.height - height, 0, height, area.width },
-                           DIM, "Tab completes",
-                           (int)rows.count + 2 > height ? "type more to see the rest" : ""),
-                  rows, 0);
+    if (rows.count == 0 || height <= 2)
+        return;
+    const char *more = "";
+    if ((int)rows.count + 2 > height)
+        more = area.width < NARROW_COLUMNS ? "type for more" : "type more to see the rest";
+    struct area box = { area.y + area.height - height, 0, height, area.width };
+    draw_rows(draw_box(box, DIM, "Tab completes", more), rows, 0);
 }
 
 static void draw_welcome(const struct chat *chat, struct area area, struct arena *frame)
 {
+    const struct side_words *words = &side_words[chat->side];
+    int width = smaller(area.width, WELCOME_COLUMNS);
     struct rows rows = { 0 };
-    int indent = larger(0, (area.width - 52) / 2);
-    rows_wrap(&rows, frame, NO_MARGIN, side_words[chat->side].welcome, area.width - indent);
+    rows_wrap(&rows, frame, NO_MARGIN, words->welcome, width);
+    rows_add(&rows, frame, "%s", "");
+    for (const struct hint *hint = words->hints; hint->key != NULL; hint++) {
+        struct margin margin = { arena_printf(frame, BOLD "%-8s", hint->key), "        " };
+        rows_wrap(&rows, frame, margin, hint->words, width);
+    }
     int above = larger(0, (area.height - (int)rows.count) / 2);
-    draw_rows(
-        (struct area){ area.y + above, area.x + indent, area.height - above, area.width - indent },
-        rows, 0);
+    int indent = (area.width - width) / 2;
+    draw_rows((struct area){ area.y + above, area.x + indent, area.height - above, width }, rows,
+              0);
 }
 
 static void add_index_line(struct rows *rows, const char *style, const char *words, int width,
@@ -173,27 +221,41 @@ static const char *prompt_title(const struct chat *chat)
     return side_words[chat->side].prompt;
 }
 
+static void draw_prompt(struct chat *chat, struct area box)
+{
+    const char *more = chat->transcript.scrolled && box.width < NARROW_COLUMNS ? "↓" : "";
+    struct area in = draw_box(box, side_style(chat->side), prompt_title(chat), more);
+    draw_text(in.y, in.x, 1, BOLD ">");
+    editor_draw(&chat->prompt, (struct area){ in.y, in.x + 2, in.height, in.width - 2 });
+}
+
+/* From the top: the heading, the messages, a status line and the prompt. */
 void chat_draw(struct view *view, struct area area)
 {
     struct chat *chat = (struct chat *)view;
     struct arena *frame = &view->app->frame;
-    int typed_rows = smaller(editor_height(&chat->prompt, area.width - 6),
-                             smaller(PROMPT_ROWS, area.height / 3));
-    int prompt_y = area.height - typed_rows - 2;
-    struct area body = { HEADING_ROWS, 1, prompt_y - 1 - HEADING_ROWS, area.width - 2 };
-    struct area above_prompt = { body.y, 0, body.height + 1, area.width };
+    chat_check_forgotten(chat);
+
+    int most_typed_rows = smaller(PROMPT_ROWS, area.height / 3);
+    int prompt_height = editor_height(&chat->prompt, area.width - 6, most_typed_rows) + 2;
+    int prompt_y = area.height - prompt_height;
+    struct rows status = { 0 };
+    rows_wrap(&status, frame, NO_MARGIN, status_line(chat, area.width, frame), area.width - 2);
+    int status_y = prompt_y - smaller((int)status.count, STATUS_ROWS);
+    struct area body = { HEADING_ROWS, 1, status_y - HEADING_ROWS, area.width - 2 };
+
     draw_heading(chat, area.width, frame);
     body.height -= draw_index_lines(chat, body, frame);
-    if (chat->transcript.count == 0)
+    if (chat->transcript.count == 0) {
         draw_welcome(chat, body, frame);
-    body.width = smaller(body.width, READING_COLUMNS);
-    if (chat->transcript.count > 0)
+    } else {
+        body.width = smaller(body.width, READING_COLUMNS);
         transcript_draw(&chat->transcript, body);
-    draw_ends(prompt_y - 1, 1, area.width - 2, status_line(chat, frame),
-              chat->transcript.scrolled ? BOLD "↓ PgDn" : "");
-    draw_commands(chat, above_prompt);
-    struct area in = draw_box((struct area){ prompt_y, 0, typed_rows + 2, area.width },
-                              side_style(chat->side), prompt_title(chat), "");
-    draw_text(in.y, in.x, 1, BOLD ">");
-    editor_draw(&chat->prompt, (struct area){ in.y, in.x + 2, in.height, in.width - 2 });
+    }
+    draw_rows((struct area){ status_y, 1, prompt_y - status_y, area.width - 2 }, status, 0);
+    if (chat->transcript.scrolled)
+        draw_ends(prompt_y - 1, 1, area.width - 2, status.items[prompt_y - 1 - status_y],
+                  BOLD "↓ PgDn");
+    draw_commands(chat, (struct area){ HEADING_ROWS, 0, prompt_y - HEADING_ROWS, area.width });
+    draw_prompt(chat, (struct area){ prompt_y, 0, prompt_height, area.width });
 }

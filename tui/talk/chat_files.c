@@ -93,8 +93,8 @@ void chat_save(struct view *view)
     struct error err;
     if (chosen < 0)
         return;
-    if (outbox_save(view->app->client, chat_id(chat), chosen > 0 ? files.items[chosen - 1] : NULL,
-                    &saved, &chat->arena, &err))
+    const char *file = chosen > 0 ? files.items[chosen - 1] : NULL;
+    if (outbox_save(view->app->client, chat_id(chat), file, &saved, &chat->arena, &err))
         tell_saved(chat, &saved);
     else
         dialog_error(view->app, &err);
@@ -111,8 +111,8 @@ void chat_export(struct view *view)
     struct error err;
     if (chosen < 0)
         return;
-    if (outbox_export(view->app->client, chat_id(chat), chosen == 0 ? EXPORT_MARKDOWN : EXPORT_JSON,
-                      &saved, &chat->arena, &err))
+    enum export_format format = chosen == 0 ? EXPORT_MARKDOWN : EXPORT_JSON;
+    if (outbox_export(view->app->client, chat_id(chat), format, &saved, &chat->arena, &err))
         tell_saved(chat, &saved);
     else
         dialog_error(view->app, &err);

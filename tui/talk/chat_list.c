@@ -7,14 +7,16 @@
 #include "tui/kit/phrases.h"
 #include "tui/talk/chat.h"
 #include "tui/talk/forget.h"
+#include "tui/talk/forgotten.h"
 
-enum { PAGE_CONVERSATIONS = 100, SEARCH_PAUSE_MS = 150, HEADING_ROWS = 3, TIME_COLUMNS = 17 };
+enum { PAGE_CONVERSATIONS = 100, SEARCH_PAUSE_MS = 150, HEADING_ROWS = 3, DAY_COLUMNS = 6 };
 
 struct list {
     struct view view;
     struct chat *chat;
     struct editor search;
-    int64_t search_at_ms; /* 0 when the items are those that it finds */
+    int64_t search_at_ms;  /* 0 when the items are those that it finds */
+    int64_t next_check_ms; /* for chats that were forgotten elsewhere */
     struct arena arena;
     Pb__Conversation **items;
     size_t count;
@@ -30,9 +32,12 @@ static bool rename_conversation(struct chat *chat, const Pb__Conversation *conve
                                "A new title for this chat:", .answer = conversation->title };
     Pb__Rename rename = PB__RENAME__INIT;
     rename.conversation = arena_strdup(&chat->arena, conversation->id);
-    rename.title = title[0] != '\0' ? title : dialog_ask(chat->view.app, question, &chat->arena);
-    if (rename.title == NULL ||
-        !app_call(chat->view.app, REQUEST(RENAME, rename, &rename), &chat->arena))
+    rename.title = title;
+    if (title[0] == '\0')
+        rename.title = dialog_ask(chat->view.app, question, &chat->arena);
+    if (rename.title == NULL)
+        return false;
+    if (app_call(chat->view.app, REQUEST(RENAME, rename, &rename), &chat->arena) == NULL)
         return false;
     if (strcmp(rename.conversation, chat_id(chat)) == 0)
         chat->transcript.conversation->title = arena_strdup(&chat->transcript.arena, rename.title);
@@ -132,33 +137,52 @@ static void update(struct view *view)
 static const char *item_row(const struct list *list, int index, int width, struct arena *frame)
 {
     const Pb__Conversation *item = list->items[index];
-    bool under = index > 0 && strcmp(list->items[index - 1]->topic, item->topic) == 0;
+    bool is_under = index > 0 && strcmp(list->items[index - 1]->topic, item->topic) == 0;
     const char *title =
-        arena_printf(frame, "%s%s%s", under ? DIM "╰ " PLAIN : "", escape_line(item->title, frame),
-                     item->busy ? CODE " (at work)" : "");
-    return arena_printf(frame, "%s%-6s " PLAIN "%s " DIM "%s", side_style(item->side),
-                        item->side == PB__SIDE__WEB ? "Web" : "Local",
-                        text_fit(title, width - TIME_COLUMNS - 11, frame),
-                        phrase_time(item->updated / 1000, frame));
+        arena_printf(frame, "%s%s%s", is_under ? DIM "╰ " PLAIN : "",
+                     escape_line(item->title, frame), item->busy ? CODE " (at work)" : "");
+    const char *side = item->side == PB__SIDE__WEB ? "Web" : "Local";
+    const char *when = phrase_time(item->updated / 1000, frame);
+    if (width < NARROW_COLUMNS)
+        when = arena_printf(frame, "%.*s", DAY_COLUMNS, when);
+    int title_width = width - 11 - text_width(slice_of(when));
+    return arena_printf(frame, "%s%-6s " PLAIN "%s " DIM "%s", side_style(item->side), side,
+                        text_fit(title, title_width, frame), when);
+}
+
+static bool shows_forgotten(const struct list *list, int end)
+{
+    for (int at = list->top; at < end; at++)
+        if (is_forgotten(list->view.app->client, list->items[at]->id))
+            return true;
+    return false;
 }
 
 static void draw(struct view *view, struct area area)
 {
     struct list *list = (struct list *)view;
+    struct arena *frame = &view->app->frame;
     struct area rows = { HEADING_ROWS, 0, area.height - HEADING_ROWS, area.width };
+    list->page = rows.height;
+    list->top = scroll_to_show(list->top, list->selected, rows.height);
+    int end = smaller(list->top + rows.height, (int)list->count);
+
     draw_bar(0, BOLD, "YOUR CHATS", "Airlock");
     draw_text(1, 1, area.width, BOLD "Find:");
     editor_draw(&list->search, (struct area){ 1, 7, 1, area.width - 8 });
-    draw_rule(2, DIM, "", "");
-    list->page = rows.height;
-    list->top = scroll_to_show(list->top, list->selected, rows.height);
-    for (int at = list->top; at < list->top + rows.height && at < (int)list->count; at++)
-        draw_item(rows, at - list->top, item_row(list, at, area.width, &view->app->frame),
+    draw_rule(2, DIM, "", end < (int)list->count ? "↓ more" : "");
+    for (int at = list->top; at < end; at++)
+        draw_item(rows, at - list->top, item_row(list, at, area.width, frame),
                   at == list->selected);
-    if (list->count == 0)
-        draw_text(rows.y + 1, 2, area.width,
-                  list->search.text.len ? DIM "No chat holds that."
-                                        : DIM "There are no chats yet.");
+    if (list->count == 0 && list->search.text.len > 0)
+        draw_text(rows.y + 1, 2, area.width, DIM "No chat holds that.");
+    else if (list->count == 0)
+        draw_text(rows.y + 1, 2, area.width, DIM "There are no chats yet.");
+
+    if (view != view->app->top) /* only then does update() run */
+        return;
+    if (time_to_ask_again(view->app, &list->next_check_ms) && shows_forgotten(list, end))
+        list->search_at_ms = clock_ms();
     if (list->search_at_ms != 0)
         app_wake_in(view->app, clock_until(list->search_at_ms));
 }
@@ -166,8 +190,8 @@ static void draw(struct view *view, struct area area)
 static bool take_key(struct view *view, const struct key *key)
 {
     struct list *list = (struct list *)view;
-    bool typed = key->code != K_DELETE && key->code != K_HOME && key->code != K_END &&
-                 editor_key(&list->search, key);
+    bool is_for_list = key->code == K_DELETE || key->code == K_HOME || key->code == K_END;
+    bool typed = !is_for_list && editor_key(&list->search, key);
     if (list->search.changed) {
         list->search_at_ms = clock_ms() + SEARCH_PAUSE_MS;
         list->selected = 0;

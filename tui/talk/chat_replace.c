@@ -10,8 +10,8 @@ enum { CHOICE_CHARS = 200 };
 /* The person's last message, if neither it nor anything below it was on the web side. */
 static const Pb__Message *last_local_question(const struct transcript *transcript)
 {
-    for (size_t i = transcript->count; i-- > 0;) {
-        const Pb__Message *message = transcript->entries[i].message;
+    for (size_t i = transcript->count; i > 0; i--) {
+        const Pb__Message *message = transcript->entries[i - 1].message;
         if (message->side == PB__SIDE__WEB)
             return NULL;
         if (message->role == PB__MESSAGE__ROLE__USER)
@@ -39,7 +39,8 @@ static size_t choose_question(struct chat *chat, const Pb__Transcript *all)
     struct dialog which = { .title = "Change which message?", .searchable = true };
     size_t *places = arena_alloc(&chat->arena, (all->n_messages + 1) * sizeof *places);
     size_t first = transcript_first_changeable(all);
-    for (size_t i = all->n_messages; i-- > first;) {
+    for (size_t end = all->n_messages; end > first; end--) {
+        size_t i = end - 1;
         if (all->messages[i]->role != PB__MESSAGE__ROLE__USER)
             continue;
         places[which.choices.count] = i;

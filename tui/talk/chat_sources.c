@@ -5,8 +5,9 @@
 #include "tui/kit/phrases.h"
 #include "tui/talk/chat.h"
 #include "tui/talk/export.h"
+#include "tui/talk/forgotten.h"
 #include "tui/talk/grounds.h"
-#include "tui/talk/markdown.h"
+#include "tui/talk/inert_rows.h"
 #include "tui/talk/pager.h"
 
 enum { READING_COLUMNS = 110, QUESTION_CHARS = 200 };
@@ -173,6 +174,7 @@ static void draw(struct view *view, struct area area)
     struct sources *sources = (struct sources *)view;
     struct arena *frame = &view->app->frame;
     int width = area.width - 2;
+    chat_check_forgotten((struct chat *)view->below);
     const char *position = "";
     if (sources->at < sources->count)
         position = arena_printf(frame, "%zu of %zu", sources->at + 1, sources->count);
@@ -254,7 +256,8 @@ static void choose_among(struct sources *sources, const Pb__Transcript *all, str
 {
     struct dialog which = { .title = "The answer to which question?", .searchable = true };
     size_t *places = arena_alloc(arena, (all->n_messages + 1) * sizeof *places);
-    for (size_t i = all->n_messages; i-- > 0;) {
+    for (size_t end = all->n_messages; end > 0; end--) {
+        size_t i = end - 1;
         const Pb__Message *message = all->messages[i];
         if (message->role != PB__MESSAGE__ROLE__ASSISTANT)
             continue;
@@ -319,8 +322,8 @@ static bool take_latest_answer(struct sources *sources, const struct transcript 
 {
     const Pb__Message *answer = NULL;
     const char *question = "";
-    for (size_t i = transcript->count; i-- > 0 && question[0] == '\0';) {
-        const Pb__Message *message = transcript->entries[i].message;
+    for (size_t i = transcript->count; i > 0 && question[0] == '\0'; i--) {
+        const Pb__Message *message = transcript->entries[i - 1].message;
         if (message->role == PB__MESSAGE__ROLE__USER && answer != NULL)
             question = message->text;
         else if (message->role != PB__MESSAGE__ROLE__USER && answer == NULL && message->id != 0)

@@ -15,22 +15,24 @@ Pb__Transcript *transcript_fetch(struct client *client, const char *id, struct a
 {
     Pb__Show show = PB__SHOW__INIT;
     show.conversation = id;
-    Pb__Transcript *newer = NULL;
-    while (newer == NULL || newer->more) {
+    Pb__Message **newest_first = NULL;
+    size_t count = 0;
+    Pb__Transcript *page;
+    do {
         Pb__Reply *reply = client_call(client, REQUEST(SHOW, show, &show), arena, err);
         if (reply == NULL)
             return NULL;
-        Pb__Transcript *page = reply->transcript;
-        size_t own = page->n_messages, later = newer ? newer->n_messages : 0;
-        Pb__Message **all = arena_alloc(arena, (own + later) * sizeof(void *));
-        for (size_t i = 0; i < own + later; i++)
-            all[i] = i < own ? page->messages[i] : newer->messages[i - own];
-        page->messages = all;
-        page->n_messages = own + later;
-        show.before = own > 0 ? all[0]->id : 0;
-        newer = page;
-    }
-    return newer;
+        page = reply->transcript;
+        for (size_t i = page->n_messages; i > 0; i--) {
+            ARENA_PUSH(arena, newest_first, count, page->messages[i - 1]);
+            show.before = page->messages[i - 1]->id;
+        }
+    } while (page->more);
+    page->messages = arena_alloc(arena, count * sizeof(void *));
+    page->n_messages = count;
+    for (size_t i = 0; i < count; i++)
+        page->messages[i] = newest_first[count - 1 - i];
+    return page;
 }
 
 size_t transcript_first_changeable(const Pb__Transcript *transcript)
@@ -41,15 +43,24 @@ size_t transcript_first_changeable(const Pb__Transcript *transcript)
     return first;
 }
 
+static int most_backticks_together(const char *text)
+{
+    int most = 0;
+    int together = 0;
+    for (; *text != '\0'; text++) {
+        together = *text == '`' ? together + 1 : 0;
+        most = larger(most, together);
+    }
+    return most;
+}
+
 /* In a fence longer than any inside it, no viewer loads an image, runs HTML or makes a link. */
 static void add_fenced(struct buf *out, const char *untrusted_text, struct arena *arena)
 {
     struct buf text = { 0 };
     escape_append(&text, slice_of(untrusted_text));
-    size_t longest = 2;
-    for (const char *at = buf_text(&text); (at = strchr(at, '`')) != NULL; at += strspn(at, "`"))
-        longest = strspn(at, "`") > longest ? strspn(at, "`") : longest;
-    const char *fence = memset(arena_alloc(arena, longest + 2), '`', longest + 1);
+    int length = larger(3, most_backticks_together(buf_text(&text)) + 1);
+    const char *fence = text_repeat("`", length, arena);
     buf_printf(out, "\n%stext\n%s\n%s\n", fence, buf_text(&text), fence);
     buf_free(&text);
 }
@@ -96,7 +107,8 @@ static void add_grounds(struct buf *out, const Pb__Message *answer, Pb__Side sid
 
 const char *export_markdown(const Pb__Transcript *transcript, struct arena *arena)
 {
-    struct buf out = { 0 }, known = { 0 };
+    struct buf out = { 0 };
+    struct buf known = { 0 };
     inert_add_known(&known, transcript);
     buf_printf(&out, "# Airlock conversation %s\n", transcript->conversation->id);
     add_fenced(&out, transcript->conversation->title, arena);
@@ -138,7 +150,8 @@ const char *export_json(const Pb__Transcript *transcript, struct arena *arena)
 {
     struct buf known = { 0 };
     inert_add_known(&known, transcript);
-    json_t *whole = conversation_as_json(transcript->conversation), *messages = json_array();
+    json_t *whole = conversation_as_json(transcript->conversation);
+    json_t *messages = json_array();
     json_object_set_new(whole, "messages", messages);
     json_object_del(whole, "failure");
     for (size_t i = 0; i < transcript->n_messages; i++) {

@@ -34,7 +34,8 @@ static bool counts(struct glyph glyph)
 
 static struct seen_text seen_in(struct rows rows, struct arena *arena)
 {
-    struct buf bytes = { 0 }, gaps = { 0 };
+    struct buf bytes = { 0 };
+    struct buf gaps = { 0 };
     for (size_t i = 0; i < rows.count; i++) {
         enum gap gap = ROW_END;
         for (struct slice rest = slice_of(rows.items[i]); rest.len > 0;) {
@@ -67,8 +68,10 @@ struct figures figures_unsupported(const Pb__Grounds *grounds, struct arena *are
     figures.items = arena_alloc(arena, (grounds->n_unsupported + 1) * sizeof *figures.items);
     for (size_t i = 0; i < grounds->n_unsupported; i++) {
         struct seen_text figure = seen_in((struct rows){ &grounds->unsupported[i], 1 }, arena);
-        if (figure.len > 0)
-            figures.items[figures.count++] = figure;
+        if (figure.len > 0) {
+            figures.items[figures.count] = figure;
+            figures.count++;
+        }
     }
     return figures;
 }
@@ -173,7 +176,8 @@ void figures_mark(struct figures figures, struct rows rows, struct arena *arena)
     char *marks = arena_alloc(&scratch, text.len + 1);
     bool any = false;
     for (size_t i = 0; i < figures.count; i++)
-        any |= find_figure(text, figures.items[i], marks);
+        if (find_figure(text, figures.items[i], marks))
+            any = true;
     const char *next = marks;
     for (size_t i = 0; any && i < rows.count; i++)
         rows.items[i] = marked_row(rows.items[i], &next, arena);
@@ -188,7 +192,9 @@ bool row_is_marked(const char *row)
 struct rows figures_marked_lines(const Pb__Grounds *grounds, const char *text, struct arena *arena)
 {
     struct rows lines = { 0 };
-    for (struct slice rest = slice_of(text), line; slice_split(&rest, '\n', &line);)
+    struct slice rest = slice_of(text);
+    struct slice line;
+    while (slice_split(&rest, '\n', &line))
         ARENA_PUSH(arena, lines.items, lines.count, arena_text(arena, line));
     figures_mark(figures_unsupported(grounds, arena), lines, arena);
     return lines;

@@ -8,12 +8,7 @@
 enum { CAVEATS_SHOWN = 8, FIGURES_SHOWN = 12, HOLDERS_SHOWN = 4, OTHERS_NAMED = 2 };
 enum { NAME_CHARS = 48, FIGURE_CHARS = 60, ROW_CHARS = 200, EXTENSION_CHARS = 5 };
 
-struct strings {
-    const char **items;
-    size_t count;
-};
-
-static bool strings_have(struct strings strings, const char *text)
+static bool strings_have(struct string_list strings, const char *text)
 {
     for (size_t i = 0; i < strings.count; i++)
         if (strcmp(strings.items[i], text) == 0)
@@ -21,14 +16,14 @@ static bool strings_have(struct strings strings, const char *text)
     return false;
 }
 
-static void strings_add_once(struct strings *strings, const char *text, struct arena *arena)
+static void strings_add_once(struct string_list *strings, const char *text, struct arena *arena)
 {
     if (!strings_have(*strings, text))
         ARENA_PUSH(arena, strings->items, strings->count, text);
 }
 
 /* With semicolons between, since figures have commas in them. */
-static const char *joined(struct strings strings, size_t most, struct arena *arena)
+static const char *joined(struct string_list strings, size_t most, struct arena *arena)
 {
     struct buf line = { 0 };
     for (size_t i = 0; i < strings.count && i < most; i++) {
@@ -41,7 +36,7 @@ static const char *joined(struct strings strings, size_t most, struct arena *are
     return arena_take(arena, &line);
 }
 
-static void add_figures(struct strings *figures, const char *const *more, size_t count,
+static void add_figures(struct string_list *figures, const char *const *more, size_t count,
                         struct arena *arena)
 {
     for (size_t i = 0; i < count; i++)
@@ -50,7 +45,7 @@ static void add_figures(struct strings *figures, const char *const *more, size_t
 
 const char *source_figures(const Pb__Source *source, struct arena *arena)
 {
-    struct strings figures = { 0 };
+    struct string_list figures = { 0 };
     add_figures(&figures, source->holds, source->n_holds, arena);
     return joined(figures, FIGURES_SHOWN, arena);
 }
@@ -152,17 +147,17 @@ static enum rank rank_of(const Pb__Source *source)
 
 const Pb__Source **grounds_in_order(const Pb__Grounds *grounds, struct arena *arena)
 {
-    const Pb__Source **ordered = arena_alloc(arena, (grounds->n_sources + 1) * sizeof(void *));
+    const Pb__Source **ordered = NULL;
     size_t count = 0;
     for (enum rank rank = COMPUTED; rank < RANKS; rank++)
         for (size_t i = 0; i < grounds->n_sources; i++)
             if (rank_of(grounds->sources[i]) == rank)
-                ordered[count++] = grounds->sources[i];
+                ARENA_PUSH(arena, ordered, count, grounds->sources[i]);
     return ordered;
 }
 
 /* An answer from the web side was never compared with the files, wherever it stands now. */
-static const char *not_found_line(struct strings figures, size_t most, Pb__Side written_on,
+static const char *not_found_line(struct string_list figures, size_t most, Pb__Side written_on,
                                   struct arena *arena)
 {
     const char *places = written_on == PB__SIDE__WEB ? "pages" : "files, pages";
@@ -175,7 +170,7 @@ const char *grounds_not_found(const Pb__Message *answer, Pb__Side side, struct a
     const Pb__Grounds *grounds = answer->grounds;
     if (grounds == NULL || grounds->n_unsupported == 0)
         return NULL;
-    struct strings figures = { grounds->unsupported, grounds->n_unsupported };
+    struct string_list figures = { grounds->unsupported, grounds->n_unsupported };
     return phrase_agent_line(not_found_line(figures, SIZE_MAX, answer->side, arena), side, arena);
 }
 
@@ -185,9 +180,9 @@ struct writer {
     size_t most_rows;
     struct arena *arena;
     struct notes notes;
-    struct strings labels;  /* of the documents that are dealt with */
-    struct strings figures; /* that are said to be found somewhere */
-    struct strings others;  /* the labels of documents that get no line of their own */
+    struct string_list labels;  /* of the documents that are dealt with */
+    struct string_list figures; /* that are said to be found somewhere */
+    struct string_list others;  /* the labels of documents that get no line of their own */
 };
 
 static void add_note(struct writer *writer, enum note_kind kind, const char *untrusted_text)
@@ -228,7 +223,7 @@ static void add_document(struct writer *writer, const Pb__Source **sources, cons
                          size_t first)
 {
     struct arena *arena = writer->arena;
-    struct strings figures = { 0 };
+    struct string_list figures = { 0 };
     for (size_t i = first; i < writer->grounds->n_sources; i++)
         if (strcmp(labels[i], labels[first]) == 0)
             add_figures(&figures, sources[i]->holds, sources[i]->n_holds, arena);
@@ -279,7 +274,7 @@ struct notes grounds_notes_with_rows(const Pb__Message *answer, Pb__Side side, s
     };
     if (grounds == NULL)
         return writer.notes;
-    struct strings missing = { 0 };
+    struct string_list missing = { 0 };
     add_figures(&missing, grounds->unsupported, grounds->n_unsupported, arena);
     if (missing.count > 0)
         add_note(&writer, NOTE_NOT_FOUND,

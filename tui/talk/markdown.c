@@ -1,295 +1,408 @@
+/* md4c calls back as it enters and leaves each block and span, and with the text between. The text
+ * gathers in `line`, and each whole line is wrapped behind the margin of the lists around it. */
 #include "tui/talk/markdown.h"
 
 #include <ctype.h>
+#include <md4c.h>
 #include <string.h>
 
-#include "tui/kit/inert.h"
+#include "tui/kit/picture.h"
+#include "tui/talk/markdown_source.h"
+#include "tui/talk/table.h"
 
-enum { SPAN_MAX = 400, COLUMNS_MAX = 12, NARROWEST_COLUMN = 8, INDENT_MAX = 12 };
+enum { GO_ON = 0, GIVE_UP = -1 }; /* after a positive number, md4c would skip a part and go on */
+enum { SPARE_CELLS = 1000 };
+
+/* The document, or a quotation, a list, an item or a block of code in it. */
+struct container {
+    struct container *outer;
+    const char *margin; /* of its rows, with the margins of those around it */
+    bool is_numbered;
+};
 
 struct page {
-    struct rows rows;
-    struct arena *arena;
-    const struct buf *known_links;
+    struct layout layout;
     struct figures unsupported;
     int width;
+    struct rows rows;
+
+    /* md4c tells nothing of blank lines or items' own numbers, so we follow it in the source. */
+    struct slice source;
+    const char *reached;
+
+    struct container *inner;
+    const char *first_margin; /* for the next row, if that has a bullet or a number; else NULL */
+    struct buf line;
+    bool in_line, in_code, in_table;
+    const char *block_style;
+    int bold_spans, italic_spans, code_spans; /* how many are open */
+
+    struct table table;
+    size_t cells_left;
 };
 
-/* Judges what the eye will see. A line with something to disarm loses its styles. */
-static const char *disarmed(const struct page *page, const char *text)
+static const char *style_of(const struct page *page)
 {
-    if (page->known_links == NULL)
-        return text;
-    struct buf seen = { 0 }, inert = { 0 };
-    for (struct slice rest = slice_of(text), before = rest; rest.len > 0; before = rest)
-        if (glyph_next(&rest).width > 0)
-            buf_append(&seen, (struct slice){ before.ptr, before.len - rest.len });
-    buf_puts(&inert, inert_text(buf_text(&seen), buf_slice(page->known_links), page->arena));
-    if (!slice_equal(buf_slice(&seen), buf_slice(&inert)))
-        text = arena_text(page->arena, buf_slice(&inert));
-    buf_free(&seen);
-    buf_free(&inert);
-    return text;
+    if (page->code_spans > 0)
+        return CODE;
+    if (page->bold_spans > 0 && page->block_style[0] != HEADING[0])
+        return BOLD;
+    if (page->italic_spans > 0)
+        return ITALIC;
+    return page->block_style;
 }
 
-/* Wrapping and tables make new rows, so each is judged again. One remark stands for a picture. */
-static void add_row(struct page *page, const char *row)
+static struct margin take_margin(struct page *page)
 {
-    const char *shown = disarmed(page, row);
-    struct rows *rows = &page->rows;
-    bool remark = shown[0] == '[' || (shown[0] == PLAIN[0] && shown[1] == '[');
-    if (!remark || page->known_links == NULL || rows->count == 0 ||
-        strcmp(rows->items[rows->count - 1], shown) != 0 || strstr(shown, "withheld") == NULL)
-        ARENA_PUSH(page->arena, rows->items, rows->count, shown);
+    struct margin margin = { page->inner->margin, page->inner->margin };
+    if (page->first_margin != NULL)
+        margin.first = page->first_margin;
+    page->first_margin = NULL;
+    return margin;
 }
 
-static void add_wrapped(struct page *page, struct margin margin, const char *text)
+static void end_line(struct page *page)
 {
-    struct rows rows = { 0 };
-    rows_wrap(&rows, page->arena, margin, disarmed(page, text), page->width);
-    for (size_t i = 0; i < rows.count; i++)
-        add_row(page, rows.items[i]);
+    if (!page->in_line)
+        return;
+    layout_wrap(&page->layout, &page->rows, take_margin(page), buf_text(&page->line), page->width);
+    buf_truncate(&page->line, 0);
+    page->in_line = false;
 }
 
-static const char *find_near(struct slice text, const char *mark)
+static void begin_line(struct page *page)
 {
-    return memmem(text.ptr, text.len < SPAN_MAX ? text.len : SPAN_MAX, mark, strlen(mark));
+    if (!page->in_line)
+        buf_puts(&page->line, style_of(page));
+    page->in_line = true;
 }
 
-/* [words](address) shows both, since the words may lie. */
-static bool take_link(struct slice *rest, struct buf *out, const char *style)
+/* Moves on to `place`. If the source has blank lines on the way, the page gets one. */
+static void reach(struct page *page, const char *place)
 {
-    const char *middle = rest->ptr[0] == '[' ? find_near(*rest, "]") : NULL;
-    struct slice after = middle ? slice_skip(*rest, (size_t)(middle - rest->ptr)) : *rest;
-    const char *end = middle && slice_starts(after, "](") ? find_near(after, ")") : NULL;
-    if (end == NULL)
-        return false;
-    buf_printf(out, "%.*s " DIM "(%.*s)%s", (int)(middle - rest->ptr - 1), rest->ptr + 1,
-               (int)(end - middle - 2), middle + 2, style);
-    *rest = slice_skip(*rest, (size_t)(end - rest->ptr) + 1);
-    return true;
-}
-
-static const struct span {
-    const char *mark, *style;
-} spans[] = { { "`", CODE },  { "***", BOLD }, { "**", BOLD },
-              { "__", BOLD }, { "*", ITALIC }, { "_", ITALIC } };
-
-/* Marks inside a word, or with no partner, are only text: 2*3, snake_case. */
-static const struct span *span_at(struct slice rest, char before)
-{
-    for (size_t i = 0; i < COUNT(spans) && !isalnum((unsigned char)before); i++) {
-        if (!slice_starts(rest, spans[i].mark))
-            continue;
-        struct slice inside = slice_skip(rest, strlen(spans[i].mark));
-        const char *end = find_near(inside, spans[i].mark);
-        if (end != NULL && end > inside.ptr && inside.ptr[0] != ' ' && end[-1] != ' ' &&
-            before != '/')
-            return &spans[i];
+    bool has_blank_line = false;
+    for (; page->reached < place; page->reached++) {
+        const char *next_line = page->reached + 1;
+        if (*page->reached == '\n' && next_line[strspn(next_line, " \t>")] == '\n')
+            has_blank_line = true;
     }
-    return NULL;
+    bool between_blocks = !page->in_line && !page->in_code;
+    if (has_blank_line && between_blocks && page->rows.count > 0)
+        rows_add(&page->rows, page->layout.arena, "%s", "");
 }
 
-static const char *styled(const struct page *page, struct slice rest, const char *base)
+static bool is_ahead(const struct page *page, const char *text)
 {
-    struct buf out = { 0 };
-    const struct span *open[2], *span;
-    size_t depth = 0;
-    buf_puts(&out, base);
-    for (char before = ' '; rest.len > 0; before = buf_text(&out)[out.len - 1]) {
-        const struct span *inner = depth > 0 ? open[depth - 1] : NULL;
-        bool verbatim = inner == &spans[0];
-        if (inner != NULL && slice_starts(rest, inner->mark)) {
-            buf_puts(&out, --depth > 0 ? open[0]->style : base);
-            rest = slice_skip(rest, strlen(inner->mark));
-        } else if (!verbatim && depth < COUNT(open) && (span = span_at(rest, before)) != NULL) {
-            buf_puts(&out, (open[depth++] = span)->style);
-            rest = slice_skip(rest, strlen(span->mark));
-        } else if (verbatim || !take_link(&rest, &out, inner ? inner->style : base)) {
-            size_t escape = !verbatim && rest.ptr[0] == '\\' && rest.len > 1 &&
-                            strchr("*_`#|[]$", rest.ptr[1]) != NULL;
-            buf_putc(&out, rest.ptr[escape]);
-            rest = slice_skip(rest, escape + 1);
+    uintptr_t place = (uintptr_t)text; /* md4c also hands out strings of its own */
+    return place >= (uintptr_t)page->reached &&
+           place < (uintptr_t)(page->source.ptr + page->source.len);
+}
+
+static void open_container(struct page *page, const char *first, const char *rest)
+{
+    struct arena *arena = page->layout.arena;
+    struct container *outer = page->inner;
+    page->inner = arena_alloc(arena, sizeof *page->inner);
+    *page->inner = (struct container){ outer, outer->margin, false };
+    int margin_width = text_width(slice_of(outer->margin)) + text_width(slice_of(first));
+    if (margin_width > page->width / 2) { /* too deep to indent, but a number must not be lost */
+        if (isdigit((unsigned char)first[0])) {
+            begin_line(page);
+            buf_puts(&page->line, first);
         }
-    }
-    return arena_take(page->arena, &out);
-}
-
-static size_t run_of(struct slice text, const char *set)
-{
-    size_t len = 0;
-    while (len < text.len && strchr(set, text.ptr[len]) != NULL)
-        len++;
-    return len;
-}
-
-struct table {
-    struct rows **rows; /* of cells */
-    size_t count, columns;
-    int widths[COLUMNS_MAX];
-};
-
-static void read_table_row(struct page *page, struct table *table, struct slice line)
-{
-    struct rows *cells = arena_alloc(page->arena, sizeof *cells);
-    line = slice_skip(line, 1);
-    for (struct slice cell; line.len > 0;) {
-        size_t at = cells->count;
-        if (at + 1 == COLUMNS_MAX || !slice_split(&line, '|', &cell)) {
-            cell = line;
-            line.len = 0;
-        }
-        const char *text =
-            disarmed(page, styled(page, slice_trim(cell), table->count ? PLAIN : BOLD));
-        /* Once it is wrapped, other cells may stand between the halves of a figure. */
-        figures_mark(page->unsupported, (struct rows){ &text, 1 }, page->arena);
-        table->widths[at] = larger(table->widths[at], text_width(slice_of(text)));
-        ARENA_PUSH(page->arena, cells->items, cells->count, text);
-    }
-    table->columns = cells->count > table->columns ? cells->count : table->columns;
-    ARENA_PUSH(page->arena, table->rows, table->count, cells);
-}
-
-/* Takes from the widest column until all fit. */
-static bool fit_table(struct table *table, int width)
-{
-    for (int cap = width; cap >= NARROWEST_COLUMN; cap--) {
-        int total = -2;
-        for (size_t i = 0; i < table->columns; i++)
-            total += (table->widths[i] = smaller(table->widths[i], cap)) + 2;
-        if (total <= width)
-            return true;
-    }
-    return false;
-}
-
-static void add_table_row(struct page *page, const struct table *table, const struct rows *cells)
-{
-    struct rows wrapped[COLUMNS_MAX] = { 0 };
-    size_t height = 0;
-    for (size_t i = 0; i < cells->count; i++) {
-        rows_wrap(&wrapped[i], page->arena, NO_MARGIN, cells->items[i], table->widths[i]);
-        height = wrapped[i].count > height ? wrapped[i].count : height;
-    }
-    for (size_t y = 0; y < height; y++) {
-        struct buf row = { 0 };
-        for (size_t i = 0; i < cells->count; i++) {
-            struct slice text =
-                slice_trim(slice_of(y < wrapped[i].count ? wrapped[i].items[y] : ""));
-            buf_printf(&row, "%.*s" PLAIN "%*s", (int)text.len, text.ptr,
-                       larger(1, table->widths[i] + 2 - text_width(text)), "");
-        }
-        add_row(page, arena_take(page->arena, &row));
-    }
-}
-
-static void add_table(struct page *page, struct slice *rest, struct slice line)
-{
-    struct table table = { 0 };
-    read_table_row(page, &table, line);
-    for (struct slice after = *rest;
-         slice_split(&after, '\n', &line) && slice_starts(line = slice_trim(line), "|");
-         *rest = after)
-        if (run_of(line, "|-: ") < line.len)
-            read_table_row(page, &table, line);
-    bool fits = fit_table(&table, page->width);
-    struct rows dashes = { 0 };
-    for (size_t i = 0; i < table.columns; i++)
-        rows_add(&dashes, page->arena, DIM "%s", text_repeat("─", table.widths[i], page->arena));
-    for (size_t y = 0; y < table.count; y++) {
-        if (fits)
-            add_table_row(page, &table, table.rows[y]);
-        if (fits && y == 0)
-            add_table_row(page, &table, &dashes);
-        for (size_t i = 0; !fits && i < table.rows[y]->count; i++)
-            add_wrapped(page, (struct margin){ i == 0 ? "• " : "  ", "  " },
-                        table.rows[y]->items[i]);
-    }
-}
-
-static void add_line(struct page *page, struct slice line)
-{
-    int indent = smaller((int)run_of(line, " \t"), INDENT_MAX);
-    struct slice text = slice_trim(line);
-    size_t hashes = run_of(text, "#"), digits = run_of(text, "0123456789");
-    const char *marker = "", *style = PLAIN;
-    size_t skipped = 0;
-    if (text.len >= 3 && run_of(text, "-*_") == text.len) {
-        add_row(page, DIM "· · ·"); /* not a line, which is how the program marks a move */
         return;
     }
-    if (hashes > 0 && hashes <= 6 && slice_starts(slice_skip(text, hashes), " ")) {
-        style = hashes <= 2 ? HEADING : BOLD;
-        skipped = hashes + 1;
-    } else if (run_of(text, "-*+") == 1 && slice_starts(slice_skip(text, 1), " ")) {
-        marker = "• ";
-        skipped = 2;
-    } else if (digits > 0 && digits <= 4 && slice_starts(slice_skip(text, digits), ". ")) {
-        skipped = digits + 2;
-        marker = arena_text(page->arena, (struct slice){ text.ptr, skipped });
-    } else if (slice_starts(text, "> ")) {
-        marker = DIM "> ";
-        style = ITALIC;
-        skipped = 2;
+    if (first[0] == '\0')
+        return;
+    const char *before = page->first_margin != NULL ? page->first_margin : outer->margin;
+    page->first_margin = arena_printf(arena, "%s%s", before, first);
+    page->inner->margin = arena_printf(arena, "%s%s", outer->margin, rest);
+}
+
+static void close_container(struct page *page)
+{
+    if (page->first_margin != NULL) /* it is empty, as in an answer that is just "42." */
+        begin_line(page);
+    end_line(page);
+    page->inner = page->inner->outer;
+}
+
+/* The next "12." or "12)" that has only marks before it on its line. CommonMark would count on from
+ * the list's first number, and so show figures that the assistant never wrote. */
+static const char *take_item_number(struct page *page)
+{
+    const char *at = page->reached;
+    bool starts_line = at == page->source.ptr || page->first_margin != NULL || at[-1] == ' ';
+    while (*at != '\0') {
+        at += strspn(at, " \t>-+*");
+        size_t digits = strspn(at, "0123456789");
+        if (starts_line && digits > 0 && (at[digits] == '.' || at[digits] == ')')) {
+            reach(page, at + digits + 1);
+            return arena_printf(page->layout.arena, "%.*s ", (int)digits + 1, at);
+        }
+        at += strcspn(at, "\n");
+        at += strspn(at, "\n");
+        starts_line = true;
     }
-    struct margin margin = { arena_printf(page->arena, "%*s%s", indent, "", marker),
-                             text_repeat(" ", indent + text_width(slice_of(marker)), page->arena) };
-    add_wrapped(page, margin, styled(page, slice_skip(text, skipped), style));
+    page->reached = at;
+    return "• ";
+}
+
+static void open_item(struct page *page)
+{
+    const char *marker = page->inner->is_numbered ? take_item_number(page) : "• ";
+    const char *indent = text_repeat(" ", text_width(slice_of(marker)), page->layout.arena);
+    open_container(page, marker, indent);
+}
+
+/* Not a line, which is how the program marks a move. */
+static void add_break(struct page *page)
+{
+    const char *next = page->reached + strspn(page->reached, " \t\n");
+    reach(page, next + strspn(next, "-*_ "));
+    begin_line(page);
+    buf_puts(&page->line, DIM "· · ·");
+    end_line(page);
+}
+
+static void end_cell(struct page *page, const MD_BLOCK_TD_DETAIL *cell)
+{
+    struct arena *arena = page->layout.arena;
+    const char *text = layout_disarm(&page->layout, arena_text(arena, buf_slice(&page->line)));
+    /* Once it is wrapped, other cells may stand between the halves of a figure. */
+    figures_mark(page->unsupported, (struct rows){ &text, 1 }, arena);
+    table_add_cell(&page->table, text, cell->align == MD_ALIGN_RIGHT, arena);
+    buf_truncate(&page->line, 0);
+    page->in_line = false;
+}
+
+static void end_table(struct page *page)
+{
+    int room = page->width - text_width(slice_of(page->inner->margin));
+    struct rows rows = table_rows(&page->table, &page->layout, room);
+    for (size_t i = 0; i < rows.count; i++)
+        rows_add(&page->rows, page->layout.arena, "%s%s", take_margin(page).first, rows.items[i]);
+    page->table = (struct table){ 0 };
+    page->in_table = false;
+}
+
+static int enter_block(MD_BLOCKTYPE type, void *detail, void *context)
+{
+    struct page *page = context;
+    end_line(page);
+    switch (type) {
+    case MD_BLOCK_QUOTE:
+        open_container(page, DIM "> ", DIM "> ");
+        break;
+    case MD_BLOCK_UL:
+    case MD_BLOCK_OL:
+        open_container(page, "", "");
+        page->inner->is_numbered = type == MD_BLOCK_OL;
+        break;
+    case MD_BLOCK_LI:
+        open_item(page);
+        break;
+    case MD_BLOCK_CODE:
+        open_container(page, "  ", "  ");
+        page->block_style = CODE;
+        break;
+    case MD_BLOCK_HR:
+        add_break(page);
+        break;
+    case MD_BLOCK_H:
+        page->block_style = ((MD_BLOCK_H_DETAIL *)detail)->level <= 2 ? HEADING : BOLD;
+        break;
+    case MD_BLOCK_TABLE:
+        page->in_table = true;
+        break;
+    case MD_BLOCK_THEAD:
+        page->block_style = BOLD;
+        break;
+    case MD_BLOCK_TR:
+        table_add_row(&page->table, page->layout.arena);
+        break;
+    case MD_BLOCK_TH:
+    case MD_BLOCK_TD:
+        /* md4c fills short rows with empty cells, so a small text could ask for millions. */
+        if (page->cells_left == 0)
+            return GIVE_UP;
+        page->cells_left--;
+        break;
+    default:
+        break;
+    }
+    return GO_ON;
+}
+
+static int leave_block(MD_BLOCKTYPE type, void *detail, void *context)
+{
+    struct page *page = context;
+    switch (type) {
+    case MD_BLOCK_QUOTE:
+    case MD_BLOCK_UL:
+    case MD_BLOCK_OL:
+    case MD_BLOCK_LI:
+    case MD_BLOCK_CODE:
+        close_container(page);
+        break;
+    case MD_BLOCK_TH:
+    case MD_BLOCK_TD:
+        end_cell(page, detail);
+        return GO_ON;
+    case MD_BLOCK_TABLE:
+        end_table(page);
+        break;
+    default:
+        end_line(page);
+        break;
+    }
+    page->block_style = PLAIN;
+    page->in_code = false;
+    return GO_ON;
+}
+
+static void count_span(struct page *page, MD_SPANTYPE type, int step)
+{
+    if (type == MD_SPAN_STRONG)
+        page->bold_spans += step;
+    else if (type == MD_SPAN_EM)
+        page->italic_spans += step;
+    else if (type == MD_SPAN_CODE)
+        page->code_spans += step;
+    if (page->in_line)
+        buf_puts(&page->line, style_of(page));
+}
+
+static int enter_span(MD_SPANTYPE type, void *detail, void *context)
+{
+    struct page *page = context;
+    (void)detail;
+    count_span(page, type, +1);
+    return GO_ON;
+}
+
+/* Whether the text that has just ended is <https://a.example>, with that very address. */
+static bool is_own_words(const struct page *page, struct slice address)
+{
+    if (slice_starts(address, "mailto:")) /* which md4c puts before <ann@a.example> */
+        address = slice_skip(address, strlen("mailto:"));
+    size_t read = (size_t)(page->reached - page->source.ptr);
+    if (*page->reached != '>' || address.len == 0 || address.len > read)
+        return false;
+    return memcmp(page->reached - address.len, address.ptr, address.len) == 0;
+}
+
+/* [words](address "title") shows them all, since the words may lie. */
+static void add_target(struct page *page, const MD_ATTRIBUTE *address, const MD_ATTRIBUTE *title)
+{
+    if (address->size == 0 && title->size == 0)
+        return;
+    if (is_own_words(page, (struct slice){ address->text, address->size }))
+        return;
+    begin_line(page);
+    buf_puts(&page->line, " " DIM "(");
+    markdown_unmask(&page->line, (struct slice){ address->text, address->size });
+    if (title->size > 0) {
+        buf_putc(&page->line, ' ');
+        markdown_unmask(&page->line, (struct slice){ title->text, title->size });
+    }
+    buf_putc(&page->line, ')');
+}
+
+static int leave_span(MD_SPANTYPE type, void *detail, void *context)
+{
+    struct page *page = context;
+    if (type == MD_SPAN_A) {
+        const MD_SPAN_A_DETAIL *link = detail;
+        add_target(page, &link->href, &link->title);
+    } else if (type == MD_SPAN_IMG) {
+        const MD_SPAN_IMG_DETAIL *image = detail;
+        add_target(page, &image->src, &image->title);
+    }
+    count_span(page, type, -1);
+    return GO_ON;
+}
+
+/* Markdown drops the spaces that start a line, but outside a list they may line figures up. */
+static void keep_indent(struct page *page, const char *text)
+{
+    if (page->in_line || page->in_table || page->inner->outer != NULL)
+        return;
+    const char *start = text;
+    while (start > page->source.ptr && start[-1] == ' ')
+        start--;
+    if (start > page->source.ptr && start[-1] != '\n')
+        return;
+    begin_line(page);
+    buf_printf(&page->line, "%*s", (int)(text - start), "");
+}
+
+static int take_text(MD_TEXTTYPE type, const char *text, MD_SIZE size, void *context)
+{
+    struct page *page = context;
+    bool is_code_block = type == MD_TEXT_CODE && page->code_spans == 0;
+    if (is_code_block && !page->in_code) { /* its first line: any blank ones are before the fence */
+        reach(page, page->reached + strspn(page->reached, " \t\n"));
+        page->in_code = true;
+    }
+    if (is_ahead(page, text)) {
+        reach(page, text);
+        keep_indent(page, text);
+        page->reached = text + size;
+    }
+    begin_line(page);
+    if (size == 1 && text[0] == '\n')
+        end_line(page);
+    else
+        markdown_unmask(&page->line, (struct slice){ text, size });
+    return GO_ON;
+}
+
+static bool parse(struct page *page, const char *text)
+{
+    static const MD_PARSER parser = {
+        .flags = MD_FLAG_TABLES | MD_FLAG_NOHTML | MD_FLAG_NOINDENTEDCODEBLOCKS,
+        .enter_block = enter_block,
+        .leave_block = leave_block,
+        .enter_span = enter_span,
+        .leave_span = leave_span,
+        .text = take_text,
+    };
+    struct container document = { .margin = "" };
+    page->inner = &document;
+    page->block_style = PLAIN;
+    page->source = slice_of(markdown_source(text, page->layout.arena));
+    page->reached = page->source.ptr;
+    page->cells_left = page->source.len + SPARE_CELLS;
+    int outcome = md_parse(page->source.ptr, (MD_SIZE)page->source.len, &parser, page);
+    page->inner = NULL;
+    buf_free(&page->line);
+    return outcome == GO_ON;
+}
+
+/* Markdown would eat some of a picture's signs, and leave a mess where a remark should be. */
+static const char *without_pictures(const char *text, struct arena *arena)
+{
+    struct picture_filter filter = { 0 };
+    struct buf rest = { 0 };
+    picture_filter_add(&filter, slice_of(text), &rest);
+    picture_filter_end(&filter, &rest);
+    return arena_take(arena, &rest);
 }
 
 struct rows markdown_rows(const char *untrusted_text, const struct buf *known_links,
                           const Pb__Grounds *grounds, int width, struct arena *arena)
 {
-    struct page page = { .arena = arena, .known_links = known_links, .width = width };
+    bool inert = known_links != NULL;
+    struct page page = { .layout = { arena, inert, known_links }, .width = width };
     page.unsupported = figures_unsupported(grounds, arena);
-    bool in_code = false, after_blank = false;
-    for (struct slice rest = slice_trim(slice_of(untrusted_text)), line;
-         slice_split(&rest, '\n', &line);) {
-        struct slice text = slice_trim(line);
-        if (slice_starts(text, "~~~") ||
-            (slice_starts(text, "```") && !memchr(text.ptr + 3, '`', text.len - 3)))
-            in_code = !in_code;
-        else if (in_code)
-            add_wrapped(&page, (struct margin){ "  ", "  " },
-                        arena_printf(arena, CODE "%.*s", (int)line.len, line.ptr));
-        else if (slice_starts(text, "|") && slice_starts(slice_skip(rest, run_of(rest, " ")), "|"))
-            add_table(&page, &rest, text);
-        else if (text.len > 0 || !after_blank)
-            add_line(&page, line);
-        after_blank = text.len == 0;
-    }
+    const char *text = text_visible(slice_of(untrusted_text), arena);
+    if (inert)
+        text = without_pictures(text, arena);
+    if (!parse(&page, text))
+        page.rows = verbatim_rows(slice_of(text), inert, width, arena);
+    if (inert)
+        page.rows = rows_without_pictures(page.rows, NO_MARGIN, width, arena);
     figures_mark(page.unsupported, page.rows, arena);
     return page.rows;
-}
-
-/* Without what drawing leaves out, since that could join a link together again. */
-static const char *visible(struct slice text, struct arena *arena)
-{
-    struct buf seen = { 0 };
-    while (text.len > 0) {
-        const char *start = text.ptr;
-        if (glyph_next(&text).width > 0)
-            buf_append(&seen, (struct slice){ start, (size_t)(text.ptr - start) });
-    }
-    return arena_take(arena, &seen);
-}
-
-struct rows verbatim_rows(struct slice untrusted_text, bool inert, int width, struct arena *arena)
-{
-    struct rows rows = { 0 };
-    while (untrusted_text.len > 0) {
-        struct slice line;
-        slice_split(&untrusted_text, '\n', &line);
-        const char *text = visible(line, arena);
-        if (inert)
-            text = inert_passage(text, arena);
-        struct slice rest = slice_of(text);
-        do {
-            const char *row = arena_text(arena, text_take_row(&rest, width));
-            if (inert) /* cutting a word may have made a link of its first part */
-                row = inert_passage(row, arena);
-            ARENA_PUSH(arena, rows.items, rows.count, row);
-        } while (rest.len > 0);
-    }
-    return rows;
 }

@@ -1,8 +1,5 @@
-/* An assistant's Markdown, as rows.
- *
- * This is a small renderer that goes line by line, and not md4c. The text is hostile and this
- * process holds the person's key, so it gets no general parser: no HTML, no entities to decode, no
- * recursion, and time in step with the length. Half an answer also looks as it will when whole. */
+/* An assistant's Markdown, as rows. md4c parses it, with no HTML and no entities, and the lines of
+ * a paragraph stay lines. */
 #ifndef TUI_TALK_MARKDOWN_H
 #define TUI_TALK_MARKDOWN_H
 
@@ -12,7 +9,5 @@
  * unsupported figures of `grounds`, which may be NULL, are marked. */
 struct rows markdown_rows(const char *untrusted_text, const struct buf *known_links,
                           const Pb__Grounds *grounds, int width, struct arena *arena);
-/* Valid UTF-8 that is not Markdown, wrapped. The rows have no styles. */
-struct rows verbatim_rows(struct slice untrusted_text, bool inert, int width, struct arena *arena);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "tui/kit/phrases.h"
 #include "tui/talk/grounds.h"
+#include "tui/talk/inert_rows.h"
 #include "tui/talk/markdown.h"
 #include "tui/talk/transcript.h"
 
@@ -28,9 +29,20 @@ static void add_note(struct rows *rows, struct margin margin, const char *style,
                  wrapped.items[i]);
 }
 
+/* Each note is inert alone, but several could make a picture together. */
+static void add_notes(struct rows *rows, struct rows notes, Pb__Side side, int width,
+                      struct arena *arena)
+{
+    if (side != PB__SIDE__WEB)
+        notes = rows_without_pictures(notes, (struct margin){ DOT, DOT }, width, arena);
+    for (size_t i = 0; i < notes.count; i++)
+        ARENA_PUSH(arena, rows->items, rows->count, notes.items[i]);
+}
+
 static void add_activity(struct rows *rows, const Pb__Message *message, int width,
                          struct arena *arena)
 {
+    struct rows steps = { 0 };
     size_t times = 0;
     for (size_t i = 0; i < message->n_activity; i++) {
         const Pb__Activity *activity = message->activity[i];
@@ -43,9 +55,10 @@ static void add_activity(struct rows *rows, const Pb__Message *message, int widt
             words = arena_printf(arena, "%s, %zu times", words, times);
         times = 0;
         const char *style = activity->kind == PB__ACTIVITY__KIND__COULD_NOT_READ ? WARNING : DIM;
-        add_note(rows, (struct margin){ DOT, DOT }, style, text_exact(words, arena), message->side,
-                 width, arena);
+        add_note(&steps, (struct margin){ DOT, DOT }, style, text_exact(words, arena),
+                 message->side, width, arena);
     }
+    add_notes(rows, steps, message->side, width, arena);
 }
 
 static struct rows rows_of_notes(struct notes notes, Pb__Side side, int width, struct arena *arena)
@@ -89,8 +102,7 @@ static void add_grounds(struct rows *rows, const Pb__Message *answer, Pb__Side s
         if ((int)shown.count <= room || !has_computed(answer->grounds))
             break;
     }
-    for (size_t i = 0; i < shown.count; i++)
-        ARENA_PUSH(arena, rows->items, rows->count, shown.items[i]);
+    add_notes(rows, shown, side, width, arena);
 }
 
 static void add_answer(struct rows *rows, const struct transcript *transcript,
@@ -124,36 +136,54 @@ static void add_failure(struct rows *rows, const Pb__Failure *failure, int width
 {
     struct error err;
     failure_to_error(failure, &err);
-    bool stopped = err.code == ERR_CANCELLED;
-    rows_wrap(rows, arena, (struct margin){ stopped ? INDENT : TROUBLE "      ! ", INDENT },
-              arena_printf(arena, "%s%s " BOLD "Ctrl-R" PLAIN " tries again.",
-                           stopped ? DIM : TROUBLE, err.message),
-              width);
+    struct margin margin = { TROUBLE "      ! ", INDENT };
+    const char *style = TROUBLE;
+    if (err.code == ERR_CANCELLED) { /* the person stopped it, so it is no trouble */
+        margin.first = INDENT;
+        style = DIM;
+    }
+    const char *words =
+        arena_printf(arena, "%s%s " BOLD "Ctrl-R" PLAIN " tries again.", style, err.message);
+    rows_wrap(rows, arena, margin, words, width);
     if (err.detail[0] != '\0')
         rows_wrap(rows, arena, (struct margin){ DIM "      │ ", DIM "      │ " },
                   arena_printf(arena, DIM "%s", text_detail(&err, arena)), width);
 }
 
-static void add_border(struct rows *rows, const char *words, int width, struct arena *arena)
+/* Words set into a double line, which goes on over several rows if they need them. */
+static void add_border(struct rows *rows, Pb__Side side, const char *words, int width,
+                       struct arena *arena)
 {
-    rows_wrap(rows, arena, NO_MARGIN,
-              arena_printf(arena, "%s%s", words,
-                           text_repeat("═", width - text_width(slice_of(words)), arena)),
-              width);
+    const char *style = side_style(side);
+    struct rows wrapped = { 0 };
+    rows_wrap(&wrapped, arena, NO_MARGIN, words, width - (int)strlen("== "));
+    for (size_t i = 0; i < wrapped.count; i++) {
+        struct slice part = slice_trim(slice_of(wrapped.items[i] + strlen(PLAIN)));
+        const char *start = arena_printf(arena, "%s══ %.*s ", style, (int)part.len, part.ptr);
+        rows_add(rows, arena, "%s%s", start,
+                 text_repeat("═", width - text_width(slice_of(start)), arena));
+    }
     rows_add(rows, arena, "%s", "");
 }
 
 static const char *move_words(int64_t time, struct arena *arena)
 {
-    return arena_printf(arena, ON_LOCAL "══ Moved to local, %s. The web sees nothing below here. ",
+    return arena_printf(arena, "Moved to local, %s. The web sees nothing below here.",
                         slice_trim(slice_of(phrase_time(time, arena))).ptr);
+}
+
+static bool is_brought_back(const struct transcript *transcript, size_t index)
+{
+    if (index == 0 || transcript->entries[index].message->side != PB__SIDE__WEB)
+        return false;
+    const Pb__Message *before = transcript->entries[index - 1].message;
+    return before->side == PB__SIDE__LOCAL || before->moved_at != 0;
 }
 
 struct rows message_rows(const struct transcript *transcript, size_t index, int width,
                          struct arena *arena)
 {
     const Pb__Message *message = transcript->entries[index].message;
-    const Pb__Message *before = index > 0 ? transcript->entries[index - 1].message : NULL;
     struct rows rows = { 0 };
     if (transcript->replaced_from != 0 && message->id >= transcript->replaced_from)
         return rows;
@@ -161,9 +191,8 @@ struct rows message_rows(const struct transcript *transcript, size_t index, int 
         add_question(&rows, transcript->new_question, width, arena);
         rows_add(&rows, arena, "%s", "");
     }
-    if (message->side == PB__SIDE__WEB && before != NULL &&
-        (before->side == PB__SIDE__LOCAL || before->moved_at != 0))
-        add_border(&rows, ON_WEB "══ Brought back from a web chat, which saw nothing above. ",
+    if (is_brought_back(transcript, index))
+        add_border(&rows, PB__SIDE__WEB, "Brought back from a web chat, which saw nothing above.",
                    width, arena);
     add_activity(&rows, message, width, arena);
     if (message->role == PB__MESSAGE__ROLE__USER)
@@ -175,6 +204,6 @@ struct rows message_rows(const struct transcript *transcript, size_t index, int 
     else if (transcript->conversation->failure != NULL && transcript->replaced_from == 0)
         add_failure(&rows, transcript->conversation->failure, width, arena);
     if (message->moved_at != 0)
-        add_border(&rows, move_words(message->moved_at, arena), width, arena);
+        add_border(&rows, PB__SIDE__LOCAL, move_words(message->moved_at, arena), width, arena);
     return rows;
 }

@@ -43,9 +43,9 @@ static const char *read_scratch(const char *conversation, const char *name, stru
 
 static const Pb__Message *last_answer(const Pb__Transcript *all, struct error *err)
 {
-    for (size_t i = all->n_messages; i-- > 0;)
-        if (all->messages[i]->role == PB__MESSAGE__ROLE__ASSISTANT)
-            return all->messages[i];
+    for (size_t i = all->n_messages; i > 0; i--)
+        if (all->messages[i - 1]->role == PB__MESSAGE__ROLE__ASSISTANT)
+            return all->messages[i - 1];
     error_set(err, ERR_NOT_FOUND, "That conversation has no answer to save yet.", "");
     return NULL;
 }
@@ -113,14 +113,20 @@ const char *outbox_export(struct client *client, const char *conversation,
     Pb__Transcript *all = transcript_fetch(client, conversation, arena, err);
     if (all == NULL)
         return NULL;
-    const char *text =
-        format == EXPORT_JSON ? export_json(all, arena) : export_markdown(all, arena);
-    if (out == NULL)
-        return record_printing(client, conversation, text, arena, err) ? text : NULL;
     Pb__Save save = PB__SAVE__INIT;
-    save.kind = format == EXPORT_JSON ? PB__SAVE__KIND__JSON : PB__SAVE__KIND__MARKDOWN;
     save.conversation = conversation;
     save.name = all->conversation->title;
-    save.text = text;
-    return write_new(&save, out, arena, err) ? text : NULL;
+    if (format == EXPORT_JSON) {
+        save.kind = PB__SAVE__KIND__JSON;
+        save.text = export_json(all, arena);
+    } else {
+        save.kind = PB__SAVE__KIND__MARKDOWN;
+        save.text = export_markdown(all, arena);
+    }
+    bool ok;
+    if (out == NULL)
+        ok = record_printing(client, conversation, save.text, arena, err);
+    else
+        ok = write_new(&save, out, arena, err);
+    return ok ? save.text : NULL;
 }

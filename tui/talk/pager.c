@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 #include "tui/kit/keys.h"
-#include "tui/talk/markdown.h"
+#include "tui/talk/inert_rows.h"
 
 enum { BLOCK_BYTES = 8192, GUTTER_COLUMNS = 4, ROWS_ABOVE_HIGHLIGHT = 3 };
 

@@ -57,33 +57,41 @@ static Pb__Transcript *fetch(struct transcript *transcript, const char *id, uint
 /* Where the page's new messages start; or SIZE_MAX if it does not carry on from what we hold. */
 static size_t first_new(const struct transcript *transcript, const Pb__Transcript *page)
 {
-    const Pb__Message *last =
-        transcript->count > 1 ? transcript->entries[transcript->count - 2].message : NULL;
-    for (size_t i = 0; last != NULL && i < page->n_messages; i++)
+    if (transcript->count < 2)
+        return SIZE_MAX;
+    const Pb__Message *last = transcript->entries[transcript->count - 2].message;
+    for (size_t i = 0; i < page->n_messages; i++)
         if (page->messages[i]->id == last->id && page->messages[i]->moved_at == last->moved_at)
             return i + 1;
     return SIZE_MAX;
+}
+
+static void take_page(struct transcript *transcript, const Pb__Transcript *page,
+                      struct arena *scratch)
+{
+    size_t first = first_new(transcript, page);
+    if (first == SIZE_MAX) {
+        first = 0;
+        transcript_clear(transcript);
+        transcript->has_older = page->more;
+        insert(transcript, 0, (Pb__Message *[]){ &transcript->live }, 1);
+    }
+    Pb__Transcript fresh = PB__TRANSCRIPT__INIT;
+    for (size_t i = first; i < page->n_messages; i++) {
+        Pb__Message *message = codec_copy(page->messages[i], &transcript->arena);
+        ARENA_PUSH(scratch, fresh.messages, fresh.n_messages, message);
+    }
+    insert(transcript, transcript->count - 1, fresh.messages, fresh.n_messages);
+    inert_add_known(&transcript->known_links, &fresh);
+    transcript->conversation = codec_copy(page->conversation, &transcript->arena);
 }
 
 bool transcript_refresh(struct transcript *transcript, const char *id, struct error *err)
 {
     struct arena arena = { 0 };
     Pb__Transcript *page = fetch(transcript, id, 0, &arena, err);
-    size_t known = page != NULL ? first_new(transcript, page) : 0;
-    if (known == SIZE_MAX) {
-        transcript_clear(transcript);
-        transcript->has_older = page->more;
-        insert(transcript, known = 0, (Pb__Message *[]){ &transcript->live }, 1);
-    }
-    if (page != NULL) {
-        Pb__Transcript fresh = PB__TRANSCRIPT__INIT;
-        for (size_t i = known; i < page->n_messages; i++)
-            ARENA_PUSH(&arena, fresh.messages, fresh.n_messages,
-                       codec_copy(page->messages[i], &transcript->arena));
-        insert(transcript, transcript->count - 1, fresh.messages, fresh.n_messages);
-        inert_add_known(&transcript->known_links, &fresh);
-        transcript->conversation = codec_copy(page->conversation, &transcript->arena);
-    }
+    if (page != NULL)
+        take_page(transcript, page, &arena);
     drop_live(transcript);
     arena_free(&arena);
     return page != NULL;
@@ -142,36 +150,52 @@ static void fetch_older(struct transcript *transcript)
     transcript->has_older = page->more;
 }
 
+static int height_of(struct transcript *transcript, size_t index)
+{
+    return (int)rows_of(transcript, index).count;
+}
+
 /* Brings a top row that lies outside its entry into the right one. */
 static void find_top(struct transcript *transcript)
 {
     while (transcript->top_row < 0) {
         if (transcript->top_entry == 0 && transcript->has_older)
             fetch_older(transcript);
-        if (transcript->top_entry == 0)
+        if (transcript->top_entry == 0) {
             transcript->top_row = 0;
-        else
-            transcript->top_row += (int)rows_of(transcript, --transcript->top_entry).count;
+        } else {
+            transcript->top_entry--;
+            transcript->top_row += height_of(transcript, transcript->top_entry);
+        }
     }
     while (transcript->top_entry + 1 < transcript->count &&
-           transcript->top_row >= (int)rows_of(transcript, transcript->top_entry).count)
-        transcript->top_row -= (int)rows_of(transcript, transcript->top_entry++).count;
+           transcript->top_row >= height_of(transcript, transcript->top_entry)) {
+        transcript->top_row -= height_of(transcript, transcript->top_entry);
+        transcript->top_entry++;
+    }
+}
+
+static bool end_is_in_sight(struct transcript *transcript)
+{
+    int rows = -transcript->top_row;
+    for (size_t i = transcript->top_entry; i < transcript->count; i++) {
+        rows += height_of(transcript, i);
+        if (rows > transcript->area.height)
+            return false;
+    }
+    return true;
 }
 
 static void settle(struct transcript *transcript)
 {
     if (transcript->scrolled) {
         find_top(transcript);
-        int below = -transcript->top_row;
-        for (size_t i = transcript->top_entry;
-             i < transcript->count && below <= transcript->area.height; i++)
-            below += (int)rows_of(transcript, i).count;
-        transcript->scrolled = below > transcript->area.height;
+        transcript->scrolled = !end_is_in_sight(transcript);
     }
     if (!transcript->scrolled) {
         transcript->top_entry = transcript->count - 1;
         transcript->top_row =
-            (int)rows_of(transcript, transcript->top_entry).count - transcript->area.height;
+            height_of(transcript, transcript->top_entry) - transcript->area.height;
         find_top(transcript);
     }
 }
@@ -190,10 +214,11 @@ void transcript_draw(struct transcript *transcript, struct area area)
     transcript->area = area;
     settle(transcript);
     int top = transcript->top_row;
-    for (size_t i = transcript->top_entry; i < transcript->count && area.height > 0; i++, top = 0) {
+    for (size_t i = transcript->top_entry; i < transcript->count && area.height > 0; i++) {
         struct rows rows = rows_of(transcript, i);
         draw_rows(area, rows, top);
         area.y += (int)rows.count - top;
         area.height -= (int)rows.count - top;
+        top = 0;
     }
 }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,9 +12,31 @@
 #include "base/paths.h"
 #include "base/utf8.h"
 
+enum { LONG_TEXT = 64 * KIB, FEW_KEYS = 16 };
+
 static const char *path_of(const char *name, struct arena *arena)
 {
     return arena_printf(arena, "%s/%s", path_in(PLACE_STATE, "unsent"), name);
+}
+
+/* A new file of a megabyte at each key would be felt. So where a long text has changed by no more
+ * than a few keys, it is written over its old copy. If that is cut short, those keys are all that
+ * can be wrong. We may not shorten a file, so NULs fill what is left. False if it was not done. */
+static bool write_over(const char *path, struct slice text)
+{
+    static const char filling[FEW_KEYS] = { 0 };
+    struct stat old;
+    if (text.len < LONG_TEXT || stat(path, &old) != 0)
+        return false;
+    off_t shrinkage = old.st_size - (off_t)text.len;
+    if (labs(shrinkage) > FEW_KEYS)
+        return false;
+    int fd = open(path, O_WRONLY | O_CLOEXEC);
+    bool ok = fd >= 0 && fd_write_all(fd, text);
+    if (ok && shrinkage > 0)
+        ok = fd_write_all(fd, (struct slice){ filling, (size_t)shrinkage });
+    fd_close(&fd);
+    return ok;
 }
 
 /* This runs at each key, so unlike file_replace() it does not wait for the disk. */
@@ -21,13 +44,15 @@ bool unsent_store(const char *name, struct slice text)
 {
     struct arena arena = { 0 };
     const char *path = path_of(name, &arena), *fresh = path_of(".new", &arena);
-    bool ok;
+    bool ok = true;
     if (text.len == 0) {
         ok = unlink(path) == 0 || errno == ENOENT;
-    } else {
+    } else if (!write_over(path, text)) {
         mkdir(path_of("", &arena), 0700);
         int fd = open(fresh, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-        ok = fd >= 0 && fd_write_all(fd, text) && rename(fresh, path) == 0;
+        ok = fd >= 0 && fd_write_all(fd, text);
+        if (ok)
+            ok = rename(fresh, path) == 0;
         fd_close(&fd);
     }
     arena_free(&arena);
@@ -38,9 +63,10 @@ const char *unsent_load(const char *name, struct arena *arena)
 {
     struct buf bytes = { 0 };
     struct error none_kept;
-    bool ok =
-        file_read(path_of(name, arena), MIB, &bytes, &none_kept) && utf8_valid(buf_slice(&bytes));
-    const char *text = ok ? arena_text(arena, buf_slice(&bytes)) : "";
+    const char *text = "";
+    /* It is repaired, since a crash may have cut a character. */
+    if (file_read(path_of(name, arena), MIB, &bytes, &none_kept))
+        text = utf8_repaired(arena, slice_of(buf_text(&bytes)));
     buf_free(&bytes);
     return text;
 }
@@ -50,7 +76,9 @@ const char *unsent_latest(struct arena *arena)
     const char *latest = NULL;
     int64_t latest_ms = 0;
     DIR *folder = opendir(path_of("", arena));
-    for (struct dirent *file; folder != NULL && (file = readdir(folder)) != NULL;) {
+    if (folder == NULL)
+        return NULL;
+    for (struct dirent *file = readdir(folder); file != NULL; file = readdir(folder)) {
         struct stat info;
         if (file->d_name[0] == '.' || fstatat(dirfd(folder), file->d_name, &info, 0) != 0)
             continue;
@@ -60,7 +88,6 @@ const char *unsent_latest(struct arena *arena)
             latest = arena_strdup(arena, file->d_name);
         }
     }
-    if (folder != NULL)
-        closedir(folder);
+    closedir(folder);
     return latest;
 }

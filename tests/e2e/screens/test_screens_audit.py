@@ -62,7 +62,7 @@ def test_a_crossing_opens_beside_its_original(sent):
     assert any("Original" in line and "Released" in line for line in screen.splitlines())
     assert "Compare<U+200B>" in screen and 'hiding "midwifeoriginal"' in screen
     sent.resize(50, 24)
-    sent.wait_for("Original │", "Released │")
+    sent.wait_for("Original\n │ Compare", "Released\n │ Compare")
 
 
 def test_filters_narrow_the_timeline(sent):

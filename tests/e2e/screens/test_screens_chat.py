@@ -5,8 +5,10 @@ import random
 import re
 import signal
 import threading
+import time
 from pathlib import Path
 
+import pytest
 from support.home import wait_for
 from support.servers import DONE, Response, call, chunk, page, say
 from support.terminal import Terminal
@@ -385,3 +387,43 @@ def test_a_paste_that_starts_with_a_tab_stays_local(terminal, local_model, web_m
     terminal.paste("\tmy private thought\n", bracketed=False)
     terminal.wait_for("Done.")
     assert web_model.completions == [] and asked(local_model) == "my private thought"
+
+
+def test_keys_after_a_long_paste_survive_a_crash(home, terminal):
+    pasted = "Zwölf Wörter. " * 60_000
+    terminal.paste(pasted + "END")
+    terminal.wait_for("END")
+    for key, seen in [("1", "END1"), ("2", "END12"), ("BSpace", "END1 "), ("Home", "> Zwölf")]:
+        terminal.press(key)
+        terminal.wait_for(seen)
+    terminal.press("DC")
+    terminal.wait_for("> wölf")
+    assert (home.state / "unsent/local").read_text().rstrip("\0") == f"{pasted[1:]}END1"
+    os.kill(terminal.pid, signal.SIGKILL)
+    with Terminal(home) as again:
+        again.wait_for("END1 ", "Here is what you had typed")
+
+
+@pytest.mark.parametrize("over_it", [None, "C-p", "C-g", "C-l"])
+def test_a_chat_that_is_forgotten_elsewhere_leaves_the_screen(home, terminal, over_it):
+    terminal.enter("Penguins")
+    terminal.wait_for("Ctrl-O")
+    terminal.type("my private thought")
+    terminal.wait_for("> my private thought")
+    if over_it:
+        terminal.press(over_it)
+        terminal.wait_for("Esc Back")
+    home.run("forget", home.json("list")[0]["conversation"])
+    if over_it == "C-l":
+        terminal.wait_for("There are no chats yet")
+        terminal.press("Escape")
+    screen = terminal.wait_for("New chat", "forgotten in another window", without="Penguins")
+    assert "private thought" not in screen and list(home.state.glob("unsent/*")) == []
+
+
+def test_asking_whether_a_chat_is_forgotten_starts_no_service(home, terminal):
+    terminal.enter("Penguins")
+    terminal.wait_for("Ctrl-O")
+    home.run("down")
+    time.sleep(7)  # it asks every three seconds
+    assert not home.json("status")["running"] and "Penguins" in terminal.screen()

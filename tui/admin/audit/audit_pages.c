@@ -16,9 +16,13 @@ const char *audit_when(int64_t seconds, struct arena *arena)
 {
     char text[64] = "";
     struct tm then, now;
-    if (localtime_r(&(time_t){ seconds }, &then) && localtime_r(&(time_t){ time(NULL) }, &now))
-        strftime(text, sizeof text, then.tm_year == now.tm_year ? "%e %b %H:%M" : "%e %b %Y",
-                 &then);
+    if (localtime_r(&(time_t){ seconds }, &then) == NULL ||
+        localtime_r(&(time_t){ time(NULL) }, &now) == NULL)
+        return "";
+    if (then.tm_year == now.tm_year)
+        strftime(text, sizeof text, "%e %b %H:%M", &then);
+    else
+        strftime(text, sizeof text, "%e %b %Y", &then);
     return arena_strdup(arena, text);
 }
 
@@ -34,10 +38,17 @@ static const char *marked(const char *untrusted_text, const char *term, struct a
         text_exact(arena_text(arena, match), arena), text_exact(match.ptr + match.len, arena));
 }
 
+/* The label stands to the left of the gutter, or in a narrow window above it. */
 static void add_quoted(struct rows *rows, const char *label, const char *text, int width,
                        struct arena *arena)
 {
-    struct margin margin = { arena_printf(arena, BOLD "%-9s" GUTTER, label), "         " GUTTER };
+    struct margin margin = { GUTTER, GUTTER };
+    if (width < NARROW_COLUMNS) {
+        rows_add(rows, arena, "%s", label);
+    } else {
+        margin.first = arena_printf(arena, "%s" GUTTER, label);
+        margin.rest = arena_printf(arena, "%*s" GUTTER, text_width(slice_of(label)), "");
+    }
     rows_wrap(rows, arena, margin, text, width);
 }
 
@@ -48,14 +59,20 @@ static void add_texts(struct rows *rows, const struct opened *opened, int width,
     struct column texts[] = { { story->before.label, story->before.text },
                               { story->after.label, story->after.text } };
     for (int i = 0; i < 2; i++)
-        texts[i].text = texts[i].text ? marked(texts[i].text, opened->term, arena) : NULL;
-    bool beside = texts[0].text && texts[1].text && width >= SIDE_BY_SIDE_MIN &&
-                  strcmp(opened->record->kind, "web_message") != 0;
-    if (beside)
-        rows_beside(rows, arena, texts, width);
-    for (int i = 0; i < 2 && !beside; i++)
         if (texts[i].text != NULL)
-            add_quoted(rows, texts[i].label, texts[i].text, width, arena);
+            texts[i].text = marked(texts[i].text, opened->term, arena);
+    bool has_both = texts[0].text != NULL && texts[1].text != NULL;
+    bool is_dialogue = strcmp(opened->record->kind, "web_message") == 0;
+    if (has_both && !is_dialogue && width >= SIDE_BY_SIDE_MIN) {
+        rows_beside(rows, arena, texts, width);
+        return;
+    }
+    for (int i = 0; i < 2; i++) {
+        if (texts[i].text == NULL)
+            continue;
+        const char *label = arena_printf(arena, BOLD "%-9s", texts[i].label);
+        add_quoted(rows, label, texts[i].text, width, arena);
+    }
 }
 
 static void add_what_followed(struct rows *rows, const struct opened *opened, int width,
@@ -63,22 +80,22 @@ static void add_what_followed(struct rows *rows, const struct opened *opened, in
 {
     const struct log_page *then = &opened->story.then;
     struct rows requests = { 0 };
-    uint64_t matches = 0;
+    bool has_match = false;
     for (size_t i = 0; i < then->count; i++) {
         const Pb__AuditRecord *record = then->records[i];
-        const char *lead = arena_printf(arena, "%s  %-15s" GUTTER, audit_when(record->time, arena),
-                                        kind_named(record->kind)->how);
-        const char *indent = arena_printf(arena, "%*s" GUTTER, text_width(slice_of(lead)) - 2, "");
-        matches += opened->term[0] != '\0' && search_record(opened->term, record) != MATCH_NONE;
-        rows_wrap(&requests, arena, (struct margin){ lead, indent },
-                  marked(entry_subject(record, arena), opened->term, arena), width);
+        const char *label = arena_printf(arena, "%s  %-15s", audit_when(record->time, arena),
+                                         kind_named(record->kind)->how);
+        const char *text = marked(entry_subject(record, arena), opened->term, arena);
+        add_quoted(&requests, label, text, width, arena);
+        if (opened->term[0] != '\0' && search_record(opened->term, record) != MATCH_NONE)
+            has_match = true;
     }
     if (then->count == 0)
         return;
     if (opened->term[0] != '\0')
         rows_wrap(rows, arena, NO_MARGIN,
-                  matches > 0 ? WARNING "What you looked for is in those requests too."
-                              : "What you looked for was not found in those requests.",
+                  has_match ? WARNING "What you looked for is in those requests too."
+                            : "What you looked for was not found in those requests.",
                   width);
     rows_add(rows, arena, "%s", "");
     rows_add(rows, arena, BOLD "What the web side then did");
@@ -98,12 +115,32 @@ struct rows audit_record_rows(const struct opened *opened, int width, struct are
     return rows;
 }
 
+/* A line of the chart. Its bar is shortened as all the others are, so that the longest fits. */
+static const char *with_fitting_bar(const char *line, int widest, int width, struct arena *arena)
+{
+    const char *bar = strstr(line, "▇");
+    if (bar == NULL || widest <= width)
+        return line;
+    struct slice figures = { line, (size_t)(bar - line) };
+    int longest = widest - text_width(figures);
+    int room = width - text_width(figures);
+    int length = larger(1, text_width(slice_of(bar)) * room / longest);
+    return arena_printf(arena, "%.*s%s", (int)figures.len, figures.ptr,
+                        text_repeat("▇", length, arena));
+}
+
 static struct rows summary_rows(const struct summary *summary, int width, struct arena *arena)
 {
     struct rows rows = { 0 };
-    struct slice line, rest = slice_of(summary_chart(summary, arena));
-    while (slice_split(&rest, '\n', &line))
+    struct slice rest = slice_of(summary_chart(summary, arena));
+    struct slice line;
+    int widest = 0;
+    while (slice_split(&rest, '\n', &line)) {
         rows_add(&rows, arena, "%s%.*s", rows.count == 0 ? BOLD : "", (int)line.len, line.ptr);
+        widest = larger(widest, text_width(line));
+    }
+    for (size_t i = 0; i < rows.count; i++)
+        rows.items[i] = with_fitting_bar(rows.items[i], widest, width, arena);
     rows_add(&rows, arena, "%s", "");
     rows_wrap(&rows, arena, NO_MARGIN, summary_words(summary, arena), width);
     return rows;
@@ -125,14 +162,19 @@ static void draw(struct view *view, struct area area)
     struct area body = { 2, 1, area.height - 3, area.width - 2 };
     if (page->width != body.width) {
         arena_free(&page->arena);
-        page->rows = page->opened ? audit_record_rows(page->opened, body.width, &page->arena)
-                                  : summary_rows(page->summary, body.width, &page->arena);
+        if (page->opened != NULL)
+            page->rows = audit_record_rows(page->opened, body.width, &page->arena);
+        else
+            page->rows = summary_rows(page->summary, body.width, &page->arena);
     }
     page->width = body.width;
     page->height = body.height;
     int hidden = larger((int)page->rows.count - body.height, 0);
     page->top = smaller(page->top, hidden);
-    draw_bar(0, BOLD, page->title, page->aside);
+    bool narrow = area.width < NARROW_COLUMNS;
+    draw_bar(0, BOLD, page->title, narrow ? "" : page->aside);
+    if (narrow)
+        draw_text(1, 1, body.width, arena_printf(&view->app->frame, DIM "%s", page->aside));
     draw_rows(body, page->rows, page->top);
     draw_rule(area.height - 1, DIM, "", page->top < hidden ? "More below" : "");
 }

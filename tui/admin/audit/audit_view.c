@@ -42,24 +42,27 @@ static struct audit_view *self(struct view *view)
 
 static bool load_around(struct audit_view *audit, uint64_t seq, struct error *err)
 {
-    struct log_filter up = audit->filter.log, down = up;
+    struct log_filter up = audit->filter.log;
+    struct log_filter down = audit->filter.log;
     struct log_page above, below;
     struct log_page *near = &audit->near;
     up.before = seq + 1;
     up.newest_first = true;
     down.after = seq;
-    up.limit = down.limit = AROUND;
+    up.limit = AROUND;
+    down.limit = AROUND;
     if (!log_page(audit->log, up, &above, &audit->loaded, err) ||
         !log_page(audit->log, down, &below, &audit->loaded, err))
         return false;
-    for (size_t i = above.count; i-- > 0;)
-        ARENA_PUSH(&audit->loaded, near->records, near->count, above.records[i]);
+    for (size_t i = above.count; i > 0; i--)
+        ARENA_PUSH(&audit->loaded, near->records, near->count, above.records[i - 1]);
     for (size_t i = 0; i < below.count; i++)
         ARENA_PUSH(&audit->loaded, near->records, near->count, below.records[i]);
     audit->selected = larger((int)above.count - 1, 0);
-    return near->count == 0 ||
-           entry_open(audit->log, audit->opened.record = near->records[audit->selected],
-                      &audit->opened.story, &audit->loaded, err);
+    if (near->count == 0)
+        return true;
+    audit->opened.record = near->records[audit->selected];
+    return entry_open(audit->log, audit->opened.record, &audit->opened.story, &audit->loaded, err);
 }
 
 /* Selects that record, or the nearest that the filter lets through. */
@@ -100,15 +103,15 @@ static void run_search(struct audit_view *audit)
     go_to_hit(audit, 0);
 }
 
+/* A window that is not wide has no column for the conversation's title. */
 static const char *columns(const char *when, const char *how, const char *title, const char *what,
                            int width, struct arena *frame)
 {
-    int title_width = width >= WIDE ? (width - 36) * 2 / 5 : 0;
-    const char *left = arena_printf(frame, "%-12s  %-16s %s%s", when, how,
-                                    title_width ? text_fit(title, title_width, frame) : "",
-                                    title_width ? "  " : "");
-    return arena_printf(frame, "%s%s", left,
-                        text_fit(what, larger(width - 3 - text_width(slice_of(left)), 1), frame));
+    const char *left = arena_printf(frame, "%-12s  %-16s ", when, how);
+    if (width >= WIDE)
+        left = arena_printf(frame, "%s%s  ", left, text_fit(title, (width - 36) * 2 / 5, frame));
+    int room = larger(width - 3 - text_width(slice_of(left)), 1);
+    return arena_printf(frame, "%s%s", left, text_fit(what, room, frame));
 }
 
 static enum match match_at(const struct search *search, uint64_t seq)
@@ -119,92 +122,142 @@ static enum match match_at(const struct search *search, uint64_t seq)
     return MATCH_NONE;
 }
 
-static const char *item(struct audit_view *audit, const Pb__AuditRecord *record, int width)
+/* One row, or in a narrow window two: when and how, and then what. */
+static struct rows item_rows(struct audit_view *audit, const Pb__AuditRecord *record, int width)
 {
     struct arena *frame = &audit->view.app->frame;
-    enum match how = match_at(&audit->search, record->seq);
     struct slice start = utf8_prefix(slice_of(entry_subject(record, frame)), 4 * (size_t)width);
     const char *what = text_exact(escape_line(arena_text(frame, start), frame), frame);
-    return columns(audit_when(record->time, frame), kind_named(record->kind)->how,
-                   escape_line(entry_title(audit->log, record, frame), frame),
-                   how == MATCH_NONE
-                       ? what
-                       : arena_printf(frame, WARNING "%s: " PLAIN "%s", search_mark(how), what),
-                   width, frame);
+    enum match match = match_at(&audit->search, record->seq);
+    if (match != MATCH_NONE)
+        what = arena_printf(frame, WARNING "%s: " PLAIN "%s", search_mark(match), what);
+    const char *when = audit_when(record->time, frame);
+    const char *how = kind_named(record->kind)->how;
+    struct rows rows = { 0 };
+    if (width < NARROW_COLUMNS) {
+        rows_add(&rows, frame, "%s  " BOLD "%s", when, how);
+        rows_add(&rows, frame, GUTTER "%s", text_cut(what, width - 5, frame));
+    } else {
+        const char *title = escape_line(entry_title(audit->log, record, frame), frame);
+        rows_add(&rows, frame, "%s", columns(when, how, title, what, width, frame));
+    }
+    return rows;
+}
+
+static void draw_list_rule(struct audit_view *audit, int y)
+{
+    struct arena *frame = &audit->view.app->frame;
+    size_t hits = audit->search.hit_count;
+    if (hits > 0)
+        draw_rule(y, DIM, "Around the match",
+                  arena_printf(frame, "%zu of %zu", audit->hit + 1, hits));
+    else if (audit->filter.conversation != NULL)
+        draw_rule(y, DIM, audit->filter.kinds, text_cut(audit->filter.conversation, 24, frame));
+    else
+        draw_rule(y, DIM, audit->filter.kinds, "");
 }
 
 static void draw_list(struct audit_view *audit, struct area area)
 {
     struct arena *frame = &audit->view.app->frame;
-    const struct search *search = &audit->search;
     int count = (int)audit->near.count;
-    draw_rule(area.y, DIM, search->hit_count ? "Around the match" : audit->filter.kinds,
-              search->hit_count
-                  ? arena_printf(frame, "%zu of %zu", audit->hit + 1, search->hit_count)
-              : audit->filter.conversation ? text_fit(audit->filter.conversation, 24, frame)
-                                           : "");
+    draw_list_rule(audit, area.y);
     struct area list = { area.y + 1, 0, area.height - 1, area.width };
-    draw_item(list, 0,
-              count == 0
-                  ? "Nothing here. Press f to change the filter."
-                  : arena_printf(frame, DIM "%s",
-                                 columns("When", "How", "Conversation", "What", area.width, frame)),
-              false);
-    audit->height = list.height - 1;
+    if (count == 0) {
+        struct rows rows = { 0 };
+        rows_wrap(&rows, frame, NO_MARGIN, "Nothing here. Press f to change the filter.",
+                  list.width - 3);
+        draw_tall_item(list, rows, false);
+        return;
+    }
+    int item_height = area.width < NARROW_COLUMNS ? 2 : 1;
+    if (item_height == 1) {
+        const char *labels = columns("When", "How", "Conversation", "What", area.width, frame);
+        draw_item(list, 0, arena_printf(frame, DIM "%s", labels), false);
+        list.y++;
+        list.height--;
+    }
+    audit->height = larger(list.height / item_height, 1);
     int top = audit->selected - smaller(larger(audit->row, 0), audit->height - 1);
     top = larger(smaller(top, count - audit->height), 0);
     audit->row = audit->selected - top;
-    for (int at = top; at < count && at < top + audit->height; at++)
-        draw_item(list, 1 + at - top, item(audit, audit->near.records[at], area.width),
-                  at == audit->selected);
+    for (int at = top; at < count && at < top + audit->height; at++) {
+        draw_tall_item(list, item_rows(audit, audit->near.records[at], area.width),
+                       at == audit->selected);
+        list.y += item_height;
+        list.height -= item_height;
+    }
+}
+
+static void draw_find_line(struct audit_view *audit, int y, int width)
+{
+    if (audit->typing) {
+        draw_text(y, 1, 6, BOLD "Find:");
+        editor_draw(&audit->field, (struct area){ y, 7, 1, width - 8 });
+        return;
+    }
+    const char *words = buf_text(&audit->field.text);
+    if (words[0] == '\0')
+        words =
+            width < NARROW_COLUMNS ? DIM "press /" : DIM "press / to ask if something ever left";
+    const char *line = arena_printf(&audit->view.app->frame, BOLD "Find: " PLAIN "%s", words);
+    draw_ends(y, 1, width - 2, line, audit->filter.dates);
 }
 
 /* Gives the first row below it. */
 static int draw_question(struct audit_view *audit, struct area area)
 {
     struct arena *frame = &audit->view.app->frame;
-    const char *typed = buf_text(&audit->field.text);
-    draw_bar(0, BOLD, "WHAT LEFT THIS HOUSE", audit->state);
-    if (audit->typing) {
-        draw_text(1, 1, 6, BOLD "Find:");
-        editor_draw(&audit->field, (struct area){ 1, 7, 1, area.width - 8 });
-    } else {
-        draw_ends(1, 1, area.width - 2,
-                  arena_printf(frame, BOLD "Find: " PLAIN "%s",
-                               typed[0] ? typed : DIM "press / to ask if something ever left"),
-                  audit->filter.dates);
+    bool narrow = area.width < NARROW_COLUMNS;
+    draw_bar(0, BOLD, "WHAT LEFT THIS HOUSE", narrow ? "" : audit->state);
+    int y = 1;
+    if (narrow) { /* that the record is not intact must never be what does not fit */
+        draw_text(y, 1, area.width - 2, audit->state);
+        y++;
     }
+    draw_find_line(audit, y, area.width);
+    y++;
     if (audit->search.answer == NULL)
-        return 2;
+        return y;
     struct rows rows = { 0 };
-    rows_wrap(&rows, frame, NO_MARGIN,
-              arena_printf(frame, "%s%s", audit->search.hit_count ? WARNING : ON_LOCAL,
-                           audit->search.answer),
-              area.width - 2);
+    const char *style = audit->search.hit_count > 0 ? WARNING : ON_LOCAL;
+    const char *answer = arena_printf(frame, "%s%s", style, audit->search.answer);
+    rows_wrap(&rows, frame, NO_MARGIN, answer, area.width - 2);
     rows_wrap(&rows, frame, NO_MARGIN, audit->search.scope, area.width - 2);
-    int height = smaller((int)rows.count, area.height - 7);
-    draw_rule(2, DIM, "", "");
-    draw_rows((struct area){ 3, 1, height, area.width - 2 }, rows, 0);
-    return 3 + height;
+    draw_rule(y, DIM, "", "");
+    y++;
+    int height = smaller((int)rows.count, area.height - y - 4);
+    draw_rows((struct area){ y, 1, height, area.width - 2 }, rows, 0);
+    return y + height;
+}
+
+/* How many of `room` rows show the selected record. In a narrow window, Enter shows it. */
+static int pane_height(const struct audit_view *audit, int room, int width)
+{
+    if (audit->opened.record == NULL || room < 9 || width < NARROW_COLUMNS)
+        return 0;
+    int height = smaller(room - 6, room * 3 / 5);
+    return audit->search.answer != NULL ? height : height * 3 / 4;
 }
 
 static void draw(struct view *view, struct area area)
 {
     struct audit_view *audit = self(view);
     struct arena *frame = &view->app->frame;
-    int y = draw_question(audit, area), left = area.height - 1 - y;
-    int pane = audit->opened.record != NULL && left >= 9 ? smaller(left - 6, left * 3 / 5) : 0;
-    pane = audit->search.answer ? pane : pane * 3 / 4;
-    draw_list(audit, (struct area){ y, 0, left - pane, area.width });
-    struct rows rows = { 0 };
+    int list_y = draw_question(audit, area);
+    int last_y = area.height - 1;
+    int pane = pane_height(audit, last_y - list_y, area.width);
+    int pane_y = last_y - pane;
+    draw_list(audit, (struct area){ list_y, 0, pane_y - list_y, area.width });
+    bool has_more = pane == 0 && audit->opened.record != NULL;
     if (pane > 0) {
-        y += left - pane;
-        rows = audit_record_rows(&audit->opened, area.width - 2, frame);
-        draw_rule(y, DIM, arena_printf(frame, "Record %" PRIu64, audit->opened.record->seq), "");
-        draw_rows((struct area){ y + 1, 1, pane - 1, area.width - 2 }, rows, 0);
+        struct rows rows = audit_record_rows(&audit->opened, area.width - 2, frame);
+        draw_rule(pane_y, DIM, arena_printf(frame, "Record %" PRIu64, audit->opened.record->seq),
+                  "");
+        draw_rows((struct area){ pane_y + 1, 1, pane - 1, area.width - 2 }, rows, 0);
+        has_more = (int)rows.count >= pane;
     }
-    draw_rule(area.height - 1, DIM, "",
-              pane > 0 && (int)rows.count >= pane ? "Enter shows the rest" : "");
+    draw_rule(last_y, DIM, "", has_more ? "Enter shows the rest" : "");
 }
 
 static void start_typing(struct view *view)

@@ -79,10 +79,13 @@ static void draw(struct view *view, struct area area)
 {
     const struct settings_view *self = (struct settings_view *)view;
     (void)area;
-    draw_bar(0, ON_LOCAL, self->first_run ? "WELCOME TO AIRLOCK" : "SETTINGS",
-             self->first_run ? arena_printf(&view->app->frame, "Step %d of %d", self->at + 1,
-                                            FIRST_RUN_MATTERS + 1)
-                             : "Airlock");
+    if (!self->first_run) {
+        draw_bar(0, ON_LOCAL, "SETTINGS", "Airlock");
+        return;
+    }
+    const char *step =
+        arena_printf(&view->app->frame, "Step %d of %d", self->at + 1, FIRST_RUN_MATTERS + 1);
+    draw_bar(0, ON_LOCAL, "WELCOME TO AIRLOCK", step);
 }
 
 /* In set-up, Esc goes back to the one before. */
@@ -94,7 +97,8 @@ static void ask_one(struct view *view)
         struct dialog which = { .title = "Change what?", .selected = self->at };
         for (size_t i = 0; i < COUNT(matters); i++)
             rows_add(&which.choices, &arena, "%s", matters[i].name);
-        if ((self->at = dialog_choose(view->app, which)) >= 0)
+        self->at = dialog_choose(view->app, which);
+        if (self->at >= 0)
             matters[self->at].ask(view->app, &arena);
     } else if (self->at < FIRST_RUN_MATTERS) {
         self->at += matters[self->at].ask(view->app, &arena) ? 1 : -1;

@@ -15,9 +15,9 @@ static const char *text_to_ask(struct invocation *call, struct error *err)
 /* 0, which is no message's id, if the person wrote none. */
 static uint64_t last_question(const Pb__Transcript *all)
 {
-    for (size_t i = all->n_messages; i-- > 0;)
-        if (all->messages[i]->role == PB__MESSAGE__ROLE__USER)
-            return all->messages[i]->id;
+    for (size_t i = all->n_messages; i > 0; i--)
+        if (all->messages[i - 1]->role == PB__MESSAGE__ROLE__USER)
+            return all->messages[i - 1]->id;
     return 0;
 }
 
@@ -68,8 +68,13 @@ bool ask_command(struct invocation *call, struct error *err)
         return edit_message(call, err);
     Pb__Ask ask = PB__ASK__INIT;
     ask.conversation = option_or_empty(call, "in");
-    ask.side = in ? PB__SIDE__NO_SIDE : web ? PB__SIDE__WEB : PB__SIDE__LOCAL;
+    if (in != NULL)
+        ask.side = PB__SIDE__NO_SIDE; /* the conversation has one */
+    else
+        ask.side = web ? PB__SIDE__WEB : PB__SIDE__LOCAL;
     ask.despite_findings = option(call, "send-anyway") != NULL;
     ask.text = text_to_ask(call, err);
-    return ask.text != NULL && print_turn(call, REQUEST(ASK, ask, &ask), err);
+    if (ask.text == NULL)
+        return false;
+    return print_turn(call, REQUEST(ASK, ask, &ask), err);
 }
