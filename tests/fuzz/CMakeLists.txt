@@ -14,7 +14,10 @@ fuzzer(normalizer LIBRARIES normalize release)
 fuzzer(brief SOURCES airlock/inside/worker/picks.c airlock/inside/worker/spelling.c
   LIBRARIES normalize release scan PkgConfig::jansson PkgConfig::icu-uc)
 fuzzer(stream LIBRARIES model_stream)
-fuzzer(terminal SOURCES tui/kit/inert.c tui/kit/escape.c LIBRARIES codec)
+fuzzer(terminal LIBRARIES kit_text)
+fuzzer(wrapping LIBRARIES answer_rows)
+fuzzer(markdown LIBRARIES answer_rows)
+fuzzer(match SOURCES tui/admin/audit/match.c LIBRARIES PkgConfig::libsodium)
 add_dependencies(fuzz_normalizer word_costs)
 add_dependencies(fuzz_brief word_costs)
 

@@ -68,6 +68,33 @@ def terminal():
     ]
 
 
+def wrapping():
+    """The first character chooses the width."""
+    return [
+        "PSome words, a\ttab,  two spaces \u0301and " + "x" * 30 + "pin.evil.com_setting\n\nEnd",
+        "A" + "東京 🙂 e\u0301\u200b" * 12 + "a/b/pin.evil.ai https://a.example/" + "y" * 60,
+        "PSave the last answer, or a file that it made      /save    Ctrl-S",
+    ]
+
+
+def markdown():
+    """The first character chooses the width."""
+    return [
+        "P# Title 1\n\n**£4**0 on *3 May*, `2*3`, 4*5 and [a 6](https://a.example/7 '8')\n---\n9",
+        "A3. One\n7. Two\n   - a\n     > 12) b\n\n42.\n\n[1]: a.pdf\n<http://a.com/1> ![2](b.com)",
+        "PSee:\n| Week | Fare |\n|-|-:|\n| 9 May | $1,450 | 3 |\n| 東京 a.c*om* | a\\|b |\nEnd",
+        "A- a\n  ```c\n  x = **1**;\n\n\thttps:`//c`.example\n  ```\n~~~\n█▀▄█▀▄\n&amp; \\* <b>",
+    ]
+
+
+def match():
+    return [
+        "548 210 937\nMy passport is 548-210-937.",
+        "Müller Straße\nq=M%C3%BCller+Strasse&x=%25",
+        "４１１１ ΣΑΣ\nd=NDExMSDOo86RzqM%3D aGVsbG8gd29ybGQ_",
+    ]
+
+
 def import_():
     turns = [("user", "Café?"), ("assistant", "Yes.")]
     shapes = [exports.chatgpt, exports.claude, exports.webui, exports.hermes]
@@ -80,5 +107,16 @@ def import_():
 
 SEEDS = {
     make.__name__.rstrip("_"): make
-    for make in (check, codec, normalizer, brief, stream, terminal, import_)
+    for make in (
+        check,
+        codec,
+        normalizer,
+        brief,
+        stream,
+        terminal,
+        wrapping,
+        markdown,
+        match,
+        import_,
+    )
 }
