@@ -37,12 +37,14 @@ static void fold_next(struct buf *out, struct slice *rest)
     int32_t point = utf8_next(rest);
     if (point >= 0xFF01 && point <= 0xFF5E) /* the full-width forms of ASCII */
         point -= 0xFF01 - '!';
-    if (point >= 0x80)
+    if (point >= 0x80) {
         fold_wide(out, (wint_t)point);
-    else if (point < 0 || (iscntrl(point) && !isspace(point)))
+    } else if (point < 0 || (iscntrl(point) && !isspace(point))) {
         buf_putc(out, ' ');
-    else if (isalnum(point))
-        buf_putc(out, (char)tolower(point));
+    } else if (isalnum(point)) {
+        int lower = tolower(point);
+        buf_putc(out, (char)lower);
+    }
 }
 
 static struct buf fold(struct slice text)
