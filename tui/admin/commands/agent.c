@@ -21,9 +21,12 @@ struct choice {
     struct string_list values[PARTS];
 };
 
+/* With neither --web nor --local, both sides are meant. */
 static bool is_meant(const struct invocation *call, const char *side)
 {
-    return option(call, side) || (!option(call, "web") && !option(call, "local"));
+    if (option(call, "web") == NULL && option(call, "local") == NULL)
+        return true;
+    return option(call, side) != NULL;
 }
 
 static struct choice choice_of(const struct settings *settings, const char *side,
@@ -56,7 +59,8 @@ static const char *template_of(const char *side, struct arena *arena)
 static json_t *list_side(const struct invocation *call, const char *side, struct choice choice)
 {
     static const char *const labels[] = { "programs", "root", "variables" };
-    const char *command = command_of(choice), *home = template_of(side, call->arena);
+    const char *command = command_of(choice);
+    const char *home = template_of(side, call->arena);
     json_t *row = json_pack("{ss ss}", "side", side, "command", command);
     say(call, "The %s side runs %s\n", side, command[0] ? command : "the built-in assistant.");
     for (size_t part = 0; part < COUNT(labels); part++) {
@@ -98,7 +102,9 @@ static bool try_out(const char *side, const struct known_agent *agent,
     struct buf said = { 0 };
     int status = 0;
     bool ok = cell_filter(&filter, &said, &status, err);
-    struct slice rest = slice_trim(buf_slice(&said)), last = rest;
+    /* The last line that it wrote is the likeliest to name the trouble. */
+    struct slice rest = slice_trim(buf_slice(&said));
+    struct slice last = rest;
     while (slice_split(&rest, '\n', &last))
         continue;
     if (ok && status != 0)
@@ -109,20 +115,27 @@ static bool try_out(const char *side, const struct known_agent *agent,
     return ok;
 }
 
-/* The person may have edited one that is there. */
+/* The agent's own settings file, which each of its homes starts with. */
 static bool write_template(const char *side, const struct known_agent *agent, struct arena *arena,
                            struct error *err)
 {
     const char *path = arena_printf(arena, "%s/%s", template_of(side, arena), agent->settings_file);
-    return access(path, F_OK) == 0 || (folder_make(dirname(arena_strdup(arena, path)), err) &&
-                                       file_replace(path, slice_of(agent->settings), err));
+    if (access(path, F_OK) == 0)
+        return true; /* the person may have edited it */
+    if (!folder_make(dirname(arena_strdup(arena, path)), err))
+        return false;
+    return file_replace(path, slice_of(agent->settings), err);
 }
 
+/* The path as one word of a command. */
 static const char *quoted(const char *path, struct arena *arena)
 {
     struct buf word = { 0 };
-    for (; *path != '\0'; path++)
-        buf_printf(&word, "%s%c", strchr(" \"#$&'()*;<>?[\\]`{|}", *path) ? "\\" : "", *path);
+    for (; *path != '\0'; path++) {
+        if (strchr(" \"#$&'()*;<>?[\\]`{|}", *path) != NULL)
+            buf_putc(&word, '\\');
+        buf_putc(&word, *path);
+    }
     return arena_take(arena, &word);
 }
 
@@ -142,8 +155,9 @@ static void check_context(const struct settings *settings, const char *side,
                           const struct known_agent *agent, json_t *warnings, struct arena *arena)
 {
     long tokens = context_of(settings, side, arena);
-    const char *found =
-        tokens > 0 ? arena_printf(arena, "has %ld", tokens) : "is not known to have it";
+    const char *found = "is not known to have it";
+    if (tokens > 0)
+        found = arena_printf(arena, "has %ld", tokens);
     if (tokens < agent->context_needed)
         json_array_append_new(
             warnings,
@@ -161,18 +175,24 @@ static bool set_up(struct invocation *call, const struct known_agent *agent,
     struct choice choice = { { [PROGRAMS] = install->programs,
                                [VARIABLES] = install->variables,
                                [COMMAND] = { &command, 1 } } };
-    bool ok = true;
-    for (size_t i = 0; ok && i < COUNT(sides); i++)
-        ok = !is_meant(call, sides[i]) || store(sides[i], choice, call->arena, err);
-    ok = ok && try_out(is_meant(call, "web") ? "web" : "local", agent, install, err);
-    for (size_t i = 0; ok && i < COUNT(sides); i++)
-        ok = !is_meant(call, sides[i]) || write_template(sides[i], agent, call->arena, err);
-    return ok;
+    /* Stored first, since the launcher builds the trial's cell from the settings. */
+    for (size_t i = 0; i < COUNT(sides); i++)
+        if (is_meant(call, sides[i]) && !store(sides[i], choice, call->arena, err))
+            return false;
+    const char *trial_side = is_meant(call, "web") ? "web" : "local";
+    if (!try_out(trial_side, agent, install, err))
+        return false;
+    for (size_t i = 0; i < COUNT(sides); i++)
+        if (is_meant(call, sides[i]) && !write_template(sides[i], agent, call->arena, err))
+            return false;
+    return true;
 }
 
 static bool add(struct invocation *call, const struct settings *before, struct error *err)
 {
-    const struct known_agent *agent = call->arg_count == 2 ? known_agent(call->args[1]) : NULL;
+    const struct known_agent *agent = NULL;
+    if (call->arg_count == 2)
+        agent = known_agent(call->args[1]);
     struct install install;
     struct error ignored;
     if (agent == NULL)
@@ -182,6 +202,7 @@ static bool add(struct invocation *call, const struct settings *before, struct e
     if (!install_find(&install, agent, option(call, "path"), call->arena, err))
         return false;
     if (!set_up(call, agent, &install, err)) {
+        /* Put the old settings back. */
         for (size_t i = 0; i < COUNT(sides); i++)
             store(sides[i], choice_of(before, sides[i], call->arena), call->arena, &ignored);
         return false;
@@ -206,9 +227,10 @@ static bool take_away(struct invocation *call, const struct settings *settings, 
         if (!store(sides[i], (struct choice){ 0 }, call->arena, err))
             return false;
     }
-    return found ? list(call, json_array(), err)
-                 : fail_with(err, ERR_NOT_FOUND, "No side runs that agent. See: airlock agent list",
-                             "%s", name);
+    if (!found)
+        return fail_with(err, ERR_NOT_FOUND, "No side runs that agent. See: airlock agent list",
+                         "%s", name);
+    return list(call, json_array(), err);
 }
 
 bool agent_command(struct invocation *call, struct error *err)

@@ -31,10 +31,14 @@ bool backup_command(struct invocation *call, struct error *err)
     struct archive_totals totals = { 0 };
     struct new_file file = { .fd = -1 };
     sqlite3 *log;
-    bool ok = log_open(&log, call->client, err) && new_file_begin(&file, path, call->arena, err);
+    bool ok = log_open(&log, call->client, err);
     if (ok)
+        ok = new_file_begin(&file, path, call->arena, err);
+    if (ok) {
         record_and_check(call, log, path);
-    ok = new_file_end(&file, ok && archive_pack(log, file.temporary, file.fd, &totals, err), err);
+        ok = archive_pack(log, file.temporary, file.fd, &totals, err);
+    }
+    ok = new_file_end(&file, ok, err);
     sqlite3_close(log);
     if (!ok)
         return false;

@@ -21,6 +21,14 @@ struct streams {
     struct buf pending[3];
 };
 
+/* `got` is what read() gave. */
+static bool has_ended(ssize_t got)
+{
+    if (got < 0)
+        return errno != EINTR;
+    return got == 0;
+}
+
 static void take_output(struct invocation *call, struct streams *streams, int which)
 {
     struct buf *text = &streams->pending[which];
@@ -28,7 +36,7 @@ static void take_output(struct invocation *call, struct streams *streams, int wh
     ssize_t got = read(streams->items[which].fd, buf_reserve(text, 64 * KIB), 64 * KIB);
     if (got > 0 && before < KEPT_MAX)
         buf_commit(text, (size_t)got);
-    else if (got == 0 || (got < 0 && errno != EINTR))
+    else if (has_ended(got))
         fd_close(&streams->items[which].fd);
     if (call->json)
         return;
@@ -42,15 +50,22 @@ static void take_output(struct invocation *call, struct streams *streams, int wh
         fd_close(&streams->items[which].fd);
 }
 
+/* Our input is read only once the cell has taken all of the last piece. */
 static void pass_input(struct streams *streams)
 {
     struct buf *bytes = &streams->pending[TO_CELL];
-    bool reading = bytes->len == 0;
-    ssize_t moved = reading ? read(STDIN_FILENO, buf_reserve(bytes, 64 * KIB), 64 * KIB)
-                            : write(streams->items[TO_CELL].fd, bytes->ptr, bytes->len);
-    if (moved > 0)
-        (reading ? buf_commit : buf_drop_front)(bytes, (size_t)moved);
-    else if (moved == 0 || (errno != EINTR && errno != EAGAIN))
+    ssize_t moved;
+    if (bytes->len == 0) {
+        moved = read(STDIN_FILENO, buf_reserve(bytes, 64 * KIB), 64 * KIB);
+        if (moved > 0)
+            buf_commit(bytes, (size_t)moved);
+    } else {
+        moved = write(streams->items[TO_CELL].fd, bytes->ptr, bytes->len);
+        if (moved > 0)
+            buf_drop_front(bytes, (size_t)moved);
+    }
+    bool try_later = moved < 0 && errno == EAGAIN;
+    if (has_ended(moved) && !try_later)
         fd_close(&streams->items[TO_CELL].fd);
 }
 
@@ -59,8 +74,13 @@ static void relay(struct invocation *call, struct streams *streams)
     struct pollfd *items = streams->items;
     while (items[FROM_OUT].fd >= 0 || items[FROM_ERRORS].fd >= 0) {
         bool wants_input = items[TO_CELL].fd >= 0 && streams->pending[TO_CELL].len == 0;
-        items[OUR_INPUT] = (struct pollfd){ wants_input ? STDIN_FILENO : -1, POLLIN, 0 };
-        items[TO_CELL].events = wants_input ? 0 : POLLOUT;
+        if (wants_input) {
+            items[OUR_INPUT] = (struct pollfd){ STDIN_FILENO, POLLIN, 0 };
+            items[TO_CELL].events = 0;
+        } else {
+            items[OUR_INPUT] = (struct pollfd){ .fd = -1 };
+            items[TO_CELL].events = POLLOUT;
+        }
         if (poll(items, COUNT(streams->items), -1) <= 0)
             continue;
         if (items[TO_CELL].revents & POLLERR)
@@ -82,21 +102,35 @@ static json_t *describe_output(const struct buf *bytes)
     return value;
 }
 
+static bool make_pipes(int in[static 2], int out[static 2], int errors[static 2])
+{
+    int *pipes[] = { in, out, errors };
+    for (size_t i = 0; i < COUNT(pipes); i++)
+        if (pipe2(pipes[i], O_CLOEXEC) != 0)
+            return false;
+    /* A cell that does not read its input must not stop us from reading its output. */
+    return fcntl(in[1], F_SETFL, O_NONBLOCK) == 0;
+}
+
 bool exec_command(struct invocation *call, struct error *err)
 {
-    if ((option(call, "web") != NULL) == (option(call, "local") != NULL))
+    bool web = option(call, "web") != NULL;
+    bool local = option(call, "local") != NULL;
+    if (web == local)
         return wrong_usage(call, err, "Give one of --web and --local.");
     /* The cell can read the index, which may still hold a file that is now withheld. */
-    if (option(call, "local") &&
-        !files_refresh(&(struct index_request){ .seconds = 1 }, call->arena, err))
+    struct index_request refresh = { .seconds = 1 };
+    if (local && !files_refresh(&refresh, call->arena, err))
         return false;
     int in[2], out[2], errors[2];
-    if (pipe2(in, O_CLOEXEC) || pipe2(out, O_CLOEXEC) || pipe2(errors, O_CLOEXEC) ||
-        fcntl(in[1], F_SETFL, O_NONBLOCK))
+    if (!make_pipes(in, out, errors))
         return fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.", "pipe");
-    struct cell cell = {
-        option(call, "web") ? "web" : "local", NULL, call->args, in[0], out[1], errors[1], -1
-    };
+    struct cell cell = { .profile = web ? "web" : "local",
+                         .argv = call->args,
+                         .in = in[0],
+                         .out = out[1],
+                         .errors = errors[1],
+                         .door = -1 };
     pid_t pid;
     if (!cell_start(&cell, &pid, err))
         return false;

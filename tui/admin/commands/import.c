@@ -36,9 +36,11 @@ static bool send_batch(struct importing *self)
         return true;
     Pb__Reply *reply = client_call(self->call->client, REQUEST(IMPORT, import, &self->batch),
                                    &self->batch_arena, self->err);
-    for (size_t i = 0; reply != NULL && i < reply->conversations->n_items; i++)
-        json_array_append_new(self->added, json_string(reply->conversations->items[i]->id));
-    self->sent += reply != NULL ? self->batch.n_conversations : 0;
+    if (reply != NULL) {
+        for (size_t i = 0; i < reply->conversations->n_items; i++)
+            json_array_append_new(self->added, json_string(reply->conversations->items[i]->id));
+        self->sent += self->batch.n_conversations;
+    }
     self->batch.n_conversations = 0;
     self->batch.conversations = NULL;
     arena_free(&self->batch_arena);
@@ -96,7 +98,9 @@ static bool relay(struct importing *self, int door, int file, uint64_t size, con
         if (step->body_case == PB__IMPORT_STEP__BODY_END) {
             count_omissions(self, step->end);
             bool whole = check_end(step->end, path, self->err);
-            return send_batch(self) && whole;
+            if (!send_batch(self)) /* what was read before any damage is kept */
+                return false;
+            return whole;
         }
         ARENA_PUSH(&self->batch_arena, self->batch.conversations, self->batch.n_conversations,
                    step->conversation);
@@ -115,10 +119,13 @@ static bool read_in_cell(struct importing *self, int file, uint64_t size, const 
     self->batch.file = buf_text(&name);
     const char *argv[] = { "/airlock/importer", NULL };
     pid_t pid = 0;
-    bool ok =
-        cell_start(&(struct cell){ "bare", NULL, argv, file, -1, -1, door[1] }, &pid, self->err);
+    struct cell cell = {
+        .profile = "bare", .argv = argv, .in = file, .out = -1, .errors = -1, .door = door[1]
+    };
+    bool ok = cell_start(&cell, &pid, self->err);
     close(door[1]);
-    ok = ok && relay(self, door[0], file, size, path);
+    if (ok)
+        ok = relay(self, door[0], file, size, path);
     process_end(&pid);
     close(door[0]);
     gauge_end(&self->gauge);
@@ -137,13 +144,15 @@ static bool import_folder(struct importing *self, const char *folder)
 {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_export, alphasort);
-    bool ok =
-        count > 0 ||
-        fail_with(self->err, ERR_FILE,
-                  "That folder has no conversations.json. Name the export's file.", "%s", folder);
+    bool ok = true;
+    if (count <= 0)
+        ok = fail_with(self->err, ERR_FILE,
+                       "That folder has no conversations.json. Name the export's file.", "%s",
+                       folder);
     for (int i = 0; i < count; i++) {
         const char *path = arena_printf(self->call->arena, "%s/%s", folder, entries[i]->d_name);
-        ok = ok && import_path(self, path, false);
+        if (ok)
+            ok = import_path(self, path, false);
         free(entries[i]);
     }
     free((void *)entries);
@@ -154,8 +163,11 @@ static bool import_folder(struct importing *self, const char *folder)
 static bool import_path(struct importing *self, const char *path, bool folders)
 {
     struct stat status;
-    int file =
-        strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    int file;
+    if (strcmp(path, "-") == 0)
+        file = dup(STDIN_FILENO);
+    else
+        file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     bool ok;
     if (file < 0 || fstat(file, &status) != 0)
         ok = fail_errno(self->err, ERR_FILE,
@@ -173,7 +185,8 @@ static bool import_path(struct importing *self, const char *path, bool folders)
 
 static void report(struct importing *self)
 {
-    size_t added = json_array_size(self->added), known = self->sent - added;
+    size_t added = json_array_size(self->added);
+    size_t known = self->sent - added;
     say(self->call, "Imported %s to the local side.\n",
         counted(added, "conversation", self->call->arena));
     if (known > 0)
@@ -188,8 +201,12 @@ static void report(struct importing *self)
 
 bool import_command(struct invocation *call, struct error *err)
 {
-    struct importing self = { call,          PB__IMPORT__INIT,          .added = json_array(),
-                              json_object(), .gauge = { .call = call }, err };
+    struct importing self = { .call = call,
+                              .batch = PB__IMPORT__INIT,
+                              .added = json_array(),
+                              .skipped = json_object(),
+                              .gauge = { .call = call },
+                              .err = err };
     bool ok = client_connect(call->client, err);
     for (int i = 0; ok && i < call->arg_count; i++)
         ok = import_path(&self, call->args[i], true);

@@ -10,8 +10,13 @@
 
 static bool check_choice(struct invocation *call, struct model_choice choice, struct error *err)
 {
-    bool local = choice.local_url[0] != '\0', web = choice.web_url[0] != '\0';
-    if ((local || (web && choice.web_name[0] == '\0')) != (choice.name[0] != '\0'))
+    bool local = choice.local_url[0] != '\0';
+    bool web = choice.web_url[0] != '\0';
+    /* Without --web-model, the web side's server is asked for the model that --model names. */
+    bool web_borrows_name = web && choice.web_name[0] == '\0';
+    bool needs_name = local || web_borrows_name;
+    bool has_name = choice.name[0] != '\0';
+    if (needs_name != has_name)
         return wrong_usage(call, err, "A model server needs both --model-url and --model.");
     if (choice.shared && (web || !local))
         return wrong_usage(call, err, "--shared-model goes with --model-url, and no other URL.");
@@ -23,13 +28,20 @@ static bool check_choice(struct invocation *call, struct model_choice choice, st
     return true;
 }
 
+static bool has_person(const struct invocation *call)
+{
+    return !call->json && isatty(STDIN_FILENO);
+}
+
 /* `choice` is one more option for `model get`, or NULL. */
 static bool get_model(const struct invocation *call, const char *choice, struct error *err)
 {
     const char *words[5] = { "model", "get" };
     size_t count = 2;
-    if (option(call, "yes"))
-        words[count++] = "--yes";
+    if (option(call, "yes")) {
+        words[count] = "--yes";
+        count++;
+    }
     words[count] = choice;
     struct invocation get = { .arena = call->arena, .client = call->client, .json = call->json };
     bool ok = command_run(&get, words, err);
@@ -50,7 +62,7 @@ static void advise_on_server(const struct invocation *call, const struct setting
     }
     if (!has_embedder)
         remark(call, BUILTIN_WORDS_ONLY " " BUILTIN_EMBEDDER_CURE "\n");
-    if (call->json || !isatty(STDIN_FILENO) || !option(call, "model-url"))
+    if (!has_person(call) || !option(call, "model-url"))
         return;
     double seconds;
     remark(call, "Trying the model...\n");
@@ -74,7 +86,7 @@ static bool offer_builtin(struct invocation *call, struct error *err)
     }
     if (settings_text(&settings, "model.file")[0] != '\0')
         return true;
-    if (option(call, "yes") || (!call->json && isatty(STDIN_FILENO)))
+    if (option(call, "yes") || has_person(call))
         return get_model(call, NULL, err);
     remark(call, "There is no model yet. See what it takes, and get it: airlock model get\n");
     return true;
@@ -90,10 +102,15 @@ bool init_command(struct invocation *call, struct error *err)
     struct string_list folders = option_all(call, "folder");
     /* Running it again changes only what it names. */
     bool new_models = choice.local_url[0] || choice.web_url[0] || option(call, "model-file");
-    if (!check_choice(call, choice, err) ||
-        (new_models && !configure_models(choice, call->arena, err)) ||
-        (folders.count > 0 && !configure_set("local.folders", folders, call->arena, err)) ||
-        !keys_create(err) || !offer_builtin(call, err))
+    if (!check_choice(call, choice, err))
+        return false;
+    if (new_models && !configure_models(choice, call->arena, err))
+        return false;
+    if (folders.count > 0 && !configure_set("local.folders", folders, call->arena, err))
+        return false;
+    if (!keys_create(err))
+        return false;
+    if (!offer_builtin(call, err))
         return false;
     call->result =
         json_pack("{so? so?}", "settings", json_string(path_in(PLACE_CONFIG, "airlock.conf")),

@@ -26,13 +26,17 @@ static bool change_each(struct invocation *call, bool (*change)(const char *, st
         return false;
     if (slice_trim(slice_of(entries)).len == 0)
         return wrong_usage(call, err, "No entry was given, so nothing changed.");
-    size_t number = 1;
-    for (struct slice rest = slice_of(entries), line; slice_line(&rest, &line); number++)
-        if (slice_trim(line).len > 0 && !change(arena_text(call->arena, line), err)) {
+    struct slice rest = slice_of(entries);
+    struct slice line;
+    for (size_t number = 1; slice_line(&rest, &line); number++) {
+        if (slice_trim(line).len == 0)
+            continue;
+        if (!change(arena_text(call->arena, line), err)) {
             if (number > 1)
                 remark(call, "Stopped at line %zu. The lines before it are done.\n", number);
             return false;
         }
+    }
     return true;
 }
 
@@ -45,16 +49,19 @@ static bool act(struct invocation *call, struct error *err)
         return change_each(call, never_send_remove, err);
     if (call->arg_count == 1 && strcmp(action, "clear") == 0)
         return never_send_clear(err);
-    return (call->arg_count == 1 && strcmp(action, "count") == 0) ||
-           wrong_usage(
-               call, err,
-               "Say add, remove, count or clear. The list cannot be shown: it holds only hashes.");
+    if (call->arg_count == 1 && strcmp(action, "count") == 0)
+        return true; /* every action ends by giving the count */
+    return wrong_usage(
+        call, err,
+        "Say add, remove, count or clear. The list cannot be shown: it holds only hashes.");
 }
 
 bool never_send_command(struct invocation *call, struct error *err)
 {
     size_t count;
-    if (!act(call, err) || !never_send_count(&count, err))
+    if (!act(call, err))
+        return false;
+    if (!never_send_count(&count, err))
         return false;
     call->result = json_pack("{sI}", "count", (json_int_t)count);
     say(call, "The never-send list has %zu %s.\n", count, count == 1 ? "entry" : "entries");

@@ -9,8 +9,11 @@ bool normalize_command(struct invocation *call, struct error *err)
 {
     Pb__Work work = PB__WORK__INIT;
     work.kind = PB__WORK__KIND__MAKE_PROSE;
-    work.text = input_text(call->args[0] ? call->args[0] : "-", call->arena, err);
-    Pb__Worked *worked = work.text ? worker_call("bare", &work, call->arena, err) : NULL;
+    const char *path = call->arg_count > 0 ? call->args[0] : "-";
+    work.text = input_text(path, call->arena, err);
+    if (work.text == NULL)
+        return false;
+    Pb__Worked *worked = worker_call("bare", &work, call->arena, err);
     if (worked == NULL)
         return false;
     call->result =
@@ -18,7 +21,8 @@ bool normalize_command(struct invocation *call, struct error *err)
                   "findings", findings_as_json(worked->findings, worked->n_findings), "removed",
                   removals_as_json(worked->removed, worked->n_removed), "gaps",
                   gaps_as_json(worked->gaps, worked->n_gaps));
-    say(call, "%s%s", worked->text, worked->text[0] != '\0' ? "\n" : "");
+    if (worked->text[0] != '\0')
+        say(call, "%s\n", worked->text);
     for (size_t i = 0; i < worked->n_findings; i++)
         remark(call, "! %s\n", phrase_finding(worked->findings[i], call->arena));
     for (size_t i = 0; i < worked->n_gaps; i++)

@@ -11,16 +11,22 @@
 #include "tui/kit/phrases.h"
 #include "tui/kit/service.h"
 
+/* 0 if the process has ended. Its line in /proc begins "pid (name) state parent", and the name may
+ * hold brackets of its own. */
 static pid_t parent_of(pid_t pid, struct arena *arena)
 {
     struct buf stat = { 0 };
     struct error gone;
-    const char *name_end =
-        file_read(arena_printf(arena, "/proc/%d/stat", (int)pid), 4 * KIB, &stat, &gone)
-            ? strrchr(buf_text(&stat), ')')
-            : NULL;
-    bool alive = name_end != NULL && strlen(name_end) > 4 && name_end[2] != 'Z';
-    pid_t parent = alive ? (pid_t)strtol(name_end + 4, NULL, 10) : 0; /* ") S 123" */
+    const char *path = arena_printf(arena, "/proc/%d/stat", (int)pid);
+    const char *name_end = NULL;
+    if (file_read(path, 4 * KIB, &stat, &gone))
+        name_end = strrchr(buf_text(&stat), ')');
+    pid_t parent = 0;
+    if (name_end != NULL && strlen(name_end) > 4) {
+        char state = name_end[2];
+        if (state != 'Z')
+            parent = (pid_t)strtol(name_end + 4, NULL, 10);
+    }
     buf_free(&stat);
     return parent;
 }
@@ -37,7 +43,9 @@ static bool descends_from(pid_t pid, pid_t ancestor, struct arena *arena)
 static json_t *list_pids(pid_t supervisor, struct arena *arena)
 {
     json_t *pids = json_array();
-    DIR *all = supervisor != 0 ? opendir("/proc") : NULL;
+    if (supervisor == 0)
+        return pids;
+    DIR *all = opendir("/proc");
     if (all == NULL)
         return pids;
     json_t *youngest = json_array();
@@ -54,11 +62,12 @@ static json_t *list_pids(pid_t supervisor, struct arena *arena)
 
 static void show_side(struct invocation *call, const struct settings *settings, const char *side)
 {
-    const char *url = settings_model_url(settings, side),
-               *file = settings_text(settings, "model.file");
-    const char *builtin = file[0] != '\0' ? file : "none yet; get one with: airlock model get";
-    say(call, "Model for %-6s %s\n", arena_printf(call->arena, "%s:", side),
-        url[0] ? url : builtin);
+    const char *model = settings_model_url(settings, side);
+    if (model[0] == '\0')
+        model = settings_text(settings, "model.file");
+    if (model[0] == '\0')
+        model = "none yet; get one with: airlock model get";
+    say(call, "Model for %-6s %s\n", arena_printf(call->arena, "%s:", side), model);
 }
 
 static json_t *describe_index(const Pb__IndexStatus *status)

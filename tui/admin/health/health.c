@@ -29,8 +29,10 @@ const char *health_state_name(enum health_state state)
 
 void health_add(struct health *health, struct health_check check)
 {
-    check.fix = check.fix ? check.fix : "";
-    check.detail = check.detail ? check.detail : "";
+    if (check.fix == NULL)
+        check.fix = "";
+    if (check.detail == NULL)
+        check.detail = "";
     ARENA_PUSH(health->arena, health->checks, health->count,
                arena_copy(health->arena, &check, sizeof check));
     if (check.state > health->worst)
@@ -43,12 +45,25 @@ void health_add(struct health *health, struct health_check check)
 void health_add_error(struct health *health, const char *id, const char *subject,
                       const struct error *err)
 {
-    char *words = arena_printf(health->arena, "%s%s", subject, err->message),
-         *cut = strstr(words, ". ");
-    if (cut != NULL)
+    char *words = arena_printf(health->arena, "%s%s", subject, err->message);
+    const char *cure = "";
+    char *cut = strstr(words, ". ");
+    if (cut != NULL) {
         cut[1] = '\0';
-    health_add(health, (struct health_check){ id, HEALTH_FAILED, words, cut ? cut + 2 : "",
+        cure = cut + 2;
+    }
+    health_add(health, (struct health_check){ id, HEALTH_FAILED, words, cure,
                                               arena_strdup(health->arena, err->detail) });
+}
+
+static bool is_exposed(const FTSENT *entry, mode_t forbidden)
+{
+    if (entry->fts_info == FTS_NS)
+        return false; /* it is not there */
+    const struct stat *status = entry->fts_statp;
+    if (S_ISLNK(status->st_mode))
+        return false; /* a link's own mode means nothing */
+    return status->st_uid != getuid() || (status->st_mode & forbidden) != 0;
 }
 
 /* The first path that another account owns or may use, or NULL. */
@@ -56,17 +71,18 @@ static const char *find_exposed(const struct guarded *rule, struct arena *arena)
 {
     char *roots[] = { arena_strdup(arena, path_in(rule->place, rule->name)), NULL };
     FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+    if (walk == NULL)
+        return NULL;
     const char *exposed = NULL;
-    for (FTSENT *entry; walk != NULL && exposed == NULL && (entry = fts_read(walk)) != NULL;) {
-        bool present = entry->fts_info != FTS_NS && !S_ISLNK(entry->fts_statp->st_mode);
-        if (present &&
-            (entry->fts_statp->st_uid != getuid() || (entry->fts_statp->st_mode & rule->forbidden)))
+    for (const FTSENT *entry = fts_read(walk); entry != NULL; entry = fts_read(walk)) {
+        if (is_exposed(entry, rule->forbidden)) {
             exposed = arena_strdup(arena, entry->fts_path);
+            break;
+        }
         if (!rule->deep)
             break;
     }
-    if (walk != NULL)
-        fts_close(walk);
+    fts_close(walk);
     return exposed;
 }
 
@@ -93,7 +109,9 @@ static bool verify_all(struct verdict *verdict, struct error *err)
 {
     struct client client = { 0 };
     sqlite3 *log;
-    bool ok = log_open(&log, &client, err) && verify_home(log, NULL, verdict, err);
+    bool ok = log_open(&log, &client, err);
+    if (ok)
+        ok = verify_home(log, NULL, verdict, err);
     if (ok)
         stored_check_pages(log, verdict);
     sqlite3_close(log);

@@ -11,32 +11,46 @@ struct server {
     const char *side, *url, *name;
 };
 
+/* Reports their names, one a line, as far as they fit. */
 static bool list_models(const void *context, struct work_report *report, struct arena *arena,
                         struct error *err)
 {
     const struct server *server = context;
-    const Pb__ModelInfo *info = configure_ask_broker(
-        (const char *[]){ server->side, "--check", server->url, "", NULL }, arena, err);
-    for (size_t i = 0, len = 0; info != NULL && i < info->n_models; i++, len = strlen(report->text))
+    const char *words[] = { server->side, "--check", server->url, "", NULL };
+    const Pb__ModelInfo *info = configure_ask_broker(words, arena, err);
+    if (info == NULL)
+        return false;
+    size_t len = 0;
+    for (size_t i = 0; i < info->n_models; i++) {
         if (len + strlen(info->models[i]) + 1 < sizeof report->text)
             snprintf(report->text + len, sizeof report->text - len, "%s\n", info->models[i]);
-    return info != NULL;
+        len = strlen(report->text);
+    }
+    return true;
 }
 
 /* People leave out the start and the end: "pi.local:11434". */
 static const char *whole_url(const char *typed, struct arena *arena)
 {
-    const char *scheme = strstr(typed, "://"), *path = strchr(scheme ? scheme + 3 : typed, '/');
-    const char *ending = path == NULL ? "/v1" : path[1] == '\0' ? "v1" : "";
-    return arena_printf(arena, "%s%s%s", scheme ? "" : "http://", typed, ending);
+    const char *url = typed;
+    if (strstr(typed, "://") == NULL)
+        url = arena_printf(arena, "http://%s", typed);
+    const char *host = strstr(url, "://") + 3;
+    const char *path = strchr(host, '/');
+    if (path == NULL)
+        return arena_printf(arena, "%s/v1", url);
+    if (strcmp(path, "/") == 0)
+        return arena_printf(arena, "%sv1", url);
+    return url;
 }
 
 static const char *pick_model(struct app *app, const char *names, const struct server *server,
                               struct arena *arena)
 {
     struct dialog which = { .title = "Which model?", .searchable = true };
-    for (struct slice rest = slice_of(names), name;
-         slice_split(&rest, '\n', &name) && name.len > 0;)
+    struct slice rest = slice_of(names);
+    struct slice name;
+    while (slice_split(&rest, '\n', &name) && name.len > 0)
         rows_add(&which.choices, arena, "%.*s", (int)name.len, name.ptr);
     if (which.choices.count == 0) {
         bool was_asked = strcmp(server->side, "local") == 0;
@@ -46,36 +60,58 @@ static const char *pick_model(struct app *app, const char *names, const struct s
         which.answer = server->name;
         return dialog_ask(app, which, arena);
     }
-    int chosen = which.choices.count > 1 ? dialog_choose(app, which) : 0;
-    return chosen >= 0 ? which.choices.items[chosen] : NULL;
+    if (which.choices.count == 1)
+        return which.choices.items[0];
+    int chosen = dialog_choose(app, which);
+    if (chosen < 0)
+        return NULL;
+    return which.choices.items[chosen];
 }
 
+/* False if the person left, or the key could not be stored. A new address never keeps the old
+ * one's key. */
+static bool ask_key(struct app *app, const char *side, bool same_address, struct arena *arena)
+{
+    struct dialog key = { "The server's key", "Most servers at home have none: just press Enter.",
+                          .secret = true };
+    if (same_address)
+        key.text = "To leave it as it is, just press Enter.";
+    const char *secret = dialog_ask(app, key, arena);
+    if (secret == NULL)
+        return false;
+    if (same_address && secret[0] == '\0')
+        return true;
+    return settings_write(app, arena_printf(arena, "%s.model_key", side), secret, arena);
+}
+
+/* Asks until a server answers and a model is picked. False if the person left. */
 static bool ask_server(struct app *app, struct server *server, const char *text,
                        struct arena *arena)
 {
     struct dialog address = { arena_printf(arena, "The address of the %s side's server",
                                            server->side),
                               .text = text, .answer = server->url };
-    struct dialog key = { "The server's key", .secret = true };
-    while ((address.answer = dialog_ask(app, address, arena)) != NULL) {
-        bool same = strcmp(address.answer, server->url) == 0; /* the stored key is this one's */
-        key.text = same ? "To leave it as it is, just press Enter."
-                        : "Most servers at home have none: just press Enter.";
-        const char *secret = address.answer[0] != '\0' ? dialog_ask(app, key, arena) : NULL;
-        const char *setting = arena_printf(arena, "%s.model_key", server->side);
-        if (secret == NULL ||
-            ((!same || secret[0] != '\0') && !settings_write(app, setting, secret, arena)))
+    for (;;) {
+        address.answer = dialog_ask(app, address, arena);
+        if (address.answer == NULL)
+            return false;
+        if (address.answer[0] == '\0')
+            continue;
+        bool same_address = strcmp(address.answer, server->url) == 0;
+        if (!ask_key(app, server->side, same_address, arena))
             continue;
         struct error err;
         server->url = whole_url(address.answer, arena);
         const char *names =
             waiting_work(app, "Asking the server", list_models, server, arena, &err);
-        if (names == NULL)
+        if (names == NULL) {
             dialog_error(app, &err);
-        else if ((server->name = pick_model(app, names, server, arena)) != NULL)
+            continue;
+        }
+        server->name = pick_model(app, names, server, arena);
+        if (server->name != NULL)
             return true;
     }
-    return false;
 }
 
 static bool ask_servers(struct app *app, struct arena *arena, struct error *err)
@@ -94,22 +130,26 @@ static bool ask_servers(struct app *app, struct arena *arena, struct error *err)
         "pass hints to Web without going through the airlock.",
         .choices = CHOICES("Another server (safer)", "The same server (less safe)")
     };
-    int chosen = ask_server(app, &local,
-                            "It will see your files, so it must be in your house.\n" DIM
-                            "Ollama on this computer is localhost:11434, LM Studio localhost:1234.",
-                            arena)
-                     ? dialog_choose(app, which)
-                     : -1;
-    if (chosen == SAME)
-        web.url = web.name = "";
-    else if (web.name[0] == '\0')
-        web.name = local.name;
-    if (chosen < 0 || (chosen == ANOTHER &&
-                       !ask_server(app, &web, "The web side's server may be anywhere.", arena)))
+    const char *local_advice =
+        "It will see your files, so it must be in your house.\n" DIM
+        "Ollama on this computer is localhost:11434, LM Studio localhost:1234.";
+    if (!ask_server(app, &local, local_advice, arena))
         return fail(err, ERR_CANCELLED, "Stopped.");
-    return configure_models(
-        (struct model_choice){ local.url, local.name, web.url, web.name, chosen == SAME }, arena,
-        err);
+    int chosen = dialog_choose(app, which);
+    if (chosen < 0)
+        return fail(err, ERR_CANCELLED, "Stopped.");
+    if (chosen == ANOTHER) {
+        if (web.name[0] == '\0')
+            web.name = local.name;
+        if (!ask_server(app, &web, "The web side's server may be anywhere.", arena))
+            return fail(err, ERR_CANCELLED, "Stopped.");
+    } else {
+        web.url = "";
+        web.name = "";
+    }
+    struct model_choice choice = { local.url, local.name, web.url, web.name,
+                                   .shared = chosen == SAME };
+    return configure_models(choice, arena, err);
 }
 
 /* A key is stored so that its server can be tried. If none is taken, the old keys come back. */
@@ -117,9 +157,12 @@ static bool use_servers(struct app *app, struct arena *arena, struct error *err)
 {
     static const char *const names[] = { "local.model_key", "web.model_key" };
     struct buf old[COUNT(names)] = { 0 };
-    bool have_old =
-        settings_secret(names[0], &old[0], err) && settings_secret(names[1], &old[1], err);
-    bool taken = have_old && ask_servers(app, arena, err);
+    bool have_old = settings_secret(names[0], &old[0], err);
+    if (have_old)
+        have_old = settings_secret(names[1], &old[1], err);
+    bool taken = false;
+    if (have_old)
+        taken = ask_servers(app, arena, err);
     for (size_t i = 0; i < COUNT(names); i++) {
         if (have_old && !taken)
             settings_write(app, names[i], buf_text(&old[i]), arena);
@@ -130,10 +173,13 @@ static bool use_servers(struct app *app, struct arena *arena, struct error *err)
 
 static bool works_well_enough(struct app *app, struct arena *arena)
 {
+    enum { USE_IT, CHOOSE_ANOTHER };
     struct dialog question = { "The model", health_words(app, HEALTH_MODELS, arena),
                                .choices = CHOICES("Use this model", "Choose another") };
-    question.selected = question.text == NULL || question.text[0] == TROUBLE[0];
-    return dialog_choose(app, question) == 0;
+    bool in_trouble = question.text == NULL || question.text[0] == TROUBLE[0];
+    if (in_trouble)
+        question.selected = CHOOSE_ANOTHER;
+    return dialog_choose(app, question) == USE_IT;
 }
 
 bool ask_model(struct app *app, struct arena *arena)
@@ -152,11 +198,17 @@ bool ask_model(struct app *app, struct arena *arena)
     if (settings_read(app, &now, arena) && settings_text(&now, "local.model_url")[0] != '\0')
         which.selected = SERVER;
     struct dialog where = { "The model file", .text = "Where is it?" };
-    while ((which.selected = dialog_choose(app, which)) >= 0) {
+    for (;;) {
+        which.selected = dialog_choose(app, which);
+        if (which.selected < 0)
+            return false;
         const char *file = NULL;
         struct error err;
-        if (which.selected == OWN_FILE && (file = dialog_ask_path(app, &where, arena)) == NULL)
-            continue;
+        if (which.selected == OWN_FILE) {
+            file = dialog_ask_path(app, &where, arena);
+            if (file == NULL)
+                continue;
+        }
         bool chosen;
         if (which.selected == SERVER)
             chosen = use_servers(app, arena, &err);
@@ -171,5 +223,4 @@ bool ask_model(struct app *app, struct arena *arena)
         if (works_well_enough(app, arena))
             return true;
     }
-    return false;
 }

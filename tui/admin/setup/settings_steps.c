@@ -9,6 +9,7 @@
 #include "tui/kit/dialog.h"
 #include "tui/kit/person_keys.h"
 
+/* Gives `ok`, and shows the person the error if it is false. */
 static bool shown(struct app *app, bool ok, const struct error *err)
 {
     if (!ok)
@@ -50,15 +51,27 @@ static struct string_list with(struct string_list before, const char *value, str
     return after;
 }
 
+static bool has_documents(struct arena *arena)
+{
+    const char *home = getenv("HOME");
+    if (home == NULL)
+        home = "";
+    return access(arena_printf(arena, "%s/Documents", home), F_OK) == 0;
+}
+
 static void add_folder(struct app *app, struct string_list folders, struct arena *arena)
 {
-    const char *usual = arena_printf(arena, "%s/Documents", getenv("HOME") ? getenv("HOME") : "");
     struct dialog where = { "Share a folder", "Which folder? ~ stands for your home.",
-                            .answer = folders.count == 0 && access(usual, F_OK) == 0 ? "~/Documents"
-                                                                                     : "" };
-    for (const char *path; (path = dialog_ask_path(app, &where, arena)) != NULL;)
+                            .answer = "" };
+    if (folders.count == 0 && has_documents(arena))
+        where.answer = "~/Documents";
+    for (;;) {
+        const char *path = dialog_ask_path(app, &where, arena);
+        if (path == NULL)
+            return;
         if (write_list(app, "local.folders", with(folders, path, arena), arena))
             return;
+    }
 }
 
 bool ask_folders(struct app *app, struct arena *arena)
@@ -87,13 +100,17 @@ bool ask_folders(struct app *app, struct arena *arena)
     return false;
 }
 
+/* As "host:port", which is how web.allow_private names one. */
 static const char *host_of(const char *url, struct arena *arena)
 {
-    const char *host = strstr(url, "://") + 3;
-    host = arena_text(arena, (struct slice){ host, strcspn(host, "/") });
-    if (strchr(host, ':') == NULL || slice_ends(slice_of(host), "]"))
-        host = arena_printf(arena, "%s:%d", host, slice_starts(slice_of(url), "https") ? 443 : 80);
-    return host;
+    const char *start = strstr(url, "://") + 3;
+    const char *host = arena_text(arena, (struct slice){ start, strcspn(start, "/") });
+    /* The colons inside an IPv6 address's brackets give no port. */
+    bool has_port = strchr(host, ':') != NULL && !slice_ends(slice_of(host), "]");
+    if (has_port)
+        return host;
+    int port = slice_starts(slice_of(url), "https") ? 443 : 80;
+    return arena_printf(arena, "%s:%d", host, port);
 }
 
 /* The web side may reach the SearXNG that the person has just named, and no longer their last one.
@@ -102,9 +119,11 @@ static bool allow_searxng(struct app *app, const char *url, struct arena *arena)
 {
     struct settings settings;
     struct error err;
-    if ((url != NULL &&
-         !shown(app, setting_check(setting_find("web.search_url"), url, &err), &err)) ||
-        !settings_read(app, &settings, arena))
+    if (url != NULL && !setting_check(setting_find("web.search_url"), url, &err)) {
+        dialog_error(app, &err);
+        return false;
+    }
+    if (!settings_read(app, &settings, arena))
         return false;
     struct string_list hosts = settings_list(&settings, "web.allow_private");
     const char *old = settings_text(&settings, "web.search_url");
@@ -132,13 +151,16 @@ static const char *ask_searxng(struct app *app, const char *url, struct arena *a
         "SearXNG", "Its address, such as pi.local:8080. The web side will be allowed to reach it.",
         .answer = url
     };
-    while ((url = address.answer = ask_needed(app, address, arena)) != NULL) {
+    for (;;) {
+        address.answer = ask_needed(app, address, arena);
+        if (address.answer == NULL)
+            return NULL;
+        url = address.answer;
         if (strstr(url, "://") == NULL)
             url = arena_printf(arena, "http://%s", url);
         if (allow_searxng(app, url, arena))
-            break;
+            return url;
     }
-    return url;
 }
 
 static bool ask_brave_key(struct app *app, struct arena *arena)
@@ -148,7 +170,9 @@ static bool ask_brave_key(struct app *app, struct arena *arena)
                           "You get one at brave.com/search/api.",
                           .secret = true };
     const char *secret = ask_needed(app, key, arena);
-    return secret != NULL && settings_write(app, "web.search_key", secret, arena);
+    if (secret == NULL)
+        return false;
+    return settings_write(app, "web.search_key", secret, arena);
 }
 
 /* The address is stored only when all else is settled, and never while the service is Brave's, or
@@ -156,14 +180,21 @@ static bool ask_brave_key(struct app *app, struct arena *arena)
 static bool set_up_search(struct app *app, const char *service, const char *url,
                           struct arena *arena)
 {
-    bool searxng = strcmp(service, "searxng") == 0;
-    if (searxng)
+    if (strcmp(service, "searxng") == 0) {
         url = ask_searxng(app, url, arena);
-    return url != NULL && (strcmp(service, "brave") != 0 || ask_brave_key(app, arena)) &&
-           (searxng || allow_searxng(app, NULL, arena)) &&
-           (!searxng || settings_write(app, "web.search", service, arena)) &&
-           settings_write(app, "web.search_url", url, arena) &&
-           settings_write(app, "web.search", service, arena);
+        if (url == NULL)
+            return false;
+        if (!settings_write(app, "web.search", service, arena))
+            return false;
+        return settings_write(app, "web.search_url", url, arena);
+    }
+    if (strcmp(service, "brave") == 0 && !ask_brave_key(app, arena))
+        return false;
+    if (!allow_searxng(app, NULL, arena))
+        return false;
+    if (!settings_write(app, "web.search_url", url, arena))
+        return false;
+    return settings_write(app, "web.search", service, arena);
 }
 
 bool ask_search(struct app *app, struct arena *arena)
@@ -182,18 +213,31 @@ bool ask_search(struct app *app, struct arena *arena)
         if (strcmp(services[i], settings_text(&settings, "web.search")) == 0)
             which.selected = (int)i;
     int current = which.selected;
-    const char *url = settings_text(&settings, "web.search_url");
-    while ((which.selected = dialog_choose(app, which)) >= 0)
-        if (set_up_search(app, services[which.selected], which.selected == current ? url : "",
-                          arena))
+    for (;;) {
+        which.selected = dialog_choose(app, which);
+        if (which.selected < 0)
+            return false;
+        const char *url = ""; /* one service's address is of no use to another */
+        if (which.selected == current)
+            url = settings_text(&settings, "web.search_url");
+        if (set_up_search(app, services[which.selected], url, arena))
             return true;
-    return false;
+    }
 }
 
 static void wipe(char *secret)
 {
     if (secret != NULL)
         sodium_memzero(secret, strlen(secret));
+}
+
+static bool store_passphrase(struct app *app, const char *old, const char *fresh)
+{
+    struct error err;
+    bool ok = keys_create(&err);
+    if (ok)
+        ok = keys_set_passphrase(old, fresh, &err);
+    return shown(app, ok, &err);
 }
 
 /* True once there is no more to ask. */
@@ -208,38 +252,53 @@ static bool try_passphrase(struct app *app, const char *old, bool *stored, struc
     struct dialog second = { "Passphrase",
                              "Type it once more. If you forget it, it cannot be recovered.",
                              .secret = true };
-    struct error err;
     char *fresh = dialog_ask(app, first, arena);
-    char *again = fresh != NULL && fresh[0] != '\0' ? dialog_ask(app, second, arena) : fresh;
+    if (fresh == NULL)
+        return true;
+    char *again = fresh; /* having none needs no second typing */
+    if (fresh[0] != '\0')
+        again = dialog_ask(app, second, arena);
     bool same = again != NULL && strcmp(fresh, again) == 0;
     if (same)
-        *stored = shown(app, keys_create(&err) && keys_set_passphrase(old, fresh, &err), &err);
+        *stored = store_passphrase(app, old, fresh);
     else if (again != NULL)
         dialog_tell(app, "Passphrase", "The two were not the same. Try again.");
     wipe(fresh);
     wipe(again);
-    return same || fresh == NULL;
+    return same;
+}
+
+static bool has_passphrase(void)
+{
+    return keys_exist() && keys_locked();
 }
 
 static bool unlocks(struct app *app, const char *passphrase)
 {
+    if (!has_passphrase())
+        return true;
     struct error err;
     uint8_t seed[KEY_BYTES];
-    bool ok =
-        !keys_exist() || !keys_locked() || shown(app, person_seed(passphrase, seed, &err), &err);
+    bool ok = person_seed(passphrase, seed, &err);
     sodium_memzero(seed, sizeof seed);
-    return ok;
+    return shown(app, ok, &err);
 }
 
 bool ask_passphrase(struct app *app, struct arena *arena)
 {
     struct dialog question = { "Passphrase", "Type the passphrase that you have now.",
                                .secret = true };
-    char none[] = "",
-         *old = keys_exist() && keys_locked() ? dialog_ask(app, question, arena) : none;
-    bool stored = false, known = old != NULL && unlocks(app, old);
-    while (known && !try_passphrase(app, old, &stored, arena))
-        continue;
+    char none[] = "";
+    char *old = none;
+    if (has_passphrase())
+        old = dialog_ask(app, question, arena);
+    if (old == NULL)
+        return false;
+    bool stored = false;
+    if (unlocks(app, old)) {
+        while (!try_passphrase(app, old, &stored, arena))
+            continue;
+    }
     wipe(old);
     return stored;
 }
@@ -261,8 +320,12 @@ bool ask_never_send(struct app *app, struct arena *arena)
             return true;
         const char *entry =
             dialog_ask(app, (struct dialog){ .title = which.choices.items[chosen] }, arena);
-        if (entry != NULL)
-            shown(app, (chosen == ADD ? never_send_add : never_send_remove)(entry, &err), &err);
+        if (entry == NULL)
+            continue;
+        if (chosen == ADD)
+            shown(app, never_send_add(entry, &err), &err);
+        else
+            shown(app, never_send_remove(entry, &err), &err);
     }
     return false;
 }
@@ -285,8 +348,11 @@ static const char *advice_on(const struct setting *setting, struct arena *arena)
         return "A line for each. Alt-Enter starts a new line.";
     if (setting->type == SETTING_SECRET)
         return "Enter with nothing typed removes it. Esc leaves it as it is.";
-    const char *choices = setting->type == SETTING_SWITCH ? "on off" : setting->choices;
-    return choices != NULL ? arena_printf(arena, "One of: %s", choices) : "";
+    if (setting->type == SETTING_SWITCH)
+        return "One of: on off";
+    if (setting->choices != NULL)
+        return arena_printf(arena, "One of: %s", setting->choices);
+    return "";
 }
 
 static void ask_setting(struct app *app, const struct setting *setting, const char *value,
@@ -297,7 +363,10 @@ static void ask_setting(struct app *app, const struct setting *setting, const ch
         .answer = value, .secret = setting->type == SETTING_SECRET,
         .many_lines = setting_is_list(setting)
     };
-    while ((question.answer = dialog_ask(app, question, arena)) != NULL) {
+    for (;;) {
+        question.answer = dialog_ask(app, question, arena);
+        if (question.answer == NULL)
+            return;
         struct string_list lines = { 0 };
         for (struct slice rest = slice_of(question.answer), line; slice_split(&rest, '\n', &line);)
             ARENA_PUSH(arena, lines.items, lines.count, arena_text(arena, slice_trim(line)));
@@ -316,7 +385,8 @@ bool ask_other(struct app *app, struct arena *arena)
         for (size_t i = 0; i < setting_count; i++)
             rows_add(&which.choices, arena, "%-24s" DIM "%s", setting_table[i].key,
                      value_of(&settings, &setting_table[i], ", ", arena));
-        if ((chosen = dialog_choose(app, which)) < 0)
+        chosen = dialog_choose(app, which);
+        if (chosen < 0)
             return true;
         if (strcmp(setting_table[chosen].key, "local.folders") == 0)
             ask_folders(app, arena);
