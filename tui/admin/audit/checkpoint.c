@@ -10,32 +10,58 @@
 
 #define FORMAT "airlock audit checkpoint 1"
 #define HEX(array) hex_of(bytes_of(array, sizeof(array)), arena)
-#define UNHEX(name, array) hex_read(slice_of(field_text(fields, name)), array, sizeof(array))
 
 enum { KEY_ID_BYTES = 8 };
+
+static bool read_hex_field(const json_t *fields, const char *name, uint8_t *out, size_t size)
+{
+    return hex_read(slice_of(field_text(fields, name)), out, size);
+}
+
+static bool read_fields(struct checkpoint *out, const json_t *fields)
+{
+    if (strcmp(field_text(fields, "format"), FORMAT) != 0)
+        return false;
+    out->seq = (uint64_t)json_integer_value(json_object_get(fields, "seq"));
+    if (!read_hex_field(fields, "installation", out->keys.installation,
+                        sizeof out->keys.installation))
+        return false;
+    if (!read_hex_field(fields, "person_key", out->keys.person, sizeof out->keys.person))
+        return false;
+    if (!read_hex_field(fields, "hash", out->hash, sizeof out->hash))
+        return false;
+    return read_hex_field(fields, "signature", out->signature, sizeof out->signature);
+}
+
+/* Whether the installation that it names did sign this end of the log. */
+static bool is_signed(const struct checkpoint *kept)
+{
+    if (sodium_init() < 0)
+        return false;
+    Pb__AuditHead head = PB__AUDIT_HEAD__INIT;
+    head.seq = kept->seq;
+    head.hash = bytes_of(kept->hash, sizeof kept->hash);
+    head.signature = bytes_of(kept->signature, sizeof kept->signature);
+    return audit_head_signed(&head, kept->keys.installation);
+}
 
 bool checkpoint_read(struct checkpoint *out, const char *path, struct error *err)
 {
     struct buf text = { 0 };
     bool read = file_read(path, 64 * KIB, &text, err);
     json_t *fields = json_loads(buf_text(&text), JSON_REJECT_DUPLICATES, NULL);
-    Pb__AuditHead head = PB__AUDIT_HEAD__INIT;
-    head.seq = out->seq = (uint64_t)json_integer_value(json_object_get(fields, "seq"));
-    head.hash = bytes_of(out->hash, sizeof out->hash);
-    head.signature = bytes_of(out->signature, sizeof out->signature);
-    bool ok = strcmp(field_text(fields, "format"), FORMAT) == 0 && sodium_init() >= 0 &&
-              UNHEX("installation", out->keys.installation) &&
-              UNHEX("person_key", out->keys.person) && UNHEX("hash", out->hash) &&
-              UNHEX("signature", out->signature) &&
-              audit_head_signed(&head, out->keys.installation);
+    bool complete = read_fields(out, fields);
     json_decref(fields);
     buf_free(&text);
-    if (!ok && (read || err->code == ERR_LIMIT))
-        error_set(err, ERR_FILE,
-                  "That file is not a checkpoint, or it was changed. Name one that `airlock audit "
-                  "checkpoint` wrote, or a new file for it to write.",
-                  path);
-    return ok;
+    if (complete && is_signed(out))
+        return true;
+    if (!read && err->code != ERR_LIMIT)
+        return false; /* a file that is too long is just no checkpoint; other errors stand */
+    return fail_with(
+        err, ERR_FILE,
+        "That file is not a checkpoint, or it was changed. Name one that `airlock audit "
+        "checkpoint` wrote, or a new file for it to write.",
+        "%s", path);
 }
 
 static const char *base64_of(const uint8_t *bytes, size_t len, struct arena *arena)
@@ -83,13 +109,18 @@ static const char *minisign(const char *text, const char *comment,
 /* The file beside a first checkpoint may be the person's own minisign key. */
 static bool may_replace(const char *path, const char *text, struct error *err)
 {
+    if (access(path, F_OK) != 0)
+        return true;
     struct buf old = { 0 };
-    bool ok = access(path, F_OK) != 0 ||
-              (file_read(path, KIB, &old, err) && strcmp(buf_text(&old), text) == 0);
+    bool same = false;
+    if (file_read(path, KIB, &old, err))
+        same = strcmp(buf_text(&old), text) == 0;
     buf_free(&old);
-    return ok || fail_with(err, ERR_FILE,
-                           "The checkpoint's key would replace another file. Choose another name.",
-                           "%s", path);
+    if (!same)
+        return fail_with(err, ERR_FILE,
+                         "The checkpoint's key would replace another file. Choose another name.",
+                         "%s", path);
+    return true;
 }
 
 const char *checkpoint_write(const struct checkpoint *head, const char *path,
@@ -111,8 +142,14 @@ const char *checkpoint_write(const struct checkpoint *head, const char *path,
     const char *key = tagged("Ed", head->keys.person, head->keys.person, KEY_BYTES, arena);
     const char *key_file = arena_printf(arena, "untrusted comment: your Airlock key\n%s\n", key);
     const char *key_path = arena_printf(arena, "%s.pub", path);
-    bool ok = may_replace(key_path, key_file, err) && file_replace(path, slice_of(text), err) &&
-              file_replace(arena_printf(arena, "%s.minisig", path), slice_of(signature), err) &&
-              file_replace(key_path, slice_of(key_file), err);
-    return ok ? key : NULL;
+    const char *signature_path = arena_printf(arena, "%s.minisig", path);
+    if (!may_replace(key_path, key_file, err))
+        return NULL;
+    if (!file_replace(path, slice_of(text), err))
+        return NULL;
+    if (!file_replace(signature_path, slice_of(signature), err))
+        return NULL;
+    if (!file_replace(key_path, slice_of(key_file), err))
+        return NULL;
+    return key;
 }

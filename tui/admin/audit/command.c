@@ -69,22 +69,40 @@ static void record_settings(struct audit_run *run)
     struct error err;
     const char *latest =
         log_lookup(run->log, call->arena, "SELECT time FROM audit ORDER BY seq DESC LIMIT 1");
-    if (stat(path_in(PLACE_CONFIG, "airlock.conf"), &file) == 0 &&
-        file.st_mtime >= strtoll(latest, NULL, 10) &&
-        client_call(call->client, REQUEST(STATUS, status, EMPTY), call->arena, &err) == NULL)
+    if (stat(path_in(PLACE_CONFIG, "airlock.conf"), &file) != 0)
+        return;
+    if (file.st_mtime < strtoll(latest, NULL, 10))
+        return;
+    if (client_call(call->client, REQUEST(STATUS, status, EMPTY), call->arena, &err) == NULL)
         remark(call, "The latest change of settings may not be recorded yet. %s\n", err.message);
+}
+
+/* 0 stands for all. Unless they ask, a person gets a screenful and a program gets all. */
+static bool read_limit(struct invocation *call, uint64_t *limit, struct error *err)
+{
+    const char *given = option(call, "limit");
+    *limit = 0;
+    if (given == NULL) {
+        if (!call->json)
+            *limit = LIST_RECORDS;
+        return true;
+    }
+    if (strcmp(given, "all") == 0)
+        return true;
+    return options_number(call, given, limit, err);
 }
 
 static bool list(struct audit_run *run, struct error *err)
 {
     struct invocation *call = run->call;
-    const char *most = option(call, "limit");
-    uint64_t limit = call->json || most ? 0 : LIST_RECORDS, first = 1;
-    if (most != NULL && strcmp(most, "all") != 0 && !options_number(call, most, &limit, err))
+    uint64_t limit;
+    if (!read_limit(call, &limit, err))
         return false;
     record_settings(run);
+    run->filter.limit = limit;
+    /* The newest records are shown oldest first, so walk back to find where they begin. */
+    uint64_t first = 1;
     struct log_filter backwards = run->filter;
-    backwards.limit = run->filter.limit = limit;
     backwards.newest_first = true;
     if (limit > 0 && !log_each(run->log, backwards, keep_seq, &first, err))
         return false;
@@ -102,7 +120,8 @@ static bool list(struct audit_run *run, struct error *err)
 static void print_story(struct audit_run *run, const struct entry_story *story)
 {
     struct invocation *call = run->call;
-    json_t *notes = json_array(), *then = json_array();
+    json_t *notes = json_array();
+    json_t *then = json_array();
     if (story->before.text != NULL) {
         print_quoted(call, story->before.label, story->before.text);
         say(call, "\n");
@@ -158,9 +177,10 @@ static bool print_hit(struct audit_run *run, const struct search_hit *hit, struc
         json_object_set_new(item, "match", json_string(encodings[hit->how]));
         print_item(run, item);
     } else if (record != NULL) {
-        print_row(run, record,
-                  hit->how == MATCH_PLAIN ? ""
-                                          : arena_printf(&arena, "(%s) ", encodings[hit->how]));
+        const char *mark = "";
+        if (hit->how != MATCH_PLAIN)
+            mark = arena_printf(&arena, "(%s) ", encodings[hit->how]);
+        print_row(run, record, mark);
     }
     run->printed++;
     arena_free(&arena);
@@ -176,7 +196,9 @@ static bool search(struct audit_run *run, struct error *err)
         term = monitor_ask_text(MONITOR(NAMED_INPUT, named_input, EMPTY), call->arena, err);
     if (term == NULL || !search_log(run->log, run->filter, term, &found, call->arena, err))
         return false;
-    say(call, "%s\n%s\n%s", found.answer, found.scope, found.hit_count > 0 ? "\n" : "");
+    say(call, "%s\n%s\n", found.answer, found.scope);
+    if (found.hit_count > 0)
+        say(call, "\n");
     for (size_t i = 0; i < found.hit_count; i++)
         if (!print_hit(run, found.hits[i], err))
             return false;

@@ -26,11 +26,14 @@ static int version_of(sqlite3 *log)
 {
     sqlite3_stmt *row = NULL;
     sqlite3_prepare_v2(log, "PRAGMA user_version", -1, &row, NULL);
-    int version = sqlite3_step(row) == SQLITE_ROW ? sqlite3_column_int(row, 0) : -1;
+    int version = -1;
+    if (sqlite3_step(row) == SQLITE_ROW)
+        version = sqlite3_column_int(row, 0);
     sqlite3_finalize(row);
     return version;
 }
 
+/* Gives the database's version. Every byte of the path is escaped, so none can add an option. */
 static int open_with(sqlite3 **log, const char *path, const char *options, struct arena *arena)
 {
     struct buf uri = { 0 };
@@ -48,13 +51,21 @@ static int open_with(sqlite3 **log, const char *path, const char *options, struc
     return version_of(*log);
 }
 
+/* Whether changes wait in SQLite's write-ahead file. */
+static bool has_pending_writes(const char *path, struct arena *arena)
+{
+    struct stat wal;
+    if (stat(arena_printf(arena, "%s-wal", path), &wal) != 0)
+        return false;
+    return wal.st_size > 0;
+}
+
 bool log_open_file(sqlite3 **log, const char *path, struct error *err)
 {
     struct arena arena = { 0 };
-    struct stat wal;
     int version = open_with(log, path, "mode=ro", &arena);
     /* On a full or read-only disk SQLite cannot make its side files. Then nobody is writing. */
-    if (version < 0 && (stat(arena_printf(&arena, "%s-wal", path), &wal) != 0 || !wal.st_size)) {
+    if (version < 0 && !has_pending_writes(path, &arena)) {
         sqlite3_close(*log);
         version = open_with(log, path, "immutable=1", &arena);
     }
@@ -63,7 +74,9 @@ bool log_open_file(sqlite3 **log, const char *path, struct error *err)
         return fail(err, ERR_STORE,
                     "A newer version of Airlock wrote this database. Install that version; "
                     "nothing was changed.");
-    return version >= 0 || log_failed(*log, err);
+    if (version < 0)
+        return log_failed(*log, err);
+    return true;
 }
 
 bool log_open(sqlite3 **log, struct client *client, struct error *err)
@@ -71,10 +84,14 @@ bool log_open(sqlite3 **log, struct client *client, struct error *err)
     const char *path = path_in(PLACE_STATE, DATABASE_NAME);
     struct stat found;
     *log = NULL;
+    /* Connecting starts the router, which makes the database or migrates it. */
     if (stat(path, &found) != 0 && !client_connect(client, err))
         return false;
-    return log_open_file(log, path, err) &&
-           (version_of(*log) >= OLDEST_READ_AS_IS || client_connect(client, err));
+    if (!log_open_file(log, path, err))
+        return false;
+    if (version_of(*log) < OLDEST_READ_AS_IS)
+        return client_connect(client, err);
+    return true;
 }
 
 void log_freeze(sqlite3 *log)
@@ -90,8 +107,10 @@ void log_thaw(sqlite3 *log)
 static ProtobufCBinaryData bytes_at(sqlite3_stmt *row, int column, struct arena *arena)
 {
     const void *bytes = sqlite3_column_blob(row, column);
-    size_t len = bytes ? (size_t)sqlite3_column_bytes(row, column) : 0;
-    return bytes_of(len > 0 ? arena_text(arena, (struct slice){ bytes, len }) : "", len);
+    if (bytes == NULL)
+        return bytes_of("", 0);
+    size_t len = (size_t)sqlite3_column_bytes(row, column);
+    return bytes_of(arena_text(arena, (struct slice){ bytes, len }), len);
 }
 
 /* The router writes only UTF-8, so mending changes no record but one that was tampered with. */
@@ -126,18 +145,21 @@ bool log_filtered(const struct log_filter *filter)
 static sqlite3_stmt *select_records(sqlite3 *log, const struct log_filter *filter)
 {
     sqlite3_str *sql = sqlite3_str_new(log);
-    sqlite3_str_appendf(sql,
-                        "SELECT audit.seq, time, kind, conversation, facts, hash, content_hash, "
-                        "salt, content FROM audit LEFT JOIN audit_content ON audit_content.seq = "
-                        "iif(length(content_hash), audit.seq, NULL) "
-                        "WHERE audit.seq > %llu AND audit.seq < %llu",
-                        filter->after, filter->before ? filter->before : INT64_MAX);
+    sqlite3_str_appendall(sql, "SELECT audit.seq, time, kind, conversation, facts, hash, "
+                               "content_hash, salt, content FROM audit");
+    /* Private content is looked up only for the records that say they have some. */
+    sqlite3_str_appendall(sql,
+                          " LEFT JOIN audit_content"
+                          " ON audit_content.seq = iif(length(content_hash), audit.seq, NULL)");
+    uint64_t before = filter->before != 0 ? filter->before : INT64_MAX;
+    sqlite3_str_appendf(sql, " WHERE audit.seq > %llu AND audit.seq < %llu", filter->after, before);
     if (filter->since != 0)
         sqlite3_str_appendf(sql, " AND time >= %lld", filter->since);
     if (filter->until != 0)
         sqlite3_str_appendf(sql, " AND time < %lld", filter->until);
     if (filter->kinds != NULL)
         sqlite3_str_appendf(sql, " AND instr(',%q,', ',' || kind || ',')", filter->kinds);
+    /* A plus before a column keeps SQLite from using its index. */
     if (filter->conversation != NULL)
         sqlite3_str_appendf(sql, " AND %sconversation = %Q", filter->by_index ? "" : "+",
                             filter->conversation);
@@ -154,15 +176,24 @@ static sqlite3_stmt *select_records(sqlite3 *log, const struct log_filter *filte
 bool log_page(sqlite3 *log, struct log_filter filter, struct log_page *out, struct arena *arena,
               struct error *err)
 {
-    size_t most = filter.limit > 0 && filter.limit < PAGE_RECORDS ? filter.limit : PAGE_RECORDS;
-    size_t full = arena->used + 4 * MIB;
-    sqlite3_stmt *rows = select_records(log, &filter);
-    int step = rows ? SQLITE_ROW : SQLITE_ERROR;
+    size_t most = PAGE_RECORDS;
+    if (filter.limit > 0 && filter.limit < most)
+        most = filter.limit;
+    size_t full = arena->used + 4 * MIB; /* long records make a short page */
     *out = (struct log_page){ 0 };
-    while (step == SQLITE_ROW && out->count < most && arena->used < full)
-        if ((step = sqlite3_step(rows)) == SQLITE_ROW)
+    sqlite3_stmt *rows = select_records(log, &filter);
+    if (rows == NULL)
+        return log_failed(log, err);
+    bool ok = true;
+    while (ok && out->count < most && arena->used < full) {
+        int step = sqlite3_step(rows);
+        if (step == SQLITE_DONE)
+            break;
+        if (step == SQLITE_ROW)
             ARENA_PUSH(arena, out->records, out->count, record_at(rows, arena));
-    bool ok = step == SQLITE_ROW || step == SQLITE_DONE || log_failed(log, err);
+        else
+            ok = log_failed(log, err);
+    }
     sqlite3_finalize(rows);
     return ok;
 }
@@ -170,33 +201,47 @@ bool log_page(sqlite3 *log, struct log_filter filter, struct log_page *out, stru
 const Pb__AuditRecord *log_record(sqlite3 *log, uint64_t seq, struct arena *arena,
                                   struct error *err)
 {
+    struct log_filter only_it = { .after = seq - 1, .before = seq + 1 };
     struct log_page page;
-    if (!log_page(log, (struct log_filter){ .after = seq - 1, .before = seq + 1 }, &page, arena,
-                  err))
+    if (!log_page(log, only_it, &page, arena, err))
         return NULL;
-    if (page.count == 0)
+    if (page.count == 0) {
         error_set(err, ERR_NOT_FOUND, "There is no such record. See them with: airlock audit list",
                   "");
-    return page.count > 0 ? page.records[0] : NULL;
+        return NULL;
+    }
+    return page.records[0];
+}
+
+/* Narrows the filter to what comes after this page. False if there is no more to read. */
+static bool turn_page(struct log_filter *filter, const struct log_page *page)
+{
+    if (page->count == 0 || page->count == filter->limit)
+        return false;
+    if (filter->limit > 0)
+        filter->limit -= page->count;
+    uint64_t last = page->records[page->count - 1]->seq;
+    if (filter->newest_first)
+        filter->before = last;
+    else
+        filter->after = last;
+    return true;
 }
 
 bool log_each(sqlite3 *log, struct log_filter filter, log_visitor *visit, void *context,
               struct error *err)
 {
     bool ok = true;
-    for (bool more = true; ok && more;) {
+    bool more = true;
+    while (ok && more) {
         struct arena arena = { 0 };
         struct log_page page;
+        /* The records before any damage are visited too. */
         ok = log_page(log, filter, &page, &arena, err);
-        more = page.count > 0 && page.count != filter.limit;
-        filter.limit -= filter.limit > 0 ? page.count : 0;
-        for (size_t i = 0; i < page.count; i++) {
-            *(filter.newest_first ? &filter.before : &filter.after) = page.records[i]->seq;
-            if (!visit(context, page.records[i])) {
-                more = false;
-                break;
-            }
-        }
+        for (size_t i = 0; more && i < page.count; i++)
+            more = visit(context, page.records[i]);
+        if (more)
+            more = turn_page(&filter, &page);
         arena_free(&arena);
     }
     return ok;
@@ -224,7 +269,9 @@ const char *log_lookup(sqlite3 *log, struct arena *arena, const char *format, ..
     va_end(args);
     sqlite3_stmt *row = NULL;
     sqlite3_prepare_v2(log, sql, -1, &row, NULL);
-    const char *text = sqlite3_step(row) == SQLITE_ROW ? text_at(row, 0, arena) : "";
+    const char *text = "";
+    if (sqlite3_step(row) == SQLITE_ROW)
+        text = text_at(row, 0, arena);
     sqlite3_finalize(row);
     sqlite3_free(sql);
     return text;
@@ -239,7 +286,9 @@ const char *field_text(const json_t *object, const char *name)
 int64_t field_number(const json_t *object, const char *name)
 {
     json_int_t number = json_integer_value(json_object_get(object, name));
-    return number >= 0 && number <= UINT32_MAX ? number : 0; /* so that no sum overflows */
+    if (number < 0 || number > UINT32_MAX)
+        return 0; /* so that no sum overflows */
+    return number;
 }
 
 const char *hex_of(ProtobufCBinaryData bytes, struct arena *arena)
@@ -252,13 +301,18 @@ const char *hex_of(ProtobufCBinaryData bytes, struct arena *arena)
 /* sodium_hex2bin() takes constant time, which is longer than hashing the whole record. */
 bool hex_read(struct slice hex, uint8_t *out, size_t size)
 {
+    /* Each digit's value plus IS_DIGIT, so that any other byte is 0. */
+    enum { IS_DIGIT = 16 };
     static const uint8_t digits[256] = { ['0'] = 16, 17, 18,         19, 20, 21, 22, 23,
                                          24,         25, ['a'] = 26, 27, 28, 29, 30, 31 };
-    unsigned valid = hex.len == 2 * size ? 16 : 0;
-    for (size_t i = 0; valid && i < size; i++) {
-        unsigned high = digits[(uint8_t)hex.ptr[2 * i]], low = digits[(uint8_t)hex.ptr[2 * i + 1]];
-        valid &= high & low;
-        out[i] = (uint8_t)(high << 4 | (low & 15));
+    if (hex.len != 2 * size)
+        return false;
+    for (size_t i = 0; i < size; i++) {
+        int high = digits[(uint8_t)hex.ptr[2 * i]] - IS_DIGIT;
+        int low = digits[(uint8_t)hex.ptr[2 * i + 1]] - IS_DIGIT;
+        if (high < 0 || low < 0)
+            return false;
+        out[i] = (uint8_t)(high << 4 | low);
     }
-    return valid != 0;
+    return true;
 }

@@ -27,8 +27,29 @@ static void jsonl_end(struct report *report, struct arena *arena)
 
 static bool starts_formula(int32_t point)
 {
-    point -= point >= 0xFF01 && point <= 0xFF5E ? 0xFF01 - '!' : 0; /* full-width forms */
+    if (point >= 0xFF01 && point <= 0xFF5E)
+        point -= 0xFF01 - '!'; /* a full-width form counts as its ASCII twin */
     return point == '=' || point == '+' || point == '-' || point == '@';
+}
+
+/* What a spreadsheet may pass over before it looks for a formula. */
+static bool is_blank(int32_t point)
+{
+    switch (point) {
+    case ' ':
+    case '"':
+    case 0xA0:   /* no-break space */
+    case 0x3000: /* ideographic space */
+    case 0xFEFF: /* byte order mark */
+        return true;
+    default:
+        return point >= 0x2000 && point <= 0x200D; /* spaces of every width, and joiners */
+    }
+}
+
+static bool may_split_cell(int32_t point)
+{
+    return point < 0x80 && strchr(";\t\n", point) != NULL;
 }
 
 /* An apostrophe goes before whatever could start a formula: at the start of the cell, and after
@@ -45,9 +66,10 @@ static void csv_cell(FILE *out, const char *untrusted_text)
         if (point == '"')
             buf_putc(&cell, '"');
         utf8_put(&cell, point);
-        bool blank = point == ' ' || point == '"' || point == 0xA0 || point == 0xFEFF ||
-                     (point >= 0x2000 && point <= 0x200D) || point == 0x3000;
-        at_start = (at_start && blank) || (point < 0x80 && strchr(";\t\n", point));
+        if (may_split_cell(point))
+            at_start = true;
+        else if (!is_blank(point))
+            at_start = false;
     }
     fprintf(out, ",\"%s\"", buf_text(&cell));
     buf_free(&text);
@@ -58,14 +80,16 @@ static bool csv_begin(struct report *report, struct arena *arena)
 {
     (void)arena;
     /* Without the mark, Excel takes a file for another encoding. */
-    fprintf(report->out, "%sseq,time,kind,direction,conversation,bits,text\r\n",
-            report->path ? "\xEF\xBB\xBF" : "");
+    if (report->path != NULL)
+        fputs("\xEF\xBB\xBF", report->out);
+    fputs("seq,time,kind,direction,conversation,bits,text\r\n", report->out);
     return true;
 }
 
 static bool csv_record(struct report *report, const Pb__AuditRecord *record, struct arena *arena)
 {
-    json_t *time = time_as_json(record->time), *facts = json_loads(record->facts, 0, NULL);
+    json_t *time = time_as_json(record->time);
+    json_t *facts = json_loads(record->facts, 0, NULL);
     int64_t bits = field_number(facts, "bits");
     const char *cells[] = { json_string_value(time),
                             record->kind,
@@ -122,41 +146,76 @@ static bool write_record(void *context, const Pb__AuditRecord *record)
     return writing->ok && !ferror(writing->report->out);
 }
 
+static bool write_parts(struct report *report, const struct format *format, struct arena *arena)
+{
+    if (format->begin != NULL && !format->begin(report, arena))
+        return false;
+    struct writing writing = { report, format, .ok = true };
+    if (!log_each(report->log, report->filter, write_record, &writing, report->err))
+        return false;
+    if (!writing.ok)
+        return false;
+    if (format->end != NULL)
+        format->end(report, arena);
+    return true;
+}
+
 static bool write_all(struct report *report, const struct format *format, int fd,
                       struct arena *arena)
 {
-    struct writing writing = { report, format, true };
     const char *name = report->path ? report->path : "standard output";
-    if ((report->out = fdopen(dup(fd), "w")) == NULL)
+    report->out = fdopen(dup(fd), "w");
+    if (report->out == NULL)
         return new_file_failed(name, report->err);
     log_freeze(report->log);
-    bool ok = (format->begin == NULL || format->begin(report, arena)) &&
-              log_each(report->log, report->filter, write_record, &writing, report->err) &&
-              writing.ok;
-    if (ok && format->end != NULL)
-        format->end(report, arena);
+    bool ok = write_parts(report, format, arena);
     log_thaw(report->log);
     bool written = !ferror(report->out);
-    return ((fclose(report->out) == 0 && written) || new_file_failed(name, report->err)) && ok;
+    if (fclose(report->out) != 0 || !written)
+        return new_file_failed(name, report->err);
+    return ok;
+}
+
+/* The log is told first, so that no copy is made without a trace. */
+static bool record_and_write(struct report *report, const struct format *format, int fd,
+                             struct client *client, struct arena *arena)
+{
+    if (!new_file_record(client, PB__NOTE__KIND__AUDIT_EXPORT, report->path, arena, report->err))
+        return false;
+    return write_all(report, format, fd, arena);
+}
+
+/* The format that was asked for, or else the one that the file's ending names, or else JSON Lines.
+ */
+static const struct format *choose_format(const struct report *report)
+{
+    if (report->format != NULL)
+        return format_named(report->format);
+    if (report->path != NULL) {
+        const char *dot = strrchr(report->path, '.');
+        if (dot != NULL && format_named(dot + 1) != NULL)
+            return format_named(dot + 1);
+    }
+    return format_named("jsonl");
 }
 
 bool report_export(struct report *report, struct client *client, struct arena *arena,
                    struct error *err)
 {
-    const char *dot = report->path ? strrchr(report->path, '.') : NULL;
-    const char *guess = dot != NULL && format_named(dot + 1) ? dot + 1 : "jsonl";
-    const struct format *format = format_named(report->format ? report->format : guess);
+    const struct format *format = choose_format(report);
     if (format == NULL)
         return fail(err, ERR_USAGE, "There is no such format. Use jsonl, csv or html.");
-    if (format == formats && log_filtered(&report->filter))
+    if (format == format_named("jsonl") && log_filtered(&report->filter))
         return fail(err, ERR_USAGE,
                     "A part of the log cannot be verified, so JSON Lines takes no filter. Use csv "
                     "or html.");
     report->format = format->name;
     report->err = err;
-    struct new_file file = { .fd = STDOUT_FILENO };
-    bool ok = (report->path == NULL || new_file_begin(&file, report->path, arena, err)) &&
-              new_file_record(client, PB__NOTE__KIND__AUDIT_EXPORT, report->path, arena, err) &&
-              write_all(report, format, file.fd, arena);
-    return report->path ? new_file_end(&file, ok, err) : ok;
+    if (report->path == NULL)
+        return record_and_write(report, format, STDOUT_FILENO, client, arena);
+    struct new_file file;
+    if (!new_file_begin(&file, report->path, arena, err))
+        return false;
+    bool ok = record_and_write(report, format, file.fd, client, arena);
+    return new_file_end(&file, ok, err);
 }
