@@ -14,13 +14,14 @@ Pb__FileHits *file_list_search(const char *text, int limit, struct arena *arena,
     struct cell_filter filter = { "searcher", argv, slice_of(""), WIRE_MAX, SEARCH_SECONDS };
     struct buf untrusted_output = { 0 };
     int status;
-    bool ok = cell_filter(&filter, &untrusted_output, &status, err) &&
-              (status == 0 || fail(err, ERR_STORE,
-                                   "The index of your files could not be read. To make it again, "
-                                   "run: airlock files"));
-    Pb__FileHits *hits =
-        ok ? codec_decode(&pb__file_hits__descriptor, buf_slice(&untrusted_output), arena, err)
-           : NULL;
+    bool ok = cell_filter(&filter, &untrusted_output, &status, err);
+    if (ok && status != 0)
+        ok = fail(err, ERR_STORE,
+                  "The index of your files could not be read. To make it again, "
+                  "run: airlock files");
+    Pb__FileHits *hits = NULL;
+    if (ok)
+        hits = codec_decode(&pb__file_hits__descriptor, buf_slice(&untrusted_output), arena, err);
     buf_free(&untrusted_output);
     return hits;
 }
@@ -46,22 +47,33 @@ const char *file_list_document(const char *path, const char *passage, struct are
 
 Pb__FileHits *file_list(struct arena *arena, struct error *err)
 {
-    struct error later; /* the last list is better than none */
-    bool fresh =
-        files_refresh(&(struct index_request){ .seconds = 1, .impatient = true }, arena, err);
-    Pb__FileHits *files = file_list_search(NULL, PATHS_MAX, arena, fresh ? err : &later);
-    return fresh || (files != NULL && files->n_hits > 0) ? files : NULL;
+    struct index_request refresh = { .seconds = 1, .impatient = true };
+    if (files_refresh(&refresh, arena, err))
+        return file_list_search(NULL, PATHS_MAX, arena, err);
+    /* The last list is better than none. Without one, the refresh's error is the one to tell. */
+    struct error ignored;
+    Pb__FileHits *files = file_list_search(NULL, PATHS_MAX, arena, &ignored);
+    if (files == NULL || files->n_hits == 0)
+        return NULL;
+    return files;
 }
 
 const char *file_list_resolve(const char *name, struct arena *arena)
 {
-    struct error none;
-    const Pb__FileHits *files =
-        name[0] != '/' && access(name, F_OK) != 0 ? file_list(arena, &none) : NULL;
-    const char *ending = arena_printf(arena, "/%s", name), *path = name;
-    size_t matches = 0;
-    for (size_t i = 0; files != NULL && i < files->n_hits; i++)
-        if (slice_ends(slice_of(files->hits[i]->path), ending) && matches++ == 0)
-            path = files->hits[i]->path;
-    return matches == 1 ? path : name;
+    if (name[0] == '/' || access(name, F_OK) == 0)
+        return name;
+    struct error ignored;
+    const Pb__FileHits *files = file_list(arena, &ignored);
+    if (files == NULL)
+        return name;
+    const char *ending = arena_printf(arena, "/%s", name);
+    const char *match = NULL;
+    for (size_t i = 0; i < files->n_hits; i++) {
+        if (!slice_ends(slice_of(files->hits[i]->path), ending))
+            continue;
+        if (match != NULL)
+            return name; /* it could mean either file */
+        match = files->hits[i]->path;
+    }
+    return match != NULL ? match : name;
 }

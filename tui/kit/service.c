@@ -15,11 +15,16 @@ enum { STOP_MS = 20000 };
 
 pid_t service_pid(void)
 {
-    struct flock lock = { .l_type = F_WRLCK };
+    /* The supervisor holds this lock for as long as it runs. */
     int fd = open(path_in(PLACE_STATE, "run/lock"), O_RDONLY | O_CLOEXEC);
-    bool held = fd >= 0 && fcntl(fd, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-    fd_close(&fd);
-    return held ? lock.l_pid : 0;
+    if (fd < 0)
+        return 0;
+    struct flock lock = { .l_type = F_WRLCK };
+    int asked = fcntl(fd, F_GETLK, &lock);
+    close(fd);
+    if (asked != 0 || lock.l_type == F_UNLCK)
+        return 0;
+    return lock.l_pid;
 }
 
 bool service_start(struct error *err)
@@ -33,8 +38,9 @@ bool service_start(struct error *err)
         channel_spawn((struct spawn){ argv, { -1, -1, log }, .detached = true }, &none, &fd, err);
     fd_close(&log);
     struct arena arena = { 0 };
-    Pb__ToSupervisor *news =
-        ok ? channel_receive(fd, &pb__to_supervisor__descriptor, MIB, &arena, err) : NULL;
+    Pb__ToSupervisor *news = NULL;
+    if (ok)
+        news = channel_receive(fd, &pb__to_supervisor__descriptor, MIB, &arena, err);
     if (news != NULL && news->body_case == PB__TO_SUPERVISOR__BODY_FAILURE) {
         failure_to_error(news->failure, err);
         ok = false;
@@ -50,9 +56,12 @@ bool service_stop(struct error *err)
     if (pid <= 0)
         return true;
     kill(pid, SIGTERM);
-    for (int64_t deadline = clock_ms() + STOP_MS; service_pid() == pid; clock_sleep(2))
+    int64_t deadline = clock_ms() + STOP_MS;
+    while (service_pid() == pid) {
         if (clock_ms() > deadline)
             return fail_with(err, ERR_SERVICE, "Airlock did not stop. End its process by hand.",
                              "kill -9 %d", (int)pid);
+        clock_sleep(2);
+    }
     return true;
 }

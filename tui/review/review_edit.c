@@ -113,10 +113,14 @@ static bool take_out(struct review *review, const char *found, bool as_word)
     const char *before = edit.text;
     edit.text = without(before, found, as_word, review->arena);
     edit.n_details = 0;
-    for (size_t i = 0; i < draft->n_details; i++)
-        if (!find(written_as(draft, i), found, as_word) &&
-            !find(found, written_as(draft, i), as_word))
-            edit.details[edit.n_details++] = draft->details[i];
+    for (size_t i = 0; i < draft->n_details; i++) {
+        /* A detail goes whole if it holds what was found, or is a part of it. */
+        const char *written = written_as(draft, i);
+        if (find(written, found, as_word) || find(found, written, as_word))
+            continue;
+        edit.details[edit.n_details] = draft->details[i];
+        edit.n_details++;
+    }
     bool changed = edit.n_details < draft->n_details || strcmp(edit.text, before) != 0;
     if (changed)
         submit(review, &edit);
