@@ -44,22 +44,30 @@ static void element(FILE *out, const char *tag, const char *class, const char *u
     buf_free(&text);
 }
 
+static const char *about_report(const struct report *report, struct arena *arena)
+{
+    struct buf words = { 0 };
+    buf_printf(&words, "Airlock wrote this report on %s. ", phrase_time(time(NULL), arena));
+    if (report->public_only)
+        buf_puts(&words, "Private content is left out.");
+    else
+        buf_puts(&words, "It is private: it holds drafts and originals that never left.");
+    if (log_filtered(&report->filter))
+        buf_puts(&words, " A filter chose the records.");
+    return arena_take(arena, &words);
+}
+
 bool html_begin(struct report *report, struct arena *arena)
 {
     struct verdict verdict;
     struct summary summary;
-    if (!verify_home(report->log, NULL, &verdict, report->err) ||
-        !summary_make(report->log, report->filter, &summary, report->err))
+    if (!verify_home(report->log, NULL, &verdict, report->err))
+        return false;
+    if (!summary_make(report->log, report->filter, &summary, report->err))
         return false;
     fputs(top, report->out);
     element(report->out, "p", verdict.problem ? "bad" : "", verdict_words(&verdict, arena));
-    element(report->out, "p", "note",
-            arena_printf(arena, "Airlock wrote this report on %s. %s%s",
-                         phrase_time(time(NULL), arena),
-                         report->public_only
-                             ? "Private content is left out."
-                             : "It is private: it holds drafts and originals that never left.",
-                         log_filtered(&report->filter) ? " A filter chose the records." : ""));
+    element(report->out, "p", "note", about_report(report, arena));
     element(report->out, "h2", "", "Summary");
     element(report->out, "p", "", summary_words(&summary, arena));
     element(report->out, "pre", "", summary_chart(&summary, arena));
@@ -87,8 +95,9 @@ bool html_record(struct report *report, const Pb__AuditRecord *record, struct ar
     fprintf(report->out, "<section class=\"%s\">\n", kind->direction);
     element(report->out, "h3", "",
             arena_printf(arena, "%s: %s", phrase_time(record->time, arena), kind->how));
-    const char *title =
-        report->public_only ? record->conversation : entry_title(report->log, record, arena);
+    const char *title = record->conversation;
+    if (!report->public_only) /* a title may be private */
+        title = entry_title(report->log, record, arena);
     element(report->out, "p", "note",
             arena_printf(arena, "Record %" PRIu64 "%s%s", record->seq, title[0] ? ", in: " : "",
                          title));

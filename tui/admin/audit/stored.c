@@ -82,6 +82,15 @@ static void sha256(sqlite3_context *context, int count, sqlite3_value **values)
     sqlite3_result_text(context, digest, -1, SQLITE_TRANSIENT);
 }
 
+/* A verdict names only the earliest record that has a problem. */
+static void note_problem(struct verdict *verdict, uint64_t seq, const char *problem)
+{
+    if (verdict->problem == NULL || seq < verdict->bad) {
+        verdict->bad = seq;
+        verdict->problem = problem;
+    }
+}
+
 void stored_check(sqlite3 *log, struct verdict *verdict)
 {
     sqlite3_create_function(log, "sha256", 1, SQLITE_UTF8, NULL, sha256, NULL, NULL);
@@ -90,12 +99,11 @@ void stored_check(sqlite3 *log, struct verdict *verdict)
         sqlite3_prepare_v2(log, questions[i].sql, -1, &row, NULL);
         sqlite3_bind_int64(row, 1, (int64_t)(verdict->head.seq + 1));
         int step = sqlite3_step(row);
-        bool answered = step == SQLITE_ROW || step == SQLITE_DONE;
-        bool found = step == SQLITE_ROW && sqlite3_column_type(row, 0) != SQLITE_NULL;
-        uint64_t seq = found ? (uint64_t)sqlite3_column_int64(row, 0) : verdict->head.seq;
-        if ((found || !answered) && (verdict->problem == NULL || seq < verdict->bad)) {
-            verdict->bad = seq;
-            verdict->problem = found ? questions[i].problem : damaged;
+        if (step == SQLITE_ROW) {
+            if (sqlite3_column_type(row, 0) != SQLITE_NULL)
+                note_problem(verdict, (uint64_t)sqlite3_column_int64(row, 0), questions[i].problem);
+        } else if (step != SQLITE_DONE) {
+            note_problem(verdict, verdict->head.seq, damaged); /* no answer is never a pass */
         }
         sqlite3_finalize(row);
     }

@@ -23,23 +23,40 @@ static void count_decision(struct tally *tally, const Pb__AuditRecord *record, c
 {
     bool approved = kind_is(record->kind, RECORD_APPROVE);
     uint64_t ms = (uint64_t)field_number(facts, "reading_ms");
-    tally->out->denied += !approved;
-    tally->out->timed += ms > 0;
+    if (!approved)
+        tally->out->denied++;
+    if (ms > 0)
+        tally->out->timed++;
     tally->out->reading_ms += ms;
     /* A command cannot time the reading, but it was no longer than the draft's life. */
     if (ms == 0 && strcmp(tally->draft, field_text(facts, "draft")) == 0)
         ms = ((uint64_t)record->time - (uint64_t)tally->drafted) * 1000 + 1;
     bool hasty = ms > 0 && ms < GLANCE_MS + MS_PER_BYTE * strlen(field_text(facts, "text"));
-    tally->hasty = approved ? tally->hasty << 1 | hasty : 0;
+    if (approved)
+        tally->hasty = tally->hasty << 1 | hasty;
+    else
+        tally->hasty = 0; /* whoever turns a draft down is still reading */
 }
 
 static void add(struct week *week, const char *kind, const json_t *facts)
 {
-    week->typed += kind_is(kind, RECORD_WEB_MESSAGE);
+    if (kind_is(kind, RECORD_WEB_MESSAGE))
+        week->typed++;
     if (kind_is(kind, RECORD_APPROVE)) {
         week->crossings++;
         week->bits += (uint64_t)field_number(facts, "bits");
     }
+}
+
+/* NULL for a time outside the chart. */
+static struct week *week_of(const struct tally *tally, int64_t time)
+{
+    if (time >= tally->end)
+        return NULL;
+    for (int i = SUMMARY_WEEKS - 1; i >= 0; i--)
+        if (time >= tally->out->weeks[i].start)
+            return &tally->out->weeks[i];
+    return NULL;
 }
 
 static bool count(void *context, const Pb__AuditRecord *record)
@@ -49,12 +66,10 @@ static bool count(void *context, const Pb__AuditRecord *record)
     json_t *facts = NULL;
     if (!kind_is(kind, RECORD_WEB_MESSAGE)) /* those are only counted */
         facts = json_loads(record->facts, 0, NULL);
-    int week = record->time < tally->end ? SUMMARY_WEEKS - 1 : -1;
-    while (week >= 0 && record->time < tally->out->weeks[week].start)
-        week--;
     add(&tally->out->total, kind, facts);
-    if (week >= 0)
-        add(&tally->out->weeks[week], kind, facts);
+    struct week *week = week_of(tally, record->time);
+    if (week != NULL)
+        add(week, kind, facts);
     if (kind_is(kind, RECORD_APPROVE) || kind_is(kind, RECORD_DENY))
         count_decision(tally, record, facts);
     if (kind_is(kind, RECORD_DRAFT)) {
@@ -69,10 +84,12 @@ static int64_t monday(time_t within, int weeks_later)
 {
     struct tm day = { 0 };
     localtime_r(&within, &day);
-    return mktime(&(struct tm){ .tm_year = day.tm_year,
-                                .tm_mon = day.tm_mon,
-                                .tm_mday = day.tm_mday - (day.tm_wday + 6) % 7 + 7 * weeks_later,
-                                .tm_isdst = -1 });
+    int since_monday = (day.tm_wday + 6) % 7; /* tm_wday counts from Sunday */
+    struct tm midnight = { .tm_year = day.tm_year,
+                           .tm_mon = day.tm_mon,
+                           .tm_mday = day.tm_mday - since_monday + 7 * weeks_later,
+                           .tm_isdst = -1 };
+    return mktime(&midnight);
 }
 
 bool summary_make(sqlite3 *log, struct log_filter filter, struct summary *out, struct error *err)
@@ -93,7 +110,8 @@ const char *summary_chart(const struct summary *summary, struct arena *arena)
     const char *chart = "Week of  Typed  Crossings     Bits\n";
     uint64_t most = 1;
     for (int i = 0; i < SUMMARY_WEEKS; i++)
-        most = summary->weeks[i].bits > most ? summary->weeks[i].bits : most;
+        if (summary->weeks[i].bits > most)
+            most = summary->weeks[i].bits;
     for (const struct week *week = summary->weeks; week < summary->weeks + SUMMARY_WEEKS; week++) {
         char day[32] = "";
         struct tm parts;
@@ -110,7 +128,8 @@ const char *summary_chart(const struct summary *summary, struct arena *arena)
 
 const char *summary_words(const struct summary *summary, struct arena *arena)
 {
-    uint64_t approved = summary->total.crossings, decided = approved + summary->denied;
+    uint64_t approved = summary->total.crossings;
+    uint64_t decided = approved + summary->denied;
     const char *words = arena_printf(
         arena,
         "In all: %s through the airlock, with room to hide %s, and %s typed on the web side.\n",
@@ -142,7 +161,8 @@ static json_t *describe_week(const struct week *week)
 
 json_t *summary_as_json(const struct summary *summary)
 {
-    json_t *weeks = json_array(), *all = describe_week(&summary->total);
+    json_t *weeks = json_array();
+    json_t *all = describe_week(&summary->total);
     for (size_t i = 0; i < SUMMARY_WEEKS; i++) {
         json_array_append_new(weeks, describe_week(&summary->weeks[i]));
         json_object_set_new(json_array_get(weeks, i), "start",
