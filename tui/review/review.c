@@ -52,11 +52,19 @@ const Pb__Finding *review_open_finding(const struct review *review, int *count)
     return first;
 }
 
+/* Whether the screen shows the draft itself, and it still waits for the person's word. */
+static bool is_undecided(const struct view *view)
+{
+    const struct review *review = (const struct review *)view;
+    if (review->confirming || review->comparing)
+        return false;
+    return review->draft->state == PB__DRAFT__STATE__PENDING;
+}
+
 static bool can_change(const struct view *view)
 {
     const struct review *review = (const struct review *)view;
-    return review->draft->state == PB__DRAFT__STATE__PENDING && !review->confirming &&
-           !review->comparing && clock_ms() >= review->ready_ms;
+    return is_undecided(view) && clock_ms() >= review->ready_ms;
 }
 
 static bool has_finding(const struct view *view)
@@ -65,9 +73,12 @@ static bool has_finding(const struct view *view)
     return can_change(view) && review_open_finding((const struct review *)view, &count) != NULL;
 }
 
+/* Not before each flagged detail is kept or removed, and the last line has been on screen. */
 static bool can_send(const struct view *view)
 {
-    return can_change(view) && !has_finding(view) && ((const struct review *)view)->end_seen;
+    if (!can_change(view) || has_finding(view))
+        return false;
+    return ((const struct review *)view)->end_seen;
 }
 
 static bool can_confirm(const struct view *view)
@@ -89,13 +100,6 @@ static bool has_details(const struct view *view)
 static bool can_compare(const struct view *view)
 {
     return !((const struct review *)view)->confirming;
-}
-
-static bool would_deny(const struct view *view)
-{
-    const struct review *review = (const struct review *)view;
-    return review->draft->state == PB__DRAFT__STATE__PENDING && !review->comparing &&
-           !review->confirming;
 }
 
 static void keep_finding(struct view *view)
@@ -121,6 +125,7 @@ static Pb__Decision *decision_of(const struct review *review)
     return decision;
 }
 
+/* The digest is of the text that was drawn, so the signature fits no other. */
 static void sign(struct review *review, const char *passphrase)
 {
     struct error err;
@@ -130,8 +135,9 @@ static void sign(struct review *review, const char *passphrase)
     digest_of(slice_of(draft_shown_text(review->draft, review->arena)), digest);
     decision->digest = digest;
     decision->signature = bytes_of(signature, crypto_sign_BYTES);
-    review->view.closed = person_sign(decision->draft, digest, passphrase, signature, &err);
-    if (review->view.closed)
+    bool is_signed = person_sign(decision->draft, digest, passphrase, signature, &err);
+    review->view.closed = is_signed;
+    if (is_signed)
         review->approval = decision;
     else
         dialog_error(review->view.app, &err);
@@ -144,6 +150,7 @@ static void confirm(struct view *view)
                                .secret = true };
     struct key more;
     review->confirming = false;
+    /* A y with more keys on its heels was part of a word, not an answer. */
     if (key_read(&more, AFTER_YES_MS)) {
         pause_for(review, AFTER_STRAY_MS);
         return;
@@ -179,7 +186,7 @@ static void go_back(struct view *view)
 
 static bool would_go_back(const struct view *view)
 {
-    return !would_deny(view);
+    return !is_undecided(view);
 }
 
 static const struct action actions[] = {
@@ -187,7 +194,7 @@ static const struct action actions[] = {
     { 'y', NULL, "Yes, send it", "Answer yes when asked", confirm, can_confirm },
     { 'r', NULL, "Remove", "Remove the flagged detail", review_remove_finding, has_finding },
     { 'k', NULL, "Keep", "Keep the flagged detail", keep_finding, has_finding },
-    { K_ESCAPE, NULL, "Don't send", "Leave, and send nothing", view_close, would_deny },
+    { K_ESCAPE, NULL, "Don't send", "Leave, and send nothing", view_close, is_undecided },
     { K_ESCAPE, NULL, "Back", "Go back a step", go_back, would_go_back },
     { 'e', NULL, "Edit", "Edit the words", review_edit_words, can_change },
     { 'a', NULL, "Add", "Add a detail", review_add_detail, is_brief },
@@ -220,8 +227,10 @@ static bool take_key(struct view *view, const struct key *key)
     struct review *review = (struct review *)view;
     review->hint = NULL;
     if (is_typing(key) && !is_choice(view, key)) {
-        review->hint =
-            key->code == K_ENTER ? "Enter never sends." : "That key did nothing. Wait a second.";
+        if (key->code == K_ENTER)
+            review->hint = "Enter never sends.";
+        else
+            review->hint = "That key did nothing. Wait a second.";
         review->confirming = false;
         pause_for(review, AFTER_STRAY_MS);
         return true;
