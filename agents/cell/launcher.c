@@ -23,9 +23,10 @@
 static bool find_bwrap(struct plan *plan, struct error *err)
 {
     const char *program = program_find("bwrap", &plan->arena);
+    if (program == NULL)
+        return fail(err, ERR_WALL, "The program bwrap is missing. Install the package bubblewrap.");
     BWRAP(plan, program);
-    return program != NULL ||
-           fail(err, ERR_WALL, "The program bwrap is missing. Install the package bubblewrap.");
+    return true;
 }
 
 /* No profile can change these. */
@@ -42,9 +43,10 @@ static bool plan_filter(struct plan *plan, struct error *err)
     const char *path =
         path_in(PLACE_SHARE, arena_printf(&plan->arena, "profiles/%s.bpf", plan->profile.filter));
     int fd = open(path, O_RDONLY); /* bubblewrap reads it and closes it */
+    if (fd < 0)
+        return fail_errno(err, ERR_WALL, "A filter is missing. Install Airlock again.", path);
     BWRAP(plan, "--seccomp", arena_printf(&plan->arena, "%d", fd));
-    return fd >= 0 ||
-           fail_errno(err, ERR_WALL, "A filter is missing. Install Airlock again.", path);
+    return true;
 }
 
 static const char *time_zone(struct plan *plan)
@@ -53,9 +55,12 @@ static const char *time_zone(struct plan *plan)
     const char *chosen = getenv("TZ");
     if (chosen != NULL)
         return chosen;
-    const char *name =
-        readlink("/etc/localtime", link, sizeof link - 1) > 0 ? strstr(link, "zoneinfo/") : NULL;
-    return name ? arena_strdup(&plan->arena, name + strlen("zoneinfo/")) : "UTC";
+    if (readlink("/etc/localtime", link, sizeof link - 1) <= 0)
+        return "UTC";
+    const char *name = strstr(link, "zoneinfo/");
+    if (name == NULL)
+        return "UTC";
+    return arena_strdup(&plan->arena, name + strlen("zoneinfo/"));
 }
 
 static void plan_surroundings(struct plan *plan)
@@ -74,9 +79,35 @@ static void plan_surroundings(struct plan *plan)
 static bool write_own(const char *path, const char *text)
 {
     int fd = open(path, O_WRONLY | O_CLOEXEC);
-    bool ok = fd >= 0 && fd_write_all(fd, slice_of(text));
+    if (fd < 0)
+        return false;
+    bool ok = fd_write_all(fd, slice_of(text));
     fd_close(&fd);
     return ok;
+}
+
+/* Root may simply have one. Anyone else needs a user namespace too, in which they keep their ids.
+ */
+static bool enter_mount_namespace(struct arena *arena)
+{
+    const char *user = arena_printf(arena, "%u %u 1", getuid(), getuid());
+    const char *group = arena_printf(arena, "%u %u 1", getgid(), getgid());
+    if (unshare(CLONE_NEWNS) == 0)
+        return true;
+    if (unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0)
+        return false;
+    if (!write_own("/proc/self/uid_map", user))
+        return false;
+    if (!write_own("/proc/self/setgroups", "deny")) /* the kernel wants this before gid_map */
+        return false;
+    return write_own("/proc/self/gid_map", group);
+}
+
+static bool remount_devices(void)
+{
+    struct mount_attr read_only = { .attr_set = MOUNT_ATTR_RDONLY };
+    return syscall(SYS_mount_setattr, AT_FDCWD, "/dev", AT_RECURSIVE, &read_only,
+                   sizeof read_only) == 0;
 }
 
 /* A cell's /dev/null is the host's, and bubblewrap cannot mount a device read-only. An agent could
@@ -84,19 +115,13 @@ static bool write_own(const char *path, const char *text)
  * mount namespace of our own. Devices can still be written. */
 static bool protect_devices(struct plan *plan, struct error *err)
 {
-    const char *user = arena_printf(&plan->arena, "%u %u 1", getuid(), getuid());
-    const char *group = arena_printf(&plan->arena, "%u %u 1", getgid(), getgid());
-    struct mount_attr read_only = { .attr_set = MOUNT_ATTR_RDONLY };
-    bool ok = unshare(CLONE_NEWNS) == 0 ||
-              (unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 && write_own("/proc/self/uid_map", user) &&
-               write_own("/proc/self/setgroups", "deny") && write_own("/proc/self/gid_map", group));
-    ok = ok && syscall(SYS_mount_setattr, AT_FDCWD, "/dev", AT_RECURSIVE, &read_only,
-                       sizeof read_only) == 0;
-    return ok || fail_errno(err, ERR_WALL,
-                            "This system does not allow user namespaces. Set the sysctl "
-                            "user.max_user_namespaces above 0; on Ubuntu, install Airlock's "
-                            "AppArmor profile.",
-                            "unshare");
+    if (!enter_mount_namespace(&plan->arena) || !remount_devices())
+        return fail_errno(err, ERR_WALL,
+                          "This system does not allow user namespaces. Set the sysctl "
+                          "user.max_user_namespaces above 0; on Ubuntu, install Airlock's "
+                          "AppArmor profile.",
+                          "unshare");
+    return true;
 }
 
 /* Variables are set after `enter`, which one such as LD_PRELOAD would otherwise take over. */
@@ -120,9 +145,13 @@ static void plan_command(struct plan *plan, char **command)
 
 static bool make_plan(struct plan *plan, char **argv, struct error *err)
 {
-    if (!profile_load(&plan->profile, argv[1], &plan->arena, err) ||
-        !settings_in_force(&plan->settings, &plan->arena, err) || !plan_check_settings(plan, err) ||
-        !find_bwrap(plan, err))
+    if (!profile_load(&plan->profile, argv[1], &plan->arena, err))
+        return false;
+    if (!settings_in_force(&plan->settings, &plan->arena, err))
+        return false;
+    if (!plan_check_settings(plan, err))
+        return false;
+    if (!find_bwrap(plan, err))
         return false;
     struct string_list root = plan_setting(plan, plan->profile.agent, "agent_root");
     if (root.count > 0)
@@ -131,18 +160,28 @@ static bool make_plan(struct plan *plan, char **argv, struct error *err)
         plan->scratch = path_in(PLACE_STATE, plan_join(plan, "scratch", argv[2]));
     plan_isolation(plan);
     plan_surroundings(plan);
-    if (!plan_filter(plan, err) || !plan_mounts(plan, err))
+    if (!plan_filter(plan, err))
+        return false;
+    if (!plan_mounts(plan, err))
         return false;
     plan_command(plan, argv + 3);
     return true;
 }
 
+/* A cell never outlives its launcher, and goes first if the machine runs out of memory. */
+static bool make_expendable(pid_t launcher)
+{
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0)
+        return false;
+    if (getppid() != launcher)
+        return false; /* it died before we asked */
+    return write_own("/proc/self/oom_score_adj", "1000");
+}
+
 static _Noreturn void become_bwrap(struct plan *plan, pid_t launcher)
 {
     struct error err;
-    /* If the machine runs out of memory, the kernel picks a cell first. */
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == launcher &&
-        write_own("/proc/self/oom_score_adj", "1000"))
+    if (make_expendable(launcher))
         /* With --clearenv alone, our environment would stay in bubblewrap's memory. */
         execve(plan->bwrap.items[0], (char *const *)plan->bwrap.items, (char *const[]){ NULL });
     error_errno(&err, ERR_WALL, "bubblewrap could not start. Install it again.", "bwrap");
@@ -155,13 +194,21 @@ int main(int argc, char **argv)
     struct error err;
     if (argc < 4) {
         error_set(&err, ERR_USAGE, "Usage: airlock-cell PROFILE CONVERSATION COMMAND...", "");
-    } else if (process_init(&err) && make_plan(&plan, argv, &err) && protect_devices(&plan, &err)) {
-        pid_t launcher = getpid(), bwrap = fork();
-        if (bwrap == 0)
-            become_bwrap(&plan, launcher);
-        if (bwrap > 0)
-            _exit(watch_cell(&plan, bwrap));
-        error_errno(&err, ERR_WALL, "No more programs can start. Close some.", "fork");
+        return cell_report_not_built(&err);
     }
-    return cell_report_not_built(&err);
+    if (!process_init(&err))
+        return cell_report_not_built(&err);
+    if (!make_plan(&plan, argv, &err))
+        return cell_report_not_built(&err);
+    if (!protect_devices(&plan, &err))
+        return cell_report_not_built(&err);
+    pid_t launcher = getpid();
+    pid_t bwrap = fork();
+    if (bwrap < 0) {
+        error_errno(&err, ERR_WALL, "No more programs can start. Close some.", "fork");
+        return cell_report_not_built(&err);
+    }
+    if (bwrap == 0)
+        become_bwrap(&plan, launcher);
+    _exit(watch_cell(&plan, bwrap));
 }

@@ -70,20 +70,24 @@ static const char *find_own(struct plan *plan, const char *name)
 /* `line` is a name, a space, and the path inside the cell. */
 static bool add_own(struct plan *plan, const char *line, bool writable, struct error *err)
 {
-    struct slice inside = slice_of(line), name = { 0 };
+    struct slice inside = slice_of(line);
+    struct slice name = { 0 };
     slice_split(&inside, ' ', &name);
     const char *source = find_own(plan, arena_text(&plan->arena, name));
     if (source == NULL && !slice_equal(name, slice_of("scratch")))
         return fail_with(err, ERR_WALL, "A profile has a mistake. Install Airlock again.", "%s",
                          line);
-    if (source == NULL)
-        add_temporary(plan, inside.ptr);
-    else if (writable && !folder_make(source, err))
-        return false;
-    else if (writable && chmod(source, 0700) != 0) /* the last agent may have changed it */
-        return fail_errno(err, ERR_STORE, "Airlock's folder must be your own.", source);
-    else
-        BWRAP(plan, writable ? "--bind" : "--ro-bind-try", source, inside.ptr);
+    if (source == NULL) {
+        add_temporary(plan, inside.ptr); /* scratch, for a cell that has no conversation */
+    } else if (writable) {
+        if (!folder_make(source, err))
+            return false;
+        if (chmod(source, 0700) != 0) /* the last agent may have changed it */
+            return fail_errno(err, ERR_STORE, "Airlock's folder must be your own.", source);
+        BWRAP(plan, "--bind", source, inside.ptr);
+    } else {
+        BWRAP(plan, "--ro-bind-try", source, inside.ptr);
+    }
     ENTER(plan, writable ? "--write" : "--run", inside.ptr);
     return true;
 }
@@ -113,15 +117,19 @@ bool plan_mounts(struct plan *plan, struct error *err)
     if (profile->server)
         plan_server(plan);
     cover_private_places(plan);
-    bool ok = true;
-    for (size_t i = 0; ok && i < profile->read.count; i++)
-        ok = add_own(plan, profile->read.items[i], false, err);
-    for (size_t i = 0; ok && i < profile->write.count; i++)
-        ok = add_own(plan, profile->write.items[i], true, err);
-    ok = ok && plan_programs(plan, err) && (!profile->folders || plan_folders(plan, err));
+    for (size_t i = 0; i < profile->read.count; i++)
+        if (!add_own(plan, profile->read.items[i], false, err))
+            return false;
+    for (size_t i = 0; i < profile->write.count; i++)
+        if (!add_own(plan, profile->write.items[i], true, err))
+            return false;
+    if (!plan_programs(plan, err))
+        return false;
+    if (profile->folders && !plan_folders(plan, err))
+        return false;
     for (size_t i = 0; i < profile->temporary.count; i++)
         grant_temporary(plan, profile->temporary.items[i]);
     /* Root owns the files of /proc, and a mode that it set on one would hold for the whole host. */
     BWRAP(plan, "--remount-ro", "/proc", "--remount-ro", "/dev", "--remount-ro", "/");
-    return ok;
+    return true;
 }

@@ -39,10 +39,16 @@ static bool run_agent(struct warden *warden, struct error *err)
     if (!task_prepare(warden, err))
         return false;
     Pb__ToWarden *order = take_order(warden, PB__TO_WARDEN__BODY_TASK, err);
+    if (order == NULL)
+        return false;
+    if (!task_hand_over(warden, order->task, err))
+        return false;
     /* From the first byte that the agent sends, we can open nothing and start nothing. */
-    return order != NULL && task_hand_over(warden, order->task, err) &&
-           syscalls_keep("wait4", err) && relay_run(warden, err) &&
-           warden_tell(warden, DONE, done, EMPTY, err);
+    if (!syscalls_keep("wait4", err))
+        return false;
+    if (!relay_run(warden, err))
+        return false;
+    return warden_tell(warden, DONE, done, EMPTY, err);
 }
 
 static void add_gap(Pb__Worked *worked, Pb__Gap gap, struct arena *arena)
@@ -67,9 +73,11 @@ static bool run_worker(struct warden *warden, struct error *err)
     else if (scans && !index_refresh(warden, err))
         return false;
     Pb__Worked *worked = worker_call(scans ? "worker" : "bare", order->work, &warden->arena, err);
-    if (worked != NULL && !index_is_current)
+    if (worked == NULL)
+        return false;
+    if (!index_is_current)
         add_gap(worked, PB__GAP__FILES_NOT_CHECKED, &warden->arena);
-    return worked != NULL && warden_tell(warden, WORKED, worked, worked, err);
+    return warden_tell(warden, WORKED, worked, worked, err);
 }
 
 static bool run_stage(struct warden *warden, const Pb__Launch *launch, struct error *err)

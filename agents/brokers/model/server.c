@@ -24,10 +24,12 @@ bool name_is_cloud(const char *name)
 static bool take_url(struct model *model, const char *url, struct error *err)
 {
     struct slice base = slice_of(url);
-    base.len -= slice_ends(base, "/");
+    if (slice_ends(base, "/"))
+        base.len--;
     model->url = arena_text(&model->arena, base);
-    if ((slice_starts(base, "http://") || slice_starts(base, "https://")) &&
-        strpbrk(url, "?# ") == NULL && target_parse(&model->target, url, &model->arena, err))
+    bool is_http = slice_starts(base, "http://") || slice_starts(base, "https://");
+    bool is_plain = strpbrk(url, "?# ") == NULL;
+    if (is_http && is_plain && target_parse(&model->target, url, &model->arena, err))
         return true;
     return fail(err, ERR_USAGE,
                 "A model server's address looks like http://localhost:11434/v1, with no password "
@@ -44,12 +46,14 @@ static bool check_house(struct model *model, struct error *err)
                          "Blocked: that is an Ollama cloud model, so your files would leave the "
                          "house. Choose a model that runs at home.",
                          "%s", model->name);
-    return networks_find(&networks, &model->arena, err) &&
-           (target_within(&model->target, networks, REACH_MACHINE, REACH_HOUSE) ||
-            fail_with(err, ERR_POLICY,
-                      "Blocked: that model server is outside the house, so your files would leave "
-                      "it. Set local.model_url to one on this computer or your home network.",
-                      "%s", model->target.host));
+    if (!networks_find(&networks, &model->arena, err))
+        return false;
+    if (target_within(&model->target, networks, REACH_MACHINE, REACH_HOUSE))
+        return true;
+    return fail_with(err, ERR_POLICY,
+                     "Blocked: that model server is outside the house, so your files would leave "
+                     "it. Set local.model_url to one on this computer or your home network.",
+                     "%s", model->target.host);
 }
 
 static bool find_same(const struct target *ours, const char *other_url, bool *same,
@@ -82,7 +86,11 @@ bool servers_differ(const char *url, const char *other_url, struct arena *arena,
     if (!target_parse(&target, url, arena, err))
         return true; /* the built-in model, or an address that --check refuses */
     target_resolve(&target);
-    return find_same(&target, other_url, &same, arena, err) && (!same || refuse_sharing(err));
+    if (!find_same(&target, other_url, &same, arena, err))
+        return false;
+    if (same)
+        return refuse_sharing(err);
+    return true;
 }
 
 static bool make_salt(const char *path, struct buf *salt, struct error *err)
@@ -93,8 +101,9 @@ static bool make_salt(const char *path, struct buf *salt, struct error *err)
     buf_truncate(salt, 0);
     for (size_t i = 0; i < sizeof bytes; i++)
         buf_printf(salt, "%02x", bytes[i]);
-    return folder_make(path_in(PLACE_STATE, "secrets"), err) &&
-           file_replace(path, buf_slice(salt), err);
+    if (!folder_make(path_in(PLACE_STATE, "secrets"), err))
+        return false;
+    return file_replace(path, buf_slice(salt), err);
 }
 
 static bool load_salt(struct model *model, struct error *err)
@@ -102,9 +111,9 @@ static bool load_salt(struct model *model, struct error *err)
     const char *path = path_in(
         PLACE_STATE, arena_printf(&model->arena, "secrets/%s.cache_salt", side_name(model->side)));
     struct buf salt = { 0 };
-    bool ok = (file_read(path, SALT_CHARS, &salt, err) &&
-               strspn(buf_text(&salt), "0123456789abcdef") == SALT_CHARS) ||
-              make_salt(path, &salt, err);
+    bool ok = file_read(path, SALT_CHARS, &salt, err);
+    if (!ok || strspn(buf_text(&salt), "0123456789abcdef") != SALT_CHARS)
+        ok = make_salt(path, &salt, err); /* there is none yet, or it is damaged */
     if (ok)
         memcpy(model->salt, buf_text(&salt), SALT_CHARS);
     buf_free(&salt);
@@ -120,22 +129,27 @@ static bool load_secrets(struct model *model, const struct settings *settings, s
     const char *own_key = arena_printf(&model->arena, "%s.model_key", side_name(model->side));
     const char *start = "Authorization: Bearer ";
     bool shared;
-    if (!find_same(&model->target, other_url, &shared, &model->arena, err) ||
-        !http_secret_header(own_key, start, &model->key_header, err))
+    if (!find_same(&model->target, other_url, &shared, &model->arena, err))
+        return false;
+    if (!http_secret_header(own_key, start, &model->key_header, err))
         return false;
     if (!shared)
         return true;
     if (!settings_on(settings, "model.shared"))
         return refuse_sharing(err);
-    return load_salt(model, err) &&
-           (model->key_header != NULL ||
-            http_secret_header("local.model_key", start, &model->key_header, err));
+    if (!load_salt(model, err))
+        return false;
+    if (model->key_header != NULL)
+        return true;
+    /* It is one server, so the local side's key serves both. */
+    return http_secret_header("local.model_key", start, &model->key_header, err);
 }
 
 static bool confine(const struct model *model, struct error *err)
 {
-    return dialer_start(&model->target, model->socket_file, err) &&
-           broker_confine(SOCKETS_NONE, err);
+    if (!dialer_start(&model->target, model->socket_file, err))
+        return false;
+    return broker_confine(SOCKETS_NONE, err);
 }
 
 static bool use_built_in(struct model *model, struct error *err)
@@ -158,7 +172,11 @@ static bool use_server(struct model *model, const char *url, const struct settin
                          "The model server's name was not found. Check its address in the "
                          "settings, and that it is switched on.",
                          "%s", model->target.host);
-    return check_house(model, err) && load_secrets(model, settings, err) && confine(model, err);
+    if (!check_house(model, err))
+        return false;
+    if (!load_secrets(model, settings, err))
+        return false;
+    return confine(model, err);
 }
 
 bool server_from_settings(struct model *model, struct error *err)
@@ -210,9 +228,14 @@ bool server_check(struct model *model, const char *url, const char *name, struct
     if (!model_must_be_at_home(model))
         return true;
     bool found = target_resolve(&model->target);
-    if (!check_house(model, err) || !confine(model, err))
+    if (!check_house(model, err))
         return false;
-    return !found || probe_server(model, err) || err->code != ERR_POLICY;
+    if (!confine(model, err))
+        return false;
+    /* The server may be switched off just now, so only a refusal by policy counts against it. */
+    if (!found || probe_server(model, err))
+        return true;
+    return err->code != ERR_POLICY;
 }
 
 struct http_reply server_send(const struct model *model, struct http_request request,

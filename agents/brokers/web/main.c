@@ -18,7 +18,9 @@ static bool start(struct web *web, struct arena *arena, struct error *err)
         !http_secret_header("web.search_key", "X-Subscription-Token: ", &web->key_header, err))
         return false;
     http_init();
-    return access_prepare(web, arena, err) && broker_confine(SOCKETS_INTERNET, err);
+    if (!access_prepare(web, arena, err))
+        return false;
+    return broker_confine(SOCKETS_INTERNET, err);
 }
 
 static bool send_failure(const struct error *cause, struct error *err)
@@ -61,9 +63,13 @@ static bool answer(const struct web *web, const Pb__WebRequest *request, struct 
         ok = fetch_page(web, request->fetch, &arrival, arena, &cause);
     else
         ok = fail(&cause, ERR_AGENT, "The assistant asked the web for nothing. Try again.");
-    ok = ok ? send_page(&arrival, source, arena, err) : send_failure(&cause, err);
+    bool sent;
+    if (ok)
+        sent = send_page(&arrival, source, arena, err);
+    else
+        sent = send_failure(&cause, err);
     buf_free(&arrival.reply.body);
-    return ok;
+    return sent;
 }
 
 int main(void)
@@ -76,8 +82,12 @@ int main(void)
         struct arena arena = { 0 };
         const Pb__WebRequest *request = channel_receive(
             BROKER_CHANNEL_FD, &pb__web_request__descriptor, WIRE_MAX, &arena, &err);
-        open = request != NULL &&
-               (ready ? answer(&web, request, &arena, &err) : send_failure(&unready, &err));
+        if (request == NULL)
+            open = false;
+        else if (ready)
+            open = answer(&web, request, &arena, &err);
+        else
+            open = send_failure(&unready, &err); /* each request is told why */
         arena_free(&arena);
     }
     http_secret_free(&web.key_header);

@@ -68,9 +68,9 @@ static const char *next_problem(struct slice *untrusted_states, struct arena *ar
     *untrusted_states = slice_skip(*untrusted_states, 1);
     if (state == FILE_INDEXED || state >= FILE_PENDING)
         return NULL;
-    return state == FILE_NOT_OPENED
-               ? reasons[WITHHELD_NO_ACCESS]
-               : codec_enum_name(&pb__reading__problem__descriptor, state, ' ', arena);
+    if (state == FILE_NOT_OPENED)
+        return reasons[WITHHELD_NO_ACCESS];
+    return codec_enum_name(&pb__reading__problem__descriptor, state, ' ', arena);
 }
 
 void report_fill(Pb__FilesReport *report, const struct survey *survey,
@@ -88,7 +88,10 @@ void report_fill(Pb__FilesReport *report, const struct survey *survey,
         const struct entry *entry = survey->entries[i];
         if (entry_is_shared_file(entry)) {
             const char *problem = next_problem(&untrusted_states, arena);
-            add(problem ? &unreadable : &readable, entry->path, problem ? problem : "", arena);
+            if (problem != NULL)
+                add(&unreadable, entry->path, problem, arena);
+            else
+                add(&readable, entry->path, "", arena);
         } else if (entry->withholding != SHOWN) {
             add(entry->withholding >= WITHHELD_MISSING ? &unreadable : &withheld, entry->path,
                 reasons[entry->withholding], arena);

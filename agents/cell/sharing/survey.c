@@ -92,7 +92,9 @@ static enum withholding read_folder(struct walk *walk, struct entry *folder, DIR
         return SHOWN;
     struct withhold_rules *rules = arena_copy(walk->arena, folder->rules, sizeof *rules);
     folder->rules = rules;
-    return withhold_rules_enter(rules, folder->path, walk->arena) ? SHOWN : WITHHELD_BAD_RULES;
+    if (!withhold_rules_enter(rules, folder->path, walk->arena))
+        return WITHHELD_BAD_RULES;
+    return SHOWN;
 }
 
 /* Asking such a drive for a name sends that name off this machine. */
@@ -135,7 +137,10 @@ static void add_child(struct walk *walk, struct entry *folder, DIR *dir, const c
         return;
     struct entry *child = add_entry(walk, path, &info, folder->rules);
     child->root_len = folder->root_len > 0 ? folder->root_len : len;
-    child->withholding = known ? judge_child(folder, path, &info) : WITHHELD_NO_ACCESS;
+    if (known)
+        child->withholding = judge_child(folder, path, &info);
+    else
+        child->withholding = WITHHELD_NO_ACCESS;
     folder->children++;
 }
 
@@ -143,7 +148,9 @@ static void open_folder(struct walk *walk, struct entry *folder)
 {
     folder->first_child = walk->survey->count;
     int fd = open(folder->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    DIR *dir = fd < 0 ? NULL : fdopendir(fd);
+    DIR *dir = NULL;
+    if (fd >= 0)
+        dir = fdopendir(fd);
     if (dir == NULL) {
         folder->withholding = WITHHELD_NO_ACCESS;
         fd_close(&fd);
@@ -173,9 +180,10 @@ static void add_root(struct walk *walk, const char *path)
             withholding = errno == EACCES ? WITHHELD_NO_ACCESS : WITHHELD_MISSING;
         else if (!withhold_rules_enter(rules, above, walk->arena))
             withholding = WITHHELD_BAD_RULES;
+        else if (S_ISLNK(info.st_mode))
+            withholding = WITHHELD_MISSING;
         else
-            withholding =
-                S_ISLNK(info.st_mode) ? WITHHELD_MISSING : withhold_always(rules, step, &info);
+            withholding = withhold_always(rules, step, &info);
     }
     struct entry *root = add_entry(walk, path, &info, rules);
     root->withholding = withholding;

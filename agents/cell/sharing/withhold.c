@@ -41,8 +41,9 @@ void withhold_rules_init(struct withhold_rules *rules, struct arena *arena)
 
 bool withhold_rules_enter(struct withhold_rules *rules, const char *folder, struct arena *arena)
 {
-    return ignore_load(&rules->airlockignore, folder, ".airlockignore", arena) &&
-           ignore_load(&rules->gitignore, folder, ".gitignore", arena);
+    if (!ignore_load(&rules->airlockignore, folder, ".airlockignore", arena))
+        return false;
+    return ignore_load(&rules->gitignore, folder, ".gitignore", arena);
 }
 
 bool withhold_is_rules_file(const char *name)
