@@ -35,8 +35,11 @@ install(DIRECTORY apparmor DESTINATION share/airlock)
 install(DIRECTORY ../docs ../examples DESTINATION share/doc/airlock)
 install(FILES ../README.md DESTINATION share/doc/airlock)
 install(FILES ../LICENSE DESTINATION share/doc/airlock RENAME copyright)
-install(FILES /usr/share/doc/scowl/copyright # the word tables are made from SCOWL
-  DESTINATION share/doc/airlock RENAME copyright-of-word-lists OPTIONAL)
+# The word tables are made from these lists, each of which has a licence of its own.
+foreach(list scowl wfrench wngerman wspanish)
+  install(FILES /usr/share/doc/${list}/copyright
+    DESTINATION share/doc/airlock RENAME copyright-of-${list} OPTIONAL)
+endforeach()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_SET_DESTDIR ON) # so that the unit names /usr, and not the folder where the package is made
