@@ -22,6 +22,15 @@ static struct normalized run(struct slice text)
     return out;
 }
 
+static struct normalized run_typed(struct slice text)
+{
+    struct normalized out = { "", NULL, 0 };
+    struct error err;
+    if (!normalize_typed(text, TABLES, &arena, &out, &err))
+        fail_msg("%s %s\nfor: %.*s\n", err.message, err.detail, (int)text.len, text.ptr);
+    return out;
+}
+
 static const char *text_at(const json_t *line, size_t index)
 {
     return json_string_value(json_array_get(json_object_get(line, "texts"), index));
@@ -81,6 +90,9 @@ static void output_is_allowed_and_final(void **state)
         for (size_t i = 0; i < once.removed_count; i++)
             assert_true(utf8_valid(slice_of(once.removed[i]->text)) &&
                         utf8_valid(slice_of(once.removed[i]->decoded)));
+        struct normalized typed = run_typed(buf_slice(&text));
+        assert_true(alphabet_check(slice_of(typed.text), &err));
+        assert_string_equal(run_typed(slice_of(typed.text)).text, typed.text);
         buf_free(&text);
         arena_free(&arena);
     }
@@ -131,6 +143,28 @@ static void removals_are_reported_and_decoded(void **state)
         assert_non_null(strstr(removal->text, rows[i].sample));
         assert_string_equal(removal->decoded, rows[i].decoded);
     }
+}
+
+static void typed_text_keeps_its_style(void **state)
+{
+    (void)state;
+    static const char *const kept[] = {
+        "Der Antragsteller zahlt 3.000 € für 1,759 l in Köln!",
+        "I can't take two 500mg tablets, 16 to 23 May. WHY?!",
+        "See https://www.example.com/A?b=1 <b>now</b> *or* c2VjcmV0IHBpbg==",
+        "- rent\n- buy\n- rent\n\n7) neighbour",
+        "大阪のホテルを探す。駅の近くで、安い",
+    };
+    for (size_t i = 0; i < COUNT(kept); i++) {
+        struct normalized out = run_typed(slice_of(kept[i]));
+        assert_string_equal(out.text, kept[i]);
+        assert_int_equal(out.removed_count, 0);
+    }
+    struct normalized out =
+        run_typed(slice_of("\n  Sam’s" ZERO " [Car]\t 🎉 \r\n\r\n\r\n 3\u202F000 €\n"));
+    assert_string_equal(out.text, "Sam's (Car)\n\n3 000 €");
+    assert_int_equal(removal_of(&out, PB__REMOVAL__KIND__INVISIBLE_CHARACTERS)->count, 1);
+    assert_string_equal(removal_of(&out, PB__REMOVAL__KIND__EMOJI_AND_SYMBOLS)->text, "🎉");
 }
 
 static void the_sample_of_an_empty_item_is_its_marker_alone(void **state)
@@ -229,6 +263,7 @@ int main(void)
         cmocka_unit_test(cases_give_their_results),
         cmocka_unit_test(output_is_allowed_and_final),
         cmocka_unit_test(removals_are_reported_and_decoded),
+        cmocka_unit_test(typed_text_keeps_its_style),
         cmocka_unit_test(the_sample_of_an_empty_item_is_its_marker_alone),
         cmocka_unit_test(short_base64_goes_and_joined_words_stay),
         cmocka_unit_test(deep_nesting_and_long_runs_are_taken),

@@ -8,7 +8,7 @@ add_custom_command(OUTPUT ${tables}/lexicon DEPENDS make_lexicon VERBATIM
 indexed_table(lexicon ${tables}/lexicon)
 
 add_library(normalize STATIC addresses.c casing.c characters.c dates.c decode.c layout.c letters.c
-  lexicon.c markup.c normalize.c numbers.c outline.c punctuation.c report.c rules.c)
+  lexicon.c markup.c normalize.c numbers.c outline.c punctuation.c report.c rules.c typed.c)
 add_dependencies(normalize lexicon)
 target_link_libraries(normalize PUBLIC codec PRIVATE alphabet word_table worker_common
   PkgConfig::icu-uc

@@ -47,6 +47,7 @@ static const struct {
 struct cleaner {
     struct report *report;
     struct buf out, invisible;
+    bool typed;  /* a sign that the alphabet has is left as it is */
     bool raised; /* the last character was a superscript */
     unsigned marks;
 };
@@ -81,8 +82,10 @@ static bool is_emoji(int32_t c)
            u_hasBinaryProperty(c, UCHAR_EMOJI_PRESENTATION);
 }
 
-static const char *sign_for(int32_t c)
+static const char *sign_for(const struct cleaner *cleaner, int32_t c)
 {
+    if (cleaner->typed && alphabet_glyph(c).kind != GLYPH_REFUSED)
+        return NULL;
     for (size_t i = 0; i < COUNT(signs); i++)
         if (u_strchr32(signs[i].from, c) != NULL)
             return signs[i].to;
@@ -168,8 +171,8 @@ static void put_character(struct cleaner *cleaner, int32_t c)
         return;
     } else if (mark && !count_mark(cleaner)) {
         report_character(cleaner->report, REMOVED(STRAY_MARKS), c);
-    } else if (c < 0x10000 && sign_for(c) != NULL) {
-        buf_puts(&cleaner->out, sign_for(c));
+    } else if (c < 0x10000 && sign_for(cleaner, c) != NULL) {
+        buf_puts(&cleaner->out, sign_for(cleaner, c));
         report_character(cleaner->report, REMOVED(PUNCTUATION), c);
     } else if (mark || alphabet_glyph(c).kind != GLYPH_REFUSED) {
         utf8_put(&cleaner->out, c);
@@ -251,7 +254,7 @@ void clean_characters(struct pass *pass)
         plain++;
     if (plain == rest.len)
         return;
-    struct cleaner cleaner = { .report = &pass->report };
+    struct cleaner cleaner = { .report = &pass->report, .typed = pass->typed };
     while (rest.len > 0) {
         pass_plain(&rest, &cleaner.out);
         int32_t c = utf8_next(&rest);

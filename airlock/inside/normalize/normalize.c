@@ -6,27 +6,32 @@
 
 enum { PASSES_MAX = 8 };
 
-// clang-format off
-static void (*const stages[])(struct pass *) = {
-    clean_characters,
-    tidy_layout,
-    read_markup,
-    clean_characters, /* again, for what entities spelled */
-    repair_letters,
-    shrink_addresses,
-    respell_punctuation,
-    respell_dates,
-    respell_numbers,
-    respell_words,
-    write_outline,
-};
-// clang-format on
-
 void pass_replace(struct pass *pass, struct buf *next)
 {
     buf_free(&pass->text);
     pass->text = *next;
     *next = (struct buf){ 0 };
+}
+
+static void rewrite_prose(struct pass *pass)
+{
+    clean_characters(pass);
+    tidy_layout(pass);
+    read_markup(pass);
+    clean_characters(pass); /* again, for what entities spelled */
+    repair_letters(pass);
+    shrink_addresses(pass);
+    respell_punctuation(pass);
+    respell_dates(pass);
+    respell_numbers(pass);
+    respell_words(pass);
+    write_outline(pass);
+}
+
+static void rewrite_typed(struct pass *pass)
+{
+    clean_characters(pass);
+    tidy_typed(pass);
 }
 
 /* Taking one disguise off can uncover another, so only a text that a whole pass leaves as it is
@@ -39,9 +44,12 @@ static bool settle(struct pass *pass)
         buf_truncate(&before, 0);
         buf_append(&before, buf_slice(&pass->text));
         pass->report.ignore_style = round > 0;
-        for (size_t i = 0; i < COUNT(stages); i++)
-            stages[i](pass);
-        pass->broken |= pattern_gave_up();
+        if (pass->typed)
+            rewrite_typed(pass);
+        else
+            rewrite_prose(pass);
+        if (pattern_gave_up())
+            pass->broken = true;
         settled = slice_equal(buf_slice(&before), buf_slice(&pass->text));
         if (settled && round == 0)
             pass->report.count = 0; /* whatever one stage took out, another put back */
@@ -50,24 +58,45 @@ static bool settle(struct pass *pass)
     return settled && !pass->broken;
 }
 
-bool normalize(struct slice untrusted_text, const char *tables, struct arena *arena,
-               struct normalized *out, struct error *err)
+static bool finish(struct pass *pass, struct normalized *out, struct error *err)
+{
+    if (!settle(pass))
+        return fail(err, ERR_POLICY,
+                    "That text has too many layers of markup to be made plain. "
+                    "Write it again as ordinary sentences.");
+    if (!alphabet_check(buf_slice(&pass->text), err))
+        return false;
+    out->text = arena_text(pass->report.arena, buf_slice(&pass->text));
+    out->removed = pass->report.removed;
+    out->removed_count = pass->report.count;
+    return true;
+}
+
+static bool run(struct pass *pass, struct slice untrusted_text, const char *tables,
+                struct normalized *out, struct error *err)
 {
     if (untrusted_text.len > NORMALIZE_MAX)
         return fail(err, ERR_LIMIT, "That text is over 1 MiB. Take a shorter part of it.");
-    struct pass pass = { .report.arena = arena };
-    if (!word_table_open(&pass.lexicon, tables, "lexicon", err))
+    if (!word_table_open(&pass->lexicon, tables, "lexicon", err))
         return false;
-    buf_append(&pass.text, untrusted_text);
-    bool done = settle(&pass) ? alphabet_check(buf_slice(&pass.text), err)
-                              : fail(err, ERR_POLICY,
-                                     "That text has too many layers of markup to be made plain. "
-                                     "Write it again as ordinary sentences.");
-    if (done)
-        *out = (struct normalized){ arena_text(arena, buf_slice(&pass.text)), pass.report.removed,
-                                    pass.report.count };
-    buf_free(&pass.text);
-    buf_free(&pass.blocks);
-    word_table_close(&pass.lexicon);
+    buf_append(&pass->text, untrusted_text);
+    bool done = finish(pass, out, err);
+    buf_free(&pass->text);
+    buf_free(&pass->blocks);
+    word_table_close(&pass->lexicon);
     return done;
+}
+
+bool normalize(struct slice untrusted_text, const char *tables, struct arena *arena,
+               struct normalized *out, struct error *err)
+{
+    struct pass pass = { .report.arena = arena };
+    return run(&pass, untrusted_text, tables, out, err);
+}
+
+bool normalize_typed(struct slice untrusted_text, const char *tables, struct arena *arena,
+                     struct normalized *out, struct error *err)
+{
+    struct pass pass = { .report.arena = arena, .typed = true };
+    return run(&pass, untrusted_text, tables, out, err);
 }

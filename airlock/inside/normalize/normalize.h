@@ -17,4 +17,10 @@ struct normalized {
 MUST_CHECK bool normalize(struct slice untrusted_text, const char *tables, struct arena *arena,
                           struct normalized *out, struct error *err);
 
+/* The same for what the person typed. Its words, capitals and numbers stay as they are. What is
+ * invisible goes, white space is tidied, and a character that the alphabet lacks gets its plain
+ * form, or is removed and reported. */
+MUST_CHECK bool normalize_typed(struct slice untrusted_text, const char *tables,
+                                struct arena *arena, struct normalized *out, struct error *err);
+
 #endif

@@ -17,6 +17,7 @@ struct pass {
     struct buf blocks;
     struct word_table lexicon;
     struct report report;
+    bool typed;   /* the person wrote it, so its style stays */
     bool english; /* set by repair_letters() */
     bool broken;  /* a library failed, so `text` is not to be used */
 };
@@ -31,6 +32,7 @@ void respell_dates(struct pass *pass);
 void respell_numbers(struct pass *pass);
 void respell_words(struct pass *pass);
 void write_outline(struct pass *pass);
+void tidy_typed(struct pass *pass);
 
 /* Marks count too. */
 bool is_letter(int32_t c);
