@@ -10,12 +10,24 @@ void gauge_end(struct gauge *gauge)
     gauge->label = NULL;
 }
 
+static int percent_of(uint64_t done, uint64_t total)
+{
+    if (done == 0)
+        return 0;
+    if (done >= total)
+        return 100;
+    return (int)(done * 100 / total);
+}
+
 void gauge_show(struct gauge *gauge, const char *label, uint64_t done, uint64_t total)
 {
     bool terminal = isatty(STDERR_FILENO);
-    int percent = done == 0 ? 0 : done >= total ? 100 : (int)(done * 100 / total);
-    percent -= terminal ? 0 : percent % 10;
-    if (gauge->call->json || (label == gauge->label && percent <= gauge->shown))
+    int percent = percent_of(done, total);
+    if (!terminal)
+        percent -= percent % 10; /* each step takes a line there, so there are only ten */
+    if (gauge->call->json)
+        return;
+    if (label == gauge->label && percent <= gauge->shown)
         return;
     if (label != gauge->label)
         gauge_end(gauge);

@@ -77,23 +77,33 @@ static const struct meaning *meaning_of(long status, const json_t *error)
 static long status_in(const json_t *error)
 {
     const json_t *code = json_object_get(error, "code");
-    return json_is_string(code) ? strtol(json_string_value(code), NULL, 10)
-                                : (long)json_integer_value(code);
+    if (json_is_string(code))
+        return strtol(json_string_value(code), NULL, 10);
+    return (long)json_integer_value(code);
 }
 
 static const char *words_in(const json_t *error, const char *body)
 {
     if (json_is_string(error))
         return json_string_value(error);
-    return *json_text_at(error, "message") ? json_text_at(error, "message") : body;
+    const char *message = json_text_at(error, "message");
+    if (message[0] != '\0')
+        return message;
+    return body;
 }
 
 /* Servers quote what they were sent, and these words may go on to the agent. */
 static bool quotes_secret(const struct model *model, const char *words)
 {
-    const char *key = model->key_header != NULL ? strrchr(model->key_header, ' ') + 1 : NULL;
-    return (key != NULL && strstr(words, key) != NULL) ||
-           (model->salt[0] != '\0' && strstr(words, model->salt + SALT_CHARS / 2) != NULL);
+    if (model->key_header != NULL) {
+        const char *key = strrchr(model->key_header, ' ') + 1;
+        if (strstr(words, key) != NULL)
+            return true;
+    }
+    if (model->salt[0] == '\0')
+        return false;
+    const char *end_of_salt = model->salt + SALT_CHARS / 2;
+    return strstr(words, end_of_salt) != NULL;
 }
 
 bool complaint_explain(const struct model *model, long status, struct slice untrusted_body,
@@ -103,8 +113,10 @@ bool complaint_explain(const struct model *model, long status, struct slice untr
     utf8_repair(&body, slice_trim(utf8_prefix(untrusted_body, COMPLAINT_MAX)));
     json_t *parsed = json_from_server(buf_slice(&body));
     const json_t *error = json_object_get(parsed, "error");
-    error = error != NULL ? error : parsed;
-    status = status == 200 ? status_in(error) : status;
+    if (error == NULL)
+        error = parsed;
+    if (status == 200) /* the stream had begun, so the true status is in the complaint */
+        status = status_in(error);
     const char *words = words_in(error, buf_text(&body));
     if (status == 401 || quotes_secret(model, words))
         words = "";
@@ -114,9 +126,10 @@ bool complaint_explain(const struct model *model, long status, struct slice untr
     if (meaning == NULL && status == 400 && names_no_model)
         meaning = meaning_of(404, NULL);
     /* The detail of a model that is down is shown with its links live, so it holds only ours. */
+    if (meaning != NULL && meaning->code == ERR_MODEL_DOWN)
+        words = "";
     if (meaning != NULL)
-        error_set(err, meaning->code, meaning->message,
-                  meaning->code == ERR_MODEL_DOWN ? "" : words);
+        error_set(err, meaning->code, meaning->message, words);
     else
         error_set(err, ERR_MODEL,
                   "The model server reported an error. Retry; if it stays, look at the server's "

@@ -22,7 +22,8 @@ static bool is_surrogate(const char *at, const char *digits)
         return false;
     if (strncmp(at, "\\ud", 3) != 0 && strncmp(at, "\\uD", 3) != 0)
         return false;
-    return strchr(digits, tolower((uint8_t)at[3])) != NULL;
+    int digit = tolower((uint8_t)at[3]);
+    return strchr(digits, digit) != NULL;
 }
 
 /* A server may cut a pair in two between events, and jansson refuses half of one. */

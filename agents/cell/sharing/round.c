@@ -63,7 +63,9 @@ static bool begin(struct indexer *indexer, const struct round *round, struct err
     int manifest;
     if (!fd_from_bytes(&manifest, buf_slice(&round->manifest->bytes), err))
         return false;
-    return hand(indexer, manifest, err) && channel_send(indexer->door, &order, err);
+    if (!hand(indexer, manifest, err))
+        return false;
+    return channel_send(indexer->door, &order, err);
 }
 
 static bool pass_on(struct attendant *self, Pb__ModelEvent *event, struct error *err)

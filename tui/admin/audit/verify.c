@@ -35,7 +35,8 @@ static bool load_key(const char *state, const char *name, uint8_t out[static KEY
 {
     char *path = xasprintf("%s/keys/public/%s", state, name);
     struct buf key = { 0 };
-    bool ok = file_read(path, KEY_BYTES, &key, err) && key.len == KEY_BYTES;
+    bool read = file_read(path, KEY_BYTES, &key, err);
+    bool ok = read && key.len == KEY_BYTES;
     if (ok)
         memcpy(out, key.ptr, KEY_BYTES);
     else
@@ -47,8 +48,9 @@ static bool load_key(const char *state, const char *name, uint8_t out[static KEY
 
 bool log_keys_load(struct log_keys *out, const char *state, struct error *err)
 {
-    return load_key(state, "router-sign", out->installation, err) &&
-           load_key(state, "person-sign", out->person, err);
+    if (!load_key(state, "router-sign", out->installation, err))
+        return false;
+    return load_key(state, "person-sign", out->person, err);
 }
 
 /* Whether it changed a row. */
@@ -313,7 +315,9 @@ bool verify_export(const char *path, struct log_trust trust, struct verdict *out
     check_head(&check, &lines.head);
     if (!lines.public_only)
         check_missing(&check);
-    return check_end(&check, err) && ok;
+    if (!check_end(&check, err))
+        return false;
+    return ok;
 }
 
 const char *verdict_words(const struct verdict *verdict, struct arena *arena)

@@ -3,6 +3,7 @@
 
 bool up_command(struct invocation *call, struct error *err)
 {
-    return client_connect(call->client, err) &&
-           command_run(call, (const char *[]){ "status", NULL }, err);
+    if (!client_connect(call->client, err)) /* this starts the service */
+        return false;
+    return command_run(call, (const char *[]){ "status", NULL }, err);
 }
