@@ -5,6 +5,7 @@ add_subdirectory(brokers)
 add_subdirectory(engine)
 
 # Untrusted, inside them.
+add_subdirectory(inside/encoding)
 add_subdirectory(inside/reader)
 add_subdirectory(inside/index)
 add_subdirectory(inside/importer)

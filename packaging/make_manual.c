@@ -45,20 +45,24 @@ static void man_command(const json_t *command)
         printf("%s\n\\fB%s\\fR %s\n", lead, roff(text_at(command, "name")),
                roff(arena_text(&arena, form)));
     printf("\\&%s.\n.RS\n", roff(text_at(command, "summary")));
-    const json_t *option, *options = json_object_get(command, "options");
-    for (size_t i = 0; (option = json_array_get(options, i)) != NULL; i++)
+    const json_t *options = json_object_get(command, "options");
+    for (size_t i = 0; i < json_array_size(options); i++) {
+        const json_t *option = json_array_get(options, i);
         printf(".TP\n\\fB\\-\\-%s\\fI %s\\fR\n\\&%s.\n", roff(text_at(option, "name")),
                roff(text_at(option, "value")), roff(text_at(option, "help")));
+    }
     puts(".RE");
 }
 
 static void man_commands(const json_t *commands)
 {
     const char *group = "";
-    const json_t *command;
-    for (size_t i = 0; (command = json_array_get(commands, i)) != NULL; i++) {
-        if (strcmp(group, text_at(command, "group")) != 0)
-            printf(".SS %s\n", group = text_at(command, "group"));
+    for (size_t i = 0; i < json_array_size(commands); i++) {
+        const json_t *command = json_array_get(commands, i);
+        if (strcmp(group, text_at(command, "group")) != 0) {
+            group = text_at(command, "group");
+            printf(".SS %s\n", group);
+        }
         man_command(command);
     }
 }
@@ -108,8 +112,9 @@ static void command_rows(const json_t *command)
     row(name, "-", "--json", "Print one JSON value and nothing else");
     for (struct slice rest = slice_of(usage), form; slice_split(&rest, '\n', &form);)
         choice_rows(name, name, slice_skip(form, slice_starts(form, "[")), '|');
-    const json_t *option, *options = json_object_get(command, "options");
-    for (size_t i = 0; (option = json_array_get(options, i)) != NULL; i++) {
+    const json_t *options = json_object_get(command, "options");
+    for (size_t i = 0; i < json_array_size(options); i++) {
+        const json_t *option = json_array_get(options, i);
         const char *flag = arena_printf(&arena, "--%s", text_at(option, "name"));
         const char *used = strstr(usage, arena_printf(&arena, "%s ", flag));
         row(name, "-", flag, text_at(option, "help"));
@@ -120,9 +125,8 @@ static void command_rows(const json_t *command)
 
 static void completion_rows(const json_t *commands)
 {
-    const json_t *command;
-    for (size_t i = 0; (command = json_array_get(commands, i)) != NULL; i++)
-        command_rows(command);
+    for (size_t i = 0; i < json_array_size(commands); i++)
+        command_rows(json_array_get(commands, i));
     row("", "-", "--help", "List the commands");
     row("", "-", "--version", "Print the version");
     for (const struct setting *one = setting_table; one < setting_table + setting_count; one++) {

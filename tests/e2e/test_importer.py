@@ -105,6 +105,14 @@ def test_odd_characters():
     assert [text for _, text in got.turns[0]] == [message["content"] for message in long]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("before", [*range(65_502, 65_510), 200_000])
+def test_the_only_euro_sign_may_come_late_or_at_the_end_of_a_block(encoding, before):
+    text = "a" * before + "€5"
+    saved = json.dumps([{"role": "user", "content": text}], ensure_ascii=False)
+    assert read(saved.encode(encoding)).turns == [[("user", text)]]
+
+
 @pytest.mark.parametrize(("current", "answer"), [("m1", "old"), ("new", "new"), (None, "new")])
 def test_chatgpt_follows_the_current_branch_or_else_the_newest(current, answer):
     export = chatgpt("a", "", [("user", "q"), ("assistant", "old"), ("assistant", "new")])

@@ -13,6 +13,7 @@ RUSSIAN = "Страховой полис на квартиру действуе�
 JAPANESE = "保険の契約は来年の三月まで有効です。支払いは毎月の終わりにお願いします。\n"
 CHINESE = "我们的房屋保险合同在明年三月到期，请在这个月的最后一天以前付款。\n"
 POLISH = "Proszę zapłacić za ubezpieczenie mieszkania, które kończy się w przyszłym miesiącu.\n"
+SHORT = ["año\n", "£5\n", "Bär\n", "800 €\n", "It’s due.\n", "01/02/2026,Pizza,£12.50\n" * 20]
 
 
 @pytest.mark.parametrize(
@@ -20,9 +21,9 @@ POLISH = "Proszę zapłacić za ubezpieczenie mieszkania, które kończy się w 
     [
         *((NOTE, e) for e in ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]),
         (NOTE, "cp1252"),
-        ("año\n", "cp1252"),
-        *((RUSSIAN, e) for e in ["cp1251", "koi8-r", "utf-16-le"]),
-        *((JAPANESE, e) for e in ["shift_jis", "euc-jp", "utf-16-be"]),
+        *((short, e) for short in SHORT for e in ["cp1252", "utf-8"]),
+        *((RUSSIAN, e) for e in ["cp1251", "koi8-r", "utf-16"]),
+        *((JAPANESE, e) for e in ["shift_jis", "euc-jp", "utf-16"]),
         (CHINESE, "gbk"),
         (POLISH, "iso-8859-2"),
     ],
@@ -32,11 +33,18 @@ def test_text_reads_the_same_in_any_encoding(text, encoding):
     assert text_of(text.replace("\n", "\r\n").encode(encoding)) == text
 
 
+@pytest.mark.parametrize("text", [RUSSIAN, JAPANESE], ids=["russian", "japanese"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_unmarked_utf16_in_another_script_is_refused_with_the_cure(text, encoding):
+    assert "save it as UTF-8" in reading((text * 10).encode(encoding)).detail
+
+
 @pytest.mark.parametrize(
     ("saved", "decoded"),
     [
         (b"", ""),
         (b"<html>a \r\n\x1b\r\n\r\n", "<html>a \r\n\x1b\r\n\r\n"),
+        (b"+/v8 a+b", "+/v8 a+b"),
         (b"ab\0c", "ab\ufffdc"),
         ("größe ".encode() + b"\xff", "größe \ufffd"),
         ("a\r\né".encode("utf-16"), "a\r\né"),
@@ -129,6 +137,11 @@ def test_a_web_page_gives_its_main_text_and_absolute_links():
 )
 def test_a_page_is_decoded_by_bom_header_or_meta(head, header, encoding):
     assert text_of(f"{head}<p>ναι".encode(encoding), "--type", header) == "ναι\n"
+
+
+def test_xml_is_decoded_as_it_declares():
+    xml = '<?xml version="1.0" encoding="ISO-8859-15"?>\n<rent>800 €</rent>\n'
+    assert text_of(xml.encode("iso-8859-15"), name="a.xml") == xml
 
 
 def test_tricks_of_layout_take_nothing_from_a_plain_reading():

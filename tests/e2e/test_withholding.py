@@ -110,7 +110,7 @@ def test_the_report_says_why(home):
     assert report["unreadable"] == {
         "shut": "no permission",
         "shut.txt": "no permission",
-        "odd": "its .gitignore or .airlockignore cannot be read",
+        "odd": "its .gitignore or .airlockignore cannot be read, or is not saved as UTF-8",
         "empty": "holds no text",
         "unplugged": "not found",
     }
@@ -190,6 +190,23 @@ def test_an_ignore_file_from_windows(home, encoding):
     home.write({".airlockignore": "Büro\r\n*.log\r\n".encode(encoding)})
     home.write(dict.fromkeys(["Büro/a.txt", "b.log", "c.txt"], "text"))
     assert list(home.refresh()["readable"]) == ["c.txt"]
+
+
+@pytest.mark.parametrize(
+    "saved", ["# für mich\r\n*.log\r\n".encode("cp1252"), b"# logs\r*.log\r"], ids=["1252", "cr"]
+)
+def test_an_ignore_file_from_an_old_editor(home, saved):
+    home.write({".airlockignore": saved, "b.log": "text", "c.txt": "text"})
+    assert list(home.refresh()["readable"]) == ["c.txt"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-32"])
+def test_a_pattern_that_would_need_a_guess_withholds_its_folder(home, encoding):
+    home.write({"work/.airlockignore": "Büro\n".encode(encoding)})
+    home.write(dict.fromkeys(["work/Büro/a.txt", "work/b.txt", "c.txt"], "text"))
+    report = home.refresh()
+    assert list(report["readable"]) == ["c.txt"]
+    assert "not saved as UTF-8" in str(report)
 
 
 def test_patterns_mean_what_they_mean_to_git(home):

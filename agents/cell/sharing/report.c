@@ -23,7 +23,8 @@ static const char *const reasons[] = {
     [WITHHELD_REMOTE] = "network or cloud drive",
     [WITHHELD_MISSING] = "not found",
     [WITHHELD_NO_ACCESS] = "no permission",
-    [WITHHELD_BAD_RULES] = "its .gitignore or .airlockignore cannot be read",
+    [WITHHELD_BAD_RULES] =
+        "its .gitignore or .airlockignore cannot be read, or is not saved as UTF-8",
     [WITHHELD_TOO_DEEP] = "too many folders deep",
 };
 

@@ -4,8 +4,8 @@
 #define IMPORTER_IMPORTER_H
 
 #include <archive.h>
-#include <iconv.h>
 #include <jansson.h>
+#include <unicode/ucnv.h>
 
 #include "base/arena.h"
 #include "schemas/import.pb-c.h"
@@ -33,8 +33,8 @@ bool tally_problem(struct tally *tally, Pb__ImportEnd__Problem problem, const ch
 /* An archive's current entry, as UTF-8. Starts as { archive }. */
 struct source {
     struct archive *archive;
-    bool begun, converting;
-    iconv_t converter;
+    bool begun;
+    UConverter *wide; /* for UTF-16 or UTF-32; else NULL */
     struct buf raw;
 };
 

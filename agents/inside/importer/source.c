@@ -1,48 +1,57 @@
-/* JSON starts with an ASCII character, so its first bytes tell how it was saved. */
-#include <errno.h>
-#include <string.h>
+/* An export's bytes as UTF-8, a block at a time. JSON is meant to be UTF-8, but an editor on
+ * Windows may have saved it again as UTF-16 or as Windows-1252. */
+#include <unicode/ustring.h>
+#include <unicode/utf8.h>
 
+#include "agents/inside/encoding/encoding.h"
 #include "agents/inside/importer/importer.h"
 #include "base/utf8.h"
 
 #define BLOCK (64 * KIB)
 #define UNPACKED_MAX (16 * KIB * MIB)
 
-static void choose_encoding(struct source *source)
+/* JSON starts with ASCII, so the first block shows whether its characters are wide. */
+static void begin(struct source *source)
 {
-    const char *start = buf_text(&source->raw), *name = NULL;
-    size_t mark = 0;
-    if (slice_starts(buf_slice(&source->raw), "\xEF\xBB\xBF"))
-        mark = 3;
-    else if (source->raw.len >= 2 && (start[0] == '\xFF' || start[1] == '\0'))
-        name = "UTF-16LE";
-    else if (source->raw.len >= 2 && (start[0] == '\xFE' || start[0] == '\0'))
-        name = "UTF-16BE";
-    if (name != NULL && (start[0] == '\xFF' || start[0] == '\xFE'))
-        mark = 2;
-    buf_drop_front(&source->raw, mark);
-    source->converting =
-        name != NULL && (intptr_t)(source->converter = iconv_open("UTF-8", name)) != -1;
+    struct encoding encoding = encoding_of(buf_slice(&source->raw), NULL);
     source->begun = true;
+    if (!encoding_is_wide(encoding))
+        return;
+    buf_drop_front(&source->raw, encoding.mark_len);
+    UErrorCode status = U_ZERO_ERROR;
+    source->wide = ucnv_open(encoding.name, &status);
+    if (U_FAILURE(status))
+        out_of_memory();
 }
 
-/* Leaves half a character in `raw`, for the next block. */
-static void convert(struct source *source, struct buf *out)
+/* The converter keeps a character that the block's end cuts in two, until the next block. */
+static void take_wide(struct source *source, struct buf *out)
 {
-    char *in = source->raw.ptr;
-    for (size_t left = source->raw.len; left >= 2;) {
-        size_t room = 2 * left, unused = room;
-        char *to = buf_reserve(out, room);
-        bool bad =
-            iconv(source->converter, &in, &left, &to, &unused) == (size_t)-1 && errno == EILSEQ;
-        buf_commit(out, room - unused);
-        if (!bad)
-            break;
-        utf8_put(out, UTF8_REPLACEMENT);
-        in += 2;
-        left -= 2;
-    }
-    buf_drop_front(&source->raw, (size_t)(in - source->raw.ptr));
+    static UChar units[BLOCK]; /* twice what a block can fill */
+    UChar *units_end = units;
+    const char *next = buf_text(&source->raw);
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_toUnicode(source->wide, &units_end, units + COUNT(units), &next, next + source->raw.len,
+                   NULL, false, &status);
+    int32_t count = (int32_t)(units_end - units);
+    int32_t room = 3 * count + 1;
+    int32_t len = 0;
+    u_strToUTF8WithSub(buf_reserve(out, (size_t)room), room, &len, units, count, UTF8_REPLACEMENT,
+                       NULL, &status);
+    buf_commit(out, (size_t)len);
+    buf_truncate(&source->raw, 0);
+}
+
+/* Each block is decoded by itself, since the first letter beyond ASCII may come in any of them.
+ * A character that the block's end cuts in two stays in `raw`. */
+static void take_narrow(struct source *source, struct buf *out, bool more)
+{
+    const uint8_t *bytes = (const uint8_t *)buf_text(&source->raw);
+    int32_t len = (int32_t)source->raw.len;
+    if (more)
+        U8_TRUNCATE_IF_INCOMPLETE(bytes, 0, len);
+    encoding_decode(out, (struct slice){ source->raw.ptr, (size_t)len }, ENCODING_WESTERN);
+    buf_drop_front(&source->raw, (size_t)len);
 }
 
 bool source_read(struct source *source, struct buf *out, struct tally *tally)
@@ -51,23 +60,23 @@ bool source_read(struct source *source, struct buf *out, struct tally *tally)
     la_ssize_t got = archive_read_data(source->archive, buf_reserve(&source->raw, BLOCK), BLOCK);
     if (got < 0)
         return tally_problem(tally, PROBLEM(DAMAGED), "it cannot be unpacked to its end");
-    if ((unpacked += (uint64_t)got) > UNPACKED_MAX)
+    unpacked += (uint64_t)got;
+    if (unpacked > UNPACKED_MAX)
         return tally_problem(tally, PROBLEM(TOO_LARGE), "the limit is 16 GiB of JSON");
     buf_commit(&source->raw, (size_t)got);
+
+    bool more = got > 0;
     if (!source->begun)
-        choose_encoding(source);
-    if (source->converting) {
-        convert(source, out);
-    } else {
-        buf_append(out, buf_slice(&source->raw));
-        buf_truncate(&source->raw, 0);
-    }
-    return got > 0;
+        begin(source);
+    if (source->wide != NULL)
+        take_wide(source, out);
+    else
+        take_narrow(source, out, more);
+    return more;
 }
 
 void source_free(struct source *source)
 {
-    if (source->converting)
-        iconv_close(source->converter);
+    ucnv_close(source->wide);
     buf_free(&source->raw);
 }

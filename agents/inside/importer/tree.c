@@ -6,54 +6,58 @@
 
 enum { VALUE_COST = 160 }; /* about what jansson needs for a value and its key */
 
-/* A byte that is not UTF-8 comes from an editor that saved the file as Windows-1252. */
-static void put_windows_byte(struct buf *out, char byte)
-{
-    static iconv_t converter;
-    if (converter == NULL)
-        converter = iconv_open("UTF-8", "WINDOWS-1252");
-    char *in = &byte, *to = buf_reserve(out, 4);
-    size_t left = 1, unused = 4;
-    if ((intptr_t)converter == -1 || iconv(converter, &in, &left, &to, &unused) == (size_t)-1)
-        utf8_put(out, UTF8_REPLACEMENT);
-    else
-        buf_commit(out, 4 - unused);
-}
-
+/* The source gives UTF-8, but JSON's escapes can still spell a NUL, or half of a surrogate pair.
+ * Such a half arrives as three bytes, and becomes one U+FFFD. */
 static void repair(struct buf *out, struct slice rest)
 {
     while (rest.len > 0) {
         struct slice at = rest;
         int32_t code_point = utf8_next(&rest);
-        if (code_point >= 0) {
-            utf8_put(out, code_point > 0 ? code_point : UTF8_REPLACEMENT);
-        } else if (at.len >= 3 && at.ptr[0] == '\xED' && (at.ptr[1] & 0xE0) == 0xA0) {
-            utf8_put(out, UTF8_REPLACEMENT); /* half of an escaped pair */
+        if (code_point < 0 && slice_starts(at, "\xED"))
             rest = slice_skip(at, 3);
-        } else {
-            put_windows_byte(out, at.ptr[0]);
-        }
+        if (code_point <= 0)
+            code_point = UTF8_REPLACEMENT;
+        utf8_put(out, code_point);
     }
+}
+
+/* The array or object that the next value goes into. NULL if it was too deep or too costly. */
+static json_t *innermost(const struct tree *tree)
+{
+    if (tree->depth == 0 || tree->depth > TREE_DEPTH_MAX)
+        return NULL;
+    return tree->open[tree->depth - 1];
+}
+
+static void attach(json_t *parent, const char *key, json_t *value)
+{
+    int failed;
+    if (json_is_array(parent))
+        failed = json_array_append_new(parent, value);
+    else
+        failed = json_object_set_new_nocheck(parent, key, value);
+    if (failed)
+        out_of_memory();
 }
 
 void tree_add(struct tree *tree, json_t *value)
 {
     bool opens = json_is_object(value) || json_is_array(value);
     tree->cost += VALUE_COST + tree->key.len;
-    json_t *parent = tree->depth - 1 < TREE_DEPTH_MAX ? tree->open[tree->depth - 1] : NULL;
+    json_t *parent = innermost(tree);
     if (tree->depth == 0) {
         tree->root = value;
     } else if (parent == NULL || tree->cost > TREE_MAX) {
         json_decref(value);
         value = NULL;
-    } else if (json_is_array(parent)
-                   ? json_array_append_new(parent, value)
-                   : json_object_set_new_nocheck(parent, buf_text(&tree->key), value)) {
-        out_of_memory();
+    } else {
+        attach(parent, buf_text(&tree->key), value);
     }
-    if (opens && tree->depth < TREE_DEPTH_MAX)
-        tree->open[tree->depth] = value;
-    tree->depth += opens;
+    if (opens) {
+        if (tree->depth < TREE_DEPTH_MAX)
+            tree->open[tree->depth] = value;
+        tree->depth++;
+    }
     buf_truncate(&tree->key, 0);
 }
 

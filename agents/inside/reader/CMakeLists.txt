@@ -1,4 +1,4 @@
-need(icu-uc icu-i18n gumbo glib-2.0 jansson libarchive libxml-2.0 gmime-3.0 libical lept)
+need(icu-i18n gumbo glib-2.0 jansson libarchive libxml-2.0 gmime-3.0 libical lept)
 
 # For other programs in cells. It links no parser.
 add_library(reading STATIC
@@ -6,10 +6,10 @@ add_library(reading STATIC
 target_link_libraries(reading PUBLIC ipc)
 
 cell_program(reader
-  SOURCES calendar.c cells.c contacts.c csv.c docx.c encoding.c formats.c html.c html_invisible.c
+  SOURCES calendar.c cells.c contacts.c csv.c docx.c formats.c html.c html_invisible.c
           json.c mail.c main.c ocr.c ocr_words.c odf.c office.c package.c pdf.c pdf_visible.c
           serve.c xlsx.c zones.c
-  LIBRARIES reading PkgConfig::icu-uc PkgConfig::icu-i18n PkgConfig::gumbo PkgConfig::glib-2.0
+  LIBRARIES encoding reading PkgConfig::icu-i18n PkgConfig::gumbo PkgConfig::glib-2.0
             PkgConfig::jansson PkgConfig::libarchive PkgConfig::libxml-2.0 PkgConfig::gmime-3.0
             PkgConfig::libical m)
 

@@ -2,7 +2,7 @@
 #include <gmime/gmime.h>
 #include <string.h>
 
-#include "agents/inside/reader/encoding.h"
+#include "agents/inside/encoding/encoding.h"
 #include "agents/inside/reader/formats.h"
 
 static const struct {

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "agents/inside/encoding/encoding.h"
 #include "agents/inside/reader/child.h"
-#include "agents/inside/reader/encoding.h"
 #include "agents/inside/reader/kind.h"
 #include "agents/inside/reader/mail_headers.h"
 #include "agents/inside/reader/ocr.h"
@@ -76,7 +76,7 @@ static bool charset_in(struct slice text, const char *key, char name[static 41])
     return false;
 }
 
-/* From the Content-Type, or else from a page's own first lines. */
+/* From the Content-Type, or else from the first lines of a page or of XML. */
 static const char *declared_charset(const struct source *source, enum kind kind,
                                     char name[static 41])
 {
@@ -86,6 +86,10 @@ static const char *declared_charset(const struct source *source, enum kind kind,
     if (kind == KIND_HTML &&
         (charset_in(start, "charset=", name) || charset_in(start, " encoding=", name)))
         return name;
+    struct slice declaration;
+    bool is_xml = slice_starts(start, "<?xml") && slice_split(&start, '>', &declaration);
+    if (is_xml && charset_in(declaration, " encoding=", name))
+        return name;
     return NULL;
 }
 
@@ -94,12 +98,20 @@ static void unfold(struct buf *text)
 {
     size_t len = 0;
     for (const char *at = buf_text(text); *at != '\0'; at++) {
-        at += at[0] == '\r' && at[1] == '\n';
-        bool line_end = *at == '\r' || *at == '\n';
-        if (line_end && (at[1] == ' ' || at[1] == '\t'))
+        if (at[0] == '\r' && at[1] == '\n')
             at++;
-        else
-            text->ptr[len++] = (char)(line_end ? '\n' : (uint8_t)*at < ' ' ? ' ' : *at);
+        bool line_end = *at == '\r' || *at == '\n';
+        if (line_end && (at[1] == ' ' || at[1] == '\t')) {
+            at++;
+            continue;
+        }
+        char kept = *at;
+        if (line_end)
+            kept = '\n';
+        else if ((uint8_t)kept < ' ')
+            kept = ' ';
+        text->ptr[len] = kept;
+        len++;
     }
     buf_truncate(text, len);
 }
@@ -133,12 +145,30 @@ static bool read_as(enum kind kind, const char *label, const struct source *sour
     char charset[41];
     struct buf text = { 0 };
     struct source decoded = *source;
-    (format->form == UNFOLDED ? decode_folded : encoding_decode)(
-        &text, source->bytes, declared_charset(source, kind, charset));
+    const char *declared = declared_charset(source, kind, charset);
+    if (format->form == UNFOLDED)
+        decode_folded(&text, source->bytes, declared);
+    else
+        encoding_decode(&text, source->bytes, declared);
     decoded.bytes = slice_of(buf_text(&text));
     bool ok = format->read(&decoded, result);
     buf_free(&text);
     return ok;
+}
+
+static struct slice start_of(struct slice bytes, size_t len)
+{
+    return (struct slice){ bytes.ptr, MIN(bytes.len, len) };
+}
+
+/* Text has few control bytes, unless its characters are wide. */
+static bool could_be_text(struct slice bytes)
+{
+    struct slice start = start_of(bytes, 16 * KIB);
+    if (lines_controls(start) <= 2 + start.len / 20)
+        return true;
+    struct encoding encoding = encoding_of(start, NULL);
+    return encoding.mark_len > 0 || encoding_is_wide(encoding);
 }
 
 static bool read_by_kind(const struct source *source, struct result *result)
@@ -150,12 +180,11 @@ static bool read_by_kind(const struct source *source, struct result *result)
     const struct signature *signature = kind_of_bytes(source->bytes);
     if (signature != NULL)
         return read_as(signature->kind, signature->label, source, result);
-    if (!encoding_is_text(source->bytes))
+    if (!could_be_text(source->bytes))
         return read_as(kind_claimed(source->hints) >= KIND_PDF ? KIND_MISNAMED : KIND_OTHER,
-                       "not text, and no format that it knows", source, result);
+                       "no format that it knows; if it is text, save it as UTF-8", source, result);
     struct buf start = { 0 };
-    size_t len = source->bytes.len < 64 * KIB ? source->bytes.len : 64 * KIB;
-    encoding_decode(&start, (struct slice){ source->bytes.ptr, len }, "windows-1252");
+    encoding_decode(&start, start_of(source->bytes, 64 * KIB), NULL);
     if (memchr(buf_text(&start), '\n', start.len) == NULL && start.len > 0)
         g_strdelimit(start.ptr, "\r", '\n');
     enum kind kind = kind_of_text(buf_slice(&start), source->hints);
@@ -172,8 +201,11 @@ bool read_any(const struct source *source, struct result *result)
     buf_free(&result->text);
     lines_tidy(&result->text, buf_slice(&repaired));
     buf_free(&repaired);
-    return ok && result_fits(result) &&
-           (result->text.len > 0 || give_up(result, HOLDS_NO_TEXT, ""));
+    if (!ok || !result_fits(result))
+        return false;
+    if (result->text.len == 0)
+        return give_up(result, HOLDS_NO_TEXT, "");
+    return true;
 }
 
 bool read_file(const struct source *source, struct result *result)

@@ -2,7 +2,7 @@
 #include <gmime/gmime.h>
 #include <string.h>
 
-#include "agents/inside/reader/encoding.h"
+#include "agents/inside/encoding/encoding.h"
 #include "agents/inside/reader/formats.h"
 #include "agents/inside/reader/kind.h"
 #include "agents/inside/reader/mailbox.h"
@@ -74,7 +74,8 @@ static void write_part(GMimeObject *part, int depth, int nesting, struct buf *ou
 static void write_multipart(GMimeMultipart *parts, int depth, int nesting, struct buf *out)
 {
     int count = g_mime_multipart_get_count(parts);
-    bool choose = has_type(GMIME_OBJECT(parts), "multipart", "alternative"), chosen = false;
+    bool choose = has_type(GMIME_OBJECT(parts), "multipart", "alternative");
+    bool chosen = false;
     bool related = has_type(GMIME_OBJECT(parts), "multipart", "related");
     for (int i = 0; i < count && out->len <= READING_TEXT_MAX; i++) {
         GMimeObject *part = g_mime_multipart_get_part(parts, choose ? count - 1 - i : i);
@@ -84,7 +85,9 @@ static void write_multipart(GMimeMultipart *parts, int depth, int nesting, struc
         size_t before = out->len;
         if (!decoration && (!chosen || invitation))
             write_part(part, depth, nesting + 1, out);
-        chosen |= choose && !invitation && out->len > before + strlen("\n\n");
+        bool gave_text = out->len > before + strlen("\n\n");
+        if (choose && !invitation && gave_text)
+            chosen = true;
     }
 }
 
@@ -122,19 +125,23 @@ static void write_message(GMimeMessage *message, int depth, struct buf *out)
         write_part(body, depth, 0, out);
 }
 
-/* Mail is parsed as it was sent, unless an editor has saved it as UTF-16 or with CR for line ends.
- */
+/* Each part of a message names its own character set, so mail is parsed as it was sent. Only what
+ * an editor did to the whole file is undone: UTF-16, a byte order mark, or CR for line ends. */
 static struct slice as_sent(struct slice bytes, struct buf *copy)
 {
-    size_t start = MIN(bytes.len, 4 * KIB);
-    if (slice_starts(bytes, UTF8_BOM))
-        return slice_skip(bytes, strlen(UTF8_BOM));
-    if (memchr(bytes.ptr, '\n', start) != NULL && memchr(bytes.ptr, '\0', MIN(start, 16)) == NULL)
+    struct slice start = { bytes.ptr, MIN(bytes.len, 4 * KIB) };
+    struct encoding encoding = encoding_of(start, NULL);
+    if (encoding_is_wide(encoding)) {
+        struct buf text = { 0 };
+        encoding_decode(&text, bytes, NULL);
+        lines_tidy(copy, buf_slice(&text));
+        buf_free(&text);
+        return buf_slice(copy);
+    }
+    bytes = slice_skip(bytes, encoding.mark_len);
+    if (memchr(start.ptr, '\n', start.len) != NULL)
         return bytes;
-    struct buf text = { 0 };
-    encoding_decode(&text, bytes, NULL);
-    lines_tidy(copy, buf_slice(&text));
-    buf_free(&text);
+    lines_tidy(copy, bytes);
     return buf_slice(copy);
 }
 

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "agents/inside/reader/encoding.h"
+#include "agents/inside/encoding/encoding.h"
 #include "agents/inside/reader/serve.h"
 #include "base/files.h"
 #include "schemas/codec.h"

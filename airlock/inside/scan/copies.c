@@ -65,7 +65,8 @@ static uint64_t window_add(struct window *window, int32_t letter)
     uint64_t old = (uint64_t)window->letters[window->next];
     window->letters[window->next] = letter;
     window->next = window->next + 1 == window->width ? 0 : window->next + 1;
-    return window->hash = (window->hash + (uint64_t)letter - old * window->leaving) * MULTIPLIER;
+    window->hash = (window->hash + (uint64_t)letter - old * window->leaving) * MULTIPLIER;
+    return window->hash;
 }
 
 static struct places places_of(const struct letters *letters, size_t width, bool only_unspaced,
