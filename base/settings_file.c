@@ -129,6 +129,17 @@ static char *load_line(char *out, int size, void *context)
     return out;
 }
 
+/* A line that was copied from a web page may have no-break spaces after its "=". */
+static const char *skip_spaces(const char *text)
+{
+    static const char no_break_space[] = "\xC2\xA0";
+    while (strncmp(text, no_break_space, strlen(no_break_space)) == 0) {
+        text += strlen(no_break_space);
+        text += strspn(text, " \t");
+    }
+    return text;
+}
+
 static bool add_setting(struct loader *loader, const char *key, const char *text, struct error *err)
 {
     const struct setting *setting = find_or_fail(key, err);
@@ -137,7 +148,7 @@ static bool add_setting(struct loader *loader, const char *key, const char *text
     if (setting->type == SETTING_SECRET)
         return fail_with(err, ERR_USAGE, "", "keys are not kept here; use: airlock config set %s -",
                          key);
-    struct spelled spelled = spelling_read(setting, text, loader->arena);
+    struct spelled spelled = spelling_read(setting, skip_spaces(text), loader->arena);
     struct string_list *values = &loader->settings->values[setting - setting_table];
     return setting_add(setting, spelled.value, values, loader->arena, err);
 }

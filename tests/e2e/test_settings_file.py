@@ -66,6 +66,7 @@ def test_a_line_that_cannot_be_read_whole_is_named(home, line, cause, end):
         *(("local.model", f"x{note}", "x") for note in ("  # a", " # 8B", "\t#a", " ; a", " #")),
         *(("local.model", text, "x #y") for text in ('"x #y"', "'x #y' # a", "“x #y”")),
         ("local.model", "# none yet", ""),
+        ("local.model", "\u00a0 \u00a0x", "x"),
         ("local.model", '""', ""),
         ("airlock.brief_bits", "90 #2 was too few", "90"),
         ("airlock.prose", '"off" ; for now', "off"),
