@@ -22,7 +22,7 @@ add_custom_command(OUTPUT ${tables}/word-costs DEPENDS word_costs.sh ${AIRLOCK_W
   COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/word_costs.sh ${AIRLOCK_WORD_LISTS} ${tables}/word-costs)
 indexed_table(word_costs ${tables}/word-costs)
 
-add_library(release STATIC brief.c instructions.c meter.c release.c)
+add_library(release STATIC brief.c fitting.c instructions.c known.c meter.c pricing.c release.c)
 target_link_libraries(release PUBLIC alphabet codec word_table m)
 
 unit_test(meter codec word_table m)

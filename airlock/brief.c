@@ -39,7 +39,7 @@ const char brief_units[] =
     "mcg/L,mg/dL,mg/L,g/dL,g/L,pmol/L,nmol/L,umol/L,mmol/L,mmol/mol,mEq/L,mL/min,mm/h,fL,ppm,"
     "points,stars";
 
-enum { PHRASE_WORDS = 3, WORD_CHARACTERS = 32, KEYWORD_DIGITS = 4, CODE_CHARACTERS = 12 };
+enum { WORD_CHARACTERS = 32, KEYWORD_DIGITS = 4, CODE_CHARACTERS = 12 };
 enum { FIRST_YEAR = 2000, YEARS = 64, SHORT_DAYS = 31, LONG_DAYS = 366, DAY_SECONDS = 86400 };
 enum { WHOLE_DIGITS = 9, LEADING_DECIMALS = 4, YEAR_DIGITS = 4 };
 /* We expect each of these one time in so many. */
@@ -179,7 +179,7 @@ static bool take_phrase(const struct meter *meter, struct slice *rest, size_t mo
     if (!alphabet_check(*rest, &ignored))
         return false;
     size_t digits = 0;
-    for (size_t words = 1; words <= PHRASE_WORDS; words++) {
+    for (size_t words = 1; words <= BRIEF_PHRASE_WORDS; words++) {
         struct slice word = { rest->ptr, strcspn(rest->ptr, " ") };
         if (!is_word(word, &digits))
             return false;
@@ -359,6 +359,22 @@ static bool read_keyword(const struct meter *meter, struct slice *rest, uint64_t
     return take_phrase(meter, rest, KEYWORD_DIGITS, cost, line, buf_append);
 }
 
+static bool read_note(const struct meter *meter, struct slice *rest, uint64_t *cost,
+                      struct buf *line)
+{
+    struct error ignored;
+    if (rest->len == 0 || rest->len > BRIEF_NOTE_BYTES || strchr(rest->ptr, '\n') != NULL)
+        return false;
+    if (!alphabet_check(*rest, &ignored))
+        return false;
+    *cost += meter_prose(meter, *rest);
+    if (strstr(rest->ptr, ": ") == NULL) /* it has no label of its own */
+        buf_puts(line, "Detail: ");
+    buf_append(line, *rest);
+    *rest = slice_skip(*rest, rest->len);
+    return true;
+}
+
 const struct brief_kind brief_kinds[BRIEF_KINDS] = {
     [PB__DETAIL__KIND__TASK] = { "task", 1, read_task, NULL },
     [PB__DETAIL__KIND__PLACE] = { "places", 2, read_place, NULL },
@@ -368,6 +384,7 @@ const struct brief_kind brief_kinds[BRIEF_KINDS] = {
     [PB__DETAIL__KIND__QUANTITY] = { "quantities", 1, read_quantity, NULL },
     [PB__DETAIL__KIND__CODE] = { "error_code", 1, read_code, NULL },
     [PB__DETAIL__KIND__KEYWORD] = { "keywords", 6, read_keyword, "Keywords: " },
+    [PB__DETAIL__KIND__NOTE] = { "notes", 8, read_note, NULL },
 };
 
 bool brief_read(const struct meter *meter, const Pb__Detail *untrusted_detail, uint64_t *cost,

@@ -11,6 +11,7 @@
  *                                       and one of brief_units
  *   CODE      E24                       up to 12 capitals, digits and inner hyphens
  *   KEYWORD   heat pump                 like a place, but it may have four digits
+ *   NOTE      Car: 2019 Subaru Outback  one line of prose, of up to BRIEF_NOTE_BYTES
  *
  * A number is 0, or from 0.0001 to below a billion, with no separators and no needless zeros. */
 #ifndef AIRLOCK_BRIEF_H
@@ -19,7 +20,8 @@
 #include "airlock/meter.h"
 #include "schemas/airlock.pb-c.h"
 
-enum { BRIEF_KINDS = PB__DETAIL__KIND__KEYWORD + 1, BRIEF_DETAILS_MAX = 32 };
+enum { BRIEF_KINDS = PB__DETAIL__KIND__NOTE + 1, BRIEF_DETAILS_MAX = 32 };
+enum { BRIEF_PHRASE_WORDS = 3, BRIEF_NOTE_BYTES = 400 };
 enum { BRIEF_MONEY_DIGITS = 2, BRIEF_QUANTITY_DIGITS = 4 };
 
 /* Lists with commas between their entries. */
@@ -28,7 +30,7 @@ extern const char brief_tasks[], brief_counted[], brief_purposes[], brief_curren
 
 struct brief_kind {
     const char *key; /* in the assistant's JSON */
-    size_t most;     /* that the assistant may pick */
+    size_t most;     /* that the assistant may pick; any more are held back */
     /* Takes a value off `rest`, adds its cost and writes its line. False if it is misspelled. */
     bool (*read)(const struct meter *meter, struct slice *rest, uint64_t *cost, struct buf *line);
     const char *list_label; /* if its values share one line */

@@ -20,13 +20,16 @@ static const char brief_instructions[] =
     "Most requests need only those two. Add one of these lists of strings only if the facts state "
     "it and the search needs it: places (city or state), error_code (or a model), quantities "
     "(number and unit), counts (adults, children or nights), money (budget, price or debt, amount, "
-    "currency code), dates (YYYY-MM-DD to YYYY-MM-DD).";
+    "currency code), dates (YYYY-MM-DD to YYYY-MM-DD), notes (shareable notes, copied whole).\n"
+    "The budget is %u bits. A shareable note, or a word from one or from the web's own answers, "
+    "costs about 8. Any other word costs about 20. Put the most useful first: what does not fit is "
+    "held back.";
 
-const char *release_instructions(Pb__Level level, struct arena *arena)
+const char *release_instructions(Pb__Level level, uint32_t budget, struct arena *arena)
 {
     if (level == PB__LEVEL__PROSE)
         return prose_instructions;
-    return arena_printf(arena, brief_instructions, brief_tasks);
+    return arena_printf(arena, brief_instructions, brief_tasks, budget);
 }
 
 /* Gives a list with `between` in place of each comma. */
@@ -58,6 +61,7 @@ static const char *list_property(Pb__Detail__Kind kind, const char *pattern, str
 #define NUMBER "[0-9]{1,9}([.][0-9]{1,4})?"
 #define DAY "20[0-9]{2}-[01][0-9]-[0-3][0-9]"
 
+/* It has no `notes`. The assistant adds that key if there are any to choose from. */
 const char *release_brief_schema(struct arena *arena)
 {
     /* These are optional: a small model fills a list that it must write with nonsense. */

@@ -111,6 +111,13 @@ int32_t meter_capital(int32_t letter)
     return letter;
 }
 
+int32_t meter_small(int32_t letter)
+{
+    if (meter_capital(letter + CAPITAL_SHIFT) == letter)
+        return letter + CAPITAL_SHIFT;
+    return letter;
+}
+
 uint64_t meter_listed(const struct meter *meter, struct slice word)
 {
     const char *cost = word_table_find(&meter->costs, word);

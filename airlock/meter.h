@@ -35,5 +35,7 @@ uint64_t meter_prose(const struct meter *meter, struct slice text);
 
 /* The capital of a Latin, Greek or Cyrillic letter; any other character is given back. */
 int32_t meter_capital(int32_t letter);
+/* The reverse of that. */
+int32_t meter_small(int32_t letter);
 
 #endif

@@ -2,13 +2,12 @@
  * and each author has a bill of their own: only the assistant's can hide a leak. */
 #include "airlock/release.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "airlock/alphabet/alphabet.h"
 #include "airlock/brief.h"
-#include "base/paths.h"
+#include "airlock/pricing.h"
 
 enum author { BY_ASSISTANT, BY_PERSON, AUTHORS };
 
@@ -49,72 +48,67 @@ static int detail_order(const void *left, const void *right)
     return strcmp(a->value, b->value);
 }
 
-/* Each detail costs a bit to say that it is there, and a last bit says that no more are. They are
- * distinct and sorted, so one set stands for all the n! orders that could have been paid for, and
- * log2(n!) is given back, rounded down. */
-static uint64_t with_cost_of_set(uint64_t cost, size_t count)
-{
-    double orders = 1;
-    for (size_t n = 2; n <= count; n++)
-        orders *= (double)n;
-    uint64_t given_back = (uint64_t)fmax(0, METER_BIT * log2(orders) - 1e-6);
-    return cost + METER_BIT * (count + 1) - given_back;
-}
-
 /* Writes the details of one kind by one author. */
 static bool add_kind(const struct meter *meter, Pb__Draft *draft, size_t kind, enum author author,
-                     uint64_t cost[static AUTHORS], struct arena *arena)
+                     struct arena *arena)
 {
     const char *label = brief_kinds[kind].list_label;
     struct buf text = { 0 };
-    size_t count = 0;
-    bool ok = false;
-    for (size_t i = 0; i < draft->n_details; i++) {
+    uint64_t priced_elsewhere = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < draft->n_details; i++) {
         const Pb__Detail *detail = draft->details[i];
         if ((size_t)detail->kind != kind || author_of(detail) != author)
             continue;
         if (label != NULL)
-            buf_puts(&text, count == 0 ? label : ", ");
-        else if (count > 0)
+            buf_puts(&text, text.len == 0 ? label : ", ");
+        else if (text.len > 0)
             buf_putc(&text, '\n');
-        count++;
-        if (!brief_read(meter, detail, &cost[author], &text))
-            goto out;
-        if (author == BY_ASSISTANT && count > brief_kinds[kind].most)
-            goto out;
+        ok = brief_read(meter, detail, &priced_elsewhere, &text);
     }
-    cost[author] = with_cost_of_set(cost[author], count);
     add_lines(draft, buf_slice(&text), author, arena);
-    ok = true;
-out:
     buf_free(&text);
     return ok;
 }
 
-static bool detail_refused(struct error *err)
+/* The assistant could hide bits in the order of the details, or by repeating one. */
+static bool sort_details(Pb__Draft *draft)
 {
-    return fail(err, ERR_POLICY,
-                "The brief has a detail that is not allowed, so it was refused. Make a new one.");
+    if (draft->n_details > 1)
+        qsort((void *)draft->details, draft->n_details, sizeof(Pb__Detail *), detail_order);
+    for (size_t i = 1; i < draft->n_details; i++)
+        if (detail_order((void *)&draft->details[i - 1], (void *)&draft->details[i]) == 0)
+            return false;
+    return true;
 }
 
-static bool add_details(const struct meter *meter, Pb__Draft *draft, uint64_t cost[static AUTHORS],
-                        struct arena *arena, struct error *err)
+static bool assistant_picked(const Pb__Draft *draft)
 {
-    if (draft->n_details > BRIEF_DETAILS_MAX)
-        return detail_refused(err);
+    for (size_t i = 0; i < draft->n_details; i++)
+        if (author_of(draft->details[i]) == BY_ASSISTANT)
+            return true;
+    return false;
+}
 
-    /* The assistant could hide bits in the order of the details, or by repeating one. */
-    if (draft->n_details > 1)
-        qsort(draft->details, draft->n_details, sizeof(Pb__Detail *), detail_order);
-    for (size_t i = 1; i < draft->n_details; i++)
-        if (detail_order(&draft->details[i - 1], &draft->details[i]) == 0)
-            return detail_refused(err);
-
+static bool add_details(struct prices prices, Pb__Draft *draft, uint64_t cost[static AUTHORS],
+                        struct arena *arena)
+{
+    if (draft->n_details > BRIEF_DETAILS_MAX || !sort_details(draft))
+        return false;
+    if (!pricing_add(prices.meter, prices.known, draft, true, &cost[BY_PERSON]))
+        return false;
+    /* On the first rung the assistant has no choice, not even that of picking nothing. */
+    if (draft->level == PB__LEVEL__WORDS) {
+        if (assistant_picked(draft))
+            return false;
+    } else if (!pricing_add(prices.meter, prices.known, draft, false, &cost[BY_ASSISTANT])) {
+        return false;
+    }
     for (size_t kind = 0; kind < BRIEF_KINDS; kind++) {
-        if (!add_kind(meter, draft, kind, BY_ASSISTANT, cost, arena))
-            return detail_refused(err);
-        if (!add_kind(meter, draft, kind, BY_PERSON, cost, arena))
-            return detail_refused(err);
+        if (!add_kind(prices.meter, draft, kind, BY_ASSISTANT, arena))
+            return false;
+        if (!add_kind(prices.meter, draft, kind, BY_PERSON, arena))
+            return false;
     }
     return true;
 }
@@ -130,33 +124,32 @@ static const char *joined_lines(const Pb__Draft *draft, struct arena *arena)
     return arena_take(arena, &text);
 }
 
-bool release_prepare_with(const struct meter *meter, Pb__Draft *draft, struct arena *arena,
-                          struct error *err)
+static bool add_brief(struct prices prices, Pb__Draft *draft, uint64_t cost[static AUTHORS],
+                      struct arena *arena, struct error *err)
+{
+    enum author asker = draft->suggested ? BY_ASSISTANT : BY_PERSON;
+    if (!add_prose(prices.meter, draft, draft->request, asker, cost, arena, err))
+        return false;
+    if (!add_details(prices, draft, cost, arena))
+        return fail(err, ERR_POLICY,
+                    "The brief has a detail that is not allowed, so it was refused. Make a new "
+                    "one.");
+    draft->text = joined_lines(draft, arena);
+    return true;
+}
+
+bool release_prepare(struct prices prices, Pb__Draft *draft, struct arena *arena, struct error *err)
 {
     uint64_t cost[AUTHORS] = { 0 };
     draft->lines = NULL;
     draft->n_lines = 0;
-    if (draft->level == PB__LEVEL__BRIEF) {
-        if (!add_prose(meter, draft, draft->request, BY_PERSON, cost, arena, err))
-            return false;
-        if (!add_details(meter, draft, cost, arena, err))
-            return false;
-        draft->text = joined_lines(draft, arena);
-    } else if (!add_prose(meter, draft, draft->text, BY_ASSISTANT, cost, arena, err)) {
-        return false;
-    }
+    bool ok;
+    if (draft->level == PB__LEVEL__PROSE)
+        ok = add_prose(prices.meter, draft, draft->text, BY_ASSISTANT, cost, arena, err);
+    else
+        ok = add_brief(prices, draft, cost, arena, err);
     draft->bits = meter_bits(cost[BY_ASSISTANT]);
     draft->person_bits = meter_bits(cost[BY_PERSON]);
-    draft->word_list = arena_text(arena, meter->word_list);
-    return true;
-}
-
-bool release_prepare(Pb__Draft *draft, struct arena *arena, struct error *err)
-{
-    struct meter meter;
-    if (!meter_open(&meter, path_in(PLACE_SHARE, "tables"), err))
-        return false;
-    bool ok = release_prepare_with(&meter, draft, arena, err);
-    meter_close(&meter);
+    draft->word_list = arena_text(arena, prices.meter->word_list);
     return ok;
 }

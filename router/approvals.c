@@ -4,8 +4,10 @@
 #include <strings.h>
 
 #include "router/audit.h"
+#include "router/draft_prices.h"
 #include "router/drafts.h"
 #include "router/messages.h"
+#include "router/topics.h"
 #include "router/turns.h"
 #include "schemas/approval.h"
 
@@ -26,19 +28,35 @@ static bool check_signature(const struct router *router, const Pb__Draft *draft,
     return true;
 }
 
-static bool check_monthly_limit(struct router *router, const struct job *job,
-                                const Pb__Draft *draft, struct error *err)
+static bool check_budget(const Pb__Draft *draft, const struct settings *settings, struct error *err)
 {
-    uint64_t limit = (uint64_t)settings_number(&job->settings, "airlock.monthly_bits");
+    if (draft->level == PB__LEVEL__PROSE || draft->level == PB__LEVEL__LINK)
+        return true;
+    long budget = settings_number(settings, "airlock.brief_bits");
+    if (draft->allowed_more && draft->budget > budget)
+        budget = draft->budget;
+    if (draft->bits > budget)
+        return fail_with(err, ERR_LIMIT,
+                         "The assistant's part could hide too much, so nothing was sent. Drop a "
+                         "detail, or allow more for this one draft: airlock draft --edit DRAFT "
+                         "--allow-more",
+                         "%u bits; airlock.brief_bits allows %ld", draft->bits, budget);
+    return true;
+}
+
+bool approval_within_month(struct router *router, const struct settings *settings, uint32_t bits,
+                           struct error *err)
+{
+    uint64_t limit = (uint64_t)settings_number(settings, "airlock.monthly_bits");
     if (limit == 0) /* there is none */
         return true;
     uint64_t used = audit_monthly_bits(router);
-    if (used + draft->bits > limit)
+    if (used + bits > limit)
         return fail_with(err, ERR_LIMIT,
                          "That would pass your limit for 30 days, so nothing was sent. Shorten the "
                          "draft, wait, or raise airlock.monthly_bits.",
                          "%" PRIu64 " of %" PRIu64 " bits are used, and this needs %u", used, limit,
-                         draft->bits);
+                         bits);
     return true;
 }
 
@@ -71,15 +89,21 @@ static bool cross(struct router *router, struct job *job, struct error *err)
         return false;
     if (!check_signature(router, draft, decision, err))
         return false;
-    if (!draft_within_limits(draft, &job->settings, err))
+    if (!draft_can_be_read(draft, &job->settings, err))
         return false;
-    if (!check_monthly_limit(router, job, draft, err))
+    if (!check_budget(draft, &job->settings, err))
+        return false;
+    if (!approval_within_month(router, &job->settings, draft->bits, err))
+        return false;
+    if (!notes_mark_paid(router->store, draft, &job->arena, err))
         return false;
 
     id_random(job->conversation);
     draft_decide(router->store, decision->draft, PB__DRAFT__STATE__APPROVED, job->conversation);
     conversation_insert(router->store, job->conversation, PB__SIDE__WEB, draft->text,
                         draft->source);
+    if (draft->follows > 0)
+        topic_carry(router->store, draft->source, draft->follows, job->conversation);
     json_t *facts = facts_of_approval(decision, draft);
     audit_append(router, RECORD_APPROVE, job->conversation, facts, NULL);
     return turn_begin(router, job, draft->text, err);

@@ -109,13 +109,24 @@ static void make_local(struct store *store, const Pb__Move *move)
               TEXT(move->conversation));
 }
 
+/* What a follow-up was given of its topic is not brought back to that topic a second time. */
 static void copy_messages(struct store *store, const char *from, const char *to)
 {
     store_run(store,
               "INSERT INTO messages (conversation, role, side, time, partial, moved_at, activity, "
               "text) "
-              "SELECT ?, role, side, time, partial, moved_at, activity, text "
-              "FROM messages WHERE conversation = ? ORDER BY id",
+              "SELECT ?1, role, side, time, partial, moved_at, activity, text "
+              "FROM messages WHERE conversation = ?2 "
+              "AND NOT (carried AND ?1 = (SELECT topic FROM conversations WHERE id = ?2)) "
+              "ORDER BY id",
+              TEXT(to), TEXT(from));
+}
+
+static void copy_pages(struct store *store, const char *from, const char *to)
+{
+    store_run(store,
+              "INSERT OR REPLACE INTO pages SELECT ?, url, title, date, text "
+              "FROM pages WHERE conversation = ? ORDER BY rowid",
               TEXT(to), TEXT(from));
 }
 
@@ -131,6 +142,7 @@ bool conversation_move(struct call *call, struct error *err)
     if (move->into[0] != '\0') {
         home = move->into;
         copy_messages(store, move->conversation, home);
+        copy_pages(store, move->conversation, home);
     }
     conversation_touch(store, home, NULL);
 

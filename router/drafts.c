@@ -1,5 +1,6 @@
 #include "router/drafts.h"
 
+#include <string.h>
 #include <time.h>
 
 #include "base/utf8.h"
@@ -89,19 +90,29 @@ bool draft_list(struct call *call, struct error *err)
     return reply_commit(call, REPLY(DRAFTS, drafts, &page), err);
 }
 
-bool draft_within_limits(const Pb__Draft *draft, const struct settings *settings, struct error *err)
+static bool is_same(const Pb__Detail *one, const Pb__Detail *other)
 {
-    long bits = settings_number(settings, "airlock.brief_bits");
+    return one->kind == other->kind && strcmp(one->value, other->value) == 0;
+}
+
+const Pb__Detail *draft_find_detail(const Pb__Draft *draft, const Pb__Detail *wanted)
+{
+    for (size_t i = 0; i < draft->n_details; i++)
+        if (is_same(draft->details[i], wanted))
+            return draft->details[i];
+    for (size_t i = 0; i < draft->n_held_back; i++)
+        if (is_same(draft->held_back[i]->detail, wanted))
+            return draft->held_back[i]->detail;
+    return NULL;
+}
+
+bool draft_can_be_read(const Pb__Draft *draft, const struct settings *settings, struct error *err)
+{
     long chars = settings_number(settings, "airlock.prose_chars");
     size_t len = utf8_count(slice_of(draft->text));
     if (draft->level == PB__LEVEL__PROSE && !settings_on(settings, "airlock.prose"))
         return fail(err, ERR_POLICY,
                     "The setting airlock.prose is off, so only briefs may go out. Make a brief.");
-    if (draft->level == PB__LEVEL__BRIEF && draft->bits > bits)
-        return fail_with(err, ERR_LIMIT,
-                         "The assistant's picks could hide too much. Try again, ask about one "
-                         "thing at a time, or put the details that matter in your own request.",
-                         "%u bits; airlock.brief_bits allows %ld", draft->bits, bits);
     if (len > (size_t)chars)
         return fail_with(err, ERR_LIMIT,
                          "That is too long to check by reading. Ask for a shorter plan, send only "
@@ -116,6 +127,13 @@ void draft_put_price(json_t *facts, const Pb__Draft *draft)
     json_put_number(facts, "bits", draft->bits);
     json_put_number(facts, "person_bits", draft->person_bits);
     json_put_text(facts, "word_list", draft->word_list);
+    json_put_number(facts, "timing_bits", draft->timing_bits);
+    if (draft->known_list[0] != '\0')
+        json_put_text(facts, "known_list", draft->known_list);
+    if (draft->allowed_more)
+        json_put_number(facts, "allowed_bits", draft->budget);
+    if (draft->follows > 0)
+        json_put_number(facts, "follows", draft->follows);
 }
 
 static json_t *describe_removals(const Pb__Draft *draft)

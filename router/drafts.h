@@ -19,10 +19,13 @@ void draft_decide(struct store *store, const char *id, Pb__Draft__State state,
                   const char *conversation);
 /* For the approved draft that started this conversation, if one did. */
 void draft_mark_sent(struct store *store, const char *conversation);
-/* Checked when a draft is frozen, and again when it is approved. */
-MUST_CHECK bool draft_within_limits(const Pb__Draft *draft, const struct settings *settings,
-                                    struct error *err);
-/* Adds its level and what the meter charged to a record's facts. */
+/* Among its details, or else among those that are held back. NULL if it is in neither. */
+const Pb__Detail *draft_find_detail(const Pb__Draft *draft, const Pb__Detail *wanted);
+/* Whether the settings allow its level and its length. Checked when a draft is frozen, and again
+ * when it is approved. */
+MUST_CHECK bool draft_can_be_read(const Pb__Draft *draft, const struct settings *settings,
+                                  struct error *err);
+/* Adds its level, what the meter charged and what the person allowed to a record's facts. */
 void draft_put_price(json_t *facts, const Pb__Draft *draft);
 
 #endif

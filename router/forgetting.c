@@ -81,6 +81,8 @@ static void collect(struct store *store, sqlite3_stmt *rows, struct string_list 
 /* A file's draft has no conversation, so it is forgotten under its own id. */
 static void delete_rows(struct router *router, const char *id)
 {
+    /* A note that the person kept stays, and only loses its source. */
+    store_run(router->store, "DELETE FROM notes WHERE waiting AND source = ?", TEXT(id));
     store_run(router->store, "DELETE FROM conversations WHERE id = ?", TEXT(id));
     store_run(router->store, "DELETE FROM drafts WHERE id = ?", TEXT(id));
     store_run(router->store,
@@ -202,6 +204,22 @@ bool forgetting_begin(struct call *call, struct error *err)
         return false;
     }
     wipe_enqueue(call->router, wipe);
+    return true;
+}
+
+bool forgetting_wipe(struct router *router, const char *id, const struct route *waiter,
+                     struct error *err)
+{
+    store_run(router->store, "INSERT OR IGNORE INTO unwiped VALUES (?)", TEXT(id));
+    if (!store_commit(router->store, err))
+        return false;
+    struct wipe *wipe = xcalloc(1, sizeof *wipe);
+    ARENA_PUSH(&wipe->arena, wipe->ids.items, wipe->ids.count, arena_strdup(&wipe->arena, id));
+    if (waiter != NULL) {
+        wipe->has_waiter = true;
+        wipe->waiter = *waiter;
+    }
+    wipe_enqueue(router, wipe);
     return true;
 }
 

@@ -5,6 +5,10 @@
 #include "router/router.h"
 
 handler forgetting_begin;
+/* For a note that the open transaction has deleted or changed. Commits, and wipes its old bytes from
+ * the disk. Then `waiter` gets its final reply, unless it is NULL. */
+MUST_CHECK bool forgetting_wipe(struct router *router, const char *id, const struct route *waiter,
+                                struct error *err);
 
 /* At the start: finishes whatever an earlier router forgot, and did not live to wipe. */
 void forgetting_resume(struct router *router);

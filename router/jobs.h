@@ -38,6 +38,8 @@ struct stage {
     Pb__Activity **activity;
     size_t activity_count;
     Pb__Grounds *grounds;
+    Pb__Source **pages;
+    size_t page_count;
     Pb__Worked *worked;
 };
 
@@ -62,7 +64,8 @@ struct job {
 
     /* Set while the stage's text is an answer: it is streamed, and this keeps it on failure. */
     void (*keep_partial)(struct router *router, struct job *job, const struct error *why);
-    Pb__Draft *draft; /* that it is making */
+    Pb__Draft *draft;          /* that it is making */
+    const struct known *known; /* the words that are cheap in it */
     struct {
         uint64_t first, last;
     } replaces;             /* the ids of the messages whose place its answer will take, if any */

@@ -2,11 +2,13 @@
 #include "router/approvals.h"
 #include "router/audit.h"
 #include "router/conversations.h"
-#include "router/draft_making.h"
+#include "router/draft_requests.h"
 #include "router/drafts.h"
 #include "router/forgetting.h"
 #include "router/importing.h"
 #include "router/jobs.h"
+#include "router/links.h"
+#include "router/notes.h"
 #include "router/replacing.h"
 #include "router/reports.h"
 #include "router/settings_log.h"
@@ -39,12 +41,19 @@ static const struct rule {
     { ROLE_PERSON, KIND(APPROVE), approval_redeem },
     { ROLE_PERSON, KIND(DENY), approval_deny },
     { ROLE_PERSON, KIND(NOTE), audit_note },
+    { ROLE_PERSON, KIND(LIST_NOTES), notes_list },
+    { ROLE_PERSON, KIND(PUT_NOTE), note_put },
+    { ROLE_PERSON, KIND(KEEP_DETAIL), note_keep_detail },
+    { ROLE_PERSON, KIND(REMOVE_NOTE), note_remove },
+    { ROLE_PERSON, KIND(LIST_LINKS), links_list },
+    { ROLE_PERSON, KIND(RELEASE_LINK), link_release },
 
     { ROLE_WEB_WARDEN, KIND(HELLO), report_hello },
     { ROLE_WEB_WARDEN, KIND(TEXT), report_text },
     { ROLE_WEB_WARDEN, KIND(ACTIVITY), report_activity },
     { ROLE_WEB_WARDEN, KIND(PROGRESS), report_progress },
     { ROLE_WEB_WARDEN, KIND(VISIT), report_visit },
+    { ROLE_WEB_WARDEN, KIND(PAGE), report_page },
     { ROLE_WEB_WARDEN, KIND(GROUNDS), report_grounds },
     { ROLE_WEB_WARDEN, KIND(DONE), report_result },
     { ROLE_WEB_WARDEN, KIND(FAILED), report_failure },
@@ -73,6 +82,7 @@ static bool handle(struct call *call, struct slice untrusted_bytes, struct error
         return false;
     call->route.tag = call->request->tag;
     call->route.with_grounds = call->request->with_grounds;
+    call->route.with_ladder = call->request->with_ladder;
     if (call->request->version != WIRE_VERSION)
         return fail(err, ERR_PROTOCOL,
                     "The running Airlock is another version. Restart it with: airlock down");

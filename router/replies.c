@@ -1,5 +1,6 @@
 /* Answering the person. */
 #include "router/audit.h"
+#include "router/first_release.h"
 #include "router/transport.h"
 
 bool reply_send(struct router *router, const struct route *route, Pb__Reply *reply)
@@ -8,7 +9,12 @@ bool reply_send(struct router *router, const struct route *route, Pb__Reply *rep
     addressed.tag = route->tag;
     if (!route->with_grounds)
         addressed.grounds = NULL;
-    return transport_send(router, route, &addressed);
+    struct arena arena = { 0 };
+    if (!route->with_ladder)
+        first_release_drafts(&addressed, &arena);
+    bool sent = transport_send(router, route, &addressed);
+    arena_free(&arena);
+    return sent;
 }
 
 bool reply_commit(struct call *call, Pb__Reply *reply, struct error *err)

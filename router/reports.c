@@ -1,11 +1,25 @@
 #include "router/reports.h"
 
 #include "router/audit.h"
+#include "router/recall.h"
 #include "router/stages.h"
 #include "router/transport.h"
 
 /* With these, no agent can fill the disk or the log: only the person starts a turn. */
-enum { ACTIVITY_MAX = 500, VISITS_MAX = 200 };
+enum { ACTIVITY_MAX = 500, VISITS_MAX = 200, PAGES_MAX = 20 };
+
+/* This is read only now, when no web agent runs that could time how long it takes. */
+static bool send_local_task(struct call *call, struct error *err)
+{
+    Pb__Task task = *call->job->stage.order.task;
+    recall_for(&task, call->router->store, call->job->conversation, &call->arena);
+    if (!store_commit(call->router->store, err))
+        return false;
+    Pb__ToWarden order = PB__TO_WARDEN__INIT;
+    SET_BODY(order, PB__TO_WARDEN__BODY_TASK, task, &task);
+    transport_send(call->router, &call->route, &order);
+    return true;
+}
 
 bool report_hello(struct call *call, struct error *err)
 {
@@ -13,6 +27,8 @@ bool report_hello(struct call *call, struct error *err)
     if (stage->has_order)
         return fail(err, ERR_PROTOCOL, "A warden asked for its task twice.");
     stage->has_order = true;
+    if (stage->kind == PB__STAGE_KIND__LOCAL_AGENT)
+        return send_local_task(call, err);
     transport_send(call->router, &call->route, &stage->order);
     return true;
 }
@@ -46,6 +62,18 @@ bool report_grounds(struct call *call, struct error *err)
     if (job->stage.grounds != NULL)
         return fail(err, ERR_PROTOCOL, "A warden gave an answer's sources twice.");
     job->stage.grounds = codec_copy(call->request->grounds, &job->arena);
+    return true;
+}
+
+/* An honest agent may read more pages than are kept, so the turn goes on. */
+bool report_page(struct call *call, struct error *err)
+{
+    (void)err;
+    struct job *job = call->job;
+    if (job->stage.page_count == PAGES_MAX)
+        return true;
+    Pb__Source *page = codec_copy(call->request->page, &job->arena);
+    ARENA_PUSH(&job->arena, job->stage.pages, job->stage.page_count, page);
     return true;
 }
 

@@ -25,6 +25,7 @@ struct route {
     size_t peer_len;
     uint64_t tag;      /* the sender's own number for the request */
     bool with_grounds; /* the sender asked for them */
+    bool with_ladder;  /* and for all of a draft */
 };
 
 struct router {

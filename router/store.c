@@ -20,7 +20,7 @@ struct store {
     struct prepared {
         const char *sql;
         sqlite3_stmt *statement;
-    } prepared[96];
+    } prepared[128];
     size_t prepared_count;
     bool is_new;
     bool failed; /* then nothing more is run, until `failure` has been reported */

@@ -5,14 +5,47 @@
 #include "router/audit.h"
 #include "router/drafts.h"
 #include "router/messages.h"
+#include "router/notes.h"
 #include "router/stages.h"
 #include "router/tasks.h"
 #include "schemas/grounds.h"
+
+/* A note or a chat must be erased whole when the person says so, so an answer keeps no copy. */
+static Pb__Grounds *grounds_to_store(const Pb__Grounds *given, struct arena *arena)
+{
+    Pb__Grounds *grounds = codec_copy(given, arena);
+    grounds->n_proposed_notes = 0;
+    for (size_t i = 0; i < grounds->n_sources; i++) {
+        Pb__Source *source = grounds->sources[i];
+        if (source->kind == PB__SOURCE__KIND__NOTE || source->kind == PB__SOURCE__KIND__CHAT) {
+            source->text = "";
+            source->title = "";
+        }
+    }
+    return grounds;
+}
+
+static void store_pages(struct store *store, const struct job *job)
+{
+    for (size_t i = 0; i < job->stage.page_count; i++) {
+        const Pb__Source *page = job->stage.pages[i];
+        store_run(store, "INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?)",
+                  TEXT(job->conversation), TEXT(page->path), TEXT(page->title), TEXT(page->date),
+                  TEXT(page->text));
+    }
+}
 
 void turn_store_answer(struct router *router, struct job *job, const struct error *failure)
 {
     if (job->stage.grounds == NULL)
         job->stage.grounds = grounds_unchecked(&job->arena);
+    if (job->side == PB__SIDE__LOCAL) {
+        notes_propose(router->store, job->conversation, job->stage.grounds);
+    } else {
+        job->stage.grounds->n_proposed_notes = 0;
+        job->stage.grounds->web_question = "";
+        store_pages(router->store, job);
+    }
     Pb__Message answer = PB__MESSAGE__INIT;
     answer.role = PB__MESSAGE__ROLE__ASSISTANT;
     answer.side = job->side;
@@ -20,7 +53,7 @@ void turn_store_answer(struct router *router, struct job *job, const struct erro
     answer.partial = failure != NULL;
     answer.activity = job->stage.activity;
     answer.n_activity = job->stage.activity_count;
-    answer.grounds = job->stage.grounds;
+    answer.grounds = grounds_to_store(job->stage.grounds, &job->arena);
     if (failure == NULL || job->stage.text.len > 0)
         message_insert(router->store, job->conversation, &answer);
     conversation_touch(router->store, job->conversation, failure);

@@ -9,6 +9,7 @@ const struct record_kind record_kinds[] = {
     [RECORD_WEB_MESSAGE] = { "web_message", "out", "typed by you", "text" },
     [RECORD_SEARCH] = { "search", "out", "web search", "query" },
     [RECORD_FETCH] = { "fetch", "out", "page requested", "url" },
+    [RECORD_LINK] = { "link", "out", "link released", "url" },
     [RECORD_MOVE] = { "move", "in", "moved to local", "" },
     [RECORD_IMPORT] = { "import", "in", "imported", "file" },
     [RECORD_DRAFT] = { "draft", "home", "draft made", "text" },

@@ -12,6 +12,7 @@ enum record_kind_id {
     RECORD_WEB_MESSAGE,
     RECORD_SEARCH,
     RECORD_FETCH,
+    RECORD_LINK,
     RECORD_MOVE,
     RECORD_IMPORT,
     RECORD_DRAFT,

@@ -6,7 +6,9 @@
 
 #include "base/utf8.h"
 
-enum { SOURCES_MAX = 60, FIGURES_MAX = 200, GAPS_MAX = 20 };
+enum { SOURCES_MAX = 60, FIGURES_MAX = 200, GAPS_MAX = 20, PROPOSALS_MAX = 3 };
+enum { SUGGESTION_BYTES = 300 };
+#define PAGE_TEXT_BYTES (256 * KIB)
 #define TOTAL_BYTES (256 * KIB)
 #define PASSAGE_BYTES (64 * KIB)
 #define LINE_BYTES (8 * KIB) /* as long as a page's address may be */
@@ -60,10 +62,43 @@ static Pb__Source *take_source_without_text(struct budget *budget, const Pb__Sou
     return source;
 }
 
+/* Cut short, a question or a note could mean something else, so a long one is left out. */
+static const char *take_suggestion(const char *untrusted_text, struct arena *arena)
+{
+    struct slice text = slice_trim(slice_of(untrusted_text));
+    if (text.len > SUGGESTION_BYTES)
+        return "";
+    return arena_text(arena, text);
+}
+
+static void take_suggestions(Pb__Grounds *grounds, const Pb__Grounds *untrusted,
+                             struct arena *arena)
+{
+    grounds->web_question = take_suggestion(untrusted->web_question, arena);
+    for (size_t i = 0; i < untrusted->n_proposed_notes && i < PROPOSALS_MAX; i++) {
+        const char *note = take_suggestion(untrusted->proposed_notes[i], arena);
+        if (note[0] != '\0')
+            ARENA_PUSH(arena, grounds->proposed_notes, grounds->n_proposed_notes, note);
+    }
+}
+
+Pb__Source *page_rebuild(const Pb__Source *untrusted, struct arena *arena)
+{
+    struct budget budget = { .arena = arena, .bytes_left = 3 * LINE_BYTES + PAGE_TEXT_BYTES };
+    Pb__Source *page = codec_new(&pb__source__descriptor, arena);
+    page->kind = PB__SOURCE__KIND__PAGE;
+    page->path = take_text(&budget, untrusted->path, LINE_BYTES);
+    page->date = take_text(&budget, untrusted->date, LINE_BYTES);
+    page->title = take_text(&budget, untrusted->title, LINE_BYTES);
+    page->text = take_text(&budget, untrusted->text, PAGE_TEXT_BYTES);
+    return page;
+}
+
 Pb__Grounds *grounds_rebuild(const Pb__Grounds *untrusted, struct arena *arena)
 {
     struct budget budget = { .arena = arena, .bytes_left = TOTAL_BYTES };
     Pb__Grounds *grounds = codec_new(&pb__grounds__descriptor, arena);
+    take_suggestions(grounds, untrusted, arena);
 
     /* The warnings come first, because they matter most. */
     grounds->n_unsupported = take_lines(&budget, untrusted->unsupported, untrusted->n_unsupported,

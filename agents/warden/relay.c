@@ -20,7 +20,7 @@ struct relay {
     struct arena arena; /* for one message */
     struct buf text;    /* gathered while more is waiting, to spare the router */
     struct buf offered; /* the model's text, until the agent adopts it */
-    unsigned requests;
+    unsigned requests, pages;
     bool model_busy, web_busy, embedder_busy; /* that broker owes the agent an answer */
     bool adopted; /* the model's text counts as the agent's own, as it comes */
     bool spoke;   /* the agent has given some text */
@@ -90,6 +90,17 @@ static bool open_request(struct relay *relay, bool *busy, struct error *err)
         return fail(err, ERR_AGENT, "The assistant took too many steps. Ask for less at a time.");
     *busy = true;
     return true;
+}
+
+static bool take_page(struct relay *relay, const Pb__Source *untrusted, struct error *err)
+{
+    if (relay->warden->side != PB__SIDE__WEB)
+        return fail(err, ERR_PROTOCOL, "A local agent gave a web page.");
+    relay->pages++;
+    if (relay->pages > relay->requests) /* each page takes a request, so there cannot be more */
+        return fail(err, ERR_PROTOCOL, "An agent gave a page that it had not asked for.");
+    Pb__Source *page = page_rebuild(untrusted, &relay->arena);
+    return warden_tell(relay->warden, PAGE, page, page, err);
 }
 
 static bool ask_broker(struct relay *relay, int broker, bool *busy, const void *request,
@@ -207,6 +218,8 @@ static bool take_from_agent(struct relay *relay, const Pb__FromAgent *untrusted,
         return take_activity(relay, untrusted->activity, err);
     case PB__FROM_AGENT__BODY_GROUNDS:
         return take_grounds(relay, untrusted->grounds, err);
+    case PB__FROM_AGENT__BODY_PAGE:
+        return take_page(relay, untrusted->page, err);
     case PB__FROM_AGENT__BODY_ADOPT_TEXT:
         if (relay->adopted)
             return fail(err, ERR_PROTOCOL, "An agent adopted the same text twice.");

@@ -188,15 +188,32 @@ json_t *gaps_as_json(const Pb__Gap *gaps, size_t count)
     return list;
 }
 
+static json_t *describe_detail(const Pb__Detail *detail)
+{
+    json_t *object = json_object();
+    json_object_set_new(object, "kind", name_of(&pb__detail__kind__descriptor, detail->kind));
+    json_object_set_new(object, "value", json_string(detail->value));
+    json_object_set_new(object, "by_person", json_boolean(detail->by_person));
+    return object;
+}
+
 static json_t *describe_details(const Pb__Draft *draft)
 {
     json_t *list = json_array();
-    for (size_t i = 0; i < draft->n_details; i++) {
-        const Pb__Detail *detail = draft->details[i];
-        json_t *object = json_object();
-        json_object_set_new(object, "kind", name_of(&pb__detail__kind__descriptor, detail->kind));
-        json_object_set_new(object, "value", json_string(detail->value));
-        json_object_set_new(object, "by_person", json_boolean(detail->by_person));
+    for (size_t i = 0; i < draft->n_details; i++)
+        json_array_append_new(list, describe_detail(draft->details[i]));
+    return list;
+}
+
+static json_t *describe_held_back(const Pb__Draft *draft)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < draft->n_held_back; i++) {
+        const Pb__HeldBack *held = draft->held_back[i];
+        json_t *object = describe_detail(held->detail);
+        json_object_set_new(object, "bits", json_integer(held->bits));
+        json_object_set_new(object, "reason",
+                            name_of(&pb__held_back__reason__descriptor, held->reason));
         json_array_append_new(list, object);
     }
     return list;
@@ -214,6 +231,13 @@ json_t *draft_as_json(const Pb__Draft *draft)
     json_object_set_new(object, "person_bits", json_integer(draft->person_bits));
     json_object_set_new(object, "word_list", json_string(draft->word_list));
     json_object_set_new(object, "details", describe_details(draft));
+    json_object_set_new(object, "held_back", describe_held_back(draft));
+    json_object_set_new(object, "budget", json_integer(draft->budget));
+    json_object_set_new(object, "allowed_more", json_boolean(draft->allowed_more));
+    json_object_set_new(object, "known_list", text_or_null(draft->known_list));
+    json_object_set_new(object, "timing_bits", json_integer(draft->timing_bits));
+    json_object_set_new(object, "suggested", json_boolean(draft->suggested));
+    json_object_set_new(object, "follows", json_integer(draft->follows));
     json_object_set_new(object, "findings", findings_as_json(draft->findings, draft->n_findings));
     json_object_set_new(object, "removed", removals_as_json(draft->removed, draft->n_removed));
     json_object_set_new(object, "gaps", gaps_as_json(draft->gaps, draft->n_gaps));

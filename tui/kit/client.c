@@ -41,6 +41,19 @@ static bool may_bring_answers(const Pb__Request *request)
     }
 }
 
+static bool may_bring_drafts(const Pb__Request *request)
+{
+    switch (request->body_case) {
+    case PB__REQUEST__BODY_MAKE_DRAFT:
+    case PB__REQUEST__BODY_EDIT_DRAFT:
+    case PB__REQUEST__BODY_SHOW_DRAFT:
+    case PB__REQUEST__BODY_LIST_DRAFTS:
+        return true;
+    default:
+        return false;
+    }
+}
+
 void reply_to_error(const Pb__Reply *reply, struct error *err)
 {
     failure_to_error(reply->failure, err);
@@ -73,6 +86,7 @@ bool client_send(struct client *client, Pb__Request *request, struct error *err)
     client->last_tag++;
     request->tag = client->last_tag;
     request->with_grounds = may_bring_answers(request);
+    request->with_ladder = may_bring_drafts(request);
     return send_request(relay_for(client), request, err);
 }
 

@@ -170,6 +170,24 @@ const char *phrase_room(uint32_t bits, struct arena *arena)
     return arena_printf(arena, "%" PRIu64 " digits (%u bits)", digits, bits);
 }
 
+const char *phrase_held_back(const Pb__HeldBack *held, struct arena *arena)
+{
+    return arena_printf(arena, "%s (+%s)", held->detail->value, counted(held->bits, "bit", arena));
+}
+
+const char *phrase_timing(uint32_t bits, struct arena *arena)
+{
+    return arena_printf(arena, "Whether it goes out, and when, can tell about %s more.",
+                        counted(bits, "bit", arena));
+}
+
+const char *phrase_follow_up(uint32_t messages, struct arena *arena)
+{
+    return arena_printf(arena,
+                        "A follow-up: the web also gets its %s on this topic, and nothing else.",
+                        counted(messages, "earlier message", arena));
+}
+
 const char *phrase_time(int64_t seconds, struct arena *arena)
 {
     char text[64] = "";

@@ -64,11 +64,17 @@ static const struct relay_permit {
     { TO_ROUTER(IMPORT), "admin", "" },
     { TO_ROUTER(LIST_DRAFTS), "chat drafts", "" },
     { TO_ROUTER(SHOW_DRAFT), "draft review", "" },
-    { TO_ROUTER(MAKE_DRAFT), "chat admin", "draft" },
+    { TO_ROUTER(MAKE_DRAFT), "chat admin", "draft link" },
     { TO_ROUTER(EDIT_DRAFT), "review", "draft" },
     { TO_ROUTER(APPROVE), "chat", "approve" }, /* of use only with review's signature */
     { TO_ROUTER(DENY), "review", "deny" },
     { TO_ROUTER(NOTE), "admin", "export" },
+    { TO_ROUTER(LIST_NOTES), "chat notes", "" },
+    { TO_ROUTER(PUT_NOTE), "chat", "notes" },
+    { TO_ROUTER(REMOVE_NOTE), "chat", "notes" },
+    { TO_ROUTER(KEEP_DETAIL), "review", "" },
+    { TO_ROUTER(LIST_LINKS), "chat link", "" },
+    { TO_ROUTER(RELEASE_LINK), "chat", "link" },
 };
 
 static const char *task_of(const struct session *session)

@@ -73,10 +73,27 @@ static bool has_finding(const struct view *view)
     return can_change(view) && review_open_finding((const struct review *)view, &count) != NULL;
 }
 
+bool review_is_over_budget(const Pb__Draft *draft)
+{
+    if (draft->level == PB__LEVEL__PROSE || draft->level == PB__LEVEL__LINK)
+        return false;
+    return draft->budget > 0 && draft->bits > draft->budget; /* the first release's have none */
+}
+
+static const Pb__Draft *draft_in(const struct view *view)
+{
+    return ((const struct review *)view)->draft;
+}
+
+static bool needs_more(const struct view *view)
+{
+    return can_change(view) && review_is_over_budget(draft_in(view));
+}
+
 /* Not before each flagged detail is kept or removed, and the last line has been on screen. */
 static bool can_send(const struct view *view)
 {
-    if (!can_change(view) || has_finding(view))
+    if (!can_change(view) || has_finding(view) || needs_more(view))
         return false;
     return ((const struct review *)view)->end_seen;
 }
@@ -87,14 +104,43 @@ static bool can_confirm(const struct view *view)
     return review->confirming && clock_ms() >= review->ready_ms;
 }
 
+static bool can_edit(const struct view *view)
+{
+    return can_change(view) && draft_in(view)->level != PB__LEVEL__LINK;
+}
+
 static bool is_brief(const struct view *view)
 {
-    return can_change(view) && ((const struct review *)view)->draft->level == PB__LEVEL__BRIEF;
+    return can_change(view) && draft_in(view)->level == PB__LEVEL__BRIEF;
 }
 
 static bool has_details(const struct view *view)
 {
-    return is_brief(view) && ((const struct review *)view)->draft->n_details > 0;
+    return can_change(view) && draft_in(view)->n_details > 0;
+}
+
+static bool has_held_back(const struct view *view)
+{
+    return can_change(view) && draft_in(view)->n_held_back > 0;
+}
+
+static bool has_new_note(const struct view *view)
+{
+    const Pb__Draft *draft = draft_in(view);
+    for (size_t i = 0; i < draft->n_details; i++)
+        if (review_can_be_note(draft->details[i]))
+            return can_change(view);
+    return false;
+}
+
+static bool can_say_less(const struct view *view)
+{
+    return can_change(view) && review_rung_below(draft_in(view)) != PB__EDIT_DRAFT__RUNG__SAME;
+}
+
+static bool can_say_more(const struct view *view)
+{
+    return can_change(view) && review_rung_above(draft_in(view)) != PB__EDIT_DRAFT__RUNG__SAME;
 }
 
 static bool can_compare(const struct view *view)
@@ -194,12 +240,18 @@ static const struct action actions[] = {
     { 'y', NULL, "Yes, send it", "Answer yes when asked", confirm, can_confirm },
     { 'r', NULL, "Remove", "Remove the flagged detail", review_remove_finding, has_finding },
     { 'k', NULL, "Keep", "Keep the flagged detail", keep_finding, has_finding },
+    { 'm', NULL, "Allow more", "Allow more hidden room, for this one message", review_allow_more,
+      needs_more },
     { K_ESCAPE, NULL, "Don't send", "Leave, and send nothing", view_close, is_undecided },
     { K_ESCAPE, NULL, "Back", "Go back a step", go_back, would_go_back },
-    { 'e', NULL, "Edit", "Edit the words", review_edit_words, can_change },
+    { 'e', NULL, "Edit", "Edit the words", review_edit_words, can_edit },
+    { '-', NULL, "Less", "Let Local say less", review_say_less, can_say_less },
+    { '+', NULL, "More", "Let Local say more", review_say_more, can_say_more },
     { 'a', NULL, "Add", "Add a detail", review_add_detail, is_brief },
     { 'd', NULL, "Drop", "Drop a detail that the web does not need", review_drop_detail,
       has_details },
+    { 't', NULL, NULL, "Take in a detail that was held back", review_take_in, has_held_back },
+    { 'n', NULL, "Note", "Keep a detail as a note", review_keep_as_note, has_new_note },
     { 'o', NULL, "Original", "Compare with the original, and back", compare, can_compare },
     { 0 },
 };
@@ -245,7 +297,11 @@ static const char about[] =
     "does. Before you can send it, scroll to its end, and keep or remove each flagged detail.\n\n"
     "Hidden room is the most that the assistant could have hidden in its choice of words. To "
     "compare, a bank card's number has 16 digits. It does not mean that anything is hidden. Even "
-    "one plain word can give something away, so read it all.";
+    "one plain word can give something away, so read it all. Whether a message goes out "
+    "at all, and when, can tell a few bits more.\n\n"
+    "The keys - and + let Local say less or more. There are four steps: your words alone; with "
+    "details from your shareable notes and the web's own words; with any details; and a whole text "
+    "that Local writes.";
 
 static const char *source_title(struct app *app, const Pb__Draft *draft, struct arena *arena)
 {

@@ -1,5 +1,5 @@
 /* The airlock's screen, where the person reads a draft and decides. review.c holds the decision,
- * review_edit.c the changes, and review_draw.c the picture. */
+ * review_edit.c and review_ladder.c the changes, and review_draw.c and review_meter.c the picture. */
 #ifndef TUI_REVIEW_REVIEW_H
 #define TUI_REVIEW_REVIEW_H
 
@@ -29,9 +29,35 @@ const Pb__Finding *review_open_finding(const struct review *review, int *count);
 void review_show(struct review *review, const Pb__Draft *draft);
 void review_draw(struct view *view, struct area area);
 
+/* A brief over its budget cannot be sent until the person drops a detail, or allows more. */
+bool review_is_over_budget(const Pb__Draft *draft);
+
+struct rows review_held_rows(const Pb__Draft *draft, int width, struct arena *frame);
+/* `part` names whose words were priced. */
+struct rows review_full_meter(const Pb__Draft *draft, const char *part, int width,
+                              struct arena *frame);
+struct rows review_short_meter(const Pb__Draft *draft, int width, struct arena *frame);
+
+/* An edit that changes nothing yet. */
+Pb__EditDraft review_unchanged(const struct review *review);
+/* Shows the draft that the edit gives. False if it failed, and the person should try again. */
+bool review_submit(struct review *review, Pb__EditDraft *edit);
+/* One of the draft's details as the message has it, with its links dead. */
+const char *review_detail_shown(const struct review *review, size_t index);
+
 void review_remove_finding(struct view *view);
 void review_edit_words(struct view *view);
 void review_add_detail(struct view *view);
 void review_drop_detail(struct view *view);
+
+/* Both give SAME at an end of the ladder, and for a draft that is on none. */
+Pb__EditDraft__Rung review_rung_below(const Pb__Draft *draft);
+Pb__EditDraft__Rung review_rung_above(const Pb__Draft *draft);
+bool review_can_be_note(const Pb__Detail *detail);
+void review_say_less(struct view *view);
+void review_say_more(struct view *view);
+void review_take_in(struct view *view);
+void review_allow_more(struct view *view);
+void review_keep_as_note(struct view *view);
 
 #endif

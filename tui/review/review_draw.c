@@ -20,6 +20,8 @@ struct origin {
 
 static struct origin origin_of(const Pb__Draft *draft)
 {
+    if (draft->level == PB__LEVEL__LINK)
+        return (struct origin){ "link", "link", "The choice of this link", "It is in the link." };
     if (draft->source[0] != '\0')
         return (struct origin){ "assistant", "Local", "The assistant's part",
                                 "The assistant added it; you did not type it." };
@@ -39,16 +41,24 @@ static void flag_all(const char *line, const char *part, bool *flags)
         memset(flags + (at - line), true, strlen(part));
 }
 
-/* The line as it is, with the findings in it marked. */
+/* A click on an address would send it before the person has decided. */
+static const char *with_dead_links(const char *text, struct arena *frame)
+{
+    struct buf dead = { 0 };
+    inert_links(&dead, slice_of(text_exact(text, frame)), NULL);
+    return arena_take(frame, &dead);
+}
+
+/* The line as it is, with its links dead and the findings in it marked. */
 static const char *marked(const Pb__Draft *draft, const char *line, struct arena *frame)
 {
-    line = text_exact(line, frame);
+    line = with_dead_links(line, frame);
     bool *flags = arena_alloc(frame, strlen(line) + 1);
     for (size_t i = 0; i < draft->n_findings; i++) {
         struct slice rest = slice_of(draft->findings[i]->text);
         struct slice part;
         while (slice_split(&rest, '\n', &part))
-            flag_all(line, text_exact(arena_text(frame, part), frame), flags);
+            flag_all(line, with_dead_links(arena_text(frame, part), frame), flags);
     }
     struct buf out = { 0 };
     bool marking = false;
@@ -62,6 +72,17 @@ static const char *marked(const Pb__Draft *draft, const char *line, struct arena
         buf_append(&out, (struct slice){ start, (size_t)(rest.ptr - start) });
     }
     return arena_take(frame, &out);
+}
+
+/* These have no line at their left, since they are not sent. */
+static void add_remarks(struct rows *rows, const Pb__Draft *draft, int width, struct arena *frame)
+{
+    if (draft->follows > 0)
+        rows_wrap(rows, frame, NO_MARGIN,
+                  arena_printf(frame, ON_WEB "%s", phrase_follow_up(draft->follows, frame)), width);
+    if (strcmp(with_dead_links(draft->text, frame), text_exact(draft->text, frame)) != 0)
+        rows_wrap(rows, frame, NO_MARGIN,
+                  DIM "The [ ] in an address only stop a click. They are not sent.", width);
 }
 
 static struct rows text_rows(const Pb__Draft *draft, int width, struct arena *frame)
@@ -80,6 +101,7 @@ static struct rows text_rows(const Pb__Draft *draft, int width, struct arena *fr
                                           name_columns, author, sign);
         rows_wrap(&rows, frame, (struct margin){ margin, margin }, text, width);
     }
+    add_remarks(&rows, draft, width, frame);
     return rows;
 }
 
@@ -144,6 +166,11 @@ static const char *step_words(const struct review *review, int width, struct are
     const Pb__Finding *finding = review_open_finding(review, &count);
     if (finding != NULL)
         return finding_words(review, finding, width, frame);
+    if (review_is_over_budget(review->draft))
+        return arena_printf(frame,
+                            WARNING "This is %u bits over its room. " PLAIN "Take something out, or "
+                                    "press " BOLD "m" PLAIN " to allow it this once.",
+                            review->draft->bits - review->draft->budget);
     if (review->end_seen)
         return "If all of it may be public, press " BOLD "s" PLAIN " to send it.";
     return "Read to the end, with " BOLD "↓" PLAIN " or " BOLD "PgDn" PLAIN ", before you send it.";
@@ -169,39 +196,6 @@ static const char *step_title(const struct review *review, struct arena *frame)
     return arena_printf(frame, "%d details need your choice", count);
 }
 
-static void add_gaps(struct rows *rows, const Pb__Draft *draft, int width, struct arena *frame)
-{
-    for (size_t i = 0; i < draft->n_gaps; i++) {
-        const char *words = arena_printf(frame, WARNING "%s", phrase_gap(draft->gaps[i]));
-        rows_wrap(rows, frame, NO_MARGIN, words, width);
-    }
-}
-
-static struct rows full_meter(const Pb__Draft *draft, int width, struct arena *frame)
-{
-    struct rows rows = { 0 };
-    const char *words = arena_printf(frame, "%s could hide up to " BOLD "%s" PLAIN ".",
-                                     origin_of(draft).part, phrase_room(draft->bits, frame));
-    rows_wrap(&rows, frame, NO_MARGIN, words, width);
-    add_gaps(&rows, draft, width, frame);
-    rows_wrap(&rows, frame, NO_MARGIN,
-              DIM "To compare, a bank card's number has 16 digits. It does not mean that anything "
-                  "is hidden. Take out what the web does not need, and the room shrinks.",
-              width);
-    return rows;
-}
-
-/* The figure, and the checks that were not made. The help explains it. */
-static struct rows short_meter(const Pb__Draft *draft, int width, struct arena *frame)
-{
-    struct rows rows = { 0 };
-    const char *words = arena_printf(frame, "Could hide up to " BOLD "%s" PLAIN ".",
-                                     phrase_room(draft->bits, frame));
-    rows_wrap(&rows, frame, NO_MARGIN, words, width);
-    add_gaps(&rows, draft, width, frame);
-    return rows;
-}
-
 static void draw_heading(const struct review *review, int width, struct arena *frame)
 {
     const char *warning = "";
@@ -224,6 +218,8 @@ static const char *message_title(const struct review *review, int width)
 {
     if (review->comparing)
         return "Before and after";
+    if (review->draft->known_only)
+        return width < NARROW_COLUMNS ? "Known words" : "Written by │ The whole message: known words";
     return width < NARROW_COLUMNS ? "The message" : "Written by │ The whole message";
 }
 
@@ -260,8 +256,8 @@ static int draw_part(struct area screen, int y, int width, const char *style, co
     return y + 1 + (int)rows.count;
 }
 
-/* From the top: the heading, the message, the next step and the meter. The message comes first, so
- * the meter explains itself only with rows that the message does not need. */
+/* From the top: the heading, the message, what was held back, the next step and the meter. The
+ * message comes first, so the meter explains itself only with rows that the message does not need. */
 void review_draw(struct view *view, struct area area)
 {
     struct review *review = (struct review *)view;
@@ -275,9 +271,14 @@ void review_draw(struct view *view, struct area area)
         message = text_rows(draft, width, frame);
     int step_height = 1 + (int)step_rows(review, width, frame).count;
     int room = area.height - HEADING_ROWS - step_height - 1; /* for the message and the meter */
-    struct rows meter = full_meter(draft, width, frame);
+    struct rows held = { 0 };
+    if (is_pending(review) && !review->comparing)
+        held = review_held_rows(draft, width, frame);
+    if (held.count > 0)
+        room -= 1 + (int)held.count;
+    struct rows meter = review_full_meter(draft, origin_of(draft).part, width, frame);
     if ((int)(message.count + meter.count) > room)
-        meter = short_meter(draft, width, frame);
+        meter = review_short_meter(draft, width, frame);
     /* In a tall window the question stays near the message. */
     int height = larger(USUAL_ROWS, (int)message.count + 1);
     height = smaller(height, room - (int)meter.count);
@@ -292,6 +293,9 @@ void review_draw(struct view *view, struct area area)
         aside = review->hint;
     else if (below > 0)
         aside = arena_printf(frame, "↓ %d more", below);
+    if (held.count > 0)
+        y = draw_part(area, y, width, PLAIN, "Held back, not sent",
+                      draft->n_held_back > 0 ? "t Take one in" : "", held);
     /* Drawing the message may have shown its end, which changes the next step. */
     y = draw_part(area, y, width, WARNING, step_title(review, frame), aside,
                   step_rows(review, width, frame));

@@ -21,22 +21,24 @@ static const struct kind {
     [PB__DETAIL__KIND__KEYWORD] = { "Keyword", "heat pump" },
 };
 
-static Pb__EditDraft unchanged(const struct review *review)
+Pb__EditDraft review_unchanged(const struct review *review)
 {
     const Pb__Draft *draft = review->draft;
     Pb__EditDraft edit = PB__EDIT_DRAFT__INIT;
     edit.draft = draft->id;
-    edit.text = draft->level == PB__LEVEL__BRIEF ? draft->request : draft->text;
+    edit.text = draft->level == PB__LEVEL__PROSE ? draft->text : draft->request;
     for (size_t i = 0; i < draft->n_details; i++)
         ARENA_PUSH(review->arena, edit.details, edit.n_details, draft->details[i]);
     return edit;
 }
 
-/* False if the person should have another try. */
-static bool submit(struct review *review, Pb__EditDraft *edit)
+bool review_submit(struct review *review, Pb__EditDraft *edit)
 {
     struct error err;
-    Pb__Reply *reply = waiting_call(review->view.app, "Airlock", "Checking the new text",
+    const char *words = "Checking the new text";
+    if (edit->rung != PB__EDIT_DRAFT__RUNG__SAME)
+        words = "Preparing the message again";
+    Pb__Reply *reply = waiting_call(review->view.app, "Airlock", words,
                                     REQUEST(EDIT_DRAFT, edit_draft, edit), review->arena, &err);
     if (reply == NULL || !draft_check(reply->draft, review->arena, &err)) {
         dialog_error(review->view.app, &err);
@@ -94,6 +96,11 @@ static const char *written_as(const Pb__Draft *draft, size_t index)
     return line < draft->n_lines ? draft->lines[line]->text : detail->value;
 }
 
+const char *review_detail_shown(const struct review *review, size_t index)
+{
+    return text_inert_line(written_as(review->draft, index), review->arena);
+}
+
 static const char *without(const char *text, const char *part, bool as_word, struct arena *arena)
 {
     struct buf out = { 0 };
@@ -109,7 +116,7 @@ static const char *without(const char *text, const char *part, bool as_word, str
 static bool take_out(struct review *review, const char *found, bool as_word)
 {
     const Pb__Draft *draft = review->draft;
-    Pb__EditDraft edit = unchanged(review);
+    Pb__EditDraft edit = review_unchanged(review);
     const char *before = edit.text;
     edit.text = without(before, found, as_word, review->arena);
     edit.n_details = 0;
@@ -123,7 +130,7 @@ static bool take_out(struct review *review, const char *found, bool as_word)
     }
     bool changed = edit.n_details < draft->n_details || strcmp(edit.text, before) != 0;
     if (changed)
-        submit(review, &edit);
+        review_submit(review, &edit);
     return changed;
 }
 
@@ -141,14 +148,14 @@ void review_remove_finding(struct view *view)
 void review_edit_words(struct view *view)
 {
     struct review *review = (struct review *)view;
-    Pb__EditDraft edit = unchanged(review);
+    Pb__EditDraft edit = review_unchanged(review);
     struct dialog question = { "Edit",
                                "These words go out to the web, after you have checked them again.",
                                WARNING, .many_lines = true };
     do {
         question.answer = edit.text;
         edit.text = dialog_ask(view->app, question, review->arena);
-    } while (edit.text != NULL && !submit(review, &edit));
+    } while (edit.text != NULL && !review_submit(review, &edit));
 }
 
 void review_add_detail(struct view *view)
@@ -161,7 +168,7 @@ void review_add_detail(struct view *view)
     int kind = dialog_choose(view->app, which);
     if (kind < 0)
         return;
-    Pb__EditDraft edit = unchanged(review);
+    Pb__EditDraft edit = review_unchanged(review);
     Pb__Detail *detail = codec_new(&pb__detail__descriptor, review->arena);
     detail->kind = (Pb__Detail__Kind)kind;
     ARENA_PUSH(review->arena, edit.details, edit.n_details, detail);
@@ -171,20 +178,20 @@ void review_add_detail(struct view *view)
     do {
         question.answer = detail->value;
         detail->value = dialog_ask(view->app, question, review->arena);
-    } while (detail->value != NULL && !submit(review, &edit));
+    } while (detail->value != NULL && !review_submit(review, &edit));
 }
 
 void review_drop_detail(struct view *view)
 {
     struct review *review = (struct review *)view;
-    Pb__EditDraft edit = unchanged(review);
+    Pb__EditDraft edit = review_unchanged(review);
     struct dialog which = { .title = "Drop a detail" };
     for (size_t i = 0; i < edit.n_details; i++)
-        rows_add(&which.choices, review->arena, "%s", written_as(review->draft, i));
+        rows_add(&which.choices, review->arena, "%s", review_detail_shown(review, i));
     int chosen = dialog_choose(view->app, which);
     if (chosen < 0 || edit.details == NULL)
         return;
     edit.n_details--;
     edit.details[chosen] = edit.details[edit.n_details];
-    submit(review, &edit);
+    review_submit(review, &edit);
 }

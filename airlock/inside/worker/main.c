@@ -6,8 +6,14 @@
 
 static bool make_normal(struct job *job, struct error *err)
 {
+    struct slice text = slice_of(job->work->text);
     struct normalized normal;
-    if (!normalize(slice_of(job->work->text), job->tables, &job->arena, &normal, err))
+    bool ok;
+    if (job->work->typed)
+        ok = normalize_typed(text, job->tables, &job->arena, &normal, err);
+    else
+        ok = normalize(text, job->tables, &job->arena, &normal, err);
+    if (!ok)
         return false;
     job->worked.text = normal.text;
     job->worked.removed = normal.removed;
@@ -16,29 +22,27 @@ static bool make_normal(struct job *job, struct error *err)
     return true;
 }
 
-static void set_by_person(Pb__Draft *draft, bool by_person)
-{
-    for (size_t i = 0; i < draft->n_details; i++)
-        draft->details[i]->by_person = by_person;
-}
-
+/* The details stay in the order in which they were picked, since the router takes the first that
+ * fit. The text has them all, as if the assistant had picked them and no word were known. */
 static bool make_brief(struct job *job, struct error *err)
 {
     const Pb__Work *work = job->work;
-    struct picks picks = { &job->meter, job->tables, &job->arena, &job->worked };
+    struct picks picks = { &job->meter,  job->tables,  &job->arena,
+                           &job->worked, work->offers, work->n_offers };
     if (*work->text != '\0')
         picks_from_answer(&picks, work->text);
     else if (!picks_from_person(&picks, work->details, work->n_details, err))
         return false;
+
     Pb__Draft draft = PB__DRAFT__INIT;
     draft.request = work->request;
-    draft.details = job->worked.details;
-    draft.n_details = job->worked.n_details;
-    /* Only the router knows who wrote which. A person may add more of a kind than the assistant. */
-    set_by_person(&draft, *work->text == '\0');
-    if (!release_prepare_with(&job->meter, &draft, &job->arena, err))
+    for (size_t i = 0; i < job->worked.n_details; i++) {
+        job->worked.details[i]->by_person = false; /* only the router knows who wrote which */
+        ARENA_PUSH(&job->arena, draft.details, draft.n_details, job->worked.details[i]);
+    }
+    const struct known none = { 0 };
+    if (!release_prepare((struct prices){ &job->meter, &none }, &draft, &job->arena, err))
         return false;
-    set_by_person(&draft, false);
     job->worked.text = draft.text;
     job->worked.bits = draft.bits;
     return true;

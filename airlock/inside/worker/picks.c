@@ -6,6 +6,7 @@
 
 #include "airlock/brief.h"
 #include "airlock/inside/common/pattern.h"
+#include "airlock/inside/worker/offers.h"
 #include "airlock/inside/worker/spelling.h"
 #include "base/utf8.h"
 
@@ -29,6 +30,7 @@ static const struct {
                                  "up to 12 letters and digits: E24" },
     [PB__DETAIL__KIND__KEYWORD] = { "^key[ _]?words?$",
                                     "a keyword of up to three words: heat pump" },
+    [PB__DETAIL__KIND__NOTE] = { "^notes?$", "one of your shareable notes" },
 };
 
 static void report(const struct picks *picks, const char *key, const char *value)
@@ -54,11 +56,10 @@ static bool is_valid(const struct picks *picks, const Pb__Detail *detail)
     return valid;
 }
 
-/* Keeps a valid detail, once, if there are fewer than `most` of its kind. */
-static bool keep(const struct picks *picks, const Pb__Detail *detail, size_t most)
+/* Keeps a valid detail, once. */
+static bool keep(const struct picks *picks, const Pb__Detail *detail)
 {
     Pb__Worked *out = picks->out;
-    size_t of_kind = 0;
     if (!is_valid(picks, detail))
         return false;
     for (size_t i = 0; i < out->n_details; i++) {
@@ -66,10 +67,7 @@ static bool keep(const struct picks *picks, const Pb__Detail *detail, size_t mos
             continue;
         if (strcmp(out->details[i]->value, detail->value) == 0)
             return true;
-        of_kind++;
     }
-    if (of_kind >= most)
-        return false;
     ARENA_PUSH(picks->arena, out->details, out->n_details, codec_copy(detail, picks->arena));
     return true;
 }
@@ -85,6 +83,31 @@ static const char *parts_of(Pb__Detail__Kind kind)
     return kind == PB__DETAIL__KIND__KEYWORD ? "[^,;、，\\s][^,;、，]*" : "(?s)\\S.*";
 }
 
+/* The detail that a pick stands for. Its value is NULL or invalid if there is none. */
+static Pb__Detail detail_from(const struct picks *picks, Pb__Detail__Kind kind, const char *given)
+{
+    Pb__Detail detail = PB__DETAIL__INIT;
+    detail.kind = kind;
+    detail.value = NULL;
+    if (kind != PB__DETAIL__KIND__NOTE) /* a note is chosen, and never written */
+        detail.value = spelling_of(kind, given, picks->tables, picks->arena);
+    if (!is_valid(picks, &detail))
+        detail.value = NULL;
+
+    Pb__Detail note = PB__DETAIL__INIT;
+    note.kind = PB__DETAIL__KIND__NOTE;
+    note.value = offer_like(picks, kind, given, detail.value);
+    if (is_valid(picks, &note))
+        return note;
+    return detail;
+}
+
+/* Past these, no more time is spent on an answer. */
+static bool has_room(const Pb__Worked *out)
+{
+    return out->n_removed < REPORTS_MAX && out->n_details < BRIEF_DETAILS_MAX;
+}
+
 static void pick_text(const struct picks *picks, Pb__Detail__Kind kind, const char *key,
                       const char *text)
 {
@@ -92,11 +115,12 @@ static void pick_text(const struct picks *picks, Pb__Detail__Kind kind, const ch
         const char *value = arena_text(picks->arena, part.group[0]);
         if (pattern_found("^(none|null|n/a|unknown|not specified)$", part.group[0]))
             continue;
-        Pb__Detail detail = PB__DETAIL__INIT;
-        detail.kind = kind;
-        if (picks->out->n_removed < REPORTS_MAX) /* past that, no more time is spent on it */
-            detail.value = spelling_of(kind, value, picks->tables, picks->arena);
-        if (!keep(picks, &detail, brief_kinds[kind].most))
+        bool kept = false;
+        if (has_room(picks->out)) {
+            Pb__Detail detail = detail_from(picks, kind, value);
+            kept = keep(picks, &detail);
+        }
+        if (!kept)
             report(picks, key, value);
     }
 }
@@ -215,14 +239,14 @@ void picks_from_answer(const struct picks *picks, const char *untrusted_answer)
 static bool keep_typed(const struct picks *picks, const Pb__Detail *typed)
 {
     /* What is valid stays as it is: respelled, the assistant's pick would pass as the person's. */
-    if (keep(picks, typed, BRIEF_DETAILS_MAX))
+    if (keep(picks, typed))
         return true;
     Pb__Detail detail = *typed;
     struct match part = { 0 };
     while (pattern_next(parts_of(detail.kind), slice_of(typed->value), &part)) {
         detail.value = spelling_of(detail.kind, arena_text(picks->arena, part.group[0]),
                                    picks->tables, picks->arena);
-        if (!keep(picks, &detail, BRIEF_DETAILS_MAX))
+        if (!keep(picks, &detail))
             return false;
     }
     return part.next > 0;

@@ -11,6 +11,8 @@ struct picks {
     const char *tables;
     struct arena *arena;
     Pb__Worked *out; /* gets `details` and `removed` */
+    Pb__Offer **offers;
+    size_t offer_count;
 };
 
 /* Whatever is not a valid pick is left out, and reported. */

@@ -33,8 +33,13 @@
 
 /* These are about one of those messages. */
 #define WAS_WRITTEN_ELSEWHERE "messages.side IS NOT 'web'"
+/* A follow-up starts with messages that were recorded in an earlier conversation. */
+#define WAS_CARRIED_OVER                                                                           \
+    "EXISTS (SELECT 1 FROM audit WHERE audit.conversation = conversations.id"                      \
+    "          AND +kind = 'approve' AND " FACT("follows") " > 0)"                                 \
+    " AND text IN (SELECT " FACT("text") " FROM audit WHERE " SENT_A_MESSAGE ")"
 #define WAS_SENT_UNRECORDED                                                                        \
-    "(role = 'user' AND NOT EXISTS ("                                                              \
+    "(role = 'user' AND NOT (" WAS_CARRIED_OVER ") AND NOT EXISTS ("                               \
     "  SELECT 1 FROM audit"                                                                        \
     "  WHERE seq = record AND " SENT_A_MESSAGE " AND audit.conversation = conversations.id))"
 

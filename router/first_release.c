@@ -1,0 +1,39 @@
+#include "router/first_release.h"
+
+static Pb__Draft *readable(const Pb__Draft *draft, struct arena *arena)
+{
+    Pb__Draft *old = arena_copy(arena, draft, sizeof *draft);
+    old->n_held_back = 0;
+    old->budget = 0;
+    old->allowed_more = false;
+    old->known_list = "";
+    old->known_only = false;
+    old->known_picks = 0;
+    old->new_picks = 0;
+    old->suggested = false;
+    old->asked = "";
+    old->follows = 0;
+    old->timing_bits = 0;
+    old->typed = false;
+    if (draft->level == PB__LEVEL__WORDS)
+        old->level = PB__LEVEL__BRIEF;
+    if (draft->level == PB__LEVEL__LINK)
+        old->level = PB__LEVEL__PROSE;
+    old->n_details = 0;
+    for (size_t i = 0; i < draft->n_details; i++)
+        if (draft->details[i]->kind != PB__DETAIL__KIND__NOTE)
+            ARENA_PUSH(arena, old->details, old->n_details, draft->details[i]);
+    return old;
+}
+
+void first_release_drafts(Pb__Reply *reply, struct arena *arena)
+{
+    if (reply->body_case == PB__REPLY__BODY_DRAFT)
+        reply->draft = readable(reply->draft, arena);
+    if (reply->body_case != PB__REPLY__BODY_DRAFTS)
+        return;
+    Pb__Drafts *list = codec_new(&pb__drafts__descriptor, arena);
+    for (size_t i = 0; i < reply->drafts->n_items; i++)
+        ARENA_PUSH(arena, list->items, list->n_items, readable(reply->drafts->items[i], arena));
+    reply->drafts = list;
+}

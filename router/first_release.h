@@ -1,0 +1,10 @@
+/* The first release's client refuses a field, a level or a kind that it does not know. */
+#ifndef ROUTER_FIRST_RELEASE_H
+#define ROUTER_FIRST_RELEASE_H
+
+#include "router/router.h"
+
+/* Puts copies that it can read in place of the reply's drafts. Their text and price stay. */
+void first_release_drafts(Pb__Reply *reply, struct arena *arena);
+
+#endif
