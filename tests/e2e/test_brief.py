@@ -103,8 +103,8 @@ def test_picks_may_be_objects():
         "quantity": {"value": 11, "unit": "ng/ml"},
     }
     assert [detail.value for detail in brief(picks).details] == [
-        "1 children",
         "2 adults",
+        "1 children",
         "budget 1500 EUR",
         "2027-04-03 to 2027-04-10",
         "11 ng/mL",
@@ -129,10 +129,32 @@ def test_invalid_picks_are_left_out_and_reported():
     assert "note: free text" in [removal.text for removal in worked.removed]
 
 
-def test_the_seventh_keyword_is_left_out():
-    worked = brief({"keywords": "red green blue black white pink brown".split()})
-    assert worked.text.endswith("Keywords: black, blue, green, pink, red, white")
-    assert [removal.text for removal in worked.removed] == ["keywords: brown"]
+NOTES = [
+    "Budget: $180 a night",
+    "Travellers: 2 adults, 2 children",
+    "Loan: 30-year fixed at 6.875%",
+    "State: Oregon",
+    "Hobby: watercolour",
+]
+
+
+@pytest.mark.parametrize(
+    ("picks", "line"),
+    [
+        ({"money": ["price 180 USD"]}, "Budget: $180 a night"),
+        ({"money": ["price 180 EUR"]}, "Price: about 180 EUR"),
+        ({"counts": ["2 adults", "two kids"]}, "Travellers: 2 adults, 2 children"),
+        ({"counts": ["3 adults"]}, "Adults: 3"),
+        ({"keywords": ["30-year fixed at 6.875%"]}, "Detail: 30-year fixed at 6.875%"),
+        ({"keywords": ["Watercolour"]}, "Detail: watercolour"),
+        ({"places": ["Oregon"]}, "Place: Oregon"),
+        ({"notes": ["state: oregon", "State: the owner is away"]}, "State: Oregon"),
+    ],
+)
+def test_a_pick_becomes_the_note_that_says_the_same(picks, line):
+    offers = [pb.Offer(text=note, known=True) for note in NOTES]
+    worked = work("MAKE_BRIEF", json.dumps(picks), request="Find it", offers=offers)
+    assert worked.text == f"Find it\n{line}"
 
 
 @pytest.mark.parametrize(

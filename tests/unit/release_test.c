@@ -101,7 +101,8 @@ static Pb__Draft brief_of(Pb__Detail *details, size_t count)
 static bool prepared(const struct meter *with, Pb__Draft *draft)
 {
     struct error err;
-    bool ok = release_prepare_with(with, draft, &arena, &err);
+    const struct known none = { 0 };
+    bool ok = release_prepare((struct prices){ with, &none }, draft, &arena, &err);
     assert_true(ok || err.code == ERR_POLICY);
     return ok;
 }
@@ -124,11 +125,12 @@ static void sorting_earns_no_more_than_it_gives_up(void **state)
             if (set >> i & 1)
                 details[count++] = detail_of(KIND(KEYWORD), words[i]);
         Pb__Draft draft = brief_of(details, count);
-        assert_int_equal(prepared(&small, &draft), count <= 6);
-        of_size[count] += count <= 6 ? exp2(-(double)draft.bits) : 0;
+        assert_true(prepared(&small, &draft));
+        of_size[count] += exp2(-(double)draft.bits);
     }
-    for (int count = 0; count <= 6; count++) {
-        double allowed = exp2(-(BRIEF_KINDS + count)) * pow(0.88 * 0.75, count);
+    /* Two bits say that no word is known, one that some are spelled, and one ends each kind. */
+    for (int count = 1; count <= 6; count++) {
+        double allowed = exp2(-(3 + BRIEF_KINDS + count)) * pow(0.88 * 0.75, count);
         assert_true(of_size[count] <= allowed && of_size[count] > allowed / 32);
     }
     buf_free(&index);
@@ -155,6 +157,7 @@ static void any_other_spelling_is_refused(void **state)
           "0.00005 mg|.5 mg|0.50 mg|-0 mg|12345 mg|1000000000 mg|5 MG|5" },
         { KIND(CODE), "E-24", "|e24|E24-|-E24|E--24|E 24|1234567890123" },
         { KIND(KEYWORD), "b12", "12345|B12|a-b|aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa" },
+        { KIND(NOTE), "Car: 2019 Subaru", "|two\nlines|a\u200Bb| car|car " },
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         assert_true(share(cases[i].kind, "%s", cases[i].right) > 0);
@@ -207,10 +210,11 @@ static void the_schema_and_the_instructions_name_every_kind(void **state)
 {
     (void)state;
     json_t *schema = json_loads(release_brief_schema(&arena), 0, NULL);
-    const char *instructions = release_instructions(PB__LEVEL__BRIEF, &arena);
+    const char *instructions = release_instructions(PB__LEVEL__BRIEF, 160, &arena);
+    const json_t *properties = json_object_get(schema, "properties");
     for (size_t kind = 0; kind < BRIEF_KINDS; kind++) {
-        assert_non_null(
-            json_object_get(json_object_get(schema, "properties"), brief_kinds[kind].key));
+        if (kind != KIND(NOTE)) /* the assistant adds those that there are */
+            assert_non_null(json_object_get(properties, brief_kinds[kind].key));
         assert_non_null(strstr(instructions, brief_kinds[kind].key));
     }
     json_decref(schema);
