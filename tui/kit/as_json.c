@@ -127,6 +127,29 @@ void grounds_add_to_json(json_t *object, const Pb__Grounds *grounds)
     json_object_set_new(object, "gaps", describe_strings(grounds->gaps, grounds->n_gaps));
 }
 
+void suggestions_add_to_json(json_t *object, const Pb__Grounds *grounds)
+{
+    json_object_set_new(object, "web_question", text_or_null(grounds->web_question));
+    json_object_set_new(object, "proposed_notes",
+                        describe_strings(grounds->proposed_notes, grounds->n_proposed_notes));
+}
+
+json_t *stored_note_as_json(const Pb__StoredNote *note)
+{
+    json_t *object = json_object();
+    json_object_set_new(object, "id", json_string(note->id));
+    json_object_set_new(object, "text", json_string(note->text));
+    json_object_set_new(object, "shareable", json_boolean(note->shareable));
+    json_object_set_new(object, "known", json_boolean(note->known));
+    json_object_set_new(object, "waiting", json_boolean(note->waiting));
+    json_object_set_new(object, "origin",
+                        name_of(&pb__stored_note__origin__descriptor, note->origin));
+    json_object_set_new(object, "source", text_or_null(note->source));
+    json_object_set_new(object, "source_title", text_or_null(note->source_title));
+    json_object_set_new(object, "created", time_as_json(note->created));
+    return object;
+}
+
 static json_t *side_or_null(Pb__Side side)
 {
     if (side == PB__SIDE__NO_SIDE)

@@ -20,6 +20,9 @@ json_t *conversation_as_json(const Pb__Conversation *conversation);
 json_t *activity_as_json(const Pb__Activity *activity);
 /* Adds `sources`, `unsupported` and `gaps` to `object`. All are empty if `grounds` is NULL. */
 void grounds_add_to_json(json_t *object, const Pb__Grounds *grounds);
+/* Adds `web_question` and `proposed_notes`. */
+void suggestions_add_to_json(json_t *object, const Pb__Grounds *grounds);
+json_t *stored_note_as_json(const Pb__StoredNote *note);
 json_t *message_as_json(const Pb__Message *message);
 json_t *findings_as_json(Pb__Finding *const *findings, size_t count);
 json_t *removals_as_json(Pb__Removal *const *removed, size_t count);

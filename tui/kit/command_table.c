@@ -115,17 +115,25 @@ const struct command commands[] = {
         .name = "draft",
         .program = PROGRAM_TALK,
         .group = GROUP_AIRLOCK,
-        .usage = "--from LOCAL_ID REQUEST [--level brief|prose]\n--file FILE\n"
-                 "--edit DRAFT [TEXT] [--remove VALUE]... [--add KIND=VALUE]...",
+        .usage = "--from LOCAL_ID REQUEST [--level words|brief|prose] [--follow-up]\n"
+                 "--file FILE\n"
+                 "--edit DRAFT [TEXT] [--remove VALUE]... [--add KIND=VALUE]...\n"
+                 "--edit DRAFT [--take VALUE]... [--allow-more]\n"
+                 "--edit DRAFT --level words|known|brief|prose",
         .summary = "Prepare a message for the web; nothing is sent until you approve it",
         .options = { { "from", "LOCAL_ID", "Have that conversation's assistant prepare it" },
                      { "level", "LEVEL",
-                       "brief: your REQUEST and a few picked details; prose: a written plan" },
+                       "words: your REQUEST alone; known: with picks from known words; brief: with "
+                       "any picks; prose: a written plan" },
+                     { "follow-up", NULL, "The web also gets its earlier messages on this topic" },
                      { "file", "FILE", "Use the text of a document" },
                      { "edit", "DRAFT",
                        "Replace a draft; TEXT is the new request, or the new prose" },
                      { "remove", "VALUE", "Leave out this detail of a brief" },
-                     { "add", "KIND=VALUE", "Add a detail to a brief, such as place=Lisbon" } },
+                     { "add", "KIND=VALUE", "Add a detail to a brief, such as place=Lisbon" },
+                     { "take", "VALUE", "Take in this pick, which was held back" },
+                     { "allow-more", NULL,
+                       "Let this one draft go over the budget; this is recorded" } },
         .max_args = 1,
     },
     {
@@ -204,6 +212,16 @@ const struct command commands[] = {
                      { "yes", NULL, "Download the model or the embedder, without asking" } },
     },
     {
+        .name = "link",
+        .program = PROGRAM_TALK,
+        .group = GROUP_AIRLOCK,
+        .usage = "ID [NUMBER] [--ask]",
+        .summary = "List the links that the web gave in a local conversation, or release one",
+        .options = { { "ask", NULL, "Make a draft that asks the web about that link instead" } },
+        .min_args = 1,
+        .max_args = 2,
+    },
+    {
         .name = "list",
         .program = PROGRAM_TALK,
         .group = GROUP_TALK,
@@ -252,6 +270,19 @@ const struct command commands[] = {
         .usage = "[FILE]",
         .summary = "Print text in the one form in which prose goes out",
         .max_args = 1,
+    },
+    {
+        .name = "notes",
+        .program = PROGRAM_TALK,
+        .group = GROUP_TALK,
+        .usage = "add [--shareable] TEXT\nlist\nedit ID [TEXT] [--shareable | --private]\n"
+                 "keep ID [--shareable]\nremove ID",
+        .summary = "Keep notes that Local knows in every chat",
+        .options = { { "shareable", NULL,
+                       "Local may pick it cheaply for a draft, which you still approve" },
+                     { "private", NULL, "It is only for Local's answers, as a new note is" } },
+        .min_args = 1,
+        .max_args = ANY_NUMBER,
     },
     {
         .name = "passphrase",

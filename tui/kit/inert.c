@@ -204,6 +204,16 @@ void inert_links(struct buf *out, struct slice text, const struct buf *known)
     buf_append(out, text);
 }
 
+const char *inert_dead_links(const char *text, struct arena *arena)
+{
+    struct buf escaped = { 0 };
+    struct buf dead = { 0 };
+    escape_append(&escaped, slice_of(text));
+    inert_links(&dead, buf_slice(&escaped), NULL);
+    buf_free(&escaped);
+    return arena_take(arena, &dead);
+}
+
 void inert_stream_add(struct inert_stream *stream, struct slice untrusted_text, struct buf *out)
 {
     struct buf escaped = { 0 };
@@ -257,7 +267,7 @@ const char *inert_line(const char *untrusted_text, struct arena *arena)
     return arena_take(arena, &text);
 }
 
-static bool is_local_output(const Pb__Message *message)
+bool message_is_local_output(const Pb__Message *message)
 {
     return message->role != PB__MESSAGE__ROLE__USER && message->side != PB__SIDE__WEB;
 }
@@ -267,7 +277,7 @@ void inert_add_known(struct buf *known, const Pb__Transcript *transcript)
     if (transcript == NULL)
         return;
     for (size_t i = 0; i < transcript->n_messages; i++) {
-        if (is_local_output(transcript->messages[i]))
+        if (message_is_local_output(transcript->messages[i]))
             continue;
         struct slice rest = slice_of(transcript->messages[i]->text);
         struct slice link;
@@ -276,9 +286,22 @@ void inert_add_known(struct buf *known, const Pb__Transcript *transcript)
     }
 }
 
-const char *inert_message(const Pb__Message *message, struct slice known, struct arena *arena)
+const char *inert_message(const Pb__Message *message, Pb__Side side, struct slice known,
+                          struct arena *arena)
 {
-    if (!is_local_output(message))
+    if (message_is_local_output(message))
+        return inert_text(message->text, known, arena);
+    if (side == PB__SIDE__WEB)
         return message->text;
-    return inert_text(message->text, known, arena);
+    if (message->role == PB__MESSAGE__ROLE__USER)
+        return inert_dead_links(message->text, arena);
+    return inert_passage(message->text, arena);
+}
+
+const char *inert_title(const Pb__Conversation *conversation, struct arena *arena)
+{
+    const char *title = escape_line(conversation->title, arena);
+    if (conversation->side == PB__SIDE__WEB)
+        return title;
+    return inert_dead_links(title, arena);
 }

@@ -31,11 +31,20 @@ void inert_stream_end(struct inert_stream *stream, struct buf *out);
 /* Only the links, for a caller that deals with controls and pictures. `known` may be NULL. */
 void inert_links(struct buf *out, struct slice text, const struct buf *known);
 
+/* The same for a whole text, with no marks: for the person's own words, or a draft's. */
+const char *inert_dead_links(const char *text, struct arena *arena);
+
 /* Appends the links in what the person typed and the web side wrote: those are known. `transcript`
  * may be NULL. */
 void inert_add_known(struct buf *known, const Pb__Transcript *transcript);
-/* The message's text, made inert unless the person or the web side wrote it. */
-const char *inert_message(const Pb__Message *message, struct slice known, struct arena *arena);
+/* Whether the local assistant wrote it, or an imported one. */
+bool message_is_local_output(const Pb__Message *message);
+/* The text of a message in a conversation that is now on `side`. In a local one no link is live,
+ * whoever wrote it, since "open the third link" would be a way out too. */
+const char *inert_message(const Pb__Message *message, Pb__Side side, struct slice known,
+                          struct arena *arena);
+/* A conversation's title, on one line, likewise. */
+const char *inert_title(const Pb__Conversation *conversation, struct arena *arena);
 
 /* Finds the next link and takes all up to its end off `rest`, to offer it to the airlock. */
 bool inert_next_link(struct slice *rest, struct slice *link);

@@ -188,6 +188,12 @@ const char *phrase_follow_up(uint32_t messages, struct arena *arena)
                         counted(messages, "earlier message", arena));
 }
 
+const char *phrase_link_price(uint32_t bits, struct arena *arena)
+{
+    return arena_printf(arena, "Which link you open can tell the web up to %s.",
+                        counted(bits, "bit", arena));
+}
+
 const char *phrase_time(int64_t seconds, struct arena *arena)
 {
     char text[64] = "";

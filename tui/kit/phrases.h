@@ -35,6 +35,8 @@ const char *phrase_held_back(const Pb__HeldBack *held, struct arena *arena);
 /* A sentence each, on a draft's `timing_bits` and `follows`. */
 const char *phrase_timing(uint32_t bits, struct arena *arena);
 const char *phrase_follow_up(uint32_t messages, struct arena *arena);
+/* A sentence on the price of releasing a link. */
+const char *phrase_link_price(uint32_t bits, struct arena *arena);
 /* In the person's time zone: "14 Mar 2027 19:51". */
 const char *phrase_time(int64_t seconds, struct arena *arena);
 /* "1 page", "2 pages" */

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <langinfo.h>
 #include <locale.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,7 @@
 #include "tui/kit/terminal_modes.h"
 
 enum { SECONDS_TO_LEAVE = 3 };
+#define EMPTY_WRAPPING_SCREEN "\033[m\033[H\033[2J\033[?7h"
 
 static SCREEN *screen;
 static struct termios shell_settings;
@@ -165,4 +167,32 @@ void terminal_take_over(void)
     curs_set(0);
     emit(OUR_MODES);
     fit_to_window();
+}
+
+/* A signal that asks the program to end is left for the loop to find. */
+static void wait_for_key(void)
+{
+    enum { KEYS, SIGNALS };
+    struct pollfd news[] = { [KEYS] = { .fd = STDIN_FILENO, .events = POLLIN },
+                             [SIGNALS] = { .fd = signal_pipe[0], .events = POLLIN } };
+    while (news[KEYS].revents == 0) {
+        poll(news, COUNT(news), -1);
+        if (ending_signal != 0)
+            return;
+        terminal_take_signals();
+    }
+}
+
+void terminal_show_lines(const char *const *lines, size_t count)
+{
+    flushinp();
+    emit(EMPTY_WRAPPING_SCREEN);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            emit("\r\n");
+        emit(lines[i]);
+    }
+    wait_for_key();
+    flushinp();
+    terminal_take_over();
 }

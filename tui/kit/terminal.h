@@ -20,5 +20,8 @@ void terminal_give_back(void);
 void terminal_take_again(void);
 /* After another of our programs has drawn on it. The next picture is drawn whole. */
 void terminal_take_over(void);
+/* Shows these lines, which are harmless already, alone on the screen until a key is pressed. The
+ * terminal wraps a long one itself, so that it can be clicked or copied whole. */
+void terminal_show_lines(const char *const *lines, size_t count);
 
 #endif

@@ -53,7 +53,7 @@ static const struct relay_permit {
     { TO_ROUTER(LIST), "chat list search", "" },
     { TO_ROUTER(SHOW), "chat ask retry show export save review", "" },
     { TO_ROUTER(WATCH), "chat", "" },
-    { TO_ROUTER(CANCEL), "chat ask retry draft approve review admin", "" },
+    { TO_ROUTER(CANCEL), "chat ask retry draft link approve review admin", "" },
     { TO_ROUTER(ASK), "chat", "ask" },
     { TO_ROUTER(EDIT), "chat", "ask" },
     { TO_ROUTER(RETRY), "chat", "retry" },
@@ -69,13 +69,25 @@ static const struct relay_permit {
     { TO_ROUTER(APPROVE), "chat", "approve" }, /* of use only with review's signature */
     { TO_ROUTER(DENY), "review", "deny" },
     { TO_ROUTER(NOTE), "admin", "export" },
-    { TO_ROUTER(LIST_NOTES), "chat notes", "" },
+    { TO_ROUTER(LIST_NOTES), "chat notes notes-list", "" },
     { TO_ROUTER(PUT_NOTE), "chat", "notes" },
     { TO_ROUTER(REMOVE_NOTE), "chat", "notes" },
     { TO_ROUTER(KEEP_DETAIL), "review", "" },
-    { TO_ROUTER(LIST_LINKS), "chat link", "" },
+    { TO_ROUTER(LIST_LINKS), "chat link link-list", "" },
     { TO_ROUTER(RELEASE_LINK), "chat", "link" },
 };
+
+/* A form of a command that only lists is a task of its own. It never acts, so it would otherwise
+ * still have its one act when it prints an agent's text. */
+static const char *task_of_command(const struct invocation *call)
+{
+    const char *name = call->command->name;
+    if (strcmp(name, "notes") == 0 && strcmp(call->args[0], "list") == 0)
+        return "notes-list";
+    if (strcmp(name, "link") == 0 && call->arg_count == 1)
+        return "link-list";
+    return name;
+}
 
 static const char *task_of(const struct session *session)
 {
@@ -83,7 +95,7 @@ static const char *task_of(const struct session *session)
         [PROGRAM_REVIEW] = "review", [PROGRAM_AUDIT] = "audit", [PROGRAM_ADMIN] = "admin"
     };
     if (session->program == PROGRAM_TALK)
-        return session->call->command->name;
+        return task_of_command(session->call);
     return programs[session->program];
 }
 

@@ -55,7 +55,7 @@ static void leave(struct chat *chat)
     app_ignore(chat->view.app, &chat->turn);
     keep_prompt(chat);
     transcript_clear(&chat->transcript);
-    buf_free(&chat->request);
+    buf_free(&chat->request.text);
     buf_free(&chat->prompt.killed);
     chat->ending = NULL;
     chat->changing = 0;
@@ -267,6 +267,8 @@ static void update(struct view *view)
         replacement_ended(chat, ending);
     else if (ending != NULL)
         turn_ended(chat, ending);
+    if (ending != NULL)
+        chat_count_waiting_notes(chat);
     keep_prompt(chat);
     arena_free(&chat->arena);
 }
@@ -321,6 +323,7 @@ void chat_run(struct app *app)
     chat.turn = (struct listener){ .hear = hear, .context = &chat };
     chat_read_settings(&chat);
     resume(&chat);
+    chat_count_waiting_notes(&chat);
     view_run(app, &chat.view, &type);
     leave(&chat);
     editor_free(&chat.prompt);

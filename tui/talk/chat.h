@@ -14,9 +14,16 @@ struct chat {
     struct arena arena;   /* for one action; emptied before each picture */
     const char *argument; /* what followed a slash command, else "" */
     struct buf folders;   /* their names, for the heading */
-    struct buf request;   /* for the airlock, kept until a draft is made from it */
     size_t recalled;      /* how many messages back the history has gone */
     uint64_t changing;    /* the id of the earlier message that the prompt is to replace, or 0 */
+
+    /* A request for the web that was not sent, kept for the next Ctrl-O. */
+    struct kept_request {
+        struct buf text;
+        bool suggested;
+        uint64_t after; /* the id of the chat's last message at that time */
+    } request;
+    size_t waiting_notes; /* that Local has suggested */
 
     int64_t next_check_ms; /* these two are for forgotten.c */
     bool forgotten;
@@ -50,8 +57,8 @@ void chat_draw(struct view *view, struct area area);
 extern const struct action chat_actions[];
 bool chat_take_key(struct view *view, const struct key *key);
 
-/* Actions in files of their own: chat_list.c, chat_airlock.c, chat_files.c, chat_sources.c and
- * chat_replace.c. */
+/* Actions in files of their own: chat_list.c, chat_airlock.c, chat_ask_web.c, chat_links.c,
+ * chat_notes.c, chat_files.c, chat_sources.c and chat_replace.c. */
 void chat_list(struct view *view);
 void chat_rename(struct view *view);
 void chat_forget(struct view *view);
@@ -59,7 +66,8 @@ void chat_move(struct view *view);
 void chat_ask_web(struct view *view);
 void chat_ask_web_in_prose(struct view *view);
 void chat_send_file(struct view *view);
-void chat_visit_link(struct view *view);
+void chat_links(struct view *view);
+void chat_notes(struct view *view);
 void chat_drafts(struct view *view);
 void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings *findings);
 void chat_pick_file(struct view *view);
@@ -70,6 +78,11 @@ bool chat_can_replace(const struct view *view);
 void chat_answer_again(struct view *view);
 void chat_change_message(struct view *view);
 void chat_send_change(struct chat *chat);
+
+/* Makes a draft and opens its review. True if the person approved it. */
+bool chat_review_new(struct chat *chat, Pb__MakeDraft *wanted);
+/* Sets `waiting_notes`, if the service is running. */
+void chat_count_waiting_notes(struct chat *chat);
 
 /* Whether a draft from another conversation started this one. */
 bool conversation_is_linked(const Pb__Conversation *conversation);

@@ -4,12 +4,11 @@
 
 #include "tui/kit/dialog.h"
 #include "tui/kit/errand.h"
-#include "tui/kit/inert.h"
 #include "tui/kit/phrases.h"
 #include "tui/kit/waiting.h"
 #include "tui/talk/chat.h"
 
-enum { LINKS_MAX = 200, FINDINGS_SHOWN = 4 };
+enum { FINDINGS_SHOWN = 4 };
 
 /* The first time, the person is told. After that one key is enough. */
 static bool knows_moves_are_final(struct app *app)
@@ -71,50 +70,22 @@ static bool review(struct chat *chat, const char *draft_id)
     return true;
 }
 
-static void ask_web(struct chat *chat, Pb__Level level, const char *start)
+bool chat_review_new(struct chat *chat, Pb__MakeDraft *wanted)
 {
-    static const char *const explanations[] = {
-        [PB__LEVEL__BRIEF] =
-            "What should the web find out?\n" WARNING "These words go out to the web" PLAIN
-            ", with a few details that Local picks.\nYou check the whole message first.",
-        [PB__LEVEL__PROSE] =
-            "What should the plan be for?\n" WARNING "Local's words go out to the web" PLAIN
-            ", and they can hide far more than a few picked details can.\nYou check the whole "
-            "message first.",
-    };
-    struct dialog question = { "Ask the web", explanations[level], WARNING,
-                               .answer = start[0] ? start : buf_text(&chat->request),
-                               .many_lines = true };
-    Pb__MakeDraft wanted = PB__MAKE_DRAFT__INIT;
-    wanted.level = level;
-    wanted.conversation = arena_strdup(&chat->arena, chat_id(chat));
-    wanted.text = dialog_ask(chat->view.app, question, &chat->arena);
-    if (wanted.text == NULL)
-        return;
-    buf_free(&chat->request);
-    const Pb__Draft *draft = waiting_for_draft(chat->view.app, &wanted, &chat->arena);
-    if (draft == NULL || !review(chat, draft->id))
-        buf_puts(&chat->request, wanted.text);
+    const Pb__Draft *draft = waiting_for_draft(chat->view.app, wanted, &chat->arena);
+    if (draft == NULL)
+        return false;
+    return review(chat, draft->id);
 }
 
-void chat_ask_web(struct view *view)
-{
-    ask_web((struct chat *)view, PB__LEVEL__BRIEF, ((struct chat *)view)->argument);
-}
-
-void chat_ask_web_in_prose(struct view *view)
-{
-    ask_web((struct chat *)view, PB__LEVEL__PROSE, ((struct chat *)view)->argument);
-}
-
-static bool review_text(struct chat *chat, const char *name, const char *text)
+static bool review_typed(struct chat *chat, const char *text)
 {
     Pb__MakeDraft wanted = PB__MAKE_DRAFT__INIT;
     wanted.level = PB__LEVEL__PROSE;
-    wanted.file = name;
+    wanted.file = FROM_TYPING;
     wanted.text = text;
-    Pb__Draft *draft = waiting_for_draft(chat->view.app, &wanted, &chat->arena);
-    return draft != NULL && review(chat, draft->id);
+    wanted.typed = true;
+    return chat_review_new(chat, &wanted);
 }
 
 void chat_send_file(struct view *view)
@@ -124,31 +95,6 @@ void chat_send_file(struct view *view)
         errand_ask(view->app, MONITOR(SEND_FILE, send_file, TEXT(chat->argument)), &chat->arena);
     if (outcome != NULL && outcome->draft[0] != '\0' && !outcome->quit)
         review(chat, outcome->draft);
-}
-
-void chat_visit_link(struct view *view)
-{
-    struct chat *chat = (struct chat *)view;
-    struct dialog which = { "Visit a link",
-                            "Only the site's name goes out, and you check the message first.",
-                            .style = WARNING };
-    struct rows links = { 0 };
-    for (size_t i = chat->transcript.count; i > 0; i--) {
-        struct slice rest = slice_of(chat->transcript.entries[i - 1].message->text);
-        struct slice link;
-        while (links.count < LINKS_MAX && inert_next_link(&rest, &link)) {
-            const char *text = text_exact(arena_text(&chat->arena, link), &chat->arena);
-            rows_add(&links, &chat->arena, "Open %s and tell me what it says", text);
-            rows_add(&which.choices, &chat->arena, "%s", text_inert_line(text, &chat->arena));
-        }
-    }
-    if (links.count == 0) {
-        app_notice(view->app, "There are no links in this chat.");
-        return;
-    }
-    int chosen = dialog_choose(view->app, which);
-    if (chosen >= 0)
-        review_text(chat, FROM_LINK, links.items[chosen]);
 }
 
 void chat_drafts(struct view *view)
@@ -203,6 +149,6 @@ void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings 
     int chosen = dialog_choose(chat->view.app, question);
     if (chosen == SEND)
         chat_send(chat, text, true);
-    else if (chosen == AIRLOCK && review_text(chat, FROM_TYPING, text))
+    else if (chosen == AIRLOCK && review_typed(chat, text))
         editor_set(&chat->prompt, "");
 }

@@ -2,6 +2,7 @@
 
 #include "tui/kit/help.h"
 #include "tui/kit/index_words.h"
+#include "tui/kit/inert.h"
 #include "tui/kit/phrases.h"
 #include "tui/kit/waiting.h"
 #include "tui/talk/chat.h"
@@ -63,7 +64,7 @@ static void draw_heading(const struct chat *chat, int width, struct arena *frame
     const struct side_words *words = &side_words[chat->side];
     const Pb__Conversation *conversation = chat->transcript.conversation;
     bool narrow = width < NARROW_COLUMNS;
-    const char *title = conversation != NULL ? conversation->title : "New chat";
+    const char *title = conversation != NULL ? inert_title(conversation, frame) : "New chat";
     const char *note = heading_note(chat, narrow, frame);
     if (!narrow)
         note = text_cut(note, width / 2 + 2, frame);
@@ -100,14 +101,6 @@ static const char *busy_line(const struct chat *chat, int width, struct arena *f
     return arena_printf(frame, "%s%s." DIM " Ctrl-C stops it.", style, line);
 }
 
-/* The last entry is the live one, so this is the one before it. */
-static const Pb__Message *last_message(const struct transcript *transcript)
-{
-    if (transcript->count < 2)
-        return NULL;
-    return transcript->entries[transcript->count - 2].message;
-}
-
 static bool took_step(const Pb__Message *message, Pb__Activity__Kind kind)
 {
     for (size_t i = 0; message != NULL && i < message->n_activity; i++)
@@ -116,8 +109,10 @@ static bool took_step(const Pb__Message *message, Pb__Activity__Kind kind)
     return false;
 }
 
-static const char *sources_hint(const Pb__Message *last)
+static const char *answer_hint(const Pb__Message *last)
 {
+    if (last != NULL && last->grounds != NULL && last->grounds->web_question[0] != '\0')
+        return BOLD "Ctrl-O" DIM " starts from that question.";
     if (last != NULL && last->grounds != NULL && last->grounds->n_sources > 0)
         return BOLD "Ctrl-G" DIM " opens the sources.";
     if (took_step(last, PB__ACTIVITY__KIND__RAN_COMMAND) ||
@@ -129,14 +124,15 @@ static const char *sources_hint(const Pb__Message *last)
 static const char *status_line(const struct chat *chat, int width, struct arena *frame)
 {
     const Pb__Conversation *conversation = chat->transcript.conversation;
+    const Pb__Message *last = transcript_last_message(&chat->transcript);
     if (chat_is_busy(chat))
         return busy_line(chat, width, frame);
     if (chat->changing != 0)
         return WARNING "Enter replaces it and all below it. " PLAIN "Esc leaves it as it was.";
-    if (took_step(last_message(&chat->transcript), PB__ACTIVITY__KIND__WROTE_FILE))
+    if (took_step(last, PB__ACTIVITY__KIND__WROTE_FILE))
         return BOLD "Ctrl-S" PLAIN " saves the file that it wrote, so that you can open it.";
     if (chat->side != PB__SIDE__WEB || !conversation_is_linked(conversation))
-        return sources_hint(last_message(&chat->transcript));
+        return answer_hint(last);
     if (conversation->failure != NULL && chat->transcript.count <= 2)
         return WARNING "Approved, but not delivered. " PLAIN "Trying again needs no new approval.";
     return BOLD "Ctrl-T" PLAIN " brings this back to the local chat that asked.";
@@ -214,6 +210,17 @@ static int draw_index_lines(const struct chat *chat, struct area area, struct ar
     return height;
 }
 
+/* Draws at the foot of `area`, and gives the number of rows that it took. */
+static int draw_waiting_notes(const struct chat *chat, struct area area, struct arena *frame)
+{
+    if (chat->side != PB__SIDE__LOCAL || chat->waiting_notes == 0)
+        return 0;
+    const char *words = arena_printf(frame, DIM "Local suggests %s: see /notes",
+                                     counted(chat->waiting_notes, "note", frame));
+    draw_text(area.y + area.height - 1, area.x, area.width, words);
+    return 1;
+}
+
 static const char *prompt_title(const struct chat *chat)
 {
     if (chat->changing != 0)
@@ -245,6 +252,7 @@ void chat_draw(struct view *view, struct area area)
     struct area body = { HEADING_ROWS, 1, status_y - HEADING_ROWS, area.width - 2 };
 
     draw_heading(chat, area.width, frame);
+    body.height -= draw_waiting_notes(chat, body, frame);
     body.height -= draw_index_lines(chat, body, frame);
     if (chat->transcript.count == 0) {
         draw_welcome(chat, body, frame);

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "tui/kit/dialog.h"
-#include "tui/kit/escape.h"
+#include "tui/kit/inert.h"
 #include "tui/kit/phrases.h"
 #include "tui/talk/chat.h"
 #include "tui/talk/forget.h"
@@ -51,7 +51,7 @@ static bool forget_conversation(struct chat *chat, const Pb__Conversation *conve
     const char *id = arena_strdup(&chat->arena, conversation->id);
     struct dialog question = { "Forget this chat?",
                                arena_printf(&chat->arena, BOLD "%s\n\n" PLAIN "%s",
-                                            conversation->title, forget_warning),
+                                            inert_title(conversation, &chat->arena), forget_warning),
                                TROUBLE, .choices = CHOICES("Keep it", "Forget it for good") };
     if (dialog_choose(app, question) != 1)
         return false;
@@ -62,6 +62,7 @@ static bool forget_conversation(struct chat *chat, const Pb__Conversation *conve
         dialog_tell(app, "Forgotten", kept);
     else
         dialog_error(app, &err);
+    chat_count_waiting_notes(chat);
     return true;
 }
 
@@ -140,7 +141,7 @@ static const char *item_row(const struct list *list, int index, int width, struc
     bool is_under = index > 0 && strcmp(list->items[index - 1]->topic, item->topic) == 0;
     const char *title =
         arena_printf(frame, "%s%s%s", is_under ? DIM "╰ " PLAIN : "",
-                     escape_line(item->title, frame), item->busy ? CODE " (at work)" : "");
+                     inert_title(item, frame), item->busy ? CODE " (at work)" : "");
     const char *side = item->side == PB__SIDE__WEB ? "Web" : "Local";
     const char *when = phrase_time(item->updated / 1000, frame);
     if (width < NARROW_COLUMNS)

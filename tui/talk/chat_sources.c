@@ -26,6 +26,7 @@ struct sources {
     size_t at; /* `count` for the page of steps */
     bool loaded;
     struct arena page_arena;
+    const char *place;  /* where this page's source is; not yet inert */
     const char *remark; /* ours: what this page shows, and why */
     struct pager pager;
 };
@@ -36,6 +37,13 @@ static void go_to(struct sources *sources, size_t at)
     sources->loaded = false;
 }
 
+static const char *question_shown(const struct sources *sources, const char *question,
+                                  struct arena *arena)
+{
+    const char *start = phrase_shortened(question, QUESTION_CHARS, arena);
+    return phrase_agent_line(start, sources->side, arena);
+}
+
 /* Both are copied, because the chat's own messages may be dropped while this is open. */
 static void take_answer(struct sources *sources, const Pb__Message *answer, const char *question)
 {
@@ -43,7 +51,7 @@ static void take_answer(struct sources *sources, const Pb__Message *answer, cons
     if (copy->grounds == NULL)
         copy->grounds = codec_new(&pb__grounds__descriptor, &sources->arena);
     sources->answer = copy;
-    sources->question = phrase_shortened(question, QUESTION_CHARS, &sources->arena);
+    sources->question = question_shown(sources, question, &sources->arena);
     sources->items = grounds_in_order(copy->grounds, &sources->arena);
     sources->count = copy->grounds->n_sources;
     go_to(sources, 0);
@@ -91,22 +99,49 @@ static void load_document(struct sources *sources, const Pb__Source *source)
     pager_add(&sources->pager, slice_of(after), false);
 }
 
+/* An answer names the chat only by its id, so that forgetting the chat erases its title too. */
+static const char *earlier_chat(struct sources *sources, const char *untrusted_id)
+{
+    struct arena *arena = &sources->page_arena;
+    Pb__Show show = PB__SHOW__INIT;
+    show.conversation = untrusted_id;
+    show.before = 1; /* so, none of its messages */
+    struct error err;
+    Pb__Reply *reply =
+        client_call(sources->view.app->client, REQUEST(SHOW, show, &show), arena, &err);
+    if (reply == NULL)
+        return "That chat cannot be found. It may have been forgotten.";
+    return arena_printf(arena, "Ctrl-L finds it as: %s", reply->transcript->conversation->title);
+}
+
+static const char *source_place(struct sources *sources, const Pb__Source *source)
+{
+    if (source->kind == PB__SOURCE__KIND__NOTE)
+        return "In the chat, /notes shows them";
+    if (source->kind == PB__SOURCE__KIND__CHAT)
+        return earlier_chat(sources, source->path);
+    return source->path;
+}
+
 static void load_source(struct sources *sources, const Pb__Source *source)
 {
+    bool is_local_answer = sources->answer->side == PB__SIDE__LOCAL;
+    sources->place = source_place(sources, source);
+    sources->remark = source_why_no_text(source);
+    if (sources->remark != NULL)
+        return;
     /* What the web side names is never looked for among the household's files. */
-    bool is_of_a_file =
-        source->kind == PB__SOURCE__KIND__PASSAGE && sources->answer->side == PB__SIDE__LOCAL;
-    if (slice_trim(slice_of(source->text)).len == 0) {
-        sources->remark = "Its text was not kept.";
-    } else if (is_of_a_file) {
+    if (source->kind == PB__SOURCE__KIND__PASSAGE && is_local_answer) {
         load_document(sources, source);
-    } else {
-        if (source->kind == PB__SOURCE__KIND__COMPUTED)
-            sources->remark = "The result, and then all that went into it.";
-        else
-            sources->remark = "What the assistant was given of this page.";
-        pager_add(&sources->pager, slice_of(source->text), false);
+        return;
     }
+    if (source->kind == PB__SOURCE__KIND__COMPUTED)
+        sources->remark = "The result, and then all that went into it.";
+    else if (is_local_answer)
+        sources->remark = "The web side read this page. It is not one of your files.";
+    else
+        sources->remark = "What the assistant was given of this page.";
+    pager_add(&sources->pager, slice_of(source->text), false);
 }
 
 static void load_steps(struct sources *sources)
@@ -134,6 +169,7 @@ static void update(struct view *view)
     pager_free(&sources->pager);
     arena_free(&sources->page_arena);
     sources->pager.inert = sources->side != PB__SIDE__WEB;
+    sources->place = NULL;
     sources->remark = NULL;
     if (sources->at < sources->count)
         load_source(sources, sources->items[sources->at]);
@@ -148,7 +184,7 @@ static const char *page_title(const struct sources *sources, size_t at, struct a
     if (at == sources->count)
         return "The steps that it took";
     const Pb__Source *source = sources->items[at];
-    const char *label = source_label(source, sources->answer->grounds, arena);
+    const char *label = source_label(source, sources->answer, arena);
     if (source->kind == PB__SOURCE__KIND__COMPUTED)
         return arena_printf(arena, "Worked out from %s", label);
     if (source->n_holds == 0)
@@ -185,8 +221,8 @@ static void draw(struct view *view, struct area area)
     const char *asked = arena_printf(frame, DIM "You asked: " PLAIN "%s", sources->question);
     rows_add(&heading, frame, "%s", text_fit(asked, width, frame));
     add_heading(&heading, sources, BOLD, page_title(sources, sources->at, frame), 2, width);
-    if (sources->at < sources->count)
-        add_heading(&heading, sources, DIM, sources->items[sources->at]->path, 1, width);
+    if (sources->place != NULL)
+        add_heading(&heading, sources, DIM, sources->place, 1, width);
     if (sources->remark != NULL)
         rows_wrap(&heading, frame, NO_MARGIN, sources->remark, width);
     int rule_y = 1 + smaller((int)heading.count, area.height - 5);
@@ -266,7 +302,7 @@ static void choose_among(struct sources *sources, const Pb__Transcript *all, str
         places[which.choices.count] = i;
         size_t count = message->grounds != NULL ? message->grounds->n_sources : 0;
         rows_add(&which.choices, arena, DIM "%-11s " PLAIN "%s", counted(count, "source", arena),
-                 phrase_shortened(question_before(all, i), QUESTION_CHARS, arena));
+                 question_shown(sources, question_before(all, i), arena));
     }
     int chosen = dialog_choose(sources->view.app, which);
     if (chosen >= 0)

@@ -4,10 +4,10 @@
 
 #include "schemas/grounds.h"
 #include "tui/kit/as_json.h"
-#include "tui/kit/escape.h"
 #include "tui/kit/inert.h"
 #include "tui/kit/phrases.h"
 #include "tui/kit/quoted.h"
+#include "tui/talk/draft_output.h"
 #include "tui/talk/export.h"
 
 static const struct margin finding_margin = { "! ", "! " };
@@ -173,6 +173,18 @@ static void remark_note(const struct invocation *call, const struct note *note)
     remark_quoted(call, note_margin(note, 0, call->arena), note->text);
 }
 
+static void remark_suggestions(const struct invocation *call, const Pb__Grounds *grounds,
+                               const char *conversation)
+{
+    if (grounds->web_question[0] != '\0')
+        remark(call, "To ask the web: airlock draft --from %s REQUEST\n", conversation);
+    for (size_t i = 0; i < grounds->n_proposed_notes; i++)
+        remark_quoted(call, (struct margin){ "  · Suggests the note: ", "  ·   " },
+                      inert_line(grounds->proposed_notes[i], call->arena));
+    if (grounds->n_proposed_notes > 0)
+        remark(call, "To keep or drop a note, see: airlock notes list\n");
+}
+
 /* All of this goes to standard error, so that standard output holds the answer alone. `reply` is
  * NULL if the turn failed. */
 static void report_turn(struct turn *turn, const Pb__Request *request, const Pb__Reply *reply)
@@ -188,10 +200,12 @@ static void report_turn(struct turn *turn, const Pb__Request *request, const Pb_
     call->result = json_pack("{ss ss ss sO}", "conversation", id, "side", side, "reply",
                              buf_text(&turn->reply), "activity", turn->activity);
     grounds_add_to_json(call->result, answer.grounds);
+    suggestions_add_to_json(call->result, answer.grounds);
 
     struct notes notes = grounds_notes(&answer, answer.side, call->arena);
     for (size_t i = 0; turn->reply.len > 0 && i < notes.count; i++)
         remark_note(call, notes.items[i]);
+    remark_suggestions(call, answer.grounds, id);
     if (answer.grounds->n_sources > 0)
         remark(call, "To read the sources: airlock show %s --sources\n", id);
 
@@ -222,34 +236,6 @@ bool print_turn(struct invocation *call, Pb__Request *request, struct error *err
     return reply != NULL;
 }
 
-void print_draft(const struct invocation *call, const Pb__Draft *draft)
-{
-    const char *author = draft->source[0] != '\0' ? "assistant" : "file";
-    say(call, "Draft %s, %s. All that is right of the line would be public.\n\n", draft->id,
-        phrase_draft_state(draft->state));
-    for (size_t i = 0; i < draft->n_lines; i++) {
-        const Pb__DraftLine *line = draft->lines[i];
-        const char *margin = arena_printf(call->arena, "%-9s | ", line->by_person ? "you" : author);
-        say_quoted(call, (struct margin){ margin, margin }, line->text);
-    }
-    say(call, "\n");
-    for (size_t i = 0; i < draft->n_findings; i++)
-        say_quoted(call, finding_margin, phrase_finding(draft->findings[i], call->arena));
-    for (size_t i = 0; i < draft->n_gaps; i++)
-        say(call, "%s\n", phrase_gap(draft->gaps[i]));
-    for (size_t i = 0; i < draft->n_removed; i++)
-        say_quoted(call, (struct margin){ "Removed: ", "       | " },
-                   phrase_removal(draft->removed[i], call->arena));
-    say(call, "Hidden room: the %s's part could hide up to %s.\n", author,
-        phrase_room(draft->bits, call->arena));
-    if (draft->person_bits > 0)
-        say(call, "Your own part costs %u bits, which counts only if it was dictated to you.\n",
-            draft->person_bits);
-    if (draft->state == PB__DRAFT__STATE__PENDING)
-        say(call, "To send it: airlock approve %s --digest %s\nOr not:     airlock deny %s\n",
-            draft->id, draft->digest, draft->id);
-}
-
 bool print_new_draft(struct invocation *call, Pb__Request *request, struct error *err)
 {
     struct turn turn;
@@ -268,7 +254,7 @@ static void print_conversation(const struct invocation *call, const Pb__Conversa
     const char *time = phrase_time(item->updated / 1000, call->arena);
     const char *facts =
         arena_printf(call->arena, "%s  %-5s  %s  ", item->id, side_name(item->side), time);
-    say_quoted(call, (struct margin){ facts, "    | " }, escape_line(item->title, call->arena));
+    say_quoted(call, (struct margin){ facts, "    | " }, inert_title(item, call->arena));
 }
 
 bool print_conversations(struct invocation *call, const char *search, struct error *err)

@@ -11,7 +11,6 @@
 MUST_CHECK bool print_turn(struct invocation *call, Pb__Request *request, struct error *err);
 /* Sends a request that makes a draft, and shows it. */
 MUST_CHECK bool print_new_draft(struct invocation *call, Pb__Request *request, struct error *err);
-void print_draft(const struct invocation *call, const Pb__Draft *draft);
 /* Exactly as it is, but on a terminal behind a gutter. */
 void print_document(const struct invocation *call, const char *untrusted_text);
 void print_saved(struct invocation *call, struct saved saved);

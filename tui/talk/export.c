@@ -75,7 +75,7 @@ static const char *speaker(const Pb__Message *message)
 }
 
 /* The signs go in before the text is made inert, because they could cut a word into a link. */
-static const char *marked_text(const Pb__Message *message, struct slice known, struct arena *arena)
+static const char *marked_text(const Pb__Message *message, Pb__Side side, struct slice known, struct arena *arena)
 {
     Pb__Message marked = *message;
     if (message->grounds != NULL && message->grounds->n_unsupported > 0) {
@@ -86,7 +86,7 @@ static const char *marked_text(const Pb__Message *message, struct slice known, s
                        row_with_signs(lines.items[i], " [not found]", arena));
         marked.text = arena_take(arena, &text);
     }
-    return inert_message(&marked, known, arena);
+    return inert_message(&marked, side, known, arena);
 }
 
 static void add_grounds(struct buf *out, const Pb__Message *answer, Pb__Side side,
@@ -111,13 +111,14 @@ const char *export_markdown(const Pb__Transcript *transcript, struct arena *aren
     struct buf known = { 0 };
     inert_add_known(&known, transcript);
     buf_printf(&out, "# Airlock conversation %s\n", transcript->conversation->id);
-    add_fenced(&out, transcript->conversation->title, arena);
+    add_fenced(&out, inert_title(transcript->conversation, arena), arena);
+    Pb__Side side = transcript->conversation->side;
     for (size_t i = 0; i < transcript->n_messages; i++) {
         const Pb__Message *message = transcript->messages[i];
         buf_printf(&out, "\n## %s, %s%s\n", speaker(message), phrase_time(message->time, arena),
                    message->partial ? " (not finished)" : "");
-        add_fenced(&out, marked_text(message, buf_slice(&known), arena), arena);
-        add_grounds(&out, message, transcript->conversation->side, arena);
+        add_fenced(&out, marked_text(message, side, buf_slice(&known), arena), arena);
+        add_grounds(&out, message, side, arena);
         if (message->moved_at != 0)
             buf_puts(&out, "\n---\n\nMoved to local. The web saw nothing below here.\n");
     }
@@ -146,6 +147,28 @@ static void disarm_grounds(Pb__Grounds *grounds, struct arena *arena)
     }
 }
 
+/* Programs rely on the exact words of the person and of the web side. So their links are spelled
+ * with JSON's escapes, which a parser reads as ever, and in which a viewer finds no link. */
+static const char *with_links_escaped(const char *json, struct arena *arena)
+{
+    struct buf out = { 0 };
+    struct slice rest = slice_of(json);
+    struct slice link;
+    const char *done = json;
+    while (inert_next_link(&rest, &link)) {
+        buf_append(&out, (struct slice){ done, (size_t)(link.ptr - done) });
+        for (size_t i = 0; i < link.len; i++) {
+            if (strchr(":.@", link.ptr[i]) != NULL)
+                buf_printf(&out, "\\u%04x", (unsigned)link.ptr[i]);
+            else
+                buf_putc(&out, link.ptr[i]);
+        }
+        done = rest.ptr;
+    }
+    buf_append(&out, rest);
+    return arena_take(arena, &out);
+}
+
 const char *export_json(const Pb__Transcript *transcript, struct arena *arena)
 {
     struct buf known = { 0 };
@@ -156,7 +179,8 @@ const char *export_json(const Pb__Transcript *transcript, struct arena *arena)
     json_object_del(whole, "failure");
     for (size_t i = 0; i < transcript->n_messages; i++) {
         Pb__Message *message = codec_copy(transcript->messages[i], arena);
-        message->text = inert_message(message, buf_slice(&known), arena);
+        if (message_is_local_output(message))
+            message->text = inert_text(message->text, buf_slice(&known), arena);
         for (size_t j = 0; j < message->n_activity; j++) {
             message->activity[j]->subject = inert_line(message->activity[j]->subject, arena);
             message->activity[j]->note = inert_line(message->activity[j]->note, arena);
@@ -170,6 +194,8 @@ const char *export_json(const Pb__Transcript *transcript, struct arena *arena)
         out_of_memory();
     const char *text = arena_printf(arena, "%s\n", dumped);
     free(dumped);
+    if (transcript->conversation->side != PB__SIDE__WEB)
+        text = with_links_escaped(text, arena);
     json_decref(whole);
     buf_free(&known);
     return text;

@@ -11,7 +11,7 @@ MUST_CHECK Pb__Transcript *transcript_fetch(struct client *client, const char *i
  * the web side. */
 size_t transcript_first_changeable(const Pb__Transcript *transcript);
 
-/* The local assistant's words in these are inert. */
+/* Those of a local conversation hold no live link. */
 const char *export_markdown(const Pb__Transcript *transcript, struct arena *arena);
 const char *export_json(const Pb__Transcript *transcript, struct arena *arena);
 

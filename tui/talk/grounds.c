@@ -103,12 +103,32 @@ static const char *file_name(const Pb__Source *source, const Pb__Grounds *ground
     return phrase_shortened(name, NAME_CHARS, arena);
 }
 
-static const char *source_name(const Pb__Source *source, const Pb__Grounds *grounds,
+static const char *source_name(const Pb__Source *source, const Pb__Message *answer,
                                struct arena *arena)
 {
-    if (source->kind == PB__SOURCE__KIND__PAGE)
-        return page_name(source, arena);
-    return file_name(source, grounds, arena);
+    switch (source->kind) {
+    case PB__SOURCE__KIND__NOTE:
+        return "your notes";
+    case PB__SOURCE__KIND__CHAT:
+        return "an earlier chat";
+    case PB__SOURCE__KIND__PAGE:
+        if (answer->side == PB__SIDE__WEB)
+            return page_name(source, arena);
+        return arena_printf(arena, "the web's page %s", page_name(source, arena));
+    default:
+        return file_name(source, answer->grounds, arena);
+    }
+}
+
+const char *source_why_no_text(const Pb__Source *source)
+{
+    if (slice_trim(slice_of(source->text)).len > 0)
+        return NULL;
+    if (source->kind == PB__SOURCE__KIND__NOTE)
+        return "A note is not copied into an answer's sources, so that it can be erased.";
+    if (source->kind == PB__SOURCE__KIND__CHAT)
+        return "A chat is not copied into an answer's sources, so that it can be forgotten.";
+    return "Its text was not kept.";
 }
 
 /* "10 Feb 2026", or "" for what is not a date. */
@@ -121,9 +141,9 @@ static const char *source_date(const Pb__Source *source, struct arena *arena)
     return arena_text(arena, slice_trim(slice_of(text)));
 }
 
-const char *source_label(const Pb__Source *source, const Pb__Grounds *grounds, struct arena *arena)
+const char *source_label(const Pb__Source *source, const Pb__Message *answer, struct arena *arena)
 {
-    const char *name = source_name(source, grounds, arena);
+    const char *name = source_name(source, answer, arena);
     const char *date = source_date(source, arena);
     if (source->superseded && date[0] != '\0')
         return arena_printf(arena, "%s (%s, older version)", name, date);
@@ -175,7 +195,8 @@ const char *grounds_not_found(const Pb__Message *answer, Pb__Side side, struct a
 }
 
 struct writer {
-    const Pb__Grounds *grounds;
+    const Pb__Message *answer;
+    const Pb__Grounds *grounds; /* the answer's */
     Pb__Side side;
     size_t most_rows;
     struct arena *arena;
@@ -201,7 +222,7 @@ static void add_computed(struct writer *writer, const Pb__Source *source)
     slice_split(&rest, '\n', &line);
     add_note(writer, NOTE_RESULT,
              arena_printf(arena, "Worked out from %s: %s",
-                          source_label(source, writer->grounds, arena), arena_text(arena, line)));
+                          source_label(source, writer->answer, arena), arena_text(arena, line)));
     /* Its caveats come before a blank line, and are not counted as rows. */
     const char *blank = strstr(source->text, "\n\n");
     size_t rows = 0;
@@ -250,7 +271,7 @@ static void add_sources(struct writer *writer)
     const Pb__Source **sources = grounds_in_order(writer->grounds, arena);
     const char **labels = arena_alloc(arena, (count + 1) * sizeof *labels);
     for (size_t i = 0; i < count; i++)
-        labels[i] = source_label(sources[i], writer->grounds, arena);
+        labels[i] = source_label(sources[i], writer->answer, arena);
     for (size_t i = 0; i < count; i++) {
         if (sources[i]->kind == PB__SOURCE__KIND__COMPUTED)
             add_computed(writer, sources[i]);
@@ -270,7 +291,7 @@ struct notes grounds_notes_with_rows(const Pb__Message *answer, Pb__Side side, s
 {
     const Pb__Grounds *grounds = answer->grounds;
     struct writer writer = {
-        .grounds = grounds, .side = side, .most_rows = most_rows, .arena = arena
+        .answer = answer, .grounds = grounds, .side = side, .most_rows = most_rows, .arena = arena
     };
     if (grounds == NULL)
         return writer.notes;
@@ -282,6 +303,9 @@ struct notes grounds_notes_with_rows(const Pb__Message *answer, Pb__Side side, s
     add_sources(&writer);
     for (size_t i = 0; i < grounds->n_gaps; i++)
         add_note(&writer, NOTE_GAP, grounds->gaps[i]);
+    if (grounds->web_question[0] != '\0')
+        add_note(&writer, NOTE_WEB_QUESTION,
+                 arena_printf(arena, "Suggests asking the web: %s", grounds->web_question));
     return writer.notes;
 }
 

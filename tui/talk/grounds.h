@@ -12,6 +12,7 @@ struct note {
         NOTE_ROW,       /* one that went into that result */
         NOTE_SOURCE,
         NOTE_GAP,
+        NOTE_WEB_QUESTION, /* that Local would like to ask */
     } kind;
     const char *text; /* one line */
 };
@@ -35,7 +36,9 @@ const char *grounds_not_found(const Pb__Message *answer, Pb__Side side, struct a
 /* Computed results, then sources that hold a figure, then the rest; older versions after newer. */
 const Pb__Source **grounds_in_order(const Pb__Grounds *grounds, struct arena *arena);
 /* "policy.pdf (10 Feb 2026, older version)". Not yet inert. */
-const char *source_label(const Pb__Source *source, const Pb__Grounds *grounds, struct arena *arena);
+const char *source_label(const Pb__Source *source, const Pb__Message *answer, struct arena *arena);
+/* A sentence of ours for a source that has no text; NULL for one that has. */
+const char *source_why_no_text(const Pb__Source *source);
 /* "£185; 3 May", or "". Not yet inert. */
 const char *source_figures(const Pb__Source *source, struct arena *arena);
 

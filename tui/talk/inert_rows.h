@@ -8,7 +8,7 @@
 /* How one agent's text is to be laid out. */
 struct layout {
     struct arena *arena;
-    bool inert;                    /* it is local output */
+    bool inert;                    /* it stands in a local chat */
     const struct buf *known_links; /* if not NULL, other links get a warning */
 };
 

@@ -390,11 +390,12 @@ static const char *without_pictures(const char *text, struct arena *arena)
     return arena_take(arena, &rest);
 }
 
-struct rows markdown_rows(const char *untrusted_text, const struct buf *known_links,
-                          const Pb__Grounds *grounds, int width, struct arena *arena)
+static struct rows lay_out(const char *untrusted_text, struct layout layout,
+                           const Pb__Grounds *grounds, int width)
 {
-    bool inert = known_links != NULL;
-    struct page page = { .layout = { arena, inert, known_links }, .width = width };
+    struct arena *arena = layout.arena;
+    bool inert = layout.inert;
+    struct page page = { .layout = layout, .width = width };
     page.unsupported = figures_unsupported(grounds, arena);
     const char *text = text_visible(slice_of(untrusted_text), arena);
     if (inert)
@@ -405,4 +406,18 @@ struct rows markdown_rows(const char *untrusted_text, const struct buf *known_li
         page.rows = rows_without_pictures(page.rows, NO_MARGIN, width, arena);
     figures_mark(page.unsupported, page.rows, arena);
     return page.rows;
+}
+
+struct rows markdown_rows(const char *untrusted_text, const struct buf *known_links,
+                          const Pb__Grounds *grounds, int width, struct arena *arena)
+{
+    struct layout layout = { arena, .inert = known_links != NULL, .known_links = known_links };
+    return lay_out(untrusted_text, layout, grounds, width);
+}
+
+struct rows markdown_rows_brought_home(const char *untrusted_text, const Pb__Grounds *grounds,
+                                       int width, struct arena *arena)
+{
+    struct layout layout = { arena, .inert = true };
+    return lay_out(untrusted_text, layout, grounds, width);
 }

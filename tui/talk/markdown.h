@@ -9,5 +9,8 @@
  * unsupported figures of `grounds`, which may be NULL, are marked. */
 struct rows markdown_rows(const char *untrusted_text, const struct buf *known_links,
                           const Pb__Grounds *grounds, int width, struct arena *arena);
+/* The same for the web side's text in a chat that is local now: inert, with no warnings. */
+struct rows markdown_rows_brought_home(const char *untrusted_text, const Pb__Grounds *grounds,
+                                       int width, struct arena *arena);
 
 #endif

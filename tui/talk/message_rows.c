@@ -39,26 +39,26 @@ static void add_notes(struct rows *rows, struct rows notes, Pb__Side side, int w
         ARENA_PUSH(arena, rows->items, rows->count, notes.items[i]);
 }
 
-static void add_activity(struct rows *rows, const Pb__Message *message, int width,
-                         struct arena *arena)
+static void add_activity(struct rows *rows, const Pb__Message *message, Pb__Side side, int width,
+ struct arena *arena)
 {
     struct rows steps = { 0 };
     size_t times = 0;
     for (size_t i = 0; i < message->n_activity; i++) {
         const Pb__Activity *activity = message->activity[i];
-        const char *words = phrase_activity(activity, message->side, arena);
+        const char *words = phrase_activity(activity, side, arena);
         times++;
         if (i + 1 < message->n_activity &&
-            strcmp(words, phrase_activity(message->activity[i + 1], message->side, arena)) == 0)
+            strcmp(words, phrase_activity(message->activity[i + 1], side, arena)) == 0)
             continue;
         if (times > 1)
             words = arena_printf(arena, "%s, %zu times", words, times);
         times = 0;
         const char *style = activity->kind == PB__ACTIVITY__KIND__COULD_NOT_READ ? WARNING : DIM;
         add_note(&steps, (struct margin){ DOT, DOT }, style, text_exact(words, arena),
-                 message->side, width, arena);
+                 side, width, arena);
     }
-    add_notes(rows, steps, message->side, width, arena);
+    add_notes(rows, steps, side, width, arena);
 }
 
 static struct rows rows_of_notes(struct notes notes, Pb__Side side, int width, struct arena *arena)
@@ -72,6 +72,7 @@ static struct rows rows_of_notes(struct notes notes, Pb__Side side, int width, s
         [NOTE_ROW] = { { DOT "  ", DOT "    " }, PLAIN },
         [NOTE_SOURCE] = { { DOT, DOT "  " }, DIM },
         [NOTE_GAP] = { { DOT, DOT "  " }, DIM },
+        [NOTE_WEB_QUESTION] = { { DOT, DOT "  " }, PLAIN },
     };
     struct rows rows = { 0 };
     for (size_t i = 0; i < notes.count; i++) {
@@ -105,16 +106,25 @@ static void add_grounds(struct rows *rows, const Pb__Message *answer, Pb__Side s
     add_notes(rows, shown, side, width, arena);
 }
 
+static struct rows answer_rows(const struct transcript *transcript, const Pb__Message *answer,
+                               int width, struct arena *arena)
+{
+    if (answer->side != PB__SIDE__WEB)
+        return markdown_rows(answer->text, &transcript->known_links, answer->grounds, width, arena);
+    if (transcript->conversation->side == PB__SIDE__WEB)
+        return markdown_rows(answer->text, NULL, answer->grounds, width, arena);
+    return markdown_rows_brought_home(answer->text, answer->grounds, width, arena);
+}
+
 static void add_answer(struct rows *rows, const struct transcript *transcript,
                        const Pb__Message *message, int width, struct arena *arena)
 {
     static const char *const names[] = {
         [PB__SIDE__NO_SIDE] = "Other", [PB__SIDE__WEB] = "Web", [PB__SIDE__LOCAL] = "Local"
     };
-    const struct buf *known = message->side == PB__SIDE__WEB ? NULL : &transcript->known_links;
     const char *style = side_style(message->side);
     struct rows body =
-        markdown_rows(message->text, known, message->grounds, width - MARGIN_COLUMNS, arena);
+        answer_rows(transcript, message, width - MARGIN_COLUMNS, arena);
     for (size_t i = 0; i < body.count; i++) {
         const char *name = i == 0 ? names[message->side] : "";
         const char *sign = row_is_marked(body.items[i]) ? WARNING "?" : " ";
@@ -126,9 +136,16 @@ static void add_answer(struct rows *rows, const struct transcript *transcript,
     add_grounds(rows, message, transcript->conversation->side, width, room, arena);
 }
 
-static void add_question(struct rows *rows, const char *text, int width, struct arena *arena)
+static void add_question(struct rows *rows, const char *text, Pb__Side side, int width, struct arena *arena)
 {
-    rows_wrap(rows, arena, (struct margin){ BOLD "You     ", INDENT }, text, width);
+    struct layout layout = { arena, .inert = side != PB__SIDE__WEB };
+    struct margin margin = { BOLD "You     ", INDENT };
+    struct slice rest = slice_of(text);
+    struct slice line;
+    while (slice_split(&rest, '\n', &line)) {
+        layout_wrap(&layout, rows, margin, arena_text(arena, line), width);
+        margin.first = INDENT;
+    }
 }
 
 static void add_failure(struct rows *rows, const Pb__Failure *failure, int width,
@@ -184,19 +201,20 @@ struct rows message_rows(const struct transcript *transcript, size_t index, int 
                          struct arena *arena)
 {
     const Pb__Message *message = transcript->entries[index].message;
+    Pb__Side side = transcript->conversation->side;
     struct rows rows = { 0 };
     if (transcript->replaced_from != 0 && message->id >= transcript->replaced_from)
         return rows;
     if (message == &transcript->live && transcript->new_question != NULL) {
-        add_question(&rows, transcript->new_question, width, arena);
+        add_question(&rows, transcript->new_question, side, width, arena);
         rows_add(&rows, arena, "%s", "");
     }
     if (is_brought_back(transcript, index))
         add_border(&rows, PB__SIDE__WEB, "Brought back from a web chat, which saw nothing above.",
                    width, arena);
-    add_activity(&rows, message, width, arena);
+    add_activity(&rows, message, side, width, arena);
     if (message->role == PB__MESSAGE__ROLE__USER)
-        add_question(&rows, message->text, width, arena);
+        add_question(&rows, message->text, side, width, arena);
     else
         add_answer(&rows, transcript, message, width, arena);
     if (message != &transcript->live)

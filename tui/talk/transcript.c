@@ -108,6 +108,14 @@ void transcript_replace(struct transcript *transcript, uint64_t from, const char
     transcript->scrolled = false;
 }
 
+/* The last entry is the live one, so this is the one before it. */
+const Pb__Message *transcript_last_message(const struct transcript *transcript)
+{
+    if (transcript->count < 2)
+        return NULL;
+    return transcript->entries[transcript->count - 2].message;
+}
+
 void transcript_hear(struct transcript *transcript, const Pb__Reply *event)
 {
     Pb__Message *live = &transcript->live;

@@ -37,6 +37,8 @@ MUST_CHECK bool transcript_refresh(struct transcript *transcript, const char *id
                                    struct error *err);
 /* Sets those two fields. With 0 and NULL, all is shown again. */
 void transcript_replace(struct transcript *transcript, uint64_t from, const char *new_question);
+/* The last one that is stored, or NULL. */
+const Pb__Message *transcript_last_message(const struct transcript *transcript);
 void transcript_hear(struct transcript *transcript, const Pb__Reply *event);
 void transcript_scroll(struct transcript *transcript, int rows);
 void transcript_draw(struct transcript *transcript, struct area area);

@@ -5,7 +5,7 @@
 #include "schemas/record_kinds.h"
 #include "tui/kit/phrases.h"
 
-enum group { AIRLOCK, TYPED, REQUESTS, GROUPS };
+enum group { AIRLOCK, TYPED, REQUESTS, LINKS, GROUPS };
 
 static const struct way_out {
     enum record_kind_id kind;
@@ -16,6 +16,7 @@ static const struct way_out {
     { RECORD_WEB_MESSAGE, TYPED, "You typed it in a web chat" },
     { RECORD_SEARCH, REQUESTS, "The web assistant searched for it" },
     { RECORD_FETCH, REQUESTS, "The web assistant put it in an address" },
+    { RECORD_LINK, LINKS, "You released it in a link" },
     { RECORD_FETCH_REFUSED, REQUESTS, "The web assistant put it in an address that was blocked" },
 };
 
@@ -71,6 +72,18 @@ static bool look(void *context, const Pb__AuditRecord *record)
     return true;
 }
 
+/* "9 airlock messages, 61 typed web messages and 412 web requests" */
+static const char *places_looked(const uint64_t looked[static GROUPS], struct arena *arena)
+{
+    struct buf words = { 0 };
+    buf_printf(&words, "%s, ", counted(looked[AIRLOCK], "airlock message", arena));
+    if (looked[LINKS] > 0)
+        buf_printf(&words, "%s, ", counted(looked[LINKS], "released link", arena));
+    buf_printf(&words, "%s and %s", counted(looked[TYPED], "typed web message", arena),
+               counted(looked[REQUESTS], "web request", arena));
+    return arena_take(arena, &words);
+}
+
 bool search_log(sqlite3 *log, struct log_filter filter, const char *typed, struct search *out,
                 struct arena *arena, struct error *err)
 {
@@ -91,10 +104,8 @@ bool search_log(sqlite3 *log, struct log_filter filter, const char *typed, struc
             arena_printf(arena, "FOUND %zu TIMES. First: %s.", out->hit_count, state.first);
     out->scope = arena_printf(
         arena,
-        "Looked in %s, %s and %s, ignoring spaces, punctuation, capitals, and percent or base64 "
+        "Looked in %s, ignoring spaces, punctuation, capitals, and percent or base64 "
         "encoding. A reworded or disguised copy would not be found. This search is not saved.",
-        counted(state.looked[AIRLOCK], "airlock message", arena),
-        counted(state.looked[TYPED], "typed web message", arena),
-        counted(state.looked[REQUESTS], "web request", arena));
+        places_looked(state.looked, arena));
     return true;
 }

@@ -75,6 +75,34 @@ static bool tell_edits(struct telling *self, const Pb__AuditRecord *draft)
     return ok;
 }
 
+static void tell_price(struct telling *self)
+{
+    struct arena *arena = self->arena;
+    uint32_t follows = (uint32_t)field_number(self->facts, "follows");
+    uint32_t timing_bits = (uint32_t)field_number(self->facts, "timing_bits");
+    uint32_t allowed_bits = (uint32_t)field_number(self->facts, "allowed_bits");
+    const char *known_list = field_text(self->facts, "known_list");
+    if (follows > 0)
+        NOTE(self, "A follow-up, with the web's %s on that topic.",
+             counted(follows, "earlier message", arena));
+    if (json_object_get(self->facts, "bits") != NULL)
+        NOTE(self, "Hidden room: up to %s.",
+             phrase_room((uint32_t)field_number(self->facts, "bits"), arena));
+    if (timing_bits > 0)
+        NOTE(self, "%s", phrase_timing(timing_bits, arena));
+    if (allowed_bits > 0)
+        NOTE(self, "You allowed more than usual for this one: %u bits.", allowed_bits);
+    if (known_list[0] != '\0')
+        NOTE(self, "Its list of known words has the digest %s", known_list);
+}
+
+static void tell_link(struct telling *self)
+{
+    self->story->after.label = "Released";
+    NOTE(self, "The web side gave this address, and you released it from a local chat to open it.");
+    NOTE(self, "%s", phrase_link_price((uint32_t)field_number(self->facts, "bits"), self->arena));
+}
+
 static bool tell_draft(struct telling *self)
 {
     const Pb__AuditRecord *draft;
@@ -94,9 +122,7 @@ static bool tell_draft(struct telling *self)
         NOTE(self, "From the file %s", file);
     tell_checks(self, content);
     json_decref(content);
-    if (json_object_get(self->facts, "bits") != NULL)
-        NOTE(self, "Hidden room: up to %s.",
-             phrase_room((uint32_t)field_number(self->facts, "bits"), self->arena));
+    tell_price(self);
     int64_t reading_ms = field_number(self->facts, "reading_ms");
     bool by_command = strcmp(field_text(self->facts, "via"), "cli") == 0;
     if (reading_ms > 0)
@@ -176,6 +202,8 @@ bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story 
         tell_typed(&self);
     if (ok && (typed || kind_is(record->kind, RECORD_APPROVE)))
         ok = tell_what_followed(&self);
+    if (kind_is(record->kind, RECORD_LINK))
+        tell_link(&self);
     if (kind_is(record->kind, RECORD_SEARCH))
         NOTE(&self, "Sent to %s", field_text(facts, "url"));
     if (kind_is(record->kind, RECORD_INTERLOCK_PASSED))

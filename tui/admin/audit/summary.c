@@ -46,6 +46,10 @@ static void add(struct week *week, const char *kind, const json_t *facts)
         week->crossings++;
         week->bits += (uint64_t)field_number(facts, "bits");
     }
+    if (kind_is(kind, RECORD_LINK)) {
+        week->links++;
+        week->bits += (uint64_t)field_number(facts, "bits");
+    }
 }
 
 /* NULL for a time outside the chart. */
@@ -99,7 +103,7 @@ bool summary_make(sqlite3 *log, struct log_filter filter, struct summary *out, s
     *out = (struct summary){ 0 };
     for (int i = 0; i < SUMMARY_WEEKS; i++)
         out->weeks[i].start = monday(last, i + 1 - SUMMARY_WEEKS);
-    filter.kinds = "draft,approve,deny,web_message";
+    filter.kinds = "draft,approve,deny,web_message,link";
     bool ok = log_each(log, filter, count, &tally, err);
     out->reflex = __builtin_popcount(tally.hasty % (1U << RECENT)) >= HASTY_MIN;
     return ok;
@@ -135,6 +139,9 @@ const char *summary_words(const struct summary *summary, struct arena *arena)
         "In all: %s through the airlock, with room to hide %s, and %s typed on the web side.\n",
         counted(approved, "crossing", arena), counted(summary->total.bits, "bit", arena),
         counted(summary->total.typed, "message", arena));
+    if (summary->total.links > 0)
+        words = arena_printf(arena, "%sThose bits include your choice of %s to open.\n", words,
+                             counted(summary->total.links, "link", arena));
     if (decided > 0)
         words = arena_printf(
             arena, "%sYou approved %" PRIu64 " of the %s that you decided (%" PRIu64 "%%).\n",
@@ -155,8 +162,8 @@ const char *summary_words(const struct summary *summary, struct arena *arena)
 
 static json_t *describe_week(const struct week *week)
 {
-    return json_pack("{sI sI sI}", "crossings", (json_int_t)week->crossings, "bits",
-                     (json_int_t)week->bits, "typed", (json_int_t)week->typed);
+    return json_pack("{sI sI sI sI}", "crossings", (json_int_t)week->crossings, "bits",
+                     (json_int_t)week->bits, "typed", (json_int_t)week->typed, "links", (json_int_t)week->links);
 }
 
 json_t *summary_as_json(const struct summary *summary)

@@ -31,38 +31,108 @@ static bool add_detail(struct invocation *call, const char *given, Pb__EditDraft
     return true;
 }
 
+static bool is_among(const char *value, struct string_list values)
+{
+    for (size_t i = 0; i < values.count; i++)
+        if (strcasecmp(values.items[i], value) == 0)
+            return true;
+    return false;
+}
+
 static bool keep_details(struct invocation *call, const Pb__Draft *draft, Pb__EditDraft *edit,
                          struct error *err)
 {
     struct string_list unwanted = option_all(call, "remove");
-    for (size_t i = 0; i < draft->n_details; i++) {
-        bool keep = true;
-        for (size_t j = 0; j < unwanted.count; j++)
-            keep &= strcasecmp(unwanted.items[j], draft->details[i]->value) != 0;
-        if (keep)
+    for (size_t i = 0; i < draft->n_details; i++)
+        if (!is_among(draft->details[i]->value, unwanted))
             ARENA_PUSH(call->arena, edit->details, edit->n_details, draft->details[i]);
+    size_t removed = draft->n_details - edit->n_details;
+    if (removed < unwanted.count)
+        return fail(err, ERR_NOT_FOUND,
+                    "The draft has no such detail. Their values are in: airlock drafts --json");
+    return true;
+}
+
+static bool take_held_back(struct invocation *call, const Pb__Draft *draft, Pb__EditDraft *edit,
+                           struct error *err)
+{
+    struct string_list wanted = option_all(call, "take");
+    size_t taken = 0;
+    for (size_t i = 0; i < draft->n_held_back; i++) {
+        Pb__Detail *detail = draft->held_back[i]->detail;
+        if (!is_among(detail->value, wanted))
+            continue;
+        ARENA_PUSH(call->arena, edit->details, edit->n_details, detail);
+        taken++;
     }
-    return draft->n_details - edit->n_details >= unwanted.count ||
-           fail(err, ERR_NOT_FOUND,
-                "The draft has no such detail. Their values are in: airlock drafts --json");
+    if (taken < wanted.count)
+        return fail(err, ERR_NOT_FOUND,
+                    "No such pick was held back. Their values are in: airlock drafts --json");
+    return true;
 }
 
-static const char *level_name(Pb__Level level)
+static bool describe_changes(struct invocation *call, const Pb__Draft *draft, Pb__EditDraft *edit,
+                             struct error *err)
 {
-    if (level == PB__LEVEL__BRIEF)
-        return "brief";
-    return "prose";
+    if (call->arg_count > 0)
+        edit->text = call->args[0];
+    else if (draft->level == PB__LEVEL__PROSE)
+        edit->text = draft->text;
+    else
+        edit->text = draft->request;
+    edit->allow_more = option(call, "allow-more") != NULL;
+    if (!keep_details(call, draft, edit, err))
+        return false;
+    if (!take_held_back(call, draft, edit, err))
+        return false;
+    struct string_list added = option_all(call, "add");
+    if (added.count > 0 && draft->level != PB__LEVEL__BRIEF)
+        return wrong_usage(call, err,
+                           "Only a brief has details. Give the new text, or first move it with "
+                           "--level brief.");
+    for (size_t i = 0; i < added.count; i++)
+        if (!add_detail(call, added.items[i], edit, err))
+            return false;
+    return true;
 }
 
-/* What an edit keeps if it is given no new text. */
-static const char *editable_text(const Pb__Draft *draft)
+/* The ladder, cheapest first. */
+static const struct step {
+    const char *name;
+    Pb__EditDraft__Rung rung;
+    Pb__Level level;
+    bool known_only;
+} ladder[] = {
+    { "words", PB__EDIT_DRAFT__RUNG__WORDS, PB__LEVEL__WORDS, false },
+    { "known", PB__EDIT_DRAFT__RUNG__KNOWN_WORDS, PB__LEVEL__BRIEF, true },
+    { "brief", PB__EDIT_DRAFT__RUNG__ANY_WORDS, PB__LEVEL__BRIEF, false },
+    { "prose", PB__EDIT_DRAFT__RUNG__PROSE, PB__LEVEL__PROSE, false },
+};
+
+static const struct step *step_named(const char *name)
 {
-    if (draft->level == PB__LEVEL__BRIEF)
-        return draft->request;
-    return draft->text;
+    for (size_t i = 0; i < COUNT(ladder); i++)
+        if (strcmp(ladder[i].name, name) == 0)
+            return &ladder[i];
+    return NULL;
 }
 
-static bool run_edit(struct invocation *call, struct error *err)
+static bool stands_on(const Pb__Draft *draft, const struct step *step)
+{
+    return draft->level == step->level && draft->known_only == step->known_only;
+}
+
+static bool has_editing_option(const struct invocation *call)
+{
+    static const char *const names[] = { "add", "remove", "take", "allow-more" };
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (option(call, names[i]) != NULL)
+            return true;
+    return false;
+}
+
+/* `step` is NULL if no level was given, here and below. */
+static bool run_edit(struct invocation *call, const struct step *step, struct error *err)
 {
     Pb__EditDraft edit = PB__EDIT_DRAFT__INIT;
     edit.draft = option(call, "edit");
@@ -70,48 +140,38 @@ static bool run_edit(struct invocation *call, struct error *err)
                                    call->arena, err);
     if (reply == NULL)
         return false;
-    const Pb__Draft *draft = reply->draft;
-    const char *level = option(call, "level");
-    if (level != NULL && strcmp(level, level_name(draft->level)) != 0)
-        return wrong_usage(call, err,
-                           "An edit keeps the draft's level. For the other level, make a new draft "
-                           "with --from.");
-    if (!keep_details(call, draft, &edit, err))
-        return false;
-    edit.text = call->args[0];
-    if (edit.text == NULL)
-        edit.text = editable_text(draft);
-    struct string_list added = option_all(call, "add");
-    if (added.count > 0 && draft->level != PB__LEVEL__BRIEF)
-        return wrong_usage(call, err, "Only a brief has details. For prose, give the new text.");
-    for (size_t i = 0; i < added.count; i++)
-        if (!add_detail(call, added.items[i], &edit, err))
+    if (step == NULL || stands_on(reply->draft, step)) {
+        if (!describe_changes(call, reply->draft, &edit, err))
             return false;
+    } else if (call->arg_count > 0 || has_editing_option(call)) {
+        return wrong_usage(call, err,
+                           "Change the level by itself. Then make other changes to the new draft.");
+    } else {
+        edit.rung = step->rung;
+    }
     return print_new_draft(call, REQUEST(EDIT_DRAFT, edit_draft, &edit), err);
 }
 
-/* Without --level, a file gives prose and a conversation gives a brief. */
-static Pb__Level level_wanted(struct invocation *call)
+static bool run_new(struct invocation *call, const struct step *step, struct error *err)
 {
-    const char *level = option(call, "level");
-    if (level == NULL && option(call, "file") != NULL)
-        return PB__LEVEL__PROSE;
-    if (level != NULL && strcmp(level, "prose") == 0)
-        return PB__LEVEL__PROSE;
-    return PB__LEVEL__BRIEF;
-}
-
-static bool run_new(struct invocation *call, struct error *err)
-{
+    if (step != NULL && step->known_only)
+        return wrong_usage(call, err,
+                           "Make a brief first. Then keep only its known words with: airlock draft "
+                           "--edit DRAFT --level known");
     Pb__MakeDraft wanted = PB__MAKE_DRAFT__INIT;
-    wanted.level = level_wanted(call);
+    wanted.follow_up = option(call, "follow-up") != NULL;
     const char *file = option(call, "file");
     if (file == NULL) {
+        wanted.level = PB__LEVEL__BRIEF;
         wanted.conversation = option(call, "from");
         wanted.text = call->args[0];
-    } else if (!from_file(call, file, &wanted, err)) {
-        return false;
+    } else {
+        wanted.level = PB__LEVEL__PROSE;
+        if (!from_file(call, file, &wanted, err))
+            return false;
     }
+    if (step != NULL)
+        wanted.level = step->level;
     return print_new_draft(call, REQUEST(MAKE_DRAFT, make_draft, &wanted), err);
 }
 
@@ -121,8 +181,8 @@ static bool is_well_formed(struct invocation *call)
     const char *from = option(call, "from");
     const char *file = option(call, "file");
     if (option(call, "edit") != NULL)
-        return from == NULL && file == NULL;
-    if (option(call, "add") != NULL || option(call, "remove") != NULL)
+        return from == NULL && file == NULL && option(call, "follow-up") == NULL;
+    if (has_editing_option(call))
         return false;
     if (file != NULL)
         return from == NULL && call->arg_count == 0;
@@ -133,10 +193,13 @@ bool draft_command(struct invocation *call, struct error *err)
 {
     if (!is_well_formed(call))
         return wrong_usage(call, err, "Give --from LOCAL_ID and a request, or --file, or --edit.");
-    const char *level = option(call, "level");
-    if (level != NULL && strcmp(level, "brief") != 0 && strcmp(level, "prose") != 0)
-        return wrong_usage(call, err, "The level is brief or prose.");
+    const struct step *step = NULL;
+    if (option(call, "level") != NULL) {
+        step = step_named(option(call, "level"));
+        if (step == NULL)
+            return wrong_usage(call, err, "The level is words, known, brief or prose.");
+    }
     if (option(call, "edit") != NULL)
-        return run_edit(call, err);
-    return run_new(call, err);
+        return run_edit(call, step, err);
+    return run_new(call, step, err);
 }

@@ -1,6 +1,6 @@
 #include "tui/kit/as_json.h"
-#include "tui/talk/command_output.h"
 #include "tui/talk/commands/commands.h"
+#include "tui/talk/draft_output.h"
 
 bool drafts_command(struct invocation *call, struct error *err)
 {

@@ -1,7 +1,6 @@
 #include <inttypes.h>
 
 #include "tui/kit/as_json.h"
-#include "tui/kit/escape.h"
 #include "tui/kit/inert.h"
 #include "tui/kit/phrases.h"
 #include "tui/kit/quoted.h"
@@ -20,13 +19,13 @@ static const char *shown_text(const char *untrusted_text, Pb__Side side, struct 
 
 /* A question mark left of the bar, where no agent can write, points to a figure that was not found.
  */
-static void print_text(const struct invocation *call, const Pb__Message *message,
-                       struct slice known)
+static void print_text(const struct invocation *call, const Pb__Message *message, Pb__Side side,
+ struct slice known)
 {
     const char *label = "you";
     if (message->role != PB__MESSAGE__ROLE__USER)
         label = message->side == PB__SIDE__NO_SIDE ? "imported" : side_name(message->side);
-    const char *text = inert_message(message, known, call->arena);
+    const char *text = inert_message(message, side, known, call->arena);
     struct rows lines = figures_marked_lines(message->grounds, text, call->arena);
     for (size_t i = 0; i < lines.count; i++) {
         const char *sign = row_is_marked(lines.items[i]) ? "?" : " ";
@@ -36,20 +35,21 @@ static void print_text(const struct invocation *call, const Pb__Message *message
     }
 }
 
-static void print_steps(const struct invocation *call, const Pb__Message *message)
+static void print_steps(const struct invocation *call, const Pb__Message *message, Pb__Side side)
 {
     for (size_t i = 0; i < message->n_activity; i++) {
         const Pb__Activity *step = message->activity[i];
-        const char *words = phrase_activity(step, message->side, call->arena);
+        const char *words = phrase_activity(step, side, call->arena);
         if (option(call, "sources") != NULL)
-            words = phrase_agent_line(phrase_activity_in_full(step, call->arena), message->side,
+            words = phrase_agent_line(phrase_activity_in_full(step, call->arena), side,
                                       call->arena);
         say_quoted(call, (struct margin){ DOT, DOT }, words);
     }
 }
 
-static void print_passages(const struct invocation *call, const Pb__Grounds *grounds, Pb__Side side)
+static void print_passages(const struct invocation *call, const Pb__Message *answer, Pb__Side side)
 {
+    const Pb__Grounds *grounds = answer->grounds;
     struct arena *arena = call->arena;
     const Pb__Source **sources = grounds_in_order(grounds, arena);
     for (size_t i = 0; i < grounds->n_sources; i++) {
@@ -59,9 +59,13 @@ static void print_passages(const struct invocation *call, const Pb__Grounds *gro
             place = arena_printf(arena, "%s, line %u", place, source->line);
         say(call, "\n");
         say_quoted(call, (struct margin){ arena_printf(arena, "source %-2zu · ", i + 1), DOT },
-                   phrase_agent_line(source_label(source, grounds, arena), side, arena));
-        say_quoted(call, (struct margin){ DOT, DOT }, phrase_agent_line(place, side, arena));
-        print_quoted(call, "", shown_text(source->text, side, arena));
+                   phrase_agent_line(source_label(source, answer, arena), side, arena));
+        if (place[0] != '\0')
+            say_quoted(call, (struct margin){ DOT, DOT }, phrase_agent_line(place, side, arena));
+        if (source_why_no_text(source) != NULL)
+            say(call, INDENT "%s\n", source_why_no_text(source));
+        else
+            print_quoted(call, "", shown_text(source->text, side, arena));
     }
 }
 
@@ -69,17 +73,17 @@ static void print_message(const struct invocation *call, const Pb__Message *mess
                           bool changeable, struct slice known)
 {
     say(call, "\n");
-    print_text(call, message, known);
+    print_text(call, message, side, known);
     if (changeable && message->role == PB__MESSAGE__ROLE__USER)
         say(call, INDENT "(message %" PRIu64 ")\n", message->id);
-    print_steps(call, message);
+    print_steps(call, message, side);
     struct notes notes = grounds_notes(message, side, call->arena);
     for (size_t i = 0; i < notes.count; i++)
         say_quoted(call, note_margin(notes.items[i], 8, call->arena), notes.items[i]->text);
     if (message->partial)
         say(call, INDENT "This answer was not finished.\n");
     if (message->grounds != NULL && option(call, "sources") != NULL)
-        print_passages(call, message->grounds, side);
+        print_passages(call, message, side);
     if (message->moved_at != 0)
         say(call, "\n==== Moved to local on %s. The web sees nothing below here. ====\n",
             phrase_time(message->moved_at, call->arena));
@@ -99,7 +103,7 @@ bool show_command(struct invocation *call, struct error *err)
     const char *heading =
         conversation->side == PB__SIDE__WEB ? "Web conversation: " : "Local conversation: ";
     say_quoted(call, (struct margin){ heading, "          | " },
-               escape_line(conversation->title, call->arena));
+               inert_title(conversation, call->arena));
     size_t first_changeable = transcript_first_changeable(all);
     for (size_t i = 0; i < all->n_messages; i++) {
         json_array_append_new(messages, message_as_json(all->messages[i]));
