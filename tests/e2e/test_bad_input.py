@@ -108,7 +108,7 @@ def test_an_edit_cannot_change_the_level(home, local_model, level, other):
     local_model.fallback = say("{}" if level == "brief" else "Find a plumber")
     draft = home.json("draft", "--from", talk, "Find a plumber", "--level", level)["draft"]
     edit = "draft", "--edit", draft, "Find a roofer", "--level"
-    assert "keeps the draft's level" in home.run(*edit, other, status=2).stderr
+    assert "Change the level by itself" in home.run(*edit, other, status=2).stderr
     assert "brief or prose" in home.run(*edit, "poem", status=2).stderr
     assert [waiting["draft"] for waiting in home.json("drafts")] == [draft]
     assert home.json(*edit, level)["level"] == level

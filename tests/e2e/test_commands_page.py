@@ -39,6 +39,7 @@ def test_the_objects_have_the_fields_listed(home):
         "message": home.json("show", turn["conversation"])["messages"][0],
         "index": home.json("status")["index"],
         "draft": draft,
+        "note": home.json("notes", "add", "Car: Subaru"),
         "finding": draft["findings"][0],
         "removed": draft["removed"][0],
         "record": home.json("audit", "list")[0],

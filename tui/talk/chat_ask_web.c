@@ -1,5 +1,6 @@
 /* Ctrl-O: what a request for the web starts from, so that nothing has to be typed twice. */
 #include "tui/talk/chat.h"
+#include "tui/talk/inert_rows.h"
 #include "tui/talk/request_box.h"
 
 /* Those of the web side are passed over: a draft's text stands there as the person's too. */
@@ -48,7 +49,7 @@ static struct web_request starting_point(struct chat *chat)
     if (kept->text.len > 0 && !question_is_newer)
         return (struct web_request){ .text = buf_text(&kept->text), .suggested = kept->suggested };
     if (has_question)
-        return (struct web_request){ .text = text_inert_line(untrusted_question, &chat->arena),
+        return (struct web_request){ .text = inert_for_field(untrusted_question, &chat->arena),
                                      .offered_as = "Local wrote this.",
                                      .suggested = true };
 

@@ -58,7 +58,7 @@ static bool reload(struct notebook *book, struct app *app, const char *id)
 static const char *text_shown(const Pb__StoredNote *note, struct arena *arena)
 {
     if (stored_note_is_assistants(note))
-        return text_inert_line(note->text, arena);
+        return inert_for_field(note->text, arena);
     return note->text;
 }
 

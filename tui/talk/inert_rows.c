@@ -4,6 +4,8 @@
 
 #include "tui/kit/inert.h"
 
+enum { NARROWEST_FIELD = 32 };
+
 static void add_visible(struct buf *out, struct slice text)
 {
     while (text.len > 0) {
@@ -113,4 +115,20 @@ struct rows verbatim_rows(struct slice untrusted_text, bool inert, int width, st
     for (size_t i = 0; i < rows.count; i++)
         rows.items[i] += strspn(rows.items[i], PLAIN); /* which wrapping puts before each */
     return rows;
+}
+
+const char *inert_for_field(const char *untrusted_text, struct arena *arena)
+{
+    struct slice rest = slice_of(text_inert_line(untrusted_text, arena));
+    struct slice word;
+    struct buf line = { 0 };
+    while (slice_split(&rest, ' ', &word)) {
+        struct rows pieces = verbatim_rows(word, true, NARROWEST_FIELD, arena);
+        for (size_t i = 0; i < pieces.count; i++) {
+            if (line.len > 0)
+                buf_putc(&line, ' ');
+            buf_puts(&line, pieces.items[i]);
+        }
+    }
+    return arena_take(arena, &line);
 }

@@ -95,7 +95,7 @@ def test_only_local_links_and_pictures_are_disarmed(terminal, local_model, web_m
     assert screen.count("picture withheld") == 1
     assert "://" not in screen and ".example" not in screen and "█" not in screen
     terminal.enter("/link")
-    terminal.wait_for("› https[:]//a[.]example/x")
+    terminal.wait_for("› Local https[:]//a[.]example/x")
     terminal.press("Enter")
     terminal.wait_for("AIRLOCK", "│ Open a.example and tell me")
     terminal.press("Escape")

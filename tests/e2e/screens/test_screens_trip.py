@@ -35,7 +35,9 @@ def test_from_the_web_to_local_and_back_through_the_airlock(
     terminal.wait_for("Opened policy.txt", f"│ Your policy is {SECRET}.", "Ctrl-O")
 
     terminal.press("C-o")
-    terminal.wait_for("These words go out")
+    terminal.wait_for("These words go out", "> What do we have now?", "A follow-up:")
+    terminal.press("Tab")
+    terminal.wait_for("Afresh:")
     terminal.enter("Find a cheaper one")
     terminal.wait_for("Nothing sent yet", "Keywords: outback, subaru", "s Send")
     (draft,) = home.json("drafts")

@@ -105,11 +105,16 @@ PERMITS = {
     "export x": "router.show router.note.once save",
     "draft": "router.cancel router.show_draft router.make_draft.once router.edit_draft.once "
     "named_input",
+    "notes list": "router.list_notes",
+    "notes add x": "router.list_notes router.put_note.once router.remove_note.once",
+    "link x": "router.list_links",
+    "link x 1": "router.cancel router.list_links router.release_link.once router.make_draft.once",
     "approve x --digest 00": "router.cancel router.approve.once approval",
 }
 CHAT = """
     router.list router.show router.watch router.cancel router.ask router.edit router.retry
     router.again router.move router.rename router.forget router.list_drafts router.make_draft
+    router.list_notes router.put_note router.remove_note router.list_links router.release_link
     router.approve shared_folders start_service index_status file_list document scratch_files
     scratch_file save moves_were_told edit review audit settings health send_file"""
 EVERYONE = {"fetch", "failed"}
@@ -139,7 +144,8 @@ def test_each_command_may_ask_for_only_what_it_needs(home):
     [
         (
             "review",
-            "router.show router.show_draft router.edit_draft router.deny router.cancel edit",
+            "router.show router.show_draft router.edit_draft router.keep_detail router.deny "
+            "router.cancel edit",
         ),
         ("audit", "router.status named_input audit_export"),
     ],
