@@ -10,7 +10,23 @@
 #include "agents/inside/adapter/turn.h"
 #include "agents/inside/assistant/loop.h"
 #include "agents/inside/assistant/prompt.h"
+#include "agents/inside/recall/notes.h"
+#include "agents/inside/recall/recall.h"
 #include "agents/inside/tools/evidence.h"
+
+enum { MORE_NOTES_BYTES = 1200 };
+
+/* When there are too many notes to give them all, those that fit the request come with it. */
+static void add_more_notes(struct buf *text, const char *request, struct arena *arena)
+{
+    if (notes_standing(turn.task, arena).count == turn.task->n_notes)
+        return;
+    struct sources notes = notes_find(turn.task, request, MORE_NOTES_BYTES, arena);
+    for (size_t i = 0; i < notes.count; i++)
+        evidence_add(notes.items[i]);
+    recall_write(notes, text);
+    buf_putc(text, '\n');
+}
 
 /* The agent's session is new, so it is told what came before, in a form to which each turn only
  * adds: that keeps the model's cache of use. Half of the context is left for the agent's own work.
@@ -31,8 +47,9 @@ static const char *background(const char **request, struct arena *arena)
         bool user = context.messages[i]->role == PB__CHAT_MESSAGE__ROLE__USER;
         buf_printf(&text, "[%s]\n%s\n\n", user ? "The person" : "You", context.messages[i]->text);
     }
-    buf_puts(&text, "[The person]\n");
     *request = context.messages[context.question]->text;
+    add_more_notes(&text, *request, arena);
+    buf_puts(&text, "[The person]\n");
     return buf_text(&text);
 }
 

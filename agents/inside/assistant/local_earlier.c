@@ -44,6 +44,8 @@ static bool is_still_in_its_file(const Pb__Source *source)
 
 static bool still_stands(const Pb__Source *source, bool has_result)
 {
+    if (source->kind == PB__SOURCE__KIND__NOTE || source->kind == PB__SOURCE__KIND__CHAT)
+        return false; /* their text is not stored */
     if (source_is_result(source))
         return !has_result;
     return source->kind != PB__SOURCE__KIND__PASSAGE || is_still_in_its_file(source);

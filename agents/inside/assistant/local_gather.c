@@ -8,7 +8,10 @@
 #include "agents/inside/assistant/local_earlier.h"
 #include "agents/inside/assistant/web_query.h"
 #include "agents/inside/compute/compute.h"
+#include "agents/inside/index/split.h"
 #include "agents/inside/index/words.h"
+#include "agents/inside/recall/recall.h"
+#include "agents/inside/recall/suggestions.h"
 #include "agents/inside/tools/door.h"
 #include "agents/inside/tools/evidence.h"
 #include "base/utf8.h"
@@ -223,13 +226,16 @@ static void add_computed(struct gathering *gathering, struct passages ranked, si
 }
 
 /* What an earlier answer drew on, and what the model went to find with its tools. A sum is worked
- * out afresh instead, since its files may have changed or been withheld. */
-static bool is_worth_recalling(const Pb__Source *source)
+ * out afresh instead, since its files may have changed or been withheld. Pages that
+ * came home whole are searched afresh too. */
+static bool is_worth_recalling(const Pb__Task *task, const Pb__Source *source)
 {
+    if (source->kind == PB__SOURCE__KIND__PAGE && task->n_pages > 0)
+        return source->n_holds > 0 && strlen(source->text) <= PASSAGE_BYTES_MAX;
     return !source_is_result(source) && (source->n_holds > 0 || source->line == 0);
 }
 
-static void recall(struct gathering *gathering, size_t room)
+static void add_earlier_sources(struct gathering *gathering, size_t room)
 {
     const Pb__Task *task = gathering->task;
     int turns = 0;
@@ -238,7 +244,7 @@ static void recall(struct gathering *gathering, size_t room)
         turns += grounds != NULL;
         for (size_t j = 0; grounds != NULL && j < grounds->n_sources && room >= 100; j++) {
             const Pb__Source *source = grounds->sources[j];
-            if (!is_worth_recalling(source) || has_source(&gathering->sources, source))
+            if (!is_worth_recalling(task, source) || has_source(&gathering->sources, source))
                 continue;
             Pb__Source *copy = codec_copy(source, gathering->arena);
             struct slice kept = words_prefix(slice_of(source->text), room);
@@ -280,11 +286,19 @@ struct sources local_gather(Pb__Task *task, struct arena *arena)
         return gathering.sources;
     gathering.question = task->transcript[task->n_transcript - 1]->text;
     struct web_query query = web_query_of(task, arena);
-    if (query.courtesy)
+    if (query.courtesy || only_asks_to_remember(gathering.question))
         return gathering.sources;
-    search_files(&gathering, &query);
+    if (task->n_folders > 0)
+        search_files(&gathering, &query);
     bool has_result = gathering.sources.count > 0 && source_is_result(gathering.sources.items[0]);
     earlier_sources_prune(task, has_result);
-    recall(&gathering, room_for(task) / (task->without_tools ? 4 : 2));
+
+    const char *question = start_of(gathering.question, arena);
+    if (query.follow_up)
+        question = arena_printf(arena, "%s %s", question, start_of(query.topic, arena));
+    if (!has_result || !task->without_tools) /* a small model would mix them into the result */
+        recall_gather(task, question, &gathering.sources, arena);
+    if (task->n_folders > 0)
+        add_earlier_sources(&gathering, room_for(task) / (task->without_tools ? 4 : 2));
     return gathering.sources;
 }

@@ -38,9 +38,9 @@ static struct sources gather(Pb__Task *task, struct arena *arena)
 {
     if (task->side == PB__SIDE__WEB)
         return task->without_tools ? web_gather(task, arena) : web_recall(task, arena);
-    if (task->n_folders > 0)
-        return local_gather(task, arena);
-    return (struct sources){ .note = "" };
+    if (task->kind == PB__TASK__KIND__RESTATE)
+        return (struct sources){ .note = "" };
+    return local_gather(task, arena);
 }
 
 static const struct tool *tools_for(const Pb__Task *task)

@@ -4,9 +4,11 @@
 #include "agents/inside/assistant/sources.h"
 #include "schemas/codec.h"
 
-/* What the assistant is told of its side. It changes once a day, so a model's cache stays of use.
- */
+/* What the assistant is told of its side. It changes once a day, and with the notes, so a model's
+ * cache stays of use. */
 const char *prompt_for(const Pb__Task *task, struct arena *arena);
+/* The end of that: the notes that go with every question. Empty if there are none. */
+const char *prompt_for_notes(const Pb__Task *task, struct arena *arena);
 /* What goes before the question. Empty if nothing was found. */
 const char *prompt_for_sources(const Pb__Task *task, struct sources sources, struct arena *arena);
 const char *prompt_for_question(const Pb__Task *task, const char *sources, const char *question,

@@ -6,12 +6,10 @@
 
 #include "agents/inside/index/split.h"
 #include "agents/inside/index/words.h"
-#include "agents/inside/tools/web_links.h"
-#include "base/utf8.h"
+#include "agents/inside/tools/web_client.h"
 #include "schemas/codec.h"
 
-#define PAGE_BYTES (1 * MIB)
-enum { TERMS_MAX = 48, STEM_LETTERS = 5, USUAL_WORDS = 80, PICKS_MAX = 8 };
+enum { TERMS_MAX = 48, USUAL_WORDS = 80, PICKS_MAX = 8 };
 
 struct candidate {
     Pb__Source source;
@@ -32,22 +30,11 @@ struct page_terms {
     size_t count;
 };
 
-static struct slice without_menus(const char *text)
-{
-    const char *menus = strstr(text, "\n\nLinks in the site's menus:\n");
-    if (menus == NULL)
-        return slice_of(text);
-    return (struct slice){ text, (size_t)(menus - text) };
-}
-
 void candidates_add(struct candidates *candidates, const Pb__Source *page, double standing,
                     struct arena *arena)
 {
-    struct slice text = utf8_prefix(without_menus(page->text), PAGE_BYTES);
-    struct slice rest = slice_of(links_removed(text, arena));
+    struct slice rest = slice_of(page_prose(page, arena));
     struct slice passage;
-    if (page->title[0] != '\0' && slice_starts(rest, "Title: "))
-        slice_split(&rest, '\n', &passage);
     size_t place = 0;
     while (split_next(&rest, PB__READING__SHAPE__PROSE, &passage)) {
         passage = slice_trim(passage);
@@ -64,18 +51,6 @@ void candidates_add(struct candidates *candidates, const Pb__Source *page, doubl
     }
 }
 
-/* Rough, and the same in every language: "pumps" meets "pump", and "installed" "installation". */
-static struct slice stem_of(struct slice word)
-{
-    if (word.len > 3 && slice_ends(word, "s"))
-        word.len--;
-    struct slice rest = word;
-    for (int i = 0; i < STEM_LETTERS && rest.len > 0; i++)
-        utf8_next(&rest);
-    word.len -= rest.len;
-    return word;
-}
-
 static struct page_terms terms_for(const struct web_query *query, struct arena *arena)
 {
     const double topic_weight = 0.3; /* the pages were found by the topic, so it tells little */
@@ -85,7 +60,7 @@ static struct page_terms terms_for(const struct web_query *query, struct arena *
         struct slice rest = slice_of(query->words[i].text);
         while (terms.count < TERMS_MAX && words_next(&rest, &word)) {
             terms.items[terms.count].stem =
-                slice_of(arena_text(arena, stem_of(buf_slice(&word.folded))));
+                slice_of(arena_text(arena, words_stem(buf_slice(&word.folded))));
             terms.items[terms.count].weight = query->words[i].of_topic ? topic_weight : 1;
             terms.count++;
         }
@@ -99,7 +74,7 @@ static void count_uses(struct candidate *candidate, struct page_terms *terms)
     struct slice rest = slice_of(candidate->source.text);
     struct word word = { 0 };
     while (words_next(&rest, &word)) {
-        struct slice stem = stem_of(buf_slice(&word.folded));
+        struct slice stem = words_stem(buf_slice(&word.folded));
         candidate->word_count++;
         for (size_t i = 0; i < terms->count; i++) {
             if (!slice_equal(stem, terms->items[i].stem))

@@ -41,6 +41,12 @@ bool evidence_has(const struct evidence *evidence, const Pb__Source *source)
     return false;
 }
 
+bool source_is_earlier_answer(const Pb__Source *source)
+{
+    return source->kind == PB__SOURCE__KIND__CHAT &&
+           slice_starts(slice_of(source->title), EARLIER_ANSWER_TITLE);
+}
+
 static const char *spelling(const struct work *work, size_t figure)
 {
     return arena_text(work->arena, utf8_prefix(check_figure(work->check, figure), SPELLING_MAX));
@@ -69,13 +75,16 @@ static void look_in_source(struct work *work, const Pb__Source *source, bool ear
     if (text.date[0] == '\0')
         text.date = work->today;
     struct listed listed = { 0 };
-    check_text(work->check, text, &listed.findings);
+    if (!source_is_earlier_answer(source)) /* which may have been made up */
+        check_text(work->check, text, &listed.findings);
     bool of_command = source->kind == PB__SOURCE__KIND__COMPUTED &&
                       slice_starts(slice_of(source->title), COMMAND_TITLE);
     if (of_command)
         drop_own_words(work, source, &listed.findings);
     struct findings held = listed.findings;
-    if (!of_command) {
+    if (source->kind == PB__SOURCE__KIND__CHAT) {
+        look_in(work, source->date, TEXT_ORDINARY, &held);
+    } else if (!of_command) {
         look_in(work, source->title, TEXT_ORDINARY, &held);
         look_in(work, source->date, TEXT_ORDINARY, &held);
         look_in(work, source->path, TEXT_NAME, &held);
@@ -198,6 +207,8 @@ Pb__Grounds *grounds_of(const struct evidence *evidence, const Pb__Task *task, c
     look_in(&work, buf_text(&evidence->own_words), TEXT_COMMAND, &work.own_words);
     for (size_t i = 0; i < evidence->source_count; i++)
         look_in_source(&work, evidence->sources[i], false);
+    for (size_t i = 0; i < evidence->standing_count; i++)
+        look_in_source(&work, evidence->standing[i], true);
     look_in(&work, work.today, TEXT_ORDINARY, &work.known);
     look_in(&work, our_words, TEXT_ORDINARY, &work.known);
     for (size_t i = 0; i < task->n_folders; i++)

@@ -131,6 +131,18 @@ void words_fold(struct buf *out, struct slice text)
     buf_free(&word.folded);
 }
 
+struct slice words_stem(struct slice word)
+{
+    enum { STEM_LETTERS = 5 };
+    if (word.len > 3 && slice_ends(word, "s"))
+        word.len--;
+    struct slice rest = word;
+    for (int i = 0; i < STEM_LETTERS && rest.len > 0; i++)
+        utf8_next(&rest);
+    word.len -= rest.len;
+    return word;
+}
+
 struct slice words_prefix(struct slice text, size_t bytes)
 {
     struct slice part = utf8_prefix(text, bytes);

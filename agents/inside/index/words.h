@@ -17,6 +17,9 @@ struct word {
 bool words_next(struct slice *rest, struct word *word);
 /* Appends the words of `text`, each after a space. */
 void words_fold(struct buf *out, struct slice text);
+/* The start of a folded word. Rough, and the same in every language: "pumps" meets "pump", and
+ * "installed" "installation". */
+struct slice words_stem(struct slice word);
 /* At most `bytes` of the start of `text`, up to the end of a line if it can, or else of a word. */
 struct slice words_prefix(struct slice text, size_t bytes);
 

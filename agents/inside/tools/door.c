@@ -82,6 +82,11 @@ Pb__WebEvent *door_web(Pb__WebRequest *request, struct arena *arena)
     return receive(PB__TO_AGENT__BODY_WEB, arena)->web;
 }
 
+void door_page(Pb__Source *page)
+{
+    SEND(PAGE, page, page);
+}
+
 void door_grounds(Pb__Grounds *grounds)
 {
     SEND(GROUNDS, grounds, grounds);

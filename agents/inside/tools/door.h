@@ -19,6 +19,8 @@ void door_adopt_text(void);
 NEVER_NULL const Pb__ModelEvent *door_embed(Pb__Embed *embed, struct arena *arena);
 /* Gives a `page` or a `failure`. */
 NEVER_NULL Pb__WebEvent *door_web(Pb__WebRequest *request, struct arena *arena);
+/* Web side only: a page that was read, for a move to bring home. */
+void door_page(Pb__Source *page);
 
 /* What the answer rests on. At most once. */
 void door_grounds(Pb__Grounds *grounds);

@@ -4,6 +4,8 @@
 
 #include "agents/inside/check/check.h"
 #include "agents/inside/check/grounds.h"
+#include "agents/inside/recall/notes.h"
+#include "agents/inside/recall/suggestions.h"
 #include "agents/inside/tools/door.h"
 #include "base/utf8.h"
 
@@ -71,5 +73,12 @@ void evidence_command(const char *command, const char *output)
 
 void evidence_report(const Pb__Task *task, const char *answer)
 {
-    door_grounds(grounds_of(&evidence, task, mended(answer), &arena));
+    struct sources notes = notes_standing(task, &arena);
+    evidence.standing = notes.items;
+    evidence.standing_count = notes.count;
+    answer = mended(answer);
+    Pb__Grounds *grounds = grounds_of(&evidence, task, answer, &arena);
+    if (task->side == PB__SIDE__LOCAL)
+        suggestions_add(grounds, task, answer, &arena);
+    door_grounds(grounds);
 }

@@ -1,5 +1,7 @@
 /* The local side's tools, as the model is told of them. */
 #include "agents/inside/compute/compute_tools.h"
+#include "agents/inside/recall/recall.h"
+#include "agents/inside/recall/suggestions.h"
 #include "agents/inside/tools/file_tools.h"
 
 const struct tool local_tools[] = {
@@ -15,6 +17,13 @@ const struct tool local_tools[] = {
       SUM_ROWS_TAKES, compute_sum_rows },
     { "list_period", "List calendar events or mail between two dates.", LIST_PERIOD_TAKES,
       compute_list_period },
+    { "search_memory", "Search earlier chats, the person's notes, and web pages brought here.",
+      TAKES(A_STRING("query"), "\"query\""), recall_search },
+    { "propose_note", "Offer to remember, in every chat, a lasting fact that the person just stated.",
+      TAKES(A_STRING("text"), "\"text\""), suggest_note },
+    { "suggest_web_question",
+      "Only if the answer needs the web: suggest a general question, with no private detail.",
+      TAKES(A_STRING("question"), "\"question\""), suggest_web_question },
     { "run_command", "Run a shell command, for example to calculate. It has no internet.",
       TAKES(A_STRING("command"), "\"command\""), files_run },
     { "write_file", "Save a new text file, such as a letter, in the scratch folder.",

@@ -5,7 +5,11 @@
 #include "agents/inside/reader/reading.h"
 #include "agents/inside/tools/door.h"
 #include "agents/inside/tools/evidence.h"
+#include "agents/inside/tools/web_links.h"
 #include "base/utf8.h"
+
+#define PROSE_BYTES (1 * MIB)
+#define HANDED_IN_BYTES (256 * KIB) /* the warden takes no more */
 
 /* Gives NULL, or why there is no page. */
 static const char *request_page(Pb__WebRequest *request, struct arena *arena,
@@ -78,6 +82,28 @@ static const char *read_page(const Pb__WebPage *sent, struct arena *arena, struc
     return NULL;
 }
 
+const char *page_prose(const Pb__Source *page, struct arena *arena)
+{
+    struct slice text = slice_of(page->text);
+    const char *menus = strstr(page->text, "\n\nLinks in the site's menus:\n");
+    if (menus != NULL)
+        text.len = (size_t)(menus - page->text);
+    struct slice title;
+    if (page->title[0] != '\0' && slice_starts(text, "Title: "))
+        slice_split(&text, '\n', &title);
+    return links_removed(utf8_prefix(text, PROSE_BYTES), arena);
+}
+
+static void hand_in(const struct web_page *page)
+{
+    struct arena arena = { 0 };
+    Pb__Source source = source_of_page(page);
+    struct slice prose = slice_trim(slice_of(page_prose(&source, &arena)));
+    source.text = utf8_repaired(&arena, utf8_prefix(prose, HANDED_IN_BYTES));
+    door_page(&source);
+    arena_free(&arena);
+}
+
 const char *web_open(const char *url, struct arena *arena, struct web_page *page)
 {
     *page = (struct web_page){ url, "", "", false };
@@ -90,6 +116,7 @@ const char *web_open(const char *url, struct arena *arena, struct web_page *page
     if (problem == NULL) {
         door_activity(PB__ACTIVITY__KIND__OPENED_PAGE, page->url,
                       page->cut ? "only its start" : "");
+        hand_in(page);
         return NULL;
     }
     door_activity(PB__ACTIVITY__KIND__COULD_NOT_READ, url, problem);
