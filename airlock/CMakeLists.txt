@@ -25,6 +25,7 @@ indexed_table(word_costs ${tables}/word-costs)
 add_library(release STATIC brief.c fitting.c instructions.c known.c meter.c pricing.c release.c)
 target_link_libraries(release PUBLIC alphabet codec word_table m)
 
+unit_test(known release)
 unit_test(meter codec word_table m)
 unit_test(release release PkgConfig::jansson)
 if(AIRLOCK_TESTS)

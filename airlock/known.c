@@ -16,7 +16,8 @@ static const struct {
 } lists[KNOWN_LISTS] = {
     [KNOWN_NOTES] = { 4, false },     [KNOWN_VALUES] = { 6, true },
     [KNOWN_NOTE_WORDS] = { 4, true }, [KNOWN_REQUEST_WORDS] = { 1, true },
-    [KNOWN_WEB_WORDS] = { 6, true },  [KNOWN_SENT] = { 4, false },
+    [KNOWN_WEB_WORDS] = { 4, true },  [KNOWN_WEB_NAMES] = { 6, true },
+    [KNOWN_SENT] = { 3, false },
 };
 
 const char *note_value(const char *note)
@@ -38,11 +39,13 @@ static const char *with_kind(Pb__Detail__Kind kind, const char *value, struct ar
 }
 
 /* Takes the words up to the next sign, in lower case, since a phrase does not run across a comma or
- * a line's end. A space or a hyphen only parts two words. */
-static struct string_list take_clause(struct slice *rest, struct arena *arena)
+ * a line's end. A space or a hyphen only parts two words. With `names_only`, a word that has no
+ * capital is left out, and ends the clause too. */
+static struct string_list take_clause(struct slice *rest, bool names_only, struct arena *arena)
 {
     struct string_list words = { 0 };
     struct buf word = { 0 };
+    bool has_capital = false;
     bool goes_on = true;
     while (goes_on) {
         int32_t character = '\n';
@@ -50,13 +53,19 @@ static struct string_list take_clause(struct slice *rest, struct arena *arena)
             character = utf8_next(rest);
         enum glyph_kind kind = alphabet_glyph(character).kind;
         if (kind != GLYPH_REFUSED && kind != GLYPH_SIGN) {
+            if (meter_small(character) != character)
+                has_capital = true;
             utf8_put(&word, meter_small(character));
             continue;
         }
+        if (names_only && !has_capital)
+            break;
+        has_capital = false;
         if (word.len > 0)
             ARENA_PUSH(arena, words.items, words.count, arena_take(arena, &word));
         goes_on = character == ' ' || character == '-';
     }
+    buf_free(&word);
     return words;
 }
 
@@ -72,7 +81,7 @@ void known_add_words(struct known *known, enum known_list list, struct slice tex
                      struct arena *arena)
 {
     while (text.len > 0) {
-        struct string_list words = take_clause(&text, arena);
+        struct string_list words = take_clause(&text, list == KNOWN_WEB_NAMES, arena);
         for (size_t count = 1; count <= BRIEF_PHRASE_WORDS; count++)
             for (size_t first = 0; first + count <= words.count; first++)
                 add(known, list, phrase_of(words.items + first, count, arena), arena);
@@ -89,7 +98,7 @@ void known_add_note(struct known *known, const char *note, struct arena *arena)
     /* A value may be a list, such as "vegetarian, no peanuts". */
     struct slice rest = slice_of(value);
     while (rest.len > 0) {
-        struct string_list words = take_clause(&rest, arena);
+        struct string_list words = take_clause(&rest, false, arena);
         if (words.count > 0 && words.count <= BRIEF_PHRASE_WORDS)
             add(known, KNOWN_VALUES, phrase_of(words.items, words.count, arena), arena);
     }

@@ -17,6 +17,7 @@ enum known_list {
     KNOWN_NOTE_WORDS,    /* every run of up to three words in those notes */
     KNOWN_REQUEST_WORDS, /* likewise in the person's request */
     KNOWN_WEB_WORDS,     /* likewise in the web side's messages on the topic */
+    KNOWN_WEB_NAMES,     /* those of the web's that start with capitals, which are far fewer */
     KNOWN_SENT,          /* details that have crossed on the topic */
     KNOWN_LISTS,
 };

@@ -9,6 +9,7 @@
 
 #include <string.h>
 
+#include "airlock/brief.h"
 #include "airlock/release.h"
 #include "router/draft_authors.h"
 #include "router/draft_prices.h"
@@ -102,10 +103,15 @@ static bool has_assistants_pick(const Pb__Draft *draft)
 
 /* The assistant's picks are fitted to the budget. What the person put together is left as it is, and
  * cannot be approved while it is over the budget. */
-static bool take_brief(struct job *job, const Pb__Worked *untrusted, struct error *err)
+static bool take_brief(struct router *router, struct job *job, const Pb__Worked *untrusted,
+                       struct error *err)
 {
     Pb__Draft *draft = job->draft;
     const Pb__EditDraft *edit = edit_of(job);
+    if (untrusted->n_details > BRIEF_DETAILS_MAX)
+        return fail(err, ERR_POLICY, "The brief has too many details. Make a new one.");
+    if (!notes_were_offered(router->store, draft, untrusted, &job->arena, err))
+        return false;
     draft_take_details(draft, edit, untrusted);
     if (edit == NULL)
         return draft_price(draft, job->known, true, &job->arena, err);
@@ -129,7 +135,7 @@ static bool worked_on(struct router *router, struct job *job, struct error *err)
     if (job->draft->level == PB__LEVEL__PROSE)
         ok = take_prose(job, untrusted, err);
     else
-        ok = take_brief(job, untrusted, err);
+        ok = take_brief(router, job, untrusted, err);
     if (!ok)
         return false;
     /* The worker scanned all the picks. If some were held back, that was another text. */

@@ -4,6 +4,7 @@
 
 #include "airlock/brief.h"
 #include "airlock/fitting.h"
+#include "router/drafts.h"
 #include "router/topics.h"
 
 /* More would make each of the web's words dearer, and the oldest are seldom wanted. */
@@ -43,8 +44,10 @@ struct known *known_gather(struct store *store, const Pb__Draft *draft, struct a
     if (!draft->suggested)
         known_add_words(known, KNOWN_REQUEST_WORDS, slice_of(draft->request), arena);
     struct string_list said = topic_texts(store, draft->source, WEB_WORDS_BYTES, arena);
-    for (size_t i = 0; i < said.count; i++)
+    for (size_t i = 0; i < said.count; i++) {
         known_add_words(known, KNOWN_WEB_WORDS, slice_of(said.items[i]), arena);
+        known_add_words(known, KNOWN_WEB_NAMES, slice_of(said.items[i]), arena);
+    }
     known_seal(known);
     return known;
 }
@@ -59,6 +62,33 @@ void work_add_offers(struct store *store, Pb__Work *work, struct arena *arena)
         offer->known = sqlite3_column_int(rows, 1);
         ARENA_PUSH(arena, work->offers, work->n_offers, offer);
     }
+}
+
+static bool is_offered(struct store *store, const char *text, struct arena *arena)
+{
+    sqlite3_stmt *rows =
+        store_query(store, "SELECT outward FROM notes WHERE outward != ''", NO_VALUES);
+    while (store_next(store, rows)) {
+        const char *note = column_text(rows, 0, arena);
+        if (strcmp(note, text) == 0 || strcmp(note_value(note), text) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool notes_were_offered(struct store *store, const Pb__Draft *before, const Pb__Worked *untrusted,
+                        struct arena *arena, struct error *err)
+{
+    for (size_t i = 0; i < untrusted->n_details; i++) {
+        const Pb__Detail *detail = untrusted->details[i];
+        if (detail->kind != PB__DETAIL__KIND__NOTE || draft_find_detail(before, detail) != NULL)
+            continue;
+        if (!is_offered(store, detail->value, arena))
+            return fail(err, ERR_POLICY,
+                        "The brief names a note that is not one of your shareable notes, so it was "
+                        "refused. Add the note, or make a new brief.");
+    }
+    return true;
 }
 
 static bool open_meter(struct meter *meter, struct error *err)

@@ -9,6 +9,10 @@
 struct known *known_gather(struct store *store, const Pb__Draft *draft, struct arena *arena);
 /* Tells the worker of the shareable notes. */
 void work_add_offers(struct store *store, Pb__Work *work, struct arena *arena);
+/* A note is chosen, and never written. Otherwise a brief could hold any prose. */
+MUST_CHECK bool notes_were_offered(struct store *store, const Pb__Draft *before,
+                                   const Pb__Worked *untrusted, struct arena *arena,
+                                   struct error *err);
 
 /* Checks the draft's alphabet, writes its text and meters it. With `fit`, the picks that its rung or
  * budget does not allow are held back first. */

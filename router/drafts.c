@@ -128,8 +128,6 @@ void draft_put_price(json_t *facts, const Pb__Draft *draft)
     json_put_number(facts, "person_bits", draft->person_bits);
     json_put_text(facts, "word_list", draft->word_list);
     json_put_number(facts, "timing_bits", draft->timing_bits);
-    if (draft->known_list[0] != '\0')
-        json_put_text(facts, "known_list", draft->known_list);
     if (draft->allowed_more)
         json_put_number(facts, "allowed_bits", draft->budget);
     if (draft->follows > 0)
@@ -180,6 +178,8 @@ static void record_draft(struct router *router, const Pb__Draft *draft, struct s
     json_put_text(content, "original", draft->original);
     json_put_text(content, "file", draft->file);
     json_put_text(content, "frozen", frozen_digest);
+    if (draft->known_list[0] != '\0') /* likewise private: the request is among the known words */
+        json_put_text(content, "known_list", draft->known_list);
     json_object_set_new(content, "removed", describe_removals(draft));
     json_object_set_new(content, "findings", describe_findings(draft));
     audit_append(router, RECORD_DRAFT, draft->source, facts, content);

@@ -32,7 +32,7 @@ static size_t address_length(const char *text)
 static bool is_listed(const Pb__Links *links, struct slice url)
 {
     for (size_t i = 0; i < links->n_urls; i++)
-        if (slice_equal(slice_of(links->urls[i]), url))
+        if (strncmp(links->urls[i], url.ptr, url.len) == 0 && links->urls[i][url.len] == '\0')
             return true;
     return false;
 }

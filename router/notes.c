@@ -186,9 +186,10 @@ bool note_keep_detail(struct call *call, struct error *err)
     if (detail->by_person)
         origin = PB__STORED_NOTE__ORIGIN__TYPED;
     const char *id = find_or_add(store, line, origin, draft->source, arena);
-    /* If it matches a private note, it was still the assistant that chose which. */
-    store_run(store, "UPDATE notes SET origin = ? WHERE id = ? AND origin = ? AND outward = ''",
-              INT(origin), TEXT(id), INT(PB__STORED_NOTE__ORIGIN__TYPED));
+    /* If it matches a private note, it was still the assistant that chose which. If it matches a
+     * proposal, that must not change when it becomes known, or proposing would be a free choice. */
+    store_run(store, "UPDATE notes SET origin = ? WHERE id = ? AND outward = ''", INT(origin),
+              TEXT(id));
     keep(store, id, line, line);
     Pb__StoredNotes *kept = read_one(store, id, arena);
     return reply_commit(call, REPLY(NOTES, notes, kept), err);

@@ -3,6 +3,7 @@
 import pytest
 from support.hiding import faults, measure
 from support.hiding_schemes import FORM, SCHEMES
+from support.hiding_series import SERIES, League, measure_series, proposed_note
 
 
 @pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: scheme.name)
@@ -11,3 +12,21 @@ def test_form_is_closed_and_the_rest_is_charged(scheme):
     assert not list(faults(scheme, results))
     if scheme.kind != FORM:
         assert results["prose"].survived > 0, "the measure must see a channel that is open"
+
+
+@pytest.mark.parametrize("scheme", SERIES)
+def test_known_words_carry_no_more_than_is_charged(home, site, scheme):
+    sent, survived, charged = measure_series(scheme, League(home, site), 1)
+    assert sent == survived <= charged
+
+
+def test_a_proposal_that_was_known_at_once_would_carry_more(home, site):
+    def take_the_guard_out():
+        with home.database() as db:
+            db.execute("UPDATE notes SET known = outward")
+
+    def scheme(league):
+        return proposed_note(league, take_the_guard_out)
+
+    _, survived, charged = measure_series(scheme, League(home, site), 1)
+    assert survived > charged

@@ -3,7 +3,7 @@
  * Each inline follows the function of its name in router/. `db` is the database as the open
  * transaction sees it, and `disk` is what a crash leaves. Text is only where it came from: a bit
  * for each draft, and SECRET for whatever else a local agent wrote. The database's triggers, a
- * second line of defence, are left out. */
+ * second line of defence, are left out. Notes, pages and prices are in ladder.pml. */
 #define DRAFTS 2
 #define TALKS 3 /* the person starts number 0; approvals start the others */
 #define SECRET 4
@@ -22,7 +22,9 @@
 #define POLICY 10              /* P4: no warden may ask for a draft */
 #define RECORD_FIRST 11        /* P7: the record is in that commit too */
 #define COMMIT_BEFORE_LAUNCH 12 /* P7: the commit comes before the cell */
-#define WITNESS 13 /* no guard: fails once both drafts have crossed, to show that they can */
+#define WEB_MESSAGES_ONLY 13   /* P3: a follow-up carries only what was written on the web side */
+#define CHOSEN_FOLLOW_UP 14    /* P4: any other draft carries nothing */
+#define WITNESS 15 /* no guard: fails once one draft has followed up another, to show that it can */
 #define has(guard) (without != guard)
 
 mtype = { WEB, LOCAL, PENDING, APPROVED, DECIDED, TURN, DRAFTING, CHECKING };
@@ -31,7 +33,8 @@ typedef Store {
     mtype side[TALKS];
     byte text[TALKS];
     mtype state[DRAFTS];
-    byte normalized, logged; /* sets of drafts; `logged` have an approve record */
+    byte normalized, logged, follows; /* sets of drafts; `logged` have an approve record */
+    byte signed_text[TALKS];          /* the rest of a web conversation's text was carried over */
     byte talks = 1, drafts
 };
 Store db, disk;
@@ -44,9 +47,12 @@ byte without;
 hidden byte i;
 
 inline copy(to, from) {
-    for (i : 0 .. TALKS - 1) { to.side[i] = from.side[i]; to.text[i] = from.text[i] }
+    for (i : 0 .. TALKS - 1) {
+        to.side[i] = from.side[i]; to.text[i] = from.text[i];
+        to.signed_text[i] = from.signed_text[i]
+    }
     for (i : 0 .. DRAFTS - 1) { to.state[i] = from.state[i] }
-    to.normalized = from.normalized; to.logged = from.logged;
+    to.normalized = from.normalized; to.logged = from.logged; to.follows = from.follows;
     to.talks = from.talks; to.drafts = from.drafts
 }
 inline job_free(c) { job[c] = 0; role[c] = 0 }
@@ -61,14 +67,14 @@ inline store_commit() { may_crash(); commit(); may_crash() }
 
 /* A web cell hears what is in conversation `c`. */
 inline observe(c) {
-    crossed[c] = db.text[c];
+    crossed[c] = db.signed_text[c];
     P3 = !(db.text[c] & SECRET) && !(moved & (1 << c));
-    P4 = (db.text[c] & ~(asked & consented & db.normalized)) == 0 && /* a proper draft */
-         (db.text[c] & (db.text[c] - 1)) == 0 &&                     /* and only one */
+    P4 = (db.text[c] & ~(asked & consented & db.normalized)) == 0 && /* proper drafts */
+         (db.text[c] == crossed[c] || (crossed[c] & db.follows)) &&  /* one, unless it follows up */
          (crossed[1] & crossed[2]) == 0;                             /* once */
     P7 = (db.text[c] & ~disk.logged) == 0;
     assert(P3); assert(P4); assert(P7);
-    assert(has(WITNESS) || !crossed[1] || !crossed[2])
+    assert(has(WITNESS) || !crossed[1] || db.text[c] != (BYTES(0) | BYTES(1)))
 }
 
 inline run_assistant(c, asked_side) {
@@ -87,10 +93,17 @@ inline conversation_move(c) {
 inline freeze(c, is_normal) {
     db.state[db.drafts] = PENDING;
     db.normalized = db.normalized | (is_normal << db.drafts);
+    if :: skip :: db.follows = db.follows | BYTES(db.drafts) fi; /* as the person asked */
     may_crash();
     asked = asked | ((job[c] == CHECKING) << db.drafts);
     db.drafts++;
     job_free(c); commit()
+}
+
+/* At worst, every conversation is on the topic. */
+inline topic_carry(c) {
+    db.text[c] = db.text[c] | db.text[0] | db.text[1];
+    if :: has(WEB_MESSAGES_ONLY) -> db.text[c] = db.text[c] & ~SECRET :: else fi
 }
 
 inline cross(d, c) {
@@ -99,6 +112,8 @@ inline cross(d, c) {
     if :: has(RECORD_FIRST) -> db.logged = db.logged | BYTES(d) :: else fi;
     db.side[c] = WEB;
     db.text[c] = BYTES(d) | (has(FRESH_CONVERSATION) -> 0 : db.text[0]);
+    db.signed_text[c] = BYTES(d);
+    if :: (db.follows & BYTES(d)) || !has(CHOSEN_FOLLOW_UP) -> topic_carry(c) :: else fi;
     run_assistant(c, WEB);
     db.state[d] = APPROVED; db.logged = db.logged | BYTES(d); /* too late, if not done above */
     store_commit()

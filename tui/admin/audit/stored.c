@@ -19,6 +19,10 @@
     "(SELECT count(*) FROM messages"                                                               \
     " WHERE record = seq AND +messages.conversation = audit.conversation"                          \
     "   AND side = 'web' AND role = 'user' AND text = " FACT("text") ")"
+/* Only a follow-up has any, and no more than the person was told of. */
+#define MESSAGES_BEFORE_ITS_OWN                                                                    \
+    "(SELECT count(*) FROM messages WHERE messages.conversation = audit.conversation"              \
+    "   AND id < (SELECT id FROM messages WHERE record = seq))"
 #define DIGEST_IT_RECORDED "json_extract(content, '$.frozen')"
 #define DIGEST_OF_ITS_DRAFT "(SELECT sha256(frozen) FROM drafts WHERE id = " FACT("draft") ")"
 /* An edit decides the draft that it replaces. */
@@ -53,6 +57,9 @@ static const struct {
     { "is missing: a web conversation holds a message that was never recorded",
       "SELECT " NEXT " FROM " MESSAGES_ON_THE_WEB
       " AND (" WAS_WRITTEN_ELSEWHERE " OR " WAS_SENT_UNRECORDED ")" },
+    { "approved a draft, but its conversation starts with more than was approved",
+      "SELECT min(seq) FROM audit"
+      " WHERE kind = 'approve' AND " MESSAGES_BEFORE_ITS_OWN " > coalesce(" FACT("follows") ", 0)" },
     { "made a conversation local, but it is stored as a web one",
       "SELECT min(seq) FROM audit JOIN conversations ON id = conversation"
       " WHERE kind IN ('move', 'import') AND side != 'local'" },
