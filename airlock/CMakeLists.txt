@@ -18,11 +18,14 @@ function(indexed_table target file)
 endfunction()
 
 set(AIRLOCK_WORD_LISTS /usr/share/dict CACHE PATH "SCOWL's folder, and other languages' word lists")
-add_custom_command(OUTPUT ${tables}/word-costs DEPENDS word_costs.sh ${AIRLOCK_WORD_LISTS} VERBATIM
+add_custom_command(OUTPUT ${tables}/word-costs VERBATIM
+  DEPENDS word_costs.sh common_words/french.txt common_words/german.txt common_words/spanish.txt
+          ${AIRLOCK_WORD_LISTS}
   COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/word_costs.sh ${AIRLOCK_WORD_LISTS} ${tables}/word-costs)
 indexed_table(word_costs ${tables}/word-costs)
 
-add_library(release STATIC brief.c fitting.c instructions.c known.c meter.c pricing.c release.c)
+add_library(release STATIC brief.c fitting.c instructions.c known.c languages.c meter.c pricing.c
+  release.c)
 target_link_libraries(release PUBLIC alphabet codec word_table m)
 
 unit_test(known release)

@@ -5,17 +5,23 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "airlock/languages.h"
 #include "base/utf8.h"
 
 /* Every weight below is out of WHOLE, and those of one choice add up to WHOLE at most. */
 enum { WHOLE = 1000 };
 enum { MORE = 980, END = 20 };
-enum { LISTED = 880, SPELLED = 120 };
 enum { USUAL_CASE = 970, OTHER_CASE = 30 };
 enum { SAME_RANGE = 830, NEW_RANGE = 30, WORD_END = 140 };
+
+/* A word is taken from one of the languages, or else it is spelled. */
+static const uint16_t language_weights[LANGUAGE_COUNT] = {
+    [LANGUAGE_ENGLISH] = 785, [LANGUAGE_GERMAN] = 45, [LANGUAGE_SPANISH] = 28,
+    [LANGUAGE_FRENCH] = 27,   [LANGUAGE_OTHER] = 10,
+};
+enum { SPELLED = 105 };
 
 /* A spelled character is a range, and a place in it. The last range holds every character. */
 static const struct range {
@@ -118,14 +124,6 @@ int32_t meter_small(int32_t letter)
     return letter;
 }
 
-uint64_t meter_listed(const struct meter *meter, struct slice word)
-{
-    const char *cost = word_table_find(&meter->costs, word);
-    if (cost == NULL)
-        return 0;
-    return strtoul(cost, NULL, 10);
-}
-
 static bool is_accented(int32_t character)
 {
     return character >= ACCENTED_FIRST && character <= ACCENTED_LAST;
@@ -175,12 +173,17 @@ static uint64_t spelled(struct slice word)
     return cost;
 }
 
+/* The cheapest way to write the word. Each way writes this word alone, so any of them is a bound. */
 uint64_t meter_word(const struct meter *meter, struct slice word)
 {
-    uint64_t listed = meter_listed(meter, word);
-    if (listed > 0)
-        return weighed(LISTED) + listed;
-    return weighed(SPELLED) + spelled(word);
+    uint64_t best = weighed(SPELLED) + spelled(word);
+    for (enum language language = 0; language < LANGUAGE_COUNT; language++) {
+        uint64_t cost = weighed(language_weights[language]);
+        cost += language_cost(&meter->costs, language, word);
+        if (cost < best)
+            best = cost;
+    }
+    return best;
 }
 
 /* Pays for the word with a small first letter. If that letter has a capital, it then pays for the

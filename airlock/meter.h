@@ -11,8 +11,6 @@
 
 /* Costs are whole 256ths of a bit. */
 enum { METER_BIT = 256 };
-/* Of the listed words, only English ones cost less than this. */
-enum { METER_ENGLISH_BITS = 21 };
 
 struct meter {
     struct word_table costs;
@@ -27,8 +25,6 @@ void meter_close(struct meter *meter);
 uint64_t meter_choice(uint64_t weight, uint64_t total);
 uint32_t meter_bits(uint64_t cost);
 
-/* The cost of a lower-case word among the listed ones, or 0 if it is not listed. */
-uint64_t meter_listed(const struct meter *meter, struct slice word);
 /* Each of these is a complete code. The text is valid UTF-8, and a word is not empty. */
 uint64_t meter_word(const struct meter *meter, struct slice word);
 uint64_t meter_prose(const struct meter *meter, struct slice text);

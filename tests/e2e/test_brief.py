@@ -1,15 +1,12 @@
 """Briefs and their cost, through the worker."""
 
-import hashlib
 import json
 import random
 import statistics
-import subprocess
 
 import pytest
-from support.build import BUILD, ROOT
 from support.wire import pb
-from support.worker import TABLES, Refused, cases, work
+from support.worker import Refused, cases, work
 
 JOBS = cases("briefs.jsonl")
 PICKS = [case["picks"] for case in cases("brief_picks.jsonl")]
@@ -213,30 +210,6 @@ def test_a_typed_detail_that_cannot_be_read_gets_an_example(detail):
     with pytest.raises(Refused, match="nothing changed. Write a") as refused:
         edit([detail])
     assert refused.value.status == 2
-
-
-def test_the_word_list_is_named_by_its_hash_and_shares_out_no_more_than_one():
-    name, words = (TABLES / "word-costs").read_bytes().split(b"\n", 1)
-    assert name.decode() == hashlib.sha256(words).hexdigest()
-    assert 0.5 < sum(2 ** (-int(cost) / 256) for cost in words.split()[1::2]) <= 1
-
-
-def test_another_language_s_list_makes_its_words_cheaper(tmp_path):
-    for table in TABLES.glob("lexicon*"):
-        (tmp_path / table.name).symlink_to(table)
-    (tmp_path / "scowl").mkdir()
-    (tmp_path / "scowl/english-words.10").write_text("pump\n")
-    script = [ROOT / "airlock/word_costs.sh", tmp_path, tmp_path / "word-costs"]
-
-    def cost():
-        subprocess.run(script, check=True)
-        with open(script[-1]) as table, open(f"{script[-1]}.index", "w") as index:
-            subprocess.run([BUILD / "airlock/index_words"], stdin=table, stdout=index, check=True)
-        return work("NORMALIZE", "Wärmepumpe", tables=tmp_path).bits
-
-    without = cost()
-    (tmp_path / "ogerman").write_text("Wärmepumpe\n", encoding="latin-1")
-    assert cost() < without - 20
 
 
 def test_mangled_picks_give_details_that_an_edit_leaves_alone():

@@ -2,6 +2,7 @@
  * to nothing. */
 #include "tests/unit/unit.h"
 
+#include "airlock/languages.c" // NOLINT(bugprone-suspicious-include): the sums need its tables
 #include "airlock/meter.c" // NOLINT(bugprone-suspicious-include): the sums need its tables
 
 static struct meter meter;
@@ -18,13 +19,29 @@ static void assert_between(double sum, double low, double high)
         fail_msg("%.9f is not within %g and %g\n", sum, low, high);
 }
 
+/* Takes the next English word. */
 static bool next_listed(struct slice *rest, struct slice *word, uint64_t *cost)
 {
     struct slice line;
-    if (!slice_split(rest, '\n', &line) || !slice_split(&line, ' ', word))
-        return false;
-    *cost = strtoul(line.ptr, NULL, 10);
-    return true;
+    while (slice_split(rest, '\n', &line) && slice_split(&line, ' ', word)) {
+        *cost = strtoul(line.ptr, NULL, 10);
+        if (*cost > 0)
+            return true;
+    }
+    return false;
+}
+
+static uint64_t in_english(const struct meter *with, struct slice word)
+{
+    return listed_cost(&with->costs, "", word);
+}
+
+static double share_of_endings(const struct ending *endings, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += share(meter_choice(endings[i].weight, ENDINGS_WHOLE));
+    return sum;
 }
 
 static void each_choice_shares_out_one_at_most(void **state)
@@ -38,10 +55,58 @@ static void each_choice_shares_out_one_at_most(void **state)
     assert_between(of_ranges, 0.99, 1);
     assert_between(of_joints, 0.99, 1);
     assert_between(share(weighed(MORE)) + share(weighed(END)), 0.99, 1);
-    assert_between(share(weighed(LISTED)) + share(weighed(SPELLED)), 0.99, 1);
     assert_between(share(weighed(USUAL_CASE)) + share(weighed(OTHER_CASE)), 0.99, 1);
     for (uint64_t options = 1; options < 5000; options++)
         assert_between((double)options * share(meter_choice(1, options)), 0.99, 1);
+}
+
+static void languages_and_their_endings_share_out_one_at_most(void **state)
+{
+    (void)state;
+    double of_languages = share(weighed(SPELLED));
+    for (enum language language = 0; language < LANGUAGE_COUNT; language++) {
+        of_languages += share(weighed(language_weights[language]));
+        const struct grammar *grammar = &grammars[language];
+        double of_endings = share_of_endings(grammar->endings, grammar->ending_count);
+        if (language == LANGUAGE_GERMAN)
+            of_endings += share_of_endings(german_links, COUNT(german_links));
+        assert_between(of_endings, 0.98, 1);
+    }
+    assert_between(of_languages, 0.99, 1);
+}
+
+/* Two words fill each language's list, and every word of up to seven of their letters is priced. So
+ * forms and compounds hold a real part of the sum, and many can be read in several ways. */
+static void forms_and_compounds_are_a_code(void **state)
+{
+    (void)state;
+    static const char letters[] = "ens";
+    struct slice list = slice_of("list\nsee 256 d256 s256 f256\nsen 256 d256 s256 f256\n");
+    struct buf index = { 0 };
+    word_table_index(list, &index);
+    const struct meter small = { .costs = { list, buf_slice(&index) } };
+    double of_words = 0;
+    double of_german = 0;
+    for (size_t len = 1, words = 3; len <= 7; len++, words *= 3)
+        for (size_t number = 0; number < words; number++) {
+            char text[7];
+            for (size_t i = 0, rest = number; i < len; i++, rest /= 3)
+                text[i] = letters[rest % 3];
+            struct slice word = { text, len };
+            of_words += share(meter_word(&small, word));
+            of_german += share(language_cost(&small.costs, LANGUAGE_GERMAN, word));
+        }
+    assert_between(of_german, 0.7, 1); /* without compounds it would be 0.61 */
+    assert_between(of_words, 0.75, 1);
+
+    /* Each part is paid for, and so is the link. */
+    uint64_t parts = 2 * METER_BIT;
+    uint64_t link = meter_choice(60, ENDINGS_WHOLE);
+    uint64_t ending = meter_choice(480, ENDINGS_WHOLE);
+    assert_int_equal(language_cost(&small.costs, LANGUAGE_GERMAN, slice_of("senssen")),
+                     parts + link + ending);
+    assert_int_equal(language_cost(&small.costs, LANGUAGE_FRENCH, slice_of("senssen")), NO_SUCH_WORD);
+    buf_free(&index);
 }
 
 static void listed_words_are_found_and_no_others(void **state)
@@ -49,10 +114,10 @@ static void listed_words_are_found_and_no_others(void **state)
     (void)state;
     uint64_t cost;
     for (struct slice rest = listed_lines, word; next_listed(&rest, &word, &cost);) {
-        assert_int_equal(meter_listed(&meter, word), cost);
-        assert_int_equal(meter_listed(&meter, (struct slice){ word.ptr, word.len + 1 }), 0);
+        assert_int_equal(in_english(&meter, word), cost);
+        assert_int_equal(in_english(&meter, (struct slice){ word.ptr, word.len + 1 }), NO_SUCH_WORD);
     }
-    assert_int_equal(meter_listed(&meter, slice_of("zzzzqx")), 0);
+    assert_int_equal(in_english(&meter, slice_of("zzzzqx")), NO_SUCH_WORD);
 }
 
 static void a_damaged_index_gives_no_word_a_price(void **state)
@@ -61,9 +126,9 @@ static void a_damaged_index_gives_no_word_a_price(void **state)
     static const char text[] = "list\npump 00256\n";
     for (uint32_t slot = 0; slot < sizeof text + 8; slot++) {
         struct meter small = { .costs = { slice_of(text), { (const char *)&slot, sizeof slot } } };
-        assert_int_equal(meter_listed(&small, slice_of("pump")), slot == 5 ? 256 : 0);
-        assert_int_equal(meter_listed(&small, slice_of("ump")), 0);
-        assert_int_equal(meter_listed(&small, slice_of("pum")), 0);
+        assert_int_equal(in_english(&small, slice_of("pump")), slot == 5 ? 256 : NO_SUCH_WORD);
+        assert_int_equal(in_english(&small, slice_of("ump")), NO_SUCH_WORD);
+        assert_int_equal(in_english(&small, slice_of("pum")), NO_SUCH_WORD);
     }
 }
 
@@ -160,6 +225,8 @@ int main(void)
     listed_lines = slice_skip(meter.costs.text, meter.word_list.len + 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_choice_shares_out_one_at_most),
+        cmocka_unit_test(languages_and_their_endings_share_out_one_at_most),
+        cmocka_unit_test(forms_and_compounds_are_a_code),
         cmocka_unit_test(listed_words_are_found_and_no_others),
         cmocka_unit_test(a_damaged_index_gives_no_word_a_price),
         cmocka_unit_test(spelling_is_a_code),
