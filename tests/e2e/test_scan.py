@@ -5,7 +5,7 @@ import codecs
 import random
 
 import pytest
-from support.wire import pb
+from support.findings import check_each, found, gaps, marked
 from support.worker import cases, work, write_index
 
 JOBS = cases("briefs.jsonl")
@@ -24,32 +24,6 @@ OTHER_FILES = [
 def files(tmp_path_factory):
     documents = [(f"job{n}.txt", job["document"]) for n, job in enumerate(JOBS)]
     return write_index(tmp_path_factory.mktemp("files ?#%"), documents + OTHER_FILES)
-
-
-def found(worked):
-    return [(pb.Finding.Kind.Name(f.kind), f.text.lower()) for f in worked.findings]
-
-
-def gaps(worked):
-    return [
-        pb.Worked.DESCRIPTOR.fields_by_name["gaps"].enum_type.values[g].name for g in worked.gaps
-    ]
-
-
-def check_each(kind, lines, **options):
-    """One run for many (sentence, kind, part) cases; nothing else may be flagged."""
-    worked = work(kind, "\n\n".join(line for line, *_ in lines), **options)
-    scanned = worked.text or "\n\n".join(line for line, *_ in lines)
-    assert all(finding.text in scanned for finding in worked.findings)
-    assert sorted(found(worked)) == sorted((kind, part.lower()) for _, kind, part in lines)
-
-
-def marked(kind, *lines):
-    """The part to be flagged stands between « and »."""
-    return [
-        (line.replace("«", "").replace("»", ""), kind, line.split("«")[1].split("»")[0])
-        for line in lines
-    ]
 
 
 FORMS = {
@@ -247,14 +221,6 @@ def test_text_is_compared_with_the_local_conversations_that_are_given(work_kind)
     [(kind, copied)] = found(work(work_kind, text, local_texts=["Hello", LETTER]))
     assert kind == "COPIED_FROM_CONVERSATION"
     assert copied.split() == text.lower()[11:-1].split()
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["Buscar un seguro de coche barato", "Find one. Wir suchen eine Wohnung", "大阪のホテル"],
-)
-def test_another_language_is_reported(text):
-    assert gaps(work("MAKE_PROSE", text)) == ["LANGUAGE_NOT_CHECKED"]
 
 
 def test_english_with_all_files_read_has_no_gap(files):

@@ -5,15 +5,24 @@
 #include "base/buf.h"
 
 /* What may stand between a label and its value. */
-#define NUMBERED "(?:number|num|no|nr|id|n[°º]|n[uú]m[eé]ro|nummer)\\b"
-#define IS                                                                                         \
-    "(?:[ \\t.:#=,\"'(-]{0,4}(?:" NUMBERED                                                         \
-    "|(?:is|was|es|est|ist|lautet)\\b)){0,3}[ \\t.:#=\"'(-]{0,4}"
+// clang-format off
+#define NUMBERED "(?:(?:number|num|núm|no|nr|id|n[uú]m[eé]ro|nummer)\\b|n\\.?[°º])"
+#define EQUALS "(?:is|was|es|era|est|était|ist|war|lautet)\\b"
+#define MARKS " \\t\\x{a0}\\x{202f}.:#=\"'(" /* French puts a no-break space before a colon */
+#define IS "(?:[" MARKS ",-]{0,4}(?:" NUMBERED "|" EQUALS ")){0,3}[" MARKS "-]{0,4}"
+// clang-format on
+#define SECRET_CODE                                                                                \
+    "pin|(?:door|gate|alarm|access|security) code|"                                                \
+    "geheimzahl|(?:tür|alarm|zugangs|sicherheits|pin-?)code|"                                      \
+    "c[oó]digo (?:secreto|de (?:acceso|seguridad|la alarma|la puerta))|"                           \
+    "digicode|code (?:secret|confidentiel|d['’]acc[eè]s|de (?:sécurité|la porte|l['’]alarme))"
 #define YEAR "(?:19|20)[0-9]{2}"
 
 /* A few words' worth of `text` before `value`, which is a part of it. */
 struct slice text_before(struct slice text, struct slice value);
-/* What those words say that it is. */
+/* And after it. */
+struct slice text_after(struct slice text, struct slice value);
+/* What the words before it say that it is. */
 enum label { LABEL_NONE, LABEL_PRODUCT, LABEL_PERSONAL, LABEL_SECRET };
 enum label label_before(struct slice text, struct slice value);
 /* A date, a time, a range, a round or decimal amount, or a size with its unit. */

@@ -1,38 +1,61 @@
-#include <ctype.h>
-
+/* Tells whether each sentence is in a language whose topics and labels the scan knows. */
 #include "airlock/inside/scan/rules.h"
+#include "airlock/inside/scan/words.h"
 
-static bool is_english(const struct meter *meter, struct slice word)
+/* These languages share so many words with ours that a count would let them pass. */
+// clang-format off
+static const char neighbours[] =
+    "[ãõìò]|\\b(?:"
+    /* Portuguese */
+    "uma|um(?= \\pL+[oa]\\b)|com(?<!\\.com)|em|meu|minha|você|muito|estou|tenho|preciso de|"
+    /* Italian */
+    "è|di|che|per(?= (?:il|la|un|una)\\b)|della|delle|degli|gli|nel|nella|sono|mio|"
+    /* Catalan */
+    "amb|els|meva|aquest|aquesta|"
+    /* Dutch */
+    "een|het|voor|ik|mijn|niet|zijn|naar|"
+    /* Nordic */
+    "och|att|jag|jeg|ikke|og"
+    ")\\b";
+// clang-format on
+
+/* A sentence is not in a language if two in five of its words are unknown, and two at least. English
+ * words pass in any, since a brief's own labels are English. Shorter words tell nothing. */
+static bool is_in(const struct meter *meter, enum language language, struct slice sentence)
 {
-    char small[32];
-    if (word.len > sizeof small)
-        return false;
-    for (size_t i = 0; i < word.len; i++)
-        small[i] = (char)tolower((unsigned char)word.ptr[i]);
-    uint64_t cost = meter_listed(meter, (struct slice){ small, word.len });
-    return cost > 0 && cost < METER_ENGLISH_BITS * METER_BIT;
+    size_t words = 0;
+    size_t unknown = 0;
+    struct match match = { 0 };
+    while (pattern_next("\\b\\pL{3,}+\\b", sentence, &match)) {
+        words++;
+        if (is_word_of(meter, LANGUAGE_ENGLISH, match.group[0]))
+            continue;
+        if (!is_word_of(meter, language, match.group[0]))
+            unknown++;
+    }
+    return unknown < 2 || 5 * unknown < 2 * words;
 }
 
-/* A sentence is in another language if two in five of its words are not English, and two at least.
- * English has too many short words of other languages for those to tell. */
-static bool is_foreign(const struct meter *meter, const struct slice *words, size_t count)
+static bool is_known(const struct meter *meter, struct slice sentence)
 {
-    size_t needed = count > 5 ? (2 * count + 4) / 5 : 2;
-    while (needed > 0 && count >= needed)
-        needed -= !is_english(meter, words[--count]);
-    return needed == 0;
+    static const enum language others[] = { LANGUAGE_GERMAN, LANGUAGE_SPANISH, LANGUAGE_FRENCH };
+    if (is_in(meter, LANGUAGE_ENGLISH, sentence))
+        return true;
+    if (pattern_found(neighbours, sentence))
+        return false;
+    for (size_t i = 0; i < COUNT(others); i++)
+        if (is_in(meter, others[i], sentence))
+            return true;
+    return false;
 }
 
 bool has_other_language(const struct meter *meter, struct slice text)
 {
-    struct buf words = { 0 };
-    bool found = pattern_found("[^\\PL\\p{Latin}]{2}", text);
-    for (struct match sentence = { 0 }; !found && pattern_next("[^.?!\\n]+", text, &sentence);) {
-        buf_truncate(&words, 0);
-        for (struct match word = { 0 }; pattern_next("\\b\\pL{3,}+\\b", sentence.group[0], &word);)
-            buf_append(&words, (struct slice){ (const char *)word.group, sizeof(struct slice) });
-        found = is_foreign(meter, (const void *)words.ptr, words.len / sizeof(struct slice));
-    }
-    buf_free(&words);
-    return found;
+    if (pattern_found("[^\\PL\\p{Latin}]{2}", text))
+        return true; /* another script */
+    struct match sentence = { 0 };
+    while (pattern_next("[^.?!\\n]+", text, &sentence))
+        if (!is_known(meter, sentence.group[0]))
+            return true;
+    return false;
 }

@@ -16,21 +16,25 @@ struct candidate {
 /* The match may have run on into what follows, so it is cut back, a group at a time. */
 static bool trim_until(struct slice *value, size_t shortest, bool (*passes)(struct slice))
 {
-    for (size_t len = value->len; len >= shortest; len--)
-        if ((len == value->len || !isalnum((unsigned char)value->ptr[len])) &&
-            isalnum((unsigned char)value->ptr[len - 1]) &&
-            passes((struct slice){ value->ptr, len })) {
+    for (size_t len = value->len; len >= shortest; len--) {
+        bool group_goes_on = len < value->len && isalnum((unsigned char)value->ptr[len]);
+        if (group_goes_on || !isalnum((unsigned char)value->ptr[len - 1]))
+            continue;
+        if (passes((struct slice){ value->ptr, len })) {
             value->len = len;
             return true;
         }
+    }
     return false;
 }
 
 static bool is_card_number(struct slice value)
 {
-    return count_digits(value) >= 13 && passes_luhn(value) && !is_ordinary_number(value) &&
-           !pattern_found("(?<![0-9])" YEAR "-[01][0-9]-[0-3][0-9](?![0-9])|[0-9]{2}\\.[0-9]{2}\\b",
-                          value);
+    static const char date_or_amount[] =
+        "(?<![0-9])" YEAR "-[01][0-9]-[0-3][0-9](?![0-9])|[0-9]{2}\\.[0-9]{2}\\b";
+    if (count_digits(value) < 13 || !passes_luhn(value))
+        return false;
+    return !is_ordinary_number(value) && !pattern_found(date_or_amount, value);
 }
 
 static bool is_card(struct candidate *found)
@@ -55,34 +59,49 @@ static bool is_password(struct candidate *found)
         "^(?:not|too|very|still|also|being|wrong|incorrect|correct|invalid|required|needed|missing|"
         "lost|forgotten|weak|strong|secure|safe|expired|saved|stored|printed|written|shown|sent|"
         "reset|changed|leaked|stolen|compromised|blocked|locked|rejected|usually|often|what|"
-        "where|how|which|the|your|best|good|long|used|[0-9]{1,2}-[a-z]+)\\b",
+        "where|how|which|the|your|best|good|long|used|"
+        "nicht|sehr|noch|falsch|richtig|sicher|unsicher|abgelaufen|ungültig|gesperrt|vergessen|"
+        "erforderlich|gespeichert|eine?|leider|"
+        "demasiado|incorrecta|correcta|segura|insegura|débil|obligatoria|necesaria|válida|mejor|"
+        "trop|très|faux|expiré|oublié|invalide|refusé|obligatoire|requis|faible|sécurisé|bloqué|"
+        "toujours|[0-9]{1,2}-[a-z]+)\\b",
         found->value);
 }
 
 static bool is_toll_free(struct slice value)
 {
     return pattern_found(
-        "^(?:\\+?1\\W{0,2})?\\(?8(?:00|33|44|55|66|77|88)\\W{1,2}[0-9]{3}\\W[0-9]{4}$|^0800 ",
+        "^(?:\\+?1\\W{0,2})?\\(?8(?:00|33|44|55|66|77|88)\\W{1,2}[0-9]{3}\\W[0-9]{4}$|"
+        "^0 ?800 |^[89]00 [0-9]{3} [0-9]{3}$",
         value);
 }
 
 static bool is_phone(struct candidate *found)
 {
-    return count_digits(found->value) <= 15 && !is_ordinary_number(found->value) &&
-           label_before(found->text, found->value) != LABEL_PRODUCT && !is_toll_free(found->value);
+    if (count_digits(found->value) > 15 || is_ordinary_number(found->value))
+        return false;
+    if (label_before(found->text, found->value) == LABEL_PRODUCT)
+        return false;
+    return !is_toll_free(found->value);
 }
 
 static bool is_unlabelled_phone(struct candidate *found)
 {
-    return is_phone(found) &&
-           (label_before(found->text, found->value) != LABEL_PERSONAL ||
-            pattern_found("\\b(?:my|our|his|her) number", text_before(found->text, found->value)));
+    static const char own[] =
+        "\\b(?:(?:my|our|his|her) number|(?:meine|unsere) nummer|(?:mi|mon) n[uú]m[eé]ro(?! d))";
+    if (!is_phone(found))
+        return false;
+    if (label_before(found->text, found->value) != LABEL_PERSONAL)
+        return true;
+    return pattern_found(own, text_before(found->text, found->value));
 }
 
 static bool is_email(struct candidate *found)
 {
-    return !found->typed ||
-           !pattern_found("^(?:info|support|help|sales|contact|service|no-?reply)@", found->value);
+    static const char of_a_firm[] =
+        "^(?:info|support|help|sales|contact|service|no-?reply|kontakt|kundenservice|contacto|"
+        "soporte)@";
+    return !found->typed || !pattern_found(of_a_firm, found->value);
 }
 
 /* A person who types an address is mostly asking about a shop. */
@@ -91,30 +110,54 @@ static bool is_address(struct candidate *found)
     static const char own[] =
         "\\b(?:(?:my|our|his|her) (?:\\w+ )?(?:address|home|house|flat|apartment|place)|"
         "(?:i|we)(?: am| are|['’]m|['’]re) at|lives?|living|moving to|moved to|"
-        "(?:deliver|ship|send)\\w* (?:it )?to|home address|wohnen?|habite|vivo|vivimos)\\b";
+        "(?:deliver|ship|send)\\w* (?:it )?to|home address|"
+        "wohn(?:e|en|t|haft)|(?:mein|unser)\\w{0,2} (?:\\w+ )?(?:adresse|anschrift|wohnung|haus)|"
+        "viv(?:o|e|en|imos)|(?:mi|nuestr[oa]) (?:dirección|direccion|domicilio|casa|piso)|"
+        "habit(?:e|ons|ent)|domiciliée?|(?:mon|ma|notre) (?:adresse|domicile|maison|appartement))\\b";
     return !found->typed || pattern_found(own, text_before(found->text, found->value));
 }
 
 static bool is_labelled(struct candidate *found)
 {
     enum label label = label_before(found->text, found->value);
-    return label >= LABEL_PERSONAL && is_unusual(found);
+    if (label < LABEL_PERSONAL || !is_unusual(found))
+        return false;
+    /* Some labels are other words too: "ten en cuenta 15000 kilómetros". */
+    return !pattern_found("^ ?(?:€|(?:km|kwh|kil[oó]m[eè]t\\w+|euros?)\\b)",
+                          text_after(found->text, found->value));
+}
+
+static bool is_amount(const struct candidate *found)
+{
+    if (count_digits(found->value) > 8)
+        return false;
+    if (pattern_found("\\p{Sc} ?$", text_before(found->text, found->value)))
+        return true;
+    return pattern_found("^(?:,[0-9]{2})?\\s?(?:€|euros?\\b|eur\\b|chf\\b)",
+                         text_after(found->text, found->value));
 }
 
 static bool is_long(struct candidate *found)
 {
     struct slice value = found->value;
     size_t digits = count_digits(value);
-    bool lettered = pattern_found("[a-z]", value),
-         spaced = memchr(value.ptr, ' ', value.len) != NULL;
-    if (is_ordinary_number(value) ||
-        (pattern_found("^97[89]", value) && digits == 13) /* a book */ ||
-        (digits <= 8 && pattern_found("\\p{Sc} ?$", text_before(found->text, value))))
+    bool is_book = digits == 13 && pattern_found("^97[89]", value);
+    if (is_book || is_ordinary_number(value) || is_amount(found))
         return false;
-    bool product = label_before(found->text, value) == LABEL_PRODUCT;
-    if (found->typed)
-        return !product && !lettered && digits >= 9 && !is_toll_free(value);
-    return digits >= (spaced ? 9 : 7) || (lettered && !product && pattern_found("[0-9]{5}", value));
+
+    bool has_letters = pattern_found("[a-z]", value);
+    bool is_product = label_before(found->text, value) == LABEL_PRODUCT;
+    if (found->typed) {
+        if (is_product || has_letters)
+            return false;
+        return digits >= 9 && !is_toll_free(value);
+    }
+    if (has_letters && !is_product && pattern_found("[0-9]{5}", value))
+        return true;
+    bool has_spaces = memchr(value.ptr, ' ', value.len) != NULL;
+    if (has_spaces)
+        return digits >= 9;
+    return digits >= 7;
 }
 
 /* The finding is the first group, or else the whole match. */
@@ -135,6 +178,13 @@ struct rule {
     "(?!(?:minutes?|mins?|hours?|days?|nights?|weeks?|months?|years?|miles?|km|feet|foot|meters?|" \
     "blocks?|stars?|people|adults|the|an?|of|to|in|on|at|for|from|and|or|with|per|by|wheel|" \
     "[gt]b|best|good|cheap|different|hard|test|scenic|tennis|lane|food|claims|flash)\\b)"
+/* "Una calle tranquila para 2 adultos" and "Radweg 20 km" are no addresses. */
+#define NOT_A_SPANISH_NAME \
+    "(?!(?:para|por|con|sin|en|a|al|y|o|que|una?|unos|es|tiene|hasta|desde|garaje|aparcamiento|" \
+    "parking|for|in|on|at|to|from|with|and)\\b)"
+#define NOT_A_COUNT \
+    "(?![.,:][0-9]| ?[€%]| (?:k?m|min\\w*|meter|metros|kilómetros|kilometer|stunden?|horas?|tage|" \
+    "días|uhr|euros?|personen|personas|estrellas)\\b)"
 
 static const struct rule known_forms[] = {
     { KIND(KEY_OR_PASSWORD), { 0 },
@@ -146,12 +196,13 @@ static const struct rule known_forms[] = {
     { KIND(KEY_OR_PASSWORD), { 0 },
       START "(?:pass(?:word|wort|phrase|code|wd)|pwd|contraseña|mot de passe|kennwort|senha|"
       "(?:api|secret|access|private|licen[cs]e|recovery|wi-?fi)[ _-]?(?:key|token)|bearer)"
-      "(?:(?: for \\w{1,20}(?: \\w{1,20})?)?(?:\"? ?[:=] ?| (?:is|es|est|ist|lautet):? )|"
+      "(?:(?: (?:for|für|fürs|vom|del?|para|du|pour) \\w{1,20}(?: \\w{1,20})?)?"
+      "(?:\"?\\h?[:=] ?| (?:is|es|est|ist|lautet):? )|"
       " (?=[^\\s0-9]{0,30}[0-9]))[\"']?([^\\s\"']{3,200}[^\\s\"'.,;?)])", is_password },
     { KIND(KEY_OR_PASSWORD), { .sign = "[:=]" },
       START "(?:token|secret)\"? ?[:=] ?\"?((?=[^\\s0-9]{0,30}[0-9])[\\w./+-]{8,200})", NULL },
     { KIND(KEY_OR_PASSWORD), { .digits = 3 },
-      START "(?:pin|cvv|cvc|(?:pin|door|gate|alarm|access|security|verification) code)" IS
+      START "(?:" SECRET_CODE "|cvv|cvc|(?:pin|verification) code)" IS
       "([0-9]{3,8})" STOP, NULL },
 
     /* These two only look ahead, since a real one may start inside a match that fails its check. */
@@ -161,19 +212,28 @@ static const struct rule known_forms[] = {
       "(?<![0-9])(?=([2-6][0-9]{3}(?:[ .-]{0,3}[0-9]){9,15})(?![0-9]))[0-9]", is_card },
 
     { KIND(BANK_ACCOUNT), { .digits = 5 },
-      START "(?:iban|routing|sort code|bsb|(?:bank|checking|savings) account|kontonummer)" IS VALUE,
-      is_unusual },
+      START "(?:iban|routing|sort code|bsb|(?:bank|checking|savings) account|"
+      "konto-?(?:nummer|nr)|girokonto|sparkonto|bankkonto|bankleitzahl|blz|"
+      "cuenta (?:bancaria|corriente|de ahorros?)|n[uú]mero de cuenta|"
+      "rib|compte (?:bancaire|courant)|num[eé]ro de compte)" IS VALUE, is_unusual },
     { KIND(PASSPORT_NUMBER), { .digits = 5 },
-      "(?:passport|pasaporte|passeport|reisepass|passaporto|passaporte|paspoort|паспорт)"
-      "(?:nummer)?" IS VALUE, is_unusual },
+      "(?:passport|pasaporte|passeport|reisepass|passaporto|passaporte|paspoort|паспорт|"
+      "\\bpass(?=-?(?:nummer|nr)))" IS VALUE, is_unusual },
     { KIND(ID_NUMBER), { .digits = 5 },
       START "(?:ssn|social security|national (?:insurance|id|identity)|tax(?:payer)? id|itin|nhs|"
-      "medicare|driv(?:er'?s?|ing) licen[cs]e|id card|dni|nie|nif|cpf|curp|bsn|pesel|aadhaar|"
-      "steuer-?id|personnummer|codice fiscale)" IS VALUE, is_unusual },
+      "medicare|driv(?:er'?s?|ing) licen[cs]e|id card|"
+      "steuer-?(?:id|identifikations|(?=nummer|nr))|(?:personal)?ausweis|führerschein|"
+      "(?:sozial|renten|kranken)versicherungs|(?:kranken)?versicherten|"
+      "dni|nie|nif|curp|seguridad social|tarjeta sanitaria|(?:carn[eé]t?|permiso) de conducir|"
+      "s[eé]curit[eé] sociale|s[eé]cu|num[eé]ro fiscal|carte (?:vitale|d['’]identit[eé])|"
+      "permis de conduire|"
+      "cpf|bsn|pesel|aadhaar|personnummer|codice fiscale)" IS VALUE, is_unusual },
     { KIND(ID_NUMBER), { .digits = 6 },
       START "(?:[0-9]{3}[ -][0-9]{2}[ -][0-9]{4}|"            /* the United States */
       "[a-ceghj-pr-tw-z]{2} ?(?:[0-9]{2} ?){3}[a-d]|"         /* Britain */
       "[0-9xyz][0-9]{7}-?[a-hj-np-tv-z]|"                     /* Spain */
+      "[0-9]{2} ?[0-3][0-9][01][0-9]{3} ?[a-z] ?[0-9]{3}|"    /* Germany */
+      "[12] [0-9]{2} [01][0-9] [0-9][0-9ab] [0-9]{3} [0-9]{3}(?: [0-9]{2})?|" /* France */
       "[0-9]{3}\\.[0-9]{3}\\.[0-9]{3}-[0-9]{2}|"              /* Brazil */
       "[a-z]{6}[0-9]{2}[a-t][0-9]{2}[a-z][0-9]{3}[a-z]|"      /* Italy */
       "[a-z]{4}[0-9]{6}[hm][a-z]{5}[a-z0-9][0-9]|"            /* Mexico */
@@ -192,7 +252,10 @@ static const struct rule known_forms[] = {
 
     { KIND(PHONE_NUMBER), { .digits = 7 },
       START "(?:phone|telephone|tel|mobile|cell|fax|whatsapp|"
-      "(?:call|text|reach)(?: me| us| him| her)?(?: at| on)?|tel[eé]fono?|t[eé]l[eé]phone)" IS
+      "(?:call|text|reach)(?: me| us| him| her)?(?: at| on)?|"
+      "telefon|handy|mobil|festnetz|rufnummer|(?:an|erreichbar) unter|"
+      "tel[eé]fono|tfno|tlf|m[oó]vil|celular|ll[aá]m(?:ame|anos|ar|a) al|"
+      "t[eé]l[eé]phone|tél|portable|(?:appelez|appelle)[ -](?:moi|nous) au|joignable au)" IS
       "(\\+?\\(?[0-9](?:[ .()-]{0,2}[0-9]){6,14})" STOP, is_phone },
     { KIND(PHONE_NUMBER), { .digits = 9 },
       "(?<![a-z0-9+-])(?:\\+[1-9](?:[ .()-]{0,2}[0-9]){7,14}|"
@@ -209,14 +272,24 @@ static const struct rule known_forms[] = {
       "(?! (?:bikes?|trips?|tires?|cars?|parking|food|lights?|maps?|cases?|fees?|tests?)\\b)",
       is_address },
     { KIND(STREET_ADDRESS), { .digits = 1, .sign = " [0-9]|[0-9],? " },
-      START "\\b(?:p\\.? ?o\\.? box [0-9]{1,6}|"
-      "(?=\\pL{1,32}+\\.? [0-9])" /* a quick test, before each length of a name is tried */
-      "(?:\\pL{0,24}(?:stra(?:ß|ss)e|str\\.|gasse|allee)|"
-      "\\pL{3,24}(?:weg|platz|straat|laan|gracht|gatan|vägen|vej)) [0-9]{1,4}[a-z]?|"
-      "[0-9]{1,4},? (?:rue|avenue de|boulevard de|chemin|impasse|allée)\\pL{0,2} "
-      "(?:(?:de|du|des|la|le) ){0,2}[\\pL'-]{2,24}|"
-      "(?:calle|avenida|paseo|rua|travessa|viale|piazza|ulica|улица|ул\\.|"
-      "via(?= (?:d[ei]l?l?[aeo]?|san|roma)\\b)) (?:[\\pL'-]{1,20},? ){1,4}[0-9]{1,4})\\b",
+      START "\\b(?:(?:p\\.? ?o\\.? box|postfach|apartado de correos|bo[iî]te postale) [0-9]{1,6}|"
+      /* German, Dutch and Nordic. First a quick test, before each length of a name is tried. */
+      "(?:\\pL{3,20}er (?=str|allee|weg|platz)|(?:\\pL{2,20}-){1,3})?(?=\\pL{1,32}+\\.? [0-9])"
+      "(?!(?:park|stell|sitz|arbeits|spiel|camping|kita|studien|speicher|fenster)platz|"
+      "(?:rad|fuß|wander|arbeits|schul|rück|hin|um|brems)weg)"
+      "(?:\\pL{0,24}(?:stra(?:ß|ss)e|str\\.|gasse|allee|chaussee)|(?<=er |-)(?:weg|platz)|"
+      "\\pL{3,24}(?:weg|platz|damm|ufer|straat|laan|gracht|gatan|vägen|vej)) "
+      "[0-9]{1,4}+[a-z]?" NOT_A_COUNT "|"
+      /* French */
+      "[0-9]{1,4}(?: ?bis| ?ter)?,? "
+      "(?:rue|avenue|av\\.|boulevard|bd|chemin|impasse|all[eé]e|quai|"
+      "(?:place|route)(?= d[eu'’](?! (?:parking|stationnement|concert|cinéma|train)))) "
+      "(?:(?:de|du|des|la|le) ){0,2}" NOT_A_NAME "[\\pL'’-]{2,24}|"
+      /* Spanish and others */
+      "(?:calle|c/|avenida|avda\\.?|paseo|plaza|carrer|carretera|ronda de|"
+      "rua|travessa|viale|piazza|ulica|улица|ул\\.|via(?= (?:d[ei]l?l?[aeo]?|san|roma)\\b)) "
+      "(?:" NOT_A_SPANISH_NAME "[\\pL'-]{1,20},? ){1,4}(?:n\\.?[°º] ?)?"
+      "(?<! de )[0-9]{1,4}+" NOT_A_COUNT ")\\b",
       is_address },
 };
 
@@ -235,10 +308,14 @@ static void apply(struct scan *scan, const struct view *view, const struct rule 
     struct view_search search = { view, rule->pattern, .needs = rule->needs };
     while (view_next(&search)) {
         const struct slice *group = search.match.group;
-        struct candidate found = { buf_slice(&view->text), group[group[1].len > 0], scan->typed };
-        if (count_digits(found.value) >= rule->needs.digits &&
-            (rule->holds == NULL || rule->holds(&found)))
-            scan_flag(scan, rule->kind, view_origin(view, found.value), "", view->disguise);
+        struct candidate found = { buf_slice(&view->text), group[0], scan->typed };
+        if (group[1].len > 0)
+            found.value = group[1];
+        if (count_digits(found.value) < rule->needs.digits)
+            continue;
+        if (rule->holds != NULL && !rule->holds(&found))
+            continue;
+        scan_flag(scan, rule->kind, view_origin(view, found.value), "", view->disguise);
     }
 }
 

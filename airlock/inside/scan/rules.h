@@ -11,7 +11,7 @@ void flag_known_forms(struct scan *scan, const struct view *view);
 void flag_other_identifiers(struct scan *scan, const struct view *view);
 
 void flag_topics(struct scan *scan, const struct view *view);
-/* Topics and labels are known in English, and only in part in other languages. */
+/* Topics and labels are known in English, German, Spanish and French. */
 bool has_other_language(const struct meter *meter, struct slice text);
 
 #endif
