@@ -9,9 +9,13 @@
 /* An entry is known by its first NEVER_SEND_LETTERS letters and digits. */
 enum { NEVER_SEND_LETTERS = 48, NEVER_SEND_ENTRIES = 10000, NEVER_SEND_HASH = 16 };
 
+/* This is hashed before the letters of a name, which counts only where it is used as one. */
+#define NEVER_SEND_NAME_MARK ":"
+
+/* What the person added once has one of these for each of its forms, all with the same `typed`. */
 struct never_send_entry {
     uint8_t typed[NEVER_SEND_HASH];
-    uint8_t normalized[NEVER_SEND_HASH]; /* as it would stand in a draft */
+    uint8_t normalized[NEVER_SEND_HASH]; /* as it would stand in a draft, or another form */
 };
 
 struct never_send_list {

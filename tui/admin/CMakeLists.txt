@@ -21,6 +21,7 @@ trusted_program(airlock-admin
           commands/never_send.c commands/normalize.c commands/passphrase.c commands/restore.c
           commands/status.c commands/up.c gauge.c health/health.c health/servers.c health/walls.c
           main.c new_file.c send_file.c setup/agent_install.c setup/agent_known.c
-          setup/configure.c setup/never_send.c setup/settings_download.c setup/settings_model.c
+          setup/configure.c setup/household.c
+          setup/never_send.c setup/settings_download.c setup/settings_model.c
           setup/settings_steps.c setup/settings_view.c
   LIBRARIES audit_log builtin kit_host kit_screens never_send_list)

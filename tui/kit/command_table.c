@@ -208,6 +208,8 @@ const struct command commands[] = {
                      { "shared-model", NULL,
                        "Use one server for both sides, though its cache joins them" },
                      { "folder", "DIR", "A folder that the local side may read" },
+                     { "name", "NAME", "A member of the household, for the never-send list" },
+                     { "street", "ADDRESS", "The house's number and street, for that list too" },
                      { "model-file", "GGUF", "A file to use as the built-in model" },
                      { "yes", NULL, "Download the model or the embedder, without asking" } },
     },

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "airlock/inside/scan/rules.h"
 #include "base/utf8.h"
 
 /* A shorter entry would turn up backwards or in ROT13 by chance. */
@@ -54,6 +55,13 @@ static int hash_order(const void *a, const void *b)
     return memcmp(a, b, NEVER_SEND_HASH);
 }
 
+static bool is_listed(const struct never_send_list *list, const struct buf *folded)
+{
+    uint8_t hash[NEVER_SEND_HASH];
+    never_send_hash(list, buf_slice(folded), hash);
+    return bsearch(hash, list->entries, 2 * list->count, sizeof hash, hash_order) != NULL;
+}
+
 /* How many letters from `first` make the longest entry; it must end where a word does. */
 static size_t listed_length(const struct letter *first, const struct never_send_list *list,
                             struct buf *folded)
@@ -61,15 +69,53 @@ static size_t listed_length(const struct letter *first, const struct never_send_
     size_t longest = 0;
     buf_truncate(folded, 0);
     for (size_t count = 1; count <= NEVER_SEND_LETTERS && first[count - 1].folded != 0; count++) {
-        uint8_t hash[NEVER_SEND_HASH];
         utf8_put(folded, first[count - 1].folded);
-        if (!first[count].starts && count < NEVER_SEND_LETTERS)
-            continue;
-        never_send_hash(list, buf_slice(folded), hash);
-        if (bsearch(hash, list->entries, 2 * list->count, sizeof hash, hash_order) != NULL)
+        bool can_end = first[count].starts || count == NEVER_SEND_LETTERS;
+        if (can_end && is_listed(list, folded))
             longest = count;
     }
     return longest;
+}
+
+/* The same for a first name or a surname. It is one word, or else "Ina" would be found in "in a". */
+static size_t name_length(const struct letter *first, const struct never_send_list *list,
+                          struct buf *folded)
+{
+    buf_truncate(folded, 0);
+    buf_puts(folded, NEVER_SEND_NAME_MARK);
+    for (size_t count = 1; count <= NEVER_SEND_LETTERS && first[count - 1].folded != 0; count++) {
+        utf8_put(folded, first[count - 1].folded);
+        if (!first[count].starts)
+            continue;
+        if (is_listed(list, folded))
+            return count;
+        if (!letter_is_unspaced(first[count].folded))
+            break;
+    }
+    return 0;
+}
+
+static bool is_long_enough(const struct letter *first, size_t count)
+{
+    if (first->view < VIEWS_READABLE)
+        return count > 0;
+    return count >= DISGUISED_LETTERS_MIN;
+}
+
+static void flag_entry_at(struct scan *scan, const struct letter *first, const char *disguise,
+                          const struct never_send_list *list, struct buf *folded)
+{
+    size_t count = listed_length(first, list, folded);
+    if (is_long_enough(first, count))
+        scan_flag(scan, PB__FINDING__KIND__NEVER_SEND, letters_origin(first, count), "", disguise);
+
+    count = name_length(first, list, folded);
+    if (!is_long_enough(first, count))
+        return;
+    struct span span = letters_origin(first, count);
+    struct slice word = { scan->text.ptr + span.start, span.end - span.start };
+    if (is_used_as_name(scan, word))
+        scan_flag(scan, PB__FINDING__KIND__NEVER_SEND, span, "", disguise);
 }
 
 void flag_never_send(struct scan *scan, struct letters *letters, struct never_send_list *list)
@@ -79,11 +125,8 @@ void flag_never_send(struct scan *scan, struct letters *letters, struct never_se
     qsort(list->entries, 2 * list->count, NEVER_SEND_HASH, hash_order); /* as one row of hashes */
     letters_need(letters);
     struct buf folded = { 0 };
-    for (const struct letter *at = letters->at; at < letters->at + letters->count; at++) {
-        size_t count = at->starts ? listed_length(at, list, &folded) : 0;
-        if (count >= (at->view < VIEWS_READABLE ? 1 : DISGUISED_LETTERS_MIN))
-            scan_flag(scan, PB__FINDING__KIND__NEVER_SEND, letters_origin(at, count), "",
-                      letters->views[at->view].disguise);
-    }
+    for (const struct letter *at = letters->at; at < letters->at + letters->count; at++)
+        if (at->starts)
+            flag_entry_at(scan, at, letters->views[at->view].disguise, list, &folded);
     buf_free(&folded);
 }

@@ -114,7 +114,11 @@ static bool is_address(struct candidate *found)
         "wohn(?:e|en|t|haft)|(?:mein|unser)\\w{0,2} (?:\\w+ )?(?:adresse|anschrift|wohnung|haus)|"
         "viv(?:o|e|en|imos)|(?:mi|nuestr[oa]) (?:dirección|direccion|domicilio|casa|piso)|"
         "habit(?:e|ons|ent)|domiciliée?|(?:mon|ma|notre) (?:adresse|domicile|maison|appartement))\\b";
-    return !found->typed || pattern_found(own, text_before(found->text, found->value));
+    if (!found->typed)
+        return true;
+    if (pattern_found(own, text_before(found->text, found->value)))
+        return true;
+    return is_near_birth_date(found->text, found->value);
 }
 
 static bool is_labelled(struct candidate *found)

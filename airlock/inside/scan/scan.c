@@ -70,12 +70,14 @@ bool scan_run(struct scan *scan, struct error *err)
     flag_copies(scan, &letters);
     for (size_t i = 0; i < VIEWS_READABLE; i++)
         flag_other_identifiers(scan, &views[i]);
+    flag_birth_dates(scan);
     if (has_other_language(scan->meter, scan->text))
         scan_gap(scan, PB__GAP__LANGUAGE_NOT_CHECKED);
 
     free(letters.at);
     views_free(views);
     free(list.entries);
-    return !pattern_gave_up() ||
-           fail(err, ERR_LIMIT, "The text is too tangled to check. Send a part of it.");
+    if (pattern_gave_up())
+        return fail(err, ERR_LIMIT, "The text is too tangled to check. Send a part of it.");
+    return true;
 }

@@ -8,4 +8,8 @@
 /* The word may be in any case. Rare English words do not count: many are other languages' words. */
 bool is_word_of(const struct meter *meter, enum language language, struct slice word);
 
+/* How well a word is known in the language that knows it best. */
+enum familiarity { WORD_UNKNOWN, WORD_RARE, WORD_EVERYDAY };
+enum familiarity familiarity_of(const struct meter *meter, struct slice word);
+
 #endif

@@ -122,9 +122,36 @@ def test_the_audit(new_home, local_model, web_model):
         terminal.wait_for("RECORD", "\n │ What is your card?", "[4111 1111]")
 
 
+def test_names_and_street_are_asked_for_and_then_warned_about(home, web_model):
+    with Terminal(home, *SIZE) as terminal:
+        terminal.wait_for("New chat")
+        terminal.enter("/settings")
+        terminal.wait_for("Change what?")
+        terminal.press("Down", "Down", "Down", "Enter")
+        terminal.wait_for("Who lives here?")
+        terminal.expect("narrow-names")
+        terminal.enter("Dana Whitfield, S")
+        wait_for_words(terminal, "two letters")
+        terminal.press("Enter")
+        terminal.wait_for("> Dana Whitfield, S")
+        terminal.enter("am")
+        terminal.wait_for("12 Oak Road")
+        terminal.expect("narrow-street")
+        terminal.enter("418 Alder Street")
+        terminal.wait_for("Change what?")
+        terminal.press("Escape")
+        terminal.wait_for("New chat")
+        terminal.press("Tab")
+        terminal.wait_for("To WEB")
+        terminal.enter("A dentist for Dana near Alder St")
+        wait_for_words(terminal, '"Dana" is on your never-send list', '"Alder St" is on your')
+    assert web_model.seen == []
+    assert home.json("never-send", "count") == {"count": 3}
+
+
 def test_set_up_and_settings_cut_no_choice(new_home, local_model, web_model):
     with Terminal(new_home, *SIZE) as terminal:
-        terminal.wait_for("Step 1 of 5")
+        terminal.wait_for("Step 1 of 6")
         terminal.expect("narrow-set-up")
     with Terminal(new_home.set_up(local_model, web_model), *SIZE) as terminal:
         terminal.wait_for("New chat")

@@ -5,6 +5,7 @@
 #include "agents/engine/builtin_trial.h"
 #include "tui/admin/commands/commands.h"
 #include "tui/admin/setup/configure.h"
+#include "tui/admin/setup/household.h"
 #include "tui/kit/person_keys.h"
 #include "tui/kit/program.h"
 
@@ -92,6 +93,19 @@ static bool offer_builtin(struct invocation *call, struct error *err)
     return true;
 }
 
+static bool add_household(const struct invocation *call, struct error *err)
+{
+    struct string_list names = option_all(call, "name");
+    for (size_t i = 0; i < names.count; i++)
+        if (!household_add_names(names.items[i], err))
+            return false;
+    struct string_list streets = option_all(call, "street");
+    for (size_t i = 0; i < streets.count; i++)
+        if (!household_add_street(streets.items[i], err))
+            return false;
+    return true;
+}
+
 bool init_command(struct invocation *call, struct error *err)
 {
     struct model_choice choice = { option_or_empty(call, "model-url"),
@@ -107,6 +121,8 @@ bool init_command(struct invocation *call, struct error *err)
     if (new_models && !configure_models(choice, call->arena, err))
         return false;
     if (folders.count > 0 && !configure_set("local.folders", folders, call->arena, err))
+        return false;
+    if (!add_household(call, err))
         return false;
     if (!keys_create(err))
         return false;

@@ -28,13 +28,15 @@ static const char *list_path(void)
     return path_in(PLACE_STATE, "never-send/list");
 }
 
-/* False if there is too little in `text` to look for. */
-static bool hash_of(const struct never_send_list *list, const char *text,
+/* False if there is too little in `form` to look for. */
+static bool hash_of(const struct never_send_list *list, struct never_send_form form,
                     uint8_t out[static NEVER_SEND_HASH])
 {
     struct buf folded = { 0 };
+    if (form.is_name)
+        buf_puts(&folded, NEVER_SEND_NAME_MARK);
     size_t letters = 0;
-    struct slice rest = slice_of(text);
+    struct slice rest = slice_of(form.text);
     while (rest.len > 0 && letters < NEVER_SEND_LETTERS) {
         int32_t letter = letter_folded(utf8_next(&rest));
         if (letter != 0) {
@@ -49,59 +51,91 @@ static bool hash_of(const struct never_send_list *list, const char *text,
     return enough;
 }
 
-/* Whether the entry was there. */
-static bool take_out(struct never_send_list *list, const struct never_send_entry *entry)
+static void take_out(struct never_send_list *list, const uint8_t typed[static NEVER_SEND_HASH])
 {
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
-        if (memcmp(list->entries[i].typed, entry->typed, NEVER_SEND_HASH) == 0)
+        if (memcmp(list->entries[i].typed, typed, NEVER_SEND_HASH) == 0)
             continue;
         list->entries[kept] = list->entries[i];
         kept++;
     }
-    bool was_there = kept < list->count;
     list->count = kept;
-    return was_there;
 }
 
-static bool store(const struct never_send_list *list, const struct never_send_entry *added,
-                  struct error *err)
+static bool remove_from(struct never_send_list *list, const char *text, struct error *err)
+{
+    size_t before = list->count;
+    uint8_t typed[NEVER_SEND_HASH];
+    if (hash_of(list, (struct never_send_form){ text, .is_name = false }, typed))
+        take_out(list, typed);
+    if (hash_of(list, (struct never_send_form){ text, .is_name = true }, typed))
+        take_out(list, typed);
+    if (list->count == before)
+        return fail(err, ERR_NOT_FOUND, "That is not on the list. Type it as it was added.");
+    return true;
+}
+
+static bool holds(const struct never_send_list *list, const struct never_send_entry *entry)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (memcmp(&list->entries[i], entry, sizeof *entry) == 0)
+            return true;
+    return false;
+}
+
+static bool add_to(struct never_send_list *list, const uint8_t typed[static NEVER_SEND_HASH],
+                   struct never_send_forms forms, struct error *err)
+{
+    struct never_send_entry entry;
+    memcpy(entry.typed, typed, NEVER_SEND_HASH);
+    list->entries = xreallocarray(list->entries, list->count + forms.count, sizeof entry);
+    for (size_t i = 0; i < forms.count; i++) {
+        if (!hash_of(list, forms.items[i], entry.normalized))
+            memcpy(entry.normalized, entry.typed, NEVER_SEND_HASH);
+        if (holds(list, &entry))
+            continue;
+        if (list->count == NEVER_SEND_ENTRIES)
+            return fail(err, ERR_LIMIT, "The list holds 10,000 entries at most. Remove one first.");
+        list->entries[list->count] = entry;
+        list->count++;
+    }
+    return true;
+}
+
+static bool store(const struct never_send_list *list, struct error *err)
 {
     struct buf file = { 0 };
+    size_t size = list->count * sizeof *list->entries;
     buf_append(&file, (struct slice){ (const char *)list->key, sizeof list->key });
-    buf_append(&file, (struct slice){ (const char *)list->entries, list->count * sizeof *added });
-    if (added != NULL)
-        buf_append(&file, (struct slice){ (const char *)added, sizeof *added });
+    buf_append(&file, (struct slice){ (const char *)list->entries, size });
     bool ok = file_replace(list_path(), buf_slice(&file), err);
     buf_free(&file);
     return ok;
 }
 
-/* Adds `typed` with its normalized spelling, or removes it if that is NULL. */
-static bool change_list(struct never_send_list *list, const char *typed, const char *normal,
-                        struct error *err)
+/* Adds `typed` with its forms, or removes it if there are none. */
+static bool change_list(struct never_send_list *list, struct never_send_form typed,
+                        struct never_send_forms forms, struct error *err)
 {
-    struct never_send_entry entry;
     if (sodium_init() < 0)
         return fail(err, ERR_FAILED, "This machine gave no random numbers. Try again.");
     if (list->count == 0)
         randombytes_buf(list->key, sizeof list->key);
-    if (!hash_of(list, typed, entry.typed))
+    uint8_t hash[NEVER_SEND_HASH];
+    if (!hash_of(list, typed, hash))
         return fail(err, ERR_USAGE, "An entry needs two letters or digits at least.");
-    bool was_there = take_out(list, &entry);
-    if (normal == NULL) {
-        if (!was_there)
-            return fail(err, ERR_NOT_FOUND, "That is not on the list. Type it as it was added.");
-        return store(list, NULL, err);
-    }
-    if (list->count == NEVER_SEND_ENTRIES)
-        return fail(err, ERR_LIMIT, "The list holds 10,000 entries at most. Remove one first.");
-    if (!hash_of(list, normal, entry.normalized))
-        memcpy(entry.normalized, entry.typed, NEVER_SEND_HASH);
-    return store(list, &entry, err);
+    bool changed;
+    if (forms.count == 0)
+        changed = remove_from(list, typed.text, err);
+    else
+        changed = add_to(list, hash, forms, err);
+    if (!changed)
+        return false;
+    return store(list, err);
 }
 
-static bool change(const char *typed, const char *normal, struct error *err)
+static bool change(struct never_send_form typed, struct never_send_forms forms, struct error *err)
 {
     if (!folder_make(folder(), err))
         return false;
@@ -114,41 +148,70 @@ static bool change(const char *typed, const char *normal, struct error *err)
     }
     if (!never_send_load(folder(), &list, err))
         goto out;
-    ok = change_list(&list, typed, normal, err);
+    ok = change_list(&list, typed, forms, err);
 out:
     free(list.entries);
     fd_close(&lock);
     return ok;
 }
 
-bool never_send_add(const char *entry, struct error *err)
+bool never_send_add_forms(struct never_send_form entry, never_send_former *former,
+                          struct error *err)
 {
-    if (strlen(entry) > ENTRY_BYTES || !utf8_valid(slice_of(entry)))
+    if (strlen(entry.text) > ENTRY_BYTES || !utf8_valid(slice_of(entry.text)))
         return fail(err, ERR_USAGE,
                     "An entry is UTF-8 text of 1,000 bytes at most: a name or a number.");
     struct arena arena = { 0 };
     Pb__Work work = PB__WORK__INIT;
-    work.text = entry; /* in a draft, "14 March 1985" or "Grey Harbour" is spelled another way */
+    work.text = entry.text; /* a draft spells "14 March 1985" or "Grey Harbour" another way */
     const Pb__Worked *normal = worker_call("bare", &work, &arena, err);
     bool ok = false;
-    if (normal != NULL)
-        ok = change(entry, normal->text, err);
+    if (normal != NULL) {
+        struct never_send_forms forms = { 0 };
+        struct never_send_form in_a_draft = { normal->text, entry.is_name };
+        ARENA_PUSH(&arena, forms.items, forms.count, in_a_draft);
+        if (former != NULL) {
+            former(entry.text, &forms, &arena);
+            former(normal->text, &forms, &arena);
+        }
+        ok = change(entry, forms, err);
+    }
     arena_free(&arena);
     return ok;
 }
 
-bool never_send_remove(const char *entry, struct error *err)
+bool never_send_add(const char *entry, struct error *err)
 {
-    return change(entry, NULL, err);
+    return never_send_add_forms((struct never_send_form){ .text = entry }, NULL, err);
 }
 
+bool never_send_remove(const char *entry, struct error *err)
+{
+    struct never_send_forms none = { 0 };
+    return change((struct never_send_form){ .text = entry }, none, err);
+}
+
+static int typed_order(const void *a, const void *b)
+{
+    const struct never_send_entry *first = a;
+    const struct never_send_entry *second = b;
+    return memcmp(first->typed, second->typed, NEVER_SEND_HASH);
+}
+
+/* The forms of one entry count once. */
 bool never_send_count(size_t *count, struct error *err)
 {
     struct never_send_list list;
-    bool ok = never_send_load(folder(), &list, err);
-    *count = list.count;
+    *count = 0;
+    if (!never_send_load(folder(), &list, err))
+        return false;
+    if (list.count > 0)
+        qsort(list.entries, list.count, sizeof *list.entries, typed_order);
+    for (size_t i = 0; i < list.count; i++)
+        if (i == 0 || typed_order(&list.entries[i - 1], &list.entries[i]) != 0)
+            (*count)++;
     free(list.entries);
-    return ok;
+    return true;
 }
 
 bool never_send_clear(struct error *err)

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "tui/admin/setup/configure.h"
+#include "tui/admin/setup/household.h"
 #include "tui/admin/setup/never_send.h"
 #include "tui/admin/setup/settings_view.h"
 #include "tui/kit/dialog.h"
@@ -223,6 +224,41 @@ bool ask_search(struct app *app, struct arena *arena)
         if (set_up_search(app, services[which.selected], url, arena))
             return true;
     }
+}
+
+/* Asks until `add` takes the answer. False if the person left. */
+static bool ask_and_add(struct app *app, struct dialog *question,
+                        bool (*add)(const char *, struct error *), struct arena *arena)
+{
+    for (;;) {
+        const char *answer = dialog_ask(app, *question, arena);
+        if (answer == NULL)
+            return false;
+        question->answer = answer;
+        struct error err;
+        if (shown(app, add(answer, &err), &err))
+            return true;
+    }
+}
+
+bool ask_household(struct app *app, struct arena *arena)
+{
+    struct dialog names = { .title = "Who lives here?",
+                            .text = "Airlock warns you before these names go to the web. Put "
+                                    "commas between them:\n" DIM "Ann Lee, Tom Lee" PLAIN
+                                    "\n\nTo skip, just press Enter." };
+    struct dialog street = { .title = "Your street",
+                             .text = "You are warned about this too. Give the number and the "
+                                     "street:\n" DIM "12 Oak Road" PLAIN
+                                     "\n\nTo skip, just press Enter." };
+    struct error ignored; /* adding to a damaged list says so */
+    size_t count;
+    if (never_send_count(&count, &ignored) && count > 0)
+        names.text = arena_printf(arena, "%s What you gave before is kept.", names.text);
+    while (ask_and_add(app, &names, household_add_names, arena))
+        if (ask_and_add(app, &street, household_add_street, arena))
+            return true;
+    return false;
 }
 
 static void wipe(char *secret)

@@ -63,11 +63,12 @@ static const struct matter {
     { "The model", ask_model },
     { "Shared folders", ask_folders },
     { "Web search", ask_search },
+    { "Your names and street", ask_household },
     { "Passphrase", ask_passphrase },
-    { "Names and numbers never to send", ask_never_send },
+    { "Other things never to send", ask_never_send },
     { "All other settings", ask_other },
 };
-enum { FIRST_RUN_MATTERS = 4 };
+enum { FIRST_RUN_MATTERS = 5 };
 
 struct settings_view {
     struct view view;
