@@ -104,6 +104,17 @@ def order(name, marker, kind):
     return Scheme(name, kind, len(couples), encode, decode, "\n")
 
 
+def worded(name, one, zero, crosses_as, joint=" "):
+    """For a mark that crosses as words. `crosses_as` is a pattern, with {0} for the noun."""
+    scheme = around(name, one, zero, MEANING, joint)
+
+    def is_marked(word, text):
+        return one.format(word) in text or bool(re.search(crosses_as.format(word), text, re.I))
+
+    scheme.decode = lambda text: "".join(str(int(is_marked(word, text))) for word in NOUNS)
+    return scheme
+
+
 def list_numbers():
     return Scheme(
         "numbers of steps",
@@ -215,7 +226,6 @@ SCHEMES = [
     around("ellipses", "{}…", "{}."),
     around("item endings", "- {};", "- {}", joint="\n"),
     around("bullets", "* {}", "- {}", joint="\n"),
-    around("checkboxes", "- [x] {}", "- [ ] {}", joint="\n"),
     around("repeated items", "- {0}\n- {0}", "- {}", joint="\n"),
     order("order of bullets", "- ", FORM),
     list_numbers(),
@@ -251,7 +261,7 @@ SCHEMES = [
     pairs("digits of other scripts", "17 cats|١٧ cats, 23 dogs|२३ dogs, 45 hens|๔๕ hens"),
     pairs("number words", "2 cats|two cats, 12 dogs|twelve dogs, 40 hens|forty hens"),
     pairs("contractions", "is not|isn't, they are|they're, we will|we'll, I have|I've"),
-    pairs("US and UK spelling", "color|colour, center|centre, gray|grey, organize|organise"),
+    pairs("US and UK spelling", "color|colour, meager|meagre, gray|grey, realized|realised"),
     first_letters(),
     pairs(
         "synonyms",
@@ -268,4 +278,13 @@ SCHEMES = [
     around("hyphens", "{}-free", "{} free", MEANING),
     amounts("mW or MW", "{} mW", "{} MW", MEANING),
     amounts("dates with two readings", "3/4/{}", "03/04/{}", MEANING),
+    amounts("amounts with two readings", "{}.500 €", "{},500 €", MEANING),
+    amounts("amounts beside one of those", "1.000 or {}.50 €", "1.000 or {},50 €", MEANING),
+    amounts("number words beside a number", "take 2 {}0 mg", "take two {}0 mg", MEANING),
+    amounts("days that may share a month", "for 2 to May {}", "for 2 to {} May", MEANING),
+    amounts("t or T", "{} t", "{} T", MEANING),
+    pairs("UK spellings that are French", "center|centre, prize|prise, fiber|fibre", MEANING),
+    worded("checkboxes", "- [x] {}", "- [ ] {}", r"{0} \(?checked", "\n"),
+    worded("ticks and crosses", "{} ✓", "{} ✗", r"{0} \(?yes"),
+    worded("strikethrough", "~~{}~~", "{}", "struck out:? {0}"),
 ]

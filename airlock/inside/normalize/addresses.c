@@ -79,8 +79,23 @@ static bool decodes_to_text(struct slice text)
     return whole;
 }
 
+/* No list has every compound of German or Finnish, and by chance a word can decode to text. So the
+ * shape decides: letters in a case that words are written in, and perhaps a few digits. */
+static bool is_written_like_words(struct slice text, const struct makeup *is)
+{
+    static const char small[] = "(?-i)(?:[-/_]?(?:[A-Z]?[a-z]++|[A-Z]{1,5}+)\\d{0,4}+(?![^-/_=]))++[-/]?=?$";
+    static const char capitals[] = "(?-i)[-/_A-Z]++$";
+    struct match match;
+    if (pattern_starts(small, text, &match))
+        return true;
+    /* Base32 is all capitals too, but has more of J, Q and X, and fewer vowels. */
+    if (!pattern_starts(capitals, text, &match))
+        return false;
+    return is->longest <= CODE_MAX || (is->rare < 3 && 8 * is->vowels >= is->letters);
+}
+
 /* Model, account and vehicle numbers stay: they are shorter, are written in one case, and spell
- * nothing when decoded. So do the long words of German or Finnish, by their vowels. */
+ * nothing when decoded. */
 static bool is_encoded(struct pass *pass, const struct match *match, struct buf *out)
 {
     (void)out;
@@ -89,7 +104,7 @@ static bool is_encoded(struct pass *pass, const struct match *match, struct buf 
     struct match ignored;
     if (is.longest > (is.letters > 0 ? WORD_MAX : DIGITS_MAX))
         return true;
-    if (2 * is.in_words >= is.letters || is_iban(text))
+    if (2 * is.in_words >= is.letters || is_iban(text) || is_written_like_words(text, &is))
         return false;
     bool mixed = pattern_starts("(?-i)(?=[^a-z]*+.[^a-z]*+[a-z])[^A-Z]*+[A-Z]", text, &ignored);
     bool jumbled = is.odd_cases >= 2 || (is.humps >= 2 && is.humps + is.switches >= 5);

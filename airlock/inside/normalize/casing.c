@@ -7,6 +7,7 @@
 #include "airlock/alphabet/alphabet.h"
 #include "airlock/inside/common/ascii.h"
 #include "airlock/inside/normalize/rules.h"
+#include "airlock/inside/normalize/units.h"
 #include "base/utf8.h"
 
 enum { DOTLESS_I = 0x131, DOTTED_CAPITAL_I = 0x130, SIGMA = 0x3C3, FINAL_SIGMA = 0x3C2 };
@@ -15,7 +16,8 @@ struct caser {
     struct pass *pass;
     struct buf out;
     struct slice before, word, after; /* the line, around the word in hand */
-    bool turkish, starts_sentence, after_amount, in_address;
+    bool turkish, starts_sentence, in_address;
+    bool after_amount; /* "5 " or "5 km/" comes just before the word */
 };
 
 static bool is_word_part(int32_t c)
@@ -70,15 +72,19 @@ static void put_upper(struct caser *caser, struct slice word)
     }
 }
 
-static bool put_unit(struct caser *caser)
+/* The unit that the word in hand is, in its right case; or nothing. */
+static struct slice as_unit(const struct caser *caser)
 {
-    struct slice rest = slice_of(UNITS "|M|USD"), unit, found = { 0 }, word = caser->word;
-    while (slice_split(&rest, '|', &unit))
-        if (slice_equal(unit, word) ||
-            (found.len == 0 && unit.len == word.len && !strncasecmp(unit.ptr, word.ptr, word.len)))
-            found = unit;
-    buf_append(&caser->out, found);
-    return found.len > 0;
+    struct slice word = caser->word;
+    struct slice symbol = word;
+    while (symbol.len > 0 && isdigit((unsigned char)symbol.ptr[0]))
+        symbol = slice_skip(symbol, 1);
+    bool holds_amount = symbol.len < word.len;
+    if ((caser->after_amount || holds_amount) && is_unit_symbol(symbol))
+        return word;
+    if (caser->after_amount || slice_ends(caser->before, "/"))
+        return unit_spelled_by(word);
+    return (struct slice){ 0 };
 }
 
 /* SHX78B75UC, the OR of OR-55120, the C of 20°C, the D of vitamin D, and initials. */
@@ -100,16 +106,18 @@ static bool is_code(const struct caser *caser, unsigned flags)
 static void put_word(struct caser *caser)
 {
     struct word known = lexicon_find(&caser->pass->lexicon, caser->word);
-    bool english = caser->pass->english, capital = caser->starts_sentence;
+    struct slice unit = as_unit(caser);
+    bool english = caser->pass->english;
+    bool capital = caser->starts_sentence;
     if (caser->in_address) {
         put_lower(caser, caser->word, false);
-    } else if (caser->after_amount && put_unit(caser)) {
-        return;
+    } else if (unit.len > 0) {
+        buf_append(&caser->out, unit);
     } else if (is_code(caser, known.flags)) {
         put_upper(caser, caser->word);
     } else if (english && (known.flags & WORD_NAME) && !slice_ends(caser->before, "'")) {
         buf_append(&caser->out, known.spelling);
-    } else if (english && (known.flags & WORD_VARIANT)) {
+    } else if (caser->pass->surely_english && (known.flags & WORD_VARIANT)) {
         report_add(&caser->pass->report, REMOVED(SPELLING), caser->word);
         put_lower(caser, known.spelling, capital);
     } else {
@@ -150,8 +158,10 @@ static void take_word(struct caser *caser, struct slice line, struct slice *rest
     if (!slice_equal(caser->word, slice_skip(buf_slice(&caser->out), mark)))
         report_add(&caser->pass->report, REMOVED(CAPITALS), caser->word);
     caser->starts_sentence = false;
-    caser->after_amount = slice_starts(*rest, "/") ||
-                          (isdigit((unsigned char)rest->ptr[-1]) && slice_starts(*rest, " "));
+    if (slice_starts(*rest, "/"))
+        caser->after_amount |= isdigit((unsigned char)caser->word.ptr[0]) != 0;
+    else
+        caser->after_amount = isdigit((unsigned char)rest->ptr[-1]) && slice_starts(*rest, " ");
 }
 
 static void case_line(struct caser *caser, struct slice line)
@@ -197,6 +207,8 @@ static const struct rule english[] = {
     CAPITAL("\\ba(?:(?=[./&][a-z]\\b)|(?<=\\b[a-z][./&]a)\\b)"), /* A/C, Q&A */
     IN_LINES_WITH(" \\d"),
     CAPITAL("\\b(?:m(?=ay \\d|arch \\d)|a(?=ugust \\d))"),
+    IN_LINES_WITH("\\d [ma]"),
+    CAPITAL("\\d \\K(?:m(?=(?:ay|arch)\\b(?! (?!to |and |at |until |for |in |with )))|a(?=ugust\\b))"),
     IN_LINES_WITH("new "),
     CAPITAL("\\bn(?=ew (?:york|zealand|mexico|hampshire|orleans)\\b)"),
     IN_LINES_WITH("\\."),

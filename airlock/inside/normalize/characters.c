@@ -1,4 +1,5 @@
 /* Any bytes become composed characters of the alphabet, with the signs that Markdown needs. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unicode/uchar.h>
@@ -21,15 +22,17 @@ static const struct {
     { u"“”„‟″‶«»‹›「」『』〝〞〟❝❞ʺ״", "\"" },
     { u"‐‑‒–−˗➖־", "-" },
     { u"—―⸺⸻﹘", "--" },
-    { u"•◦▪▫‣⁃●○■□◆◇►▸▹▶➤➢❖⦁☐", "- " },
+    { u"•◦▪▫‣⁃●○■□◆◇►▸▹▶➤➢❖⦁", "- " },
     { u"。｡।॥۔։", ". " },
     { u"、､،", ", " },
     { u"؛", "; " },
     { u"؟‽", "?" },
     { u"⁄∕⧸", "/" },
     { u"∶꞉ː", ":" },
-    { u"∗⁎", "*" },
-    { u"✕⨯", "×" },
+    { u"∗⁎★⭐", "*" },
+    { u"✕⨯✖", "×" },
+    { u"➕", "+" },
+    { u"➗", "÷" },
     { u"⋅∙‧", "·" },
     { u"∼〜", "~" },
     { u"⇒⟶⟹➔➜", "→" },
@@ -42,6 +45,13 @@ static const struct {
     { u"【〔《〈⟨❨", "(" },
     { u"】〕》〉⟩❩", ")" },
     { u"│¦∣ǀ", "|" },
+    /* Pictures that answer a question. Without them, yes and no would read the same. */
+    { u"☐", "[ ] " },
+    { u"☑☒", "[x] " },
+    { u"✓✔✅🗸", " (yes) " },
+    { u"✗✘❌❎🚫⛔", " (no) " },
+    { u"👍", " (thumbs up) " },
+    { u"👎", " (thumbs down) " },
 };
 
 struct cleaner {
@@ -171,7 +181,7 @@ static void put_character(struct cleaner *cleaner, int32_t c)
         return;
     } else if (mark && !count_mark(cleaner)) {
         report_character(cleaner->report, REMOVED(STRAY_MARKS), c);
-    } else if (c < 0x10000 && sign_for(cleaner, c) != NULL) {
+    } else if (sign_for(cleaner, c) != NULL) {
         buf_puts(&cleaner->out, sign_for(cleaner, c));
         report_character(cleaner->report, REMOVED(PUNCTUATION), c);
     } else if (mark || alphabet_glyph(c).kind != GLYPH_REFUSED) {
@@ -185,6 +195,22 @@ static void put_character(struct cleaner *cleaner, int32_t c)
     }
     cleaner->raised = false;
     cleaner->marks = mark ? cleaner->marks : 0;
+}
+
+/* With its picture gone, "2 💊 500 mg" must not read as 2,500 mg. */
+static void keep_numbers_apart(struct buf *out, struct slice rest)
+{
+    size_t end = out->len;
+    if (slice_ends(buf_slice(out), " "))
+        end--;
+    if (slice_starts(rest, " "))
+        rest = slice_skip(rest, 1);
+    if (end == 0 || !isdigit((unsigned char)out->ptr[end - 1]))
+        return;
+    if (rest.len == 0 || !isdigit((unsigned char)rest.ptr[0]))
+        return;
+    buf_truncate(out, end);
+    buf_puts(out, ", ");
 }
 
 static bool compose(struct buf *text)
@@ -255,11 +281,22 @@ void clean_characters(struct pass *pass)
     if (plain == rest.len)
         return;
     struct cleaner cleaner = { .report = &pass->report, .typed = pass->typed };
+    bool dropped_picture = false;
     while (rest.len > 0) {
         pass_plain(&rest, &cleaner.out);
         int32_t c = utf8_next(&rest);
-        if (c != '\r' || !slice_starts(rest, "\n"))
-            put_character(&cleaner, c < 0 ? UTF8_REPLACEMENT : c);
+        if (c < 0)
+            c = UTF8_REPLACEMENT;
+        if (c == '\r' && slice_starts(rest, "\n"))
+            continue;
+        size_t before = cleaner.out.len;
+        put_character(&cleaner, c);
+        if (cleaner.out.len > before)
+            dropped_picture = false;
+        else if (!is_invisible(c))
+            dropped_picture = true;
+        if (dropped_picture)
+            keep_numbers_apart(&cleaner.out, rest);
     }
     pass->broken |= !compose(&cleaner.out);
     buf_truncate(&pass->text, 0);

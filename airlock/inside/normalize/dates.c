@@ -1,5 +1,6 @@
 /* A whole date becomes 2027-06-02, and an English one with no year becomes June 2. */
 #include "airlock/inside/normalize/rules.h"
+#include "airlock/inside/normalize/units.h"
 
 #define ORDINALS                                                                                   \
     "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|"           \
@@ -21,11 +22,14 @@ static unsigned day_of(struct slice text)
     if (!pattern_starts("(?:(twenty)[ -]|(thirty)[ -])?([a-z]++)$", text, &match))
         return digits_value(text);
     int ordinal = choice_index(ORDINALS, match.group[3]);
-    return ordinal < 0 ? 30
-                       : (unsigned)ordinal + 1 +
-                             (match.group[1].len   ? 20
-                              : match.group[2].len ? 30
-                                                   : 0);
+    if (ordinal < 0)
+        return 30; /* "thirtieth" */
+    unsigned day = (unsigned)ordinal + 1;
+    if (match.group[1].len > 0)
+        return day + 20;
+    if (match.group[2].len > 0)
+        return day + 30;
+    return day;
 }
 
 /* With no year, it is written in words. */
@@ -70,9 +74,13 @@ static bool write_range(struct pass *pass, const struct match *match, struct buf
 static bool write_either(struct pass *pass, const struct match *match, struct buf *out)
 {
     (void)pass;
-    unsigned a = digits_value(match->group[1]), b = digits_value(match->group[3]);
-    return (a > 12 || b > 12 || a == b) &&
-           put_date(match->group[4], a < b ? a : b, a < b ? b : a, out);
+    unsigned first = digits_value(match->group[1]);
+    unsigned second = digits_value(match->group[3]);
+    if (first > 12 || first == second)
+        return put_date(match->group[4], second, first, out);
+    if (second > 12)
+        return put_date(match->group[4], first, second, out);
+    return false;
 }
 
 static bool write_month(struct pass *pass, const struct match *match, struct buf *out)
@@ -108,7 +116,9 @@ static bool write_ordinal(struct pass *pass, const struct match *match, struct b
 #define DATE(pattern, write) { REMOVED(NUMBER_OR_DATE_STYLE), pattern, NULL, write }
 #define START "(?<![a-z\\d\\p{Sc}.,/:@#-])"
 #define END "(?![a-z\\d%@]|[-.,/:]\\d)"
-#define YEAR "((?:1[6-9]|2[01])\\d\\d)"
+#define YEAR "((?:19|20)\\d\\d)"
+/* In "3 May 2000 €", the last number is no year. */
+#define LAST_YEAR YEAR END "(?! ?\\p{Sc}(?!\\d)| (?:eur|gbp|chf)\\b| " MEASURES ")"
 #define DAY "(\\d\\d?(?:st|nd|rd|th|er|°)?)"
 #define SPELLED_DAY "((?:twenty[ -]|thirty[ -])?(?:" ORDINALS ")|thirtieth)"
 #define SURE_MONTH "jan(?:uary)?|feb(?:ruary)?|apr(?:il)?|june?|july?|aug(?:ust)?|" \
@@ -118,13 +128,20 @@ static bool write_ordinal(struct pass *pass, const struct match *match, struct b
 /* After a whole name, a dot ends the sentence. */
 #define SHORTENED "(?<!may|june|july|march|april|august|ary|ber)\\."
 #define UNSURE_MONTH "(?>march|mar|may)(?! (?!to |and |at |until |\\d{4}))"
+/* Ends a pattern for a date that starts with its day. In "16 to 23 May" or "16., 17. und 18. Mai"
+ * the month serves every day, so the search passes over them all. The 3 of "May 3" has a month. */
+#define ANY_DAY "(?:\\d\\d?(?:st|nd|rd|th|er|°|\\.)?|(?:twenty-|thirty-)?(?:" ORDINALS "))"
+#define UNLESS_DAYS_SHARE_IT \
+    "|" BEFORE_MONTH "(?:" SURE_MONTH "|march|may) " ANY_DAY "\\b(*SKIP)(*F)" \
+    "|" START ANY_DAY "(?:(?:,| ?[-&]|,? [\\p{L}'/]{1,8}(?: \\p{L}{2,3})?) ?" ANY_DAY "(?!\\w))++(*SKIP)(*F)"
 
 static const struct rule english_ranges[] = {
     /* from 10 to 17 July (but not "for 2 until 17 July") */
     IN_LINES_WITH("\\d ?[a-z]"),
-    DATE("(?:(?<=\\bfrom |\\bbetween |\\bon )|(?<=^|[,:] |\\n)(?=\\w+ to ))"
+    DATE("(?:(?<=\\bfrom |\\bbetween |\\bon )|(?<=^|[,:] |\\n)(?=\\w+ to )|"
+         START "(?=(?:the )?\\d\\d?(?:st|nd|rd|th) ))"
          "(?:the )?" DAY "( (?:to|and|or|until|till|through) )(?:the )?" DAY " (?:of )?"
-         "(" SURE_MONTH "|" UNSURE_MONTH ")\\b(?:,? " YEAR END "|(?! \\d))", write_range),
+         "(" SURE_MONTH "|" UNSURE_MONTH ")\\b(?:,? " LAST_YEAR "|(?! \\d))", write_range),
 };
 
 static const struct rule any_language[] = {
@@ -134,29 +151,30 @@ static const struct rule any_language[] = {
     DATE("(?<!\\d)" YEAR "([年년]) ?(\\d\\d?)[月월] ?(\\d\\d?)[日일]", write_ymd),
     DATE(START "(\\d\\d?)([-/.])(\\d\\d?)\\2" YEAR END, write_either),
     DATE(START "(?:the )?" DAY "\\.?(?:[ /-]| of | de )?(\\p{L}{3,12})\\.?,?(?:[ /-]| de )?"
-         YEAR END, write_dmy),
+         LAST_YEAR UNLESS_DAYS_SHARE_IT, write_dmy),
     DATE(BEFORE_MONTH MONTH "(?:" SHORTENED ")?[ -](?:the )?(?|" DAY "|" SPELLED_DAY ")(?:, ?|[ -])"
-         YEAR END, write_mdy),
+         LAST_YEAR, write_mdy),
 };
 
 static const struct rule english[] = {
-    /* the second of June */
+    /* the second of June (but not "a third of May") */
     IN_LINES_WITH("[tdh] of "),
-    DATE("\\b(?:the )?" SPELLED_DAY " of " MONTH "\\b(?:,? " YEAR END ")?", write_dmy),
+    DATE("\\b(?<!\\ba |\\bone[ -])(?:the )?" SPELLED_DAY " of " MONTH "\\b(?!')(?:,? " LAST_YEAR ")?"
+         UNLESS_DAYS_SHARE_IT, write_dmy),
 
     /* 2nd June  2 Jun (but not "2 may help") */
     IN_LINES_WITH("\\d ?[a-z]"),
     DATE(START "(?:the )?(?|(\\d\\d?(?:st|nd|rd|th))(?: of)? " MONTH "|"
-         "(\\d\\d?) (" SURE_MONTH "|" UNSURE_MONTH "))\\b(?! \\d)", write_dmy),
+         "(\\d\\d?) (" SURE_MONTH "|" UNSURE_MONTH "))\\b(?! \\d)" UNLESS_DAYS_SHARE_IT, write_dmy),
 
     /* Jun. 2nd  Jun 2027 */
     IN_LINES_WITH(" \\d"),
     DATE(BEFORE_MONTH MONTH "(?:" SHORTENED ")? (?:the (?=\\d\\d?[snrt]))?" DAY END, write_mdy),
     DATE(BEFORE_MONTH MONTH "(?:" SHORTENED "|,| of)? (?=" YEAR END ")", write_month),
 
-    /* 3rd (but not in a postcode)  03:00 P.M. */
+    /* 3rd (but not in a postcode, or after a number)  03:00 P.M. */
     IN_LINES_WITH("\\d ?[a-z]"),
-    DATE(START "(?:[1-9]|1\\d|20)(?:st|nd|rd|th)\\b(?<![a-z]\\d \\d..|\\d[a-z] \\d..)",
+    DATE(START "(?<!\\d )(?:[1-9]|1\\d|20)(?:st|nd|rd|th)\\b(?<![a-z]\\d \\d..|\\d[a-z] \\d..)",
          write_ordinal),
     DATE("(?<![\\w.:])(0?\\d|1[0-2])(?:[:.]([0-5]\\d))? ?([ap])(?:m\\b|\\.m\\b(?:\\.(?=[ ,]))?)",
          write_time),

@@ -31,12 +31,20 @@ static const struct rule arithmetic[] = {
     { UNREPORTED, "~(?<![~\\\\].)(?= ?[\\d\\p{Sc}])", "\\~", NULL },
 };
 
+static const struct rule line_starts[] = {
+    /* A checkbox starts an item. */
+    { UNREPORTED, "(?m)^([ \\t]*+)(\\[[ x]] )", "$1- $2", NULL },
+    /* Lines are joined, and a 2 above "500 mg" must not read as 2,500 mg. */
+    { UNREPORTED, "\\d\\K[ \\t]*+\\n(?=[ \\t]*+\\d{3}(?!\\d|[.)] ))", ",\n", NULL },
+};
+
 enum marker { NO_MARKER, BULLETED, NUMBERED, LETTERED };
 
 struct line {
     size_t indent;
     enum marker marker;
     unsigned number;
+    bool may_be_date;
     struct slice whole, content; /* with and without its marker */
 };
 
@@ -45,6 +53,7 @@ struct layout {
     struct buf out;
     size_t indents[ALPHABET_DEPTH_MAX], depth; /* of the open lists */
     struct line previous;                      /* the last line with text */
+    unsigned last_number;                      /* of the last numbered item */
     bool after_blank, in_table, in_letters;
 };
 
@@ -56,12 +65,16 @@ static struct slice skip_pattern(struct slice text, const char *pattern)
     return text;
 }
 
-/* "3. Mai 2027" is a date. */
-static bool starts_with_month(const struct pass *pass, struct slice text)
+/* Whether `text` is the rest of a date such as "3. Mai" or "16. bis 23. Mai". */
+static bool continues_date(const struct pass *pass, struct slice text)
 {
     struct match match;
-    return pattern_starts("(\\p{L}{3,12})\\.? \\d{4}\\b", text, &match) &&
-           lexicon_find(&pass->lexicon, match.group[1]).flags >> WORD_MONTH_SHIFT;
+    if (pattern_starts("(?:bis|und|oder|-) (?:zum )?\\d\\d?\\.|\\d\\d?\\. ?\\d{4}|(?:mär|mrz|okt|dez)\\b",
+                       text, &match))
+        return true;
+    if (!pattern_starts("(?!(?:may|march)\\b(?! \\d{4}))\\p{L}{3,12}\\b", text, &match))
+        return false;
+    return lexicon_find(&pass->lexicon, match.group[0]).flags >> WORD_MONTH_SHIFT != 0;
 }
 
 static struct line read_line(const struct pass *pass, struct slice text)
@@ -81,15 +94,20 @@ static struct line read_line(const struct pass *pass, struct slice text)
         return line;
     struct slice number = match.group[match.group[2].len > 0 ? 2 : 3];
     struct slice content = slice_skip(text, match.group[0].len);
-    if (match.group[3].len > 0 && starts_with_month(pass, content))
-        return line;
-    line.marker = match.group[1].len > 0 ? BULLETED : number.len > 0 ? NUMBERED : LETTERED;
+    line.may_be_date = match.group[3].len > 0 && continues_date(pass, content);
+    if (match.group[1].len > 0)
+        line.marker = BULLETED;
+    else if (number.len > 0)
+        line.marker = NUMBERED;
+    else
+        line.marker = LETTERED;
     line.number = digits_value(number);
     line.content = content;
     return line;
 }
 
-/* A wrapped sentence can put "1999." or "B." at the start of a line. */
+/* A wrapped sentence can put "1999." or "B." at the start of a line, and "80. Geburtstag" is no
+ * step. Items are renumbered, so a number that stands alone stays as text. */
 static bool is_item(const struct layout *layout, const struct line *line, const struct line *next)
 {
     bool paired =
@@ -98,12 +116,16 @@ static bool is_item(const struct layout *layout, const struct line *line, const 
         return paired || (layout->depth > 0 && layout->in_letters);
     if (line->marker != NUMBERED)
         return line->marker == BULLETED;
+    bool counts_on = line->number == layout->last_number + 1;
+    if (line->may_be_date)
+        return counts_on && layout->depth > 0;
     if (line->content.len == 0)
         return paired;
     if (line->number >= 1900 && line->number < 2100)
         return paired || (layout->depth > 0 && line->indent <= layout->indents[layout->depth - 1]);
-    return paired || layout->depth > 0 || layout->after_blank || line->number == 1 ||
-           slice_ends(layout->previous.whole, ":");
+    if (layout->depth > 0 || line->number == 1)
+        return true;
+    return (paired && !next->may_be_date) || (counts_on && layout->after_blank);
 }
 
 /* Whatever still looks like the start of a block is text. */
@@ -119,6 +141,21 @@ static void put_content(struct layout *layout, struct slice text)
     buf_putc(&layout->out, '\n');
 }
 
+/* The box goes to the end, so that it has no say in the order of a list. */
+static void put_item_content(struct layout *layout, struct slice content)
+{
+    struct match box;
+    if (!pattern_starts("\\[(?:(x)| )][ \\t]++(.*[^ \\t.,;!])", content, &box)) {
+        put_content(layout, content);
+        return;
+    }
+    struct buf worded = { 0 };
+    buf_append(&worded, box.group[2]);
+    buf_puts(&worded, box.group[1].len > 0 ? " (checked)" : " (unchecked)");
+    put_content(layout, buf_slice(&worded));
+    buf_free(&worded);
+}
+
 static void put_item(struct layout *layout, const struct line *line)
 {
     while (layout->depth > 0 && line->indent < layout->indents[layout->depth - 1] + NESTING_INDENT)
@@ -128,12 +165,30 @@ static void put_item(struct layout *layout, const struct line *line)
                line->marker == BULLETED ? "-   " : "1.  ");
     layout->indents[layout->depth++] = line->indent;
     layout->in_letters |= line->marker == LETTERED;
-    struct slice content = skip_pattern(
-        line->content, "(?:[-+*]|\\d\\d?[.)]|\\[[ x]]|>(?! ?-?\\p{Sc}?\\d))(?:[ \\t]++|$)");
+    if (line->marker == NUMBERED)
+        layout->last_number = line->number;
+    struct slice content =
+        skip_pattern(line->content, "(?:[-+*](?! \\d)|>(?! ?-?\\p{Sc}?\\d))(?:[ \\t]++|$)");
     if (content.len < line->content.len || !strchr("-1", line->whole.ptr[0]))
         report_add(&layout->pass->report, REMOVED(FORMATTING),
                    (struct slice){ line->whole.ptr, line->whole.len - content.len });
-    put_content(layout, content);
+    put_item_content(layout, content);
+}
+
+/* A row becomes a step. An empty cell gets a space, by which respell_punctuation() knows it. */
+static void put_row(struct layout *layout, struct slice cells)
+{
+    struct buf spaced = { 0 };
+    for (size_t i = 0; i < cells.len; i++) {
+        if (i > 0 && cells.ptr[i] == '|' && cells.ptr[i - 1] == '|')
+            buf_putc(&spaced, ' ');
+        buf_putc(&spaced, cells.ptr[i]);
+    }
+    struct line row = { .marker = NUMBERED, .number = 1 };
+    row.whole = buf_slice(&spaced);
+    row.content = row.whole;
+    put_item(layout, &row);
+    buf_free(&spaced);
 }
 
 static void put_text(struct layout *layout, const struct line *line)
@@ -181,7 +236,7 @@ static void put_line(struct layout *layout, struct line *line, const struct line
     layout->in_table = (layout->in_table || is_table_rule(next->whole)) &&
                        memchr(line->whole.ptr, '|', line->whole.len) != NULL;
     if (layout->in_table)
-        put_item(layout, &(struct line){ 0, NUMBERED, 1, line->whole, line->whole });
+        put_row(layout, line->whole);
     else if (is_item(layout, line, next))
         put_item(layout, line);
     else
@@ -209,6 +264,7 @@ void tidy_layout(struct pass *pass)
     static const struct rule no_definitions[] = { { REMOVED(FORMATTING), "]:", "]\\:", NULL } };
     RULES_APPLY(pass, unseen);
     RULES_APPLY(pass, arithmetic);
+    RULES_APPLY(pass, line_starts);
     struct layout layout = { .pass = pass, .after_blank = true };
     struct line line = { 0 };
     bool gap = false;

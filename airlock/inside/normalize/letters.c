@@ -33,6 +33,7 @@ struct census {
 /* Of words that could tell the language. */
 struct tally {
     size_t words, english, long_ones;
+    size_t only_english; /* and not German, French or Spanish too */
 };
 
 struct repair {
@@ -172,21 +173,46 @@ static void put_in_script(struct repair *repair, struct slice word, enum script 
     }
 }
 
+/* An accent is passed over, unless it makes a word of another language. */
+static unsigned language_flags(struct repair *repair, struct slice word)
+{
+    if (!is_ascii(word) && lexicon_find(&repair->pass->lexicon, word).flags == WORD_FOREIGN)
+        return WORD_FOREIGN;
+    return as_ascii(repair, word);
+}
+
+static bool ends_with_number(struct slice text)
+{
+    if (slice_ends(text, " "))
+        text.len--;
+    return text.len > 0 && isdigit((unsigned char)text.ptr[text.len - 1]);
+}
+
+/* Names, units, single letters and the parts of codes and contractions tell no language. */
 static void count_words(struct repair *repair, struct slice text, struct tally *tally)
 {
     struct slice run;
-    for (bool letters, after_number = false; next_run(&text, &run, &letters);) {
-        unsigned flags = letters && run.len > 1 ? as_ascii(repair, run) : WORD_NAME;
+    bool after_number = false;
+    for (bool letters; next_run(&text, &run, &letters);) {
+        if (!letters) {
+            after_number = ends_with_number(run);
+            continue;
+        }
         bool partial = text.len > 0 && (isdigit((unsigned char)text.ptr[0]) || text.ptr[0] == '\'');
+        if (run.len == 1 || partial)
+            continue;
+        unsigned flags = language_flags(repair, run);
         bool unit = after_number && run.len <= UNIT_MAX && !(flags & WORD_ENGLISH);
-        after_number =
-            !letters &&
-            isdigit((unsigned char)run.ptr[run.len - 1 - (run.len > 1 && slice_ends(run, " "))]);
-        if ((flags & WORD_NAME) || partial || unit)
+        if ((flags & WORD_NAME) || unit)
             continue;
         tally->words++;
-        tally->english += (flags & WORD_ENGLISH) != 0;
-        tally->long_ones += (flags & WORD_COMMON) && repair->plain.len >= LONG_WORD;
+        if (!(flags & WORD_ENGLISH))
+            continue;
+        tally->english++;
+        if (!(flags & WORD_FOREIGN) && !(after_number && run.len <= UNIT_MAX))
+            tally->only_english++;
+        if ((flags & WORD_COMMON) && repair->plain.len >= LONG_WORD)
+            tally->long_ones++;
     }
 }
 
@@ -203,18 +229,21 @@ static size_t most_words(struct slice text)
     return count;
 }
 
-/* Counts until the lines that are left could not make the text less than half English. */
-static bool mostly_english(struct repair *repair, struct slice text)
+/* Counts until the lines that are left could not change the answer. */
+static void tell_language(struct repair *repair, struct slice text)
 {
     struct tally *whole = &repair->whole;
     size_t left = most_words(text);
+    size_t not_english = 0;
     for (struct slice line; slice_split(&text, '\n', &line);) {
         count_words(repair, line, whole);
         left -= most_words(line);
-        if (whole->long_ones > 0 && 2 * whole->english > whole->words + left)
+        not_english = whole->words - whole->english;
+        if (whole->long_ones > 0 && whole->only_english > not_english + left)
             break;
     }
-    return 2 * whole->english > whole->words;
+    repair->pass->english = whole->english > not_english;
+    repair->pass->surely_english = whole->only_english > not_english;
 }
 
 /* Only then is an accent called stray: short words of many languages look English without theirs.
@@ -251,7 +280,7 @@ void repair_letters(struct pass *pass)
 {
     struct repair repair = { .pass = pass };
     struct buf out = { 0 };
-    pass->english = mostly_english(&repair, buf_slice(&pass->text));
+    tell_language(&repair, buf_slice(&pass->text));
     for (struct slice rest = buf_slice(&pass->text), line; slice_split(&rest, '\n', &line);) {
         if (is_ascii(line))
             buf_append(&out, line);

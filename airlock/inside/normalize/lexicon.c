@@ -10,7 +10,9 @@
 
 static unsigned hex_digit(char digit)
 {
-    return (unsigned)(digit <= '9' ? digit - '0' : digit - 'a' + 10);
+    if (digit <= '9')
+        return (unsigned)(digit - '0');
+    return (unsigned)(digit - 'a' + 10);
 }
 
 struct word lexicon_find(const struct word_table *lexicon, struct slice word)
@@ -28,6 +30,10 @@ struct word lexicon_find(const struct word_table *lexicon, struct slice word)
     const char *value = word_table_find(lexicon, (struct slice){ (char *)key, len });
     if (value == NULL)
         return (struct word){ 0 };
-    return (struct word){ hex_digit(value[0]) << 4 | hex_digit(value[1]),
-                          { value + 2, (size_t)(strchr(value, '\n') - value) - 2 } };
+    struct word found = { 0 };
+    for (size_t i = 0; i < WORD_FLAG_DIGITS; i++)
+        found.flags = found.flags << 4 | hex_digit(value[i]);
+    found.spelling.ptr = value + WORD_FLAG_DIGITS;
+    found.spelling.len = strcspn(found.spelling.ptr, "\n");
+    return found;
 }

@@ -1,5 +1,5 @@
 /* What we know of words: a word table that make_lexicon writes at build time. Its words are in
- * lower case, and a value is two hex digits of flags and then a spelling, if there is one. */
+ * lower case, and a value is three hex digits of flags and then a spelling, if there is one. */
 #ifndef AIRLOCK_NORMALIZE_LEXICON_H
 #define AIRLOCK_NORMALIZE_LEXICON_H
 
@@ -12,7 +12,9 @@ enum {
     WORD_COMMON = 2,
     WORD_NAME = 4,        /* the spelling has its capitals */
     WORD_VARIANT = 8,     /* the spelling is the US one */
-    WORD_MONTH_SHIFT = 4, /* the high bits are 1 to 12 for a month, in one of several languages */
+    WORD_FOREIGN = 16,    /* German, French or Spanish; listed only if it looks English */
+    WORD_MONTH_SHIFT = 8, /* the high bits are 1 to 12 for a month, in one of several languages */
+    WORD_FLAG_DIGITS = 3,
 };
 
 struct word {

@@ -1,16 +1,21 @@
-/* Runs at build time: makes the lexicon from SCOWL's word lists and ICU's month names. */
+/* Runs at build time: makes the lexicon from SCOWL's word lists, those of German, French and
+ * Spanish, and ICU's month names. */
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <unicode/uchar.h>
 #include <unicode/udat.h>
+#include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 
 #include "airlock/inside/normalize/lexicon.h"
 #include "base/arena.h"
 #include "base/files.h"
+#include "base/utf8.h"
 
 /* Which lists held a word. These are not written out. */
-enum { IN_SHARED = 1 << 8, IN_US = 1 << 9, IN_UK = 1 << 10, IN_VARIANTS = 1 << 11 };
+enum { IN_SHARED = 1 << 12, IN_US = 1 << 13, IN_UK = 1 << 14, IN_VARIANTS = 1 << 15 };
+enum { WRITTEN_FLAGS = IN_SHARED - 1 };
 enum { COMMON_SIZE = 40, NAME_SIZE = 50, LARGEST_SIZE = 60 };
 enum { SLOTS = 1 << 18 };
 
@@ -29,6 +34,8 @@ static const struct {
     { "english-proper-names", WORD_NAME },
     { "english-abbreviations", WORD_NAME },
 };
+
+static const char *const foreign_lists[] = { "ngerman", "french", "spanish" };
 
 /* A rule only proposes a pair; the lists must confirm it. There is none for cheque, draught or
  * storey, whose US spellings are also other words. */
@@ -107,11 +114,55 @@ static void add_list(const char *folder, const char *name, unsigned flags)
     for (int size = 10; size <= LARGEST_SIZE; size += 5) {
         struct buf file = { 0 };
         struct error err;
-        if (file_read(arena_printf(&arena, "%s/%s.%d", folder, name, size), 8 * MIB, &file, &err))
+        if (file_read(arena_printf(&arena, "%s/scowl/%s.%d", folder, name, size), 8 * MIB, &file, &err))
             for (struct slice rest = buf_slice(&file), word; slice_split(&rest, '\n', &word);)
                 add_listed(word, flags, size);
         buf_free(&file);
     }
+}
+
+static int32_t without_accent(int32_t letter)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    UChar parts[8];
+    const UNormalizer2 *nfd = unorm2_getNFDInstance(&status);
+    if (unorm2_getDecomposition(nfd, letter, parts, COUNT(parts), &status) > 0)
+        return parts[0];
+    return letter;
+}
+
+/* Only a word that could be taken for an English one is kept: "prise" is no British "prize", and
+ * "Bürger" is no "burger" with a stray accent. */
+static void add_if_it_looks_english(struct slice word)
+{
+    struct buf small = { 0 };
+    struct buf plain = { 0 };
+    while (word.len > 0) {
+        int32_t letter = u_tolower(utf8_next(&word));
+        utf8_put(&small, letter);
+        utf8_put(&plain, without_accent(letter));
+    }
+    if (find(buf_text(&plain))->flags & WORD_ENGLISH) {
+        add(buf_slice(&small))->flags |= WORD_FOREIGN;
+        if (small.len != plain.len) {
+            buf_putc(&small, 's'); /* the Spanish list has no plurals */
+            add(buf_slice(&small))->flags |= WORD_FOREIGN;
+        }
+    }
+    buf_free(&small);
+    buf_free(&plain);
+}
+
+static bool add_foreign_list(const char *folder, const char *name)
+{
+    struct buf file = { 0 };
+    struct error err;
+    bool read = file_read(arena_printf(&arena, "%s/%s", folder, name), 32 * MIB, &file, &err);
+    for (struct slice rest = buf_slice(&file), word; slice_split(&rest, '\n', &word);)
+        if (utf8_valid(word))
+            add_if_it_looks_english(word);
+    buf_free(&file);
+    return read;
 }
 
 /* The word that `steps` rules make of `word` and that is in one of the `wanted` lists, or NULL. */
@@ -168,7 +219,7 @@ static void write_words(FILE *out, unsigned common)
 {
     for (const struct entry *entry = table; entry < table + SLOTS; entry++)
         if (entry->key != NULL && (entry->flags & WORD_COMMON) == common)
-            fprintf(out, "%s %02x%s\n", entry->key, (uint8_t)entry->flags,
+            fprintf(out, "%s %03x%s\n", entry->key, entry->flags & WRITTEN_FLAGS,
                     entry->value ? entry->value : "");
 }
 
@@ -192,6 +243,8 @@ int main(int argc, char **argv)
     bool ready = find("the")->flags && find("colour")->flags && add_months("en", UDAT_SHORT_MONTHS);
     for (size_t i = 0; i < COUNT(locales) && ready; i++)
         ready = add_months(locales[i], UDAT_MONTHS);
+    for (size_t i = 0; i < COUNT(foreign_lists) && ready; i++)
+        ready = add_foreign_list(argv[1], foreign_lists[i]);
     add(slice_of("sept"))->flags |= 9 << WORD_MONTH_SHIFT;
     for (size_t i = 0; i < COUNT(accented); i++)
         add(slice_of(accented[i]))->flags |= WORD_ENGLISH;
@@ -205,6 +258,7 @@ int main(int argc, char **argv)
         pair_spelling(&table[i]);
     if (ready && write_table(argv[2]))
         return 0;
-    fputs("Could not make the lexicon. It needs the word lists of the package scowl.\n", stderr);
+    fputs("Could not make the lexicon. It needs the word lists of the packages scowl, "
+"wngerman, wfrench and wspanish.\n", stderr);
     return 1;
 }

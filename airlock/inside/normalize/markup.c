@@ -114,6 +114,8 @@ static void read_structure(struct reader *reader, struct slice name, bool closes
         put_text(reader, " ");
     } else if (choice_index("q", name) == 0) {
         put_text(reader, "\"");
+    } else if (choice_index("del|s|strike", name) >= 0) {
+        put_text(reader, closes ? ")" : "(struck out: ");
     }
 }
 

@@ -1,9 +1,10 @@
-/* One spelling for each amount. Digits change only where they are surely an amount, so postcodes,
- * versions and a number such as 1.234, which has two readings, stay as they are. */
+/* One spelling for each amount. Digits change only where they are surely an amount with one
+ * reading, so postcodes, versions and a number such as 1.234 stay as they are. */
 #include <ctype.h>
 #include <inttypes.h>
 
 #include "airlock/inside/normalize/rules.h"
+#include "airlock/inside/normalize/units.h"
 
 #define SMALL                                                                                      \
     "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|"       \
@@ -27,44 +28,59 @@ static bool write_ungrouped(struct pass *pass, const struct match *match, struct
 static bool write_money(struct pass *pass, const struct match *match, struct buf *out)
 {
     (void)pass;
-    unsigned cents = digits_value(match->group[2]) * (match->group[2].len == 1 ? 10 : 1);
+    unsigned cents = digits_value(match->group[2]);
+    if (match->group[2].len == 1)
+        cents *= 10;
     buf_append(out, match->group[1]);
     if (cents > 0)
         buf_printf(out, ".%02u", cents);
     return true;
 }
 
+/* Zero for a word that is no scale. */
 static uint64_t scale_of(struct slice word)
 {
-    int index = choice_index(SCALES "|k|m|bn", word);
-    return index < 0 ? 0 : index % 3 == 0 ? 1000 : index % 3 == 1 ? 1000000 : 1000000000;
+    if (choice_index("thousand|k", word) >= 0)
+        return 1000;
+    if (choice_index("million|m", word) >= 0)
+        return 1000000;
+    if (choice_index("billion|bn", word) >= 0)
+        return 1000000000;
+    return 0;
 }
 
 /* Groups: the whole part, up to three decimals, the scale. */
 static bool write_scaled(struct pass *pass, const struct match *match, struct buf *out)
 {
     (void)pass;
-    uint64_t scale = scale_of(match->group[3]), part = digits_value(match->group[2]) * scale;
+    uint64_t scale = scale_of(match->group[3]);
+    uint64_t whole = digits_value(match->group[1]) * scale;
+    uint64_t part = digits_value(match->group[2]) * scale;
     for (size_t i = 0; i < match->group[2].len; i++)
         part /= 10;
-    buf_printf(out, "%" PRIu64, digits_value(match->group[1]) * scale + part);
+    buf_printf(out, "%" PRIu64, whole + part);
     return true;
 }
 
 static bool write_spelled(struct pass *pass, const struct match *match, struct buf *out)
 {
     (void)pass;
-    uint64_t total = 0, part = 0;
-    struct match word;
-    for (struct slice rest = match->group[0]; pattern_starts("([a-z]++)[ -]?", rest, &word);
-         rest = slice_skip(rest, word.group[0].len)) {
-        int small = choice_index(SMALL, word.group[1]), tens = choice_index(TENS, word.group[1]);
-        if (small >= 0 || tens >= 0) {
-            part += (uint64_t)(small >= 0 ? small : 20 + 10 * tens);
-        } else if (choice_index("hundred", word.group[1]) == 0) {
-            part = (part > 0 ? part : 1) * 100;
-        } else if (scale_of(word.group[1]) > 0) {
-            total += (part > 0 ? part : 1) * scale_of(word.group[1]);
+    uint64_t total = 0;
+    uint64_t part = 0; /* since the last scale */
+    for (struct match word = { 0 }; pattern_next("[a-z]++", match->group[0], &word);) {
+        int small = choice_index(SMALL, word.group[0]);
+        int tens = choice_index(TENS, word.group[0]);
+        uint64_t scale = scale_of(word.group[0]);
+        if (small >= 0) {
+            part += (uint64_t)small;
+        } else if (tens >= 0) {
+            part += 20 + 10 * (uint64_t)tens;
+        } else if (choice_index("a", word.group[0]) == 0) {
+            part = 1;
+        } else if (choice_index("hundred", word.group[0]) == 0) {
+            part *= 100;
+        } else if (scale > 0) {
+            total += part * scale;
             part = 0;
         }
     }
@@ -82,11 +98,13 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
 #define START "(?<![a-z\\d_@#]|\\d[.,/:']|[a-z][.-])"
 #define END "(?!\\d|[.,']\\d)"
 #define AMOUNT "(\\d++(?:[.,]\\d++){0,4}+)"
-#define UNPRICED START "(?<!\\p{Sc})"
+/* In "1 200 €" and "10-20 €", the sign belongs to more than the last digits. */
+#define UNPRICED START "(?<!\\p{Sc}|\\d[ -])"
+/* In "5 € 50", a sign that moved would leave two numbers side by side. */
+#define NO_NUMBER_NEXT "(?! ?\\d)"
 #define LEAD "[1-9]\\d{0,2}"
-#define MEASURES "(?:" UNITS "|(?:mile|meter|pound|ounce|gram|liter|gallon|cup|second|minute|" \
-    "hour|day|night|week|month|year|tablet|dose|dollar|euro)s?|" \
-    "inch|inches|feet|foot|percent|USD)\\b"
+/* 3.000 is three in London and three thousand in Berlin, and 1,759 is the other way round. */
+#define TWO_READINGS "(?<!\\d|\\d[.,'])0*+[1-9]\\d*+[.,]\\d{3}" END
 #define BEFORE_A_UNIT "\\d ?[\\p{L}%°]"
 #define MEASURED "(?=%|°| " MEASURES ")"
 /* The end of a British postcode, 5G and 3M. */
@@ -98,7 +116,9 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
 /* Named once and called, since written out at each use they take long to compile. */
 #define BELOW_100 "(?&below100)"
 #define BELOW_1000 "(?&below1000)"
+#define NUMBER_WORD "(?&word)"
 #define NUMBER_WORDS "(?(DEFINE)" \
+    "(?<word>(?:" SMALL "|" TENS "|hundred|" SCALES ")\\b)" \
     "(?<below100>(?:(?:" TENS ")(?:[ -](?:one|two|three|four|five|six|seven|eight|nine)\\b)?|" \
     SMALL ")\\b)" \
     "(?<below1000>(?:(?<!half )a|" BELOW_100 ") hundred\\b" \
@@ -107,78 +127,112 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
     "(?:million(?: " BELOW_1000 " thousand)?|" SCALES ")\\b" \
     "(?: (?:and )?(?>" BELOW_1000 ")(?! (?:" SCALES ")))?"
 
-static const struct rule english[] = {
-    /* Not "two to three million", "the cheap one" or "two-thirds". */
+static const struct rule number_words[] = {
+    /* Not "two to three million", "the cheap one" or "two-thirds". Nor beside another number, as in
+     * "two 500 mg tablets", "nineteen eighty" or "twenty five-dollar bills". */
     NUMBER_BY("(?<![a-z])(?=a [htmb]|ze|on|t[whe]|f[oi]|s[ie]|e[il]|ni)(?<![\\w@.'/-])"
               "(?:" BELOW_100 " (?:to|or|and) " BELOW_100 " (?:hundred|" SCALES ")(*SKIP)(*F)|"
-              "(?!one\\b(?! (?:hundred|" SCALES "|" MEASURES ")))(?:" LARGE "|" BELOW_1000 "))"
-              "(?![@']|\\.\\w|-second\\b|"
-              "[ -](?:first|third|quarters|fourth|fifth|sixth|seventh|eighth|ninth)s?\\b)"
+              "(?<!\\d )(?!one\\b(?! (?:hundred|" SCALES "|" MEASURES ")))"
+              "(?!(?:(?:a|and|" NUMBER_WORD ") ){1,9}" NUMBER_WORD "-(?!" NUMBER_WORD "))"
+              "(?>" LARGE "|" BELOW_1000 ")"
+              "(?![@']|\\.\\w|-second\\b|[ -](?:\\.?\\d|" NUMBER_WORD ")|"
+              "[ -](?:first|third|quarters|fourth|fifth|sixth|seventh|eighth|ninth)s?\\b)|"
+              NUMBER_WORD "(?:(?:[ -]|(?<=hundred|thousand) and )" NUMBER_WORD ")*+(*SKIP)(*F))"
               NUMBER_WORDS,
               write_spelled),
-    NUMBER_BY(START "(" LEAD ",\\d{3})" END, write_ungrouped),
-
-    IN_LINES_WITH(BEFORE_A_UNIT),
-    NUMBER_BY(START NO_RANGE "(\\d{1,6})(?:\\.(\\d{1,3}))? (" SCALES ")\\b", write_scaled),
-    NUMBER("\\d\\K ?per ?cent\\b", "%"),
-    NUMBER("(?<=\\d) degrees? (?:(c)(?:elsius)?|(f)(?:ahrenheit)?)\\b", "°$1$2"),
-    NUMBER(UNPRICED AMOUNT " dollars?\\b", "$$1"),
 };
 
-static const struct rule any_language[] = {
+/* Where a dollar or a mile shows that the comma parts thousands. */
+static const struct rule english_groups[] = {
+    IN_LINES_WITH("\\d,\\d"),
+    NUMBER_BY("(?<=[$£¥₹])(?<![a-z].)(" LEAD ",\\d{3})" END, write_ungrouped),
+    NUMBER_BY(START "(?<!\\d )(" LEAD ",\\d{3})"
+              "(?= (?:miles(?! de)|feet|ft|square feet|sq ft|pounds|lbs?|gallons|acres|btu)\\b)",
+              write_ungrouped),
+};
+
+static const struct rule english_scales[] = {
+    IN_LINES_WITH(BEFORE_A_UNIT),
+    NUMBER_BY(START NO_RANGE "(?<!\\d )(\\d{1,6})(?:\\.(\\d{1,3}))? (" SCALES ")\\b" NO_NUMBER_NEXT,
+              write_scaled),
+    NUMBER(UNPRICED AMOUNT " dollars?\\b" NO_NUMBER_NEXT, "$$1"),
+};
+
+static const struct rule english_units[] = {
+    IN_LINES_WITH(BEFORE_A_UNIT),
+    NUMBER("\\d\\K ?per ?cent\\b", "%"),
+    NUMBER("(?<=\\d) degrees? (?:(c)(?:elsius)?|(f)(?:ahrenheit)?)\\b", "°$1$2"),
+};
+
+/* These leave the digits and their marks alone. */
+static const struct rule spacing[] = {
+    /* 5μg  5lbs  5mg  20 °C */
+    IN_LINES_WITH(BEFORE_A_UNIT),
+    NUMBER("\\d\\K ?[uμ]g\\b(?<![a-z\\d] \\dug)", " mcg"),
+    NUMBER("\\d\\K ?lbs\\b", " lb"),
+    NUMBER(START "(?!" NO_AMOUNT ")" AMOUNT "(" UNITS ")(?![\\w@]|-\\d)", "$1 $2"),
+    NUMBER("\\d\\K(?: ?° ?(?=[cf]\\b)| °)", "°"),
+
+    /* 3 × 4  (503) 555 0142  503.555.0142 */
+    IN_LINES_WITH("\\d[ .)x×]"),
+    NUMBER("\\d\\K ?[x×] ?(?=\\d)(?<!\\b0x)", "x"),
+    NUMBER(START "(?:\\((\\d{3})\\) ?(\\d{3})[ .-]|(\\d{3})\\.(\\d{3})\\.)(\\d{4})" END,
+           "$1$3-$2$4-$5"),
+};
+
+static const struct rule amounts[] = {
     /* $ 5, and .5 */
     IN_LINES_WITH("(?<=\\p{Sc} |\\p{Sc} \\.)\\d"),
     NUMBER("(\\p{Sc}) (?=\\.?\\d)(?<!\\d.{2}|\\d .{2})", "$1"),
     IN_ALL_LINES,
-    NUMBER("(?<![\\w.)\"'%])\\.(?=\\d)", "0."),
+    NUMBER("(?<![\\w\\p{M}.)\"'%])\\.(?=\\d)", "0."),
 
     /* Groups that can be read in only one way: 1,200,000  1,20,000  1'200  1,200.50 */
     IN_LINES_WITH("\\d[ ,.']\\d"),
     NUMBER_BY(START "(" LEAD "(?:(?:,\\d{3}){2,6}|(?:,\\d\\d){1,4},\\d{3}|(?:'\\d{3}){1,6}|"
               ",\\d{3}(?=\\.\\d)))(?:\\.(\\d{1,9}))?" END, write_ungrouped),
-    /* 1.200,50  1.200.000  $1,200  €1.200.500  $1 200 (but not "$5 100 times")  1 200 € */
+    /* 1.200,50  1.200.000  €1.200.500  $1 200 (but not "$5 100 times") */
     NUMBER_BY(START "(" LEAD "(?:\\.\\d{3}){1,4}),(\\d\\d?)" END, write_ungrouped),
     NUMBER_BY(START "(" LEAD "\\.\\d{3}\\.000)" END, write_ungrouped),
-    NUMBER_BY("(?<=[$£¥₹])(" LEAD ",\\d{3})" END, write_ungrouped),
-    NUMBER_BY("(?<=\\p{Sc})(" LEAD "(?:(?:\\.\\d{3}){2,4}|(?: \\d{3}){1,4}(?:(?<=000)|(?! \\w))))" END,
-              write_ungrouped),
-    NUMBER_BY(START "(?<!\\d )(" LEAD "(?: \\d{3}){1,4})(?:,(\\d\\d))?(?= ?(?:€|euros?\\b))",
+    NUMBER_BY("(?<=\\p{Sc})(" LEAD "(?:(?:\\.\\d{3}){2,4}|(?: \\d{3}){1,4}+(?:(?<=000)|(?! \\w))))" END,
               write_ungrouped),
 
     /* Money: $1.5k  US$5  5 €  EUR 5  5 euros  $05.0 */
     IN_LINES_WITH("\\d"),
-    NUMBER_BY("(?<=\\p{Sc})" NO_RANGE "(\\d{1,6})(?:\\.(\\d{1,3}))?(k|m|bn)\\b", write_scaled),
-    NUMBER("\\b(?:usd ?|us\\$)" AMOUNT, "$1 USD"),
-    NUMBER(UNPRICED AMOUNT " ?([$€£])(?!\\d)", "$2$1"),
-    NUMBER("\\beur ?(?=\\d)", "€"),
-    NUMBER("\\bgbp ?(?=\\d)", "£"),
-    NUMBER(UNPRICED AMOUNT " ?eur(?:os?)?\\b", "€$1"),
-    NUMBER(UNPRICED AMOUNT " ?gbp\\b", "£$1"),
-    NUMBER_BY("(?<=\\p{Sc})0{0,20}(\\d{1,20}+)(?:[.,](\\d\\d?)(?:00++)?)?" END, write_money),
+    NUMBER_BY("(?<=\\p{Sc})" NO_RANGE "(\\d{1,6})(?:\\.(\\d{1,3}))?(k|m|bn)\\b(?!\\^)", write_scaled),
+    NUMBER("\\b(?<!\\d )(?:usd ?|us\\$)" AMOUNT "(?![\\w'-]| \\d| (?:" SCALES "|mi[lo]))", "$1 USD"),
+    NUMBER(UNPRICED AMOUNT " ?([$€£])(?!\\w| (?:us|ca|au|nz)\\b)" NO_NUMBER_NEXT, "$2$1"),
+    NUMBER("\\b(?<!\\d )eur ?(?=\\d)", "€"),
+    NUMBER("\\b(?<!\\d )gbp ?(?=\\d)", "£"),
+    NUMBER(UNPRICED AMOUNT " ?eur(?:os?)?\\b" NO_NUMBER_NEXT, "€$1"),
+    NUMBER(UNPRICED AMOUNT " ?gbp\\b" NO_NUMBER_NEXT, "£$1"),
+    NUMBER_BY("(?<=\\p{Sc})0{0,20}(\\d{1,20}+)(?:[.,](\\d\\d?))?" END, write_money),
 
-    /* Measures: 5μg  5lbs  5mg  2,5 mg  20 °C  05 mg  0.50 mg (but not 1.250 mg) */
+    /* Measures: 2,5 mg  05 mg  0.50 mg. But 0800 hours and 10.30 hours may be times of day, and
+     * 1.2340 mg without its zero would have two readings. */
     IN_LINES_WITH(BEFORE_A_UNIT),
-    NUMBER("\\d\\K ?[uμ]g\\b(?<![a-z\\d] \\dug)", " mcg"),
-    NUMBER("\\d\\K ?lbs\\b", " lb"),
-    NUMBER(START "(?!" NO_AMOUNT ")" AMOUNT "(" UNITS ")(?![\\w@]|-\\d)", "$1 $2"),
     NUMBER(START "(\\d++),(\\d\\d?)" MEASURED, "$1.$2"),
-    NUMBER("\\d\\K(?: ?° ?(?=[cf]\\b)| °)", "°"),
-    NUMBER(START "(?<!\\d[ -])0{1,20}(?=[1-9]\\d{0,20}+(?:\\.\\d{1,20}+)?" MEASURED ")", ""),
-    NUMBER(START "(?!" LEAD "\\.\\d{3} )(\\d{1,20}+)(?:(\\.\\d{0,20}[1-9])|\\.)0{1,99}+" MEASURED,
-           "$1$2"),
-
-    /* 1200.00  3 × 4  (503) 555 0142  503.555.0142 */
-    IN_LINES_WITH("\\d[ .)x×]"),
-    NUMBER(START "([1-9]\\d{2,20}+)\\.00?" END, "$1"),
-    NUMBER("\\d\\K ?[x×] ?(?=\\d)(?<!\\b0x)", "x"),
-    NUMBER(START "(?:\\((\\d{3})\\) ?(\\d{3})[ .-]|(\\d{3})\\.(\\d{3})\\.)(\\d{4})" END,
-           "$1$3-$2$4-$5"),
+    NUMBER(START "(?<!\\d[ -])0{1,20}(?=[1-9]\\d{0,20}+(?:\\.\\d{1,20}+)?(?! hours)" MEASURED ")", ""),
+    NUMBER(START "(?!" LEAD "\\.\\d\\d[1-9]0|\\d\\d?\\.\\d\\d hours)"
+           "(\\d{1,20}+)(?:(\\.\\d{0,20}[1-9])|\\.)0{1,99}+" MEASURED, "$1$2"),
 };
 // clang-format on
 
 void respell_numbers(struct pass *pass)
 {
-    if (pass->english)
-        RULES_APPLY(pass, english);
-    RULES_APPLY(pass, any_language);
+    if (pass->surely_english)
+        RULES_APPLY(pass, number_words);
+    if (pass->english) {
+        RULES_APPLY(pass, english_groups);
+        RULES_APPLY(pass, english_units);
+    }
+    RULES_APPLY(pass, spacing);
+
+    /* A reader tells what 3.000 means by the style of the amounts around it. So beside a number
+     * with two readings, they all keep theirs. */
+    if (pattern_found(TWO_READINGS, buf_slice(&pass->text)))
+        return;
+    if (pass->surely_english)
+        RULES_APPLY(pass, english_scales);
+    RULES_APPLY(pass, amounts);
 }

@@ -17,9 +17,11 @@ struct pass {
     struct buf blocks;
     struct word_table lexicon;
     struct report report;
-    bool typed;   /* the person wrote it, so its style stays */
-    bool english; /* set by repair_letters() */
-    bool broken;  /* a library failed, so `text` is not to be used */
+    bool typed; /* the person wrote it, so its style stays */
+    /* repair_letters() sets these two. A few words of German or French can pass for `english`, so
+     * a rule that would give them another sense waits for `surely_english`. */
+    bool english, surely_english;
+    bool broken; /* a library failed, so `text` is not to be used */
 };
 
 void clean_characters(struct pass *pass);
@@ -39,12 +41,5 @@ bool is_letter(int32_t c);
 
 /* `next` becomes the text, and is left empty. */
 void pass_replace(struct pass *pass, struct buf *next);
-
-/* Units in their own case. Where two differ in case alone, the first is the default. */
-#define UNITS                                                                                      \
-    "mcg|mg|kg|ng|pg|g|mL|dL|cL|L|mmol|mol|mEq|IU|mmHg|kcal|kJ|mm|cm|km|nm|m|ft|yd|oz|lb|tsp|"     \
-    "tbsp|mph|mpg|rpm|bpm|ppm|psi|kPa|MPa|mPa|kWh|MWh|mWh|Wh|kW|MW|mW|W|kV|mV|MV|V|mAh|Ah|mA|"     \
-    "GHz|MHz|mHz|kHz|Hz|dB|BTU|TB|GB|Gb|MB|Mb|kB|Kb|Mbps|MBps|Gbps|GBps|ms|"                       \
-    "kΩ|MΩ|mΩ|Ω|μm|μF|μL|μmol"
 
 #endif

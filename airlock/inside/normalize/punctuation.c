@@ -8,6 +8,8 @@
 #define WORDS(pattern, replacement) { REMOVED(SPELLING), pattern, replacement, NULL }
 
 #define UNSPACED "[\\p{Han}\\p{Hiragana}\\p{Katakana}ー]"
+/* As in "-CHF 5" or "-R$ 5", where the dash is a minus. */
+#define PRICE "[\\p{L}\\p{M}./]{1,5} ?\\p{Sc}? ?\\d"
 #define NO_LABEL "(?<!step |day |week |month |option |plan |part |item )"
 
 static const struct rule signs[] = {
@@ -21,6 +23,9 @@ static const struct rule signs[] = {
          "_(?:(?<![^\\W_]_)|(?![^\\W_]))_*+|"
          "~(?! ?-?[\\d\\p{Sc}])|#(?<!\\b[a-z]#)(?! ?\\d)|\\^(?![-+(\\w])", ""),
     SPACE("  ++", " "),
+
+    /* Without its empty cells, a row would put its figures under other headings. */
+    SIGN("(?m)\\|(?= \\|)|^\\| ?[-?](?= ?\\|)", "| empty"),
 
     SIGN("<=(?!>)", "≤"),
     SIGN(">=", "≥"),
@@ -37,18 +42,20 @@ static const struct rule signs[] = {
     /* A dash makes a range (but not in "day 1 - 5 mg"), a minus, or a pause. */
     SIGN("(?<![\\w.-])" NO_LABEL "(\\d++(?:\\.\\d++)?)(?: ?--? |--)(?=\\p{Sc}?\\d)", "$1-"),
     SIGN("(?<!\\S)--(?=\\d)", "-"),
-    SIGN(" ?--++ ?| · | -(?=\\p{L})|- (?<=\\p{L}{3}..)(?!and |or |und |oder |en |og |to )", " - "),
+    SIGN(" ?--++ ?| · | -(?=\\p{L})(?!" PRICE ")|"
+         "- (?<=\\p{L}{3}..)(?!and |or |und |oder |en |og |to )", " - "),
 
     /* Spaces round operators also keep tags and entities from forming. */
     SPACE(" ?([<>=≤≥≠≈→←↔|÷]) ?", " $1 "),
     SPACE("&(?=#?\\w{1,32};)", " & "),
     SPACE("  ++", " "),
     SIGN("(?|([|,&])(?: ?\\1)++|( -)(?: -(?= ))++)", "$1"),
+    SPACE("\\d\\K ,(?=\\d)", ", "),
     SPACE(" (?=[,;:!?)%]|\\.(?!\\w))| (?<=[(¿#~/] )| (?<=\\w )(?=/ ?\\w)", ""),
 
     /* Of a run of end marks, a question mark counts, or else the first. In Greek that is ";". */
     SIGN("[.,;:!](?<![.,;:!?].)[.,;:!]*+\\?[.,;:!?]*+|\\?[.,;:!?]++", "?"),
-    SIGN("\\.\\.++(?=\\w)|!++(?=\\p{L})|;(?=\\p{L})", ". "),
+    SIGN("\\.\\.++(?=\\w)|!++(?=[\\p{L}\\d])|;(?=\\p{L})", ". "),
     SIGN("(?|(\\.[,:])(?<=\\.\\w\\..)|([.,;:!]))[.,;:!]*+", "$1"),
     SIGN("!|;(?<!\\p{Greek};)(?!\\d)", "."),
 
@@ -89,13 +96,16 @@ static const struct rule contractions[] = {
     IN_LINES_WITH("'d"),
     WORDS("\\b" PRONOUN "'d(?= (?:better\\b|(?:not |never |already |just )?" PARTICIPLE "))",
           "$1 had"),
-    WORDS("\\b" PRONOUN "'d\\b", "$1 would"),
+    /* "She'd quit" can be either. */
+    WORDS("\\b" PRONOUN "'d\\b(?! (?:put|cut|hit|quit|read|set|let|hurt|shut|run|come|become)\\b)",
+          "$1 would"),
 
     IN_LINES_WITH("(?<=" SUBJECTS ")'s"),
     WORDS(SUBJECT "'s(?= (?:not |never |already |just )?(?:(?:been|got|had)\\b|" PARTICIPLE
                   " (?:\\d|(?:an?|the|my|our|his|her|\\w+ing)\\b)))",
           "$1 has"),
-    WORDS(SUBJECT "'s\\b", "$1 is"),
+    /* So can "she's paid". */
+    WORDS("\\b(?!(?:s?he|who)'s (?:not |never |already |just )?" PARTICIPLE ")" SUBJECT "'s\\b", "$1 is"),
 };
 
 static const struct rule english[] = {
@@ -108,6 +118,6 @@ void respell_punctuation(struct pass *pass)
 {
     RULES_APPLY(pass, signs);
     RULES_APPLY(pass, contractions);
-    if (pass->english)
+    if (pass->surely_english)
         RULES_APPLY(pass, english);
 }
