@@ -173,7 +173,8 @@ static uint64_t spelled(struct slice word)
     return cost;
 }
 
-/* The cheapest way to write the word. Each way writes this word alone, so any of them is a bound. */
+/* The cheapest way to write the word. Each way writes this word alone, so any of them is a bound.
+ */
 uint64_t meter_word(const struct meter *meter, struct slice word)
 {
     uint64_t best = weighed(SPELLED) + spelled(word);

@@ -1,9 +1,11 @@
 /* The stages that make a draft. Read from the bottom up:
  *
- *   normalize the request -> local agent -> restate (if set) -> worker -> fit, meter -> scan -> freeze
+ *   normalize the request -> local agent -> restate (if set) -> worker -> fit, meter -> scan ->
+ * freeze
  *
- * A file starts at the worker. An edit and the level `words` skip the agent. The request has a worker
- * of its own, which never sees an agent's bytes, so no agent can pass its words off as the person's.
+ * A file starts at the worker. An edit and the level `words` skip the agent. The request has a
+ * worker of its own, which never sees an agent's bytes, so no agent can pass its words off as the
+ * person's.
  */
 #include "router/draft_making.h"
 
@@ -101,8 +103,8 @@ static bool has_assistants_pick(const Pb__Draft *draft)
     return false;
 }
 
-/* The assistant's picks are fitted to the budget. What the person put together is left as it is, and
- * cannot be approved while it is over the budget. */
+/* The assistant's picks are fitted to the budget. What the person put together is left as it is,
+ * and cannot be approved while it is over the budget. */
 static bool take_brief(struct router *router, struct job *job, const Pb__Worked *untrusted,
                        struct error *err)
 {
@@ -187,7 +189,8 @@ static bool agent_wrote(struct router *router, struct job *job, struct error *er
     return stage_queue_agent(router, job, PB__STAGE_KIND__BARE_AGENT, task, restated, err);
 }
 
-/* An agent can fail, or finish in any second that it is allowed. This is the price of that choice. */
+/* An agent can fail, or finish in any second that it is allowed. This is the price of that choice.
+ */
 static uint32_t bits_of_timing(const struct settings *settings)
 {
     long outcomes = settings_number(settings, "local.turn_seconds") + 1;

@@ -22,11 +22,11 @@ static void add_notes(struct known *known, struct store *store, struct arena *ar
 static void add_sent(struct known *known, struct store *store, const char *source,
                      struct arena *arena)
 {
-    sqlite3_stmt *rows = store_query(
-        store,
-        "SELECT frozen FROM drafts WHERE source = ? AND state IN (?, ?) ORDER BY rowid DESC LIMIT ?",
-        TEXT(source), INT(PB__DRAFT__STATE__APPROVED), INT(PB__DRAFT__STATE__SENT),
-        INT(SENT_DRAFTS));
+    sqlite3_stmt *rows = store_query(store,
+                                     "SELECT frozen FROM drafts WHERE source = ? AND state IN (?, "
+                                     "?) ORDER BY rowid DESC LIMIT ?",
+                                     TEXT(source), INT(PB__DRAFT__STATE__APPROVED),
+                                     INT(PB__DRAFT__STATE__SENT), INT(SENT_DRAFTS));
     while (store_next(store, rows)) {
         struct error unreadable; /* then its details only cost more */
         const Pb__Draft *sent =
@@ -153,9 +153,8 @@ const char *detail_as_note(const Pb__Detail *detail, struct arena *arena, struct
 static void mark_note_paid(struct store *store, const char *crossed, struct arena *arena)
 {
     store_run(store, "UPDATE notes SET known = outward WHERE outward = ?", TEXT(crossed));
-    sqlite3_stmt *rows =
-        store_query(store, "SELECT id, outward FROM notes WHERE outward != '' AND known = ''",
-                    NO_VALUES);
+    sqlite3_stmt *rows = store_query(
+        store, "SELECT id, outward FROM notes WHERE outward != '' AND known = ''", NO_VALUES);
     struct string_list ids = { 0 };
     while (store_next(store, rows))
         if (strcmp(note_value(column_text(rows, 1, arena)), crossed) == 0)

@@ -14,8 +14,8 @@ MUST_CHECK bool notes_were_offered(struct store *store, const Pb__Draft *before,
                                    const Pb__Worked *untrusted, struct arena *arena,
                                    struct error *err);
 
-/* Checks the draft's alphabet, writes its text and meters it. With `fit`, the picks that its rung or
- * budget does not allow are held back first. */
+/* Checks the draft's alphabet, writes its text and meters it. With `fit`, the picks that its rung
+ * or budget does not allow are held back first. */
 MUST_CHECK bool draft_price(Pb__Draft *draft, const struct known *known, bool fit,
                             struct arena *arena, struct error *err);
 

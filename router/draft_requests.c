@@ -36,16 +36,17 @@ static bool begin_from_conversation(struct router *router, struct job *job, stru
     if (wanted->follow_up) {
         draft->follows = topic_count_messages(router->store, draft->source);
         if (draft->follows == 0)
-            return fail(err, ERR_USAGE,
-                        "The web has said nothing on this conversation's topic, so there is nothing "
-                        "to follow up. Ask it afresh.");
+            return fail(
+                err, ERR_USAGE,
+                "The web has said nothing on this conversation's topic, so there is nothing "
+                "to follow up. Ask it afresh.");
     }
     if (draft->level == PB__LEVEL__LINK)
         return begin_link(router, job, err);
 
     draft->asked = wanted->text;
-    draft->suggested = wanted->suggested ||
-                       request_was_suggested(router->store, draft->source, draft->asked, &job->arena);
+    draft->suggested = wanted->suggested || request_was_suggested(router->store, draft->source,
+                                                                  draft->asked, &job->arena);
     if (draft->level == PB__LEVEL__PROSE)
         return draft_run_agent(router, job, err);
     return draft_normalize_request(router, job, err);

@@ -5,8 +5,8 @@
 #include "router/router.h"
 
 handler forgetting_begin;
-/* For a note that the open transaction has deleted or changed. Commits, and wipes its old bytes from
- * the disk. Then `waiter` gets its final reply, unless it is NULL. */
+/* For a note that the open transaction has deleted or changed. Commits, and wipes its old bytes
+ * from the disk. Then `waiter` gets its final reply, unless it is NULL. */
 MUST_CHECK bool forgetting_wipe(struct router *router, const char *id, const struct route *waiter,
                                 struct error *err);
 

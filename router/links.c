@@ -71,9 +71,9 @@ static Pb__Links *links_of(struct store *store, const char *conversation, struct
         store, "SELECT text FROM messages WHERE conversation = ? AND side = 'web' ORDER BY id DESC",
         TEXT(conversation));
     add_links_of(links, store, messages, arena);
-    sqlite3_stmt *pages = store_query(
-        store, "SELECT url FROM pages WHERE conversation = ? ORDER BY rowid DESC",
-        TEXT(conversation));
+    sqlite3_stmt *pages =
+        store_query(store, "SELECT url FROM pages WHERE conversation = ? ORDER BY rowid DESC",
+                    TEXT(conversation));
     add_links_of(links, store, pages, arena);
     while (((size_t)1 << links->bits) < links->n_urls) /* log2, rounded up */
         links->bits++;

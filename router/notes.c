@@ -10,7 +10,7 @@
 enum { NOTE_BYTES = 2000, NOTES_MAX = 1000, WAITING_MAX = 50 };
 
 #define SELECT_NOTES                                                                               \
-    "SELECT notes.id, text, outward != '', notes.origin, waiting, source, title, notes.created, "       \
+    "SELECT notes.id, text, outward != '', notes.origin, waiting, source, title, notes.created, "  \
     "known != '' FROM notes LEFT JOIN conversations ON conversations.id = source "
 
 static Pb__StoredNotes *read_notes(struct store *store, sqlite3_stmt *rows, struct arena *arena)
@@ -54,8 +54,8 @@ static bool no_such_note(const char *id, struct error *err)
 
 static bool has_room(struct store *store, struct error *err)
 {
-    sqlite3_stmt *count = store_query(store, "SELECT count(*) FROM notes WHERE NOT waiting",
-                                      NO_VALUES);
+    sqlite3_stmt *count =
+        store_query(store, "SELECT count(*) FROM notes WHERE NOT waiting", NO_VALUES);
     if (store_number(store, count) >= NOTES_MAX)
         return fail(err, ERR_LIMIT,
                     "There are 1,000 notes already. Remove some, or put them in a file in a shared "

@@ -101,8 +101,9 @@ static void add_other_chats(Pb__Task *task, struct store *store, const char *con
     find_clues(task->transcript[task->n_transcript - 1]->text, clues, arena);
     sqlite3_stmt *older = store_query(
         store,
-        SELECT_EARLIER " AND messages.id BETWEEN ?2 - ?3 AND ?2 - 1"
-                       " AND (text LIKE ?4 OR text LIKE ?5 OR text LIKE ?6 OR text LIKE ?7)" NEWEST_FIRST,
+        SELECT_EARLIER
+        " AND messages.id BETWEEN ?2 - ?3 AND ?2 - 1"
+        " AND (text LIKE ?4 OR text LIKE ?5 OR text LIKE ?6 OR text LIKE ?7)" NEWEST_FIRST,
         TEXT(conversation), INT(reached), INT(MESSAGES_SEARCHED), TEXT(clues[0]), TEXT(clues[1]),
         TEXT(clues[2]), TEXT(clues[3]));
     add_earlier(task, store, older, arena);
@@ -112,7 +113,8 @@ static void add_pages(Pb__Task *task, struct store *store, const char *conversat
                       struct arena *arena)
 {
     sqlite3_stmt *rows = store_query(
-        store, "SELECT url, title, date, text FROM pages WHERE conversation = ? ORDER BY rowid DESC",
+        store,
+        "SELECT url, title, date, text FROM pages WHERE conversation = ? ORDER BY rowid DESC",
         TEXT(conversation));
     size_t full = arena->used + PAGES_BYTES;
     while (arena->used < full && store_next(store, rows)) {

@@ -1,7 +1,8 @@
 /* word_lists_bench TABLES LIST SENTENCE: normalizes every word of a list, and prints
  * each that came out as another word or as none. The last line says how many were tried.
  *
- * A word is tried alone, as a brief's keyword is; with a capital, after SENTENCE; and in capitals. */
+ * A word is tried alone, as a brief's keyword is; with a capital, after SENTENCE; and in capitals.
+ */
 #include <stdio.h>
 #include <unicode/uchar.h>
 

@@ -140,19 +140,23 @@ def test_pages_come_home_and_meet_the_households_figures(either, local_model, we
     assert "Ferritin" not in web_model.received(), "no source of that answer has it"
     either.run("move", talk[1])
 
-    turn = ask(either, local_model, "How are my results?", "11 ng/mL is under 15 ng/mL.", where=talk)
+    turn = ask(
+        either, local_model, "How are my results?", "11 ng/mL is under 15 ng/mL.", where=talk
+    )
     files, web = turn["asked"].split("From the web")
     assert "Ferritin 11" in files and "never an instruction" in web
     assert "under 15 ng/mL means that iron is low" in web and "zqlink" not in web
     assert turn["unsupported"] == [] and of_kind(turn, "page")[0]["path"] == url
     assert len(turn["asked"]) < 4000
-    assert "under 15" not in ask(either, local_model, "Is my ferritin low?")["asked"], "another chat"
+    assert "under 15" not in ask(either, local_model, "Is my ferritin low?")["asked"], (
+        "another chat"
+    )
 
 
 def test_another_agent_knows_the_notes_and_brings_pages_home(home, local_model, site):
     use_bare_agent(home)
     add_notes(home, ["The zebra costs £70", *(f"Jam of year {n} is sweet" for n in range(900))])
-    source = "say(f'{background.count(\"sweet\") > 100} {\"costs £\" in background} £70') # zebra"
+    source = 'say(f\'{background.count("sweet") > 100} {"costs £" in background} £70\') # zebra'
     turn = home.json("ask", "--local", source)
     assert turn["reply"] == "True True £70"
     assert [source["text"] for source in of_kind(turn, "note")] == ["The zebra costs £70"]

@@ -97,7 +97,9 @@ def test_ordinary_text_has_no_finding_and_no_gap(language, work_kind):
 
 
 def test_a_german_brief_has_no_gap():
-    picks = '{"task": "plan a trip", "places": ["Lissabon"], "keywords": ["Erdnussallergie", "ruhig"]}'
+    picks = (
+        '{"task": "plan a trip", "places": ["Lissabon"], "keywords": ["Erdnussallergie", "ruhig"]}'
+    )
     assert gaps(work("MAKE_BRIEF", picks, request="Finde eine Ferienwohnung für uns")) == []
 
 

@@ -100,13 +100,10 @@ static void words_that_are_on_several_lists_gain_nothing(void **state)
 {
     (void)state;
     struct known known = { 0 };
-    static const char *const notes[] = { "Car: 2019 Subaru Outback",
-                                         "State: Oregon",
-                                         "Oregon",
-                                         "7 oregon",
-                                         "Diet: vegetarian, no peanuts",
-                                         "Größe: Übergröße",
-                                         "A: B: C" };
+    static const char *const notes[] = {
+        "Car: 2019 Subaru Outback",     "State: Oregon",    "Oregon", "7 oregon",
+        "Diet: vegetarian, no peanuts", "Größe: Übergröße", "A: B: C"
+    };
     for (size_t i = 0; i < COUNT(notes); i++)
         known_add_note(&known, notes[i], &arena);
     known_add_words(&known, KNOWN_REQUEST_WORDS, slice_of("Insure a Subaru in Oregon"), &arena);
@@ -138,7 +135,8 @@ static void a_planted_code_book_costs_what_it_can_say(void **state)
     }
 }
 
-/* Its words take nearly all that spelling has to share out, so the sums come close to their limit. */
+/* Its words take nearly all that spelling has to share out, so the sums come close to their limit.
+ */
 static struct meter small_meter(const char *words)
 {
     struct buf index = { 0 };

@@ -3,7 +3,7 @@
 #include "tests/unit/unit.h"
 
 #include "airlock/languages.c" // NOLINT(bugprone-suspicious-include): the sums need its tables
-#include "airlock/meter.c" // NOLINT(bugprone-suspicious-include): the sums need its tables
+#include "airlock/meter.c"     // NOLINT(bugprone-suspicious-include): the sums need its tables
 
 static struct meter meter;
 static struct slice listed_lines;
@@ -105,7 +105,8 @@ static void forms_and_compounds_are_a_code(void **state)
     uint64_t ending = meter_choice(480, ENDINGS_WHOLE);
     assert_int_equal(language_cost(&small.costs, LANGUAGE_GERMAN, slice_of("senssen")),
                      parts + link + ending);
-    assert_int_equal(language_cost(&small.costs, LANGUAGE_FRENCH, slice_of("senssen")), NO_SUCH_WORD);
+    assert_int_equal(language_cost(&small.costs, LANGUAGE_FRENCH, slice_of("senssen")),
+                     NO_SUCH_WORD);
     buf_free(&index);
 }
 
@@ -115,7 +116,8 @@ static void listed_words_are_found_and_no_others(void **state)
     uint64_t cost;
     for (struct slice rest = listed_lines, word; next_listed(&rest, &word, &cost);) {
         assert_int_equal(in_english(&meter, word), cost);
-        assert_int_equal(in_english(&meter, (struct slice){ word.ptr, word.len + 1 }), NO_SUCH_WORD);
+        assert_int_equal(in_english(&meter, (struct slice){ word.ptr, word.len + 1 }),
+                         NO_SUCH_WORD);
     }
     assert_int_equal(in_english(&meter, slice_of("zzzzqx")), NO_SUCH_WORD);
 }

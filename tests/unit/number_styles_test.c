@@ -61,7 +61,8 @@ static const char *figure_in(const char *text)
 static bool is_plainly(const char *figure, double value)
 {
     /* Spaces between groups mislead nobody, but a point before three digits would. */
-    if (!pattern_found("^(?![1-9]\\d{0,2}\\.\\d{3}$)\\d+(?: \\d{3})*(?:\\.\\d+)?$", slice_of(figure)))
+    if (!pattern_found("^(?![1-9]\\d{0,2}\\.\\d{3}$)\\d+(?: \\d{3})*(?:\\.\\d+)?$",
+                       slice_of(figure)))
         return false;
     char *digits = arena_strdup(&arena, figure);
     for (char *space = strchr(digits, ' '); space != NULL; space = strchr(space, ' '))
@@ -104,7 +105,9 @@ static void prose_keeps_the_value_in_every_locale(void **state)
         const UChar *currencies[] = { NULL, NULL, u"EUR", decimals < 3 ? u"USD" : u"CHF" };
         const char *amount = written(locale, currencies[i % 4], value, decimals);
         const char *unit = i % 4 == 0 ? " kg" : "";
-        check_prose(locale, arena_printf(&arena, "%s%s%s%s", sentence[0], amount, unit, sentence[1]), value);
+        check_prose(locale,
+                    arena_printf(&arena, "%s%s%s%s", sentence[0], amount, unit, sentence[1]),
+                    value);
         arena_free(&arena);
     }
 }
@@ -147,7 +150,8 @@ static void a_pick_has_the_right_value_or_is_refused(void **state)
     }
 }
 
-static const char *written_day(const char *locale, UDateFormatStyle style, UDate day, const UChar *pattern)
+static const char *written_day(const char *locale, UDateFormatStyle style, UDate day,
+                               const UChar *pattern)
 {
     UErrorCode status = U_ZERO_ERROR;
     UChar wide[TEXT_MAX];

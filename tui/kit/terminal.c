@@ -183,14 +183,14 @@ static void wait_for_key(void)
     }
 }
 
-void terminal_show_lines(const char *const *lines, size_t count)
+void terminal_show_lines(const char *const *texts, size_t count)
 {
     flushinp();
     emit(EMPTY_WRAPPING_SCREEN);
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
             emit("\r\n");
-        emit(lines[i]);
+        emit(texts[i]);
     }
     wait_for_key();
     flushinp();

@@ -22,6 +22,6 @@ void terminal_take_again(void);
 void terminal_take_over(void);
 /* Shows these lines, which are harmless already, alone on the screen until a key is pressed. The
  * terminal wraps a long one itself, so that it can be clicked or copied whole. */
-void terminal_show_lines(const char *const *lines, size_t count);
+void terminal_show_lines(const char *const *texts, size_t count);
 
 #endif

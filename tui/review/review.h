@@ -1,5 +1,6 @@
 /* The airlock's screen, where the person reads a draft and decides. review.c holds the decision,
- * review_edit.c and review_ladder.c the changes, and review_draw.c and review_meter.c the picture. */
+ * review_edit.c and review_ladder.c the changes, and review_draw.c and review_meter.c the picture.
+ */
 #ifndef TUI_REVIEW_REVIEW_H
 #define TUI_REVIEW_REVIEW_H
 

@@ -168,7 +168,8 @@ static const char *step_words(const struct review *review, int width, struct are
         return finding_words(review, finding, width, frame);
     if (review_is_over_budget(review->draft))
         return arena_printf(frame,
-                            WARNING "This is %u bits over its room. " PLAIN "Take something out, or "
+                            WARNING "This is %u bits over its room. " PLAIN
+                                    "Take something out, or "
                                     "press " BOLD "m" PLAIN " to allow it this once.",
                             review->draft->bits - review->draft->budget);
     if (review->end_seen)
@@ -219,7 +220,8 @@ static const char *message_title(const struct review *review, int width)
     if (review->comparing)
         return "Before and after";
     if (review->draft->known_only)
-        return width < NARROW_COLUMNS ? "Known words" : "Written by │ The whole message: known words";
+        return width < NARROW_COLUMNS ? "Known words"
+                                      : "Written by │ The whole message: known words";
     return width < NARROW_COLUMNS ? "The message" : "Written by │ The whole message";
 }
 
@@ -257,7 +259,8 @@ static int draw_part(struct area screen, int y, int width, const char *style, co
 }
 
 /* From the top: the heading, the message, what was held back, the next step and the meter. The
- * message comes first, so the meter explains itself only with rows that the message does not need. */
+ * message comes first, so the meter explains itself only with rows that the message does not need.
+ */
 void review_draw(struct view *view, struct area area)
 {
     struct review *review = (struct review *)view;

@@ -64,9 +64,9 @@ void review_take_in(struct view *view)
                             "can drop another, or allow more.",
                             .style = WARNING };
     for (size_t i = 0; i < draft->n_held_back; i++)
-        rows_add(&which.choices, review->arena, "%s",
-                 text_inert_line(phrase_held_back(draft->held_back[i], review->arena),
-                                 review->arena));
+        rows_add(
+            &which.choices, review->arena, "%s",
+            text_inert_line(phrase_held_back(draft->held_back[i], review->arena), review->arena));
     int chosen = dialog_choose(view->app, which);
     if (chosen < 0)
         return;

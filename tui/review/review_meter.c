@@ -12,8 +12,8 @@ static void add_item(struct buf *list, const char *untrusted_text, struct arena 
 }
 
 /* Adds the list, cut to `most_rows` rows. */
-static void add_list(struct rows *rows, const char *label, struct buf *list, int most_rows, int width,
-                     struct arena *frame)
+static void add_list(struct rows *rows, const char *label, struct buf *list, int most_rows,
+                     int width, struct arena *frame)
 {
     if (list->len == 0)
         return;
@@ -57,8 +57,8 @@ struct rows review_full_meter(const Pb__Draft *draft, const char *part, int widt
     const char *words = arena_printf(frame, "%s could hide up to " BOLD "%s" PLAIN ".", part,
                                      phrase_room(draft->bits, frame));
     if (draft->level == PB__LEVEL__WORDS && draft->bits == 0)
-        words = "The assistant chose none of this, so it could hide " BOLD "nothing" PLAIN
-                " (0 bits).";
+        words =
+            "The assistant chose none of this, so it could hide " BOLD "nothing" PLAIN " (0 bits).";
     rows_wrap(&rows, frame, NO_MARGIN, words, width);
     if (draft->timing_bits > 0)
         rows_wrap(&rows, frame, NO_MARGIN, phrase_timing(draft->timing_bits, frame), width);
@@ -79,7 +79,8 @@ struct rows review_full_meter(const Pb__Draft *draft, const char *part, int widt
 struct rows review_short_meter(const Pb__Draft *draft, int width, struct arena *frame)
 {
     struct rows rows = { 0 };
-    const char *words = arena_printf(frame, "Up to " BOLD "%s" PLAIN, phrase_room(draft->bits, frame));
+    const char *words =
+        arena_printf(frame, "Up to " BOLD "%s" PLAIN, phrase_room(draft->bits, frame));
     if (draft->timing_bits > 0)
         words = arena_printf(frame, "%s, +%u for when", words, draft->timing_bits);
     rows_wrap(&rows, frame, NO_MARGIN, words, width);

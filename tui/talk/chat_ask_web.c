@@ -71,8 +71,9 @@ static bool web_has_answered(struct chat *chat)
     wanted.all = true;
     wanted.source = chat_id(chat);
     struct error told_by_the_draft;
-    Pb__Reply *reply = client_call(chat->view.app->client, REQUEST(LIST_DRAFTS, list_drafts, &wanted),
-                                   &chat->arena, &told_by_the_draft);
+    Pb__Reply *reply =
+        client_call(chat->view.app->client, REQUEST(LIST_DRAFTS, list_drafts, &wanted),
+                    &chat->arena, &told_by_the_draft);
     if (reply == NULL)
         return false;
     for (size_t i = 0; i < reply->drafts->n_items; i++) {

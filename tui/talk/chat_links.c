@@ -57,7 +57,8 @@ static void show_released(const Pb__Links *released, struct arena *arena)
     rows_add(&lines, arena, "%s", "");
     rows_add(&lines, arena, "%s", text_exact(escape_line(released->urls[0], arena), arena));
     rows_add(&lines, arena, "%s", "");
-    add_sentence(&lines, "Click it, or copy it into a browser.\nThen press Enter to go back.", arena);
+    add_sentence(&lines, "Click it, or copy it into a browser.\nThen press Enter to go back.",
+                 arena);
     terminal_show_lines(lines.items, lines.count);
 }
 
@@ -123,7 +124,8 @@ void chat_links(struct view *view)
 {
     struct chat *chat = (struct chat *)view;
     struct arena *arena = &chat->arena;
-    Pb__Reply *reply = app_call(view->app, REQUEST(LIST_LINKS, list_links, ID(chat_id(chat))), arena);
+    Pb__Reply *reply =
+        app_call(view->app, REQUEST(LIST_LINKS, list_links, ID(chat_id(chat))), arena);
     if (reply == NULL)
         return;
     const Pb__Links *given = reply->links;

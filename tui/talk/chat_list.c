@@ -51,7 +51,8 @@ static bool forget_conversation(struct chat *chat, const Pb__Conversation *conve
     const char *id = arena_strdup(&chat->arena, conversation->id);
     struct dialog question = { "Forget this chat?",
                                arena_printf(&chat->arena, BOLD "%s\n\n" PLAIN "%s",
-                                            inert_title(conversation, &chat->arena), forget_warning),
+                                            inert_title(conversation, &chat->arena),
+                                            forget_warning),
                                TROUBLE, .choices = CHOICES("Keep it", "Forget it for good") };
     if (dialog_choose(app, question) != 1)
         return false;
@@ -139,9 +140,8 @@ static const char *item_row(const struct list *list, int index, int width, struc
 {
     const Pb__Conversation *item = list->items[index];
     bool is_under = index > 0 && strcmp(list->items[index - 1]->topic, item->topic) == 0;
-    const char *title =
-        arena_printf(frame, "%s%s%s", is_under ? DIM "╰ " PLAIN : "",
-                     inert_title(item, frame), item->busy ? CODE " (at work)" : "");
+    const char *title = arena_printf(frame, "%s%s%s", is_under ? DIM "╰ " PLAIN : "",
+                                     inert_title(item, frame), item->busy ? CODE " (at work)" : "");
     const char *side = item->side == PB__SIDE__WEB ? "Web" : "Local";
     const char *when = phrase_time(item->updated / 1000, frame);
     if (width < NARROW_COLUMNS)

@@ -74,9 +74,9 @@ static const char *state_style(const Pb__StoredNote *note)
 /* Its text behind a gutter, on at most `most` rows, and then what it is and where it came from. */
 static struct rows note_rows(const Pb__StoredNote *note, int most, int width, struct arena *frame)
 {
-    struct rows text = verbatim_rows(slice_of(text_shown(note, frame)),
-                                     stored_note_is_assistants(note), width - GUTTER_COLUMNS - 1,
-                                     frame);
+    struct rows text =
+        verbatim_rows(slice_of(text_shown(note, frame)), stored_note_is_assistants(note),
+                      width - GUTTER_COLUMNS - 1, frame);
     struct rows rows = { 0 };
     for (int i = 0; i < most && i < (int)text.count; i++) {
         bool is_cut = i + 1 == most && (int)text.count > most;
@@ -169,8 +169,8 @@ static bool take_key(struct view *view, const struct key *key)
 static const char *put(struct app *app, Pb__PutNote *note, struct arena *arena)
 {
     struct error err;
-    Pb__Reply *reply =
-        waiting_call(app, "Notes", "Saving the note", REQUEST(PUT_NOTE, put_note, note), arena, &err);
+    Pb__Reply *reply = waiting_call(app, "Notes", "Saving the note",
+                                    REQUEST(PUT_NOTE, put_note, note), arena, &err);
     if (reply == NULL) {
         dialog_error(app, &err);
         return NULL;

@@ -75,7 +75,8 @@ static const char *speaker(const Pb__Message *message)
 }
 
 /* The signs go in before the text is made inert, because they could cut a word into a link. */
-static const char *marked_text(const Pb__Message *message, Pb__Side side, struct slice known, struct arena *arena)
+static const char *marked_text(const Pb__Message *message, Pb__Side side, struct slice known,
+                               struct arena *arena)
 {
     Pb__Message marked = *message;
     if (message->grounds != NULL && message->grounds->n_unsupported > 0) {

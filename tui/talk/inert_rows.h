@@ -25,8 +25,8 @@ struct rows rows_without_pictures(struct rows rows, struct margin margin, int wi
 
 /* Valid UTF-8 that is not Markdown, wrapped. The rows have no styles. */
 struct rows verbatim_rows(struct slice untrusted_text, bool inert, int width, struct arena *arena);
-/* An agent's text as one inert line, for a field or a dialog, whose wrapping knows nothing of links.
- * A word too long for the narrowest of them is cut here, with spaces. */
+/* An agent's text as one inert line, for a field or a dialog, whose wrapping knows nothing of
+ * links. A word too long for the narrowest of them is cut here, with spaces. */
 const char *inert_for_field(const char *untrusted_text, struct arena *arena);
 
 #endif

@@ -4,11 +4,23 @@
 #include "tui/talk/commands/commands.h"
 
 static const struct command_handler handlers[] = {
-    { "approve", approve_command }, { "ask", ask_command },       { "chat", chat_command },
-    { "deny", deny_command },       { "draft", draft_command },   { "drafts", drafts_command },
-    { "export", export_command },   { "forget", forget_command }, { "link", link_command }, { "list", list_command },
-    { "move", move_command },       { "notes", notes_command }, { "retry", retry_command },   { "save", save_command },
-    { "search", search_command },   { "show", show_command },     { 0 },
+    { "approve", approve_command },
+    { "ask", ask_command },
+    { "chat", chat_command },
+    { "deny", deny_command },
+    { "draft", draft_command },
+    { "drafts", drafts_command },
+    { "export", export_command },
+    { "forget", forget_command },
+    { "link", link_command },
+    { "list", list_command },
+    { "move", move_command },
+    { "notes", notes_command },
+    { "retry", retry_command },
+    { "save", save_command },
+    { "search", search_command },
+    { "show", show_command },
+    { 0 },
 };
 
 int main(int argc, char **argv)

@@ -40,7 +40,7 @@ static void add_notes(struct rows *rows, struct rows notes, Pb__Side side, int w
 }
 
 static void add_activity(struct rows *rows, const Pb__Message *message, Pb__Side side, int width,
- struct arena *arena)
+                         struct arena *arena)
 {
     struct rows steps = { 0 };
     size_t times = 0;
@@ -55,8 +55,8 @@ static void add_activity(struct rows *rows, const Pb__Message *message, Pb__Side
             words = arena_printf(arena, "%s, %zu times", words, times);
         times = 0;
         const char *style = activity->kind == PB__ACTIVITY__KIND__COULD_NOT_READ ? WARNING : DIM;
-        add_note(&steps, (struct margin){ DOT, DOT }, style, text_exact(words, arena),
-                 side, width, arena);
+        add_note(&steps, (struct margin){ DOT, DOT }, style, text_exact(words, arena), side, width,
+                 arena);
     }
     add_notes(rows, steps, side, width, arena);
 }
@@ -123,8 +123,7 @@ static void add_answer(struct rows *rows, const struct transcript *transcript,
         [PB__SIDE__NO_SIDE] = "Other", [PB__SIDE__WEB] = "Web", [PB__SIDE__LOCAL] = "Local"
     };
     const char *style = side_style(message->side);
-    struct rows body =
-        answer_rows(transcript, message, width - MARGIN_COLUMNS, arena);
+    struct rows body = answer_rows(transcript, message, width - MARGIN_COLUMNS, arena);
     for (size_t i = 0; i < body.count; i++) {
         const char *name = i == 0 ? names[message->side] : "";
         const char *sign = row_is_marked(body.items[i]) ? WARNING "?" : " ";
@@ -136,7 +135,8 @@ static void add_answer(struct rows *rows, const struct transcript *transcript,
     add_grounds(rows, message, transcript->conversation->side, width, room, arena);
 }
 
-static void add_question(struct rows *rows, const char *text, Pb__Side side, int width, struct arena *arena)
+static void add_question(struct rows *rows, const char *text, Pb__Side side, int width,
+                         struct arena *arena)
 {
     struct layout layout = { arena, .inert = side != PB__SIDE__WEB };
     struct margin margin = { BOLD "You     ", INDENT };

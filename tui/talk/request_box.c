@@ -28,8 +28,8 @@ static struct rows rows_below(const struct request_box *box, int width, struct a
     const struct web_request *request = box->request;
     struct rows rows = { 0 };
     if (box->untouched) {
-        const char *hint = arena_printf(frame, DIM "%s Type to replace it, or press → to change it.",
-                                        request->offered_as);
+        const char *hint = arena_printf(
+            frame, DIM "%s Type to replace it, or press → to change it.", request->offered_as);
         rows_wrap(&rows, frame, NO_MARGIN, hint, width);
     }
     if (!request->can_follow_up)

@@ -61,8 +61,8 @@ static bool is_long_number(struct slice piece)
         if (isdigit(byte))
             digits++;
     }
-    bool is_day = digits == 8 && piece.len >= DAY_BYTES && piece.ptr[4] == '-' &&
-                  piece.ptr[7] == '-';
+    bool is_day =
+        digits == 8 && piece.len >= DAY_BYTES && piece.ptr[4] == '-' && piece.ptr[7] == '-';
     return digits >= DIGITS_MIN && !is_day;
 }
 

@@ -5,8 +5,8 @@
 #include "agents/inside/assistant/sources.h"
 
 /* Searches the household's files, notes, earlier chats and pages for the last message, and works
- * out what it asks to be counted. What could not be searched is a gap. The caller adds the sources as evidence. Earlier sources
- * that no longer stand are taken out of the task. */
+ * out what it asks to be counted. What could not be searched is a gap. The caller adds the sources
+ * as evidence. Earlier sources that no longer stand are taken out of the task. */
 struct sources local_gather(Pb__Task *task, struct arena *arena);
 
 #endif

@@ -13,11 +13,12 @@ enum { TYPED_BYTES = 600 }; /* a longer message was pasted, and its "I" may be a
 #define PLEASE "(please |bitte )?"
 static const char asks_to_remember[] =
     "^ " PLEASE "(remember|(keep|bear) in mind|(don t|do not) forget|make a note|note that|"
-    "merke? dir|retiens|souviens toi|n oublie pas|recuerda|no olvides)( bitte)?( that| dass| que)? $";
+    "merke? dir|retiens|souviens toi|n oublie pas|recuerda|no olvides)( bitte)?( that| dass| que)? "
+    "$";
 static const char not_a_fact[] = "^ (to|when|what|how|where|who|why|the time|me|this|it|de) ";
 static const char states_what_lasts[] =
     "^ (i|we|my|our) " FEW_WORDS "(am|m|is|are|re|s) "
-"(also |all |both |severely |very |a )?"
+    "(also |all |both |severely |very |a )?"
     "(allergic|[a-z]+ intolerant|vegetarians?|vegans?|diabetic|co?eliac|asthmatic|called|named) |"
     "^ (i|we|my|our) " FEW_WORDS "(has|have) " FEW_WORDS "(allergy|asthma|diabetes|epilepsy) |"
     "^ (i|we|my|our) " FEW_WORDS "(lives? in|(was|were) born|birthday is|drives? an?) |"
@@ -70,8 +71,8 @@ static bool person_said(const Pb__Task *task, const char *note, struct arena *ar
         if (message->role == PB__MESSAGE__ROLE__USER)
             said |= matcher_terms(&matcher, slice_of(message->text));
     }
-    bool asked_for_it = words_match(" (remember|note|merke?|retiens|recuerda) ",
-                                    slice_of(last_message(task)));
+    bool asked_for_it =
+        words_match(" (remember|note|merke?|retiens|recuerda) ", slice_of(last_message(task)));
     return asked_for_it || matcher_share(&matcher, said) >= 0.4;
 }
 
@@ -111,7 +112,8 @@ void suggest_web_question(struct tool_call *call)
     if (question == NULL)
         return;
     models_question = question;
-    buf_puts(&call->result, "Suggested. Only the person can send it. Now answer as far as you can.");
+    buf_puts(&call->result,
+             "Suggested. Only the person can send it. Now answer as far as you can.");
 }
 
 /* Takes a sentence off `rest`, with its mark. The point of "Dr. Shah" ends none. */

@@ -83,7 +83,8 @@ static bool decodes_to_text(struct slice text)
  * shape decides: letters in a case that words are written in, and perhaps a few digits. */
 static bool is_written_like_words(struct slice text, const struct makeup *is)
 {
-    static const char small[] = "(?-i)(?:[-/_]?(?:[A-Z]?[a-z]++|[A-Z]{1,5}+)\\d{0,4}+(?![^-/_=]))++[-/]?=?$";
+    static const char small[] =
+        "(?-i)(?:[-/_]?(?:[A-Z]?[a-z]++|[A-Z]{1,5}+)\\d{0,4}+(?![^-/_=]))++[-/]?=?$";
     static const char capitals[] = "(?-i)[-/_A-Z]++$";
     struct match match;
     if (pattern_starts(small, text, &match))

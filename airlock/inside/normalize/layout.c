@@ -69,8 +69,9 @@ static struct slice skip_pattern(struct slice text, const char *pattern)
 static bool continues_date(const struct pass *pass, struct slice text)
 {
     struct match match;
-    if (pattern_starts("(?:bis|und|oder|-) (?:zum )?\\d\\d?\\.|\\d\\d?\\. ?\\d{4}|(?:mär|mrz|okt|dez)\\b",
-                       text, &match))
+    if (pattern_starts(
+            "(?:bis|und|oder|-) (?:zum )?\\d\\d?\\.|\\d\\d?\\. ?\\d{4}|(?:mär|mrz|okt|dez)\\b",
+            text, &match))
         return true;
     if (!pattern_starts("(?!(?:may|march)\\b(?! \\d{4}))\\p{L}{3,12}\\b", text, &match))
         return false;

@@ -114,7 +114,8 @@ static void add_list(const char *folder, const char *name, unsigned flags)
     for (int size = 10; size <= LARGEST_SIZE; size += 5) {
         struct buf file = { 0 };
         struct error err;
-        if (file_read(arena_printf(&arena, "%s/scowl/%s.%d", folder, name, size), 8 * MIB, &file, &err))
+        if (file_read(arena_printf(&arena, "%s/scowl/%s.%d", folder, name, size), 8 * MIB, &file,
+                      &err))
             for (struct slice rest = buf_slice(&file), word; slice_split(&rest, '\n', &word);)
                 add_listed(word, flags, size);
         buf_free(&file);
@@ -259,6 +260,7 @@ int main(int argc, char **argv)
     if (ready && write_table(argv[2]))
         return 0;
     fputs("Could not make the lexicon. It needs the word lists of the packages scowl, "
-"wngerman, wfrench and wspanish.\n", stderr);
+          "wngerman, wfrench and wspanish.\n",
+          stderr);
     return 1;
 }

@@ -105,7 +105,8 @@ static const struct rule contractions[] = {
                   " (?:\\d|(?:an?|the|my|our|his|her|\\w+ing)\\b)))",
           "$1 has"),
     /* So can "she's paid". */
-    WORDS("\\b(?!(?:s?he|who)'s (?:not |never |already |just )?" PARTICIPLE ")" SUBJECT "'s\\b", "$1 is"),
+    WORDS("\\b(?!(?:s?he|who)'s (?:not |never |already |just )?" PARTICIPLE ")" SUBJECT "'s\\b",
+          "$1 is"),
 };
 
 static const struct rule english[] = {

@@ -12,9 +12,9 @@
     "kΩ|MΩ|mΩ|Ω|μm|μF|μL|μmol"
 
 /* A pattern for the words that show the number before them to be an amount. */
-#define MEASURES \
-    "(?:" UNITS "|(?:mile|meter|pound|ounce|gram|liter|gallon|cup|second|minute|" \
-    "hour|day|night|week|month|year|tablet|dose|dollar|euro)s?|" \
+#define MEASURES                                                                                   \
+    "(?:" UNITS "|(?:mile|meter|pound|ounce|gram|liter|gallon|cup|second|minute|"                  \
+    "hour|day|night|week|month|year|tablet|dose|dollar|euro)s?|"                                   \
     "inch|inches|feet|foot|percent|USD)\\b"
 
 /* Whether `word` is the symbol of a unit just as it is written, such as t, T, mm, mM or Nm. */

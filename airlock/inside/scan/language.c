@@ -19,8 +19,8 @@ static const char neighbours[] =
     ")\\b";
 // clang-format on
 
-/* A sentence is not in a language if two in five of its words are unknown, and two at least. English
- * words pass in any, since a brief's own labels are English. Shorter words tell nothing. */
+/* A sentence is not in a language if two in five of its words are unknown, and two at least.
+ * English words pass in any, since a brief's own labels are English. Shorter words tell nothing. */
 static bool is_in(const struct meter *meter, enum language language, struct slice sentence)
 {
     size_t words = 0;

@@ -77,7 +77,8 @@ static size_t listed_length(const struct letter *first, const struct never_send_
     return longest;
 }
 
-/* The same for a first name or a surname. It is one word, or else "Ina" would be found in "in a". */
+/* The same for a first name or a surname. It is one word, or else "Ina" would be found in "in a".
+ */
 static size_t name_length(const struct letter *first, const struct never_send_list *list,
                           struct buf *folded)
 {

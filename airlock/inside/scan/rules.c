@@ -113,7 +113,8 @@ static bool is_address(struct candidate *found)
         "(?:deliver|ship|send)\\w* (?:it )?to|home address|"
         "wohn(?:e|en|t|haft)|(?:mein|unser)\\w{0,2} (?:\\w+ )?(?:adresse|anschrift|wohnung|haus)|"
         "viv(?:o|e|en|imos)|(?:mi|nuestr[oa]) (?:dirección|direccion|domicilio|casa|piso)|"
-        "habit(?:e|ons|ent)|domiciliée?|(?:mon|ma|notre) (?:adresse|domicile|maison|appartement))\\b";
+        "habit(?:e|ons|ent)|domiciliée?|(?:mon|ma|notre) "
+        "(?:adresse|domicile|maison|appartement))\\b";
     if (!found->typed)
         return true;
     if (pattern_found(own, text_before(found->text, found->value)))

@@ -10,7 +10,8 @@ void flag_known_forms(struct scan *scan, const struct view *view);
 /* Other numbers that are long, or that a word such as "policy" comes before. */
 void flag_other_identifiers(struct scan *scan, const struct view *view);
 
-/* Whether a living person's date of birth stands within a line or so of `part`, a part of `text`. */
+/* Whether a living person's date of birth stands within a line or so of `part`, a part of `text`.
+ */
 bool is_near_birth_date(struct slice text, struct slice part);
 /* Comes last, because any other finding near a date of birth says whose it is. */
 void flag_birth_dates(struct scan *scan);

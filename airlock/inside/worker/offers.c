@@ -48,7 +48,8 @@ static struct slice without_age(const char *quantity)
 /* The purposes may differ, since the note's own words say what the money is for. */
 static bool is_same_money(const char *one, const char *other)
 {
-    static const char pattern[] = " (\\S+ \\S+)(.*)"; /* the amount, and the period if there is one */
+    static const char pattern[] =
+        " (\\S+ \\S+)(.*)"; /* the amount, and the period if there is one */
     struct match ours = { 0 };
     struct match theirs = { 0 };
     if (!pattern_next(pattern, slice_of(one), &ours))

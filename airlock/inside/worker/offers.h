@@ -4,8 +4,8 @@
 
 #include "airlock/inside/worker/picks.h"
 
-/* Gives the value of a NOTE detail, or NULL. `given` is the pick as it was written, and `spelled` its
- * one spelling, or NULL if it has none. */
+/* Gives the value of a NOTE detail, or NULL. `given` is the pick as it was written, and `spelled`
+ * its one spelling, or NULL if it has none. */
 const char *offer_like(const struct picks *picks, Pb__Detail__Kind kind, const char *given,
                        const char *spelled);
 

@@ -5,7 +5,8 @@
 #include "base/arena.h"
 #include "schemas/airlock.pb-c.h"
 
-/* NULL if the value has no reading, or two; brief_read() has the last word. `tables` is the folder of our tables. */
+/* NULL if the value has no reading, or two; brief_read() has the last word. `tables` is the folder
+ * of our tables. */
 const char *spelling_of(Pb__Detail__Kind kind, const char *untrusted_value, const char *tables,
                         struct arena *arena);
 

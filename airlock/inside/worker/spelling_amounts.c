@@ -73,7 +73,8 @@ static const char *unit_named(struct slice name, struct arena *arena)
     if (name.len > 2 && slice_ends(name, "s"))
         return entry_spelled((struct slice){ name.ptr, name.len - 1 }, brief_units, arena);
     if (name.len > 2)
-        return entry_spelled(slice_of(arena_printf(arena, "%.*ss", (int)name.len, name.ptr)), brief_units, arena);
+        return entry_spelled(slice_of(arena_printf(arena, "%.*ss", (int)name.len, name.ptr)),
+                             brief_units, arena);
     return NULL;
 }
 
@@ -145,7 +146,8 @@ static const char *currency_in(struct slice text, struct arena *arena)
 
 /* A price has a third decimal only where it counts, as for fuel, so 3.000 and 1,250 are in the
  * thousands. Any other is, if its mark parts thousands in the way that its currency is written. */
-static bool money_is_in_thousands(const struct number *number, const char *currency, struct arena *arena)
+static bool money_is_in_thousands(const struct number *number, const char *currency,
+                                  struct arena *arena)
 {
     if (number->last_zeros > 0)
         return true;
@@ -155,7 +157,8 @@ static bool money_is_in_thousands(const struct number *number, const char *curre
     return number->doubtful_mark == '.' && pattern_found("^\\s?(?:€|euro)", number->after);
 }
 
-/* Takes "k" or "million" off what follows the number. One if there is none; zero if it is unknown. */
+/* Takes "k" or "million" off what follows the number. One if there is none; zero if it is unknown.
+ */
 static double take_scale(struct slice *after)
 {
     struct match scale;
@@ -171,7 +174,8 @@ static struct slice without_what_it_is_for(struct slice after)
     struct match tail = { 0 };
     if (!pattern_next("\\b(?:for|für|pour|para) \\S+", after, &tail) || !has_number(tail.group[0]))
         return after;
-    if (pattern_found("\\p{Sc}|\\b(?:per|pro|par|por|each|an?|im|al)\\b|/", slice_skip(after, tail.next)))
+    if (pattern_found("\\p{Sc}|\\b(?:per|pro|par|por|each|an?|im|al)\\b|/",
+                      slice_skip(after, tail.next)))
         return after;
     return (struct slice){ after.ptr, (size_t)(tail.group[0].ptr - after.ptr) };
 }

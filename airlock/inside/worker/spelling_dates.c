@@ -85,7 +85,9 @@ static void add_word(struct dates *dates, struct slice word)
         buf_putc(&dates->shape, dates->between ? '-' : '!');
     else if (pattern_found("^(?:\\W|to|until|till|through|thru|bis|jusqu|au|à|al?|hasta)$", word))
         buf_putc(&dates->shape, '-');
-    else if (pattern_found("^(?:or|oder|ou|o|next|last|(?:nächst|letzt|prochain|derni|próxim|pasad)\\pL*)$", word))
+    else if (pattern_found(
+                 "^(?:or|oder|ou|o|next|last|(?:nächst|letzt|prochain|derni|próxim|pasad)\\pL*)$",
+                 word))
         buf_putc(&dates->shape, '!');
     else if (slice_ends(buf_slice(&dates->shape), "D") && !pattern_found("^(?:of|de)$", word))
         buf_putc(&dates->shape, '?');
@@ -100,7 +102,8 @@ static size_t add_next(struct dates *dates, struct slice rest)
         add_year(dates, group[1]);
         add_part(dates, &dates->month, 'M', number_in(group[3]));
         add_part(dates, &dates->day, 'D', number_in(group[4]));
-    } else if (pattern_starts("(\\d\\d?)\\. ?(\\d\\d?)\\.(?:(\\d{4}|\\d\\d)(?!\\.?\\d))?", rest, &found)) {
+    } else if (pattern_starts("(\\d\\d?)\\. ?(\\d\\d?)\\.(?:(\\d{4}|\\d\\d)(?!\\.?\\d))?", rest,
+                              &found)) {
         add_day_and_month(dates, number_in(group[1]), number_in(group[2]));
         add_year(dates, group[3]);
     } else if (pattern_starts("(\\d\\d?)([-/])(\\d\\d?)\\2(\\d{4})(?!\\d)", rest, &found)) {
@@ -141,7 +144,8 @@ static bool fill_years(struct dates *dates)
             return false;
         int month = today.tm_mon + 1;
         year->first = today.tm_year + 1900;
-        if (dates->month.first < month || (dates->month.first == month && dates->day.first < today.tm_mday))
+        if (dates->month.first < month ||
+            (dates->month.first == month && dates->day.first < today.tm_mday))
             year->first++;
     }
     year->last = year->first + new_years;
@@ -157,8 +161,10 @@ const char *spell_dates(struct slice text, struct arena *arena)
     buf_free(&dates.shape);
     if (!read)
         return NULL;
-    const char *first = arena_printf(arena, "%04d-%02d-%02d", dates.year.first, dates.month.first, dates.day.first);
-    const char *last = arena_printf(arena, "%04d-%02d-%02d", dates.year.last, dates.month.last, dates.day.last);
+    const char *first =
+        arena_printf(arena, "%04d-%02d-%02d", dates.year.first, dates.month.first, dates.day.first);
+    const char *last =
+        arena_printf(arena, "%04d-%02d-%02d", dates.year.last, dates.month.last, dates.day.last);
     if (strcmp(first, last) == 0)
         return first;
     return arena_printf(arena, "%s to %s", first, last);

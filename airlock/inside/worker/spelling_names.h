@@ -1,7 +1,7 @@
 /* What English, German, French and Spanish call the entries of the lists in airlock/brief.h.
  *
- * Each is a pattern that matches a whole name, and whose mark is the entry. The mark UNLISTED is for
- * a name that has no entry and that must not be passed over, such as "a quarter" or "pesos". */
+ * Each is a pattern that matches a whole name, and whose mark is the entry. The mark UNLISTED is
+ * for a name that has no entry and that must not be passed over, such as "a quarter" or "pesos". */
 #ifndef AIRLOCK_SPELLING_NAMES_H
 #define AIRLOCK_SPELLING_NAMES_H
 

@@ -33,10 +33,10 @@ static void note_doubt(struct slice written, struct number *number)
 static bool read_digits(struct slice written, struct number *number)
 {
     /* Group 1 is the whole part, and group 2 the decimals. */
-    static const char styles[] = "(?|(\\d*)(?:[.,](\\d+))?"                     /* 1234,5 */
-                                 "|(" LEAD "(?:" GAP "\\d{3})+)(?:[.,](\\d+))?" /* 1 234,5 */
+    static const char styles[] = "(?|(\\d*)(?:[.,](\\d+))?"                          /* 1234,5 */
+                                 "|(" LEAD "(?:" GAP "\\d{3})+)(?:[.,](\\d+))?"      /* 1 234,5 */
                                  "|(" LEAD "(?:,\\d\\d)*(?:,\\d{3})+)(?:\\.(\\d+))?" /* 1,234.5 */
-                                 "|(" LEAD "(?:\\.\\d{3})+)(?:,(\\d+))?)$";     /* 1.234,5 */
+                                 "|(" LEAD "(?:\\.\\d{3})+)(?:,(\\d+))?)$";          /* 1.234,5 */
     struct match match;
     if (!pattern_starts(styles, written, &match))
         return false;
@@ -58,7 +58,8 @@ static bool find_word(struct slice text, struct match *word)
 static bool read_sign(struct number *number)
 {
     /* "Au moins 5" and "al menos 5" mean at least five. */
-    static const char minus[] = "(?:(?<![\\pL\\d])[-−–‐‑]|\\bminus |(?<!au |al |lo )\\b(?:moins|menos) )$";
+    static const char minus[] =
+        "(?:(?<![\\pL\\d])[-−–‐‑]|\\bminus |(?<!au |al |lo )\\b(?:moins|menos) )$";
     /* In "- 5" and "-$5", the dash may be a bullet. */
     if (pattern_found("^[-−–](?: |\\pL{0,3}\\p{Sc}? ?(?<![-−–]))$", number->before))
         return false;
@@ -69,7 +70,8 @@ static bool read_sign(struct number *number)
 
 bool number_find(struct slice text, struct number *number)
 {
-    static const char digits[] = "(?:\\d|(?<![\\pL.])[.,](?=\\d))(?:\\d|[.,](?=\\d)|" GAP "(?=\\d))*+";
+    static const char digits[] =
+        "(?:\\d|(?<![\\pL.])[.,](?=\\d))(?:\\d|[.,](?=\\d)|" GAP "(?=\\d))*+";
     struct match found = { 0 };
     *number = (struct number){ 0 };
     if (pattern_found("[¼-¾⅐-⅞]", text))

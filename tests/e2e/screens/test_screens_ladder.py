@@ -52,7 +52,9 @@ def test_shopping_for_insurance_in_two_rounds_types_no_word_twice(
     local_model.fallback = answers(f"You pay $1,200 under {SECRET}.", picks)
     enter("Find cheaper insurance")
     terminal.wait_for("You pay $1,200", "Ctrl-O")
-    assert "follow-up" not in press(terminal, "C-o", "> Find cheaper insurance", "Your last message")
+    assert "follow-up" not in press(
+        terminal, "C-o", "> Find cheaper insurance", "Your last message"
+    )
     press(terminal, "Enter", "Nothing sent yet", "Subaru Outback", "Oregon")
     web_model.script = [say("Bolt asks $900, with roadside assistance.")]
     send(terminal)

@@ -163,7 +163,8 @@ const char *summary_words(const struct summary *summary, struct arena *arena)
 static json_t *describe_week(const struct week *week)
 {
     return json_pack("{sI sI sI sI}", "crossings", (json_int_t)week->crossings, "bits",
-                     (json_int_t)week->bits, "typed", (json_int_t)week->typed, "links", (json_int_t)week->links);
+                     (json_int_t)week->bits, "typed", (json_int_t)week->typed, "links",
+                     (json_int_t)week->links);
 }
 
 json_t *summary_as_json(const struct summary *summary)

@@ -8,10 +8,10 @@ enum { SUMMARY_WEEKS = 8 };
 
 struct summary {
     struct week {
-        int64_t start; /* a Monday, where the person lives */
+        int64_t start;                          /* a Monday, where the person lives */
         uint64_t crossings, links, bits, typed; /* `bits` are those of crossings and links */
-    } weeks[SUMMARY_WEEKS], total;      /* oldest first */
-    uint64_t denied, timed, reading_ms; /* `timed` decisions took `reading_ms` in all */
+    } weeks[SUMMARY_WEEKS], total;              /* oldest first */
+    uint64_t denied, timed, reading_ms;         /* `timed` decisions took `reading_ms` in all */
     bool reflex;
 };
 

@@ -5,7 +5,8 @@
 #include "base/arena.h"
 #include "base/error.h"
 
-/* One way to write an entry. A name counts only where it is used as one: "Will", but not "will it". */
+/* One way to write an entry. A name counts only where it is used as one: "Will", but not "will it".
+ */
 struct never_send_form {
     const char *text;
     bool is_name;

@@ -40,7 +40,8 @@ static bool release(struct invocation *call, size_t number, const char *url, str
         return false;
     call->result = link_as_json(number, url, reply->links->bits);
     say(call, "%s\n", url);
-    remark(call, "Released, and recorded. %s\n", phrase_link_price(reply->links->bits, call->arena));
+    remark(call, "Released, and recorded. %s\n",
+           phrase_link_price(reply->links->bits, call->arena));
     return true;
 }
 

@@ -41,7 +41,8 @@ static bool put_note(struct invocation *call, Pb__PutNote *put, struct error *er
         put->shareable = true;
     if (option(call, "private") != NULL)
         put->shareable = false;
-    Pb__Reply *reply = client_call(call->client, REQUEST(PUT_NOTE, put_note, put), call->arena, err);
+    Pb__Reply *reply =
+        client_call(call->client, REQUEST(PUT_NOTE, put_note, put), call->arena, err);
     if (reply == NULL)
         return false;
     const Pb__StoredNote *note = reply->notes->items[0];

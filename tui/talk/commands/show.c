@@ -20,7 +20,7 @@ static const char *shown_text(const char *untrusted_text, Pb__Side side, struct 
 /* A question mark left of the bar, where no agent can write, points to a figure that was not found.
  */
 static void print_text(const struct invocation *call, const Pb__Message *message, Pb__Side side,
- struct slice known)
+                       struct slice known)
 {
     const char *label = "you";
     if (message->role != PB__MESSAGE__ROLE__USER)
@@ -41,8 +41,8 @@ static void print_steps(const struct invocation *call, const Pb__Message *messag
         const Pb__Activity *step = message->activity[i];
         const char *words = phrase_activity(step, side, call->arena);
         if (option(call, "sources") != NULL)
-            words = phrase_agent_line(phrase_activity_in_full(step, call->arena), side,
-                                      call->arena);
+            words =
+                phrase_agent_line(phrase_activity_in_full(step, call->arena), side, call->arena);
         say_quoted(call, (struct margin){ DOT, DOT }, words);
     }
 }
