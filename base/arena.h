@@ -28,9 +28,9 @@ struct string_list {
     size_t count;
 };
 
-/* Appends to an array of pointers that began empty and has only ever grown this way. */
+/* Appends to an array that began empty and has only ever grown this way. */
 #define ARENA_PUSH(arena, items, count, item)                                                      \
-    ((items) = arena_grow(arena, (void *)(items), count, sizeof(void *)), (items)[count] = (item), \
-     (count)++)
+    ((items) = arena_grow(arena, (void *)(items), count, sizeof(__typeof__(*(items)))),            \
+     (items)[count] = (item), (count)++)
 
 #endif

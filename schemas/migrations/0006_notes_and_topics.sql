@@ -29,7 +29,7 @@ CREATE INDEX conversations_by_topic ON conversations (topic);
 -- so they have no record in the new conversation.
 ALTER TABLE messages ADD COLUMN carried INTEGER NOT NULL DEFAULT 0;
 
-DROP TRIGGER a_web_message_names_its_record;
+DROP TRIGGER IF EXISTS a_web_message_names_its_record;
 CREATE TRIGGER a_web_message_names_its_record AFTER INSERT ON messages
 WHEN NEW.role = 'user' AND NOT NEW.carried
     AND (SELECT side FROM conversations WHERE id = NEW.conversation) = 'web'

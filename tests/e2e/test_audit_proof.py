@@ -89,6 +89,8 @@ def forge(log, at):
 def test_every_kind_of_record_is_guarded(stored, attack):
     intact = Log(stored)
     intact.append(new_record("interlock_passed", {}))
+    for kind in sorted(KINDS - {record["kind"] for record in intact.records}):  # newer kinds
+        intact.append(new_record(kind, {}))
     stored.run("audit", "verify")
     stored.run("audit", "verify", intact.export(stored.root / "intact.jsonl"))
     for kind in sorted(KINDS):
@@ -142,10 +144,10 @@ TWO_HEADS = """
         (f"UPDATE messages SET text = 'Other' WHERE {SENT}", "approve"),
         (f"DELETE FROM messages WHERE {SENT}", "approve"),
         ("UPDATE messages SET text = 'Other' WHERE id = 1", "web_message"),
-        (f"UPDATE messages SET conversation = {WEB} WHERE text = 'midwifeanswer'", None),
+        (f"UPDATE messages SET conversation = {WEB} WHERE text = 'midwifeanswer'", "approve"),
         (
             f"UPDATE messages SET conversation = {WEB}, side = 'web' WHERE text LIKE '%question'",
-            None,
+            "approve",
         ),
         ("UPDATE conversations SET side = 'web' WHERE moved_at", "move"),
         ("UPDATE drafts SET frozen = CAST(replace(frozen, 'denied', 'denial') AS BLOB)", "draft"),

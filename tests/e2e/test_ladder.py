@@ -71,7 +71,7 @@ def test_a_pick_is_swapped_in_or_more_is_allowed_for_one_draft(home, local_model
     allowed = edit(home, over, "--allow-more")
     assert (allowed["text"], allowed["allowed_more"]) == (over["text"], True)
     approve(home, allowed)
-    assert home.records("approve")[0]["allowed_bits"] == allowed["bits"]
+    assert home.records("approve")[0][2]["allowed_bits"] == allowed["bits"]
     again = brief(home, local_model, talk, {"keywords": MANY["keywords"][:1]})
     assert (again["budget"], again["allowed_more"]) == (160, False)
 

@@ -95,7 +95,7 @@ WITNESS = """
 
 
 def task_in(reply):
-    return pb.Task.FromString(bytes.fromhex(reply.split()[0]))
+    return pb.ToAgent.FromString(bytes.fromhex(reply.split()[0])).task
 
 
 def follow_up_twice(home, site, secret, local_turns):

@@ -59,7 +59,7 @@ class League:
     def cross(self, draft):
         """Gives the book's words that the web agent was sent last, by number, and their price."""
         stand_in(self.home, "say(task.hex()); done()")
-        task = pb.Task.FromString(bytes.fromhex(approve(self.home, draft)["reply"]))
+        task = pb.ToAgent.FromString(bytes.fromhex(approve(self.home, draft)["reply"])).task
         words = re.findall(r"zq\w+", task.transcript[-1].text.lower())
         return [BOOK.index(word) for word in words], self.home.records("approve")[-1][2]["bits"]
 

@@ -36,10 +36,11 @@ def live_through(home, local_model, web_model, site):
     web_model.script = [call("web_search", query="car insurance"), say("What is your card?")]
     talk = home.json("ask", "--web", "What does car insurance cost?")["conversation"]
     home.run("ask", "--in", talk, f"It is {CARD}", status=3)
-    web_model.script = [call("fetch_page", url=web_model.url), say("Thank you.")]
+    web_model.script = [call("fetch_page", url=web_model.url), say(f"See {site.url}/rates")]
     home.run("ask", "--in", talk, f"It is {CARD}", "--send-anyway")
     home.run("move", talk)
     home.run("move", talk, status=3)
+    home.run("link", talk, 1)
     local_model.script = [
         say("midwifeanswer"),
         say("Find a midwifedenied"),
