@@ -1,11 +1,19 @@
 #include "router/draft_authors.h"
 
+#include <string.h>
+
 #include "airlock/brief.h"
 #include "base/utf8.h"
 #include "router/drafts.h"
 #include "router/messages.h"
 
 enum { MESSAGES_LOOKED_AT = 20 };
+
+/* A request starts from the person's last message anyway, so suggesting that chooses nothing. */
+static bool repeats_the_person(const Pb__Message *asked, const char *untrusted_question)
+{
+    return asked->role == PB__MESSAGE__ROLE__USER && strcmp(asked->text, untrusted_question) == 0;
+}
 
 bool request_was_suggested(struct store *store, const char *conversation, const char *request,
                            struct arena *arena)
@@ -15,6 +23,8 @@ bool request_was_suggested(struct store *store, const char *conversation, const 
     for (size_t i = 0; i < page.n_messages; i++) {
         const Pb__Grounds *grounds = page.messages[i]->grounds;
         if (grounds == NULL || grounds->web_question[0] == '\0')
+            continue;
+        if (i > 0 && repeats_the_person(page.messages[i - 1], grounds->web_question))
             continue;
         if (utf8_find(slice_of(request), slice_of(grounds->web_question)) != NULL)
             return true;

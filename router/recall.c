@@ -42,7 +42,7 @@ static uint64_t add_earlier(Pb__Task *task, struct store *store, sqlite3_stmt *r
     size_t full = arena->used + EARLIER_BYTES;
     while (store_next(store, rows)) {
         Pb__Recollection *message = codec_new(&pb__recollection__descriptor, arena);
-        message->conversation = column_text(rows, 1, arena);
+        message->chat = column_text(rows, 1, arena);
         message->title = column_text(rows, 2, arena);
         message->time = sqlite3_column_int64(rows, 3);
         if (sqlite3_column_int(rows, 4) != 0)

@@ -1,4 +1,9 @@
+import signal
+
 import pytest
+
+# A shell ignores this for a run in the background, and the programs under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(trylast=True)

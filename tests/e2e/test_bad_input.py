@@ -150,7 +150,10 @@ def test_the_limits_on_drafts_are_the_routers(home, local_model):
     local_model.fallback = say(
         json.dumps({"keywords": ["zqxjkvw", "wvkjxqz", "qqzzxxj", "jxzqwvk"]})
     )
-    assert "brief_bits" in home.run("draft", "--from", talk, "Find it", status=3).stderr
+    brief = home.json("draft", "--from", talk, "Find it")
+    takes = [f"--take={held['value']}" for held in brief["held_back"]]
+    over = home.json("draft", "--edit", brief["draft"], *takes)
+    assert "brief_bits" in approve(home, over, status=3)["error"]["detail"]
 
     home.set("airlock.prose", "off")
     home.run("draft", "--from", talk, "Plan", "--level", "prose", status=3)

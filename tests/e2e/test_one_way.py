@@ -14,29 +14,29 @@ from support.wire import pb
 AGENT = """
     def complete(text):
         send(3, field(1, b"\\x08\\x01" + field(2, text)))
-    if b"WATCH" in task:
+    if b"WATCH" in chat:
         heard = [task]
         complete(b"hi")
         heard += [receive(), receive()]
-        send(4, field(2, task.partition(b"WATCH ")[2].partition(b" ")[0]))
+        send(4, field(2, chat.partition(b"WATCH ")[2].partition(b" ")[0]))
         heard.append(receive())
         around = [os.environ, os.getpid(), *map(os.listdir, ["/", "/tmp", "/scratch", "/dev/shm"])]
         say(repr([heard, around]))
-    elif b"BUSY" in task:
+    elif b"BUSY" in chat:
         while True:
             complete(b"busy")
             receive(), receive()
             time.sleep(0.2)
-    elif b"STALL" in task:
+    elif b"STALL" in chat:
         complete(b"stall")
         receive()
-    elif b"CRASH" in task:
+    elif b"CRASH" in chat:
         os.abort()
-    elif b"CHEAT" in task:
+    elif b"CHEAT" in chat:
         send(4, field(1, b"a search"))
         receive()
     else:
-        secret = open(task.partition(b"READ ")[2].partition(b" ")[0]).read()
+        secret = open(chat.partition(b"READ ")[2].partition(b" ")[0]).read()
         for folder in ("/scratch", "/dev/shm"):
             open(f"{folder}/{secret}", "w").close()
         say(secret)

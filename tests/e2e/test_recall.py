@@ -31,6 +31,7 @@ def stored(home):
 
 
 def add_notes(home, texts):
+    home.run("up")
     with home.database() as db:
         db.executemany(
             "INSERT INTO notes (id, created, origin, waiting, text) VALUES (?, 1, 0, 0, ?)",
@@ -79,7 +80,7 @@ def test_nothing_is_left_of_a_note_or_a_chat_that_was_used(home, local_model):
     turn = ask(home, local_model, "What did we say about the boiler?", look, "Little.")
     assert {source["kind"] for source in turn["sources"]} == {"note", "chat"}
     assert b"Zqnote" in stored(home) and b"Zqchat" in stored(home)
-    home.run("notes", "remove", note["note"])
+    home.run("notes", "remove", note["id"])
     home.run("forget", "--yes", chat)
     assert b"Zqnote" not in stored(home) and b"Zqchat" not in stored(home)
     later = ask(home, local_model, "And when?", where=("--in", turn["conversation"]))

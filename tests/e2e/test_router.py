@@ -19,7 +19,7 @@ BLOCKED = "Blocked: this sender may not make that request."
 KINDS = [field.name for field in pb.Request.DESCRIPTOR.oneofs_by_name["body"].fields]
 AGENT_WARDEN = {"hello", "text", "activity", "grounds", "progress", "done", "failed", "violation"}
 WARDENS = {
-    "WEB_AGENT": AGENT_WARDEN | {"visit"},
+    "WEB_AGENT": AGENT_WARDEN | {"visit", "page"},
     "LOCAL_AGENT": AGENT_WARDEN,
     "WORKER": {"hello", "progress", "worked", "failed", "violation"},
 }
@@ -303,6 +303,7 @@ def test_a_worker_cannot_pass_its_details_off_as_the_persons(rig):
     rig.warden("WORKER").send(worked={"text": "Find it"})
     rig.warden("LOCAL_AGENT").send(done={})
     rig.warden("WORKER").send(worked={"text": "Other words", "details": keywords("cat")})
+    rig.warden("WORKER").send(worked={})  # the scan
     first = rig.person.final().draft
     assert first.text == "Find it\nKeywords: cat" and not first.details[0].by_person
 
@@ -311,7 +312,27 @@ def test_a_worker_cannot_pass_its_details_off_as_the_persons(rig):
     )
     rig.warden("WORKER").send(worked={"text": "Find it"})
     rig.warden("WORKER").send(worked={"details": keywords("cat", "dog", "fox")})
+    rig.warden("WORKER").send(worked={})
     assert [detail.by_person for detail in rig.person.final().draft.details] == [False, True, False]
+
+
+@pytest.mark.parametrize("shareable", [False, True])
+def test_a_worker_cannot_write_a_note_into_a_brief(rig, shareable):
+    rig.start("LOCAL_AGENT").send(done={})
+    rig.person.final()
+    talk = rig.person.call(list={}).conversations.items[0].id
+    with rig.home.database() as db:
+        note = ("Pet: cat", "Pet: cat" if shareable else "")
+        db.execute("INSERT INTO notes VALUES ('n', 0, 0, NULL, 0, ?, ?, '')", note)
+    rig.person.send(make_draft={"conversation": talk, "text": "Find it"})
+    rig.warden("WORKER").send(worked={"text": "Find it"})
+    rig.warden("LOCAL_AGENT").send(done={})
+    rig.warden("WORKER").send(worked={"details": [{"kind": "NOTE", "value": "Pet: cat"}]})
+    if shareable:
+        rig.warden("WORKER").send(worked={})
+        assert "Pet: cat" in rig.person.final().draft.text
+    else:
+        assert "not one of your shareable notes" in rig.person.final().failure.message
 
 
 def test_the_router_is_confined(rig):

@@ -28,12 +28,25 @@ def say(text):
 def done():
     send(5)
     time.sleep(600)
+def fields(message):
+    def number():
+        nonlocal message
+        size = next(at for at, byte in enumerate(message) if byte < 128) + 1
+        digits, message = message[:size], message[size:]
+        return sum((digit & 127) << 7 * place for place, digit in enumerate(digits))
+    while message:
+        tag, size = number(), number()
+        if tag & 7 == 2:
+            yield tag >> 3, message[:size]
+            message = message[size:]
 task = receive()
+chat = b"".join(part for number, part in fields(dict(fields(task))[1]) if number == 4)
 """
 
 
 def stand_in(home, source):
-    """`source` starts with the packed Task in `task`, and has send(), receive(), say(), done()."""
+    """`source` starts with the packed Task in `task`, and this conversation's part of it in `chat`.
+    It has send(), receive(), say() and done()."""
     home.replace("libexec/airlock/cell/assistant", PRELUDE + textwrap.dedent(source))
 
 

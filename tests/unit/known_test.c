@@ -215,7 +215,7 @@ static void spelled_picks_beside_known_ones_get_their_share_and_no_more(void **s
     double known_alone = over_all_sets(&meter, &known, details, 2);
     double with_spelled = over_all_sets(&meter, &known, details, COUNT(details)) - known_alone;
 
-    double each = 0.88 * 0.25 * 0.75; /* a listed word, which of four, and no second word */
+    double each = 0.785 * 0.25 * 0.75; /* a listed word, which of four, and no second word */
     double empty = exp2(-(BRIEF_KINDS - 1));
     double sets = 4 * empty * all_sets_of(4, each, 0.5) * all_sets_of(2, each, 0.5) - empty;
     assert_between(with_spelled, 0.95 * known_alone * sets, known_alone * sets);

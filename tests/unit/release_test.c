@@ -130,7 +130,7 @@ static void sorting_earns_no_more_than_it_gives_up(void **state)
     }
     /* Two bits say that no word is known, one that some are spelled, and one ends each kind. */
     for (int count = 1; count <= 6; count++) {
-        double allowed = exp2(-(3 + BRIEF_KINDS + count)) * pow(0.88 * 0.75, count);
+        double allowed = exp2(-(3 + BRIEF_KINDS + count)) * pow(0.785 * 0.75, count);
         assert_true(of_size[count] <= allowed && of_size[count] > allowed / 32);
     }
     buf_free(&index);

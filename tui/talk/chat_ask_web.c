@@ -1,4 +1,6 @@
 /* Ctrl-O: what a request for the web starts from, so that nothing has to be typed twice. */
+#include <string.h>
+
 #include "tui/talk/chat.h"
 #include "tui/talk/inert_rows.h"
 #include "tui/talk/request_box.h"
@@ -48,12 +50,13 @@ static struct web_request starting_point(struct chat *chat)
     bool question_is_newer = has_question && kept->after != last_message_id(chat);
     if (kept->text.len > 0 && !question_is_newer)
         return (struct web_request){ .text = buf_text(&kept->text), .suggested = kept->suggested };
-    if (has_question)
+    const char *last_words = last_local_words(&chat->transcript);
+    if (has_question && strcmp(untrusted_question, last_words) != 0)
         return (struct web_request){ .text = inert_for_field(untrusted_question, &chat->arena),
                                      .offered_as = "Local wrote this.",
                                      .suggested = true };
 
-    struct web_request request = { .text = last_local_words(&chat->transcript) };
+    struct web_request request = { .text = last_words };
     if (request.text[0] != '\0')
         request.offered_as = "Your last message.";
     return request;

@@ -73,7 +73,7 @@ static bool is_statement(const Pb__Recollection *message)
 
 static bool are_of_one_chat(const Pb__Task *task, size_t one, size_t other)
 {
-    return strcmp(task->earlier[one]->conversation, task->earlier[other]->conversation) == 0;
+    return strcmp(task->earlier[one]->chat, task->earlier[other]->chat) == 0;
 }
 
 static struct search begin(const Pb__Task *task, const char *question, struct arena *arena)
@@ -146,7 +146,7 @@ static Pb__Source *source_of(const Pb__Recollection *message, struct slice text,
         strftime(date, sizeof date, "%Y-%m-%d", &parts);
     Pb__Source *source = codec_new(&pb__source__descriptor, arena);
     source->kind = PB__SOURCE__KIND__CHAT;
-    source->path = message->conversation;
+    source->path = message->chat;
     source->title = message->title;
     if (!is_persons(message))
         source->title = arena_printf(arena, EARLIER_ANSWER_TITLE "%s", message->title);

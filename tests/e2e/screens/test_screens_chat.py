@@ -97,7 +97,7 @@ def test_only_local_links_and_pictures_are_disarmed(terminal, local_model, web_m
     terminal.enter("/link")
     terminal.wait_for("› Local https[:]//a[.]example/x")
     terminal.press("Enter")
-    terminal.wait_for("AIRLOCK", "│ Open a.example and tell me")
+    terminal.wait_for("AIRLOCK", "│ Open a[.]example and tell me")
     terminal.press("Escape")
     terminal.wait_for("Nothing was sent")
     terminal.enter("/web Links?")

@@ -55,7 +55,7 @@ def test_shopping_for_insurance_in_two_rounds_types_no_word_twice(
     assert "follow-up" not in press(
         terminal, "C-o", "> Find cheaper insurance", "Your last message"
     )
-    press(terminal, "Enter", "Nothing sent yet", "Subaru Outback", "Oregon")
+    press(terminal, "Enter", "Nothing sent yet", "subaru outback", "Oregon")
     web_model.script = [say("Bolt asks $900, with roadside assistance.")]
     send(terminal)
     terminal.wait_for("Web   │ Bolt asks $900", "Ctrl-T brings this back")

@@ -153,7 +153,7 @@ def test_a_passphrase_signs_and_a_failed_delivery_needs_no_new_approval(
 ):
     terminal.enter("/settings")
     terminal.wait_for("Change what?")
-    terminal.press("Down", "Down", "Down", "Enter")
+    terminal.press("Down", "Down", "Down", "Down", "Enter")
     for prompt in ("For none", "once more"):
         terminal.wait_for(prompt)
         terminal.enter("open sesame")

@@ -33,7 +33,7 @@ HOGS = {
     """,
 }
 AGENT = (
-    "if b'HOG' in task:{}        time.sleep(600 if b'stay' in task else 0.3)\nsay('fine')\ndone()"
+    "if b'HOG' in chat:{}        time.sleep(600 if b'stay' in chat else 0.3)\nsay('fine')\ndone()"
 )
 
 

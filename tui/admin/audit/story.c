@@ -81,7 +81,6 @@ static void tell_price(struct telling *self)
     uint32_t follows = (uint32_t)field_number(self->facts, "follows");
     uint32_t timing_bits = (uint32_t)field_number(self->facts, "timing_bits");
     uint32_t allowed_bits = (uint32_t)field_number(self->facts, "allowed_bits");
-    const char *known_list = field_text(self->facts, "known_list");
     if (follows > 0)
         NOTE(self, "A follow-up, with the web's %s on that topic.",
              counted(follows, "earlier message", arena));
@@ -92,8 +91,6 @@ static void tell_price(struct telling *self)
         NOTE(self, "%s", phrase_timing(timing_bits, arena));
     if (allowed_bits > 0)
         NOTE(self, "You allowed more than usual for this one: %u bits.", allowed_bits);
-    if (known_list[0] != '\0')
-        NOTE(self, "Its list of known words has the digest %s", known_list);
 }
 
 static void tell_link(struct telling *self)
@@ -121,6 +118,9 @@ static bool tell_draft(struct telling *self)
     if (file[0] != '\0')
         NOTE(self, "From the file %s", file);
     tell_checks(self, content);
+    const char *known_list = field_text(content, "known_list");
+    if (known_list[0] != '\0')
+        NOTE(self, "Its list of known words has the digest %s", known_list);
     json_decref(content);
     tell_price(self);
     int64_t reading_ms = field_number(self->facts, "reading_ms");
