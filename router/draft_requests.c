@@ -60,6 +60,7 @@ static bool begin_new(struct router *router, struct job *job, struct error *err)
     draft->source = wanted->conversation;
     draft->file = wanted->file;
     draft->level = wanted->level;
+    draft->known_only = wanted->known_only && wanted->level == PB__LEVEL__BRIEF;
     draft->timing_bits = 1; /* even an agent that writes none of it may talk the person into it */
     set_usual_budget(job);
     if (!draft_can_be_read(draft, &job->settings, err)) /* prose may be switched off */

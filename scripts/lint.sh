@@ -18,4 +18,9 @@ each '\.py$' build/venv/bin/ruff check --quiet
 each '\.py$' build/venv/bin/ruff format --quiet --diff
 each '(\.sh|(^|/)run)$' shellcheck -x
 each '\.c$' clang-tidy --quiet -p build/sanitized --extra-arg=-fno-caret-diagnostics
+each '\.c$' clang-query -p build/sanitized --extra-arg=-w -f scripts/assignments.query \
+    >build/assignments.txt
+if grep -A1 'binds here' build/assignments.txt; then
+    exit 1
+fi
 echo "The linters found nothing."

@@ -78,7 +78,7 @@ def test_it_is_kept_between_turns_until_its_file_changes_or_it_is_idle(home, fil
 
 def test_a_web_turn_ends_the_embedder_of_the_local_turn_that_it_interrupts(home, file):
     local_work = asks("a") + "receive()\nopen('/scratch/ready', 'w')\ntime.sleep(600)"
-    stand_in(home, f"if b'Web question' in task:\n    say('Hi')\n    done()\n{local_work}")
+    stand_in(home, f"if b'Web question' in chat:\n    say('Hi')\n    done()\n{local_work}")
     local = home.start("ask", "--local", "Hello")
     wait_for(lambda: list(home.state.glob("scratch/*/ready")), "the local agent's vectors")
     server = running(home)

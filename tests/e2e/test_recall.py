@@ -81,7 +81,7 @@ def test_nothing_is_left_of_a_note_or_a_chat_that_was_used(home, local_model):
     assert {source["kind"] for source in turn["sources"]} == {"note", "chat"}
     assert b"Zqnote" in stored(home) and b"Zqchat" in stored(home)
     home.run("notes", "remove", note["id"])
-    home.run("forget", "--yes", chat)
+    home.run("forget", chat)
     assert b"Zqnote" not in stored(home) and b"Zqchat" not in stored(home)
     later = ask(home, local_model, "And when?", where=("--in", turn["conversation"]))
     assert later["sources"] == [] and "Zq" not in json.dumps(local_model.completions[-1])

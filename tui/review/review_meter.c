@@ -79,10 +79,9 @@ struct rows review_full_meter(const Pb__Draft *draft, const char *part, int widt
 struct rows review_short_meter(const Pb__Draft *draft, int width, struct arena *frame)
 {
     struct rows rows = { 0 };
-    const char *words =
-        arena_printf(frame, "Up to " BOLD "%s" PLAIN, phrase_room(draft->bits, frame));
+    const char *words = arena_printf(frame, BOLD "%s" PLAIN, phrase_room(draft->bits, frame));
     if (draft->timing_bits > 0)
-        words = arena_printf(frame, "%s, +%u for when", words, draft->timing_bits);
+        words = arena_printf(frame, "%s, +%u for timing", words, draft->timing_bits);
     rows_wrap(&rows, frame, NO_MARGIN, words, width);
     add_gaps(&rows, draft, width, frame);
     return rows;

@@ -58,7 +58,7 @@ def test_shopping_for_insurance_in_two_rounds_types_no_word_twice(
     press(terminal, "Enter", "Nothing sent yet", "subaru outback", "Oregon")
     web_model.script = [say("Bolt asks $900, with roadside assistance.")]
     send(terminal)
-    terminal.wait_for("Web   │ Bolt asks $900", "Ctrl-T brings this back")
+    terminal.wait_for("│ Bolt asks $900", "Ctrl-T brings this back")
     press(terminal, "C-t", "This is final")
     press(terminal, "Enter", "To LOCAL", "Bolt asks $900")
 

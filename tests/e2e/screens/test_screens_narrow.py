@@ -73,7 +73,7 @@ def test_the_review_shows_the_whole_of_a_brief(terminal, local_model):
 
 def test_a_long_message_gets_most_rows_and_says_how_much_is_left(terminal, local_model):
     open_review(terminal, local_model, "/plan", "Compare the fares of every line. " * 20)
-    screen = terminal.wait_for("Read to the end", "Up to")
+    screen = terminal.wait_for("Read to the end", "for timing")
     shown, total = map(int, re.search(r"lines 1-(\d+) of (\d+) ↓", screen).groups())
     assert shown >= 11 and f"↓ {total - shown} more" in screen
     terminal.press("o")

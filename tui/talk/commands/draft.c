@@ -154,10 +154,6 @@ static bool run_edit(struct invocation *call, const struct step *step, struct er
 
 static bool run_new(struct invocation *call, const struct step *step, struct error *err)
 {
-    if (step != NULL && step->known_only)
-        return wrong_usage(call, err,
-                           "Make a brief first. Then keep only its known words with: airlock draft "
-                           "--edit DRAFT --level known");
     Pb__MakeDraft wanted = PB__MAKE_DRAFT__INIT;
     wanted.follow_up = option(call, "follow-up") != NULL;
     const char *file = option(call, "file");
@@ -170,8 +166,10 @@ static bool run_new(struct invocation *call, const struct step *step, struct err
         if (!from_file(call, file, &wanted, err))
             return false;
     }
-    if (step != NULL)
+    if (step != NULL) {
         wanted.level = step->level;
+        wanted.known_only = step->known_only;
+    }
     return print_new_draft(call, REQUEST(MAKE_DRAFT, make_draft, &wanted), err);
 }
 
