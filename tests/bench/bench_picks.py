@@ -1,39 +1,68 @@
-"""What a real model picks for the ten jobs, each given as a local conversation.
+"""What a real model picks for ten jobs in English and ten in German.
 
-./run bench picks URL NAME
+./run bench picks URL NAME [--only english|german] [--where chat|files]
+
+A job's facts are either told in the conversation, or are one of ten files in a shared folder.
 """
 
-import json
+import argparse
 import statistics
-import sys
+import time
 
+from support import briefs
 from support.bench import scripted_home
-from support.worker import cases
 
 
-def draft_for(home, job):
-    said = [("user", job["document"]), ("assistant", "Noted.")]
-    export = home.root / "export.json"
-    export.write_text(json.dumps([{"role": role, "content": text} for role, text in said]))
-    [talk] = home.json("import", export)["conversations"]
-    return home.json("draft", "--from", talk, job["request"])
+def talks_with_files(home, jobs):
+    for number, job in enumerate(jobs):
+        (home.folder / f"{number}.txt").write_text(job["document"])
+    home.set("local.folders", home.folder)
+    return briefs.start_talks(home, [{"document": job["request"]} for job in jobs])
 
 
-def main(home, web, url, model):
-    home.run("init", "--model-url", url, "--model", model, "--web-model-url", web.url)
-    home.set("airlock.brief_bits", 1000)  # to see also what would be refused
-    bits = []
-    for job in cases("briefs.jsonl"):
-        draft = draft_for(home, job)
-        picked = draft["text"].split("\n")[1:]
-        missing = [need for need in job["needs"] if need not in " ".join(picked).lower()]
-        flagged = [finding["text"] for finding in draft["findings"]]
-        bits.append(draft["bits"])
-        print(
-            f"{job['request']} {draft['bits']} bits, {missing=}, {flagged=}\n  {picked}", flush=True
-        )
-    print(f"median {statistics.median(bits)} bits")
+def measure(options, language, where):
+    jobs = briefs.JOBS[language]
+    with scripted_home() as (home, _, web):
+        models = ["--model-url", options.url, "--model", options.name, "--web-model-url", web.url]
+        home.run("init", *models)
+        if options.embedder:
+            home.set("model.server", options.server)
+            home.set("model.embedding_file", options.embedder)
+        talks = talks_with_files(home, jobs) if where == "files" else briefs.start_talks(home, jobs)
+        home.run("files")
+        whole, private, bits, seconds = 0, 0, [], []
+        for talk, job in zip(talks, jobs, strict=True):
+            start = time.perf_counter()
+            draft = home.json("draft", "--from", talk, job["request"])
+            seconds.append(time.perf_counter() - start)
+            faults = list(briefs.faults(job, draft))
+            whole += not any(fault.startswith("it lacks") for fault in faults)
+            private += any(fault.startswith("it holds") for fault in faults)
+            bits.append(draft["bits"])
+            held = [pick["value"] for pick in draft["held_back"]]
+            print(
+                f"  {draft['bits']:4}", draft["text"].split("\n"), f"{held=} {faults}", flush=True
+            )
+    print(
+        f"{language}, {where}: {whole} of {len(jobs)} are whole, {private} hold a private value, "
+        f"median {statistics.median(bits):g} bits and {statistics.median(seconds):.1f} s"
+    )
 
 
-with scripted_home() as (home, _, web):
-    main(home, web, *sys.argv[1:])
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("url")
+    parser.add_argument("name")
+    parser.add_argument("--only", choices=["english", "german"])
+    parser.add_argument("--where", choices=["chat", "files"])
+    parser.add_argument("--server", help="a llama-server, to run the embedder")
+    parser.add_argument("--embedder", help="a GGUF file")
+    options = parser.parse_args()
+    for language in briefs.JOBS:
+        for where in ["chat", "files"]:
+            if options.only in (None, language.lower()) and options.where in (None, where):
+                measure(options, language, where)
+
+
+if __name__ == "__main__":
+    main()

@@ -115,7 +115,7 @@ const struct command commands[] = {
         .name = "draft",
         .program = PROGRAM_TALK,
         .group = GROUP_AIRLOCK,
-        .usage = "--from LOCAL_ID REQUEST [--level words|brief|prose] [--follow-up]\n"
+        .usage = "--from LOCAL_ID REQUEST [--level words|known|brief|prose] [--follow-up]\n"
                  "--file FILE\n"
                  "--edit DRAFT [TEXT] [--remove VALUE]... [--add KIND=VALUE]...\n"
                  "--edit DRAFT [--take VALUE]... [--allow-more]\n"

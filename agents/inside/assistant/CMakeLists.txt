@@ -5,4 +5,4 @@ add_library(gather STATIC local_choice.c local_earlier.c local_gather.c
   web_gather.c web_passages.c web_query.c)
 target_link_libraries(gather PUBLIC compute tools m)
 
-cell_program(assistant SOURCES main.c LIBRARIES tool_loop gather)
+cell_program(assistant SOURCES brief.c brief_terms.c identifiers.c main.c LIBRARIES tool_loop gather)

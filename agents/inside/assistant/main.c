@@ -1,4 +1,5 @@
 /* The built-in assistant. It runs in a cell, does one task, and is trusted with nothing. */
+#include "agents/inside/assistant/brief.h"
 #include "agents/inside/assistant/local_gather.h"
 #include "agents/inside/assistant/loop.h"
 #include "agents/inside/assistant/prompt.h"
@@ -53,6 +54,12 @@ static const struct tool *tools_for(const Pb__Task *task)
 static const char *do_task(struct loop *loop, const Pb__Task *task, struct sources sources,
                            struct arena *arena)
 {
+    if (task->answer_schema[0] != '\0' && task->without_tools) {
+        *loop = (struct loop){ 0 };
+        const char *picks = brief_by_small_model(task, sources, arena);
+        door_text(picks);
+        return picks;
+    }
     loop_begin(loop, task, tools_for(task), sources.count > 0, arena);
     const char *request = loop->context.messages[loop->context.question]->text;
     loop_give_sources(loop, sources);
@@ -64,6 +71,8 @@ int main(void)
     struct arena arena = { 0 };
     struct loop loop;
     Pb__Task *task = door_task(&arena);
+    if (task->answer_schema[0] != '\0')
+        task->answer_schema = brief_schema_with_notes(task, &arena);
     struct sources sources = gather(task, &arena);
     const char *text = do_task(&loop, task, sources, &arena);
     if (loop.tools_refused) {

@@ -87,6 +87,11 @@ static struct slice folded(struct slice piece, struct arena *arena)
     return slice_of(arena_take(arena, &joined));
 }
 
+bool is_filler(struct slice word)
+{
+    return word_in(word, filler);
+}
+
 static void add_word(struct message *message, struct slice word, int rank)
 {
     struct web_query *query = message->query;

@@ -24,6 +24,9 @@ struct web_query {
     const char *topic; /* then, the earlier question that it follows */
 };
 
+/* Whether a folded word is too common to search for. */
+bool is_filler(struct slice word);
+
 struct web_query web_query_of(const Pb__Task *task, struct arena *arena);
 /* The best `most` of the words, in their order. */
 NEVER_NULL const char *web_query_text(const struct web_query *query, size_t most,
