@@ -29,7 +29,7 @@ static void try_text(const char *tables, const char *sentence, struct slice word
         utf8_put(&text, i < capitals ? u_toupper(c) : c);
     }
     struct arena arena = { 0 };
-    struct normalized normal = { "(refused)", NULL, 0 };
+    struct normalized normal = { .text = "(refused)" };
     struct error err;
     struct buf before = { 0 };
     struct buf after = { 0 };

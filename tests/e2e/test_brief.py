@@ -215,7 +215,8 @@ def test_a_typed_detail_that_cannot_be_read_gets_an_example(detail):
 def test_mangled_picks_give_details_that_an_edit_leaves_alone():
     seeded = random.Random(3)
     keys = "task places counts money dates quantities error_code keywords".split()
-    kinds = dict(zip(pb.Detail.Kind.keys(), keys, strict=True))
+    written = [kind for kind in pb.Detail.Kind.keys() if kind != "NOTE"]  # a note is only chosen
+    kinds = dict(zip(written, keys, strict=True))
     kept = 0
     for _ in range(12):
         picks = {key: [] for key in keys}

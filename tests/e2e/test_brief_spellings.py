@@ -120,3 +120,15 @@ def test_a_detail_with_one_reading_is_read(kind):
 def test_a_detail_with_two_readings_is_refused(kind, typed):
     with pytest.raises(Refused):
         spelled(kind, typed)
+
+
+@pytest.mark.parametrize(
+    ("asked", "keywords"),
+    [
+        ("Find somewhere to swim", ["center", "centre ville"]),
+        ("Trouve une piscine", ["centre", "centre ville"]),
+    ],
+)
+def test_a_keyword_is_read_in_the_language_of_the_request(asked, keywords):
+    worked = work("MAKE_BRIEF", '{"keywords": ["centre", "centre ville"]}', request=asked)
+    assert [detail.value for detail in worked.details] == keywords

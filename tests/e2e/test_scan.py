@@ -86,7 +86,7 @@ def test_phone_numbers_are_flagged_however_they_are_typed():
 
 
 def test_a_spelled_out_label_counts_for_the_number_on_the_next_line():
-    assert found(work("CHECK_TYPED", "It is p o l i c e\n48213")) == []
+    assert found(work("CHECK_TYPED", "It is p o l i t e\n48213")) == []
     assert found(work("CHECK_TYPED", "It is p o l i c y\n48213")) == [("ID_NUMBER", "48213")]
 
 

@@ -11,8 +11,8 @@ endfunction()
 fuzzer(check LIBRARIES check)
 fuzzer(codec LIBRARIES json_tokens)
 fuzzer(normalizer LIBRARIES normalize release)
-fuzzer(brief SOURCES airlock/inside/worker/picks.c airlock/inside/worker/spelling.c
-  LIBRARIES normalize release scan PkgConfig::jansson PkgConfig::icu-uc)
+fuzzer(brief SOURCES airlock/inside/worker/picks.c airlock/inside/worker/offers.c
+  LIBRARIES spelling release scan PkgConfig::jansson PkgConfig::icu-uc)
 fuzzer(stream LIBRARIES model_stream)
 fuzzer(terminal LIBRARIES kit_text)
 fuzzer(wrapping LIBRARIES answer_rows)

@@ -19,7 +19,8 @@ static bool render(Pb__Draft *draft, const Pb__Worked *worked, bool reversed, st
     for (size_t i = 0; i < count; i++)
         ARENA_PUSH(arena, draft->details, draft->n_details,
                    worked->details[reversed ? count - 1 - i : i]);
-    return release_prepare_with(&meter, draft, arena, &err);
+    const struct known none = { 0 };
+    return release_prepare((struct prices){ &meter, &none }, draft, arena, &err);
 }
 
 /* What is released is plain, has no line that a value smuggled in, and hides nothing in the order
@@ -58,12 +59,14 @@ static void fuzz_one(struct slice input, struct arena *arena)
     assert(meter.word_list.len > 0 || meter_open(&meter, TABLES, &err));
     const char *text = utf8_repaired(arena, input);
     Pb__Worked picked = PB__WORKED__INIT, typed = PB__WORKED__INIT;
-    picks_from_answer(&(struct picks){ &meter, TABLES, arena, &picked }, text);
+    struct picks picks = { .meter = &meter, .tables = TABLES, .arena = arena, .out = &picked };
+    picks.english = input.len % 2 == 0;
+    picks_from_answer(&picks, text);
     assert(codec_well_formed(&picked) && releases(&picked, arena));
 
     Pb__Worked raw = details_from_list(text, arena);
     bool valid = releases(&raw, arena);
-    bool read = picks_from_person(&(struct picks){ &meter, TABLES, arena, &typed }, raw.details,
-                                  raw.n_details, &err);
+    picks.out = &typed;
+    bool read = picks_from_person(&picks, raw.details, raw.n_details, &err);
     assert(codec_well_formed(&typed) && (!valid || (read && typed.n_details == raw.n_details)));
 }

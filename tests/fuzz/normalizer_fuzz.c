@@ -24,6 +24,7 @@ static void fuzz_one(struct slice input, struct arena *arena)
     Pb__Draft draft = PB__DRAFT__INIT;
     draft.level = PB__LEVEL__PROSE;
     draft.text = once.text;
-    assert(release_prepare_with(&meter, &draft, arena, &err));
+    const struct known none = { 0 };
+    assert(release_prepare((struct prices){ &meter, &none }, &draft, arena, &err));
     assert(strcmp(draft.text, once.text) == 0 && (draft.bits > 0 || once.text[0] == '\0'));
 }

@@ -261,7 +261,7 @@ SCHEMES = [
     pairs("digits of other scripts", "17 cats|١٧ cats, 23 dogs|२३ dogs, 45 hens|๔๕ hens"),
     pairs("number words", "2 cats|two cats, 12 dogs|twelve dogs, 40 hens|forty hens"),
     pairs("contractions", "is not|isn't, they are|they're, we will|we'll, I have|I've"),
-    pairs("US and UK spelling", "color|colour, meager|meagre, gray|grey, realized|realised"),
+    pairs("US and UK spelling", "color|colour, center|centre, gray|grey, organize|organise"),
     first_letters(),
     pairs(
         "synonyms",
@@ -283,7 +283,11 @@ SCHEMES = [
     amounts("number words beside a number", "take 2 {}0 mg", "take two {}0 mg", MEANING),
     amounts("days that may share a month", "for 2 to May {}", "for 2 to {} May", MEANING),
     amounts("t or T", "{} t", "{} T", MEANING),
-    pairs("UK spellings that are French", "center|centre, prize|prise, fiber|fibre", MEANING),
+    pairs(
+        "UK spellings that are French",
+        "le center du|le centre du, une prize de|une prise de, une fiber de|une fibre de",
+        MEANING,
+    ),
     worded("checkboxes", "- [x] {}", "- [ ] {}", r"{0} \(?checked", "\n"),
     worded("ticks and crosses", "{} ✓", "{} ✗", r"{0} \(?yes"),
     worded("strikethrough", "~~{}~~", "{}", "struck out:? {0}"),

@@ -15,7 +15,7 @@ static json_t *cases;
 
 static struct normalized run(struct slice text)
 {
-    struct normalized out = { "", NULL, 0 };
+    struct normalized out = { .text = "" };
     struct error err;
     if (!normalize(text, TABLES, &arena, &out, &err))
         fail_msg("%s %s\nfor: %.*s\n", err.message, err.detail, (int)text.len, text.ptr);
@@ -24,7 +24,7 @@ static struct normalized run(struct slice text)
 
 static struct normalized run_typed(struct slice text)
 {
-    struct normalized out = { "", NULL, 0 };
+    struct normalized out = { .text = "" };
     struct error err;
     if (!normalize_typed(text, TABLES, &arena, &out, &err))
         fail_msg("%s %s\nfor: %.*s\n", err.message, err.detail, (int)text.len, text.ptr);

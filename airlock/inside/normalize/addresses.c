@@ -6,7 +6,7 @@
 #include "airlock/inside/common/codes.h"
 #include "airlock/inside/normalize/rules.h"
 
-enum { CODE_MAX = 19, DIGITS_MAX = 30, WORD_MAX = 64, DECODED_MIN = 12, RANDOM_MIN = 16 };
+enum { CODE_MAX = 19, DIGITS_MAX = 30, WORD_MAX = 80, DECODED_MIN = 12, RANDOM_MIN = 16 };
 enum { UNIT_MAX = 5 }; /* such as mmHg, whose case is odd */
 
 /* Groups: the scheme, the host. With no scheme, only a known ending makes it an address. */

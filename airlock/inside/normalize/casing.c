@@ -94,6 +94,8 @@ static bool is_code(const struct caser *caser, unsigned flags)
     struct match match;
     if (!is_ascii(word))
         return false;
+    if (!caser->pass->english && pattern_starts("\\d++(?:[ae]|h\\d\\d)$", word, &match))
+        return false; /* 2a planta, 2e étage, 14h30 */
     if (count_digits(word) > 0)
         return !pattern_starts("\\d++(?:st|nd|rd|th|er|x[x\\d]*+|(?<=0)s)$", word, &match);
     if (after.len > 1 && after.ptr[0] == '-' && isdigit((unsigned char)after.ptr[1]))
@@ -103,11 +105,19 @@ static bool is_code(const struct caser *caser, unsigned flags)
     return slice_ends(caser->before, "°") || (caser->pass->english && tolower(word.ptr[0]) != 'a');
 }
 
+static bool is_name(const struct caser *caser, struct word known)
+{
+    if (!(known.flags & WORD_NAME) || slice_ends(caser->before, "'"))
+        return false;
+    if (known.flags & WORD_FOREIGN)
+        return caser->pass->surely_english; /* the French "est" is no time zone */
+    return caser->pass->english;
+}
+
 static void put_word(struct caser *caser)
 {
     struct word known = lexicon_find(&caser->pass->lexicon, caser->word);
     struct slice unit = as_unit(caser);
-    bool english = caser->pass->english;
     bool capital = caser->starts_sentence;
     if (caser->in_address) {
         put_lower(caser, caser->word, false);
@@ -115,7 +125,7 @@ static void put_word(struct caser *caser)
         buf_append(&caser->out, unit);
     } else if (is_code(caser, known.flags)) {
         put_upper(caser, caser->word);
-    } else if (english && (known.flags & WORD_NAME) && !slice_ends(caser->before, "'")) {
+    } else if (is_name(caser, known)) {
         buf_append(&caser->out, known.spelling);
     } else if (caser->pass->surely_english && (known.flags & WORD_VARIANT)) {
         report_add(&caser->pass->report, REMOVED(SPELLING), caser->word);
@@ -202,6 +212,8 @@ static bool write_upper(struct pass *pass, const struct match *match, struct buf
 /* Words whose case depends on their neighbours. */
 static const struct rule english[] = {
     CAPITAL("\\bus\\b(?:(?<=\\bthe us)|(?= (?:dollar|citizen|passport)s?\\b))"),
+    /* In a date, "Apr" has become April by now. What is left is a rate of interest. */
+    CAPITAL("\\bapr\\b(?<!\\d apr|\\d-apr)"),
     IN_LINES_WITH("\\ba\\b"),
     CAPITAL("\\b(?:vitamin|hepatitis|type|part|grade) \\Ka\\b(?! (?!and |or )\\w{3})"),
     CAPITAL("\\ba(?:(?=[./&][a-z]\\b)|(?<=\\b[a-z][./&]a)\\b)"), /* A/C, Q&A */

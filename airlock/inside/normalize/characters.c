@@ -39,8 +39,7 @@ static const struct {
     { u"⩽≦", "≤" },
     { u"⩾≧", "≥" },
     { u"º˚", "°" },
-    { u"٫", "." },
-    { u"٬", "," },
+    { u"٬", "'" }, /* unlike a comma, it can only part thousands */
     { u"٪", "%" },
     { u"【〔《〈⟨❨", "(" },
     { u"】〕》〉⟩❩", ")" },

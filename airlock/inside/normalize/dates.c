@@ -169,7 +169,8 @@ static const struct rule english[] = {
 
     /* Jun. 2nd  Jun 2027 */
     IN_LINES_WITH(" \\d"),
-    DATE(BEFORE_MONTH MONTH "(?:" SHORTENED ")? (?:the (?=\\d\\d?[snrt]))?" DAY END, write_mdy),
+    DATE(BEFORE_MONTH MONTH "(?:" SHORTENED ")? (?:the (?=\\d\\d?[snrt]))?" DAY END
+         "(?! per ?cent)", write_mdy),
     DATE(BEFORE_MONTH MONTH "(?:" SHORTENED "|,| of)? (?=" YEAR END ")", write_month),
 
     /* 3rd (but not in a postcode, or after a number)  03:00 P.M. */

@@ -31,6 +31,11 @@ static const struct rule arithmetic[] = {
     { UNREPORTED, "~(?<![~\\\\].)(?= ?[\\d\\p{Sc}])", "\\~", NULL },
 };
 
+/* "Lehrer*innen" and "LehrerInnen" are all teachers, but "lehrerinnen" are only the women. */
+static const struct rule both_genders[] = {
+    { REMOVED(PUNCTUATION), "(?-i)(?<=\\p{Ll}{3})(?:[*:_]i|I)(?=nnen\\b|(?<=er.i)n\\b)", "/i", NULL },
+};
+
 static const struct rule line_starts[] = {
     /* A checkbox starts an item. */
     { UNREPORTED, "(?m)^([ \\t]*+)(\\[[ x]] )", "$1- $2", NULL },
@@ -265,6 +270,7 @@ void tidy_layout(struct pass *pass)
     static const struct rule no_definitions[] = { { REMOVED(FORMATTING), "]:", "]\\:", NULL } };
     RULES_APPLY(pass, unseen);
     RULES_APPLY(pass, arithmetic);
+    RULES_APPLY(pass, both_genders);
     RULES_APPLY(pass, line_starts);
     struct layout layout = { .pass = pass, .after_blank = true };
     struct line line = { 0 };

@@ -244,6 +244,8 @@ static void tell_language(struct repair *repair, struct slice text)
     }
     repair->pass->english = whole->english > not_english;
     repair->pass->surely_english = whole->only_english > not_english;
+    if (repair->pass->amid_english && whole->english > 0 && not_english == 0)
+        repair->pass->surely_english = true;
 }
 
 /* Only then is an accent called stray: short words of many languages look English without theirs.

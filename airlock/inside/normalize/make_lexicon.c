@@ -143,7 +143,9 @@ static void add_if_it_looks_english(struct slice word)
         utf8_put(&small, letter);
         utf8_put(&plain, without_accent(letter));
     }
-    if (find(buf_text(&plain))->flags & WORD_ENGLISH) {
+    const struct entry *english = find(buf_text(&plain));
+    bool initials = (english->flags & WORD_NAME) && isupper((unsigned char)english->value[1]);
+    if (initials || (english->flags & WORD_ENGLISH)) {
         add(buf_slice(&small))->flags |= WORD_FOREIGN;
         if (small.len != plain.len) {
             buf_putc(&small, 's'); /* the Spanish list has no plurals */

@@ -69,6 +69,7 @@ static bool finish(struct pass *pass, struct normalized *out, struct error *err)
     out->text = arena_text(pass->report.arena, buf_slice(&pass->text));
     out->removed = pass->report.removed;
     out->removed_count = pass->report.count;
+    out->english = pass->surely_english;
     return true;
 }
 
@@ -91,6 +92,13 @@ bool normalize(struct slice untrusted_text, const char *tables, struct arena *ar
                struct normalized *out, struct error *err)
 {
     struct pass pass = { .report.arena = arena };
+    return run(&pass, untrusted_text, tables, out, err);
+}
+
+bool normalize_amid_english(struct slice untrusted_text, const char *tables, struct arena *arena,
+                            struct normalized *out, struct error *err)
+{
+    struct pass pass = { .report.arena = arena, .amid_english = true };
     return run(&pass, untrusted_text, tables, out, err);
 }
 

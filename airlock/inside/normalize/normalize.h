@@ -11,11 +11,17 @@ struct normalized {
     const char *text; /* with no line end after its last line */
     Pb__Removal **removed;
     size_t removed_count;
+    bool english; /* it was surely in English */
 };
 
 /* Takes any bytes, up to NORMALIZE_MAX. `tables` is the folder of our tables. */
 MUST_CHECK bool normalize(struct slice untrusted_text, const char *tables, struct arena *arena,
                           struct normalized *out, struct error *err);
+
+/* The same for a few words that stand in an English text. Alone, "centre" could be French. */
+MUST_CHECK bool normalize_amid_english(struct slice untrusted_text, const char *tables,
+                                       struct arena *arena, struct normalized *out,
+                                       struct error *err);
 
 /* The same for what the person typed. Its words, capitals and numbers stay as they are. What is
  * invisible goes, white space is tidied, and a character that the alphabet lacks gets its plain

@@ -95,13 +95,16 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
 /* A pattern that starts with \d\K is found sooner than one that looks behind for the digit. */
 
 /* A number that is no part of a code, an address or a longer number. */
-#define START "(?<![a-z\\d_@#]|\\d[.,/:']|[a-z][.-])"
-#define END "(?!\\d|[.,']\\d)"
+#define START "(?<![a-z\\d_@#]|\\d[.,٫/:']|[a-z][.-])"
+#define END "(?!\\d|[.,٫']\\d)"
 #define AMOUNT "(\\d++(?:[.,]\\d++){0,4}+)"
 /* In "1 200 €" and "10-20 €", the sign belongs to more than the last digits. */
 #define UNPRICED START "(?<!\\p{Sc}|\\d[ -])"
 /* In "5 € 50", a sign that moved would leave two numbers side by side. */
 #define NO_NUMBER_NEXT "(?! ?\\d)"
+/* "3 dollar stores" and "2 Euro-Münzen" may count things, and name no price. */
+#define NO_COUNT "(?!(?<=dollar|euro)(?:-\\p{L}|" \
+    " (?:bills|coins|notes|stores|shops|münzen|scheine|stücke)\\b))"
 #define LEAD "[1-9]\\d{0,2}"
 /* 3.000 is three in London and three thousand in Berlin, and 1,759 is the other way round. */
 #define TWO_READINGS "(?<!\\d|\\d[.,'])0*+[1-9]\\d*+[.,]\\d{3}" END
@@ -129,14 +132,14 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
 
 static const struct rule number_words[] = {
     /* Not "two to three million", "the cheap one" or "two-thirds". Nor beside another number, as in
-     * "two 500 mg tablets", "nineteen eighty" or "twenty five-dollar bills". */
+     * "two 500 mg tablets", "two $20 bills", "nineteen eighty" or "one point five". */
     NUMBER_BY("(?<![a-z])(?=a [htmb]|ze|on|t[whe]|f[oi]|s[ie]|e[il]|ni)(?<![\\w@.'/-])"
               "(?:" BELOW_100 " (?:to|or|and) " BELOW_100 " (?:hundred|" SCALES ")(*SKIP)(*F)|"
-              "(?<!\\d )(?!one\\b(?! (?:hundred|" SCALES "|" MEASURES ")))"
+              "(?<!\\d |point )(?!one\\b(?! (?:hundred|" SCALES "|" MEASURES ")))"
               "(?!(?:(?:a|and|" NUMBER_WORD ") ){1,9}" NUMBER_WORD "-(?!" NUMBER_WORD "))"
               "(?>" LARGE "|" BELOW_1000 ")"
-              "(?![@']|\\.\\w|-second\\b|[ -](?:\\.?\\d|" NUMBER_WORD ")|"
-              "[ -](?:first|third|quarters|fourth|fifth|sixth|seventh|eighth|ninth)s?\\b)|"
+              "(?![@']|\\.\\w|-second\\b|[ -](?:\\p{Sc}?\\.?\\d|(?:point )?" NUMBER_WORD ")|"
+              "[ -](?:first|third|quarter|fourth|fifth|sixth|seventh|eighth|ninth)s?\\b)|"
               NUMBER_WORD "(?:(?:[ -]|(?<=hundred|thousand) and )" NUMBER_WORD ")*+(*SKIP)(*F))"
               NUMBER_WORDS,
               write_spelled),
@@ -155,7 +158,7 @@ static const struct rule english_scales[] = {
     IN_LINES_WITH(BEFORE_A_UNIT),
     NUMBER_BY(START NO_RANGE "(?<!\\d )(\\d{1,6})(?:\\.(\\d{1,3}))? (" SCALES ")\\b" NO_NUMBER_NEXT,
               write_scaled),
-    NUMBER(UNPRICED AMOUNT " dollars?\\b" NO_NUMBER_NEXT, "$$1"),
+    NUMBER(UNPRICED AMOUNT " dollars?\\b" NO_COUNT NO_NUMBER_NEXT, "$$1"),
 };
 
 static const struct rule english_units[] = {
@@ -166,11 +169,14 @@ static const struct rule english_units[] = {
 
 /* These leave the digits and their marks alone. */
 static const struct rule spacing[] = {
-    /* 5μg  5lbs  5mg  20 °C */
+    /* The Arabic decimal mark stays where a point would have two readings. */
+    NUMBER("٫(?!(?<=\\d.)\\d{3}(?!\\d))", "."),
+
+    /* 5μg  5lbs  5mg  20 °C (but the m of €2m is no unit) */
     IN_LINES_WITH(BEFORE_A_UNIT),
     NUMBER("\\d\\K ?[uμ]g\\b(?<![a-z\\d] \\dug)", " mcg"),
     NUMBER("\\d\\K ?lbs\\b", " lb"),
-    NUMBER(START "(?!" NO_AMOUNT ")" AMOUNT "(" UNITS ")(?![\\w@]|-\\d)", "$1 $2"),
+    NUMBER(START "(?<!\\p{Sc})(?!" NO_AMOUNT ")" AMOUNT "(" UNITS ")(?![\\w@]|-\\d)", "$1 $2"),
     NUMBER("\\d\\K(?: ?° ?(?=[cf]\\b)| °)", "°"),
 
     /* 3 × 4  (503) 555 0142  503.555.0142 */
@@ -204,7 +210,7 @@ static const struct rule amounts[] = {
     NUMBER(UNPRICED AMOUNT " ?([$€£])(?!\\w| (?:us|ca|au|nz)\\b)" NO_NUMBER_NEXT, "$2$1"),
     NUMBER("\\b(?<!\\d )eur ?(?=\\d)", "€"),
     NUMBER("\\b(?<!\\d )gbp ?(?=\\d)", "£"),
-    NUMBER(UNPRICED AMOUNT " ?eur(?:os?)?\\b" NO_NUMBER_NEXT, "€$1"),
+    NUMBER(UNPRICED AMOUNT " ?eur(?:os?)?\\b" NO_COUNT NO_NUMBER_NEXT, "€$1"),
     NUMBER(UNPRICED AMOUNT " ?gbp\\b" NO_NUMBER_NEXT, "£$1"),
     NUMBER_BY("(?<=\\p{Sc})0{0,20}(\\d{1,20}+)(?:[.,](\\d\\d?))?" END, write_money),
 

@@ -39,6 +39,9 @@ static const struct rule signs[] = {
     SPACE("(?<!\\w)\" ?+([^\"\\n]{1,300}?) ?([.,]?)\"", "\"$1\"$2"),
     SIGN("\\( ?\\)|\"\"", ""),
 
+    /* The dashes of "950,-- €" stand for no cents. */
+    SIGN("\\d[,.]\\K--(?= ?(?:\\p{Sc}|eur|chf|fr\\b))", "-"),
+
     /* A dash makes a range (but not in "day 1 - 5 mg"), a minus, or a pause. */
     SIGN("(?<![\\w.-])" NO_LABEL "(\\d++(?:\\.\\d++)?)(?: ?--? |--)(?=\\p{Sc}?\\d)", "$1-"),
     SIGN("(?<!\\S)--(?=\\d)", "-"),

@@ -32,8 +32,10 @@ struct slice text_after(struct slice text, struct slice value)
 }
 
 // clang-format off
+#define CENTURY "(?:1[0-9]|20)"
 #define DATE \
-    "(?:" YEAR "[-/.][01]?[0-9][-/.][0-3]?[0-9]|[0-3]?[0-9][-/.][0-3]?[0-9][-/.](?:19|20)?[0-9]{2})"
+    "(?:" CENTURY "[0-9]{2}[-/.][01]?[0-9][-/.][0-3]?[0-9]|" \
+    "[0-3]?[0-9][-/.][0-3]?[0-9][-/.]" CENTURY "?[0-9]{2})"
 
 /* Each list is in English, then German, Spanish and French. */
 static const char secret[] =

@@ -182,7 +182,7 @@ struct rule {
 #define NOT_A_NAME \
     "(?!(?:minutes?|mins?|hours?|days?|nights?|weeks?|months?|years?|miles?|km|feet|foot|meters?|" \
     "blocks?|stars?|people|adults|the|an?|of|to|in|on|at|for|from|and|or|with|per|by|wheel|" \
-    "[gt]b|best|good|cheap|different|hard|test|scenic|tennis|lane|food|claims|flash)\\b)"
+    "[gt]b|best|good|cheap|different|hard|test|scenic|tennis|lane|food|claims|flash|bis|ter)\\b)"
 /* "Una calle tranquila para 2 adultos" and "Radweg 20 km" are no addresses. */
 #define NOT_A_SPANISH_NAME \
     "(?!(?:para|por|con|sin|en|a|al|y|o|que|una?|unos|es|tiene|hasta|desde|garaje|aparcamiento|" \

@@ -29,7 +29,8 @@ const struct topic topics[TOPIC_COUNT] = {
       [LANGUAGE_SPANISH] =
         "embaraz(?:os?|adas?),aborto,abortar,fertilidad(?! del),infertilidad,fecundación in vitro,"
         "anticoncep\\w+,matrona,menopausia,disfunción eréctil,vasectomía,incontinencia,"
-        "quimio(?:terapia)?,oncólog\\w+,leucemia,linfoma,biopsia,vih,sida,clamidia,sífilis,"
+        "cáncer(?:es)?,quimio(?:terapia)?,oncólog\\w+,leucemia,linfoma,biopsia,vih,sida,"
+        "clamidia,sífilis,"
         "gonorrea,diabétic\\w+,insulina,metformina,demencia,esclerosis múltiple,diálisis,infarto,"
         "ictus,cuidados paliativos,discapaci\\w+,minusvalía,tdah,dislexia,síndrome de down,"
         "diagnosticad[oa]s? (?:con|de)",

@@ -2,6 +2,7 @@
 #include "airlock/inside/normalize/normalize.h"
 #include "airlock/inside/worker/job.h"
 #include "airlock/inside/worker/picks.h"
+#include "airlock/inside/worker/spelling.h"
 #include "airlock/release.h"
 
 static bool make_normal(struct job *job, struct error *err)
@@ -27,8 +28,15 @@ static bool make_normal(struct job *job, struct error *err)
 static bool make_brief(struct job *job, struct error *err)
 {
     const Pb__Work *work = job->work;
-    struct picks picks = { &job->meter,  job->tables,  &job->arena,
-                           &job->worked, work->offers, work->n_offers };
+    struct picks picks = {
+        .meter = &job->meter,
+        .tables = job->tables,
+        .arena = &job->arena,
+        .out = &job->worked,
+        .offers = work->offers,
+        .offer_count = work->n_offers,
+        .english = is_surely_english(work->request, job->tables, &job->arena),
+    };
     if (*work->text != '\0')
         picks_from_answer(&picks, work->text);
     else if (!picks_from_person(&picks, work->details, work->n_details, err))

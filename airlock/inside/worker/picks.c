@@ -89,7 +89,9 @@ static Pb__Detail detail_from(const struct picks *picks, Pb__Detail__Kind kind, 
     Pb__Detail detail = PB__DETAIL__INIT;
     detail.kind = kind;
     detail.value = NULL;
-    if (kind != PB__DETAIL__KIND__NOTE) /* a note is chosen, and never written */
+    if (kind == PB__DETAIL__KIND__KEYWORD && picks->english)
+        detail.value = spelling_of_english_keyword(given, picks->tables, picks->arena);
+    else if (kind != PB__DETAIL__KIND__NOTE) /* a note is chosen, and never written */
         detail.value = spelling_of(kind, given, picks->tables, picks->arena);
     if (!is_valid(picks, &detail))
         detail.value = NULL;

@@ -13,6 +13,7 @@ struct picks {
     Pb__Worked *out; /* gets `details` and `removed` */
     Pb__Offer **offers;
     size_t offer_count;
+    bool english; /* the request is */
 };
 
 /* Whatever is not a valid pick is left out, and reported. */

@@ -68,13 +68,19 @@ static const char *spell_code(struct slice text, struct arena *arena)
 }
 
 /* Normalized words, in lower case, with only spaces between them. */
-static const char *spell_phrase(struct slice text, const char *tables, struct arena *arena)
+static const char *spell_phrase(struct slice text, bool amid_english, const char *tables,
+                                struct arena *arena)
 {
     struct normalized normal;
     struct error ignored;
     if (pattern_found("://|@|\\pL\\.\\pL{2}", text))
         return NULL; /* an address */
-    if (!normalize(text, tables, arena, &normal, &ignored))
+    bool normalized;
+    if (amid_english)
+        normalized = normalize_amid_english(text, tables, arena, &normal, &ignored);
+    else
+        normalized = normalize(text, tables, arena, &normal, &ignored);
+    if (!normalized)
         return NULL;
     if (pattern_found("\\d[.,]\\d", slice_of(normal.text)))
         return NULL; /* without its mark, 2.5 would be two numbers */
@@ -102,6 +108,22 @@ const char *spelling_of(Pb__Detail__Kind kind, const char *untrusted_value, cons
     if (text.len > VALUE_MAX)
         return NULL;
     if (spell[kind] == NULL)
-        return spell_phrase(text, tables, arena);
+        return spell_phrase(text, false, tables, arena);
     return spell[kind](text, arena);
+}
+
+const char *spelling_of_english_keyword(const char *untrusted_value, const char *tables,
+                                        struct arena *arena)
+{
+    struct slice text = slice_trim(slice_of(untrusted_value));
+    if (text.len > VALUE_MAX)
+        return NULL;
+    return spell_phrase(text, true, tables, arena);
+}
+
+bool is_surely_english(const char *untrusted_text, const char *tables, struct arena *arena)
+{
+    struct normalized normal;
+    struct error ignored;
+    return normalize(slice_of(untrusted_text), tables, arena, &normal, &ignored) && normal.english;
 }

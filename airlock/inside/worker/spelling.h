@@ -10,4 +10,10 @@
 const char *spelling_of(Pb__Detail__Kind kind, const char *untrusted_value, const char *tables,
                         struct arena *arena);
 
+/* A keyword is too short to tell its own language, so the request tells it. In an English brief
+ * "centre" is a way to write "center", and the choice between them would carry a bit. */
+const char *spelling_of_english_keyword(const char *untrusted_value, const char *tables,
+                                        struct arena *arena);
+bool is_surely_english(const char *untrusted_text, const char *tables, struct arena *arena);
+
 #endif

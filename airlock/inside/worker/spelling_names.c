@@ -156,7 +156,7 @@ const char month_names[] = NAMES(
     ROW("4", "apr|april|avr|avril|abr|abril")
     ROW("5", "may|mai|mayo")
     ROW("6", "jun|june|juni|juin|junio")
-    ROW("7", "jul|july|juli|juil|juillet|julio")
+    ROW("7", "jul|july|juli|juill?|juillet|julio")
     ROW("8", "aug|august|ao[ûu]t|ago|agosto")
     ROW("9", "sept?|september|septembre|sep?tiembre")
     ROW("10", "o[ck]t|o[ck]tober|octobre|octubre")
