@@ -42,7 +42,7 @@ def test_names_and_street_are_flagged_in_any_form(new_home, kind):
     ("option", "given", "forms", "ordinary"),
     [
         ("--name", "Jörg von Müller", ["Joerg", "Herr Mueller", "JÖRG"], "Grüße von uns"),
-        ("--name", "María José García-Ruiz", ["maria", "Ruiz", "Garcia"], "Una casa"),
+        ("--name", "María José García-Ruiz", ["ein buch für maria", "Ruiz", "Garcia"], "Una casa"),
         ("--name", "Ina O'Brien", ["Ask Ina", "O’Brien"], "Tea in a cup"),
         ("--name", "山田 太郎", ["私は山田です"], "山に行く"),
         ("--street", "Lindenstraße 12a", ["Lindenstr. 3", "Linden Strasse"], "Linden pflanzen"),

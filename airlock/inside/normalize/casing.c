@@ -222,6 +222,8 @@ static const struct rule english[] = {
     IN_LINES_WITH("\\d [ma]"),
     CAPITAL(
         "\\d \\K(?:m(?=(?:ay|arch)\\b(?! (?!to |and |at |until |for |in |with )))|a(?=ugust\\b))"),
+    IN_LINES_WITH("'s"),
+    CAPITAL("\\bm(?=ay's\\b)"),
     IN_LINES_WITH("new "),
     CAPITAL("\\bn(?=ew (?:york|zealand|mexico|hampshire|orleans)\\b)"),
     IN_LINES_WITH("\\."),

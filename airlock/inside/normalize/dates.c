@@ -136,9 +136,10 @@ static bool write_ordinal(struct pass *pass, const struct match *match, struct b
     "|" START ANY_DAY "(?:(?:,| ?[-&]|,? [\\p{L}'/]{1,8}(?: \\p{L}{2,3})?) ?" ANY_DAY "(?!\\w))++(*SKIP)(*F)"
 
 static const struct rule english_ranges[] = {
-    /* from 10 to 17 July (but not "for 2 until 17 July") */
+    /* from 10 to 17 July (but not "for 2 until 17 July", or "May 3rd to 10th June") */
     IN_LINES_WITH("\\d ?[a-z]"),
-    DATE("(?:(?<=\\bfrom |\\bbetween |\\bon )|(?<=^|[,:] |\\n)(?=\\w+ to )|"
+    DATE(BEFORE_MONTH "(?:" SURE_MONTH "|march|may)\\.? (?:the )?" ANY_DAY "\\b(*SKIP)(*F)|"
+         "(?:(?<=\\bfrom |\\bbetween |\\bon )|(?<=^|[,:] |\\n)(?=\\w+ to )|"
          START "(?=(?:the )?\\d\\d?(?:st|nd|rd|th) ))"
          "(?:the )?" DAY "( (?:to|and|or|until|till|through) )(?:the )?" DAY " (?:of )?"
          "(" SURE_MONTH "|" UNSURE_MONTH ")\\b(?:,? " LAST_YEAR "|(?! \\d))", write_range),

@@ -144,8 +144,8 @@ static void add_if_it_looks_english(struct slice word)
         utf8_put(&plain, without_accent(letter));
     }
     const struct entry *english = find(buf_text(&plain));
-    bool initials = (english->flags & WORD_NAME) && isupper((unsigned char)english->value[1]);
-    if (initials || (english->flags & WORD_ENGLISH)) {
+    bool all_capitals = (english->flags & WORD_NAME) && isupper((unsigned char)english->value[1]);
+    if (all_capitals || (english->flags & WORD_ENGLISH)) {
         add(buf_slice(&small))->flags |= WORD_FOREIGN;
         if (small.len != plain.len) {
             buf_putc(&small, 's'); /* the Spanish list has no plurals */

@@ -98,6 +98,8 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
 #define START "(?<![a-z\\d_@#]|\\d[.,٫/:']|[a-z][.-])"
 #define END "(?!\\d|[.,٫']\\d)"
 #define AMOUNT "(\\d++(?:[.,]\\d++){0,4}+)"
+/* After the sign of its currency. In 12€05 the sign is the decimal mark. */
+#define PRICED "(?<=\\p{Sc})(?<!\\d.)"
 /* In "1 200 €" and "10-20 €", the sign belongs to more than the last digits. */
 #define UNPRICED START "(?<!\\p{Sc}|\\d[ -])"
 /* In "5 € 50", a sign that moved would leave two numbers side by side. */
@@ -170,7 +172,7 @@ static const struct rule english_units[] = {
 /* These leave the digits and their marks alone. */
 static const struct rule spacing[] = {
     /* The Arabic decimal mark stays where a point would have two readings. */
-    NUMBER("٫(?!(?<=\\d.)\\d{3}(?!\\d))", "."),
+    NUMBER("٫(?!(?<=\\d.)(?<!'\\d{3}.)\\d{3}(?!\\d))", "."),
 
     /* 5μg  5lbs  5mg  20 °C (but the m of €2m is no unit) */
     IN_LINES_WITH(BEFORE_A_UNIT),
@@ -200,19 +202,19 @@ static const struct rule amounts[] = {
     /* 1.200,50  1.200.000  €1.200.500  $1 200 (but not "$5 100 times") */
     NUMBER_BY(START "(" LEAD "(?:\\.\\d{3}){1,4}),(\\d\\d?)" END, write_ungrouped),
     NUMBER_BY(START "(" LEAD "\\.\\d{3}\\.000)" END, write_ungrouped),
-    NUMBER_BY("(?<=\\p{Sc})(" LEAD "(?:(?:\\.\\d{3}){2,4}|(?: \\d{3}){1,4}+(?:(?<=000)|(?! \\w))))" END,
+    NUMBER_BY(PRICED "(" LEAD "(?:(?:\\.\\d{3}){2,4}|(?: \\d{3}){1,4}+(?:(?<=000)|(?! \\w))))" END,
               write_ungrouped),
 
     /* Money: $1.5k  US$5  5 €  EUR 5  5 euros  $05.0 */
     IN_LINES_WITH("\\d"),
-    NUMBER_BY("(?<=\\p{Sc})" NO_RANGE "(\\d{1,6})(?:\\.(\\d{1,3}))?(k|m|bn)\\b(?!\\^)", write_scaled),
+    NUMBER_BY(PRICED NO_RANGE "(\\d{1,6})(?:\\.(\\d{1,3}))?(k|m|bn)\\b(?!\\^)", write_scaled),
     NUMBER("\\b(?<!\\d )(?:usd ?|us\\$)" AMOUNT "(?![\\w'-]| \\d| (?:" SCALES "|mi[lo]))", "$1 USD"),
     NUMBER(UNPRICED AMOUNT " ?([$€£])(?!\\w| (?:us|ca|au|nz)\\b)" NO_NUMBER_NEXT, "$2$1"),
     NUMBER("\\b(?<!\\d )eur ?(?=\\d)", "€"),
     NUMBER("\\b(?<!\\d )gbp ?(?=\\d)", "£"),
     NUMBER(UNPRICED AMOUNT " ?eur(?:os?)?\\b" NO_COUNT NO_NUMBER_NEXT, "€$1"),
     NUMBER(UNPRICED AMOUNT " ?gbp\\b" NO_NUMBER_NEXT, "£$1"),
-    NUMBER_BY("(?<=\\p{Sc})0{0,20}(\\d{1,20}+)(?:[.,](\\d\\d?))?" END, write_money),
+    NUMBER_BY(PRICED "0{0,20}(\\d{1,20}+)(?:[.,](\\d\\d?))?" END, write_money),
 
     /* Measures: 2,5 mg  05 mg  0.50 mg. But 0800 hours and 10.30 hours may be times of day, and
      * 1.2340 mg without its zero would have two readings. */

@@ -63,7 +63,7 @@ static bool subject_is_a_name(const struct meter *meter, struct slice before)
     struct slice word = match.group[1];
     if (pattern_found(nobody, word))
         return false;
-    return pattern_found("(?-i)^\\p{Lu}", word) || familiarity_of(meter, word) != WORD_EVERYDAY;
+    return pattern_found("(?-i)^\\p{Lu}", word) || familiarity_of(meter, word) < WORD_FAMILIAR;
 }
 
 /* German gives every noun a capital, so two German words are not enough. */

@@ -65,10 +65,10 @@ bool is_used_as_name(const struct scan *scan, struct slice word)
     if (has_article)
         return false;
     if (!has_capital)
-        return pattern_found("^['’]s\\b", after);
+        return familiarity == WORD_FAMILIAR || pattern_found("^['’]s\\b", after);
     if (pattern_found("(?-i)^ \\p{Lu}\\p{Ll}", after))
         return false; /* another's name, such as Will Smith or Baker Street */
-    if (pattern_found(sentence_start, before))
+    if (before.len == 0 || pattern_found(sentence_start, before))
         return slice_trim(after).len == 0 || pattern_found(verb_after, after);
     return true;
 }

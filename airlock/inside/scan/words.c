@@ -4,8 +4,10 @@
 
 /* Only the words of SCOWL's largest size cost more. */
 enum { USUAL_ENGLISH_BITS = 21 };
-/* SCOWL's sizes up to 35, which have few names; and elsewhere, the groups of common words. */
-enum { EVERYDAY_ENGLISH_COST = 37 * METER_BIT / 2, EVERYDAY_OTHER_COST = 16 * METER_BIT };
+/* SCOWL's sizes up to 20; and elsewhere, the groups of common words. */
+enum { EVERYDAY_COST = 16 * METER_BIT };
+/* SCOWL's size 35, which has "baker", but also "maria" and "peter". */
+enum { FAMILIAR_ENGLISH_COST = 37 * METER_BIT / 2 };
 /* From a capital to its small letter, in the alphabets that meter_capital() knows. */
 enum { TO_SMALL = 32 };
 
@@ -36,12 +38,11 @@ enum familiarity familiarity_of(const struct meter *meter, struct slice word)
     enum familiarity familiarity = WORD_UNKNOWN;
     for (enum language language = 0; language < LANGUAGE_OTHER; language++) {
         uint64_t cost = cost_in(meter, language, word);
-        uint64_t everyday = EVERYDAY_OTHER_COST;
-        if (language == LANGUAGE_ENGLISH)
-            everyday = EVERYDAY_ENGLISH_COST;
-        if (cost < everyday)
+        if (cost < EVERYDAY_COST)
             return WORD_EVERYDAY;
-        if (cost != NO_SUCH_WORD)
+        if (language == LANGUAGE_ENGLISH && cost < FAMILIAR_ENGLISH_COST)
+            familiarity = WORD_FAMILIAR;
+        else if (cost != NO_SUCH_WORD && familiarity == WORD_UNKNOWN)
             familiarity = WORD_RARE;
     }
     return familiarity;

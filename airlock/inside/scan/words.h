@@ -9,7 +9,7 @@
 bool is_word_of(const struct meter *meter, enum language language, struct slice word);
 
 /* How well a word is known in the language that knows it best. */
-enum familiarity { WORD_UNKNOWN, WORD_RARE, WORD_EVERYDAY };
+enum familiarity { WORD_UNKNOWN, WORD_RARE, WORD_FAMILIAR, WORD_EVERYDAY };
 enum familiarity familiarity_of(const struct meter *meter, struct slice word);
 
 #endif
