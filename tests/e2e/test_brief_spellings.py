@@ -132,3 +132,8 @@ def test_a_detail_with_two_readings_is_refused(kind, typed):
 def test_a_keyword_is_read_in_the_language_of_the_request(asked, keywords):
     worked = work("MAKE_BRIEF", '{"keywords": ["centre", "centre ville"]}', request=asked)
     assert [detail.value for detail in worked.details] == keywords
+
+
+def test_a_keyword_is_left_out_if_its_number_needs_a_sign():
+    picks = '{"keywords": ["-20 degrees", "1/2 inch", "10-20 kg", "eGFR >60", "covid-19"]}'
+    assert [detail.value for detail in work("MAKE_BRIEF", picks).details] == ["covid 19"]

@@ -33,7 +33,8 @@ static const struct rule arithmetic[] = {
 
 /* "Lehrer*innen" and "LehrerInnen" are all teachers, but "lehrerinnen" are only the women. */
 static const struct rule both_genders[] = {
-    { REMOVED(PUNCTUATION), "(?-i)(?<=\\p{Ll}{3})(?:[*:_]i|I)(?=nnen\\b|(?<=er.i)n\\b)", "/i", NULL },
+    { REMOVED(PUNCTUATION), "(?-i)(?<=\\p{Ll}{3})(?:[*:_]i|I)(?=nnen\\b|(?<=er.i)n\\b)", "/i",
+      NULL },
 };
 
 static const struct rule line_starts[] = {

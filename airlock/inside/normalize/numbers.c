@@ -197,8 +197,8 @@ static const struct rule amounts[] = {
 
     /* Groups that can be read in only one way: 1,200,000  1,20,000  1'200  1,200.50 */
     IN_LINES_WITH("\\d[ ,.']\\d"),
-    NUMBER_BY(START "(" LEAD "(?:(?:,\\d{3}){2,6}|(?:,\\d\\d){1,4},\\d{3}|(?:'\\d{3}){1,6}|"
-              ",\\d{3}(?=\\.\\d)))(?:\\.(\\d{1,9}))?" END, write_ungrouped),
+    NUMBER_BY(START "(" LEAD "(?:(?:,\\d{3}){2,6}|(?:[,']\\d\\d){1,4}[,']\\d{3}|"
+              "(?:'\\d{3}){1,6}|,\\d{3}(?=\\.\\d)))(?:\\.(\\d{1,9}))?" END, write_ungrouped),
     /* 1.200,50  1.200.000  €1.200.500  $1 200 (but not "$5 100 times") */
     NUMBER_BY(START "(" LEAD "(?:\\.\\d{3}){1,4}),(\\d\\d?)" END, write_ungrouped),
     NUMBER_BY(START "(" LEAD "\\.\\d{3}\\.000)" END, write_ungrouped),

@@ -17,7 +17,7 @@ struct pass {
     struct buf blocks;
     struct word_table lexicon;
     struct report report;
-    bool typed; /* the person wrote it, so its style stays */
+    bool typed;        /* the person wrote it, so its style stays */
     bool amid_english; /* the words around it are English */
     /* repair_letters() sets these two. A few words of German or French can pass for `english`, so
      * a rule that would give them another sense waits for `surely_english`. */

@@ -6,7 +6,7 @@
 
 /* The common ones, each in its own case. */
 #define UNITS                                                                                      \
-    "mcg|mg|kg|ng|pg|g|mL|dL|cL|L|mmol|mol|mEq|IU|mIU|mmHg|kcal|kJ|mm|cm|km|nm|m|ft|yd|oz|lb|tsp|"     \
+    "mcg|mg|kg|ng|pg|g|mL|dL|cL|L|mmol|mol|mEq|IU|mIU|mmHg|kcal|kJ|mm|cm|km|nm|m|ft|yd|oz|lb|tsp|" \
     "tbsp|mph|mpg|rpm|bpm|ppm|psi|kPa|MPa|mPa|kWh|MWh|mWh|Wh|kW|MW|mW|W|kV|mV|MV|V|mAh|Ah|mA|"     \
     "GHz|MHz|mHz|kHz|Hz|dB|BTU|TB|GB|Gb|MB|Mb|kB|Kb|Mbps|MBps|Gbps|GBps|ms|"                       \
     "kΩ|MΩ|mΩ|Ω|μm|μF|μL|μmol"

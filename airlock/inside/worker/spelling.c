@@ -82,8 +82,10 @@ static const char *spell_phrase(struct slice text, bool amid_english, const char
         normalized = normalize(text, tables, arena, &normal, &ignored);
     if (!normalized)
         return NULL;
-    if (pattern_found("\\d[.,]\\d", slice_of(normal.text)))
-        return NULL; /* without its mark, 2.5 would be two numbers */
+    /* A phrase has no signs, and without theirs 2.5, 1/2, 10-20, -5 and > 60 say something else. */
+    if (pattern_found("\\d[.,/:'^-]\\d|(?<!\\w)-\\p{Sc}?\\d|[<>≤≥] \\p{Sc}?\\d",
+                      slice_of(normal.text)))
+        return NULL;
     struct buf phrase = { 0 };
     for (struct match word = { 0 }; pattern_next("([\\pL\\pM\\p{Nd}\\x{200C}\\x{200D}]+)(?:'s\\b)?",
                                                  slice_of(normal.text), &word);) {
