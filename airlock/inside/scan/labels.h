@@ -13,8 +13,8 @@
 // clang-format on
 #define SECRET_CODE                                                                                \
     "pin|(?:door|gate|alarm|access|security) code|"                                                \
-    "geheimzahl|(?:tür|alarm|zugangs|sicherheits|pin-?)code|"                                     \
-    "c[oó]digo (?:secreto|de (?:acceso|seguridad|la alarma|la puerta))|"                          \
+    "geheim(?:zahl|nummer)|(?:tür|alarm|zugangs|sicherheits|pin-?)code|"                          \
+    "n[uú]mero secreto|c[oó]digo (?:secreto|de (?:acceso|seguridad|la alarma|la puerta))|"       \
     "digicode|code (?:secret|confidentiel|d['’]acc[eè]s|de (?:sécurité|la porte|l['’]alarme))"
 #define YEAR "(?:19|20)[0-9]{2}"
 

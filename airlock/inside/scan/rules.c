@@ -179,6 +179,10 @@ struct rule {
 #define STOP "(?![a-z0-9])"
 #define MORE_OF_A_VALUE "(?:[a-z0-9]|[./-](?=[a-z0-9])| (?=[0-9]{2}))"
 #define VALUE "([a-z]{0,6}[ -]?[0-9]" MORE_OF_A_VALUE "{3,30})"
+/* What a secret opens: "the PIN of my bank card is". */
+#define OF_WHAT \
+    " (?:for|of|on|to|für|fürs|vom|von|zum|zur|de[rs]|(?:mein|unser)e[rs]|del?|para|du|pour)" \
+    "(?: \\pL[\\w'’-]{0,24}){1,3}?"
 #define NOT_A_NAME \
     "(?!(?:minutes?|mins?|hours?|days?|nights?|weeks?|months?|years?|miles?|km|feet|foot|meters?|" \
     "blocks?|stars?|people|adults|the|an?|of|to|in|on|at|for|from|and|or|with|per|by|wheel|" \
@@ -200,15 +204,17 @@ static const struct rule known_forms[] = {
     { KIND(KEY_OR_PASSWORD), { .sign = "://" }, "://[^\\s/:@]{1,64}:([^\\s/@]{3,64})@", NULL },
     { KIND(KEY_OR_PASSWORD), { 0 },
       START "(?:pass(?:word|wort|phrase|code|wd)|pwd|contraseña|mot de passe|kennwort|senha|"
+      "(?:wlan|wpa2?|netzwerk|lizenz)-?(?:schlüssel|passwort|kennwort)|"
+      "(?:clave|cl[eé]|code)(?: del?| du)? (?:wi-?fi|wpa2?)|clave (?:de acceso|secreta)|"
       "(?:api|secret|access|private|licen[cs]e|recovery|wi-?fi)[ _-]?(?:key|token)|bearer)"
-      "(?:(?: (?:for|für|fürs|vom|del?|para|du|pour) \\w{1,20}(?: \\w{1,20})?)?"
+      "(?:(?:" OF_WHAT ")?"
       "(?:\"?\\h?[:=] ?| (?:is|es|est|ist|lautet):? )|"
       " (?=[^\\s0-9]{0,30}[0-9]))[\"']?([^\\s\"']{3,200}[^\\s\"'.,;?)])", is_password },
     { KIND(KEY_OR_PASSWORD), { .sign = "[:=]" },
       START "(?:token|secret)\"? ?[:=] ?\"?((?=[^\\s0-9]{0,30}[0-9])[\\w./+-]{8,200})", NULL },
     { KIND(KEY_OR_PASSWORD), { .digits = 3 },
-      START "(?:" SECRET_CODE "|cvv|cvc|(?:pin|verification) code)" IS
-      "([0-9]{3,8})" STOP, NULL },
+      START "(?:" SECRET_CODE "|cvv|cvc|(?:pin|verification) code)"
+      "(?:" OF_WHAT "(?= ?:| " EQUALS "))?" IS "([0-9]{3,8})" STOP, NULL },
 
     /* These two only look ahead, since a real one may start inside a match that fails its check. */
     { KIND(BANK_ACCOUNT), { .digits = 10 },
