@@ -110,7 +110,7 @@ static uint64_t form_cost(const struct word_table *costs, const struct grammar *
         char base[FORM_BYTES];
         if (stem_len == 0 || stem_len + listed_len > sizeof base)
             continue;
-        memcpy(base, word.ptr, stem_len);
+        memcpy(base, word.ptr, stem_len); // NOLINT(bugprone-not-null-terminated-result): a slice
         memcpy(base + stem_len, ending->listed, listed_len);
 
         struct slice listed = { base, stem_len + listed_len };
@@ -128,7 +128,7 @@ static uint64_t form_cost(const struct word_table *costs, const struct grammar *
 static uint64_t compound_cost(const struct word_table *costs, struct slice word)
 {
     static const struct grammar linked = { "d", german_links, COUNT(german_links) };
-    uint64_t from[FORM_BYTES];
+    uint64_t from[FORM_BYTES] = { NO_SUCH_WORD };
     for (size_t start = word.len; start-- > 0;) {
         from[start] = form_cost(costs, &grammars[LANGUAGE_GERMAN], slice_skip(word, start));
         for (size_t next = start + PART_BYTES_MIN; next + PART_BYTES_MIN <= word.len; next++) {
