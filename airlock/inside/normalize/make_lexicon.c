@@ -36,6 +36,8 @@ static const struct {
 };
 
 static const char *const foreign_lists[] = { "ngerman", "french", "spanish" };
+/* The Spanish list has only the infinitive of a verb. These forms are English words too. */
+static const char *const spanish_forms[] = { "hay", "dice", "dime", "pagan", "van", "vale" };
 
 /* A rule only proposes a pair; the lists must confirm it. There is none for cheque, draught or
  * storey, whose US spellings are also other words. */
@@ -248,6 +250,8 @@ int main(int argc, char **argv)
         ready = add_months(locales[i], UDAT_MONTHS);
     for (size_t i = 0; i < COUNT(foreign_lists) && ready; i++)
         ready = add_foreign_list(argv[1], foreign_lists[i]);
+    for (size_t i = 0; i < COUNT(spanish_forms); i++)
+        add_if_it_looks_english(slice_of(spanish_forms[i]));
     add(slice_of("sept"))->flags |= 9 << WORD_MONTH_SHIFT;
     for (size_t i = 0; i < COUNT(accented); i++)
         add(slice_of(accented[i]))->flags |= WORD_ENGLISH;
