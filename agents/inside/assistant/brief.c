@@ -10,7 +10,7 @@
 #include "agents/inside/recall/notes.h"
 
 enum { PART_BYTES = 700, FACTS_BYTES = 1600, MESSAGES_BACK = 4 };
-enum { KEYWORDS = 5, PICKS_TOKENS = 200, NOTES_MAX = 8 };
+enum { KEYWORDS = 6, PICKS_TOKENS = 200, NOTES_MAX = 8 };
 
 static const char *request_of(const Pb__Task *task)
 {
@@ -90,7 +90,7 @@ static void require(json_t *schema, const char *name, json_t *rule)
     json_array_append_new(json_object_get(schema, "required"), json_string(name));
 }
 
-static const char *schema_for(const Pb__Task *task, const char *facts, struct arena *arena)
+static const char *schema_for(const char *facts, struct arena *arena)
 {
     json_t *schema = json_pack("{s:s, s:{}, s:[], s:b}", "type", "object", "properties", "required",
                                "additionalProperties", false);
@@ -99,14 +99,9 @@ static const char *schema_for(const Pb__Task *task, const char *facts, struct ar
     if (wanted > 0)
         require(schema, "keywords", some_of(phrases, wanted, wanted));
 
-    struct string_list names = terms_names(facts, arena);
+    struct string_list names = terms_places(facts, arena);
     ARENA_PUSH(arena, names.items, names.count, "none");
     require(schema, "place", one_of(names));
-
-    json_t *given = json_loads(task->answer_schema, 0, NULL);
-    json_t *tasks = json_object_get(json_object_get(given, "properties"), "task");
-    require(schema, "task", json_incref(tasks));
-    json_decref(given);
     return json_text(schema, arena);
 }
 
@@ -118,8 +113,7 @@ static const char *ask_model(const Pb__Task *task, const char *facts, const char
         arena,
         "Facts:\n%s\nThe request: %s\n\nGive JSON. keywords: the %d most important words in the "
         "facts for a web search about the request, such as the brand, product, condition or "
-        "problem. place: the city or state that the facts name, or none. task: what the request "
-        "wants done.",
+        "problem. place: the city or state that the facts name, or none.",
         facts, request, KEYWORDS);
     Pb__Task alone = *task;
     alone.transcript = (Pb__Message *[]){ &question };
@@ -129,7 +123,7 @@ static const char *ask_model(const Pb__Task *task, const char *facts, const char
     struct loop loop;
     loop_begin(&loop, &alone, NULL, false, arena);
     loop.context.messages[0]->text = "You pick search terms, and never invent one.";
-    loop.schema = schema_for(task, facts, arena);
+    loop.schema = schema_for(facts, arena);
     loop.found = facts;
     loop.max_tokens = PICKS_TOKENS;
     return loop_run(&loop);

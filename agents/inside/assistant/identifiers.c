@@ -19,7 +19,8 @@ static const struct {
     /* A number that says what it identifies. */
     { "\\b(policy|account|serial|passport|customer|member(ship)?|patient|pupil|student|claim|case|"
       "order|invoice|ref(erence)?|licen[cs]e|registration|plate|vin|iban|pin|password|"
-      "[a-z]*(nummer|kennzeichen))" LABEL_END CODE "( [0-9]{2,}\\b)*",
+      "(store )?card|chip|record|ausweis|[^ \n]*(nummer|kennzeichen|karte|schein))" LABEL_END CODE
+      "( [0-9]{2,}\\b)*",
       REG_ICASE },
     /* Digits in groups, as on a card or a telephone. A date's last group is shorter. */
     { "(\\b[A-Z]{2}|[+(]|\\b)[0-9]{2,}\\)?([ -][0-9]{2,})+[ -][0-9]{3,}\\b( [0-9]+\\b)*", 0 },
