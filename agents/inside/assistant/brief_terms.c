@@ -9,7 +9,7 @@
 #include "agents/inside/recall/matching.h"
 #include "base/utf8.h"
 
-enum { CHOICES_MAX = 200, WORD_BYTES_MIN = 3, KEYWORDS_MIN = 2 };
+enum { CHOICES_MAX = 200, WORD_BYTES_MIN = 3, KEYWORDS_MIN = 3 };
 
 /* Words that go with a figure, and say little without it. They are folded. */
 static const char measures[] =
@@ -38,7 +38,8 @@ static const struct {
 
 /* In these patterns the first group leads up to the pick, and the second is the pick. */
 #define NAME "[A-Z][^] ,.;:()\n]+( [A-Z][a-z]+)?"
-#define AMOUNT "([$£€][0-9][0-9.,]*[0-9]|[0-9][0-9.,]* ?€)( (a|per|pro) (night|week|Nacht|Woche))?"
+#define AMOUNT                                                                                     \
+    "(([$]|£|€)[0-9][0-9.,]*[0-9]|[0-9][0-9.,]* ?€)( (a|per|pro) (night|week|Nacht|Woche))?"
 #define DAY "([A-Z][a-z]+ )?[0-9]{1,2}\\.?( [A-Z][a-zä]+)?"
 #define FEW "[0-9]{1,2}|[Oo]ne|[Tt]wo|[Tt]hree|[Ff]our|[Ff]ive|[Ss]ix"
 
@@ -200,6 +201,19 @@ static bool is_part_of_another(const char *keyword, const json_t *keywords)
     return false;
 }
 
+static const char *longest_new_word(struct string_list phrases, const char *said)
+{
+    const char *longest = "";
+    for (size_t i = 0; i < phrases.count; i++) {
+        const char *word = phrases.items[i];
+        if (strchr(word, ' ') != NULL || has_words_of(slice_of(said), slice_of(word)))
+            continue;
+        if (strlen(word) > strlen(longest))
+            longest = word;
+    }
+    return longest;
+}
+
 /* Each word costs bits, so one that the brief has already is not given again. */
 static void add_keywords(json_t *picks, json_t *keywords, const char *facts, const char *said,
                          struct arena *arena)
@@ -214,16 +228,14 @@ static void add_keywords(json_t *picks, json_t *keywords, const char *facts, con
         said = arena_printf(arena, "%s %s", said, keyword);
     }
 
-    /* A small model may give one word over and over. The facts' first words are better than none.
-     */
+    /* A small model may give one word over and over. A long word is likely to be a telling one. */
     struct string_list phrases = terms_phrases(facts, arena);
-    for (size_t i = 0; i < phrases.count; i++) {
-        if (json_array_size(json_object_get(picks, "keywords")) >= KEYWORDS_MIN)
-            break;
-        if (has_words_of(slice_of(said), slice_of(phrases.items[i])))
-            continue;
-        add_pick(picks, "keywords", phrases.items[i]);
-        said = arena_printf(arena, "%s %s", said, phrases.items[i]);
+    while (json_array_size(json_object_get(picks, "keywords")) < KEYWORDS_MIN) {
+        const char *word = longest_new_word(phrases, said);
+        if (word[0] == '\0')
+            return;
+        add_pick(picks, "keywords", word);
+        said = arena_printf(arena, "%s %s", said, word);
     }
 }
 
