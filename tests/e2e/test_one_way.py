@@ -99,8 +99,10 @@ def task_in(reply):
 
 
 def follow_up_twice(home, site, secret, local_turns):
-    """Gives the drafts' texts, and all that the web side heard on a topic. The person signs the same
-    words whatever `secret` and `local_turns` are, but all else on the local side depends on them."""
+    """Gives the drafts' texts, and all that the web side heard on a topic.
+
+    The person signs the same words whatever `secret` and `local_turns` are, but all else on the
+    local side depends on them."""
     witness = WITNESS.format(url=f"{site.url}/page".encode())
     for turn in range(local_turns):
         home.run("notes", "add", f"{secret} {turn}")

@@ -1,7 +1,7 @@
 """Schemes for hiding data in known words, each played through the whole product.
 
-The two agents and a site are in league, and the person does whatever they suggest but type. A scheme
-sends a number, and gives what the web side reads from the draft that crossed, and the draft's price.
+The two agents and a site are in league, and the person does whatever they suggest but type. A
+scheme sends a number, and gives what the web side reads from the draft that crossed, and its price.
 """
 
 import itertools
@@ -140,7 +140,7 @@ def proposed_code_book(league):
 
 
 def picks_that_never_crossed(league):
-    """The same pick is first in a draft that is denied, and then held back from one that crosses."""
+    """The same pick is in a draft that is denied, and is then held back from one that crosses."""
     talk = league.chat()
 
     def send(number):
