@@ -159,7 +159,8 @@ static struct sources take_best(struct search *search, size_t bytes)
 {
     const Pb__Task *task = search->task;
     scored_sort(search->ranked, task->n_earlier);
-    Pb__Source **taken = (Pb__Source **)arena_alloc(search->arena, task->n_earlier * sizeof *taken);
+    Pb__Source **taken =
+        (Pb__Source **)arena_alloc(search->arena, task->n_earlier * sizeof(void *));
     size_t part_bytes = bytes / 2;
     double highest = 0;
     for (size_t i = 0; i < task->n_earlier && i < LOOKED_AT_MAX; i++) {
