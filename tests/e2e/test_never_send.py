@@ -64,3 +64,28 @@ def test_a_list_is_taken_however_it_was_saved(new_home, encoding, end):
     saved = f"Anna Müller{end}Grey Harbour{end}".encode(encoding)
     assert new_home.json("never-send", "add", input=saved) == {"count": 2}
     assert flagged(new_home, "Ask Anna Müller") == ["anna müller"]
+
+
+def test_a_full_list_is_added_and_removed_in_a_few_cells(new_home):
+    home = new_home
+    worker = home.own_prefix() / "libexec/airlock/cell/worker"
+    worker.rename(worker.with_name("real-worker"))
+    # This worker refuses to be started for a single line.
+    home.replace(
+        "libexec/airlock/cell/worker",
+        '#!/bin/sh\ncat >/tmp/work\n[ "$(wc -l </tmp/work)" -gt 500 ] || exit 1\n'
+        "exec /airlock/real-worker </tmp/work\n",
+    )
+    entries = "".join(f"Harbour {n}\n" for n in range(10_000))
+    assert home.json("never-send", "add", input=entries) == {"count": 10_000}
+    assert flagged(home, "Sail to Harbour 9876 soon") == ["harbor 9876"]
+    told = home.run("never-send", "add", input="Harbour 1\n" * 600 + "One more", status=None).stderr
+    assert "line 601" in told and "10,000 entries at most" in told
+    assert home.json("never-send", "remove", input=entries) == {"count": 0}
+
+
+@pytest.mark.parametrize("bad", ["?", "x" * 1001, "&" + "amp;" * 40 + "lt;b"])
+def test_the_lines_before_a_bad_one_are_kept(new_home, bad):
+    failed = new_home.run("never-send", "add", input=f"Anna\n\nBert\n{bad}\nCleo", status=None)
+    assert failed.returncode != 0 and "Stopped at line 4" in failed.stderr
+    assert flagged(new_home, "Anna, Bert and Cleo") == ["anna", "bert"]

@@ -23,6 +23,21 @@ static bool make_normal(struct job *job, struct error *err)
     return true;
 }
 
+/* It fails only for the first line. The caller asks again from a later one, and hears why then. */
+static bool make_lines_normal(struct job *job, struct error *err)
+{
+    Pb__Worked *worked = &job->worked;
+    struct slice rest = slice_of(job->work->text);
+    struct slice line;
+    while (slice_split(&rest, '\n', &line)) {
+        struct normalized normal;
+        if (!normalize(line, job->tables, &job->arena, &normal, err))
+            return worked->n_lines > 0;
+        ARENA_PUSH(&job->arena, worked->lines, worked->n_lines, normal.text);
+    }
+    return true;
+}
+
 /* The details stay in the order in which they were picked, since the router takes the first that
  * fit. The text has them all, as if the assistant had picked them and no word were known. */
 static bool make_brief(struct job *job, struct error *err)
@@ -61,6 +76,8 @@ static bool do_work(struct job *job, struct error *err)
     switch (job->work->kind) {
     case PB__WORK__KIND__NORMALIZE:
         return make_normal(job, err);
+    case PB__WORK__KIND__NORMALIZE_LINES:
+        return make_lines_normal(job, err);
     case PB__WORK__KIND__MAKE_PROSE:
         return make_normal(job, err) && job_scan(job, job->worked.text, err);
     case PB__WORK__KIND__MAKE_BRIEF:

@@ -18,35 +18,40 @@ static const char *entries_of(struct invocation *call, struct error *err)
     return input_text("-", call->arena, err);
 }
 
-static bool change_each(struct invocation *call, bool (*change)(const char *, struct error *),
-                        struct error *err)
+static bool change_each(struct invocation *call, never_send_changer *change, struct error *err)
 {
-    const char *entries = entries_of(call, err);
-    if (entries == NULL)
+    const char *text = entries_of(call, err);
+    if (text == NULL)
         return false;
-    if (slice_trim(slice_of(entries)).len == 0)
-        return wrong_usage(call, err, "No entry was given, so nothing changed.");
-    struct slice rest = slice_of(entries);
+    struct string_list entries = { 0 };
+    size_t *line_numbers = NULL;
+    size_t numbered = 0;
+    struct slice rest = slice_of(text);
     struct slice line;
     for (size_t number = 1; slice_line(&rest, &line); number++) {
         if (slice_trim(line).len == 0)
             continue;
-        if (!change(arena_text(call->arena, line), err)) {
-            if (number > 1)
-                remark(call, "Stopped at line %zu. The lines before it are done.\n", number);
-            return false;
-        }
+        ARENA_PUSH(call->arena, entries.items, entries.count, arena_text(call->arena, line));
+        ARENA_PUSH(call->arena, line_numbers, numbered, number);
     }
-    return true;
+    if (entries.count == 0)
+        return wrong_usage(call, err, "No entry was given, so nothing changed.");
+
+    size_t done;
+    if (change(entries, &done, err))
+        return true;
+    if (line_numbers[done] > 1)
+        remark(call, "Stopped at line %zu. The lines before it are done.\n", line_numbers[done]);
+    return false;
 }
 
 static bool act(struct invocation *call, struct error *err)
 {
     const char *action = call->args[0];
     if (strcmp(action, "add") == 0)
-        return change_each(call, never_send_add, err);
+        return change_each(call, never_send_add_lines, err);
     if (strcmp(action, "remove") == 0)
-        return change_each(call, never_send_remove, err);
+        return change_each(call, never_send_remove_lines, err);
     if (call->arg_count == 1 && strcmp(action, "clear") == 0)
         return never_send_clear(err);
     if (call->arg_count == 1 && strcmp(action, "count") == 0)

@@ -1,5 +1,5 @@
-/* Adds to and removes from the never-send list. Each change reads the whole file under a lock, and
- * replaces it. */
+/* Adds to and removes from the never-send list. Each batch of changes reads the whole file under a
+ * lock, and replaces it. */
 #include "tui/admin/setup/never_send.h"
 
 #include <errno.h>
@@ -17,6 +17,14 @@
 #include "schemas/never_send_list.h"
 
 enum { ENTRY_BYTES = 1000, LETTERS_MIN = 2 };
+/* A cell and a write to the disk cost far more than an entry does, so many entries share them. */
+enum { BATCH_ENTRIES = 1000 };
+
+/* Adds `typed` with its forms, or removes it if there are none. */
+struct change {
+    struct never_send_form typed;
+    struct never_send_forms forms;
+};
 
 static const char *folder(void)
 {
@@ -89,14 +97,16 @@ static bool add_to(struct never_send_list *list, const uint8_t typed[static NEVE
 {
     struct never_send_entry entry;
     memcpy(entry.typed, typed, NEVER_SEND_HASH);
-    list->entries = xreallocarray(list->entries, list->count + forms.count, sizeof entry);
+    size_t before = list->count;
     for (size_t i = 0; i < forms.count; i++) {
         if (!hash_of(list, forms.items[i], entry.normalized))
             memcpy(entry.normalized, entry.typed, NEVER_SEND_HASH);
         if (holds(list, &entry))
             continue;
-        if (list->count == NEVER_SEND_ENTRIES)
+        if (list->count == NEVER_SEND_ENTRIES) {
+            list->count = before; /* an entry has all of its forms, or none */
             return fail(err, ERR_LIMIT, "The list holds 10,000 entries at most. Remove one first.");
+        }
         list->entries[list->count] = entry;
         list->count++;
     }
@@ -114,28 +124,35 @@ static bool store(const struct never_send_list *list, struct error *err)
     return ok;
 }
 
-/* Adds `typed` with its forms, or removes it if there are none. */
-static bool change_list(struct never_send_list *list, struct never_send_form typed,
-                        struct never_send_forms forms, struct error *err)
+static bool apply(struct never_send_list *list, const struct change *change, struct error *err)
+{
+    uint8_t hash[NEVER_SEND_HASH];
+    if (!hash_of(list, change->typed, hash))
+        return fail(err, ERR_USAGE, "An entry needs two letters or digits at least.");
+    if (change->forms.count == 0)
+        return remove_from(list, change->typed.text, err);
+    return add_to(list, hash, change->forms, err);
+}
+
+/* Stops at the first change that fails. Those before it are stored, and counted onto `done`. */
+static bool change_list(struct never_send_list *list, const struct change *changes, size_t count,
+                        size_t *done, struct error *err)
 {
     if (sodium_init() < 0)
         return fail(err, ERR_FAILED, "This machine gave no random numbers. Try again.");
     if (list->count == 0)
         randombytes_buf(list->key, sizeof list->key);
-    uint8_t hash[NEVER_SEND_HASH];
-    if (!hash_of(list, typed, hash))
-        return fail(err, ERR_USAGE, "An entry needs two letters or digits at least.");
-    bool changed;
-    if (forms.count == 0)
-        changed = remove_from(list, typed.text, err);
-    else
-        changed = add_to(list, hash, forms, err);
-    if (!changed)
+    list->entries = xreallocarray(list->entries, NEVER_SEND_ENTRIES, sizeof *list->entries);
+    size_t applied = 0;
+    while (applied < count && apply(list, &changes[applied], err))
+        applied++;
+    if (applied > 0 && !store(list, err))
         return false;
-    return store(list, err);
+    *done += applied;
+    return applied == count;
 }
 
-static bool change(struct never_send_form typed, struct never_send_forms forms, struct error *err)
+static bool change_file(const struct change *changes, size_t count, size_t *done, struct error *err)
 {
     if (!folder_make(folder(), err))
         return false;
@@ -148,35 +165,106 @@ static bool change(struct never_send_form typed, struct never_send_forms forms, 
     }
     if (!never_send_load(folder(), &list, err))
         goto out;
-    ok = change_list(&list, typed, forms, err);
+    ok = change_list(&list, changes, count, done, err);
 out:
     free(list.entries);
     fd_close(&lock);
     return ok;
 }
 
+static bool check_entry(const char *text, struct error *err)
+{
+    if (strlen(text) > ENTRY_BYTES || !utf8_valid(slice_of(text)))
+        return fail(err, ERR_USAGE,
+                    "An entry is UTF-8 text of 1,000 bytes at most: a name or a number.");
+    return true;
+}
+
+/* A draft spells "14 March 1985" or "Grey Harbour" another way, and `normal` is that spelling. */
+static struct change addition(struct never_send_form entry, const char *normal, struct arena *arena)
+{
+    struct change change = { .typed = entry };
+    struct never_send_form in_a_draft = { normal, entry.is_name };
+    ARENA_PUSH(arena, change.forms.items, change.forms.count, in_a_draft);
+    return change;
+}
+
 bool never_send_add_forms(struct never_send_form entry, never_send_former *former,
                           struct error *err)
 {
-    if (strlen(entry.text) > ENTRY_BYTES || !utf8_valid(slice_of(entry.text)))
-        return fail(err, ERR_USAGE,
-                    "An entry is UTF-8 text of 1,000 bytes at most: a name or a number.");
+    if (!check_entry(entry.text, err))
+        return false;
     struct arena arena = { 0 };
     Pb__Work work = PB__WORK__INIT;
-    work.text = entry.text; /* a draft spells "14 March 1985" or "Grey Harbour" another way */
+    work.text = entry.text;
     const Pb__Worked *normal = worker_call("bare", &work, &arena, err);
     bool ok = false;
     if (normal != NULL) {
-        struct never_send_forms forms = { 0 };
-        struct never_send_form in_a_draft = { normal->text, entry.is_name };
-        ARENA_PUSH(&arena, forms.items, forms.count, in_a_draft);
+        struct change change = addition(entry, normal->text, &arena);
         if (former != NULL) {
-            former(entry.text, &forms, &arena);
-            former(normal->text, &forms, &arena);
+            former(entry.text, &change.forms, &arena);
+            former(normal->text, &change.forms, &arena);
         }
-        ok = change(entry, forms, err);
+        size_t done = 0;
+        ok = change_file(&change, 1, &done, err);
     }
     arena_free(&arena);
+    return ok;
+}
+
+/* Adds at least one of `entries`, or fails. */
+static bool add_batch(struct string_list entries, size_t *done, struct arena *arena,
+                      struct error *err)
+{
+    struct buf lines = { 0 };
+    size_t count = 0;
+    while (count < entries.count && count < BATCH_ENTRIES) {
+        if (!check_entry(entries.items[count], err))
+            break;
+        buf_printf(&lines, "%s\n", entries.items[count]);
+        count++;
+    }
+    if (count == 0)
+        return false;
+
+    Pb__Work work = PB__WORK__INIT;
+    work.kind = PB__WORK__KIND__NORMALIZE_LINES;
+    work.text = arena_take(arena, &lines);
+    const Pb__Worked *normal = worker_call("bare", &work, arena, err);
+    if (normal == NULL)
+        return false;
+    if (normal->n_lines == 0 || normal->n_lines > count)
+        return fail(err, ERR_PROTOCOL, "The entries could not be read. Try again.");
+
+    struct change *changes = arena_alloc(arena, normal->n_lines * sizeof *changes);
+    for (size_t i = 0; i < normal->n_lines; i++) {
+        struct never_send_form entry = { .text = entries.items[i] };
+        changes[i] = addition(entry, normal->lines[i], arena);
+    }
+    return change_file(changes, normal->n_lines, done, err);
+}
+
+bool never_send_add_lines(struct string_list lines, size_t *done, struct error *err)
+{
+    bool ok = true;
+    *done = 0;
+    while (ok && *done < lines.count) {
+        struct arena arena = { 0 };
+        struct string_list rest = { lines.items + *done, lines.count - *done };
+        ok = add_batch(rest, done, &arena, err);
+        arena_free(&arena);
+    }
+    return ok;
+}
+
+bool never_send_remove_lines(struct string_list lines, size_t *done, struct error *err)
+{
+    struct change *changes = xcalloc(lines.count, sizeof *changes);
+    for (size_t i = 0; i < lines.count; i++)
+        changes[i].typed.text = lines.items[i];
+    *done = 0;
+    bool ok = change_file(changes, lines.count, done, err);
+    free(changes);
     return ok;
 }
 
@@ -187,8 +275,8 @@ bool never_send_add(const char *entry, struct error *err)
 
 bool never_send_remove(const char *entry, struct error *err)
 {
-    struct never_send_forms none = { 0 };
-    return change((struct never_send_form){ .text = entry }, none, err);
+    size_t done;
+    return never_send_remove_lines((struct string_list){ &entry, 1 }, &done, err);
 }
 
 static int typed_order(const void *a, const void *b)

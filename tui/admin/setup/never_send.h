@@ -28,6 +28,10 @@ MUST_CHECK bool never_send_add(const char *entry, struct error *err);
 MUST_CHECK bool never_send_add_forms(struct never_send_form entry, never_send_former *former,
                                      struct error *err);
 MUST_CHECK bool never_send_remove(const char *entry, struct error *err);
+/* For many entries, none of them empty or with a line break. Both stop at the first that fails, and
+ * `done` counts those before it. */
+typedef bool never_send_changer(struct string_list lines, size_t *done, struct error *err);
+MUST_CHECK never_send_changer never_send_add_lines, never_send_remove_lines;
 MUST_CHECK bool never_send_count(size_t *count, struct error *err);
 MUST_CHECK bool never_send_clear(struct error *err);
 
