@@ -6,6 +6,7 @@
 #include "router/audit.h"
 #include "router/draft_prices.h"
 #include "router/drafts.h"
+#include "router/forgetting.h"
 #include "router/messages.h"
 #include "router/topics.h"
 #include "router/turns.h"
@@ -123,5 +124,7 @@ bool approval_deny(struct call *call, struct error *err)
         return false;
     draft_decide(store, decision->draft, PB__DRAFT__STATE__DENIED, "");
     audit_append(call->router, RECORD_DENY, draft->source, facts_of_decision(decision), NULL);
+    if (draft->erase_if_denied && !forgetting_draft(call->router, draft->id, err))
+        return false;
     return reply_commit(call, REPLY_DONE, err);
 }

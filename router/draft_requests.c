@@ -69,6 +69,7 @@ static bool begin_new(struct router *router, struct job *job, struct error *err)
         return begin_from_conversation(router, job, err);
     draft->original = wanted->text;
     draft->typed = wanted->typed;
+    draft->owner = wanted->owner;
     return draft_run_worker(router, job, draft->original, err);
 }
 
@@ -163,6 +164,8 @@ static bool check_source(struct call *call, const Pb__MakeDraft *wanted, struct 
         return fail(err, ERR_USAGE, "A file goes out as prose. Leave out the level.");
     if (from_file && wanted->follow_up)
         return fail(err, ERR_USAGE, "A file has no topic to follow up. Draft from a conversation.");
+    if (from_file && wanted->owner[0] != '\0')
+        return conversation_find(call->router, wanted->owner, &call->arena, err) != NULL;
     if (from_file)
         return true;
 

@@ -182,7 +182,29 @@ static void record_draft(struct router *router, const Pb__Draft *draft, struct s
         json_put_text(content, "known_list", draft->known_list);
     json_object_set_new(content, "removed", describe_removals(draft));
     json_object_set_new(content, "findings", describe_findings(draft));
-    audit_append(router, RECORD_DRAFT, draft->source, facts, content);
+
+    /* The log lets a conversation's content go only all at once. So a draft that may have to go
+     * sooner is recorded by itself, and only names the conversation as its owner. */
+    const char *conversation = draft->source;
+    const char *owner = draft->owner;
+    if (draft->erase_if_denied && draft->source[0] != '\0') {
+        conversation = "";
+        owner = draft->source;
+    }
+    if (owner[0] != '\0')
+        json_put_text(facts, "owner", owner);
+    audit_append(router, RECORD_DRAFT, conversation, facts, content);
+}
+
+/* Text that was stopped on its way out of a chat, and any password, is not worth keeping once the
+ * person has said no. An edit inherits the mark, since it keeps the original. */
+static void mark_for_erasing(Pb__Draft *draft)
+{
+    if (draft->typed || draft->owner[0] != '\0')
+        draft->erase_if_denied = true;
+    for (size_t i = 0; i < draft->n_findings; i++)
+        if (draft->findings[i]->kind == PB__FINDING__KIND__KEY_OR_PASSWORD)
+            draft->erase_if_denied = true;
 }
 
 void draft_freeze(struct router *router, Pb__Draft *draft, struct arena *arena)
@@ -194,6 +216,7 @@ void draft_freeze(struct router *router, Pb__Draft *draft, struct arena *arena)
     draft->id = id;
     draft->digest = digest;
     draft->created = time(NULL);
+    mark_for_erasing(draft);
 
     struct buf frozen = { 0 };
     codec_encode(draft, &frozen);

@@ -15,6 +15,8 @@ static Pb__Draft *readable(const Pb__Draft *draft, struct arena *arena)
     old->follows = 0;
     old->timing_bits = 0;
     old->typed = false;
+    old->owner = "";
+    old->erase_if_denied = false;
     if (draft->level == PB__LEVEL__WORDS)
         old->level = PB__LEVEL__BRIEF;
     if (draft->level == PB__LEVEL__LINK)

@@ -32,12 +32,19 @@ struct wipe {
     "     OR (moved_into = ?1"                                                                     \
     "         AND (SELECT moved_at FROM messages WHERE conversation = talk.id ORDER BY id DESC)))"
 
-/* The file's draft that is ?1, or that started one of those conversations. Other drafts have a
+/* The drafts that the log holds by themselves, and not under a conversation. The others have a
  * source, and the database deletes them with it. */
-#define STEP_FILE_DRAFTS                                                                           \
-    "file_drafts (id) AS ("                                                                        \
-    "  SELECT id FROM drafts"                                                                      \
-    "  WHERE source IS NULL AND (?1 IN (id, conversation) OR conversation IN talks))"
+#define STEP_LONE_DRAFTS                                                                           \
+    "lone_drafts (id, owner) AS MATERIALIZED ("                                                    \
+    "  SELECT json_extract(facts, '$.draft'), json_extract(facts, '$.owner')"                      \
+    "  FROM audit WHERE kind = 'draft' AND +conversation = '')"
+
+/* Of those: ?1, and each that started one of the conversations or belongs to one. */
+#define STEP_NAMED_DRAFTS                                                                          \
+    "named_drafts (id) AS ("                                                                       \
+    "  SELECT id FROM lone_drafts JOIN drafts USING (id)"                                          \
+    "  WHERE id = ?1 OR owner IN talks"                                                            \
+    "     OR (source IS NULL AND (conversation = ?1 OR conversation IN talks)))"
 
 /* Every edit of a draft: the draft that it made, and the one that it replaced. */
 #define STEP_EDITS                                                                                 \
@@ -48,13 +55,15 @@ struct wipe {
 /* Those drafts, and all that edits lead to from them, forwards or back. */
 #define STEP_VERSIONS                                                                              \
     "versions (id) AS ("                                                                           \
-    "  SELECT id FROM file_drafts"                                                                 \
+    "  SELECT id FROM named_drafts"                                                                 \
     "  UNION"                                                                                      \
     "  SELECT iif(id = newer, older, newer) FROM versions JOIN edits ON id IN (newer, older))"
 
 #define SELECT_TO_FORGET                                                                           \
-    "WITH RECURSIVE " STEP_TALKS ", " STEP_FILE_DRAFTS ", " STEP_EDITS ", " STEP_VERSIONS          \
-    " SELECT id FROM versions UNION SELECT id FROM talks"
+    "WITH RECURSIVE " STEP_TALKS ", " STEP_LONE_DRAFTS ", " STEP_NAMED_DRAFTS ", "                 \
+    STEP_EDITS ", " STEP_VERSIONS                                                                  \
+    " SELECT id FROM versions WHERE id IN (SELECT id FROM lone_drafts)"                            \
+    " UNION SELECT id FROM talks"
 
 /* Once the rows are deleted: ?1, and the conversations that were moved into it and are gone too.
  * It asks the log, so it gives the same when ?1 is forgotten a second time. */
@@ -78,7 +87,7 @@ static void collect(struct store *store, sqlite3_stmt *rows, struct string_list 
     }
 }
 
-/* A file's draft has no conversation, so it is forgotten under its own id. */
+/* A lone draft is forgotten under its own id. */
 static void delete_rows(struct router *router, const char *id)
 {
     /* A note that the person kept stays, and only loses its source. */
@@ -124,6 +133,13 @@ static Pb__Kept *find_kept(struct store *store, const char *id, struct arena *ar
     return kept;
 }
 
+static bool list_unwiped(struct store *store, const struct wipe *wipe, struct error *err)
+{
+    for (size_t i = 0; i < wipe->ids.count; i++)
+        store_run(store, "INSERT OR IGNORE INTO unwiped VALUES (?)", TEXT(wipe->ids.items[i]));
+    return store_commit(store, err);
+}
+
 /* Step 1. What was forgotten before has no rows, but is wiped again in case that had failed. */
 static bool forget_rows(struct call *call, struct wipe *wipe, struct error *err)
 {
@@ -145,11 +161,9 @@ static bool forget_rows(struct call *call, struct wipe *wipe, struct error *err)
 
     sqlite3_stmt *gone = store_query(store, WITH_GONE "SELECT id FROM gone", TEXT(id));
     collect(store, gone, &wipe->ids, &wipe->arena);
-    for (size_t i = 0; i < wipe->ids.count; i++)
-        store_run(store, "INSERT OR IGNORE INTO unwiped VALUES (?)", TEXT(wipe->ids.items[i]));
     if (call->request->with_kept)
         wipe->kept = find_kept(store, id, &wipe->arena);
-    return store_commit(store, err);
+    return list_unwiped(store, wipe, err);
 }
 
 static void wipe_free(struct wipe *wipe)
@@ -204,6 +218,21 @@ bool forgetting_begin(struct call *call, struct error *err)
         return false;
     }
     wipe_enqueue(call->router, wipe);
+    return true;
+}
+
+bool forgetting_draft(struct router *router, const char *id, struct error *err)
+{
+    struct wipe *wipe = xcalloc(1, sizeof *wipe);
+    sqlite3_stmt *versions = store_query(router->store, SELECT_TO_FORGET, TEXT(id));
+    collect(router->store, versions, &wipe->ids, &wipe->arena);
+    for (size_t i = 0; i < wipe->ids.count; i++)
+        delete_rows(router, wipe->ids.items[i]);
+    if (!list_unwiped(router->store, wipe, err)) {
+        wipe_free(wipe);
+        return false;
+    }
+    wipe_enqueue(router, wipe);
     return true;
 }
 

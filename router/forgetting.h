@@ -1,10 +1,12 @@
-/* Forgetting a conversation, or a file's draft, for good. */
+/* Forgetting a conversation, or a draft that stands by itself, for good. */
 #ifndef ROUTER_FORGETTING_H
 #define ROUTER_FORGETTING_H
 
 #include "router/router.h"
 
 handler forgetting_begin;
+/* Erases a draft that has `erase_if_denied`, with its edits, and commits the open transaction. */
+MUST_CHECK bool forgetting_draft(struct router *router, const char *id, struct error *err);
 /* For a note that the open transaction has deleted or changed. Commits, and wipes its old bytes
  * from the disk. Then `waiter` gets its final reply, unless it is NULL. */
 MUST_CHECK bool forgetting_wipe(struct router *router, const char *id, const struct route *waiter,

@@ -2,8 +2,11 @@
  *
  * A child does it. A local agent decides how many files its scratch folder holds, and so how long
  * this takes, and the web side's launches must not wait on anything that a local agent decides. */
+#include <dirent.h>
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -17,20 +20,45 @@ static bool erase_files_of(const char *id, struct arena *arena, struct error *er
     const char *state = path_in(PLACE_STATE, "");
     const char *scratch = arena_printf(arena, "%s/scratch/%s", state, id);
     const char *unsent = arena_printf(arena, "%s/unsent/%s", state, id);
+    const char *half_written = arena_printf(arena, "%s/unsent/.%s", state, id);
+    if (unlink(half_written) != 0 && errno != ENOENT)
+        return fail_errno(err, ERR_STORE, "Unsent text could not be erased.", half_written);
     if (unlink(unsent) != 0 && errno != ENOENT)
         return fail_errno(err, ERR_STORE, "Unsent text could not be erased.", unsent);
     return folder_remove(scratch, err);
+}
+
+/* A chat that is killed leaves what it had given to the editor, in run/editing.PID. */
+static bool erase_abandoned_edits(struct arena *arena, struct error *err)
+{
+    static const char prefix[] = "editing.";
+    const char *run = path_in(PLACE_STATE, "run");
+    DIR *folder = opendir(run);
+    if (folder == NULL)
+        return fail_errno(err, ERR_STORE, "Unsent text could not be erased.", run);
+    bool ok = true;
+    for (struct dirent *item = readdir(folder); ok && item != NULL; item = readdir(folder)) {
+        if (!slice_starts(slice_of(item->d_name), prefix))
+            continue;
+        pid_t chat = (pid_t)strtol(item->d_name + strlen(prefix), NULL, 10);
+        if (getpgid(chat) < 0)
+            ok = folder_remove(arena_printf(arena, "%s/%s", run, item->d_name), err);
+    }
+    closedir(folder);
+    return ok;
 }
 
 /* Gives the child's exit status. One failure does not spare the other conversations' files. */
 static int erase_all(const Pb__Erase *order)
 {
     struct arena arena = { 0 };
+    struct error err;
     int status = 0;
+    if (!erase_abandoned_edits(&arena, &err))
+        status = error_report(&err);
     for (size_t i = 0; i < order->n_ids; i++) {
         if (!id_valid(order->ids[i])) /* only an id can name a folder, so no path leads elsewhere */
             continue;
-        struct error err;
         if (!erase_files_of(order->ids[i], &arena, &err))
             status = error_report(&err);
     }

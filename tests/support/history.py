@@ -5,6 +5,7 @@ store another: cd tests && python -m support.history cases/homes/NAME
 """
 
 import json
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -24,6 +25,12 @@ def draft_of(home, text, name="plan.txt"):
 
 def approve(home, draft, **more):
     return home.json("approve", draft["draft"], "--digest", draft["digest"], **more)
+
+
+def traces(folder, pattern=rb"midwife[a-z]+"):
+    """The private words that are in any byte of any file below a folder."""
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    return {found.decode() for path in files for found in re.findall(pattern, path.read_bytes())}
 
 
 def live_through(home, local_model, web_model, site):

@@ -7,6 +7,7 @@
 #include "tui/kit/phrases.h"
 #include "tui/kit/waiting.h"
 #include "tui/talk/chat.h"
+#include "tui/talk/forget.h"
 
 enum { FINDINGS_SHOWN = 4 };
 
@@ -85,6 +86,7 @@ static bool review_typed(struct chat *chat, const char *text)
     wanted.file = FROM_TYPING;
     wanted.text = text;
     wanted.typed = true;
+    wanted.owner = arena_strdup(&chat->arena, chat_id(chat));
     return chat_review_new(chat, &wanted);
 }
 
@@ -95,6 +97,25 @@ void chat_send_file(struct view *view)
         errand_ask(view->app, MONITOR(SEND_FILE, send_file, TEXT(chat->argument)), &chat->arena);
     if (outcome != NULL && outcome->draft[0] != '\0' && !outcome->quit)
         review(chat, outcome->draft);
+}
+
+/* No chat takes such a draft along when it is forgotten, so it can be forgotten here. */
+static void read_or_forget(struct chat *chat, const Pb__Draft *draft)
+{
+    enum { READ, FORGET };
+    struct app *app = chat->view.app;
+    struct dialog question = { "This draft", "If it was sent, the audit log keeps what went out.",
+                               .choices = CHOICES("Read it", "Forget it for good") };
+    struct error err;
+    int chosen = dialog_choose(app, question);
+    if (chosen == READ)
+        review(chat, draft->id);
+    if (chosen != FORGET)
+        return;
+    if (forget(app->client, draft->id, &chat->arena, &err) != NULL)
+        app_notice(app, "The draft is forgotten.");
+    else
+        dialog_error(app, &err);
 }
 
 void chat_drafts(struct view *view)
@@ -125,6 +146,8 @@ void chat_drafts(struct view *view)
         return;
     if (drafts[chosen]->state == PB__DRAFT__STATE__APPROVED)
         chat_open(chat, drafts[chosen]->conversation);
+    else if (drafts[chosen]->state != PB__DRAFT__STATE__PENDING && drafts[chosen]->source[0] == '\0')
+        read_or_forget(chat, drafts[chosen]);
     else
         review(chat, drafts[chosen]->id);
 }

@@ -105,6 +105,7 @@ static void ask_about_site(struct chat *chat, const char *link)
     Pb__MakeDraft wanted = PB__MAKE_DRAFT__INIT;
     wanted.level = PB__LEVEL__PROSE;
     wanted.file = FROM_LINK;
+    wanted.owner = arena_strdup(&chat->arena, chat_id(chat));
     wanted.text = arena_printf(&chat->arena, "Open %s and tell me what it says", link);
     chat_review_new(chat, &wanted);
 }

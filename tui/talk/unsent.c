@@ -43,7 +43,9 @@ static bool write_over(const char *path, struct slice text)
 bool unsent_store(const char *name, struct slice text)
 {
     struct arena arena = { 0 };
-    const char *path = path_of(name, &arena), *fresh = path_of(".new", &arena);
+    const char *path = path_of(name, &arena);
+    /* If a crash leaves this behind, its name lets it be forgotten with the chat. */
+    const char *fresh = path_of(arena_printf(&arena, ".%s", name), &arena);
     bool ok = true;
     if (text.len == 0) {
         ok = unlink(path) == 0 || errno == ENOENT;
