@@ -21,6 +21,8 @@
 const struct setting setting_table[] = {
     { "local.folders", SETTING_PATHS, "",
       .help = "Folders that the local side may read" },
+    { "local.shown", SETTING_PATHS, "", .takes_files = true,
+      .help = "Files in them that it may read, though they look like keys or passwords" },
     { "local.model_url", SETTING_URL, "",
       .help = "Model server in the house, ending in /v1; empty for the built-in model" },
     { "local.model", SETTING_TEXT, "",

@@ -26,7 +26,8 @@ struct setting {
     const char *help;
     const char *choices; /* with a space between */
     long min, max;
-    bool is_command; /* text that is split into words as a shell would */
+    bool is_command;  /* text that is split into words as a shell would */
+    bool takes_files; /* paths that need not be folders */
 };
 
 extern const struct setting setting_table[];

@@ -5,6 +5,7 @@
 
 #include "base/buf.h"
 #include "base/error.h"
+#include "base/letters.h"
 
 /* An entry is known by its first NEVER_SEND_LETTERS letters and digits. */
 enum { NEVER_SEND_LETTERS = 48, NEVER_SEND_ENTRIES = 10000, NEVER_SEND_HASH = 16 };
@@ -29,8 +30,5 @@ MUST_CHECK bool never_send_load(const char *folder, struct never_send_list *list
                                 struct error *err);
 void never_send_hash(const struct never_send_list *list, struct slice folded,
                      uint8_t out[static NEVER_SEND_HASH]);
-
-/* A letter or digit without case, width or a Western accent; 0 for any other character. */
-int32_t letter_folded(int32_t character);
 
 #endif

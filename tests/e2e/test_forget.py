@@ -40,7 +40,9 @@ def test_a_files_draft_goes_with_all_its_edits(home):
     second = home.json("draft", "--edit", first["draft"], "Find a midwifesecond")
     home.run("draft", "--edit", second["draft"], "Find a midwifethird")
     other = draft_of(home, "Find a dentist <!-- dentistnote -->")
-    assert all(traces(home.path, b"midwife" + end) for end in (b"first", b"second", b"third", b"name"))
+    assert all(
+        traces(home.path, b"midwife" + end) for end in (b"first", b"second", b"third", b"name")
+    )
     home.run("forget", second["draft"])
     assert traces(home.path) == set() and traces(home.path, b"dentistnote")
     home.run("forget", approve(home, other)["conversation"])

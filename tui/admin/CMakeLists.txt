@@ -23,5 +23,5 @@ trusted_program(airlock-admin
           main.c new_file.c send_file.c setup/agent_install.c setup/agent_known.c
           setup/configure.c setup/household.c
           setup/never_send.c setup/settings_download.c setup/settings_model.c
-          setup/settings_steps.c setup/settings_view.c
-  LIBRARIES audit_log builtin kit_host kit_screens never_send_list)
+          setup/settings_steps.c setup/settings_view.c setup/shown_files.c
+  LIBRARIES audit_log builtin kit_host kit_screens never_send_list survey)

@@ -146,7 +146,8 @@ void chat_drafts(struct view *view)
         return;
     if (drafts[chosen]->state == PB__DRAFT__STATE__APPROVED)
         chat_open(chat, drafts[chosen]->conversation);
-    else if (drafts[chosen]->state != PB__DRAFT__STATE__PENDING && drafts[chosen]->source[0] == '\0')
+    else if (drafts[chosen]->state != PB__DRAFT__STATE__PENDING &&
+             drafts[chosen]->source[0] == '\0')
         read_or_forget(chat, drafts[chosen]);
     else
         review(chat, drafts[chosen]->id);

@@ -13,6 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "agents/cell/sharing/cleared.h"
 #include "agents/cell/sharing/report.h"
 #include "agents/cell/sharing/round.h"
 #include "base/clock.h"
@@ -175,6 +176,7 @@ static bool refresh_once(struct refresh *job, struct error *err)
         return false;
     if (!survey_take(&job->survey, &settings, &job->arena, err))
         return false;
+    cleared_store(&job->survey);
     job->manifest = manifest_make(&job->survey, &job->arena);
     if (!update(job, &settings, err))
         return false; /* the indexer may still be writing, so the lock ends only with it */

@@ -11,23 +11,6 @@
 
 #define GROUP_BYTES_MAX (8 * MIB)
 
-static const char *const reasons[] = {
-    [SHOWN] = "",
-    [WITHHELD_OWN] = "Airlock's own",
-    [WITHHELD_CREDENTIAL] = "keys or passwords",
-    [WITHHELD_DOT] = "name starts with a dot",
-    [WITHHELD_BY_AIRLOCKIGNORE] = "named in .airlockignore",
-    [WITHHELD_BY_GITIGNORE] = "named in .gitignore",
-    [WITHHELD_HARD_LINK] = "hard link to a hidden file",
-    [WITHHELD_SPECIAL] = "socket, pipe or device",
-    [WITHHELD_REMOTE] = "network or cloud drive",
-    [WITHHELD_MISSING] = "not found",
-    [WITHHELD_NO_ACCESS] = "no permission",
-    [WITHHELD_BAD_RULES] =
-        "its .gitignore or .airlockignore cannot be read, or is not saved as UTF-8",
-    [WITHHELD_TOO_DEEP] = "too many folders deep",
-};
-
 struct group {
     Pb__FileGroup *message;
     size_t bytes;
@@ -70,7 +53,7 @@ static const char *next_problem(struct slice *untrusted_states, struct arena *ar
     if (state == FILE_INDEXED || state >= FILE_PENDING)
         return NULL;
     if (state == FILE_NOT_OPENED)
-        return reasons[WITHHELD_NO_ACCESS];
+        return entry_reason(&(struct entry){ .withholding = WITHHELD_NO_ACCESS }, arena);
     return codec_enum_name(&pb__reading__problem__descriptor, state, ' ', arena);
 }
 
@@ -83,8 +66,7 @@ void report_fill(Pb__FilesReport *report, const struct survey *survey,
     struct group unreadable = new_group(&report->unreadable, arena);
     for (size_t i = 0; i < survey->count; i++)
         if (survey->entries[i]->root_len == 0)
-            add(&folders, survey->entries[i]->path, reasons[survey->entries[i]->withholding],
-                arena);
+            add(&folders, survey->entries[i]->path, entry_reason(survey->entries[i], arena), arena);
     for (size_t i = 0; i < survey->count; i++) {
         const struct entry *entry = survey->entries[i];
         if (entry_is_shared_file(entry)) {
@@ -95,7 +77,7 @@ void report_fill(Pb__FilesReport *report, const struct survey *survey,
                 add(&readable, entry->path, "", arena);
         } else if (entry->withholding != SHOWN) {
             add(entry->withholding >= WITHHELD_MISSING ? &unreadable : &withheld, entry->path,
-                reasons[entry->withholding], arena);
+                entry_reason(entry, arena), arena);
         } else if (S_ISLNK(entry->mode) && leads_outside(entry->path, report->folders)) {
             add(&withheld, entry->path, "link to something that is not shared", arena);
         }

@@ -9,16 +9,24 @@
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/vfs.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "agents/cell/sharing/cleared.h"
+#include "agents/cell/sharing/content.h"
 #include "base/files.h"
 
 enum { NAMES_MAX = 2000000, PATH_LEN_MAX = 3000 }; /* bubblewrap adds to a path */
+/* A file's times are coarse. So soon after one change, another may leave them as they are. */
+enum { SETTLING_SECONDS = 3 };
 
 struct walk {
     struct survey *survey;
     struct arena *arena;
     struct string_list roots;
+    struct withhold_rules rules; /* before any ignore file */
+    struct cleared cleared;
+    time_t began;
 };
 
 static int compare_text(const void *a, const void *b)
@@ -67,6 +75,14 @@ static const char *join(struct arena *arena, const char *folder, const char *nam
     return path;
 }
 
+/* Whether this withholds the entry, whatever the person has said of it. */
+static bool is_final(const struct entry *entry, enum withholding withholding)
+{
+    if (withhold_is_guess(withholding))
+        return !withhold_is_overruled(entry->rules, entry->path);
+    return withholding != SHOWN;
+}
+
 /* Lists a folder, and learns from the names whether it may be shown, and under which rules. */
 static enum withholding read_folder(struct walk *walk, struct entry *folder, DIR *dir,
                                     struct string_list *paths)
@@ -77,8 +93,9 @@ static enum withholding read_folder(struct walk *walk, struct entry *folder, DIR
         const struct dirent *item = readdir(dir);
         if (item == NULL)
             break;
-        if (withhold_marks_store(item->d_name))
-            return WITHHELD_CREDENTIAL;
+        enum withholding marked = withhold_by_marker(dirfd(dir), item->d_name);
+        if (is_final(folder, marked))
+            return marked;
         if (withhold_is_rules_file(item->d_name))
             has_rules = true;
         if (strcmp(item->d_name, ".") != 0 && strcmp(item->d_name, "..") != 0)
@@ -126,6 +143,22 @@ static enum withholding judge_child(const struct entry *folder, const char *path
     return SHOWN;
 }
 
+static void judge_content(struct walk *walk, struct entry *file, const struct stat *info)
+{
+    if (file->size == 0)
+        return;
+    file->cleared = cleared_holds(&walk->cleared, file);
+    if (file->cleared)
+        return;
+    enum withholding verdict = content_judge(file->path, file->size);
+    if (is_final(file, verdict))
+        file->withholding = verdict;
+    if (verdict == SHOWN && llabs(walk->began - info->st_ctime) >= SETTLING_SECONDS) {
+        file->cleared = true;
+        walk->survey->newly_cleared++;
+    }
+}
+
 static void add_child(struct walk *walk, struct entry *folder, DIR *dir, const char *path)
 {
     struct stat info = { 0 };
@@ -141,6 +174,8 @@ static void add_child(struct walk *walk, struct entry *folder, DIR *dir, const c
         child->withholding = judge_child(folder, path, &info);
     else
         child->withholding = WITHHELD_NO_ACCESS;
+    if (entry_is_shared_file(child))
+        judge_content(walk, child, &info);
     folder->children++;
 }
 
@@ -168,8 +203,7 @@ static void open_folder(struct walk *walk, struct entry *folder)
  * dot: the person chose it. */
 static void add_root(struct walk *walk, const char *path)
 {
-    struct withhold_rules *rules = arena_alloc(walk->arena, sizeof *rules);
-    withhold_rules_init(rules, walk->arena);
+    struct withhold_rules *rules = arena_copy(walk->arena, &walk->rules, sizeof *rules);
     enum withholding withholding = SHOWN;
     struct stat info = { 0 };
     for (const char *end = path; withholding == SHOWN && *end != '\0';) {
@@ -218,9 +252,13 @@ bool survey_take(struct survey *out, const struct settings *settings, struct are
                  struct error *err)
 {
     *out = (struct survey){ 0 };
-    struct walk walk = { out, arena, find_roots(settings, arena) };
+    struct walk walk = { out, arena, find_roots(settings, arena), .began = time(NULL) };
     if (!obey_permissions(err))
         return false;
+    if (walk.roots.count == 0)
+        return true;
+    withhold_rules_init(&walk.rules, settings_list(settings, "local.shown"), arena);
+    walk.cleared = cleared_load();
     for (size_t i = 0, next = 0; i < walk.roots.count; i++) {
         if (i == 0 || strcmp(walk.roots.items[i], walk.roots.items[i - 1]) != 0)
             add_root(&walk, walk.roots.items[i]);
@@ -228,11 +266,13 @@ bool survey_take(struct survey *out, const struct settings *settings, struct are
             if (out->entries[next]->withholding == SHOWN && S_ISDIR(out->entries[next]->mode))
                 open_folder(&walk, out->entries[next]);
     }
+    buf_free(&walk.cleared.file);
     if (out->count > NAMES_MAX)
         return fail_with(err, ERR_LIMIT,
                          "The shared folders hold too many files. Share fewer, or name the large "
                          "ones in a .airlockignore file.",
                          "the limit is %d", NAMES_MAX);
+    survey_withhold_link_targets(out, arena);
     survey_withhold_hard_links(out, arena);
     return true;
 }

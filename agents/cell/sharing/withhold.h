@@ -10,7 +10,14 @@
 enum withholding {
     SHOWN,
     WITHHELD_OWN,
+    WITHHELD_OWN_COPY,
+    /* These are guesses, which the person can overrule. */
     WITHHELD_CREDENTIAL,
+    WITHHELD_NAME,
+    WITHHELD_CONTENT,
+    WITHHELD_LOG_EXPORT,
+    WITHHELD_LINK_TARGET,
+    /* These follow from a rule. */
     WITHHELD_DOT,
     WITHHELD_BY_AIRLOCKIGNORE,
     WITHHELD_BY_GITIGNORE,
@@ -28,20 +35,27 @@ enum withholding {
 struct withhold_rules {
     const struct ignore_rule *credentials, *airlockignore, *gitignore;
     const struct stat *own; /* Airlock's folders: one for each place up to PLACE_DATA */
+    const struct vocabulary *vocabulary;
+    struct string_list shown; /* the paths for which the person overruled our guesses */
 };
 
-void withhold_rules_init(struct withhold_rules *rules, struct arena *arena);
+void withhold_rules_init(struct withhold_rules *rules, struct string_list shown,
+                         struct arena *arena);
 /* Adds what the ignore files of a folder say. The root is "". */
 MUST_CHECK bool withhold_rules_enter(struct withhold_rules *rules, const char *folder,
                                      struct arena *arena);
 bool withhold_is_rules_file(const char *name);
+
+bool withhold_is_guess(enum withholding withholding);
+bool withhold_is_overruled(const struct withhold_rules *rules, const char *path);
 
 /* What stays withheld even if the person shares it by name. */
 enum withholding withhold_always(const struct withhold_rules *rules, const char *path,
                                  const struct stat *info);
 enum withholding withhold_check(const struct withhold_rules *rules, const char *path,
                                 const struct stat *info);
-/* Whether a folder that holds this name is a browser's profile or a store of keys. */
-bool withhold_marks_store(const char *name);
+/* What a name in the open folder `folder` says of all of that folder: that it is a browser's
+ * profile, a store of keys, or a copy of Airlock's state. Else SHOWN. */
+enum withholding withhold_by_marker(int folder, const char *name);
 
 #endif

@@ -248,3 +248,19 @@ def test_leaving_searxng_takes_away_its_exception(home, terminal, site):
     terminal.press("Up", "Up", "Up", "Enter")
     terminal.wait_for("Change what?")
     assert home.json("config", "get", "web.allow_private")["value"] == ["printer.local:631"]
+
+
+def test_a_file_that_was_withheld_wrongly_is_shown_from_the_settings(home, terminal):
+    (home.folder / "Password.txt").write_text("A game show")
+    terminal.enter("/settings")
+    terminal.wait_for("Change what?")
+    terminal.press("End", "Up", "Enter")
+    terminal.wait_for("› Withheld  Password.txt")
+    terminal.press("Enter")
+    terminal.wait_for("its name suggests", "› Keep it withheld")
+    terminal.press("Down", "Enter")
+    terminal.wait_for("› Shown     Password.txt")
+    assert home.json("files")["counts"]["readable"] == 1
+    terminal.press("Enter")
+    terminal.wait_for("› Withheld  Password.txt")
+    assert home.json("files")["counts"]["readable"] == 0

@@ -5,6 +5,7 @@
 #include "ipc/files_client.h"
 #include "tui/admin/commands/commands.h"
 #include "tui/admin/gauge.h"
+#include "tui/admin/setup/shown_files.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/file_list.h"
 #include "tui/kit/quoted.h"
@@ -34,7 +35,8 @@ static void print_group(struct invocation *call, const char *title, const Pb__Fi
     for (size_t i = 0; i < shown; i++) {
         const char *line = escape_line(group->files[i]->path, call->arena);
         if (group->files[i]->reason[0] != '\0')
-            line = arena_printf(call->arena, "%s  (%s)", line, group->files[i]->reason);
+            line = arena_printf(call->arena, "%s  (%s)", line,
+                                escape_line(group->files[i]->reason, call->arena));
         say_quoted(call, (struct margin){ "  ", "  · " }, line);
     }
     if (shown < group->count)
@@ -60,6 +62,8 @@ static void print_files(struct invocation *call, const Pb__FilesReport *report)
         else if (report->folders->count > 0)
             print_group(call, groups[i].title, groups[i].group);
     }
+    if (report->hidden->count > 0)
+        say(call, "\nIf a file was wrongly taken for a secret: airlock files show PATH\n");
     if (report->folders->count == 0)
         say(call, "No folder is shared. Share one with: airlock config set local.folders FOLDER\n");
 }
@@ -122,15 +126,40 @@ static void search(void *context)
 static bool take_query(struct invocation *call, const char **query, struct error *err)
 {
     if (call->arg_count < 2 || strcmp(call->args[0], "search") != 0)
-        return wrong_usage(call, err, "Give nothing, or `search` and some words.");
+        return wrong_usage(
+            call, err, "Give nothing, `search` and some words, or `show` or `hide` and a path.");
     *query = args_joined(call, 1);
     return strlen(*query) <= QUERY_MAX ||
            fail_with(err, ERR_LIMIT, "That is too much to search for. Use a few words of it.",
                      "the limit is %d bytes", QUERY_MAX);
 }
 
+static bool show_file(struct invocation *call, struct error *err)
+{
+    const char *path = shown_files_add(call->args[1], call->arena, err);
+    if (path == NULL)
+        return false;
+    call->result = json_pack("{ss sb}", "path", path, "shown", true);
+    say(call, "Local can read it from its next answer on. To undo this: airlock files hide PATH\n");
+    return true;
+}
+
+static bool hide_file(struct invocation *call, struct error *err)
+{
+    const char *path = shown_files_remove(call->args[1], call->arena, err);
+    if (path == NULL)
+        return false;
+    call->result = json_pack("{ss sb}", "path", path, "shown", false);
+    say(call, "It is judged by its name and content again, from the next answer on.\n");
+    return true;
+}
+
 bool files_command(struct invocation *call, struct error *err)
 {
+    if (call->arg_count == 2 && strcmp(call->args[0], "show") == 0)
+        return show_file(call, err);
+    if (call->arg_count == 2 && strcmp(call->args[0], "hide") == 0)
+        return hide_file(call, err);
     struct update update = { .call = call, .gauge = { .call = call } };
     if (call->arg_count > 0 && !take_query(call, &update.query, err))
         return false;

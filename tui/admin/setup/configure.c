@@ -101,7 +101,7 @@ static bool resolve_paths(const struct setting *setting, struct string_list *val
         if (realpath(values->items[i], path) == NULL || stat(path, &info) != 0)
             return fail_errno(err, ERR_NOT_FOUND, "That path was not found. Check its spelling.",
                               values->items[i]);
-        if (setting->type == SETTING_PATHS && !S_ISDIR(info.st_mode))
+        if (setting->type == SETTING_PATHS && !setting->takes_files && !S_ISDIR(info.st_mode))
             return fail_with(err, ERR_FILE, "That is a file. Share the folder that holds it.", "%s",
                              path);
         ARENA_PUSH(arena, real.items, real.count, arena_strdup(arena, path));

@@ -60,9 +60,13 @@ static const struct matter {
     const char *name;
     settings_step *ask;
 } matters[] = {
-    { "The model", ask_model },          { "Shared folders", ask_folders },
-    { "Web search", ask_search },        { "Your names and street", ask_household },
-    { "Passphrase", ask_passphrase },    { "Other things never to send", ask_never_send },
+    { "The model", ask_model },
+    { "Shared folders", ask_folders },
+    { "Web search", ask_search },
+    { "Your names and street", ask_household },
+    { "Passphrase", ask_passphrase },
+    { "Other things never to send", ask_never_send },
+    { "Files withheld from Local", ask_withheld },
     { "All other settings", ask_other },
 };
 enum { FIRST_RUN_MATTERS = 5 };
