@@ -1,6 +1,8 @@
 """The index against ripgrep and find, on 1,000 and 10,000 documents.
 
-./run bench index
+./run bench index [walk]
+
+With `walk`, it times only the walk through the shared folders, at 100,000 files.
 """
 
 import itertools
@@ -8,6 +10,7 @@ import os
 import random
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -60,7 +63,38 @@ def measure(root, count):
     return times
 
 
+def measure_walk(root):
+    """The launcher and the index each walk the shared folders before a local answer."""
+    folder = root / "documents"
+    for number in range(100_000):
+        path = folder / f"folder{number // 100}/Letter to the school {number}.dat"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(bytes(range(256)) * 4)
+    env = os.environ | {"AIRLOCK_HOME": str(root / "airlock")}
+
+    def seconds(*command):
+        start = time.perf_counter()
+        subprocess.run(command, env=env, check=True, capture_output=True)
+        return time.perf_counter() - start
+
+    seconds(PROGRAM, "config", "set", "local.folders", folder)
+    cell = [PROGRAM, "exec", "--local", "--", "true"]
+    times = {"first local cell": seconds(*cell), "first index": seconds(PROGRAM, "files")}
+    commands = {
+        "start a local cell": cell,
+        "update, no change": [PROGRAM, "files"],
+        "find": ["find", folder, "-type", "f", "-printf", "%s %T@\n"],
+    }
+    rounds = [{name: seconds(*line) for name, line in commands.items()} for _ in range(7)]
+    times |= {name: statistics.median(each[name] for each in rounds) for name in commands}
+    for name, took in times.items():
+        print(f"{name:24}{took * 1000:7.0f} ms{took / times['find']:7.1f} of find")
+
+
 def main():
+    if sys.argv[1:] == ["walk"]:
+        with tempfile.TemporaryDirectory() as root:
+            return measure_walk(Path(root))
     with tempfile.TemporaryDirectory() as root:
         small, large = (measure(Path(root) / str(count), count) for count in [1000, 10000])
     print(f"{'':24}{'1,000':>10}{'10,000':>10}  growth")

@@ -2,6 +2,7 @@
 
 The names are model-labelled."""
 
+import ctypes
 import os
 import shutil
 import subprocess
@@ -13,6 +14,7 @@ from support.history import draft_of
 from support.sharing import WholeHome
 
 KEY = "-----BEGIN PRIVATE KEY-----\nzqsecret\n"
+IN_ACCESS = 1
 READ_ALL = "find . -type f -exec cat {} +"
 
 SECRET_NAMES = """Passwords.xlsx|my_passwords 2024 (1).docx|PasswordList.txt|Bank logins.ods
@@ -139,18 +141,17 @@ def test_a_file_is_read_again_when_it_changes_and_only_then(whole):
     changed.write_text(KEY)
     os.utime(changed, ns=(before.st_atime_ns, before.st_mtime_ns))
 
-    def opened():
-        """By the launcher, which opens a file for reading only to judge it."""
-        log = whole.path.parent / "calls"
-        whole.wrapper = ["strace", "-e", "trace=openat", "-o", log]
-        whole.env["ASAN_OPTIONS"] = "detect_leaks=0"
-        assert "zqsecret" not in whole.shell("cat notes/7.txt; true")
-        return log.read_text().count("/notes/")
+    def files_read():
+        libc = ctypes.CDLL(None)
+        with open(libc.inotify_init(), "rb", buffering=0) as events:
+            libc.inotify_add_watch(events.fileno(), bytes(changed.parent), IN_ACCESS)
+            assert "zqsecret" not in whole.shell("cat notes/7.txt; true")
+            return events.read(1 << 20).count(b".txt\0")
 
-    assert opened() == 1
+    assert files_read() == 1
     cleared = whole.index.parent / "index.cleared"
     cleared.write_bytes(cleared.read_bytes()[:8] + bytes(1001))
-    assert opened() == 250
+    assert files_read() == 250
 
 
 def test_airlocks_own_things_are_withheld_under_any_name(home):
