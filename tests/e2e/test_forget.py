@@ -177,10 +177,11 @@ def test_a_canary_for_every_way_that_text_is_stored(home, local_model, web_model
     home.run("ask", "--in", talk, "midwifeunanswered", status=1)
 
     # Drafts of each origin, and in each state.
-    picks = {"keywords": ["midwifeheld"], "midwifeinvalid": 1}
-    local_model.script = [say(json.dumps(picks))]
-    brief = draft("--level", "known", "Find a midwiferequest")
-    assert brief["held_back"]
+    picks = {"keywords": [*"red green blue black white pink".split(), "midwifeheld"]}
+    picks["dates"] = ["midwifeinvalid"]
+    local_model.fallback = say(json.dumps(picks))
+    brief = draft("Find a midwiferequest")
+    assert "midwifeheld" in str(brief["held_back"])
     home.run("deny", home.json("draft", "--edit", brief["draft"], "Find a midwifeedit")["draft"])
     local_model.script = [say("Find a vet <!-- midwifeoriginal -->")]
     sent = approve(home, draft("--level", "prose", "Write a midwifeplan"))["conversation"]

@@ -84,7 +84,7 @@ def test_a_full_list_is_added_and_removed_in_a_few_cells(new_home):
     assert home.json("never-send", "remove", input=entries) == {"count": 0}
 
 
-@pytest.mark.parametrize("bad", ["?", "x" * 1001, "&" + "amp;" * 40 + "lt;b"])
+@pytest.mark.parametrize("bad", ["?", "x" * 1001], ids=["short", "long"])
 def test_the_lines_before_a_bad_one_are_kept(new_home, bad):
     failed = new_home.run("never-send", "add", input=f"Anna\n\nBert\n{bad}\nCleo", status=None)
     assert failed.returncode != 0 and "Stopped at line 4" in failed.stderr

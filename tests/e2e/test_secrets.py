@@ -33,7 +33,8 @@ Lost wallet police report.pdf|Florida Keys.txt|Seed order.csv|Knee recovery.txt|
 Postal codes.csv|Boarding pass.pdf|Secret Santa.txt|Keys/piano.txt|Wallet/receipt.txt|Key dates.txt
 Anleitung Passwort ändern.pdf|Reisepass.pdf|Schlüsselübergabe.pdf|Passfoto.png|wg-plan.txt
 Guide des mots de passe.pdf|Passeport.pdf|Clés en main devis.pdf|Portefeuille actions.xlsx
-Política de contraseñas.pdf|Claves del éxito.txt|Pasaporte.pdf|Room 2 family.txt|notes.txt.bak"""
+Política de contraseñas.pdf|Claves del éxito.txt|Pasaporte.pdf|Room 2 family.txt|notes.txt.bak
+~|---|etc.|1.2.3"""
 
 SECRET_CONTENTS = [
     KEY,
