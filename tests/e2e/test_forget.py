@@ -167,9 +167,9 @@ def test_a_canary_for_every_way_that_text_is_stored(home, local_model, web_model
     # Local answers: with a source, with a step, replaced, failed, saved and exported.
     letter = home.folder / "midwifefilename.txt"
     letter.write_text("The boiler is midwifesource")
-    local_model.script = [call("search_files", query="midwifestep"), say("midwifereplaced")]
+    local_model.script = [say("midwifereplaced")]
     home.run("ask", "--in", talk, "What of the boiler, midwifequestion?")
-    local_model.script = [say("midwifeanswer")]
+    local_model.script = [call("search_files", query="midwifestep"), say("midwifeanswer")]
     home.run("retry", talk, "--again")
     home.run("save", talk)
     home.run("export", talk)
