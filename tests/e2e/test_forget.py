@@ -171,6 +171,7 @@ def test_a_canary_for_every_way_that_text_is_stored(home, local_model, web_model
     home.run("ask", "--in", talk, "What of the boiler, midwifequestion?")
     local_model.script = [call("search_files", query="midwifestep"), say("midwifeanswer")]
     home.run("retry", talk, "--again")
+    home.set("outbox.folder", home.root)  # what is saved there is the person's to delete
     home.run("save", talk)
     home.run("export", talk)
     local_model.script = [page({"error": {"message": "midwifefailure"}}, status=400)]

@@ -59,8 +59,8 @@ static const char *const phrases[SENSES] = {
               "quittung,zurücksetzen,vergessen,ändern,geschützt,comment,conseils,politique,facture,"
               "reçu,oublié,réinitialisation,protégé,cómo,guía,consejos,política,factura,recibo,"
               "restablecer,protegido",
-    [NO_WRITING] = "mp3,m4a,flac,ogg,mp4,mkv,mov,epub,ics,svg,css,scss,c,h,cpp,go,rs,java,py,rb,"
-                   "php,js,jsx,ts,tsx,vue,exe,msi,deb,rpm,dmg,appimage",
+    [NO_WRITING] = ("mp3,m4a,flac,ogg,mp4,mkv,mov,epub,ics,svg,css,scss,c,h,cpp,go,rs,java,py,rb,"
+                    "php,js,jsx,ts,tsx,vue,exe,msi,deb,rpm,dmg,appimage"),
     [PICTURE] = "jpg,jpeg,png,heic,gif,webp",
 };
 
