@@ -5,9 +5,11 @@ The names are model-labelled."""
 import ctypes
 import os
 import shutil
+import sqlite3
 import subprocess
 import time
 import unicodedata
+from contextlib import closing
 
 import pytest
 from support.history import draft_of
@@ -179,6 +181,20 @@ def test_airlocks_own_things_are_withheld_under_any_name(home):
     home.set("local.shown", folder / "holiday.jpg")
     seen = home.run("exec", "--local", "--", "find", folder, "-type", "f", "-readable").stdout
     assert seen.split() == [str(folder / "public.html")]
+
+
+def test_so_is_a_database_that_does_not_list_its_tables_at_its_start(stored):
+    """The list moves to the end if a table is added to a database that has grown."""
+    with closing(sqlite3.connect(stored.folder / "other.db")) as db:
+        db.execute("CREATE TABLE recipes (name)")
+    stored.set("local.folders", stored.folder)
+    stored.run("backup", stored.root / "backup")
+    stored.run("down")
+    backup = (stored.root / "backup").read_bytes()
+    database = (stored.state / "store/airlock.db").read_bytes()
+    (stored.folder / "a.jpg").write_bytes(backup[:100] + bytes(len(backup) - 100))
+    (stored.folder / "b.jpg").write_bytes(database.replace(b"CREATE TABLE", bytes(12)))
+    assert [file["path"][-5:] for file in stored.json("files")["hidden"]] == ["a.jpg", "b.jpg"]
 
 
 def test_a_file_that_was_withheld_wrongly_can_be_shown(home):

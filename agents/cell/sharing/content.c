@@ -13,6 +13,8 @@
 enum { START_BYTES = 8 * KIB, DATABASE_START_BYTES = 256 * KIB };
 /* Airlock's keys are bare bytes: see schemas/keys.h and tui/kit/signing_key.c. */
 enum { BARE_KEY_BYTES = 32, SEALED_KEY_BYTES = 89 };
+/* A plain backup is whole pages of a database, and then a hash: see tui/admin/backup/archive.h. */
+enum { SMALLEST_PAGE_BYTES = 512, BACKUP_HASH_BYTES = 32 };
 /* Count this up with any change to this file that is not a change to the table. */
 enum { LOGIC_EDITION = 1 };
 
@@ -32,7 +34,11 @@ static const struct sign {
     struct slice then;
     struct slice holds, also;
 } signs[] = {
-    /* Airlock's database, which a plain backup starts with, and its index */
+    /* Airlock's database and its index. In a database that has grown, the list of tables may have
+     * moved to the end, but the small table of recorded settings stays near the start. */
+    { WITHHELD_OWN_COPY, STARTS(SQLITE), HOLDS("local.folders") },
+    { WITHHELD_OWN_COPY, STARTS(SQLITE), HOLDS("local.model") },
+    { WITHHELD_OWN_COPY, STARTS(SQLITE), HOLDS("model.file") },
     { WITHHELD_OWN_COPY, STARTS(SQLITE), HOLDS("CREATE TABLE audit_head") },
     { WITHHELD_OWN_COPY, STARTS(SQLITE), HOLDS("CREATE TABLE about (made INTEGER") },
     { WITHHELD_OWN_COPY, HOLDS("state/keys/person/"), AND("ustar") },
@@ -180,7 +186,10 @@ enum withholding content_judge(const char *path, int64_t size)
 {
     static char untrusted[DATABASE_START_BYTES];
     ssize_t got = read_start(path, untrusted, START_BYTES);
-    if (got > 0 && slice_starts((struct slice){ untrusted, (size_t)got }, SQLITE))
+    bool is_database = got > 0 && slice_starts((struct slice){ untrusted, (size_t)got }, SQLITE);
+    if (is_database && size % SMALLEST_PAGE_BYTES == BACKUP_HASH_BYTES)
+        return WITHHELD_OWN_COPY;
+    if (is_database)
         got = read_start(path, untrusted, DATABASE_START_BYTES);
     if (got < 0)
         return WITHHELD_NO_ACCESS;
