@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/mount.h>
+#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -86,15 +87,18 @@ static bool write_own(const char *path, const char *text)
     return ok;
 }
 
-/* Root may simply have one. Anyone else needs a user namespace too, in which they keep their ids.
+/* Our next child is the first process of a new PID namespace. When it dies, the kernel kills all
+ * that it started, even a cell that is half built and does not yet watch its parent.
+ *
+ * Root may simply have one. Anyone else needs a user namespace too, in which they keep their ids.
  */
-static bool enter_mount_namespace(struct arena *arena)
+static bool make_pid_namespace(struct arena *arena)
 {
     const char *user = arena_printf(arena, "%u %u 1", getuid(), getuid());
     const char *group = arena_printf(arena, "%u %u 1", getgid(), getgid());
-    if (unshare(CLONE_NEWNS) == 0)
+    if (unshare(CLONE_NEWPID) == 0)
         return true;
-    if (unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0)
+    if (unshare(CLONE_NEWUSER | CLONE_NEWPID) != 0)
         return false;
     if (!write_own("/proc/self/uid_map", user))
         return false;
@@ -110,17 +114,32 @@ static bool remount_devices(void)
                    sizeof read_only) == 0;
 }
 
+/* bubblewrap looks its child up in /proc, which must therefore show the new PID namespace. */
+static bool mount_own_proc(void)
+{
+    if (syscall(SYS_mount, NULL, "/proc", NULL, MS_PRIVATE, NULL) != 0) /* the host keeps its own */
+        return false;
+    return syscall(SYS_mount, "proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) == 0;
+}
+
+static bool no_namespaces(struct error *err)
+{
+    return fail_errno(err, ERR_WALL,
+                      "This system does not allow user namespaces. Set the sysctl "
+                      "user.max_user_namespaces above 0; on Ubuntu, install Airlock's AppArmor "
+                      "profile.",
+                      "unshare");
+}
+
 /* A cell's /dev/null is the host's, and bubblewrap cannot mount a device read-only. An agent could
  * set its times as a signal, or under root its mode. So /dev becomes read-only here first, in a
  * mount namespace of our own. Devices can still be written. */
-static bool protect_devices(struct plan *plan, struct error *err)
+static bool prepare_mounts(struct error *err)
 {
-    if (!enter_mount_namespace(&plan->arena) || !remount_devices())
-        return fail_errno(err, ERR_WALL,
-                          "This system does not allow user namespaces. Set the sysctl "
-                          "user.max_user_namespaces above 0; on Ubuntu, install Airlock's "
-                          "AppArmor profile.",
-                          "unshare");
+    if (unshare(CLONE_NEWNS) != 0)
+        return no_namespaces(err);
+    if (!remount_devices() || !mount_own_proc())
+        return no_namespaces(err);
     return true;
 }
 
@@ -169,19 +188,22 @@ static bool make_plan(struct plan *plan, char **argv, struct error *err)
 }
 
 /* A cell never outlives its launcher, and goes first if the machine runs out of memory. */
-static bool make_expendable(pid_t launcher)
+static bool make_expendable(int launcher_pidfd)
 {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0)
         return false;
-    if (getppid() != launcher)
+    struct pollfd ended = { .fd = launcher_pidfd, .events = POLLIN };
+    if (poll(&ended, 1, 0) != 0)
         return false; /* it died before we asked */
     return write_own("/proc/self/oom_score_adj", "1000");
 }
 
-static _Noreturn void become_bwrap(struct plan *plan, pid_t launcher)
+static _Noreturn void become_bwrap(struct plan *plan, int launcher_pidfd)
 {
     struct error err;
-    if (make_expendable(launcher))
+    if (!prepare_mounts(&err))
+        _exit(cell_report_not_built(&err));
+    if (make_expendable(launcher_pidfd))
         /* With --clearenv alone, our environment would stay in bubblewrap's memory. */
         execve(plan->bwrap.items[0], (char *const *)plan->bwrap.items, (char *const[]){ NULL });
     error_errno(&err, ERR_WALL, "bubblewrap could not start. Install it again.", "bwrap");
@@ -200,15 +222,19 @@ int main(int argc, char **argv)
         return cell_report_not_built(&err);
     if (!make_plan(&plan, argv, &err))
         return cell_report_not_built(&err);
-    if (!protect_devices(&plan, &err))
-        return cell_report_not_built(&err);
-    pid_t launcher = getpid();
-    pid_t bwrap = fork();
-    if (bwrap < 0) {
-        error_errno(&err, ERR_WALL, "No more programs can start. Close some.", "fork");
+    if (!make_pid_namespace(&plan.arena)) {
+        no_namespaces(&err);
         return cell_report_not_built(&err);
     }
+    int launcher_pidfd = (int)syscall(SYS_pidfd_open, getpid(), 0);
+    pid_t bwrap = -1;
+    if (launcher_pidfd >= 0)
+        bwrap = fork();
+    if (bwrap < 0) {
+        error_errno(&err, ERR_WALL, "No more programs can start. Close some.", "fork");
+        _exit(cell_report_not_built(&err));
+    }
     if (bwrap == 0)
-        become_bwrap(&plan, launcher);
+        become_bwrap(&plan, launcher_pidfd);
     _exit(watch_cell(&plan, bwrap));
 }

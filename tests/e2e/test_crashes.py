@@ -7,6 +7,7 @@ import fcntl
 import json
 import os
 import random
+import select
 import signal
 import struct
 import subprocess
@@ -16,6 +17,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from support.build import LIBEXEC
 from support.history import approve, draft_of
 from support.home import wait_for
 from support.servers import say
@@ -142,6 +144,21 @@ def test_any_process_may_be_killed_at_any_point(home, web_model):
         wait_for(lambda: home.run("list", status=None).returncode == 0, "the router")
     print(dict(household.kills), len(household.messages), "acknowledged messages")
     assert household.crossings and household.approved
+
+
+def test_a_killed_supervisor_leaves_no_half_built_cell(home):
+    """This bwrap stops where the real one's child waits for its parent, and holds a pipe open."""
+    os.mkfifo(home.root / "held")
+    (home.folder / "bwrap").write_text(f"#!/bin/sh\n/bin/sleep 30 >{home.root}/held & wait\n")
+    (home.folder / "bwrap").chmod(0o755)
+    home.run("down")
+    supervisor = subprocess.Popen(
+        [LIBEXEC / "airlock-supervisor"], env=home.env | {"PATH": str(home.folder)}
+    )
+    with open(home.root / "held") as held:
+        supervisor.kill()
+        supervisor.wait()
+        assert select.select([held], [], [], 20)[0], "its child is still there"
 
 
 class SmallDisk:
