@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/history.h"
 #include "base/landlock.h"
 #include "base/process.h"
 #include "base/syscalls.h"
@@ -79,7 +80,8 @@ static bool wait_until_alone(struct error *err)
 
 static bool open_database(struct router *router, struct error *err)
 {
-    if (!store_open(&router->store, path_in(PLACE_STATE, "store/airlock.db"), err))
+    const char *path = path_in(PLACE_STATE, "store/airlock.db");
+    if (!store_open(&router->store, path, !history_has_begun(), err))
         return false;
     audit_begin(router);
     return store_commit(router->store, err);

@@ -4,8 +4,10 @@
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <time.h>
 
+#include "base/history.h"
 #include "base/utf8.h"
 
 static const char *const migrations[] = {
@@ -23,7 +25,8 @@ struct store {
     } prepared[128];
     size_t prepared_count;
     bool is_new;
-    bool failed; /* then nothing more is run, until `failure` has been reported */
+    bool is_open; /* store_open() has succeeded */
+    bool failed;  /* then nothing more is run, until `failure` has been reported */
     struct error failure;
 };
 
@@ -176,9 +179,28 @@ void store_abandon(struct store *store, struct error *err)
     store->failed = false;
 }
 
+static bool has_bytes(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && info.st_size > 0;
+}
+
+/* SQLite would go on with a file that was deleted or emptied under it, and so record nothing. */
+static void check_still_there(struct store *store)
+{
+    int moved = 0;
+    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    if (!moved && has_bytes(sqlite3_db_filename(store->db, "main")))
+        return;
+    store->failed = true;
+    history_is_lost(&store->failure);
+}
+
 bool store_commit(struct store *store, struct error *err)
 {
     release_statements(store);
+    if (store->is_open)
+        check_still_there(store);
     if (in_transaction(store))
         execute(store, "COMMIT");
     bool ok = !store->failed;
@@ -228,7 +250,7 @@ static void configure(struct store *store)
 }
 
 /* `user_version` counts the migrations that have been applied. Leaves the transaction open. */
-static bool migrate(struct store *store, struct error *err)
+static bool migrate(struct store *store, bool may_be_new, struct error *err)
 {
     sqlite3_stmt *row = store_query(store, "PRAGMA user_version", NO_VALUES);
     size_t version = store_number(store, row);
@@ -239,6 +261,8 @@ static bool migrate(struct store *store, struct error *err)
                     "A newer version of Airlock wrote this database. Install that version; "
                     "nothing was changed.");
     store->is_new = version == 0;
+    if (store->is_new && !may_be_new)
+        return history_is_lost(err);
     configure(store);
     execute(store, "BEGIN");
     for (size_t i = version; i < COUNT(migrations); i++) {
@@ -259,8 +283,10 @@ bool store_is_new(const struct store *store)
     return store->is_new;
 }
 
-bool store_open(struct store **out, const char *path, struct error *err)
+bool store_open(struct store **out, const char *path, bool may_be_new, struct error *err)
 {
+    if (!may_be_new && !has_bytes(path)) /* opening it would make one, or drop its side files */
+        return history_is_lost(err);
     struct store *store = xcalloc(1, sizeof *store);
     *out = store;
     sqlite3_temp_directory = dirname(sqlite3_mprintf("%s", path)); /* we may write nowhere else */
@@ -275,7 +301,8 @@ bool store_open(struct store **out, const char *path, struct error *err)
     sqlite3_create_function(store->db, "holds", 2, SQLITE_UTF8, NULL, holds, NULL, NULL);
     sqlite3_create_function(store->db, "unixepoch", 0, SQLITE_UTF8, NULL, unixepoch, NULL, NULL);
     sqlite3_busy_timeout(store->db, BUSY_MS);
-    return migrate(store, err);
+    store->is_open = migrate(store, may_be_new, err);
+    return store->is_open;
 }
 
 void store_close(struct store *store)

@@ -11,8 +11,10 @@
 struct store;
 
 /* Migrates an older database, and refuses a newer one untouched. The caller commits, so that a
- * new database never exists without its first record. */
-MUST_CHECK bool store_open(struct store **out, const char *path, struct error *err);
+ * new database never exists without its first record. Unless it `may_be_new`, one that is missing
+ * or empty is refused too. */
+MUST_CHECK bool store_open(struct store **out, const char *path, bool may_be_new,
+                           struct error *err);
 bool store_is_new(const struct store *store);
 void store_close(struct store *store);
 

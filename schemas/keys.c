@@ -23,7 +23,13 @@ static bool read_key(const char *path, uint8_t out[static KEY_BYTES])
 
 bool key_load(const char *name, uint8_t out[static KEY_BYTES], struct error *err)
 {
-    char *path = xasprintf("%s/%s", path_in(PLACE_STATE, "keys"), name);
+    return key_load_from(path_in(PLACE_STATE, ""), name, out, err);
+}
+
+bool key_load_from(const char *state, const char *name, uint8_t out[static KEY_BYTES],
+                   struct error *err)
+{
+    char *path = xasprintf("%s/keys/%s", state, name);
     bool ok = sodium_init() >= 0 && read_key(path, out);
     if (!ok)
         error_set(err, ERR_STORE, "A key is missing or damaged. Restore it from a backup.", path);

@@ -1,9 +1,10 @@
 /* The key files of one installation, under keys/ in the state folder. Each holds raw bytes.
  *
- *   person/connect                 only the monitor reads it
- *   person/sign                    review does, and admin for a checkpoint, a backup or a
- * passphrase router/connect  router/sign    only the router does public/         the four public
- * keys, as person-connect and so on */
+ *   person/connect    only the monitor reads it
+ *   person/sign       review does, and admin for a checkpoint, a backup or a passphrase
+ *   router/connect    only the router does
+ *   router/sign       the router does, and admin to record a restore
+ *   public/           the four public keys, as person-connect and so on */
 #ifndef SCHEMAS_KEYS_H
 #define SCHEMAS_KEYS_H
 
@@ -16,6 +17,9 @@
 enum { KEY_BYTES = 32, ID_CHARS = 16, DIGEST_CHARS = 2 * crypto_hash_sha256_BYTES };
 
 MUST_CHECK bool key_load(const char *name, uint8_t out[static KEY_BYTES], struct error *err);
+/* From another state folder, such as an unpacked backup. */
+MUST_CHECK bool key_load_from(const char *state, const char *name, uint8_t out[static KEY_BYTES],
+                              struct error *err);
 
 /* Names a conversation or a draft. It is random, so it tells nothing of any other. */
 void id_random(char out[static ID_CHARS + 1]);

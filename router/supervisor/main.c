@@ -13,7 +13,9 @@
 
 #include "base/cell.h"
 #include "base/clock.h"
+#include "base/exchange.h"
 #include "base/files.h"
+#include "base/history.h"
 #include "base/paths.h"
 #include "base/process.h"
 #include "router/supervisor/supervisor.h"
@@ -93,11 +95,18 @@ static bool start(struct supervisor *self, int *signals, bool *running, struct e
         return false;
     if (!take_lock(running, err))
         return false;
+    if (!exchange_settle(err))
+        return false;
     if (!try_walls(err))
         return false;
     if (!background_open(&self->background, err))
         return false;
-    return router_start(self, err);
+    if (!router_start(self, err))
+        return false;
+    struct error later; /* the next start tries again */
+    if (!history_mark(path_in(PLACE_STATE, ""), &later))
+        error_report(&later);
+    return true;
 }
 
 static void tell_starter_ready(void)

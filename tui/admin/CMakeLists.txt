@@ -4,7 +4,7 @@ list(LENGTH migrations version)
 # Reading and checking the log, which both programs do.
 add_library(audit_log STATIC
   audit/action.c audit/checkpoint.c audit/entry.c audit/lines.c audit/log.c audit/options.c
-  audit/stored.c audit/story.c audit/summary.c audit/verify.c)
+  audit/restores.c audit/stored.c audit/story.c audit/summary.c audit/verify.c)
 target_link_libraries(audit_log PUBLIC kit_commands kit_keys PkgConfig::sqlite3)
 target_compile_definitions(audit_log PUBLIC AIRLOCK_SCHEMA=${version})
 
@@ -15,7 +15,9 @@ confined_program(airlock-audit
 
 trusted_program(airlock-admin
   SOURCES audit/export_dialog.c audit/report.c audit/report_html.c backup/archive.c
-          backup/archive_pack.c backup/archive_unpack.c commands/agent.c commands/audit.c
+          backup/archive_pack.c backup/archive_unpack.c backup/backup.c backup/backup_dialog.c
+          backup/carry.c backup/log_writer.c backup/open_file.c backup/sealing.c
+          commands/agent.c commands/audit.c
           commands/backup.c commands/config.c commands/doctor.c commands/down.c commands/exec.c
           commands/files.c commands/import.c commands/init.c commands/model.c
           commands/never_send.c commands/normalize.c commands/passphrase.c commands/restore.c

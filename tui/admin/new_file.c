@@ -2,12 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/process.h"
 #include "tui/kit/escape.h"
 
 bool new_file_failed(const char *path, struct error *err)
@@ -29,12 +31,61 @@ static bool is_free(const char *path)
     return errno == ENOENT;
 }
 
+/* Ends at once. Its child waits until the pipe's other end is closed, as it is when we die. */
+static _Noreturn void become_sweeper(int pipe_end, const char *path)
+{
+    if (setsid() < 0) /* what ends our process group must not end it too */
+        _exit(1);
+    pid_t child = fork();
+    if (child != 0)
+        _exit(child < 0);
+    dup2(pipe_end, STDIN_FILENO);
+    close_range(STDIN_FILENO + 1, ~0U, 0);
+    char nothing;
+    while (read(STDIN_FILENO, &nothing, 1) < 0 && errno == EINTR)
+        continue;
+    unlink(path);
+    _exit(0);
+}
+
+/* Starts a process that removes the temporary name when we are done with it, or are killed. */
+static bool start_sweeper(struct new_file *file)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    pid_t child = fork();
+    if (child == 0)
+        become_sweeper(ends[0], file->temporary);
+    close(ends[0]);
+    file->sweeper = ends[1];
+    return child > 0 && process_wait(child) == 0;
+}
+
+/* For a disk that cannot hold a file with no name, as most USB sticks and network disks cannot. */
+static void begin_with_name(struct new_file *file, struct arena *arena)
+{
+    char *temporary = arena_printf(arena, "%s.part-XXXXXX", file->path);
+    file->fd = mkostemp(temporary, O_CLOEXEC);
+    if (file->fd < 0)
+        return;
+    file->temporary = temporary;
+    if (start_sweeper(file))
+        return;
+    unlink(temporary);
+    fd_close(&file->fd);
+    fd_close(&file->sweeper);
+}
+
 bool new_file_begin(struct new_file *file, const char *path, struct arena *arena, struct error *err)
 {
-    char *temporary = arena_printf(arena, "%s.part-XXXXXX", path);
-    *file = (struct new_file){ path, temporary, .fd = -1 };
-    if (is_free(path))
-        file->fd = mkostemp(temporary, O_CLOEXEC);
+    *file = (struct new_file){ .path = path, .fd = -1, .sweeper = -1 };
+    if (!is_free(path))
+        return new_file_failed(path, err);
+    const char *folder = dirname(arena_strdup(arena, path));
+    file->fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    if (file->fd < 0 && errno == EOPNOTSUPP)
+        begin_with_name(file, arena);
     if (file->fd < 0)
         return new_file_failed(path, err);
     return true;
@@ -42,6 +93,11 @@ bool new_file_begin(struct new_file *file, const char *path, struct arena *arena
 
 static bool take_name(const struct new_file *file)
 {
+    if (file->temporary == NULL) {
+        char self[32];
+        snprintf(self, sizeof self, "/proc/self/fd/%d", file->fd);
+        return linkat(AT_FDCWD, self, AT_FDCWD, file->path, AT_SYMLINK_FOLLOW) == 0;
+    }
     if (renameat2(AT_FDCWD, file->temporary, AT_FDCWD, file->path, RENAME_NOREPLACE) == 0)
         return true;
     /* Some network file systems cannot promise not to replace. */
@@ -59,14 +115,16 @@ static bool keep(const struct new_file *file, struct error *err)
 
 bool new_file_end(struct new_file *file, bool ok, struct error *err)
 {
-    if (ok && keep(file, err)) {
-        fd_close(&file->fd);
-        return file_sync_parent(file->path, err);
-    }
-    if (file->fd >= 0)
-        unlink(file->temporary);
+    if (file->fd < 0)
+        return false;
+    bool kept = ok && keep(file, err);
     fd_close(&file->fd);
-    return false;
+    if (!kept && file->temporary != NULL)
+        unlink(file->temporary);
+    fd_close(&file->sweeper);
+    if (!kept)
+        return false;
+    return file_sync_parent(file->path, err);
 }
 
 /* The path as it is, if the working folder is not known. */

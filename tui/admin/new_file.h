@@ -1,12 +1,15 @@
-/* A file that appears whole or not at all, is private, and never replaces another. */
+/* A file that appears whole or not at all, is private, and never replaces another. If we are
+ * killed while it is written, nothing of it is left. */
 #ifndef TUI_ADMIN_NEW_FILE_H
 #define TUI_ADMIN_NEW_FILE_H
 
 #include "tui/kit/client.h"
 
 struct new_file {
-    const char *path, *temporary;
+    const char *path;
     int fd;
+    const char *temporary; /* its name meanwhile; NULL on a disk where it needs none */
+    int sweeper;           /* when this is closed, that name is removed */
 };
 
 MUST_CHECK bool new_file_begin(struct new_file *file, const char *path, struct arena *arena,

@@ -6,6 +6,11 @@
 
 enum { PASSPHRASE_BYTES = 1000 };
 
+bool passphrase_can_be_typed(const char *passphrase)
+{
+    return strlen(passphrase) <= PASSPHRASE_BYTES && strpbrk(passphrase, "\r\n") == NULL;
+}
+
 bool input_passphrase(const char *prompt, char out[static PASSPHRASE_MAX], struct error *err)
 {
     char *typed = isatty(STDIN_FILENO) ? getpass(prompt) : fgets(out, PASSPHRASE_MAX, stdin);
@@ -18,7 +23,7 @@ bool input_passphrase(const char *prompt, char out[static PASSPHRASE_MAX], struc
         explicit_bzero(typed, strlen(typed));
     }
     out[strcspn(out, "\r\n")] = '\0';
-    if (strlen(out) > PASSPHRASE_BYTES)
+    if (!passphrase_can_be_typed(out))
         return fail(err, ERR_LIMIT, "That passphrase is too long. Use at most 1,000 bytes.");
     return true;
 }

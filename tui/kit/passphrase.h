@@ -1,4 +1,4 @@
-/* Asking for the passphrase of the signing key, in a command. */
+/* Asking for the passphrase of the signing key or of a backup, in a command. */
 #ifndef TUI_KIT_PASSPHRASE_H
 #define TUI_KIT_PASSPHRASE_H
 
@@ -10,5 +10,7 @@ enum { PASSPHRASE_MAX = 1024 };
  */
 MUST_CHECK bool input_passphrase(const char *prompt, char out[static PASSPHRASE_MAX],
                                  struct error *err);
+/* Whether input_passphrase() could give it. */
+bool passphrase_can_be_typed(const char *passphrase);
 
 #endif

@@ -8,12 +8,27 @@
 #include <unistd.h>
 
 #include "base/arena.h"
+#include "base/exchange.h"
 #include "base/files.h"
+#include "base/history.h"
 #include "base/paths.h"
 
 bool keys_exist(void)
 {
     return access(path_in(PLACE_STATE, "keys"), F_OK) == 0;
+}
+
+bool keys_not_lost(struct error *err)
+{
+    if (keys_exist())
+        return true;
+    if (!history_has_begun() && access(path_in(PLACE_STATE, "store/airlock.db"), F_OK) != 0)
+        return true;
+    return fail_with(err, ERR_STORE,
+                     "Airlock was set up here, but its keys are missing. Bring back a backup with: "
+                     "airlock restore FILE. If you have none, begin again with: airlock restore "
+                     "--start-over",
+                     "%s", path_in(PLACE_STATE, "keys"));
 }
 
 static bool write_key(const char *path, const uint8_t key[static KEY_BYTES], struct error *err)
@@ -83,6 +98,8 @@ bool keys_create(struct error *err)
     if (!make_private(PLACE_STATE, err))
         return false;
     if (!make_private(PLACE_CONFIG, err))
+        return false;
+    if (!exchange_settle(err) || !keys_not_lost(err))
         return false;
     if (keys_exist())
         return true;

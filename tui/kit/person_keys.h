@@ -5,6 +5,8 @@
 #include "schemas/keys.h"
 
 bool keys_exist(void);
+/* Fails if there are none, though this home has been used. New ones would not fit its log. */
+MUST_CHECK bool keys_not_lost(struct error *err);
 /* Makes all of them or none, and never replaces any. */
 MUST_CHECK bool keys_create(struct error *err);
 

@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <string.h>
 
+#include "base/exchange.h"
 #include "base/process.h"
 #include "tui/kit/person_keys.h"
 #include "tui/main/child.h"
@@ -23,6 +24,8 @@ static enum program program_for(const struct invocation *call)
 /* The first time, set-up comes before the chat, whose walls leave no way to make a home. */
 static bool run_chat(struct session *talk, struct error *err)
 {
+    if (!keys_not_lost(err))
+        return false;
     if (!keys_exist()) {
         struct session set_up = { .program = PROGRAM_ADMIN,
                                   .call = talk->call,
@@ -62,8 +65,21 @@ static bool run_approve(struct session *talk, struct error *err)
     return session_run(talk, err);
 }
 
+/* No command may see a home that is half restored. */
+static bool settle_restore(const struct invocation *call, struct error *err)
+{
+    bool was_pending = exchange_is_pending();
+    if (!exchange_settle(err))
+        return false;
+    if (was_pending)
+        remark(call, "A restore was under way, and is now finished.\n");
+    return true;
+}
+
 static bool run_command(struct session *session, struct error *err)
 {
+    if (!settle_restore(session->call, err))
+        return false;
     if (!child_watch_signals(err))
         return false;
     const char *name = session->call->command->name;

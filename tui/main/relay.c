@@ -3,6 +3,7 @@
 #include <sys/eventfd.h>
 
 #include "base/clock.h"
+#include "base/exchange.h"
 #include "base/files.h"
 #include "tui/kit/client.h"
 #include "tui/kit/person_keys.h"
@@ -80,6 +81,8 @@ bool line_connect(struct line *line, bool starts_nothing, struct error *err)
 {
     if (is_connected(line) && link_is_up(&line->link, 0))
         return true;
+    if (!exchange_settle(err) || !keys_not_lost(err))
+        return false;
     if (!keys_exist())
         return fail(err, ERR_SETTINGS, "Airlock is not set up yet. Run airlock, or: airlock init");
     uint8_t key[KEY_BYTES];

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "tui/admin/audit/restores.h"
 #include "tui/kit/as_json.h"
 #include "tui/kit/inert.h"
 
@@ -82,6 +83,8 @@ const char *entry_subject(const Pb__AuditRecord *record, struct arena *arena)
     struct buf text = { 0 };
     if (kind_is(record->kind, RECORD_SETTINGS))
         list_changes(facts, &text);
+    else if (kind_is(record->kind, RECORD_RESTORE))
+        buf_puts(&text, restore_words(record, arena));
     else if (moved_into_another(record, facts))
         buf_printf(&text, "into conversation %s", field_text(facts, "into"));
     else if (had_content && (content == NULL || by_the_assistant))

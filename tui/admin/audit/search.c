@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "schemas/record_kinds.h"
+#include "tui/admin/audit/restores.h"
 #include "tui/kit/phrases.h"
 
 enum group { AIRLOCK, TYPED, REQUESTS, LINKS, GROUPS };
@@ -17,6 +18,7 @@ static const struct way_out {
     { RECORD_SEARCH, REQUESTS, "The web assistant searched for it" },
     { RECORD_FETCH, REQUESTS, "The web assistant put it in an address" },
     { RECORD_LINK, LINKS, "You released it in a link" },
+    { RECORD_RECOVERED, REQUESTS, "A record that a restore recovered shows that it left" },
     { RECORD_FETCH_REFUSED, REQUESTS, "The web assistant put it in an address that was blocked" },
 };
 
@@ -107,5 +109,6 @@ bool search_log(sqlite3 *log, struct log_filter filter, const char *typed, struc
         "Looked in %s, ignoring spaces, punctuation, capitals, and percent or base64 "
         "encoding. A reworded or disguised copy would not be found. This search is not saved.",
         places_looked(state.looked, arena));
+    out->scope = arena_printf(arena, "%s%s", out->scope, restore_gaps(log, arena));
     return true;
 }

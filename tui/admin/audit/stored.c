@@ -19,6 +19,16 @@
     "(SELECT count(*) FROM messages"                                                               \
     " WHERE record = seq AND +messages.conversation = audit.conversation"                          \
     "   AND side = 'web' AND role = 'user' AND text = " FACT("text") ")"
+/* A restore keeps the later records, but not the messages and drafts that they tell of. */
+#define IS_NEWER_THAN_A_RESTORED_BACKUP                                                            \
+    "EXISTS (SELECT 1 FROM audit AS restore WHERE restore.kind = 'restore'"                        \
+    "   AND audit.seq < restore.seq"                                                               \
+    "   AND audit.seq > json_extract(restore.facts, '$.backup_records'))"
+#define ITS_MESSAGE_WAS_SET_ASIDE                                                                  \
+    "(NOT EXISTS (SELECT 1 FROM messages WHERE record = seq)"                                      \
+    " AND " IS_NEWER_THAN_A_RESTORED_BACKUP ")"
+#define ITS_DRAFT_WAS_SET_ASIDE                                                                    \
+    "(" DIGEST_OF_ITS_DRAFT " IS NULL AND " IS_NEWER_THAN_A_RESTORED_BACKUP ")"
 /* Only a follow-up has any, and no more than the person was told of. */
 #define MESSAGES_BEFORE_ITS_OWN                                                                    \
     "(SELECT count(*) FROM messages WHERE messages.conversation = audit.conversation"              \
@@ -53,7 +63,8 @@ static const struct {
 } questions[] = {
     { "does not match the message stored in its conversation",
       "SELECT min(seq) FROM audit"
-      " WHERE " SENT_A_MESSAGE " AND " COPIES_OF_ITS_MESSAGE " != 1 AND " IS_NOT_FORGOTTEN },
+      " WHERE " SENT_A_MESSAGE " AND " COPIES_OF_ITS_MESSAGE " != 1 AND " IS_NOT_FORGOTTEN
+      " AND NOT " ITS_MESSAGE_WAS_SET_ASIDE },
     { "is missing: a web conversation holds a message that was never recorded",
       "SELECT " NEXT " FROM " MESSAGES_ON_THE_WEB
       " AND (" WAS_WRITTEN_ELSEWHERE " OR " WAS_SENT_UNRECORDED ")" },
@@ -65,7 +76,8 @@ static const struct {
       " WHERE kind IN ('move', 'import') AND side != 'local'" },
     { "does not match the draft that is stored",
       "SELECT min(seq) FROM " KEPT_DRAFT_RECORDS
-      " AND " DIGEST_IT_RECORDED " IS NOT " DIGEST_OF_ITS_DRAFT },
+      " AND " DIGEST_IT_RECORDED " IS NOT " DIGEST_OF_ITS_DRAFT
+      " AND NOT " ITS_DRAFT_WAS_SET_ASIDE },
     { "is missing: a draft is stored that was never recorded",
       "SELECT " NEXT " FROM drafts"
       " WHERE id NOT IN (SELECT " FACT("draft") " FROM " KEPT_DRAFT_RECORDS ")" },

@@ -196,7 +196,10 @@ bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story 
     *out = (struct entry_story){ .after = { ENTRY_ABOUT, entry_subject(record, arena) } };
     bool typed = kind_is(record->kind, RECORD_WEB_MESSAGE);
     bool ok = true;
-    if (json_object_get(facts, "draft") != NULL)
+    if (kind_is(record->kind, RECORD_RECOVERED))
+        NOTE(&self, "A restore copied this from a log that it could not verify. It was: %s.",
+             kind_named(field_text(facts, "was"))->how);
+    else if (json_object_get(facts, "draft") != NULL)
         ok = tell_draft(&self);
     if (typed)
         tell_typed(&self);

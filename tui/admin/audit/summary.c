@@ -70,11 +70,14 @@ static bool count(void *context, const Pb__AuditRecord *record)
     json_t *facts = NULL;
     if (!kind_is(kind, RECORD_WEB_MESSAGE)) /* those are only counted */
         facts = json_loads(record->facts, 0, NULL);
+    if (kind_is(kind, RECORD_RECOVERED))
+        kind = field_text(facts, "was");
     add(&tally->out->total, kind, facts);
     struct week *week = week_of(tally, record->time);
     if (week != NULL)
         add(week, kind, facts);
-    if (kind_is(kind, RECORD_APPROVE) || kind_is(kind, RECORD_DENY))
+    bool decides = kind_is(record->kind, RECORD_APPROVE) || kind_is(record->kind, RECORD_DENY);
+    if (decides && strcmp(field_text(facts, "via"), "restore") != 0)
         count_decision(tally, record, facts);
     if (kind_is(kind, RECORD_DRAFT)) {
         snprintf(tally->draft, sizeof tally->draft, "%s", field_text(facts, "draft"));
@@ -103,7 +106,7 @@ bool summary_make(sqlite3 *log, struct log_filter filter, struct summary *out, s
     *out = (struct summary){ 0 };
     for (int i = 0; i < SUMMARY_WEEKS; i++)
         out->weeks[i].start = monday(last, i + 1 - SUMMARY_WEEKS);
-    filter.kinds = "draft,approve,deny,web_message,link";
+    filter.kinds = "draft,approve,deny,web_message,link,recovered";
     bool ok = log_each(log, filter, count, &tally, err);
     out->reflex = __builtin_popcount(tally.hasty % (1U << RECENT)) >= HASTY_MIN;
     return ok;

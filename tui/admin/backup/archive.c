@@ -1,29 +1,19 @@
 /* What packing and unpacking a backup share: which files it holds, and its checksum. */
 #include "tui/admin/backup/archive.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "base/exchange.h"
 #include "base/files.h"
 
 const char *const archive_places[] = { [PLACE_CONFIG] = "config", [PLACE_STATE] = "state" };
 
-bool archive_covers(const char *name)
-{
-    static const char *const others[] = { ".",       "..",          "run",       "index",
-                                          "index.*", "service.log", "restoring", "replaced-*" };
-    for (size_t i = 0; i < COUNT(others); i++)
-        if (fnmatch(others[i], name, 0) == 0)
-            return false;
-    return true;
-}
-
 bool archive_lists(const char *name)
 {
-    return archive_covers(name) && strcmp(name, "store") != 0;
+    return exchange_covers(name) && strcmp(name, "store") != 0;
 }
 
 bool archive_hash(int fd, off_t size, int copy, uint8_t hash[static AUDIT_HASH_BYTES])

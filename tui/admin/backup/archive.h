@@ -14,18 +14,18 @@ struct archive_totals {
     uint64_t left_out; /* links, devices and what cannot be read, in scratch folders */
 };
 
-/* Safe while the service runs. `path` is an empty file, open as `fd`. */
-MUST_CHECK bool archive_pack(sqlite3 *log, const char *path, int fd, struct archive_totals *totals,
+/* Safe while the service runs. `fd` is an empty file, which needs no name. */
+MUST_CHECK bool archive_pack(sqlite3 *log, int fd, struct archive_totals *totals,
                              struct error *err);
-/* Checks the archive, and unpacks it into empty folders that stand for the two places. */
-MUST_CHECK bool archive_unpack(const char *path, const char *const folders[static 2],
-                               struct error *err);
+/* Checks the archive that is open as `from`, and unpacks it into empty folders that stand for the
+ * two places. `passphrase` is NULL unless it is encrypted. */
+MUST_CHECK bool archive_unpack(int from, const char *passphrase,
+                               const char *const folders[static 2], struct error *err);
 
 /* archive.c: what both need. */
 extern const char *const archive_places[2];
-/* Whether a name at the top of a place is one that backups hold, and that a restore replaces. */
-bool archive_covers(const char *name);
-/* Whether it is in backup_files too: all but the database's own folder. */
+/* Whether a name at the top of a place is in backup_files: all that a restore replaces, but for the
+ * database's own folder. */
 bool archive_lists(const char *name);
 /* Hashes the first `size` bytes, and writes them to `copy` unless that is -1. Sets errno. */
 MUST_CHECK bool archive_hash(int fd, off_t size, int copy, uint8_t hash[static AUDIT_HASH_BYTES]);

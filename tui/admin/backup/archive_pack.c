@@ -12,7 +12,7 @@
 
 #include "base/files.h"
 #include "tui/admin/backup/archive.h"
-#include "tui/admin/new_file.h"
+#include "tui/admin/backup/open_file.h"
 
 enum { DEPTH_MAX = 64, PATH_BYTES_MAX = 2048 };
 
@@ -190,24 +190,35 @@ static bool run(sqlite3 *archive, const char *sql)
     return sqlite3_exec(archive, sql, NULL, NULL, NULL) == SQLITE_OK;
 }
 
-/* Copies the database, and makes the table for the other files. */
-static bool begin_archive(struct packing *p, sqlite3 *log)
+/* The copy's header says, as the original's does, that it has a write-ahead log. SQLite would need
+ * that file even to be told otherwise, so we set the two bytes of its file format ourselves. */
+static bool reopen_without_log(struct packing *p, int fd)
 {
-    /* Nobody else knows this file, and it is dropped on failure, so it needs no journal. */
-    if (!run(p->archive, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = OFF"))
+    enum { FORMAT_VERSIONS_AT = 18 };
+    static const uint8_t no_log[] = { 1, 1 };
+    if (pwrite(fd, no_log, sizeof no_log, FORMAT_VERSIONS_AT) != sizeof no_log)
         return false;
+    sqlite3_close(p->archive);
+    p->archive = database_in_open_file(fd);
+    return true;
+}
+
+/* Copies the database, and makes the table for the other files. */
+static bool begin_archive(struct packing *p, sqlite3 *log, int fd)
+{
     if (!copy_database(log, p->archive))
         return false;
-    if (!run(p->archive, "PRAGMA journal_mode = OFF; BEGIN;"
-                         "CREATE TABLE backup_files (path, mode, at, bytes)"))
+    if (!reopen_without_log(p, fd))
+        return false;
+    if (!run(p->archive, "BEGIN; CREATE TABLE backup_files (path, mode, at, bytes)"))
         return false;
     const char *sql = "INSERT INTO backup_files VALUES (?, ?, ?, ?)";
     return sqlite3_prepare_v2(p->archive, sql, -1, &p->insert, NULL) == SQLITE_OK;
 }
 
-static bool fill_archive(struct packing *p, sqlite3 *log)
+static bool fill_archive(struct packing *p, sqlite3 *log, int fd)
 {
-    if (!begin_archive(p, log))
+    if (!begin_archive(p, log, fd))
         return archive_failed(p->archive, p->err);
     if (!pack_place(p, PLACE_CONFIG))
         return false;
@@ -218,31 +229,33 @@ static bool fill_archive(struct packing *p, sqlite3 *log)
     return true;
 }
 
-static bool append_hash(const char *path, int fd, struct error *err)
+static bool cannot_write(struct error *err)
+{
+    return fail_errno(err, ERR_FILE, "The copy could not be written. Check that the disk has room.",
+                      "checksum");
+}
+
+static bool append_hash(int fd, struct error *err)
 {
     uint8_t hash[AUDIT_HASH_BYTES] = { 0 };
     off_t size = lseek(fd, 0, SEEK_END);
     if (!archive_hash(fd, size, -1, hash))
-        return new_file_failed(path, err);
+        return cannot_write(err);
     if (!fd_write_all(fd, (struct slice){ (const char *)hash, sizeof hash }))
-        return new_file_failed(path, err);
+        return cannot_write(err);
     return true;
 }
 
-bool archive_pack(sqlite3 *log, const char *path, int fd, struct archive_totals *totals,
-                  struct error *err)
+bool archive_pack(sqlite3 *log, int fd, struct archive_totals *totals, struct error *err)
 {
-    struct packing p = { .totals = totals, .err = err };
-    /* SQLite would take a name that starts with "file:" for a URI. */
-    char *no_uri = xasprintf("%s%s", path[0] == '/' ? "" : "./", path);
-    sqlite3_open(no_uri, &p.archive);
-    free(no_uri);
-    bool filled = fill_archive(&p, log);
+    *totals = (struct archive_totals){ 0 };
+    struct packing p = { .archive = database_in_open_file(fd), .totals = totals, .err = err };
+    bool filled = fill_archive(&p, log, fd);
     sqlite3_finalize(p.insert);
     sqlite3_close(p.archive);
     buf_free(&p.path);
     buf_free(&p.part);
     if (!filled)
         return false;
-    return append_hash(path, fd, err);
+    return append_hash(fd, err);
 }

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "tui/admin/backup/archive.h"
+#include "tui/admin/backup/sealing.h"
 #include "tui/admin/new_file.h"
 
 static bool damaged(const char *why, struct error *err)
@@ -27,8 +28,8 @@ static bool starts_as_database(int fd)
     return memcmp(found, expected, sizeof found) == 0;
 }
 
-/* All later steps use the copy, so what was checked is what is restored. */
-static bool copy_checked(int from, const char *database, struct error *err)
+/* Leaves in `copy` all of `from` but its checksum. The two may be one file. */
+static bool check_sum(int from, int copy, const char *database, struct error *err)
 {
     uint8_t stated[AUDIT_HASH_BYTES];
     off_t size = lseek(from, 0, SEEK_END) - (off_t)sizeof stated;
@@ -36,20 +37,31 @@ static bool copy_checked(int from, const char *database, struct error *err)
         return damaged("it does not start as one", err);
     if (pread(from, stated, sizeof stated, size) != sizeof stated)
         return damaged("it does not start as one", err);
-
-    int to = open(database, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (to < 0)
-        return new_file_failed(database, err);
     uint8_t found[AUDIT_HASH_BYTES];
-    bool copied = archive_hash(from, size, to, found);
-    if (!copied)
-        new_file_failed(database, err);
-    close(to);
-    if (!copied)
-        return false;
+    if (!archive_hash(from, size, copy == from ? -1 : copy, found))
+        return new_file_failed(database, err);
+    if (ftruncate(copy, size) != 0)
+        return new_file_failed(database, err);
     if (memcmp(stated, found, sizeof found) != 0)
         return damaged("its checksum is wrong", err);
     return true;
+}
+
+/* All later steps use the copy, so what was checked is what is restored. */
+static bool copy_checked(int from, const char *passphrase, const char *database, struct error *err)
+{
+    int copy = open(database, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (copy < 0)
+        return new_file_failed(database, err);
+    bool ok = true;
+    if (passphrase != NULL) {
+        ok = sealing_open(from, copy, passphrase, err);
+        from = copy;
+    }
+    if (ok)
+        ok = check_sum(from, copy, database, err);
+    close(copy);
+    return ok;
 }
 
 /* Where to write a file of the archive. NULL unless its name is one that a backup holds, in its one
@@ -178,11 +190,9 @@ static bool is_sound(sqlite3 *archive, const char *database, struct arena *arena
     return result == SQLITE_OK && passes_check(archive, arena);
 }
 
-bool archive_unpack(const char *path, const char *const folders[static 2], struct error *err)
+bool archive_unpack(int from, const char *passphrase, const char *const folders[static 2],
+                    struct error *err)
 {
-    int from = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (from < 0)
-        return fail_errno(err, ERR_FILE, "That backup cannot be opened. Check its name.", path);
     struct arena arena = { 0 };
     const char *store = arena_printf(&arena, "%s/store", folders[PLACE_STATE]);
     const char *database = arena_printf(&arena, "%s/" DATABASE_NAME, folders[PLACE_STATE]);
@@ -190,7 +200,7 @@ bool archive_unpack(const char *path, const char *const folders[static 2], struc
     bool ok = false;
     if (!folder_make(store, err))
         goto out;
-    if (!copy_checked(from, database, err))
+    if (!copy_checked(from, passphrase, database, err))
         goto out;
     if (!log_open_file(&archive, database, err))
         goto out;
@@ -205,7 +215,6 @@ bool archive_unpack(const char *path, const char *const folders[static 2], struc
     ok = drop_files(database, err);
 out:
     sqlite3_close(archive);
-    close(from);
     arena_free(&arena);
     return ok;
 }

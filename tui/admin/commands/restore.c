@@ -1,19 +1,21 @@
-/* Unpack beside the home, check, stop the service, then exchange the two by renaming. */
-#include <dirent.h>
+/* Unpack beside the home, check, stop the service, carry the log over, then exchange the two. */
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
+#include <stdio.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/exchange.h"
 #include "base/files.h"
-#include "tui/admin/audit/verify.h"
+#include "base/history.h"
 #include "tui/admin/backup/archive.h"
+#include "tui/admin/backup/carry.h"
+#include "tui/admin/backup/sealing.h"
 #include "tui/admin/commands/commands.h"
 #include "tui/kit/command.h"
 #include "tui/kit/escape.h"
+#include "tui/kit/passphrase.h"
 #include "tui/kit/phrases.h"
 #include "tui/kit/service.h"
 
@@ -22,17 +24,22 @@ enum { STOP_TRIES = 20 };
 struct restoring {
     struct invocation *call;
     const char *fresh[2]; /* for each place: where the backup is unpacked */
-    const char *aside[2]; /* for each place: where what it replaces is kept */
-    int turn;             /* locked, so that one restore runs at a time */
-    int lock;             /* the supervisor's */
+    const char *aside;    /* the name of the folders that keep what it replaces */
+    int backup;
+    int turn;         /* locked, so that one restore runs at a time */
+    int service_lock; /* the supervisor's */
+    int store_lock;   /* the router's */
+    char passphrase[PASSPHRASE_MAX];
+    struct verdict verdict;
+    struct carried carried;
     struct error *err;
 };
 
 static bool cannot_restore(struct restoring *self, const char *path)
 {
     return fail_errno(self->err, ERR_STORE,
-                      "The restore could not be finished, but nothing was deleted. Check the disk, "
-                      "and restore again.",
+                      "The restore could not be done, and nothing was deleted. Check the disk, and "
+                      "try again.",
                       path);
 }
 
@@ -80,6 +87,16 @@ static bool check_log(struct restoring *self, struct verdict *verdict)
     return true;
 }
 
+/* A router may outlive a killed supervisor by a moment, and could still add to the log. */
+static bool wait_for_router(struct restoring *self)
+{
+    const char *store = path_in(PLACE_STATE, "store");
+    self->store_lock = open(store, O_RDONLY | O_CLOEXEC);
+    if (self->store_lock >= 0 && flock(self->store_lock, LOCK_EX) != 0)
+        return cannot_restore(self, store);
+    return true;
+}
+
 /* With the supervisor's own lock, no command can start the service until we are done. */
 static bool hold_service(struct restoring *self)
 {
@@ -89,159 +106,187 @@ static bool hold_service(struct restoring *self)
     for (int tries = 0; tries < STOP_TRIES; tries++) {
         if (!service_stop(self->err))
             return false;
-        self->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-        if (fcntl(self->lock, F_SETLK, &(struct flock){ .l_type = F_WRLCK }) == 0)
-            return true;
-        fd_close(&self->lock);
+        self->service_lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+        if (fcntl(self->service_lock, F_SETLK, &(struct flock){ .l_type = F_WRLCK }) == 0)
+            return wait_for_router(self);
+        fd_close(&self->service_lock);
     }
     return cannot_restore(self, path);
 }
 
-/* It is no failure if `from` has nothing of that name. */
-static bool move(struct restoring *self, const char *from, const char *to, const char *name)
-{
-    const char *source = arena_printf(self->call->arena, "%s/%s", from, name);
-    const char *target = arena_printf(self->call->arena, "%s/%s", to, name);
-    struct stat found;
-    if (lstat(source, &found) != 0) {
-        if (errno == ENOENT)
-            return true;
-        return cannot_restore(self, source);
-    }
-    if (!folder_make(to, self->err))
-        return false;
-    if (rename(source, target) != 0)
-        return cannot_restore(self, source);
-    return true;
-}
-
-static bool move_all_but_keys(struct restoring *self, const char *from, const char *to)
-{
-    DIR *folder = opendir(from);
-    if (folder == NULL)
-        return cannot_restore(self, from);
-    bool ok = true;
-    while (ok) {
-        const struct dirent *entry = readdir(folder);
-        if (entry == NULL)
-            break;
-        if (archive_covers(entry->d_name) && strcmp(entry->d_name, "keys") != 0)
-            ok = move(self, from, to, entry->d_name);
-    }
-    closedir(folder);
-    return ok;
-}
-
-static bool sync_places(struct restoring *self)
-{
-    bool ok = true;
-    for (enum place place = PLACE_CONFIG; ok && place <= PLACE_STATE; place++) {
-        int fd = open(path_in(place, ""), O_RDONLY | O_CLOEXEC);
-        if (syncfs(fd) != 0)
-            ok = cannot_restore(self, path_in(place, ""));
-        fd_close(&fd);
-    }
-    return ok;
-}
-
-/* The keys go first and come last. So after a crash nothing starts on a mix of two homes. */
-static bool exchange(struct restoring *self)
-{
-    const char *state = path_in(PLACE_STATE, "");
-    if (!move(self, state, self->aside[PLACE_STATE], "keys"))
-        return false;
-    for (enum place place = PLACE_CONFIG; place <= PLACE_STATE; place++)
-        if (!move_all_but_keys(self, path_in(place, ""), self->aside[place]))
-            return false;
-    /* Only now, since the two places may be one folder. */
-    for (enum place place = PLACE_CONFIG; place <= PLACE_STATE; place++)
-        if (!move_all_but_keys(self, self->fresh[place], path_in(place, "")))
-            return false;
-    if (!sync_places(self))
-        return false;
-    if (!move(self, self->fresh[PLACE_STATE], state, "keys"))
-        return false;
-    return file_sync_parent(path_in(PLACE_STATE, "keys"), self->err);
-}
-
 static bool wait_for_turn(struct restoring *self)
 {
-    const char *state = path_in(PLACE_STATE, "");
-    if (!folder_make(state, self->err))
+    if (!folder_make(path_in(PLACE_STATE, ""), self->err))
         return false;
-    self->turn = open(state, O_RDONLY | O_CLOEXEC);
-    if (flock(self->turn, LOCK_EX) != 0)
-        return cannot_restore(self, state);
-    return true;
+    return exchange_lock(&self->turn, self->err);
 }
 
-static bool prepare_folders(struct restoring *self)
+static const char *name_for_aside(struct arena *arena)
 {
     time_t now = time(NULL);
     char day[32] = "";
     strftime(day, sizeof day, "%F", localtime(&now));
     char id[ID_CHARS + 1];
     id_random(id);
-    const char *aside = arena_printf(self->call->arena, "replaced-%s-%.6s", day, id);
-    for (enum place place = PLACE_CONFIG; place <= PLACE_STATE; place++) {
-        self->fresh[place] = path_in(place, "restoring");
-        self->aside[place] = path_in(place, aside);
-        if (!folder_remove(self->fresh[place], self->err)) /* a crash may have left one */
-            return false;
-        if (!folder_make(self->fresh[place], self->err))
-            return false;
-    }
-    return true;
+    return arena_printf(arena, "replaced-%s-%.6s", day, id);
 }
 
 /* Nothing of the present home is touched until the backup has passed its checks. */
-static bool restore(struct restoring *self, const char *backup, struct verdict *verdict)
+static bool unpack_and_exchange(struct restoring *self, const char *passphrase)
 {
-    if (!wait_for_turn(self))
+    const char *unpacked = self->fresh[PLACE_STATE];
+    if (!exchange_begin(self->err))
         return false;
-    if (!prepare_folders(self))
-        return false;
-    if (!archive_unpack(backup, self->fresh, self->err))
+    if (!archive_unpack(self->backup, passphrase, self->fresh, self->err))
         return false;
     if (!check_keys(self))
         return false;
-    if (!check_log(self, verdict))
+    if (!check_log(self, &self->verdict))
+        return false;
+    if (!history_mark(unpacked, self->err))
         return false;
     if (!hold_service(self))
         return false;
-    return exchange(self);
+    if (!carry_log(unpacked, &self->verdict, &self->carried, self->err))
+        return false;
+    return exchange_commit(self->aside, self->err);
 }
 
-static void tell(struct restoring *self, const struct verdict *verdict)
+static json_t *tell_of_aside(struct restoring *self)
 {
-    json_t *kept = json_array();
-    self->call->result = json_pack("{sI sb so}", "records", (json_int_t)verdict->head.seq,
-                                   "verified", verdict->problem == NULL, "replaced", kept);
-    say(self->call, "Restored. %s\n", verdict_words(verdict, self->call->arena));
-    for (size_t i = 0; i < COUNT(self->aside); i++) {
-        if (access(self->aside[i], F_OK) != 0)
+    json_t *folders = json_array();
+    for (enum place place = PLACE_CONFIG; place <= PLACE_STATE; place++) {
+        if (access(path_in(place, self->aside), F_OK) != 0)
             continue;
-        const char *path = escape_line(self->aside[i], self->call->arena);
-        json_array_append_new(kept, json_string(path));
+        const char *path = escape_line(path_in(place, self->aside), self->call->arena);
+        json_array_append_new(folders, json_string(path));
         say(self->call, "What it replaced is kept, until you delete it, in %s\n", path);
     }
+    return folders;
+}
+
+static void tell_of_log(struct restoring *self)
+{
+    struct invocation *call = self->call;
+    const struct carried *carried = &self->carried;
+    const char *records = counted(carried->records, "record", call->arena);
+    if (carried->complete) {
+        say(call, "It keeps all that was recorded since the backup: %s.\n", records);
+        return;
+    }
+    say(call, "The log since the backup is not here, or is damaged. So what left the house in that "
+              "time may be missing from it.\n");
+    if (carried->records > 0)
+        say(call, "Recovered from the log that was here: %s of what left.\n", records);
+    if (carried->withdrawn > 0)
+        say(call, "Withdrawn, in case it was sent since: %s. Make again any that you need.\n",
+            counted(carried->withdrawn, "waiting draft", call->arena));
+}
+
+static void tell(struct restoring *self)
+{
+    const struct verdict *verdict = &self->verdict;
+    say(self->call, "Restored. %s\n", verdict_words(verdict, self->call->arena));
+    tell_of_log(self);
+    json_t *folders = tell_of_aside(self);
     say(self->call,
         "A backup holds no model and no shared folder. Check them with: airlock doctor\n");
+    self->call->result = json_pack(
+        "{sI sb so sb sI sI}", "records", (json_int_t)verdict->head.seq, "verified",
+        verdict->problem == NULL, "replaced", folders, "complete", self->carried.complete, "kept",
+        (json_int_t)self->carried.records, "withdrawn", (json_int_t)self->carried.withdrawn);
+}
+
+static bool restore(struct restoring *self, const char *path)
+{
+    self->backup = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (self->backup < 0)
+        return fail_errno(self->err, ERR_FILE, "That backup cannot be opened. Check its name.",
+                          path);
+    const char *passphrase = NULL;
+    if (sealing_is_used(self->backup)) {
+        if (!input_passphrase("This backup's passphrase: ", self->passphrase, self->err))
+            return false;
+        passphrase = self->passphrase;
+    }
+    if (!wait_for_turn(self))
+        return false;
+    if (!unpack_and_exchange(self, passphrase)) {
+        exchange_abandon();
+        return false;
+    }
+    tell(self);
+    return true;
+}
+
+static bool log_is_intact(void)
+{
+    sqlite3 *log = NULL;
+    struct verdict verdict;
+    struct error damage;
+    bool checked = log_open_file(&log, path_in(PLACE_STATE, DATABASE_NAME), &damage);
+    if (checked)
+        checked = verify_home(log, NULL, &verdict, &damage);
+    if (checked)
+        stored_check_pages(log, &verdict);
+    sqlite3_close(log);
+    return checked && verdict.problem == NULL;
+}
+
+/* The mark goes last, so that after a crash the home still asks for this. */
+static bool set_history_aside(struct restoring *self)
+{
+    static const char *const names[] = { "store", "unsent", "scratch", HISTORY_MARK };
+    const char *aside = path_in(PLACE_STATE, self->aside);
+    if (!folder_make(aside, self->err))
+        return false;
+    for (size_t i = 0; i < COUNT(names); i++) {
+        const char *path = path_in(PLACE_STATE, names[i]);
+        const char *target = arena_printf(self->call->arena, "%s/%s", aside, names[i]);
+        if (rename(path, target) != 0 && errno != ENOENT)
+            return cannot_restore(self, path);
+    }
+    return file_sync_parent(aside, self->err);
+}
+
+static bool start_over(struct restoring *self)
+{
+    if (!wait_for_turn(self))
+        return false;
+    if (log_is_intact())
+        return fail(self->err, ERR_POLICY,
+                    "Airlock's database is intact, so it was left as it is. To erase a "
+                    "conversation, use: airlock forget");
+    if (!hold_service(self))
+        return false;
+    if (!set_history_aside(self))
+        return false;
+    say(self->call, "Airlock starts over, with no conversations and a new audit log. The new log "
+                    "says nothing of what left before today. Open it with: airlock\n");
+    self->call->result = json_pack("{so}", "replaced", tell_of_aside(self));
+    return true;
 }
 
 bool restore_command(struct invocation *call, struct error *err)
 {
-    struct restoring self = { .call = call, .turn = -1, .lock = -1, .err = err };
-    struct verdict verdict;
-    bool ok = restore(&self, call->args[0], &verdict);
-    for (size_t i = 0; i < COUNT(self.fresh); i++) {
-        struct error later; /* the first failure is the one to tell of */
-        if (self.fresh[i] != NULL && !folder_remove(self.fresh[i], ok ? err : &later))
-            ok = false;
-    }
-    fd_close(&self.lock);
+    bool starts_over = option(call, "start-over") != NULL;
+    if (starts_over == (call->arg_count == 1))
+        return wrong_usage(call, err, "Name one backup, or else give --start-over.");
+    struct restoring self = {
+        .call = call,
+        .fresh = { path_in(PLACE_CONFIG, EXCHANGE_FOLDER), path_in(PLACE_STATE, EXCHANGE_FOLDER) },
+        .aside = name_for_aside(call->arena),
+        .backup = -1,
+        .turn = -1,
+        .service_lock = -1,
+        .store_lock = -1,
+        .err = err,
+    };
+    bool ok = starts_over ? start_over(&self) : restore(&self, call->args[0]);
+    sodium_memzero(self.passphrase, sizeof self.passphrase);
+    fd_close(&self.backup);
+    fd_close(&self.store_lock);
+    fd_close(&self.service_lock);
     fd_close(&self.turn);
-    if (ok)
-        tell(&self, &verdict);
     return ok;
 }

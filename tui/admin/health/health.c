@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/history.h"
 #include "base/paths.h"
 #include "tui/admin/audit/verify.h"
 #include "tui/kit/person_keys.h"
@@ -122,7 +123,7 @@ static void check_log(struct health *health)
 {
     struct verdict verdict;
     struct error err;
-    if (access(path_in(PLACE_STATE, DATABASE_NAME), F_OK) != 0)
+    if (access(path_in(PLACE_STATE, DATABASE_NAME), F_OK) != 0 && !history_has_begun())
         health_add(health, (struct health_check){ "log", .words = "There is no audit log yet." });
     else if (!verify_all(&verdict, &err))
         health_add_error(health, "log", "", &err);

@@ -66,6 +66,7 @@ static const struct matter {
     { "Your names and street", ask_household },
     { "Passphrase", ask_passphrase },
     { "Other things never to send", ask_never_send },
+    { "Make a backup", ask_backup },
     { "Files withheld from Local", ask_withheld },
     { "All other settings", ask_other },
 };
