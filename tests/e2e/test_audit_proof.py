@@ -21,6 +21,7 @@ KINDS = set(
     re.findall(r'{ "(\w+)", "(?:out|in|home)"', (ROOT / "schemas/record_kinds.c").read_text())
 )
 KINDS.remove("damage")
+RARE = {"interlock_passed", "restore", "recovered"}
 
 
 def first_bad(home, *words):
@@ -48,7 +49,7 @@ def edit(home, script):
 
 def test_a_new_log_of_every_kind_verifies_here_and_elsewhere(home, local_model, web_model, site):
     live_through(home, local_model, web_model, site)
-    assert {record["kind"] for record in home.json("audit", "list")} == KINDS - {"interlock_passed"}
+    assert {record["kind"] for record in home.json("audit", "list")} == KINDS - RARE
     assert home.json("audit", "verify")["approvals"] == 1
     export, stranger = home.root / "log.jsonl", Home(home.root / "stranger")
     count = home.json("audit", "export", export)["records"]
@@ -246,6 +247,7 @@ def test_a_checkpoint_catches_what_the_keys_could_hide(stored):
     assert kept.read_bytes() == before
 
     shutil.rmtree(stored.state / "store")
+    stored.run("restore", "--start-over")
     assert stored.json("audit", "verify")["records"] == 1
     assert first_bad(stored, "--checkpoint", kept) == 2
 

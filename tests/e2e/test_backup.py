@@ -63,8 +63,37 @@ def test_a_backup_brings_all_back_to_a_fresh_home(stored, other):
     assert all(path.stat().st_mode & 0o077 == 0 for path in other.path.rglob("*"))
     seed = (stored.state / "keys/person/sign").read_bytes()
     assert seed in made and seed not in (other.state / "store/airlock.db").read_bytes()
-    for words in ["list"], ["drafts"], ["audit", "list"], ["audit", "verify"]:
-        assert other.json(*words) == stored.json(*words)
+    assert other.json("list") == stored.json("list") and other.json("audit", "verify")["ok"]
+    records = stored.json("audit", "list")
+    assert other.json("audit", "list")[: len(records)] == records
+
+
+def test_an_encrypted_backup_shows_nothing_and_opens_only_as_it_was_made(stored, other):
+    backup, bad, words = stored.root / "backup", stored.root / "bad", "four wörds are enough\n"
+    stored.run("backup", backup, "--encrypt", input="\n", status=2)
+    assert stored.json("backup", backup, "--encrypt", input=words)["encrypted"]
+    good, seed = backup.read_bytes(), (stored.state / "keys/person/sign").read_bytes()
+    assert [text for text in (seed, b"midwife", b"SQLite") if text in good] == []
+
+    before = files_of(stored, "config/**/*", "state/keys/**/*", "state/re*/**/*"), stored.records()
+    header, part = good.index(b"\n") + 1 + 16 + 24 + 17, 65536 + 17
+    for content, typed, status, complaint in [
+        (good, "", 3, "needs your passphrase"),
+        (good, "another\n", 3, "not this backup's passphrase"),
+        (good[:40], words, 1, "cut short"),
+        (good[: header + part], words, 1, "cut short"),
+        (good[:-9] + bytes([good[-9] ^ 1]) + good[-8:], words, 1, "changed"),
+        (good + b"x", words, 1, "changed"),
+        (good.replace(b"backup 1", b"backup 2"), words, 1, "newer version"),
+    ]:
+        bad.write_bytes(content)
+        assert complaint in stored.run("restore", bad, input=typed, status=status).stderr
+    after = files_of(stored, "config/**/*", "state/keys/**/*", "state/re*/**/*"), stored.records()
+    assert after == before
+
+    assert other.json("restore", backup, input=words)["verified"]
+    assert other.json("list") == stored.json("list")
+    assert files_of(other, "state/scratch/*/*") == files_of(stored, "state/scratch/*/*")
 
 
 def test_a_huge_file_of_holes_takes_no_room(stored, other):

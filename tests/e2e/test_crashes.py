@@ -1,149 +1,149 @@
 """Nothing acknowledged is lost, whatever dies and whatever the disk does.
 
-The long run: AIRLOCK_TEST_KILLS=1000 ./run test tests/e2e/test_crashes.py -k kill -s
+The long run is `./run bench crashes`.
 """
 
-import fcntl
-import json
+import itertools
 import os
-import random
 import select
-import signal
-import struct
+import shutil
+import sqlite3
 import subprocess
-import time
-from collections import Counter
-from contextlib import suppress
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from support.build import LIBEXEC
 from support.history import approve, draft_of
 from support.home import wait_for
-from support.servers import say
-
-KILLS = int(os.environ.get("AIRLOCK_TEST_KILLS", 36))
-SEED = int(os.environ.get("AIRLOCK_TEST_SEED", 1))
-ALWAYS_THERE = ["airlock", "airlock-router", "airlock-supervisor"]
-IN_A_TURN = ["airlock-warden", "airlock-model-broker", "bwrap", "assistant"]
+from support.killing import AIMS, Household
 
 
-def supervisor_of(home):
-    with open(home.state / "run/lock") as lock:
-        asked = struct.pack("hhqqi", fcntl.F_WRLCK, 0, 0, 0, 0)
-        kind, _, _, _, pid = struct.unpack("hhqqi", fcntl.fcntl(lock, fcntl.F_GETLK, asked))
-    return [] if kind == fcntl.F_UNLCK else [pid]
-
-
-def family(pids):
-    """These processes and all that descend from them, as (pid, program)."""
-    for pid in pids:
-        with suppress(OSError):
-            program = Path(f"/proc/{pid}/cmdline").read_text().partition("\0")[0]
-            yield pid, os.path.basename(program)
-            yield from family(Path(f"/proc/{pid}/task/{pid}/children").read_text().split())
-
-
-class Household:
-    """Does things, with a kill in the middle, and remembers what it was told had been done."""
-
-    def __init__(self, home, web_model):
-        self.home, self.random = home, random.Random(SEED)
-        self.kills, self.seconds, self.serial = Counter(), {}, 0
-        self.messages, self.moved, self.on_web, self.approved = [], [], [], []
-        self.crossings, self.unrecorded = Counter(), []
-        web_model.fallback = self.arrive
-
-    def arrive(self, seen):
-        text = seen.json["messages"][-1]["content"]
-        self.crossings[text] += 1
-        if text not in [facts.get("text") for _, _, facts in self.home.records()]:
-            self.unrecorded.append(text)
-        return say("Done.")
-
-    def fresh_text(self):
-        self.serial += 1
-        return f"Find {self.serial} apples"
-
-    def kill(self, command, victim):
-        """Only ever among the command that we started, and the service that it started."""
-        while command.poll() is None:
-            ours = family([command.pid, *supervisor_of(self.home)])
-            if found := [pid for pid, program in ours if program == victim]:
-                with suppress(ProcessLookupError):
-                    os.kill(int(self.random.choice(found)), signal.SIGKILL)
-                    self.kills[victim] += 1
-                return
-            time.sleep(0.001)
-
-    def attempt(self, victim, *words):
-        """The first of each sort is left alone, to see how long it takes."""
-        sort, started = words[1] if words[0] == "ask" else words[0], time.monotonic()
-        command = self.home.start(*words, "--json")
-        if sort in self.seconds:
-            time.sleep(self.random.random() * self.seconds[sort])
-            self.kill(command, victim)
-        out, said = command.communicate(timeout=60)
-        assert "Sanitizer" not in said and command.returncode in (0, 1, -signal.SIGKILL), said
-        if command.returncode == 0:
-            self.seconds[sort] = time.monotonic() - started
-        return command.returncode == 0, json.loads(out) if out.endswith("\n") else {}
-
-    def ask(self, victim, side):
-        text = self.fresh_text()
-        done, told = self.attempt(victim, "ask", side, text)
-        if told.get("conversation"):
-            self.messages += [(told["conversation"], text)] + [
-                (told["conversation"], "Done.")
-            ] * done
-            self.on_web += [told["conversation"]] * (side == "--web")
-
-    def move(self, victim):
-        talk = self.on_web.pop()
-        if self.attempt(victim, "move", talk)[0]:
-            self.moved.append(talk)
-
-    def approve(self, victim):
-        draft = draft_of(self.home, self.fresh_text())
-        _, told = self.attempt(victim, "approve", draft["draft"], "--digest", draft["digest"])
-        again = approve(self.home, draft, status=3 if told.get("conversation") else None)
-        self.approved.append(draft)
-        if talk := told.get("conversation") or again.get("conversation"):
-            self.messages.append((talk, draft["text"]))
-            self.on_web.append(talk)
-
-    def act(self, victim):
-        acts = [self.approve, lambda v: self.ask(v, "--web"), lambda v: self.ask(v, "--local")]
-        if self.on_web and victim in ALWAYS_THERE:
-            acts.append(self.move)
-        self.random.choice(acts)(victim)
-
-    def check(self):
-        self.home.run("audit", "verify")
-        with self.home.database() as db:
-            stored = set(db.execute("SELECT conversation, text FROM messages"))
-            sides = dict(db.execute("SELECT id, side FROM conversations"))
-        assert stored >= set(self.messages)
-        moves = {talk for _, talk, _ in self.home.records("move")}
-        assert moves >= set(self.moved) and all(sides[talk] == "local" for talk in moves)
-        approvals = Counter(facts["draft"] for _, _, facts in self.home.records("approve"))
-        assert all(approvals[draft["draft"]] <= 1 for draft in self.approved)
-        assert self.unrecorded == [] and set(self.crossings.values()) <= {1}
-
-
-@pytest.mark.timeout(120 + 5 * KILLS)
+@pytest.mark.timeout(300)
 def test_any_process_may_be_killed_at_any_point(home, web_model):
-    # The leak checker is a child with its program's name. If it is killed, the program never ends.
-    home.env["ASAN_OPTIONS"] = "detect_leaks=0"
-    household = Household(home, web_model)
-    home.run("up")
-    victims = ALWAYS_THERE * 2 + IN_A_TURN
-    while household.kills.total() < KILLS or len(household.kills) < len(set(victims)):
-        household.act(min(victims, key=lambda v: household.kills[v] / victims.count(v)))
-        household.check()
-        wait_for(lambda: home.run("list", status=None).returncode == 0, "the router")
-    print(dict(household.kills), len(household.messages), "acknowledged messages")
+    with Household(home, web_model, seed=1) as household:
+        household.run(kills=len(AIMS))
     assert household.crossings and household.approved
+
+
+def killed_at(home, call, nth, *words):
+    """Kills whichever process of the command makes that system call for the nth time."""
+    strace = ["strace", "-f", "-o", os.devnull, "-e", f"trace={call}"]
+    command = [*strace, "-e", f"inject={call}:signal=KILL:when={nth}", home.program, *words]
+    env = home.env | {"ASAN_OPTIONS": "detect_leaks=0"}  # the leak check traces too
+    return subprocess.run(command, env=env, capture_output=True).returncode != 0
+
+
+def test_a_killed_restore_is_finished_or_undone(stored):
+    backup, first = stored.root / "backup", stored.root / "first"
+    stored.run("backup", backup)
+    stored.run("down")
+    old = stored.settings.read_text()
+    stored.settings.write_text(old + "# later\n")
+    (stored.state / "later").touch()
+    shutil.copytree(stored.path, first, ignore=shutil.ignore_patterns("run"))
+    keys, ends = (stored.state / "keys/public/person-sign").read_bytes(), []
+    for nth in itertools.count(1):
+        shutil.rmtree(stored.path)
+        shutil.copytree(first, stored.path)
+        if not killed_at(stored, "/^rename", nth, "restore", backup):
+            break
+        stored.run("init")
+        with stored.database() as db:
+            (restored,) = db.execute("SELECT count(*) FROM audit WHERE kind = 'restore'").fetchone()
+        assert (stored.settings.read_text() == old) == restored
+        assert (stored.state / "later").exists() != restored
+        assert len(list(stored.state.glob("replaced-*/later"))) == restored
+        assert (stored.state / "keys/public/person-sign").read_bytes() == keys
+        assert list(stored.state.glob("scratch/*/notes.txt"))
+        assert not list(stored.path.glob("*/restoring"))
+        ends.append(restored)
+    assert ends[0] == 0 and set(ends[1:]) == {1} and len(ends) > 10
+
+
+def test_the_service_finishes_a_killed_restore_too(stored):
+    stored.run("backup", stored.root / "backup")
+    stored.run("down")
+    assert killed_at(stored, "/^rename", 5, "restore", stored.root / "backup")
+    with subprocess.Popen([LIBEXEC / "airlock-supervisor"], env=stored.env) as supervisor:
+        try:
+            wait_for(lambda: not (stored.state / "restoring").exists())
+        finally:
+            supervisor.terminate()
+    assert stored.json("audit", "verify")["approvals"] == 1 and stored.records("restore")
+
+
+@pytest.fixture(params=["a disk", "a disk with no nameless files"])
+def target(request, tmp_path):
+    folder = tmp_path / "target"
+    folder.mkdir()
+    if request.param == "a disk":
+        yield folder
+        return
+    subprocess.run(["bindfs", "--no-allow-other", folder, folder], check=True)
+    try:
+        with pytest.raises(OSError, match="not supported"):
+            os.open(folder, os.O_TMPFILE | os.O_RDWR)
+        yield folder
+    finally:
+        subprocess.run(["fusermount", "-uz", folder], check=True)
+
+
+def test_a_killed_backup_or_export_leaves_nothing(stored, target):
+    stored.run("up")
+    for words in ["backup"], ["audit", "export"]:
+        assert killed_at(stored, "fsync", 1, *words, target / "copy")
+        wait_for(lambda: not os.listdir(target), "an empty folder", seconds=10)
+        stored.run(*words, target / "copy")
+        assert os.listdir(target) == ["copy"]
+        (target / "copy").unlink()
+
+
+def blank(path):
+    path.unlink()
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("VACUUM")
+
+
+LOSSES = {
+    "emptied": lambda path: path.write_bytes(b""),
+    "deleted": Path.unlink,
+    "deleted with its folder": lambda path: shutil.rmtree(path.parent),
+    "blank": blank,
+}
+
+
+@pytest.mark.parametrize(
+    "loss, running", [*((loss, "down") for loss in LOSSES), ("emptied", "up"), ("deleted", "up")]
+)
+def test_a_lost_database_does_not_start_a_fresh_home(home, web_model, loss, running):
+    home.run("backup", home.root / "backup")
+    home.run(running)
+    LOSSES[loss](home.state / "store/airlock.db")
+    for words in ["ask", "--web", "Hello"], ["audit", "search", "Hello"]:
+        assert "missing or was emptied" in home.run(*words, status=1).stderr
+    assert web_model.completions == []
+    assert not home.json("restore", home.root / "backup")["complete"]
+    home.run("audit", "verify")
+
+
+def test_starting_over_is_asked_for_and_only_for_a_lost_home(stored):
+    """The first release's homes are known too, before this one has ever started in them."""
+    assert "intact" in stored.run("restore", "--start-over", status=3).stderr
+    (stored.state / "store/airlock.db").write_bytes(b"")
+    assert "--start-over" in stored.run("list", status=1).stderr
+    assert "missing or was emptied" in stored.run("doctor", status=1).stdout
+    stored.run("restore", "--start-over")
+    assert stored.json("list") == [] and list(stored.state.glob("replaced-*/scratch/*/notes.txt"))
+
+
+def test_lost_keys_are_not_replaced_in_silence(stored):
+    shutil.rmtree(stored.state / "keys")
+    for command in "list", "init":
+        assert "keys are missing" in stored.run(command, status=1).stderr
+    stored.run("restore", "--start-over")
+    stored.run("init")
+    assert stored.json("audit", "verify")["records"] == 1
 
 
 def test_a_killed_supervisor_leaves_no_half_built_cell(home):
@@ -220,6 +220,8 @@ def nothing_crosses(home, draft, web_model, cure):
     assert web_model.completions == []
     home.run("audit", "verify")
     home.run("backup", home.root / "rescued")
+    if cure == "read-only":
+        home.run("backup", home.root / "sealed", "--encrypt", input="open sesame\n")
 
 
 def it_crosses_now(home, draft, web_model):

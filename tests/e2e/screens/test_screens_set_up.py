@@ -264,3 +264,24 @@ def test_a_file_that_was_withheld_wrongly_is_shown_from_the_settings(home, termi
     terminal.press("Enter")
     terminal.wait_for("› Withheld  Password.txt")
     assert home.json("files")["counts"]["readable"] == 0
+
+
+def test_a_backup_is_offered_with_a_passphrase_first(home, terminal):
+    terminal.enter("/settings")
+    terminal.wait_for("Change what?")
+    terminal.press("End", "Up", "Up")
+    for prompt, answer in [
+        ("› Make a backup", ""),
+        ("› Encrypt it with a passphrase", ""),
+        ("write them", "open sesame"),
+        ("Type it once more", "open sesami"),
+        ("not the same", ""),
+        ("write them", "open sesame"),
+        ("Type it once more", "open sesame"),
+        ("~/airlock-backup-", ""),
+    ]:
+        terminal.wait_for(prompt)
+        terminal.enter(answer)
+    terminal.wait_for("It is encrypted")
+    (backup,) = home.root.glob("airlock-backup-*")
+    assert home.json("restore", backup, input="open sesame\n")["complete"]

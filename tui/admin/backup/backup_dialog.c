@@ -71,8 +71,8 @@ static bool ask_where(struct app *app, const char *passphrase, struct arena *are
     time_t now = time(NULL);
     strftime(day, sizeof day, "%F", localtime(&now));
     struct dialog where = { "Name of the new file",
-                            "A backup is safest on another disk, such as a USB stick." };
-    where.answer = arena_printf(arena, "~/airlock-backup-%s", day);
+                            "A backup is safest on another disk, such as a USB stick.",
+                            .answer = arena_printf(arena, "~/airlock-backup-%s", day) };
     for (;;) {
         struct backup backup = { .passphrase = passphrase };
         backup.path = dialog_ask_path(app, &where, arena);
