@@ -46,6 +46,12 @@ bool file_read(const char *path, size_t limit, struct buf *out, struct error *er
     return ok;
 }
 
+bool file_has_bytes(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && info.st_size > 0;
+}
+
 bool fd_write_all(int fd, struct slice bytes)
 {
     while (bytes.len > 0) {

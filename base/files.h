@@ -10,6 +10,9 @@
 MUST_CHECK bool fd_read_all(int fd, size_t limit, struct buf *out, struct error *err);
 MUST_CHECK bool file_read(const char *path, size_t limit, struct buf *out, struct error *err);
 
+/* False for a file that is missing or empty. */
+bool file_has_bytes(const char *path);
+
 /* Sets errno on failure. */
 MUST_CHECK bool fd_write_all(int fd, struct slice bytes);
 /* A file in memory that holds `bytes`, open at its start. */

@@ -4,9 +4,9 @@
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
 
+#include "base/files.h"
 #include "base/history.h"
 #include "base/utf8.h"
 
@@ -179,18 +179,12 @@ void store_abandon(struct store *store, struct error *err)
     store->failed = false;
 }
 
-static bool has_bytes(const char *path)
-{
-    struct stat info;
-    return stat(path, &info) == 0 && info.st_size > 0;
-}
-
 /* SQLite would go on with a file that was deleted or emptied under it, and so record nothing. */
 static void check_still_there(struct store *store)
 {
     int moved = 0;
     sqlite3_file_control(store->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
-    if (!moved && has_bytes(sqlite3_db_filename(store->db, "main")))
+    if (!moved && file_has_bytes(sqlite3_db_filename(store->db, "main")))
         return;
     store->failed = true;
     history_is_lost(&store->failure);
@@ -285,7 +279,8 @@ bool store_is_new(const struct store *store)
 
 bool store_open(struct store **out, const char *path, bool may_be_new, struct error *err)
 {
-    if (!may_be_new && !has_bytes(path)) /* opening it would make one, or drop its side files */
+    if (!may_be_new &&
+        !file_has_bytes(path)) /* opening it would make one, or drop its side files */
         return history_is_lost(err);
     struct store *store = xcalloc(1, sizeof *store);
     *out = store;

@@ -68,6 +68,28 @@ def test_a_backup_brings_all_back_to_a_fresh_home(stored, other):
     assert other.json("audit", "list")[: len(records)] == records
 
 
+def test_a_backup_of_the_first_release_restores(stored, other):
+    """Made here as that release made it, with its schema."""
+    backup = stored.root / "backup"
+    with stored.database() as db, closing(sqlite3.connect(backup)) as copy:
+        db.backup(copy)
+        copy.execute("PRAGMA journal_mode = OFF")
+        copy.execute("CREATE TABLE backup_files (path, mode, at, bytes)")
+        for path in sorted(stored.path.glob("*/**/*")):
+            name, mode = str(path.relative_to(stored.path)), path.stat().st_mode
+            content = b"" if path.is_dir() else path.read_bytes()
+            rows = [(name, mode, 0, content), (name, mode, len(content), b"")]
+            if not name.startswith("state/store"):
+                copy.executemany("INSERT INTO backup_files VALUES (?, ?, ?, ?)", rows)
+        copy.commit()
+    body = backup.read_bytes()
+    backup.write_bytes(body + hashlib.blake2b(body, digest_size=32).digest())
+    stored.run("audit", "export")
+    for home in other, stored:
+        assert home.json("restore", backup)["complete"] == (home is stored)
+        assert home.json("search", "midwifequestion") and home.json("audit", "verify")["ok"]
+
+
 def test_an_encrypted_backup_shows_nothing_and_opens_only_as_it_was_made(stored, other):
     backup, bad, words = stored.root / "backup", stored.root / "bad", "four wörds are enough\n"
     stored.run("backup", backup, "--encrypt", input="\n", status=2)

@@ -47,6 +47,17 @@ def test_the_log_goes_on_through_a_restore(home, web_model):
     home.run("audit", "verify", status=1)
 
 
+def test_a_chat_that_was_forgotten_since_comes_back_and_can_go_again(stored):
+    talk = stored.json("search", "midwifequestion")[0]["conversation"]
+    stored.run("backup", stored.root / "backup")
+    stored.run("forget", talk)
+    assert stored.json("restore", stored.root / "backup")["complete"]
+    assert stored.json("show", talk)["messages"][-1]["text"] == "midwifeanswer"
+    stored.run("forget", talk)
+    assert b"midwife" not in (stored.state / "store/airlock.db").read_bytes()
+    stored.run("audit", "verify")
+
+
 def test_on_a_fresh_machine_no_waiting_draft_can_cross(home, web_model):
     draft, other = draft_of(home, "Find a dentist"), Home(home.root / "other")
     home.run("backup", home.root / "backup")
@@ -65,7 +76,6 @@ def test_on_a_fresh_machine_no_waiting_draft_can_cross(home, web_model):
 def test_what_left_another_home_is_kept_once(home, stored_backup):
     approve(home, draft_of(home, "Find a dentist"))
     home.run("ask", "--web", "Find a plumber")
-    bits = home.json("status")["monthly_bits"]
     home.run("restore", stored_backup)
     home.run("backup", home.root / "later")
     for backup in stored_backup, home.root / "later":
@@ -73,7 +83,10 @@ def test_what_left_another_home_is_kept_once(home, stored_backup):
         assert found(home, "dentist") == found(home, "plumber") == ["recovered"]
         assert found(home, "compare car insurance") == ["approve"]
     assert home.json("audit", "verify")["approvals"] == 1
-    assert home.json("status")["monthly_bits"] >= bits > 0
+    home.set("airlock.monthly_bits", 1)  # what was recovered counts against the limit
+    bits = sum(facts.get("bits", 0) for _, _, facts in home.records("recovered"))
+    detail = approve(home, draft_of(home, "Find a baker"), status=3)["error"]["detail"]
+    assert int(detail.split()[0]) >= bits > 0
 
 
 @pytest.fixture
@@ -94,7 +107,7 @@ def change_a_record(pages):
 
 
 def cut_short(pages):
-    return pages[:-4096]
+    return pages[: pages.index(b"page380x")]
 
 
 @pytest.mark.parametrize("damage", [zero_a_page, change_a_record, cut_short])
@@ -110,7 +123,7 @@ def test_what_a_damaged_log_still_shows_is_kept(stored, damage):
 
     told = stored.json("restore", stored.root / "backup")
     assert told["verified"] and told["kept"] > 300
-    assert found(stored, "page0x") and found(stored, "page399x")
+    assert found(stored, "page0x") and found(stored, "page300x")
     assert len(found(stored, "compare car insurance")) == 1
     approve(stored, draft, status=3)
 

@@ -3,8 +3,9 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "base/files.h"
+#include "base/history.h"
 #include "base/paths.h"
 #include "base/utf8.h"
 
@@ -54,10 +55,7 @@ static int open_with(sqlite3 **log, const char *path, const char *options, struc
 /* Whether changes wait in SQLite's write-ahead file. */
 static bool has_pending_writes(const char *path, struct arena *arena)
 {
-    struct stat wal;
-    if (stat(arena_printf(arena, "%s-wal", path), &wal) != 0)
-        return false;
-    return wal.st_size > 0;
+    return file_has_bytes(arena_printf(arena, "%s-wal", path));
 }
 
 bool log_open_file(sqlite3 **log, const char *path, struct error *err)
@@ -82,11 +80,12 @@ bool log_open_file(sqlite3 **log, const char *path, struct error *err)
 bool log_open(sqlite3 **log, struct client *client, struct error *err)
 {
     const char *path = path_in(PLACE_STATE, DATABASE_NAME);
-    struct stat found;
     *log = NULL;
     /* Connecting starts the router, which makes the database or migrates it. */
-    if (stat(path, &found) != 0 && !client_connect(client, err))
+    if (!file_has_bytes(path) && !client_connect(client, err))
         return false;
+    if (!file_has_bytes(path)) /* it went while the router ran */
+        return history_is_lost(err);
     if (!log_open_file(log, path, err))
         return false;
     if (version_of(*log) < OLDEST_READ_AS_IS)
