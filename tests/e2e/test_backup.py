@@ -225,6 +225,7 @@ def test_a_newer_database_is_refused_untouched(stored):
     with stored.database() as db:
         db.execute("PRAGMA user_version = 9999")
     before = files_of(stored, "state/store/airlock.db")
-    for words in ["list"], ["audit", "verify"], ["backup", stored.root / "backup"]:
+    backup = ["backup", stored.root / "backup"]
+    for words in ["list"], ["audit", "verify"], backup, ["restore", "--start-over"]:
         assert "newer version" in stored.run(*words, status=1).stderr
     assert files_of(stored, "state/store/airlock.db") == before

@@ -219,18 +219,31 @@ static bool restore(struct restoring *self, const char *path)
     return true;
 }
 
-static bool log_is_intact(void)
+static bool is_intact(sqlite3 *log)
+{
+    struct verdict verdict;
+    struct error lost_keys;
+    if (!verify_home(log, NULL, &verdict, &lost_keys))
+        return false;
+    stored_check_pages(log, &verdict);
+    return verdict.problem == NULL;
+}
+
+/* Starting over is no way to be rid of a log. A newer release's is not damaged either. */
+static bool may_start_over(struct restoring *self)
 {
     sqlite3 *log = NULL;
-    struct verdict verdict;
-    struct error damage;
-    bool checked = log_open_file(&log, path_in(PLACE_STATE, DATABASE_NAME), &damage);
-    if (checked)
-        checked = verify_home(log, NULL, &verdict, &damage);
-    if (checked)
-        stored_check_pages(log, &verdict);
+    bool opened = log_open_file(&log, path_in(PLACE_STATE, DATABASE_NAME), self->err);
+    const char *newer =
+        log_lookup(log, self->call->arena,
+                   "SELECT 1 FROM pragma_user_version WHERE user_version > %d", AIRLOCK_SCHEMA);
+    bool intact = opened && is_intact(log);
     sqlite3_close(log);
-    return checked && verdict.problem == NULL;
+    if (intact)
+        return fail(self->err, ERR_POLICY,
+                    "Airlock's database is intact, so it was left as it is. To erase a "
+                    "conversation, use: airlock forget");
+    return newer[0] == '\0'; /* else opening it has said why not */
 }
 
 /* The mark goes last, so that after a crash the home still asks for this. */
@@ -253,10 +266,8 @@ static bool start_over(struct restoring *self)
 {
     if (!wait_for_turn(self))
         return false;
-    if (log_is_intact())
-        return fail(self->err, ERR_POLICY,
-                    "Airlock's database is intact, so it was left as it is. To erase a "
-                    "conversation, use: airlock forget");
+    if (!may_start_over(self))
+        return false;
     if (!hold_service(self))
         return false;
     if (!set_history_aside(self))
