@@ -40,8 +40,8 @@ const Pb__FilesReport *files_refresh(const struct index_request *request, struct
     struct spawn spawn = { .argv = argv, .fds = { -1, -1, STDERR_FILENO } };
     if (!channel_spawn(spawn, &pid, &fd, err))
         return NULL;
-    if (request->impatient) {
-        struct timeval patience = { .tv_sec = request->seconds + 1 };
+    if (request->patience > 0) {
+        struct timeval patience = { .tv_sec = request->patience };
         setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     }
     if (request->meanwhile != NULL)

@@ -36,7 +36,7 @@ struct index_request {
      * as it takes. Files that are gone or withheld always leave the index. */
     int seconds;
     bool wants_report; /* with no time limit, the passages are then embedded too */
-    bool impatient;    /* gives up when it has heard nothing for `seconds` and one more */
+    int patience;      /* if not 0, it gives up when it has heard nothing for this many seconds */
     bool (*progress)(void *context, Pb__Progress *progress, struct error *err); /* or NULL */
     void (*meanwhile)(void *context); /* or NULL; called once the update has begun */
     void *context;

@@ -162,6 +162,18 @@ uint64_t audit_monthly_bits(struct router *router)
     return store_number(router->store, sum);
 }
 
+/* Beside the usual record, which programs may count on. */
+static void record_synced(struct router *router, const Pb__Note *note, enum record_kind_id kind)
+{
+    json_t *facts = json_object();
+    json_put_text(facts, "of", record_kinds[kind].name);
+    json_t *content = json_object();
+    json_put_text(content, "path", note->path);
+    if (note->text[0] != '\0')
+        json_put_text(content, "text", note->text);
+    audit_append(router, RECORD_SYNCED, note->conversation, facts, content);
+}
+
 bool audit_note(struct call *call, struct error *err)
 {
     static const enum record_kind_id kinds[] = {
@@ -175,5 +187,7 @@ bool audit_note(struct call *call, struct error *err)
     json_put_text(content, "path", note->path);
     json_put_text(content, "digest", note->digest);
     audit_append(call->router, kinds[note->kind], note->conversation, json_object(), content);
+    if (note->synced)
+        record_synced(call->router, note, kinds[note->kind]);
     return reply_commit(call, REPLY_DONE, err);
 }

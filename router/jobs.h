@@ -31,7 +31,7 @@ struct stage {
     uint8_t key[KEY_BYTES]; /* the warden's public key */
     int64_t deadline_ms;
     bool has_order; /* the warden has asked for it */
-    unsigned visits;
+    unsigned visits, model_requests;
 
     /* What that run has produced, all untrusted. */
     struct buf text;
@@ -68,8 +68,8 @@ struct job {
     const struct known *known; /* the words that are cheap in it */
     struct {
         uint64_t first, last;
-    } replaces;             /* the ids of the messages whose place its answer will take, if any */
-    bool files_not_checked; /* its typed text was not compared with all of them */
+    } replaces;            /* the ids of the messages whose place its answer will take, if any */
+    const char *typed_gap; /* what its typed text was not compared with, as a sentence; or NULL */
 };
 
 /* Makes a job for the call, and runs its first step. Whatever follows is the job's to report. */

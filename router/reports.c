@@ -6,7 +6,7 @@
 #include "router/transport.h"
 
 /* With these, no agent can fill the disk or the log: only the person starts a turn. */
-enum { ACTIVITY_MAX = 500, VISITS_MAX = 200, PAGES_MAX = 20 };
+enum { ACTIVITY_MAX = 500, VISITS_MAX = 200, PAGES_MAX = 20, MODEL_REQUESTS_MAX = 1000 };
 
 /* This is read only now, when no web agent runs that could time how long it takes. */
 static bool send_local_task(struct call *call, struct error *err)
@@ -84,7 +84,17 @@ bool report_progress(struct call *call, struct error *err)
     return true;
 }
 
-/* The web broker sends nothing until we answer, and we answer once the record is durable. */
+/* A broker sends nothing until we answer, and we answer once the record is durable. */
+static bool answer_recorded(struct call *call, struct error *err)
+{
+    if (!store_commit(call->router->store, err))
+        return false;
+    Pb__ToWarden answer = PB__TO_WARDEN__INIT;
+    SET_BODY(answer, PB__TO_WARDEN__BODY_RECORDED, recorded, EMPTY);
+    transport_send(call->router, &call->route, &answer);
+    return true;
+}
+
 bool report_visit(struct call *call, struct error *err)
 {
     static const enum record_kind_id kinds[] = {
@@ -106,13 +116,24 @@ bool report_visit(struct call *call, struct error *err)
     if (visit->kind == PB__VISIT__KIND__REDIRECT)
         json_object_set_new(facts, "redirect", json_true());
     audit_append(call->router, kinds[visit->kind], job->conversation, facts, NULL);
-    if (!store_commit(call->router->store, err))
-        return false;
+    return answer_recorded(call, err);
+}
 
-    Pb__ToWarden answer = PB__TO_WARDEN__INIT;
-    SET_BODY(answer, PB__TO_WARDEN__BODY_RECORDED, recorded, EMPTY);
-    transport_send(call->router, &call->route, &answer);
-    return true;
+bool report_model_request(struct call *call, struct error *err)
+{
+    const Pb__ModelRequest *request = call->request->model_request;
+    struct job *job = call->job;
+    if (job->stage.model_requests == MODEL_REQUESTS_MAX)
+        return fail(err, ERR_AGENT, "The model was asked too often. Ask for less at a time.");
+    job->stage.model_requests++;
+
+    json_t *facts = json_object();
+    json_put_text(facts, "server", request->server[0] != '\0' ? request->server : "built-in");
+    json_put_text(facts, "model", request->model);
+    json_put_number(facts, "size", request->size);
+    json_put_text(facts, "digest", request->digest);
+    audit_append(call->router, RECORD_MODEL_REQUEST, job->conversation, facts, NULL);
+    return answer_recorded(call, err);
 }
 
 /* The warden kept the rules, so a step that fails ends the job here, and as no violation. */

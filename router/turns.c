@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-#include "router/audit.h"
 #include "router/drafts.h"
 #include "router/messages.h"
 #include "router/notes.h"
 #include "router/stages.h"
 #include "router/tasks.h"
+#include "router/typed_text.h"
 #include "schemas/grounds.h"
 
 /* A note or a chat must be erased whole when the person says so, so an answer keeps no copy. */
@@ -65,11 +65,8 @@ bool turn_finish(struct router *router, struct job *job, struct error *err)
     done->grounds = job->stage.grounds;
     /* This is added only after the answer was stored. The web agent is told what is stored with its
      * answers, and must learn nothing about the household's files. */
-    if (job->files_not_checked)
-        grounds_add_gap(done->grounds,
-                        "Your message was sent, but it could not be compared with all of your "
-                        "files. To finish reading them, run: airlock files",
-                        &job->arena);
+    if (job->typed_gap != NULL)
+        grounds_add_gap(done->grounds, job->typed_gap, &job->arena);
     return job_finish(router, job, done, err);
 }
 
@@ -119,52 +116,11 @@ static bool send_typed(struct router *router, struct job *job, struct error *err
     return turn_begin(router, job, ask->text, err);
 }
 
-static bool files_were_not_checked(const Pb__Worked *worked)
-{
-    for (size_t i = 0; i < worked->n_gaps; i++)
-        if (worked->gaps[i] == PB__GAP__FILES_NOT_CHECKED)
-            return true;
-    return false;
-}
-
-/* The log gets their kinds, and never the text that was found. */
-static json_t *kinds_of_findings(const Pb__Worked *worked, struct arena *arena)
-{
-    json_t *kinds = json_array();
-    for (size_t i = 0; i < worked->n_findings; i++) {
-        const char *kind =
-            codec_enum_name(&pb__finding__kind__descriptor, worked->findings[i]->kind, '_', arena);
-        json_array_append_new(kinds, json_string(kind));
-    }
-    return kinds;
-}
-
-static bool stop_typed_text(struct router *router, struct job *job, struct error *err)
-{
-    const Pb__Worked *worked = job->stage.worked;
-    json_t *facts = json_object();
-    json_object_set_new(facts, "findings", kinds_of_findings(worked, &job->arena));
-    audit_append(router, RECORD_STOPPED, job->request->ask->conversation, facts, NULL);
-    Pb__Findings findings = PB__FINDINGS__INIT;
-    findings.items = worked->findings;
-    findings.n_items = worked->n_findings;
-    return job_finish(router, job, REPLY(STOPPED, stopped, &findings), err);
-}
-
 static bool typed_text_checked(struct router *router, struct job *job, struct error *err)
 {
-    const Pb__Ask *ask = job->request->ask;
-    const Pb__Worked *worked = job->stage.worked;
-    if (worked->n_findings > 0 && !ask->despite_findings)
-        return stop_typed_text(router, job, err);
-    job->files_not_checked = files_were_not_checked(worked);
-
-    json_t *facts = json_object();
-    json_put_text(facts, "text", ask->text);
-    json_object_set_new(facts, "despite", kinds_of_findings(worked, &job->arena));
-    if (job->files_not_checked)
-        json_object_set_new(facts, "gaps", json_pack("[s]", "files_not_checked"));
-    audit_append(router, RECORD_WEB_MESSAGE, job->conversation, facts, NULL);
+    Pb__Findings *reasons = typed_text_judge(router, job);
+    if (reasons != NULL)
+        return job_finish(router, job, REPLY(STOPPED, stopped, reasons), err);
     return send_typed(router, job, err);
 }
 

@@ -9,7 +9,7 @@ target_link_libraries(model_stream PUBLIC base PkgConfig::jansson)
 trusted_program(airlock-model-broker
   SOURCES model/complaint.c model/complete.c model/embed.c model/events.c model/main.c
           model/probe.c model/request.c model/server.c
-  LIBRARIES broker model_stream json_tokens)
+  LIBRARIES broker model_stream json_tokens signed_forms)
 trusted_program(airlock-web-broker
   SOURCES web/access.c web/fetch.c web/main.c web/search.c
   LIBRARIES broker)

@@ -21,7 +21,8 @@ bool index_refresh(struct warden *warden, struct error *err)
 bool index_refresh_briefly(struct warden *warden)
 {
     struct error err;
-    struct index_request request = { .seconds = 1, .impatient = true };
+    struct index_request request = { .seconds = INDEXING_SECONDS,
+                                     .patience = INDEXING_SECONDS + 2 };
     if (files_refresh(&request, &warden->arena, &err) != NULL)
         return true;
     error_report(&err);

@@ -273,6 +273,23 @@ static bool hear_agent(struct relay *relay, struct error *err)
     return take_from_agent(relay, untrusted, err);
 }
 
+/* A broker waits for our answer before anything leaves, and we give it only once the router has
+ * answered, which means that the record is in the audit log. */
+static bool await_record(struct relay *relay, int broker, struct error *err)
+{
+    struct link *router = &relay->warden->router;
+    if (link_receive(router, &pb__to_warden__descriptor, &relay->arena, err) == NULL)
+        return false;
+    return channel_send(broker, EMPTY, err);
+}
+
+static bool record_model_request(struct relay *relay, Pb__ModelRequest *request, struct error *err)
+{
+    if (!warden_tell(relay->warden, MODEL_REQUEST, model_request, request, err))
+        return false;
+    return await_record(relay, relay->warden->model, err);
+}
+
 static bool hear_model(struct relay *relay, struct error *err)
 {
     Pb__ModelEvent *event = channel_receive(relay->warden->model, &pb__model_event__descriptor,
@@ -281,6 +298,8 @@ static bool hear_model(struct relay *relay, struct error *err)
         return false;
     if (event->body_case == PB__MODEL_EVENT__BODY_PROGRESS)
         return warden_tell(relay->warden, PROGRESS, progress, event->progress, err);
+    if (event->body_case == PB__MODEL_EVENT__BODY_REQUEST)
+        return record_model_request(relay, event->request, err);
     relay->model_busy = event->body_case == PB__MODEL_EVENT__BODY_TEXT;
     if (relay->model_busy)
         buf_puts(&relay->offered, event->text->text);
@@ -303,16 +322,11 @@ static bool hear_model(struct relay *relay, struct error *err)
     return tell_agent(relay, &message, err);
 }
 
-/* The web broker waits for our answer before it makes the visit, and we give it only once the
- * router has answered, which means that the visit is in the audit log. */
 static bool record_visit(struct relay *relay, Pb__Visit *visit, struct error *err)
 {
-    struct warden *warden = relay->warden;
-    if (!warden_tell(warden, VISIT, visit, visit, err))
+    if (!warden_tell(relay->warden, VISIT, visit, visit, err))
         return false;
-    if (link_receive(&warden->router, &pb__to_warden__descriptor, &relay->arena, err) == NULL)
-        return false;
-    return channel_send(warden->web, EMPTY, err);
+    return await_record(relay, relay->warden->web, err);
 }
 
 static bool hear_web(struct relay *relay, struct error *err)

@@ -170,6 +170,7 @@ def million(_):
     with tempfile.TemporaryDirectory() as folder:
         mounts = [word for path in system for word in ["--ro-bind", path, path]]
         mounts += ["--dev", "/dev", "--bind", folder, "/index"]
+        mounts += ["--ro-bind", BUILD / "share/airlock/tables", "/airlock-tables"]
         mounts += ["--ro-bind", BUILD / "bench/passages_bench", "/bench"]
         said = subprocess.check_output(["bwrap", *mounts, "/bench", "1000000"])
     finding, copying, found = map(float, said.split())

@@ -1,16 +1,22 @@
 """What a brief and a plan cost, how often the scan is wrong, and how its time grows.
 
-./run bench scan
+./run bench scan [MEGABYTES...]
 """
 
 import json
 import random
 import resource
+import sqlite3
 import statistics
+import subprocess
+import sys
 import tempfile
+import time
 import zlib
+from contextlib import closing
 from pathlib import Path
 
+from support.build import BUILD
 from support.worker import cases, work, write_index
 
 PLANS = [case["plan"] for case in cases("ordinary_plans.jsonl")]
@@ -26,20 +32,52 @@ def cpu_ms(kind, text, **options):
     return used() - before
 
 
+DIARY = "The doctor said on 14 March 2027 that the grey colour is nothing to fear. File 58213946."
+TYPED = f"{PLANS[0]} Is 58213946 a prime? He said on 2027-03-14 that the gray color is nothing."
+
+
 def household(folder, megabytes):
-    """Shuffled words, with a date, an amount and a reference number in every line."""
+    """Shuffled words, with a date, an amount and a reference in every line; and last, a diary."""
     seeded, words = random.Random(1), list(filter(str.isalpha, " ".join(PLANS).split()))
 
     def line():
         return (
             f"20{seeded.randrange(10, 30)}-0{seeded.randrange(1, 10)}-{seeded.randrange(10, 29)},"
             f"{' '.join(seeded.choices(words, k=12))},{seeded.randrange(10**6) / 100},"
-            f"TX{seeded.randrange(10**9)}\n"
+            f"TX{seeded.randrange(10**11, 10**12)}\n"
         )
 
+    def files():
+        size = 0
+        while size < megabytes * 10**6:
+            text = "".join(line() for _ in range(100))
+            size += len(text)
+            yield f"{size}.csv", text
+        yield "diary.txt", DIARY
+
     folder.mkdir()
-    texts = ("".join(line() for _ in range(100)) for _ in range(megabytes * 100))
-    return write_index(folder, ((f"{n}.csv", text) for n, text in enumerate(texts)))
+    return write_index(folder, files())
+
+
+def reading_ms(folder):
+    """Only to read the text out of the index once, with no comparing."""
+    before = time.process_time()
+    with closing(sqlite3.connect(f"file:{folder}/index.db?immutable=1", uri=True)) as index:
+        index.execute("SELECT sum(length(text)) FROM passages").fetchall()
+    return 1000 * (time.process_time() - before)
+
+
+def with_files(folder, megabytes, base):
+    worked = work("CHECK_TYPED", TYPED, folder=folder)
+    copies = [finding.text for finding in worked.findings if finding.note == "diary.txt"]
+    if len(copies) != 2 or worked.gaps:
+        sys.exit(f"With {megabytes} MB, the diary was missed or the scan gave up: {worked}")
+    ms = statistics.median(cpu_ms("CHECK_TYPED", TYPED, folder=folder) for _ in range(5))
+    print(
+        f"  with {megabytes} MB of text: {ms:.0f} ms, {ms / base:.1f}x; "
+        f"{ms / reading_ms(folder):.2f}x the time to read that text",
+        flush=True,
+    )
 
 
 def costs():
@@ -54,12 +92,11 @@ def costs():
 
 def main(scratch):
     costs()
-    base = statistics.median(cpu_ms("CHECK_TYPED", PLANS[0]) for _ in range(9))
+    subprocess.run(["cmake", "--build", BUILD, "-t", "fill_index"], check=True, capture_output=True)
+    base = statistics.median(cpu_ms("CHECK_TYPED", TYPED) for _ in range(9))
     print(f"a typed message, no files: {base:.0f} ms of CPU")
-    for megabytes in (2, 20):
-        folder = household(scratch / str(megabytes), megabytes)
-        ms = cpu_ms("CHECK_TYPED", PLANS[0], folder=folder, files_ms=60_000)
-        print(f"  with {megabytes} MB of files: {ms:.0f} ms, {ms / base:.0f}x")
+    for megabytes in [2, *map(int, sys.argv[1:] or [32, 1000])]:
+        with_files(household(scratch / str(megabytes), megabytes), megabytes, base)
     for kind in ("MAKE_PROSE", "CHECK_TYPED"):
         flagged = sum(bool(work(kind, plan, folder=scratch / "2").findings) for plan in PLANS)
         print(f"{kind}: {flagged} of {len(PLANS)} ordinary plans flagged")

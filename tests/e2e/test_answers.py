@@ -1,6 +1,5 @@
 """What code finds for a local question, and puts before the model."""
 
-import fcntl
 import os
 from datetime import UTC, datetime
 
@@ -236,20 +235,6 @@ def test_one_cars_policy_does_not_replace_anothers(home):
     write(home, "old van.txt", form.format("Odyssey", 250), day="2025-02-24")
     turn = home.json("ask", "--local", "What is the collision deductible on our cars?")
     assert len(turn["sources"]) == 3 and superseded(turn) == ["old van.txt"]
-
-
-def test_a_web_message_that_was_not_compared_with_all_files_says_so(home, web_model):
-    assert home.json("ask", "--web", "Hello")["gaps"] == []
-    with (home.state / "index.lock").open() as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        turn = home.json("ask", "--web", "Hello")
-    assert "could not be compared" in turn["gaps"][0]
-    gaps = [facts.get("gaps") for _, _, facts in home.records("web_message")]
-    assert gaps == [None, ["files_not_checked"]]
-    with home.database() as db:  # what is stored with an answer is replayed to the web's agent
-        assert not db.execute(
-            "SELECT 1 FROM messages WHERE instr(activity, CAST('compared' AS BLOB))"
-        ).fetchall()
 
 
 @pytest.mark.parametrize(("parameters", "fewest", "most"), [(10**9, 2, 4), (8 * 10**9, 5, 30)])

@@ -49,6 +49,8 @@ def edit(home, script):
 
 def test_a_new_log_of_every_kind_verifies_here_and_elsewhere(home, local_model, web_model, site):
     live_through(home, local_model, web_model, site)
+    (home.root / "Dropbox").mkdir()
+    home.run("audit", "export", home.root / "Dropbox/log.csv")
     assert {record["kind"] for record in home.json("audit", "list")} == KINDS - RARE
     assert home.json("audit", "verify")["approvals"] == 1
     export, stranger = home.root / "log.jsonl", Home(home.root / "stranger")

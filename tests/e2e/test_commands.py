@@ -123,7 +123,7 @@ def test_an_edited_setting_is_recorded_before_it_is_used(home):
     with home.settings.open("a") as settings:
         settings.write("[airlock]\nbrief_bits = 999\n")
     home.run("ask", "--web", "Hello")
-    change, message = home.records()[-2:]
+    change, message = home.records()[-3:-1]
     assert change[2] == {"airlock.brief_bits": {"from": "160", "to": "999"}}
     assert message[0] == "web_message"
 

@@ -66,9 +66,9 @@ def test_an_excerpt_shows_the_place(library):
 
 
 def test_the_scan_is_given_all_text_and_no_names(library):
-    parts = library.query("SELECT text FROM corpus WHERE path LIKE '%/long.txt'")
-    assert len(parts) > 1
-    assert "".join(text for (text,) in parts).strip() == LONG.strip()
+    parts = [t for (t,) in library.query("SELECT text FROM stretches WHERE path LIKE '%/long.txt'")]
+    assert parts[0].startswith("Harbour dues.") and parts[-1].strip().endswith("keeper.")
+    assert len(LONG) < sum(map(len, parts)) < len(LONG) * 1.2  # they overlap
     assert library.query("SELECT 1 FROM unindexed") == []
 
 

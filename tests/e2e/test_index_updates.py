@@ -242,7 +242,7 @@ def test_updates_at_the_same_time_take_turns_and_searches_go_on(home):
         assert len(home.refresh(seconds=1)["readable"]) == 31
         assert len(home.await_report(door)["readable"]) == 31
     assert len(home.search("common")) == 30
-    assert home.query("SELECT count(*) FROM corpus") == [(31,)]
+    assert home.query("SELECT count(DISTINCT path) FROM stretches") == [(31,)]
 
 
 def test_a_search_sees_what_is_only_in_the_log(home):

@@ -51,8 +51,9 @@ def test_a_link_is_released_whole_and_the_audit_tells_of_it(home, talk):
     summary = home.json("audit", "summary")
     assert (summary["links"], summary["bits"], summary["crossings"]) == (1, 3, 0)
     assert "your choice of 1 link" in home.run("audit", "summary").stdout
-    (found,) = home.json("audit", "search", "room=2")
-    assert "You released it in a link" in home.run("audit", "search", "room=2").stdout
+    given, found = home.json("audit", "search", "room=2")
+    assert given["in_answer"] and not found["in_answer"]
+    assert "link released" in home.run("audit", "search", "room=2").stdout
     assert "up to 3 bits" in " ".join(home.json("audit", "show", found["seq"])["notes"])
     assert "link released" in home.run("audit", "export", "--format", "html").stdout
     assert home.json("audit", "verify")["ok"]

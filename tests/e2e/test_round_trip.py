@@ -69,7 +69,7 @@ def test_from_the_web_to_local_and_back_through_the_airlock(
     assert home.json("move", sent["conversation"], "--into", talk)["conversation"] == talk
     assert home.json("show", talk)["messages"][-1]["text"] == "Try Acme."
 
-    kinds = [kind for kind, _, _ in home.records() if kind != "settings"]
+    kinds = [kind for kind, _, _ in home.records() if kind not in ("settings", "model_request")]
     assert kinds == [
         "created",
         "web_message",

@@ -3,6 +3,8 @@
 import base64
 import codecs
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
 from support.findings import check_each, found, gaps, marked
@@ -232,15 +234,20 @@ def test_files_that_were_not_compared_are_reported(trouble, tmp_path):
     if trouble == "damaged":
         (tmp_path / "index.db").write_text("not a database")
     elif trouble == "late":
-        write_index(tmp_path, [("big.txt", LETTER * 50_000)])
+        write_index(tmp_path, [("big.txt", "Find a dentist near the sea. " * 20_000)])
     else:
-        write_index(tmp_path, [], unindexed=["later.pdf"])
-    worked = work("MAKE_PROSE", "Find a dentist", folder=tmp_path, files_ms=int(trouble == "late"))
+        write_index(tmp_path, [("later.pdf", "")])
+        with closing(sqlite3.connect(tmp_path / "index.db")) as index, index:
+            index.execute("UPDATE files SET waits = 101")
+    text = "Find a dentist near the park"
+    worked = work("MAKE_PROSE", text, folder=tmp_path, files_ms=int(trouble == "late"))
     assert gaps(worked) == ["FILES_NOT_CHECKED"]
 
 
 def test_an_index_with_bytes_that_are_not_text_is_still_read(tmp_path):
-    write_index(tmp_path, [(b"caf\xe9.txt", b"\xff\0 account 7741203"), ("empty", None)])
+    write_index(tmp_path, [(b"caf\xe9.txt", "An account 7741203"), ("empty", "")])
+    with closing(sqlite3.connect(tmp_path / "index.db")) as index, index:
+        index.execute("UPDATE passages SET text = CAST(x'ff' || text AS TEXT)")
     [finding] = work("MAKE_PROSE", "See 7741203", folder=tmp_path).findings
     assert finding.note == "caf\ufffd.txt"
 

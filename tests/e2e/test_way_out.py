@@ -130,14 +130,6 @@ def test_saving_never_overwrites_and_is_recorded(home, local_model):
     assert len(home.records("save")) == 2 and len(home.records("export")) == 1
 
 
-def test_a_synced_outbox_gets_a_warning(home, local_model):
-    _, talk = answer(home, local_model, "Text")
-    assert home.json("save", talk)["warning"] is None
-    (home.root / "Dropbox").mkdir()
-    home.set("outbox.folder", home.root / "Dropbox")
-    assert "cloud" in home.run("save", talk).stderr
-
-
 def test_only_real_text_files_of_the_scratch_folder_are_saved(home, local_model):
     _, talk = answer(home, local_model, "Text")
     scratch = home.state / "scratch" / talk

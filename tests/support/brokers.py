@@ -18,6 +18,7 @@ class Answer:
     pieces: list = field(default_factory=list)
     progress: list = field(default_factory=list)
     visits: list = field(default_factory=list)
+    requests: list = field(default_factory=list)
 
     def __getattr__(self, kind):
         """`.info`, `.end`, `.page` or `.failure`, which must be how it ended."""
@@ -59,6 +60,9 @@ class Broker:
                 answer.progress.append(pb.Progress.State.Name(event.progress.state))
             elif kind == "visit":
                 answer.visits.append((pb.Visit.Kind.Name(event.visit.kind), event.visit.url))
+                wire.send(self.channel, pb.Empty())
+            elif kind == "request":
+                answer.requests.append(event.request)
                 wire.send(self.channel, pb.Empty())
             else:
                 answer.last = event

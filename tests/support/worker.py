@@ -1,9 +1,9 @@
 """Runs the airlock's worker outside a cell, on the tests' own data."""
 
 import json
-import sqlite3
+import os
 import subprocess
-from contextlib import closing
+from pathlib import Path
 
 from support.build import BUILD, LIBEXEC, ROOT
 from support.wire import pb
@@ -36,10 +36,15 @@ def cases(name):
     return [json.loads(line) for line in lines]
 
 
-def write_index(folder, files, unindexed=()):
-    """The part of the files' index that the scan reads."""
-    with closing(sqlite3.connect(folder / "index.db")) as db, db:
-        db.executescript("CREATE TABLE corpus(path, text); CREATE TABLE unindexed(path)")
-        db.executemany("INSERT INTO corpus VALUES (?, ?)", files)
-        db.executemany("INSERT INTO unindexed VALUES (?)", [(path,) for path in unindexed])
+def write_index(folder, files):
+    """A real index of (path, text) pairs."""
+    system = [f"/{name}" for name in ["usr", "lib", "lib64", "etc"] if Path(f"/{name}").exists()]
+    mounts = [word for path in system for word in ["--ro-bind", path, path]]
+    mounts += ["--dev", "/dev", "--ro-bind", "/proc", "/proc", "--bind", folder, "/index"]
+    mounts += ["--ro-bind", TABLES, "/airlock-tables"]
+    mounts += ["--ro-bind", BUILD / "tests/fill_index", "/fill"]
+    with subprocess.Popen(["bwrap", *mounts, "/fill"], stdin=subprocess.PIPE) as filler:
+        for path, text in files:
+            filler.stdin.write(os.fsencode(path) + b"\0" + text.encode() + b"\0")
+    assert filler.returncode == 0
     return folder

@@ -10,7 +10,9 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "tui/kit/consent.h"
 #include "tui/kit/escape.h"
+#include "tui/kit/synced.h"
 
 bool new_file_failed(const char *path, struct error *err)
 {
@@ -146,7 +148,20 @@ bool new_file_record(struct client *client, Pb__Note__Kind kind, const char *pat
     Pb__Note note = PB__NOTE__INIT;
     note.kind = kind;
     note.path = "standard output";
-    if (path != NULL)
+    if (path != NULL) {
         note.path = escape_line(whole_path(path, arena), arena);
+        note.synced = file_looks_synced(path);
+    }
     return client_call(client, REQUEST(NOTE, note, &note), arena, err) != NULL;
+}
+
+bool new_file_consent(const struct invocation *call, const char *path, struct error *err)
+{
+    if (!file_looks_synced(path))
+        return true;
+    if (!consent_by_line(call, path, err))
+        return false;
+    if (!is_attended(call))
+        remark(call, SYNCED_WARNING "\n");
+    return true;
 }

@@ -3,7 +3,7 @@
 #ifndef TUI_ADMIN_NEW_FILE_H
 #define TUI_ADMIN_NEW_FILE_H
 
-#include "tui/kit/client.h"
+#include "tui/kit/command.h"
 
 struct new_file {
     const char *path;
@@ -18,6 +18,9 @@ MUST_CHECK bool new_file_begin(struct new_file *file, const char *path, struct a
 MUST_CHECK bool new_file_end(struct new_file *file, bool ok, struct error *err);
 /* Gives false, with what errno says. */
 bool new_file_failed(const char *path, struct error *err);
+/* Asks first, if the file's folder looks synced to a cloud. */
+MUST_CHECK bool new_file_consent(const struct invocation *call, const char *path,
+                                 struct error *err);
 /* Tells the audit log that a copy is about to be written. */
 MUST_CHECK bool new_file_record(struct client *client, Pb__Note__Kind kind, const char *path,
                                 struct arena *arena, struct error *err);

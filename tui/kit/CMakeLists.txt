@@ -5,7 +5,7 @@ add_library(kit_commands STATIC client.c command.c command_table.c monitor.c pro
 target_link_libraries(kit_commands PUBLIC ipc kit_text)
 
 add_library(kit_screens STATIC
-  dialog.c draw.c editor.c errand.c help.c keys.c terminal.c text.c view.c waiting.c)
+  consent.c dialog.c draw.c editor.c errand.c help.c keys.c terminal.c text.c view.c waiting.c)
 target_link_libraries(kit_screens PUBLIC kit_commands PkgConfig::ncursesw)
 unit_test(editor kit_screens)
 
@@ -13,5 +13,6 @@ add_library(kit_keys STATIC passphrase.c person_keys.c signing_key.c)
 target_link_libraries(kit_keys PUBLIC signed_forms)
 
 # For the monitor and admin: these start cells and the service.
-add_library(kit_host STATIC file_list.c input.c service.c)
+add_library(kit_host STATIC file_list.c input.c service.c synced.c)
 target_link_libraries(kit_host PUBLIC ipc)
+unit_test(synced kit_host)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tui/kit/as_json.h"
 #include "tui/kit/escape.h"
@@ -39,6 +40,11 @@ void remark(const struct invocation *call, const char *format, ...)
     if (!call->json)
         print_plain(stderr, format, args);
     va_end(args);
+}
+
+bool is_attended(const struct invocation *call)
+{
+    return !call->json && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
 }
 
 struct string_list option_all(const struct invocation *call, const char *name)

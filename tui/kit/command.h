@@ -65,6 +65,9 @@ MUST_CHECK bool command_parse(struct invocation *call, const char *const *words,
 /* Prints the result, or the error unless `ok`, and gives the exit status. */
 int command_end(struct invocation *call, bool ok, struct error *err);
 
+/* Whether a person typed the command and is there to be asked, and not a program. */
+bool is_attended(const struct invocation *call);
+
 /* Both print nothing under --json, and make any text harmless to a terminal. The first writes the
  * result to standard output, the second a remark to standard error. */
 PRINTF_LIKE(2, 3) void say(const struct invocation *call, const char *format, ...);

@@ -38,7 +38,8 @@ const struct command commands[] = {
                        "Ask in place of that local message (a number, or last), and drop all after "
                        "it" },
                      { "send-anyway", NULL,
-                       "Send to the web even if it looks private; this is recorded" } },
+                       "Send even if it looks private or was not fully checked; this is "
+                       "recorded" } },
         .min_args = 1,
         .max_args = 1,
     },

@@ -47,7 +47,7 @@ const char *file_list_document(const char *path, const char *passage, struct are
 
 Pb__FileHits *file_list(struct arena *arena, struct error *err)
 {
-    struct index_request refresh = { .seconds = 1, .impatient = true };
+    struct index_request refresh = { .seconds = 1, .patience = 2 };
     if (files_refresh(&refresh, arena, err))
         return file_list_search(NULL, PATHS_MAX, arena, err);
     /* The last list is better than none. Without one, the refresh's error is the one to tell. */

@@ -149,6 +149,8 @@ const char *phrase_gap(Pb__Gap gap)
 {
     if (gap == PB__GAP__LANGUAGE_NOT_CHECKED)
         return "Words in this language were not checked for sensitive topics.";
+    if (gap == PB__GAP__PICTURES_NOT_CHECKED)
+        return "It was not compared with your photos and scans, which are still being read.";
     return "It was not compared with all of your files.";
 }
 

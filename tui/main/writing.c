@@ -3,46 +3,16 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
-#include <linux/magic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "base/utf8.h"
+#include "tui/kit/synced.h"
 #include "tui/main/session.h"
 
 enum { NAME_CHARS = 47 };
-
-static const char *const cloud_names[] = {
-    "dropbox", "onedrive", "nextcloud", "owncloud", "google drive", "googledrive",
-    "gdrive",  "icloud",   "pcloud",    "megasync", "seafile",      "syncthing"
-};
-static const char *const cloud_marks[] = {
-    ".dropbox.cache", ".stfolder", ".sync", ".debris", ".nextcloudsync.log", ".owncloudsync.log"
-};
-
-/* A guess, for a warning. */
-static bool looks_synced(const char *folder, struct arena *arena)
-{
-    char real[PATH_MAX];
-    struct statfs kind;
-    if (realpath(folder, real) == NULL)
-        return false;
-    if (statfs(real, &kind) == 0 && kind.f_type == FUSE_SUPER_MAGIC)
-        return true;
-    for (size_t i = 0; i < COUNT(cloud_names); i++)
-        if (strcasestr(real, cloud_names[i]) != NULL)
-            return true;
-    for (char *above = real; strcmp(above, "/") != 0; above = dirname(above))
-        for (size_t i = 0; i < COUNT(cloud_marks); i++)
-            if (access(arena_printf(arena, "%s/%s", above, cloud_marks[i]), F_OK) == 0)
-                return true;
-    return false;
-}
 
 static const char *usual_outbox(struct arena *arena)
 {
@@ -107,8 +77,8 @@ static bool could_not_save(const char *path, struct error *err)
                       path);
 }
 
-static bool record_and_write(int fd, const char *path, const Pb__Save *save, struct arena *arena,
-                             struct error *err)
+static bool record_and_write(int fd, const char *path, const Pb__Save *save, bool synced,
+                             struct arena *arena, struct error *err)
 {
     char digest[DIGEST_CHARS + 1];
     digest_of(slice_of(save->text), digest);
@@ -118,6 +88,9 @@ static bool record_and_write(int fd, const char *path, const Pb__Save *save, str
     note.conversation = save->conversation;
     note.path = utf8_repaired(arena, slice_of(path));
     note.digest = digest;
+    note.synced = synced;
+    if (synced)
+        note.text = save->text;
     if (!relay_record(&note, arena, err))
         return false;
     if (!fd_write_all(fd, slice_of(save->text)) || fsync(fd) != 0)
@@ -132,19 +105,25 @@ bool answer_save(struct exchange *exchange, struct error *err)
     const char *folder = make_outbox(arena, err);
     if (folder == NULL)
         return false;
+    Pb__Saved *saved = codec_new(&pb__saved__descriptor, arena);
+    saved->looks_synced = folder_looks_synced(folder);
+    if (saved->looks_synced && !save->even_if_synced) {
+        saved->held = true;
+        saved->path = utf8_repaired(arena, slice_of(folder));
+        ANSWER(exchange, SAVED, saved, saved);
+        return true;
+    }
     const char *path;
     int fd = create_new(folder, save, &path, arena);
     if (fd < 0)
         return could_not_save(path, err);
-    bool written = record_and_write(fd, path, save, arena, err);
+    bool written = record_and_write(fd, path, save, saved->looks_synced, arena, err);
     fd_close(&fd);
     if (!written) {
         unlink(path);
         return false;
     }
-    Pb__Saved *saved = codec_new(&pb__saved__descriptor, arena);
     saved->path = utf8_repaired(arena, slice_of(path));
-    saved->looks_synced = looks_synced(folder, arena);
     ANSWER(exchange, SAVED, saved, saved);
     return true;
 }

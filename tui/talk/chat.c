@@ -193,13 +193,18 @@ void chat_take_from_prompt(struct chat *chat, const char *text)
         editor_set(&chat->prompt, arena_text(&chat->arena, slice_skip(typed, chat->sent.len)));
 }
 
-void chat_send(struct chat *chat, const char *text, bool despite_findings)
+void chat_send(struct chat *chat, const char *text, const Pb__Findings *despite)
 {
     Pb__Ask ask = PB__ASK__INIT;
     ask.conversation = chat_id(chat);
     ask.side = chat->side; /* the one that the person was shown */
     ask.text = arena_text(&chat->arena, slice_trim(slice_of(text)));
-    ask.despite_findings = despite_findings;
+    ask.with_gaps = true;
+    ask.attended = true;
+    if (despite != NULL) {
+        ask.despite_findings = despite->n_items > 0;
+        ask.despite_gaps = true;
+    }
     chat_take_from_prompt(chat, text);
     chat_follow(chat, REQUEST(ASK, ask, &ask));
 }

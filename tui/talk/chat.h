@@ -47,7 +47,8 @@ void chat_open(struct chat *chat, const char *id);
 /* Holds `text` as sent, and takes it off the start of the prompt, if it stands there. */
 void chat_take_from_prompt(struct chat *chat, const char *text);
 /* Does that, and sends it. */
-void chat_send(struct chat *chat, const char *text, bool despite_findings);
+/* `despite` is NULL, or the reasons that stopped it, which the person has seen. */
+void chat_send(struct chat *chat, const char *text, const Pb__Findings *despite);
 /* Sends a request that runs a turn, and shows the turn. */
 void chat_follow(struct chat *chat, Pb__Request *request);
 void chat_read_settings(struct chat *chat);

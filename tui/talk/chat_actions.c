@@ -304,7 +304,7 @@ static void take_enter(struct chat *chat)
     else if (chat->changing != 0)
         chat_send_change(chat);
     else
-        chat_send(chat, buf_text(&chat->prompt.text), false);
+        chat_send(chat, buf_text(&chat->prompt.text), NULL);
 }
 
 static void clear_prompt(struct chat *chat)

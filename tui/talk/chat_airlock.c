@@ -153,6 +153,13 @@ void chat_drafts(struct view *view)
         review(chat, drafts[chosen]->id);
 }
 
+static const char *advice_on(Pb__Gap gap)
+{
+    if (gap == PB__GAP__PICTURES_NOT_CHECKED)
+        return "If you send it, you will not be asked about them again today.";
+    return "Some may still be being read, so you can also try again in a moment.";
+}
+
 void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings *findings)
 {
     enum { CHANGE, AIRLOCK, SEND };
@@ -170,9 +177,14 @@ void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings 
     if (findings->n_items > FINDINGS_SHOWN)
         question.text = arena_printf(arena, "%s\nAnd %zu more.", question.text,
                                      findings->n_items - FINDINGS_SHOWN);
+    if (findings->n_items == 0)
+        question.title = "Not sent: it could not be fully checked";
+    for (size_t i = 0; i < findings->n_gaps; i++)
+        question.text = arena_printf(arena, "%s\n" WARNING "! " PLAIN "%s %s", question.text,
+                                     phrase_gap(findings->gaps[i]), advice_on(findings->gaps[i]));
     int chosen = dialog_choose(chat->view.app, question);
     if (chosen == SEND)
-        chat_send(chat, text, true);
+        chat_send(chat, text, findings);
     else if (chosen == AIRLOCK && review_typed(chat, text))
         editor_set(&chat->prompt, "");
 }

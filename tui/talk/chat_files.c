@@ -79,6 +79,14 @@ static void tell_saved(struct chat *chat, const struct saved *saved)
     dialog_tell(chat->view.app, "Saved", arena_take(arena, &text));
 }
 
+static void tell_not_saved(struct app *app, const struct error *err)
+{
+    if (err->code == ERR_CANCELLED)
+        app_notice(app, "%s", err->message);
+    else
+        dialog_error(app, err);
+}
+
 void chat_save(struct view *view)
 {
     struct chat *chat = (struct chat *)view;
@@ -89,7 +97,7 @@ void chat_save(struct view *view)
         rows_add(&which.choices, &chat->arena, "The file %s",
                  text_inert_line(files.items[i], &chat->arena));
     int chosen = files.count > 0 ? dialog_choose(view->app, which) : 0;
-    struct saved saved;
+    struct saved saved = { .asker.app = view->app };
     struct error err;
     if (chosen < 0)
         return;
@@ -97,7 +105,7 @@ void chat_save(struct view *view)
     if (outbox_save(view->app->client, chat_id(chat), file, &saved, &chat->arena, &err))
         tell_saved(chat, &saved);
     else
-        dialog_error(view->app, &err);
+        tell_not_saved(view->app, &err);
 }
 
 void chat_export(struct view *view)
@@ -107,7 +115,7 @@ void chat_export(struct view *view)
                             .choices = CHOICES("As text to read (Markdown)",
                                                "For another program (JSON)") };
     int chosen = dialog_choose(view->app, which);
-    struct saved saved;
+    struct saved saved = { .asker.app = view->app };
     struct error err;
     if (chosen < 0)
         return;
@@ -115,5 +123,5 @@ void chat_export(struct view *view)
     if (outbox_export(view->app->client, chat_id(chat), format, &saved, &chat->arena, &err))
         tell_saved(chat, &saved);
     else
-        dialog_error(view->app, &err);
+        tell_not_saved(view->app, &err);
 }

@@ -119,9 +119,16 @@ static void follow_turn(void *context, const Pb__Reply *event)
 static bool was_stopped(struct invocation *call, const Pb__Findings *findings, struct error *err)
 {
     call->result =
-        json_pack("{so}", "findings", findings_as_json(findings->items, findings->n_items));
+        json_pack("{so so}", "findings", findings_as_json(findings->items, findings->n_items),
+                  "gaps", gaps_as_json(findings->gaps, findings->n_gaps));
     for (size_t i = 0; i < findings->n_items; i++)
         remark_quoted(call, finding_margin, phrase_finding(findings->items[i], call->arena));
+    for (size_t i = 0; i < findings->n_gaps; i++)
+        remark_quoted(call, finding_margin, phrase_gap(findings->gaps[i]));
+    if (findings->n_items == 0)
+        return fail(err, ERR_POLICY,
+                    "That could not be fully checked, so it was not sent to the web. Run `airlock "
+                    "files` to finish reading your files, or add --send-anyway.");
     return fail(err, ERR_POLICY,
                 "That looks private, so it was not sent to the web. Leave it out, check it in the "
                 "airlock with `airlock draft`, or add --send-anyway.");

@@ -6,16 +6,29 @@
 #include "tui/talk/export.h"
 #include "tui/talk/grounds.h"
 
+static bool ask_consent(struct asker asker, const char *folder, struct error *err)
+{
+    if (asker.app != NULL)
+        return consent_by_dialog(asker.app, folder, err);
+    return consent_by_line(asker.call, folder, err);
+}
+
 /* The monitor chooses the place, records the save, and writes the file. */
 static bool write_new(Pb__Save *save, struct saved *out, struct arena *arena, struct error *err)
 {
     const Pb__MonitorAnswer *answer = monitor_ask(MONITOR(SAVE, save, save), arena, err);
+    if (answer != NULL && answer->saved->held) {
+        if (!ask_consent(out->asker, answer->saved->path, err))
+            return fail(err, ERR_CANCELLED,
+                        "Nothing was saved. The setting outbox.folder chooses another folder.");
+        save->even_if_synced = true;
+        answer = monitor_ask(MONITOR(SAVE, save, save), arena, err);
+    }
     if (answer == NULL)
         return false;
-    *out = (struct saved){ .path = answer->saved->path };
+    out->path = answer->saved->path;
     if (answer->saved->looks_synced)
-        out->warning = "That folder looks synced to a cloud, so the file may leave the house. The "
-                       "setting outbox.folder changes it.";
+        out->warning = SYNCED_WARNING " The setting outbox.folder changes it.";
     return true;
 }
 

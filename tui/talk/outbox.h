@@ -2,10 +2,17 @@
 #ifndef TUI_TALK_OUTBOX_H
 #define TUI_TALK_OUTBOX_H
 
-#include "base/settings.h"
-#include "tui/kit/client.h"
+#include "tui/kit/consent.h"
 
+/* Who is asked if the outbox looks synced to a cloud: one of the two. */
+struct asker {
+    struct app *app;
+    const struct invocation *call;
+};
+
+/* The caller fills in `asker`. */
 struct saved {
+    struct asker asker;
     const char *path;
     const char *warning;       /* NULL, or that the folder looks synced to a cloud */
     const Pb__Message *answer; /* that was saved; NULL for a file or a whole chat */

@@ -67,6 +67,8 @@ static void attempt_run(struct attempt *attempt, const char *body, struct arena 
         .watch = watch,
         .context = attempt,
     };
+    if (attempt->model->on_record)
+        send_for_the_record(attempt->model, body);
     attempt->heard_ms = clock_ms();
     attempt->reply = server_send(attempt->model, request, arena);
     stream_end(&attempt->stream);

@@ -1,9 +1,11 @@
 /* The messages that the model broker sends to whoever started it. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "agents/brokers/confine.h"
 #include "agents/brokers/model/model.h"
 #include "ipc/channel.h"
+#include "schemas/keys.h"
 
 static void send_event(Pb__ModelEvent event)
 {
@@ -40,6 +42,27 @@ void send_progress(struct model *model, Pb__Progress__State state)
     progress.state = state;
     send_event(
         (Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_PROGRESS, .progress = &progress });
+}
+
+void send_for_the_record(const struct model *model, const char *body)
+{
+    char digest[DIGEST_CHARS + 1];
+    digest_of(slice_of(body), digest);
+    Pb__ModelRequest request = PB__MODEL_REQUEST__INIT;
+    if (model->socket_file == NULL)
+        request.server = model->url;
+    request.model = model->name;
+    request.size = strlen(body);
+    request.digest = digest;
+    send_event((Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_REQUEST, .request = &request });
+
+    struct arena arena = { 0 };
+    struct error err;
+    const Pb__Empty *recorded =
+        channel_receive(BROKER_CHANNEL_FD, &pb__empty__descriptor, KIB, &arena, &err);
+    if (recorded == NULL)
+        exit(0);
+    arena_free(&arena);
 }
 
 void send_end(Pb__CompletionEnd *end)

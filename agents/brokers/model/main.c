@@ -184,8 +184,10 @@ static bool run(struct model *model, int argc, char **argv, struct error *err)
         return false;
     http_init();
     model->job = llama_chat_job(model->side);
-    if (argc == 2)
+    if (argc == 2) {
+        model->on_record = model->side == PB__SIDE__WEB;
         return serve(model, err);
+    }
     if (argc == 3 && strcmp(argv[2], "--trial") == 0) {
         model->job = LLAMA_TRIAL;
         return serve(model, err);

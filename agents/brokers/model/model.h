@@ -14,6 +14,7 @@ struct model {
     Pb__Side side;
     enum llama_job job; /* what it is asked for, whichever server does that */
     bool quiet;         /* send no text and no progress */
+    bool on_record;     /* each completion waits until it is in the audit log */
     int last_progress;  /* a state plus one; 0 after anything else was sent */
 
     /* From the settings. */
@@ -92,6 +93,8 @@ MUST_CHECK bool embed(struct model *model, const Pb__Embed *untrusted, Pb__Embed
 void send_info(Pb__ModelInfo *info);
 void send_text(struct model *model, const char *text);
 void send_progress(struct model *model, Pb__Progress__State state);
+/* Returns once the audit log has it. */
+void send_for_the_record(const struct model *model, const char *body);
 void send_end(Pb__CompletionEnd *end);
 void send_embeddings(Pb__Embeddings *embeddings);
 void send_failure(const struct error *err);

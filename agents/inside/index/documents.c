@@ -9,6 +9,7 @@
 
 #include "agents/inside/index/dating.h"
 #include "agents/inside/index/split.h"
+#include "agents/inside/index/stretches.h"
 #include "agents/inside/index/vectors.h"
 #include "base/utf8.h"
 
@@ -153,6 +154,7 @@ int64_t documents_add(struct database *index, const struct new_document *documen
     database_do(index, add_words, "it", id * PASSAGES_PER_DOCUMENT + TITLE_PLACE, heading);
     free(heading);
     free(add_words);
+    stretches_add(index, id, count);
 
     bool bulk = document->in_mailbox || count > BULK_PASSAGES;
     /* An envelope needs no vector: its subject is embedded with each of the other passages. */
@@ -229,6 +231,8 @@ static void erase_text(struct database *index, int64_t document)
     int64_t first = document * PASSAGES_PER_DOCUMENT;
     vectors_remove(index, first, first + TITLE_PLACE);
     database_do(index, "DELETE FROM passages WHERE id BETWEEN ? AND ?", "ii", first,
+                first + TITLE_PLACE);
+    database_do(index, "DELETE FROM prints WHERE stretch BETWEEN ? AND ?", "ii", first,
                 first + TITLE_PLACE);
     database_do(index, "DELETE FROM documents WHERE id = ?", "i", document);
 }

@@ -1,5 +1,6 @@
 #include "agents/inside/index/split.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/utf8.h"
@@ -20,10 +21,13 @@ static size_t after_first(struct slice window, size_t from, const char *mark)
 
 static size_t after_last(struct slice window, const char *const *marks)
 {
-    for (; window.len > CUT_BYTES_MIN; window.len--)
+    for (; window.len > CUT_BYTES_MIN; window.len--) {
+        if (isalnum((unsigned char)window.ptr[window.len - 1])) /* no mark ends so */
+            continue;
         for (const char *const *mark = marks; *mark != NULL; mark++)
             if (slice_ends(window, *mark))
                 return window.len;
+    }
     return 0;
 }
 

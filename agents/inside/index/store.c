@@ -9,15 +9,17 @@
 #include <unistd.h>
 
 #include "agents/inside/index/pages.h"
+#include "agents/inside/index/stretches.h"
 #include "agents/inside/index/words.h"
 #include "base/files.h"
+#include "ipc/files_client.h"
 #include "ipc/index_snapshot.h"
 
 #define DATABASE_PATH INDEX_FOLDER "/" INDEX_DATABASE
 
 /* Raise this when the tables, the passages or the readers' output change: the index is made anew.
  */
-enum { INDEX_VERSION = 5 };
+enum { INDEX_VERSION = 6 };
 
 static const char tables[] =
     /* One row. `made` tells this index from one that was made in its place. For `centre`, see
@@ -65,13 +67,15 @@ static const char tables[] =
     "CREATE VIEW usable AS SELECT documents.*, path, root_len"
     "    FROM documents CROSS JOIN files ON files.id = file WHERE NOT away AND NOT doubted;"
 
-    /* The scan of text that is bound for the web reads these two. It gets runs of 64 passages. */
-    "CREATE VIEW corpus AS SELECT path,"
-    "    (SELECT group_concat(text, '') FROM passages WHERE id BETWEEN first.id AND first.id + 63)"
-    "        AS text"
-    "    FROM passages AS first CROSS JOIN documents ON documents.id = first.id / %d"
-    "    CROSS JOIN files ON files.id = file WHERE first.id %% 64 = 0;"
-    "CREATE VIEW unindexed AS SELECT path FROM files WHERE waits > 0;"
+    /* The scan of text that is bound for the web reads these three. A stretch has the id of its
+     * first passage. See stretches.h. */
+    "CREATE TABLE prints (stretch INTEGER PRIMARY KEY, bytes BLOB NOT NULL);"
+    "CREATE VIEW stretches AS SELECT stretch AS id, path,"
+    "    (SELECT group_concat(text, '') FROM passages"
+    "        WHERE passages.id BETWEEN stretch - 1 AND stretch + %d - 1) AS text"
+    "    FROM prints CROSS JOIN documents ON documents.id = stretch / %d"
+    "    CROSS JOIN files ON files.id = file;"
+    "CREATE VIEW unindexed AS SELECT path, waits = %d AS for_ocr FROM files WHERE waits > 0;"
 
     "PRAGMA user_version = %d;";
 
@@ -116,7 +120,8 @@ static void open_database(struct database *index)
 
 static void make_tables(struct database *index, int version)
 {
-    char *sql = xasprintf(tables, PASSAGES_PER_DOCUMENT, version);
+    char *sql =
+        xasprintf(tables, STRETCH_PASSAGES, PASSAGES_PER_DOCUMENT, FILE_AWAITS_OCR, version);
     database_run(index, "PRAGMA journal_mode = WAL; BEGIN");
     database_run(index, sql);
     database_run(index, "COMMIT");

@@ -7,10 +7,13 @@ add_custom_command(OUTPUT ${tables}/lexicon DEPENDS make_lexicon VERBATIM
           $<TARGET_FILE:make_lexicon> ${AIRLOCK_WORD_LISTS} ${tables}/lexicon)
 indexed_table(lexicon ${tables}/lexicon)
 
+add_library(lexicon_entry STATIC lexicon_entry.c)
+add_dependencies(lexicon_entry lexicon)
+target_link_libraries(lexicon_entry PUBLIC word_table)
+
 add_library(normalize STATIC addresses.c casing.c characters.c dates.c decode.c layout.c letters.c
   lexicon.c markup.c normalize.c numbers.c outline.c punctuation.c report.c rules.c typed.c units.c)
-add_dependencies(normalize lexicon)
-target_link_libraries(normalize PUBLIC codec PRIVATE alphabet word_table worker_common
+target_link_libraries(normalize PUBLIC codec PRIVATE alphabet lexicon_entry worker_common
   PkgConfig::icu-uc
   PkgConfig::icu-i18n PkgConfig::md4c-html PkgConfig::libpsl)
 

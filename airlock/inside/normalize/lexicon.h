@@ -24,5 +24,7 @@ struct word {
 
 /* In any case. An unknown word has no flags. */
 struct word lexicon_find(const struct word_table *lexicon, struct slice word);
+/* The same for a word that is in lower case already. */
+struct word lexicon_find_small(const struct word_table *lexicon, struct slice word);
 
 #endif

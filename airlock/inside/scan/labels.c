@@ -38,9 +38,8 @@ struct slice text_after(struct slice text, struct slice value)
     "[0-3]?[0-9][-/.][0-3]?[0-9][-/.]" CENTURY "?[0-9]{2})"
 
 /* Each list is in English, then German, Spanish and French. */
-static const char secret[] =
-    "\\b(?:" SECRET_CODE "|passcode|password|passwort|kennwort|contraseña|mot de passe)(?: code)?"
-    IS "$";
+#define SECRET "\\b(?:" SECRET_CODE "|passcode|password|passwort|kennwort|contraseña|mot de passe)"
+static const char secret[] = SECRET "(?: code)?" IS "$";
 static const char product[] =
     "\\b(?:model|part|item|product|error|fault|error code|version|update|isbn|isbn-1[03]|ean|upc|"
     "sku|iso|iec|din|rfc|form|flight|zip|zip code|postal code|postcode|"
@@ -82,10 +81,15 @@ static const char ordinary[] =
     "(?:[0-9]{1,4}|[0-9]{1,4}00)(?:\\.[0-9]{1,2})?-?[a-z]{1,12}(?:[-/][a-z]{1,12}){0,2})$";
 // clang-format on
 
+bool is_labelled_secret(struct slice text, struct slice value)
+{
+    return pattern_found(secret, text_before(text, value));
+}
+
 enum label label_before(struct slice text, struct slice value)
 {
     struct slice before = text_before(text, value);
-    if (pattern_found(secret, before))
+    if (is_labelled_secret(text, value))
         return LABEL_SECRET;
     if (pattern_found(product, before))
         return LABEL_PRODUCT;
@@ -95,6 +99,12 @@ enum label label_before(struct slice text, struct slice value)
     if (pattern_found(personal, before))
         return LABEL_PERSONAL;
     return LABEL_NONE;
+}
+
+bool names_a_secret(struct slice text)
+{
+    static const char anywhere[] = SECRET;
+    return pattern_found(anywhere, text);
 }
 
 bool is_ordinary_number(struct slice value)

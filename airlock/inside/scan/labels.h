@@ -25,6 +25,10 @@ struct slice text_after(struct slice text, struct slice value);
 /* What the words before it say that it is. */
 enum label { LABEL_NONE, LABEL_PRODUCT, LABEL_PERSONAL, LABEL_SECRET };
 enum label label_before(struct slice text, struct slice value);
+/* Whether that is LABEL_SECRET, which is quicker to tell. */
+bool is_labelled_secret(struct slice text, struct slice value);
+/* False if that holds for no value in all of `text`. */
+bool names_a_secret(struct slice text);
 /* A date, a time, a range, a round or decimal amount, or a size with its unit. */
 bool is_ordinary_number(struct slice value);
 

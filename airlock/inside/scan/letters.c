@@ -9,11 +9,6 @@
 /* A shorter entry would turn up backwards or in ROT13 by chance. */
 enum { DISGUISED_LETTERS_MIN = 6 };
 
-bool letter_is_unspaced(int32_t letter)
-{
-    return (letter >= 0x0E00 && letter <= 0x0EFF) || (letter >= 0x3040 && letter <= 0xD7A3);
-}
-
 struct span letters_origin(const struct letter *first, size_t count)
 {
     return span_joined(first->origin, first[count - 1].origin);

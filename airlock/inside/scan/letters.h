@@ -3,7 +3,7 @@
 #define AIRLOCK_LETTERS_H
 
 #include "airlock/inside/scan/views.h"
-#include "schemas/never_send_list.h"
+#include "airlock/inside/scan/window.h"
 
 struct letter {
     int32_t folded; /* 0 ends a view */
@@ -20,8 +20,6 @@ struct letters {
 
 /* Fills `letters` from its views, if that has not been done. */
 void letters_need(struct letters *letters);
-/* Whether it belongs to a script that puts no spaces between words. */
-bool letter_is_unspaced(int32_t letter);
 struct span letters_origin(const struct letter *first, size_t count);
 
 /* Reorders the hashes of `list`. */

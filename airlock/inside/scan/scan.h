@@ -14,6 +14,7 @@ struct scan {
     const char *index, *never_send; /* folders, which may be missing */
     uint32_t files_ms;
     const struct meter *meter;
+    const struct word_table *lexicon; /* the normalizer's */
     struct arena *arena;
     Pb__Worked *out; /* gets `findings` and `gaps` */
     bool *flagged;   /* scan_run()'s own: the bytes of `text` that a finding covers */

@@ -5,13 +5,17 @@
 #include "airlock/inside/scan/scan.h"
 #include "base/files.h"
 
-enum { DRAFT_FILES_MS = 10000, TYPED_FILES_MS = 500 };
+/* These are for an index that must come from a slow disk. To wait is better than to give up. */
+enum { DRAFT_FILES_MS = 30000, TYPED_FILES_MS = 10000 };
 
 bool job_scan(struct job *job, const char *text, struct error *err)
 {
     const Pb__Work *work = job->work;
     bool typed = work->kind == PB__WORK__KIND__CHECK_TYPED;
     uint32_t usual_ms = typed ? TYPED_FILES_MS : DRAFT_FILES_MS;
+    struct word_table lexicon;
+    if (!word_table_open(&lexicon, job->tables, "lexicon", err))
+        return false;
     struct scan scan = {
         .text = slice_of(text),
         .typed = typed,
@@ -21,10 +25,13 @@ bool job_scan(struct job *job, const char *text, struct error *err)
         .never_send = job->never_send,
         .files_ms = work->files_ms > 0 ? work->files_ms : usual_ms,
         .meter = &job->meter,
+        .lexicon = &lexicon,
         .arena = &job->arena,
         .out = &job->worked,
     };
-    return scan_run(&scan, err);
+    bool ok = scan_run(&scan, err);
+    word_table_close(&lexicon);
+    return ok;
 }
 
 static bool read_work(struct job *job, struct error *err)

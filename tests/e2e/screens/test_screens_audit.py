@@ -40,7 +40,7 @@ def test_the_answer_comes_first_then_the_match_in_its_place(sent):
     assert "MATCH: It is 4111" in selected(screen)
     order = [
         "FOUND ONCE",
-        "Looked in 1 airlock message",
+        '"4111-1111" in 1 airlock message',
         "web search",
         "What is your card?",
         "[4111 1111]",

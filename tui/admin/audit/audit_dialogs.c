@@ -1,5 +1,6 @@
 #include "tui/admin/audit/audit_dialogs.h"
 
+#include <string.h>
 #include <time.h>
 
 #include "tui/admin/audit/entry.h"
@@ -7,11 +8,17 @@
 #include "tui/kit/dialog.h"
 #include "tui/kit/escape.h"
 
+/* Every web turn asks the model a few times, and those records would crowd out the rest. */
 struct audit_filter audit_filter_usual(struct arena *arena)
 {
-    const char *kinds = arena_printf(arena, "%s,%s,fetch_refused", kinds_going("out", NULL, arena),
-                                     kinds_going("in", NULL, arena));
-    return (struct audit_filter){ { .kinds = kinds }, "All dates", "All that crossed", NULL };
+    struct buf kinds = { 0 };
+    buf_puts(&kinds, record_kinds[RECORD_FETCH_REFUSED].name);
+    for (size_t i = 0; i < record_kind_count; i++)
+        if (i != RECORD_MODEL_REQUEST && strcmp(record_kinds[i].direction, "home") != 0)
+            buf_printf(&kinds, ",%s", record_kinds[i].name);
+    return (struct audit_filter){
+        { .kinds = arena_take(arena, &kinds) }, "All dates", "All that crossed", NULL
+    };
 }
 
 /* False if the person left. An empty answer gives "", and no bound. */

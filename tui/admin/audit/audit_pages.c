@@ -103,10 +103,25 @@ static void add_what_followed(struct rows *rows, const struct opened *opened, in
         rows_add(rows, arena, "%s", requests.items[i]);
 }
 
+/* This can be long, so it is shown only when it holds what was looked for. */
+static void add_more(struct rows *rows, const struct opened *opened, int width, struct arena *arena)
+{
+    const struct entry_story *story = &opened->story;
+    if (story->more.text == NULL || opened->term[0] == '\0')
+        return;
+    if (search_record(opened->term, opened->record) != MATCH_NONE)
+        return;
+    if (match_find(opened->term, slice_of(story->more.text)) == MATCH_NONE)
+        return;
+    add_quoted(rows, arena_printf(arena, BOLD "%-9s", story->more.label),
+               marked(story->more.text, opened->term, arena), width, arena);
+}
+
 struct rows audit_record_rows(const struct opened *opened, int width, struct arena *arena)
 {
     struct rows rows = { 0 };
     add_texts(&rows, opened, width, arena);
+    add_more(&rows, opened, width, arena);
     rows_add(&rows, arena, "%s", "");
     for (size_t i = 0; i < opened->story.note_count; i++)
         rows_wrap(&rows, arena, (struct margin){ "", "  " },

@@ -198,8 +198,8 @@ static void draw_find_line(struct audit_view *audit, int y, int width)
     }
     const char *words = buf_text(&audit->field.text);
     if (words[0] == '\0')
-        words =
-            width < NARROW_COLUMNS ? DIM "press /" : DIM "press / to ask if something ever left";
+        words = width < NARROW_COLUMNS ? DIM "press /"
+                                       : DIM "press /, and type the very text that may have left";
     const char *line = arena_printf(&audit->view.app->frame, BOLD "Find: " PLAIN "%s", words);
     draw_ends(y, 1, width - 2, line, audit->filter.dates);
 }
@@ -220,7 +220,8 @@ static int draw_question(struct audit_view *audit, struct area area)
     if (audit->search.answer == NULL)
         return y;
     struct rows rows = { 0 };
-    const char *style = audit->search.hit_count > 0 ? WARNING : ON_LOCAL;
+    bool is_all_clear = audit->search.hit_count == 0 && !audit->search.is_unsure;
+    const char *style = is_all_clear ? ON_LOCAL : WARNING;
     const char *answer = arena_printf(frame, "%s%s", style, audit->search.answer);
     rows_wrap(&rows, frame, NO_MARGIN, answer, area.width - 2);
     rows_wrap(&rows, frame, NO_MARGIN, audit->search.scope, area.width - 2);

@@ -130,6 +130,10 @@ static void print_story(struct audit_run *run, const struct entry_story *story)
         print_quoted(call, story->after.label, story->after.text);
         say(call, "\n");
     }
+    if (story->more.text != NULL) {
+        print_quoted(call, story->more.label, story->more.text);
+        say(call, "\n");
+    }
     for (size_t i = 0; i < story->note_count; i++) {
         json_array_append_new(notes, json_string(story->notes[i]));
         say_quoted(call, (struct margin){ "", "  | " }, escape_line(story->notes[i], call->arena));
@@ -175,11 +179,14 @@ static bool print_hit(struct audit_run *run, const struct search_hit *hit, struc
     if (record != NULL && run->call->json) {
         json_t *item = entry_as_json(record);
         json_object_set_new(item, "match", json_string(encodings[hit->how]));
+        json_object_set_new(item, "in_answer", json_boolean(hit->in_answer));
         print_item(run, item);
     } else if (record != NULL) {
         const char *mark = "";
         if (hit->how != MATCH_PLAIN)
             mark = arena_printf(&arena, "(%s) ", encodings[hit->how]);
+        if (hit->in_answer)
+            mark = arena_printf(&arena, "%s(in the answer) ", mark);
         print_row(run, record, mark);
     }
     run->printed++;
@@ -197,6 +204,8 @@ static bool search(struct audit_run *run, struct error *err)
     if (term == NULL || !search_log(run->log, run->filter, term, &found, call->arena, err))
         return false;
     say(call, "%s\n%s\n", found.answer, found.scope);
+    if (call->json && found.is_unsure) /* an empty array could be taken for an all-clear */
+        fprintf(stderr, "%s\n%s\n", found.answer, found.scope);
     if (found.hit_count > 0)
         say(call, "\n");
     for (size_t i = 0; i < found.hit_count; i++)

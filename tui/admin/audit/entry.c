@@ -89,6 +89,8 @@ const char *entry_subject(const Pb__AuditRecord *record, struct arena *arena)
         buf_printf(&text, "into conversation %s", field_text(facts, "into"));
     else if (had_content && (content == NULL || by_the_assistant))
         buf_puts(&text, entry_private(content, field, arena));
+    else if (json_array_size(fact) == 0 && kind_is(record->kind, RECORD_STOPPED))
+        list_strings(json_object_get(facts, "gaps"), &text);
     else if (json_is_array(fact))
         list_strings(fact, &text);
     else if (fact != NULL)
@@ -107,6 +109,20 @@ const char *entry_title(sqlite3 *log, const Pb__AuditRecord *record, struct aren
     if (title[0] == '\0')
         return record->conversation;
     return title;
+}
+
+/* There are several if an answer was cut off and tried again. The + keeps SQLite on the narrower
+ * index. */
+const char *entry_web_answer(sqlite3 *log, const Pb__AuditRecord *record, struct arena *arena)
+{
+    return log_lookup(
+        log, arena,
+        "SELECT (SELECT group_concat(text, char(10)) FROM messages"
+        "    WHERE conversation = sent.conversation AND side = 'web' AND role = 'assistant'"
+        "    AND id > sent.id AND id < coalesce((SELECT min(id) FROM messages"
+        "        WHERE conversation = sent.conversation AND role = 'user' AND id > sent.id), %lld))"
+        " FROM messages AS sent WHERE record = %llu AND +conversation = %Q",
+        (long long)INT64_MAX, record->seq, record->conversation);
 }
 
 json_t *entry_as_json(const Pb__AuditRecord *record)

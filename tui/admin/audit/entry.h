@@ -14,6 +14,8 @@ const char *kinds_going(const char *direction, const char *kinds, struct arena *
 const char *entry_subject(const Pb__AuditRecord *record, struct arena *arena);
 /* The conversation's title, or its id once it is forgotten. */
 const char *entry_title(sqlite3 *log, const Pb__AuditRecord *record, struct arena *arena);
+/* What the web assistant wrote in answer to the message of this record; "" if that is not kept. */
+const char *entry_web_answer(sqlite3 *log, const Pb__AuditRecord *record, struct arena *arena);
 /* Its own fields, with `facts` and `content` parsed. */
 json_t *entry_as_json(const Pb__AuditRecord *record);
 
@@ -25,7 +27,7 @@ const char *entry_private(const json_t *content, const char *name, struct arena 
 struct entry_story {
     struct {
         const char *label, *text; /* both NULL if there is no such part */
-    } before, after;
+    } before, after, more;        /* the last is the web's answer, or a synced file's text */
     const char **notes;
     size_t note_count;
     struct log_page then; /* the web requests of the turn that it began */

@@ -3,9 +3,11 @@
 #include <time.h>
 
 #include "tui/admin/audit/report.h"
+#include "tui/kit/consent.h"
 #include "tui/kit/dialog.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/phrases.h"
+#include "tui/kit/synced.h"
 
 static void ask_where(struct app *app, struct report wanted, struct arena *arena)
 {
@@ -20,6 +22,8 @@ static void ask_where(struct app *app, struct report wanted, struct arena *arena
         report.path = dialog_ask_path(app, &where, arena);
         if (report.path == NULL)
             return;
+        if (file_looks_synced(report.path) && !consent_by_dialog(app, report.path, &err))
+            continue;
         if (report_export(&report, app->client, arena, &err)) {
             const char *records = counted(report.count, "record", arena);
             const char *path = escape_line(report.path, arena);

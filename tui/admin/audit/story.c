@@ -163,6 +163,26 @@ static void tell_typed(struct telling *self)
              codec_enum_name(type, enum_from_json_name(type, json_string_value(kind), self->arena),
                              ' ', self->arena));
     }
+    if (json_object_get(self->facts, "gaps") != NULL)
+        NOTE(self, "It could not be compared with all of your files.");
+}
+
+static void tell_synced(struct telling *self)
+{
+    json_t *content = json_loads(self->record->content, 0, NULL);
+    if (json_object_get(content, "text") != NULL) {
+        self->story->more.label = "Its text";
+        self->story->more.text = entry_private(content, "text", self->arena);
+    }
+    json_decref(content);
+    NOTE(self, "That folder looked synced to a cloud, so treat the file as having left the house.");
+}
+
+static void tell_model_request(struct telling *self)
+{
+    NOTE(self, "The web assistant sent %s to its model. Their SHA-256 is %s.",
+         counted((uint64_t)field_number(self->facts, "size"), "byte", self->arena),
+         field_text(self->facts, "digest"));
 }
 
 /* Up to the next message, which begins another turn. */
@@ -176,6 +196,11 @@ static bool tell_what_followed(struct telling *self)
                                  .by_index = true };
     if (!log_page(self->log, filter, then, self->arena, self->err))
         return false;
+    const char *answer = entry_web_answer(self->log, self->record, self->arena);
+    if (answer[0] != '\0') {
+        self->story->more.label = "Answer";
+        self->story->more.text = answer;
+    }
     uint64_t requests = 0;
     for (size_t i = 0; i < then->count; i++) {
         if (kind_is(then->records[i]->kind, RECORD_WEB_MESSAGE))
@@ -207,6 +232,10 @@ bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story 
         ok = tell_what_followed(&self);
     if (kind_is(record->kind, RECORD_LINK))
         tell_link(&self);
+    if (kind_is(record->kind, RECORD_SYNCED))
+        tell_synced(&self);
+    if (kind_is(record->kind, RECORD_MODEL_REQUEST))
+        tell_model_request(&self);
     if (kind_is(record->kind, RECORD_SEARCH))
         NOTE(&self, "Sent to %s", field_text(facts, "url"));
     if (kind_is(record->kind, RECORD_INTERLOCK_PASSED))

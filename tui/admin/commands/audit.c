@@ -6,6 +6,7 @@
 #include "tui/admin/audit/checkpoint.h"
 #include "tui/admin/audit/report.h"
 #include "tui/admin/commands/commands.h"
+#include "tui/admin/new_file.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/passphrase.h"
 #include "tui/kit/person_keys.h"
@@ -20,6 +21,8 @@ static bool export(struct audit_run *run, struct error *err)
                              .public_only = option(call, "public") != NULL };
     if (call->json && !to_file)
         return wrong_usage(call, err, "With --json, name a file for the export.");
+    if (to_file && !new_file_consent(call, report.path, err))
+        return false;
     if (!report_export(&report, call->client, call->arena, err))
         return false;
     const char *path = escape_line(to_file ? report.path : "standard output", call->arena);

@@ -54,6 +54,8 @@ static bool make(struct invocation *call, struct typed *typed, struct error *err
 
 bool backup_command(struct invocation *call, struct error *err)
 {
+    if (!new_file_consent(call, call->args[0], err))
+        return false;
     struct typed typed = { 0 };
     bool ok = make(call, &typed, err);
     sodium_memzero(&typed, sizeof typed);

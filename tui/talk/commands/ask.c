@@ -73,6 +73,8 @@ bool ask_command(struct invocation *call, struct error *err)
     else
         ask.side = web ? PB__SIDE__WEB : PB__SIDE__LOCAL;
     ask.despite_findings = option(call, "send-anyway") != NULL;
+    ask.with_gaps = true;
+    ask.attended = is_attended(call);
     ask.text = text_to_ask(call, err);
     if (ask.text == NULL)
         return false;

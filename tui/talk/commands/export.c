@@ -12,7 +12,7 @@ bool export_command(struct invocation *call, struct error *err)
     bool json = strcmp(name, "json") == 0;
     if (!json && strcmp(name, "markdown") != 0 && strcmp(name, "md") != 0)
         return wrong_usage(call, err, "The format is markdown or json.");
-    struct saved saved;
+    struct saved saved = { .asker.call = call };
     const char *text =
         outbox_export(call->client, call->args[0], json ? EXPORT_JSON : EXPORT_MARKDOWN,
                       save ? &saved : NULL, call->arena, err);

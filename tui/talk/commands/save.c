@@ -3,7 +3,7 @@
 
 bool save_command(struct invocation *call, struct error *err)
 {
-    struct saved saved;
+    struct saved saved = { .asker.call = call };
 
     if (!outbox_save(call->client, call->args[0], option(call, "file"), &saved, call->arena, err))
         return false;
