@@ -54,6 +54,17 @@ def test_the_web_sides_own_words_are_searched(home, web_model, local_model):
     assert home.json("audit", "search", "QQ-9983-10") == []
 
 
+def test_the_screen_shows_the_answer_that_matched(home, web_model):
+    web_model.script = [say("Your policy is HX-4471-22.")]
+    home.run("ask", "--web", "Hello")
+    with Terminal(home) as terminal:
+        terminal.wait_for("New chat")
+        terminal.enter("/sent my policy number")
+        terminal.wait_for("CANNOT TELL", '"my policy number"')
+        terminal.enter("/hx447122")
+        terminal.wait_for("FOUND ONCE. The web assistant wrote", "Your policy is [HX-4471-22]")
+
+
 def test_a_description_is_not_taken_for_the_text(stored):
     for words in [
         "my policy number",

@@ -5,8 +5,8 @@
 #include "base/utf8.h"
 #include "tui/admin/audit/description.h"
 #include "tui/admin/audit/entry.h"
-#include "tui/kit/escape.h"
 #include "tui/admin/audit/restores.h"
+#include "tui/kit/escape.h"
 
 enum { TERM_BYTES_SHOWN = 60 };
 enum group { AIRLOCK, TYPED, REQUESTS, LINKS, SYNCED, GROUPS };

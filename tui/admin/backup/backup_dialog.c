@@ -5,8 +5,10 @@
 
 #include "tui/admin/backup/backup.h"
 #include "tui/admin/setup/settings_view.h"
+#include "tui/kit/consent.h"
 #include "tui/kit/dialog.h"
 #include "tui/kit/passphrase.h"
+#include "tui/kit/synced.h"
 #include "tui/kit/waiting.h"
 
 static void wipe(char *secret)
@@ -79,6 +81,8 @@ static bool ask_where(struct app *app, const char *passphrase, struct arena *are
         if (backup.path == NULL)
             return false;
         struct error err;
+        if (file_looks_synced(backup.path) && !consent_by_dialog(app, backup.path, &err))
+            continue;
         const char *told = waiting_work(app, "Making the backup", make, &backup, arena, &err);
         if (told != NULL) {
             dialog_tell(app, "Backed up", told);

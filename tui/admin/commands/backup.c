@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "tui/admin/commands/commands.h"
+#include "tui/admin/new_file.h"
 #include "tui/kit/command.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/passphrase.h"
