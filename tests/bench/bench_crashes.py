@@ -1,7 +1,7 @@
 """The long crash run: ./run bench crashes [--kills 10000] [--minutes N] [--seed N]
 
 Each batch has a home of its own, and its number for a seed. A kill does not cut the power, so the
-homes can be in memory, which is quicker.
+homes may be in memory, which is quicker: set TMPDIR to a tmpfs outside /dev.
 """
 
 import argparse
@@ -21,7 +21,7 @@ BATCH = 4 * len(AIMS)
 def run_batch(seed, kills, seconds):
     """A home that fails is kept."""
     local, web = ModelServer(), ModelServer()
-    home = Home(tempfile.mkdtemp(prefix=f"airlock-crashes-{seed}-", dir="/dev/shm"))
+    home = Home(tempfile.mkdtemp(prefix=f"airlock-crashes-{seed}-"))
     home.set_up(local, web, home.folder)
     with Household(home, web, seed, seconds) as household:
         household.run(kills)
