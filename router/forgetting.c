@@ -59,11 +59,16 @@ struct wipe {
     "  UNION"                                                                                      \
     "  SELECT iif(id = newer, older, newer) FROM versions JOIN edits ON id IN (newer, older))"
 
+/* A restore may have set the conversation ?1 aside, and kept in the log what it saved to a cloud. */
+#define SELECT_SET_ASIDE                                                                           \
+    "SELECT conversation FROM audit JOIN audit_content USING (seq)"                                \
+    " WHERE conversation = ?1 AND conversation != ''"
+
 #define SELECT_TO_FORGET                                                                           \
     "WITH RECURSIVE " STEP_TALKS ", " STEP_LONE_DRAFTS ", " STEP_NAMED_DRAFTS ", "                 \
     STEP_EDITS ", " STEP_VERSIONS                                                                  \
     " SELECT id FROM versions WHERE id IN (SELECT id FROM lone_drafts)"                            \
-    " UNION SELECT id FROM talks"
+    " UNION SELECT id FROM talks UNION " SELECT_SET_ASIDE
 
 /* Once the rows are deleted: ?1, and the conversations that were moved into it and are gone too.
  * It asks the log, so it gives the same when ?1 is forgotten a second time. */

@@ -69,8 +69,8 @@ static void repeat_effect(struct carrying *self, const Pb__AuditRecord *record, 
         make_local(self, record);
 }
 
-/* Private content goes when its owner is forgotten. An owner that the backup does not have could
- * never be, so the restore forgets it. */
+/* Private content goes when its owner is forgotten. An owner that the backup does not have is in no
+ * list any more, so the restore forgets it. Only what left the house is kept. */
 static bool loses_content(struct carrying *self, const Pb__AuditRecord *record, const json_t *facts)
 {
     const char *owner = record->conversation;
