@@ -7,12 +7,18 @@
 #include "base/files.h"
 #include "base/paths.h"
 
+static bool has(const char *name)
+{
+    return access(path_in(PLACE_STATE, name), F_OK) == 0;
+}
+
 bool history_has_begun(void)
 {
-    if (access(path_in(PLACE_STATE, HISTORY_MARK), F_OK) == 0)
+    if (has(HISTORY_MARK))
         return true;
-    /* The first release made no mark. But only a conversation gets a scratch folder. */
-    return access(path_in(PLACE_STATE, "scratch"), F_OK) == 0;
+    /* The first release made no mark. It shows in a router's folders, and a conversation's. */
+    bool router_ran = has("store") || has("run/router");
+    return router_ran && has("scratch");
 }
 
 bool history_mark(const char *state_folder, struct error *err)

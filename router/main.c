@@ -78,10 +78,10 @@ static bool wait_until_alone(struct error *err)
     return true;
 }
 
-static bool open_database(struct router *router, struct error *err)
+static bool open_database(struct router *router, bool may_be_new, struct error *err)
 {
     const char *path = path_in(PLACE_STATE, "store/airlock.db");
-    if (!store_open(&router->store, path, !history_has_begun(), err))
+    if (!store_open(&router->store, path, may_be_new, err))
         return false;
     audit_begin(router);
     return store_commit(router->store, err);
@@ -94,13 +94,14 @@ static bool start(struct router *router, struct error *err)
         return false;
     if (!interlock_open(router, err)) /* its folder is out of reach after the next step */
         return false;
+    bool is_new_home = !history_has_begun(); /* before the next step makes our folders */
     if (!confine(err))
         return false;
     if (!wait_until_alone(err))
         return false;
     if (!load_keys(router, err))
         return false;
-    if (!open_database(router, err))
+    if (!open_database(router, is_new_home, err))
         return false;
     if (!transport_open(router, err))
         return false;
