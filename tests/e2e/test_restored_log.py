@@ -5,6 +5,7 @@ from support import verify_export
 from support.forgery import Log, new_record
 from support.history import approve, draft_of, open_stored_home
 from support.home import Home
+from support.servers import say
 
 
 def found(home, words):
@@ -58,6 +59,19 @@ def test_a_chat_that_was_forgotten_since_comes_back_and_can_go_again(stored):
     stored.run("audit", "verify")
 
 
+def test_what_went_to_a_cloud_since_is_found_until_it_is_forgotten(home, local_model):
+    home.set("outbox.folder", home.root / "Dropbox")
+    home.run("backup", home.root / "backup")
+    local_model.script = [say("It is HX-4471-22")]
+    talk = home.json("ask", "--local", "Which policy?")["conversation"]
+    home.run("save", talk)
+    home.run("restore", home.root / "backup")
+    assert home.json("list") == [] and found(home, "HX-4471-22") == ["synced"]
+    home.run("forget", talk)
+    assert b"HX-4471" not in (home.state / "store/airlock.db").read_bytes()
+    home.run("audit", "verify")
+
+
 def test_on_a_fresh_machine_no_waiting_draft_can_cross(home, web_model):
     draft, other = draft_of(home, "Find a dentist"), Home(home.root / "other")
     home.run("backup", home.root / "backup")
@@ -66,7 +80,8 @@ def test_on_a_fresh_machine_no_waiting_draft_can_cross(home, web_model):
         told = other.json("restore", home.root / "backup")
         assert (told["complete"], told["withdrawn"], other.json("drafts")) == (False, 1, [])
         approve(other, draft, status=3)
-        assert "may be missing" in other.run("audit", "search", "dentist").stdout
+        said = other.run("audit", "search", "dentist").stdout
+        assert "a part of it may be missing" in said and "What left between" in said
         other.run("audit", "verify")
     finally:
         other.close()

@@ -150,7 +150,7 @@ static const char *term_as_shown(const char *typed, struct arena *arena)
 }
 
 static const char *answer_of(const struct searching *state, const struct log_filter *filter,
-                             bool is_description)
+                             bool is_description, bool has_gap)
 {
     const struct search *search = state->out;
     struct arena *arena = state->arena;
@@ -162,6 +162,8 @@ static const char *answer_of(const struct searching *state, const struct log_fil
         return "CANNOT TELL. Those words did not go to the web, but what they stand for may have.";
     if (log_filtered(filter))
         return "NOT FOUND in the records that the filter lets through.";
+    if (has_gap)
+        return "NOT FOUND in this record, but a part of it may be missing.";
     return "NOT FOUND in anything that went to the web.";
 }
 
@@ -177,7 +179,7 @@ bool search_log(sqlite3 *log, struct log_filter filter, const char *typed, struc
     bool is_description = reads_as_description(typed, arena);
     const char *missing = restore_gaps(log, arena);
     out->is_unsure = is_description || state.unread_files > 0 || missing[0] != '\0';
-    out->answer = answer_of(&state, &filter, is_description);
+    out->answer = answer_of(&state, &filter, is_description, missing[0] != '\0');
     if (is_description)
         out->answer = arena_printf(
             arena, "%s Search for the text itself, such as the number's own digits.", out->answer);
