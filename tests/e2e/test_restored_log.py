@@ -60,6 +60,7 @@ def test_a_chat_that_was_forgotten_since_comes_back_and_can_go_again(stored):
 
 
 def test_what_went_to_a_cloud_since_is_found_until_it_is_forgotten(home, local_model):
+    (home.root / "Dropbox").mkdir()
     home.set("outbox.folder", home.root / "Dropbox")
     home.run("backup", home.root / "backup")
     local_model.script = [say("It is HX-4471-22")]
