@@ -1,6 +1,5 @@
 """The scan asks the index for copied text, and what it could not check is shown before sending."""
 
-import fcntl
 import random
 import sqlite3
 from contextlib import closing
@@ -108,11 +107,9 @@ def break_the_index(home):
 
 def test_a_gap_stops_a_message_until_it_is_sent_anyway(home, web_model):
     assert home.json("ask", "--web", "Hello")["gaps"] == []
-    with (home.state / "index.lock").open() as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        refused = home.json("ask", "--web", "Hello", status=3)
-    assert (refused["findings"], refused["gaps"]) == ([], ["files_not_checked"])
     break_the_index(home)
+    refused = home.json("ask", "--web", "Hello", status=3)
+    assert (refused["findings"], refused["gaps"]) == ([], ["files_not_checked"])
     assert "not compared with all" in home.run("ask", "--web", "Hello", status=3).stderr
     assert len(web_model.completions) == 1
     assert home.records("stopped")[0][2] == {"findings": [], "gaps": ["files_not_checked"]}

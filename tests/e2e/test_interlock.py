@@ -86,7 +86,8 @@ def test_a_web_message_does_not_wait_for_the_index(home):
     with open(home.state / "index.lock") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         local = home.start("ask", "--local", "Hello")
-        assert home.json("ask", "--web", "Hello")["reply"] == "Done."
+        turn = home.json("ask", "--web", "--send-anyway", "Hello")
+        assert turn["reply"] == "Done." and "could not be compared" in turn["gaps"][0]
         assert local.poll() is None
     assert local.communicate()[0] == "Done.\n"
 
