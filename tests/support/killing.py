@@ -180,7 +180,10 @@ class Household:
         scratch = self.home.state / "scratch" / talk
         scratch.mkdir(parents=True)
         (scratch / "notes.txt").write_text(text)
-        done, _ = self.attempt(victim, "forget", talk)
+        done, told = self.attempt(victim, "forget", talk)
+        # The eraser has the supervisor's name. If it alone dies, the next start does its work.
+        if "not all erased" in told.get("error", {}).get("message", ""):
+            self.home.run("down")
         self.wait_for_router()
 
         def is_wiped():
