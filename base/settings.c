@@ -44,6 +44,8 @@ const struct setting setting_table[] = {
     { "web.turn_seconds", SETTING_NUMBER, "900", NUMBER(1, 86400),
       .help = "Longest that one web answer may take" },
     AGENT("web"),
+    { "web.own_files", SETTING_CHOICE, "auto", .choices = "auto on off",
+      .help = "Give the web side its own copies of programs; auto does for the built-in assistant" },
     { "web.search", SETTING_CHOICE, "wikipedia", .choices = "wikipedia searxng brave duckduckgo",
       .help = "Search service" },
     { "web.search_url", SETTING_URL, "",
@@ -88,6 +90,8 @@ const struct setting setting_table[] = {
 
     { "interlock.enabled", SETTING_SWITCH, "on",
       .help = "Keep the two sides from running at once, so that they cannot signal by load" },
+    { "interlock.pause", SETTING_SWITCH, "on",
+      .help = "Pause local work for the web side; off ends it and starts it again" },
     { "interlock.wait_seconds", SETTING_NUMBER, "1200", NUMBER(1, 86400),
       .help = "Longest that local work waits for other accounts' web work" },
 

@@ -8,6 +8,7 @@
 #include "router/drafts.h"
 #include "router/forgetting.h"
 #include "router/messages.h"
+#include "router/settings_log.h"
 #include "router/topics.h"
 #include "router/turns.h"
 #include "schemas/approval.h"
@@ -106,6 +107,7 @@ static bool cross(struct router *router, struct job *job, struct error *err)
     if (draft->follows > 0)
         topic_carry(router->store, draft->source, draft->follows, job->conversation);
     json_t *facts = facts_of_approval(decision, draft);
+    settings_put_bound_gaps(facts, &job->settings, &job->arena);
     audit_append(router, RECORD_APPROVE, job->conversation, facts, NULL);
     return turn_begin(router, job, draft->text, err);
 }

@@ -13,6 +13,7 @@
 
 #include "airlock/brief.h"
 #include "airlock/release.h"
+#include "base/bound.h"
 #include "router/draft_authors.h"
 #include "router/draft_prices.h"
 #include "router/drafts.h"
@@ -46,6 +47,9 @@ bool draft_finish(struct router *router, struct job *job, struct error *err)
     Pb__Draft *draft = job->draft;
     if (!draft_can_be_read(draft, &job->settings, err))
         return false;
+    struct string_list gaps = bound_gaps(&job->settings, &job->arena);
+    draft->bound_void = gaps.items;
+    draft->n_bound_void = gaps.count;
     if (draft->replaces[0] != '\0') {
         /* The old one may have been decided while the stages ran. */
         if (draft_find_pending(router->store, draft->replaces, &job->arena, err) == NULL)

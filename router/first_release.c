@@ -17,6 +17,7 @@ static Pb__Draft *readable(const Pb__Draft *draft, struct arena *arena)
     old->typed = false;
     old->owner = "";
     old->erase_if_denied = false;
+    old->n_bound_void = 0;
     if (draft->level == PB__LEVEL__WORDS)
         old->level = PB__LEVEL__BRIEF;
     if (draft->level == PB__LEVEL__LINK)

@@ -14,7 +14,7 @@ enum { JOBS_PER_SIDE = 64 };
 struct job *job_with_key(struct router *router, const uint8_t key[static KEY_BYTES])
 {
     for (struct job *job = router->jobs; job != NULL; job = job->next)
-        if (job->stage.state == STAGE_RUNNING && memcmp(job->stage.key, key, KEY_BYTES) == 0)
+        if (stage_has_warden(&job->stage) && memcmp(job->stage.key, key, KEY_BYTES) == 0)
             return job;
     return NULL;
 }
@@ -214,16 +214,27 @@ bool job_watch(struct call *call, struct error *err)
     return true;
 }
 
+static struct job *job_of_launch(struct router *router, uint64_t launch)
+{
+    for (struct job *job = router->jobs; job != NULL; job = job->next)
+        if (stage_has_warden(&job->stage) && job->stage.launch == launch)
+            return job;
+    return NULL;
+}
+
 void jobs_warden_ended(struct router *router, const Pb__FromSupervisor *news)
 {
-    if (news->failure == NULL)
+    struct job *job = job_of_launch(router, news->job);
+    if (job == NULL || news->failure == NULL)
         return;
-    for (struct job *job = router->jobs; job != NULL; job = job->next) {
-        if (job->stage.state == STAGE_RUNNING && job->stage.launch == news->job) {
-            struct error why;
-            failure_to_error(news->failure, &why);
-            job_fail(router, job, &why);
-            return;
-        }
-    }
+    struct error why;
+    failure_to_error(news->failure, &why);
+    job_fail(router, job, &why);
+}
+
+void jobs_warden_interrupted(struct router *router, const Pb__FromSupervisor *news)
+{
+    struct job *job = job_of_launch(router, news->job);
+    if (job != NULL)
+        stage_restart(router, job);
 }

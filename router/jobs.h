@@ -15,7 +15,8 @@ enum stage_state {
     STAGE_NONE,    /* the job is in a step, between two stages */
     STAGE_QUEUED,  /* schedule.c has yet to launch it or hold it */
     STAGE_HELD,    /* it waits for the web side, and the person has been told */
-    STAGE_RUNNING, /* it has a warden, and only now does its key count */
+    STAGE_RUNNING, /* it has a warden, and only while it has does its key count */
+    STAGE_PAUSED,  /* it has a warden, which is stopped until the web side is done */
 };
 
 struct stage {
@@ -30,6 +31,8 @@ struct stage {
     uint64_t launch;        /* the number by which the supervisor knows the warden */
     uint8_t key[KEY_BYTES]; /* the warden's public key */
     int64_t deadline_ms;
+    int64_t paused_ms; /* when it was last paused */
+    bool has_begun; /* its agent has asked the model, so that starting again would lose work */
     bool has_order; /* the warden has asked for it */
     unsigned visits, model_requests;
 
@@ -93,6 +96,9 @@ struct job *job_in(struct router *router, const char *conversation);
 
 /* The supervisor says that a warden crashed, or could not start. */
 void jobs_warden_ended(struct router *router, const Pb__FromSupervisor *news);
+
+/* Or that it could not be paused, and was ended. */
+void jobs_warden_interrupted(struct router *router, const Pb__FromSupervisor *news);
 
 handler job_watch, job_cancel;
 

@@ -114,6 +114,9 @@ static void take_news(struct router *router, const Pb__FromSupervisor *news)
     case PB__FROM_SUPERVISOR__NEWS__WARDEN_ENDED:
         jobs_warden_ended(router, news);
         break;
+    case PB__FROM_SUPERVISOR__NEWS__WARDEN_INTERRUPTED:
+        jobs_warden_interrupted(router, news);
+        break;
     case PB__FROM_SUPERVISOR__NEWS__FILES_ERASED:
         forgetting_files_erased(router, news->failure);
         break;

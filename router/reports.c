@@ -80,6 +80,11 @@ bool report_page(struct call *call, struct error *err)
 bool report_progress(struct call *call, struct error *err)
 {
     (void)err;
+    struct stage *stage = &call->job->stage;
+    if (call->request->progress->state != PB__PROGRESS__STATE__INDEXING_FILES)
+        stage->has_begun = true;
+    if (stage->state == STAGE_PAUSED) /* it was on its way, and the person knows better by now */
+        return true;
     job_tell(call->router, call->job, REPLY(PROGRESS, progress, call->request->progress));
     return true;
 }

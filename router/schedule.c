@@ -44,6 +44,26 @@ static bool own_web_runs(const struct router *router)
     return false;
 }
 
+/* The scan of a typed message comes first. Other accounts are told already then, so that their
+ * agents have stopped by the time that ours starts. */
+static bool own_web_is_near(const struct router *router)
+{
+    for (const struct job *job = router->jobs; job != NULL; job = job->next)
+        if (job->side == PB__SIDE__WEB && settings_on(&job->settings, "interlock.enabled"))
+            return true;
+    return false;
+}
+
+/* Another agent's cell is large enough to use up the account's share of pipes and the like, and so
+ * to count what a paused cell holds. */
+static bool own_web_could_count(const struct router *router)
+{
+    for (const struct job *job = router->jobs; job != NULL; job = job->next)
+        if (is_interlocked(job, ROLE_WEB_WARDEN) && settings_text(&job->settings, "web.agent")[0] != '\0')
+            return true;
+    return false;
+}
+
 /* Any account can hold the lock for ever, so each job gives way to others for a limited time. */
 static bool must_yield_to_others(struct router *router, struct job *job, int64_t now)
 {
@@ -72,10 +92,11 @@ static void schedule_local_agents(struct router *router, bool own_web, int64_t n
     for (struct job *job = router->jobs; job != NULL; job = job->next) {
         if (!is_interlocked(job, ROLE_LOCAL_WARDEN))
             continue;
+        bool may_pause = settings_on(&job->settings, "interlock.pause") && !own_web_could_count(router);
         if (own_web || must_yield_to_others(router, job, now))
-            stage_hold(router, job);
-        else if (job->stage.state == STAGE_HELD)
-            job->stage.state = STAGE_QUEUED;
+            stage_hold(router, job, may_pause);
+        else
+            stage_release(router, job);
     }
 }
 
@@ -102,9 +123,8 @@ int64_t schedule_run(struct router *router)
 {
     int64_t now = clock_ms();
     fail_overdue_jobs(router, now);
-    bool own_web = own_web_runs(router);
-    interlock_announce(router, own_web);
-    schedule_local_agents(router, own_web, now);
+    interlock_announce(router, own_web_is_near(router));
+    schedule_local_agents(router, own_web_runs(router), now);
     for (struct job *job = router->jobs; job != NULL; job = job->next)
         if (job->stage.state == STAGE_QUEUED)
             stage_launch(router, job);

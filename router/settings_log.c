@@ -2,16 +2,12 @@
 
 #include <string.h>
 
+#include "base/bound.h"
 #include "router/audit.h"
 #include "router/jobs.h"
 
-/* A list has a line for each of its values. */
-static const char *value_now(const struct settings *settings, const struct setting *setting,
-                             struct arena *arena)
+static const char *lines_of(struct string_list values, struct arena *arena)
 {
-    struct string_list values = settings_list(settings, setting->key);
-    if (values.count == 0)
-        return setting->fallback;
     struct buf lines = { 0 };
     for (size_t i = 0; i < values.count; i++) {
         if (i > 0)
@@ -21,14 +17,24 @@ static const char *value_now(const struct settings *settings, const struct setti
     return arena_take(arena, &lines);
 }
 
-static const char *value_recorded(struct store *store, const struct setting *setting,
-                                  struct arena *arena)
+/* `usual` is what the log takes the value to be until it has recorded another. */
+static void note_change(struct store *store, json_t *changes, const char *key, const char *usual,
+                        struct string_list values, struct arena *arena)
 {
-    sqlite3_stmt *row =
-        store_query(store, "SELECT value FROM recorded_settings WHERE key = ?", TEXT(setting->key));
-    if (!store_next(store, row))
-        return setting->fallback;
-    return column_text(row, 0, arena);
+    const char *was = usual;
+    sqlite3_stmt *row = store_query(store, "SELECT value FROM recorded_settings WHERE key = ?", TEXT(key));
+    if (store_next(store, row))
+        was = column_text(row, 0, arena);
+    const char *now = usual;
+    if (values.count > 0)
+        now = lines_of(values, arena);
+    if (strcmp(was, now) == 0)
+        return;
+    json_t *change = json_object();
+    json_put_text(change, "from", was);
+    json_put_text(change, "to", now);
+    json_object_set_new(changes, key, change);
+    store_run(store, "REPLACE INTO recorded_settings VALUES (?, ?)", TEXT(key), TEXT(now));
 }
 
 bool settings_current(struct router *router, struct settings *out, struct arena *arena,
@@ -39,22 +45,25 @@ bool settings_current(struct router *router, struct settings *out, struct arena 
     json_t *changes = json_object();
     for (size_t i = 0; i < setting_count; i++) {
         const struct setting *setting = &setting_table[i];
-        const char *was = value_recorded(router->store, setting, arena);
-        const char *now = value_now(out, setting, arena);
-        if (strcmp(was, now) == 0)
-            continue;
-        json_t *change = json_object();
-        json_put_text(change, "from", was);
-        json_put_text(change, "to", now);
-        json_object_set_new(changes, setting->key, change);
-        store_run(router->store, "REPLACE INTO recorded_settings VALUES (?, ?)", TEXT(setting->key),
-                  TEXT(now));
+        note_change(router->store, changes, setting->key, setting->fallback, settings_list(out, setting->key), arena);
     }
+    note_change(router->store, changes, BOUND_GAPS_KEY, "", bound_gaps(out, arena), arena);
     if (json_object_size(changes) > 0)
         audit_append(router, RECORD_SETTINGS, "", changes, NULL);
     else
         json_decref(changes);
     return store_commit(router->store, err);
+}
+
+void settings_put_bound_gaps(json_t *facts, const struct settings *settings, struct arena *arena)
+{
+    struct string_list gaps = bound_gaps(settings, arena);
+    if (gaps.count == 0)
+        return;
+    json_t *ids = json_array();
+    for (size_t i = 0; i < gaps.count; i++)
+        json_array_append_new(ids, json_string(gaps.items[i]));
+    json_object_set_new(facts, "bound_void", ids);
 }
 
 /* A job keeps the settings that it began with. But `airlock files` can add a newly shared folder to

@@ -2,6 +2,8 @@
 #ifndef ROUTER_SETTINGS_LOG_H
 #define ROUTER_SETTINGS_LOG_H
 
+#include <jansson.h>
+
 #include "base/settings.h"
 #include "router/router.h"
 
@@ -13,5 +15,7 @@ void settings_edited(struct router *router);
 
 /* It brings the log's settings up to date too, which `airlock audit` relies on. */
 handler status_show;
+/* Adds `bound_void` to a crossing's facts, if these settings void its bound. */
+void settings_put_bound_gaps(json_t *facts, const struct settings *settings, struct arena *arena);
 
 #endif

@@ -19,6 +19,11 @@ enum role stage_role(const struct stage *stage)
     }
 }
 
+bool stage_has_warden(const struct stage *stage)
+{
+    return stage->state == STAGE_RUNNING || stage->state == STAGE_PAUSED;
+}
+
 /* Drops all that the last run produced, and queues a new one. */
 static void queue(struct stage *stage, Pb__StageKind kind, Pb__ToWarden order, job_step *then)
 {
@@ -92,21 +97,20 @@ void stage_launch(struct router *router, struct job *job)
 
 void stage_end(struct stage *stage)
 {
-    if (stage->state == STAGE_RUNNING)
+    if (stage_has_warden(stage))
         supervisor_stop(stage->launch);
     stage->state = STAGE_NONE;
 }
 
 void stage_abort(struct stage *stage)
 {
-    bool uses_local_model = stage->state == STAGE_RUNNING && stage_role(stage) == ROLE_LOCAL_WARDEN;
+    bool uses_local_model = stage_has_warden(stage) && stage_role(stage) == ROLE_LOCAL_WARDEN;
     stage_end(stage);
     if (uses_local_model)
         supervisor_stop_local_model();
 }
 
-/* A cell that was only frozen could wake itself with a timer, so it is ended. */
-static void interrupt(struct router *router, struct job *job)
+void stage_restart(struct router *router, struct job *job)
 {
     struct stage *stage = &job->stage;
     stage_abort(stage);
@@ -115,14 +119,40 @@ static void interrupt(struct router *router, struct job *job)
     queue(stage, stage->kind, stage->order, stage->then);
 }
 
-void stage_hold(struct router *router, struct job *job)
+static void tell_progress(struct router *router, struct job *job, Pb__Progress__State state)
 {
-    if (job->stage.state == STAGE_HELD)
+    Pb__Progress progress = PB__PROGRESS__INIT;
+    progress.state = state;
+    job_tell(router, job, REPLY(PROGRESS, progress, &progress));
+}
+
+void stage_hold(struct router *router, struct job *job, bool may_pause)
+{
+    struct stage *stage = &job->stage;
+    /* One that has not begun has nothing to lose, and may hold the lock on the index. */
+    if (stage_has_warden(stage) && !(may_pause && stage->has_begun))
+        stage_restart(router, job);
+    if (stage->state == STAGE_HELD || stage->state == STAGE_PAUSED)
         return;
-    if (job->stage.state == STAGE_RUNNING)
-        interrupt(router, job);
-    job->stage.state = STAGE_HELD;
-    Pb__Progress waiting = PB__PROGRESS__INIT;
-    waiting.state = PB__PROGRESS__STATE__WAITING_FOR_WEB_SIDE;
-    job_tell(router, job, REPLY(PROGRESS, progress, &waiting));
+    if (stage->state == STAGE_RUNNING) {
+        supervisor_pause(stage->launch);
+        stage->state = STAGE_PAUSED;
+        stage->paused_ms = clock_ms();
+    } else {
+        stage->state = STAGE_HELD;
+    }
+    tell_progress(router, job, PB__PROGRESS__STATE__WAITING_FOR_WEB_SIDE);
+}
+
+void stage_release(struct router *router, struct job *job)
+{
+    struct stage *stage = &job->stage;
+    if (stage->state == STAGE_HELD)
+        stage->state = STAGE_QUEUED;
+    if (stage->state != STAGE_PAUSED)
+        return;
+    supervisor_resume(stage->launch);
+    stage->state = STAGE_RUNNING;
+    stage->deadline_ms += clock_ms() - stage->paused_ms;
+    tell_progress(router, job, PB__PROGRESS__STATE__WAITING_FOR_MODEL);
 }

@@ -13,13 +13,18 @@ MUST_CHECK bool stage_queue_worker(struct router *router, struct job *job, Pb__W
 
 /* These two are for schedule.c. A stage that is held while it runs will start afresh. */
 void stage_launch(struct router *router, struct job *job);
-void stage_hold(struct router *router, struct job *job);
+/* Keeps a local agent from running. One that is at work is paused if it may be, or else restarted. */
+void stage_hold(struct router *router, struct job *job, bool may_pause);
+void stage_release(struct router *router, struct job *job);
+/* Ends its present run, and queues another. */
+void stage_restart(struct router *router, struct job *job);
 
 /* Revokes its key, and has the supervisor kill its warden, and with it the cell. */
 void stage_end(struct stage *stage);
 /* Ends it, and with it whatever the built-in local model is still doing for it. */
 void stage_abort(struct stage *stage);
 
+bool stage_has_warden(const struct stage *stage);
 /* The role of its warden. */
 enum role stage_role(const struct stage *stage);
 

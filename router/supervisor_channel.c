@@ -40,6 +40,20 @@ void supervisor_stop(uint64_t launch)
     send_order(&order);
 }
 
+void supervisor_pause(uint64_t launch)
+{
+    Pb__ToSupervisor order = PB__TO_SUPERVISOR__INIT;
+    SET_BODY(order, PB__TO_SUPERVISOR__BODY_PAUSE, pause, launch);
+    send_order(&order);
+}
+
+void supervisor_resume(uint64_t launch)
+{
+    Pb__ToSupervisor order = PB__TO_SUPERVISOR__INIT;
+    SET_BODY(order, PB__TO_SUPERVISOR__BODY_RESUME, resume, launch);
+    send_order(&order);
+}
+
 void supervisor_stop_local_model(void)
 {
     Pb__ToSupervisor order = PB__TO_SUPERVISOR__INIT;

@@ -15,6 +15,8 @@ void supervisor_tell_failure(const struct error *why);
 void supervisor_launch(Pb__Launch *launch);
 /* Kills the warden of that launch, and with it the cell. */
 void supervisor_stop(uint64_t launch);
+void supervisor_pause(uint64_t launch);
+void supervisor_resume(uint64_t launch);
 void supervisor_stop_local_model(void);
 /* Erases the working files of these conversations. Call it again only after the answer. */
 void supervisor_erase(struct string_list ids);

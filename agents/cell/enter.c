@@ -37,6 +37,8 @@ static const struct {
     { "file_mb", RLIMIT_FSIZE, MIB },
     { "processes", RLIMIT_NPROC, 1 },
     { "open_files", RLIMIT_NOFILE, 1 },
+    { "signals", RLIMIT_SIGPENDING, 1 },
+    { "locked_mb", RLIMIT_MEMLOCK, MIB },
 };
 
 /* 0 means no limit of ours. One that is lower already stays. */

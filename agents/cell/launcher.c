@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "agents/cell/watch.h"
+#include "base/bound.h"
 #include "base/cell.h"
 #include "base/files.h"
 #include "base/paths.h"
@@ -162,6 +163,15 @@ static void plan_command(struct plan *plan, char **command)
     ARENA_PUSH(&plan->arena, plan->bwrap.items, plan->bwrap.count, NULL);
 }
 
+static bool gets_copies(const struct plan *plan)
+{
+    if (plan->profile.copier[0] == '\0')
+        return false;
+    if (plan->profile.server)
+        return web_model_has_copies(&plan->settings);
+    return web_agent_has_copies(&plan->settings);
+}
+
 static bool make_plan(struct plan *plan, char **argv, struct error *err)
 {
     if (!profile_load(&plan->profile, argv[1], &plan->arena, err))
@@ -177,6 +187,8 @@ static bool make_plan(struct plan *plan, char **argv, struct error *err)
         plan->root = plan_real(plan, root.items[0]);
     if (id_valid(argv[2]))
         plan->scratch = path_in(PLACE_STATE, plan_join(plan, "scratch", argv[2]));
+    plan->name = argv[1];
+    plan->has_copies = gets_copies(plan);
     plan_isolation(plan);
     plan_surroundings(plan);
     if (!plan_filter(plan, err))

@@ -2,7 +2,8 @@
  * rules out ptrace, mounts, namespaces, keyrings, io_uring, BPF and inotify.
  *
  * Some harmless-looking calls are left out because one side could read in them what the other did:
- * statfs (the disk's free space), sysinfo (free memory), mincore and preadv2 (the page cache). */
+ * statfs (the disk's free space), sysinfo (free memory), mincore and preadv2 (the page cache).
+ * timer_create is left out because only its timers can send SIGCONT, and so wake a paused cell. */
 #include <errno.h>
 #include <fcntl.h>
 #include <netinet/in.h>
@@ -12,6 +13,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -31,7 +33,7 @@ static char ordinary[] =
     "umask truncate ftruncate "
     "fsync fdatasync getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr "
     /* memory */
-    "brk mmap munmap mremap mprotect madvise msync mlock munlock memfd_create membarrier "
+    "brk mmap munmap mremap mprotect msync mlock munlock memfd_create membarrier "
     /* processes */
     "fork vfork execve execveat exit exit_group wait4 waitid getpid getppid gettid getpgid getpgrp "
     "setpgid getsid setsid getuid geteuid getgid getegid getresuid getresgid getgroups setuid "
@@ -42,7 +44,7 @@ static char ordinary[] =
     /* signals and time */
     "kill tkill tgkill rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend "
     "rt_sigtimedwait sigaltstack signalfd signalfd4 restart_syscall pause alarm getitimer "
-    "setitimer timer_create timer_settime timer_gettime timer_delete timerfd_create "
+    "setitimer timerfd_create "
     "timerfd_settime timerfd_gettime nanosleep clock_nanosleep clock_gettime clock_getres "
     "gettimeofday time "
     /* sockets that the cell could make, or was given */
@@ -59,7 +61,7 @@ static char for_servers[] = "sysinfo sched_setaffinity getcpu statfs fstatfs prc
 static const unsigned ioctls[] = { TCGETS,  TIOCGWINSZ, TIOCGPGRP, FIONREAD,
                                    FIONBIO, FIOCLEX,    FIONCLEX };
 static const unsigned fcntls[] = { F_DUPFD,     F_DUPFD_CLOEXEC, F_GETFD,      F_SETFD,
-                                   F_GETFL,     F_SETFL,         F_GETPIPE_SZ, F_SETPIPE_SZ,
+                                   F_GETFL,     F_SETFL,         F_GETPIPE_SZ,
                                    F_ADD_SEALS, F_GETLK,         F_OFD_GETLK };
 static const unsigned prctls[] = {
     PR_SET_NAME,     PR_GET_NAME,     PR_SET_PDEATHSIG,       PR_GET_PDEATHSIG,
@@ -69,6 +71,12 @@ static const unsigned prctls[] = {
 /* A lock on a file that two cells can see is a signal between them, so locks only seem to work.
  * Asking about them is then harmless, and SQLite's WAL mode needs a true answer. */
 static const unsigned locks[] = { F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW };
+/* Advice about a cell's own memory. Any other kind could evict a file's pages or merge them with
+ * another cell's, and is refused unless it is one of the hints that programs expect to work. */
+static const unsigned advice[] = { MADV_NORMAL, MADV_RANDOM, MADV_WILLNEED, MADV_DONTNEED, MADV_FREE,
+    MADV_DONTFORK, MADV_DOFORK, MADV_HUGEPAGE, MADV_NOHUGEPAGE, MADV_DONTDUMP, MADV_DODUMP,
+    MADV_WIPEONFORK, MADV_KEEPONFORK };
+static const unsigned evicting_hints[] = { MADV_SEQUENTIAL, MADV_COLD, MADV_PAGEOUT };
 #define PRETEND SCMP_ACT_ERRNO(0)
 
 static bool allow_named(scmp_filter_ctx filter, char *names)
@@ -134,6 +142,8 @@ static bool pretend_calls(scmp_filter_ctx filter)
 {
     if (!when_argument_is(filter, PRETEND, SCMP_SYS(fcntl), 1, locks, COUNT(locks)))
         return false;
+    if (!when_argument_is(filter, PRETEND, SCMP_SYS(madvise), 2, evicting_hints, COUNT(evicting_hints)))
+        return false;
     if (seccomp_rule_add(filter, PRETEND, SCMP_SYS(flock), 0) != 0)
         return false;
     return seccomp_rule_add(filter, PRETEND, SCMP_SYS(fadvise64), 0) == 0;
@@ -150,6 +160,8 @@ static bool add_common_rules(scmp_filter_ctx filter)
     if (!when_argument_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(ioctl), 1, ioctls, COUNT(ioctls)))
         return false;
     if (!when_argument_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(fcntl), 1, fcntls, COUNT(fcntls)))
+        return false;
+    if (!when_argument_is(filter, SCMP_ACT_ALLOW, SCMP_SYS(madvise), 2, advice, COUNT(advice)))
         return false;
     return pretend_calls(filter);
 }

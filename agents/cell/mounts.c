@@ -58,6 +58,8 @@ static const char *find_own(struct plan *plan, const char *name)
         return settings_text(&plan->settings, "model.embedding_file");
     if (strcmp(name, "scratch") == 0)
         return plan->scratch;
+    if (strcmp(name, "copies") == 0)
+        return plan_copies_folder(plan, plan->name);
     for (enum llama_job job = LLAMA_NO_JOB + 1; job < COUNT(socket_folders); job++)
         if (strcmp(socket_folders[job], name) == 0)
             return llama_folder(job, getppid());
@@ -86,7 +88,7 @@ static bool add_own(struct plan *plan, const char *line, bool writable, struct e
             return fail_errno(err, ERR_STORE, "Airlock's folder must be your own.", source);
         BWRAP(plan, "--bind", source, inside.ptr);
     } else {
-        BWRAP(plan, "--ro-bind-try", source, inside.ptr);
+        plan_bind(plan, "--ro-bind-try", source, inside.ptr);
     }
     ENTER(plan, writable ? "--write" : "--run", inside.ptr);
     return true;
@@ -116,7 +118,8 @@ bool plan_mounts(struct plan *plan, struct error *err)
 
     if (profile->server)
         plan_server(plan);
-    cover_private_places(plan);
+    if (!plan->has_copies) /* the copier saw them covered */
+        cover_private_places(plan);
     for (size_t i = 0; i < profile->read.count; i++)
         if (!add_own(plan, profile->read.items[i], false, err))
             return false;
@@ -126,6 +129,8 @@ bool plan_mounts(struct plan *plan, struct error *err)
     if (!plan_programs(plan, err))
         return false;
     if (profile->folders && !plan_folders(plan, err))
+        return false;
+    if (plan->has_copies && !plan_copies(plan, err))
         return false;
     for (size_t i = 0; i < profile->temporary.count; i++)
         grant_temporary(plan, profile->temporary.items[i]);

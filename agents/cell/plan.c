@@ -53,9 +53,21 @@ const char *plan_template(struct plan *plan, const char *side)
     return path_in(PLACE_CONFIG, plan_join(plan, "agent-homes", side));
 }
 
+void plan_bind(struct plan *plan, const char *option, const char *source, const char *inside)
+{
+    struct bind bind = { .source_at = plan->bwrap.count + 1, .inside = inside };
+    ARENA_PUSH(&plan->arena, plan->binds, plan->bind_count, bind);
+    BWRAP(plan, option, source, inside);
+}
+
+void plan_want(struct plan *plan, const char *inside)
+{
+    ARENA_PUSH(&plan->arena, plan->to_copy.items, plan->to_copy.count, inside);
+}
+
 void plan_show_at(struct plan *plan, const char *source, const char *inside)
 {
-    BWRAP(plan, "--ro-bind", source, inside);
+    plan_bind(plan, "--ro-bind", source, inside);
     ENTER(plan, "--run", inside);
 }
 

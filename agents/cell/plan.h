@@ -4,14 +4,25 @@
 
 #include "agents/cell/profile.h"
 
+/* One read-only mount of the host's programs or data. */
+struct bind {
+    size_t source_at; /* its place in bubblewrap's command line */
+    const char *inside;
+};
+
 struct plan {
     struct arena arena;
+    const char *name; /* of the profile */
     struct profile profile;
     struct settings settings;
     const char *scratch; /* the conversation's folder, or NULL */
     const char *root;    /* the image that stands in for the system's folders, or NULL */
     struct string_list bwrap, enter;
     struct string_list shown; /* the host's folders that appear at their own paths */
+    struct bind *binds;
+    size_t bind_count;
+    bool has_copies;            /* each of those is to be swapped for a copy */
+    struct string_list to_copy; /* what the settings add to the profile's list */
 };
 
 /* plan.c: what the other parts are written in. The paths live in the plan's arena. */
@@ -26,6 +37,10 @@ const char *plan_real(struct plan *plan, const char *path);
 struct string_list plan_setting(struct plan *plan, const char *side, const char *name);
 /* The folder that another agent's home is copied from. */
 const char *plan_template(struct plan *plan, const char *side);
+/* Mounts it read-only, with bubblewrap's `option`. */
+void plan_bind(struct plan *plan, const char *option, const char *source, const char *inside);
+/* Has it copied whole, if the cell gets copies. */
+void plan_want(struct plan *plan, const char *inside);
 /* Both show a file or a folder read-only; the first at its own path. */
 void plan_show(struct plan *plan, const char *path);
 void plan_show_at(struct plan *plan, const char *source, const char *inside);
@@ -43,7 +58,10 @@ bool plan_is_reserved(const char *path);
 MUST_CHECK bool plan_mounts(struct plan *plan, struct error *err);
 /* folders.c: the shared folders, less what is withheld in them. */
 MUST_CHECK bool plan_folders(struct plan *plan, struct error *err);
-/* server.c: the built-in model's server. */
+/* copies.c: brings the copies up to date, and mounts them in place of the originals. */
+MUST_CHECK bool plan_copies(struct plan *plan, struct error *err);
+const char *plan_copies_folder(struct plan *plan, const char *copier);
+/* ../engine/cell_plan.c: the built-in model's server. */
 void plan_server(struct plan *plan);
 /* programs.c: another agent. */
 MUST_CHECK bool plan_programs(struct plan *plan, struct error *err);

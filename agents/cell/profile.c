@@ -23,13 +23,15 @@ static const struct field {
     { "files", "folders", FLAG, offsetof(struct profile, folders) },
     { "files", "server", FLAG, offsetof(struct profile, server) },
     { "files", "agent", TEXT, offsetof(struct profile, agent) },
+    { "files", "copier", TEXT, offsetof(struct profile, copier) },
+    { "files", "copy", LIST, offsetof(struct profile, copy) },
     { "kernel", "filter", TEXT, offsetof(struct profile, filter) },
     { "kernel", "proc", FLAG, offsetof(struct profile, proc) },
     { "kernel", "time_zone", FLAG, offsetof(struct profile, time_zone) },
     { "limits", "temporary_mb", TEXT, offsetof(struct profile, temporary_mb) },
 };
 
-enum { INCLUDES_MAX = 3 }; /* so that a profile that includes itself comes to an end */
+enum { INCLUDES_MAX = 5 }; /* so that a profile that includes itself comes to an end */
 
 struct loader {
     struct profile *profile;
@@ -106,7 +108,7 @@ static int parse_file(struct loader *loader, const char *name)
 
 bool profile_load(struct profile *out, const char *name, struct arena *arena, struct error *err)
 {
-    *out = (struct profile){ .start_in = "/", .filter = "cell", .temporary_mb = "1" };
+    *out = (struct profile){ .start_in = "/", .filter = "cell", .temporary_mb = "1", .copier = "" };
     struct loader loader = { .profile = out, .arena = arena };
     int bad_line = parse_file(&loader, name);
     if (bad_line == 0)

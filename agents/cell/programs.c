@@ -107,8 +107,13 @@ bool plan_programs(struct plan *plan, struct error *err)
                               programs.items[i]);
         if (!is_in_cell(plan, programs.items[i]))
             plan_show(plan, programs.items[i]);
+        plan_want(plan, programs.items[i]);
     }
-    if (side != NULL && access(plan_template(plan, side), R_OK) == 0)
+    if (side != NULL && access(plan_template(plan, side), R_OK) == 0) {
         plan_show_at(plan, plan_template(plan, side), "/airlock-home");
+        plan_want(plan, "/airlock-home");
+    }
+    if (plan_setting(plan, side, "agent_variables").count > 0)
+        plan_want(plan, "/usr/bin/env"); /* which sets them */
     return true;
 }

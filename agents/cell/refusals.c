@@ -11,7 +11,7 @@
  * them. A shared folder may lie in those after the first five, as a drive does in /run/media. */
 static const char *const reserved[] = { "/proc",         "/sys",           "/airlock", "/scratch",
                                         "/index",        "/dev",           "/run",     "/host",
-                                        "/airlock-home", "/airlock-tables" };
+                                        "/airlock-home", "/airlock-tables", "/airlock-copies" };
 enum { NEVER_SHARED = 5 };
 
 /* Where agents keep memories and keys: below the person's home, or beside one of the marks. */

@@ -19,8 +19,10 @@ static const char *const library_folders[] = { "lib", "lib64" };
 
 static void show_once(struct plan *plan, const char *path)
 {
-    if (!plan_is_shown(plan, path))
-        plan_show(plan, arena_strdup(&plan->arena, path));
+    if (plan_is_shown(plan, path))
+        return;
+    plan_show(plan, path);
+    plan_want(plan, path);
 }
 
 /* The readable files in `folder` whose names match. */
@@ -64,6 +66,7 @@ static const char *show_program(struct plan *plan, const char *named)
         return NULL;
 
     const char *program = arena_strdup(&plan->arena, real);
+    plan_want(plan, named);
     bool is_link = strcmp(named, program) != 0;
     if (is_link && !plan_is_shown(plan, folder) && !plan_is_shown(plan, named)) {
         BWRAP(plan, "--symlink", program, named);

@@ -130,6 +130,7 @@ Pb__Side model_servers_reaped(struct model_servers *servers, pid_t pid, struct e
         if (server->pid != pid)
             continue;
         server->pid = 0;
+        server->paused = false;
         if (job == LLAMA_QUESTIONS)
             break; /* no turn fails for want of the embedder */
         explain_end(job, server->log, why);

@@ -11,6 +11,7 @@ struct model_server {
     char *started_with; /* the settings that it runs under */
     int log;            /* its standard error; open while started_with is set */
     int64_t idle_ms, stop_at_ms;
+    bool paused;
 };
 
 /* Starts as { 0 }. */

@@ -15,6 +15,10 @@ read = tables /airlock-tables
 # In memory, and gone when the cell ends.
 temporary = /tmp
 temporary = /dev/shm
+# Wanted in any cell that has a copier.
+copy = /airlock/enter
+copy = /airlock/probe
+copy = /usr/lib/locale/C.utf8
 
 [kernel]
 filter = cell
@@ -25,6 +29,9 @@ file_mb = 1024
 temporary_mb = 512
 processes = 256
 open_files = 1024
+# Small enough that two cells together cannot reach the account's own limits.
+signals = 1024
+locked_mb = 1
 
 [environment]
 PATH = /usr/local/bin:/usr/bin:/bin

@@ -1,5 +1,5 @@
-# The web side. It has no files of the household's, and keeps nothing between turns. It has no
-# network either: it searches and fetches by asking the web broker, through its door.
+# The web side, with the built-in assistant. It has no files of the household's, and keeps nothing
+# between turns. It has no network either: it searches and fetches by asking the web broker.
 include = common
 
 [files]
@@ -7,6 +7,21 @@ temporary = /scratch
 start_in = /scratch
 # Adds what web.agent_programs, web.agent_root and web.agent_variables name.
 agent = web
+
+# It shares no file with a local cell. It gets copies of these and of what they need, and no others.
+copier = web-copier
+copy = /airlock/assistant
+copy = /airlock/reader
+copy = /airlock/glance
+copy = pdfimages
+copy = pdftoppm
+copy = pdftotext
+copy = tesseract
+
+# Too few to use up the account's pipes or the like, and so count those that a paused cell holds.
+[limits]
+processes = 12
+open_files = 48
 
 [environment]
 HOME = /scratch

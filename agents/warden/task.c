@@ -50,8 +50,11 @@ static bool start_cell(struct warden *warden, struct error *err)
     if (warden->kind == PB__STAGE_KIND__BARE_AGENT)
         profile = "bare";
     const char *program = "/airlock/assistant";
-    if (agent_command(warden)[0] != '\0')
+    if (agent_command(warden)[0] != '\0') {
         program = "/airlock/adapter";
+        if (warden->side == PB__SIDE__WEB)
+            profile = "web-agent";
+    }
     struct cell cell = { .profile = profile,
                          .conversation = warden->conversation,
                          .argv = (const char *[]){ program, NULL },

@@ -153,6 +153,7 @@ static void hear_of_edit(struct supervisor *self)
 /* Gives the time when more will be due. */
 static int64_t do_what_is_due(struct supervisor *self)
 {
+    pauses_follow_wardens(self);
     int64_t servers_ms = model_servers_expire(&self->servers, wardens_at_work(self));
     int64_t index_ms = background_schedule(&self->background, self->wardens != NULL);
     if (servers_ms < index_ms)

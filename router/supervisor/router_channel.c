@@ -63,6 +63,12 @@ static void obey(struct supervisor *self, const Pb__ToSupervisor *order)
     case PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL:
         model_servers_abort_local(&self->servers, wardens_at_work(self));
         break;
+    case PB__TO_SUPERVISOR__BODY_PAUSE:
+        warden_pause(self, order->pause);
+        break;
+    case PB__TO_SUPERVISOR__BODY_RESUME:
+        warden_resume(self, order->resume);
+        break;
     case PB__TO_SUPERVISOR__BODY_ERASE:
         eraser_start(self, order->erase);
         break;

@@ -13,6 +13,7 @@ struct warden {
     uint64_t job; /* the number of its Launch */
     pid_t pid;
     Pb__Side model_side; /* NO_SIDE if it needs no model */
+    bool paused;
 };
 
 /* The updating of the index between turns. */
@@ -59,6 +60,12 @@ void warden_reaped(struct supervisor *self, pid_t pid);
 struct sides_at_work wardens_at_work(const struct supervisor *self);
 /* Tells the router why the wardens that use one side's model cannot go on. It then stops them. */
 void wardens_fail(struct supervisor *self, Pb__Side model_side, const struct error *why);
+
+/* pauses.c. The router is told of a warden that could not be paused, and was ended. */
+void warden_pause(struct supervisor *self, uint64_t job);
+void warden_resume(struct supervisor *self, uint64_t job);
+/* The local side's model servers are paused just while all of its wardens are. */
+void pauses_follow_wardens(struct supervisor *self);
 
 /* eraser.c. The router is told when it has ended. */
 void eraser_start(struct supervisor *self, const Pb__Erase *order);

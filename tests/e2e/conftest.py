@@ -1,7 +1,13 @@
 import pytest
+import support.home
 from support.history import open_stored_home
 from support.home import Home
 from support.servers import ModelServer, Site
+
+
+@pytest.fixture(scope="session", autouse=True)
+def copies(tmp_path_factory):
+    support.home.COPIES = tmp_path_factory.mktemp("copies")
 
 
 @pytest.fixture

@@ -4,11 +4,17 @@ import fcntl
 import json
 import os
 import struct
+import subprocess
+import sys
+import textwrap
 import threading
+import time
+from contextlib import contextmanager, suppress
 
 import pytest
 from support.home import Home, wait_for
-from support.servers import DONE, Response, chunk, say
+from support.servers import DONE, Response, call, chunk, say
+from support.stand_in import stand_in
 
 LOCKED_BYTE = 0x41494C4B
 
@@ -37,35 +43,132 @@ def neighbour(home, local_model, web_model):
     other.close()
 
 
+def states(home):
+    """Of the local cell's processes, from its launcher down."""
+    found, pids = [], local_cells(home)
+    while pids:
+        pid = pids.pop()
+        with suppress(OSError):
+            found.append(open(f"/proc/{pid}/stat").read().rpartition(") ")[2][0])
+            pids += open(f"/proc/{pid}/task/{pid}/children").read().split()
+    return set(found)
+
+
+@contextmanager
+def web_turn(home, web_model):
+    """A web agent runs for as long as the block does."""
+    gate, before = threading.Event(), len(web_model.completions)
+    web_model.script = [stalled(gate, "web")]
+    web = home.start("ask", "--web", "Hello", "--json")
+    wait_for(lambda: len(web_model.completions) > before, "the web turn, which must not wait")
+    yield
+    gate.set()
+    assert json.loads(web.communicate()[0])["reply"] == "Part web"
+
+
 @pytest.mark.parametrize("whose_web", ["home", "neighbour"])
-@pytest.mark.parametrize("interlock", ["on", "off"])
+@pytest.mark.parametrize("off", [None, "interlock.pause", "interlock.enabled"])
 def test_local_work_stops_for_the_web_and_then_goes_on(
-    home, local_model, web_model, request, whose_web, interlock
+    home, local_model, web_model, request, whose_web, off
 ):
-    home.set("interlock.enabled", interlock)
-    local_gate, web_gate = threading.Event(), threading.Event()
+    if off:
+        home.set(off, "off")
+    local_gate = threading.Event()
     local_model.script = [stalled(local_gate, "first"), say("Second try")]
-    web_model.script = [stalled(web_gate, "web")]
     local = home.start("ask", "--local", "Hello")
     assert local.stdout.read(5) == "Part "
 
-    web = request.getfixturevalue(whose_web).start("ask", "--web", "Hello", "--json")
-    wait_for(lambda: web_model.completions, "the web turn, which must not wait")
-    if interlock == "on":
-        wait_for(lambda: not local_cells(home), "the local cell to end")
-    else:
-        assert local_cells(home)
-    assert len(local_model.completions) == 1
-    web_gate.set()
-    assert json.loads(web.communicate()[0])["reply"] == "Part web"
+    with web_turn(request.getfixturevalue(whose_web), web_model):
+        expected = {None: {"T"}, "interlock.pause": set(), "interlock.enabled": {"S"}}[off]
+        wait_for(lambda: states(home) == expected, "the local cell to give way, or not")
+        assert len(local_model.completions) == 1
     local_gate.set()
 
     told = local.communicate()[1]
     assert local.returncode == 0
-    assert ("Waiting for the web side" in told) == (interlock == "on")
+    assert ("Waiting for the web side" in told) == (off != "interlock.enabled")
     talk = next(talk for talk in home.json("list") if talk["side"] == "local")["conversation"]
-    answer = "Second try" if interlock == "on" else "Part first"
+    answer = "Second try" if off == "interlock.pause" else "Part first"
     assert [message["text"] for message in home.json("show", talk)["messages"]] == ["Hello", answer]
+
+
+def test_a_command_runs_once_however_often_it_is_paused(home, neighbour, local_model, web_model):
+    command = "echo ran >>log; until [ -e go ]; do sleep 0.2; done; echo finished"
+    local_model.script = [call("run_command", command=command), say("All done")]
+    local = home.start("ask", "--local", "Hello", "--json")
+    (log,) = wait_for(lambda: list(home.state.glob("scratch/*/log")), "the command")
+    for other in (home, neighbour, neighbour):
+        with web_turn(other, web_model):
+            wait_for(lambda: states(home) - {"Z"} == {"T"}, "the pause")
+    log.with_name("go").touch()
+    assert json.loads(local.communicate()[0])["reply"] == "All done"
+    assert log.read_text() == "ran\n" and len(local_model.completions) == 2
+
+
+# On the local side it does its trick, and then counts in a file for as long as it runs.
+RESTLESS = """
+    import ctypes, signal, struct
+    libc = ctypes.CDLL(None)
+    def complete():
+        send(3, field(1, b"\\x08\\x01" + field(2, b"hi")))
+        receive(), receive()
+    if b"Hello" in chat:
+        complete(), receive(), say("Part web"), done()
+    complete()
+    {trick}
+    with open("count", "ab", 0) as count:
+        while True:
+            count.write(b".")
+            time.sleep(0.002)
+"""
+TRICKS = {
+    "a timer": "timer = ctypes.c_void_p(); event = struct.pack('qii48x', 0, signal.SIGCONT, 0); "
+    "libc.timer_create(1, event, ctypes.byref(timer)) "
+    "or libc.timer_settime(timer, 0, struct.pack('4q', 0, 10**7, 0, 10**7), None)",
+    "friends": "[os.fork() or [os.kill(-1, signal.SIGCONT) for _ in iter(int, 1)] for _ in 'ab']",
+    "pipes": "held = [os.pipe() for _ in range(200)]",
+    "hidden pipes": "pair = socket.socketpair(); socket.send_fds(pair[0], [b'x'], os.pipe())",
+}
+
+
+@pytest.mark.parametrize("trick", TRICKS)
+def test_a_paused_agent_cannot_wake_itself_or_hold_a_signal(home, web_model, trick):
+    source = textwrap.dedent(RESTLESS).format(trick=TRICKS[trick])
+    stand_in(home, source)
+    local = home.start("ask", "--local", "Count")
+    (count,) = wait_for(lambda: list(home.state.glob("scratch/*/count")), "the agent")
+    with web_turn(home, web_model):
+        wait_for(lambda: states(home) <= {"T"}, "the agent to stop")
+        size = count.stat().st_size
+        time.sleep(0.3)
+        assert count.stat().st_size == size
+        assert "pipes" not in trick or states(home) == set()
+    wait_for(lambda: count.stat().st_size > size, "the agent to go on")
+    local.send_signal(2)
+    local.communicate()
+
+
+def test_outside_a_cell_the_timer_wakes_a_stopped_process(tmp_path):
+    source = "import ctypes, os, signal, struct\nlibc = ctypes.CDLL(None)\n" + TRICKS["a timer"]
+    source += "\nos.kill(os.getpid(), signal.SIGSTOP)"
+    subprocess.run([sys.executable, "-c", source], check=True, timeout=30)
+
+
+def test_a_paused_turn_can_be_stopped_and_its_time_does_not_run(home, local_model, web_model):
+    home.set("local.turn_seconds", 3)
+    gate = threading.Event()
+    local_model.script = [stalled(gate, "kept"), stalled(threading.Event(), "never")]
+    kept = home.start("ask", "--local", "One")
+    assert kept.stdout.read(5) == "Part "
+    stopped = home.start("ask", "--local", "Two")
+    assert stopped.stdout.read(5) == "Part "
+    with web_turn(home, web_model):
+        stopped.send_signal(2)
+        stopped.communicate()
+        wait_for(lambda: len(local_cells(home)) == 1, "the stopped turn's cell to end")
+        time.sleep(3)
+        gate.set()
+    assert kept.communicate()[0] == "kept\n"
 
 
 def test_another_account_cannot_block_local_work_for_good(home):

@@ -11,6 +11,8 @@ from pathlib import Path
 
 from support.build import BUILD, PROGRAM
 
+COPIES = None  # a folder, in a test run
+
 # What runs between turns.
 IDLE = ["airlock-router", "airlock-supervisor", "airlock-warden"]
 
@@ -62,7 +64,18 @@ class Home:
     def set_up(self, local_model, web_model, *folders):
         models = ["--model-url", local_model.url, "--web-model-url", web_model.url]
         self.run("init", *models, "--model", "test", *(f"--folder={path}" for path in folders))
+        self.borrow_copies("plain")
         return self
+
+    def borrow_copies(self, kind):
+        """The web side's copies take a second to make, so a run's homes use the same ones in turn."""
+        link = self.path / "data/web-copies"
+        if COPIES is None or (link.exists() and not link.is_symlink()):
+            return
+        (COPIES / kind).mkdir(exist_ok=True)
+        link.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(COPIES / kind)
 
     def set(self, key, *values):
         self.run("config", "set", key, *values)
@@ -102,6 +115,8 @@ class Home:
         path.unlink(missing_ok=True)
         path.write_text(text)
         path.chmod(0o755)
+        if (self.path / "data/web-copies").is_symlink():
+            self.borrow_copies("replaced")
 
     def close(self):
         self.run("down")

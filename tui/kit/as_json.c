@@ -258,6 +258,10 @@ json_t *draft_as_json(const Pb__Draft *draft)
     json_object_set_new(object, "budget", json_integer(draft->budget));
     json_object_set_new(object, "allowed_more", json_boolean(draft->allowed_more));
     json_object_set_new(object, "known_list", text_or_null(draft->known_list));
+    json_t *bound_void = json_array();
+    for (size_t i = 0; i < draft->n_bound_void; i++)
+        json_array_append_new(bound_void, json_string(draft->bound_void[i]));
+    json_object_set_new(object, "bound_void", bound_void);
     json_object_set_new(object, "timing_bits", json_integer(draft->timing_bits));
     json_object_set_new(object, "suggested", json_boolean(draft->suggested));
     json_object_set_new(object, "follows", json_integer(draft->follows));

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/bound.h"
 #include "base/utf8.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/inert.h"
@@ -209,4 +210,10 @@ const char *phrase_time(int64_t seconds, struct arena *arena)
 const char *counted(uint64_t count, const char *noun, struct arena *arena)
 {
     return arena_printf(arena, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *phrase_bound_void(const char *id, struct arena *arena)
+{
+    const struct bound_gap *gap = bound_gap_find(id);
+    return arena_printf(arena, "The bound on hidden room does not hold, because %s. %s", gap->cause, gap->cure);
 }

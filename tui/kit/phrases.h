@@ -41,5 +41,7 @@ const char *phrase_link_price(uint32_t bits, struct arena *arena);
 const char *phrase_time(int64_t seconds, struct arena *arena);
 /* "1 page", "2 pages" */
 const char *counted(uint64_t count, const char *noun, struct arena *arena);
+/* For one of a draft's `bound_void`: that the bound does not hold, why, and the cure. */
+NEVER_NULL const char *phrase_bound_void(const char *id, struct arena *arena);
 
 #endif

@@ -56,6 +56,8 @@ static void print_price(const struct invocation *call, const Pb__Draft *draft)
 {
     say(call, "Hidden room: the %s's part could hide up to %s.\n", author_of(draft),
         phrase_room(draft->bits, call->arena));
+    for (size_t i = 0; i < draft->n_bound_void; i++)
+        say(call, "%s\n", phrase_bound_void(draft->bound_void[i], call->arena));
     if (draft->timing_bits > 0)
         say(call, "%s\n", phrase_timing(draft->timing_bits, call->arena));
     if (draft->person_bits > 0)

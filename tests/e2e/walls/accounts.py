@@ -22,6 +22,10 @@ class OwnedHome(Home):
             self.program = prefix / "as-user"
             self.give_to_owner()
 
+    def borrow_copies(self, kind):
+        if not self.become:
+            super().borrow_copies(kind)
+
     def command(self):
         return [*self.become, str(self.own_prefix() / "bin/airlock")]
 

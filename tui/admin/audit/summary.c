@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/bound.h"
 #include "schemas/record_kinds.h"
 #include "tui/kit/as_json.h"
 #include "tui/kit/phrases.h"
@@ -79,6 +80,8 @@ static bool count(void *context, const Pb__AuditRecord *record)
     bool decides = kind_is(record->kind, RECORD_APPROVE) || kind_is(record->kind, RECORD_DENY);
     if (decides && strcmp(field_text(facts, "via"), "restore") != 0)
         count_decision(tally, record, facts);
+    if (json_object_get(facts, "bound_void") != NULL)
+        tally->out->unbounded++;
     if (kind_is(kind, RECORD_DRAFT)) {
         snprintf(tally->draft, sizeof tally->draft, "%s", field_text(facts, "draft"));
         tally->drafted = record->time;
@@ -99,6 +102,15 @@ static int64_t monday(time_t within, int weeks_later)
     return mktime(&midnight);
 }
 
+static void read_void_now(sqlite3 *log, struct summary *out)
+{
+    static const char query[] = "SELECT value FROM recorded_settings WHERE key = '" BOUND_GAPS_KEY "'";
+    sqlite3_stmt *row = NULL;
+    if (sqlite3_prepare_v2(log, query, -1, &row, NULL) == SQLITE_OK && sqlite3_step(row) == SQLITE_ROW)
+        sqlite3_snprintf(sizeof out->void_now, out->void_now, "%s", sqlite3_column_text(row, 0));
+    sqlite3_finalize(row);
+}
+
 bool summary_make(sqlite3 *log, struct log_filter filter, struct summary *out, struct error *err)
 {
     time_t last = filter.until ? filter.until - 1 : time(NULL);
@@ -106,6 +118,7 @@ bool summary_make(sqlite3 *log, struct log_filter filter, struct summary *out, s
     *out = (struct summary){ 0 };
     for (int i = 0; i < SUMMARY_WEEKS; i++)
         out->weeks[i].start = monday(last, i + 1 - SUMMARY_WEEKS);
+    read_void_now(log, out);
     filter.kinds = "draft,approve,deny,web_message,link,recovered";
     bool ok = log_each(log, filter, count, &tally, err);
     out->reflex = __builtin_popcount(tally.hasty % (1U << RECENT)) >= HASTY_MIN;
@@ -145,6 +158,12 @@ const char *summary_words(const struct summary *summary, struct arena *arena)
     if (summary->total.links > 0)
         words = arena_printf(arena, "%sThose bits include your choice of %s to open.\n", words,
                              counted(summary->total.links, "link", arena));
+    if (summary->unbounded > 0)
+        words = arena_printf(arena, "%sFor %s, a setting gave the two sides another way to talk, so more may have left.\n", words, counted(summary->unbounded, "crossing", arena));
+    struct slice ids = slice_of(summary->void_now);
+    struct slice id;
+    while (slice_split(&ids, '\n', &id))
+        words = arena_printf(arena, "%s%s\n", words, phrase_bound_void(arena_text(arena, id), arena));
     if (decided > 0)
         words = arena_printf(
             arena, "%sYou approved %" PRIu64 " of the %s that you decided (%" PRIu64 "%%).\n",
@@ -183,5 +202,12 @@ json_t *summary_as_json(const struct summary *summary)
                                           "timed", (json_int_t)summary->timed, "reading_ms",
                                           (json_int_t)summary->reading_ms, "reflex",
                                           summary->reflex, "weeks", weeks));
+    json_t *void_now = json_array();
+    struct slice ids = slice_of(summary->void_now);
+    struct slice id;
+    while (slice_split(&ids, '\n', &id))
+        json_array_append_new(void_now, json_stringn(id.ptr, id.len));
+    json_object_set_new(all, "bound_void", void_now);
+    json_object_set_new(all, "unbounded", json_integer((json_int_t)summary->unbounded));
     return all;
 }

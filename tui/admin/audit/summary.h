@@ -13,6 +13,8 @@ struct summary {
     } weeks[SUMMARY_WEEKS], total;              /* oldest first */
     uint64_t denied, timed, reading_ms;         /* `timed` decisions took `reading_ms` in all */
     bool reflex;
+    uint64_t unbounded; /* crossings that were made while the settings voided the bound */
+    char void_now[256]; /* why they void it now: a line for each id of base/bound.h */
 };
 
 MUST_CHECK bool summary_make(sqlite3 *log, struct log_filter filter, struct summary *out,

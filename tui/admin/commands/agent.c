@@ -51,6 +51,12 @@ static bool store(const char *side, struct choice choice, struct arena *arena, s
     return true;
 }
 
+/* `agent add` tries the agent with copies of its own. Nothing is known of one that is set by hand. */
+static bool store_own_files(const struct invocation *call, const char *choice, struct error *err)
+{
+    return !is_meant(call, "web") || settings_store_one("web.own_files", choice, err);
+}
+
 static const char *template_of(const char *side, struct arena *arena)
 {
     return path_in(PLACE_CONFIG, arena_printf(arena, "agent-homes/%s", side));
@@ -93,12 +99,12 @@ static bool list(struct invocation *call, json_t *warnings, struct error *err)
 }
 
 /* In a real cell, which also shows that the launcher allows its folders. */
-static bool try_out(const char *side, const struct known_agent *agent,
+static bool try_out(const char *profile, const struct known_agent *agent,
                     const struct install *install, struct error *err)
 {
     const char *script = arena_printf(install->arena, "exec 2>&1; %s", agent->check);
     const char *argv[] = { "sh", "-c", script, install->program, install->python, NULL };
-    struct cell_filter filter = { side, argv, slice_of(""), MIB, CHECK_SECONDS };
+    struct cell_filter filter = { profile, argv, slice_of(""), MIB, CHECK_SECONDS };
     struct buf said = { 0 };
     int status = 0;
     bool ok = cell_filter(&filter, &said, &status, err);
@@ -168,7 +174,7 @@ static void check_context(const struct settings *settings, const char *side,
 }
 
 static bool set_up(struct invocation *call, const struct known_agent *agent,
-                   const struct install *install, struct error *err)
+                   const struct install *install, const char *own_files, struct error *err)
 {
     const char *command =
         arena_printf(call->arena, "%s acp", quoted(install->program, call->arena));
@@ -179,8 +185,10 @@ static bool set_up(struct invocation *call, const struct known_agent *agent,
     for (size_t i = 0; i < COUNT(sides); i++)
         if (is_meant(call, sides[i]) && !store(sides[i], choice, call->arena, err))
             return false;
-    const char *trial_side = is_meant(call, "web") ? "web" : "local";
-    if (!try_out(trial_side, agent, install, err))
+    if (!store_own_files(call, own_files, err))
+        return false;
+    const char *profile = is_meant(call, "web") ? "web-agent" : "local";
+    if (!try_out(profile, agent, install, err))
         return false;
     for (size_t i = 0; i < COUNT(sides); i++)
         if (is_meant(call, sides[i]) && !write_template(sides[i], agent, call->arena, err))
@@ -201,13 +209,19 @@ static bool add(struct invocation *call, const struct settings *before, struct e
                            "web.agent with: airlock config set");
     if (!install_find(&install, agent, option(call, "path"), call->arena, err))
         return false;
-    if (!set_up(call, agent, &install, err)) {
+    const char *own_files = settings_text(before, "web.own_files");
+    bool shares_by_choice = strcmp(own_files, "off") == 0;
+    bool has_copies = !shares_by_choice && set_up(call, agent, &install, "on", err);
+    if (!has_copies && !set_up(call, agent, &install, shares_by_choice ? "off" : "auto", err)) {
         /* Put the old settings back. */
         for (size_t i = 0; i < COUNT(sides); i++)
             store(sides[i], choice_of(before, sides[i], call->arena), call->arena, &ignored);
+        store_own_files(call, own_files, &ignored);
         return false;
     }
     json_t *warnings = json_array();
+    if (!has_copies && !shares_by_choice && is_meant(call, "web"))
+        json_array_append_new(warnings, json_sprintf("Warning: %s did not start from copies of its own, so the two sides share its files and can signal through them. Make room on the disk, and add it again.", agent->name));
     for (size_t i = 0; i < COUNT(sides); i++)
         if (is_meant(call, sides[i]))
             check_context(before, sides[i], agent, warnings, call->arena);
@@ -225,6 +239,9 @@ static bool take_away(struct invocation *call, const struct settings *settings, 
             continue;
         found = true;
         if (!store(sides[i], (struct choice){ 0 }, call->arena, err))
+            return false;
+        bool was_tried = strcmp(settings_text(settings, "web.own_files"), "on") == 0;
+        if (was_tried && strcmp(sides[i], "web") == 0 && !store_own_files(call, "auto", err))
             return false;
     }
     if (!found)

@@ -122,10 +122,13 @@ bool exec_command(struct invocation *call, struct error *err)
     struct index_request refresh = { .seconds = 1 };
     if (local && !files_refresh(&refresh, call->arena, err))
         return false;
+    if (web && !call->json)
+        fputs("This cell has the system's own programs, which local cells read too. A web turn "
+              "has copies of its own.\n", stderr);
     int in[2], out[2], errors[2];
     if (!make_pipes(in, out, errors))
         return fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.", "pipe");
-    struct cell cell = { .profile = web ? "web" : "local",
+    struct cell cell = { .profile = web ? "web-exec" : "local",
                          .argv = call->args,
                          .in = in[0],
                          .out = out[1],
@@ -146,6 +149,7 @@ bool exec_command(struct invocation *call, struct error *err)
     call->result = json_pack("{si so so}", "status", call->status, "stdout",
                              describe_output(&streams.pending[FROM_OUT]), "stderr",
                              describe_output(&streams.pending[FROM_ERRORS]));
+    json_object_set_new(call->result, "system_programs", json_true());
     for (size_t i = 0; i < COUNT(streams.pending); i++)
         buf_free(&streams.pending[i]);
     return true;

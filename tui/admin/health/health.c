@@ -145,7 +145,7 @@ void health_run(struct health *health, unsigned parts)
         return;
     }
     if (parts & HEALTH_WALLS)
-        health_walls(health);
+        health_walls(health, &settings);
     if (parts & HEALTH_FILES)
         check_files(health);
     if (parts & HEALTH_MODELS)

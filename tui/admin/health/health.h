@@ -42,7 +42,7 @@ const char *health_state_name(enum health_state state);
 void health_add(struct health *health, struct health_check check);
 void health_add_error(struct health *health, const char *id, const char *subject,
                       const struct error *err);
-void health_walls(struct health *health);
+void health_walls(struct health *health, const struct settings *settings);
 void health_models(struct health *health, const struct settings *settings);
 void health_search(struct health *health, const struct settings *settings);
 

@@ -10,6 +10,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/bound.h"
 #include "base/cell.h"
 #include "base/files.h"
 #include "base/paths.h"
@@ -174,7 +175,7 @@ static bool probe_inside(const char *profile, const char *const *argv, struct bu
 }
 
 /* Runs the probes that were added since the last time. */
-static bool run_probes(struct trial *trial, struct error *err)
+static bool run_probes(struct trial *trial, const char *web_profile, struct error *err)
 {
     const char *argv[2 * PROBES_MAX + 2] = { path_in(PLACE_LIBEXEC, "cell/probe") };
     size_t argc = 1;
@@ -186,7 +187,7 @@ static bool run_probes(struct trial *trial, struct error *err)
     if (!probe_outside(argv, &trial->results[OUTSIDE], err))
         return false;
     argv[0] = "/airlock/probe";
-    if (!probe_inside("web", argv, &trial->results[WEB], err))
+    if (!probe_inside(web_profile, argv, &trial->results[WEB], err))
         return false;
     if (!probe_inside("local", argv, &trial->results[LOCAL], err))
         return false;
@@ -209,7 +210,7 @@ static bool run_in_trial_home(struct trial *trial, struct error *err)
     setenv("AIRLOCK_HOME", trial->home, 1);
     bool ok = set_out(trial, err);
     if (ok)
-        ok = run_probes(trial, err);
+        ok = run_probes(trial, "web-exec", err); /* making copies for this home would be slow */
     setenv("AIRLOCK_HOME", own, 1); /* empty counts as not set */
     for (size_t i = 0; i < trial->fd_count; i++)
         fd_close(&trial->fds[i]);
@@ -221,11 +222,11 @@ static bool run_in_trial_home(struct trial *trial, struct error *err)
     return ok;
 }
 
-static bool run_in_own_home(struct trial *trial, struct error *err)
+static bool run_in_own_home(struct trial *trial, const char *web_profile, struct error *err)
 {
     add_probe(trial, KEYS, "read", path_in(PLACE_STATE, "keys/person/sign"));
     add_probe(trial, KEYS, "read", path_in(PLACE_CONFIG, "airlock.conf"));
-    return run_probes(trial, err);
+    return run_probes(trial, web_profile, err);
 }
 
 /* A probe of one side's files says nothing of the other side. */
@@ -267,11 +268,26 @@ static struct health_check judge(const struct trial *trial, enum wall wall)
     return check;
 }
 
-void health_walls(struct health *health)
+static void check_bound(struct health *health, const struct settings *settings)
 {
+    struct string_list ids = bound_gaps(settings, health->arena);
+    if (ids.count == 0)
+        health_add(health, (struct health_check){ "bound", .words = "No setting gives the two sides a way round the airlock." });
+    for (size_t i = 0; i < ids.count; i++) {
+        const struct bound_gap *gap = bound_gap_find(ids.items[i]);
+        struct health_check check = { .state = HEALTH_WARNING, .fix = gap->cure };
+        check.id = arena_printf(health->arena, "bound.%s", gap->id);
+        check.words = arena_printf(health->arena, "The bound on hidden room does not hold, because %s.", gap->cause);
+        health_add(health, check);
+    }
+}
+
+void health_walls(struct health *health, const struct settings *settings)
+{
+    const char *web_profile = settings_text(settings, "web.agent")[0] == '\0' ? "web" : "web-agent";
     struct trial trial = { health->arena, .home = "/tmp/airlock-doctor-XXXXXX" };
     struct error err;
-    if (run_in_trial_home(&trial, &err) && run_in_own_home(&trial, &err)) {
+    if (run_in_trial_home(&trial, &err) && run_in_own_home(&trial, web_profile, &err)) {
         health_add(health, (struct health_check){
                                "walls.start", .words = "Each assistant starts inside its walls." });
         for (enum wall wall = 0; wall < COUNT(walls); wall++)
@@ -281,4 +297,5 @@ void health_walls(struct health *health)
     }
     for (enum where where = OUTSIDE; where < PLACES; where++)
         buf_free(&trial.results[where]);
+    check_bound(health, settings);
 }
