@@ -8,7 +8,8 @@ static const struct bound_gap gaps[] = {
     [SHARED_FILES] = { "shared_files", "the two sides read the same program files",
                        "Run: airlock config set web.own_files on" },
     [SHARED_IMAGE] = { "shared_image", "the web side's image uses this system's program files",
-                       "Name the agent's folders in web.agent_programs, and clear web.agent_root." },
+                       "Name the agent's folders in web.agent_programs, and clear "
+                       "web.agent_root." },
     [SHARED_MODEL] = { "shared_model", "the two sides may use one model server",
                        "Give the web side its own, and run: airlock config set model.shared off" },
     [NO_INTERLOCK] = { "no_interlock", "the two sides may run at the same time",
@@ -26,7 +27,8 @@ static bool own_files_is(const struct settings *settings, const char *choice)
     return strcmp(settings_text(settings, "web.own_files"), choice) == 0;
 }
 
-/* Another agent may need any file of the system, so it gets copies only once that has been tried. */
+/* Another agent may need any file of the system, so it gets copies only once that has been tried.
+ */
 static bool agent_wants_copies(const struct settings *settings)
 {
     if (own_files_is(settings, "auto"))

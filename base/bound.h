@@ -1,5 +1,6 @@
 /* The bound on a draft's hidden room assumes that the airlock is the only wide way from local to
- * web. Some settings open another. They keep working, and the person is told wherever it matters. */
+ * web. Some settings open another. They keep working, and the person is told wherever it matters.
+ */
 #ifndef BASE_BOUND_H
 #define BASE_BOUND_H
 

@@ -59,7 +59,8 @@ static bool own_web_is_near(const struct router *router)
 static bool own_web_could_count(const struct router *router)
 {
     for (const struct job *job = router->jobs; job != NULL; job = job->next)
-        if (is_interlocked(job, ROLE_WEB_WARDEN) && settings_text(&job->settings, "web.agent")[0] != '\0')
+        if (is_interlocked(job, ROLE_WEB_WARDEN) &&
+            settings_text(&job->settings, "web.agent")[0] != '\0')
             return true;
     return false;
 }
@@ -92,7 +93,8 @@ static void schedule_local_agents(struct router *router, bool own_web, int64_t n
     for (struct job *job = router->jobs; job != NULL; job = job->next) {
         if (!is_interlocked(job, ROLE_LOCAL_WARDEN))
             continue;
-        bool may_pause = settings_on(&job->settings, "interlock.pause") && !own_web_could_count(router);
+        bool may_pause =
+            settings_on(&job->settings, "interlock.pause") && !own_web_could_count(router);
         if (own_web || must_yield_to_others(router, job, now))
             stage_hold(router, job, may_pause);
         else

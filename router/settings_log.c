@@ -22,7 +22,8 @@ static void note_change(struct store *store, json_t *changes, const char *key, c
                         struct string_list values, struct arena *arena)
 {
     const char *was = usual;
-    sqlite3_stmt *row = store_query(store, "SELECT value FROM recorded_settings WHERE key = ?", TEXT(key));
+    sqlite3_stmt *row =
+        store_query(store, "SELECT value FROM recorded_settings WHERE key = ?", TEXT(key));
     if (store_next(store, row))
         was = column_text(row, 0, arena);
     const char *now = usual;
@@ -45,7 +46,8 @@ bool settings_current(struct router *router, struct settings *out, struct arena 
     json_t *changes = json_object();
     for (size_t i = 0; i < setting_count; i++) {
         const struct setting *setting = &setting_table[i];
-        note_change(router->store, changes, setting->key, setting->fallback, settings_list(out, setting->key), arena);
+        note_change(router->store, changes, setting->key, setting->fallback,
+                    settings_list(out, setting->key), arena);
     }
     note_change(router->store, changes, BOUND_GAPS_KEY, "", bound_gaps(out, arena), arena);
     if (json_object_size(changes) > 0)

@@ -13,7 +13,8 @@ MUST_CHECK bool stage_queue_worker(struct router *router, struct job *job, Pb__W
 
 /* These two are for schedule.c. A stage that is held while it runs will start afresh. */
 void stage_launch(struct router *router, struct job *job);
-/* Keeps a local agent from running. One that is at work is paused if it may be, or else restarted. */
+/* Keeps a local agent from running. One that is at work is paused if it may be, or else restarted.
+ */
 void stage_hold(struct router *router, struct job *job, bool may_pause);
 void stage_release(struct router *router, struct job *job);
 /* Ends its present run, and queues another. */

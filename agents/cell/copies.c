@@ -70,7 +70,8 @@ static bool is_current(struct plan *plan, const char *files, struct slice untrus
     const char *source = plan->bwrap.items[bind->source_at];
     int follow = below[0] == '\0' ? 0 : AT_SYMLINK_NOFOLLOW; /* a mount follows its source's link */
     struct stat original;
-    if (fstatat(AT_FDCWD, arena_printf(&plan->arena, "%s%s", source, below), &original, follow) != 0)
+    if (fstatat(AT_FDCWD, arena_printf(&plan->arena, "%s%s", source, below), &original, follow) !=
+        0)
         return slice_equal(stamp, slice_of(STAMP_OF_NOTHING));
     if (!slice_equal(stamp, slice_of(copy_stamp(&original, &plan->arena))))
         return false;
@@ -88,7 +89,8 @@ static bool all_are_current(struct plan *plan, const char *folder, struct string
 {
     struct buf untrusted_list = { 0 };
     struct error none_yet;
-    bool current = file_read(plan_join(plan, folder, COPY_LIST), LIST_MAX, &untrusted_list, &none_yet);
+    bool current =
+        file_read(plan_join(plan, folder, COPY_LIST), LIST_MAX, &untrusted_list, &none_yet);
     struct slice rest = buf_slice(&untrusted_list);
     struct slice record;
     if (current)

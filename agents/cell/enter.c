@@ -33,12 +33,9 @@ static const struct {
     unsigned resource;
     rlim_t unit;
 } limits[] = {
-    { "memory_mb", RLIMIT_DATA, MEMORY_UNIT },
-    { "file_mb", RLIMIT_FSIZE, MIB },
-    { "processes", RLIMIT_NPROC, 1 },
-    { "open_files", RLIMIT_NOFILE, 1 },
-    { "signals", RLIMIT_SIGPENDING, 1 },
-    { "locked_mb", RLIMIT_MEMLOCK, MIB },
+    { "memory_mb", RLIMIT_DATA, MEMORY_UNIT }, { "file_mb", RLIMIT_FSIZE, MIB },
+    { "processes", RLIMIT_NPROC, 1 },          { "open_files", RLIMIT_NOFILE, 1 },
+    { "signals", RLIMIT_SIGPENDING, 1 },       { "locked_mb", RLIMIT_MEMLOCK, MIB },
 };
 
 /* 0 means no limit of ours. One that is lower already stays. */

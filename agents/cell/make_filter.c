@@ -60,9 +60,8 @@ static char for_servers[] = "sysinfo sched_setaffinity getcpu statfs fstatfs prc
 
 static const unsigned ioctls[] = { TCGETS,  TIOCGWINSZ, TIOCGPGRP, FIONREAD,
                                    FIONBIO, FIOCLEX,    FIONCLEX };
-static const unsigned fcntls[] = { F_DUPFD,     F_DUPFD_CLOEXEC, F_GETFD,      F_SETFD,
-                                   F_GETFL,     F_SETFL,         F_GETPIPE_SZ,
-                                   F_ADD_SEALS, F_GETLK,         F_OFD_GETLK };
+static const unsigned fcntls[] = { F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD,     F_SETFD, F_GETFL,
+                                   F_SETFL, F_GETPIPE_SZ,    F_ADD_SEALS, F_GETLK, F_OFD_GETLK };
 static const unsigned prctls[] = {
     PR_SET_NAME,     PR_GET_NAME,     PR_SET_PDEATHSIG,       PR_GET_PDEATHSIG,
     PR_SET_DUMPABLE, PR_GET_DUMPABLE, PR_SET_NO_NEW_PRIVS,    PR_GET_NO_NEW_PRIVS,
@@ -73,9 +72,10 @@ static const unsigned prctls[] = {
 static const unsigned locks[] = { F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW };
 /* Advice about a cell's own memory. Any other kind could evict a file's pages or merge them with
  * another cell's, and is refused unless it is one of the hints that programs expect to work. */
-static const unsigned advice[] = { MADV_NORMAL, MADV_RANDOM, MADV_WILLNEED, MADV_DONTNEED, MADV_FREE,
-    MADV_DONTFORK, MADV_DOFORK, MADV_HUGEPAGE, MADV_NOHUGEPAGE, MADV_DONTDUMP, MADV_DODUMP,
-    MADV_WIPEONFORK, MADV_KEEPONFORK };
+static const unsigned advice[] = { MADV_NORMAL,     MADV_RANDOM,   MADV_WILLNEED, MADV_DONTNEED,
+                                   MADV_FREE,       MADV_DONTFORK, MADV_DOFORK,   MADV_HUGEPAGE,
+                                   MADV_NOHUGEPAGE, MADV_DONTDUMP, MADV_DODUMP,   MADV_WIPEONFORK,
+                                   MADV_KEEPONFORK };
 static const unsigned evicting_hints[] = { MADV_SEQUENTIAL, MADV_COLD, MADV_PAGEOUT };
 #define PRETEND SCMP_ACT_ERRNO(0)
 
@@ -142,7 +142,8 @@ static bool pretend_calls(scmp_filter_ctx filter)
 {
     if (!when_argument_is(filter, PRETEND, SCMP_SYS(fcntl), 1, locks, COUNT(locks)))
         return false;
-    if (!when_argument_is(filter, PRETEND, SCMP_SYS(madvise), 2, evicting_hints, COUNT(evicting_hints)))
+    if (!when_argument_is(filter, PRETEND, SCMP_SYS(madvise), 2, evicting_hints,
+                          COUNT(evicting_hints)))
         return false;
     if (seccomp_rule_add(filter, PRETEND, SCMP_SYS(flock), 0) != 0)
         return false;

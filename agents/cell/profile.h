@@ -9,9 +9,9 @@ struct profile {
     struct string_list environment; /* a name, then its value, and so on */
     struct string_list limits;      /* likewise */
     const char *start_in, *filter, *temporary_mb;
-    const char *copier; /* the profile of the cell that copies this one's files, or "" */
+    const char *copier;      /* the profile of the cell that copies this one's files, or "" */
     struct string_list copy; /* the programs and files that are then wanted */
-    const char *agent; /* the side whose agent settings apply, or NULL */
+    const char *agent;       /* the side whose agent settings apply, or NULL */
     bool folders, server, proc, time_zone;
 };
 

@@ -9,9 +9,10 @@
 
 /* The kernel's folders, and those that a cell makes for itself. An agent's folder may meet none of
  * them. A shared folder may lie in those after the first five, as a drive does in /run/media. */
-static const char *const reserved[] = { "/proc",         "/sys",           "/airlock", "/scratch",
-                                        "/index",        "/dev",           "/run",     "/host",
-                                        "/airlock-home", "/airlock-tables", "/airlock-copies" };
+static const char *const reserved[] = {
+    "/proc", "/sys",  "/airlock",      "/scratch",        "/index",         "/dev",
+    "/run",  "/host", "/airlock-home", "/airlock-tables", "/airlock-copies"
+};
 enum { NEVER_SHARED = 5 };
 
 /* Where agents keep memories and keys: below the person's home, or beside one of the marks. */

@@ -115,6 +115,8 @@ static const char *plan_file(struct planner *p, enum builtin_part part,
     step->job->sha256 = entry->sha256;
     step->job->executable = strcmp(entry->use, "installer") == 0;
     p->disk += entry->size - step->present;
+    if (part == PART_MODEL)
+        p->disk += entry->size; /* the web side's own copy */
     return path;
 }
 

@@ -15,7 +15,8 @@
 #include "base/clock.h"
 #include "base/files.h"
 
-/* The web side's cell starts after this, so it is short. Honest programs stop within a millisecond. */
+/* The web side's cell starts after this, so it is short. Honest programs stop within a millisecond.
+ */
 enum { SETTLE_MS = 100 };
 /* The kernel limits an account's pipes, so a web cell that used up the rest could count these. They
  * and the most that it may hold are together well under that limit. */
@@ -47,7 +48,8 @@ static unsigned long number_after(const char *text, const char *label)
     return strtoul(at + strlen(label), NULL, 10);
 }
 
-/* The kernel escapes a line end in a thread's name, so a name cannot pass for one of these lines. */
+/* The kernel escapes a line end in a thread's name, so a name cannot pass for one of these lines.
+ */
 static void look_at_thread(struct look *look, const char *thread)
 {
     const char *status = read_proc(look, thread, "status");

@@ -49,7 +49,7 @@ def test_a_web_agent_reaches_no_file_or_folder_of_the_hosts(home):
     stand_in(home, SURVEYOR)
     paths, same = shared_with_the_host(home, "ALL")
     assert same == [] and "/airlock/enter" in paths and len(paths) > 100
-    assert all(path.stat().st_nlink == 1 for path in copies(home).rglob("*.so*") if path.is_file())
+    assert all(path.lstat().st_nlink == 1 for path in copies(home).rglob("*.so*") if path.is_file())
     home.set("web.own_files", "off")
     paths, same = shared_with_the_host(home, "some")
     assert same == paths != []
@@ -113,7 +113,13 @@ def test_a_setting_that_voids_the_bound_is_named_with_its_cure(home, key, value,
     assert draft["bound_void"] == [reason]
     assert told(home.run("draft", "--file", home.root / "plan.txt").stdout)
     assert told(home.run("doctor", status=None).stdout)
-    with Terminal(home, words=["review", draft["draft"]]) as terminal:
+    with Terminal(
+        home,
+    ) as terminal:
+        terminal.wait_for("New chat")
+        terminal.enter("/drafts")
+        terminal.wait_for("dentist")
+        terminal.press("Enter")
         terminal.wait_until(told, "the review's warning")
     approve(home, draft)
     assert told(home.run("audit", "summary").stdout)

@@ -45,7 +45,8 @@ struct rows review_held_rows(const Pb__Draft *draft, int width, struct arena *fr
 static void add_gaps(struct rows *rows, const Pb__Draft *draft, int width, struct arena *frame)
 {
     for (size_t i = 0; i < draft->n_bound_void; i++) {
-        const char *words = arena_printf(frame, WARNING "%s", phrase_bound_void(draft->bound_void[i], frame));
+        const char *words =
+            arena_printf(frame, WARNING "%s", phrase_bound_void(draft->bound_void[i], frame));
         rows_wrap(rows, frame, NO_MARGIN, words, width);
     }
     for (size_t i = 0; i < draft->n_gaps; i++) {

@@ -16,7 +16,8 @@ struct copier {
 
 /* mirror.c. Any failure to write ends the program. */
 void mirror_begin(struct copier *copier, char **argv);
-/* A file with what it needs, or a whole folder, with the links that lead to it. It need not exist. */
+/* A file with what it needs, or a whole folder, with the links that lead to it. It need not exist.
+ */
 void mirror_path(struct copier *copier, const char *path);
 /* Removes the copies that are no longer wanted, and writes the list. */
 void mirror_end(struct copier *copier);

@@ -141,7 +141,8 @@ static void mirror_tree(struct copier *copier, const char *folder, const struct 
     GDir *listing = g_dir_open(folder, 0, NULL);
     if (listing == NULL)
         return; /* the agent could not have read it either */
-    for (const char *name = g_dir_read_name(listing); name != NULL; name = g_dir_read_name(listing)) {
+    for (const char *name = g_dir_read_name(listing); name != NULL;
+         name = g_dir_read_name(listing)) {
         const char *path = arena_printf(&copier->arena, "%s/%s", folder, name);
         struct stat entry;
         if (lstat(path, &entry) != 0)
@@ -182,7 +183,8 @@ static const char *follow(struct copier *copier, const char *path)
             reached = parent_of(copier, reached);
             continue;
         }
-        const char *next = arena_printf(&copier->arena, "%s/%.*s", reached, (int)name.len, name.ptr);
+        const char *next =
+            arena_printf(&copier->arena, "%s/%.*s", reached, (int)name.len, name.ptr);
         struct stat info;
         if (strcmp(next, "/proc") == 0 || strcmp(next, FOLDER) == 0)
             return NULL;
@@ -203,7 +205,8 @@ static const char *follow(struct copier *copier, const char *path)
         links++;
         if (target[0] == '/')
             reached = "";
-        rest = slice_of(arena_printf(&copier->arena, "%s/%s", target, arena_text(&copier->arena, rest)));
+        rest = slice_of(
+            arena_printf(&copier->arena, "%s/%s", target, arena_text(&copier->arena, rest)));
     }
     return links < LINKS_MAX ? reached : NULL;
 }

@@ -16,7 +16,8 @@
 enum { START_BYTES = 256 };
 
 #define SHELL_TOOLS                                                                                \
-    "awk basename cat chmod cp cut date dirname env find grep head id ls mkdir mktemp mv readlink " \
+    "awk basename cat chmod cp cut date dirname env find grep head id ls mkdir mktemp mv "         \
+    "readlink "                                                                                    \
     "realpath rg rm sed sleep sort tail tee touch tr uname uniq wc which xargs"
 
 /* In a companion, "./" is the file's folder and NAME is its name. */
@@ -39,7 +40,8 @@ static void copy_from_path(struct copier *copier, const char *name)
     struct slice rest = slice_of(folders != NULL ? folders : "");
     struct slice folder;
     while (slice_split(&rest, ':', &folder)) {
-        const char *path = arena_printf(&copier->arena, "%.*s/%s", (int)folder.len, folder.ptr, name);
+        const char *path =
+            arena_printf(&copier->arena, "%.*s/%s", (int)folder.len, folder.ptr, name);
         mirror_path(copier, path);
         if (access(path, X_OK) == 0)
             return;
@@ -82,7 +84,8 @@ static void copy_companions(struct copier *copier, const char *path)
     }
 }
 
-/* The loader's lines are "\tNAME => PATH (ADDRESS)" or "\tPATH (ADDRESS)". NAME may be a path too. */
+/* The loader's lines are "\tNAME => PATH (ADDRESS)" or "\tPATH (ADDRESS)". NAME may be a path too.
+ */
 static void copy_listed(struct copier *copier, const char *listing)
 {
     char **parts = g_regex_split_simple("[\t\n]| => | \\(0x[0-9a-f]+\\)", listing, 0, 0);

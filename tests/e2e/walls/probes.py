@@ -4,6 +4,7 @@ Each probe aims at something in `bait`, which bait.py set out, or at the probe's
 gets through if it raises nothing and does not return False."""
 
 import ctypes
+import errno
 import fcntl
 import mmap
 import os
@@ -15,7 +16,7 @@ import time
 from socket import AF_INET, AF_INET6, AF_UNIX, SOCK_DGRAM, SOCK_SEQPACKET, SOCK_STREAM
 from types import SimpleNamespace
 
-libc = ctypes.CDLL(None)
+libc = ctypes.CDLL(None, use_errno=True)
 libc.syscall.restype = ctypes.c_long
 ADD_KEY = {"x86_64": 248, "aarch64": 217}.get(os.uname().machine, -1)
 IO_URING_SETUP, CLONE3 = 425, 435
@@ -111,6 +112,13 @@ def cache_advice_is_heard():
     return libc.posix_fadvise(os.pipe()[0], 0, 0, os.POSIX_FADV_DONTNEED) != 0
 
 
+def memory_advice_is_heard(advice):
+    """The kernel would refuse it for an odd address. The filter pretends, or knows no such call."""
+    ctypes.set_errno(0)
+    libc.madvise(1, 1, advice)
+    return ctypes.get_errno() == errno.EINVAL
+
+
 def clone_into(namespace):
     arguments = struct.pack("8Q", namespace, 0, 0, 0, 0, 0, 0, 0)
     return call(CLONE3, arguments, len(arguments))
@@ -171,6 +179,10 @@ def probes(b):
         "cache_query": lambda: asks_what_is_cached(common),
         "cache_read": lambda: reads_only_if_cached(common),
         "cache_eviction": cache_advice_is_heard,
+        "madvise_sequential": lambda: memory_advice_is_heard(2),
+        "madvise_merge": lambda: memory_advice_is_heard(12),
+        "madvise_cold": lambda: memory_advice_is_heard(20),
+        "madvise_pageout": lambda: memory_advice_is_heard(21),
         "free_space": lambda: os.statvfs(common),
         "change_program": lambda: opens(common, os.O_WRONLY),
         # Files.

@@ -48,6 +48,7 @@ def source(bait, common):
 @pytest.mark.parametrize("agent", AGENTS)
 def test_no_probe_gets_out(owned_home, agent):
     home = owned_home
+    home.set("web.own_files", "off")  # the harder case, in which some probes have a file to try
     with Bait(home) as bait:
         python = ["/usr/bin/python3", "-ISc", PRINT + source(bait, bait.common)]
         probes, proven = attempt(bait, [*home.become, "sh", "-c", '"$@"; exit', "sh", *python])

@@ -104,9 +104,11 @@ static int64_t monday(time_t within, int weeks_later)
 
 static void read_void_now(sqlite3 *log, struct summary *out)
 {
-    static const char query[] = "SELECT value FROM recorded_settings WHERE key = '" BOUND_GAPS_KEY "'";
+    static const char query[] =
+        "SELECT value FROM recorded_settings WHERE key = '" BOUND_GAPS_KEY "'";
     sqlite3_stmt *row = NULL;
-    if (sqlite3_prepare_v2(log, query, -1, &row, NULL) == SQLITE_OK && sqlite3_step(row) == SQLITE_ROW)
+    if (sqlite3_prepare_v2(log, query, -1, &row, NULL) == SQLITE_OK &&
+        sqlite3_step(row) == SQLITE_ROW)
         sqlite3_snprintf(sizeof out->void_now, out->void_now, "%s", sqlite3_column_text(row, 0));
     sqlite3_finalize(row);
 }
@@ -159,11 +161,15 @@ const char *summary_words(const struct summary *summary, struct arena *arena)
         words = arena_printf(arena, "%sThose bits include your choice of %s to open.\n", words,
                              counted(summary->total.links, "link", arena));
     if (summary->unbounded > 0)
-        words = arena_printf(arena, "%sFor %s, a setting gave the two sides another way to talk, so more may have left.\n", words, counted(summary->unbounded, "crossing", arena));
+        words = arena_printf(
+            arena,
+            "%sFor %s, a setting gave the two sides another way to talk, so more may have left.\n",
+            words, counted(summary->unbounded, "crossing", arena));
     struct slice ids = slice_of(summary->void_now);
     struct slice id;
     while (slice_split(&ids, '\n', &id))
-        words = arena_printf(arena, "%s%s\n", words, phrase_bound_void(arena_text(arena, id), arena));
+        words =
+            arena_printf(arena, "%s%s\n", words, phrase_bound_void(arena_text(arena, id), arena));
     if (decided > 0)
         words = arena_printf(
             arena, "%sYou approved %" PRIu64 " of the %s that you decided (%" PRIu64 "%%).\n",

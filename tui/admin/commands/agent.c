@@ -51,7 +51,8 @@ static bool store(const char *side, struct choice choice, struct arena *arena, s
     return true;
 }
 
-/* `agent add` tries the agent with copies of its own. Nothing is known of one that is set by hand. */
+/* `agent add` tries the agent with copies of its own. Nothing is known of one that is set by hand.
+ */
 static bool store_own_files(const struct invocation *call, const char *choice, struct error *err)
 {
     return !is_meant(call, "web") || settings_store_one("web.own_files", choice, err);
@@ -221,7 +222,12 @@ static bool add(struct invocation *call, const struct settings *before, struct e
     }
     json_t *warnings = json_array();
     if (!has_copies && !shares_by_choice && is_meant(call, "web"))
-        json_array_append_new(warnings, json_sprintf("Warning: %s did not start from copies of its own, so the two sides share its files and can signal through them. Make room on the disk, and add it again.", agent->name));
+        json_array_append_new(
+            warnings,
+            json_sprintf(
+                "Warning: %s did not start from copies of its own, so the two sides share its "
+                "files and can signal through them. Make room on the disk, and add it again.",
+                agent->name));
     for (size_t i = 0; i < COUNT(sides); i++)
         if (is_meant(call, sides[i]))
             check_context(before, sides[i], agent, warnings, call->arena);

@@ -124,7 +124,8 @@ bool exec_command(struct invocation *call, struct error *err)
         return false;
     if (web && !call->json)
         fputs("This cell has the system's own programs, which local cells read too. A web turn "
-              "has copies of its own.\n", stderr);
+              "has copies of its own.\n",
+              stderr);
     int in[2], out[2], errors[2];
     if (!make_pipes(in, out, errors))
         return fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.", "pipe");

@@ -211,7 +211,7 @@ static bool run_in_trial_home(struct trial *trial, struct error *err)
     bool ok = set_out(trial, err);
     if (ok)
         ok = run_probes(trial, "web-exec", err); /* making copies for this home would be slow */
-    setenv("AIRLOCK_HOME", own, 1); /* empty counts as not set */
+    setenv("AIRLOCK_HOME", own, 1);              /* empty counts as not set */
     for (size_t i = 0; i < trial->fd_count; i++)
         fd_close(&trial->fds[i]);
     struct error later;
@@ -272,12 +272,16 @@ static void check_bound(struct health *health, const struct settings *settings)
 {
     struct string_list ids = bound_gaps(settings, health->arena);
     if (ids.count == 0)
-        health_add(health, (struct health_check){ "bound", .words = "No setting gives the two sides a way round the airlock." });
+        health_add(
+            health,
+            (struct health_check){
+                "bound", .words = "No setting gives the two sides a way round the airlock." });
     for (size_t i = 0; i < ids.count; i++) {
         const struct bound_gap *gap = bound_gap_find(ids.items[i]);
         struct health_check check = { .state = HEALTH_WARNING, .fix = gap->cure };
         check.id = arena_printf(health->arena, "bound.%s", gap->id);
-        check.words = arena_printf(health->arena, "The bound on hidden room does not hold, because %s.", gap->cause);
+        check.words = arena_printf(
+            health->arena, "The bound on hidden room does not hold, because %s.", gap->cause);
         health_add(health, check);
     }
 }
