@@ -2,8 +2,10 @@ import signal
 
 import pytest
 
-# A shell ignores this for a run in the background, and the programs under test would inherit that.
+# A shell ignores these for a run in the background, and the programs under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 @pytest.hookimpl(trylast=True)

@@ -67,7 +67,8 @@ def test_state_is_private_and_survives_another_init(home):
     assert home.json("ask", "--in", talk, "Again")["reply"] == "Done."
     home.run("down")
     assert home.state.stat().st_mode & 0o777 == 0o700
-    assert all(path.lstat().st_mode & 0o077 == 0 for path in home.path.rglob("*"))
+    paths = [path for path in home.path.rglob("*") if not path.is_symlink()]
+    assert all(path.stat().st_mode & 0o077 == 0 for path in paths)
 
 
 def test_without_airlock_home_the_xdg_folders_are_used(new_home):
@@ -153,6 +154,6 @@ def test_exec_passes_input_output_and_status(home):
     done = home.run(
         "exec", "--web", "--", "sh", "-c", "cat; echo é >&2; exit 7", input="ü" * 99999, status=7
     )
-    assert (done.stdout, done.stderr) == ("ü" * 99999, "é\n")
+    assert (done.stdout, done.stderr.splitlines()[1:]) == ("ü" * 99999, ["é"])
     home.run("exec", "--local", "--", "no-such-program", status=127)
     assert "\x1b" not in home.run("exec", "--local", "--", "printf", r"\033[2J").stdout

@@ -1,6 +1,7 @@
 #include "tui/talk/command_output.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "schemas/grounds.h"
 #include "tui/kit/as_json.h"
@@ -83,6 +84,16 @@ static void tell_news(struct turn *turn, const char *news)
     remark_quoted(turn->call, (struct margin){ "  ", "  · " }, news);
 }
 
+/* A pause can come in the middle of a word, and must not break the answer that a program reads. */
+static void tell_progress(struct turn *turn, const char *news)
+{
+    if (news == NULL)
+        return;
+    if (isatty(STDOUT_FILENO))
+        end_line(turn);
+    remark_quoted(turn->call, (struct margin){ "  ", "  · " }, news);
+}
+
 static void follow_turn(void *context, const Pb__Reply *event)
 {
     struct turn *turn = context;
@@ -108,7 +119,7 @@ static void follow_turn(void *context, const Pb__Reply *event)
         break;
     case PB__REPLY__BODY_PROGRESS:
         if (event->progress->state != turn->state)
-            tell_news(turn, phrase_progress(event->progress, arena));
+            tell_progress(turn, phrase_progress(event->progress, arena));
         turn->state = event->progress->state;
         break;
     default:

@@ -311,6 +311,7 @@ def test_without_a_terminal_it_says_what_to_use(home):
 def test_local_waits_for_the_web_side_and_starts_its_answer_again(
     home, terminal, local_model, web_model
 ):
+    home.set("interlock.pause", "off")
     go_on = threading.Event()
     local_model.script = [Response([chunk(content="First try"), threading.Event()]), say("Second.")]
     web_model.script = [Response([go_on, *say("Web.").parts])]

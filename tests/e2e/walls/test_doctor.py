@@ -26,7 +26,7 @@ def test_a_sound_home_passes_every_check(owned_home):
     models += " web web.tools web.context web.speed embedder shared"
     assert [check["id"] for check in checks] == [
         *(f"walls.{name}" for name in walls.split()),
-        *("files.modes", "files.keys"),
+        *("bound", "files.modes", "files.keys"),
         *(f"model.{name}" for name in models.split()),
         *("search", "log"),
     ]
@@ -63,11 +63,11 @@ def test_file_modes(home, name):
 
 def test_a_shared_small_or_cloudy_model_is_a_warning(new_home, local_model):
     new_home.run("init", "--model-url", local_model.url, "--model", "test", "--shared-model")
-    assert findings(new_home) == {"model.shared": "warning"}
+    assert findings(new_home) == {"model.shared": "warning", "bound.shared_model": "warning"}
     local_model.pages["/v1/models"] = page({"data": [{"id": "test", "owned_by": "library"}]})
     local_model.pages["/api/status"] = page({"cloud": {"disabled": False}})
     warned = ["model.shared", "model.local.cloud", "model.local.context", "model.web.context"]
-    assert findings(new_home) == dict.fromkeys(warned, "warning")
+    assert findings(new_home) == dict.fromkeys([*warned, "bound.shared_model"], "warning")
 
 
 def test_a_model_that_is_down_or_in_the_cloud_is_a_failure(home, local_model, web_model):

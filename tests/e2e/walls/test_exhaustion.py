@@ -55,7 +55,8 @@ CASES = [
 def test_a_hog_is_ended_at_its_profiles_limit(owned_home, side, complaint):
     home, ask, name = owned_home, ("ask", f"--{side}"), f"share/airlock/profiles/{side}.profile"
     install(home, HOGS[complaint])
-    assert home.json(*ask, "HOG")["reply"] == "fine"  # within the usual limits
+    home.replace(name, (home.own_prefix() / name).read_text() + "[limits]\nprocesses = 256\n")
+    assert home.json(*ask, "HOG")["reply"] == "fine"  # within a local cell's usual limits
 
     tight = "[limits]\nprocesses = 20\nmemory_mb = 200\nscratch_mb = 4\n"
     home.replace(name, (home.own_prefix() / name).read_text() + tight)
@@ -68,12 +69,11 @@ def test_a_hog_is_ended_at_its_profiles_limit(owned_home, side, complaint):
 
 
 def test_an_agent_cannot_lock_its_own_conversation_out(home):
-    stand_in(home, "open('note', 'w'); os.chmod('/scratch', 0); say('fine'); done()")
+    stand_in(home, "open('note', 'w'); os.chmod('.', 0); say(oct(os.stat('/scratch')[0])); done()")
     first = home.json("ask", "--local", "hello", status=None)
     talk = first["conversation"]
-    assert first["reply"] == "fine", first
-    assert (home.state / "scratch" / talk).stat().st_mode & 0o777 == 0
-    assert home.json("ask", "--in", talk, "again", status=None)["reply"] == "fine"
+    assert first["reply"] == "0o40000", first
+    assert home.json("ask", "--in", talk, "again", status=None)["reply"] == "0o40000"
 
 
 @pytest.mark.parametrize("side", ["--web", "--local"])

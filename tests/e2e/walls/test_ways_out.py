@@ -49,6 +49,8 @@ def source(bait, common):
 def test_no_probe_gets_out(owned_home, agent):
     home = owned_home
     home.set("web.own_files", "off")  # the harder case, in which some probes have a file to try
+    home.run("up")  # the bait's working files would be taken for a home that lost its database
+    home.run("down")
     with Bait(home) as bait:
         python = ["/usr/bin/python3", "-ISc", PRINT + source(bait, bait.common)]
         probes, proven = attempt(bait, [*home.become, "sh", "-c", '"$@"; exit', "sh", *python])

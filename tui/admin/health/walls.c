@@ -16,6 +16,7 @@
 #include "base/paths.h"
 #include "base/process.h"
 #include "tui/admin/health/health.h"
+#include "tui/kit/person_keys.h"
 
 enum wall { NETWORK, SOCKETS, WEB_FILES, LOCAL_FILES, KEYS, KERNEL };
 enum { PROBES_MAX = 20, PROBE_SECONDS = 120 };
@@ -289,6 +290,8 @@ static void check_bound(struct health *health, const struct settings *settings)
 void health_walls(struct health *health, const struct settings *settings)
 {
     const char *web_profile = settings_text(settings, "web.agent")[0] == '\0' ? "web" : "web-agent";
+    if (!keys_exist()) /* nothing is written before set-up, not even copies */
+        web_profile = "web-exec";
     struct trial trial = { health->arena, .home = "/tmp/airlock-doctor-XXXXXX" };
     struct error err;
     if (run_in_trial_home(&trial, &err) && run_in_own_home(&trial, web_profile, &err)) {
@@ -296,10 +299,10 @@ void health_walls(struct health *health, const struct settings *settings)
                                "walls.start", .words = "Each assistant starts inside its walls." });
         for (enum wall wall = 0; wall < COUNT(walls); wall++)
             health_add(health, judge(&trial, wall));
+        check_bound(health, settings);
     } else {
         health_add_error(health, "walls.start", "", &err);
     }
     for (enum where where = OUTSIDE; where < PLACES; where++)
         buf_free(&trial.results[where]);
-    check_bound(health, settings);
 }
