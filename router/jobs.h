@@ -32,8 +32,8 @@ struct stage {
     uint8_t key[KEY_BYTES]; /* the warden's public key */
     int64_t deadline_ms;
     int64_t paused_ms; /* when it was last paused */
-    bool has_begun; /* its agent has asked the model, so that starting again would lose work */
-    bool has_order; /* the warden has asked for it */
+    bool has_begun;    /* its agent has asked the model, so that starting again would lose work */
+    bool has_order;    /* the warden has asked for it */
     unsigned visits, model_requests;
 
     /* What that run has produced, all untrusted. */
