@@ -22,7 +22,7 @@ def test_the_round_trip(sdk_home, local_model, web_model, site):
 
 
 def test_text_and_activity_stream_and_a_cancel_spoils_nothing(sdk_home, local_model):
-    rest = Response([chunk(content="So far"), threading.Event(), chunk("stop"), DONE])
+    rest = Response([chunk(content="So far "), threading.Event(), chunk("stop"), DONE])
     local_model.script = [call("shell", command="echo $((6 * 7))"), rest]
     with sdk_home.start("ask", "--local", "Work it out") as asking:
         assert asking.stdout.read(6) == "So far"
