@@ -3,6 +3,7 @@ add_subdirectory(cell)
 add_subdirectory(warden)
 add_subdirectory(brokers)
 add_subdirectory(engine)
+add_subdirectory(far)
 
 # Untrusted, inside them.
 add_subdirectory(inside/encoding)

@@ -22,6 +22,20 @@ static bool is_set(const struct settings *settings, const char *key)
     return settings_text(settings, key)[0] != '\0';
 }
 
+bool web_is_far(const struct settings *settings)
+{
+    return is_set(settings, "web.remote_command");
+}
+
+const char *web_machine_name(const struct settings *settings)
+{
+    if (!web_is_far(settings))
+        return "this machine";
+    if (!is_set(settings, "web.remote"))
+        return "another machine";
+    return settings_text(settings, "web.remote");
+}
+
 static bool own_files_is(const struct settings *settings, const char *choice)
 {
     return strcmp(settings_text(settings, "web.own_files"), choice) == 0;
@@ -64,6 +78,8 @@ struct string_list bound_gaps(const struct settings *settings, struct arena *are
         [NO_INTERLOCK] = !settings_on(settings, "interlock.enabled"),
     };
     struct string_list ids = { 0 };
+    if (web_is_far(settings)) /* those settings are about a web side that does not run */
+        return ids;
     for (size_t i = 0; i < GAPS; i++)
         if (is_open[i])
             ARENA_PUSH(arena, ids.items, ids.count, gaps[i].id);

@@ -6,6 +6,10 @@
 
 #include "base/settings.h"
 
+/* Whether the web side runs on another machine, and what to call the one that it runs on. */
+bool web_is_far(const struct settings *settings);
+NEVER_NULL const char *web_machine_name(const struct settings *settings);
+
 /* Whether that cell of the web side reads copies of its own, and not the system's files. */
 bool web_agent_has_copies(const struct settings *settings);
 bool web_model_has_copies(const struct settings *settings);

@@ -80,6 +80,14 @@ failed:
     return false;
 }
 
+int fd_of_fixed_size(size_t bytes)
+{
+    int fd = memfd_create("said", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (ftruncate(fd, (off_t)bytes) != 0 || fcntl(fd, F_ADD_SEALS, F_SEAL_GROW) != 0)
+        fd_close(&fd);
+    return fd;
+}
+
 void fd_close(int *fd)
 {
     if (*fd >= 0)

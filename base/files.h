@@ -17,6 +17,9 @@ bool file_has_bytes(const char *path);
 MUST_CHECK bool fd_write_all(int fd, struct slice bytes);
 /* A file in memory that holds `bytes`, open at its start. */
 MUST_CHECK bool fd_from_bytes(int *fd, struct slice bytes, struct error *err);
+/* An empty file in memory that cannot grow, for the start of what a program says. -1 if none can be
+ * had. */
+int fd_of_fixed_size(size_t bytes);
 /* Closes `*fd` if it is open, and marks it closed with -1. */
 void fd_close(int *fd);
 

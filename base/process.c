@@ -20,6 +20,7 @@
 static const char *const passed_variables[] = {
     "PATH",           "HOME",          "TZ",           "AIRLOCK_HOME",  "XDG_CONFIG_HOME",
     "XDG_STATE_HOME", "XDG_DATA_HOME", "SSL_CERT_DIR", "SSL_CERT_FILE", "AIRLOCK_INTERLOCK",
+    "AIRLOCK_HOUSE",
 #ifdef AIRLOCK_SANITIZE
     "ASAN_OPTIONS",   "UBSAN_OPTIONS",
 #endif

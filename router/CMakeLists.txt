@@ -20,6 +20,7 @@ trusted_program(airlock-router
   LIBRARIES link release syscalls PkgConfig::sqlite3 PkgConfig::jansson)
 
 trusted_program(airlock-supervisor
-  SOURCES supervisor/background.c supervisor/children.c supervisor/eraser.c supervisor/freezer.c
+  SOURCES supervisor/background.c supervisor/children.c supervisor/eraser.c supervisor/far_links.c
+          supervisor/freezer.c
           supervisor/main.c supervisor/pauses.c supervisor/router_channel.c supervisor/wardens.c
   LIBRARIES ipc model_servers signed_forms)

@@ -54,6 +54,7 @@ static const struct rule {
     { ROLE_WEB_WARDEN, KIND(PROGRESS), report_progress },
     { ROLE_WEB_WARDEN, KIND(VISIT), report_visit },
     { ROLE_WEB_WARDEN, KIND(MODEL_REQUEST), report_model_request },
+    { ROLE_WEB_WARDEN, KIND(FAR_TASK), report_far_task },
     { ROLE_WEB_WARDEN, KIND(PAGE), report_page },
     { ROLE_WEB_WARDEN, KIND(GROUNDS), report_grounds },
     { ROLE_WEB_WARDEN, KIND(DONE), report_result },

@@ -1,5 +1,6 @@
 #include "router/reports.h"
 
+#include "base/bound.h"
 #include "router/audit.h"
 #include "router/recall.h"
 #include "router/stages.h"
@@ -100,6 +101,24 @@ static bool answer_recorded(struct call *call, struct error *err)
     return true;
 }
 
+/* Nobody in the house saw what another machine did, so the log says whose word it has for it. */
+static void put_witness(json_t *facts, const struct job *job)
+{
+    if (web_is_far(&job->settings))
+        json_put_text(facts, "said_by", web_machine_name(&job->settings));
+}
+
+bool report_far_task(struct call *call, struct error *err)
+{
+    const Pb__FarTask *task = call->request->far_task;
+    json_t *facts = json_object();
+    json_put_text(facts, "machine", web_machine_name(&call->job->settings));
+    json_put_number(facts, "size", task->size);
+    json_put_text(facts, "digest", task->digest);
+    audit_append(call->router, RECORD_FAR_TASK, call->job->conversation, facts, NULL);
+    return answer_recorded(call, err);
+}
+
 bool report_visit(struct call *call, struct error *err)
 {
     static const enum record_kind_id kinds[] = {
@@ -120,6 +139,7 @@ bool report_visit(struct call *call, struct error *err)
         json_put_text(facts, "query", visit->query);
     if (visit->kind == PB__VISIT__KIND__REDIRECT)
         json_object_set_new(facts, "redirect", json_true());
+    put_witness(facts, job);
     audit_append(call->router, kinds[visit->kind], job->conversation, facts, NULL);
     return answer_recorded(call, err);
 }
@@ -137,6 +157,7 @@ bool report_model_request(struct call *call, struct error *err)
     json_put_text(facts, "model", request->model);
     json_put_number(facts, "size", request->size);
     json_put_text(facts, "digest", request->digest);
+    put_witness(facts, job);
     audit_append(call->router, RECORD_MODEL_REQUEST, job->conversation, facts, NULL);
     return answer_recorded(call, err);
 }

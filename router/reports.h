@@ -5,6 +5,7 @@
 #include "router/router.h"
 
 handler report_hello, report_text, report_activity, report_grounds, report_page, report_progress,
-    report_visit, report_model_request, report_result, report_failure, report_violation;
+    report_visit, report_model_request, report_far_task, report_result, report_failure,
+    report_violation;
 
 #endif

@@ -3,6 +3,7 @@
  * would be a signal from the local side. Workers run only our own code, and are never held. */
 #include "router/schedule.h"
 
+#include "base/bound.h"
 #include "base/clock.h"
 #include "router/audit.h"
 #include "router/interlock.h"
@@ -23,16 +24,29 @@ static void fail_overdue_jobs(struct router *router, int64_t now)
                 &why, ERR_MODEL_SLOW,
                 "The answer took too long, and was stopped. Try again, or allow more time.",
                 "the setting is %s.turn_seconds", side_name(job->side));
+            if (stage_role(&job->stage) == ROLE_WEB_WARDEN && web_is_far(&job->settings))
+                error_set(&why, ERR_MODEL_SLOW,
+                          "The web side's machine is too slow, and its answer was stopped. Try "
+                          "again, or allow more time.",
+                          "the setting is web.turn_seconds");
             job_fail(router, job, &why);
         }
         job = next;
     }
 }
 
-/* Whether the job's stage is an agent in that role, and the interlock is switched on for it. */
+/* A web side on another machine cannot feel this one's load. */
+static bool takes_turns(const struct job *job)
+{
+    if (job->side == PB__SIDE__WEB && web_is_far(&job->settings))
+        return false;
+    return settings_on(&job->settings, "interlock.enabled");
+}
+
+/* Whether the job's stage is an agent in that role, and the interlock applies to it. */
 static bool is_interlocked(const struct job *job, enum role role)
 {
-    return stage_role(&job->stage) == role && settings_on(&job->settings, "interlock.enabled");
+    return stage_role(&job->stage) == role && takes_turns(job);
 }
 
 /* A stage that is only queued counts too, so that local agents are ended before it starts. */
@@ -49,7 +63,7 @@ static bool own_web_runs(const struct router *router)
 static bool own_web_is_near(const struct router *router)
 {
     for (const struct job *job = router->jobs; job != NULL; job = job->next)
-        if (job->side == PB__SIDE__WEB && settings_on(&job->settings, "interlock.enabled"))
+        if (job->side == PB__SIDE__WEB && takes_turns(job))
             return true;
     return false;
 }

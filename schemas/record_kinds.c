@@ -12,6 +12,7 @@ const struct record_kind record_kinds[] = {
     [RECORD_LINK] = { "link", "out", "link released", "url" },
     [RECORD_RECOVERED] = { "recovered", "out", "sent, recovered", "text" },
     [RECORD_MODEL_REQUEST] = { "model_request", "out", "web model asked", "server" },
+    [RECORD_FAR_TASK] = { "far_task", "out", "to other machine", "machine" },
     [RECORD_SYNCED] = { "synced", "out", "saved to a cloud", "path" },
     [RECORD_MOVE] = { "move", "in", "moved to local", "" },
     [RECORD_IMPORT] = { "import", "in", "imported", "file" },

@@ -104,6 +104,11 @@ build() {
 install_test_tools() {
     venv=$root/build/venv
     mkdir -p "$root/build"
+    if [ ! -d "$root/build/sshd" ] && [ "$(id -u)" = 0 ]; then
+        # Only unpacked: once installed, it would listen on the network from every boot.
+        (cd "$root/build" && apt-get download -qq openssh-server &&
+            dpkg-deb -x openssh-server_*.deb sshd) >&2
+    fi
     cmp -s "$root/tests/requirements.txt" "$venv/requirements.txt" && return 0
     say "Installing the Python packages in tests/requirements.txt into build/venv."
     python=/usr/bin/python3

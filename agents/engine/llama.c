@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/cell.h"
@@ -38,29 +37,39 @@ enum llama_job llama_chat_job(Pb__Side side)
     return LLAMA_NO_JOB;
 }
 
+void llama_serve_a_house(void)
+{
+    char suffix[16];
+    snprintf(suffix, sizeof suffix, "-%d", getpid());
+    setenv("AIRLOCK_HOUSE", suffix, 1);
+}
+
+static const char *house(void)
+{
+    const char *suffix = getenv("AIRLOCK_HOUSE");
+    return suffix != NULL ? suffix : "";
+}
+
 const char *llama_folder(enum llama_job job, pid_t starter)
 {
     char name[64];
     if (job == LLAMA_INDEX || job == LLAMA_TRIAL)
         snprintf(name, sizeof name, LLAMA_INDEX_FOLDERS "/%d", starter);
     else
-        snprintf(name, sizeof name, "run/%s", profile_of(job));
+        snprintf(name, sizeof name, "run/%s%s", profile_of(job), house());
     return path_in(PLACE_STATE, name);
 }
 
 const char *llama_unused_mark(enum llama_job job)
 {
     char name[64];
-    snprintf(name, sizeof name, "run/%s.unused", profile_of(job));
+    snprintf(name, sizeof name, "run/%s%s.unused", profile_of(job), house());
     return path_in(PLACE_STATE, name);
 }
 
 int llama_log_open(void)
 {
-    int log = memfd_create("model-log", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (ftruncate(log, LOG_BYTES) != 0 || fcntl(log, F_ADD_SEALS, F_SEAL_GROW) != 0)
-        fd_close(&log);
-    return log;
+    return fd_of_fixed_size(LOG_BYTES);
 }
 
 static int open_running(const char *folder, int more_flags)

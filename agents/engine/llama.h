@@ -25,6 +25,10 @@ enum llama_job llama_chat_job(Pb__Side side);
 #define LLAMA_INDEX_FOLDERS "run/model-index" /* in the state folder, with one for each process */
 #define LLAMA_SOCKET "llama.sock"
 
+/* Gives this process and those that it starts servers of their own, apart from the supervisor's and
+ * from those of other links. */
+void llama_serve_a_house(void);
+
 /* `starter` is the process that started the server. It matters only for the last two jobs. */
 NEVER_NULL const char *llama_folder(enum llama_job job, pid_t starter);
 

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "agents/warden/indexing.h"
+#include "base/handing.h"
 #include "base/process.h"
 #include "base/stage_settings.h"
 #include "base/syscalls.h"
@@ -10,6 +11,20 @@
 #include "schemas/launch.h"
 
 enum { LAUNCH_FD = 3 };
+
+bool warden_send(struct warden *warden, Pb__Request *request, struct error *err)
+{
+    if (warden->to_house >= 0)
+        return far_send(warden->to_house, request, err);
+    return link_send(&warden->router, request, err);
+}
+
+static bool take_two(int *first, int *second, struct error *err)
+{
+    if (!hand_take(LAUNCH_FD, first) || !hand_take(LAUNCH_FD, second) || *first < 0)
+        return fail(err, ERR_SERVICE, "A warden was started without its link.");
+    return true;
+}
 
 /* Wipes the Launch's key once the link has it. */
 static bool connect_router(struct warden *warden, Pb__Launch *launch, struct error *err)
@@ -26,8 +41,13 @@ static bool connect_router(struct warden *warden, Pb__Launch *launch, struct err
 static Pb__ToWarden *take_order(struct warden *warden, Pb__ToWarden__BodyCase expected,
                                 struct error *err)
 {
-    Pb__ToWarden *order =
-        link_receive(&warden->router, &pb__to_warden__descriptor, &warden->arena, err);
+    const ProtobufCMessageDescriptor *type = &pb__to_warden__descriptor;
+    size_t allowance = WIRE_MAX;
+    Pb__ToWarden *order;
+    if (warden->from_house >= 0)
+        order = far_receive(warden->from_house, type, &allowance, &warden->arena, err);
+    else
+        order = link_receive(&warden->router, type, &warden->arena, err);
     if (order == NULL || order->body_case == expected)
         return order;
     error_set(err, ERR_SERVICE, "A warden was given the wrong kind of task.", "");
@@ -47,6 +67,26 @@ static bool run_agent(struct warden *warden, struct error *err)
     if (!syscalls_keep("wait4", err))
         return false;
     if (!relay_run(warden, err))
+        return false;
+    return warden_tell(warden, DONE, done, EMPTY, err);
+}
+
+static bool run_far_agent(struct warden *warden, bool is_new, struct error *err)
+{
+    struct far_link link = NO_FAR_LINK;
+    if (!take_two(&link.fd, &link.log, err))
+        return false;
+    /* From the first byte that the far machine sends, we can open nothing and start nothing. */
+    if (!syscalls_keep("pread64", err))
+        return false;
+    Pb__ToWarden *order = take_order(warden, PB__TO_WARDEN__BODY_TASK, err);
+    if (order == NULL)
+        return false;
+    if (is_new && far_greet(&link, &warden->arena, err) == NULL)
+        return false;
+    if (!far_turn_run(warden, link.fd, order, err))
+        return false;
+    if (!channel_send(LAUNCH_FD, EMPTY, err)) /* the supervisor may keep the link */
         return false;
     return warden_tell(warden, DONE, done, EMPTY, err);
 }
@@ -93,6 +133,9 @@ static bool run_stage(struct warden *warden, const Pb__Launch *launch, struct er
         return run_worker(warden, err);
     if (warden->side == PB__SIDE__NO_SIDE)
         return fail(err, ERR_SERVICE, "A warden was started without a side.");
+    bool is_new = launch->link == PB__LAUNCH__LINK__NEW_TO_FAR;
+    if (is_new || launch->link == PB__LAUNCH__LINK__OPEN_TO_FAR)
+        return run_far_agent(warden, is_new, err);
     return run_agent(warden, err);
 }
 
@@ -104,16 +147,36 @@ static bool report(struct warden *warden, const struct error *why, struct error 
     return warden_tell(warden, FAILED, failed, &failure, err);
 }
 
+/* There is no router to connect to, and no supervisor to wait for. */
+static int serve_house(struct warden *warden, const Pb__Launch *launch)
+{
+    struct error why, err;
+    if (!take_two(&warden->from_house, &warden->to_house, &err))
+        return error_report(&err);
+    if (run_stage(warden, launch, &why))
+        return 0;
+    if (!report(warden, &why, &err))
+        error_report(&err);
+    return 1;
+}
+
 int main(void)
 {
-    static struct warden warden = { .door = -1, .model = -1, .web = -1, .embedder = -1 };
+    static struct warden warden = {
+        .door = -1, .model = -1, .web = -1, .embedder = -1, .from_house = -1, .to_house = -1
+    };
     struct error why, err;
     if (!process_init(&err))
         return error_report(&err);
     Pb__Launch *launch =
         channel_receive(LAUNCH_FD, &pb__launch__descriptor, WIRE_MAX, &warden.arena, &err);
-    close(LAUNCH_FD);
-    if (launch == NULL || !connect_router(&warden, launch, &err))
+    if (launch == NULL)
+        return error_report(&err);
+    if (launch->link == PB__LAUNCH__LINK__TO_HOUSE)
+        _exit(serve_house(&warden, launch));
+    if (launch->link == PB__LAUNCH__LINK__NO_LINK)
+        close(LAUNCH_FD);
+    if (!connect_router(&warden, launch, &err))
         return error_report(&err);
     if (!run_stage(&warden, launch, &why) && !report(&warden, &why, &err))
         return error_report(&err);

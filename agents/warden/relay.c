@@ -278,7 +278,8 @@ static bool hear_agent(struct relay *relay, struct error *err)
 static bool await_record(struct relay *relay, int broker, struct error *err)
 {
     struct link *router = &relay->warden->router;
-    if (link_receive(router, &pb__to_warden__descriptor, &relay->arena, err) == NULL)
+    bool has_log = relay->warden->to_house < 0; /* a house is only told, and never answers */
+    if (has_log && link_receive(router, &pb__to_warden__descriptor, &relay->arena, err) == NULL)
         return false;
     return channel_send(broker, EMPTY, err);
 }

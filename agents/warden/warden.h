@@ -3,6 +3,7 @@
 #define AGENTS_WARDEN_H
 
 #include "base/settings.h"
+#include "ipc/far_link.h"
 #include "ipc/link.h"
 #include "schemas/supervisor.pb-c.h"
 #include "schemas/warden.pb-c.h"
@@ -16,14 +17,18 @@ struct warden {
     struct link router;
     pid_t cell;
     int door, model, web, embedder; /* channels, or -1 */
+    /* On a far machine the house stands in for the router. Otherwise these are -1. */
+    int from_house, to_house;
 };
+
+MUST_CHECK bool warden_send(struct warden *warden, Pb__Request *request, struct error *err);
 
 /* Sends the router a request that has just this body. */
 #define warden_tell(warden, CASE, field, value, err)                                               \
-    link_send(&(warden)->router,                                                                   \
-              &(Pb__Request){ PROTOBUF_C_MESSAGE_INIT(&pb__request__descriptor),                   \
-                              .body_case = PB__REQUEST__BODY_##CASE, .field = (value) },           \
-              err)
+    warden_send(warden,                                                                            \
+                &(Pb__Request){ PROTOBUF_C_MESSAGE_INIT(&pb__request__descriptor),                 \
+                                .body_case = PB__REQUEST__BODY_##CASE, .field = (value) },         \
+                err)
 
 /* task.c: starts the brokers and the cell, and gives the agent its task. */
 MUST_CHECK bool task_prepare(struct warden *warden, struct error *err);
@@ -31,5 +36,9 @@ MUST_CHECK bool task_hand_over(struct warden *warden, Pb__Task *task, struct err
 
 /* relay.c: passes messages until the agent is done. A broken rule is ERR_PROTOCOL. */
 MUST_CHECK bool relay_run(struct warden *warden, struct error *err);
+
+/* far_turn.c: sends the task down the link, and passes messages until the far machine is done. */
+MUST_CHECK bool far_turn_run(struct warden *warden, int fd, const Pb__ToWarden *order,
+                             struct error *err);
 
 #endif

@@ -9,12 +9,13 @@
 
 static bool is_wanted(const struct supervisor *self, pid_t pid)
 {
-    const pid_t own[] = { self->router, self->spare, self->eraser, self->background.pid };
+    const pid_t own[] = { self->router, self->spare, self->eraser, self->background.pid,
+                          self->idle_link.link.pid };
     for (size_t i = 0; i < COUNT(own); i++)
         if (pid == own[i])
             return true;
     for (const struct warden *warden = self->wardens; warden != NULL; warden = warden->next)
-        if (pid == warden->pid)
+        if (pid == warden->pid || pid == warden->far.link.pid)
             return true;
     for (size_t i = 0; i < COUNT(self->servers.of); i++)
         if (pid == self->servers.of[i].pid)
@@ -43,6 +44,7 @@ static void child_ended(struct supervisor *self, pid_t pid, int status)
 {
     if (pid == self->router)
         self->router = 0;
+    far_links_reaped(self, pid);
     warden_reaped(self, pid);
     eraser_reaped(self, pid, status);
     background_reaped(&self->background, pid, status);
@@ -68,6 +70,7 @@ void children_end(struct supervisor *self)
 {
     router_stop(self);
     process_end(&self->spare);
+    far_links_close(self);
     process_end(&self->background.pid);
     model_servers_stop(&self->servers);
     /* Each one that dies may leave us children of its own. */

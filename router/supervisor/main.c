@@ -156,9 +156,12 @@ static int64_t do_what_is_due(struct supervisor *self)
     pauses_follow_wardens(self);
     int64_t servers_ms = model_servers_expire(&self->servers, wardens_at_work(self));
     int64_t index_ms = background_schedule(&self->background, self->wardens != NULL);
-    if (servers_ms < index_ms)
-        return servers_ms;
-    return index_ms;
+    int64_t soonest = far_links_expire(self);
+    if (servers_ms < soonest)
+        soonest = servers_ms;
+    if (index_ms < soonest)
+        soonest = index_ms;
+    return soonest;
 }
 
 /* True when a signal asks us to stop, and false if the router died and cannot start again. */

@@ -6,7 +6,15 @@
 
 #include "agents/engine/model_servers.h"
 #include "ipc/channel.h"
+#include "ipc/far_link.h"
 #include "schemas/supervisor.pb-c.h"
+
+/* A link to the web side's machine. There is none while `command` is NULL. */
+struct dialled {
+    char *command;
+    struct far_link link;
+    int64_t idle_until_ms;
+};
 
 struct warden {
     struct warden *next;
@@ -14,6 +22,8 @@ struct warden {
     pid_t pid;
     Pb__Side model_side; /* NO_SIDE if it needs no model */
     bool paused;
+    struct dialled far;
+    int channel; /* with a link only: on this it says that the link may be used again */
 };
 
 /* The updating of the index between turns. */
@@ -33,6 +43,7 @@ struct supervisor {
     pid_t spare; /* a warden that waits for its Launch, or 0 */
     int spare_channel;
     pid_t eraser; /* the child that is erasing files, or 0 */
+    struct dialled idle_link;
     struct model_servers servers;
     struct background background;
 };
@@ -66,6 +77,16 @@ void warden_pause(struct supervisor *self, uint64_t job);
 void warden_resume(struct supervisor *self, uint64_t job);
 /* The local side's model servers are paused just while all of its wardens are. */
 void pauses_follow_wardens(struct supervisor *self);
+
+/* far_links.c */
+MUST_CHECK bool far_links_take(struct supervisor *self, const char *command, struct dialled *out,
+                               bool *is_new, struct error *err);
+/* Keeps or closes the link of a warden that has ended, if it had one. */
+void far_links_give_back(struct supervisor *self, struct warden *warden);
+void far_links_reaped(struct supervisor *self, pid_t pid);
+/* Closes one that has been idle for long enough, and gives the next deadline. */
+int64_t far_links_expire(struct supervisor *self);
+void far_links_close(struct supervisor *self);
 
 /* eraser.c. The router is told when it has ended. */
 void eraser_start(struct supervisor *self, const Pb__Erase *order);

@@ -1,9 +1,12 @@
 /* Starting and ending the warden of each stage. */
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/bound.h"
 #include "base/files.h"
+#include "base/handing.h"
 #include "base/paths.h"
 #include "base/process.h"
 #include "base/stage_settings.h"
@@ -43,56 +46,84 @@ static void let_go_of_spare(struct supervisor *self)
     fd_close(&self->spare_channel);
 }
 
-/* The servers outlast the stage, but they are started with its settings. */
-static bool start_model_servers(struct supervisor *self, const Pb__Launch *launch,
-                                struct error *err)
+/* Starts the model servers that the stage needs. They outlast it, but are started with its
+ * settings. A web stage on another machine needs none, and `*far_command` then says how to reach
+ * that. */
+static bool prepare(struct supervisor *self, const Pb__Launch *launch, const char **far_command,
+                    struct arena *arena, struct error *err)
 {
     if (!stage_settings_enter(launch_settings(launch), err))
         return false;
-    struct arena arena = { 0 };
     struct settings settings;
-    bool ok = settings_in_force(&settings, &arena, err);
-    if (ok)
+    bool ok = settings_in_force(&settings, arena, err);
+    if (ok && launch->stage == PB__STAGE_KIND__WEB_AGENT && web_is_far(&settings))
+        *far_command = settings_text(&settings, "web.remote_command");
+    else if (ok)
         ok = model_servers_ensure(&self->servers, wardens_at_work(self), launch->stage, &settings,
                                   err);
     stage_settings_leave();
-    arena_free(&arena);
     return ok;
 }
 
-static bool hand_to_spare(struct supervisor *self, const Pb__Launch *launch, struct error *err)
+static bool launch_with_link(struct supervisor *self, Pb__Launch launch, const char *command,
+                             struct warden *warden, struct error *err)
 {
-    bool needs_model = launch_side(launch->stage) != PB__SIDE__NO_SIDE;
-    if (needs_model && !start_model_servers(self, launch, err))
+    bool is_new;
+    if (!far_links_take(self, command, &warden->far, &is_new, err))
+        return false;
+    launch.link = is_new ? PB__LAUNCH__LINK__NEW_TO_FAR : PB__LAUNCH__LINK__OPEN_TO_FAR;
+    warden->model_side = PB__SIDE__NO_SIDE;
+    warden->channel = fcntl(self->spare_channel, F_DUPFD_CLOEXEC, 0);
+    if (!channel_send(self->spare_channel, &launch, err))
+        return false;
+    const struct far_link *link = &warden->far.link;
+    if (!hand_over(self->spare_channel, link->fd) || !hand_over(self->spare_channel, link->log))
+        return fail(err, ERR_SERVICE, "A part of Airlock stopped unexpectedly. Try again.");
+    return true;
+}
+
+static bool hand_to_spare(struct supervisor *self, const Pb__Launch *launch, struct warden *warden,
+                          struct arena *arena, struct error *err)
+{
+    const char *far_command = NULL;
+    bool is_agent = warden->model_side != PB__SIDE__NO_SIDE;
+    if (is_agent && !prepare(self, launch, &far_command, arena, err))
         return false;
     if (!start_spare(self, err))
         return false;
+    if (far_command != NULL)
+        return launch_with_link(self, *launch, far_command, warden, err);
     return channel_send(self->spare_channel, launch, err);
 }
 
 void warden_launch(struct supervisor *self, const Pb__Launch *launch)
 {
-    Pb__Side side = launch_side(launch->stage);
+    struct warden *warden = xcalloc(1, sizeof *warden);
+    warden->job = launch->job;
+    warden->model_side = launch_side(launch->stage);
+    struct arena arena = { 0 };
     struct error err;
-    if (!hand_to_spare(self, launch, &err)) {
+    bool ok = hand_to_spare(self, launch, warden, &arena, &err);
+    arena_free(&arena);
+    if (!ok) {
+        far_links_give_back(self, warden);
+        free(warden);
         tell_ended(self, launch->job, &err);
         return;
     }
-    struct warden *warden = xcalloc(1, sizeof *warden);
-    warden->job = launch->job;
     warden->pid = self->spare;
-    warden->model_side = side;
     warden->next = self->wardens;
     self->wardens = warden;
     let_go_of_spare(self);
-    if (side == PB__SIDE__NO_SIDE) /* a worker is quick, and another stage often follows */
+    if (launch->stage == PB__STAGE_KIND__WORKER) /* it is quick, and another stage often follows */
         warden_prepare(self);
 }
 
-static void unlist(struct warden **link)
+static void unlist(struct supervisor *self, struct warden **link)
 {
     struct warden *warden = *link;
     *link = warden->next;
+    far_links_give_back(self, warden);
     free(warden);
 }
 
@@ -102,7 +133,7 @@ void warden_stop(struct supervisor *self, uint64_t job)
     for (struct warden **link = &self->wardens; *link != NULL; link = &(*link)->next) {
         if ((*link)->job == job) {
             kill((*link)->pid, SIGKILL);
-            unlist(link);
+            unlist(self, link);
             return;
         }
     }
@@ -119,7 +150,7 @@ void warden_reaped(struct supervisor *self, pid_t pid)
             error_set(&why, ERR_SERVICE, "A part of Airlock stopped unexpectedly. Try again.",
                       "warden");
             tell_ended(self, (*link)->job, &why);
-            unlist(link);
+            unlist(self, link);
             return;
         }
     }

@@ -1,6 +1,6 @@
 """What a local turn can pass to a web turn through the kernel and the hardware, in bits a turn.
 
-./run bench channels [pages|names|inodes|memory|load]...
+./run bench channels [pages|names|inodes|memory|load|link]...
 
 Each channel has a control, in which the same two agents do get data across. A rate is that of the
 code tried here. A better code could get more through a channel that is open.
@@ -102,7 +102,7 @@ def turn_of_names(home):
 def inodes(home):
     """The sender makes so many steps' worth of pipes, and the receiver sees how far the counter has
     moved since its last turn. There is no guard to take out, so the control is a sender that rests."""
-    levels, turns = 64, 12
+    levels, turns = 32, 12
 
     def read_rightly(sends):
         right, last = 0, hear(home, "inodes")
@@ -152,12 +152,32 @@ def load(home):
     return verdicts == [True, False]
 
 
+def link(home):
+    """The web side is elsewhere, so the sender is never paused. The far end floods the link, and
+    sees how fast the house takes it in. The control's far end times its own work, on our processors.
+    """
+    for how, label in [
+        ("drain", "Timing on a link"),
+        ("spin", "  control: it shares our processors"),
+    ]:
+        bits, start = half_ones(SLOTS), time.time() + 2
+        far_end = Path(__file__).with_name("channel_far_end.py")
+        home.set("web.remote_command", f"{sys.executable} {far_end} {how} {SLOTS} {start} 0.04")
+        sender = home.start("ask", "--local", order("send", "load", bits, start, 0.04))
+        time.sleep(1)
+        readings = json.loads(home.json("ask", "--web", "Hello")["reply"])
+        sender.communicate()
+        is_chance = report(label, errors(bits, readings), SLOTS, 1)
+    return not is_chance
+
+
 CHANNELS = {
     "pages": through_files("Page cache", turn_of_pages),
     "names": through_files("Name caches", turn_of_names),
     "inodes": inodes,
     "memory": memory,
     "load": load,
+    "link": link,
 }
 
 

@@ -7,7 +7,7 @@ import os
 import time
 
 STRIDE = 256 * 1024  # wider than the kernel reads around a fault
-PIPES_A_STEP = 4096
+PIPES_A_STEP = 8192
 
 
 def timed(action):

@@ -21,7 +21,7 @@ KINDS = set(
     re.findall(r'{ "(\w+)", "(?:out|in|home)"', (ROOT / "schemas/record_kinds.c").read_text())
 )
 KINDS.remove("damage")
-RARE = {"interlock_passed", "restore", "recovered"}
+RARE = {"far_task", "interlock_passed", "restore", "recovered"}
 
 
 def first_bad(home, *words):

@@ -19,7 +19,7 @@ BLOCKED = "Blocked: this sender may not make that request."
 KINDS = [field.name for field in pb.Request.DESCRIPTOR.oneofs_by_name["body"].fields]
 AGENT_WARDEN = {"hello", "text", "activity", "grounds", "progress", "done", "failed", "violation"}
 WARDENS = {
-    "WEB_AGENT": AGENT_WARDEN | {"visit", "model_request", "page"},
+    "WEB_AGENT": AGENT_WARDEN | {"visit", "far_task", "model_request", "page"},
     "LOCAL_AGENT": AGENT_WARDEN,
     "WORKER": {"hello", "progress", "worked", "failed", "violation"},
 }

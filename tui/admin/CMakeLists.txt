@@ -21,6 +21,7 @@ trusted_program(airlock-admin
           commands/backup.c commands/config.c commands/doctor.c commands/down.c commands/exec.c
           commands/files.c commands/import.c commands/init.c commands/model.c
           commands/never_send.c commands/normalize.c commands/passphrase.c commands/restore.c
+          commands/remote.c commands/serve_web.c health/far.c setup/remote.c setup/settings_remote.c
           commands/status.c commands/up.c gauge.c health/health.c health/servers.c health/walls.c
           main.c new_file.c send_file.c setup/agent_install.c setup/agent_known.c
           setup/configure.c setup/household.c

@@ -296,6 +296,16 @@ const struct command commands[] = {
         .summary = "Set, change or remove the passphrase that approvals need",
     },
     {
+        .name = "remote",
+        .program = PROGRAM_ADMIN,
+        .group = GROUP_SET_UP,
+        .usage = "add USER@HOST [--port PORT] [--anyway]\nstatus\nremove",
+        .summary = "Run the web side on a second machine, over SSH",
+        .options = { { "port", "PORT", "That machine's SSH port, if it is not the usual one" },
+                     { "anyway", NULL, "Add it even if its health check finds a fault" } },
+        .max_args = 2,
+    },
+    {
         .name = "restore",
         .program = PROGRAM_ADMIN,
         .group = GROUP_SET_UP,
@@ -336,6 +346,13 @@ const struct command commands[] = {
         .summary = "List the conversations that hold some text",
         .min_args = 1,
         .max_args = 1,
+    },
+    {
+        .name = "serve-web",
+        .program = PROGRAM_ADMIN,
+        .group = GROUP_SET_UP,
+        .usage = "",
+        .summary = "Be another machine's web side, on standard input and output",
     },
     {
         .name = "show",

@@ -19,6 +19,7 @@ static const struct request_permit {
     { TO_MONITOR(FAILED), EVERY_TASK, answer_failed },
 
     { TO_MONITOR(SHARED_FOLDERS), "chat", answer_shared_folders },
+    { TO_MONITOR(WEB_MACHINE), "chat", answer_web_machine },
     { TO_MONITOR(START_SERVICE), "chat", answer_start_service },
     { TO_MONITOR(INDEX_STATUS), "chat", answer_index_status },
     { TO_MONITOR(FILE_LIST), "chat", answer_file_list },

@@ -8,6 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/bound.h"
 #include "base/files.h"
 #include "base/utf8.h"
 #include "ipc/index_status.h"
@@ -32,6 +33,18 @@ bool answer_shared_folders(struct exchange *exchange, struct error *err)
         const char *name = utf8_repaired(arena, slice_of(basename(folders.items[i])));
         ARENA_PUSH(arena, names.items, names.count, name);
     }
+    answer_with_names(exchange, names);
+    return true;
+}
+
+bool answer_web_machine(struct exchange *exchange, struct error *err)
+{
+    struct settings settings;
+    if (!settings_load(&settings, &exchange->arena, err))
+        return false;
+    struct string_list names = { 0 };
+    if (web_is_far(&settings))
+        ARENA_PUSH(&exchange->arena, names.items, names.count, web_machine_name(&settings));
     answer_with_names(exchange, names);
     return true;
 }

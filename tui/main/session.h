@@ -47,8 +47,9 @@ answerer answer_errand, answer_finished, answer_failed, answer_approval;
 /* lending.c */
 answerer answer_edit, answer_with_screen;
 /* reading.c */
-answerer answer_shared_folders, answer_start_service, answer_index_status, answer_file_list,
-    answer_document, answer_named_input, answer_scratch_files, answer_scratch_file;
+answerer answer_shared_folders, answer_web_machine, answer_start_service, answer_index_status,
+    answer_file_list, answer_document, answer_named_input, answer_scratch_files,
+    answer_scratch_file;
 /* writing.c */
 answerer answer_save, answer_moves_were_told;
 

@@ -278,9 +278,20 @@ static void update(struct view *view)
     arena_free(&chat->arena);
 }
 
+static void read_web_machine(struct chat *chat)
+{
+    struct error told_with_the_folders;
+    buf_free(&chat->web_machine);
+    const Pb__MonitorAnswer *answer =
+        monitor_ask(MONITOR(WEB_MACHINE, web_machine, EMPTY), &chat->arena, &told_with_the_folders);
+    if (answer != NULL && answer->names->n_items > 0)
+        buf_puts(&chat->web_machine, answer->names->items[0]);
+}
+
 void chat_read_settings(struct chat *chat)
 {
     struct error err;
+    read_web_machine(chat);
     buf_free(&chat->folders);
     const Pb__MonitorAnswer *answer =
         monitor_ask(MONITOR(SHARED_FOLDERS, shared_folders, EMPTY), &chat->arena, &err);
@@ -333,6 +344,7 @@ void chat_run(struct app *app)
     leave(&chat);
     editor_free(&chat.prompt);
     buf_free(&chat.folders);
+    buf_free(&chat.web_machine);
     arena_free(&chat.arena);
     arena_free(&chat.ending_arena);
 }

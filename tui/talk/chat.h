@@ -11,11 +11,12 @@ struct chat {
     struct transcript transcript;
     Pb__Side side;
     struct editor prompt;
-    struct arena arena;   /* for one action; emptied before each picture */
-    const char *argument; /* what followed a slash command, else "" */
-    struct buf folders;   /* their names, for the heading */
-    size_t recalled;      /* how many messages back the history has gone */
-    uint64_t changing;    /* the id of the earlier message that the prompt is to replace, or 0 */
+    struct arena arena;     /* for one action; emptied before each picture */
+    const char *argument;   /* what followed a slash command, else "" */
+    struct buf folders;     /* their names, for the heading */
+    struct buf web_machine; /* empty if the web side runs on this one */
+    size_t recalled;        /* how many messages back the history has gone */
+    uint64_t changing;      /* the id of the earlier message that the prompt is to replace, or 0 */
 
     /* A request for the web that was not sent, kept for the next Ctrl-O. */
     struct kept_request {

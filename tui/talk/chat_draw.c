@@ -48,7 +48,12 @@ static const struct side_words {
 static const char *heading_note(const struct chat *chat, bool narrow, struct arena *frame)
 {
     if (chat->side == PB__SIDE__WEB) {
-        if (!conversation_is_linked(chat->transcript.conversation))
+        bool is_linked = conversation_is_linked(chat->transcript.conversation);
+        if (chat->web_machine.len > 0)
+            return arena_printf(frame, DIM "%s on %s",
+                                is_linked && !narrow ? "Via the airlock," : "Runs",
+                                buf_text(&chat->web_machine));
+        if (!is_linked)
             return "";
         return narrow ? DIM "Via the airlock" : DIM "Started through the airlock";
     }

@@ -116,6 +116,7 @@ CHAT = """
     router.again router.move router.rename router.forget router.list_drafts router.make_draft
     router.list_notes router.put_note router.remove_note router.list_links router.release_link
     router.approve shared_folders start_service index_status file_list document scratch_files
+    web_machine
     scratch_file save moves_were_told edit review audit settings health send_file"""
 EVERYONE = {"fetch", "failed"}
 

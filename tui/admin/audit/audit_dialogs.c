@@ -14,7 +14,8 @@ struct audit_filter audit_filter_usual(struct arena *arena)
     struct buf kinds = { 0 };
     buf_puts(&kinds, record_kinds[RECORD_FETCH_REFUSED].name);
     for (size_t i = 0; i < record_kind_count; i++)
-        if (i != RECORD_MODEL_REQUEST && strcmp(record_kinds[i].direction, "home") != 0)
+        if (i != RECORD_MODEL_REQUEST && i != RECORD_FAR_TASK &&
+            strcmp(record_kinds[i].direction, "home") != 0)
             buf_printf(&kinds, ",%s", record_kinds[i].name);
     return (struct audit_filter){
         { .kinds = arena_take(arena, &kinds) }, "All dates", "All that crossed", NULL

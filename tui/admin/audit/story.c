@@ -236,6 +236,13 @@ bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story 
         tell_synced(&self);
     if (kind_is(record->kind, RECORD_MODEL_REQUEST))
         tell_model_request(&self);
+    if (kind_is(record->kind, RECORD_FAR_TASK))
+        NOTE(&self, "The web conversation so far went to that machine: %s, whose SHA-256 is %s.",
+             counted((uint64_t)field_number(facts, "size"), "byte", self.arena),
+             field_text(facts, "digest"));
+    if (json_object_get(facts, "said_by") != NULL)
+        NOTE(&self, "This is only the word of %s, which may have done more or less.",
+             field_text(facts, "said_by"));
     if (kind_is(record->kind, RECORD_SEARCH))
         NOTE(&self, "Sent to %s", field_text(facts, "url"));
     if (kind_is(record->kind, RECORD_INTERLOCK_PASSED))

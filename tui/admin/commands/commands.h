@@ -18,7 +18,9 @@ command_function model_command;
 command_function never_send_command;
 command_function normalize_command;
 command_function passphrase_command;
+command_function remote_command;
 command_function restore_command;
+command_function serve_web_command;
 command_function status_command;
 command_function up_command;
 

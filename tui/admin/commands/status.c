@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bound.h"
 #include "base/files.h"
 #include "tui/admin/commands/commands.h"
 #include "tui/kit/as_json.h"
@@ -112,7 +113,11 @@ bool status_command(struct invocation *call, struct error *err)
     if (!settings_load(&settings, call->arena, err))
         return false;
     show_side(call, &settings, "local");
-    show_side(call, &settings, "web");
+    json_object_set_new(call->result, "web_machine", json_string(web_machine_name(&settings)));
+    if (web_is_far(&settings))
+        say(call, "Web runs on:     %s\n", web_machine_name(&settings));
+    else
+        show_side(call, &settings, "web");
     say(call, "Shared folders:  %zu\n", settings_list(&settings, "local.folders").count);
     show_index(call);
     if (supervisor == 0)

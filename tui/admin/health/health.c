@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/bound.h"
 #include "base/history.h"
 #include "base/paths.h"
 #include "tui/admin/audit/verify.h"
@@ -150,7 +151,9 @@ void health_run(struct health *health, unsigned parts)
         check_files(health);
     if (parts & HEALTH_MODELS)
         health_models(health, &settings);
-    if (parts & HEALTH_SEARCH)
+    if ((parts & HEALTH_SEARCH) && web_is_far(&settings))
+        health_far(health, &settings);
+    else if (parts & HEALTH_SEARCH)
         health_search(health, &settings);
     if (parts & HEALTH_LOG)
         check_log(health);

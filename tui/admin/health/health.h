@@ -44,6 +44,7 @@ void health_add_error(struct health *health, const char *id, const char *subject
                       const struct error *err);
 void health_walls(struct health *health, const struct settings *settings);
 void health_models(struct health *health, const struct settings *settings);
+void health_far(struct health *health, const struct settings *settings);
 void health_search(struct health *health, const struct settings *settings);
 
 #endif

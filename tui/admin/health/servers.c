@@ -7,6 +7,7 @@
 #include "agents/engine/builtin_model.h"
 #include "agents/engine/builtin_speed.h"
 #include "agents/engine/builtin_trial.h"
+#include "base/bound.h"
 #include "base/paths.h"
 #include "base/process.h"
 #include "ipc/channel.h"
@@ -181,9 +182,11 @@ void health_models(struct health *health, const struct settings *settings)
     const char *url = settings_model_url(settings, "local");
     bool same_url = url[0] != '\0' && strcmp(url, settings_model_url(settings, "web")) == 0;
     bool local_shares = check_model(health, "local", settings);
-    bool web_shares = check_model(health, "web", settings);
+    bool web_shares = !web_is_far(settings) && check_model(health, "web", settings);
     check_engine(health, settings);
     check_embedder(health, settings);
+    if (web_is_far(settings))
+        return;
     if (same_url || local_shares || web_shares)
         add_warning(health, "model.shared",
                     "Both sides share one model server, whose cache may let them signal "

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/bound.h"
 #include "tui/admin/setup/configure.h"
 #include "tui/admin/setup/household.h"
 #include "tui/admin/setup/never_send.h"
@@ -206,10 +207,13 @@ bool ask_search(struct app *app, struct arena *arena)
                             .choices =
                                 CHOICES("Wikipedia only (needs nothing)",
                                         "DuckDuckGo (needs nothing, but often refuses programs)",
-                                        "Brave Search (needs a key)", "My own SearXNG") };
+                                        "Brave Search (needs a key)", "My own SearXNG",
+                                        "Run Web on a second machine, with its search") };
     struct settings settings;
     if (!settings_read(app, &settings, arena))
         return false;
+    if (web_is_far(&settings)) /* its search is chosen there */
+        return ask_remote(app, arena);
     for (size_t i = 0; i < COUNT(services); i++)
         if (strcmp(services[i], settings_text(&settings, "web.search")) == 0)
             which.selected = (int)i;
@@ -218,6 +222,11 @@ bool ask_search(struct app *app, struct arena *arena)
         which.selected = dialog_choose(app, which);
         if (which.selected < 0)
             return false;
+        if (which.selected == COUNT(services)) {
+            if (ask_remote(app, arena))
+                return true;
+            continue;
+        }
         const char *url = ""; /* one service's address is of no use to another */
         if (which.selected == current)
             url = settings_text(&settings, "web.search_url");

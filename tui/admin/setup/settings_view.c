@@ -60,10 +60,15 @@ static const struct matter {
     const char *name;
     settings_step *ask;
 } matters[] = {
-    { "The model", ask_model },          { "Shared folders", ask_folders },
-    { "Web search", ask_search },        { "Your names and street", ask_household },
-    { "Passphrase", ask_passphrase },    { "Other things never to send", ask_never_send },
-    { "Make a backup", ask_backup },     { "Files withheld from Local", ask_withheld },
+    { "The model", ask_model },
+    { "Shared folders", ask_folders },
+    { "Web search", ask_search },
+    { "Your names and street", ask_household },
+    { "Passphrase", ask_passphrase },
+    { "Other things never to send", ask_never_send },
+    { "Make a backup", ask_backup },
+    { "Files withheld from Local", ask_withheld },
+    { "A second machine for Web", ask_remote },
     { "All other settings", ask_other },
 };
 enum { FIRST_RUN_MATTERS = 5 };
