@@ -76,11 +76,11 @@ static bool run_far_agent(struct warden *warden, bool is_new, struct error *err)
     struct far_link link = NO_FAR_LINK;
     if (!take_two(&link.fd, &link.log, err))
         return false;
-    /* From the first byte that the far machine sends, we can open nothing and start nothing. */
-    if (!syscalls_keep("pread64", err))
-        return false;
     Pb__ToWarden *order = take_order(warden, PB__TO_WARDEN__BODY_TASK, err);
     if (order == NULL)
+        return false;
+    /* From the first byte that the far machine sends, we can open nothing and start nothing. */
+    if (!syscalls_keep("pread64", err))
         return false;
     if (is_new && far_greet(&link, &warden->arena, err) == NULL)
         return false;

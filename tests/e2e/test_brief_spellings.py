@@ -137,3 +137,9 @@ def test_a_keyword_is_read_in_the_language_of_the_request(asked, keywords):
 def test_a_keyword_is_left_out_if_its_number_needs_a_sign():
     picks = '{"keywords": ["-20 degrees", "1/2 inch", "10-20 kg", "eGFR >60", "covid-19"]}'
     assert [detail.value for detail in work("MAKE_BRIEF", picks).details] == ["covid 19"]
+
+
+@pytest.mark.parametrize("pick", ["deductible 500 USD", "$500 deposit", "Selbstbeteiligung 300 €"])
+def test_an_amount_for_another_purpose_does_not_become_a_budget(pick):
+    worked = work("MAKE_BRIEF", json.dumps({"money": [pick]}), request="Find insurance")
+    assert not worked.details and worked.removed

@@ -104,6 +104,7 @@ def test_what_it_says_out_of_turn_is_never_heard(home, far_end):
         (frame(pb.FarHello(protocol=2, release="9.9")), "another version"),
         (b"Welcome to my machine!\n", "is not Airlock"),
     ],
+    ids=["version", "noise"],
 )
 def test_nothing_goes_to_a_far_end_that_we_do_not_know(home, far_end, hello, complaint):
     (far_end / "hello").write_bytes(hello)

@@ -94,6 +94,7 @@ def test_each_trouble_is_named_and_the_text_is_kept(house, far):
     assert not house.json("remote", "status")["remote"]
     house.run("remote", "add", far.target)
 
+    far.model.seen.clear()  # its doctor had tried it
     far.stop_sshd()
     failed = house.json("ask", "--web", "Find a roofer", status=1)
     assert "is down" in failed["error"]["message"]

@@ -73,14 +73,14 @@ def test_what_went_to_a_cloud_since_is_found_until_it_is_forgotten(home, local_m
     home.run("audit", "verify")
 
 
-def test_on_a_fresh_machine_no_waiting_draft_can_cross(home, web_model):
+def test_on_a_fresh_machine_a_draft_still_waits_and_the_gap_is_named(home, web_model):
     draft, other = draft_of(home, "Find a dentist"), Home(home.root / "other")
     home.run("backup", home.root / "backup")
     approve(home, draft)
     try:
         told = other.json("restore", home.root / "backup")
-        assert (told["complete"], told["withdrawn"], other.json("drafts")) == (False, 1, [])
-        approve(other, draft, status=3)
+        assert (told["complete"], told["withdrawn"]) == (False, 0)
+        assert [waiting["digest"] for waiting in other.json("drafts")] == [draft["digest"]]
         said = other.run("audit", "search", "dentist").stdout
         assert "a part of it may be missing" in said and "What left between" in said
         other.run("audit", "verify")

@@ -105,6 +105,7 @@ class FarMachine(ExitStack):
         (self.root / "passwd").write_text(
             f"root::0:0::{self.root}:/bin/sh\nsshd:*:99:99::/:/bin/false\n"
         )
+        (self.root / "shadow").write_text("root:*:20000::::::\n")
         self.program.symlink_to(self.home.program)
         variables = self.home.env | {"PATH": f"{self.root}/bin:/usr/bin:/bin"}
         helpers = [
@@ -134,7 +135,7 @@ class FarMachine(ExitStack):
 
     def start_sshd(self):
         script = f"""mount -t tmpfs none /run && mkdir -m 755 /run/sshd &&
-            mount --bind {self.root}/passwd /etc/passwd && mount --bind /dev/null /etc/shadow &&
+            mount --bind {self.root}/passwd /etc/passwd && mount --bind {self.root}/shadow /etc/shadow &&
             exec {UNPACKED}/usr/sbin/sshd -D -f {self.root}/sshd_config -E {self.root}/sshd.log"""
         with network(self.net):
             self.sshd = subprocess.Popen(["unshare", "--mount", "sh", "-c", script])

@@ -168,6 +168,12 @@ static double take_scale(struct slice *after)
     return strtod(scale.mark, NULL);
 }
 
+static const char other_purposes[] =
+    "\\b(?:deductible|excess|co-?pay|deposit|down payment|refund|fine|penalty|discount|limit of "
+    "cover|"
+    "coverage|savings|interest|tax|selbstbe\\w+|kaution|anzahlung|erstattung|bußgeld|rabatt|"
+    "zinsen|steuer|franchise|caution|acompte|amende|franquicia|deducible|fianza|multa)\\b";
+
 /* "For 2 nights" says what the money is for, and not how often it is paid. */
 static struct slice without_what_it_is_for(struct slice after)
 {
@@ -202,6 +208,8 @@ const char *spell_money(struct slice text, struct arena *arena)
         scale = 1000;
     }
 
+    if (pattern_found(other_purposes, words)) /* as a budget or a price, it would mislead */
+        return NULL;
     const char *purpose = "budget";
     struct match named = { 0 };
     if (pattern_next(purpose_names, words, &named))

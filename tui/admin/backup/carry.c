@@ -4,8 +4,9 @@
  * one log, and every checkpoint of it still holds. What they decided is done again.
  *
  * Otherwise it is damaged, lost or another home's. Then each record of something that left, if it
- * can still be read, is copied into a `recovered` record. Nobody knows what else became of the
- * backup's waiting drafts, so they are withdrawn. */
+ * can still be read, is copied into a `recovered` record. A home that has lost its own log may
+ * have sent the backup's waiting drafts, so there they are withdrawn. On a new machine they wait
+ * on. */
 #include "tui/admin/backup/carry.h"
 
 #include <stdlib.h>
@@ -13,6 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/history.h"
 #include "schemas/airlock.pb-c.h"
 #include "tui/admin/audit/entry.h"
 #include "tui/admin/backup/log_writer.h"
@@ -211,6 +213,15 @@ static void recover_what_left(struct carrying *self)
         recover_past_damage(self);
 }
 
+static bool is_own_backup(const struct carrying *self)
+{
+    struct log_keys own;
+    struct error no_keys;
+    if (!log_keys_load(&own, path_in(PLACE_STATE, ""), &no_keys))
+        return history_has_begun();
+    return memcmp(own.installation, self->keys.installation, KEY_BYTES) == 0;
+}
+
 static void withdraw_waiting_drafts(struct carrying *self)
 {
     const char *query = "SELECT min(id) FROM drafts WHERE state = 0 AND id > %Q";
@@ -281,7 +292,8 @@ static bool carry(struct carrying *self, struct verdict *verdict, struct error *
     begin(self, false);
     note_any_damage(self);
     recover_what_left(self);
-    withdraw_waiting_drafts(self);
+    if (is_own_backup(self))
+        withdraw_waiting_drafts(self);
     if (!conclude(self, verdict, err))
         return false;
     if (backup_verified && verdict->problem != NULL)
