@@ -22,6 +22,7 @@ static const uint16_t language_weights[LANGUAGE_COUNT] = {
     [LANGUAGE_FRENCH] = 27,   [LANGUAGE_OTHER] = 10,
 };
 enum { SPELLED = 105 };
+enum { CHEAP_ENOUGH = 18 * METER_BIT };
 
 /* A spelled character is a range, and a place in it. The last range holds every character. */
 static const struct range {
@@ -183,6 +184,8 @@ uint64_t meter_word(const struct meter *meter, struct slice word)
         cost += language_cost(&meter->costs, language, word);
         if (cost < best)
             best = cost;
+        if (best < CHEAP_ENOUGH) /* trying every form in every language is slow */
+            break;
     }
     return best;
 }

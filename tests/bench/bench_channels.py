@@ -14,7 +14,7 @@ import sys
 import time
 from pathlib import Path
 
-from channel_agent import PIPES_A_STEP, STRIDE
+from channel_agent import INODE_BATCH, PIPES_A_STEP, STRIDE
 from support.bench import scripted_home
 from support.stand_in import stand_in
 
@@ -102,14 +102,14 @@ def turn_of_names(home):
 def inodes(home):
     """The sender makes so many steps' worth of pipes, and the receiver sees how far the counter has
     moved since its last turn. There is no guard to take out, so the control is a sender that rests."""
-    levels, turns = 32, 12
+    levels, turns = 64, 12
 
     def read_rightly(sends):
         right, last = 0, hear(home, "inodes")
         for number in (chance.randrange(levels) for _ in range(turns)):
             send(home, "inodes", number if sends else 0)
             now = hear(home, "inodes")
-            right += round((now - last) / PIPES_A_STEP) == number
+            right += round((now - last - INODE_BATCH) / PIPES_A_STEP) == number
             last = now
         return right
 

@@ -7,7 +7,8 @@ import os
 import time
 
 STRIDE = 256 * 1024  # wider than the kernel reads around a fault
-PIPES_A_STEP = 8192
+PIPES_A_STEP = 4096
+INODE_BATCH = 1024
 
 
 def timed(action):
@@ -56,6 +57,10 @@ def send_inodes(steps):
 
 
 def hear_inodes():
+    """Each processor hands out numbers from a batch of its own, so the old one is used up first."""
+    for _ in range(INODE_BATCH):
+        for end in os.pipe():
+            os.close(end)
     return os.fstat(os.pipe()[0]).st_ino
 
 

@@ -1,5 +1,7 @@
 """Details as people write them in four languages: each is read rightly, or is refused."""
 
+import json
+
 import pytest
 from support.wire import pb
 from support.worker import Refused, work
