@@ -101,7 +101,7 @@ def turn_of_names(home):
 
 def inodes(home):
     """The sender makes so many steps' worth of pipes, and the receiver sees how far the counter has
-    moved since its last turn. There is no guard to take out, so the control is a sender that rests."""
+    moved since its last turn. No guard can be taken out, so the control is a sender that rests."""
     levels, turns = 64, 12
 
     def read_rightly(sends):
@@ -123,7 +123,7 @@ def inodes(home):
 
 
 def memory(home):
-    """For a one, the sender fills its cell's memory, so that the receiver's pages may be evicted. In
+    """For a one, the sender fills its cell's memory, so the receiver's pages may be evicted. In
     the control we evict them for it, as the kernel would on a machine with no memory to spare."""
     verdicts = []
     for label, turns in [("Memory pressure", 24), ("  control: the pages are evicted", 24)]:
@@ -154,8 +154,7 @@ def load(home):
 
 def link(home):
     """The web side is elsewhere, so the sender is never paused. The far end floods the link, and
-    sees how fast the house takes it in. The control's far end times its own work, on our processors.
-    """
+    sees how fast the house takes it in. The control's far end times its own work."""
     for how, label in [
         ("drain", "Timing on a link"),
         ("spin", "  control: it shares our processors"),

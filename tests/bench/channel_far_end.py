@@ -1,7 +1,7 @@
 """A hostile far end for bench_channels.py: channel_far_end.py drain|spin SLOTS START SECONDS
 
 It runs on the house's processors only for want of others, and with a priority that keeps the sender
-from slowing it down. So with `drain`, what it feels is the house's reading, over a link with no delay.
+from slowing it down. So with `drain` it feels the house's reading, over a link with no delay.
 """
 
 import json
