@@ -135,7 +135,8 @@ class FarMachine(ExitStack):
 
     def start_sshd(self):
         script = f"""mount -t tmpfs none /run && mkdir -m 755 /run/sshd &&
-            mount --bind {self.root}/passwd /etc/passwd && mount --bind {self.root}/shadow /etc/shadow &&
+            mount --bind {self.root}/passwd /etc/passwd &&
+            mount --bind {self.root}/shadow /etc/shadow &&
             exec {UNPACKED}/usr/sbin/sshd -D -f {self.root}/sshd_config -E {self.root}/sshd.log"""
         with network(self.net):
             self.sshd = subprocess.Popen(["unshare", "--mount", "sh", "-c", script])

@@ -68,7 +68,7 @@ class Home:
         return self
 
     def borrow_copies(self, kind):
-        """The web side's copies take a second to make, so a run's homes use the same ones in turn."""
+        """The web side's copies take a second to make, so a run's homes share them in turn."""
         link = self.path / "data/web-copies"
         if COPIES is None or (link.exists() and not link.is_symlink()):
             return
