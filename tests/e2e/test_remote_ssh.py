@@ -74,7 +74,7 @@ def test_the_round_trip_a_follow_up_and_pages_over_ssh(house, far):
 
 
 def test_the_links_key_runs_only_the_web_side_and_forwards_nothing(house, far):
-    house.run("remote", "add", far.target)
+    house.run("remote", "add", f"{far.target}:22")
 
     def ssh(key, *words):
         known = f"-oUserKnownHostsFile={far.root}/person/known_hosts"

@@ -58,7 +58,7 @@ def test_leaving_set_up_makes_no_keys(new_home):
 def test_settings_change_later(home, terminal, site):
     terminal.enter("/settings")
     steps = [
-        ("› The model", "Down Down Enter", "› Wikipedia", "End Enter", site.address),
+        ("› The model", "Down Down Enter", "› Wikipedia", "Down Down Down Enter", site.address),
         ("› Web search", "Down Down Down Enter", "Entries: 0", "Enter", "Biscuit the dog"),
     ]
     for row, keys, question, more_keys, answer in steps:
@@ -254,7 +254,7 @@ def test_a_file_that_was_withheld_wrongly_is_shown_from_the_settings(home, termi
     (home.folder / "Password.txt").write_text("A game show")
     terminal.enter("/settings")
     terminal.wait_for("Change what?")
-    terminal.press("End", "Up", "Enter")
+    terminal.press("End", "Up", "Up", "Enter")
     terminal.wait_for("› Withheld  Password.txt")
     terminal.press("Enter")
     terminal.wait_for("its name suggests", "› Keep it withheld")
@@ -269,7 +269,7 @@ def test_a_file_that_was_withheld_wrongly_is_shown_from_the_settings(home, termi
 def test_a_backup_is_offered_with_a_passphrase_first(home, terminal):
     terminal.enter("/settings")
     terminal.wait_for("Change what?")
-    terminal.press("End", "Up", "Up")
+    terminal.press("End", "Up", "Up", "Up")
     for prompt, answer in [
         ("› Make a backup", ""),
         ("› Encrypt it with a passphrase", ""),

@@ -61,6 +61,17 @@ static bool is_made_of(const char *text, const char *allowed)
     return text[strspn(text, allowed)] == '\0';
 }
 
+/* "pi@pi.local:2222". An IPv6 address has more colons than one. */
+static struct remote_wish with_port_apart(struct remote_wish wish, struct arena *arena)
+{
+    const char *colon = strchr(wish.target, ':');
+    if (colon == NULL || strchr(colon + 1, ':') != NULL)
+        return wish;
+    wish.port = colon + 1;
+    wish.target = arena_text(arena, (struct slice){ wish.target, (size_t)(colon - wish.target) });
+    return wish;
+}
+
 /* These go into a shell's command and into ssh's options, so none may need quoting. */
 static bool check_wish(struct remote_wish wish, struct error *err)
 {
@@ -258,6 +269,7 @@ bool remote_add(struct remote_wish wish, const char **untrusted_report, struct a
                 struct error *err)
 {
     *untrusted_report = "";
+    wish = with_port_apart(wish, arena);
     struct settings settings;
     if (!check_wish(wish, err) || !settings_load(&settings, arena, err))
         return false;
