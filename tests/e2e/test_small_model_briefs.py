@@ -47,3 +47,15 @@ def test_a_larger_model_may_choose_only_shareable_notes(home, local_model):
     lines, offered = draft(home, local_model, "Hello", "Find tyres for the car", picks)
     assert "vase" not in json.dumps(offered) and "Subaru" in json.dumps(offered["notes"])
     assert "Subaru Outback" in "".join(lines)
+
+
+def test_the_facts_come_from_the_file_that_the_last_answer_used(home, local_model):
+    home.set("model.tools", "off")
+    (home.folder / "policy.txt").write_text("The Skoda's premium is $547.85 a year.")
+    (home.folder / "advert.txt").write_text("Find cheaper insurance with Zebra today.")
+    local_model.script = [say("It is $547.85.")]
+    talk = home.json("ask", "--local", "What is the premium?")["conversation"]
+    local_model.fallback = say("{}")
+    home.run("draft", "--from", talk, "Find cheaper insurance")
+    shown = json.dumps(local_model.completions[-1])
+    assert "Skoda" in shown and "Zebra" not in shown

@@ -5,6 +5,7 @@
 
 #include "agents/inside/assistant/brief_terms.h"
 #include "agents/inside/assistant/identifiers.h"
+#include "agents/inside/assistant/local_earlier.h"
 #include "agents/inside/assistant/loop.h"
 #include "agents/inside/index/words.h"
 #include "agents/inside/recall/notes.h"
@@ -66,20 +67,25 @@ static const char *facts_of(const Pb__Task *task, struct sources sources, const 
                             struct arena *arena)
 {
     struct buf facts = { 0 };
-    const char *best_path = NULL;
+    const char *cited = earlier_cited_file(task);
+    const char *best_path = cited;
     for (size_t i = 0; i < sources.count; i++) {
         const Pb__Source *source = sources.items[i];
         if (source->kind == PB__SOURCE__KIND__PASSAGE && best_path == NULL)
             best_path = source->path;
         bool is_of_best = best_path != NULL && strcmp(source->path, best_path) == 0;
+        if (is_of_best && cited != NULL && facts.len > 0)
+            continue; /* its start is enough, and the small print would distract */
         if (is_of_best || source->kind == PB__SOURCE__KIND__NOTE)
             add_fact(&facts, source->text);
     }
     size_t earlier = task->n_transcript - 1;
     for (size_t back = 1; back <= earlier && back <= MESSAGES_BACK; back++) {
-        const char *said = task->transcript[earlier - back]->text;
-        if (strcmp(said, request) != 0)
-            add_fact(&facts, said);
+        const Pb__Message *said = task->transcript[earlier - back];
+        if (cited != NULL && said->side == PB__SIDE__WEB)
+            break; /* the talk has moved on to the household's own facts */
+        if (strcmp(said->text, request) != 0)
+            add_fact(&facts, said->text);
     }
     return without_identifiers(arena_take(arena, &facts), arena);
 }

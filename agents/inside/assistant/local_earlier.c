@@ -64,3 +64,16 @@ void earlier_sources_prune(Pb__Task *task, bool has_result)
         grounds->n_sources = kept;
     }
 }
+
+const char *earlier_cited_file(const Pb__Task *task)
+{
+    if (task->n_transcript < 2)
+        return NULL;
+    const Pb__Grounds *grounds = task->transcript[task->n_transcript - 2]->grounds;
+    for (size_t i = 0; grounds != NULL && i < grounds->n_sources; i++) {
+        const Pb__Source *source = grounds->sources[i];
+        if (source->kind == PB__SOURCE__KIND__PASSAGE && source->n_holds > 0)
+            return source->path;
+    }
+    return NULL;
+}

@@ -12,5 +12,7 @@ bool source_is_result(const Pb__Source *source);
 /* Takes out the passages that their files no longer hold. With `has_result`, earlier results go
  * too: October's total must not bear out an answer about March. */
 void earlier_sources_prune(Pb__Task *task, bool has_result);
+/* The file in which the last answer's figures were found, or NULL. The person has just read it. */
+const char *earlier_cited_file(const Pb__Task *task);
 
 #endif

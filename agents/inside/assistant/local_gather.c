@@ -199,6 +199,24 @@ static void add_named_file(struct gathering *gathering, struct passages ranked)
     }
 }
 
+/* A document says at its start what it is about, and that is what a brief needs of it. */
+static void add_start_of_cited_file(struct gathering *gathering, struct passages ranked)
+{
+    enum { START_BYTES = 700 };
+    const char *path = earlier_cited_file(gathering->task);
+    for (size_t i = 0; path != NULL && i < ranked.count; i++) {
+        const struct document *document = ranked.items[i]->document;
+        if (strcmp(document->path, path) != 0)
+            continue;
+        const char *text = lookup_text(document->id, gathering->arena);
+        if (text == NULL)
+            return;
+        struct slice start = words_prefix(slice_of(text), START_BYTES);
+        add_source(gathering, source_of(document, start, 1, gathering->arena));
+        return;
+    }
+}
+
 static void add_passages(struct gathering *gathering, const struct ranking *ranking)
 {
     struct wishes wishes = { .question = gathering->question,
@@ -274,6 +292,8 @@ static void search_files(struct gathering *gathering, const struct web_query *qu
     /* Beside a result, a small model would add up the rows of a passage for itself. */
     if (computed > 0 && gathering->task->without_tools)
         return;
+    if (gathering->task->kind == PB__TASK__KIND__DRAFT)
+        add_start_of_cited_file(gathering, ranking.passages);
     add_named_file(gathering, ranking.passages);
     add_passages(gathering, &ranking);
 }
