@@ -125,8 +125,8 @@ static void explain_silence(const struct far_link *link, struct arena *arena, st
         return;
     }
     error_set(err, ERR_SERVICE,
-              "The web side's machine is down, or did not let Airlock in, so nothing was sent. "
-              "Check that it is on, and try again. To see more, run: airlock remote status",
+              "The web side's machine is down, or its link did not start, so nothing was sent. "
+              "Check that it is on and still has Airlock, and try again.",
               utf8_repaired(arena, slice_trim(slice_of(untrusted))));
 }
 

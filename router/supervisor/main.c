@@ -145,6 +145,7 @@ static bool hear_signal(struct supervisor *self, int signals)
 static void hear_of_edit(struct supervisor *self)
 {
     background_settings_changed(&self->background);
+    far_links_close(self); /* its machine may have been removed */
     Pb__FromSupervisor news = PB__FROM_SUPERVISOR__INIT;
     news.news = PB__FROM_SUPERVISOR__NEWS__SETTINGS_EDITED;
     router_tell(self, &news);

@@ -30,3 +30,8 @@ def test_a_proposal_that_was_known_at_once_would_carry_more(home, site):
 
     _, survived, charged = measure_series(scheme, League(home, site), 1)
     assert survived > charged
+
+
+def test_english_is_respelled_though_each_word_is_foreign_too():
+    (scheme,) = (scheme for scheme in SCHEMES if scheme.name == "US and UK spelling")
+    assert measure(scheme, "prose", 8).texts == 1

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from support.far import FarMachine, new_key
 from support.history import approve
-from support.home import Home
+from support.home import Home, wait_for
 from support.servers import ModelServer, call, say
 from support.terminal import Terminal
 
@@ -58,17 +58,22 @@ def test_the_round_trip_a_follow_up_and_pages_over_ssh(house, far):
     assert approve(house, draft)["reply"] == "It is." and draft["bound_void"] == []
     assert "Try Acme." in json.dumps(far.model.completions[-1])
     assert logins(far) == opened + 1, "the link stays open between turns"
+    assert "ssh" in house.programs()
 
     assert SECRET not in far.model.received() and "4111" not in far.model.received()
     assert house.web_model.completions == [] and len(house.records("far_task")) == 2
     assert {facts["said_by"] for _, _, facts in house.records("search")} == {far.target}
     house.run("audit", "verify")
+    assert "other machine's word" in house.run("audit", "list", "--kind", "search").stdout
+    (signed,) = house.json("audit", "list", "--kind", "approve")
+    assert "nothing proves" in " ".join(house.json("audit", "show", signed["seq"])["notes"])
     kept = [path for path in far.home.path.rglob("*") if path.is_file()]
     assert kept and not any(b"Acme" in path.read_bytes() for path in kept)
     told = house.run("doctor").stdout
     assert "home network" in " ".join(told.split()) and "shares no kernel" in " ".join(told.split())
 
     assert house.json("remote", "remove")["key_removed"]
+    wait_for(lambda: "ssh" not in house.programs(), "the open link to close")
     assert far.authorized.read_text().strip() == before
     assert house.json("ask", "--web", "Hello")["reply"] == "Done." and house.web_model.completions
 
@@ -84,6 +89,8 @@ def test_the_links_key_runs_only_the_web_side_and_forwards_nothing(house, far):
     for words, proof in [(["echo", "ran"], b"ran"), (["-W", "10.77.0.2:22"], b"SSH-2.0")]:
         assert proof in ssh(far.root / "person/key", *words)
         assert proof not in ssh(house.path / "config/remote/key", *words)
+    far.authorized.write_text(far.authorized.read_text().splitlines()[0])
+    assert "denied" in house.run("remote", "status", status=1).stderr, "it has no other key"
 
 
 def test_each_trouble_is_named_and_the_text_is_kept(house, far):

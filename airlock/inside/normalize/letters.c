@@ -244,7 +244,10 @@ static void tell_language(struct repair *repair, struct slice text)
     }
     repair->pass->english = whole->english > not_english;
     repair->pass->surely_english = whole->only_english > not_english;
-    if (repair->pass->amid_english && whole->english > 0 && not_english == 0)
+    /* A few words may each be French or Spanish too. A longer text would have one that is not
+     * English. */
+    size_t enough = repair->pass->amid_english ? 1 : 4;
+    if (whole->english >= enough && not_english == 0)
         repair->pass->surely_english = true;
 }
 

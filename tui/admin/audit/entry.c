@@ -81,6 +81,8 @@ const char *entry_subject(const Pb__AuditRecord *record, struct arena *arena)
     bool had_content = record->content_hash.len > 0;
     bool by_the_assistant = strcmp(field, "text") == 0;
     struct buf text = { 0 };
+    if (json_object_get(facts, "said_by") != NULL)
+        buf_puts(&text, "(the other machine's word) ");
     if (kind_is(record->kind, RECORD_SETTINGS))
         list_changes(facts, &text);
     else if (kind_is(record->kind, RECORD_RESTORE))

@@ -185,6 +185,21 @@ static void tell_model_request(struct telling *self)
          field_text(self->facts, "digest"));
 }
 
+/* A turn on another machine begins with a record of what was sent there. */
+static bool went_far(struct telling *self)
+{
+    struct log_filter filter = { .after = self->record->seq,
+                                 .conversation = self->record->conversation,
+                                 .kinds = "far_task,web_message",
+                                 .limit = 1,
+                                 .by_index = true };
+    struct log_page next = { 0 };
+    struct error unknown;
+    if (!log_page(self->log, filter, &next, self->arena, &unknown))
+        return true;
+    return next.count > 0 && kind_is(next.records[0]->kind, RECORD_FAR_TASK);
+}
+
 /* Up to the next message, which begins another turn. */
 static bool tell_what_followed(struct telling *self)
 {
@@ -208,7 +223,9 @@ static bool tell_what_followed(struct telling *self)
         else if (!kind_is(then->records[i]->kind, RECORD_FETCH_REFUSED))
             requests++; /* a refusal follows its request, which was counted */
     }
-    NOTE(self, "The web side has it, so treat it as public. It then made %s.",
+    NOTE(self, "The web side has it, so treat it as public. %s %s.",
+         went_far(self) ? "Its machine says, which nothing proves, that it then made"
+                        : "It then made",
          requests > 0 ? counted(requests, "request", self->arena) : "no request");
     return true;
 }

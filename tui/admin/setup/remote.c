@@ -47,9 +47,10 @@ static const char *const plain_session[] = {
     "-oConnectTimeout=15",
 };
 static const char pinned_session[] =
-    "-oBatchMode=yes -oIdentitiesOnly=yes -oIdentityAgent=none -oStrictHostKeyChecking=yes "
+    "-F/dev/null -oBatchMode=yes -oIdentitiesOnly=yes -oIdentityAgent=none "
+    "-oStrictHostKeyChecking=yes "
     "-oHostKeyAlias=airlock-web -oGlobalKnownHostsFile=none -oUpdateHostKeys=no -oCheckHostIP=no "
-    "-oVerifyHostKeyDNS=no -oServerAliveInterval=20 -oLogLevel=ERROR";
+    "-oVerifyHostKeyDNS=no -oServerAliveInterval=10 -oServerAliveCountMax=2 -oLogLevel=ERROR";
 
 static const char *own(const char *name)
 {
@@ -195,17 +196,39 @@ static bool explain(int status, const char *untrusted_output, struct error *err)
     }
 }
 
-static const char *link_command(struct remote_wish wish, struct arena *arena)
+/* Gives "" unless `ssh -G` has listed the option with a plain value. */
+static const char *listed(const char *listing, const char *name, struct arena *arena)
 {
+    const char *label = arena_printf(arena, "\n%s ", name);
+    const char *line = strstr(listing, label);
+    if (line == NULL)
+        return "";
+    const char *value = line + strlen(label);
+    value = arena_text(arena, (struct slice){ value, strcspn(value, "\n") });
+    return is_made_of(value, LETTERS "@._-:") ? value : "";
+}
+
+/* The link reads none of the person's SSH settings, or it would fall back on their own key. So we
+ * ask once where those settings lead. */
+static const char *link_command(struct remote_wish wish, struct arena *arena, struct error *err)
+{
+    const char *port_option = wish.port[0] != '\0' ? arena_printf(arena, "-p%s", wish.port) : "-T";
+    const char *argv[] = { "ssh", "-G", port_option, "--", wish.target, NULL };
+    int status = 0;
+    const char *listing;
+    if (!run(argv, "", &status, &listing, arena, err))
+        return NULL;
+    listing = arena_printf(arena, "\n%s", listing);
+
     struct buf command = { 0 };
     buf_puts(&command, "ssh");
     for (size_t i = 0; i < COUNT(plain_session); i++)
         buf_printf(&command, " %s", plain_session[i]);
     buf_printf(&command, " %s -i '%s'", pinned_session, own(KEY));
     buf_printf(&command, " '-oUserKnownHostsFile=\"%s\"'", own(FAR_KNOWN_HOSTS));
-    if (wish.port[0] != '\0')
-        buf_printf(&command, " -p%s", wish.port);
-    buf_printf(&command, " -- %s airlock serve-web", wish.target);
+    buf_printf(&command, " -p '%s' -l '%s'", listed(listing, "port", arena),
+               listed(listing, "user", arena));
+    buf_printf(&command, " -- '%s' airlock serve-web", listed(listing, "hostname", arena));
     return arena_take(arena, &command);
 }
 
@@ -238,8 +261,8 @@ static bool take_key_back(struct remote_wish wish, struct arena *arena)
 
 static bool switch_over(struct remote_wish wish, struct arena *arena, struct error *err)
 {
-    const char *command = link_command(wish, arena);
-    if (try_command(command, arena, err) == NULL)
+    const char *command = link_command(wish, arena, err);
+    if (command == NULL || try_command(command, arena, err) == NULL)
         return false;
     if (!file_replace(own(PORT), slice_of(wish.port), err))
         return false;

@@ -34,6 +34,11 @@ static bool offer_to_remove(struct app *app, const char *name, struct arena *are
     terminal_take_again();
     if (!ok)
         dialog_error(app, &err);
+    else if (!key_was_removed)
+        dialog_tell(
+            app, title,
+            "The web side runs here again, but nothing could be changed on the other machine. If "
+            "its ~/.ssh/authorized_keys has a line that ends in airlock-web, you can delete that.");
     return ok;
 }
 
