@@ -34,6 +34,7 @@ struct census {
 struct tally {
     size_t words, english, long_ones;
     size_t only_english; /* and not German, French or Spanish too */
+    unsigned ruled_out;  /* those of the three that lack one of the English words */
 };
 
 struct repair {
@@ -176,8 +177,11 @@ static void put_in_script(struct repair *repair, struct slice word, enum script 
 /* An accent is passed over, unless it makes a word of another language. */
 static unsigned language_flags(struct repair *repair, struct slice word)
 {
-    if (!is_ascii(word) && lexicon_find(&repair->pass->lexicon, word).flags == WORD_FOREIGN)
-        return WORD_FOREIGN;
+    if (is_ascii(word))
+        return as_ascii(repair, word);
+    unsigned flags = lexicon_find(&repair->pass->lexicon, word).flags;
+    if (flags != 0 && (flags & ~(unsigned)WORD_FOREIGN) == 0)
+        return flags;
     return as_ascii(repair, word);
 }
 
@@ -209,6 +213,7 @@ static void count_words(struct repair *repair, struct slice text, struct tally *
         if (!(flags & WORD_ENGLISH))
             continue;
         tally->english++;
+        tally->ruled_out |= ~flags & WORD_FOREIGN;
         if (!(flags & WORD_FOREIGN) && !(after_number && run.len <= UNIT_MAX))
             tally->only_english++;
         if ((flags & WORD_COMMON) && repair->plain.len >= LONG_WORD)
@@ -244,10 +249,9 @@ static void tell_language(struct repair *repair, struct slice text)
     }
     repair->pass->english = whole->english > not_english;
     repair->pass->surely_english = whole->only_english > not_english;
-    /* A few words may each be French or Spanish too. A longer text would have one that is not
-     * English. */
-    size_t enough = repair->pass->amid_english ? 1 : 4;
-    if (whole->english >= enough && not_english == 0)
+    /* "color centre" has a Spanish word and a French one, but only English has both. */
+    bool no_other_fits = repair->pass->amid_english || whole->ruled_out == WORD_FOREIGN;
+    if (no_other_fits && whole->english > 0 && not_english == 0)
         repair->pass->surely_english = true;
 }
 

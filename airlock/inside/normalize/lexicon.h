@@ -10,9 +10,13 @@ enum { LEXICON_WORD_MAX = 48 };
 enum {
     WORD_ENGLISH = 1,
     WORD_COMMON = 2,
-    WORD_NAME = 4,        /* the spelling has its capitals */
-    WORD_VARIANT = 8,     /* the spelling is the US one */
-    WORD_FOREIGN = 16,    /* German, French or Spanish; listed only if it looks English */
+    WORD_NAME = 4,    /* the spelling has its capitals */
+    WORD_VARIANT = 8, /* the spelling is the US one */
+    /* A word of these languages is listed only if it looks English. */
+    WORD_GERMAN = 16,
+    WORD_FRENCH = 32,
+    WORD_SPANISH = 64,
+    WORD_FOREIGN = WORD_GERMAN | WORD_FRENCH | WORD_SPANISH,
     WORD_MONTH_SHIFT = 8, /* the high bits are 1 to 12 for a month, in one of several languages */
     WORD_FLAG_DIGITS = 3,
 };

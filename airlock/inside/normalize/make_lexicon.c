@@ -35,7 +35,12 @@ static const struct {
     { "english-abbreviations", WORD_NAME },
 };
 
-static const char *const foreign_lists[] = { "ngerman", "french", "spanish" };
+static const struct {
+    const char *name;
+    unsigned language;
+} foreign_lists[] = { { "ngerman", WORD_GERMAN },
+                      { "french", WORD_FRENCH },
+                      { "spanish", WORD_SPANISH } };
 /* The Spanish list has only the infinitive of a verb. These forms are English words too. */
 static const char *const spanish_forms[] = { "hay", "dice", "dime", "pagan", "van", "vale" };
 
@@ -136,7 +141,7 @@ static int32_t without_accent(int32_t letter)
 
 /* Only a word that could be taken for an English one is kept: "prise" is no British "prize", and
  * "Bürger" is no "burger" with a stray accent. */
-static void add_if_it_looks_english(struct slice word)
+static void add_if_it_looks_english(struct slice word, unsigned language)
 {
     struct buf small = { 0 };
     struct buf plain = { 0 };
@@ -148,24 +153,24 @@ static void add_if_it_looks_english(struct slice word)
     const struct entry *english = find(buf_text(&plain));
     bool all_capitals = (english->flags & WORD_NAME) && isupper((unsigned char)english->value[1]);
     if (all_capitals || (english->flags & WORD_ENGLISH)) {
-        add(buf_slice(&small))->flags |= WORD_FOREIGN;
+        add(buf_slice(&small))->flags |= language;
         if (small.len != plain.len) {
             buf_putc(&small, 's'); /* the Spanish list has no plurals */
-            add(buf_slice(&small))->flags |= WORD_FOREIGN;
+            add(buf_slice(&small))->flags |= language;
         }
     }
     buf_free(&small);
     buf_free(&plain);
 }
 
-static bool add_foreign_list(const char *folder, const char *name)
+static bool add_foreign_list(const char *folder, const char *name, unsigned language)
 {
     struct buf file = { 0 };
     struct error err;
     bool read = file_read(arena_printf(&arena, "%s/%s", folder, name), 32 * MIB, &file, &err);
     for (struct slice rest = buf_slice(&file), word; slice_split(&rest, '\n', &word);)
         if (utf8_valid(word))
-            add_if_it_looks_english(word);
+            add_if_it_looks_english(word, language);
     buf_free(&file);
     return read;
 }
@@ -249,9 +254,9 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < COUNT(locales) && ready; i++)
         ready = add_months(locales[i], UDAT_MONTHS);
     for (size_t i = 0; i < COUNT(foreign_lists) && ready; i++)
-        ready = add_foreign_list(argv[1], foreign_lists[i]);
+        ready = add_foreign_list(argv[1], foreign_lists[i].name, foreign_lists[i].language);
     for (size_t i = 0; i < COUNT(spanish_forms); i++)
-        add_if_it_looks_english(slice_of(spanish_forms[i]));
+        add_if_it_looks_english(slice_of(spanish_forms[i]), WORD_SPANISH);
     add(slice_of("sept"))->flags |= 9 << WORD_MONTH_SHIFT;
     for (size_t i = 0; i < COUNT(accented); i++)
         add(slice_of(accented[i]))->flags |= WORD_ENGLISH;

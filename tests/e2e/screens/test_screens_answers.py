@@ -4,6 +4,7 @@ import fcntl
 import re
 
 import pytest
+from support.home import wait_for
 from support.stand_in import answer_with, stand_in
 from support.terminal import Terminal
 from support.wire import pb
@@ -196,7 +197,7 @@ def test_changing_a_message_warns_and_loses_nothing(home, terminal):
     answer_with(home, "Truly so")
     send_and_agree()
     terminal.wait_for("You     One? Truly?", "Truly so", "stays in this house", without="answered")
-    assert list((home.state / "unsent").iterdir()) == []
+    wait_for(lambda: not any((home.state / "unsent").iterdir()), "the unsent text to go", 10)
 
     terminal.enter("/change")
     terminal.wait_for("> One? Truly?")
