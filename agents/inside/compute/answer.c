@@ -101,7 +101,7 @@ static struct computed from_calendars(const struct asking *asking, const struct 
     if (found.total > found.count)
         buf_printf(&missing, "Only the newest %zu of %zu calendars were read.\n", found.count,
                    found.total);
-    note_missing("ics|ical", &found, &missing, asking->arena);
+    note_missing("ics|ical|caldav", &found, &missing, asking->arena);
     return events_answer(asking, *query, found, arena_take(asking->arena, &missing));
 }
 

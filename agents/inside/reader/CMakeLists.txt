@@ -13,6 +13,8 @@ cell_program(reader
             PkgConfig::jansson PkgConfig::libarchive PkgConfig::libxml-2.0 PkgConfig::gmime-3.0
             PkgConfig::libical m)
 
+target_sources(reader PRIVATE caldav.c)
+
 cell_program(glance SOURCES glance.c LIBRARIES ipc PkgConfig::lept m)
 
 unit_test(reading reading)

@@ -56,6 +56,7 @@ static const struct format {
     [KIND_MAILBOX] = { read_mailbox, AS_SAVED, "a draft cannot be made from e-mail" },
     [KIND_CONTACTS] = { read_contacts, UNFOLDED, "a draft cannot be made from contacts" },
     [KIND_CALENDAR] = { read_calendar, UNFOLDED, "a draft cannot be made from a calendar" },
+    [KIND_CALDAV] = { read_caldav, AS_SAVED, "a draft cannot be made from a calendar" },
     [KIND_PDF] = { read_pdf, AS_SAVED, NULL },
     [KIND_IMAGE] = { read_image, AS_SAVED, "a draft cannot be made from a picture" },
     [KIND_ZIP] = { read_office, AS_SAVED, NULL },
@@ -130,12 +131,9 @@ static void decode_folded(struct buf *text, struct slice bytes, const char *char
     buf_free(&joined);
 }
 
-static bool read_as(enum kind kind, const char *label, const struct source *source,
-                    struct result *result)
+bool read_as(enum kind kind, const struct source *source, struct result *result)
 {
     const struct format *format = &formats[kind];
-    if (format->read == NULL)
-        return give_up(result, UNKNOWN_KIND, label);
     if (source->visible && format->no_draft != NULL)
         return give_up(result, UNKNOWN_KIND, format->no_draft);
     if (format->form == AS_SAVED)
@@ -176,20 +174,25 @@ static bool read_by_kind(const struct source *source, struct result *result)
     if (source->bytes.len == 0)
         return give_up(result, HOLDS_NO_TEXT, "the file is empty");
     if (mail_starts_with_envelope(source->bytes)) /* whatever raw bytes its attachments hold */
-        return read_as(KIND_MAILBOX, "", source, result);
+        return read_as(KIND_MAILBOX, source, result);
     const struct signature *signature = kind_of_bytes(source->bytes);
+    if (signature != NULL && signature->kind == KIND_OTHER)
+        return give_up(result, UNKNOWN_KIND, signature->label);
     if (signature != NULL)
-        return read_as(signature->kind, signature->label, source, result);
-    if (!could_be_text(source->bytes))
-        return read_as(kind_claimed(source->hints) >= KIND_PDF ? KIND_MISNAMED : KIND_OTHER,
-                       "no format that it knows; if it is text, save it as UTF-8", source, result);
+        return read_as(signature->kind, source, result);
+    if (!could_be_text(source->bytes)) {
+        if (kind_claimed(source->hints) >= KIND_PDF)
+            return read_as(KIND_MISNAMED, source, result);
+        return give_up(result, UNKNOWN_KIND,
+                       "no format that it knows; if it is text, save it as UTF-8");
+    }
     struct buf start = { 0 };
     encoding_decode(&start, start_of(source->bytes, 64 * KIB), NULL);
     if (memchr(buf_text(&start), '\n', start.len) == NULL && start.len > 0)
         g_strdelimit(start.ptr, "\r", '\n');
     enum kind kind = kind_of_text(buf_slice(&start), source->hints);
     buf_free(&start);
-    return read_as(kind, "", source, result);
+    return read_as(kind, source, result);
 }
 
 bool read_any(const struct source *source, struct result *result)

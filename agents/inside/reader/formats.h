@@ -2,6 +2,7 @@
 #ifndef AGENTS_READER_FORMATS_H
 #define AGENTS_READER_FORMATS_H
 
+#include "agents/inside/reader/kind.h"
 #include "agents/inside/reader/lines.h"
 #include "agents/inside/reader/reading.h"
 
@@ -46,7 +47,11 @@ bool read_any(const struct source *source, struct result *result);
 /* The same for a whole file, as against an attachment. It heeds the hint `no_ocr`. */
 bool read_file(const struct source *source, struct result *result);
 
+/* Appends the text of what is known to be of a kind that has a reader, or gives up. */
+bool read_as(enum kind kind, const struct source *source, struct result *result);
+
 /* Each appends to the result's text, or gives up. */
+bool read_caldav(const struct source *source, struct result *result);
 bool read_calendar(const struct source *source, struct result *result);
 bool read_contacts(const struct source *source, struct result *result);
 bool read_csv(const struct source *source, struct result *result);

@@ -34,6 +34,7 @@ static const struct {
     { KIND_JSON, "json", "application/json" },
     { KIND_HTML, "html htm xhtml", "text/html application/xhtml+xml" },
     { KIND_MAIL, "eml mht mhtml", "message/rfc822" },
+    { KIND_CALDAV, "caldav", "" },
     { KIND_PDF, "pdf", "application/pdf" },
     { KIND_IMAGE, "png jpg jpeg tif tiff gif webp bmp", "image/png image/jpeg" },
     { KIND_ZIP, "docx xlsx pptx odt ods odp", "" },

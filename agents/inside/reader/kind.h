@@ -16,6 +16,7 @@ enum kind {
     KIND_MAILBOX,
     KIND_CONTACTS,
     KIND_CALENDAR,
+    KIND_CALDAV,
     KIND_PDF,
     KIND_IMAGE,
     KIND_ZIP,
