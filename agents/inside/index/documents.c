@@ -13,7 +13,7 @@
 #include "agents/inside/index/vectors.h"
 #include "base/utf8.h"
 
-enum { SHARD_PASSAGES_MIN = 1000, SHARE_OF_A_SHARD = 16, TITLE_BYTES = 100, SENDER_BYTES = 200 };
+enum { SHARD_PASSAGES_MIN = 1000, SHARE_OF_A_SHARD = 32, TITLE_BYTES = 100, SENDER_BYTES = 200 };
 enum { BULK_PASSAGES = 1000, FOOTER_BYTES = 600 };
 
 void documents_begin(struct database *index)
