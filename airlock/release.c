@@ -32,7 +32,10 @@ static bool add_prose(const struct meter *meter, Pb__Draft *draft, const char *u
                       struct error *err)
 {
     struct slice text = slice_of(untrusted_text);
-    if (!alphabet_check(text, err))
+    bool is_typed = author == BY_PERSON || draft->typed;
+    if (is_typed && !alphabet_check_typed(text, err))
+        return false;
+    if (!is_typed && !alphabet_check(text, err))
         return false;
     cost[author] += meter_prose(meter, text);
     add_lines(draft, text, author, arena);

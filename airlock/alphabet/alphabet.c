@@ -93,28 +93,52 @@ bool alphabet_accept(struct spelling *word, int32_t code_point)
     return true;
 }
 
-/* Here and below, `last` is left at the character that a refusal should name. */
-static bool word_allowed(struct slice untrusted_word, int32_t *last)
+bool alphabet_accept_typed(struct spelling *word, int32_t code_point)
+{
+    if (alphabet_accept(word, code_point))
+        return true;
+    switch (alphabet_glyph(code_point).look) {
+    case LOOK_ALONE:
+        *word = (struct spelling){ .last = code_point };
+        return true;
+    case LOOK_ON_ANOTHER:
+        /* A terminal draws only so many marks, and a doubled one looks like one. */
+        if (word->last == 0 || word->last == code_point || word->marks >= ALPHABET_MARKS_MAX)
+            return false;
+        word->marks++;
+        word->last = code_point;
+        return true;
+    default:
+        return false;
+    }
+}
+
+struct check {
+    bool (*accept)(struct spelling *word, int32_t code_point);
+    int32_t last; /* the character that a refusal should name */
+};
+
+static bool word_allowed(struct slice untrusted_word, struct check *check)
 {
     struct spelling word = { 0 };
-    *last = ' ';
+    check->last = ' ';
     if (untrusted_word.len == 0)
         return false; /* two spaces stood together */
     while (untrusted_word.len > 0) {
-        *last = utf8_next(&untrusted_word);
-        if (!alphabet_accept(&word, *last))
+        check->last = utf8_next(&untrusted_word);
+        if (!check->accept(&word, check->last))
             return false;
     }
     return true;
 }
 
 /* Only the items of a nested list are indented. */
-static bool line_allowed(struct slice untrusted_line, int32_t *last)
+static bool line_allowed(struct slice untrusted_line, struct check *check)
 {
     size_t indent = 0;
     while (indent < untrusted_line.len && untrusted_line.ptr[indent] == ' ')
         indent++;
-    *last = ' ';
+    check->last = ' ';
     if (indent % ALPHABET_INDENT != 0 || indent / ALPHABET_INDENT >= ALPHABET_DEPTH_MAX)
         return false;
     if (slice_ends(untrusted_line, " "))
@@ -123,14 +147,14 @@ static bool line_allowed(struct slice untrusted_line, int32_t *last)
     struct slice rest = slice_skip(untrusted_line, indent);
     struct slice word;
     while (slice_split(&rest, ' ', &word))
-        if (!word_allowed(word, last))
+        if (!word_allowed(word, check))
             return false;
     return true;
 }
 
-static bool text_allowed(struct slice untrusted_text, int32_t *last)
+static bool text_allowed(struct slice untrusted_text, struct check *check)
 {
-    *last = '\n';
+    check->last = '\n';
     if (slice_starts(untrusted_text, " ") || slice_ends(untrusted_text, "\n"))
         return false;
 
@@ -138,7 +162,7 @@ static bool text_allowed(struct slice untrusted_text, int32_t *last)
     struct slice line;
     while (slice_split(&untrusted_text, '\n', &line)) {
         if (line.len > 0) {
-            if (!line_allowed(line, last))
+            if (!line_allowed(line, check))
                 return false;
         } else if (!after_text) {
             return false; /* one blank line may part two paragraphs, and no more */
@@ -148,15 +172,24 @@ static bool text_allowed(struct slice untrusted_text, int32_t *last)
     return true;
 }
 
-bool alphabet_check(struct slice untrusted_text, struct error *err)
+static bool run_check(struct slice untrusted_text, struct check check, struct error *err)
 {
-    int32_t last;
-    if (text_allowed(untrusted_text, &last))
+    if (text_allowed(untrusted_text, &check))
         return true;
-    if (last < 0)
-        last = UTF8_REPLACEMENT;
+    if (check.last < 0)
+        check.last = UTF8_REPLACEMENT;
     return fail_with(err, ERR_POLICY,
                      "The draft holds a character or a space that may not cross, so it "
                      "was stopped. Ask for a new draft.",
-                     "U+%04X", (unsigned)last);
+                     "U+%04X", (unsigned)check.last);
+}
+
+bool alphabet_check(struct slice untrusted_text, struct error *err)
+{
+    return run_check(untrusted_text, (struct check){ .accept = alphabet_accept }, err);
+}
+
+bool alphabet_check_typed(struct slice untrusted_text, struct error *err)
+{
+    return run_check(untrusted_text, (struct check){ .accept = alphabet_accept_typed }, err);
 }

@@ -15,8 +15,11 @@ enum {
 };
 enum { ALPHABET_MARKS_MAX = 4, ALPHABET_INDENT = 3, ALPHABET_DEPTH_MAX = 4 };
 
+/* How a character shows. What the person typed may hold any that does, whatever its kind. */
+enum glyph_look { LOOK_UNSEEN, LOOK_ALONE, LOOK_ON_ANOTHER };
+
 struct glyph {
-    uint8_t kind, script;
+    uint8_t kind, script, look;
 };
 
 /* White space is GLYPH_REFUSED here: it has rules of its own. */
@@ -30,8 +33,12 @@ struct spelling {
 
 /* Whether `code_point` may come next. If so, it is taken into `word`. */
 bool alphabet_accept(struct spelling *word, int32_t code_point);
+/* The same for the person's own words. */
+bool alphabet_accept_typed(struct spelling *word, int32_t code_point);
 
 /* Fails with ERR_POLICY unless every character is one that canonical prose may hold there. */
 MUST_CHECK bool alphabet_check(struct slice untrusted_text, struct error *err);
+/* The same for the person's own words, which may also hold any other character that can be seen. */
+MUST_CHECK bool alphabet_check_typed(struct slice untrusted_text, struct error *err);
 
 #endif

@@ -1,5 +1,6 @@
 /* Runs at build time: writes the allowlist as ranges of code points. */
 #include <stdio.h>
+#include <string.h>
 #include <unicode/uchar.h>
 #include <unicode/ulocdata.h>
 #include <unicode/unorm2.h>
@@ -20,6 +21,9 @@ static const UChar shared_letters[] = u"\u02BB\u30FC\u3006";
 
 /* Letters that only phonetic transcription uses. */
 static const UChar phonetic[] = u"ɐɑɒɕɘɚɜɝɞɟɡɢɤɥɦɧɪɫɬɭɮɯɰɱɳɴɶɷɸɹɺɻɼɾɿʀʁʂʄʅʆʇʍʎʏʐʑ";
+
+/* Unicode calls these letters or symbols, but they show nothing, or stand for what was lost. */
+static const UChar blanks[] = u"\u2800\uFFFC\uFFFD\U00013441\U00013442\U00016FE4\U0001D159";
 
 enum { ZERO_WIDTH_NON_JOINER = 0x200C, ZERO_WIDTH_JOINER = 0x200D };
 enum { ARABIC_STRETCH = 0x0640, HAN_ZERO = 0x3007 };
@@ -82,22 +86,22 @@ static bool mark_is_optional(UChar32 c, uint8_t script, bool used)
 
 static struct glyph classify(UChar32 c, const USet *in_use)
 {
-    const struct glyph refused = { GLYPH_REFUSED, 0 };
+    const struct glyph refused = { .kind = GLYPH_REFUSED };
     uint32_t category = U_GET_GC_MASK(c);
     if (category & (U_GC_CN_MASK | U_GC_CO_MASK))
         return refused; /* unassigned, or for private use */
     if (c == ZERO_WIDTH_NON_JOINER || c == ZERO_WIDTH_JOINER)
-        return (struct glyph){ GLYPH_JOINER, 0 };
+        return (struct glyph){ .kind = GLYPH_JOINER };
     if (adds_nothing(c))
         return refused;
     if (c >= '0' && c <= '9')
-        return (struct glyph){ GLYPH_DIGIT, 0 };
+        return (struct glyph){ .kind = GLYPH_DIGIT };
     if (u_strchr32(accents, c))
-        return (struct glyph){ GLYPH_MARK, SCRIPT_ACCENTED };
+        return (struct glyph){ .kind = GLYPH_MARK, .script = SCRIPT_ACCENTED };
     if (u_strchr32(shared_letters, c) || c == HAN_ZERO)
-        return (struct glyph){ GLYPH_LETTER, 0 };
+        return (struct glyph){ .kind = GLYPH_LETTER };
     if (u_strchr32(signs, c) || (category & U_GC_SC_MASK))
-        return (struct glyph){ GLYPH_SIGN, 0 };
+        return (struct glyph){ .kind = GLYPH_SIGN };
 
     uint8_t script = script_of(c);
     bool used = uset_contains(in_use, c) || uset_contains(in_use, u_tolower(c));
@@ -106,16 +110,28 @@ static struct glyph classify(UChar32 c, const USet *in_use)
     if (script == SCRIPT_ACCENTED) {
         /* These scripts have many letters that no language uses, and many of them look alike. */
         if ((category & U_GC_L_MASK) && used)
-            return (struct glyph){ GLYPH_LETTER, script };
+            return (struct glyph){ .kind = GLYPH_LETTER, .script = script };
         return refused;
     }
     if (category & (U_GC_PO_MASK | U_GC_NO_MASK))
-        return (struct glyph){ GLYPH_SIGN, 0 };
+        return (struct glyph){ .kind = GLYPH_SIGN };
     if (category & U_GC_L_MASK)
-        return (struct glyph){ GLYPH_LETTER, script };
+        return (struct glyph){ .kind = GLYPH_LETTER, .script = script };
     if ((category & U_GC_M_MASK) && !mark_is_optional(c, script, used))
-        return (struct glyph){ GLYPH_MARK, script };
+        return (struct glyph){ .kind = GLYPH_MARK, .script = script };
     return refused;
+}
+
+static enum glyph_look look_of(UChar32 c)
+{
+    uint32_t category = U_GET_GC_MASK(c);
+    if (category & (U_GC_C_MASK | U_GC_Z_MASK))
+        return LOOK_UNSEEN;
+    if (u_hasBinaryProperty(c, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) || u_strchr32(blanks, c))
+        return LOOK_UNSEEN;
+    if (category & U_GC_M_MASK)
+        return LOOK_ON_ANOTHER;
+    return LOOK_ALONE;
 }
 
 int main(int argc, char **argv)
@@ -132,8 +148,10 @@ int main(int argc, char **argv)
     struct glyph last = { 0 };
     for (UChar32 c = 0; c <= UCHAR_MAX_VALUE; c++) {
         struct glyph glyph = classify(c, in_use);
-        if (c == 0 || glyph.kind != last.kind || glyph.script != last.script)
-            fprintf(out, "{ 0x%X, { %d, %d } },\n", (unsigned)c, glyph.kind, glyph.script);
+        glyph.look = (uint8_t)look_of(c);
+        if (c == 0 || memcmp(&glyph, &last, sizeof glyph) != 0)
+            fprintf(out, "{ 0x%X, { %d, %d, %d } },\n", (unsigned)c, glyph.kind, glyph.script,
+                    glyph.look);
         last = glyph;
     }
     if (fclose(out) != 0)

@@ -161,3 +161,18 @@ def test_a_follow_up_carries_the_topic_and_the_webs_words_are_cheap(
     assert draft["bits"] < 15 < 50 < unheard
     assert [m["text"] for m in home.json("show", talk)["messages"][2:]] == said, "each once"
     home.run("audit", "verify")
+
+
+def test_the_persons_signs_cross_and_the_assistants_do_not(home, local_model, web_model, talk):
+    request = "¡Hola! ¿80 m² “baratos”? 🎉"
+    draft = brief(home, local_model, talk, {"keywords": ["piso 🎉"]}, request=request + "\u200b")
+    approve(home, draft)
+    sent = web_model.completions[0]["messages"][1]["content"]
+    assert sent.splitlines()[0] == request and sent.count("🎉") == 1
+
+
+@pytest.mark.parametrize("zero", ["٠", "０", "𝟎"])
+def test_a_card_that_is_typed_in_other_digits_is_still_found(home, talk, zero):
+    card = "".join(chr(ord(zero) + int(digit)) for digit in "4539148803436467")
+    draft = home.json("draft", "--from", talk, "--level", "words", f"Is {card} blocked?")
+    assert [finding["kind"] for finding in draft["findings"]] == ["card_number"]

@@ -91,7 +91,7 @@ static void output_is_allowed_and_final(void **state)
             assert_true(utf8_valid(slice_of(once.removed[i]->text)) &&
                         utf8_valid(slice_of(once.removed[i]->decoded)));
         struct normalized typed = run_typed(buf_slice(&text));
-        assert_true(alphabet_check(slice_of(typed.text), &err));
+        assert_true(alphabet_check_typed(slice_of(typed.text), &err));
         assert_string_equal(run_typed(slice_of(typed.text)).text, typed.text);
         buf_free(&text);
         arena_free(&arena);
@@ -153,7 +153,9 @@ static void typed_text_keeps_its_style(void **state)
         "I can't take two 500mg tablets, 16 to 23 May. WHY?!",
         "See https://www.example.com/A?b=1 <b>now</b> *or* c2VjcmV0IHBpbg==",
         "- rent\n- buy\n- rent\n\n7) neighbour",
-        "大阪のホテルを探す。駅の近くで、安い",
+        "大阪のホテルを探す。駅の近くで、安い「東横」",
+        "¡Hola! ¿Un piso de 80 m², 3º, por ½ precio? 🎉 — «sí» ✓",
+        "Sam’s [Car] {a} `b` C:\\x, 5 µg, x\u0304, ٣٬٥٠٠ and ３ ①",
     };
     for (size_t i = 0; i < COUNT(kept); i++) {
         struct normalized out = run_typed(slice_of(kept[i]));
@@ -162,9 +164,26 @@ static void typed_text_keeps_its_style(void **state)
     }
     struct normalized out =
         run_typed(slice_of("\n  Sam’s" ZERO " [Car]\t 🎉 \r\n\r\n\r\n 3\u202F000 €\n"));
-    assert_string_equal(out.text, "Sam's (Car)\n\n3 000 €");
+    assert_string_equal(run_typed(slice_of("𝐃ana Whitﬁeld")).text, "Dana Whitfield");
+    assert_string_equal(out.text, "Sam’s [Car] 🎉\n\n3 000 €");
     assert_int_equal(removal_of(&out, PB__REMOVAL__KIND__INVISIBLE_CHARACTERS)->count, 1);
-    assert_string_equal(removal_of(&out, PB__REMOVAL__KIND__EMOJI_AND_SYMBOLS)->text, "🎉");
+}
+
+static void typed_text_holds_nothing_unseen(void **state)
+{
+    (void)state;
+    static const char *const refused[] = {
+        "a\u200Bb",    "a\u202E", "\u2764\uFE0F", "\U0001F468\u200D\U0001F469",
+        "a\U000E0041", "\u3164",  "\u2800",       "\U0001D159",
+        "a\u00A0b",    "\uE000",  "\u0336",       "a\u0336\u0336",
+        "a\u034F",     "a\x1B",   "a\xFF",        "a\u0334\u0335\u0336\u0337\u0338",
+    };
+    struct error err;
+    for (size_t i = 0; i < COUNT(refused); i++) {
+        if (alphabet_check_typed(slice_of(refused[i]), &err))
+            fail_msg("Text %zu was allowed.\n", i);
+        assert_string_not_equal(run_typed(slice_of(refused[i])).text, refused[i]);
+    }
 }
 
 static void the_sample_of_an_empty_item_is_its_marker_alone(void **state)
@@ -264,6 +283,7 @@ int main(void)
         cmocka_unit_test(output_is_allowed_and_final),
         cmocka_unit_test(removals_are_reported_and_decoded),
         cmocka_unit_test(typed_text_keeps_its_style),
+        cmocka_unit_test(typed_text_holds_nothing_unseen),
         cmocka_unit_test(the_sample_of_an_empty_item_is_its_marker_alone),
         cmocka_unit_test(short_base64_goes_and_joined_words_stay),
         cmocka_unit_test(deep_nesting_and_long_runs_are_taken),

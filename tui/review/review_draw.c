@@ -168,7 +168,7 @@ static const char *step_words(const struct review *review, int width, struct are
         return finding_words(review, finding, width, frame);
     if (review_is_over_budget(review->draft))
         return arena_printf(frame,
-                            WARNING "This is %u bits over its room. " PLAIN
+                            WARNING "This has %u bits more hidden room than is usual. " PLAIN
                                     "Take something out, or "
                                     "press " BOLD "m" PLAIN " to allow it this once.",
                             review->draft->bits - review->draft->budget);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tui/kit/dialog.h"
+#include "tui/kit/inert.h"
 #include "tui/kit/waiting.h"
 #include "tui/review/draft_check.h"
 #include "tui/review/review.h"
@@ -145,6 +146,24 @@ void review_remove_finding(struct view *view)
                    WARNING "It is not there word for word. Press e or d to take it out, or k.");
 }
 
+/* Takes out the [ ] that inert_dead_links() put in. */
+static const char *without_brackets(const char *typed, struct arena *arena)
+{
+    struct buf text = { 0 };
+    while (*typed != '\0') {
+        bool is_bracketed = typed[0] == '[' && typed[1] != '\0' && typed[2] == ']';
+        if (is_bracketed && strchr(":.@", typed[1]) != NULL) {
+            buf_putc(&text, typed[1]);
+            typed += strlen("[.]");
+        } else {
+            buf_putc(&text, *typed);
+            typed++;
+        }
+    }
+    return arena_take(arena, &text);
+}
+
+/* An address in the box could be clicked too, so it is shown dead there. */
 void review_edit_words(struct view *view)
 {
     struct review *review = (struct review *)view;
@@ -153,9 +172,15 @@ void review_edit_words(struct view *view)
                                "These words go out to the web, after you have checked them again.",
                                WARNING, .many_lines = true };
     do {
-        question.answer = edit.text;
-        edit.text = dialog_ask(view->app, question, review->arena);
-    } while (edit.text != NULL && !review_submit(review, &edit));
+        question.answer = inert_dead_links(edit.text, review->arena);
+        if (strcmp(question.answer, edit.text) != 0)
+            question.text = "These words go out to the web, after you have checked them again. "
+                            "The [ ] in an address are not sent.";
+        const char *typed = dialog_ask(view->app, question, review->arena);
+        if (typed == NULL)
+            return;
+        edit.text = without_brackets(typed, review->arena);
+    } while (!review_submit(review, &edit));
 }
 
 void review_add_detail(struct view *view)

@@ -53,6 +53,8 @@ void review_say_more(struct view *view)
 {
     struct review *review = (struct review *)view;
     move_to(review, review_rung_above(review->draft));
+    if (review->draft->level == PB__LEVEL__PROSE)
+        app_notice(view->app, "Local wrote this in place of your words. Press - to get them back.");
 }
 
 void review_take_in(struct view *view)
@@ -60,7 +62,7 @@ void review_take_in(struct view *view)
     struct review *review = (struct review *)view;
     const Pb__Draft *draft = review->draft;
     struct dialog which = { "Take in a detail",
-                            "Local picked these too. If one takes the message over its room, you "
+                            "Local picked these too. If one leaves too much hidden room, you "
                             "can drop another, or allow more.",
                             .style = WARNING };
     for (size_t i = 0; i < draft->n_held_back; i++)

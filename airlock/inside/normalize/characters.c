@@ -56,7 +56,7 @@ static const struct {
 struct cleaner {
     struct report *report;
     struct buf out, invisible;
-    bool typed;  /* a sign that the alphabet has is left as it is */
+    bool typed;  /* all that can be seen is left as it is */
     bool raised; /* the last character was a superscript */
     unsigned marks;
 };
@@ -91,10 +91,20 @@ static bool is_emoji(int32_t c)
            u_hasBinaryProperty(c, UCHAR_EMOJI_PRESENTATION);
 }
 
-static const char *sign_for(const struct cleaner *cleaner, int32_t c)
+/* A letter in a fancy font, or two that a PDF has joined, would slip past the scan. Such a letter
+ * becomes the plain one that it shows. */
+static bool stays_as_typed(int32_t c)
 {
-    if (cleaner->typed && alphabet_glyph(c).kind != GLYPH_REFUSED)
-        return NULL;
+    enum { LIGATURES_FIRST = 0xFB00, LIGATURES_LAST = 0xFB06 };
+    if (c >= LIGATURES_FIRST && c <= LIGATURES_LAST)
+        return false;
+    if (u_getIntPropertyValue(c, UCHAR_DECOMPOSITION_TYPE) == U_DT_FONT)
+        return false;
+    return alphabet_glyph(c).look != LOOK_UNSEEN;
+}
+
+static const char *sign_for(int32_t c)
+{
     for (size_t i = 0; i < COUNT(signs); i++)
         if (u_strchr32(signs[i].from, c) != NULL)
             return signs[i].to;
@@ -180,8 +190,10 @@ static void put_character(struct cleaner *cleaner, int32_t c)
         return;
     } else if (mark && !count_mark(cleaner)) {
         report_character(cleaner->report, REMOVED(STRAY_MARKS), c);
-    } else if (sign_for(cleaner, c) != NULL) {
-        buf_puts(&cleaner->out, sign_for(cleaner, c));
+    } else if (cleaner->typed && stays_as_typed(c)) {
+        utf8_put(&cleaner->out, c);
+    } else if (sign_for(c) != NULL) {
+        buf_puts(&cleaner->out, sign_for(c));
         report_character(cleaner->report, REMOVED(PUNCTUATION), c);
     } else if (mark || alphabet_glyph(c).kind != GLYPH_REFUSED) {
         utf8_put(&cleaner->out, c);
@@ -249,24 +261,43 @@ static int32_t base_letter(int32_t c)
     return unorm2_getDecomposition(nfd, c, parts, EXPANSION_MAX, &status) > 0 ? parts[0] : c;
 }
 
-static void keep_spellings(struct report *report, struct slice rest, struct buf *out)
+static bool is_joiner(int32_t c)
+{
+    return c == ZWNJ || c == ZWJ;
+}
+
+static bool is_mark(int32_t c)
+{
+    return (U_GET_GC_MASK(c) & U_GC_M_MASK) != 0;
+}
+
+/* Whether `c` may come next, with `rest` after it. If so, it is taken into `word`. */
+static bool spell_on(const struct pass *pass, struct spelling *word, int32_t c, struct slice rest)
+{
+    if (is_joiner(c) && !joiner_needed(word, c, rest))
+        return false;
+    if (pass->typed)
+        return alphabet_accept_typed(word, c);
+    return alphabet_accept(word, c);
+}
+
+static void keep_spellings(struct pass *pass, struct slice rest)
 {
     struct spelling word = { 0 };
     while (rest.len > 0) {
-        pass_plain(&rest, out);
+        pass_plain(&rest, &pass->text);
         int32_t c = utf8_next(&rest);
-        bool joiner = c == ZWNJ || c == ZWJ;
-        if ((!joiner || joiner_needed(&word, c, rest)) && alphabet_accept(&word, c)) {
-            utf8_put(out, c);
+        if (spell_on(pass, &word, c, rest)) {
+            utf8_put(&pass->text, c);
         } else if (is_plain(c)) {
             word = (struct spelling){ 0 };
-            buf_putc(out, (char)c);
+            buf_putc(&pass->text, (char)c);
+        } else if (is_joiner(c)) {
+            report_character(&pass->report, REMOVED(INVISIBLE_CHARACTERS), c);
         } else {
-            report_character(report, joiner ? REMOVED(INVISIBLE_CHARACTERS) : REMOVED(STRAY_MARKS),
-                             c);
-            if (!(U_GET_GC_MASK(c) & U_GC_M_MASK) && !joiner &&
-                alphabet_accept(&word, base_letter(c)))
-                utf8_put(out, word.last);
+            report_character(&pass->report, REMOVED(STRAY_MARKS), c);
+            if (!is_mark(c) && alphabet_accept(&word, base_letter(c)))
+                utf8_put(&pass->text, word.last);
         }
     }
 }
@@ -299,7 +330,7 @@ void clean_characters(struct pass *pass)
     }
     pass->broken |= !compose(&cleaner.out);
     buf_truncate(&pass->text, 0);
-    keep_spellings(&pass->report, buf_slice(&cleaner.out), &pass->text);
+    keep_spellings(pass, buf_slice(&cleaner.out));
     report_invisible_message(&pass->report, buf_slice(&cleaner.invisible));
     buf_free(&cleaner.out);
     buf_free(&cleaner.invisible);

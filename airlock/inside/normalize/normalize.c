@@ -64,7 +64,9 @@ static bool finish(struct pass *pass, struct normalized *out, struct error *err)
         return fail(err, ERR_POLICY,
                     "That text has too many layers of markup to be made plain. "
                     "Write it again as ordinary sentences.");
-    if (!alphabet_check(buf_slice(&pass->text), err))
+    if (pass->typed && !alphabet_check_typed(buf_slice(&pass->text), err))
+        return false;
+    if (!pass->typed && !alphabet_check(buf_slice(&pass->text), err))
         return false;
     out->text = arena_text(pass->report.arena, buf_slice(&pass->text));
     out->removed = pass->report.removed;

@@ -23,9 +23,8 @@ MUST_CHECK bool normalize_amid_english(struct slice untrusted_text, const char *
                                        struct arena *arena, struct normalized *out,
                                        struct error *err);
 
-/* The same for what the person typed. Its words, capitals and numbers stay as they are. What is
- * invisible goes, white space is tidied, and a character that the alphabet lacks gets its plain
- * form, or is removed and reported. */
+/* The same for what the person typed. All that can be seen stays as it is. What is invisible goes,
+ * and white space is tidied. */
 MUST_CHECK bool normalize_typed(struct slice untrusted_text, const char *tables,
                                 struct arena *arena, struct normalized *out, struct error *err);
 

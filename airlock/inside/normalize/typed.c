@@ -1,13 +1,7 @@
-/* The little that a person's own words need, after clean_characters(), to fit the alphabet. */
+/* What a person's own words need, after clean_characters(), to be laid out as a draft is. */
 #include "airlock/inside/normalize/rules.h"
 
 static const struct rule rules[] = {
-    /* The ASCII signs that the alphabet lacks. */
-    { REMOVED(PUNCTUATION), "[\\[{]", "(", NULL },
-    { REMOVED(PUNCTUATION), "[\\]}]", ")", NULL },
-    { REMOVED(PUNCTUATION), "`", "'", NULL },
-    { REMOVED(PUNCTUATION), "\\\\", "/", NULL },
-
     /* One space between words, none at the ends of a line, and one blank line at most. */
     { UNREPORTED, "[ \\t]++", " ", NULL },
     { UNREPORTED, "(?m)^ | $", "", NULL },

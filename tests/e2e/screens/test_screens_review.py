@@ -57,6 +57,19 @@ def test_a_flagged_detail_is_removed_and_others_are_changed(terminal, local_mode
     )
 
 
+def test_an_address_is_dead_while_it_is_edited_and_whole_when_sent(
+    terminal, local_model, web_model
+):
+    open_review(terminal, local_model, plan="Ask at hotel.example for a room.")
+    terminal.press("e")
+    assert "hotel.example" not in terminal.wait_for("> Ask at hotel[.]example")
+    terminal.enter(" by the sea")
+    terminal.wait_for("│ Ask at hotel[.]example for a room by the sea", "s Send", without="> Ask")
+    send(terminal)
+    terminal.wait_for("Web   │ Done.")
+    assert "Ask at hotel.example for" in web_model.completions[0]["messages"][1]["content"]
+
+
 def test_only_two_deliberate_keys_send(home, terminal, local_model, web_model):
     open_review(terminal, local_model, PICKS)
     terminal.press("k")
