@@ -24,6 +24,9 @@ if(AIRLOCK_SANITIZE)
   add_compile_options(-Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU") # the tests start many programs, and these start sooner
+    add_link_options(-static-libasan -static-libubsan)
+  endif()
 else()
   add_compile_options(-O2 -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3)
 endif()
