@@ -195,7 +195,6 @@ UNREADABLE = {
     "locked docx": (OLD_CONTAINER + "EncryptedPackage".encode("utf-16-le"), "NEEDS_A_PASSWORD"),
     "locked odt": (odf("text", "", manifest="<m:encryption-data/>"), "NEEDS_A_PASSWORD"),
     "doc": (OLD_CONTAINER, "UNKNOWN_KIND"),
-    "archive": (zipped({"a.txt": "a"}), "UNKNOWN_KIND"),
     "cut off": (WORD[: len(WORD) // 2], "DAMAGED"),
     "bad xml": (docx(paragraph("a") + "<p>"), "DAMAGED"),
     "deep": (docx("<p>" * 9999 + "</p>" * 9999), "DAMAGED"),

@@ -30,7 +30,8 @@ SHORT = ["año\n", "£5\n", "Bär\n", "800 €\n", "It’s due.\n", "01/02/2026,
     ids=lambda value: value[:9],
 )
 def test_text_reads_the_same_in_any_encoding(text, encoding):
-    assert text_of(text.replace("\n", "\r\n").encode(encoding)) == text
+    read, _, note = text_of(text.replace("\n", "\r\n").encode(encoding)).partition("\n[Read as ")
+    assert read == text and bool(note) != encoding.startswith("utf")
 
 
 @pytest.mark.parametrize("text", [RUSSIAN, JAPANESE], ids=["russian", "japanese"])

@@ -10,7 +10,7 @@
 #include "base/utf8.h"
 
 /* A key may follow a chain of certificates. A database names its tables in its first pages. */
-enum { START_BYTES = 8 * KIB, DATABASE_START_BYTES = 256 * KIB };
+enum { START_BYTES = 8 * KIB, DATABASE_START_BYTES = CONTENT_START_MAX };
 /* Airlock's keys are bare bytes: see schemas/keys.h and tui/kit/signing_key.c. */
 enum { BARE_KEY_BYTES = 32, SEALED_KEY_BYTES = 89 };
 /* A plain backup is whole pages of a database, and then a hash: see tui/admin/backup/archive.h. */
@@ -186,19 +186,26 @@ enum withholding content_judge(const char *path, int64_t size)
 {
     static char untrusted[DATABASE_START_BYTES];
     ssize_t got = read_start(path, untrusted, START_BYTES);
-    bool is_database = got > 0 && slice_starts((struct slice){ untrusted, (size_t)got }, SQLITE);
-    if (is_database && size % SMALLEST_PAGE_BYTES == BACKUP_HASH_BYTES)
-        return WITHHELD_OWN_COPY;
-    if (is_database)
+    if (got > 0 && slice_starts((struct slice){ untrusted, (size_t)got }, SQLITE))
         got = read_start(path, untrusted, DATABASE_START_BYTES);
     if (got < 0)
         return WITHHELD_NO_ACCESS;
+    return content_judge_start(untrusted, (size_t)got, size);
+}
 
-    struct slice untrusted_start = without_encoding(untrusted, (size_t)got);
+enum withholding content_judge_start(char *untrusted, size_t len, int64_t size)
+{
+    bool is_database = slice_starts((struct slice){ untrusted, len }, SQLITE);
+    if (is_database && size % SMALLEST_PAGE_BYTES == BACKUP_HASH_BYTES)
+        return WITHHELD_OWN_COPY;
+    if (!is_database && len > START_BYTES)
+        len = START_BYTES;
+
+    struct slice untrusted_start = without_encoding(untrusted, len);
     for (size_t i = 0; i < COUNT(signs); i++)
         if (bears(untrusted_start, &signs[i]))
             return signs[i].verdict;
-    bool says_it_is_text = untrusted_start.len < (size_t)got;
+    bool says_it_is_text = untrusted_start.len < len;
     if (!says_it_is_text && is_bare_key(untrusted_start, size))
         return WITHHELD_CONTENT;
     return SHOWN;

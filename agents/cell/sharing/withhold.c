@@ -38,15 +38,21 @@ static const char *const endings_of_copies[] = { "~", ".bak", ".backup", ".old",
 static const char *const store_markers[] = { "key3.db",    "key4.db", "Local State",
                                              "Login Data", ".gpg-id", "private-keys-v1.d" };
 
+void withhold_rules_for_names(struct withhold_rules *rules, struct arena *arena)
+{
+    *rules = (struct withhold_rules){ .vocabulary = vocabulary_make(arena) };
+    rules->credentials = ignore_parse(NULL, slice_of(credentials), 0, true, arena);
+}
+
 void withhold_rules_init(struct withhold_rules *rules, struct string_list shown,
                          struct arena *arena)
 {
     struct stat *own = arena_alloc(arena, (PLACE_DATA + 1) * sizeof *own);
     for (enum place place = PLACE_CONFIG; place <= PLACE_DATA; place++)
         stat(path_in(place, ""), &own[place]); /* zeros match no folder */
-    *rules =
-        (struct withhold_rules){ ignore_parse(NULL, slice_of(credentials), 0, true, arena),
-                                 .own = own, .vocabulary = vocabulary_make(arena), .shown = shown };
+    withhold_rules_for_names(rules, arena);
+    rules->own = own;
+    rules->shown = shown;
 }
 
 bool withhold_rules_enter(struct withhold_rules *rules, const char *folder, struct arena *arena)
@@ -88,10 +94,17 @@ enum withholding withhold_by_marker(int folder, const char *name)
     if (strcmp(name, "public") == 0 && exists(folder, "public/router-sign") &&
         exists(folder, "person"))
         return WITHHELD_OWN_COPY;
+    if (withhold_marks_a_store(name))
+        return WITHHELD_CREDENTIAL;
+    return SHOWN;
+}
+
+bool withhold_marks_a_store(const char *name)
+{
     for (size_t i = 0; i < COUNT(store_markers); i++)
         if (strcmp(name, store_markers[i]) == 0)
-            return WITHHELD_CREDENTIAL;
-    return SHOWN;
+            return true;
+    return false;
 }
 
 static bool is_copy_of_credential(const struct withhold_rules *rules, struct slice path,
@@ -153,4 +166,14 @@ enum withholding withhold_check(const struct withhold_rules *rules, const char *
         !withhold_is_overruled(rules, path))
         return WITHHELD_NAME;
     return SHOWN;
+}
+
+bool withhold_by_name(const struct withhold_rules *rules, const char *path, bool is_folder)
+{
+    const char *name = strrchr(path, '/') + 1;
+    if (name[0] == '.' || ignore_matches(rules->credentials, path, is_folder))
+        return true;
+    if (is_copy_of_credential(rules, slice_of(path), is_folder))
+        return true;
+    return name_suggests_secret(rules->vocabulary, name, is_folder);
 }

@@ -57,5 +57,10 @@ enum withholding withhold_check(const struct withhold_rules *rules, const char *
 /* What a name in the open folder `folder` says of all of that folder: that it is a browser's
  * profile, a store of keys, or a copy of Airlock's state. Else SHOWN. */
 enum withholding withhold_by_marker(int folder, const char *name);
+bool withhold_marks_a_store(const char *name);
+
+/* For the reader, which judges the members of an archive. These look at no disk. */
+void withhold_rules_for_names(struct withhold_rules *rules, struct arena *arena);
+bool withhold_by_name(const struct withhold_rules *rules, const char *path, bool is_folder);
 
 #endif

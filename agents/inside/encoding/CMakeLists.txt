@@ -1,4 +1,4 @@
-need(icu-uc icu-i18n)
+need(icu-uc uchardet)
 
 add_library(encoding STATIC encoding.c)
-target_link_libraries(encoding PUBLIC base PkgConfig::icu-uc PkgConfig::icu-i18n)
+target_link_libraries(encoding PUBLIC base PkgConfig::icu-uc PkgConfig::uchardet)

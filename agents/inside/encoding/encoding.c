@@ -2,16 +2,10 @@
 
 #include <string.h>
 #include <strings.h>
+#include <uchardet.h>
 #include <unicode/ucnv.h>
-#include <unicode/ucsdet.h>
 
 #include "base/utf8.h"
-
-enum {
-    SURE = 100, /* ICU's confidence goes from 0 to 100 */
-    MERELY_POSSIBLE = 10,
-    VARIETY_MIN = 4, /* different bytes beyond ASCII; a language has more than a statement */
-};
 
 /* As in browsers, these labels mean the larger sets that Windows really wrote. */
 static const struct {
@@ -25,18 +19,25 @@ static const struct {
     { "iso-8859-8-i", "iso-8859-8" },
     { "gb2312", "gb18030" },
     { "gbk", "gb18030" },
+    { "uhc", "windows-949" },
+    { "tis-620", "windows-874" },
     { "euc-kr", "windows-949" },
     { "ks_c_5601-1987", "windows-949" },
 };
 
-/* The name of ICU's converter for a label, or NULL if it has none. */
+/* The usual name of ICU's converter for a label, or NULL if it has none. */
 static const char *converter_for(const char *label)
 {
     for (size_t i = 0; i < COUNT(supersets); i++)
         if (strcasecmp(label, supersets[i].label) == 0)
             return supersets[i].encoding;
     UErrorCode status = U_ZERO_ERROR;
-    return ucnv_getAlias(label, 0, &status);
+    const char *name = ucnv_getStandardName(label, "MIME", &status);
+    if (name == NULL)
+        name = ucnv_getStandardName(label, "IANA", &status);
+    if (name == NULL)
+        name = ucnv_getAlias(label, 0, &status);
+    return name;
 }
 
 /* Whether there are characters beyond ASCII, and at least half of them are well-formed UTF-8. */
@@ -54,40 +55,38 @@ static bool shows_utf8(struct slice bytes)
     return whole > 0 && whole >= broken;
 }
 
-/* How many different bytes beyond ASCII there are. */
-static size_t variety_of(struct slice bytes)
+/* The sets that households' programs wrote. uchardet knows rarer ones too, and would take a lone
+ * "ñ" for a Sami letter. */
+static const char *const usual_sets[] = {
+    "windows-1250", "windows-1251", "windows-1253", "windows-1255", "windows-1256",
+    "windows-1257", "iso-8859-2",   "iso-8859-5",   "iso-8859-7",   "iso-8859-8",
+    "iso-8859-9",   "koi8-r",       "ibm866",       "tis-620",      "shift_jis",
+    "euc-jp",       "gb18030",      "big5",         "uhc",          "euc-kr",
+};
+
+static const char *guess(struct slice bytes)
 {
-    bool seen[256] = { false };
-    size_t variety = 0;
-    for (size_t i = 0; i < bytes.len; i++) {
-        uint8_t byte = (uint8_t)bytes.ptr[i];
-        if (byte >= 0x80 && !seen[byte])
-            variety++;
-        seen[byte] = true;
-    }
-    return variety;
+    uchardet_t detector = uchardet_new();
+    uchardet_handle_data(detector, bytes.ptr, bytes.len);
+    uchardet_data_end(detector);
+    const char *label = ENCODING_WESTERN;
+    for (size_t i = 0; i < COUNT(usual_sets); i++)
+        if (strcasecmp(uchardet_get_charset(detector), usual_sets[i]) == 0)
+            label = usual_sets[i];
+    uchardet_delete(detector);
+    return converter_for(label);
 }
 
-/* ICU names some set even where it has nothing to go on. It takes a bank statement for Polish by
- * the names of its shops, which would turn each £ into Ł. Such text is taken as Western. */
-static const char *detect(struct slice bytes)
+/* Latin letters in UTF-16 have a NUL beside each. NULL if the text does not start so. */
+static const char *unmarked_utf16(struct slice bytes)
 {
-    UErrorCode status = U_ZERO_ERROR;
-    UCharsetDetector *detector = ucsdet_open(&status);
-    if (U_FAILURE(status))
-        out_of_memory();
-    ucsdet_enableInputFilter(detector, true); /* tags say nothing of a page's language */
-    ucsdet_setText(detector, bytes.ptr, (int32_t)bytes.len, &status);
-    const UCharsetMatch *match = ucsdet_detect(detector, &status);
-    int32_t confidence = 0;
-    if (match != NULL)
-        confidence = ucsdet_getConfidence(match, &status);
-    bool likely = confidence > MERELY_POSSIBLE && variety_of(bytes) >= VARIETY_MIN;
-    const char *name = NULL;
-    if (confidence == SURE || likely)
-        name = converter_for(ucsdet_getName(match, &status));
-    ucsdet_close(detector);
-    return name != NULL ? name : ENCODING_WESTERN;
+    if (bytes.len < 4 || (bytes.ptr[0] == '\0') == (bytes.ptr[1] == '\0'))
+        return NULL;
+    if (bytes.ptr[1] == '\0' && bytes.ptr[3] == '\0' && bytes.ptr[2] != '\0')
+        return "UTF-16LE";
+    if (bytes.ptr[0] == '\0' && bytes.ptr[2] == '\0' && bytes.ptr[3] != '\0')
+        return "UTF-16BE";
+    return NULL;
 }
 
 static bool names_unicode(const char *label)
@@ -103,7 +102,7 @@ struct encoding encoding_of(struct slice bytes, const char *declared)
         ucnv_detectUnicodeSignature(bytes.ptr, (int32_t)bytes.len, &mark_len, &status);
     /* The mark of UTF-7 is "+/v8", which plain text may start with too. */
     if (marked != NULL && strcmp(marked, "UTF-7") != 0)
-        return (struct encoding){ marked, (size_t)mark_len };
+        return (struct encoding){ .name = marked, .mark_len = (size_t)mark_len };
     if (shows_utf8(bytes))
         return (struct encoding){ .name = "UTF-8" };
     /* A wrong claim of Unicode is common, and a right one shows in the bytes. */
@@ -114,7 +113,9 @@ struct encoding encoding_of(struct slice bytes, const char *declared)
     }
     if (utf8_valid(bytes))
         return (struct encoding){ .name = "UTF-8" };
-    return (struct encoding){ .name = detect(bytes) };
+    if (unmarked_utf16(bytes) != NULL)
+        return (struct encoding){ .name = unmarked_utf16(bytes) };
+    return (struct encoding){ .name = guess(bytes), .guessed = true };
 }
 
 bool encoding_is_wide(struct encoding encoding)
@@ -123,15 +124,15 @@ bool encoding_is_wide(struct encoding encoding)
     return slice_starts(name, "UTF-16") || slice_starts(name, "UTF-32");
 }
 
-void encoding_decode(struct buf *out, struct slice bytes, const char *declared)
+struct encoding encoding_decode(struct buf *out, struct slice bytes, const char *declared)
 {
     if (bytes.len == 0)
-        return;
+        return (struct encoding){ .name = "UTF-8" };
     struct encoding encoding = encoding_of(bytes, declared);
     bytes = slice_skip(bytes, encoding.mark_len);
     if (strcmp(encoding.name, "UTF-8") == 0) {
         utf8_repair(out, bytes);
-        return;
+        return encoding;
     }
     struct buf text = { 0 };
     size_t room = bytes.len * 3 + 4; /* one byte may stand for three, as € does */
@@ -142,4 +143,5 @@ void encoding_decode(struct buf *out, struct slice bytes, const char *declared)
         bytes = (struct slice){ text.ptr, (size_t)len };
     utf8_repair(out, bytes); /* without a conversion, U+FFFD shows what could not be read */
     buf_free(&text);
+    return encoding;
 }

@@ -92,6 +92,22 @@ static void put_field(struct buf *out, const char *before, const char *text)
     }
 }
 
+/* Its end, or a date that is added or left out, may be in another zone than its start. */
+static const char *other_unknown_zone(const struct event *event)
+{
+    static const icalproperty_kind kinds[] = { ICAL_DTEND_PROPERTY, ICAL_RDATE_PROPERTY,
+                                               ICAL_EXDATE_PROPERTY, ICAL_RECURRENCEID_PROPERTY };
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        for (icalproperty *property = first(event->component, kinds[i]); property != NULL;
+             property = icalcomponent_get_next_property(event->component, kinds[i])) {
+            const char *unknown = zone_of(event->calendar, property).unknown;
+            if (unknown != NULL && g_strcmp0(unknown, event->zone.unknown) != 0)
+                return unknown;
+        }
+    }
+    return NULL;
+}
+
 static const char *describe(struct diary *diary, const struct event *event, bool in_full)
 {
     icalcomponent *component = event->component;
@@ -104,6 +120,8 @@ static const char *describe(struct diary *diary, const struct event *event, bool
         buf_puts(&words, status == ICAL_STATUS_CANCELLED ? READING_CANCELLED : " (done)");
     put_field(&words, "; place: ", icalcomponent_get_location(component));
     put_field(&words, "; time as written, in the unknown zone ", event->zone.unknown);
+    put_field(&words, "; its end or another of its dates is as written, in the unknown zone ",
+              other_unknown_zone(event));
     if (in_full)
         put_field(&words, "; notes: ", icalcomponent_get_description(component));
     return arena_take(&diary->arena, &words);
@@ -312,8 +330,14 @@ static void write_diary(struct diary *diary, struct buf *out)
     const char *zone = getenv("TZ");
     buf_puts(out, READING_CALENDAR);
     put_time(out, diary->today, "d");
-    buf_printf(out, ". Times are in the zone %s.\n",
-               zone && zone[0] ? zone + (zone[0] == ':') : tzname[0]);
+    if (zone != NULL && zone[0] == ':')
+        zone++;
+    if (zone == NULL || zone[0] == '\0')
+        buf_printf(out, ". Times are in the zone %s.\n", tzname[0]);
+    else if (zone_of_household_is_known(zone))
+        buf_printf(out, ". Times are in the zone %s.\n", zone);
+    else
+        buf_printf(out, ". Times are in UTC, since this computer's zone %s is unknown.\n", zone);
     if (diary->one_period) {
         write_period(diary, out);
         return;

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "agents/inside/encoding/encoding.h"
+#include "agents/inside/reader/advice.h"
+#include "agents/inside/reader/archive.h"
 #include "agents/inside/reader/child.h"
 #include "agents/inside/reader/kind.h"
 #include "agents/inside/reader/mail_headers.h"
@@ -22,6 +24,14 @@ bool result_fits(struct result *result)
 int seconds_left(void)
 {
     return READING_SECONDS - 20 - child_seconds_waited();
+}
+
+void note_unread(struct buf *out, const struct result *result)
+{
+    struct arena arena = { 0 };
+    Pb__Reading reading = { .problem = result->problem, .detail = result->detail };
+    buf_printf(out, "[Not read. %s]\n", reading_explain(&reading, &arena));
+    arena_free(&arena);
 }
 
 static bool read_text(const struct source *source, struct result *result)
@@ -54,12 +64,16 @@ static const struct format {
     [KIND_FLAT_OFFICE] = { read_flat_office, AS_SAVED, NULL },
     [KIND_MAIL] = { read_mail, AS_SAVED, "a draft cannot be made from e-mail" },
     [KIND_MAILBOX] = { read_mailbox, AS_SAVED, "a draft cannot be made from e-mail" },
+    [KIND_APPLE_MAIL] = { read_apple_mail, AS_SAVED, "a draft cannot be made from e-mail" },
+    [KIND_SHEET_MARKUP] = { read_sheet_markup, DECODED, NULL },
+    [KIND_SHEET_ARCHIVE] = { read_sheet_archive, AS_SAVED,
+                             "a draft cannot be made from a web archive; save it as XLSX" },
     [KIND_CONTACTS] = { read_contacts, UNFOLDED, "a draft cannot be made from contacts" },
     [KIND_CALENDAR] = { read_calendar, UNFOLDED, "a draft cannot be made from a calendar" },
     [KIND_CALDAV] = { read_caldav, AS_SAVED, "a draft cannot be made from a calendar" },
     [KIND_PDF] = { read_pdf, AS_SAVED, NULL },
     [KIND_IMAGE] = { read_image, AS_SAVED, "a draft cannot be made from a picture" },
-    [KIND_ZIP] = { read_office, AS_SAVED, NULL },
+    [KIND_ZIP] = { read_zip, AS_SAVED, NULL },
     [KIND_OLD_OFFICE] = { read_old_office, AS_SAVED, NULL },
     [KIND_MISNAMED] = { read_misnamed, AS_SAVED, NULL },
 };
@@ -118,17 +132,28 @@ static void unfold(struct buf *text)
 }
 
 /* A fold may fall within a character, so it is undone before decoding where that can be done. */
-static void decode_folded(struct buf *text, struct slice bytes, const char *charset)
+static struct encoding decode_folded(struct buf *text, struct slice bytes, const char *charset)
 {
     struct buf joined = { 0 };
     bool wide = memchr(bytes.ptr, '\0', bytes.len) != NULL;
     buf_append(&joined, bytes);
     if (!wide)
         unfold(&joined);
-    encoding_decode(text, buf_slice(&joined), charset);
+    struct encoding encoding = encoding_decode(text, buf_slice(&joined), charset);
     if (wide)
         unfold(text);
     buf_free(&joined);
+    return encoding;
+}
+
+/* It goes last, so that the lines keep their numbers. */
+static void note_guess(struct buf *out, struct encoding encoding)
+{
+    if (slice_trim(buf_slice(out)).len == 0)
+        return;
+    lines_break(out, 2);
+    buf_printf(out, "[Read as %s, which is a guess. If letters are wrong, save it as UTF-8.]\n",
+               encoding.name);
 }
 
 bool read_as(enum kind kind, const struct source *source, struct result *result)
@@ -144,12 +169,15 @@ bool read_as(enum kind kind, const struct source *source, struct result *result)
     struct buf text = { 0 };
     struct source decoded = *source;
     const char *declared = declared_charset(source, kind, charset);
+    struct encoding encoding;
     if (format->form == UNFOLDED)
-        decode_folded(&text, source->bytes, declared);
+        encoding = decode_folded(&text, source->bytes, declared);
     else
-        encoding_decode(&text, source->bytes, declared);
+        encoding = encoding_decode(&text, source->bytes, declared);
     decoded.bytes = slice_of(buf_text(&text));
     bool ok = format->read(&decoded, result);
+    if (ok && encoding.guessed && !source->visible)
+        note_guess(&result->text, encoding);
     buf_free(&text);
     return ok;
 }
@@ -169,6 +197,14 @@ static bool could_be_text(struct slice bytes)
     return encoding.mark_len > 0 || encoding_is_wide(encoding);
 }
 
+/* Many programs keep a format of their own in one of the two usual containers. */
+static bool is_foreign(struct slice bytes, const struct signature *signature)
+{
+    if (signature == NULL)
+        return !could_be_text(bytes);
+    return signature->kind == KIND_ZIP || signature->kind == KIND_OLD_OFFICE;
+}
+
 static bool read_by_kind(const struct source *source, struct result *result)
 {
     if (source->bytes.len == 0)
@@ -176,6 +212,9 @@ static bool read_by_kind(const struct source *source, struct result *result)
     if (mail_starts_with_envelope(source->bytes)) /* whatever raw bytes its attachments hold */
         return read_as(KIND_MAILBOX, source, result);
     const struct signature *signature = kind_of_bytes(source->bytes);
+    const char *advice = advice_for_name(source->hints.name);
+    if (advice != NULL && is_foreign(source->bytes, signature))
+        return give_up(result, UNKNOWN_KIND, advice);
     if (signature != NULL && signature->kind == KIND_OTHER)
         return give_up(result, UNKNOWN_KIND, signature->label);
     if (signature != NULL)
@@ -213,6 +252,7 @@ bool read_any(const struct source *source, struct result *result)
 
 bool read_file(const struct source *source, struct result *result)
 {
+    archive_begin_file();
     ocr_begin_file(!source->hints.no_ocr);
     bool ok = read_any(source, result);
     bool too_large = result->problem == PB__READING__PROBLEM__TOO_LARGE;

@@ -9,8 +9,9 @@
 struct source {
     struct slice bytes; /* as saved, for binary formats and mail; else decoded to UTF-8 */
     struct reading_hints hints;
-    bool visible; /* only what a person would see on opening the file */
-    int depth;    /* how many messages this is attached within */
+    bool visible;            /* only what a person would see on opening the file */
+    int depth;               /* how many messages this is attached within */
+    struct related *related; /* the pictures that came with a message's body, or NULL */
 };
 
 enum { HEADER_MAX = 500 };
@@ -41,6 +42,11 @@ bool result_fits(struct result *result);
 /* For children: they are stopped early enough to report what was read. */
 int seconds_left(void);
 
+/* Appends a line that says why a part of a file was not read. */
+void note_unread(struct buf *out, const struct result *result);
+/* Appends what the picture at `address` says, if it is one of those that came with the message. */
+void mail_write_related(struct related *related, const char *address, struct buf *out);
+
 /* Finds the kind, and gives tidy UTF-8 or a problem. `result` starts as { 0 }. */
 bool read_any(const struct source *source, struct result *result);
 
@@ -51,14 +57,20 @@ bool read_file(const struct source *source, struct result *result);
 bool read_as(enum kind kind, const struct source *source, struct result *result);
 
 /* Each appends to the result's text, or gives up. */
+bool read_apple_mail(const struct source *source, struct result *result);
 bool read_caldav(const struct source *source, struct result *result);
 bool read_calendar(const struct source *source, struct result *result);
 bool read_contacts(const struct source *source, struct result *result);
 bool read_csv(const struct source *source, struct result *result);
+bool read_epub(const struct source *source, struct result *result);
 bool read_flat_office(const struct source *source, struct result *result);
 bool read_html(const struct source *source, struct result *result);
+bool read_html_chapter(const struct source *source, const char *styles, struct result *result);
 bool read_image(const struct source *source, struct result *result);
 bool read_json(const struct source *source, struct result *result);
+bool read_sheet_archive(const struct source *source, struct result *result);
+bool read_sheet_markup(const struct source *source, struct result *result);
+bool read_zip(const struct source *source, struct result *result);
 bool read_mail(const struct source *source, struct result *result);
 bool read_mailbox(const struct source *source, struct result *result);
 bool read_office(const struct source *source, struct result *result);

@@ -4,9 +4,17 @@
 
 #include "agents/inside/reader/formats.h"
 #include "agents/inside/reader/html_invisible.h"
+#include "agents/inside/reader/html_marks.h"
+#include "agents/inside/reader/html_table.h"
 
 #define HTML_MAX (16 * MIB)
-enum { DEPTH_MAX = 2000, URL_MAX = 400, MAIN_TEXT_MIN = 200, MENU_LINKS_MAX = 30 };
+enum {
+    DEPTH_MAX = 2000,
+    URL_MAX = 400,
+    MAIN_TEXT_MIN = 200,
+    MENU_LINKS_MAX = 30,
+    ROWS_SPANNED_MAX = 65534
+};
 
 struct page {
     const struct source *source;
@@ -18,6 +26,7 @@ struct page {
     struct buf menu; /* links from the parts that were left out */
     GHashTable *menu_urls;
     bool main_only, show_invisible, preformatted, too_deep;
+    bool struck; /* within what is marked as struck out already */
     int depth;
 };
 
@@ -146,7 +155,8 @@ static bool is_unseen(const struct page *page, const GumboNode *node)
     return node != page->body && !page->show_invisible && is_invisible(page->visibility, node);
 }
 
-/* A table that holds headings or other tables is layout, and its cells are written as blocks. */
+static void write_struck(struct page *page, const GumboNode *node);
+
 static bool holds_layout(const GumboNode *node, int depth)
 {
     if (depth >= 8)
@@ -159,20 +169,99 @@ static bool holds_layout(const GumboNode *node, int depth)
     return false;
 }
 
-static void write_row(struct page *page, const GumboNode *node)
+static bool strikes_out(const struct page *page, const GumboNode *node)
 {
-    struct row row = { .out = page->out, .for_draft = page->source->visible };
-    for (unsigned i = 0; i < child_count(node); i++) {
-        const GumboNode *cell = child_at(node, i);
-        if (!tag_in(cell, "td th") || is_unseen(page, cell))
+    return !page->struck && is_struck_out(page->visibility, node);
+}
+
+static struct html_cell cell_of(struct page *page, const GumboNode *node, bool struck)
+{
+    struct html_cell cell = { .holds_layout = holds_layout(node, 0), .across = 1, .down = 1 };
+    const char *down = html_attribute(node, "rowspan");
+    guint64 rows = g_ascii_strtoull(down, NULL, 10);
+    guint64 columns = g_ascii_strtoull(html_attribute(node, "colspan"), NULL, 10);
+    if (columns > 1)
+        cell.across = columns;
+    if (rows > ROWS_SPANNED_MAX || strcmp(down, "0") == 0) /* 0 is to the end */
+        cell.down = ROWS_SPANNED_MAX;
+    else if (rows > 1)
+        cell.down = rows;
+    struct buf *outer = page->out;
+    page->out = &cell.text;
+    if (struck || strikes_out(page, node))
+        write_struck(page, node);
+    else
+        write_children(page, node);
+    page->out = outer;
+    return cell;
+}
+
+static bool is_left_out(const struct page *page, const GumboNode *node)
+{
+    return is_unseen(page, node) || (page->main_only && is_furniture(node));
+}
+
+static void gather_row(struct page *page, const GumboNode *row, struct html_table *table,
+                       bool struck)
+{
+    struck = struck || strikes_out(page, row);
+    for (unsigned i = 0; i < child_count(row); i++) {
+        const GumboNode *cell = child_at(row, i);
+        if (!tag_in(cell, "td th"))
             continue;
-        struct buf text = text_within(page, cell);
-        row_add(&row, buf_slice(&text));
-        buf_free(&text);
-        guint64 span = g_ascii_strtoull(html_attribute(cell, "colspan"), NULL, 10);
-        row.cells += span > 1 && span < 100 ? span - 1 : 0;
+        if (is_left_out(page, cell)) {
+            if (keeps_its_room(page->visibility, cell))
+                html_table_add(table, (struct html_cell){ .across = 1, .down = 1 });
+            continue;
+        }
+        struct html_cell gathered = cell_of(page, cell, struck);
+        if (tag_in(cell, "th") && !gathered.holds_layout)
+            table->has_headings = true;
+        html_table_add(table, gathered);
     }
-    row_end(&row);
+    html_table_end_row(table);
+}
+
+static void gather_groups(struct page *page, const GumboNode *node, const char *names,
+                          struct html_table *table)
+{
+    for (unsigned i = 0; i < child_count(node); i++) {
+        const GumboNode *group = child_at(node, i);
+        if (!tag_in(group, names) || is_left_out(page, group))
+            continue;
+        bool struck = strikes_out(page, node) || strikes_out(page, group);
+        for (unsigned j = 0; j < child_count(group); j++) {
+            const GumboNode *row = child_at(group, j);
+            if (tag_in(row, "tr") && !is_left_out(page, row))
+                gather_row(page, row, table, struck);
+        }
+        html_table_end_group(table);
+    }
+}
+
+/* The parser has put each row in a group. The foot is drawn last, wherever it stands. */
+static void write_table(struct page *page, const GumboNode *node)
+{
+    for (unsigned i = 0; i < child_count(node); i++)
+        if (tag_in(child_at(node, i), "caption"))
+            write_node(page, child_at(node, i));
+    struct html_table table = html_table_begin();
+    gather_groups(page, node, "thead tbody", &table);
+    gather_groups(page, node, "tfoot", &table);
+    if (strcmp(html_attribute(node, "role"), "presentation") == 0)
+        table.has_headings = false;
+    html_table_write(&table, page->out, page->source->visible);
+}
+
+static void write_picture(struct page *page, const GumboNode *node)
+{
+    const char *address = html_attribute(node, "src");
+    const struct source *source = page->source;
+    lines_flow(page->out, slice_of(html_attribute(node, "alt")));
+    if (source->hints.url == NULL)
+        html_write_picture(page->out, address);
+    if (source->related != NULL)
+        mail_write_related(source->related, address, page->out);
 }
 
 /* Writes a heading or an item, but no bare marker for one that is empty. */
@@ -196,7 +285,10 @@ static void write_list(struct page *page, const GumboNode *node)
         if (tag_in(item, "li") && !is_unseen(page, item)) {
             g_snprintf(marker, sizeof marker, "%u. ", number);
             number++;
-            write_marked(page, item, marker);
+            if (strikes_out(page, item))
+                write_struck(page, item);
+            else
+                write_marked(page, item, marker);
             lines_break(page->out, 1);
         } else {
             write_node(page, item);
@@ -215,10 +307,10 @@ static void write_content(struct page *page, const GumboNode *node)
         write_list(page, node);
     } else if (tag == GUMBO_TAG_A) {
         write_link(page, node);
-    } else if (tag == GUMBO_TAG_TR && !holds_layout(node, 0)) {
-        write_row(page, node);
+    } else if (tag == GUMBO_TAG_TABLE) {
+        write_table(page, node);
     } else if (tag == GUMBO_TAG_IMG && !page->source->visible) {
-        lines_flow(page->out, slice_of(html_attribute(node, "alt")));
+        write_picture(page, node);
     } else if (tag == GUMBO_TAG_SUP) {
         struct buf text = text_within(page, node);
         buf_printf(page->out, "%s%s", lines_raised(buf_slice(&text)), buf_text(&text));
@@ -229,6 +321,27 @@ static void write_content(struct page *page, const GumboNode *node)
         write_children(page, node);
         page->preformatted = outer;
     }
+}
+
+static void write_struck(struct page *page, const GumboNode *node)
+{
+    struct buf text = { 0 };
+    struct buf *outer = page->out;
+    buf_putc(&text, '\0'); /* so that a leading space is kept */
+    page->out = &text;
+    page->struck = true;
+    write_content(page, node);
+    page->struck = false;
+    page->out = outer;
+    struct slice all = slice_skip(buf_slice(&text), 1);
+    struct slice words = slice_trim(all);
+    if (slice_starts(all, " "))
+        lines_flow(outer, slice_of(" "));
+    if (words.len > 0)
+        buf_printf(outer, "[struck out: %.*s]", (int)words.len, words.ptr);
+    if (slice_ends(all, " "))
+        lines_flow(outer, slice_of(" "));
+    buf_free(&text);
 }
 
 static size_t breaks_around(const GumboNode *node)
@@ -258,7 +371,11 @@ static void write_node(struct page *page, const GumboNode *node)
     if (breaks > 0)
         lines_break(page->out, breaks);
     page->depth++;
-    write_content(page, node);
+    html_write_control(page->out, node);
+    if (node->v.element.tag != GUMBO_TAG_TABLE && strikes_out(page, node))
+        write_struck(page, node);
+    else
+        write_content(page, node);
     page->depth--;
     if (breaks > 0)
         lines_break(page->out, breaks);
@@ -271,7 +388,7 @@ static void survey(struct page *page, const GumboNode *node, int depth)
         return;
     const GumboNode *child = child_at(node, 0);
     bool web = page->source->hints.url != NULL;
-    if (tag_in(node, "style") && page->source->visible && child != NULL && !is_element(child))
+    if (tag_in(node, "style") && child != NULL && !is_element(child))
         visibility_add_sheet(page->visibility, child->v.text.text);
     if (tag_in(node, "title") && page->title == NULL)
         page->title = node;
@@ -349,7 +466,8 @@ static bool nests_too_deeply(struct slice html)
     return false;
 }
 
-bool read_html(const struct source *source, struct result *result)
+/* `styles` is NULL, unless the page is a part of a book. */
+static bool read_page(const struct source *source, const char *styles, struct result *result)
 {
     static const char *const too_deep = "its parts nest more than 2,000 deep";
     if (source->bytes.len > HTML_MAX)
@@ -367,14 +485,16 @@ bool read_html(const struct source *source, struct result *result)
         .visibility = &visibility,
         .menu_urls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
+    if (styles != NULL)
+        visibility_add_book(&visibility, styles);
     survey(&page, tree->root, 0);
-    if (page.title != NULL && !source->visible)
+    if (page.title != NULL && styles == NULL && !source->visible)
         write_title(&page);
     if (source->hints.url != NULL)
         write_web_page(&page);
     else if (page.body != NULL)
         write_node(&page, page.body);
-    g_hash_table_destroy(visibility.selectors);
+    visibility_free(&visibility);
     g_hash_table_destroy(page.menu_urls);
     buf_free(&page.menu);
     g_free(page.own_base);
@@ -382,4 +502,16 @@ bool read_html(const struct source *source, struct result *result)
         return give_up(result, TOO_LARGE, too_deep); /* freeing the tree would recurse as deep */
     gumbo_destroy_output(&options, tree);
     return true;
+}
+
+bool read_html(const struct source *source, struct result *result)
+{
+    if (kind_is_named_as_sheet(source->hints))
+        result->shape = PB__READING__SHAPE__TABLE;
+    return read_page(source, NULL, result);
+}
+
+bool read_html_chapter(const struct source *source, const char *styles, struct result *result)
+{
+    return read_page(source, styles, result);
 }

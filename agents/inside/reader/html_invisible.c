@@ -53,6 +53,8 @@ struct visibility visibility_for(const char *html, bool strict)
     static const char *const openings[] = { "background", "bgcolor", "rel=\"stylesheet" };
     struct visibility visibility = { .strict = strict, .all_white = strict };
     visibility.selectors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    visibility.removing = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    visibility.striking = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < COUNT(openings) && visibility.all_white; i++)
         visibility.all_white = only_white_after(html, openings[i]);
     return visibility;
@@ -85,6 +87,32 @@ static bool makes_invisible(const struct visibility *visibility, struct slice de
         clipped |= word_in(name, "overflow") && word_in(value, "hidden clip");
     }
     return (white && on_white) || (flat && clipped);
+}
+
+/* Whether one of the `names` is given a value that has `word` in it. */
+static bool declares(struct slice declarations, const char *names, const char *word)
+{
+    for (struct slice value, name; slice_split(&declarations, ';', &value);) {
+        if (!slice_split(&value, ':', &name) || !word_in(slice_trim(name), names))
+            continue;
+        if (memmem(value.ptr, value.len, word, strlen(word)) != NULL)
+            return true;
+    }
+    return false;
+}
+
+static bool strikes(struct slice declarations)
+{
+    return declares(declarations, "text-decoration text-decoration-line", "line-through");
+}
+
+/* Only plain ones, such as ".old" and "span.old". To strike out too much would change the sense. */
+static void add_striking(GHashTable *selectors, struct slice list)
+{
+    for (struct slice one; slice_split(&list, ',', &one);) {
+        one = slice_trim(one);
+        g_hash_table_add(selectors, g_strndup(one.ptr, one.len));
+    }
 }
 
 /* Keeps the last step of "nav > .menu", which may leave out more than a browser would, never less.
@@ -132,10 +160,29 @@ void visibility_add_sheet(struct visibility *visibility, const char *sheet)
             unused_depth = depth;
         depth++;
         struct slice body = { at + 1, strcspn(at + 1, "{}") };
-        if (unused_depth < 0 && body.ptr[body.len] != '{' && makes_invisible(visibility, body))
+        if (unused_depth >= 0 || body.ptr[body.len] == '{')
+            continue;
+        if (visibility->strict && makes_invisible(visibility, body))
             add_selectors(visibility->selectors, head);
+        if (visibility->strict && declares(body, "display", "none"))
+            add_selectors(visibility->removing, head);
+        if (strikes(body))
+            add_striking(visibility->striking, head);
     }
     g_free(css);
+}
+
+void visibility_add_book(struct visibility *visibility, const char *sheets)
+{
+    visibility->all_white = visibility->strict && only_white_after(sheets, "background");
+    visibility_add_sheet(visibility, sheets);
+}
+
+void visibility_free(struct visibility *visibility)
+{
+    g_hash_table_destroy(visibility->selectors);
+    g_hash_table_destroy(visibility->removing);
+    g_hash_table_destroy(visibility->striking);
 }
 
 static bool selected(GHashTable *selectors, const char *prefix, const char *names)
@@ -151,18 +198,55 @@ static bool selected(GHashTable *selectors, const char *prefix, const char *name
     return found;
 }
 
+static bool is_selected(GHashTable *selectors, const GumboNode *element)
+{
+    if (g_hash_table_size(selectors) == 0)
+        return false;
+    const char *tag = gumbo_normalized_tagname(element->v.element.tag);
+    char tag_and_dot[32];
+    g_snprintf(tag_and_dot, sizeof tag_and_dot, "%s.", tag);
+    return selected(selectors, ".", html_attribute(element, "class")) ||
+           selected(selectors, tag_and_dot, html_attribute(element, "class")) ||
+           selected(selectors, "#", html_attribute(element, "id")) || selected(selectors, "", tag);
+}
+
+static bool has_hidden_attribute(const GumboNode *element)
+{
+    return gumbo_get_attribute(&element->v.element.attributes, "hidden") != NULL;
+}
+
 bool is_invisible(const struct visibility *visibility, const GumboNode *element)
 {
-    GHashTable *selectors = visibility->selectors;
-    if (gumbo_get_attribute(&element->v.element.attributes, "hidden") != NULL ||
-        (visibility->all_white && is_white(slice_of(html_attribute(element, "color")))))
+    if (has_hidden_attribute(element))
+        return true;
+    if (visibility->all_white && is_white(slice_of(html_attribute(element, "color"))))
         return true;
     char *style = plain_css(html_attribute(element, "style"));
     bool invisible = makes_invisible(visibility, slice_of(style));
     g_free(style);
-    return invisible ||
-           (g_hash_table_size(selectors) > 0 &&
-            (selected(selectors, ".", html_attribute(element, "class")) ||
-             selected(selectors, "#", html_attribute(element, "id")) ||
-             selected(selectors, "", gumbo_normalized_tagname(element->v.element.tag))));
+    return invisible || is_selected(visibility->selectors, element);
+}
+
+bool keeps_its_room(const struct visibility *visibility, const GumboNode *element)
+{
+    char *style = plain_css(html_attribute(element, "style"));
+    bool removed = declares(slice_of(style), "display", "none");
+    g_free(style);
+    if (removed || has_hidden_attribute(element))
+        return false;
+    return !is_selected(visibility->removing, element);
+}
+
+bool is_struck_out(const struct visibility *visibility, const GumboNode *element)
+{
+    GumboTag tag = element->v.element.tag;
+    if (tag == GUMBO_TAG_S || tag == GUMBO_TAG_STRIKE || tag == GUMBO_TAG_DEL)
+        return true;
+    const char *given = html_attribute(element, "style");
+    if (strcasestr(given, "line-through") == NULL)
+        return is_selected(visibility->striking, element);
+    char *style = plain_css(given);
+    bool struck = strikes(slice_of(style));
+    g_free(style);
+    return struck;
 }

@@ -17,13 +17,13 @@ static const struct signature signatures[] = {
     { 0, "GIF89a", KIND_IMAGE, "a picture" },
     { 8, "WEBPVP8", KIND_IMAGE, "a picture" },
     { FTYP_AT, "ftypheic", KIND_OTHER, "a HEIC photo; JPEG can be read" },
-    { FTYP_AT, "ftyp", KIND_OTHER, "a video, a sound or a picture" },
+    { FTYP_AT, "ftyp", KIND_OTHER, "a video, a sound or a picture; only its name can be searched" },
     { 0, "{\\rtf", KIND_OTHER, "Rich Text Format" },
-    { 0, "\x1F\x8B", KIND_OTHER, "a compressed file" },
-    { 0, "7z\xBC\xAF", KIND_OTHER, "an archive" },
-    { 0, "Rar!\x1A", KIND_OTHER, "an archive" },
-    { 0, "\177ELF", KIND_OTHER, "a program" },
-    { 0, "SQLite format 3", KIND_OTHER, "a database" },
+    { 0, "\x1F\x8B", KIND_OTHER, "a compressed file; unpack it first" },
+    { 0, "7z\xBC\xAF", KIND_OTHER, "an archive other than ZIP; unpack it first" },
+    { 0, "Rar!\x1A", KIND_OTHER, "an archive other than ZIP; unpack it first" },
+    { 0, "\177ELF", KIND_OTHER, "a program; only its name can be searched" },
+    { 0, "SQLite format 3", KIND_OTHER, "a database; export its tables as CSV" },
 };
 
 static const struct {
@@ -48,6 +48,8 @@ static const struct {
     { "<html", KIND_HTML },
     { "<head>", KIND_HTML },
     { "<body", KIND_HTML },
+    { "<meta http-equiv", KIND_HTML },
+    { "<meta charset", KIND_HTML },
     { "BEGIN:VCARD", KIND_CONTACTS },
     { "sep=", KIND_CSV },
     { "BEGIN:VCALENDAR", KIND_CALENDAR },
@@ -115,6 +117,42 @@ static bool is_mailbox(struct slice text, const char *name)
     return name != NULL && slice_ends(slice_of(name), "mbox");
 }
 
+bool kind_is_named_as_sheet(struct reading_hints hints)
+{
+    const char *dot = hints.name ? strrchr(hints.name, '.') : NULL;
+    if (dot != NULL && word_in(slice_of(dot + 1), "xls xlsx"))
+        return true;
+    return hints.type != NULL && slice_starts(slice_of(hints.type), "application/vnd.ms-excel");
+}
+
+static bool holds(struct slice text, const char *part)
+{
+    for (; text.len > 0; text = slice_skip(text, 1))
+        if (starts_in_any_case(text, part))
+            return true;
+    return false;
+}
+
+static bool is_sheet_markup(struct slice start)
+{
+    struct slice tag;
+    if (!slice_starts(start, "<") || !slice_split(&start, '>', &tag))
+        return false;
+    return holds(tag, "Workbook") && holds(tag, "urn:schemas-microsoft-com:office:spreadsheet");
+}
+
+/* KIND_MISNAMED if it holds no table. */
+static enum kind kind_of_sheet(struct slice start)
+{
+    if (starts_in_any_case(start, "MIME-Version:") || mail_starts_with_headers(start, NULL))
+        return KIND_SHEET_ARCHIVE;
+    if (slice_starts(start, "<") || holds(start, "<table"))
+        return KIND_HTML;
+    if (holds(start, "\t") || holds(start, ";") || holds(start, ","))
+        return KIND_CSV;
+    return KIND_MISNAMED;
+}
+
 enum kind kind_of_text(struct slice text, struct reading_hints hints)
 {
     text.len = text.len < 64 * KIB ? text.len : 64 * KIB;
@@ -122,6 +160,12 @@ enum kind kind_of_text(struct slice text, struct reading_hints hints)
     for (size_t i = 0; i < COUNT(openings); i++)
         if (starts_in_any_case(start, openings[i].start))
             return openings[i].kind;
+    if (is_sheet_markup(start))
+        return KIND_SHEET_MARKUP;
+    if (kind_is_named_as_sheet(hints))
+        return kind_of_sheet(start);
+    if (mail_starts_with_length(text, hints.name))
+        return KIND_APPLE_MAIL;
     if (is_mailbox(text, hints.name))
         return KIND_MAILBOX;
     if (mail_starts_with_headers(text, hints.name))

@@ -14,6 +14,9 @@ enum kind {
     KIND_FLAT_OFFICE,
     KIND_MAIL,
     KIND_MAILBOX,
+    KIND_APPLE_MAIL,
+    KIND_SHEET_MARKUP,
+    KIND_SHEET_ARCHIVE,
     KIND_CONTACTS,
     KIND_CALENDAR,
     KIND_CALDAV,
@@ -38,5 +41,7 @@ const struct signature *kind_of_bytes(struct slice bytes);
 enum kind kind_of_text(struct slice text, struct reading_hints hints);
 /* The kind that the name or the type claims. KIND_TEXT if they claim none. */
 enum kind kind_claimed(struct reading_hints hints);
+/* Banks give that name to a table in any form that Excel opens. */
+bool kind_is_named_as_sheet(struct reading_hints hints);
 
 #endif

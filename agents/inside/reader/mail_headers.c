@@ -109,3 +109,17 @@ bool mail_starts_with_envelope(struct slice text)
     /* Some programs write no date on the line, or one of their own form. */
     return has_postmark(line) || (headers.by_program > 0 && headers.count >= 2);
 }
+
+bool mail_starts_with_length(struct slice text, const char *path)
+{
+    struct slice length;
+    if (!slice_split(&text, '\n', &length) || slice_trim(length).len == 0)
+        return false;
+    length = slice_trim(length);
+    for (size_t i = 0; i < length.len; i++)
+        if (length.ptr[i] < '0' || length.ptr[i] > '9')
+            return false;
+    if (path != NULL && slice_ends(slice_of(path), ".emlx"))
+        return count_headers(text).count > 0;
+    return mail_starts_with_headers(text, NULL);
+}

@@ -1,5 +1,6 @@
 #include "agents/inside/reader/reading.h"
 
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -30,6 +31,9 @@ const char *reading_explain(const Pb__Reading *reading, struct arena *arena)
 {
     const char *cause = explanations[reading->problem].cause;
     const char *cure = explanations[reading->problem].cure;
+    /* After a semicolon, the detail gives a cure that suits the kind. */
+    if (reading->problem == PB__READING__PROBLEM__UNKNOWN_KIND && strchr(reading->detail, ';'))
+        cure = "";
     if (reading->detail[0] == '\0')
         return arena_printf(arena, "%s.%s", cause, cure);
     return arena_printf(arena, "%s (%s).%s", cause, reading->detail, cure);

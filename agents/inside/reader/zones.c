@@ -28,6 +28,39 @@ static GTimeZone *system_zone(const char *name)
     return zone ? zone : g_time_zone_new_identifier(location);
 }
 
+/* Some programs put their own name first, as in "/mozilla.org/20050126_1/Europe/Berlin". */
+static GTimeZone *named_zone(const char *name)
+{
+    GTimeZone *zone = system_zone(name);
+    const char *slash = strchr(name, '/');
+    for (; zone == NULL && name[0] == '/' && slash != NULL; slash = strchr(slash + 1, '/'))
+        zone = system_zone(slash + 1);
+    return zone;
+}
+
+/* libical takes a zone with no rules for UTC. */
+static bool has_rules(icaltimezone *zone)
+{
+    icalcompiter each =
+        icalcomponent_begin_component(icaltimezone_get_component(zone), ICAL_ANY_COMPONENT);
+    for (; icalcompiter_deref(&each) != NULL; icalcompiter_next(&each)) {
+        icalcomponent *rule = icalcompiter_deref(&each);
+        if (icalcomponent_count_properties(rule, ICAL_DTSTART_PROPERTY) > 0 &&
+            icalcomponent_count_properties(rule, ICAL_TZOFFSETTO_PROPERTY) > 0)
+            return true;
+    }
+    return false;
+}
+
+bool zone_of_household_is_known(const char *name)
+{
+    GTimeZone *zone = g_time_zone_new_identifier(name);
+    if (zone == NULL)
+        return false;
+    g_time_zone_unref(zone);
+    return true;
+}
+
 struct zone zone_of(icalcomponent *calendar, icalproperty *property)
 {
     static GHashTable *known;
@@ -37,12 +70,13 @@ struct zone zone_of(icalcomponent *calendar, icalproperty *property)
     if (name == NULL)
         return zone;
     zone.defined = icalcomponent_get_timezone(calendar, name);
-    if (zone.defined != NULL)
+    if (zone.defined != NULL && has_rules(zone.defined))
         return zone;
+    zone.defined = NULL;
     if (known == NULL)
         known = g_hash_table_new(g_str_hash, g_str_equal);
     if (!g_hash_table_contains(known, name))
-        g_hash_table_insert(known, g_strdup(name), system_zone(name));
+        g_hash_table_insert(known, g_strdup(name), named_zone(name));
     zone.named = g_hash_table_lookup(known, name);
     zone.unknown = zone.named ? NULL : name;
     return zone;

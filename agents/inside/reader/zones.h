@@ -15,6 +15,8 @@ struct zone {
 
 /* The zone in a property's TZID. */
 struct zone zone_of(icalcomponent *calendar, icalproperty *property);
+/* `name` is from TZ. The C library takes one that it does not know for UTC, and says nothing. */
+bool zone_of_household_is_known(const char *name);
 /* A time in UTC needs no zone, and a whole day is the household's. */
 time_t zone_instant(struct zone zone, icaltimetype time);
 
