@@ -58,6 +58,40 @@ def test_search(library, text, found):
     assert library.search(text) == found
 
 
+SPELLINGS = {
+    "Total $1,204.50.": ["1204.50", "1.204,50", "1204,5", "1204", "$1,204.50"],
+    "Summe 2.315,70 €": ["2315.70", "2,315.70"],
+    "Paid 3426.8": ["3,426.80", "3 426,80"],
+    "On May 3 14 537,00 or 9,87,654": ["987654"],
+    "Prix 14\u202f648,00": ["14648", "14.648,00"],
+    "Call (617) 555-0142 24 hours": ["6175550142", "617.555.0142", "5550142", "+1 617 555 0142"],
+    "Mobile 07700900123": ["07700 900123", "07700-900-123", "+44 7700 900123"],
+    "Tel. +49 30 901820": ["+4930901820", "030 901820", "030901820"],
+    "TO MY IBAN GB29 NWBK 6016 1331 9268 19 BIC": ["GB29NWBK60161331926819"],
+    "NL91ABNA0417164300": ["NL91 ABNA 0417 1643 00", "nl91 abna 0417 1643 00"],
+    "The Wi-Fi key, by email": ["wifi", "e-mail"],
+    "Mr O’Brien, SW1A 1AA, AB-77": ["OBrien", "O'Brien", "sw1a1aa", "ab77"],
+    "Herr Müller, Frau Schroeder": ["Mueller", "Muller", "Schröder"],
+    unicodedata.normalize("NFD", "Jäger"): ["Jaeger"],
+    "Ihre Hausratversicherung": ["Versicherung", "versicherungen", "Hausrat"],
+    "Privathaftpflichtschutz, Kontogebühren, Zahnarzt": ["Haftpflicht", "Gebuehren", "arzt"],
+}
+
+
+def test_search_finds_other_spellings(tmp_path):
+    home = WholeHome(tmp_path)
+    names = {text: f"{chr(ord('a') + n)}.txt" for n, text in enumerate(SPELLINGS)}
+    home.write({name: text for text, name in names.items()})
+    home.write({"near.txt": "120450 or 12.04, a rent of 4.20", "far.txt": "Transparent"})
+    home.refresh()
+    wanted = {query: [names[text]] for text, queries in SPELLINGS.items() for query in queries}
+    wanted |= {"rent": ["near.txt"], "420": []}
+    assert {query: home.search(query) for query in wanted} == wanted
+    (home.path / names["Ihre Hausratversicherung"]).unlink()
+    home.refresh()
+    assert b"ICHERUNG" not in home.index_bytes()
+
+
 def test_an_excerpt_shows_the_place(library):
     [hit] = library.hits("keeper")
     assert hit.excerpt.endswith("The lighthouse keeper.")

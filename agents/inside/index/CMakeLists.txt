@@ -1,8 +1,8 @@
 need(sqlite3 icu-uc libsodium)
 
 # What reads the index, and what its writer shares with that.
-add_library(file_index STATIC database.c lookup.c nearby.c postings.c ranking.c
-  search.c split.c terms.c vectors.c words.c)
+add_library(file_index STATIC alternatives.c database.c lookup.c nearby.c postings.c ranking.c
+  search.c spellings.c split.c terms.c vectors.c words.c)
 target_link_libraries(file_index PUBLIC ipc index_snapshot PkgConfig::icu-uc pthread m)
 
 add_library(index_writer STATIC dating.c documents.c embedding.c pages.c store.c stretches.c)

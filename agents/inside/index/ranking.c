@@ -125,8 +125,8 @@ static void look_up_terms(struct work *work, struct shards shards)
         if (term->is_pair && !may_stand_together(&work->terms[i - singles]))
             continue;
         term->text =
-            postings_in_text(work->index, shards, terms.items[i], POSTINGS_ENOUGH, work->arena);
-        term->names = postings_in_names(work->index, terms.items[i], work->arena);
+            postings_in_text(work->index, shards, terms.queries[i], POSTINGS_ENOUGH, work->arena);
+        term->names = postings_in_names(work->index, terms.queries[i], work->arena);
         term->weight = postings_rarity(term->text, shards) * (term->is_pair ? PAIR_WEIGHT : 1);
         /* A word that no file has makes the rest count for less. Most pairs are in none. */
         if (!term->is_pair || term->text.count > 0)

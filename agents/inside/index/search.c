@@ -59,13 +59,10 @@ static void match_text(struct database *index, struct work *work, size_t term,
 
 static void match_term(struct database *index, struct work *work, struct shards shards, size_t term)
 {
-    const char *phrase = work->terms.items[term];
+    const char *phrase = work->terms.queries[term];
     struct postings text = postings_in_text(index, shards, phrase, SIZE_MAX, work->arena);
     struct postings names = postings_in_names(index, phrase, work->arena);
-    bool is_long = strlen(phrase) >= strlen("\" abc\"");
-    if (text.count + names.count == 0 && is_long && !slice_ends(slice_of(phrase), "*")) {
-        /* A word that no file holds may be the start of one. */
-        work->terms.items[term] = arena_printf(work->arena, "%s*", phrase);
+    if (text.count + names.count == 0 && terms_widen(&work->terms, term, work->arena)) {
         match_term(index, work, shards, term);
         return;
     }
@@ -147,9 +144,9 @@ static const char *on_one_line(const char *snippet, struct arena *arena)
 /* The shards keep no text, so the passage goes into a table of its own for FTS5 to cut it. */
 static const char *snippet_of(struct database *index, struct work *work, const char *passage)
 {
-    const char *any_term = work->terms.items[0];
+    const char *any_term = work->terms.queries[0];
     for (size_t i = 1; i < work->terms.count; i++)
-        any_term = arena_printf(work->arena, "%s OR %s", any_term, work->terms.items[i]);
+        any_term = arena_printf(work->arena, "%s OR %s", any_term, work->terms.queries[i]);
     database_do(index, "REPLACE INTO excerpt (rowid, text) VALUES (1, ?)", "t", passage);
     sqlite3_stmt *row = database_query(
         index, "SELECT snippet(excerpt, 0, '', '', char(1), 40) FROM excerpt(?)", "t", any_term);

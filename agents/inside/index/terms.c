@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "agents/inside/index/alternatives.h"
 #include "agents/inside/index/words.h"
 #include "base/utf8.h"
 
@@ -20,14 +21,23 @@ static const char stop_words[] =
     " combien de du est et je la le les mon nos notre nous ou quand que quel quelle un une"
     " como cual cuando cuanto del donde el en es las los mi nuestra nuestro por una y ";
 
-static void add_term(struct terms *terms, const char *words, struct arena *arena)
+static void add_spelled(struct terms *terms, const char *words, const char *alternatives,
+                        struct arena *arena)
 {
     const char *term = arena_printf(arena, "\"%s\"", words);
     for (size_t i = 0; i < terms->count; i++)
         if (strcmp(terms->items[i], term) == 0)
             return;
-    if (words[0] != '\0' && terms->count < TERMS_MAX)
-        terms->items[terms->count++] = term;
+    if (words[0] == '\0' || terms->count == TERMS_MAX)
+        return;
+    terms->items[terms->count] = term;
+    terms->queries[terms->count] = arena_printf(arena, "%s%s", alternatives, term);
+    terms->count++;
+}
+
+static void add_term(struct terms *terms, const char *words, struct arena *arena)
+{
+    add_spelled(terms, words, "", arena);
 }
 
 static bool is_stop_word(const char *spaced_word, struct arena *arena)
@@ -57,14 +67,20 @@ static struct slice next_run(struct slice *rest)
  */
 static void add_runs(struct terms *terms, struct slice text, struct arena *arena)
 {
+    struct slice query = text;
     struct buf words = { 0 };
     while (text.len > 0 && terms->count < TERMS_MAX) {
         buf_truncate(&words, 0);
-        words_fold(&words, next_run(&text));
+        struct slice run = next_run(&text);
+        words_fold(&words, run);
         if (slice_ends(buf_slice(&words), " s") && words.len > 2) /* "Anna's" */
             buf_truncate(&words, words.len - 2);
-        if (words.len > 0 && !is_stop_word(words.ptr, arena))
-            add_term(terms, words.ptr, arena);
+        if (words.len == 0 || is_stop_word(words.ptr, arena))
+            continue;
+        struct buf alternatives = { 0 };
+        alternatives_of_run(&alternatives, run);
+        alternatives_of_number(&alternatives, query, run);
+        add_spelled(terms, words.ptr, arena_take(arena, &alternatives), arena);
     }
     buf_free(&words);
 }
@@ -107,6 +123,19 @@ void terms_add_whole(struct terms *terms, const char *query, struct arena *arena
     if (only_stop_words)
         terms->required = terms->count;
     buf_free(&whole);
+}
+
+bool terms_widen(struct terms *terms, size_t which, struct arena *arena)
+{
+    struct slice term = slice_of(terms->items[which]);
+    struct slice words = slice_trim((struct slice){ term.ptr + 1, term.len - 2 }); /* no quotes */
+    if (words.len < 3 || slice_ends(slice_of(terms->queries[which]), "*"))
+        return false;
+    struct buf query = { 0 };
+    alternatives_as_part(&query, words);
+    buf_printf(&query, "%s*", term.ptr);
+    terms->queries[which] = arena_take(arena, &query);
+    return true;
 }
 
 void terms_add_pairs(struct terms *terms, struct arena *arena)

@@ -5,6 +5,7 @@
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 
+#include "agents/inside/index/spellings.h"
 #include "base/utf8.h"
 
 enum { WORD_BYTES_MAX = 64 };
@@ -167,19 +168,40 @@ static void destroy(Fts5Tokenizer *tokenizer)
     (void)tokenizer;
 }
 
+typedef int token_sink(void *context, int flags, const char *token, int len, int start, int end);
+
+static int emit_part(void *context, struct slice query, token_sink *emit)
+{
+    struct buf tail = { 0 };
+    spellings_put_tail(&tail, slice_skip(query, strlen(SPELLINGS_PART_MARK)));
+    int status = emit(context, 0, buf_text(&tail), (int)tail.len, 0, (int)query.len);
+    buf_free(&tail);
+    return status;
+}
+
 static int tokenize(Fts5Tokenizer *tokenizer, void *context, int flags, const char *text, int len,
-                    int (*emit)(void *, int, const char *, int, int, int))
+                    token_sink *emit)
 {
     (void)tokenizer;
-    (void)flags;
+    struct slice rest = { text, (size_t)len };
+    if ((flags & FTS5_TOKENIZE_QUERY) && slice_starts(rest, SPELLINGS_PART_MARK))
+        return emit_part(context, rest, emit);
     struct word word = { 0 };
+    struct spellings spellings = { 0 };
     int status = SQLITE_OK;
-    for (struct slice rest = { text, (size_t)len };
-         status == SQLITE_OK && words_next(&rest, &word);) {
+    while (status == SQLITE_OK && words_next(&rest, &word)) {
         int start = (int)(word.source.ptr - text);
-        status = emit(context, 0, word.folded.ptr, (int)word.folded.len, start,
-                      start + (int)word.source.len);
+        int end = start + (int)word.source.len;
+        status = emit(context, 0, word.folded.ptr, (int)word.folded.len, start, end);
+        if (!(flags & FTS5_TOKENIZE_DOCUMENT))
+            continue;
+        spellings_next(&spellings, &word);
+        struct slice others = buf_slice(&spellings.found);
+        struct slice other;
+        while (status == SQLITE_OK && others.len > 0 && slice_split(&others, ' ', &other))
+            status = emit(context, FTS5_TOKEN_COLOCATED, other.ptr, (int)other.len, start, end);
     }
+    spellings_free(&spellings);
     buf_free(&word.folded);
     return status;
 }
