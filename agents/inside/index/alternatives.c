@@ -130,6 +130,7 @@ void alternatives_of_number(struct buf *out, struct slice query, struct slice ru
 {
     struct word word = { 0 };
     struct buf number = { 0 };
+    struct buf spaced = { 0 };
     struct slice rest = query;
     size_t groups = 0;
     size_t country_len = 0;
@@ -142,6 +143,7 @@ void alternatives_of_number(struct buf *out, struct slice query, struct slice ru
             break;
         if (!is_group) {
             buf_truncate(&number, 0);
+            buf_truncate(&spaced, 0);
             groups = 0;
             country_len = 0;
             continue;
@@ -150,12 +152,16 @@ void alternatives_of_number(struct buf *out, struct slice query, struct slice ru
         if (groups == 0 && after_plus && word.folded.len <= 3)
             country_len = word.folded.len;
         buf_append(&number, buf_slice(&word.folded));
+        buf_printf(&spaced, " %s", word.folded.ptr);
         groups++;
         if (word.source.ptr >= run.ptr)
             holds_run = true;
     }
     if (holds_run && spellings_is_number(buf_slice(&number)))
         add_number(out, buf_slice(&number), country_len, groups > 1);
+    if (holds_run && groups > 1 && is_digits(buf_slice(&number))) /* as in "1 204,50" */
+        add_amount(out, slice_trim(buf_slice(&spaced)));
+    buf_free(&spaced);
     buf_free(&number);
     buf_free(&word.folded);
 }
