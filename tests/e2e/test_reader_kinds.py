@@ -110,6 +110,15 @@ def test_logos_and_spacers_cost_no_ocr_and_leave_no_note():
     assert text_of(message.as_bytes(), "--no-ocr").endswith("\n\nHello Shop\n")
 
 
+def test_a_header_of_several_encoded_words_is_whole():
+    words = " ".join(
+        f"=?UTF-8?B?{base64.b64encode(w.encode()).decode()}?=" for w in ["Für ", "März", ".txt"]
+    )
+    head = f'From: a@example.org\nSubject: {words}\nContent-Type: text/plain; name="{words}"'
+    found = reading(f"{head}\n\nHello", name="a.eml")
+    assert found.subject == "Für März.txt" and "Attachment: Für März.txt\n" in found.text
+
+
 def test_apple_mail_reads_as_the_message_that_it_holds():
     sent = mail("Für 90 €").as_bytes()
     flags = b'<?xml version="1.0"?>\n<plist version="1.0"><dict/></plist>\n'

@@ -14,7 +14,7 @@ cell_program(reader
             PkgConfig::libical m)
 
 target_sources(reader PRIVATE advice.c archive.c archive_secrets.c caldav.c contacts_labels.c epub.c
-  html_marks.c html_table.c pasted.c sheet_markup.c)
+  html_marks.c html_table.c mail_words.c pasted.c sheet_markup.c)
 target_link_libraries(reader PRIVATE survey)
 
 cell_program(glance SOURCES glance.c LIBRARIES ipc PkgConfig::lept m)

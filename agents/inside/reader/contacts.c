@@ -181,6 +181,8 @@ static void put_date(struct buf *out, const char *date, bool has_no_year)
         buf_printf(out, "%.4s-%.2s-%.2s", digits, digits + 4, digits + 6);
     else
         put_value(out, slice_of(date));
+    if (whole && *at == 'T' && !g_str_has_prefix(at, "T00"))
+        buf_printf(out, " %s", at + 1);
 }
 
 /* As in "vnd.android.cursor.item/relation;Tom;14;;": a table, a value, a kind and an own label. */

@@ -28,6 +28,7 @@ static const struct {
     { "IMPP IMADDRESS", "Chat" },
     { "SOCIALPROFILE", "Profile" },
     { "MAIDENNAME", "Maiden name" },
+    { "FBURL", "Free and busy times" },
     { "LANG", "Language" },
     { "TZ", "Time zone" },
     { "GEO", "Coordinates" },
@@ -35,7 +36,7 @@ static const struct {
 
 static const char never_shown[] =
     "VERSION PRODID UID REV PHOTO LOGO SOUND KEY CLASS PROFILE SOURCE NAME MAILER KIND XML "
-    "CLIENTPIDMAP SORT-STRING FBURL CALURI CALADRURI ABLABEL ABADR ABUID ABSHOWAS CARDPICTURE "
+    "CLIENTPIDMAP SORT-STRING CALURI CALADRURI ABLABEL ABADR ABUID ABSHOWAS CARDPICTURE "
     "FILE-AS MOZILLA-HTML IMAGETYPE IMAGEHASH CREATED";
 static const char *const never_shown_starts[] = { "OL-",          "APPLE-", "ADDRESSING-",
                                                   "SHARED-PHOTO", "IRMC-",  "RADICALE-" };

@@ -136,6 +136,11 @@ static void add_own(struct row *row, const struct placed *placed)
     }
     struct buf joined = { 0 };
     for (struct slice line; slice_split(&rest, '\n', &line);) {
+        size_t level = 0;
+        while (level < line.len && line.ptr[level] == '#')
+            level++;
+        if (level > 0 && slice_starts(slice_skip(line, level), " ")) /* a heading's mark */
+            line = slice_skip(line, level + 1);
         if (line.len > 0 && joined.len > 0)
             buf_puts(&joined, "; ");
         buf_append(&joined, line);

@@ -5,6 +5,7 @@
 #include "agents/inside/encoding/encoding.h"
 #include "agents/inside/reader/formats.h"
 #include "agents/inside/reader/kind.h"
+#include "agents/inside/reader/mail_words.h"
 #include "agents/inside/reader/mailbox.h"
 #include "agents/inside/reader/pasted.h"
 #include "base/utf8.h"
@@ -109,6 +110,18 @@ static void write_leaf(GMimePart *part, struct place place, struct buf *out)
 
 static void write_part(GMimeObject *part, struct place place, struct buf *out);
 
+static void write_attached_heading(GMimeObject *part, struct buf *out)
+{
+    const char *name = g_mime_object_get_content_disposition_parameter(part, "filename");
+    if (name == NULL)
+        name = g_mime_object_get_content_type_parameter(part, "name");
+    lines_break(out, 2);
+    buf_puts(out, "Attached message: ");
+    if (name != NULL)
+        lines_flow(out, slice_of(name));
+    lines_break(out, 2);
+}
+
 static bool is_picture(GMimeObject *part)
 {
     return GMIME_IS_PART(part) && has_type(part, "image", "*");
@@ -179,6 +192,7 @@ static void write_part(GMimeObject *part, struct place place, struct buf *out)
 {
     struct place within = place;
     within.nesting++;
+    mail_words_mend(part);
     if (place.depth > DEPTH_MAX || place.nesting > MULTIPART_DEPTH_MAX) {
         lines_note(out, "Not read", slice_of("messages within messages go too deep here."));
     } else if (has_type(part, "multipart", "encrypted") ||
@@ -190,7 +204,7 @@ static void write_part(GMimeObject *part, struct place place, struct buf *out)
         write_multipart(GMIME_MULTIPART(part), within, out);
     } else if (GMIME_IS_MESSAGE_PART(part)) {
         GMimeMessage *inner = g_mime_message_part_get_message(GMIME_MESSAGE_PART(part));
-        lines_paragraph(out, 0, slice_of("Attached message:"));
+        write_attached_heading(part, out);
         if (inner != NULL)
             write_message(inner, place.depth + 1, out);
     } else if (GMIME_IS_PART(part)) {
@@ -200,6 +214,7 @@ static void write_part(GMimeObject *part, struct place place, struct buf *out)
 
 static void write_message(GMimeMessage *message, int depth, struct buf *out)
 {
+    mail_words_mend(GMIME_OBJECT(message));
     for (size_t i = 0; i < COUNT(shown_headers); i++) {
         const char *value = g_mime_object_get_header(GMIME_OBJECT(message), shown_headers[i]);
         if (value != NULL) {
