@@ -3,6 +3,7 @@
 import unicodedata
 
 import pytest
+from support.documents import zipped
 from support.sharing import WholeHome
 
 LONG = "Harbour dues.\n" + "Nothing happens on this line.\n" * 3000 + "The lighthouse keeper.\n"
@@ -111,3 +112,11 @@ def test_the_document_around_a_passage_is_given_only_while_it_holds_it(library):
     assert library.document(path, "The lighthouse keeper.").strip() == LONG.strip()
     assert library.document(path, "Words that it never held.") == ""
     assert library.document("/etc/passwd", "root") == ""
+
+
+def test_a_secret_in_an_archive_stays_out_of_the_index(tmp_path):
+    home = WholeHome(tmp_path)
+    home.write({"old.zip": zipped({"Passwords.txt": "zebrafish", "Recipes.txt": "marzipan"})})
+    home.refresh()
+    assert home.search("marzipan") == ["old.zip"] and b"marzipan" in home.index_bytes()
+    assert b"zebrafish" not in home.index_bytes()

@@ -158,7 +158,7 @@ static bool parse_property(struct property *property, struct slice line, struct 
     if (property->quoted_printable)
         take_quoted_printable(&property->value, value, rest, property->charset);
     else if (!property->binary)
-        buf_append(&property->value, value);
+        buf_append(&property->value, slice_trim(value));
     return true;
 }
 
