@@ -65,7 +65,8 @@ def test_a_page_shows_its_marks():
         <input type=password value=SECRET><p>Rent <s>1,100 <del>a</del></s> 1,250
         <span class=old>May</span> <b class=old>June</b><ol><li class=x>a</ol>"""
     assert text_of(page) == (
-        "Nuts [x] Yes [ ] No Jo\n\nRent [struck out: 1,100 a] 1,250 [struck out: May] June\n\n1. a\n"
+        "Nuts [x] Yes [ ] No Jo\n\n"
+        "Rent [struck out: 1,100 a] 1,250 [struck out: May] June\n\n1. a\n"
     )
 
 
@@ -133,7 +134,8 @@ CARDS = {
         "item1.X-ABDATE;type=pref:2011-06-18\nitem1.X-ABLabel:_$!<Anniversary>!$_\n"
         "item2.X-ABLabel:Night line\nitem2.TEL;type=pref:555\nitem2.X-ABADR:us\n"
         "BDAY;X-APPLE-OMIT-YEAR=1604:1604-04-12\nPHOTO;ENCODING=b:AAAA",
-        "Date (Anniversary): 2011-06-18\nPhone (Night line): 555\nBirthday: 04-12 (month and day)\n",
+        "Date (Anniversary): 2011-06-18\nPhone (Night line): 555\n"
+        "Birthday: 04-12 (month and day)\n",
     ),
     "Android": (
         "X-ANDROID-CUSTOM:vnd.android.cursor.item/contact_event;2011-06-18;1;;;\n"

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from email.utils import format_datetime
 
 import pytest
-from support.documents import cell, xlsx
+from support.documents import cell, xlsx, zipped
 from support.servers import call, page, say
 
 STATEMENT = """Date,Description,Amount
@@ -57,6 +57,16 @@ def use(home, local_model):
         return [each["messages"][-1]["content"] for each in asked], answer
 
     return turn
+
+
+def test_a_banks_page_and_a_zipped_statement_are_summed(share, use):
+    rows = "".join("<tr><td>" + line.replace(",", "<td>") for line in STATEMENT.splitlines())
+    earlier = "Date,Description,Amount\n13/01/2025,OAK VETERINARY,-1.00\n"
+    share(
+        {"bank.xls": f"<h1>Bank</h1><table>{rows}</table>", "old.zip": zipped({"a.csv": earlier})}
+    )
+    [told], _ = use(call("sum_rows", words="vet"))
+    assert "135.50" in told
 
 
 def test_the_table_tool_adds_up_files_of_every_kind(share, use):
