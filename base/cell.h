@@ -12,7 +12,7 @@ enum { CELL_DOOR_FD = 3, CELL_STDERR_FD = 4 };
 
 struct cell {
     const char *profile;      /* a file in share/airlock/profiles, without ".profile" */
-    const char *conversation; /* whose scratch folder to use; NULL for one that is thrown away */
+    const char *conversation; /* whose scratch folder to use, or NULL; a fetcher's account */
     const char *const *argv;  /* our own programs are in /airlock */
     int in, out, errors;      /* -1 gives /dev/null; never a terminal */
     int door;                 /* -1 for none */

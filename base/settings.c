@@ -78,6 +78,9 @@ const struct setting setting_table[] = {
     { "model.idle_seconds", SETTING_NUMBER, "600", NUMBER(1, 86400),
       .help = "How long the built-in model stays loaded when unused" },
 
+    { "accounts.minutes", SETTING_NUMBER, "30", NUMBER(0, 1440),
+      .help = "Minutes between fetches of mail and calendars; 0 fetches only when you ask" },
+
     { "agent.wait_seconds", SETTING_NUMBER, "300", NUMBER(1, 86400),
       .help = "Longest that an ACP agent may stay silent, when it is not waiting for Airlock" },
 

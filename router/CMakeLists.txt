@@ -13,7 +13,7 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/migrations.inc CONTENT "${
 
 trusted_program(airlock-router
   SOURCES approvals.c audit.c conversations.c draft_authors.c draft_making.c draft_prices.c
-          draft_requests.c drafts.c first_release.c forgetting.c importing.c interlock.c jobs.c
+          draft_requests.c drafts.c fetches.c first_release.c forgetting.c importing.c interlock.c jobs.c
           links.c main.c messages.c notes.c policy.c recall.c replacing.c replies.c reports.c
           schedule.c settings_log.c stages.c store.c supervisor_channel.c tasks.c topics.c
           transport.c turns.c typed_text.c
@@ -21,6 +21,6 @@ trusted_program(airlock-router
 
 trusted_program(airlock-supervisor
   SOURCES supervisor/background.c supervisor/children.c supervisor/eraser.c supervisor/far_links.c
-          supervisor/freezer.c
+          supervisor/freezer.c supervisor/intake_clock.c
           supervisor/main.c supervisor/pauses.c supervisor/router_channel.c supervisor/wardens.c
   LIBRARIES ipc model_servers signed_forms)

@@ -4,6 +4,7 @@
 #include "router/conversations.h"
 #include "router/draft_requests.h"
 #include "router/drafts.h"
+#include "router/fetches.h"
 #include "router/forgetting.h"
 #include "router/importing.h"
 #include "router/jobs.h"
@@ -41,6 +42,7 @@ static const struct rule {
     { ROLE_PERSON, KIND(APPROVE), approval_redeem },
     { ROLE_PERSON, KIND(DENY), approval_deny },
     { ROLE_PERSON, KIND(NOTE), audit_note },
+    { ROLE_PERSON, KIND(FETCHING), fetch_record },
     { ROLE_PERSON, KIND(LIST_NOTES), notes_list },
     { ROLE_PERSON, KIND(PUT_NOTE), note_put },
     { ROLE_PERSON, KIND(KEEP_DETAIL), note_keep_detail },

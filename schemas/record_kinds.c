@@ -16,6 +16,7 @@ const struct record_kind record_kinds[] = {
     [RECORD_SYNCED] = { "synced", "out", "saved to a cloud", "path" },
     [RECORD_MOVE] = { "move", "in", "moved to local", "" },
     [RECORD_IMPORT] = { "import", "in", "imported", "file" },
+    [RECORD_INTAKE] = { "intake", "in", "account fetched", "host" },
     [RECORD_DRAFT] = { "draft", "home", "draft made", "text" },
     [RECORD_DENY] = { "deny", "home", "draft not sent", "" },
     [RECORD_STOPPED] = { "stopped", "home", "message stopped", "findings" },

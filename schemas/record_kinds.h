@@ -19,6 +19,7 @@ enum record_kind_id {
     RECORD_SYNCED,
     RECORD_MOVE,
     RECORD_IMPORT,
+    RECORD_INTAKE,
     RECORD_DRAFT,
     RECORD_DENY,
     RECORD_STOPPED,

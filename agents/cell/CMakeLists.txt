@@ -13,7 +13,7 @@ target_link_libraries(make-filter PRIVATE PkgConfig::libseccomp)
 
 set(outputs)
 file(MAKE_DIRECTORY ${AIRLOCK_SHARE}/profiles ${AIRLOCK_SHARE}/tables)
-foreach(name cell handed server)
+foreach(name cell fetcher handed server)
   set(filter ${AIRLOCK_SHARE}/profiles/${name}.bpf)
   add_custom_command(OUTPUT ${filter} DEPENDS make-filter COMMAND make-filter ${name} > ${filter})
   list(APPEND outputs ${filter})

@@ -16,6 +16,7 @@
 #include "agents/cell/watch.h"
 #include "base/bound.h"
 #include "base/cell.h"
+#include "base/fetched.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process.h"
@@ -187,6 +188,8 @@ static bool make_plan(struct plan *plan, char **argv, struct error *err)
         plan->root = plan_real(plan, root.items[0]);
     if (id_valid(argv[2]))
         plan->scratch = path_in(PLACE_STATE, plan_join(plan, "scratch", argv[2]));
+    if (account_name_valid(argv[2])) /* only the fetcher's profile asks for it */
+        plan->account = fetched_folder(argv[2], &plan->arena);
     plan->name = argv[1];
     plan->has_copies = gets_copies(plan);
     plan_isolation(plan);

@@ -29,7 +29,7 @@ static char ordinary[] =
     /* files */
     "open openat openat2 creat stat lstat fstat newfstatat statx access faccessat "
     "faccessat2 readlink readlinkat getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir "
-    "unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat mknod mknodat "
+    "unlink unlinkat rename renameat renameat2 link linkat "
     "umask truncate ftruncate "
     "fsync fdatasync getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr "
     /* memory */
@@ -54,6 +54,9 @@ static char ordinary[] =
 /* Landlock does not govern these, so a cell that is handed one of the host's files gets none. */
 static char for_own_files[] =
     "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat";
+
+/* Local is shown a folder that a fetcher writes, and a link there could lead it anywhere. */
+static char for_special_files[] = "symlink symlinkat mknod mknodat";
 
 /* A model server sizes itself to the machine. */
 static char for_servers[] = "sysinfo sched_setaffinity getcpu statfs fstatfs prctl";
@@ -168,11 +171,15 @@ static bool add_common_rules(scmp_filter_ctx filter)
 }
 
 /* `kind` is "server" for a model server, "handed" for a cell that is handed the host's files, and
- * anything else for an ordinary cell. */
+ * "fetcher" for an account's fetcher. Anything else is an ordinary cell. */
 static bool add_rules_of_kind(scmp_filter_ctx filter, const char *kind)
 {
     if (strcmp(kind, "handed") != 0) {
         if (!allow_named(filter, for_own_files))
+            return false;
+    }
+    if (strcmp(kind, "fetcher") != 0) {
+        if (!allow_named(filter, for_special_files))
             return false;
     }
     if (strcmp(kind, "server") == 0) {

@@ -58,6 +58,8 @@ static const char *find_own(struct plan *plan, const char *name)
         return settings_text(&plan->settings, "model.embedding_file");
     if (strcmp(name, "scratch") == 0)
         return plan->scratch;
+    if (strcmp(name, "account") == 0)
+        return plan->account;
     if (strcmp(name, "copies") == 0)
         return plan_copies_folder(plan, plan->name);
     for (enum llama_job job = LLAMA_NO_JOB + 1; job < COUNT(socket_folders); job++)

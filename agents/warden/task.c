@@ -9,6 +9,7 @@
 
 #include "agents/engine/llama.h"
 #include "agents/warden/indexing.h"
+#include "base/fetched.h"
 #include "base/cell.h"
 #include "base/process.h"
 #include "base/utf8.h"
@@ -149,6 +150,10 @@ static void add_folders(struct warden *warden, Pb__Task *task)
             folder = arena_strdup(&warden->arena, real);
         ARENA_PUSH(&warden->arena, task->folders, task->n_folders, folder);
     }
+    struct string_list fetched = fetched_shown(&warden->arena);
+    for (size_t i = 0; i < fetched.count; i++)
+        if (utf8_valid(slice_of(fetched.items[i])))
+            ARENA_PUSH(&warden->arena, task->folders, task->n_folders, fetched.items[i]);
 }
 
 bool task_hand_over(struct warden *warden, Pb__Task *task, struct error *err)

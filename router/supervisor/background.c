@@ -7,7 +7,7 @@
 #include "ipc/index_claims.h"
 #include "router/supervisor/supervisor.h"
 
-/* After a turn, or a change of the settings, it runs this soon. */
+/* After a turn, a fetch or a change of the settings, it runs this soon. */
 enum { SOON_MS = 1500 };
 /* Otherwise it rests for a hundred times as long as it last worked, within these bounds. */
 enum { REST_PER_WORK = 100, REST_MIN_MS = 20000, REST_MAX_MS = 600000 };
@@ -22,12 +22,17 @@ bool background_open(struct background *background, struct error *err)
     return index_claims_open(&background->claims, err);
 }
 
+void background_hasten(struct background *background)
+{
+    background->due_ms = clock_ms() + SOON_MS;
+}
+
 void background_settings_changed(struct background *background)
 {
     char events[4096];
     while (read(background->settings_watch, events, sizeof events) > 0)
         continue;
-    background->due_ms = clock_ms() + SOON_MS;
+    background_hasten(background);
 }
 
 static void start(struct background *background)

@@ -10,7 +10,7 @@
 static bool is_wanted(const struct supervisor *self, pid_t pid)
 {
     const pid_t own[] = { self->router, self->spare, self->eraser, self->background.pid,
-                          self->idle_link.link.pid };
+                          self->idle_link.link.pid, self->intake.pid };
     for (size_t i = 0; i < COUNT(own); i++)
         if (pid == own[i])
             return true;
@@ -48,6 +48,8 @@ static void child_ended(struct supervisor *self, pid_t pid, int status)
     warden_reaped(self, pid);
     eraser_reaped(self, pid, status);
     background_reaped(&self->background, pid, status);
+    if (intake_clock_reaped(&self->intake, pid))
+        background_hasten(&self->background);
     struct error why;
     Pb__Side without_model = model_servers_reaped(&self->servers, pid, &why);
     if (without_model != PB__SIDE__NO_SIDE)
@@ -72,6 +74,7 @@ void children_end(struct supervisor *self)
     process_end(&self->spare);
     far_links_close(self);
     process_end(&self->background.pid);
+    process_end(&self->intake.pid);
     model_servers_stop(&self->servers);
     /* Each one that dies may leave us children of its own. */
     do

@@ -154,6 +154,7 @@ static void hear_of_edit(struct supervisor *self)
 /* Gives the time when more will be due. */
 static int64_t do_what_is_due(struct supervisor *self)
 {
+    int64_t intake_ms = intake_clock_tick(&self->intake);
     pauses_follow_wardens(self);
     int64_t servers_ms = model_servers_expire(&self->servers, wardens_at_work(self));
     int64_t index_ms = background_schedule(&self->background, self->wardens != NULL);
@@ -162,6 +163,8 @@ static int64_t do_what_is_due(struct supervisor *self)
         soonest = servers_ms;
     if (index_ms < soonest)
         soonest = index_ms;
+    if (intake_ms < soonest)
+        soonest = intake_ms;
     return soonest;
 }
 

@@ -36,6 +36,12 @@ struct background {
     bool turn_ran;  /* when it was last scheduled */
 };
 
+/* The fetching of accounts. */
+struct intake_clock {
+    pid_t pid;      /* of airlock-intake, or 0 */
+    int64_t minute; /* since 1970, when it last looked */
+};
+
 struct supervisor {
     pid_t router;
     int channel; /* to the router */
@@ -46,6 +52,7 @@ struct supervisor {
     struct dialled idle_link;
     struct model_servers servers;
     struct background background;
+    struct intake_clock intake;
 };
 
 /* router_channel.c */
@@ -92,10 +99,17 @@ void far_links_close(struct supervisor *self);
 void eraser_start(struct supervisor *self, const Pb__Erase *order);
 void eraser_reaped(struct supervisor *self, pid_t pid, int status);
 
+/* intake_clock.c */
+/* Starts a fetch if one is due, and gives the next deadline. */
+int64_t intake_clock_tick(struct intake_clock *clock);
+/* Whether that was the fetch. */
+bool intake_clock_reaped(struct intake_clock *clock, pid_t pid);
+
 /* background.c */
 MUST_CHECK bool background_open(struct background *background, struct error *err);
 /* Pauses it or starts it, and gives the next deadline. */
 int64_t background_schedule(struct background *background, bool turn_runs);
+void background_hasten(struct background *background);
 void background_settings_changed(struct background *background);
 void background_reaped(struct background *background, pid_t pid, int status);
 

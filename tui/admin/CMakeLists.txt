@@ -13,10 +13,15 @@ confined_program(airlock-audit
           audit/description.c audit/match.c audit/search.c
   LIBRARIES audit_log kit_screens)
 
+add_library(accounts STATIC accounts/manage.c accounts/providers.c accounts/wish.c)
+target_link_libraries(accounts PUBLIC ipc kit_text)
+unit_test(providers accounts)
+
 trusted_program(airlock-admin
   SOURCES audit/export_dialog.c audit/report.c audit/report_html.c backup/archive.c
           backup/archive_pack.c backup/archive_unpack.c backup/backup.c backup/backup_dialog.c
           backup/carry.c backup/log_writer.c backup/open_file.c backup/sealing.c
+          accounts/accounts_dialog.c commands/accounts.c health/accounts.c
           commands/agent.c commands/audit.c
           commands/backup.c commands/config.c commands/doctor.c commands/down.c commands/exec.c
           commands/files.c commands/import.c commands/init.c commands/model.c
@@ -27,4 +32,4 @@ trusted_program(airlock-admin
           setup/configure.c setup/household.c
           setup/never_send.c setup/settings_download.c setup/settings_model.c
           setup/settings_steps.c setup/settings_view.c setup/shown_files.c
-  LIBRARIES audit_log builtin kit_host kit_screens never_send_list survey)
+  LIBRARIES accounts audit_log builtin kit_host kit_screens never_send_list survey)

@@ -8,6 +8,7 @@
 #include "tui/kit/program.h"
 
 static const struct command_handler handlers[] = {
+    { "accounts", accounts_command },
     { "agent", agent_command },
     { "audit", audit_command },
     { "backup", backup_command },

@@ -3,6 +3,25 @@
 
 const struct command commands[] = {
     {
+        .name = "accounts",
+        .program = PROGRAM_ADMIN,
+        .group = GROUP_SET_UP,
+        .usage = "add mail NAME ADDRESS [--host HOST] [OPTION]...\n"
+                 "add calendar NAME URL [--user USER] [OPTION]...\n"
+                 "list\nsync [NAME] [--follow HOST]\npassword NAME\nremove NAME [--yes]",
+        .summary = "Have mail and calendars fetched for Local to read",
+        .options = { { "host", "HOST", "The IMAP server, or HOST:PORT; common ones are known" },
+                     { "user", "USER", "The login, if it is not ADDRESS; the password is asked for" },
+                     { "mailbox", "NAME", "Fetch this mailbox, and not the inbox" },
+                     { "days", "N", "Begin with the mail of the last N days; else 365" },
+                     { "megabytes", "N", "The largest message or calendar; else 40" },
+                     { "starttls", NULL, "The server begins TLS after its greeting" },
+                     { "ca", "FILE", "Trust only this authority, for a server of your own" },
+                     { "follow", "HOST", "Let a calendar move to the host that it pointed to" },
+                     { "yes", NULL, "Remove without asking" } },
+        .max_args = 4,
+    },
+    {
         .name = "agent",
         .program = PROGRAM_ADMIN,
         .group = GROUP_SET_UP,

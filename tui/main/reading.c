@@ -11,6 +11,7 @@
 #include "base/bound.h"
 #include "base/files.h"
 #include "base/utf8.h"
+#include "ipc/accounts.h"
 #include "ipc/index_status.h"
 #include "tui/kit/file_list.h"
 #include "tui/kit/input.h"
@@ -20,7 +21,7 @@
 enum { SCRATCH_NAMES_MAX = 100 };
 #define SCRATCH_FILE_MAX (16 * MIB)
 
-/* Only their last names. The rest of the settings, with their keys, stay here. */
+/* Only their last names, and the accounts'. The rest of the settings, with their keys, stay here. */
 bool answer_shared_folders(struct exchange *exchange, struct error *err)
 {
     struct arena *arena = &exchange->arena;
@@ -33,6 +34,9 @@ bool answer_shared_folders(struct exchange *exchange, struct error *err)
         const char *name = utf8_repaired(arena, slice_of(basename(folders.items[i])));
         ARENA_PUSH(arena, names.items, names.count, name);
     }
+    struct string_list accounts = account_names(arena);
+    for (size_t i = 0; i < accounts.count; i++)
+        ARENA_PUSH(arena, names.items, names.count, accounts.items[i]);
     answer_with_names(exchange, names);
     return true;
 }

@@ -76,6 +76,8 @@ void survey_withhold_hard_links(struct survey *survey, struct arena *arena)
     struct string_list withheld = { 0 };
     for (size_t i = 0; i < survey->count; i++) {
         struct entry *entry = survey->entries[i];
+        if (entry->fetched) /* its other name is its fetcher's, which can link to nothing else */
+            continue;
         if (entry->withholding != SHOWN)
             ARENA_PUSH(arena, withheld.items, withheld.count, entry->path);
         else if (S_ISREG(entry->mode) && entry->links > 1)

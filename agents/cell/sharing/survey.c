@@ -14,6 +14,7 @@
 
 #include "agents/cell/sharing/cleared.h"
 #include "agents/cell/sharing/content.h"
+#include "base/fetched.h"
 #include "base/files.h"
 
 enum { NAMES_MAX = 2000000, PATH_LEN_MAX = 3000 }; /* bubblewrap adds to a path */
@@ -24,6 +25,7 @@ struct walk {
     struct survey *survey;
     struct arena *arena;
     struct string_list roots;
+    struct string_list fetched;  /* those of the roots that are accounts' folders */
     struct withhold_rules rules; /* before any ignore file */
     struct cleared cleared;
     time_t began;
@@ -170,6 +172,7 @@ static void add_child(struct walk *walk, struct entry *folder, DIR *dir, const c
         return;
     struct entry *child = add_entry(walk, path, &info, folder->rules);
     child->root_len = folder->root_len > 0 ? folder->root_len : len;
+    child->fetched = folder->fetched;
     if (known)
         child->withholding = judge_child(folder, path, &info);
     else
@@ -223,7 +226,30 @@ static void add_root(struct walk *walk, const char *path)
     root->withholding = withholding;
 }
 
-static struct string_list find_roots(const struct settings *settings, struct arena *arena)
+/* It lies in Airlock's own folder, and no ignore file above that is about it. */
+static void add_fetched_root(struct walk *walk, const char *path)
+{
+    struct stat info = { 0 };
+    if (lstat(path, &info) != 0) /* its account has just been removed */
+        return;
+    struct withhold_rules *rules = arena_copy(walk->arena, &walk->rules, sizeof *rules);
+    struct entry *root = add_entry(walk, path, &info, rules);
+    root->fetched = true;
+}
+
+static void add_any_root(struct walk *walk, const char *path)
+{
+    for (size_t i = 0; i < walk->fetched.count; i++) {
+        if (strcmp(walk->fetched.items[i], path) == 0) {
+            add_fetched_root(walk, path);
+            return;
+        }
+    }
+    add_root(walk, path);
+}
+
+static struct string_list find_roots(const struct settings *settings, struct string_list fetched,
+                                     struct arena *arena)
 {
     struct string_list listed = settings_list(settings, "local.folders"), roots = { 0 };
     for (size_t i = 0; i < listed.count; i++) {
@@ -232,6 +258,8 @@ static struct string_list find_roots(const struct settings *settings, struct are
         if (path[0] == '/' && path[1] != '\0')
             ARENA_PUSH(arena, roots.items, roots.count, arena_strdup(arena, path));
     }
+    for (size_t i = 0; i < fetched.count; i++)
+        ARENA_PUSH(arena, roots.items, roots.count, fetched.items[i]);
     sort_texts(&roots);
     return roots;
 }
@@ -252,7 +280,8 @@ bool survey_take(struct survey *out, const struct settings *settings, struct are
                  struct error *err)
 {
     *out = (struct survey){ 0 };
-    struct walk walk = { out, arena, find_roots(settings, arena), .began = time(NULL) };
+    struct walk walk = { out, arena, .fetched = fetched_shown(arena), .began = time(NULL) };
+    walk.roots = find_roots(settings, walk.fetched, arena);
     if (!obey_permissions(err))
         return false;
     if (walk.roots.count == 0)
@@ -261,7 +290,7 @@ bool survey_take(struct survey *out, const struct settings *settings, struct are
     walk.cleared = cleared_load();
     for (size_t i = 0, next = 0; i < walk.roots.count; i++) {
         if (i == 0 || strcmp(walk.roots.items[i], walk.roots.items[i - 1]) != 0)
-            add_root(&walk, walk.roots.items[i]);
+            add_any_root(&walk, walk.roots.items[i]);
         for (; next < out->count && out->count <= NAMES_MAX; next++)
             if (out->entries[next]->withholding == SHOWN && S_ISDIR(out->entries[next]->mode))
                 open_folder(&walk, out->entries[next]);

@@ -21,6 +21,7 @@ struct entry {
     size_t first_child, children;       /* in the survey's entries */
     const struct withhold_rules *rules; /* those of the folders above */
     const char *link;                   /* for WITHHELD_LINK_TARGET */
+    bool fetched;                       /* it is an account's: see base/fetched.h */
     bool cleared;                       /* it need not be read again until it changes */
 };
 

@@ -7,12 +7,15 @@
 #include <unistd.h>
 
 #include "base/exchange.h"
+#include "base/fetched.h"
 #include "base/files.h"
 
 const char *const archive_places[] = { [PLACE_CONFIG] = "config", [PLACE_STATE] = "state" };
 
 bool archive_lists(const char *name)
 {
+    if (strcmp(name, FETCHED_FOLDER) == 0) /* the servers have it, and it is fetched again */
+        return false;
     return exchange_covers(name) && strcmp(name, "store") != 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include "tui/kit/command.h"
 
+command_function accounts_command;
 command_function agent_command;
 command_function audit_command;
 command_function backup_command;

@@ -147,8 +147,10 @@ void health_run(struct health *health, unsigned parts)
     }
     if (parts & HEALTH_WALLS)
         health_walls(health, &settings);
-    if (parts & HEALTH_FILES)
+    if (parts & HEALTH_FILES) {
         check_files(health);
+        health_accounts(health);
+    }
     if (parts & HEALTH_MODELS)
         health_models(health, &settings);
     if ((parts & HEALTH_SEARCH) && web_is_far(&settings))

@@ -26,7 +26,7 @@ struct health {
 
 enum health_part {
     HEALTH_WALLS = 1 << 0,  /* starts real cells; quick, and needs no set-up */
-    HEALTH_FILES = 1 << 1,  /* keys and file modes */
+    HEALTH_FILES = 1 << 1,  /* keys, file modes and accounts */
     HEALTH_MODELS = 1 << 2, /* asks each model server a question, so it may be slow */
     HEALTH_SEARCH = 1 << 3,
     HEALTH_LOG = 1 << 4,
@@ -42,6 +42,7 @@ const char *health_state_name(enum health_state state);
 void health_add(struct health *health, struct health_check check);
 void health_add_error(struct health *health, const char *id, const char *subject,
                       const struct error *err);
+void health_accounts(struct health *health);
 void health_walls(struct health *health, const struct settings *settings);
 void health_models(struct health *health, const struct settings *settings);
 void health_far(struct health *health, const struct settings *settings);

@@ -65,13 +65,14 @@ static const struct matter {
     { "Web search", ask_search },
     { "Your names and street", ask_household },
     { "Passphrase", ask_passphrase },
+    { "Mail and calendars", ask_accounts },
     { "Other things never to send", ask_never_send },
     { "Make a backup", ask_backup },
     { "Files withheld from Local", ask_withheld },
     { "A second machine for Web", ask_remote },
     { "All other settings", ask_other },
 };
-enum { FIRST_RUN_MATTERS = 5 };
+enum { FIRST_RUN_MATTERS = 6 };
 
 struct settings_view {
     struct view view;

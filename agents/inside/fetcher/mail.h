@@ -1,0 +1,43 @@
+/* Fetching mail. The account's folder holds:
+ *
+ *   boxes/UIDVALIDITY/   a Maildir that mbsync keeps, with its state, and our file `start`
+ *   mail/DATE-N.eml      a second name for each whole message of it; Local reads only these
+ *
+ * mbsync says only in English why it failed, and has no limit on age. So libcurl first looks at the
+ * mailbox, without changing it, and learns the facts. */
+#ifndef AGENTS_FETCHER_MAIL_H
+#define AGENTS_FETCHER_MAIL_H
+
+#include "agents/inside/fetcher/fetcher.h"
+
+enum { MESSAGES_MAX = 50000 };
+
+struct mailbox {
+    unsigned long validity;
+    unsigned long count;     /* of the messages on the server */
+    unsigned long next_uid;  /* 0 if the server does not say */
+    unsigned long first_uid; /* messages before this one are too old */
+    const char *box;         /* the Maildir's path */
+};
+
+/* mail_look.c, in this order. The first logs in. */
+bool look_at_mailbox(struct fetch *fetch, struct mailbox *mailbox);
+bool look_for_first_uid(struct fetch *fetch, struct mailbox *mailbox);
+bool look_for_left_out(struct fetch *fetch, const struct mailbox *mailbox);
+
+/* mbsync.c */
+bool mbsync_is_installed(void);
+/* Makes a new box, from which mbsync will pull nothing before `first_uid`. */
+bool mbsync_make_box(struct fetch *fetch, const struct mailbox *mailbox);
+bool mbsync_run(struct fetch *fetch, const struct mailbox *mailbox);
+/* Gives the exit status. */
+int mbsync_tunnel(void);
+
+/* mail_folders.c */
+#define BOXES "boxes"
+bool has_other_boxes(struct fetch *fetch);
+bool remove_other_boxes(struct fetch *fetch, const struct mailbox *mailbox);
+/* Makes mail/ match the box, and counts it. It can be cut short and done again. */
+bool show_messages(struct fetch *fetch, const struct mailbox *mailbox);
+
+#endif
