@@ -109,6 +109,10 @@ install_test_tools() {
         (cd "$root/build" && apt-get download -qq openssh-server &&
             dpkg-deb -x openssh-server_*.deb sshd) >&2
     fi
+    if [ ! -d "$root/build/dovecot" ]; then # likewise
+        (cd "$root/build" && apt-get download -qq dovecot-core dovecot-imapd &&
+            for package in dovecot-*.deb; do dpkg-deb -x "$package" dovecot; done) >&2
+    fi
     cmp -s "$root/tests/requirements.txt" "$venv/requirements.txt" && return 0
     say "Installing the Python packages in tests/requirements.txt into build/venv."
     python=/usr/bin/python3

@@ -17,6 +17,7 @@ from support.build import LIBEXEC
 from support.history import approve, draft_of
 from support.home import wait_for
 from support.killing import AIMS, Household
+from support.small_disk import SmallDisk
 
 
 @pytest.mark.timeout(300)
@@ -159,47 +160,6 @@ def test_a_killed_supervisor_leaves_no_half_built_cell(home):
         supervisor.kill()
         supervisor.wait()
         assert select.select([held], [], [], 20)[0], "its child is still there"
-
-
-class SmallDisk:
-    """Puts the home on a tmpfs that only its own commands see."""
-
-    def __init__(self, home):
-        self.home = home
-        home.run("down")
-        script = (
-            'cp -a "$0" "$0.copy" && mount -t tmpfs -o size=4m,mode=700 none "$0" && '
-            'cp -a "$0.copy/." "$0" && echo ready && exec cat'
-        )
-        self.holder = subprocess.Popen(
-            [
-                "unshare",
-                "--map-current-user",
-                "--keep-caps",
-                "--mount",
-                "sh",
-                "-c",
-                script,
-                home.state,
-            ],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-        )
-        assert self.holder.stdout.readline() == b"ready\n"
-        enter = f"nsenter --target {self.holder.pid} --user --mount --preserve-credentials"
-        self.program, home.program = home.program, home.root / "airlock-on-the-small-disk"
-        home.program.write_text(f'#!/bin/sh\nexec {enter} {self.program} "$@"\n')
-        home.program.chmod(0o755)
-        self.filler = Path(f"/proc/{self.holder.pid}/root{home.state}/filler")
-
-    def fill(self):
-        with pytest.raises(OSError, match="No space"):
-            self.filler.write_bytes(bytes(8 << 20))
-
-    def close(self):
-        self.home.run("down")
-        self.home.program = self.program
-        self.holder.communicate()
 
 
 @pytest.fixture

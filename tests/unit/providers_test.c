@@ -1,12 +1,9 @@
 /* The table of mail providers, as a pure function: nothing here connects. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <string.h>
-/* cmocka needs those first. */
-#include <cmocka.h>
-
 #include "tui/admin/accounts/providers.h"
+
+#include <string.h>
+
+#include "tests/unit/unit.h"
 
 static void common_addresses_have_their_hosts(void **state)
 {

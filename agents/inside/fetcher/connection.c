@@ -47,7 +47,8 @@ static size_t take_bytes(char *bytes, size_t one, size_t count, void *context)
 void connection_open(struct fetch *fetch, const char *protocols, size_t reply_max)
 {
     /* A cell can look no name up. This address spares libcurl that, and is never used. */
-    static struct curl_slist anywhere = { .data = (char[]){ "::127.0.0.1:" } };
+    static char unused_address[] = "::127.0.0.1:";
+    static struct curl_slist anywhere = { .data = unused_address };
     CURL *curl = curl_easy_init();
     if (curl == NULL)
         out_of_memory();

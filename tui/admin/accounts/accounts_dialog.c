@@ -133,7 +133,7 @@ static void add_calendar(struct app *app, struct arena *arena)
     wish.address = dialog_ask(app, where, arena);
     if (wish.address == NULL)
         return;
-    struct dialog who = { title, "Its user name, if it needs a login. Most need none: just press "
+    struct dialog who = { title, .text = "Its user name, if it needs a login. Most need none: just press "
                                  "Enter." };
     const char *user = dialog_ask(app, who, arena);
     if (user == NULL)
@@ -197,7 +197,7 @@ static void open_account(struct app *app, const char *name, struct arena *arena)
     }
     const Pb__FetchState *state = account_state(name, arena);
     struct dialog which = { escape_line(name, arena),
-                            arena_printf(arena, DIM "%s\n" PLAIN "%s", account_source(account, arena),
+                            .text = arena_printf(arena, DIM "%s\n" PLAIN "%s", account_source(account, arena),
                                          account_news(account, state, arena)) };
     rows_add(&which.choices, arena, "Fetch it now");
     rows_add(&which.choices, arena, "Remove it");
@@ -219,7 +219,7 @@ static void open_account(struct app *app, const char *name, struct arena *arena)
 
 static struct dialog list_of(struct string_list names, struct arena *arena)
 {
-    struct dialog which = { title, "Airlock can fetch a copy for Local to read. It sends no mail, "
+    struct dialog which = { title, .text = "Airlock can fetch a copy for Local to read. It sends no mail, "
                                    "and marks none as read. You can add them later, in Settings." };
     if (names.count == 0)
         rows_add(&which.choices, arena, "Not now");

@@ -96,13 +96,14 @@ const char *account_source(const Pb__Account *account, struct arena *arena)
     return arena_printf(arena, "%s from %s", kind, escape_line(account->host, arena));
 }
 
-static const char *time_as(const char *format, int64_t seconds, struct arena *arena)
+/* "2027-03-14 09:30" */
+static const char *moment(int64_t seconds, struct arena *arena)
 {
     char text[64] = "";
     struct tm parts;
     time_t when = (time_t)seconds;
     if (localtime_r(&when, &parts) != NULL)
-        strftime(text, sizeof text, format, &parts);
+        strftime(text, sizeof text, "%Y-%m-%d %H:%M", &parts);
     return arena_strdup(arena, text);
 }
 
@@ -111,8 +112,8 @@ static void put_mail_news(struct buf *out, const Pb__Account *account, const Pb_
 {
     buf_printf(out, "Local can read %s.\n", counted(state->messages, "message", arena));
     if (state->too_old > 0)
-        buf_printf(out, "Left out: %s from before %s.\n", counted(state->too_old, "message", arena),
-                   time_as("%Y-%m-%d", account->since, arena));
+        buf_printf(out, "Left out: %s from before %.10s.\n", counted(state->too_old, "message", arena),
+                   moment(account->since, arena));
     if (state->too_large > 0)
         buf_printf(out, "Left out: all but the headers of %s over %u MB.\n",
                    counted(state->too_large, "message", arena), account->megabytes);
@@ -129,7 +130,7 @@ const char *account_news(const Pb__Account *account, const Pb__FetchState *state
 {
     struct buf out = { 0 };
     if (state->fetched != 0)
-        buf_printf(&out, "Last fetched %s.\n", time_as("%Y-%m-%d %H:%M", state->fetched, arena));
+        buf_printf(&out, "Last fetched %s.\n", moment(state->fetched, arena));
     else if (state->tried == 0)
         buf_puts(&out, "Not fetched yet.\n");
     bool has_counts = state->fetched != 0 || state->messages > 0;
