@@ -54,17 +54,19 @@ static const char *const troubles[] = {
     [FETCH_PROBLEM(MOVED)] =
         "The calendar is now at another host, and Airlock does not go there unasked. If you trust "
         "it, follow it under Settings, or with: airlock accounts sync NAME --follow HOST",
-    [FETCH_PROBLEM(NO_MBSYNC)] = "Fetching mail needs the program mbsync. Install the package isync.",
-    [FETCH_PROBLEM(NOT_STORED)] = "What came could not be stored. Check that Airlock's state folder "
-                                  "is writable, and has room.",
+    [FETCH_PROBLEM(NO_MBSYNC)] =
+        "Fetching mail needs the program mbsync. Install the package isync.",
+    [FETCH_PROBLEM(NOT_STORED)] =
+        "What came could not be stored. Check that Airlock's state folder "
+        "is writable, and has room.",
     [FETCH_PROBLEM(REFUSED)] = "The server did not give the calendar. If that lasts, its address "
                                "may have changed: remove it, and add it with the new one.",
 };
 
 static const char *path_of(enum account_file file, const char *name)
 {
-    char *below = xasprintf("%s/%s%s%s", files[file].folder, files[file].before, name,
-                            files[file].after);
+    char *below =
+        xasprintf("%s/%s%s%s", files[file].folder, files[file].before, name, files[file].after);
     const char *path = path_in(PLACE_STATE, below);
     free(below);
     return path;
@@ -74,7 +76,8 @@ struct string_list account_names(struct arena *arena)
 {
     struct string_list names = { 0 };
     struct dirent **entries = NULL;
-    int count = scandir(path_in(PLACE_STATE, files[FILE_ACCOUNT].folder), &entries, NULL, alphasort);
+    int count =
+        scandir(path_in(PLACE_STATE, files[FILE_ACCOUNT].folder), &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
         if (account_name_valid(entries[i]->d_name))
             ARENA_PUSH(arena, names.items, names.count, arena_strdup(arena, entries[i]->d_name));
@@ -192,8 +195,8 @@ static bool erase_file(enum account_file file, const char *name, struct error *e
     const char *path = path_of(file, name);
     if (unlink(path) == 0 || errno == ENOENT)
         return true;
-    return fail_errno(err, ERR_STORE, "The account is not all erased. Check the disk, and try again.",
-                      path);
+    return fail_errno(err, ERR_STORE,
+                      "The account is not all erased. Check the disk, and try again.", path);
 }
 
 /* The account itself goes last, so that whatever is left after a crash can still be removed. */

@@ -48,7 +48,7 @@ static char ordinary[] =
     "timerfd_settime timerfd_gettime nanosleep clock_nanosleep clock_gettime clock_getres "
     "gettimeofday time "
     /* sockets that the cell could make, or was given */
-    "bind listen accept accept4 connect shutdown getsockname getpeername getsockopt setsockopt "
+    "bind listen accept accept4 shutdown getsockname getpeername getsockopt setsockopt "
     "sendto sendmsg sendmmsg recvfrom recvmsg recvmmsg";
 
 /* Landlock does not govern these, so a cell that is handed one of the host's files gets none. */
@@ -56,7 +56,7 @@ static char for_own_files[] =
     "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat";
 
 /* Local is shown a folder that a fetcher writes, and a link there could lead it anywhere. */
-static char for_special_files[] = "symlink symlinkat mknod mknodat";
+static char not_for_fetchers[] = "symlink symlinkat mknod mknodat connect";
 
 /* A model server sizes itself to the machine. */
 static char for_servers[] = "sysinfo sched_setaffinity getcpu statfs fstatfs prctl";
@@ -178,9 +178,12 @@ static bool add_rules_of_kind(scmp_filter_ctx filter, const char *kind)
         if (!allow_named(filter, for_own_files))
             return false;
     }
-    if (strcmp(kind, "fetcher") != 0) {
-        if (!allow_named(filter, for_special_files))
+    if (strcmp(kind, "fetcher") == 0) {
+        /* libcurl 7.88 connects even a socket that it is told is connected. */
+        if (seccomp_rule_add(filter, PRETEND, SCMP_SYS(connect), 0) != 0)
             return false;
+    } else if (!allow_named(filter, not_for_fetchers)) {
+        return false;
     }
     if (strcmp(kind, "server") == 0) {
         if (!allow_named(filter, for_servers))

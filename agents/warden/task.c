@@ -9,8 +9,8 @@
 
 #include "agents/engine/llama.h"
 #include "agents/warden/indexing.h"
-#include "base/fetched.h"
 #include "base/cell.h"
+#include "base/fetched.h"
 #include "base/process.h"
 #include "base/utf8.h"
 #include "ipc/channel.h"

@@ -9,8 +9,10 @@
 
 static bool is_wanted(const struct supervisor *self, pid_t pid)
 {
-    const pid_t own[] = { self->router, self->spare, self->eraser, self->background.pid,
-                          self->idle_link.link.pid, self->intake.pid };
+    const pid_t own[] = {
+        self->router,    self->spare, self->eraser, self->background.pid, self->idle_link.link.pid,
+        self->intake.pid
+    };
     for (size_t i = 0; i < COUNT(own); i++)
         if (pid == own[i])
             return true;

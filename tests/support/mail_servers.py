@@ -257,7 +257,9 @@ class Radicale:
     def put(self, name, text):
         login = base64.b64encode(f"{self.USER}:{self.PASSWORD}".encode()).decode()
         headers = {"Authorization": f"Basic {login}", "Content-Type": "text/calendar"}
-        request = urllib.request.Request(f"{self.url}/{name}/", text.encode(), headers, method="PUT")
+        request = urllib.request.Request(
+            f"{self.url}/{name}/", text.encode(), headers, method="PUT"
+        )
         urllib.request.urlopen(request, context=self.authority.client).close()
         return request.full_url
 

@@ -21,7 +21,8 @@
 enum { SCRATCH_NAMES_MAX = 100 };
 #define SCRATCH_FILE_MAX (16 * MIB)
 
-/* Only their last names, and the accounts'. The rest of the settings, with their keys, stay here. */
+/* Only their last names, and the accounts'. The rest of the settings, with their keys, stay here.
+ */
 bool answer_shared_folders(struct exchange *exchange, struct error *err)
 {
     struct arena *arena = &exchange->arena;

@@ -5,7 +5,8 @@
 #include "base/handing.h"
 #include "ipc/channel.h"
 
-int connection_ask(void)
+/* A new connection to the account's server, or -1. It ends the one before. */
+static int connection_ask(void)
 {
     Pb__FromFetcher message = PB__FROM_FETCHER__INIT;
     SET_BODY(message, PB__FROM_FETCHER__BODY_CONNECT, connect, EMPTY);
@@ -46,15 +47,13 @@ static size_t take_bytes(char *bytes, size_t one, size_t count, void *context)
 
 void connection_open(struct fetch *fetch, const char *protocols, size_t reply_max)
 {
-    /* A cell can look no name up. This address spares libcurl that, and is never used. */
-    static char unused_address[] = "::127.0.0.1:";
-    static struct curl_slist anywhere = { .data = unused_address };
     CURL *curl = curl_easy_init();
     if (curl == NULL)
         out_of_memory();
     fetch->curl = curl;
     fetch->reply_max = reply_max;
-    curl_easy_setopt(curl, CURLOPT_CONNECT_TO, &anywhere);
+    /* The path is never opened. It spares libcurl looking up a name, which a cell cannot do. */
+    curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, "/door");
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     curl_easy_setopt(curl, CURLOPT_SOCKOPTFUNCTION, is_connected);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_bytes);

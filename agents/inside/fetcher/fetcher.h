@@ -27,8 +27,6 @@ bool give_up(struct fetch *fetch, Pb__FetchState__Problem problem, const char *d
 bool not_stored(struct fetch *fetch);
 
 /* connection.c */
-/* A new connection to the account's server, or -1. It ends the one before. */
-int connection_ask(void);
 void connection_open(struct fetch *fetch, const char *protocols, size_t reply_max);
 /* Sends `command`, or with NULL a plain GET, and fills `reply`. */
 CURLcode connection_request(struct fetch *fetch, const char *url, const char *command);

@@ -32,6 +32,8 @@ static bool open_box(struct fetch *fetch, struct mailbox *mailbox)
 
 static bool look(struct fetch *fetch, struct mailbox *mailbox)
 {
+    if (!imap_log_in(fetch))
+        return false;
     if (!look_at_mailbox(fetch, mailbox))
         return false;
     if (!open_box(fetch, mailbox))
@@ -51,20 +53,25 @@ static bool pull_renumbered(struct fetch *fetch, const struct mailbox *mailbox)
     return show_messages(fetch, mailbox);
 }
 
+static bool pull(struct fetch *fetch, const struct mailbox *mailbox)
+{
+    if (has_other_boxes(fetch))
+        return pull_renumbered(fetch, mailbox);
+    bool pulled = mbsync_run(fetch, mailbox);
+    if (!show_messages(fetch, mailbox)) /* what came before a failure is of use too */
+        return false;
+    return pulled;
+}
+
 bool mail_fetch(struct fetch *fetch)
 {
     if (!mbsync_is_installed())
         return give_up(fetch, FETCH_PROBLEM(NO_MBSYNC), "");
     struct mailbox mailbox = { 0 };
     connection_open(fetch, "imap,imaps", REPLY_MAX);
-    bool looked = look(fetch, &mailbox);
+    bool ok = look(fetch, &mailbox);
+    if (ok)
+        ok = pull(fetch, &mailbox);
     connection_close(fetch);
-    if (!looked)
-        return false;
-    if (has_other_boxes(fetch))
-        return pull_renumbered(fetch, &mailbox);
-    bool pulled = mbsync_run(fetch, &mailbox);
-    if (!show_messages(fetch, &mailbox)) /* what came before a failure is of use too */
-        return false;
-    return pulled;
+    return ok;
 }

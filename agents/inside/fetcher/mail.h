@@ -3,8 +3,9 @@
  *   boxes/UIDVALIDITY/   a Maildir that mbsync keeps, with its state, and our file `start`
  *   mail/DATE-N.eml      a second name for each whole message of it; Local reads only these
  *
- * mbsync says only in English why it failed, and has no limit on age. So libcurl first looks at the
- * mailbox, without changing it, and learns the facts. */
+ * mbsync says only in English why it failed, has no limit on age, and opens mailboxes for writing.
+ * So libcurl checks the certificate and logs in, we look at the mailbox, and only then is mbsync
+ * lent the session. It never has the password. */
 #ifndef AGENTS_FETCHER_MAIL_H
 #define AGENTS_FETCHER_MAIL_H
 
@@ -20,7 +21,13 @@ struct mailbox {
     const char *box;         /* the Maildir's path */
 };
 
-/* mail_look.c, in this order. The first logs in. */
+/* imap.c. The second fills the fetch's `reply`. */
+bool imap_log_in(struct fetch *fetch);
+bool imap_command(struct fetch *fetch, const char *command, Pb__FetchState__Problem if_refused);
+/* Serves the session on that socket, as a server that needs no login, until either end closes. */
+void imap_lend(struct fetch *fetch, int borrower);
+
+/* mail_look.c, in this order. */
 bool look_at_mailbox(struct fetch *fetch, struct mailbox *mailbox);
 bool look_for_first_uid(struct fetch *fetch, struct mailbox *mailbox);
 bool look_for_left_out(struct fetch *fetch, const struct mailbox *mailbox);

@@ -5,27 +5,10 @@
 
 #include "agents/inside/fetcher/mail.h"
 
-/* libcurl cuts a long line short, so no search may find more messages than this. */
-enum { SEARCH_SPAN = 500 };
-
 struct found {
     unsigned long count;
     unsigned long lowest; /* 0 if there is none */
 };
-
-static CURLcode command(struct fetch *fetch, const char *text)
-{
-    const char *scheme = "imaps";
-    if (fetch->account->starttls)
-        scheme = "imap";
-    const char *url = arena_printf(&fetch->arena, "%s://%s/", scheme, fetch->account->host);
-    char *escaped = curl_easy_escape(fetch->curl, text, 0); /* libcurl decodes it, as a URL's part */
-    if (escaped == NULL)
-        out_of_memory();
-    CURLcode code = connection_request(fetch, url, escaped);
-    curl_free(escaped);
-    return code;
-}
 
 static unsigned long number_after(const char *line, const char *label)
 {
@@ -50,12 +33,9 @@ static unsigned long count_in(struct slice reply, struct arena *arena)
 
 bool look_at_mailbox(struct fetch *fetch, struct mailbox *mailbox)
 {
-    const char *name = fetch->account->mailbox;
-    CURLcode code = command(fetch, arena_printf(&fetch->arena, "EXAMINE \"%s\"", name));
-    if (code == CURLE_QUOTE_ERROR) /* the server said no to the command itself */
-        return give_up(fetch, FETCH_PROBLEM(NO_MAILBOX), name);
-    if (code != CURLE_OK)
-        return connection_failed(fetch, code);
+    const char *command = arena_printf(&fetch->arena, "EXAMINE \"%s\"", fetch->account->mailbox);
+    if (!imap_command(fetch, command, FETCH_PROBLEM(NO_MAILBOX)))
+        return false;
     mailbox->validity = number_after(buf_text(&fetch->reply), "[UIDVALIDITY ");
     mailbox->next_uid = number_after(buf_text(&fetch->reply), "[UIDNEXT ");
     mailbox->count = count_in(buf_slice(&fetch->reply), &fetch->arena);
@@ -64,86 +44,64 @@ bool look_at_mailbox(struct fetch *fetch, struct mailbox *mailbox)
     return true;
 }
 
-static bool search(struct fetch *fetch, const char *text, struct found *found)
+/* Finds the messages from `first_uid` on that meet `criteria`. A range that ends in * always takes
+ * in the last message, so the UIDs are compared here too. */
+static bool search(struct fetch *fetch, const struct mailbox *mailbox, const char *criteria,
+                   struct found *found)
 {
-    static const char label[] = "* SEARCH";
+    static const char label[] = "\n* SEARCH";
     *found = (struct found){ 0 };
-    CURLcode code = command(fetch, text);
-    if (code != CURLE_OK)
-        return connection_failed(fetch, code);
+    if (mailbox->count == 0)
+        return true;
+    const char *command =
+        arena_printf(&fetch->arena, "UID SEARCH UID %lu:* %s", mailbox->first_uid, criteria);
+    if (!imap_command(fetch, command, FETCH_PROBLEM(CUT_OFF)))
+        return false;
     char *rest = strcasestr(buf_text(&fetch->reply), label);
     if (rest == NULL) /* some servers leave the line out when they find nothing */
         return true;
     rest += strlen(label);
-    for (unsigned long id = strtoul(rest, &rest, 10); id > 0; id = strtoul(rest, &rest, 10)) {
+    for (unsigned long uid = strtoul(rest, &rest, 10); uid > 0; uid = strtoul(rest, &rest, 10)) {
+        if (uid < mailbox->first_uid)
+            continue;
         found->count++;
-        if (found->lowest == 0 || id < found->lowest)
-            found->lowest = id;
+        if (found->lowest == 0 || uid < found->lowest)
+            found->lowest = uid;
     }
     return true;
-}
-
-static const char *search_since(struct fetch *fetch, const struct mailbox *mailbox,
-                                unsigned long from)
-{
-    char day[32];
-    struct tm parts;
-    time_t since = (time_t)fetch->account->since;
-    strftime(day, sizeof day, "%d-%b-%Y", gmtime_r(&since, &parts));
-    unsigned long to = from + SEARCH_SPAN - 1;
-    if (to > mailbox->count)
-        to = mailbox->count;
-    return arena_printf(&fetch->arena, "UID SEARCH %lu:%lu SINCE %s", from, to, day);
 }
 
 bool look_for_first_uid(struct fetch *fetch, struct mailbox *mailbox)
 {
-    struct found found = { 0 };
-    for (unsigned long from = 1; from <= mailbox->count && found.count == 0; from += SEARCH_SPAN)
-        if (!search(fetch, search_since(fetch, mailbox, from), &found))
-            return false;
-    mailbox->first_uid = found.lowest;
-    if (found.count == 0) /* all are too old, so it starts with the next to come */
+    char criteria[40] = "ALL";
+    struct tm parts;
+    time_t since = (time_t)fetch->account->since;
+    if (gmtime_r(&since, &parts) != NULL)
+        strftime(criteria, sizeof criteria, "SINCE %d-%b-%Y", &parts);
+    struct found recent;
+    mailbox->first_uid = 1;
+    if (!search(fetch, mailbox, criteria, &recent))
+        return false;
+    if (recent.count > 0)
+        mailbox->first_uid = recent.lowest;
+    else if (mailbox->next_uid > 0) /* all are too old, so it starts with the next to come */
         mailbox->first_uid = mailbox->next_uid;
-    if (mailbox->first_uid == 0)
-        mailbox->first_uid = 1;
-    return true;
-}
-
-/* A message's place in the mailbox tells how many come before it. */
-static bool count_too_old(struct fetch *fetch, const struct mailbox *mailbox, unsigned long *count)
-{
-    unsigned long low = 0;
-    unsigned long high = mailbox->count;
-    while (mailbox->first_uid > 1 && low < high) {
-        unsigned long middle = low + (high - low + 1) / 2;
-        struct found found;
-        if (!search(fetch, arena_printf(&fetch->arena, "UID SEARCH %lu", middle), &found))
-            return false;
-        if (found.lowest < mailbox->first_uid)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    *count = low;
     return true;
 }
 
 bool look_for_left_out(struct fetch *fetch, const struct mailbox *mailbox)
 {
-    unsigned long too_old;
-    if (!count_too_old(fetch, mailbox, &too_old))
+    struct found wanted;
+    if (!search(fetch, mailbox, "ALL", &wanted))
         return false;
-    unsigned long wanted = mailbox->count - too_old;
-    fetch->state.too_old = (uint32_t)too_old;
-    if (wanted > MESSAGES_MAX)
-        fetch->state.too_many = (uint32_t)(wanted - MESSAGES_MAX);
-    if (wanted == 0)
-        return true;
+    if (mailbox->count > wanted.count)
+        fetch->state.too_old = (uint32_t)(mailbox->count - wanted.count);
+    if (wanted.count > MESSAGES_MAX)
+        fetch->state.too_many = (uint32_t)(wanted.count - MESSAGES_MAX);
+
     struct found large;
-    const char *text = arena_printf(&fetch->arena, "UID SEARCH UID %lu:* LARGER %zu",
-                                    mailbox->first_uid, fetch->account->megabytes * MIB);
-    if (!search(fetch, text, &large))
+    const char *larger = arena_printf(&fetch->arena, "LARGER %zu", fetch->account->megabytes * MIB);
+    if (!search(fetch, mailbox, larger, &large))
         return false;
     fetch->state.too_large = (uint32_t)large.count;
     return true;

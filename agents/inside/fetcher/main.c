@@ -2,6 +2,7 @@
  *
  * Takes its order at the door, fetches, and reports. mbsync runs it again as its tunnel. */
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -46,6 +47,7 @@ int main(int argc, char **argv)
     if (argc == 2 && strcmp(argv[1], "tunnel") == 0)
         return mbsync_tunnel();
 
+    signal(SIGPIPE, SIG_IGN);
     static struct fetch fetch = { .state = PB__FETCH_STATE__INIT };
     struct error err;
     const Pb__FetchOrder *order =

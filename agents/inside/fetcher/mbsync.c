@@ -1,6 +1,7 @@
-/* Runs mbsync, set to pull only. Its settings, with the password, are in the cell's own memory. */
+/* Runs mbsync, set to pull only, on the session that we have opened. */
 #include <errno.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "agents/inside/fetcher/mail.h"
@@ -11,7 +12,7 @@
 
 #define SETTINGS_FILE "/tmp/mbsyncrc"
 
-/* mbsync, and so its tunnel, has the connection where we have the door. */
+/* mbsync, and so its tunnel, has the session where we have the door. */
 enum { SERVER_FD = CELL_DOOR_FD, SAID_BYTES = 4096 };
 
 bool mbsync_is_installed(void)
@@ -38,58 +39,35 @@ bool mbsync_make_box(struct fetch *fetch, const struct mailbox *mailbox)
     return true;
 }
 
-/* No value has a line break: they were checked when the account was added. */
-static void put_quoted(struct buf *out, const char *keyword, const char *value)
-{
-    buf_printf(out, "%s \"", keyword);
-    for (; *value != '\0'; value++) {
-        if (*value == '"' || *value == '\\')
-            buf_putc(out, '\\');
-        buf_putc(out, *value);
-    }
-    buf_puts(out, "\"\n");
-}
-
-static void put_server(struct buf *out, const struct fetch *fetch)
-{
-    buf_puts(out, "IMAPStore server\n"
-                  "Tunnel \"exec /airlock/fetcher tunnel\"\n"
-                  "AuthMechs PLAIN LOGIN\n"
-                  "SSLVersions TLSv1.2 TLSv1.3\n"
-                  "UseNamespace no\n" /* with the next, the mailbox's name goes as it is */
-                  "PathDelimiter /\n");
-    if (fetch->account->starttls)
-        buf_puts(out, "SSLType STARTTLS\n");
-    else
-        buf_puts(out, "SSLType IMAPS\n");
-    if (fetch->secret->authority[0] != '\0')
-        buf_puts(out, "SystemCertificates no\nCertificateFile " AUTHORITY_FILE "\n");
-    buf_printf(out, "Timeout %d\n", SILENCE_SECONDS);
-    put_quoted(out, "Host", fetch->account->host);
-    put_quoted(out, "User", fetch->account->user);
-    put_quoted(out, "Pass", fetch->secret->password);
-}
-
+/* The mailbox's name has no quote or line break: it was checked when the account was added. With
+ * no namespace, and / between its parts, it goes to the server as it is. Few commands are under way
+ * at once, so that sending them never waits for us to read. */
 static const char *settings_for(struct fetch *fetch, const struct mailbox *mailbox)
 {
-    struct buf out = { 0 };
-    put_server(&out, fetch);
-    buf_printf(&out, "\nMaildirStore here\nInbox %s\nMaxSize %um\n", mailbox->box,
-               fetch->account->megabytes);
-    buf_puts(&out, "\nChannel mail\n");
-    put_quoted(&out, "Far", arena_printf(&fetch->arena, ":server:%s", fetch->account->mailbox));
-    buf_printf(&out,
-               "Near :here:INBOX\n"
-               "Sync PullNew PullDelete\n"
-               "Create None\n"
-               "Remove None\n"
-               "Expunge Near\n"
-               "CopyArrivalDate yes\n"
-               "SyncState *\n"
-               "MaxMessages %d\n"
-               "ExpireUnread yes\n",
-               MESSAGES_MAX);
-    return arena_take(&fetch->arena, &out);
+    return arena_printf(&fetch->arena,
+                        "IMAPStore server\n"
+                        "Tunnel \"exec /airlock/fetcher tunnel\"\n"
+                        "Timeout %d\n"
+                        "DisableExtension COMPRESS=DEFLATE\n"
+                        "PipelineDepth 100\n"
+                        "UseNamespace no\n"
+                        "PathDelimiter /\n"
+                        "\n"
+                        "MaildirStore here\n"
+                        "Inbox %s\n"
+                        "MaxSize %um\n"
+                        "\n"
+                        "Channel mail\n"
+                        "Far \":server:%s\"\n"
+                        "Near :here:INBOX\n"
+                        "Sync PullNew PullDelete\n"
+                        "Expunge Near\n"
+                        "CopyArrivalDate yes\n"
+                        "SyncState *\n"
+                        "MaxMessages %d\n"
+                        "ExpireUnread yes\n",
+                        SILENCE_SECONDS, mailbox->box, fetch->account->megabytes,
+                        fetch->account->mailbox, MESSAGES_MAX);
 }
 
 /* Its first line is shown to the person, and decides nothing. */
@@ -107,15 +85,20 @@ bool mbsync_run(struct fetch *fetch, const struct mailbox *mailbox)
     struct error err;
     if (!file_replace(SETTINGS_FILE, slice_of(settings_for(fetch, mailbox)), &err))
         return give_up(fetch, FETCH_PROBLEM(NOT_STARTED), err.detail);
-    int server = connection_ask();
+    int session[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, session) != 0)
+        return give_up(fetch, FETCH_PROBLEM(NOT_STARTED), strerror(errno));
     int said = fd_of_fixed_size(SAID_BYTES);
     const char *argv[] = {
         program_find("mbsync", &fetch->arena), "-qq", "--config", SETTINGS_FILE, "mail", NULL
     };
-    struct spawn spawn = { argv, .fds = { -1, -1, said, server }, .fd_count = SERVER_FD + 1 };
+    struct spawn spawn = { argv, .fds = { -1, -1, said, session[1] }, .fd_count = SERVER_FD + 1 };
     pid_t pid;
     bool ok = process_spawn(&spawn, &pid, &err);
-    fd_close(&server);
+    close(session[1]);
+    if (ok)
+        imap_lend(fetch, session[0]);
+    close(session[0]);
     if (!ok)
         give_up(fetch, FETCH_PROBLEM(NOT_STARTED), err.detail);
     else if (process_wait(pid) != 0)

@@ -12,7 +12,7 @@ def test_a_collection_is_stored_as_it_came(home, authority, radicale):
     account = add_calendar(home, authority, *login, input="wrong\n", status=1)
     assert account["problem"]["code"] == "login"
     (check,) = (c for c in home.json("doctor", status=None)["checks"] if c["id"] == "accounts")
-    assert check["state"] == "warning"
+    assert check["status"] == "warning"
     add_calendar(home, authority, *login, input=radicale.PASSWORD + "\n")
     text = (home.state / "fetched/family/calendar/family.caldav").read_text()
     assert "multistatus" in text and "SUMMARY:Dentist" in text

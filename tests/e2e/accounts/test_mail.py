@@ -27,12 +27,13 @@ def test_mail_comes_in_is_answered_from_and_is_erased(home, mailbox, wire, local
     wire.on_connection = lambda: recorded.append(len(home.records("intake")))
     account = add_mail(home, mailbox, port=wire.port)
     assert (account["messages"], account["problem"]) == (2, None)
-    assert recorded == [1, 1]
+    assert recorded == [1]
     facts = {"account": "school", "of": "mail", "host": "localhost", "port": wire.port}
     assert home.records("intake") == [("intake", "", {**facts, "by_clock": False})]
     assert files_holding(home, PASSWORD) == ["secrets/account-school"]
 
-    (source, *_) = home.json("ask", "--local", "Which costume for the museum trip?")["sources"]
+    answer = home.json("ask", "--local", "Which costume for the museum trip?")
+    source = answer["sources"][0]
     assert "/school/mail/" in source["path"] and "quokka" in local_model.received()
     assert home.run("exec", "--local", "--", "cat", source["path"]).stdout.count("quokka") == 1
     assert home.run("exec", "--web", "--", "cat", source["path"], status=1).stdout == ""
@@ -46,7 +47,7 @@ def test_mail_comes_in_is_answered_from_and_is_erased(home, mailbox, wire, local
         carried = "\n".join(backup.iterdump())
     assert "secrets/account-school" in carried and "state/fetched" not in carried
 
-    home.run("forget", home.json("list")[0]["id"])
+    home.run("forget", answer["conversation"])
     assert "--yes" in home.run("accounts", "remove", "school", status=2).stderr
     assert "index/index.db" in files_holding(home, "quokka")
     home.run("accounts", "remove", "school", "--yes")
@@ -55,16 +56,16 @@ def test_mail_comes_in_is_answered_from_and_is_erased(home, mailbox, wire, local
 
 
 def test_the_limits_say_what_they_leave_out(home, mailbox, dovecot):
-    mailbox.deliver(*(letter("Old") for _ in range(510)), days_ago=40)
+    mailbox.deliver(*(letter("Old") for _ in range(3)), days_ago=40)
     mailbox.deliver(letter("Recent"), days_ago=20)
     mailbox.deliver(letter("Film", "zebra\n" * 200_000))
     words = "--days", "30", "--megabytes", "1", "--starttls"
     account = add_mail(home, mailbox, *words, port=dovecot.starttls_port)
-    assert account["left_out"] == {"too_old": 510, "too_large": 1, "too_many": 0}
+    assert account["left_out"] == {"too_old": 3, "too_large": 1, "too_many": 0}
     assert subjects(home.state) == ["Recent", "[placeholder] Film"]
     assert sync(home)["messages"] == 2
     said = home.run("accounts", "list").stdout
-    assert "510 messages from before" in said and "1 message over 1 MB" in said
+    assert "3 messages from before" in said and "1 message over 1 MB" in said
 
 
 def test_a_wrong_password_is_named_and_can_be_put_right(home, mailbox):

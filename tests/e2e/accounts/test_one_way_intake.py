@@ -21,7 +21,7 @@ def meddle(state):
             with suppress(OSError):
                 held.append(open(path))
                 fcntl.lockf(held[-1], fcntl.LOCK_SH)
-                fcntl.flock(held[-1], fcntl.LOCK_EX)
+                fcntl.flock(held[-1], fcntl.LOCK_EX | fcntl.LOCK_NB)
             with suppress(OSError):
                 os.unlink(path)
     return held
@@ -77,7 +77,7 @@ def test_the_servers_see_the_same_whatever_local_does(
     commands = [command for session in idle[0] for command in session]
     assert any("BODY.PEEK[]" in command for command in commands)
     verbs = {command.removeprefix("UID ").split()[0] for command in commands}
-    assert verbs <= {"CAPABILITY", "EXAMINE", "SEARCH", "SELECT", "FETCH", "LOGOUT"}
+    assert verbs <= {"CAPABILITY", "EXAMINE", "SEARCH", "FETCH", "LOGOUT"}
     assert {method for method, _ in idle[1]} == {"PROPFIND", "REPORT"}
     assert mailbox.flags() == flags and len(subjects(home.state)) == 3
 
@@ -103,7 +103,7 @@ found = {{
     "household": works(lambda: open({household!r})),
     "secret": works(lambda: open({state!r} + "/secrets/account-family")),
     "other account": works(lambda: os.listdir({state!r} + "/fetched/family")),
-    "other port": works(lambda: socket.create_connection(("127.0.0.1", {port}), 5)),
+    "other port": works(lambda: socket.create_connection(("127.0.0.1", {port}), 5).send(b"x")),
     "link": works(lambda: os.symlink("/", "link")),
 }}
 if os.getcwd() == "/account":
@@ -130,7 +130,7 @@ def test_a_fetcher_has_only_its_own_account(home, authority, mailbox, feeds, tmp
 
 def test_nothing_is_fetched_unless_it_is_recorded(home, mailbox, wire):
     add_mail(home, mailbox, port=wire.port)
-    assert wire.connections == 2
+    assert wire.connections == 1
     shutil.rmtree(home.state / "store")
     home.run("accounts", "sync", status=1)
-    assert wire.connections == 2
+    assert wire.connections == 1

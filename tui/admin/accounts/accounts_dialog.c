@@ -133,8 +133,9 @@ static void add_calendar(struct app *app, struct arena *arena)
     wish.address = dialog_ask(app, where, arena);
     if (wish.address == NULL)
         return;
-    struct dialog who = { title, .text = "Its user name, if it needs a login. Most need none: just press "
-                                 "Enter." };
+    struct dialog who = { title,
+                          .text = "Its user name, if it needs a login. Most need none: just press "
+                                  "Enter." };
     const char *user = dialog_ask(app, who, arena);
     if (user == NULL)
         return;
@@ -197,8 +198,9 @@ static void open_account(struct app *app, const char *name, struct arena *arena)
     }
     const Pb__FetchState *state = account_state(name, arena);
     struct dialog which = { escape_line(name, arena),
-                            .text = arena_printf(arena, DIM "%s\n" PLAIN "%s", account_source(account, arena),
-                                         account_news(account, state, arena)) };
+                            .text = arena_printf(arena, DIM "%s\n" PLAIN "%s",
+                                                 account_source(account, arena),
+                                                 account_news(account, state, arena)) };
     rows_add(&which.choices, arena, "Fetch it now");
     rows_add(&which.choices, arena, "Remove it");
     bool has_moved = state->problem == FETCH_PROBLEM(MOVED);
@@ -219,8 +221,10 @@ static void open_account(struct app *app, const char *name, struct arena *arena)
 
 static struct dialog list_of(struct string_list names, struct arena *arena)
 {
-    struct dialog which = { title, .text = "Airlock can fetch a copy for Local to read. It sends no mail, "
-                                   "and marks none as read. You can add them later, in Settings." };
+    struct dialog which = { title,
+                            .text =
+                                "Airlock can fetch a copy for Local to read. It sends no mail, "
+                                "and marks none as read. You can add them later, in Settings." };
     if (names.count == 0)
         rows_add(&which.choices, arena, "Not now");
     else

@@ -112,8 +112,8 @@ static void put_mail_news(struct buf *out, const Pb__Account *account, const Pb_
 {
     buf_printf(out, "Local can read %s.\n", counted(state->messages, "message", arena));
     if (state->too_old > 0)
-        buf_printf(out, "Left out: %s from before %.10s.\n", counted(state->too_old, "message", arena),
-                   moment(account->since, arena));
+        buf_printf(out, "Left out: %s from before %.10s.\n",
+                   counted(state->too_old, "message", arena), moment(account->since, arena));
     if (state->too_large > 0)
         buf_printf(out, "Left out: all but the headers of %s over %u MB.\n",
                    counted(state->too_large, "message", arena), account->megabytes);

@@ -89,7 +89,8 @@ static bool take_server(struct slice server, Pb__Account *account, struct arena 
     return true;
 }
 
-/* It stands between quotes in a command, and mbsync's releases differ in how they spell the rest. */
+/* It stands between quotes in a command, and mbsync's releases differ in how they spell the rest.
+ */
 static bool is_plain_mailbox(const char *name)
 {
     if (!is_one_line(name, LINE_BYTES) || strpbrk(name, "\"\\") != NULL)
@@ -116,8 +117,9 @@ static bool check_mail(const struct account_wish *wish, Pb__Account *account, st
     if (wish->mailbox != NULL)
         account->mailbox = wish->mailbox;
     if (!is_plain_mailbox(account->mailbox))
-        return fail(err, ERR_USAGE,
-                    "Give the mailbox's name in ASCII, as IMAP spells it, with no quote or backslash.");
+        return fail(
+            err, ERR_USAGE,
+            "Give the mailbox's name in ASCII, as IMAP spells it, with no quote or backslash.");
     uint32_t days = USUAL_DAYS;
     if (!take_number(wish->days, DAYS_MAX, &days))
         return fail(err, ERR_USAGE, "Give --days a number from 1 to 15000.");

@@ -157,9 +157,10 @@ static const char *ask_secret(struct invocation *call, const char *prompt, struc
     char *typed = arena_alloc(call->arena, PASSPHRASE_MAX);
     if (input_passphrase(prompt, typed, err))
         return typed;
-    error_set(err, ERR_USAGE,
-              "Type it in a terminal, or give it as a line of standard input, of up to 1,000 bytes.",
-              prompt);
+    error_set(
+        err, ERR_USAGE,
+        "Type it in a terminal, or give it as a line of standard input, of up to 1,000 bytes.",
+        prompt);
     return NULL;
 }
 
