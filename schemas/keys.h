@@ -1,6 +1,6 @@
 /* The key files of one installation, under keys/ in the state folder. Each holds raw bytes.
  *
- *   person/connect    only the monitor reads it
+ *   person/connect    the monitor reads it, and airlock-intake to record a fetch
  *   person/sign       review does, and admin for a checkpoint, a backup or a passphrase
  *   router/connect    only the router does
  *   router/sign       the router does, and admin to record a restore

@@ -79,7 +79,6 @@ ssl_key = <{folder}/key
 auth_failure_delay = 0
 mail_location = maildir:~/Maildir
 mail_fsync = never
-rawlog_dir = %h/heard
 passdb {{
   driver = passwd-file
   args = {folder}/passwords
@@ -111,13 +110,15 @@ class Dovecot:
 
     USERS = 50
 
-    def __init__(self, authority):
+    def __init__(self, authority, listens_in=True):
         self.authority = authority
         self.folder = Path(tempfile.mkdtemp(prefix="dovecot"))
         self.port, self.starttls_port, self.users = free_port(), free_port(), 0
         self.owner = pwd.getpwuid(os.getuid()) if os.getuid() else pwd.getpwnam("nobody")
         group = subprocess.check_output(["id", "-gn", self.owner.pw_name], text=True).strip()
         settings = DOVECOT_SETTINGS.format(user=self.owner.pw_name, group=group, **vars(self))
+        if listens_in:
+            settings += "rawlog_dir = %h/heard\n"
         (self.folder / "conf").write_text(settings)
         secret = base64.b64encode(PASSWORD.encode()).decode()
         lines = (f"user{n}@home.example:{{PLAIN.b64}}{secret}\n" for n in range(self.USERS))

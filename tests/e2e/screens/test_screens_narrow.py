@@ -151,7 +151,7 @@ def test_names_and_street_are_asked_for_and_then_warned_about(home, web_model):
 
 def test_set_up_and_settings_cut_no_choice(new_home, local_model, web_model):
     with Terminal(new_home, *SIZE) as terminal:
-        terminal.wait_for("Step 1 of 6")
+        terminal.wait_for("Step 1 of 7")
         terminal.expect("narrow-set-up")
     with Terminal(new_home.set_up(local_model, web_model), *SIZE) as terminal:
         terminal.wait_for("New chat")

@@ -15,7 +15,7 @@ def test_a_few_questions_end_in_a_working_assistant(new_home, local_model, web_m
     (new_home.folder / "Taxes").mkdir()
     Mirror(new_home, site)
     with Terminal(new_home) as terminal:
-        terminal.wait_for("Step 1 of 6")
+        terminal.wait_for("Step 1 of 7")
         terminal.expect("set-up")
         terminal.press("Down")
         for prompt, answer in [
@@ -37,6 +37,7 @@ def test_a_few_questions_end_in_a_working_assistant(new_home, local_model, web_m
             ("Who lives here?", "Dana Whitfield, Sam Whitfield"),
             ("Your street", ""),
             ("For none, just press Enter", ""),
+            ("› Not now", ""),
             ("Health check", ""),
             ("Folders: Taxes", "Hello"),
         ]:
@@ -49,7 +50,7 @@ def test_a_few_questions_end_in_a_working_assistant(new_home, local_model, web_m
 
 def test_leaving_set_up_makes_no_keys(new_home):
     with Terminal(new_home) as terminal:
-        terminal.wait_for("Step 1 of 6")
+        terminal.wait_for("Step 1 of 7")
         terminal.press("Escape")
         terminal.wait_for("Set-up was not finished", "ended with 1, tty restored")
     assert not (new_home.state / "keys").exists()
@@ -59,7 +60,7 @@ def test_settings_change_later(home, terminal, site):
     terminal.enter("/settings")
     steps = [
         ("› The model", "Down Down Enter", "› Wikipedia", "Down Down Down Enter", site.address),
-        ("› Web search", "Down Down Down Enter", "Entries: 0", "Enter", "Biscuit the dog"),
+        ("› Web search", "Down Down Down Down Enter", "Entries: 0", "Enter", "Biscuit the dog"),
     ]
     for row, keys, question, more_keys, answer in steps:
         terminal.wait_for(row)
@@ -154,7 +155,7 @@ def test_the_model_s_questions_start_from_what_is_set(home, terminal, local_mode
 def test_a_model_that_fails_its_test_is_not_the_ready_choice(new_home, local_model):
     local_model.fallback = page({"error": {"message": "No such model"}}, status=404)
     with Terminal(new_home) as terminal:
-        terminal.wait_for("Step 1 of 6")
+        terminal.wait_for("Step 1 of 7")
         terminal.press("Down", "Enter")
         terminal.wait_for("must be in your house")
         terminal.enter(local_model.address)
