@@ -27,7 +27,6 @@ def test_accounts_are_mended_added_and_removed_in_the_settings(home, mailbox, fe
             ("certificate did not pass", "", ""),  # the system does not know the test's authority
         ]:
             terminal.wait_for(shown)
-            print(terminal.screen())
             terminal.press(*keys.split())
             terminal.enter(typed)
         assert subjects(home.state) == ["Hello"] and feeds.seen == []

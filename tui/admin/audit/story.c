@@ -260,6 +260,9 @@ bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story 
     if (json_object_get(facts, "said_by") != NULL)
         NOTE(&self, "This is only the word of %s, which may have done more or less.",
              field_text(facts, "said_by"));
+    if (kind_is(record->kind, RECORD_INTAKE))
+        NOTE(&self, "Airlock asked that server for the %s of your account \"%s\".",
+             field_text(facts, "of"), field_text(facts, "account"));
     if (kind_is(record->kind, RECORD_SEARCH))
         NOTE(&self, "Sent to %s", field_text(facts, "url"));
     if (kind_is(record->kind, RECORD_INTERLOCK_PASSED))
