@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/files.h"
 #include "base/paths.h"
 #include "base/utf8.h"
 
@@ -53,4 +54,17 @@ struct string_list fetched_shown(struct arena *arena)
     }
     free((void *)entries);
     return folders;
+}
+
+const char *fetched_origin(const char *path, struct arena *arena)
+{
+    char top[PATH_MAX];
+    if (realpath(path_in(PLACE_STATE, FETCHED_FOLDER), top) == NULL || !path_within(path, top))
+        return path;
+    struct slice rest = slice_skip(slice_of(path), strlen(top));
+    struct slice nothing, name, part;
+    slice_split(&rest, '/', &nothing);
+    if (!slice_split(&rest, '/', &name) || !slice_split(&rest, '/', &part))
+        return path;
+    return arena_printf(arena, "Your %s: %s", arena_text(arena, part), arena_text(arena, name));
 }

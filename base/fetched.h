@@ -19,5 +19,7 @@ bool account_name_valid(const char *name);
 NEVER_NULL const char *fetched_folder(const char *name, struct arena *arena);
 /* The folders that Local reads, in order of name, with links in the state's path resolved. */
 struct string_list fetched_shown(struct arena *arena);
+/* For the person: "Your mail: school" for a file in one of those, and else the path itself. */
+NEVER_NULL const char *fetched_origin(const char *path, struct arena *arena);
 
 #endif

@@ -1,6 +1,7 @@
 /* The sources of an answer, a page for each, and a last page of the steps that led to it. */
 #include <string.h>
 
+#include "base/fetched.h"
 #include "tui/kit/dialog.h"
 #include "tui/kit/phrases.h"
 #include "tui/talk/chat.h"
@@ -120,6 +121,8 @@ static const char *source_place(struct sources *sources, const Pb__Source *sourc
         return "In the chat, /notes shows them";
     if (source->kind == PB__SOURCE__KIND__CHAT)
         return earlier_chat(sources, source->path);
+    if (source->kind == PB__SOURCE__KIND__PASSAGE && sources->answer->side == PB__SIDE__LOCAL)
+        return fetched_origin(source->path, &sources->page_arena);
     return source->path;
 }
 

@@ -59,3 +59,14 @@ def test_a_move_to_another_server_waits_for_the_person(home, authority, feeds, e
     home.run("accounts", "sync", "family", "--follow", "127.0.0.1", status=2)
     account = sync(home, "family", "--follow", "localhost")
     assert (account["problem"], account["port"]) == (None, elsewhere.server_port)
+
+
+def test_the_systems_authorities_are_trusted(home, authority, feeds):
+    feeds.pages["/feed"] = page(calendar("Dentist"))
+    added = home.json("accounts", "add", "calendar", "a", f"{feeds.url}/feed", status=1)
+    assert added["accounts"][0]["problem"]["code"] == "certificate" and feeds.seen == []
+    program, home.program = home.program, home.root / "airlock-with-our-authority"
+    mounts = f"--dev-bind / / --ro-bind {authority.file} /etc/ssl/certs/ca-certificates.crt"
+    home.program.write_text(f'#!/bin/sh\nexec bwrap {mounts} {program} "$@"\n')
+    home.program.chmod(0o755)
+    assert sync(home)["problem"] is None

@@ -35,6 +35,8 @@ def test_mail_comes_in_is_answered_from_and_is_erased(home, mailbox, wire, local
     answer = home.json("ask", "--local", "Which costume for the museum trip?")
     source = answer["sources"][0]
     assert "/school/mail/" in source["path"] and "quokka" in local_model.received()
+    shown = home.run("show", answer["conversation"], "--sources").stdout
+    assert "Museum trip" in shown and "Your mail: school" in shown
     assert home.run("exec", "--local", "--", "cat", source["path"]).stdout.count("quokka") == 1
     assert home.run("exec", "--web", "--", "cat", source["path"], status=1).stdout == ""
 

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "base/fetched.h"
 #include "tui/kit/as_json.h"
 #include "tui/kit/inert.h"
 #include "tui/kit/phrases.h"
@@ -55,6 +56,8 @@ static void print_passages(const struct invocation *call, const Pb__Message *ans
     for (size_t i = 0; i < grounds->n_sources; i++) {
         const Pb__Source *source = sources[i];
         const char *place = source->path;
+        if (side == PB__SIDE__LOCAL && source->kind == PB__SOURCE__KIND__PASSAGE)
+            place = fetched_origin(place, arena);
         if (source->line > 0)
             place = arena_printf(arena, "%s, line %u", place, source->line);
         say(call, "\n");
