@@ -88,10 +88,13 @@ def measure(mailbox, folder, count):
             assert add_mail(home, mailbox)["messages"] == count
             assert len(home.json("files", "search", f"zebra{count - 1}")) == 1
 
+        began = time.time()
         ours = seconds(first_sync)
+        fetching = (home.state / "fetched/school.state").stat().st_mtime - began
         index = home.json("status")["index"]
         assert (index["files"], index["files_waiting"]) == (count, 0)
         report(f"{count} messages, fetched and searchable", ours, alone, "s", 3)
+        print(f"Of that, fetching: {fetching:.2f} s")
         print(f"A sync with nothing new: {seconds(lambda: sync(home)):.2f} s")
         print(f"A local turn: {seconds(lambda: home.run('ask', '--local', 'zebra7')):.2f} s")
 
