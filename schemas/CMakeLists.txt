@@ -21,6 +21,9 @@ install(FILES ${protos} DESTINATION share/airlock/schemas)
 add_library(codec STATIC ${generated} codec.c grounds.c launch.c record_kinds.c)
 target_link_libraries(codec PUBLIC base PkgConfig::libprotobuf-c)
 
+add_library(search_services STATIC search_services.c)
+target_link_libraries(search_services PUBLIC codec)
+
 add_library(json_tokens STATIC json_tokens.c)
 target_link_libraries(json_tokens PUBLIC codec PkgConfig::jansson)
 

@@ -12,7 +12,7 @@ trusted_program(airlock-model-broker
   LIBRARIES broker model_stream json_tokens signed_forms)
 trusted_program(airlock-web-broker
   SOURCES web/access.c web/fetch.c web/main.c web/search.c
-  LIBRARIES broker)
+  LIBRARIES broker search_services PkgConfig::jansson)
 
 if(AIRLOCK_SANITIZE)
   target_sources(airlock-model-broker PRIVATE ${PROJECT_SOURCE_DIR}/tests/no_leak_check.c)

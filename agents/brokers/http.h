@@ -27,7 +27,7 @@ struct http_request {
     const struct target *target;
     bool unix_socket; /* the dialer's, in place of the target's addresses */
     const char *url;
-    const char *headers[3]; /* NULL ones are passed over */
+    const char *headers[4]; /* NULL ones are passed over */
     const char *post;       /* NULL for a GET */
     size_t body_max;
     int64_t deadline_ms;

@@ -69,15 +69,6 @@ static bool check_outcome(const struct http_reply *reply, const char *host, stru
     }
 }
 
-/* Only the search service is told, and only if the person chose to. */
-static const char *contact_header(const struct web *web, struct arena *arena)
-{
-    const char *contact = settings_text(&web->settings, "web.contact");
-    if (contact[0] == '\0')
-        return NULL;
-    return arena_printf(arena, "User-Agent: Airlock/" AIRLOCK_VERSION " (%s)", contact);
-}
-
 bool errand_run(const struct web *web, struct errand errand, struct arrival *out,
                 struct arena *arena, struct error *err)
 {
@@ -87,13 +78,11 @@ bool errand_run(const struct web *web, struct errand errand, struct arrival *out
         struct target target;
         if (!clear_hop(web, &errand, &target, arena, err))
             return false;
-        const char *contact = NULL;
-        if (errand.kind == PB__VISIT__KIND__SEARCH)
-            contact = contact_header(web, arena);
         struct http_request request = { .target = &target,
                                         .url = target.url,
-                                        .headers = { errand.accept, errand.key_header, contact },
-                                        .post = errand.form,
+                                        .headers = { errand.accept, errand.content_type,
+                                                     errand.key_header, errand.user_agent },
+                                        .post = errand.post,
                                         .body_max = BODY_MAX,
                                         .deadline_ms = deadline_ms };
         buf_free(&out->reply.body);
@@ -106,10 +95,23 @@ bool errand_run(const struct web *web, struct errand errand, struct arrival *out
         out->other_host = strcasecmp(first_host, target.host) != 0;
         if (out->reply.location[0] == '\0')
             return true;
-        /* The next hop may be anyone's, so it gets no key and no form. */
+        /* The next hop may be anyone's, so it gets no key, contact or body. */
         errand = (struct errand){ .kind = PB__VISIT__KIND__REDIRECT, .url = out->reply.location };
     }
     return fail(err, ERR_WEB, "That page redirects more than ten times. Try another.");
+}
+
+bool check_page(const struct http_reply *reply, struct error *err)
+{
+    if (reply->status == 429)
+        return fail_with(err, ERR_WEB_BLOCKED,
+                         "That site has had too many requests. Wait a while, or try another.",
+                         "HTTP 429");
+    if (reply->status == 403)
+        return fail_with(err, ERR_WEB_BLOCKED,
+                         "That site turns programs away. Try another, or open it in a browser.",
+                         "HTTP 403");
+    return true;
 }
 
 bool fetch_page(const struct web *web, const char *untrusted_url, struct arrival *out,
@@ -122,13 +124,5 @@ bool fetch_page(const struct web *web, const char *untrusted_url, struct arrival
     };
     if (!errand_run(web, errand, out, arena, err))
         return false;
-    if (out->reply.status == 429)
-        return fail_with(err, ERR_WEB_BLOCKED,
-                         "That site has had too many requests. Wait a while, or try another.",
-                         "HTTP 429");
-    if (out->reply.status == 403)
-        return fail_with(err, ERR_WEB_BLOCKED,
-                         "That site turns programs away. Try another, or open it in a browser.",
-                         "HTTP 403");
-    return true;
+    return check_page(&out->reply, err);
 }

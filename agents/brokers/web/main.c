@@ -14,9 +14,12 @@ static bool start(struct web *web, struct arena *arena, struct error *err)
 {
     if (!process_init(err) || !settings_in_force(&web->settings, arena, err))
         return false;
-    if (strcmp(settings_text(&web->settings, "web.search"), "brave") == 0 &&
-        !http_secret_header("web.search_key", "X-Subscription-Token: ", &web->key_header, err))
-        return false;
+    const struct search_service *service = search_service_chosen(&web->settings);
+    web->service = service;
+    if (service->key_setting != NULL) {
+        if (!http_secret_header(service->key_setting, service->key_start, &web->key_header, err))
+            return false;
+    }
     http_init();
     if (!access_prepare(web, arena, err))
         return false;

@@ -3,8 +3,7 @@
 #define BROKERS_WEB_H
 
 #include "agents/brokers/http.h"
-#include "base/settings.h"
-#include "schemas/web.pb-c.h"
+#include "schemas/search_services.h"
 
 struct web {
     struct settings settings;
@@ -12,7 +11,8 @@ struct web {
     struct target *exceptions; /* web.allow_private, looked up at the start */
     size_t exception_count;
     struct target models[2]; /* looked up only if an exception has the same port */
-    char *key_header;
+    const struct search_service *service;
+    char *key_header; /* that service's, or NULL */
 };
 
 /* The first request of a search or a fetch. Redirects get only a URL. */
@@ -20,8 +20,8 @@ struct errand {
     Pb__Visit__Kind kind;
     const char *url;
     const char *query;
-    const char *form;
-    const char *accept, *key_header;
+    const char *post;
+    const char *accept, *content_type, *key_header, *user_agent; /* header lines, or NULL */
 };
 
 struct arrival {
@@ -38,6 +38,8 @@ MUST_CHECK bool access_admit(const struct web *web, struct target *target, struc
 /* fetch.c */
 MUST_CHECK bool errand_run(const struct web *web, struct errand errand, struct arrival *out,
                            struct arena *arena, struct error *err);
+/* Fails if the site turned us away. */
+MUST_CHECK bool check_page(const struct http_reply *reply, struct error *err);
 MUST_CHECK bool fetch_page(const struct web *web, const char *untrusted_url, struct arrival *out,
                            struct arena *arena, struct error *err);
 

@@ -6,22 +6,10 @@
 
 #include "agents/inside/reader/reading.h"
 #include "agents/inside/tools/tool.h"
+#include "agents/inside/tools/web_exa.h"
 #include "agents/inside/tools/web_links.h"
 #include "base/utf8.h"
-
-enum { SNIPPET_BYTES = 1000 };
-
-static const char *service_name(Pb__WebPage__Source source)
-{
-    static const char *const names[] = {
-        [PB__WEB_PAGE__SOURCE__PAGE] = "the web",
-        [PB__WEB_PAGE__SOURCE__WIKIPEDIA] = "Wikipedia only",
-        [PB__WEB_PAGE__SOURCE__SEARXNG] = "SearXNG",
-        [PB__WEB_PAGE__SOURCE__BRAVE] = "Brave",
-        [PB__WEB_PAGE__SOURCE__DUCKDUCKGO] = "DuckDuckGo",
-    };
-    return names[source];
-}
+#include "schemas/search_services.h"
 
 /* Snippets mark their matches with tags. */
 static const char *without_markup(const char *snippet, struct arena *arena)
@@ -48,39 +36,59 @@ static const char *article_url(const char *api_url, const char *title, struct ar
     return arena_take(arena, &url);
 }
 
-/* Where a service keeps its list, and what it calls a snippet. */
-static const struct layout {
-    const char *holder, *list, *snippet;
-} layouts[] = {
-    [PB__WEB_PAGE__SOURCE__PAGE] = { NULL, "results", "content" },
-    [PB__WEB_PAGE__SOURCE__WIKIPEDIA] = { "query", "search", "snippet" },
-    [PB__WEB_PAGE__SOURCE__SEARXNG] = { NULL, "results", "content" },
-    [PB__WEB_PAGE__SOURCE__BRAVE] = { "web", "results", "description" },
-};
-
-static const char *from_json(const Pb__WebPage *page, json_t *root, struct arena *arena,
-                             struct web_results *results)
+static const char *failed_with_status(const Pb__WebPage *page, struct arena *arena)
 {
-    const struct layout *layout = &layouts[page->source];
-    json_t *holder = root;
-    if (layout->holder != NULL)
-        holder = json_object_get(root, layout->holder);
-    json_t *list = json_object_get(holder, layout->list);
-    if (json_object_get(root, "error") != NULL)
-        return arena_printf(arena, "The search service refused the search. %s",
-                            text_at(json_object_get(root, "error"), "info"));
-    bool may_lack_list = page->source == PB__WEB_PAGE__SOURCE__BRAVE && json_is_object(root);
+    return arena_printf(arena, "The search service failed, with HTTP status %u.", page->status);
+}
+
+static const char *words_at(const struct search_service *service, const json_t *item,
+                            const char *key, struct arena *arena)
+{
+    const char *words = text_at(item, key);
+    if (service->has_markup)
+        words = without_markup(words, arena);
+    return arena_text(arena, utf8_prefix(slice_of(words), SNIPPET_BYTES));
+}
+
+static const char *refusal_in(const json_t *error, struct arena *arena)
+{
+    const char *words = text_at(error, "info");
+    if (words[0] == '\0')
+        words = text_at(error, "message");
+    struct slice start = utf8_prefix(slice_of(words), SNIPPET_BYTES);
+    return arena_printf(arena, "The search service refused the search. %.*s", (int)start.len,
+                        start.ptr);
+}
+
+static const char *from_json(const struct search_service *service, const Pb__WebPage *page,
+                             const json_t *root, struct arena *arena, struct web_results *results)
+{
+    const json_t *error = json_object_get(root, "error");
+    /* Tavily marks a limit by this field, under whatever status. */
+    if (json_object_get(error, "retry_after_seconds") != NULL)
+        return service->at_limit;
+    if (page->status != 200)
+        return failed_with_status(page, arena);
+    if (error != NULL && !json_is_null(error))
+        return refusal_in(error, arena);
+    const json_t *holder = root;
+    if (service->holder != NULL)
+        holder = json_object_get(root, service->holder);
+    const json_t *list = json_object_get(holder, service->list);
+    bool may_lack_list = service->omits_empty_list && json_is_object(root);
+    if (holder != NULL && !json_is_object(holder))
+        return WEB_NOT_UNDERSTOOD;
     if (!json_is_array(list) && !may_lack_list)
-        return "The search service's answer could not be understood. It may be blocking us.";
+        return WEB_NOT_UNDERSTOOD;
     if (json_array_size(list) == 0 &&
         json_array_size(json_object_get(root, "unresponsive_engines")) > 0)
         return "SearXNG's engines are blocked, rate-limited or not answering. Try again later.";
     for (size_t i = 0; i < json_array_size(list) && i < WEB_RESULTS_MAX; i++) {
-        json_t *item = json_array_get(list, i);
+        const json_t *item = json_array_get(list, i);
         struct web_result *result = &results->items[results->count++];
-        result->title = without_markup(text_at(item, "title"), arena);
-        result->snippet = without_markup(text_at(item, layout->snippet), arena);
-        if (page->source == PB__WEB_PAGE__SOURCE__WIKIPEDIA)
+        result->title = words_at(service, item, "title", arena);
+        result->snippet = words_at(service, item, service->snippet, arena);
+        if (service->source == PB__WEB_PAGE__SOURCE__WIKIPEDIA)
             result->url = article_url(page->url, text_at(item, "title"), arena);
         else
             result->url = arena_strdup(arena, text_at(item, "url"));
@@ -155,13 +163,23 @@ static const char *from_duckduckgo(const Pb__WebPage *page, struct arena *arena,
 const char *web_results_of(const Pb__WebPage *page, struct arena *arena,
                            struct web_results *results)
 {
-    *results = (struct web_results){ .service = service_name(page->source) };
+    const struct search_service *service = search_service_of(page->source);
+    if (service != NULL) {
+        *results = (struct web_results){ .service = service->title };
+    } else { /* SearXNG sent us on to another site, which may be another SearXNG */
+        *results = (struct web_results){ .service = "the web" };
+        service = search_service_of(PB__WEB_PAGE__SOURCE__SEARXNG);
+    }
+    struct slice body = slice_of_bytes(page->body);
+    if (service->reply == RESULTS_IN_JSON) {
+        json_t *root = json_loadb(body.ptr, body.len, JSON_ALLOW_NUL, NULL);
+        const char *problem = from_json(service, page, root, arena, results);
+        json_decref(root);
+        return problem;
+    }
     if (page->status != 200)
-        return arena_printf(arena, "The search service failed, with HTTP status %u.", page->status);
-    if (page->source == PB__WEB_PAGE__SOURCE__DUCKDUCKGO)
-        return from_duckduckgo(page, arena, results);
-    json_t *root = json_loadb(slice_of_bytes(page->body).ptr, page->body.len, 0, NULL);
-    const char *problem = from_json(page, root, arena, results);
-    json_decref(root);
-    return problem;
+        return failed_with_status(page, arena);
+    if (service->reply == RESULTS_IN_MCP)
+        return exa_results_of(body, arena, results);
+    return from_duckduckgo(page, arena, results);
 }

@@ -6,6 +6,9 @@
 #include "schemas/web.pb-c.h"
 
 enum { WEB_RESULTS_MAX = 8 };
+enum { SNIPPET_BYTES = 1000 }; /* some services send whole pages */
+#define WEB_NOT_UNDERSTOOD                                                                         \
+    "The search service's answer could not be understood. It may be blocking us."
 
 struct web_result {
     const char *title, *url, *snippet;

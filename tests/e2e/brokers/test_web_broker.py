@@ -164,6 +164,7 @@ def test_search(brokers, site, service, given, path, field):
     [
         ("wikipedia", page("", status=429), "Wait a minute"),
         ("searxng", page("", status=403), "search.formats"),
+        ("searxng", page("", status=429), "pass_ip"),
         ("brave", page("", status=422), "web.search_key"),
         ("duckduckgo", page("", status=202), "robot"),
         ("duckduckgo", page('<form id="challenge-form">'), "robot"),

@@ -158,4 +158,5 @@ def test_set_up_and_settings_cut_no_choice(new_home, local_model, web_model):
         terminal.enter("/settings")
         terminal.wait_for("Change what?")
         terminal.press("Down", "Down", "Enter")
-        wait_for_words(terminal, "DuckDuckGo (needs nothing, but often refuses programs)")
+        wait_for_words(terminal, "Exa (no account, about 50 a day; seen by Exa Labs)")
+        terminal.expect("narrow-search")

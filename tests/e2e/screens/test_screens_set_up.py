@@ -33,7 +33,7 @@ def test_a_few_questions_end_in_a_working_assistant(new_home, local_model, web_m
             ("That path was not found", ""),
             ("> ~/Documents/Tax", "es"),
             ("Stop sharing", ""),
-            ("› Wikipedia", ""),
+            ("› Tavily (no account; seen by Tavily)", ""),
             ("Who lives here?", "Dana Whitfield, Sam Whitfield"),
             ("Your street", ""),
             ("For none, just press Enter", ""),
@@ -46,6 +46,7 @@ def test_a_few_questions_end_in_a_working_assistant(new_home, local_model, web_m
         terminal.wait_for("Local │ Done.")
     assert "get_time" in local_model.received() and "get_time" in web_model.received()
     assert new_home.json("never-send", "count") == {"count": 2}
+    assert new_home.json("config", "get", "web.search")["value"] == "tavily"
 
 
 def test_leaving_set_up_makes_no_keys(new_home):
@@ -59,7 +60,7 @@ def test_leaving_set_up_makes_no_keys(new_home):
 def test_settings_change_later(home, terminal, site):
     terminal.enter("/settings")
     steps = [
-        ("› The model", "Down Down Enter", "› Wikipedia", "Down Down Down Enter", site.address),
+        ("› The model", "Down Down Enter", "› Wikipedia", "End Up Enter", site.address),
         ("› Web search", "Down Down Down Down Enter", "Entries: 0", "Enter", "Biscuit the dog"),
     ]
     for row, keys, question, more_keys, answer in steps:
@@ -110,6 +111,19 @@ def test_brave_needs_a_key_and_then_searches(home, terminal, web_model, site):
     terminal.wait_for('Searched the web for "heat pumps"', "Done.")
     assert site.seen[0].headers["X-Subscription-Token"] == "sesame"
     assert b"sesame" not in terminal.output()
+
+
+def test_the_search_step_says_who_sees_the_searches_and_keeps_keys_apart(home, terminal):
+    terminal.enter("/settings")
+    terminal.wait_for("› The model")
+    terminal.press("Down", "Down", "Enter")
+    terminal.wait_for("› Wikipedia only")
+    terminal.expect("search")
+    terminal.press("Down", "Down", "Enter")
+    terminal.wait_for("Paste your key for Kagi")
+    terminal.enter("sesame")
+    terminal.wait_for("Change what?")
+    assert [path.name for path in (home.state / "secrets").glob("*_key")] == ["web.kagi_key"]
 
 
 def test_a_server_that_is_not_taken_leaves_the_old_key(home, terminal, local_model, site):
@@ -245,8 +259,8 @@ def test_leaving_searxng_takes_away_its_exception(home, terminal, site):
     terminal.enter("/settings")
     terminal.wait_for("› The model")
     terminal.press("Down", "Down", "Enter")
-    terminal.wait_for("› My own SearXNG")
-    terminal.press("Up", "Up", "Up", "Enter")
+    terminal.wait_for("› SearXNG (your own server")
+    terminal.press("Up", "Enter")
     terminal.wait_for("Change what?")
     assert home.json("config", "get", "web.allow_private")["value"] == ["printer.local:631"]
 

@@ -1,4 +1,4 @@
-/* The questions of set-up, but for the model's. */
+/* The questions of set-up, but for those on the model and on search. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,8 +25,8 @@ bool settings_read(struct app *app, struct settings *settings, struct arena *are
     return shown(app, settings_load(settings, arena, &err), &err);
 }
 
-static bool write_list(struct app *app, const char *key, struct string_list values,
-                       struct arena *arena)
+bool settings_write_list(struct app *app, const char *key, struct string_list values,
+                         struct arena *arena)
 {
     struct error err;
     return shown(app, configure_set(key, values, arena, &err), &err);
@@ -34,10 +34,10 @@ static bool write_list(struct app *app, const char *key, struct string_list valu
 
 bool settings_write(struct app *app, const char *key, const char *value, struct arena *arena)
 {
-    return write_list(app, key, (struct string_list){ &value, 1 }, arena);
+    return settings_write_list(app, key, (struct string_list){ &value, 1 }, arena);
 }
 
-static struct string_list without(struct string_list before, const char *value, struct arena *arena)
+struct string_list list_without(struct string_list before, const char *value, struct arena *arena)
 {
     struct string_list after = { 0 };
     for (size_t i = 0; i < before.count; i++)
@@ -46,9 +46,9 @@ static struct string_list without(struct string_list before, const char *value, 
     return after;
 }
 
-static struct string_list with(struct string_list before, const char *value, struct arena *arena)
+struct string_list list_with(struct string_list before, const char *value, struct arena *arena)
 {
-    struct string_list after = without(before, value, arena);
+    struct string_list after = list_without(before, value, arena);
     ARENA_PUSH(arena, after.items, after.count, value);
     return after;
 }
@@ -71,7 +71,7 @@ static void add_folder(struct app *app, struct string_list folders, struct arena
         const char *path = dialog_ask_path(app, &where, arena);
         if (path == NULL)
             return;
-        if (write_list(app, "local.folders", with(folders, path, arena), arena))
+        if (settings_write_list(app, "local.folders", list_with(folders, path, arena), arena))
             return;
     }
 }
@@ -96,143 +96,11 @@ bool ask_folders(struct app *app, struct arena *arena)
         if (chosen == ADD)
             add_folder(app, folders, arena);
         else
-            write_list(app, "local.folders",
-                       without(folders, folders.items[chosen - FIRST_FOLDER], arena), arena);
+            settings_write_list(app, "local.folders",
+                                list_without(folders, folders.items[chosen - FIRST_FOLDER], arena),
+                                arena);
     }
     return false;
-}
-
-/* As "host:port", which is how web.allow_private names one. */
-static const char *host_of(const char *url, struct arena *arena)
-{
-    const char *start = strstr(url, "://") + 3;
-    const char *host = arena_text(arena, (struct slice){ start, strcspn(start, "/") });
-    /* The colons inside an IPv6 address's brackets give no port. */
-    bool has_port = strchr(host, ':') != NULL && !slice_ends(slice_of(host), "]");
-    if (has_port)
-        return host;
-    int port = slice_starts(slice_of(url), "https") ? 443 : 80;
-    return arena_printf(arena, "%s:%d", host, port);
-}
-
-/* The web side may reach the SearXNG that the person has just named, and no longer their last one.
- * `url` is NULL for any other service. */
-static bool allow_searxng(struct app *app, const char *url, struct arena *arena)
-{
-    struct settings settings;
-    struct error err;
-    if (url != NULL && !setting_check(setting_find("web.search_url"), url, &err)) {
-        dialog_error(app, &err);
-        return false;
-    }
-    if (!settings_read(app, &settings, arena))
-        return false;
-    struct string_list hosts = settings_list(&settings, "web.allow_private");
-    const char *old = settings_text(&settings, "web.search_url");
-    if (old[0] != '\0' && strcmp(settings_text(&settings, "web.search"), "searxng") == 0)
-        hosts = without(hosts, host_of(old, arena), arena);
-    if (url != NULL)
-        hosts = with(hosts, host_of(url, arena), arena);
-    return write_list(app, "web.allow_private", hosts, arena);
-}
-
-/* NULL if the person left, or typed nothing. */
-static const char *ask_needed(struct app *app, struct dialog question, struct arena *arena)
-{
-    const char *answer = dialog_ask(app, question, arena);
-    if (answer == NULL || answer[0] != '\0')
-        return answer;
-    dialog_tell(app, question.title, "Nothing was typed, so nothing was changed.");
-    return NULL;
-}
-
-/* `url` is the address that it has now, if any. NULL if the person left. */
-static const char *ask_searxng(struct app *app, const char *url, struct arena *arena)
-{
-    struct dialog address = {
-        "SearXNG", "Its address, such as pi.local:8080. The web side will be allowed to reach it.",
-        .answer = url
-    };
-    for (;;) {
-        address.answer = ask_needed(app, address, arena);
-        if (address.answer == NULL)
-            return NULL;
-        url = address.answer;
-        if (strstr(url, "://") == NULL)
-            url = arena_printf(arena, "http://%s", url);
-        if (allow_searxng(app, url, arena))
-            return url;
-    }
-}
-
-static bool ask_brave_key(struct app *app, struct arena *arena)
-{
-    struct dialog key = { "Brave Search",
-                          "Paste your key for the Brave Search API.\n" DIM
-                          "You get one at brave.com/search/api.",
-                          .secret = true };
-    const char *secret = ask_needed(app, key, arena);
-    if (secret == NULL)
-        return false;
-    return settings_write(app, "web.search_key", secret, arena);
-}
-
-/* The address is stored only when all else is settled, and never while the service is Brave's, or
- * its key could go to another's. */
-static bool set_up_search(struct app *app, const char *service, const char *url,
-                          struct arena *arena)
-{
-    if (strcmp(service, "searxng") == 0) {
-        url = ask_searxng(app, url, arena);
-        if (url == NULL)
-            return false;
-        if (!settings_write(app, "web.search", service, arena))
-            return false;
-        return settings_write(app, "web.search_url", url, arena);
-    }
-    if (strcmp(service, "brave") == 0 && !ask_brave_key(app, arena))
-        return false;
-    if (!allow_searxng(app, NULL, arena))
-        return false;
-    if (!settings_write(app, "web.search_url", url, arena))
-        return false;
-    return settings_write(app, "web.search", service, arena);
-}
-
-bool ask_search(struct app *app, struct arena *arena)
-{
-    static const char *const services[] = { "wikipedia", "duckduckgo", "brave", "searxng" };
-    struct dialog which = { "Web search",
-                            "Where should Web search? The service sees what is searched for.",
-                            .choices =
-                                CHOICES("Wikipedia only (needs nothing)",
-                                        "DuckDuckGo (needs nothing, but often refuses programs)",
-                                        "Brave Search (needs a key)", "My own SearXNG",
-                                        "Run Web on a second machine, with its search") };
-    struct settings settings;
-    if (!settings_read(app, &settings, arena))
-        return false;
-    if (web_is_far(&settings)) /* its search is chosen there */
-        return ask_remote(app, arena);
-    for (size_t i = 0; i < COUNT(services); i++)
-        if (strcmp(services[i], settings_text(&settings, "web.search")) == 0)
-            which.selected = (int)i;
-    int current = which.selected;
-    for (;;) {
-        which.selected = dialog_choose(app, which);
-        if (which.selected < 0)
-            return false;
-        if (which.selected == COUNT(services)) {
-            if (ask_remote(app, arena))
-                return true;
-            continue;
-        }
-        const char *url = ""; /* one service's address is of no use to another */
-        if (which.selected == current)
-            url = settings_text(&settings, "web.search_url");
-        if (set_up_search(app, services[which.selected], url, arena))
-            return true;
-    }
 }
 
 /* Asks until `add` takes the answer. False if the person left. */
@@ -415,7 +283,7 @@ static void ask_setting(struct app *app, const struct setting *setting, const ch
         struct string_list lines = { 0 };
         for (struct slice rest = slice_of(question.answer), line; slice_split(&rest, '\n', &line);)
             ARENA_PUSH(arena, lines.items, lines.count, arena_text(arena, slice_trim(line)));
-        if (write_list(app, setting->key, lines, arena))
+        if (settings_write_list(app, setting->key, lines, arena))
             return;
     }
 }

@@ -24,8 +24,13 @@ void offer_embedder(struct app *app, struct arena *arena);
 
 /* What the checks found, in sentences; NULL if they were stopped. */
 const char *health_words(struct app *app, unsigned parts, struct arena *arena);
-/* Both show a failure to the person. */
+/* These show a failure to the person. */
 bool settings_read(struct app *app, struct settings *settings, struct arena *arena);
 bool settings_write(struct app *app, const char *key, const char *value, struct arena *arena);
+bool settings_write_list(struct app *app, const char *key, struct string_list values,
+                         struct arena *arena);
+/* A copy that has `value` once, at its end, and one that lacks it. */
+struct string_list list_with(struct string_list before, const char *value, struct arena *arena);
+struct string_list list_without(struct string_list before, const char *value, struct arena *arena);
 
 #endif
