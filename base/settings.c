@@ -36,11 +36,13 @@ const struct setting setting_table[] = {
     AGENT("local"),
 
     { "web.model_url", SETTING_URL, "",
-      .help = "Model server for the web side, ending in /v1; empty for the built-in model" },
+      .help = "Model server for the web side, usually ending in /v1; empty for the built-in model" },
     { "web.model", SETTING_TEXT, "",
       .help = "Name of the model on that server; empty for the same as local.model" },
     { "web.model_key", SETTING_SECRET, "",
       .help = "API key for that server" },
+    { "web.model_context", SETTING_NUMBER, "0", NUMBER(0, 2000000),
+      .help = "Context size in tokens on that server; 0 for the same as model.context" },
     { "web.turn_seconds", SETTING_NUMBER, "900", NUMBER(1, 86400),
       .help = "Longest that one web answer may take" },
     AGENT("web"),
@@ -83,7 +85,7 @@ const struct setting setting_table[] = {
     { "model.tools", SETTING_CHOICE, "auto", .choices = "auto on off",
       .help = "Offer tools to the model; auto does unless it has no support for them or is small" },
     { "model.wait_seconds", SETTING_NUMBER, "300", NUMBER(1, 86400),
-      .help = "Longest that a model may load or stay silent" },
+      .help = "Longest that a model may load, stay silent or be busy" },
     { "model.idle_seconds", SETTING_NUMBER, "600", NUMBER(1, 86400),
       .help = "How long the built-in model stays loaded when unused" },
 

@@ -7,8 +7,9 @@ add_library(model_stream STATIC model/stream.c)
 target_link_libraries(model_stream PUBLIC base PkgConfig::jansson)
 
 trusted_program(airlock-model-broker
-  SOURCES model/complaint.c model/complete.c model/embed.c model/events.c model/main.c
-          model/probe.c model/request.c model/server.c
+  SOURCES model/complaint.c model/complete.c model/embed.c model/events.c model/fields.c
+          model/handback.c model/main.c model/ollama.c model/patience.c model/probe.c
+          model/request.c model/server.c model/trial.c
   LIBRARIES broker model_stream json_tokens signed_forms)
 trusted_program(airlock-web-broker
   SOURCES web/access.c web/fetch.c web/main.c web/search.c

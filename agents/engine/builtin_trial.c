@@ -28,6 +28,7 @@ struct trial {
     pid_t broker;
     int channel;
     struct arena *arena;
+    int64_t paused_ms; /* for a busy server, which says nothing of the model's speed */
 };
 
 static struct trial trial_new(enum llama_job job, struct arena *arena)
@@ -92,6 +93,8 @@ static bool await(struct trial *trial, Pb__ModelEvent__BodyCase wanted, struct e
             return false;
         if (event->body_case == wanted)
             return true;
+        if (event->body_case == PB__MODEL_EVENT__BODY_PROGRESS)
+            trial->paused_ms += 1000 * (int64_t)event->progress->retry_seconds;
         if (event->body_case != PB__MODEL_EVENT__BODY_FAILURE)
             continue;
         /* The broker may notice a server's end first, but only the server can say why. */
@@ -129,7 +132,7 @@ static bool time_sample(struct trial *trial, double *seconds, struct error *err)
         return false;
     if (!await(trial, PB__MODEL_EVENT__BODY_END, err))
         return false;
-    *seconds = (double)(clock_ms() - start_ms) * SAMPLE_PARTS / 1000;
+    *seconds = (double)(clock_ms() - start_ms - trial->paused_ms) * SAMPLE_PARTS / 1000;
     return true;
 }
 

@@ -74,6 +74,7 @@ static bool take_progress(struct far_turn *turn, const Pb__Progress *untrusted, 
         return fail(err, ERR_PROTOCOL, "The web side's machine spoke of work in the house.");
     Pb__Progress progress = PB__PROGRESS__INIT;
     progress.state = untrusted->state;
+    progress.retry_seconds = untrusted->retry_seconds;
     return warden_tell(turn->warden, PROGRESS, progress, &progress, err);
 }
 

@@ -89,7 +89,7 @@ static const char *busy_line(const struct chat *chat, int width, struct arena *f
 {
     const char *words = phrase_progress(&chat->progress, frame);
     const char *style = CODE;
-    if (chat->progress.state == PB__PROGRESS__STATE__MODEL_SLOW)
+    if (chat->progress.state == PB__PROGRESS__STATE__MODEL_SLOW || chat->progress.retry_seconds > 0)
         style = WARNING;
     if (words == NULL && !chat->accepted) {
         bool is_checked = chat->sent.len > 0 && chat->side == PB__SIDE__WEB;

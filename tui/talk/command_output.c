@@ -118,7 +118,7 @@ static void follow_turn(void *context, const Pb__Reply *event)
         tell_news(turn, "The answer starts again");
         break;
     case PB__REPLY__BODY_PROGRESS:
-        if (event->progress->state != turn->state)
+        if (event->progress->state != turn->state || event->progress->retry_seconds > 0)
             tell_progress(turn, phrase_progress(event->progress, arena));
         turn->state = event->progress->state;
         break;

@@ -8,10 +8,10 @@
 #include "base/utf8.h"
 #include "schemas/codec.h"
 
-#define WIRE_BYTES_MAX (128 * MIB) /* a token takes some 300 bytes, and a thought is not kept */
-enum { SLOW_MS = 15000, RETRY_FOR_MS = 5000, RETRY_PAUSE_MS = 250, USAGE_WAIT_MS = 1000 };
+#define WIRE_BYTES_MAX (128 * MIB) /* a token takes some 300 bytes */
+enum { SLOW_MS = 15000, USAGE_WAIT_MS = 1000 };
 enum { CHARS_PER_TOKEN = 4, FEWEST_BYTES_PER_TOKEN = 2, CUT_NOTICED_FROM_TOKENS = 1000 };
-enum { SMALLEST_USUAL_CONTEXT = 4096 };
+enum { SMALLEST_USUAL_CONTEXT = 4096, MOST_BYTES_PER_TOKEN = 8 };
 
 struct attempt {
     struct model *model;
@@ -19,6 +19,7 @@ struct attempt {
     struct http_reply reply;
     int64_t heard_ms; /* a keep-alive is the server's sign of life, not the model's */
     size_t signs_heard;
+    size_t answer_max; /* in bytes, where the server was given a wider limit; otherwise 0 */
 };
 
 static void pass_on_text(struct attempt *attempt)
@@ -48,6 +49,11 @@ static bool watch(struct http_reply *reply, void *context)
     int64_t silent_ms = clock_ms() - attempt->heard_ms;
     if (stream->fault != FAULT_NONE || stream->done)
         return false;
+    bool runs_on = attempt->answer_max > 0 && stream->answer_bytes > attempt->answer_max;
+    if (runs_on && stream->finish == FINISH_NONE) {
+        stream->finish = FINISH_LENGTH;
+        return false;
+    }
     if (reply->body.len > STREAM_EVENT_MAX)
         return false; /* only a complaint is left in the body, and this is enough of one */
     if (stream->finish != FINISH_NONE) /* the count of tokens may still follow */
@@ -137,18 +143,22 @@ static bool check_finish(const struct attempt *attempt, size_t prompt_tokens, st
     return true;
 }
 
-static bool id_is_taken(const Pb__CompletionEnd *end, const char *id)
+/* Some servers use the same ids in every reply, and each must find its own thought again. */
+static bool id_is_taken(const struct model *model, const Pb__CompletionEnd *end, const char *id)
 {
+    if (json_object_get(model->handback, id) != NULL)
+        return true;
     for (size_t i = 0; i < end->n_calls; i++)
         if (strcmp(end->calls[i]->id, id) == 0)
             return true;
     return false;
 }
 
-static const char *unique_id(const Pb__CompletionEnd *end, const char *given, struct arena *arena)
+static const char *unique_id(const struct model *model, const Pb__CompletionEnd *end,
+                             const char *given, struct arena *arena)
 {
     static unsigned made;
-    if (given[0] != '\0' && !id_is_taken(end, given))
+    if (given[0] != '\0' && !id_is_taken(model, end, given))
         return arena_strdup(arena, given);
     made++;
     /* Nine letters and digits suit even the strictest chat template. */
@@ -174,15 +184,13 @@ static void fill_end(const struct attempt *attempt, size_t prompt_tokens, Pb__Co
     for (size_t i = 0; i < stream->call_count; i++) {
         const struct stream_call *given = &stream->calls[i];
         Pb__ToolCall *call = codec_new(&pb__tool_call__descriptor, arena);
-        call->id = unique_id(end, buf_text(&given->id), arena);
+        call->id = unique_id(attempt->model, end, buf_text(&given->id), arena);
         call->name = arena_strdup(arena, buf_text(&given->name));
         call->arguments = "{}";
         if (given->arguments.len > 0)
             call->arguments = arena_strdup(arena, given->arguments.ptr);
         ARENA_PUSH(arena, end->calls, end->n_calls, call);
     }
-    if (end->n_calls > 0 && stream->reasoning_details != NULL)
-        json_object_set(attempt->model->reasoning, end->calls[0]->id, stream->reasoning_details);
 }
 
 /* True the first time that the model spends a whole reply on thought. It is then asked again, and
@@ -197,38 +205,47 @@ static bool starts_overthinking(const struct attempt *attempt)
     if (!stream->thinking || stream->answer_bytes > 0)
         return false;
     attempt->model->overthinks = true;
+    attempt->model->wanted[FIELD_NO_EFFORT] = true;
+    attempt->model->wanted[FIELD_NO_THINKING] = true;
     return true;
 }
 
+/* The wider limit was our own idea, and may be more than the model allows. */
+static bool give_up_thought_room(const struct attempt *attempt)
+{
+    return attempt->answer_max > 0 && field_stop_sending(attempt->model, FIELD_THOUGHT_ROOM);
+}
+
+static bool adapt_request(const struct attempt *attempt, const struct error *err)
+{
+    if (err->code == ERR_MODEL && fields_adapt(attempt->model, buf_text(&attempt->reply.body)))
+        return true;
+    return give_up_thought_room(attempt);
+}
+
 /* Only a refusal is tried again, so no text is sent twice. */
-static bool prepare_retry(const struct attempt *attempt, int64_t started_ms,
+static bool prepare_retry(const struct attempt *attempt, struct patience *patience,
                           const struct error *err)
 {
     struct model *model = attempt->model;
     const struct http_reply *reply = &attempt->reply;
-    bool bad_request = reply->status == 400 || reply->status == 422;
-    if (bad_request && err->code == ERR_MODEL)
-        return request_adapt(model, buf_text(&reply->body));
+    if (attempt->stream.answer_bytes > 0)
+        return false;
+    if (reply->status == 400 || reply->status == 422)
+        return adapt_request(attempt, err);
+    if (reply->status == 402) /* OpenRouter wants credit for the whole limit beforehand */
+        return give_up_thought_room(attempt);
 
-    bool built_in = model->socket_file != NULL;
-    bool starting = built_in && reply->outcome == HTTP_UNREACHABLE;
+    struct slice complaint = buf_slice(&reply->body);
+    if (reply->status == 200)
+        complaint = buf_slice(&attempt->stream.complaint);
+    long asked_seconds = reply->retry_seconds;
+    if (complaint_is_busy(model, reply->status, complaint, &asked_seconds))
+        return patience_for_busy(model, patience, asked_seconds);
+    bool starting = model->socket_file != NULL && reply->outcome == HTTP_UNREACHABLE;
     if (reply->status == 503 || starting)
-        send_progress(model, PB__PROGRESS__STATE__MODEL_LOADING);
-    else if (reply->status == 429 && reply->retry_seconds > 0)
-        send_progress(model, PB__PROGRESS__STATE__WAITING_FOR_MODEL);
-    else
-        return false;
-
-    int64_t pause_ms = RETRY_PAUSE_MS;
-    if (reply->retry_seconds > 0)
-        pause_ms = 1000 * (int64_t)MIN(reply->retry_seconds, INT32_MAX);
-    int64_t patience_ms = model->wait_ms;
-    if (!built_in)
-        patience_ms = MIN(patience_ms, RETRY_FOR_MS);
-    if (clock_ms() + pause_ms > started_ms + patience_ms)
-        return false;
-    clock_sleep((int)pause_ms);
-    return true;
+        return patience_for_loading(model, patience, asked_seconds);
+    return false;
 }
 
 /* Whether the server takes one word, with the first `tool_count` of the tools that it refused. */
@@ -281,9 +298,9 @@ static void find_cause(struct model *model, const Pb__Completion *untrusted, siz
         return;
     if (takes_short_request(model, untrusted, untrusted->n_tools, arena)) {
         if (may_overflow)
-            complaint_blame_length(err);
+            complaint_blame_length(model, err);
     } else if (offers_tools && takes_short_request(model, untrusted, 0, arena)) {
-        complaint_blame_tools(err);
+        complaint_blame_tools(model, err);
         model->refused_tools = true;
     }
 }
@@ -292,7 +309,7 @@ bool complete(struct model *model, const Pb__Completion *untrusted, Pb__Completi
               struct arena *arena, struct error *err)
 {
     size_t prompt_tokens = estimate_tokens(untrusted);
-    int64_t started_ms = clock_ms();
+    struct patience patience = { .started_ms = clock_ms() };
     bool ok, again;
     model->last_progress = 0;
     model->refused_tools = false;
@@ -301,6 +318,8 @@ bool complete(struct model *model, const Pb__Completion *untrusted, Pb__Completi
         if (body == NULL)
             return false;
         struct attempt attempt = { .model = model };
+        if (fields_leave_thought_room(model, untrusted->max_tokens))
+            attempt.answer_max = (size_t)untrusted->max_tokens * MOST_BYTES_PER_TOKEN;
         attempt_run(&attempt, body, arena);
         ok = check_transfer(&attempt, err);
         if (ok)
@@ -308,9 +327,11 @@ bool complete(struct model *model, const Pb__Completion *untrusted, Pb__Completi
         if (ok)
             again = starts_overthinking(&attempt);
         else
-            again = prepare_retry(&attempt, started_ms, err);
-        if (ok && !again)
+            again = prepare_retry(&attempt, &patience, err);
+        if (ok && !again) {
             fill_end(&attempt, prompt_tokens, end, arena);
+            ok = handback_keep(model, &attempt.stream, end, err);
+        }
         if (!ok && !again && err->code == ERR_MODEL && was_refused_outright(&attempt))
             find_cause(model, untrusted, strlen(body), arena, err);
         stream_free(&attempt.stream);

@@ -44,6 +44,18 @@ void send_progress(struct model *model, Pb__Progress__State state)
         (Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_PROGRESS, .progress = &progress });
 }
 
+void send_retry_notice(struct model *model, uint32_t seconds)
+{
+    model->last_progress = 0;
+    if (model->quiet)
+        return;
+    Pb__Progress progress = PB__PROGRESS__INIT;
+    progress.state = PB__PROGRESS__STATE__WAITING_FOR_MODEL;
+    progress.retry_seconds = seconds;
+    send_event(
+        (Pb__ModelEvent){ .body_case = PB__MODEL_EVENT__BODY_PROGRESS, .progress = &progress });
+}
+
 void send_for_the_record(const struct model *model, const char *body)
 {
     char digest[DIGEST_CHARS + 1];

@@ -4,18 +4,17 @@
  *   SIDE --trial            the same, but the built-in model is one that the parent started
  *   local --embed FOR       serves embeddings, for `questions` or for the `index`
  *   SIDE --check URL NAME   may this side use that server and model?
+ *   SIDE --list URL         that server's models, asked for with this side's key
  *   SIDE --same URL URL     fails if the two are one server
  *   SIDE --test             tries the model that the settings name
  *
- * The last three answer with one `info` or `failure`. */
+ * The last four answer with one `info` or `failure`. */
 #include <string.h>
 
 #include "agents/brokers/confine.h"
 #include "agents/brokers/model/model.h"
 #include "base/process.h"
 #include "ipc/channel.h"
-
-enum { TEST_TOKENS = 1024, PLAIN_TEST_TOKENS = 64 };
 
 static bool serve_one(struct model *model, struct arena *arena, struct error *err)
 {
@@ -38,10 +37,7 @@ static bool meet_server(struct model *model, struct error *err)
 {
     if (!server_from_settings(model, err))
         return false;
-    if (!probe_server(model, err))
-        return false;
-    probe_tools(model);
-    return true;
+    return probe_server(model, err);
 }
 
 static bool serve(struct model *model, struct error *err)
@@ -92,65 +88,20 @@ static bool serve_embeddings(struct model *model, enum llama_job job)
     }
 }
 
-static bool try_tool_call(struct model *model, struct error *err)
-{
-    Pb__ChatMessage question = PB__CHAT_MESSAGE__INIT;
-    question.role = PB__CHAT_MESSAGE__ROLE__USER;
-    question.text = "What time is it? Use the get_time tool.";
-    Pb__Tool tool = PB__TOOL__INIT;
-    tool.name = "get_time";
-    tool.description = "Gives the current time.";
-    Pb__Completion completion = PB__COMPLETION__INIT;
-    completion.max_tokens = TEST_TOKENS;
-    ARENA_PUSH(&model->arena, completion.messages, completion.n_messages, &question);
-    ARENA_PUSH(&model->arena, completion.tools, completion.n_tools, &tool);
-    Pb__CompletionEnd end = PB__COMPLETION_END__INIT;
-    if (complete(model, &completion, &end, &model->arena, err)) {
-        model->info.tools_work = end.n_calls > 0 && strcmp(end.calls[0]->name, tool.name) == 0;
-        return true;
-    }
-    if (!model->refused_tools)
-        return false;
-    completion.n_tools = 0; /* it must still be seen to answer */
-    completion.max_tokens = PLAIN_TEST_TOKENS;
-    return complete(model, &completion, &end, &model->arena, err);
-}
-
-/* Adds the server's models to the error, since a mistyped name is the usual cause of a refusal at
- * set-up. */
-static void name_the_models(const struct model *model, struct error *err)
-{
-    struct error cause = *err;
-    struct buf detail = { 0 };
-    buf_puts(&detail, cause.detail);
-    if (cause.code == ERR_MODEL) {
-        for (size_t i = 0; i < model->info.n_models; i++) {
-            buf_puts(&detail, i == 0 ? " On offer: " : ", ");
-            buf_puts(&detail, model->info.models[i]);
-        }
-    }
-    struct slice trimmed = slice_trim(buf_slice(&detail));
-    error_set(err, cause.code, cause.message, trimmed.ptr);
-    buf_free(&detail);
-}
-
 static bool test(struct model *model, struct error *err)
 {
     if (!meet_server(model, err))
         return false;
-    probe_cloud_switch(model);
+    ollama_ask_cloud_switch(model);
     model->info.shared = model->salt[0] != '\0';
-    if (try_tool_call(model, err))
-        return true;
-    name_the_models(model, err);
-    return false;
+    return trial_run(model, err);
 }
 
 static bool usage(struct error *err)
 {
     return fail(err, ERR_USAGE,
-                "Usage: airlock-model-broker web|local [--check URL NAME | --same URL URL | "
-                "--test], or: local --embed questions|index");
+                "Usage: airlock-model-broker web|local [--check URL NAME | --list URL | --same URL "
+                "URL | --test], or: local --embed questions|index");
 }
 
 static bool inquire(struct model *model, int count, char **words, struct error *err)
@@ -159,6 +110,8 @@ static bool inquire(struct model *model, int count, char **words, struct error *
     model->quiet = true;
     if (count == 3 && strcmp(words[0], "--check") == 0)
         ok = server_check(model, words[1], words[2], err);
+    else if (count == 2 && strcmp(words[0], "--list") == 0)
+        ok = server_list(model, words[1], err);
     else if (count == 3 && strcmp(words[0], "--same") == 0)
         ok = servers_differ(words[1], words[2], &model->arena, err);
     else if (count == 1 && strcmp(words[0], "--test") == 0)
@@ -205,13 +158,13 @@ int main(int argc, char **argv)
 {
     struct model model = { .server_watch = -1,
                            .info = PB__MODEL_INFO__INIT,
-                           .reasoning = json_object() };
+                           .handback = json_object() };
     struct error err;
     bool ok = run(&model, argc, argv, &err);
     if (!ok)
         send_failure(&err);
     http_secret_free(&model.key_header);
-    json_decref(model.reasoning);
+    json_decref(model.handback);
     arena_free(&model.arena);
     return ok ? 0 : error_exit_status(err.code);
 }

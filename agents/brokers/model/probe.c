@@ -12,18 +12,28 @@ enum { CONTEXT_MIN = 256, CONTEXT_MAX = 2000000, CONTEXT_OLLAMA = 4096, CONTEXT_
 /* A smaller model answers better from what code finds for it than from tools of its own choice. */
 #define PARAMETERS_FOR_TOOLS 2500000000LL
 
-/* `path` starts at the server's root, which is its URL without /v1. `post` is NULL for a GET. */
-static struct http_reply ask(struct model *model, const char *path, const char *post)
+/* With a context this large, thought can have room of its own beside a full prompt. */
+enum { CONTEXT_ROOMY = 100000 };
+
+/* The server's root is its URL without /v1. */
+struct http_request probe_request(struct model *model, const char *path, const char *post)
 {
     struct slice root = slice_of(model->url);
     if (slice_ends(root, "/v1"))
         root.len -= strlen("/v1");
-    struct http_request request = {
+    return (struct http_request){
         .url = arena_printf(&model->arena, "%.*s%s", (int)root.len, root.ptr, path),
         .post = post,
         .body_max = PROBE_BODY_MAX,
         .deadline_ms = clock_ms() + PROBE_MS,
     };
+}
+
+/* This list is beside chat/completions, whatever the URL ends in. */
+static struct http_reply ask_for_models(struct model *model)
+{
+    struct http_request request = probe_request(model, "", NULL);
+    request.url = arena_printf(&model->arena, "%s/models", model->url);
     return server_send(model, request, &model->arena);
 }
 
@@ -36,14 +46,13 @@ static json_t *json_of(struct http_reply *reply)
     return value;
 }
 
-static json_t *ask_json(struct model *model, const char *path)
+json_t *probe_json(struct model *model, const char *path, const char *post)
 {
-    struct http_reply reply = ask(model, path, NULL);
+    struct http_reply reply = server_send(model, probe_request(model, path, post), &model->arena);
     return json_of(&reply);
 }
 
-/* The first believable size of the model's context is the one that we keep. */
-static void note_context(struct model *model, const json_t *object, const char *key)
+void probe_note_context(struct model *model, const json_t *object, const char *key)
 {
     json_int_t tokens = json_integer_value(json_object_get(object, key));
     if (model->info.context_tokens == 0 && tokens >= CONTEXT_MIN)
@@ -65,7 +74,7 @@ static struct slice short_name(const char *name)
     return rest;
 }
 
-static const json_t *entry_named(const json_t *list, const char *key, const char *name)
+const json_t *probe_entry_named(const json_t *list, const char *key, const char *name)
 {
     struct slice wanted = short_name(name);
     if (wanted.len == 0)
@@ -79,17 +88,9 @@ static const json_t *entry_named(const json_t *list, const char *key, const char
     return NULL;
 }
 
-/* Whether Ollama would pass this model's work on to its cloud. */
-static bool is_remote(const json_t *tags, const char *name)
+static bool is_llama_server(const struct model *model)
 {
-    if (name_is_cloud(name))
-        return true;
-    const json_t *entry = entry_named(tags, "name", name);
-    if (entry == NULL)
-        entry = entry_named(tags, "model", name);
-    const char *host = json_text_at(entry, "remote_host");
-    const char *remote_name = json_text_at(entry, "remote_model");
-    return host[0] != '\0' || remote_name[0] != '\0';
+    return model->info.server == PB__MODEL_INFO__SERVER__LLAMA_SERVER;
 }
 
 static void list_models(struct model *model, const json_t *offered, const json_t *tags)
@@ -98,11 +99,9 @@ static void list_models(struct model *model, const json_t *offered, const json_t
     for (size_t i = 0; i < json_array_size(offered) && i < MODELS_MAX; i++) {
         const json_t *entry = json_array_get(offered, i);
         const char *name = json_text_at(entry, "id");
-        if (strcmp(json_text_at(entry, "owned_by"), "library") == 0)
-            model->ollama = true;
         if (name[0] == '\0' || strlen(name) > NAME_MAX_BYTES)
             continue;
-        if (model_must_be_at_home(model) && is_remote(tags, name))
+        if (model_must_be_at_home(model) && ollama_is_remote(tags, name))
             continue;
         ARENA_PUSH(&model->arena, info->models, info->n_models, arena_strdup(&model->arena, name));
     }
@@ -110,56 +109,11 @@ static void list_models(struct model *model, const json_t *offered, const json_t
         model->name = info->models[0];
 }
 
-/* From this version on, the suffix makes Ollama itself refuse an alias of a cloud model. */
-static void keep_ollama_local(struct model *model)
-{
-    if (!model_must_be_at_home(model) || model->name[0] == '\0' ||
-        slice_ends(slice_of(model->name), ":local"))
-        return;
-    json_t *about = ask_json(model, "/api/version");
-    if (strverscmp(json_text_at(about, "version"), "0.17.6") >= 0)
-        model->name = arena_printf(&model->arena, "%s:local", model->name);
-    json_decref(about);
-}
-
-/* This does not load the model. A version that is too old to list capabilities says nothing. */
-static void ask_ollama_for_tools(struct model *model)
-{
-    json_t *request = json_pack("{ss}", "model", model->name);
-    char *body = json_dumps(request, JSON_COMPACT);
-    if (body == NULL)
-        out_of_memory();
-    struct http_reply reply = ask(model, "/api/show", body);
-    free(body);
-    json_decref(request);
-
-    json_t *about = json_of(&reply);
-    const json_t *capabilities = json_object_get(about, "capabilities");
-    model->lacks_tools = json_array_size(capabilities) > 0;
-    for (size_t i = 0; i < json_array_size(capabilities); i++) {
-        const char *capability = json_string_value(json_array_get(capabilities, i));
-        if (capability != NULL && strcmp(capability, "tools") == 0)
-            model->lacks_tools = false;
-    }
-    const json_t *facts = json_object_get(about, "model_info");
-    model->parameters = json_integer_value(json_object_get(facts, "general.parameter_count"));
-    json_decref(about);
-}
-
-static void ask_ollama(struct model *model)
-{
-    json_t *running = ask_json(model, "/api/ps");
-    note_context(model, entry_named(json_object_get(running, "models"), "name", model->name),
-                 "context_length");
-    json_decref(running);
-    keep_ollama_local(model);
-}
-
 static void ask_llama_server(struct model *model)
 {
     const char *name = http_escape(model->name, &model->arena);
-    json_t *props = ask_json(model, arena_printf(&model->arena, "/props?model=%s", name));
-    note_context(model, json_object_get(props, "default_generation_settings"), "n_ctx");
+    json_t *props = probe_json(model, arena_printf(&model->arena, "/props?model=%s", name), NULL);
+    probe_note_context(model, json_object_get(props, "default_generation_settings"), "n_ctx");
     /* The chat template must both show the tools and hold the model's calls. */
     const json_t *template_can = json_object_get(props, "chat_template_caps");
     model->lacks_tools = json_is_false(json_object_get(template_can, "supports_tools")) ||
@@ -169,10 +123,12 @@ static void ask_llama_server(struct model *model)
 
 static void ask_lm_studio(struct model *model)
 {
-    json_t *listing = ask_json(model, "/api/v1/models");
-    const json_t *entry = entry_named(json_object_get(listing, "models"), "key", model->name);
+    json_t *listing = probe_json(model, "/api/v1/models", NULL);
+    if (json_is_array(json_object_get(listing, "models")))
+        model->info.server = PB__MODEL_INFO__SERVER__LM_STUDIO;
+    const json_t *entry = probe_entry_named(json_object_get(listing, "models"), "key", model->name);
     const json_t *loaded = json_array_get(json_object_get(entry, "loaded_instances"), 0);
-    note_context(model, json_object_get(loaded, "config"), "context_length");
+    probe_note_context(model, json_object_get(loaded, "config"), "context_length");
     json_decref(listing);
 }
 
@@ -185,7 +141,7 @@ static bool await_built_in(struct model *model, struct http_reply *reply, struct
 {
     int64_t deadline_ms = clock_ms() + model->wait_ms;
     for (;;) {
-        *reply = ask(model, "/v1/models", NULL);
+        *reply = ask_for_models(model);
         if (reply->status != 0 && reply->status != 503)
             return true;
         buf_free(&reply->body);
@@ -204,7 +160,7 @@ static bool first_contact(struct model *model, struct http_reply *reply, struct 
 {
     if (model->socket_file != NULL)
         return await_built_in(model, reply, err);
-    *reply = ask(model, "/v1/models", NULL);
+    *reply = ask_for_models(model);
     if (is_down(reply))
         return complaint_unreachable(model, reply, err);
     return true;
@@ -213,13 +169,27 @@ static bool first_contact(struct model *model, struct http_reply *reply, struct 
 /* Takes the model's context and size from the server's list of models, if they are there. */
 static void note_sizes(struct model *model, const json_t *offered)
 {
-    const json_t *entry = entry_named(offered, "id", model->name);
-    note_context(model, entry, "max_model_len");
-    note_context(model, entry, "context_length");
-    if (model->llama_server && json_array_size(offered) == 1)
+    const json_t *entry = probe_entry_named(offered, "id", model->name);
+    probe_note_context(model, entry, "max_model_len");
+    probe_note_context(model, entry, "context_length");
+    if (is_llama_server(model) && json_array_size(offered) == 1)
         entry = json_array_get(offered, 0); /* with one model, it ignores the name */
     const json_t *meta = json_object_get(entry, "meta");
     model->parameters = json_integer_value(json_object_get(meta, "n_params"));
+}
+
+static Pb__ModelInfo__Server kind_of(const struct model *model, const json_t *offered,
+                                     const json_t *tags)
+{
+    const json_t *first = json_array_get(offered, 0);
+    const char *owner = json_text_at(first, "owned_by");
+    if (model->socket_file != NULL || strcmp(owner, "llamacpp") == 0)
+        return PB__MODEL_INFO__SERVER__LLAMA_SERVER; /* which imitates Ollama's tags */
+    if (json_is_array(tags) || strcmp(owner, "library") == 0)
+        return PB__MODEL_INFO__SERVER__OLLAMA;
+    if (json_object_get(first, "max_model_len") != NULL)
+        return PB__MODEL_INFO__SERVER__VLLM;
+    return PB__MODEL_INFO__SERVER__OTHER;
 }
 
 static bool read_listings(struct model *model, const json_t *offered, bool answers,
@@ -229,20 +199,16 @@ static bool read_listings(struct model *model, const json_t *offered, bool answe
     bool worth_asking = answers || model_must_be_at_home(model);
     json_t *listing = NULL;
     if (model->socket_file == NULL && worth_asking)
-        listing = ask_json(model, "/api/tags");
+        listing = probe_json(model, "/api/tags", NULL);
     const json_t *tags = json_object_get(listing, "models");
     list_models(model, offered, tags);
 
-    /* That listing is Ollama's, but llama-server imitates it. */
-    const json_t *first = json_array_get(offered, 0);
-    model->llama_server = strcmp(json_text_at(first, "owned_by"), "llamacpp") == 0;
-    if (json_is_array(tags) && !model->llama_server)
-        model->ollama = true;
-    bool leaves_house = model_must_be_at_home(model) && is_remote(tags, model->name);
+    model->info.server = kind_of(model, offered, tags);
+    model->runs_in_cloud = ollama_is_remote(tags, model->name);
     json_decref(listing);
 
     note_sizes(model, offered);
-    if (leaves_house)
+    if (model->runs_in_cloud && model_must_be_at_home(model))
         return fail_with(err, ERR_POLICY,
                          "Blocked: Ollama sends that model's work to its cloud, so your "
                          "files would leave the house. Choose a model that runs at home.",
@@ -263,16 +229,42 @@ static bool identify(struct model *model, bool *answers, struct error *err)
     return ok;
 }
 
-bool probe_embedder(struct model *model, struct error *err)
+bool probe_listing(struct model *model, struct error *err)
 {
     bool answers;
+    return identify(model, &answers, err);
+}
+
+bool probe_embedder(struct model *model, struct error *err)
+{
     if (model->socket_file != NULL)
         return true; /* its cell has no network */
-    if (!identify(model, &answers, err))
+    if (!probe_listing(model, err))
         return false;
-    if (model->ollama)
-        keep_ollama_local(model);
+    if (model_is_on_ollama(model))
+        ollama_keep_local(model);
     return true;
+}
+
+static void settle_context(struct model *model)
+{
+    Pb__ModelInfo *info = &model->info;
+    info->context_guessed = info->context_tokens == 0;
+    if (info->context_guessed)
+        info->context_tokens = model_is_on_ollama(model) ? CONTEXT_OLLAMA : CONTEXT_OTHER;
+    if (model_seems_hosted(model) || model->runs_in_cloud)
+        model->wanted[FIELD_THOUGHT_ROOM] =
+            info->context_guessed || info->context_tokens >= CONTEXT_ROOMY;
+}
+
+static void settle_tools(struct model *model)
+{
+    if (strcmp(model->tools, "auto") != 0) {
+        model->info.without_tools = strcmp(model->tools, "off") == 0;
+        return;
+    }
+    model->info.small_model = model->parameters > 0 && model->parameters < PARAMETERS_FOR_TOOLS;
+    model->info.without_tools = model->lacks_tools || model->info.small_model;
 }
 
 bool probe_server(struct model *model, struct error *err)
@@ -280,42 +272,16 @@ bool probe_server(struct model *model, struct error *err)
     bool answers;
     if (!identify(model, &answers, err))
         return false;
-    Pb__ModelInfo *info = &model->info;
-    if (model->ollama) {
-        ask_ollama(model);
+    if (model_is_on_ollama(model)) {
+        if (!ollama_meet_model(model, err))
+            return false;
     } else if (answers) {
-        if (model->llama_server || info->context_tokens == 0)
+        if (is_llama_server(model) || model->info.context_tokens == 0)
             ask_llama_server(model);
-        if (info->context_tokens == 0)
+        if (model_seems_hosted(model))
             ask_lm_studio(model);
     }
-    info->context_guessed = info->context_tokens == 0;
-    if (info->context_guessed)
-        info->context_tokens = model->ollama ? CONTEXT_OLLAMA : CONTEXT_OTHER;
+    settle_context(model);
+    settle_tools(model);
     return true;
-}
-
-void probe_tools(struct model *model)
-{
-    if (strcmp(model->tools, "auto") != 0) {
-        model->info.without_tools = strcmp(model->tools, "off") == 0;
-        return;
-    }
-    if (model->ollama)
-        ask_ollama_for_tools(model);
-    model->info.small_model = model->parameters > 0 && model->parameters < PARAMETERS_FOR_TOOLS;
-    model->info.without_tools = model->lacks_tools || model->info.small_model;
-}
-
-void probe_cloud_switch(struct model *model)
-{
-    if (!model->ollama)
-        return;
-    json_t *status = ask_json(model, "/api/status");
-    const json_t *disabled = json_object_get(json_object_get(status, "cloud"), "disabled");
-    if (json_is_true(disabled))
-        model->info.cloud = PB__MODEL_INFO__CLOUD__CLOUD_OFF;
-    else if (json_is_false(disabled))
-        model->info.cloud = PB__MODEL_INFO__CLOUD__CLOUD_ON;
-    json_decref(status);
 }

@@ -7,34 +7,7 @@
 
 enum { PARTS_MAX = 100000, TOOLS_MAX = 256, TOOL_NAME_MAX = 128 };
 #define TOOL_NAME_CHARS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
-#define OLLAMA_TEMPERATURE 0.7 /* left out, it would be 1, whatever the model's own setting */
-
-/* What a request can do without, and its name in the request, which a server that refuses it
- * quotes back in whatever language. */
-enum field { FIELD_USAGE, FIELD_MAX_TOKENS, FIELD_FORMAT, FIELD_THINKING, FIELD_TEMPERATURE };
-static const struct {
-    enum field field;
-    const char *word;
-} dispensable[] = {
-    { FIELD_USAGE, "stream_options" },      { FIELD_MAX_TOKENS, "max_completion_tokens" },
-    { FIELD_FORMAT, "response_format" },    { FIELD_FORMAT, "json_schema" },
-    { FIELD_THINKING, "reasoning_effort" }, { FIELD_THINKING, "chat_template_kwargs" },
-    { FIELD_TEMPERATURE, "temperature" },
-};
-
-static bool accepts(const struct model *model, enum field field)
-{
-    return (model->refused_fields & (1U << field)) == 0;
-}
-
-bool request_adapt(struct model *model, const char *complaint)
-{
-    unsigned before = model->refused_fields;
-    for (size_t i = 0; i < COUNT(dispensable); i++)
-        if (strstr(complaint, dispensable[i].word) != NULL)
-            model->refused_fields |= 1U << dispensable[i].field;
-    return model->refused_fields != before;
-}
+enum { THOUGHT_TOKENS = 25000 }; /* what OpenAI advises to set aside */
 
 /* Every keyword that can name another document starts with $, in whatever case or draft. One whose
  * value is an object holds definitions, or is the name of a property. */
@@ -131,7 +104,7 @@ static bool add_format(const struct model *model, json_t *request, const Pb__Com
     json_t *schema = schema_from(untrusted->answer_schema, untrusted->n_answer_schema, err);
     if (schema == NULL)
         return false;
-    if (accepts(model, FIELD_FORMAT)) {
+    if (field_is_sent(model, FIELD_FORMAT)) {
         json_object_set_new(request, "response_format",
                             json_pack("{ss s{ss sO}}", "type", "json_schema", "json_schema", "name",
                                       "answer", "schema", schema));
@@ -155,8 +128,7 @@ static json_t *plain_message(const char *role, const char *text)
     return json_pack("{ss ss}", "role", role, "content", text);
 }
 
-/* Reasoning is taken out of `unsent`, so that repeating an id cannot multiply it. */
-static json_t *assistant_message(json_t *unsent, const Pb__ChatMessage *message)
+static json_t *assistant_message(const Pb__ChatMessage *message)
 {
     json_t *built = plain_message("assistant", message->text);
     if (message->n_calls == 0)
@@ -172,17 +144,13 @@ static json_t *assistant_message(json_t *unsent, const Pb__ChatMessage *message)
         json_array_append_new(calls, entry);
     }
     json_object_set_new(built, "tool_calls", calls);
-    json_t *details = json_object_get(unsent, message->calls[0]->id);
-    if (details != NULL)
-        json_object_set(built, "reasoning_details", details);
-    json_object_del(unsent, message->calls[0]->id);
     return built;
 }
 
-static json_t *message_from(json_t *unsent, const Pb__ChatMessage *message)
+static json_t *message_from(const Pb__ChatMessage *message)
 {
     if (message->role == PB__CHAT_MESSAGE__ROLE__ASSISTANT)
-        return assistant_message(unsent, message);
+        return assistant_message(message);
     if (message->role == PB__CHAT_MESSAGE__ROLE__TOOL)
         return json_pack("{ss ss ss}", "role", "tool", "tool_call_id", message->call_id, "content",
                          message->text);
@@ -193,7 +161,6 @@ static json_t *message_from(json_t *unsent, const Pb__ChatMessage *message)
 static bool add_messages(const struct model *model, json_t *messages,
                          const Pb__Completion *untrusted, struct buf *system, struct error *err)
 {
-    json_t *unsent = json_copy(model->reasoning);
     bool asked = false;
     bool ends_with_answer = false;
     for (size_t i = 0; i < untrusted->n_messages; i++) {
@@ -203,12 +170,12 @@ static bool add_messages(const struct model *model, json_t *messages,
             buf_puts(system, message->text);
             continue;
         }
-        json_array_append_new(messages, message_from(unsent, message));
+        json_array_append_new(messages, message_from(message));
         if (message->role == PB__CHAT_MESSAGE__ROLE__USER)
             asked = true;
         ends_with_answer = message->role == PB__CHAT_MESSAGE__ROLE__ASSISTANT;
     }
-    json_decref(unsent);
+    handback_add(model, messages);
     if (ends_with_answer) /* some servers would take it for the start of their own reply */
         json_array_append_new(messages, plain_message("user", "Continue."));
     if (!asked)
@@ -230,29 +197,47 @@ static void defend_cache(const struct model *model, json_t *request, struct buf 
     request_avoid_cache(model, request);
 }
 
-static void add_temperature(const struct model *model, json_t *request, bool exact)
+/* Ollama takes each of these for 1 if it is left out, whatever the model's own setting. */
+static void add_sampling(const struct model *model, json_t *request, bool exact)
 {
-    if (!accepts(model, FIELD_TEMPERATURE))
+    if (!field_is_sent(model, FIELD_TEMPERATURE))
         return;
-    if (exact)
+    if (exact) {
         json_object_set_new(request, "temperature", json_integer(0));
-    else if (model->ollama)
-        json_object_set_new(request, "temperature", json_real(OLLAMA_TEMPERATURE));
+    } else if (model_is_on_ollama(model)) {
+        json_object_set_new(request, "temperature", json_real(model->temperature));
+        json_object_set_new(request, "top_p", json_real(model->top_p));
+    }
 }
 
-static void add_options(const struct model *model, json_t *request, uint32_t max_tokens)
+/* The agent's limit is meant for the answer, but servers count the model's thought against it. */
+static void add_limit(const struct model *model, json_t *request, uint32_t max_tokens)
+{
+    if (max_tokens == 0)
+        return;
+    json_int_t limit = max_tokens;
+    if (fields_leave_thought_room(model, max_tokens)) {
+        if (model->info.context_guessed)
+            return; /* only the server knows what fits */
+        limit += THOUGHT_TOKENS;
+    }
+    const char *key = "max_tokens";
+    if (!field_is_sent(model, FIELD_MAX_TOKENS))
+        key = "max_completion_tokens";
+    json_object_set_new(request, key, json_integer(limit));
+}
+
+static void add_options(const struct model *model, json_t *request)
 {
     if (model->name[0] != '\0')
         json_object_set_new(request, "model", json_string(model->name));
-    if (accepts(model, FIELD_USAGE))
+    if (field_is_sent(model, FIELD_USAGE))
         json_object_set_new(request, "stream_options", json_pack("{sb}", "include_usage", 1));
-    if (max_tokens > 0) {
-        const char *key = accepts(model, FIELD_MAX_TOKENS) ? "max_tokens" : "max_completion_tokens";
-        json_object_set_new(request, key, json_integer(max_tokens));
-    }
-    if (model->overthinks && accepts(model, FIELD_THINKING))
-        json_object_update_new(request, json_pack("{ss s{sb}}", "reasoning_effort", "none",
-                                                  "chat_template_kwargs", "enable_thinking", 0));
+    if (field_is_sent(model, FIELD_NO_EFFORT))
+        json_object_set_new(request, "reasoning_effort", json_string("none"));
+    if (field_is_sent(model, FIELD_NO_THINKING))
+        json_object_set_new(request, "chat_template_kwargs",
+                            json_pack("{sb}", "enable_thinking", 0));
 }
 
 /* Each part costs far more memory as JSON than it did on the wire. */
@@ -292,8 +277,9 @@ char *request_build(const struct model *model, const Pb__Completion *untrusted, 
     json_t *request = json_pack("{sb s[]}", "stream", 1, "messages");
     struct buf system = { 0 };
     char *text = NULL;
-    add_options(model, request, untrusted->max_tokens);
-    add_temperature(model, request, untrusted->exact);
+    add_options(model, request);
+    add_limit(model, request, untrusted->max_tokens);
+    add_sampling(model, request, untrusted->exact);
     if (model->salt[0] != '\0')
         defend_cache(model, request, &system);
     if (add_agents_parts(model, request, untrusted, &system, err)) {

@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
@@ -11,6 +12,7 @@
 #include "base/stage_settings.h"
 #include "schemas/codec.h"
 
+#define KEY_START "Authorization: Bearer "
 enum { CHECK_WAIT_MS = 5000 };
 enum { QUESTION_WAIT_MS = 10000 }; /* after that, a search by words is the better answer */
 
@@ -120,18 +122,22 @@ static bool load_salt(struct model *model, struct error *err)
     return ok;
 }
 
+static bool load_own_key(struct model *model, struct error *err)
+{
+    const char *setting = arena_printf(&model->arena, "%s.model_key", side_name(model->side));
+    return http_secret_header(setting, KEY_START, &model->key_header, err);
+}
+
 static bool load_secrets(struct model *model, const struct settings *settings, struct error *err)
 {
     const char *other_side = "web";
     if (model->side == PB__SIDE__WEB)
         other_side = "local";
     const char *other_url = settings_model_url(settings, other_side);
-    const char *own_key = arena_printf(&model->arena, "%s.model_key", side_name(model->side));
-    const char *start = "Authorization: Bearer ";
     bool shared;
     if (!find_same(&model->target, other_url, &shared, &model->arena, err))
         return false;
-    if (!http_secret_header(own_key, start, &model->key_header, err))
+    if (!load_own_key(model, err))
         return false;
     if (!shared)
         return true;
@@ -142,7 +148,7 @@ static bool load_secrets(struct model *model, const struct settings *settings, s
     if (model->key_header != NULL)
         return true;
     /* It is one server, so the local side's key serves both. */
-    return http_secret_header("local.model_key", start, &model->key_header, err);
+    return http_secret_header("local.model_key", KEY_START, &model->key_header, err);
 }
 
 static bool confine(const struct model *model, struct error *err)
@@ -192,6 +198,9 @@ bool server_from_settings(struct model *model, struct error *err)
         return fail(err, ERR_SETTINGS, "No model is set up. Run: airlock init");
     if (url[0] == '\0')
         return use_built_in(model, err);
+    long web_context = settings_number(&settings, "web.model_context");
+    if (model->side == PB__SIDE__WEB && web_context > 0)
+        model->info.context_tokens = (uint32_t)web_context;
     model->name = settings_text(&settings, "web.model");
     if (model->side != PB__SIDE__WEB || model->name[0] == '\0')
         model->name = settings_text(&settings, "local.model");
@@ -214,6 +223,31 @@ bool embedder_from_settings(struct model *model, struct error *err)
     return use_server(model, settings_model_url(&settings, "local"), &settings, err);
 }
 
+/* Hosted servers have versions of their own, such as /v1beta/openai. */
+static bool names_a_version(const char *path)
+{
+    for (const char *at = strstr(path, "/v"); at != NULL; at = strstr(at + 1, "/v"))
+        if (isdigit((uint8_t)at[strlen("/v")]))
+            return true;
+    return false;
+}
+
+/* The local side needs /v1 itself, since the check for cloud models asks beside it. */
+static bool check_path(const struct model *model, struct error *err)
+{
+    struct slice url = slice_of(model->url);
+    if (slice_ends(url, "/chat/completions"))
+        return fail_with(err, ERR_USAGE,
+                         "A model server's address stops before /chat/completions. Leave that out.",
+                         "%s", model->url);
+    if (slice_ends(url, "/v1"))
+        return true;
+    if (!model_must_be_at_home(model) && names_a_version(model->target.path))
+        return true;
+    return fail_with(err, ERR_USAGE, "A model server's address ends in /v1. Add that.", "%s",
+                     model->url);
+}
+
 bool server_check(struct model *model, const char *url, const char *name, struct error *err)
 {
     if (url[0] == '\0')
@@ -222,9 +256,8 @@ bool server_check(struct model *model, const char *url, const char *name, struct
     model->wait_ms = CHECK_WAIT_MS;
     if (!take_url(model, url, err))
         return false;
-    if (!slice_ends(slice_of(model->url), "/v1"))
-        return fail_with(err, ERR_USAGE, "A model server's address ends in /v1. Add that.", "%s",
-                         url);
+    if (!check_path(model, err))
+        return false;
     if (!model_must_be_at_home(model))
         return true;
     bool found = target_resolve(&model->target);
@@ -233,9 +266,29 @@ bool server_check(struct model *model, const char *url, const char *name, struct
     if (!confine(model, err))
         return false;
     /* The server may be switched off just now, so only a refusal by policy counts against it. */
-    if (!found || probe_server(model, err))
+    if (!found || probe_listing(model, err))
         return true;
     return err->code != ERR_POLICY;
+}
+
+bool server_list(struct model *model, const char *url, struct error *err)
+{
+    model->name = "";
+    if (!take_url(model, url, err))
+        return false;
+    if (!check_path(model, err))
+        return false;
+    bool found = target_resolve(&model->target);
+    if (!check_house(model, err))
+        return false;
+    if (!load_own_key(model, err))
+        return false;
+    if (!confine(model, err))
+        return false;
+    /* The server may be switched off just now, and then the list is empty. */
+    if (!found || probe_listing(model, err))
+        return true;
+    return err->code == ERR_MODEL_DOWN;
 }
 
 struct http_reply server_send(const struct model *model, struct http_request request,

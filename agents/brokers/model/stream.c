@@ -78,6 +78,22 @@ static void keep(struct stream *stream, struct buf *to, struct slice piece)
     }
 }
 
+/* False if that much more thought would pass the limit. */
+static bool count_thought(struct stream *stream, size_t bytes)
+{
+    stream->thought_bytes += bytes;
+    if (stream->thought_bytes <= STREAM_EVENT_MAX)
+        return true;
+    stream->fault = FAULT_TOO_LONG;
+    return false;
+}
+
+static void keep_thought(struct stream *stream, struct buf *to, struct slice piece)
+{
+    if (piece.len > 0 && count_thought(stream, piece.len))
+        utf8_repair(to, piece);
+}
+
 static struct slice skip_space(struct slice text)
 {
     while (text.len > 0 && isspace((uint8_t)text.ptr[0]))
@@ -184,6 +200,10 @@ static void take_call(struct stream *stream, const json_t *fragment)
         if (!slice_equal(name, buf_slice(&call->name))) /* a repeat, not the next piece */
             keep(stream, &call->name, name);
         keep(stream, &call->arguments, buf_slice(&arguments));
+        const json_t *google =
+            json_object_get(json_object_get(fragment, "extra_content"), "google");
+        if (call->signature.len == 0)
+            keep_thought(stream, &call->signature, slice_at(google, "thought_signature"));
     }
     buf_free(&arguments);
     stream->thinking = false;
@@ -198,13 +218,11 @@ static bool has_text_at(const json_t *object, const char *key)
 static void take_thought(struct stream *stream, const json_t *delta)
 {
     json_t *details = json_object_get(delta, "reasoning_details");
+    keep_thought(stream, &stream->reasoning, slice_at(delta, "reasoning_content"));
     if (json_array_size(details) > 0) {
-        stream->details_bytes += json_dumpb(details, NULL, 0, JSON_COMPACT);
         if (stream->reasoning_details == NULL)
             stream->reasoning_details = json_array();
-        if (stream->details_bytes > STREAM_EVENT_MAX)
-            stream->fault = FAULT_TOO_LONG;
-        else
+        if (count_thought(stream, json_dumpb(details, NULL, 0, JSON_COMPACT)))
             json_array_extend(stream->reasoning_details, details);
     } else if (!has_text_at(delta, "reasoning") && !has_text_at(delta, "reasoning_content")) {
         return;
@@ -258,6 +276,20 @@ static bool reports_error(const json_t *chunk)
     return strcmp(json_text_at(chunk, "object"), "error") == 0;
 }
 
+static void take_usage(struct stream *stream, const json_t *usage)
+{
+    const json_t *read = json_object_get(usage, "prompt_tokens");
+    if (json_is_integer(read))
+        stream->prompt_tokens = json_integer_value(read);
+    /* A hosted model may hide its thought, so that only this count tells of it. */
+    const json_t *details = json_object_get(usage, "completion_tokens_details");
+    bool has_thought = json_integer_value(json_object_get(details, "reasoning_tokens")) > 0;
+    if (has_thought && stream->signs_of_life == 0) {
+        stream->thinking = true;
+        stream->signs_of_life++;
+    }
+}
+
 static void take_chunk(struct stream *stream, const json_t *chunk, struct slice source)
 {
     const json_t *choice = json_array_get(json_object_get(chunk, "choices"), 0);
@@ -269,9 +301,7 @@ static void take_chunk(struct stream *stream, const json_t *chunk, struct slice 
     enum stream_finish finish = finish_named(json_text_at(choice, "finish_reason"));
     if (finish > stream->finish) /* a later "stop" does not undo a "length" */
         stream->finish = finish;
-    const json_t *used = json_object_get(json_object_get(chunk, "usage"), "prompt_tokens");
-    if (json_is_integer(used))
-        stream->prompt_tokens = json_integer_value(used);
+    take_usage(stream, json_object_get(chunk, "usage"));
     if (reports_error(chunk))
         take_complaint(stream, source);
 }
@@ -349,9 +379,10 @@ void stream_free(struct stream *stream)
         buf_free(&stream->calls[i].id);
         buf_free(&stream->calls[i].name);
         buf_free(&stream->calls[i].arguments);
+        buf_free(&stream->calls[i].signature);
     }
-    struct buf *buffers[] = { &stream->text, &stream->complaint, &stream->line, &stream->data,
-                              &stream->held };
+    struct buf *buffers[] = { &stream->text, &stream->complaint, &stream->line,
+                              &stream->data, &stream->held,      &stream->reasoning };
     for (size_t i = 0; i < COUNT(buffers); i++)
         buf_free(buffers[i]);
     json_decref(stream->reasoning_details);

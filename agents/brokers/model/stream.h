@@ -16,6 +16,7 @@ enum stream_fault { FAULT_NONE, FAULT_SERVER, FAULT_GARBLED, FAULT_TOO_LONG };
 struct stream_call {
     json_int_t index;
     struct buf id, name, arguments;
+    struct buf signature; /* Gemini's, of the thought that led to the call */
 };
 
 /* Starts as { 0 }. All that it gives is valid UTF-8. */
@@ -23,7 +24,10 @@ struct stream {
     struct buf text; /* the caller may empty it at any time */
     struct stream_call calls[STREAM_CALLS_MAX];
     size_t call_count;
-    json_t *reasoning_details; /* some servers want these back with the calls' results */
+    /* Some servers want these back with the calls' results. */
+    json_t *reasoning_details;
+    struct buf reasoning;
+    size_t thought_bytes; /* of those and the signatures; at most STREAM_EVENT_MAX */
     json_int_t prompt_tokens;
     size_t answer_bytes;  /* of text and calls so far */
     size_t signs_of_life; /* grows with each piece of text, thought or call */
@@ -37,7 +41,6 @@ struct stream {
     enum { FORM_UNKNOWN, FORM_EVENTS, FORM_ONE_VALUE } form;
     enum { THINK_MAY_OPEN, THINK_OPEN, THINK_CLOSED, THINK_PAST } think;
     struct buf line, data, held;
-    size_t details_bytes;
 };
 
 void stream_feed(struct stream *stream, struct slice untrusted_bytes);

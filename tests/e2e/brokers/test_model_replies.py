@@ -289,4 +289,4 @@ def test_a_loading_model_is_waited_for_a_little(brokers, server):
 def test_a_short_retry_after_is_obeyed(brokers, server):
     server.script = [page("", status=429, Retry_After="1")]
     answer = brokers.ready_model().complete()
-    assert (answer.progress, answer.text) == (["WAITING_FOR_MODEL"], "Done.")
+    assert (answer.progress, answer.text) == (["WAITING_FOR_MODEL"] * 2, "Done.")

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support.servers import ModelServer, Response, call, page
+from support.servers import ModelServer, Response, call, page, say
 from support.wire import pb
 
 PLAIN = page({"data": [{"id": "test", "meta": {"n_ctx_train": 131072}}]})
@@ -30,7 +30,7 @@ CONTEXTS = {
             "/api/ps": page({"models": [{"name": "test:latest", "context_length": 32768}]}),
         },
     ),
-    "Ollama, not loaded": (4096, {"/api/tags": TAGS}),
+    "Ollama, too old to say": (4096, {"/api/tags": TAGS}),
     "not stated": (8192, {}),
     "no listing": (8192, {"/v1/models": page("", status=404)}),
     "junk": (
@@ -51,7 +51,10 @@ def test_context_size(brokers, server, case):
     server.pages |= {"/v1/models": PLAIN, **pages}
     broker = brokers.model("local")
     assert broker.answer().info == pb.ModelInfo(context_tokens=tokens)
-    assert {seen.path for seen in server.seen if seen.method != "GET"} <= {"/api/show"}
+    assert {seen.path for seen in server.seen if seen.method != "GET"} <= {
+        "/api/show",
+        "/api/generate",
+    }
     assert broker.complete().text == "Done."
     assert ("temperature" in server.completions[0]) == case.startswith("Ollama")
 
@@ -136,6 +139,51 @@ def test_ollama_is_told_to_stay_local_if_it_can_be(brokers, server, version, nam
     assert server.completions[0]["model"] == name
 
 
+def test_ollama_loads_no_model_before_the_cloud_check(brokers, server):
+    facts = {"general.architecture": "big", "big.context_length": 262144}
+    server.pages |= {"/api/tags": TAGS, "/api/show": page({"model_info": facts})}
+    brokers.configure(local_model_url=server.url, local_model="far")
+    assert brokers.model("local").answer().failure.code == "policy"
+    brokers.configure(web_model_url=server.url, web_model="far")
+    assert brokers.model("web").answer().info.context_tokens == 262144
+    assert "/api/generate" not in server.received()
+    server.pages["/api/version"] = page({"version": "0.24.0"})
+    server.pages["/api/generate"] = Response([threading.Event()])
+    brokers.configure(local_model_url=server.url, local_model="test", model_wait_seconds=1)
+    answer = brokers.model("local").answer()
+    assert (answer.progress, answer.failure.code) == (["MODEL_LOADING"], "model_loading")
+    assert server.seen[-1].json == {"model": "test:local"}
+
+
+@pytest.mark.parametrize(
+    ("parameters", "sent"),
+    [
+        ('stop  "top_p 3"\ntemperature    0.6\ntop_p    0.95', (0.6, 0.95)),
+        ("top_p nan", (0.7, 0.9)),
+    ],
+)
+def test_an_ollama_model_keeps_its_own_sampling(brokers, server, parameters, sent):
+    server.pages |= {"/api/tags": TAGS, "/api/show": page({"parameters": parameters})}
+    brokers.ready_model().complete()
+    assert (server.completions[0]["temperature"], server.completions[0]["top_p"]) == sent
+
+
+KINDS = {
+    "Ollama": {"/api/tags": TAGS},
+    "llama-server": llama_server(LARGE),
+    "vLLM": CONTEXTS["vLLM"][1],
+    "LM Studio": CONTEXTS["LM Studio"][1],
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_advice_names_the_server_in_use_and_no_other(brokers, server, kind):
+    server.pages |= {"/v1/models": PLAIN, **KINDS[kind]}
+    server.fallback = page("", status=413)
+    advice = brokers.ready_model().complete().failure.message
+    assert [name for name in KINDS if name in advice] == [kind]
+
+
 def test_check(brokers, server):
     for url in server.url[:-3], server.address + "/v1", "ftp://a/v1", "http://a:b@localhost/v1":
         assert brokers.model("web", "--check", url, "test").answer().failure.code == "usage"
@@ -216,9 +264,17 @@ def test_trying_a_model_for_set_up(brokers, server):
         "/api/tags": TAGS,
         "/api/status": page({"cloud": {"disabled": False}}),
     }
-    server.script = [call("get_time"), *[page("does not support tools", status=400)] * 2]
+    server.script = [
+        call("get_time"),
+        say("Noon"),
+        *[page("does not support tools", status=400)] * 2,
+    ]
     found = pb.ModelInfo(
-        context_tokens=4096, context_guessed=True, models=["test:latest"], cloud="CLOUD_ON"
+        context_tokens=4096,
+        context_guessed=True,
+        models=["test:latest"],
+        cloud="CLOUD_ON",
+        server="OLLAMA",
     )
     for tools_work in True, False, False:
         found.tools_work = tools_work

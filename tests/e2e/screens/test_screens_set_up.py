@@ -3,8 +3,10 @@
 import hashlib
 import re
 import time
+from contextlib import closing
 
 from support.home import wait_for
+from support.hosted import KEY, Gemini
 from support.mirror import Mirror
 from support.servers import Response, call, page
 from support.terminal import Terminal
@@ -25,7 +27,6 @@ def test_a_few_questions_end_in_a_working_assistant(new_home, local_model, web_m
             ("› Another server", ""),
             ("may be anywhere", web_model.url),
             ("The server's key", ""),
-            ("> test", ""),
             ("A download would help", ""),
             ("The embedder works", ""),
             ("› Share a folder", ""),
@@ -156,7 +157,6 @@ def test_the_model_s_questions_start_from_what_is_set(home, terminal, local_mode
         "› Another server",
         f"> {web_model.url}",
         "leave it as it is",
-        "> test",
     ]:
         terminal.wait_for(prompt)
         terminal.press("Enter")
@@ -164,6 +164,28 @@ def test_the_model_s_questions_start_from_what_is_set(home, terminal, local_mode
     terminal.press("Escape")
     terminal.wait_for("Use this model")
     assert local_model.seen[-1].headers["Authorization"] == "Bearer sesame"
+
+
+def test_each_side_is_offered_its_own_server_s_models(new_home, local_model):
+    local_model.pages["/v1/models"] = page({"data": [{"id": "home-a"}, {"id": "home-b"}]})
+    with closing(Gemini()) as hosted, Terminal(new_home) as terminal:
+        terminal.wait_for("Step 1 of")
+        terminal.press("Down", "Enter")
+        for prompt, answer in [
+            ("must be in your house", local_model.address),
+            ("The server's key", ""),
+            ("› home-a", "-b"),
+            ("› Another server", ""),
+            ("may be anywhere", hosted.url + "/"),
+            ("The server's key", KEY),
+            ("› models/small", "large"),
+        ]:
+            terminal.wait_for(prompt)
+            terminal.enter(answer)
+        terminal.wait_for("Go on without it")
+    settings = new_home.json("config")
+    assert (settings["local.model"], settings["web.model"]) == ("home-b", "models/large")
+    assert KEY not in local_model.received()
 
 
 def test_a_model_that_fails_its_test_is_not_the_ready_choice(new_home, local_model):

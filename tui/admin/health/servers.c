@@ -22,7 +22,40 @@ static void add_warning(struct health *health, const char *id, const char *words
                            .id = id, .state = HEALTH_WARNING, .words = words, .fix = fix });
 }
 
-static void check_context(struct health *health, const char *side, const Pb__ModelInfo *info)
+static const char *context_cure(const char *side, const Pb__ModelInfo *info)
+{
+    switch (info->server) {
+    case PB__MODEL_INFO__SERVER__OLLAMA:
+        return "Start Ollama with OLLAMA_CONTEXT_LENGTH=8192 or more.";
+    case PB__MODEL_INFO__SERVER__LLAMA_SERVER:
+        return "Start llama-server with -c 8192 or more.";
+    case PB__MODEL_INFO__SERVER__VLLM:
+        return "Start vLLM with --max-model-len 8192 or more.";
+    case PB__MODEL_INFO__SERVER__LM_STUDIO:
+        return "Load the model in LM Studio, with a context length of 8192 or more.";
+    default:
+        break;
+    }
+    if (strcmp(side, "web") == 0)
+        return "Look up the model's context size, and run: airlock config set web.model_context "
+               "TOKENS";
+    return "Give the server a context of 8192 or more, and run: airlock config set model.context "
+           "TOKENS";
+}
+
+/* The setting that gives this side's context size in place of its server, or NULL. */
+static const char *context_setting(const char *side, const struct settings *settings)
+{
+    bool is_web_server = strcmp(side, "web") == 0 && settings_model_url(settings, side)[0] != '\0';
+    if (is_web_server && settings_number(settings, "web.model_context") > 0)
+        return "web.model_context";
+    if (settings_number(settings, "model.context") > 0)
+        return "model.context";
+    return NULL;
+}
+
+static void check_context(struct health *health, const char *side, const Pb__ModelInfo *info,
+                          const struct settings *settings)
 {
     struct arena *arena = health->arena;
     const char *id = arena_printf(arena, "model.%s.context", side);
@@ -31,13 +64,16 @@ static void check_context(struct health *health, const char *side, const Pb__Mod
     const char *verdict = small ? ", too few for long texts" : "";
     const char *words = arena_printf(arena, "The %s model %s %u tokens at a time%s.", side, reads,
                                      info->context_tokens, verdict);
-    if (small || info->context_guessed)
-        add_warning(health, id, words,
-                    "Give the server a context of 8192 or more (Ollama: "
-                    "OLLAMA_CONTEXT_LENGTH). If it does not tell its size, or is built in, "
-                    "run: airlock config set model.context TOKENS");
-    else
+    if (!small && !info->context_guessed) {
         add_pass(health, id, words);
+        return;
+    }
+    const char *cure = context_cure(side, info);
+    const char *setting = context_setting(side, settings);
+    if (setting != NULL)
+        cure = arena_printf(arena, "If the model can read more, run: airlock config set %s TOKENS",
+                            setting);
+    add_warning(health, id, words, cure);
 }
 
 static void check_tools(struct health *health, const char *side, const Pb__ModelInfo *info)
@@ -68,14 +104,6 @@ static void check_cloud(struct health *health, const Pb__ModelInfo *info)
                     "To be sure, start Ollama with OLLAMA_NO_CLOUD=1.");
     else
         add_pass(health, id, "The local model's server is in the house, and names no cloud.");
-}
-
-static void check_answers(struct health *health, const char *side, const Pb__ModelInfo *info)
-{
-    check_tools(health, side, info);
-    check_context(health, side, info);
-    if (strcmp(side, "local") == 0)
-        check_cloud(health, info);
 }
 
 /* `subject` starts a sentence. */
@@ -114,29 +142,33 @@ static void check_builtin(struct health *health, const char *id, const char *sid
     Pb__ModelInfo info = PB__MODEL_INFO__INIT;
     info.context_tokens = (uint32_t)settings_number(settings, "model.context");
     if (info.context_tokens != 0)
-        check_context(health, side, &info);
+        check_context(health, side, &info, settings);
 }
 
-/* Gives whether the side shares its server with the other. */
-static bool check_model(struct health *health, const char *side, const struct settings *settings)
+/* Gives what its server said, or NULL. */
+static const Pb__ModelInfo *check_model(struct health *health, const char *side,
+                                        const struct settings *settings)
 {
     struct arena *arena = health->arena;
     const char *id = arena_printf(arena, "model.%s", side);
     if (settings_model_url(settings, side)[0] == '\0') {
         check_builtin(health, id, side, settings);
-        return false;
+        return NULL;
     }
     struct error err;
     const Pb__ModelInfo *info =
         configure_ask_broker((const char *[]){ side, "--test", NULL }, arena, &err);
     if (info == NULL) {
         health_add_error(health, id, arena_printf(arena, "The %s model: ", side), &err);
-        return false;
+        return NULL;
     }
     add_pass(health, id, arena_printf(arena, "The %s model answers.", side));
-    check_answers(health, side, info);
+    check_tools(health, side, info);
+    check_context(health, side, info, settings);
+    if (strcmp(side, "local") == 0)
+        check_cloud(health, info);
     check_speed(health, side, arena_printf(arena, "The %s model", side));
-    return info->shared;
+    return info;
 }
 
 /* The two sides run the same file on the same engine, so one trial serves for both. */
@@ -171,21 +203,34 @@ static void check_embedder(struct health *health, const struct settings *setting
     health_add(health, check);
 }
 
-void health_models(struct health *health, const struct settings *settings)
+static void check_sharing(struct health *health, const Pb__ModelInfo *local,
+                          const Pb__ModelInfo *web, const struct settings *settings)
 {
     const char *url = settings_model_url(settings, "local");
     bool same_url = url[0] != '\0' && strcmp(url, settings_model_url(settings, "web")) == 0;
-    bool local_shares = check_model(health, "local", settings);
-    bool web_shares = !web_is_far(settings) && check_model(health, "web", settings);
+    bool local_shares = local != NULL && local->shared;
+    bool web_shares = web != NULL && web->shared;
+    if (!same_url && !local_shares && !web_shares) {
+        add_pass(health, "model.shared", "The two sides were not found to share a model server.");
+        return;
+    }
+    const char *cure = "Start a second server, and run: airlock config set web.model_url URL";
+    if (local != NULL && local->server == PB__MODEL_INFO__SERVER__OLLAMA)
+        cure = "Start a second Ollama with OLLAMA_HOST=127.0.0.1:11435, and run: airlock config "
+               "set web.model_url http://127.0.0.1:11435/v1";
+    add_warning(health, "model.shared",
+                "Both sides share one model server, whose cache may let them signal to each other.",
+                cure);
+}
+
+void health_models(struct health *health, const struct settings *settings)
+{
+    const Pb__ModelInfo *local = check_model(health, "local", settings);
+    const Pb__ModelInfo *web = NULL;
+    if (!web_is_far(settings))
+        web = check_model(health, "web", settings);
     check_engine(health, settings);
     check_embedder(health, settings);
-    if (web_is_far(settings))
-        return;
-    if (same_url || local_shares || web_shares)
-        add_warning(health, "model.shared",
-                    "Both sides share one model server, whose cache may let them signal "
-                    "to each other.",
-                    "Start a second server, and run: airlock config set web.model_url URL");
-    else
-        add_pass(health, "model.shared", "The two sides were not found to share a model server.");
+    if (!web_is_far(settings))
+        check_sharing(health, local, web, settings);
 }

@@ -5,6 +5,7 @@
 #include "tui/admin/setup/configure.h"
 #include "tui/admin/setup/settings_view.h"
 #include "tui/kit/dialog.h"
+#include "tui/kit/escape.h"
 #include "tui/kit/waiting.h"
 
 struct server {
@@ -16,7 +17,7 @@ static bool list_models(const void *context, struct work_report *report, struct 
                         struct error *err)
 {
     const struct server *server = context;
-    const char *words[] = { server->side, "--check", server->url, "", NULL };
+    const char *words[] = { server->side, "--list", server->url, NULL };
     const Pb__ModelInfo *info = configure_ask_broker(words, arena, err);
     if (info == NULL)
         return false;
@@ -48,24 +49,27 @@ static const char *pick_model(struct app *app, const char *names, const struct s
                               struct arena *arena)
 {
     struct dialog which = { .title = "Which model?", .searchable = true };
+    struct string_list models = { 0 };
     struct slice rest = slice_of(names);
     struct slice name;
-    while (slice_split(&rest, '\n', &name) && name.len > 0)
-        rows_add(&which.choices, arena, "%.*s", (int)name.len, name.ptr);
+    while (slice_split(&rest, '\n', &name) && name.len > 0) {
+        if (slice_equal(name, slice_of(server->name)))
+            which.selected = (int)which.choices.count;
+        ARENA_PUSH(arena, models.items, models.count, arena_text(arena, name));
+        rows_add(&which.choices, arena, "%s", escape_line(arena_text(arena, name), arena));
+    }
     if (which.choices.count == 0) {
-        bool was_asked = strcmp(server->side, "local") == 0;
-        which.text = arena_printf(
-            arena, "Type the model's name, as that server knows it.%s",
-            was_asked ? "\n" DIM "It gave no list. To check its address again, press Esc." : "");
+        which.text = "Type the model's name, as that server knows it.\n" DIM
+                     "It gave no list. To check its address and key again, press Esc.";
         which.answer = server->name;
         return dialog_ask(app, which, arena);
     }
     if (which.choices.count == 1)
-        return which.choices.items[0];
+        return models.items[0];
     int chosen = dialog_choose(app, which);
     if (chosen < 0)
         return NULL;
-    return which.choices.items[chosen];
+    return models.items[chosen];
 }
 
 /* False if the person left, or the key could not be stored. A new address never keeps the old
@@ -139,9 +143,10 @@ static bool ask_servers(struct app *app, struct arena *arena, struct error *err)
     if (chosen < 0)
         return fail(err, ERR_CANCELLED, "Stopped.");
     if (chosen == ANOTHER) {
-        if (web.name[0] == '\0')
-            web.name = local.name;
-        if (!ask_server(app, &web, "The web side's server may be anywhere.", arena))
+        const char *web_advice =
+            "The web side's server may be anywhere. Whoever runs it sees all that Web is "
+            "asked.\n" DIM "A hosted one has an address like https://api.openai.com/v1.";
+        if (!ask_server(app, &web, web_advice, arena))
             return fail(err, ERR_CANCELLED, "Stopped.");
     } else {
         web.url = "";
