@@ -49,7 +49,7 @@ def test_doctor_fails_a_server_that_refuses_only_the_result_of_a_call(home, loca
 def test_the_wait_for_a_busy_server_is_shown_and_can_be_cancelled(home, web_model):
     web_model.fallback = page("", status=529, Retry_After="200")
     with home.start("ask", "--web", "Hello") as asking:
-        assert any("trying again after 200 s" in line for line in asking.stderr)
+        assert any("retry after 200 s" in line for line in asking.stderr)
         asking.send_signal(signal.SIGINT)
         assert asking.wait(30) != 0
     wait_for(lambda: home.programs() == IDLE, "the broker to end")
@@ -58,8 +58,8 @@ def test_the_wait_for_a_busy_server_is_shown_and_can_be_cancelled(home, web_mode
         terminal.press("Tab")
         terminal.wait_for("To WEB")
         terminal.enter("Hello")
-        print(terminal.wait_for("trying again after 200 s"))
+        terminal.wait_for("Model busy; retry after 200 s")
         terminal.press("C-c")
-        terminal.wait_for("Stopped", without="trying again")
+        terminal.wait_for("Stopped", without="retry after")
         wait_for(lambda: home.programs() == IDLE, "the broker to end")
     assert len(web_model.completions) == 2

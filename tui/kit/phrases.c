@@ -95,7 +95,7 @@ const char *phrase_progress(const Pb__Progress *progress, struct arena *arena)
         [PB__PROGRESS__STATE__WAITING_FOR_WEB_SIDE] = "Waiting for the web side to finish",
     };
     if (progress->retry_seconds > 0)
-        return arena_printf(arena, "Model busy; trying again after %u s", progress->retry_seconds);
+        return arena_printf(arena, "Model busy; retry after %u s", progress->retry_seconds);
     const char *words = states[progress->state];
     if (words == NULL || progress->total == 0)
         return words;
