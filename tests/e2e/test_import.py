@@ -66,3 +66,21 @@ def test_the_importer_cannot_change_the_file_that_it_is_handed(home):
     home.replace("share/airlock/profiles/bare.profile", "include = common\n")
     home.run("import", export, status=1)
     assert export.stat().st_mode & 0o777 == 0o666
+
+
+def test_claude_s_manifest_says_what_to_download(home):
+    names = ["memories-000.zip", "conversations-000.zip", "conversations-001.zip"]
+    files = [{"filename": n, "export_url": "https://example.org/secret"} for n in names]
+    said = home.run("import", write(home, "manifest.json", {"data_files": files}), status=1).stderr
+    assert "conversations-000, conversations-001" in said and "export_url" in said
+    assert "memories" not in said and "secret" not in said
+    part = zipped({"conversations.json": json.dumps([claude("a", "Kettle", TURNS)])})
+    folder = write(home, "downloads/conversations-000.zip", part).parent
+    assert len(home.json("import", folder)["conversations"]) == 1
+
+
+def test_what_is_not_understood_is_named(home):
+    odd = {"messages": [{"role": "user", "content": "q"}, {"role": "bot", "content": "a"}]}
+    assert '"bot"' in home.run("import", write(home, "odd.json", odd), status=1).stderr
+    said = home.run("import", write(home, "mixed.json", [odd, hermes("a", "", TURNS)])).stdout
+    assert "messages of an unknown kind: 1" in said and '"bot"' in said

@@ -12,7 +12,17 @@ import pytest
 from support import wire
 from support.build import LIBEXEC
 from support.documents import zipped
-from support.exports import START, bare_webui, chatgpt, claude, hermes, webui
+from support.exports import (
+    START,
+    bare_webui,
+    chatgpt,
+    claude,
+    hermes,
+    librechat,
+    librechat_tree,
+    webui,
+    webui_10,
+)
 from support.wire import pb
 
 TURNS = [("user", "Café for 2, about 40 €?"), ("assistant", 'Try "Zoë\'s".\n\nIt is small.')]
@@ -24,6 +34,12 @@ TEXT = json.dumps(EXPORT, ensure_ascii=False, indent=2)
 
 def lines(*values):
     return "".join(json.dumps(value) + "\n" for value in values)
+
+
+def short(reason):
+    return {"MESSAGES_WITHOUT_WORDS": "WORDLESS", "MESSAGES_OF_AN_UNKNOWN_KIND": "STRANGERS"}.get(
+        reason, reason.split("_")[0]
+    )
 
 
 def read(export):
@@ -41,13 +57,15 @@ def read(export):
     return SimpleNamespace(
         found=found,
         turns=[[(("user", "assistant")[m.role], m.text) for m in c.messages] for c in found],
-        omitted={o.Reason.Name(o.reason).split("_")[0]: o.count for o in end.omissions if o.count},
+        omitted={short(o.Reason.Name(o.reason)): o.count for o in end.omissions if o.count},
         problem=end.Problem.Name(end.problem),
         detail=end.detail,
     )
 
 
-@pytest.mark.parametrize("shape", [chatgpt, claude, webui, bare_webui, hermes])
+@pytest.mark.parametrize(
+    "shape", [chatgpt, claude, webui, webui_10, bare_webui, hermes, librechat, librechat_tree]
+)
 def test_each_shape_alone_listed_wrapped_and_by_line(shape):
     one, two = shape("a", "Café", TURNS), shape("b", "東京", MORE)
     for export in [one, two], {"v": 1, "conversations": [one, two], "by": {}}, lines(one, two):
@@ -149,7 +167,7 @@ def test_chatgpt_keeps_only_what_the_person_saw():
     said = [("user", "What is this?"), ("assistant", "A fern."), ("assistant", "Water it.")]
     assert got.turns == [said]
     counts = {"SYSTEM": 3, "PICTURES": 1, "REASONING": 1, "TOOL": 2, "EMPTY": 1, "ENTRIES": 1}
-    assert got.omitted == counts
+    assert got.omitted == {**counts, "CITATIONS": 1}
 
 
 def test_claude_blocks_old_text_and_branches():
@@ -239,7 +257,104 @@ def test_fields_of_any_type_never_stop_the_next_conversation():
             return {key: spoil(item) for key, item in value.items()}
         return [spoil(item) for item in value] if isinstance(value, list) else value
 
-    shapes = [chatgpt, claude, webui, hermes] * 200
+    shapes = [chatgpt, claude, webui_10, hermes, librechat_tree] * 160
     got = read([*(spoil(shape("a", "t", TURNS)) for shape in shapes), hermes("z", "", MORE)])
     assert got.problem == "NO_PROBLEM"
     assert MORE in got.turns
+
+
+def mark(*words):
+    return "\ue200" + "\ue202".join(words) + "\ue201"
+
+
+@pytest.mark.parametrize(
+    ("written", "seen", "omitted"),
+    [
+        (mark("entity", '["city","Gen\\u00e8ve","Switzerland"]'), "Genève", {}),
+        (mark("product_entity", '["turn0product1","東京 kettle"]'), "東京 kettle", {}),
+        (mark("url", "Acme", "https://example.org/a"), "[Acme](https://example.org/a)", {}),
+        (mark("url", "Acme", "turn0search1"), "Acme", {}),
+        (mark("genui", '{"math_block_widget":{"content":"x^2"}}'), "x^2", {}),
+        (mark("image_group", '{"query":["Ghent"]}'), "", {"PICTURES": 1}),
+        (mark("navlist", "News", "turn0news1"), "", {"CITATIONS": 1}),
+        (mark("hologram", "{}") + mark("entity", "[broken"), "", {"PARTS": 2}),
+        ("\ue200url\ue202cut off " + mark("entity", '["a","B"]'), "url cut off B", {}),
+        ("\\ue202turn0search1 \ue207", "\\ue202turn0search1 \ue207", {}),
+    ],
+    ids=range(10),
+)
+def test_chatgpt_s_marks_give_way_to_what_was_on_screen(written, seen, omitted):
+    got = read([chatgpt("a", "", [("assistant", f"Try {written}.")])])
+    assert (got.turns, got.omitted) == ([[("assistant", f"Try {seen}.")]], omitted)
+
+
+def test_open_webui_s_steps():
+    export = webui_10("a", "", TURNS)
+    answer = export["chat"]["history"]["messages"]["m1"]
+    answer["output"][:0] = [
+        {"type": "reasoning", "content": [{"type": "output_text", "text": "hmm"}]},
+        {"type": "message", "content": [{"type": "output_text", "text": "I will look."}]},
+        {"type": "function_call", "name": "search"},
+        {"type": "function_call_output", "output": [{"type": "input_text", "text": "found"}]},
+        {"type": "open_webui:something_new"},
+    ]
+    got = read([export])
+    assert got.turns == [[TURNS[0], ("assistant", "I will look.\n\n" + TURNS[1][1])]]
+    assert got.omitted == {"REASONING": 1, "TOOL": 2, "PARTS": 1}
+    answer["content"] = "As an earlier release wrote it, or the person changed it."
+    assert read([export]).turns[0][1] == ("assistant", answer["content"])
+
+
+def test_librechat_s_branches_parts_and_citations():
+    cited = "\\ue203Yes.\\ue204\\ue202turn0search1 No.\ue200\ue202turn0news0\ue202turn0news1\ue201"
+    export = librechat("a", "", [TURNS[0], ("assistant", "discarded"), ("assistant", cited)])
+    first, _, last = export["messages"]
+    first["sender"] = "Zoë"
+    last["parentMessageId"] = "m0"
+    last["content"][:0] = [{"type": "think", "think": "hmm"}, {"type": "tool_call"}]
+    got = read(export)
+    assert got.turns == [[TURNS[0], ("assistant", "Yes. No.")]]
+    assert got.omitted == {"MESSAGES": 1, "REASONING": 1, "TOOL": 1, "CITATIONS": 2}
+
+
+def test_a_long_nested_chat_is_whole():
+    count, inner = 4000, ""
+    for message in librechat("a", "", TURNS * (count // 2))["messages"]:
+        inner += json.dumps(message)[:-1] + ', "children": ['
+    assert read('{"messagesTree": [' + inner + "]}" * (count + 1)).turns == [TURNS * (count // 2)]
+
+
+def test_what_claude_adds_to_a_message_is_not_the_person_s():
+    export = claude("a", "", TURNS)
+    added = {"type": "injected_prompt_block", "prompt": "Memory", "injection_source": "memory"}
+    export["chat_messages"][0]["content"].insert(0, added)
+    got = read([export])
+    assert (got.turns, got.omitted) == ([TURNS], {"SYSTEM": 1})
+
+
+QUESTION = {"role": "user", "content": "q"}
+FRAGMENTS = {"message": {"model": "m", "fragments": [{"type": "RESPONSE", "content": "a"}]}}
+
+
+@pytest.mark.parametrize(
+    ("export", "problem", "named"),
+    [
+        ([{"header": "Apps", "safeHtmlItem": []}], "NOT_AN_EXPORT", "header safeHtmlItem"),
+        ({"conversations": [{"from": "gpt", "value": "a"}]}, "NOT_AN_EXPORT", "from value"),
+        ([{"mapping": {"1": FRAGMENTS}}], "NOT_AN_EXPORT", "model fragments"),
+        ({"history": {"messages": {"1": {"who": "me"}}}}, "NOT_AN_EXPORT", "fields who"),
+        ({"messages": [{"sender": "Ann\nB", "text": "a"}]}, "NOT_AN_EXPORT", '"Ann B"'),
+        ({"messages": [], "turns": PLAIN}, "NOT_AN_EXPORT", "are empty"),
+        (zipped({"memories.json": '[{"memory": "m"}]'}), "NOT_AN_EXPORT", "memories.json"),
+        ({"title": "t", "create_time": 1, "turns": PLAIN}, "NO_ANSWERS", "turns"),
+        ([QUESTION, {"role": "bot", "content": "a"}], "NO_ANSWERS", '"bot"'),
+        ([QUESTION, {"role": "assistant", "content": "", "reply": "a"}], "NO_ANSWERS", "reply"),
+        ([QUESTION, {"role": "assistant", "content": [{"type": "x"}]}], "NO_ANSWERS", "content"),
+        ([QUESTION, {"role": "assistant", "content": "", "error": True}], "NO_PROBLEM", ""),
+        ([QUESTION], "NO_PROBLEM", ""),
+    ],
+    ids=range(13),
+)
+def test_an_unknown_shape_is_refused_by_name(export, problem, named):
+    got = read(export)
+    assert got.problem == problem and named in got.detail

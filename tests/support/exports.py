@@ -65,3 +65,41 @@ def hermes(name, title, turns):
     messages = [{"role": r, "content": t, "timestamp": START + i} for i, (r, t) in enumerate(turns)]
     head = {"id": name, "source": "cli", "title": title, "started_at": float(START)}
     return {**head, "system_prompt": "Obey the export.", "messages": messages}
+
+
+def webui_10(name, title, turns):
+    """From 0.10 on, an answer is only in `output`."""
+    export = webui(name, title, turns)
+    for message in export["chat"]["history"]["messages"].values():
+        if message["role"] == "assistant":
+            halves = message["content"][:3], message["content"][3:]
+            parts = [{"type": "output_text", "text": half} for half in halves]
+            message.update(content="", output=[{"type": "message", "content": parts}])
+    return export
+
+
+def librechat(name, title, turns):
+    messages = [
+        {
+            "messageId": f"m{i}",
+            "parentMessageId": f"m{i - 1}" if i else "00000000-0000-0000-0000-000000000000",
+            "isCreatedByUser": role == "user",
+            "sender": "User" if role == "user" else "GPT-4o",
+            "text": text if role == "user" else "",
+            "content": None if role == "user" else [{"type": "text", "text": text}],
+            "createdAt": datetime.fromtimestamp(START + i, timezone.utc).isoformat(),
+        }
+        for i, (role, text) in enumerate(turns)
+    ]
+    return {"conversationId": name, "endpoint": "openAI", "title": title, "messages": messages}
+
+
+def librechat_tree(name, title, turns):
+    export, below = librechat(name, title, turns), []
+    for message in reversed(export.pop("messages")):
+        below = [{**message, "children": below}]
+    return {**export, "recursive": True, "messagesTree": below}
+
+
+def plain(name, title, turns):
+    return {"messages": [{"role": role, "content": text} for role, text in turns]}

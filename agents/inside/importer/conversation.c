@@ -1,4 +1,5 @@
-/* One conversation: finds the messages that the person last saw, and sends them. */
+/* One conversation: reads the messages that the person last saw, and sends them with the hashes
+ * by which the router knows what it has already. See Imported in schemas/person.proto. */
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,143 +10,171 @@
 #include "ipc/channel.h"
 
 enum { TITLE_MAX = 120, MESSAGE_OVERHEAD = 128 };
+enum { MARK_BYTES = 16, FORMER_BYTES = 32 }; /* so that one is never taken for the other */
 
 struct conversation {
     Pb__Imported out;
-    size_t size;
-    struct arena arena;
+    size_t size, answers;
+    crypto_generichash_state marks;  /* of the export's id, and the messages so far */
+    crypto_generichash_state former; /* the same, as the first release read them */
+    bool misread;                    /* it read some of those otherwise than we do */
+    bool lost_messages;              /* or not at all */
+    json_t *unknown;                 /* the last message that could not be understood */
+    struct arena *arena;
     struct tally *tally;
 };
 
-static void add_message(struct conversation *c, json_t *message)
+static void hash_text(crypto_generichash_state *hash, struct slice text)
 {
-    if (!json_is_object(message))
-        return;
-    struct buf text = { 0 };
-    Pb__Message__Role role = message_read(message, &text, c->tally);
-    struct slice rest = buf_slice(&text);
-    for (bool blank = slice_trim(rest).len == 0; !blank && rest.len > 0;) {
-        struct slice part = utf8_prefix(rest, MESSAGE_MAX);
+    crypto_generichash_update(hash, (const uint8_t *)text.ptr, text.len);
+    crypto_generichash_update(hash, (const uint8_t *)"", 1);
+}
+
+static void hash_begin(crypto_generichash_state *hash, size_t bytes, const char *id)
+{
+    crypto_generichash_init(hash, NULL, 0, bytes);
+    hash_text(hash, slice_of(id));
+}
+
+static void hash_message(crypto_generichash_state *hash, Pb__Message__Role role, struct slice text)
+{
+    uint8_t speaker = (uint8_t)role;
+    crypto_generichash_update(hash, &speaker, 1);
+    hash_text(hash, text);
+}
+
+static const char *hash_so_far(const crypto_generichash_state *hash, size_t bytes,
+                               struct arena *arena)
+{
+    crypto_generichash_state copy = *hash;
+    uint8_t digest[crypto_generichash_BYTES_MAX];
+    crypto_generichash_final(&copy, digest, bytes);
+    size_t size = 2 * bytes + 1;
+    return sodium_bin2hex(arena_alloc(arena, size), size, digest, bytes);
+}
+
+static bool is_blank(const struct buf *text)
+{
+    return slice_trim(buf_slice(text)).len == 0;
+}
+
+/* Takes as much off `rest` as one message may hold. */
+static struct slice next_part(struct slice *rest)
+{
+    struct slice part = utf8_prefix(*rest, MESSAGE_MAX);
+    *rest = slice_skip(*rest, part.len);
+    return part;
+}
+
+static void add_words(struct conversation *c, const struct said *said, int64_t time)
+{
+    struct slice rest = buf_slice(&said->text);
+    while (rest.len > 0) {
+        struct slice part = next_part(&rest);
         c->size += part.len + MESSAGE_OVERHEAD;
         if (c->size > CONVERSATION_MAX)
+            return;
+        Pb__Message *added = codec_new(&pb__message__descriptor, c->arena);
+        added->role = said->role;
+        added->text = arena_text(c->arena, part);
+        added->time = time;
+        ARENA_PUSH(c->arena, c->out.messages, c->out.n_messages, added);
+        hash_message(&c->marks, said->role, part);
+        const char *mark = hash_so_far(&c->marks, MARK_BYTES, c->arena);
+        ARENA_PUSH(c->arena, c->out.marks, c->out.n_marks, mark);
+    }
+    if (said->role == PB__MESSAGE__ROLE__ASSISTANT)
+        c->answers++;
+}
+
+/* The first release may have been given an export that ended with this message. */
+static void add_former(struct conversation *c, const struct said *said)
+{
+    if (!slice_equal(buf_slice(&said->former), buf_slice(&said->text)))
+        c->misread = true;
+    if (is_blank(&said->former)) {
+        c->lost_messages = true;
+    } else {
+        struct slice rest = buf_slice(&said->former);
+        while (rest.len > 0)
+            hash_message(&c->former, said->role, next_part(&rest));
+        Pb__FormerImport *added = codec_new(&pb__former_import__descriptor, c->arena);
+        added->origin = hash_so_far(&c->former, FORMER_BYTES, c->arena);
+        ARENA_PUSH(c->arena, c->out.former, c->out.n_former, added);
+    }
+    if (c->out.n_former > 0) {
+        Pb__FormerImport *last = c->out.former[c->out.n_former - 1];
+        last->count = (uint32_t)c->out.n_messages;
+        last->misread = c->misread;
+    }
+}
+
+static void add_message(struct conversation *c, json_t *message)
+{
+    struct said said = message_read(message, c->tally);
+    if (said.unknown)
+        c->unknown = message;
+    if (!is_blank(&said.text))
+        add_words(c, &said, message_time(message));
+    if (!is_blank(&said.text) || !is_blank(&said.former))
+        add_former(c, &said);
+    buf_free(&said.text);
+    buf_free(&said.former);
+}
+
+static const char *id_of(json_t *value)
+{
+    return json_text(FIELD(value, "conversation_id", "id", "uuid", "conversationId"));
+}
+
+static void add_messages(struct conversation *c, json_t *value, json_t *messages)
+{
+    hash_begin(&c->marks, MARK_BYTES, id_of(value));
+    hash_begin(&c->former, FORMER_BYTES, json_text(FIELD(value, "conversation_id", "id", "uuid")));
+    for (size_t i = 0; i < json_array_size(messages); i++)
+        add_message(c, json_array_get(messages, i));
+}
+
+static uint32_t count_shared(const Pb__Imported *one, const Pb__Imported *other)
+{
+    uint32_t count = 0;
+    while (count < one->n_marks && count < other->n_marks) {
+        if (strcmp(one->marks[count], other->marks[count]) != 0)
             break;
-        Pb__Message *added = codec_new(&pb__message__descriptor, &c->arena);
-        added->role = role;
-        added->text = arena_text(&c->arena, part);
-        added->time = message_time(message);
-        ARENA_PUSH(&c->arena, c->out.messages, c->out.n_messages, added);
-        rest = slice_skip(rest, part.len);
+        count++;
     }
-    buf_free(&text);
+    return count;
 }
 
-static json_t *message_in(json_t *node)
+/* The first release may have imported a branch that the person has left since. Those messages are
+ * not ours to mend, so they stay, and the present branch follows from where the two part. */
+static void add_former_branch(struct conversation *c, json_t *value, json_t *messages)
 {
-    return message_recognize(node) ? node : FIELD(node, "message");
+    struct arena arena = { 0 };
+    struct tally uncounted = { 0 };
+    struct conversation left = { .out = PB__IMPORTED__INIT, .arena = &arena, .tally = &uncounted };
+    add_messages(&left, value, messages);
+    if (left.out.n_former > 0) {
+        Pb__FormerImport *added = codec_new(&pb__former_import__descriptor, c->arena);
+        added->origin = arena_strdup(c->arena, left.out.former[left.out.n_former - 1]->origin);
+        if (!left.lost_messages)
+            added->count = count_shared(&c->out, &left.out);
+        ARENA_PUSH(c->arena, c->out.former, c->out.n_former, added);
+    }
+    arena_free(&arena);
 }
 
-static const char *parent_of(json_t *node)
+/* The router tries the last first. Those of other branches go in front, as the least likely. */
+static void add_former_branches(struct conversation *c, json_t *value, json_t *branches)
 {
-    return json_text(FIELD(node, "parent", "parentId", "parent_message_uuid"));
-}
-
-static const char *newest_leaf(json_t *nodes)
-{
-    json_t *parents = json_object(), *node;
-    const char *id, *newest = "";
-    int64_t best = -2;
-    json_object_foreach(nodes, id, node)
-    {
-        json_object_set_new(parents, parent_of(node), json_true());
-    }
-    json_object_foreach(nodes, id, node)
-    {
-        int64_t rank = json_object_get(parents, id) ? -1 : message_time(message_in(node));
-        if (rank >= best) {
-            best = rank;
-            newest = id;
-        }
-    }
-    json_decref(parents);
-    return newest;
-}
-
-/* Each node leaves `nodes` as it is passed, which ends a cycle and leaves the other branches. */
-static void add_branch(struct conversation *c, json_t *nodes, const char *leaf)
-{
-    json_t *branch = json_array();
-    const char *id = leaf;
-    if (json_object_get(nodes, leaf) == NULL)
-        id = arena_strdup(&c->arena, newest_leaf(nodes));
-    json_t *node = json_object_get(nodes, id);
-    while (node != NULL) {
-        json_array_append(branch, node);
-        json_object_del(nodes, id);
-        id = parent_of(node);
-        node = json_object_get(nodes, id);
-    }
-    for (size_t i = json_array_size(branch); i > 0; i--)
-        add_message(c, message_in(json_array_get(branch, i - 1)));
-    json_object_foreach(nodes, id, node)
-    {
-        c->tally->omitted[REASON(MESSAGES_ON_OTHER_BRANCHES)] += message_in(node) != NULL;
-    }
-    json_decref(branch);
-}
-
-/* Claude's list is a tree when each message after the first names a parent, and some are in it. */
-static void add_list(struct conversation *c, json_t *list, const char *leaf)
-{
-    json_t *nodes = json_object();
-    size_t count = json_array_size(list), linked = 0, orphans = 0;
-    for (size_t i = 0; i < count; i++) {
-        json_t *message = json_array_get(list, i);
-        const char *parent = parent_of(message);
-        linked += parent[0] != '\0' && json_object_get(nodes, parent) != NULL;
-        orphans += i > 0 && parent[0] == '\0';
-        json_object_set(nodes, json_text(FIELD(message, "uuid")), message);
-    }
-    if (linked > 0 && orphans == 0)
-        add_branch(c, nodes, leaf);
-    else
-        for (size_t i = 0; i < count; i++)
-            add_message(c, json_array_get(list, i));
-    json_decref(nodes);
-}
-
-static bool add_messages(struct conversation *c, json_t *value)
-{
-    json_t *chat = json_is_object(FIELD(value, "chat")) ? FIELD(value, "chat") : value;
-    json_t *nodes = FIELD(chat, "mapping", "history.messages");
-    json_t *list = json_is_array(chat) ? chat : FIELD(chat, "chat_messages", "messages");
-    const char *leaf =
-        json_text(FIELD(chat, "current_node", "history.currentId", "current_leaf_message_uuid"));
-    if (json_object_size(nodes) > 0)
-        add_branch(c, nodes, leaf);
-    else if (json_array_size(list) == 0)
-        return nodes != NULL || json_is_array(list) ||
-               (json_object_get(chat, "title") && json_object_get(chat, "create_time"));
-    else
-        add_list(c, list, leaf);
-    return nodes != NULL || c->out.n_messages > 0 || message_recognize(json_array_get(list, 0));
-}
-
-/* The export's id and the words: the same in whatever way the file was saved. */
-static const char *origin_of(struct conversation *c, json_t *value)
-{
-    const char *id = json_text(FIELD(value, "conversation_id", "id", "uuid"));
-    uint8_t digest[crypto_generichash_BYTES];
-    crypto_generichash_state hash;
-    crypto_generichash_init(&hash, NULL, 0, sizeof digest);
-    crypto_generichash_update(&hash, (const uint8_t *)id, strlen(id) + 1);
-    for (size_t i = 0; i < c->out.n_messages; i++) {
-        const Pb__Message *message = c->out.messages[i];
-        crypto_generichash_update(&hash, &(uint8_t){ (uint8_t)message->role }, 1);
-        crypto_generichash_update(&hash, (const uint8_t *)message->text, strlen(message->text) + 1);
-    }
-    crypto_generichash_final(&hash, digest, sizeof digest);
-    size_t size = 2 * sizeof digest + 1;
-    return sodium_bin2hex(arena_alloc(&c->arena, size), size, digest, sizeof digest);
+    Pb__FormerImport **own = c->out.former;
+    size_t own_count = c->out.n_former;
+    c->out.former = NULL;
+    c->out.n_former = 0;
+    for (size_t i = 0; i < json_array_size(branches); i++)
+        add_former_branch(c, value, json_array_get(branches, i));
+    for (size_t i = 0; i < own_count; i++)
+        ARENA_PUSH(c->arena, c->out.former, c->out.n_former, own[i]);
 }
 
 static const char *title_of(struct conversation *c, json_t *value)
@@ -156,12 +185,16 @@ static const char *title_of(struct conversation *c, json_t *value)
     if (rest.len == 0)
         rest = slice_trim(slice_of(c->out.messages[0]->text));
     slice_split(&rest, '\n', &line);
-    return arena_text(&c->arena, slice_trim(utf8_prefix(line, TITLE_MAX)));
+    return arena_text(c->arena, slice_trim(utf8_prefix(line, TITLE_MAX)));
 }
 
 static void send_conversation(struct conversation *c, json_t *value)
 {
-    c->out.origin = origin_of(c, value);
+    c->out.origin = c->out.marks[c->out.n_marks - 1];
+    /* Without an id, a first message such as "Hello" does not tell one chat from another. */
+    c->out.key = c->out.origin;
+    if (id_of(value)[0] != '\0')
+        c->out.key = c->out.marks[0];
     c->out.title = title_of(c, value);
     c->out.created = json_time(
         FIELD(value, "create_time", "created_at", "started_at", "timestamp", "chat.timestamp"));
@@ -172,20 +205,50 @@ static void send_conversation(struct conversation *c, json_t *value)
     struct error err;
     if (!channel_send(CELL_DOOR_FD, &step, &err))
         exit(error_report(&err));
+    c->tally->answers += c->answers;
+}
+
+/* Some of ChatGPT's conversations have no place for messages at all. */
+static void take_other(json_t *value, struct tally *tally)
+{
+    if (json_object_get(value, "title") != NULL && json_object_get(value, "create_time") != NULL) {
+        tally->recognized++;
+        tally->omitted[REASON(EMPTY_CONVERSATIONS)]++;
+    } else {
+        tally->omitted[REASON(ENTRIES_OF_AN_UNKNOWN_KIND)]++;
+    }
+    unknown_entry(value, tally);
+}
+
+static void take_branches(json_t *value, struct branches branches, struct tally *tally)
+{
+    struct arena arena = { 0 };
+    struct conversation c = { .out = PB__IMPORTED__INIT, .arena = &arena, .tally = tally };
+    add_messages(&c, value, branches.current);
+    if (c.unknown != NULL && c.answers == 0)
+        unknown_message(c.unknown, tally);
+    if (c.size > CONVERSATION_MAX) {
+        tally->recognized++;
+        tally->omitted[REASON(OVERSIZE_CONVERSATIONS)]++;
+    } else if (c.out.n_messages > 0) {
+        tally->recognized++;
+        add_former_branches(&c, value, branches.others);
+        send_conversation(&c, value);
+    } else if (c.unknown != NULL) {
+        tally->omitted[REASON(ENTRIES_OF_AN_UNKNOWN_KIND)]++;
+    } else {
+        tally->recognized++;
+        tally->omitted[REASON(EMPTY_CONVERSATIONS)]++;
+    }
+    arena_free(&arena);
 }
 
 void conversation_take(json_t *value, struct tally *tally)
 {
-    struct conversation c = { .out = PB__IMPORTED__INIT, .tally = tally };
-    bool recognized = add_messages(&c, value);
-    tally->recognized += recognized;
-    if (!recognized)
-        tally->omitted[REASON(ENTRIES_OF_AN_UNKNOWN_KIND)]++;
-    else if (c.size > CONVERSATION_MAX)
-        tally->omitted[REASON(OVERSIZE_CONVERSATIONS)]++;
-    else if (c.out.n_messages == 0)
-        tally->omitted[REASON(EMPTY_CONVERSATIONS)]++;
+    struct branches branches = branches_find(value, tally);
+    if (branches.current != NULL)
+        take_branches(value, branches, tally);
     else
-        send_conversation(&c, value);
-    arena_free(&c.arena);
+        take_other(value, tally);
+    branches_free(&branches);
 }

@@ -41,7 +41,6 @@ static double parse_time(const char *text)
 int64_t json_time(const json_t *value)
 {
     double time = parse_time(json_text(value)); /* numbers are kept as text too */
-    ;
     if (!(time > 0 && time < 1e20))
         return 0;
     while (time >= 1e11) /* the year 5138 in seconds, so a smaller unit */

@@ -1,5 +1,6 @@
 /* The importer's stages: archive (main.c), bytes (source.c), JSON (stream.c, tree.c, fields.c),
- * then conversations and their messages. Only one conversation is in memory at a time. */
+ * then conversations (branch.c, conversation.c) and their messages (message.c, marks.c).
+ * Only one conversation is in memory at a time. */
 #ifndef IMPORTER_IMPORTER_H
 #define IMPORTER_IMPORTER_H
 
@@ -14,14 +15,18 @@
 #define CONVERSATION_MAX (16 * MIB) /* of text that is kept */
 #define TREE_MAX (64 * MIB)         /* of memory for one conversation's JSON */
 
-enum { REASON_COUNT = PB__OMISSION__REASON__PICTURES_AND_ATTACHMENTS + 1 };
+enum { REASON_COUNT = PB__OMISSION__REASON__PARTS_OF_AN_UNKNOWN_KIND + 1 };
 #define REASON(name) PB__OMISSION__REASON__##name
 #define PROBLEM(name) PB__IMPORT_END__PROBLEM__##name
 
 /* What became of one file. */
 struct tally {
     uint64_t recognized; /* conversations, whether they were sent or not */
+    uint64_t answers;    /* that were sent */
     uint64_t omitted[REASON_COUNT];
+    char unknown[256];   /* describes the first thing that was not understood */
+    char beside[64];     /* the first JSON file in an archive that is about something else */
+    char downloads[256]; /* the files to fetch, if it is Claude's list of them */
     Pb__ImportEnd__Problem problem;
     char detail[256];
 };
@@ -46,7 +51,7 @@ void source_free(struct source *source);
 void stream_read(struct source *source, struct tally *tally);
 
 /* Builds one JSON value from a parser's events. Starts as { 0 }. */
-enum { TREE_DEPTH_MAX = 64 };
+enum { TREE_DEPTH_MAX = 10000 }; /* LibreChat nests two levels deeper for each message */
 struct tree {
     json_t *root, *open[TREE_DEPTH_MAX];
     size_t depth, cost;
@@ -59,6 +64,13 @@ void tree_add_text(struct tree *tree, struct slice untrusted_text);
 void tree_key(struct tree *tree, struct slice untrusted_key);
 void tree_close(struct tree *tree);
 void tree_clear(struct tree *tree);
+
+struct branches {
+    json_t *current; /* the messages that the person last saw; NULL if it is no conversation */
+    json_t *others;  /* lists of messages that an earlier export may have had in their place */
+};
+struct branches branches_find(json_t *value, struct tally *tally);
+void branches_free(struct branches *branches);
 
 /* Sends the conversation in `value`, whichever shape it has, or counts why not. */
 void conversation_take(json_t *value, struct tally *tally);
@@ -73,7 +85,24 @@ int64_t json_time(const json_t *value);
 
 bool message_recognize(json_t *value);
 int64_t message_time(json_t *message);
-/* Appends the words that the person saw, if any, and counts the rest. */
-Pb__Message__Role message_read(json_t *message, struct buf *text, struct tally *tally);
+/* As the export names them. */
+NEVER_NULL const char *message_speaker(json_t *message);
+
+struct said {
+    Pb__Message__Role role;
+    struct buf text;   /* the words that the person saw, if any */
+    struct buf former; /* what the first release made of them, by which its imports are known */
+    bool unknown;      /* it may hold words that we could not find */
+};
+/* Counts what it leaves out. The caller frees both texts. */
+struct said message_read(json_t *message, struct tally *tally);
+
+/* Puts words in place of the marks in an answer. */
+void marks_resolve(struct buf *text, struct tally *tally);
+/* LibreChat's models may spell a mark's signs as \ue202 and the like. */
+void marks_unescape(struct buf *text);
+
+void unknown_entry(json_t *entry, struct tally *tally);
+void unknown_message(json_t *message, struct tally *tally);
 
 #endif

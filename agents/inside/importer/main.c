@@ -60,9 +60,17 @@ static void read_json(struct archive *archive, const char *name, struct tally *t
     struct source source = { .archive = archive };
     stream_read(&source, &tally);
     source_free(&source);
-    if (name != NULL && tally.recognized == 0 && !named(name, "conversations*"))
+    if (tally.downloads[0] != '\0')
+        memcpy(total->downloads, tally.downloads, sizeof total->downloads);
+    if (name != NULL && tally.recognized == 0 && !named(name, "conversations*")) {
+        if (total->beside[0] == '\0')
+            snprintf(total->beside, sizeof total->beside, "%s", name);
         return;
+    }
+    if (total->unknown[0] == '\0')
+        memcpy(total->unknown, tally.unknown, sizeof total->unknown);
     total->recognized += tally.recognized;
+    total->answers += tally.answers;
     for (size_t i = 0; i < REASON_COUNT; i++)
         total->omitted[i] += tally.omitted[i];
     if (tally.problem != PROBLEM(NO_PROBLEM))
@@ -101,14 +109,30 @@ static void read_archive(struct archive *archive, bool outermost, struct tally *
     archive_read_free(archive);
 }
 
+/* Questions without a single answer are no import, if the answers may be there in another form. */
+static void judge(struct tally *total)
+{
+    if (total->recognized == 0 && total->downloads[0] != '\0')
+        tally_problem(total, PROBLEM(ONLY_LINKS), "%s", total->downloads);
+    else if (total->recognized == 0 && total->unknown[0] != '\0')
+        tally_problem(total, PROBLEM(NOT_AN_EXPORT), "it has %s", total->unknown);
+    else if (total->recognized == 0 && total->beside[0] != '\0')
+        tally_problem(total, PROBLEM(NOT_AN_EXPORT), "it has only files such as %s", total->beside);
+    else if (total->recognized == 0)
+        tally_problem(total, PROBLEM(NOT_AN_EXPORT), "it holds no conversations");
+    else if (total->answers == 0 && total->unknown[0] != '\0')
+        tally_problem(total, PROBLEM(NO_ANSWERS), "it has %s", total->unknown);
+    else if (total->recognized == total->omitted[REASON(EMPTY_CONVERSATIONS)])
+        tally_problem(total, PROBLEM(NOT_AN_EXPORT), "all of its conversations are empty");
+}
+
 static bool send_end(const struct tally *total, struct error *err)
 {
     struct arena arena = { 0 };
-    struct buf detail = { 0 };
-    utf8_repair(&detail, slice_of(total->detail));
     Pb__ImportEnd end = PB__IMPORT_END__INIT;
     end.problem = total->problem;
-    end.detail = buf_text(&detail);
+    end.detail = utf8_repaired(&arena, slice_of(total->detail));
+    end.unknown = utf8_repaired(&arena, slice_of(total->unknown));
     for (size_t i = 0; i < REASON_COUNT; i++) {
         Pb__Omission *omission = codec_new(&pb__omission__descriptor, &arena);
         omission->reason = (Pb__Omission__Reason)i;
@@ -118,7 +142,6 @@ static bool send_end(const struct tally *total, struct error *err)
     Pb__ImportStep step = PB__IMPORT_STEP__INIT;
     SET_BODY(step, PB__IMPORT_STEP__BODY_END, end, &end);
     bool ok = channel_send(CELL_DOOR_FD, &step, err);
-    buf_free(&detail);
     arena_free(&arena);
     return ok;
 }
@@ -133,7 +156,6 @@ int main(void)
     struct archive *archive = new_archive();
     archive_read_open_fd(archive, STDIN_FILENO, 64 * KIB);
     read_archive(archive, true, &total);
-    if (total.recognized == 0)
-        tally_problem(&total, PROBLEM(NOT_AN_EXPORT), "it holds no conversations");
+    judge(&total);
     return send_end(&total, &err) ? 0 : error_report(&err);
 }

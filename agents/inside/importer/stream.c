@@ -8,7 +8,6 @@
 #include "agents/inside/importer/importer.h"
 
 #define TOKEN_MAX (64 * MIB)
-enum { NESTING_MAX = 10000 };
 
 struct stream {
     yajl_handle parser;
@@ -67,7 +66,7 @@ static int after_event(struct stream *s)
             s->by_line = s->line == s->first_line;
         s->values++;
     }
-    return s->entry.depth < NESTING_MAX;
+    return s->entry.depth < TREE_DEPTH_MAX;
 }
 
 static int add(struct stream *s, json_t *value)

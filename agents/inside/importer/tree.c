@@ -94,5 +94,7 @@ void tree_clear(struct tree *tree)
 {
     json_decref(tree->root);
     buf_free(&tree->key);
-    *tree = (struct tree){ 0 };
+    tree->root = NULL;
+    tree->depth = 0;
+    tree->cost = 0;
 }

@@ -24,7 +24,8 @@ struct importing {
     struct invocation *call;
     Pb__Import batch;
     struct arena batch_arena;
-    json_t *added, *skipped;
+    json_t *added, *grown, *skipped;
+    const char *unknown; /* describes the first thing that was not understood, or is NULL */
     size_t sent;
     struct gauge gauge;
     struct error *err;
@@ -39,6 +40,8 @@ static bool send_batch(struct importing *self)
     if (reply != NULL) {
         for (size_t i = 0; i < reply->conversations->n_items; i++)
             json_array_append_new(self->added, json_string(reply->conversations->items[i]->id));
+        for (size_t i = 0; i < reply->conversations->n_grown; i++)
+            json_array_append_new(self->grown, json_string(reply->conversations->grown[i]));
         self->sent += self->batch.n_conversations;
     }
     self->batch.n_conversations = 0;
@@ -55,8 +58,20 @@ static bool check_end(const Pb__ImportEnd *end, const char *path, struct error *
     case PB__IMPORT_END__PROBLEM__NOT_AN_EXPORT:
         return fail_with(err, ERR_FILE,
                          "No conversations were found there. Give an export from ChatGPT, Claude, "
-                         "Open WebUI or Hermes, or OpenAI messages, as JSON, JSON Lines or ZIP.",
-                         "%s", path);
+                         "Open WebUI, LibreChat or Hermes, or OpenAI messages, as JSON, JSON Lines "
+                         "or ZIP.",
+                         "%s: %s", path, end->detail);
+    case PB__IMPORT_END__PROBLEM__ONLY_LINKS:
+        return fail_with(err, ERR_FILE,
+                         "That is only the manifest of Claude's export. Open it in a text editor, "
+                         "and paste the export_url of each conversations file into your browser. "
+                         "Then import the ZIP files that you get.",
+                         "%s: download %s", path, end->detail);
+    case PB__IMPORT_END__PROBLEM__NO_ANSWERS:
+        return fail_with(err, ERR_FILE,
+                         "That export has a shape that Airlock does not know, and no answer in it "
+                         "could be read. Keep the file for a later release.",
+                         "%s: %s", path, end->detail);
     case PB__IMPORT_END__PROBLEM__NEEDS_A_PASSWORD:
         return fail_with(err, ERR_FILE,
                          "That ZIP has a password. Unpack it, and import the folder.", "%s", path);
@@ -72,6 +87,8 @@ static bool check_end(const Pb__ImportEnd *end, const char *path, struct error *
 
 static void count_omissions(struct importing *self, const Pb__ImportEnd *end)
 {
+    if (self->unknown == NULL && end->unknown[0] != '\0')
+        self->unknown = arena_strdup(self->call->arena, end->unknown);
     for (size_t i = 0; i < end->n_omissions; i++) {
         const char *reason =
             codec_enum_name(&pb__omission__reason__descriptor, (int)end->omissions[i]->reason, ' ',
@@ -135,7 +152,7 @@ static bool read_in_cell(struct importing *self, int file, uint64_t size, const 
 
 static int is_export(const struct dirent *entry)
 {
-    return fnmatch("conversations*.json", entry->d_name, FNM_CASEFOLD) == 0;
+    return fnmatch("conversations*.@(json|zip)", entry->d_name, FNM_CASEFOLD | FNM_EXTMATCH) == 0;
 }
 
 static bool import_path(struct importing *self, const char *path, bool folders);
@@ -186,17 +203,24 @@ static bool import_path(struct importing *self, const char *path, bool folders)
 static void report(struct importing *self)
 {
     size_t added = json_array_size(self->added);
-    size_t known = self->sent - added;
+    size_t grown = json_array_size(self->grown);
+    size_t known = self->sent - added - grown;
     say(self->call, "Imported %s to the local side.\n",
         counted(added, "conversation", self->call->arena));
+    if (grown > 0)
+        say(self->call, "Added messages to %s.\n",
+            counted(grown, "conversation", self->call->arena));
     if (known > 0)
         say(self->call, "Already here: %zu\n", known);
     const char *reason;
     json_t *count;
     json_object_foreach(self->skipped, reason, count)
         say(self->call, "Skipped %s: %lld\n", reason, json_integer_value(count));
-    self->call->result = json_pack("{sO sI sO}", "conversations", self->added, "already_here",
-                                   (json_int_t)known, "skipped", self->skipped);
+    if (self->unknown != NULL)
+        say(self->call, "The first thing that could not be read was %s.\n", self->unknown);
+    self->call->result =
+        json_pack("{sO sO sI sO}", "conversations", self->added, "grown", self->grown,
+                  "already_here", (json_int_t)known, "skipped", self->skipped);
 }
 
 bool import_command(struct invocation *call, struct error *err)
@@ -204,6 +228,7 @@ bool import_command(struct invocation *call, struct error *err)
     struct importing self = { .call = call,
                               .batch = PB__IMPORT__INIT,
                               .added = json_array(),
+                              .grown = json_array(),
                               .skipped = json_object(),
                               .gauge = { .call = call },
                               .err = err };
@@ -213,6 +238,7 @@ bool import_command(struct invocation *call, struct error *err)
     if (ok || self.sent > 0)
         report(&self);
     json_decref(self.added);
+    json_decref(self.grown);
     json_decref(self.skipped);
     arena_free(&self.batch_arena);
     return ok;
