@@ -53,7 +53,8 @@ and reaches nothing. Text goes from local to web only when you approve it.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON) # the libraries; these are the programs and data
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "bubblewrap, ca-certificates, isync, poppler-utils, tzdata")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "bubblewrap (>= 0.8.0), ca-certificates, isync, poppler-utils, tzdata")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgomp1, tesseract-ocr, tesseract-ocr-eng")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA
   ${CMAKE_CURRENT_SOURCE_DIR}/debian/postinst ${CMAKE_CURRENT_SOURCE_DIR}/debian/prerm)

@@ -21,7 +21,21 @@ missing_packages() {
     wanted_packages "$@" | grep -vxF "${installed:-none}" | tr '\n' ' '
 }
 
+# Every cell needs bwrap's --disable-userns, which came with 0.8.
+check_bubblewrap() {
+    command -v bwrap >/dev/null || return 0 # Airlock names it when it starts
+    version=$(bwrap --version 2>/dev/null | sed -n 's/^bubblewrap //p')
+    oldest=$(printf '0.8\n%s\n' "$version" | sort -V | head -n 1)
+    [ "$oldest" != 0.8 ] || return 0
+    say "Airlock needs bubblewrap 0.8 or later to build its walls."
+    say "The version of $(command -v bwrap) is ${version:-not known}, so nothing was built."
+    say "Upgrade the system: Debian 12 and Ubuntu 24.04 have a newer one, and Ubuntu 22.04 has not."
+    say "Or install a newer bubblewrap, and put it first on PATH."
+    exit 1
+}
+
 install_packages() {
+    check_bubblewrap # before anything is installed in vain
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || return 0
     missing=$(missing_packages "$@")
     [ -n "$missing" ] || return 0
@@ -90,6 +104,7 @@ build_failed() {
 build() {
     folder=$1
     shift
+    check_bubblewrap
     mkdir -p "$folder"
     [ -x "$folder/bin/airlock" ] || say "Building Airlock. The first time takes a minute or two."
     (

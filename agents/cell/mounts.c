@@ -15,8 +15,12 @@ static const struct {
     enum place place;
     const char *path;
 } own_folders[] = {
-    { "programs", PLACE_LIBEXEC, "cell" },       { "tables", PLACE_SHARE, "tables" },
-    { "index", PLACE_STATE, "index" },           { "never-send", PLACE_STATE, "never-send" },
+    { "compiled-web", PLACE_DATA, "compiled-web" },
+    { "compiled-local", PLACE_DATA, "compiled-local" },
+    { "programs", PLACE_LIBEXEC, "cell" },
+    { "tables", PLACE_SHARE, "tables" },
+    { "index", PLACE_STATE, "index" },
+    { "never-send", PLACE_STATE, "never-send" },
     { "new-engine", PLACE_DATA, "engine.part" },
 };
 

@@ -1,4 +1,5 @@
 /* Folders that the settings may not name, since showing them would open a wall. */
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,8 +11,8 @@
 /* The kernel's folders, and those that a cell makes for itself. An agent's folder may meet none of
  * them. A shared folder may lie in those after the first five, as a drive does in /run/media. */
 static const char *const reserved[] = {
-    "/proc", "/sys",  "/airlock",      "/scratch",        "/index",         "/dev",
-    "/run",  "/host", "/airlock-home", "/airlock-tables", "/airlock-copies"
+    "/proc", "/sys",  "/airlock",      "/scratch",        "/index",          "/dev",
+    "/run",  "/host", "/airlock-home", "/airlock-tables", "/airlock-copies", "/airlock-compiled"
 };
 enum { NEVER_SHARED = 5 };
 
@@ -21,8 +22,9 @@ static const char *const agent_homes[] = {
     ".qwen",   ".openclaw", ".config/opencode", ".local/share/opencode",
 };
 static const char *const agent_home_marks[] = { "memories", "state.db", "auth.json", ".env" };
-/* Hermes installs itself into its home. */
-static const char *const installs[] = { "hermes-agent", "node" };
+/* Hermes installs itself into its home: its source, its interpreters and its libraries. */
+static const char *const installs[] = { "/hermes-agent", "/node", "/tools/python-*",
+                                        "/installs/*/environments/*/venv" };
 
 bool plan_is_reserved(const char *path)
 {
@@ -122,10 +124,12 @@ static bool opens_home(struct plan *plan, const char *path, const char *home)
     if (home[0] == '\0')
         return false;
     const char *real_home = plan_real(plan, home);
+    if (!path_within(path, real_home))
+        return overlap(path, real_home);
     for (size_t i = 0; i < COUNT(installs); i++)
-        if (path_within(path, plan_join(plan, real_home, installs[i])))
+        if (fnmatch(installs[i], path + strlen(real_home), FNM_PATHNAME | FNM_LEADING_DIR) == 0)
             return false;
-    return overlap(path, real_home);
+    return true;
 }
 
 static bool opens_agent_home(struct plan *plan, const char *path)

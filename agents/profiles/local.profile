@@ -5,6 +5,7 @@ include = common
 [files]
 folders = yes
 read = index /index
+read = compiled-local /airlock-compiled
 write = scratch /scratch
 start_in = /scratch
 # Adds what local.agent_programs, local.agent_root and local.agent_variables name.

@@ -2,6 +2,8 @@
 include = web
 
 [files]
+read = compiled-web /airlock-compiled
+copy = /airlock-compiled
 copy = /airlock/adapter
 copy = /airlock/main-stack.so
 copy = bash

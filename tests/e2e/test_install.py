@@ -63,7 +63,7 @@ def test_the_package_has_the_same_files_and_names_what_it_needs(prefix, tmp_path
     needs = output("dpkg-deb", "--field", package, "Depends")
     for name in "bubblewrap", "poppler-utils", "libzmq", "libsodium", "libicu", "libncursesw":
         assert name in needs
-    assert "libmd4c0" in needs
+    assert "libmd4c0" in needs and "bubblewrap (>= 0.8.0)" in needs
     output("dpkg-deb", "--extract", package, tmp_path / "root")
     assert files(tmp_path / "root/usr") == files(prefix)
     unit = (tmp_path / "root/usr/share/systemd/user/airlock.service").read_text()
@@ -150,3 +150,19 @@ def test_systemd_accepts_the_unit(prefix, tmp_path):
     unit = prefix / "share/systemd/user/airlock.service"
     environment = {**os.environ, "XDG_RUNTIME_DIR": str(tmp_path)}
     output("systemd-analyze", "--user", "--man=no", "verify", unit, env=environment)
+
+
+@pytest.mark.parametrize("step", ["install_packages build", 'build "$root/build"'])
+@pytest.mark.parametrize(
+    ("version", "refused"), [("0.6.1", True), ("", True), ("0.8.0", False), ("0.11.0", False)]
+)
+def test_an_old_bubblewrap_is_refused_before_any_work(tmp_path, step, version, refused):
+    (tmp_path / "bwrap").write_text(f"#!/bin/sh\necho bubblewrap {version}\n")
+    (tmp_path / "bwrap").chmod(0o755)
+    stand_ins = "cmake() { :; }; missing_packages() { :; }"
+    script = f'root=$1; PATH=$1:$PATH; . "$0"; {stand_ins}; {step}'
+    command = ["sh", "-euc", script, ROOT / "scripts/setup.sh", tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "0.8 or later" in done.stderr) == (refused, refused)
+    if refused:
+        assert version in done.stderr and not (tmp_path / "build").exists()

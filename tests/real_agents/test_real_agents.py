@@ -3,8 +3,9 @@
 import subprocess
 
 import pytest
-from support.agents import last_said, round_trip, set_context
+from support.agents import last_said, round_trip, search_sum_and_remember, set_context
 from support.build import ROOT
+from support.hermes import lay_out_real
 from support.servers import call, page, say
 
 INSTALLED = ROOT / "build/real-agents"
@@ -17,15 +18,22 @@ pytestmark = pytest.mark.timeout(1800)
 @pytest.fixture(params=PROGRAMS)
 def agent(request, home, local_model, web_model):
     set_context(131072, local_model, web_model)
-    home.env["PATH"] += f":{min(INSTALLED.glob(PROGRAMS[request.param])).parent}"
-    assert home.json("agent", "add", request.param)["warnings"] == []
-    return request.param
+    if request.param == "installer":
+        lay_out_real(home.root)
+    else:
+        home.env["PATH"] += f":{min(INSTALLED.glob(PROGRAMS[request.param])).parent}"
+    name = request.param.replace("installer", "hermes")
+    assert home.json("agent", "add", name)["warnings"] == []
+    return name
 
 
+@pytest.mark.parametrize("agent", [*PROGRAMS, "installer"], indirect=True)
 def test_the_round_trip(agent, home, local_model, web_model, site):
     round_trip(home, local_model, web_model, site)
     for model in (web_model, local_model):
         assert agent in model.completions[0]["messages"][0]["content"].lower()
+    assert home.json("config", "get", "web.own_files")["value"] == "on"
+    search_sum_and_remember(home, local_model)
 
 
 def test_its_own_shell_reads_the_files_and_reaches_no_listener(agent, home, local_model, site):

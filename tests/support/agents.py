@@ -101,3 +101,29 @@ def round_trip(home, local_model, web_model, site):
     assert "What does car insurance cost?" not in json.dumps(web_model.completions[-1])
     assert SECRET not in web_model.received() + site.received()
     assert [facts for _, _, facts in home.records("violation")] == []
+
+
+def search_sum_and_remember(home, local_model):
+    """The local side's tools, through any agent that hands them to its model."""
+    local_model.synonyms = {"nicked": "stolen", "bike": "cycle"}
+    (home.folder / "policy.txt").write_text("A stolen cycle is covered up to £650.")
+    for day in range(40):
+        (home.folder / f"menu{day}.txt").write_text(f"Soup {day} is served on Fridays. " * 15)
+    rows = "Date,Payee,Amount\n2025-02-13,OAK VET,-100.10\n2025-03-14,OAK VET,-34.40\n"
+    (home.folder / "bank.csv").write_text(rows)
+    home.set("local.embedding_model", "test")
+    home.run("files")
+    home.run("notes", "add", "The shed's code is 4471")
+    local_model.script = [
+        call_ours("find_passages", question="My bike got nicked"),
+        call_ours("sum_rows", words="vet"),
+        call_ours("search_memory", query="shed"),
+        call_ours("propose_note", text="The bike is red"),
+        say("£650, £134.50 and 4471."),
+    ]
+    turn = home.json("ask", "--local", "My bike is red. What do we know?")
+    passages, total, notes = (c["messages"][-1]["content"] for c in local_model.completions[-4:-1])
+    assert "policy.txt" in passages and "650" in passages
+    assert "134.50" in total and "4471" in notes
+    assert (turn["unsupported"], turn["gaps"]) == ([], [])
+    assert [n["text"] for n in home.json("notes", "list") if n["waiting"]] == ["The bike is red"]

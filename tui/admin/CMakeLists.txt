@@ -28,7 +28,7 @@ trusted_program(airlock-admin
           commands/never_send.c commands/normalize.c commands/passphrase.c commands/restore.c
           commands/remote.c commands/serve_web.c health/far.c setup/remote.c setup/settings_remote.c
           commands/status.c commands/up.c gauge.c health/health.c health/servers.c health/walls.c
-          main.c new_file.c send_file.c setup/agent_install.c setup/agent_known.c
+          main.c new_file.c send_file.c setup/agent_hermes.c setup/agent_install.c setup/agent_known.c
           health/search.c setup/configure.c setup/household.c setup/settings_search.c
           setup/never_send.c setup/settings_download.c setup/settings_model.c
           setup/settings_steps.c setup/settings_view.c setup/shown_files.c

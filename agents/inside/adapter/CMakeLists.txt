@@ -2,7 +2,7 @@ need(libmicrohttpd)
 find_package(Threads REQUIRED)
 
 cell_program(adapter SOURCES acp.c agent.c chat.c endpoint.c json.c main.c mcp.c turn.c updates.c
-  LIBRARIES tool_loop PkgConfig::libmicrohttpd Threads::Threads)
+  LIBRARIES tool_loop gather PkgConfig::libmicrohttpd Threads::Threads)
 
 configure_file(hosted.sh ${PROJECT_BINARY_DIR}/libexec/airlock/cell/hosted.sh COPYONLY)
 install(PROGRAMS hosted.sh DESTINATION libexec/airlock/cell)

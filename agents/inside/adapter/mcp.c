@@ -9,6 +9,9 @@
 
 #include "agents/inside/adapter/json.h"
 #include "agents/inside/adapter/turn.h"
+#include "agents/inside/assistant/local_gather.h"
+#include "agents/inside/assistant/prompt.h"
+#include "agents/inside/tools/evidence.h"
 #include "agents/inside/tools/file_tools.h"
 #include "base/files.h"
 #include "base/utf8.h"
@@ -16,15 +19,40 @@
 /* Tools that give text are the same in all of these. */
 static const char *const versions[] = { "2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25" };
 
+static void find_passages(struct tool_call *call)
+{
+    if (!tool_needs(call, "question"))
+        return;
+    const char *question = arena_strdup(call->arena, tool_text(call, "question"));
+    door_activity(PB__ACTIVITY__KIND__SEARCHED_FILES, question, "");
+    struct sources found = local_search(call->task, question, call->arena);
+    for (size_t i = 0; i < found.count; i++)
+        evidence_add(found.items[i]);
+    buf_puts(&call->result, prompt_for_sources(call->task, found, call->arena));
+    if (found.count == 0)
+        buf_puts(&call->result, "No passage was found. Try other words, or list_files.");
+}
+
+/* The built-in assistant is given these passages with each question. Another agent asks for them.
+ */
+static const struct tool passages = {
+    "find_passages",
+    "Try this first: find the passages of the household's files that answer a question, by its "
+    "words and its meaning.",
+    TAKES(A_STRING("question"), "\"question\""), find_passages
+};
+
 /* For NULL, the first. An agent brings its own ways to run commands and to write. */
 static const struct tool *next_tool(const struct tool *tool)
 {
-    if (tool != NULL)
-        tool++;
-    else if (turn.task->side == PB__SIDE__WEB)
+    if (tool == NULL && turn.task->side != PB__SIDE__WEB)
+        return &passages;
+    if (tool == NULL)
         tool = web_tools;
-    else
+    else if (tool == &passages)
         tool = local_tools;
+    else
+        tool++;
     while (tool->run == files_run || tool->run == files_write)
         tool++;
     return tool->name != NULL ? tool : NULL;

@@ -298,6 +298,17 @@ static void search_files(struct gathering *gathering, const struct web_query *qu
     add_passages(gathering, &ranking);
 }
 
+struct sources local_search(const Pb__Task *task, const char *question, struct arena *arena)
+{
+    struct gathering gathering = {
+        .task = task, .arena = arena, .question = question, .room = room_for(task)
+    };
+    gathering.sources.note = "";
+    if (task->n_folders > 0)
+        search_files(&gathering, &(struct web_query){ 0 });
+    return gathering.sources;
+}
+
 struct sources local_gather(Pb__Task *task, struct arena *arena)
 {
     struct gathering gathering = { .task = task, .arena = arena, .room = room_for(task) };

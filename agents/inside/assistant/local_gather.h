@@ -8,5 +8,7 @@
  * out what it asks to be counted. What could not be searched is a gap. The caller adds the sources
  * as evidence. Earlier sources that no longer stand are taken out of the task. */
 struct sources local_gather(Pb__Task *task, struct arena *arena);
+/* Only the search of the files, for a question that another agent asks. */
+struct sources local_search(const Pb__Task *task, const char *question, struct arena *arena);
 
 #endif

@@ -25,6 +25,8 @@ void mirror_end(struct copier *copier);
 /* needs.c */
 /* `wanted` is a path, a pattern, or the name of a program on PATH. */
 void copy_wanted(struct copier *copier, const char *wanted);
+/* Of a file or folder inside one that is copied whole. */
+bool is_never_needed(const char *path);
 /* A program's libraries, a script's interpreter, an interpreter's own library, and so on. */
 void copy_needs_of(struct copier *copier, const char *path);
 

@@ -145,7 +145,7 @@ static void mirror_tree(struct copier *copier, const char *folder, const struct 
          name = g_dir_read_name(listing)) {
         const char *path = arena_printf(&copier->arena, "%s/%s", folder, name);
         struct stat entry;
-        if (lstat(path, &entry) != 0)
+        if (lstat(path, &entry) != 0 || is_never_needed(path))
             continue;
         if (S_ISDIR(entry.st_mode))
             mirror_tree(copier, path, &entry);

@@ -34,6 +34,22 @@ static const struct {
     { "libgmime*", "./gconv" },
 };
 
+/* A program's history, and the parts of Hermes's source that are for its screens or its makers.
+ * They are many times the size of the rest, and each copy is checked before each turn. */
+static const char *const never_needed[] = {
+    "*/.git",
+    "*/hermes-agent/?(*/)node_modules",
+    "*/hermes-agent/@(apps|tests|website)",
+};
+
+bool is_never_needed(const char *path)
+{
+    for (size_t i = 0; i < COUNT(never_needed); i++)
+        if (fnmatch(never_needed[i], path, FNM_EXTMATCH) == 0)
+            return true;
+    return false;
+}
+
 static void copy_from_path(struct copier *copier, const char *name)
 {
     const char *folders = getenv("PATH");

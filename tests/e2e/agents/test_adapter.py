@@ -5,7 +5,7 @@ import signal
 import threading
 
 import pytest
-from support.agents import last_said, round_trip
+from support.agents import last_said, round_trip, search_sum_and_remember
 from support.home import wait_for
 from support.servers import DONE, Response, call, chunk, page, say
 from support.terminal import Terminal
@@ -19,6 +19,10 @@ def reply(home, source, side="web"):
 
 def test_the_round_trip(sdk_home, local_model, web_model, site):
     round_trip(sdk_home, local_model, web_model, site)
+
+
+def test_it_gets_the_passages_the_sums_and_the_notes(sdk_home, local_model):
+    search_sum_and_remember(sdk_home, local_model)
 
 
 def test_text_and_activity_stream_and_a_cancel_spoils_nothing(sdk_home, local_model):

@@ -1,5 +1,6 @@
 """What an agent's cell is given: program folders, an image, variables and a home."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -7,17 +8,11 @@ import sys
 
 import pytest
 from support.build import ROOT
+from support.hermes import lay_out, write
 
 
 def shell(home, side, script, **more):
     return home.run("exec", f"--{side}", "--", "sh", "-c", script, **more).stdout
-
-
-def write(path, text=""):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
-    path.chmod(0o755)
-    return path
 
 
 def test_programs_and_variables_are_read_only_and_for_one_side(home):
@@ -121,7 +116,7 @@ sys.exit(acp_adapter.PROBLEM)
 
 @pytest.fixture
 def hermes_source(home):
-    """The layout that Hermes's installer leaves, around a program that only starts."""
+    """The layout that Hermes's earlier installer left, around a program that only starts."""
     source = home.root / ".hermes/hermes-agent"
     venv = source / "venv"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
@@ -155,7 +150,59 @@ def test_an_add_that_fails_changes_nothing(home, hermes_source):
     home.run("agent", "add", "unheard-of", status=2)
     assert "--path" in home.run("agent", "add", "hermes", "--path", "/missing", status=1).stderr
     (hermes_source / "mcp.py").unlink()
-    assert "[acp,mcp]" in home.run("agent", "add", "hermes", status=1).stderr
+    assert "makers' installer" in home.run("agent", "add", "hermes", status=1).stderr
     write(hermes_source / ".env", "KEY=1")
     home.run("agent", "add", "hermes", status=3)
     assert home.json("agent", "list") == before
+
+
+@pytest.fixture
+def installed(home):
+    """The layout that Hermes's installer leaves, around a program that only starts."""
+    source, venv = lay_out(home.root)
+    write(source / "acp_adapter/__init__.py")
+    write(source / "hermes_cli/main.py", "def main(): import acp_adapter")
+    write(next(venv.glob("lib/*/site-packages")) / "mcp.py")
+    return source, venv
+
+
+def test_the_installer_s_hermes_is_added_without_its_home(home, installed):
+    source, venv = installed
+    web, local = home.json("agent", "add", "hermes")["agents"]
+    assert web["programs"][:2] == local["programs"][:2] == [str(source), str(venv)]
+    assert home.json("config", "get", "web.own_files")["value"] == "on"
+    for side, row in ("web", web), ("local", local):
+        assert shell(home, side, f"grep -rlsx private {source.parent}; true") == ""
+        loaded = shell(home, side, row["command"].replace(" -X", " -v -X") + " 2>&1")
+        assert f"/airlock-compiled{source}/hermes_cli/main." in loaded
+        assert f"code object from {source}" not in loaded
+        assert shell(home, side, "touch /airlock-compiled/note || echo kept") == "kept\n"
+    assert (source.parent / ".env").read_text() == "private"
+    assert not list(source.parent.rglob("__pycache__"))
+
+    [copy] = (home.path / "data/web-copies").glob(f"*/*{source}")
+    assert (copy / "hermes_cli/main.py").exists()
+    assert not [*copy.rglob(".git"), *copy.rglob("node_modules")]
+    home.run("agent", "remove")
+    assert not list((home.path / "data").glob("compiled-*"))
+
+
+def test_the_rest_of_the_installer_s_folders_stay_off_the_web_side(home, installed):
+    source, venv = installed
+    mine = write(source.parent / "tools/mine/notes.py").parent
+    for folder in mine, mine.parent, venv.parent, venv.parents[2], f"{venv}/../../..":
+        home.run("config", "set", "web.agent_programs", folder, status=3)
+
+
+def test_hermes_is_found_by_its_layout_and_never_by_a_script_s_words(home, installed):
+    source, venv = installed
+    wrapper = write(home.root / "wrapper", f"#!/bin/sh\nexec {venv}/bin/hermes\n")
+    assert "--path" in home.run("agent", "add", "hermes", "--path", wrapper, status=1).stderr
+    for path in source, source / ".hermes/bin/hermes":
+        added = home.json("agent", "add", "hermes", "--local", "--path", path)
+        assert str(venv) in added["agents"][1]["programs"]
+
+    elsewhere = shutil.copytree(venv, home.root / "elsewhere", symlinks=True)
+    for facts in json.dumps({"packages": {"venv": {"environment": str(elsewhere)}}}), "{":
+        (venv.parents[2] / "facts.json").write_text(facts)
+        assert "libraries were not found" in home.run("agent", "add", "hermes", status=1).stderr

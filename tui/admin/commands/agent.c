@@ -10,6 +10,9 @@
 #include "tui/admin/setup/configure.h"
 #include "tui/kit/command.h"
 
+/* Given to the agent's Python alone. As a variable it would slow every other Python in the cell. */
+#define USE_COMPILED "-Xpycache_prefix=/airlock-compiled"
+
 enum { CHECK_SECONDS = 300 };
 enum { PROGRAMS, ROOT, VARIABLES, COMMAND, PARTS };
 static const char *const parts[PARTS] = { "agent_programs", "agent_root", "agent_variables",
@@ -122,6 +125,36 @@ static bool try_out(const char *profile, const struct known_agent *agent,
     return ok;
 }
 
+static void remove_compiled(const char *side, struct arena *arena)
+{
+    struct error why;
+    const char *folder = path_in(PLACE_DATA, arena_printf(arena, "compiled-%s", side));
+    if (!folder_remove(folder, &why))
+        error_report(&why); /* what is left only takes room */
+}
+
+/* A cell cannot write beside the agent's modules, so Python would compile them anew at each turn.
+ */
+static void compile(const char *side, const struct known_agent *agent,
+                    const struct install *install, json_t *warnings)
+{
+    remove_compiled(side, install->arena);
+    if (!install->needs_compiling)
+        return;
+    const char *profile = arena_printf(install->arena, "%s-compiler", side);
+    const char *argv[] = { install->python, USE_COMPILED, "-c", agent->compile, NULL };
+    struct cell_filter filter = { profile, argv, slice_of(""), MIB, CHECK_SECONDS };
+    struct buf said = { 0 };
+    struct error why;
+    int status = 0;
+    if (!cell_filter(&filter, &said, &status, &why) || status != 0)
+        json_array_append_new(warnings,
+                              json_sprintf("Warning: %s could not be compiled for the %s side, so "
+                                           "it will start slowly. Add it again.",
+                                           agent->name, side));
+    buf_free(&said);
+}
+
 /* The agent's own settings file, which each of its homes starts with. */
 static bool write_template(const char *side, const struct known_agent *agent, struct arena *arena,
                            struct error *err)
@@ -179,6 +212,9 @@ static bool set_up(struct invocation *call, const struct known_agent *agent,
 {
     const char *command =
         arena_printf(call->arena, "%s acp", quoted(install->program, call->arena));
+    if (install->needs_compiling)
+        command = arena_printf(call->arena, "%s " USE_COMPILED " %s",
+                               quoted(install->python, call->arena), command);
     struct choice choice = { { [PROGRAMS] = install->programs,
                                [VARIABLES] = install->variables,
                                [COMMAND] = { &command, 1 } } };
@@ -228,9 +264,12 @@ static bool add(struct invocation *call, const struct settings *before, struct e
                 "Warning: %s did not start from copies of its own, so the two sides share its "
                 "files and can signal through them. Make room on the disk, and add it again.",
                 agent->name));
-    for (size_t i = 0; i < COUNT(sides); i++)
-        if (is_meant(call, sides[i]))
-            check_context(before, sides[i], agent, warnings, call->arena);
+    for (size_t i = 0; i < COUNT(sides); i++) {
+        if (!is_meant(call, sides[i]))
+            continue;
+        compile(sides[i], agent, &install, warnings);
+        check_context(before, sides[i], agent, warnings, call->arena);
+    }
     return list(call, warnings, err);
 }
 
@@ -246,6 +285,7 @@ static bool take_away(struct invocation *call, const struct settings *settings, 
         found = true;
         if (!store(sides[i], (struct choice){ 0 }, call->arena, err))
             return false;
+        remove_compiled(sides[i], call->arena);
         bool was_tried = strcmp(settings_text(settings, "web.own_files"), "on") == 0;
         if (was_tried && strcmp(sides[i], "web") == 0 && !store_own_files(call, "auto", err))
             return false;

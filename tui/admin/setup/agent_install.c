@@ -1,5 +1,5 @@
-/* Works out which folders an installed agent needs, by following its launcher script to a Python
- * environment and that environment's links to an interpreter. */
+/* Works out which folders an installed agent needs, from the Python environment that it
+ * lies in and that environment's links to an interpreter. No script is searched for paths. */
 #include "tui/admin/setup/agent_install.h"
 
 #include <fcntl.h>
@@ -13,6 +13,7 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "tui/admin/setup/agent_hermes.h"
 
 enum { LINKS_MAX = 16 };
 
@@ -50,9 +51,15 @@ static const char *search(struct install *install, const struct known_agent *age
     if (home == NULL)
         return NULL;
     found = runnable(install, arena_printf(arena, "%s/.local/bin/%s", home, agent->name));
-    if (found != NULL)
+    if (found != NULL || agent->usual_place == NULL)
         return found;
     return runnable(install, arena_printf(arena, "%s/%s", home, agent->usual_place));
+}
+
+static void set_variable(struct install *install, const char *name, const char *value)
+{
+    const char *variable = arena_printf(install->arena, "%s=%s", name, value);
+    ARENA_PUSH(install->arena, install->variables.items, install->variables.count, variable);
 }
 
 /* Adds a path to those that the cell must be shown, unless it would see it anyway. */
@@ -92,6 +99,8 @@ static const char *follow_link(struct install *install, const char *path)
 static void need_python(struct install *install, const char *python)
 {
     install->python = python;
+    const char *real = runnable(install, python);
+    size_t needed_before = install->programs.count;
     for (int i = 0; i < LINKS_MAX && python != NULL; i++) {
         const char *prefix = above(install, python, 2);
         if (has_python_library(install, prefix))
@@ -100,6 +109,10 @@ static void need_python(struct install *install, const char *python)
             need(install, python);
         python = follow_link(install, python);
     }
+    /* A link that is shown by itself becomes a plain file in the cell. The web side's copier could
+     * then not tell that it is the system's Python, and would leave out its library. */
+    if (install->programs.count > needed_before && real != NULL && path_within(real, "/usr"))
+        ARENA_PUSH(install->arena, install->programs.items, install->programs.count, real);
 }
 
 /* False unless `inside` lies in the bin folder of a Python environment that has the agent. */
@@ -115,8 +128,7 @@ static bool take_environment(struct install *install, const char *inside, const 
         return false;
     install->program = program;
 
-    /* Hermes's own installer keeps the environment inside its source folder, and runs from there.
-     */
+    /* Hermes's earlier installers kept the environment inside the source, and ran from there. */
     const char *source = above(install, inside, 3);
     if (has(install, source, "acp_adapter"))
         need(install, source);
@@ -133,60 +145,82 @@ static void take_user_packages(struct install *install)
     if (!slice_ends(slice_of(base), "/.local") || !has(install, base, "lib"))
         return;
     need(install, arena_printf(install->arena, "%s/lib", base));
-    ARENA_PUSH(install->arena, install->variables.items, install->variables.count,
-               arena_printf(install->arena, "PYTHONUSERBASE=%s", base));
+    set_variable(install, "PYTHONUSERBASE", base);
 }
 
-/* The start of a script, or NULL if the program is not one. */
-static char *read_script(struct install *install)
+/* The interpreter that the kernel would run the program with, if that is a Python. Else NULL. */
+static const char *python_of(struct install *install)
 {
-    const size_t size = 4 * KIB;
     int fd = open(install->program, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return NULL;
-    char *text = arena_alloc(install->arena, size);
-    ssize_t got = read(fd, text, size - 1);
+    char start[PATH_MAX] = { 0 };
+    ssize_t got = read(fd, start, sizeof start - 1);
     close(fd);
-    if (got <= 0 || !slice_starts(slice_of(text), "#!"))
+    if (got <= 0 || !slice_starts(slice_of(start), "#!/"))
         return NULL;
-    return text;
+    start[strcspn(start, " \t\n")] = '\0';
+    if (!slice_starts(slice_of(strrchr(start, '/')), "/python"))
+        return NULL;
+    return arena_strdup(install->arena, start + strlen("#!"));
 }
 
-/* A script names its interpreter, or the program that it wraps, by a whole path. */
-static void take_script(struct install *install, const char *name)
+/* False unless it is a Python program, as pip and its like install them. */
+static bool take_python_program(struct install *install, const char *name)
 {
-    const char *python = NULL;
-    char *rest = read_script(install);
-    while (rest != NULL) {
-        const char *word = strsep(&rest, "! \t\n\"'=;");
-        if (take_environment(install, word, name))
-            return;
-        bool names_python = word[0] == '/' && strstr(word, "/bin/python") != NULL;
-        if (python == NULL && names_python)
-            python = word;
-    }
-    if (python != NULL) {
-        need_python(install, python);
-        take_user_packages(install);
-    }
+    if (take_environment(install, install->program, name))
+        return true;
+    const char *python = python_of(install);
+    if (python == NULL)
+        return false;
+    if (take_environment(install, python, name))
+        return true;
+    need_python(install, python);
+    take_user_packages(install);
     need(install, install->program);
+    return true;
+}
+
+/* `path` is NULL if no program was found. */
+static bool take_hermes(struct install *install, const char *path, struct error *err)
+{
+    const char *source = hermes_source(path, install->arena);
+    if (source == NULL)
+        return fail_with(err, ERR_NOT_FOUND,
+                         "Hermes was not found. Install it with its makers' installer, or name "
+                         "its folder, hermes-agent, with --path.",
+                         "%s", path != NULL ? path : "hermes");
+    need(install, source);
+    const char *environment = hermes_environment(source, install->arena);
+    const char *program = arena_printf(install->arena, "%s/bin/hermes", environment);
+    if (!take_environment(install, program, "hermes"))
+        return fail_with(err, ERR_NOT_FOUND,
+                         "Hermes's libraries were not found. Run its makers' installer again.",
+                         "%s", source);
+    if (!path_within(environment, source)) {
+        set_variable(install, "PYTHONPATH", source);
+        install->needs_compiling = true;
+    }
+    return true;
 }
 
 bool install_find(struct install *out, const struct known_agent *agent, const char *path,
                   struct arena *arena, struct error *err)
 {
     *out = (struct install){ arena, .python = "" };
-    if (path != NULL)
-        out->program = runnable(out, path);
-    else
-        out->program = search(out, agent);
+    for (const char *const *variable = agent->variables; *variable != NULL; variable++)
+        ARENA_PUSH(arena, out->variables.items, out->variables.count, *variable);
+    if (path == NULL)
+        path = search(out, agent);
+    out->program = runnable(out, path);
+    if (out->program != NULL && take_python_program(out, agent->name))
+        return true;
+    if (strcmp(agent->name, "hermes") == 0)
+        return take_hermes(out, path, err);
     if (out->program == NULL)
         return fail_with(err, ERR_NOT_FOUND,
                          "That agent was not found. Install it, or name its program with --path.",
                          "%s", path != NULL ? path : agent->name);
-    for (const char *const *variable = agent->variables; *variable != NULL; variable++)
-        ARENA_PUSH(arena, out->variables.items, out->variables.count, *variable);
-    if (!take_environment(out, out->program, agent->name))
-        take_script(out, agent->name);
+    need(out, out->program);
     return true;
 }

@@ -8,9 +8,18 @@
 /* The variables that these settings name are the adapter's. Whatever would be fetched at the start
  * is turned off, and so is what only serves a later session: no home lasts that long. */
 static const struct known_agent agents[] = {
-    { "hermes", ".hermes/hermes-agent/venv/bin/hermes",
-      .check = "\"$0\" acp --check && { [ -z \"$1\" ] || \"$1\" -c 'import mcp'; }",
-      .cure = "it needs its extras: pip install 'hermes-agent[acp,mcp]'",
+    { "hermes", NULL, .check = "\"$0\" acp --check && { [ -z \"$1\" ] || \"$1\" -c 'import mcp'; }",
+      .cure = "it lacks its ACP or MCP part: install it with its makers' installer",
+      .compile =
+          "import compileall, contextlib, importlib\n"
+          "for name in ('hermes_cli.main acp_adapter.entry acp_adapter.server run_agent '\n"
+          "             'tools.mcp_tool mcp openai.resources httpcore hermes_state '\n"
+          "             'anyio._backends._asyncio psutil unittest.mock').split():\n"
+          "    with contextlib.suppress(Exception):\n"
+          "        importlib.import_module(name)\n"
+          "for name in 'acp_adapter agent hermes_cli plugins providers tools'.split():\n"
+          "    with contextlib.suppress(Exception):\n"
+          "        compileall.compile_dir(importlib.import_module(name).__path__[0], quiet=2)\n",
       .settings_file = ".hermes/config.yaml",
       .settings = "model:\n"
                   "  provider: custom\n"
@@ -18,6 +27,8 @@ static const struct known_agent agents[] = {
                   "  api_key: ${OPENAI_API_KEY}\n"
                   "  default: ${OPENAI_MODEL}\n"
                   "  context_length: ${AIRLOCK_CONTEXT_TOKENS}\n"
+                  "agent:\n"
+                  "  environment_probe: false\n"
                   "model_catalog:\n"
                   "  enabled: false\n"
                   "approvals:\n"
@@ -32,7 +43,7 @@ static const struct known_agent agents[] = {
                   "  nudge_interval: 0\n"
                   "skills:\n"
                   "  creation_nudge_interval: 0\n",
-      .context_needed = 64000 },
+      .variables = { "HERMES_DISABLE_LAZY_INSTALLS=1" }, .context_needed = 64000 },
     { "opencode", ".opencode/bin/opencode",
       .check = "LD_PRELOAD=/airlock/main-stack.so \"$0\" --version", .cure = "install it again",
       .settings_file = ".config/opencode/opencode.json",

@@ -6,9 +6,10 @@
 
 struct known_agent {
     const char *name;          /* and that of its program, which takes the argument "acp" */
-    const char *usual_place;   /* of the program, below the person's home */
+    const char *usual_place;   /* of the program, below the person's home; or NULL */
     const char *check;         /* shell commands that succeed if the program, $0, can run */
     const char *cure;          /* for when they fail */
+    const char *compile;       /* Python that loads what a turn loads; or NULL */
     const char *settings_file; /* below its own home */
     const char *settings;
     const char *variables[8]; /* ends with NULL */
