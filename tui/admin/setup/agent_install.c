@@ -181,15 +181,8 @@ static bool take_python_program(struct install *install, const char *name)
     return true;
 }
 
-/* `path` is NULL if no program was found. */
-static bool take_hermes(struct install *install, const char *path, struct error *err)
+static bool take_hermes(struct install *install, const char *source, struct error *err)
 {
-    const char *source = hermes_source(path, install->arena);
-    if (source == NULL)
-        return fail_with(err, ERR_NOT_FOUND,
-                         "Hermes was not found. Install it with its makers' installer, or name "
-                         "its folder, hermes-agent, with --path.",
-                         "%s", path != NULL ? path : "hermes");
     need(install, source);
     const char *environment = hermes_environment(source, install->arena);
     const char *program = arena_printf(install->arena, "%s/bin/hermes", environment);
@@ -210,16 +203,21 @@ bool install_find(struct install *out, const struct known_agent *agent, const ch
     *out = (struct install){ arena, .python = "" };
     for (const char *const *variable = agent->variables; *variable != NULL; variable++)
         ARENA_PUSH(arena, out->variables.items, out->variables.count, *variable);
-    if (path == NULL)
-        path = search(out, agent);
-    out->program = runnable(out, path);
+    if (path != NULL)
+        out->program = runnable(out, path);
+    else
+        out->program = search(out, agent);
     if (out->program != NULL && take_python_program(out, agent->name))
         return true;
+    const char *source = NULL;
     if (strcmp(agent->name, "hermes") == 0)
-        return take_hermes(out, path, err);
+        source = hermes_source(path, arena);
+    if (source != NULL)
+        return take_hermes(out, source, err);
     if (out->program == NULL)
         return fail_with(err, ERR_NOT_FOUND,
-                         "That agent was not found. Install it, or name its program with --path.",
+                         "That agent was not found. Install it with its makers' installer, or "
+                         "name its program with --path.",
                          "%s", path != NULL ? path : agent->name);
     need(out, out->program);
     return true;

@@ -9,7 +9,7 @@
  * is turned off, and so is what only serves a later session: no home lasts that long. */
 static const struct known_agent agents[] = {
     { "hermes", NULL, .check = "\"$0\" acp --check && { [ -z \"$1\" ] || \"$1\" -c 'import mcp'; }",
-      .cure = "it lacks its ACP or MCP part: install it with its makers' installer",
+      .cure = "it needs its makers' installer, or --path with its hermes-agent folder",
       .compile =
           "import compileall, contextlib, importlib\n"
           "for name in ('hermes_cli.main acp_adapter.entry acp_adapter.server run_agent '\n"
