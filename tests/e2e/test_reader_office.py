@@ -15,6 +15,7 @@ from support.documents import (
     xlsx,
     zipped,
 )
+from support.old_office import compound
 from support.reader import problem_of, text_of
 
 
@@ -38,7 +39,7 @@ def ods(rows):
     return odf("spreadsheet", f'<table:table table:name="Trip">{rows}</table:table>')
 
 
-LETTER = "# Café\n\nUp to 10^9\nnext\n\n1. Call\n2. Write\n\nTea | 5\n\n[Note: Small print]\n"
+LETTER = "# Café\n\nUp to 10^9\n[1]next\n\n1. Call\n2. Write\n\nTea | 5\n\n[Note 1: Small print]\n"
 NUMBERED = '<numPr><ilvl w:val="0"/><numId w:val="1"/></numPr>'
 WORD = docx(
     paragraph("Café", '<pStyle w:val="berschrift1"/>')
@@ -55,9 +56,9 @@ WORD = docx(
 WRITER = (
     "text",
     '<text:h text:outline-level="1">Café</text:h><text:p>Up<text:s/>to 10<text:span '
-    'text:style-name="up">9</text:span><text:line-break/>next<text:note><text:note-citation>1'
+    'text:style-name="up">9</text:span><text:line-break/><text:note><text:note-citation>1'
     "</text:note-citation><text:note-body><text:p>Small print</text:p></text:note-body></text:note>"
-    '</text:p><text:list text:style-name="L"><text:list-item><text:p>Call</text:p></text:list-item>'
+    'next</text:p><text:list text:style-name="L"><text:list-item><text:p>Call</text:p></text:list-item>'
     "<text:list-item><text:p>Write</text:p></text:list-item></text:list>"
     f"<table:table>{odf_row(odf_cell('Tea') + odf_cell('5'))}</table:table>",
     odf_style("up", 'text-properties style:text-position="super 58%"')
@@ -98,9 +99,9 @@ BUDGETS = {
             + "<table:table-cell/>"
             + odf_value("date", "date-value", "2027-03-14", "14.03.27")
             + odf_value("date", "date-value", "2027-03-14T18:45:00", "3/14/27 6:45 PM")
-            + odf_value("float", "value", "0.3", "0,30")
+            + odf_value("float", "value", "0.3", "0,3")
             + odf_value("currency", "value", "1200.5", "1.200,50 €")
-            + odf_value("percentage", "value", "0.25", "25 %")
+            + odf_value("percentage", "value", "0.25", "25%")
             + odf_value("time", "time-value", "PT36H00M00S", "36:00")
             + odf_value("float", "value", "7", "7 days")
             + odf_value("boolean", "boolean-value", "true", "WAHR")
@@ -117,7 +118,7 @@ BUDGETS = {
 def test_a_sheet_reads_the_same_however_it_was_saved(form):
     assert text_of(BUDGETS[form]) == (
         "# Sheet: Trip\n\n"
-        "Café | | 2027-03-14 | 2027-03-14 18:45 | 0.3 | €1200.50 | 25% | 36:00 | 7 | TRUE\n"
+        "Café | | 2027-03-14 | 2027-03-14 18:45 | 0.3 | 1200.50 € | 25% | 36:00 | 7 days | TRUE\n"
     )
 
 
@@ -190,11 +191,10 @@ def test_visible_leaves_out_invisible_layers(form, secrets, heading):
 
 
 ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
-OLD_CONTAINER = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504)
 UNREADABLE = {
-    "locked docx": (OLD_CONTAINER + "EncryptedPackage".encode("utf-16-le"), "NEEDS_A_PASSWORD"),
+    "locked docx": (compound(EncryptedPackage=b""), "NEEDS_A_PASSWORD"),
     "locked odt": (odf("text", "", manifest="<m:encryption-data/>"), "NEEDS_A_PASSWORD"),
-    "doc": (OLD_CONTAINER, "UNKNOWN_KIND"),
+    "ppt": (compound(Slides=b""), "UNKNOWN_KIND"),
     "cut off": (WORD[: len(WORD) // 2], "DAMAGED"),
     "bad xml": (docx(paragraph("a") + "<p>"), "DAMAGED"),
     "deep": (docx("<p>" * 9999 + "</p>" * 9999), "DAMAGED"),

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from email.utils import format_datetime
 
 import pytest
-from support.documents import cell, xlsx, zipped
+from support.documents import cell, with_parts, xlsx, zipped
 from support.servers import call, page, say
 
 STATEMENT = """Date,Description,Amount
@@ -97,6 +97,19 @@ def test_the_table_tool_adds_up_files_of_every_kind(share, use):
     assert "by_payee" in nothing and "YYYY-MM-DD" in bad_date and "must be one of" in bad_want
     assert computed(turn) == [march]
     assert "counted" in [step["kind"] for step in turn["activity"]]
+
+
+def test_cells_are_added_up_as_the_sheet_shows_them(share, use):
+    accounts = '_("€"* 0.00_);_("€"* (0.00);_("€"* "-"_)'
+    codes = ["ddd d mmm yy", "#,##0.00\\ [$€-407]", '"€"0.00;[Red]"€"0.00', accounts]
+    payments = [cell(-1200.004, 2), cell(-30, 3), cell(-4.7, 4), cell(0, 4)]
+    rows = [cell("Date") + cell("Shop") + cell("Amount")]
+    rows += [cell(45731, 1) + cell("Vet") + paid for paid in payments]
+    book = xlsx({"March": "".join(f"<row>{row}</row>" for row in rows)}, codes)
+    note = '<comment ref="C2"><text><t>Was 99.00 | ask</t></text></comment>'
+    share({"cash.xlsx": with_parts(book, "xl/s1.xml", a=("comments", "notes.xml", note))})
+    [told], _ = use(call("sum_rows", words="vet", **{"from": "2025-03", "to": "2025-03"}))
+    assert "in March 2025: €1,234.70 (4 rows" in told and "read" not in told
 
 
 def test_the_period_tool_follows_repeats_far_ahead(share, use):

@@ -161,7 +161,7 @@ def pptx(*slides):
 
 def cell(value, style=0, attributes=""):
     if isinstance(value, str):
-        return f'<c {attributes} t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+        return f'<c {attributes} s="{style}" t="inlineStr"><is><t>{escape(value)}</t></is></c>'
     return f'<c {attributes} s="{style}"><v>{value}</v></c>'
 
 
@@ -211,3 +211,22 @@ def odf(kind, body, styles="", manifest=""):
             "META-INF/manifest.xml": f'<m:manifest xmlns:m="urn:m">{manifest}</m:manifest>',
         }
     )
+
+
+def with_parts(document, owner, **parts):
+    """Adds parts that the part `owner` refers to. Each is id=(relation, file name, content)."""
+    files = unzipped(document)
+    folder, name = owner.rsplit("/", 1)
+    path = f"{folder}/_rels/{name}.rels"
+    listed = files.get(path, _relations([]).encode()).decode()
+    for key, (kind, target, content) in parts.items():
+        added = f'<Relationship Id="{key}" Type="{RELATIONS}/{kind}" Target="{target}"/>'
+        listed = listed.replace("</Relationships>", added + "</Relationships>")
+        files[f"{folder}/{target}"] = content
+    return zipped({**files, path: listed})
+
+
+def edited(document, part, old, new):
+    files = unzipped(document)
+    assert old.encode() in files[part]
+    return zipped({**files, part: files[part].replace(old.encode(), new.encode())})

@@ -114,6 +114,10 @@ static struct known_file read_row(sqlite3_stmt *row)
 
 static bool is_worth_another_try(int state)
 {
+    if (state == PB__READING__PROBLEM__NEEDS_GNUMERIC)
+        return access("/usr/bin/ssconvert", X_OK) == 0;
+    if (state == PB__READING__PROBLEM__NEEDS_ABIWORD)
+        return access("/usr/bin/abiword", X_OK) == 0;
     if (state != PB__READING__PROBLEM__NEEDS_TESSERACT)
         return state == FILE_NOT_OPENED;
     return access("/usr/bin/tesseract", X_OK) == 0 || access("/usr/local/bin/tesseract", X_OK) == 0;

@@ -17,6 +17,17 @@ target_sources(reader PRIVATE advice.c archive.c archive_secrets.c caldav.c cont
   html_marks.c html_table.c mail_words.c pasted.c sheet_markup.c)
 target_link_libraries(reader PRIVATE survey)
 
+need(libgsf-1 wv-1.0)
+target_sources(reader PRIVATE
+  abiword.c clauses.c compound.c controls.c docx_fields.c docx_styles.c docx_text.c number_format.c
+  number_format_date.c number_format_parse.c odf_forms.c odf_sheet.c odf_styles.c odf_text.c
+  embedded.c old_office.c pen.c rtf.c symbols.c xlsx_notes.c xlsx_styles.c)
+target_link_libraries(reader PRIVATE PkgConfig::libgsf-1)
+
+cell_program(old-word
+  SOURCES compound.c old_word.c old_word_parts.c
+  LIBRARIES reading PkgConfig::libgsf-1 PkgConfig::wv-1.0)
+
 cell_program(glance SOURCES glance.c LIBRARIES ipc PkgConfig::lept m)
 
 unit_test(reading reading)

@@ -76,5 +76,6 @@ bool read_mailbox(const struct source *source, struct result *result);
 bool read_office(const struct source *source, struct result *result);
 bool read_old_office(const struct source *source, struct result *result);
 bool read_pdf(const struct source *source, struct result *result);
+bool read_rtf(const struct source *source, struct result *result);
 
 #endif

@@ -18,7 +18,7 @@ static const struct signature signatures[] = {
     { 8, "WEBPVP8", KIND_IMAGE, "a picture" },
     { FTYP_AT, "ftypheic", KIND_OTHER, "a HEIC photo; JPEG can be read" },
     { FTYP_AT, "ftyp", KIND_OTHER, "a video, a sound or a picture; only its name can be searched" },
-    { 0, "{\\rtf", KIND_OTHER, "Rich Text Format" },
+    { 0, "{\\rtf", KIND_RTF, "Rich Text Format" },
     { 0, "\x1F\x8B", KIND_OTHER, "a compressed file; unpack it first" },
     { 0, "7z\xBC\xAF", KIND_OTHER, "an archive other than ZIP; unpack it first" },
     { 0, "Rar!\x1A", KIND_OTHER, "an archive other than ZIP; unpack it first" },

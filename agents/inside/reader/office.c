@@ -5,9 +5,13 @@
 #include "agents/inside/reader/package.h"
 
 static const struct {
-    const char *folder;
+    const char *folder, *name; /* of the main part; either one tells */
     void (*write)(struct package *package, const char *main);
-} microsoft_formats[] = { { "word/", write_docx }, { "xl/", write_xlsx }, { "ppt/", write_pptx } };
+} microsoft_formats[] = {
+    { "word/", "document.xml", write_docx },
+    { "xl/", "workbook.xml", write_xlsx },
+    { "ppt/", "presentation.xml", write_pptx },
+};
 
 static bool write_microsoft(struct package *package)
 {
@@ -15,7 +19,9 @@ static bool write_microsoft(struct package *package)
     const char *main = relations_first(&relations, "officeDocument");
     relations_free(&relations);
     for (size_t i = 0; main != NULL && i < COUNT(microsoft_formats); i++) {
-        if (g_str_has_prefix(main, microsoft_formats[i].folder) && g_str_has_suffix(main, ".xml")) {
+        bool in_folder =
+            g_str_has_prefix(main, microsoft_formats[i].folder) && g_str_has_suffix(main, ".xml");
+        if (in_folder || strcmp(main, microsoft_formats[i].name) == 0) {
             microsoft_formats[i].write(package, main);
             return true;
         }
@@ -41,7 +47,7 @@ static bool write_package(struct package *package, const struct source *source)
 
 bool read_office(const struct source *source, struct result *result)
 {
-    struct package package = { .visible = source->visible, .result = result };
+    struct package package = { .visible = source->visible, .depth = source->depth, .result = result };
     bool ok = package_unzip(&package, source->bytes) && write_package(&package, source);
     package_close(&package);
     return ok;
@@ -49,17 +55,8 @@ bool read_office(const struct source *source, struct result *result)
 
 bool read_flat_office(const struct source *source, struct result *result)
 {
-    struct package package = { .visible = source->visible, .result = result };
+    struct package package = { .visible = source->visible, .depth = source->depth, .result = result };
     write_odf(&package, (struct slice){ NULL, 0 }, source->bytes);
     package_close(&package);
     return result->problem == 0;
-}
-
-/* Office locks a DOCX or XLSX by wrapping it in its older container, under this name. */
-bool read_old_office(const struct source *source, struct result *result)
-{
-    static const char name[] = "E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e";
-    if (memmem(source->bytes.ptr, source->bytes.len, name, sizeof name) != NULL)
-        return give_up(result, NEEDS_A_PASSWORD, "");
-    return give_up(result, UNKNOWN_KIND, "an older Office format; DOCX and XLSX can be read");
 }

@@ -30,7 +30,6 @@ static bool unpack_part(struct package *package, struct archive *zip, struct arc
 
 static bool unpack_all(struct package *package, struct archive *zip)
 {
-    size_t room = UNPACKED_MAX;
     for (size_t count = 0; count < PARTS_MAX; count++) {
         struct archive_entry *entry;
         int status = archive_read_next_header(zip, &entry);
@@ -42,7 +41,7 @@ static bool unpack_all(struct package *package, struct archive *zip)
             return give_up(package->result, NEEDS_A_PASSWORD, "");
         const char *path = archive_entry_pathname(entry), *dot = path ? strrchr(path, '.') : NULL;
         if (dot != NULL && word_in(slice_of(dot), ".xml .rels") &&
-            !unpack_part(package, zip, entry, &room))
+            !unpack_part(package, zip, entry, &package->room))
             return false;
     }
     return give_up(package->result, TOO_LARGE, "the limit is 20,000 parts");
@@ -55,6 +54,8 @@ static void free_part(void *part)
 
 bool package_unzip(struct package *package, struct slice zip)
 {
+    package->zip = zip;
+    package->room = UNPACKED_MAX;
     package->parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_part);
     struct archive *archive = archive_read_new();
     archive_read_support_format_zip_seekable(archive);
@@ -65,15 +66,57 @@ bool package_unzip(struct package *package, struct slice zip)
     return ok;
 }
 
+static bool find_entry(struct archive *zip, const char *path)
+{
+    struct archive_entry *entry;
+    int status = archive_read_next_header(zip, &entry);
+    for (; status == ARCHIVE_OK || status == ARCHIVE_WARN;
+         status = archive_read_next_header(zip, &entry)) {
+        const char *name = archive_entry_pathname(entry);
+        if (name != NULL && g_ascii_strcasecmp(name, path) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool read_entry(struct archive *zip, size_t *room, struct buf *out)
+{
+    for (;;) {
+        la_ssize_t got = archive_read_data(zip, buf_reserve(out, 64 * KIB), 64 * KIB);
+        if (got < 0 || (size_t)got > *room)
+            return false;
+        buf_commit(out, (size_t)got);
+        *room -= (size_t)got;
+        if (got == 0)
+            return true;
+    }
+}
+
+void package_load(struct package *package, const char *path, struct buf *out)
+{
+    if (package->zip.len == 0)
+        return;
+    size_t before = out->len;
+    struct archive *zip = archive_read_new();
+    archive_read_support_format_zip_seekable(zip);
+    bool opened = archive_read_open_memory(zip, package->zip.ptr, package->zip.len) == ARCHIVE_OK;
+    if (opened && find_entry(zip, path) && !read_entry(zip, &package->room, out))
+        buf_truncate(out, before);
+    archive_read_free(zip);
+}
+
 void package_close(struct package *package)
 {
+    g_clear_pointer(&package->pictures, g_hash_table_destroy);
     g_clear_pointer(&package->parts, g_hash_table_destroy);
     arena_free(&package->arena);
 }
 
 struct slice package_part(const struct package *package, const char *path)
 {
-    char *lower = g_ascii_strdown(path ? path : "", -1);
+    if (path == NULL || package->parts == NULL)
+        return (struct slice){ NULL, 0 };
+    char *lower = g_ascii_strdown(path, -1);
     const struct buf *part = g_hash_table_lookup(package->parts, lower);
     g_free(lower);
     return part ? buf_slice(part) : (struct slice){ NULL, 0 };
@@ -129,10 +172,11 @@ static const char *value_of(const xmlAttr *attribute)
     return text != NULL && text->content != NULL ? (const char *)text->content : "";
 }
 
-const char *relations_target(const struct relations *relations, const xmlNode *node)
+const char *relations_target(const struct relations *relations, const xmlNode *node,
+                             const char *attributes)
 {
     for (const xmlAttr *each = node->properties; each != NULL; each = each->next)
-        if (each->ns != NULL && strcmp((const char *)each->name, "id") == 0)
+        if (each->ns != NULL && word_in(slice_of((const char *)each->name), attributes))
             return g_hash_table_lookup(relations->by_id, value_of(each));
     return NULL;
 }
