@@ -54,8 +54,7 @@ NUMBERS = [
 
 def test_excels_number_formats():
     rows = "".join(
-        f"<row>{cell(value, style)}</row>"
-        for style, (value, _, _) in enumerate(NUMBERS, 1)
+        f"<row>{cell(value, style)}</row>" for style, (value, _, _) in enumerate(NUMBERS, 1)
     )
     codes = [code if isinstance(code, int) else escape(code) for _, code, _ in NUMBERS]
     assert text_of(xlsx({"A": rows}, codes)).splitlines()[2:] == [shown for *_, shown in NUMBERS]

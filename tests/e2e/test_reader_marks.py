@@ -92,12 +92,17 @@ def test_word_reads_as_it_is_drawn(shown):
 
 
 def test_radio_buttons_say_which_is_chosen():
-    document = docx('<p><r><object><control r:id="a"/></object></r>'
-        '<r><object><control r:id="b"/></object></r></p>')
+    document = docx(
+        '<p><r><object><control r:id="a"/></object></r>'
+        '<r><object><control r:id="b"/></object></r></p>'
+    )
     control = f'<ocx classid="{{8BD21D50-EC42}}" xmlns:r="{RELATIONS}">%s</ocx>'
     listed = '<ocxPr name="Value" value="0"/><ocxPr name="Caption" value="Tea"/>'
     document = with_parts(
-        document, MAIN, a=("control", "a.xml", control % listed), b=("control", "b.xml", control % "")
+        document,
+        MAIN,
+        a=("control", "a.xml", control % listed),
+        b=("control", "b.xml", control % ""),
     )
     mask = 1 << 6 | 1 << 8 | 1 << 22 | 1 << 23  # its kind, size, value and caption
     stored = struct.pack("<HHQB3xII8x4s", 0x200, 0, mask, 5, 0x80000001, 6, b"1")
@@ -129,7 +134,9 @@ def labels(body, levels, styles=""):
 
 def test_clauses_have_the_numbers_that_word_gives_them():
     levels = level(0, "upperRoman", "Article %1") + level(1, "decimal", "%1.%2", "<isLgl/>")
-    levels += level(2, "lowerLetter", "(%3)") + level(3, "lowerRoman", "%4)", '<lvlRestart w:val="0"/>')
+    levels += level(2, "lowerLetter", "(%3)") + level(
+        3, "lowerRoman", "%4)", '<lvlRestart w:val="0"/>'
+    )
     assert labels("".join(map(item, [0, 1, 2, 2, 3, 0, 1, 2, 3])), levels) == [
         *["Article I", "1.1", "(a)", "(b)", "i)"],
         *["Article II", "2.1", "(a)", "ii)"],
@@ -155,7 +162,9 @@ def test_merged_and_missing_cells_keep_their_columns():
         return f"<tc><tcPr>{settings}</tcPr>{paragraph(words)}</tc>"
 
     rows = [
-        cell("Mon", '<vMerge w:val="restart"/>') + cell("Both", '<gridSpan w:val="2"/>') + cell("1"),
+        cell("Mon", '<vMerge w:val="restart"/>')
+        + cell("Both", '<gridSpan w:val="2"/>')
+        + cell("1"),
         cell("", "<vMerge/>") + cell("") + cell("Night") + cell("2"),
         '<trPr><gridBefore w:val="2"/></trPr>' + cell("Sum") + cell("3"),
     ]
@@ -190,7 +199,9 @@ def test_writer_reads_as_it_is_drawn():
         '<option label="Vegan" current-selected="true"/></listbox></form></office:forms>'
     )
     line = "".join(f'<draw:control draw:control="{name}"/>' for name in "abc")
-    line += '<fieldmark type="x.FORMCHECKBOX"><param name="Checkbox_Checked" value="true"/></fieldmark>'
+    line += (
+        '<fieldmark type="x.FORMCHECKBOX"><param name="Checkbox_Checked" value="true"/></fieldmark>'
+    )
     line += span("gone", "25<text:s/>mg") + f" 50 {span('greek', 'm')}g 101{span('low', '2')}"
     line += "<draw:frame><draw:object/><draw:image/></draw:frame>"
     assert text_of(odf("text", f"{forms}<text:p>{line}</text:p>", styles)) == (

@@ -99,5 +99,7 @@ def xls(workbook, ending):
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, f"a.{ending}"), Path(folder, "a.xls")
         source.write_bytes(workbook)
-        subprocess.run(["ssconvert", "-T", "Gnumeric_Excel:excel_biff8", source, target], check=True)
+        subprocess.run(
+            ["ssconvert", "-T", "Gnumeric_Excel:excel_biff8", source, target], check=True
+        )
         return target.read_bytes()

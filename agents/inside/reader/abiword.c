@@ -99,7 +99,8 @@ static void write_characters(struct document *document, const xmlNode *node)
     g_free(font);
     /* A line end here is only the file's layout. */
     struct slice line;
-    for (struct slice rest = slice_of((const char *)node->content); slice_split(&rest, '\n', &line);)
+    for (struct slice rest = slice_of((const char *)node->content);
+         slice_split(&rest, '\n', &line);)
         pen_write(&document->pen, document->out, look, line);
 }
 

@@ -35,7 +35,8 @@ void cells_general(struct buf *out, double value)
 void cells_number(struct buf *out, double value, const char *code)
 {
     struct arena arena = { 0 };
-    number_format_number(out, number_format_parse(code, &arena), value, (struct format_options){ 0 });
+    number_format_number(out, number_format_parse(code, &arena), value,
+                         (struct format_options){ 0 });
     arena_free(&arena);
 }
 

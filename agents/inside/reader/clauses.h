@@ -11,8 +11,9 @@ struct level {
     const char *pattern;  /* "%1.%2", where %n is the count at level n; or a bullet's character */
     const struct symbol_font *font;
     long start;
-    long kept_from; /* items at this level and below it do not restart the count; LEVELS if all do */
-    bool legal;     /* the levels above are given in figures */
+    long
+        kept_from; /* items at this level and below it do not restart the count; LEVELS if all do */
+    bool legal;    /* the levels above are given in figures */
 };
 
 /* Starts as { 0 }. */

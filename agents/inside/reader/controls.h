@@ -1,4 +1,5 @@
-/* ActiveX controls, which are Word's only radio buttons. Their layout is Microsoft's [MS-OFORMS]. */
+/* ActiveX controls, which are Word's only radio buttons. Their layout is Microsoft's [MS-OFORMS].
+ */
 #ifndef AGENTS_READER_CONTROLS_H
 #define AGENTS_READER_CONTROLS_H
 

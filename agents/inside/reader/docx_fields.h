@@ -1,5 +1,6 @@
 /* Word's fields. One is stored as a start, an instruction that nobody sees, a separator, the result
- * that is shown, and an end. A form's boxes and drop-downs are fields that have no stored result. */
+ * that is shown, and an end. A form's boxes and drop-downs are fields that have no stored result.
+ */
 #ifndef AGENTS_READER_DOCX_FIELDS_H
 #define AGENTS_READER_DOCX_FIELDS_H
 
@@ -7,8 +8,8 @@
 
 /* Starts as { 0 }. */
 struct fields {
-    size_t open;         /* they nest */
-    size_t instructing;  /* the outermost that is still in its instruction, counted from 1; or 0 */
+    size_t open;        /* they nest */
+    size_t instructing; /* the outermost that is still in its instruction, counted from 1; or 0 */
     struct buf instruction;
 };
 

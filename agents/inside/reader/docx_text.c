@@ -26,9 +26,8 @@ static const struct {
 static const struct {
     const char *name, *before, *after;
 } wrappings[] = {
-    { "num", "(", ")/" },  { "den", "(", ")" },  { "sup", "^(", ")" },
-    { "sub", "_(", ")" },  { "rad", "√(", ")" }, { "deg", "root ", " of " },
-    { "mr", "[", "]" },    { "rt", "(", ")" },
+    { "num", "(", ")/" }, { "den", "(", ")" },        { "sup", "^(", ")" }, { "sub", "_(", ")" },
+    { "rad", "√(", ")" }, { "deg", "root ", " of " }, { "mr", "[", "]" },   { "rt", "(", ")" },
 };
 
 static bool is_left_out(const struct word_text *text, const xmlNode *node)
@@ -210,7 +209,8 @@ static void write_reference(struct word_text *text, const xmlNode *node)
         return;
     const char *name = (const char *)node->name;
     int kind = (int)(strlen(name) - strlen("Reference"));
-    char *key = arena_printf(&text->package->arena, "%.*s%s", kind, name, xml_attribute(node, "id"));
+    char *key =
+        arena_printf(&text->package->arena, "%.*s%s", kind, name, xml_attribute(node, "id"));
     int number = GPOINTER_TO_INT(g_hash_table_lookup(text->notes, key));
     if (number == 0 && !xml_is(node, "commentReference")) {
         text->note_count++;

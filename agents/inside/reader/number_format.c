@@ -127,7 +127,8 @@ static long thousands_after(struct span span)
 }
 
 /* Uses the parts before `end`. */
-static void put_fixed(struct buf *out, const struct format_section *section, size_t end, double size)
+static void put_fixed(struct buf *out, const struct format_section *section, size_t end,
+                      double size)
 {
     size_t point = MIN(format_find(section, PART_POINT), end);
     struct span whole = span_of(section, 0, point);

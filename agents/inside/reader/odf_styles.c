@@ -15,11 +15,13 @@ struct style {
 static const struct {
     const char *start, *numerals;
 } numerals[] = {
-    { "a", "lowerLetter" },  { "A", "upperLetter" },  { "i", "lowerRoman" },
-    { "I", "upperRoman" },   { "01", "decimalZero" }, { "1st", "ordinal" },
-    { "One", "cardinalText" }, { "а", "russianLower" }, { "А", "russianUpper" },
-    { "①", "decimalEnclosedCircle" }, { "一", "chineseCounting" }, { "ア", "aiueo" },
-    { "א", "hebrew2" },      { "가", "ganada" },
+    { "a", "lowerLetter" },      { "A", "upperLetter" },
+    { "i", "lowerRoman" },       { "I", "upperRoman" },
+    { "01", "decimalZero" },     { "1st", "ordinal" },
+    { "One", "cardinalText" },   { "а", "russianLower" },
+    { "А", "russianUpper" },     { "①", "decimalEnclosedCircle" },
+    { "一", "chineseCounting" }, { "ア", "aiueo" },
+    { "א", "hebrew2" },          { "가", "ganada" },
 };
 
 bool odf_has(const xmlNode *node, const char *attribute, const char *values)
@@ -56,7 +58,8 @@ static void read_look(const struct odf_styles *styles, const xmlNode *properties
         line = xml_attribute(properties, "text-line-through-type");
     style->sets_struck = line[0] != '\0';
     style->look.struck = style->sets_struck && strcmp(line, "none") != 0;
-    const char *position = xml_attribute(properties, "text-position"); /* "super 58%" or "33% 58%" */
+    const char *position =
+        xml_attribute(properties, "text-position"); /* "super 58%" or "33% 58%" */
     long percent = strtol(position, NULL, 10);
     style->sets_height = position[0] != '\0';
     if (g_str_has_prefix(position, "super") || percent > 0)

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "agents/inside/reader/cells.h"
-#include "agents/inside/reader/odf_forms.h"
 #include "agents/inside/reader/embedded.h"
+#include "agents/inside/reader/odf_forms.h"
 
 enum { SPACES_MAX = 80 };
 
@@ -27,7 +27,8 @@ static bool is_invisible(const struct odf_text *text, const xmlNode *node)
 {
     if (xml_is(node, "annotation notes hidden-text covered-table-cell"))
         return true;
-    if (odf_has(node, "display", "none condition") || odf_has(node, "visibility", "collapse filter"))
+    if (odf_has(node, "display", "none condition") ||
+        odf_has(node, "visibility", "collapse filter"))
         return true;
     if (xml_flag(xml_child(node, "hidden-paragraph"), "is-hidden"))
         return true;

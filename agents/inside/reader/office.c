@@ -47,7 +47,9 @@ static bool write_package(struct package *package, const struct source *source)
 
 bool read_office(const struct source *source, struct result *result)
 {
-    struct package package = { .visible = source->visible, .depth = source->depth, .result = result };
+    struct package package = { .visible = source->visible,
+                               .depth = source->depth,
+                               .result = result };
     bool ok = package_unzip(&package, source->bytes) && write_package(&package, source);
     package_close(&package);
     return ok;
@@ -55,7 +57,9 @@ bool read_office(const struct source *source, struct result *result)
 
 bool read_flat_office(const struct source *source, struct result *result)
 {
-    struct package package = { .visible = source->visible, .depth = source->depth, .result = result };
+    struct package package = { .visible = source->visible,
+                               .depth = source->depth,
+                               .result = result };
     write_odf(&package, (struct slice){ NULL, 0 }, source->bytes);
     package_close(&package);
     return result->problem == 0;

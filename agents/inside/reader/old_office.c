@@ -49,7 +49,9 @@ static bool ended_well(int status, struct result *result)
 
 static bool read_doc(const struct source *source, struct result *result)
 {
-    struct package package = { .visible = source->visible, .depth = source->depth, .result = result };
+    struct package package = { .visible = source->visible,
+                               .depth = source->depth,
+                               .result = result };
     const char *argv[] = { reader_path("old-word", &package.arena), NULL, NULL };
     if (source->visible)
         argv[1] = "--visible";
@@ -141,7 +143,9 @@ bool read_rtf(const struct source *source, struct result *result)
 {
     if (!fits(source, result))
         return false;
-    struct package package = { .visible = source->visible, .depth = source->depth, .result = result };
+    struct package package = { .visible = source->visible,
+                               .depth = source->depth,
+                               .result = result };
     struct buf plainer = { 0 };
     if (rtf_make_plainer(source->bytes, source->visible, &plainer))
         convert_rtf(&package, buf_slice(&plainer));

@@ -13,7 +13,13 @@
 
 /* Characters with a meaning of their own. */
 enum { PICTURE = 1, NOTE_MARK = 2, CELL_END = 7, DRAWING = 8, LINE_END = 11, PAGE_END = 12 };
-enum { PARAGRAPH_END = 13, COLUMN_END = 14, FIELD_START = 19, FIELD_SEPARATOR = 20, FIELD_END = 21 };
+enum {
+    PARAGRAPH_END = 13,
+    COLUMN_END = 14,
+    FIELD_START = 19,
+    FIELD_SEPARATOR = 20,
+    FIELD_END = 21
+};
 enum { FIXED_HYPHEN = 30, SYMBOL = 40 };
 enum { WHITE = 8, HEADINGS = 9, LOCKED = 0x8000 };
 enum { NO_LANGUAGE = 0x400, ENGLISH = 0x409, LANGUAGE_BITS = 0x3FF };
@@ -41,7 +47,7 @@ struct conversion {
 static enum story story_at(const FIB *fib, U32 place)
 {
     const int64_t lengths[] = { fib->ccpText, fib->ccpFtn, fib->ccpHdr, fib->ccpMcr,
-                                  fib->ccpAtn,  fib->ccpEdn, fib->ccpTxbx };
+                                fib->ccpAtn,  fib->ccpEdn, fib->ccpTxbx };
     int64_t end = 0;
     for (size_t i = 0; i < COUNT(lengths); i++) {
         end += lengths[i];
@@ -68,7 +74,8 @@ static void put_look(struct conversion *all, int font)
         const FFN *about = &all->parser.fonts.ffn[font];
         buf_puts(out, "<rFonts ascii='");
         for (size_t i = 0; i < COUNT(about->xszFfn) && about->xszFfn[i] != 0; i++)
-            if (about->xszFfn[i] == ' ' || (about->xszFfn[i] < 128 && g_ascii_isalnum(about->xszFfn[i])))
+            if (about->xszFfn[i] == ' ' ||
+                (about->xszFfn[i] < 128 && g_ascii_isalnum(about->xszFfn[i])))
                 buf_putc(out, (char)about->xszFfn[i]);
         buf_puts(out, "'/>");
     }
@@ -314,8 +321,8 @@ static int convert(struct conversion *all, struct slice file)
         return OLD_WORD_DAMAGED;
     compound_stream(file, "Data", &all->data);
     FRD *endnotes = NULL;
-    wvGetFRD_PLCF(&endnotes, &all->endnote_places, &all->endnote_count, (U32)parser->fib.fcPlcfendRef,
-                  parser->fib.lcbPlcfendRef, parser->tablefd);
+    wvGetFRD_PLCF(&endnotes, &all->endnote_places, &all->endnote_count,
+                  (U32)parser->fib.fcPlcfendRef, parser->fib.lcbPlcfendRef, parser->tablefd);
     free(endnotes);
     parser->userData = all;
     wvSetCharHandler(parser, take_character);

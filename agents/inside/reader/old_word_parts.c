@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 
 enum { OLD_LEVELS = 9, NO_RESULT = 25, DATA_HEADER_SIZE = 68 };
-enum { EDGE_TOLERANCE = 100 };  /* in twentieths of a point: under 2 mm */
+enum { EDGE_TOLERANCE = 100 }; /* in twentieths of a point: under 2 mm */
 enum { EDGES_MAX = 256 };
 #define PICTURE_MAX (7 * MIB) /* in base64, this is near libxml2's limit for a text */
 
@@ -25,12 +25,23 @@ void put_xml_text(struct buf *out, struct slice text)
 static const char *numerals_of(const LVL *level)
 {
     static const char *const names[256] = {
-        [1] = "upperRoman",  [2] = "lowerRoman",        [3] = "upperLetter",
-        [4] = "lowerLetter", [5] = "ordinal",           [6] = "cardinalText",
-        [11] = "japaneseCounting", [18] = "decimalEnclosedCircle", [22] = "decimalZero",
-        [23] = "bullet",     [37] = "chineseCounting",  [39] = "chineseCountingThousand",
-        [45] = "hebrew1",    [47] = "hebrew2",          [58] = "russianLower",
-        [59] = "russianUpper", [255] = "none",
+        [1] = "upperRoman",
+        [2] = "lowerRoman",
+        [3] = "upperLetter",
+        [4] = "lowerLetter",
+        [5] = "ordinal",
+        [6] = "cardinalText",
+        [11] = "japaneseCounting",
+        [18] = "decimalEnclosedCircle",
+        [22] = "decimalZero",
+        [23] = "bullet",
+        [37] = "chineseCounting",
+        [39] = "chineseCountingThousand",
+        [45] = "hebrew1",
+        [47] = "hebrew2",
+        [58] = "russianLower",
+        [59] = "russianUpper",
+        [255] = "none",
     };
     if (names[level->lvlf.nfc] == NULL)
         return "decimal";
@@ -264,7 +275,8 @@ static void put_row(struct buf *out, const struct old_row *row, const struct gri
         buf_puts(out, "<tc><tcPr>");
         if (i < row->count && row->edges[i + 1] > row->edges[i])
             buf_printf(out, "<gridSpan val='%zu'/>",
-                       columns_before(grid, row->edges[i + 1]) - columns_before(grid, row->edges[i]));
+                       columns_before(grid, row->edges[i + 1]) -
+                           columns_before(grid, row->edges[i]));
         if (i < row->count && row->covered[i])
             buf_puts(out, "<vMerge/>");
         buf_printf(out, "</tcPr>%s</tc>", (const char *)row->cells->pdata[i]);

@@ -177,7 +177,8 @@ static void write_notes(struct sheet *sheet, size_t end, bool shown)
 {
     size_t row = SIZE_MAX;
     for (; sheet->notes_written < sheet->notes->len; sheet->notes_written++) {
-        struct sheet_note note = g_array_index(sheet->notes, struct sheet_note, sheet->notes_written);
+        struct sheet_note note =
+            g_array_index(sheet->notes, struct sheet_note, sheet->notes_written);
         if (note.row >= end && end != SIZE_MAX)
             break;
         if (!shown || sheet->invisible_columns[note.column] || sheet->out->len > READING_TEXT_MAX)

@@ -1,4 +1,5 @@
-/* What lies on a sheet above its cells: notes, comments, pictures, charts, shapes and tick boxes. */
+/* What lies on a sheet above its cells: notes, comments, pictures, charts, shapes and tick boxes.
+ */
 #ifndef AGENTS_READER_XLSX_NOTES_H
 #define AGENTS_READER_XLSX_NOTES_H
 
