@@ -85,9 +85,10 @@ def test_opendocuments_numbers_in_any_countrys_notation():
     assert text.splitlines()[2:] == [shown for *_, shown in SAVED_AS_SHOWN]
 
 
-def test_a_draft_has_nothing_that_a_format_or_a_font_hides():
+@pytest.mark.parametrize("hiding", [";;;", "[White]0"])
+def test_a_draft_has_nothing_that_a_format_or_a_font_hides(hiding):
     row = cell(1.23456, 1) + cell(777, 2) + cell(DAY, 3) + cell(888, 4) + cell(5, 5)
-    book = xlsx({"A": f"<row>{row}</row>"}, ["0.0", ";;;", "d mmm", 3, 1])
+    book = xlsx({"A": f"<row>{row}</row>"}, ["0.0", hiding, "d mmm", 3, 1])
     fonts = '<font/><font><color rgb="FFFFFFFF"/></font><font><strike/></font>'
     book = edited(book, "xl/styles.xml", "<font/>", fonts)
     book = edited(book, "xl/styles.xml", '<xf numFmtId="3"', '<xf fontId="1" numFmtId="3"')

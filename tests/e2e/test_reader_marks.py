@@ -148,6 +148,10 @@ def test_a_list_goes_on_unless_it_is_restarted():
     assert labels(body, level(0, "upperLetter", "%1.")) == ["A.", "B.", "", "Z.", "AA."]
 
 
+def test_a_hidden_label_is_not_shown():
+    assert labels(item(0), level(0, "decimal", "SECRET", "<rPr><vanish/></rPr>")) == [""]
+
+
 def test_headings_are_numbered_through_their_styles():
     numbered = '<pPr><numPr><numId w:val="1"/></numPr></pPr>'
     styles = f'<style w:styleId="A"><name w:val="heading 1"/>{numbered}</style>'

@@ -224,9 +224,11 @@ static struct level level_from(const xmlNode *node, long depth, struct arena *ar
         level.pattern = arena_printf(arena, "%%%ld.", depth + 1);
     else if (xml_child(node, "start") == NULL)
         level.start = 0;
-    const char *font = font_in(xml_child(node, "rPr"));
-    if (font != NULL)
-        level.font = symbol_font_named(font);
+    struct style look = style_from(xml_child(node, "rPr"), NULL);
+    if (look.font != NULL)
+        level.font = symbol_font_named(look.font);
+    if (look.hidden == true || look.tiny == true)
+        level.pattern = "";
     return level;
 }
 

@@ -313,7 +313,7 @@ static void write_simple_field(struct word_text *text, const xmlNode *node)
 {
     size_t before = text->out->len;
     write_children(text, node);
-    if (text->out->len == before && !text->package->visible)
+    if (text->out->len == before && (node->children == NULL || !text->package->visible))
         fields_draw(xml_attribute(node, "instr"), text->out);
 }
 

@@ -306,6 +306,8 @@ void number_format_number(struct buf *out, const struct number_format *format, d
     }
     size_t chosen = section_for(format, value);
     const struct format_section *section = &format->sections[chosen];
+    if (section->white && options.for_draft)
+        return;
     if (is_for_dates(section)) {
         number_format_date(out, section, value, options);
         return;
@@ -332,6 +334,8 @@ void number_format_text(struct buf *out, const struct number_format *format, str
 {
     const struct format_section *section = &format->sections[format->count - 1];
     bool applies = format->count == SECTIONS_MAX || format_has(section, PART_TEXT);
+    if (section->white && options.for_draft && (applies || format->count == 1))
+        return;
     if (!applies || text.len == 0 || (section->count == 0 && !options.for_draft)) {
         buf_append(out, text);
         return;

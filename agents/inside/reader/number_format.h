@@ -30,6 +30,7 @@ struct format_section {
     size_t count;
     struct slice comparison; /* "<=" in [<=100]; empty if it has no condition */
     double bound;
+    bool white;
 };
 
 enum { SECTIONS_MAX = 4 };

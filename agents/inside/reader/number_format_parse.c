@@ -104,6 +104,8 @@ static struct format_part read_brackets(struct slice inside, struct format_secti
     }
     if (word_in(inside, "h hh m mm s ss"))
         return (struct format_part){ PART_ELAPSED, inside };
+    if (word_in(inside, "White Color2"))
+        section->white = true;
     size_t len = 0;
     while (len < inside.len && strchr("<=>", inside.ptr[len]) != NULL)
         len++;

@@ -164,7 +164,8 @@ static bool follow_field(struct conversion *all, U16 character)
     if (character == FIELD_SEPARATOR || all->open_fields == 0)
         return true;
     all->open_fields--;
-    if (instructing_here && !all->look.fRMarkDel) {
+    bool unseen = all->look.fVanish || all->look.ico == WHITE;
+    if (instructing_here && !all->look.fRMarkDel && !(unseen && all->visible)) {
         end_run(all);
         buf_puts(&all->runs, "<fldSimple instr=\"");
         put_xml_text(&all->runs, buf_slice(&all->instruction));
