@@ -61,7 +61,8 @@ LINES = {
     + box('<default w:val="1"/><checked w:val="0"/>')
     + run("b"),
     "[x] Dog [ ] Cat": new_box(1, "♥") + run("Dog") + new_box(0, "☐") + run("Cat"),
-    "Meal: Vegan": run("Meal: ") + field(instruction("FORMDROPDOWN"), f"<ddList>{CHOICES}</ddList>"),
+    "Meal: Vegan": run("Meal: ")
+    + field(instruction("FORMDROPDOWN"), f"<ddList>{CHOICES}</ddList>"),
     "50 µg": run("50 ") + symbol("Symbol", "F06D") + run("g"),
     "≤ 5 µg ± 1°": in_font("Symbol", "£ 5 \uf06d") + run("g ") + in_font("Symbol", "± 1°"),
     "4 Ω": run("4 ") + field(instruction(r'SYMBOL 87 \f "Symbol" \s 12')),

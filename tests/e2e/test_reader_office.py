@@ -58,7 +58,8 @@ WRITER = (
     '<text:h text:outline-level="1">Café</text:h><text:p>Up<text:s/>to 10<text:span '
     'text:style-name="up">9</text:span><text:line-break/><text:note><text:note-citation>1'
     "</text:note-citation><text:note-body><text:p>Small print</text:p></text:note-body></text:note>"
-    'next</text:p><text:list text:style-name="L"><text:list-item><text:p>Call</text:p></text:list-item>'
+    'next</text:p><text:list text:style-name="L">'
+    "<text:list-item><text:p>Call</text:p></text:list-item>"
     "<text:list-item><text:p>Write</text:p></text:list-item></text:list>"
     f"<table:table>{odf_row(odf_cell('Tea') + odf_cell('5'))}</table:table>",
     odf_style("up", 'text-properties style:text-position="super 58%"')
