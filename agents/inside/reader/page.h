@@ -1,0 +1,64 @@
+/* A page as words with boxes, from a PDF or from OCR, and how it is written as text: prose in the
+ * order of reading, and tables as rows. Lengths are in the pixels of the page's picture. */
+#ifndef AGENTS_READER_PAGE_H
+#define AGENTS_READER_PAGE_H
+
+#include "base/arena.h"
+
+#define TICKED "[x]"
+#define NOT_TICKED "[ ]"
+
+enum { PAGE_COLUMNS_MAX = 64, TABLES_REMEMBERED = 4 };
+
+struct box {
+    double left, top, right, bottom;
+};
+
+struct word {
+    const char *text;
+    struct box box; /* as tall as its line, whatever its letters are */
+    int turns;      /* clockwise quarter turns, from 0 to 3: with 1 it runs down the page */
+    bool struck;
+};
+
+/* Starts with its size, and nothing else. */
+struct page {
+    double width, height;
+    struct arena arena;
+    struct word *words;
+    size_t word_count;
+    struct box *rules; /* lines that are drawn across or down */
+    size_t rule_count;
+};
+
+struct columns {
+    struct box items[PAGE_COLUMNS_MAX]; /* only `left` and `right` count */
+    size_t count;
+};
+
+/* Lasts for a document. Starts as { 0 }, with `for_draft` if that is wanted. */
+struct page_writer {
+    bool for_draft;
+    bool any_figures; /* a table had three columns or more, and figures in one */
+    /* The latest first, as parts of the page's width. A table that goes on over pages keeps its
+     * columns, even where one of them has no heading and nothing in it. */
+    struct columns recent[TABLES_REMEMBERED];
+};
+
+void page_add(struct page *page, struct word word);
+/* Puts TICKED or NOT_TICKED in the place of whatever is written in the box. */
+void page_add_tick(struct page *page, struct box box, bool ticked);
+/* Drops the words whose `text` has been set to NULL. */
+void page_sweep(struct page *page);
+void page_write(struct page_writer *writer, struct page *page, struct buf *out);
+
+double box_width(struct box box);
+double box_height(struct box box);
+struct box box_union(struct box one, struct box other);
+/* How far the two lie above one another. Below zero, it is the gap between them. */
+double box_overlap_across(struct box one, struct box other);
+bool box_holds_middle(struct box outer, struct box inner);
+/* Where the box lies once the page is turned back by `turns`, so that such words are upright. */
+struct box box_upright(struct box box, int turns, const struct page *page);
+
+#endif
