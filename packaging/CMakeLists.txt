@@ -54,8 +54,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON) # the libraries; these are the programs and data
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "bubblewrap (>= 0.8.0), ca-certificates, isync, poppler-utils, tzdata")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "abiword, gnumeric, libgomp1, tesseract-ocr, tesseract-ocr-eng")
+  "bubblewrap (>= 0.8.0), ca-certificates, fonts-dejavu-core, isync, tzdata")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+  "abiword, gnumeric, libgomp1, libheif-examples, poppler-data, tesseract-ocr, tesseract-ocr-eng")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA
   ${CMAKE_CURRENT_SOURCE_DIR}/debian/postinst ${CMAKE_CURRENT_SOURCE_DIR}/debian/prerm)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)

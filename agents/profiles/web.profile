@@ -13,9 +13,8 @@ copier = web-copier
 copy = /airlock/assistant
 copy = /airlock/reader
 copy = /airlock/glance
-copy = pdfimages
-copy = pdftoppm
-copy = pdftotext
+copy = /airlock/flatten
+copy = /airlock/pdf-reader
 copy = tesseract
 
 # Too few to use up the account's pipes or the like, and so count those that a paused cell holds.

@@ -61,7 +61,7 @@ def test_the_package_has_the_same_files_and_names_what_it_needs(prefix, tmp_path
     subprocess.run(cpack, cwd=BUILD, check=True)
     (package,) = tmp_path.glob("airlock_*.deb")
     needs = output("dpkg-deb", "--field", package, "Depends")
-    for name in "bubblewrap", "poppler-utils", "libzmq", "libsodium", "libicu", "libncursesw":
+    for name in "bubblewrap", "libpoppler-glib", "libzmq", "libsodium", "libicu", "libncursesw":
         assert name in needs
     assert "libmd4c0" in needs and "bubblewrap (>= 0.8.0)" in needs
     output("dpkg-deb", "--extract", package, tmp_path / "root")

@@ -59,7 +59,7 @@ def test_the_built_in_assistant_has_no_shell_and_its_copies_follow_an_upgrade(ho
     (home.path / "data/web-copies").unlink()
     home.run("ask", "--web", "Hello")
     programs = {path.name for path in (copies(home) / "usr/bin").iterdir()}
-    assert "pdftotext" in programs <= {"pdfimages", "pdftoppm", "pdftotext", "tesseract"}
+    assert programs <= {"tesseract"}
     listed = (copies(home).parent / "list").stat().st_mtime_ns
     home.run("ask", "--web", "Hello")
     assert (copies(home).parent / "list").stat().st_mtime_ns == listed, "nothing had changed"

@@ -75,7 +75,8 @@ static int64_t date_of(const struct new_document *document)
     const Pb__Reading *reading = document->reading;
     if (reading->date != 0)
         return reading->date;
-    if (reading->shape != PB__READING__SHAPE__PROSE)
+    if (reading->shape != PB__READING__SHAPE__PROSE &&
+ reading->shape != PB__READING__SHAPE__PAGES_WITH_TABLES)
         return document->modified;
     return dating_guess(slice_of(reading->text), document->name, document->modified);
 }

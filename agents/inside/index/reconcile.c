@@ -118,6 +118,8 @@ static bool is_worth_another_try(int state)
         return access("/usr/bin/ssconvert", X_OK) == 0;
     if (state == PB__READING__PROBLEM__NEEDS_ABIWORD)
         return access("/usr/bin/abiword", X_OK) == 0;
+    if (state == PB__READING__PROBLEM__NEEDS_LIBHEIF)
+        return access("/usr/bin/heif-convert", X_OK) == 0;
     if (state != PB__READING__PROBLEM__NEEDS_TESSERACT)
         return state == FILE_NOT_OPENED;
     return access("/usr/bin/tesseract", X_OK) == 0 || access("/usr/local/bin/tesseract", X_OK) == 0;

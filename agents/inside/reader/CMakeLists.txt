@@ -1,15 +1,21 @@
-need(icu-i18n gumbo glib-2.0 jansson libarchive libxml-2.0 gmime-3.0 libical lept)
+need(icu-i18n gumbo glib-2.0 jansson libarchive libxml-2.0 gmime-3.0 libical lept poppler-glib)
 
 # For other programs in cells. It links no parser.
 add_library(reading STATIC
   child.c kind.c lines.c mail_headers.c mailbox.c quick.c reading.c session.c)
 target_link_libraries(reading PUBLIC ipc)
 
+# From a picture to words, and from words with boxes to text.
+add_library(pages STATIC
+  bitmap.c drawn.c ocr.c ocr_words.c page.c page_columns.c page_extent.c page_gutters.c
+  page_lines.c page_rows.c page_write.c)
+target_link_libraries(pages PUBLIC reading PkgConfig::glib-2.0 m)
+
 cell_program(reader
   SOURCES calendar.c cells.c contacts.c csv.c docx.c formats.c html.c html_invisible.c
-          json.c mail.c main.c ocr.c ocr_words.c odf.c office.c package.c pdf.c pdf_visible.c
+          json.c mail.c main.c photo.c odf.c office.c package.c pdf.c
           serve.c xlsx.c zones.c
-  LIBRARIES encoding reading PkgConfig::icu-i18n PkgConfig::gumbo PkgConfig::glib-2.0
+  LIBRARIES encoding pages PkgConfig::icu-i18n PkgConfig::gumbo PkgConfig::glib-2.0
             PkgConfig::jansson PkgConfig::libarchive PkgConfig::libxml-2.0 PkgConfig::gmime-3.0
             PkgConfig::libical m)
 
@@ -29,6 +35,10 @@ cell_program(old-word
   LIBRARIES reading PkgConfig::libgsf-1 PkgConfig::wv-1.0)
 
 cell_program(glance SOURCES glance.c LIBRARIES ipc PkgConfig::lept m)
+cell_program(flatten SOURCES flatten.c LIBRARIES ipc PkgConfig::lept m)
+cell_program(pdf-reader
+  SOURCES pdf_annotations.c pdf_main.c pdf_page.c pdf_scans.c pdf_visible.c pdf_words.c symbols.c
+  LIBRARIES pages PkgConfig::poppler-glib)
 
 unit_test(reading reading)
 unit_test(mailbox reading)

@@ -223,7 +223,7 @@ static PIX *load_grey(struct slice bytes)
     l_int32 format = IFF_UNKNOWN, width = 0, height = 0;
     if (pixReadHeaderMem(data, bytes.len, &format, &width, &height, NULL, NULL, NULL) != 0)
         return NULL;
-    if (format == IFF_PNG || format == IFF_WEBP) {
+    if (format == IFF_PNG || format == IFF_WEBP || format == IFF_PNM) {
         /* These are not reduced: they are often screenshots, with letters of a few pixels. */
         PIX *picture = need(pixReadMem(data, bytes.len));
         PIX *opaque = need(pixRemoveAlpha(picture));

@@ -16,7 +16,14 @@ static const struct signature signatures[] = {
     { 0, "GIF87a", KIND_IMAGE, "a picture" },
     { 0, "GIF89a", KIND_IMAGE, "a picture" },
     { 8, "WEBPVP8", KIND_IMAGE, "a picture" },
-    { FTYP_AT, "ftypheic", KIND_OTHER, "a HEIC photo; JPEG can be read" },
+    { FTYP_AT, "ftypheic", KIND_IMAGE, "a picture" },
+    { FTYP_AT, "ftypheix", KIND_IMAGE, "a picture" },
+    { FTYP_AT, "ftypheim", KIND_IMAGE, "a picture" },
+    { FTYP_AT, "ftypheis", KIND_IMAGE, "a picture" },
+    { FTYP_AT, "ftyphevc", KIND_IMAGE, "a picture" },
+    { FTYP_AT, "ftypmif1", KIND_IMAGE, "a picture" },
+    { FTYP_AT, "ftypmsf1", KIND_IMAGE, "a picture" },
+    { FTYP_AT, "ftypavif", KIND_IMAGE, "a picture" },
     { FTYP_AT, "ftyp", KIND_OTHER, "a video, a sound or a picture; only its name can be searched" },
     { 0, "{\\rtf", KIND_RTF, "Rich Text Format" },
     { 0, "\x1F\x8B", KIND_OTHER, "a compressed file; unpack it first" },
@@ -36,7 +43,7 @@ static const struct {
     { KIND_MAIL, "eml mht mhtml", "message/rfc822" },
     { KIND_CALDAV, "caldav", "" },
     { KIND_PDF, "pdf", "application/pdf" },
-    { KIND_IMAGE, "png jpg jpeg tif tiff gif webp bmp", "image/png image/jpeg" },
+    { KIND_IMAGE, "png jpg jpeg tif tiff gif webp bmp heic heif hif avif", "image/png image/jpeg" },
     { KIND_ZIP, "docx xlsx pptx odt ods odp", "" },
 };
 
@@ -56,6 +63,23 @@ static const struct {
     { "<office:document ", KIND_FLAT_OFFICE },
 };
 
+/* PDF viewers allow junk before the header and after the end, and banks' servers leave some. A mail
+ * with a PDF in it is still a mail, and a note that speaks of "%PDF-" has no such end. */
+static bool is_pdf_after_junk(struct slice bytes)
+{
+    const size_t junk_max = 16 * KIB;
+    size_t len = bytes.len < junk_max ? bytes.len : junk_max;
+    struct slice end = slice_skip(bytes, bytes.len - len);
+    if (memmem(bytes.ptr, len, "%PDF-", 5) == NULL)
+        return false;
+    if (memmem(end.ptr, end.len, "startxref", 9) == NULL ||
+        memmem(end.ptr, end.len, "%%EOF", 5) == NULL)
+        return false;
+    if (slice_ends(slice_trim(bytes), "%%EOF"))
+        return true;
+    return !mail_starts_with_headers(bytes, NULL) && memmem(bytes.ptr, bytes.len, "endobj", 6);
+}
+
 const struct signature *kind_of_bytes(struct slice bytes)
 {
     for (size_t i = 0; i < COUNT(signatures); i++)
@@ -70,9 +94,7 @@ const struct signature *kind_of_bytes(struct slice bytes)
     if (memcmp(bytes.ptr, "II*\0", 4) == 0 || memcmp(bytes.ptr, "MM\0*", 4) == 0 ||
         (slice_starts(bytes, "BM") && memcmp(bytes.ptr + 6, "\0\0\0\0", 4) == 0))
         return &picture;
-    /* PDF viewers allow junk before the header, and mail programs leave some. */
-    if (memmem(bytes.ptr, bytes.len < KIB ? bytes.len : KIB, "\n%PDF-", 6) != NULL &&
-        slice_ends(slice_trim(bytes), "%%EOF"))
+    if (is_pdf_after_junk(bytes))
         return &signatures[0];
     return NULL;
 }

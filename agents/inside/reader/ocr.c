@@ -1,14 +1,19 @@
 #include "agents/inside/reader/ocr.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "agents/inside/reader/child.h"
+#include "agents/inside/reader/drawn.h"
+#include "agents/inside/reader/flatten.h"
 #include "agents/inside/reader/glance.h"
 #include "agents/inside/reader/ocr_words.h"
 #include "agents/inside/reader/quick.h"
 #include "base/process.h"
 
-enum { LANGUAGES_MAX = 3, PROSE_WORDS_PER_LINE = 8, GLANCE_SECONDS = 15 };
+enum { LANGUAGES_MAX = 3, PROSE_WORDS_PER_LINE = 8, GLANCE_SECONDS = 15, RETRY_WORDS_MAX = 300 };
 
 /* "deu+eng": those installed, since a household installs the ones that it needs. Each costs time,
  * so past a few only English is used. Empty if there is no tesseract. */
@@ -54,6 +59,11 @@ void ocr_begin_file(bool allowed)
     this_file.put_off = false;
 }
 
+bool ocr_is_allowed(void)
+{
+    return !this_file.forbidden;
+}
+
 bool ocr_was_put_off(void)
 {
     return this_file.put_off;
@@ -73,68 +83,162 @@ bool ocr_ready(struct result *result)
     return true;
 }
 
-static int recognize(int picture, const char *layout, struct words *words)
+static int run_on(struct slice picture, const char *const *argv, size_t output_max, int seconds,
+                  struct buf *output)
 {
-    const char *argv[] = { "tesseract", "stdin", "stdout", "-l", languages(),
-                           "--psm",     layout,  "tsv",    NULL };
-    struct buf table = { 0 };
-    int status =
-        child_run(&(struct child){ argv, picture, READING_TEXT_MAX, seconds_left() }, &table, NULL);
-    for (struct slice rest = buf_slice(&table), line; slice_split(&rest, '\n', &line);)
-        words_add(words, line);
-    buf_free(&table);
+    struct child child = { argv, child_input(picture), output_max, seconds };
+    int status = child_run(&child, output, NULL);
+    close(child.input);
     return status;
 }
 
-/* Layout analysis turns a page upright and follows columns, but it parts a table's names from their
- * values and may miss a lone figure. So what has short lines is read again row by row; where that
- * fails, as on a photo held sideways, the rows are put together from where the words lie. */
-bool ocr_read(struct slice picture, struct result *result)
-{
-    if (!ocr_ready(result))
-        return false;
-    struct words analysed = { 0 }, by_rows = { 0 }, *best = &analysed;
-    int fd = child_input(picture);
-    int status = recognize(fd, "1", &analysed);
-    bool table = analysed.count < analysed.line_count * PROSE_WORDS_PER_LINE;
-    if (status == 0 && table && recognize(fd, "6", &by_rows) == 0 &&
-        by_rows.sure_letters * 10 >= analysed.sure_letters * 9)
-        best = &by_rows;
-    else if (table)
-        words_join_rows(&analysed);
-    close(fd);
-    /* Leaves and brickwork give a few doubtful letters. */
-    if (status == 0 && best->sure_letters >= 4 && best->sure * 4 >= best->count)
-        words_write(best, &result->text);
-    words_free(&analysed);
-    words_free(&by_rows);
-    if (status < 0)
-        return give_up(result, TOO_LARGE, "reading it took too long");
-    return status == 0 || give_up(result, DAMAGED, "the picture could not be opened");
-}
-
-static bool surely_has_no_writing(struct slice picture)
+bool ocr_may_find_words(struct slice picture)
 {
     struct arena arena = { 0 };
     struct buf output = { 0 };
     const char *argv[] = { reader_path("glance", &arena), NULL };
-    struct child glance = { argv, child_input(picture), KIB, GLANCE_SECONDS };
-    int status = child_run(&glance, &output, NULL);
-    close(glance.input);
+    int status = run_on(picture, argv, KIB, GLANCE_SECONDS, &output);
     buf_free(&output);
     arena_free(&arena);
-    return status == GLANCE_NO_WRITING;
+    return status != GLANCE_NO_WRITING;
 }
 
-bool read_image(const struct source *source, struct result *result)
+/* One page that is being read. */
+struct sitting {
+    struct scan *scan;
+    struct bitmap bitmap;
+    struct ticks ticks;
+    int status; /* of the first program that failed */
+};
+
+static void flatten(struct sitting *sitting, struct slice picture)
+{
+    struct scan *scan = sitting->scan;
+    struct arena *arena = &scan->page.arena;
+    const char *argv[] = { reader_path("flatten", arena), arena_printf(arena, "%d", scan->number),
+                           scan->as_it_lies ? "--as-it-lies" : NULL, NULL };
+    struct buf pgm = { 0 };
+    sitting->status = run_on(picture, argv, 8 * (size_t)FLATTEN_PIXELS_MAX, seconds_left(), &pgm);
+    scan->more_pages = sitting->status == FLATTEN_MORE_PAGES;
+    if (sitting->status == 0 || scan->more_pages)
+        sitting->status = bitmap_parse(&sitting->bitmap, &pgm) ? 0 : 1;
+    scan->page.width = (double)sitting->bitmap.width;
+    scan->page.height = (double)sitting->bitmap.height;
+    buf_free(&pgm);
+}
+
+/* Rules and tick boxes would be read as letters. */
+static void take_drawings(struct sitting *sitting)
+{
+    struct page *page = &sitting->scan->page;
+    bool has_square_letters = strstr(languages(), "chi") != NULL ||
+                              strstr(languages(), "jpn") != NULL ||
+                              strstr(languages(), "kor") != NULL;
+    if (!has_square_letters)
+        sitting->ticks = drawn_ticks(&sitting->bitmap, FLATTEN_LETTER, 1, &page->arena);
+    for (size_t i = 0; i < sitting->ticks.count; i++)
+        bitmap_blank(&sitting->bitmap, sitting->ticks.items[i].box, FLATTEN_LETTER / 4.0);
+    drawn_take_rules(&sitting->bitmap, FLATTEN_LETTER, page);
+}
+
+/* Sauvola's threshold, which is method 2, keeps grey print that stands beside black. */
+static struct words recognize(struct sitting *sitting, const char *layout)
+{
+    const char *argv[] = { "tesseract", "stdin", "stdout", "-l", languages(), "--psm", layout,
+                           "--dpi", "300", "-c", "thresholding_method=2", "tsv", NULL };
+    struct words words = { 0 };
+    struct buf pgm = { 0 };
+    struct buf table = { 0 };
+    if (sitting->status != 0)
+        return words;
+    bitmap_write(&sitting->bitmap, &pgm);
+    sitting->status = run_on(buf_slice(&pgm), argv, READING_TEXT_MAX, seconds_left(), &table);
+    for (struct slice rest = buf_slice(&table), line; slice_split(&rest, '\n', &line);)
+        words_add(&words, line, &sitting->scan->page.arena);
+    buf_free(&pgm);
+    buf_free(&table);
+    return words;
+}
+
+/* Turns the picture, and all that has been found in it. */
+static void turn_back(struct sitting *sitting, struct words *words, int turns)
+{
+    struct page *page = &sitting->scan->page;
+    for (size_t i = 0; i < words->count; i++)
+        words->items[i].box = box_upright(words->items[i].box, turns, page);
+    for (size_t i = 0; i < page->rule_count; i++)
+        page->rules[i] = box_upright(page->rules[i], turns, page);
+    for (size_t i = 0; i < sitting->ticks.count; i++)
+        sitting->ticks.items[i].box = box_upright(sitting->ticks.items[i].box, turns, page);
+    bitmap_turn_back(&sitting->bitmap, turns);
+    page->width = (double)sitting->bitmap.width;
+    page->height = (double)sitting->bitmap.height;
+}
+
+static bool is_mostly_sure(const struct words *words)
+{
+    return words->sure * 5 > words->count * 3;
+}
+
+/* Tesseract tells which way is up only from many letters. With few, each way is tried. */
+static void try_other_ways_up(struct sitting *sitting, struct words *best)
+{
+    int best_turns = 0;
+    int turns = 0;
+    while (turns < 3 && !is_mostly_sure(best)) {
+        turn_back(sitting, &(struct words){ 0 }, 1);
+        turns++;
+        struct words words = recognize(sitting, "6");
+        if (is_mostly_sure(&words) && words.sure_letters > best->sure_letters) {
+            *best = words;
+            best_turns = turns;
+        }
+    }
+    turn_back(sitting, &(struct words){ 0 }, (4 + best_turns - turns) % 4);
+}
+
+/* Layout analysis turns a page upright and follows columns, but it may miss a lone figure. So what
+ * has short lines or many figures is read again row by row, and each try fills the other's gaps. */
+static struct words read_words(struct sitting *sitting)
+{
+    bool may_turn = !sitting->scan->as_it_lies;
+    struct arena *arena = &sitting->scan->page.arena;
+    struct words analysed = recognize(sitting, may_turn ? "1" : "3");
+    if (may_turn)
+        turn_back(sitting, &analysed, words_turns(&analysed));
+    bool is_prose = analysed.count > analysed.line_count * PROSE_WORDS_PER_LINE &&
+                    analysed.with_digits * 10 < analysed.count;
+    if (is_prose)
+        return analysed;
+    struct words by_rows = recognize(sitting, "6");
+    bool rows_are_better = by_rows.sure_letters * 10 >= analysed.sure_letters * 9;
+    struct words best = rows_are_better ? by_rows : analysed;
+    words_complete(&best, rows_are_better ? &analysed : &by_rows, arena);
+    if (may_turn && best.count > 1 && best.count < RETRY_WORDS_MAX)
+        try_other_ways_up(sitting, &best);
+    return best;
+}
+
+bool ocr_scan(struct slice picture, struct scan *scan, struct result *result)
 {
     if (!ocr_ready(result))
         return false;
-    if (surely_has_no_writing(source->bytes))
-        return give_up(result, HOLDS_NO_TEXT, "a picture");
-    buf_puts(&result->text, OCR_NOTE);
-    size_t before = result->text.len;
-    if (!ocr_read(source->bytes, result))
-        return false;
-    return result->text.len > before || give_up(result, HOLDS_NO_TEXT, "a picture");
+    struct sitting sitting = { .scan = scan };
+    flatten(&sitting, picture);
+    if (sitting.status == 0) {
+        take_drawings(&sitting);
+        struct words words = read_words(&sitting);
+        scan->mostly_sure = is_mostly_sure(&words);
+        /* Leaves and brickwork give a few doubtful letters. */
+        if (words.sure_letters >= 4 && words.sure * 4 >= words.count) {
+            words_put_on(&words, &scan->page);
+            for (size_t i = 0; i < sitting.ticks.count; i++)
+                page_add_tick(&scan->page, sitting.ticks.items[i].box,
+                              sitting.ticks.items[i].ticked);
+        }
+    }
+    free(sitting.bitmap.grey);
+    if (sitting.status < 0)
+        return give_up(result, TOO_LARGE, "reading it took too long");
+    return sitting.status == 0 || give_up(result, DAMAGED, "the picture could not be opened");
 }

@@ -2,88 +2,174 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "agents/inside/reader/lines.h"
 #include "base/utf8.h"
 
-enum { SURE_PERCENT = 70, LEVEL_OF_WORDS = 5 };
+enum { SURE_PERCENT = 70, MUCH_SURER = 15, LEVEL_OF_WORDS = 5 };
 enum column { LEVEL, LINE = 4, WORD, LEFT, TOP, WIDTH, HEIGHT, CONFIDENCE, TEXT };
 
-struct line {
-    struct buf text;
-    size_t breaks;             /* before it */
-    struct point centre, size; /* of its first word */
-    double row, along;
-};
-
-void words_add(struct words *words, struct slice row)
+void words_add(struct words *words, struct slice row, struct arena *arena)
 {
     double at[TEXT];
     struct slice column;
     for (size_t i = 0; i < TEXT; i++)
         at[i] = slice_split(&row, '\t', &column) ? strtod(column.ptr, NULL) : 0;
-    struct slice word = slice_trim(row);
-    if (at[LEVEL] != LEVEL_OF_WORDS || word.len == 0)
+    struct slice text = slice_trim(row);
+    if (at[LEVEL] != LEVEL_OF_WORDS || text.len == 0)
         return;
-    struct point centre = { at[LEFT] + at[WIDTH] / 2, at[TOP] + at[HEIGHT] / 2 };
-    if (at[WORD] == 1 || words->line_count == 0) {
-        words->lines = xreallocarray(words->lines, words->line_count + 1, sizeof *words->lines);
-        words->lines[words->line_count++] = (struct line){ .breaks = at[LINE] == 1 ? 2 : 1,
-                                                           .centre = centre,
-                                                           .size = { at[WIDTH], at[HEIGHT] } };
-    } else {
-        words->direction.x += centre.x - words->last.x;
-        words->direction.y += centre.y - words->last.y;
-    }
-    bool sure = at[CONFIDENCE] >= SURE_PERCENT;
-    buf_printf(&words->lines[words->line_count - 1].text, " %.*s%s", (int)word.len, word.ptr,
-               sure ? "" : "(?)");
-    words->last = centre;
-    words->count++;
-    words->sure += sure;
-    words->sure_letters += sure ? utf8_count(word) : 0;
-}
-
-static int by_place(const void *a, const void *b)
-{
-    const struct line *one = a, *other = b;
-    double difference = one->row != other->row ? one->row - other->row : one->along - other->along;
-    return (difference > 0) - (difference < 0);
-}
-
-void words_join_rows(struct words *words)
-{
-    double length = hypot(words->direction.x, words->direction.y);
-    if (length == 0)
-        return;
-    struct point forward = { words->direction.x / length, words->direction.y / length };
-    struct line *lines = words->lines;
-    for (size_t i = 0; i < words->line_count; i++) {
-        lines[i].along = lines[i].centre.x * forward.x + lines[i].centre.y * forward.y;
-        lines[i].row = lines[i].centre.y * forward.x - lines[i].centre.x * forward.y;
-    }
-    qsort(lines, words->line_count, sizeof *lines, by_place);
-    for (size_t i = 1; i < words->line_count; i++) {
-        double height = fabs(forward.x) > fabs(forward.y) ? lines[i].size.y : lines[i].size.x;
-        if (lines[i].row - lines[i - 1].row < height * 0.7)
-            lines[i].row = lines[i - 1].row;
-    }
-    qsort(lines, words->line_count, sizeof *lines, by_place);
-    for (size_t i = 1; i < words->line_count; i++)
-        lines[i].breaks = lines[i].row != lines[i - 1].row;
-}
-
-void words_write(const struct words *words, struct buf *out)
-{
-    for (size_t i = 0; i < words->line_count; i++) {
-        lines_break(out, i > 0 ? words->lines[i].breaks : 1);
-        lines_flow(out, buf_slice(&words->lines[i].text));
+    if (at[WORD] == 1 || words->line_count == 0)
+        words->line_count++;
+    struct found_word word = {
+        .text = utf8_repaired(arena, text),
+        .box = { at[LEFT], at[TOP], at[LEFT] + at[WIDTH], at[TOP] + at[HEIGHT] },
+        .line = words->line_count,
+        .confidence = at[CONFIDENCE],
+    };
+    ARENA_PUSH(arena, words->items, words->count, word);
+    words->with_digits += strpbrk(word.text, "0123456789") != NULL;
+    if (word.confidence >= SURE_PERCENT) {
+        words->sure++;
+        words->sure_letters += utf8_count(text);
     }
 }
 
-void words_free(struct words *words)
+int words_turns(const struct words *words)
 {
-    for (size_t i = 0; i < words->line_count; i++)
-        buf_free(&words->lines[i].text);
-    free(words->lines);
+    double right = 0;
+    double down = 0;
+    for (size_t i = 1; i < words->count; i++) {
+        const struct found_word *word = &words->items[i];
+        if (word->line != word[-1].line)
+            continue;
+        /* Hebrew and Arabic, in UTF-8, go leftwards when they are upright. */
+        uint8_t lead = (uint8_t)word->text[0];
+        double forwards = lead >= 0xD6 && lead <= 0xDB ? -1 : 1;
+        right += forwards * (word->box.left - word[-1].box.left);
+        down += forwards * (word->box.top - word[-1].box.top);
+    }
+    if (fabs(down) > fabs(right))
+        return down > 0 ? 1 : 3;
+    return right < 0 ? 2 : 0;
+}
+
+static bool touch(struct box one, struct box other)
+{
+    return box_overlap_across(one, other) > 0 && one.top < other.bottom && other.top < one.bottom;
+}
+
+static bool are_one_place(struct box one, struct box other)
+{
+    double slack = box_height(one) / 2;
+    return fabs(one.left - other.left) < slack && fabs(one.right - other.right) < slack;
+}
+
+void words_complete(struct words *words, const struct words *other, struct arena *arena)
+{
+    size_t own_count = words->count;
+    for (size_t i = 0; i < other->count; i++) {
+        struct found_word word = other->items[i];
+        bool seen = false;
+        for (size_t j = 0; j < own_count; j++) {
+            struct found_word *own = &words->items[j];
+            if (!touch(own->box, word.box))
+                continue;
+            seen = true;
+            if (are_one_place(own->box, word.box) &&
+                word.confidence > own->confidence + MUCH_SURER) {
+                own->text = word.text;
+                own->confidence = word.confidence;
+            }
+        }
+        if (seen || (word.confidence < SURE_PERCENT && strpbrk(word.text, "0123456789") == NULL))
+            continue;
+        word.line += words->line_count;
+        ARENA_PUSH(arena, words->items, words->count, word);
+    }
+}
+
+static int by_size(const void *one, const void *other)
+{
+    const double *a = one, *b = other;
+    return (*a > *b) - (*a < *b);
+}
+
+static double height_of(const struct found_word *word)
+{
+    return box_height(word->box);
+}
+
+/* Where the word stands, or 0 if a letter of it may hang below that. */
+static double foot_of(const struct found_word *word)
+{
+    return strpbrk(word->text, "gjpqyQ,;()[]/|_@$-'\"") == NULL ? word->box.bottom : 0;
+}
+
+/* Of the measures that are above 0. */
+static double median(const struct found_word *words, size_t count,
+                     double (*measure)(const struct found_word *))
+{
+    double *values = xcalloc(count + 1, sizeof *values);
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++)
+        if (measure(&words[i]) > 0)
+            values[known++] = measure(&words[i]);
+    qsort(values, known, sizeof *values, by_size);
+    double middle = values[known / 2];
+    free(values);
+    return middle;
+}
+
+static bool is_struck(const struct page *page, struct box box)
+{
+    for (size_t i = 0; i < page->rule_count; i++) {
+        struct box rule = page->rules[i];
+        double depth = ((rule.top + rule.bottom) / 2 - box.top) / box_height(box);
+        if (depth > 0.3 && depth < 0.72 && box_overlap_across(rule, box) > 0.85 * box_width(box))
+            return true;
+    }
+    return false;
+}
+
+/* What is left of a rule, or a speck of dust. */
+static bool is_litter(const struct found_word *word, double usual_height)
+{
+    if (word->text[strspn(word->text, "|_")] == '\0')
+        return true;
+    double size = fmax(box_width(word->box), box_height(word->box));
+    return word->confidence < SURE_PERCENT && size < usual_height / 4;
+}
+
+/* The words of a line get one top and one bottom, so that it holds together even if it bends. */
+static void put_line(const struct found_word *words, size_t count, double usual_height,
+                     struct page *page)
+{
+    double capital = median(words, count, height_of);
+    if (capital < 1.4 * usual_height)
+        capital = usual_height;
+    double foot = median(words, count, foot_of);
+    if (foot == 0)
+        foot = words[0].box.bottom - 0.2 * capital;
+    for (size_t i = 0; i < count; i++) {
+        if (is_litter(&words[i], usual_height))
+            continue;
+        struct word word = { .box = words[i].box, .struck = is_struck(page, words[i].box) };
+        word.text = arena_printf(&page->arena, "%s%s", words[i].text,
+                                 words[i].confidence < SURE_PERCENT ? OCR_DOUBT : "");
+        word.box.top = foot - 1.1 * capital;
+        word.box.bottom = foot + 0.3 * capital;
+        page_add(page, word);
+    }
+}
+
+void words_put_on(const struct words *words, struct page *page)
+{
+    double usual_height = median(words->items, words->count, height_of);
+    size_t start = 0;
+    for (size_t i = 1; i <= words->count; i++) {
+        if (i < words->count && words->items[i].line == words->items[start].line)
+            continue;
+        put_line(words->items + start, i - start, usual_height, page);
+        start = i;
+    }
 }

@@ -1,25 +1,31 @@
-/* The words that tesseract found, and where they lie. */
+/* The words that tesseract found in one try, and where they lie. */
 #ifndef AGENTS_READER_OCR_WORDS_H
 #define AGENTS_READER_OCR_WORDS_H
 
-#include "base/buf.h"
+#include "agents/inside/reader/page.h"
 
-struct point {
-    double x, y;
+#define OCR_DOUBT "(?)"
+
+struct found_word {
+    const char *text;
+    struct box box; /* of its ink */
+    size_t line;
+    double confidence;
 };
 
 /* Starts as { 0 }. */
 struct words {
-    struct line *lines;
-    size_t line_count, count, sure, sure_letters;
-    struct point last, direction; /* of the writing: the sum of the steps from word to word */
+    struct found_word *items;
+    size_t count, line_count, sure, sure_letters, with_digits;
 };
 
 /* Takes one row of tesseract's TSV output. */
-void words_add(struct words *words, struct slice row);
-/* Puts lines that lie side by side on one line, whichever way up the page is. */
-void words_join_rows(struct words *words);
-void words_write(const struct words *words, struct buf *out);
-void words_free(struct words *words);
+void words_add(struct words *words, struct slice row, struct arena *arena);
+/* Which way the writing runs, as a word's `turns`. */
+int words_turns(const struct words *words);
+/* Takes from another try what it alone saw, or saw better. */
+void words_complete(struct words *words, const struct words *other, struct arena *arena);
+/* The page has its rules already, since one through a word strikes it out. */
+void words_put_on(const struct words *words, struct page *page);
 
 #endif

@@ -18,8 +18,7 @@ void page_sweep(struct page *page)
             page_add(page, words[i]);
 }
 
-/* The nearest word on the same line, or NULL. */
-static const struct word *label_of(const struct page *page, struct box box)
+const struct word *page_word_beside(const struct page *page, struct box box)
 {
     const struct word *label = NULL;
     double nearest = 12 * box_height(box);
@@ -45,10 +44,11 @@ void page_add_tick(struct page *page, struct box box, bool ticked)
             word->text = NULL;
     }
     struct word tick = { .text = ticked ? TICKED : NOT_TICKED, .box = box };
-    const struct word *label = label_of(page, box);
-    if (label != NULL)
-        tick.turns = label->turns;
-    if (label != NULL && label->turns % 2 == 0) {
+    const struct word *label = page_word_beside(page, box);
+    if (label == NULL)
+        label = &tick;
+    tick.turns = label->turns;
+    if (label->turns % 2 == 0) {
         tick.box.top = label->box.top;
         tick.box.bottom = label->box.bottom;
     }

@@ -46,6 +46,8 @@ struct page_writer {
 };
 
 void page_add(struct page *page, struct word word);
+/* The nearest word on the same line, or NULL. */
+const struct word *page_word_beside(const struct page *page, struct box box);
 /* Puts TICKED or NOT_TICKED in the place of whatever is written in the box. */
 void page_add_tick(struct page *page, struct box box, bool ticked);
 /* Drops the words whose `text` has been set to NULL. */

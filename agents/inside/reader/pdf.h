@@ -1,13 +1,11 @@
-/* Shared by the two halves of the PDF reader. */
+/* `pdf-reader SECONDS [visible] [no-ocr] [hurried]` prints one packed Reading. Its standard input
+ * is the passwords to try, one to a line, then a NUL, and then the PDF. It is a program of its own,
+ * so that the reader does not load poppler for each file, and so that a crash loses one PDF only. */
 #ifndef AGENTS_READER_PDF_H
 #define AGENTS_READER_PDF_H
 
-#include "agents/inside/reader/formats.h"
-
-/* Runs one of poppler's programs on the open file, on one page or on all for 0. `command` has
- * spaces between its words. Gives up with the reason if the program fails. */
-bool pdf_run(int pdf, const char *command, int page, struct buf *output, struct result *result);
-/* If some of a page's words leave no mark on it, replaces `text` with the others. */
-bool pdf_keep_visible(int pdf, int page, struct buf *text, struct result *result);
+#define PDF_VISIBLE "visible"
+#define PDF_NO_OCR "no-ocr"
+#define PDF_HURRIED "hurried" /* small pictures beside typed text are not read */
 
 #endif

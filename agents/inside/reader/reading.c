@@ -26,6 +26,8 @@ static const struct {
                                                " Install the package gnumeric." },
     [PB__READING__PROBLEM__NEEDS_ABIWORD] = { "It is in Rich Text Format, which takes AbiWord",
                                               " Install the package abiword." },
+    [PB__READING__PROBLEM__NEEDS_LIBHEIF] = { "It is a HEIC photo, which takes libheif",
+                                              " Install the package libheif-examples." },
     [PB__READING__PROBLEM__HOLDS_NO_TEXT] = { "No text was found in it", "" },
     [PB__READING__PROBLEM__NOT_READ_YET] = { "It is a scan or a photo, and has not been read yet",
                                              " To read it now, run: airlock files" },

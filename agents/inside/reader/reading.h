@@ -22,6 +22,7 @@ struct reading_hints {
     /* Two instants, as "FROM,UNTIL". A calendar then gives its first line, a line that starts with
      * its date for each event in that time, and other lines only for what it could not place. */
     const char *period;
+    const char *passwords; /* to try on a locked PDF, one to a line; only a session passes them on */
 };
 
 /* A whole file, or one message of a mailbox. */

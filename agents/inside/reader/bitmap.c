@@ -1,0 +1,73 @@
+#include "agents/inside/reader/bitmap.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct bitmap bitmap_new(long width, long height)
+{
+    return (struct bitmap){ xcalloc((size_t)height, (size_t)width), width, height };
+}
+
+bool bitmap_parse(struct bitmap *bitmap, const struct buf *pgm)
+{
+    if (!slice_starts(buf_slice(pgm), "P5"))
+        return false;
+    char *end;
+    long width = strtol(pgm->ptr + 2, &end, 10);
+    long height = strtol(end, NULL, 10);
+    if (width <= 0 || height <= 0 || height > (long)pgm->len / width)
+        return false;
+    *bitmap = bitmap_new(width, height);
+    memcpy(bitmap->grey, pgm->ptr + pgm->len - width * height, (size_t)(width * height));
+    return true;
+}
+
+void bitmap_write(const struct bitmap *bitmap, struct buf *pgm)
+{
+    size_t size = (size_t)(bitmap->width * bitmap->height);
+    buf_printf(pgm, "P5\n%ld %ld\n255\n", bitmap->width, bitmap->height);
+    buf_append(pgm, (struct slice){ (const char *)bitmap->grey, size });
+}
+
+void bitmap_turn_back(struct bitmap *bitmap, int turns)
+{
+    for (; turns > 0; turns--) {
+        struct bitmap turned = bitmap_new(bitmap->height, bitmap->width);
+        for (long y = 0; y < turned.height; y++)
+            for (long x = 0; x < turned.width; x++)
+                turned.grey[y * turned.width + x] = bitmap->grey[(x + 1) * bitmap->width - 1 - y];
+        free(bitmap->grey);
+        *bitmap = turned;
+    }
+}
+
+static long within(double place, long size)
+{
+    return lround(fmin(fmax(place, 0), (double)size));
+}
+
+struct area bitmap_area(const struct bitmap *bitmap, struct box box)
+{
+    return (struct area){ within(box.left, bitmap->width), within(box.top, bitmap->height),
+                          within(box.right, bitmap->width), within(box.bottom, bitmap->height) };
+}
+
+void bitmap_blank(struct bitmap *bitmap, struct box box, double margin)
+{
+    struct area area = bitmap_area(bitmap, (struct box){ box.left - margin, box.top - margin,
+                                                         box.right + margin, box.bottom + margin });
+    if (area.right <= area.left)
+        return;
+    size_t counts[WHITE + 1] = { 0 };
+    for (long y = area.top; y < area.bottom; y += 2)
+        for (long x = area.left; x < area.right; x += 2)
+            counts[bitmap->grey[y * bitmap->width + x]]++;
+    int commonest = WHITE;
+    for (int grey = 0; grey < WHITE; grey++)
+        if (counts[grey] > counts[commonest])
+            commonest = grey;
+    for (long y = area.top; y < area.bottom; y++)
+        memset(bitmap->grey + y * bitmap->width + area.left, commonest,
+               (size_t)(area.right - area.left));
+}

@@ -1,0 +1,172 @@
+/* What a page shows but its text does not hold goes to OCR: scans, pasted pictures, letters drawn
+ * as shapes, and fonts with no map to Unicode. What cannot be read says so in its place. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "agents/inside/reader/drawn.h"
+#include "agents/inside/reader/ocr.h"
+#include "agents/inside/reader/ocr_words.h"
+#include "agents/inside/reader/pdf_page.h"
+
+#define SHARPER 2.0 /* than the page's bitmap, which makes 288 dots to an inch */
+#define SHARP_PIXELS_MAX 20e6
+
+enum {
+    FAINT_CONTRAST = 24,
+    /* In squares of a letter's size. */
+    DETAIL_ALONE = 2,
+    DETAIL_BESIDE_TEXT = 20,
+    SMALL_PICTURE_SECONDS = 30, /* after that, the time is kept for text and for whole scans */
+};
+
+/* Draws the page again, finely and without the words that are known. */
+static bool scan_rest(const struct pdf_page *self, const struct page *known, struct scan *scan,
+                      struct result *failure)
+{
+    if (!ocr_ready(failure))
+        return false;
+    double factor = fmin(SHARPER, sqrt(SHARP_PIXELS_MAX / (self->page.width * self->page.height)));
+    struct bitmap bitmap = { 0 };
+    if (seconds_left() > 0)
+        bitmap = pdf_draw(self->source, self->scale * factor);
+    if (bitmap.grey == NULL)
+        return give_up(failure, TOO_LARGE, "reading it took too long");
+    for (size_t i = 0; i < known->word_count; i++) {
+        struct box box = known->words[i].box;
+        if (known->words[i].text != NULL)
+            bitmap_blank(&bitmap,
+                         (struct box){ box.left * factor, box.top * factor, box.right * factor,
+                                       box.bottom * factor },
+                         factor);
+    }
+    struct buf pgm = { 0 };
+    bitmap_write(&bitmap, &pgm);
+    free(bitmap.grey);
+    bool ok = ocr_scan(buf_slice(&pgm), scan, failure);
+    buf_free(&pgm);
+    return ok;
+}
+
+static const char *why_unread(const struct result *failure)
+{
+    if (failure->problem == PB__READING__PROBLEM__NEEDS_TESSERACT)
+        return "tesseract is not installed";
+    if (failure->problem == PB__READING__PROBLEM__NOT_READ_YET)
+        return "its turn has not come yet";
+    return failure->detail;
+}
+
+/* Moves the scanned words onto the page's scale, and drops those that are no garbled word. */
+static void keep_over_garbled(const struct pdf_page *self, struct page *scanned)
+{
+    double factor = self->page.width / scanned->width;
+    for (size_t i = 0; i < scanned->word_count; i++) {
+        struct word *word = &scanned->words[i];
+        word->box = (struct box){ word->box.left * factor, word->box.top * factor,
+                                  word->box.right * factor, word->box.bottom * factor };
+        bool over = false;
+        for (size_t j = 0; j < self->garbled.word_count && !over; j++) {
+            struct box garbled = self->garbled.words[j].box;
+            over = box_holds_middle(garbled, word->box) || box_holds_middle(word->box, garbled);
+        }
+        if (!over)
+            word->text = NULL;
+    }
+    page_sweep(scanned);
+}
+
+/* OCR gets codes partly wrong, but it shares almost no letter in its place with garbled text. */
+static bool agrees(const struct page *scanned, const struct page *garbled)
+{
+    size_t alike = 0;
+    for (size_t i = 0; i < scanned->word_count; i++) {
+        const struct word *word = &scanned->words[i];
+        char start[3] = "";
+        g_strlcpy(start, word->text, sizeof start);
+        bool found = false;
+        for (size_t j = 0; j < garbled->word_count && !found; j++)
+            found = box_overlap_across(garbled->words[j].box, word->box) > 0 &&
+                    fabs(garbled->words[j].box.bottom - word->box.bottom) < box_height(word->box) &&
+                    strstr(garbled->words[j].text, start) != NULL;
+        alike += found;
+    }
+    return alike * 3 >= scanned->word_count;
+}
+
+void pdf_mend_garbled(struct pdf_page *self)
+{
+    if (self->garbled.word_count == 0)
+        return;
+    struct scan scan = { .as_it_lies = true };
+    struct result failure = { .detail = "OCR found no words there" };
+    bool worth_it = self->surely_garbled || seconds_spent() < SMALL_PICTURE_SECONDS;
+    bool read = worth_it && scan_rest(self, &self->page, &scan, &failure);
+    if (read)
+        keep_over_garbled(self, &scan.page);
+    const struct page *better = &self->garbled;
+    if (read && !agrees(&scan.page, &self->garbled) && (scan.mostly_sure || self->surely_garbled)) {
+        better = &scan.page;
+        if (!self->pdf->visible)
+            buf_puts(&self->before, OCR_NOTE);
+    } else if (self->surely_garbled && scan.page.word_count == 0) {
+        better = &scan.page;
+        buf_printf(&self->before,
+                   "[Page %d has text in a font that hides its letters, which was not read: %s.]\n",
+                   self->number, why_unread(&failure));
+        self->pdf->any_unread = true;
+    }
+    for (size_t i = 0; i < better->word_count; i++)
+        page_add(&self->page, better->words[i]);
+    arena_adopt(&self->page.arena, &scan.page.arena);
+}
+
+static bool may_hold_words(const struct bitmap *bitmap)
+{
+    struct buf pgm = { 0 };
+    bitmap_write(bitmap, &pgm);
+    bool may = ocr_may_find_words(buf_slice(&pgm));
+    buf_free(&pgm);
+    return may;
+}
+
+static void write_scanned(struct pdf *pdf, struct page *scanned, struct buf *out)
+{
+    struct buf text = { 0 };
+    page_write(&pdf->writer, scanned, &text);
+    lines_break(out, 2);
+    if (!pdf->visible)
+        buf_puts(out, OCR_NOTE);
+    buf_append(out, buf_slice(&text));
+    buf_free(&text);
+    pdf->any_text = true;
+}
+
+void pdf_read_pictures(struct pdf_page *self, const struct page *typed, struct buf *out)
+{
+    struct pdf *pdf = self->pdf;
+    int contrast = pdf->visible ? VISIBLE_CONTRAST : FAINT_CONTRAST;
+    size_t detail = drawn_detail(&self->bitmap, PDF_LETTER, contrast);
+    if (detail < (typed->word_count == 0 ? DETAIL_ALONE : DETAIL_BESIDE_TEXT))
+        return;
+    bool is_scan = detail > typed->word_count; /* and no mere logo or chart */
+    if (!is_scan && pdf->visible)
+        return;
+    bool late = !is_scan && (pdf->hurried || seconds_spent() > SMALL_PICTURE_SECONDS);
+    if (!late && typed->word_count > 0 && !may_hold_words(&self->bitmap))
+        return;
+    struct scan scan = { 0 };
+    struct result failure = { .detail = "it would take too long" };
+    if (late || !scan_rest(self, typed, &scan, &failure)) {
+        lines_break(out, 2);
+        buf_printf(out, "[Page %d %s not read: %s.]", self->number,
+                   typed->word_count == 0 ? "is a scan, and was" : "has a picture that was",
+                   why_unread(&failure));
+        pdf->any_unread = true;
+    } else if (scan.page.word_count > 0 && (is_scan || scan.mostly_sure)) {
+        write_scanned(pdf, &scan.page, out);
+    } else if (is_scan && !pdf->visible && typed->word_count > 0) {
+        lines_note(out, "Not read", slice_of("a picture, in which no words were found"));
+    }
+    arena_free(&scan.page.arena);
+}

@@ -1,0 +1,343 @@
+/* A page's letters, as poppler gives them, made into words. */
+#include <math.h>
+#include <string.h>
+
+#include "agents/inside/reader/drawn.h"
+#include "agents/inside/reader/pdf_page.h"
+#include "agents/inside/reader/symbols.h"
+#include "base/utf8.h"
+
+enum { FONTS_MAX = 256, FONT_LETTERS_MIN = 12, STRUCK_PART_MIN = 3, SCRIPTS_WITHOUT_BARS = 0x590 };
+
+/* What the words in one font look like. */
+struct font {
+    const char *name;
+    const struct symbol_font *symbols;
+    bool is_greek;
+    size_t letters, words;
+    size_t meaningless;       /* letters that stand for no character */
+    size_t odd;               /* words with a sign in a place where no language has one */
+    size_t latin, vowels, accented;
+};
+
+struct letter {
+    gunichar point;
+    struct box box;
+    struct font *font;
+};
+
+struct harvest {
+    struct pdf_page *self;
+    struct font fonts[FONTS_MAX];
+    size_t font_count;
+    struct font **font_of_word;
+    size_t word_count;
+};
+
+/* In a PDF, "Wingdings 2" may be called "ABCDEF+Wingdings2-Regular". */
+static const struct symbol_font *symbols_of(const char *name, struct arena *arena)
+{
+    const char *plus = strchr(name, '+');
+    const char *family = plus != NULL ? plus + 1 : name;
+    int len = (int)strcspn(family, "-,123");
+    while (len > 0 && family[len - 1] == ' ')
+        len--;
+    const char *digit = strpbrk(family, "23");
+    if (digit != NULL && g_str_has_prefix(family, "Wingdings"))
+        return symbol_font_named(arena_printf(arena, "Wingdings %c", *digit));
+    return symbol_font_named(arena_printf(arena, "%.*s", len, family));
+}
+
+static struct font *font_named(struct harvest *harvest, const char *name)
+{
+    for (size_t i = 0; i < harvest->font_count; i++)
+        if (strcmp(harvest->fonts[i].name, name) == 0 || i == FONTS_MAX - 1)
+            return &harvest->fonts[i];
+    struct arena *arena = &harvest->self->page.arena;
+    struct font *font = &harvest->fonts[harvest->font_count++];
+    font->name = arena_strdup(arena, name);
+    font->symbols = symbols_of(name, arena);
+    font->is_greek = font->symbols != NULL && strstr(name, "Symbol") != NULL;
+    return font;
+}
+
+static bool is_meaningless(gunichar point)
+{
+    GUnicodeType type = g_unichar_type(point);
+    return point == UTF8_REPLACEMENT || type == G_UNICODE_CONTROL ||
+           type == G_UNICODE_PRIVATE_USE || type == G_UNICODE_UNASSIGNED;
+}
+
+static void put_letter(struct buf *out, const struct letter *letter)
+{
+    gunichar point = letter->point;
+    const struct symbol_font *symbols = letter->font->symbols;
+    /* A PDF may have turned Symbol's bytes into characters already, but then never into these. */
+    if (letter->font->is_greek && point <= 0xFF && !g_ascii_isalpha((char)point))
+        symbols = NULL;
+    bool is_symbol = symbols != NULL && point >= 0xF020 && point <= 0xF0FF;
+    if (is_meaningless(point) && !is_symbol)
+        point = UTF8_REPLACEMENT;
+    if (point == U'μ' && letter->font->is_greek)
+        point = U'µ';
+    if (point == U'❏' || point == U'❐' || point == U'❑' || point == U'❒' || point == U'◻')
+        point = U'☐';
+    char bytes[8] = "";
+    g_unichar_to_utf8(point, bytes);
+    bool is_ligature = point >= 0xFB00 && point <= 0xFB06;
+    char *text = is_ligature ? g_utf8_normalize(bytes, -1, G_NORMALIZE_NFKC) : g_strdup(bytes);
+    symbols_put(out, symbols, slice_of(text));
+    g_free(text);
+}
+
+static void weigh_word(const struct letter *letters, size_t count)
+{
+    struct font *font = letters[0].font;
+    bool odd = false;
+    for (size_t i = 0; i < count; i++) {
+        gunichar point = letters[i].point;
+        font->letters++;
+        font->meaningless += is_meaningless(point);
+        font->accented += point >= 0xA1 && point <= 0xFF;
+        if (point >= 0x80 || point == 0)
+            continue;
+        font->latin += g_ascii_isalpha((char)point);
+        font->vowels += strchr("aeiouyAEIOUY", (int)point) != NULL;
+        bool goes_on = i + 1 < count && letters[i + 1].point != point;
+        odd |= goes_on && strchr("!#%&<=>@\\^`{|}~", (int)point) != NULL;
+    }
+    font->words++;
+    font->odd += odd;
+}
+
+static bool is_surely_garbled(const struct font *font)
+{
+    if (font->symbols != NULL || font->letters < 2 * font->words || font->letters < 4)
+        return false; /* bullets, or the signs of a formula */
+    return font->meaningless >= 3 && font->meaningless * 14 >= font->letters;
+}
+
+/* Without a map, a font's letters come out as other letters. Codes and formulas look like that too,
+ * so OCR has the last word. */
+static bool may_be_garbled(const struct font *font)
+{
+    if (is_surely_garbled(font))
+        return true;
+    if (font->symbols != NULL || font->letters < FONT_LETTERS_MIN || font->letters < 3 * font->words)
+        return false;
+    if (font->latin >= 2 * (size_t)FONT_LETTERS_MIN && font->vowels * 5 < font->latin)
+        return true;
+    return font->odd * 2 > font->words || font->accented * 2 > font->letters;
+}
+
+static struct box box_around(const struct letter *letters, size_t count)
+{
+    struct box box = letters[0].box;
+    for (size_t i = 1; i < count; i++)
+        box = box_union(box, letters[i].box);
+    return box;
+}
+
+static bool is_struck(const struct bitmap *bitmap, const struct letter *letters, size_t count,
+                      int turns)
+{
+    size_t plain = 0;
+    for (size_t i = 0; i < count; i++)
+        plain += g_unichar_isalnum(letters[i].point) && letters[i].point < SCRIPTS_WITHOUT_BARS;
+    if (bitmap->grey == NULL || plain == 0)
+        return false;
+    return drawn_stroke(bitmap, box_around(letters, count), turns % 2 != 0);
+}
+
+/* Raised digits are marked, or 10 to the 9th would read as 109. */
+static bool starts_raised(const struct letter *before, const struct letter *letter)
+{
+    double height = box_height(before->box);
+    return g_unichar_isdigit(before->point) && g_unichar_isdigit(letter->point) &&
+           box_height(letter->box) < 0.85 * height &&
+           letter->box.bottom < before->box.bottom - 0.25 * height;
+}
+
+static void add_word(struct harvest *harvest, const struct letter *letters, size_t count, int turns,
+                     bool struck)
+{
+    struct page *page = &harvest->self->page;
+    struct word word = { .box = box_around(letters, count), .turns = turns, .struck = struck };
+    struct buf text = { 0 };
+    const struct letter *tallest = letters;
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && turns == 0 && starts_raised(&letters[i - 1], &letters[i]))
+            buf_putc(&text, '^');
+        put_letter(&text, &letters[i]);
+        if (box_height(letters[i].box) > box_height(tallest->box))
+            tallest = &letters[i];
+    }
+    if (turns == 0) {
+        word.box.top = tallest->box.top;
+        word.box.bottom = tallest->box.bottom;
+    }
+    word.text = arena_text(&page->arena, slice_trim(buf_slice(&text)));
+    buf_free(&text);
+    if (word.text[0] == '\0' || !isfinite(box_width(word.box) + box_height(word.box)))
+        return;
+    weigh_word(letters, count);
+    page_add(page, word);
+    ARENA_PUSH(&page->arena, harvest->font_of_word, harvest->word_count, letters[0].font);
+}
+
+/* An old price may be struck out with the new one straight after it, so a word may be two. */
+static void add_struck_or_not(struct harvest *harvest, const struct letter *letters, size_t count,
+                              int turns)
+{
+    const struct bitmap *bitmap = &harvest->self->bitmap;
+    if (count > 1 && is_struck(bitmap, letters, count, turns)) {
+        add_word(harvest, letters, count, turns, true);
+        return;
+    }
+    for (size_t part = MIN(count - 1, 24); part >= STRUCK_PART_MIN; part--) {
+        bool at_start = is_struck(bitmap, letters, part, turns);
+        if (!at_start && !is_struck(bitmap, letters + count - part, part, turns))
+            continue;
+        size_t first = at_start ? part : count - part;
+        add_word(harvest, letters, first, turns, at_start);
+        add_word(harvest, letters + first, count - first, turns, !at_start);
+        return;
+    }
+    /* One letter may have a bar of its own, as an H has. It counts only among struck words. */
+    const struct page *page = &harvest->self->page;
+    bool follows_struck = page->word_count > 0 && page->words[page->word_count - 1].struck;
+    bool has_no_bar = g_unichar_isdigit(letters[0].point) && letters[0].point != '4';
+    bool struck = count == 1 && (follows_struck || has_no_bar) &&
+                  is_struck(bitmap, letters, 1, turns);
+    add_word(harvest, letters, count, turns, struck);
+}
+
+static bool is_space(gunichar point)
+{
+    return point == ' ' || point == '\n' || (point > 0x9F && g_unichar_isspace(point));
+}
+
+/* Poppler puts no space between two cells of a table. */
+static bool are_one_word(const struct letter *before, const struct letter *letter)
+{
+    if (is_space(before->point) || is_space(letter->point))
+        return false;
+    struct box one = before->box;
+    struct box other = letter->box;
+    double across = -box_overlap_across(one, other);
+    double down = fmax(one.top, other.top) - fmin(one.bottom, other.bottom);
+    double size = fmax(fmax(box_height(one), box_width(one)), box_height(other));
+    return fmax(across, down) <= 0.15 * size ;
+}
+
+/* The way that the letters follow one another, or -1 if there is only one. */
+static int turns_of(const struct letter *letters, size_t count)
+{
+    double right = 0;
+    double down = 0;
+    for (size_t i = 1; i < count; i++) {
+        if (!are_one_word(&letters[i - 1], &letters[i]))
+            continue;
+        right += letters[i].box.left - letters[i - 1].box.left;
+        down += letters[i].box.bottom - letters[i - 1].box.bottom;
+    }
+    if (right == 0 && down == 0)
+        return -1;
+    if (fabs(down) > 1.5 * fabs(right))
+        return down > 0 ? 1 : 3;
+    return right < 0 ? 2 : 0;
+}
+
+static bool runs_leftward(gunichar point)
+{
+    return (point >= 0x590 && point < 0x900) || (point >= 0xFB1D && point < 0xFF00);
+}
+
+/* Poppler gives Hebrew and Arabic as they lie, from left to right. */
+static void put_in_reading_order(struct letter *letters, size_t count)
+{
+    for (size_t start = 0; start < count; start++) {
+        size_t end = start;
+        while (end < count && runs_leftward(letters[end].point))
+            end++;
+        for (size_t low = start, high = end; low + 1 < high; low++, high--) {
+            gunichar point = letters[low].point;
+            letters[low].point = letters[high - 1].point;
+            letters[high - 1].point = point;
+        }
+        start = end;
+    }
+}
+
+static void add_line(struct harvest *harvest, struct letter *letters, size_t count, int page_turns)
+{
+    int turns = turns_of(letters, count);
+    if (turns < 0)
+        turns = page_turns;
+    put_in_reading_order(letters, count);
+    size_t start = 0;
+    for (size_t i = 1; i <= count; i++) {
+        if (i < count && are_one_word(&letters[i - 1], &letters[i]))
+            continue;
+        if (!is_space(letters[start].point))
+            add_struck_or_not(harvest, letters + start, i - start, turns);
+        start = i;
+    }
+}
+
+static struct letter *letters_of(struct harvest *harvest, size_t *count)
+{
+    struct pdf_page *self = harvest->self;
+    /* Poppler selects as a mouse would, so the corners must lie outside all of the text. */
+    PopplerRectangle all = { -1e5, -1e5, 1e6, 1e6 };
+    char *text = poppler_page_get_text_for_area(self->source, &all);
+    GList *looks = poppler_page_get_text_attributes_for_area(self->source, &all);
+    PopplerRectangle *boxes = NULL;
+    guint box_count = 0;
+    poppler_page_get_text_layout_for_area(self->source, &all, &boxes, &box_count);
+    struct letter *letters = xcalloc(box_count + 1, sizeof *letters);
+    struct slice rest = slice_of(text != NULL ? text : "");
+    struct font *font = font_named(harvest, "");
+    const GList *look = looks;
+    for (*count = 0; *count < box_count && rest.len > 0; (*count)++) {
+        for (; look != NULL; look = look->next) {
+            const PopplerTextAttributes *next = look->data;
+            if ((size_t)next->start_index > *count)
+                break;
+            font = font_named(harvest, next->font_name != NULL ? next->font_name : "");
+        }
+        int32_t point = utf8_next(&rest);
+        PopplerRectangle at = boxes[*count];
+        struct box box = { fmin(at.x1, at.x2) * self->scale, fmin(at.y1, at.y2) * self->scale,
+                           fmax(at.x1, at.x2) * self->scale, fmax(at.y1, at.y2) * self->scale };
+        letters[*count] = (struct letter){ point < 0 ? UTF8_REPLACEMENT : (gunichar)point, box, font };
+    }
+    poppler_page_free_text_attributes(looks);
+    g_free(boxes);
+    g_free(text);
+    return letters;
+}
+
+void pdf_take_words(struct pdf_page *self)
+{
+    struct harvest harvest = { .self = self };
+    size_t count;
+    struct letter *letters = letters_of(&harvest, &count);
+    int page_turns = MAX(turns_of(letters, count), 0);
+    size_t start = 0;
+    for (size_t i = 0; i <= count; i++) {
+        if (i < count && letters[i].point != '\n')
+            continue;
+        add_line(&harvest, letters + start, i - start, page_turns);
+        start = i + 1;
+    }
+    free(letters);
+    for (size_t i = 0; i < harvest.word_count; i++) {
+        if (!may_be_garbled(harvest.font_of_word[i]))
+            continue;
+        self->surely_garbled |= is_surely_garbled(harvest.font_of_word[i]);
+        page_add(&self->garbled, self->page.words[i]);
+        self->page.words[i].text = NULL;
+    }
+    page_sweep(&self->page);
+}
