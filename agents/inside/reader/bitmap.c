@@ -13,8 +13,11 @@ bool bitmap_parse(struct bitmap *bitmap, const struct buf *pgm)
 {
     if (!slice_starts(buf_slice(pgm), "P5"))
         return false;
+    const char *sizes = pgm->ptr + 2;
+    if (slice_starts(buf_slice(pgm), "P5\n#")) /* Leptonica signs its work */
+        sizes = strchrnul(sizes + 1, '\n');
     char *end;
-    long width = strtol(pgm->ptr + 2, &end, 10);
+    long width = strtol(sizes, &end, 10);
     long height = strtol(end, NULL, 10);
     if (width <= 0 || height <= 0 || height > (long)pgm->len / width)
         return false;
