@@ -22,12 +22,13 @@ enum manifest_kind {
 };
 
 /* A manifest is a run of these, each followed by its path and a NUL. The indexer sees no shared
- * folder: the manifest, and each file that it asks for, is handed over on its standard input. */
+ * folder: the manifest, and each file that it asks for, is handed over on its standard input.
+ * After each file come its passwords, or no file if it has none. */
 struct manifest_record {
     int64_t kind;
     int64_t size, device, inode;
     int64_t modified; /* nanoseconds since 1970 */
-    int64_t changed;  /* differs when the content, the name or the permissions do */
+    int64_t changed;  /* differs when the content, name, permissions or passwords do */
     int64_t root_len; /* the part of the path that is not searched */
 };
 

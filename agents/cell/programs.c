@@ -14,7 +14,9 @@
 /* What hosted.sh starts with this system's libraries, when the root is an image. */
 static const char *const hosted[] = { "/airlock/adapter",    "/airlock/assistant",
                                       "/airlock/probe",      "/airlock/reader",
-                                      "/airlock/flatten", "/airlock/glance", "/airlock/pdf-reader", "/host/bin/heif-convert", "/host/bin/tesseract" };
+                                      "/airlock/flatten",    "/airlock/glance",
+                                      "/airlock/pdf-reader", "/host/bin/heif-convert",
+                                      "/host/bin/tesseract" };
 
 /* A folder of the image gives way to what the cell must mount in it. */
 static bool gives_way(struct plan *plan, const char *inside)

@@ -29,7 +29,8 @@ trusted_program(airlock-admin
           commands/remote.c commands/serve_web.c health/far.c setup/remote.c setup/settings_remote.c
           commands/status.c commands/up.c gauge.c health/health.c health/servers.c health/walls.c
           main.c new_file.c send_file.c setup/agent_hermes.c setup/agent_install.c setup/agent_known.c
-          health/search.c setup/configure.c setup/household.c setup/settings_search.c
+          health/search.c setup/configure.c setup/household.c setup/locked_files.c
+          setup/settings_search.c
           setup/never_send.c setup/settings_download.c setup/settings_model.c
           setup/settings_steps.c setup/settings_view.c setup/shown_files.c
   LIBRARIES accounts audit_log builtin kit_host kit_screens never_send_list search_services survey)

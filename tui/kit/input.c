@@ -1,10 +1,13 @@
 #include "tui/kit/input.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/cell.h"
 #include "base/files.h"
+#include "base/pdf_passwords.h"
 #include "schemas/codec.h"
 #include "schemas/reading.pb-c.h"
 
@@ -35,18 +38,34 @@ static const Pb__Reading *run_reader(const char *const *argv, struct slice bytes
     return reading;
 }
 
-static const char *read_in_cell(const char *path, size_t limit, const char *const *argv,
-                                struct arena *arena, struct error *err)
+/* `argv` has --passwords, so the reader takes them, and a NUL, before the file. */
+static const Pb__Reading *read_in_cell(const char *path, size_t limit, const char *passwords,
+                                       const char *const *argv, struct arena *arena,
+                                       struct error *err)
 {
     struct buf bytes = { 0 };
     const Pb__Reading *reading = NULL;
+    buf_puts(&bytes, passwords);
+    buf_putc(&bytes, '\0');
     if (read_bytes(path, limit, &bytes, err))
         reading = run_reader(argv, buf_slice(&bytes), arena, err);
     buf_free(&bytes);
+    return reading;
+}
+
+static const char *text_of(const Pb__Reading *reading, struct arena *arena, struct error *err)
+{
     if (reading == NULL)
         return NULL;
     if (reading->problem == PB__READING__PROBLEM__NO_PROBLEM)
         return reading->text;
+    if (reading->problem == PB__READING__PROBLEM__NEEDS_A_PASSWORD) {
+        error_set(err, ERR_POLICY,
+                  "That file is locked. Save a copy without the password, or for a PDF run: "
+                  "airlock files unlock PATH",
+                  "needs a password");
+        return NULL;
+    }
     const char *problem =
         codec_enum_name(&pb__reading__problem__descriptor, reading->problem, ' ', arena);
     error_format(err, ERR_POLICY,
@@ -58,12 +77,44 @@ static const char *read_in_cell(const char *path, size_t limit, const char *cons
 
 const char *input_text(const char *path, struct arena *arena, struct error *err)
 {
-    const char *argv[] = { "/airlock/reader", "--text", NULL };
-    return read_in_cell(path, TEXT_MAX, argv, arena, err);
+    const char *argv[] = { "/airlock/reader", "--passwords", "--text", NULL };
+    return text_of(read_in_cell(path, TEXT_MAX, "", argv, arena, err), arena, err);
 }
 
 const char *input_document(const char *path, struct arena *arena, struct error *err)
 {
-    const char *argv[] = { "/airlock/reader", "--visible", "--name", basename(path), NULL };
-    return read_in_cell(path, DOCUMENT_MAX, argv, arena, err);
+    struct pdf_passwords all;
+    if (!pdf_passwords_load(&all, arena, err))
+        return NULL;
+    struct buf lines = { 0 };
+    char real[PATH_MAX];
+    if (realpath(path, real) != NULL)
+        pdf_passwords_for(all, real, &lines);
+    const char *passwords = arena_take(arena, &lines);
+    const char *argv[] = { "/airlock/reader", "--passwords",  "--visible",
+                           "--name",          basename(path), NULL };
+    return text_of(read_in_cell(path, DOCUMENT_MAX, passwords, argv, arena, err), arena, err);
+}
+
+bool input_try_password(const char *path, const char *password, struct error *err)
+{
+    const char *argv[] = { "/airlock/reader", "--passwords", "--no-ocr", NULL };
+    struct arena arena = { 0 };
+    const Pb__Reading *without = read_in_cell(path, DOCUMENT_MAX, "", argv, &arena, err);
+    const Pb__Reading *with = NULL;
+    bool ok = without != NULL;
+    if (ok && without->problem != PB__READING__PROBLEM__NEEDS_A_PASSWORD)
+        ok = fail_with(err, ERR_USAGE, "That file is not locked. Name a locked PDF, or a folder.",
+                       "%s", path);
+    if (ok) {
+        with = read_in_cell(path, DOCUMENT_MAX, password, argv, &arena, err);
+        ok = with != NULL;
+    }
+    if (ok && with->problem == PB__READING__PROBLEM__NEEDS_A_PASSWORD)
+        ok = fail_with(
+            err, ERR_POLICY,
+            "That password does not open it. Check it, and try again. Only PDFs can be unlocked.",
+            "%s", path);
+    arena_free(&arena);
+    return ok;
 }

@@ -10,4 +10,7 @@ MUST_CHECK const char *input_text(const char *path, struct arena *arena, struct 
 /* What a person would see in a document. A kind that cannot go out as text is ERR_POLICY. */
 MUST_CHECK const char *input_document(const char *path, struct arena *arena, struct error *err);
 
+/* Fails unless the file is a PDF that this password opens. */
+MUST_CHECK bool input_try_password(const char *path, const char *password, struct error *err);
+
 #endif

@@ -19,7 +19,9 @@ static void add_record(struct manifest *manifest, enum manifest_kind kind,
         record.size = entry->size;
         record.inode = (int64_t)entry->inode;
         record.modified = (int64_t)entry->modified;
-        record.changed = (int64_t)entry->changed;
+        /* A file is read again when it gains or loses a password. */
+        record.changed =
+            (int64_t)entry->changed ^ pdf_passwords_for(manifest->passwords, path, NULL);
         record.root_len = (int64_t)entry->root_len;
     }
     buf_append(&manifest->bytes, (struct slice){ (const char *)&record, sizeof record });
@@ -39,9 +41,10 @@ static const char *where_it_was(const char *missing, struct arena *arena)
     return arena_text(arena, (struct slice){ target, (size_t)len });
 }
 
-struct manifest manifest_make(const struct survey *survey, struct arena *arena)
+struct manifest manifest_make(const struct survey *survey, struct pdf_passwords passwords,
+                              struct arena *arena)
 {
-    struct manifest manifest = { 0 };
+    struct manifest manifest = { .passwords = passwords };
     for (size_t i = 0; i < survey->count; i++) {
         struct entry *entry = survey->entries[i];
         if (entry_is_shared_file(entry)) {
@@ -72,6 +75,20 @@ int manifest_open(const struct manifest *manifest, uint64_t untrusted_place)
     if (fstat(fd, &info) != 0 || !S_ISREG(info.st_mode) || info.st_dev != file->device ||
         info.st_ino != file->inode)
         fd_close(&fd);
+    return fd;
+}
+
+int manifest_passwords(const struct manifest *manifest, uint64_t untrusted_place)
+{
+    if (untrusted_place >= manifest->count)
+        return -1;
+    struct buf lines = { 0 };
+    struct error ignored;
+    int fd = -1;
+    pdf_passwords_for(manifest->passwords, manifest->files[untrusted_place]->path, &lines);
+    if (lines.len > 0 && !fd_from_bytes(&fd, buf_slice(&lines), &ignored))
+        fd = -1;
+    buf_free(&lines);
     return fd;
 }
 

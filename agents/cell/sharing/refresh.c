@@ -177,7 +177,10 @@ static bool refresh_once(struct refresh *job, struct error *err)
     if (!survey_take(&job->survey, &settings, &job->arena, err))
         return false;
     cleared_store(&job->survey);
-    job->manifest = manifest_make(&job->survey, &job->arena);
+    struct pdf_passwords passwords;
+    if (!pdf_passwords_load(&passwords, &job->arena, err))
+        return false;
+    job->manifest = manifest_make(&job->survey, passwords, &job->arena);
     if (!update(job, &settings, err))
         return false; /* the indexer may still be writing, so the lock ends only with it */
     flock(job->lock, LOCK_UN);

@@ -130,7 +130,9 @@ static bool hear_indexer(struct attendant *self, struct arena *arena, struct err
         return false;
     switch (untrusted->body_case) {
     case PB__INDEX_EVENT__BODY_WANTS_FILE:
-        return hand(self->indexer, manifest_open(round->manifest, untrusted->wants_file), err);
+        if (!hand(self->indexer, manifest_open(round->manifest, untrusted->wants_file), err))
+            return false;
+        return hand(self->indexer, manifest_passwords(round->manifest, untrusted->wants_file), err);
     case PB__INDEX_EVENT__BODY_EMBED:
         return ask_embedder(self, untrusted->embed, err);
     case PB__INDEX_EVENT__BODY_STATUS:

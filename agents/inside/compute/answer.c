@@ -6,6 +6,7 @@
 #include "agents/inside/compute/events.h"
 #include "agents/inside/compute/messages.h"
 #include "agents/inside/compute/rows.h"
+#include "agents/inside/compute/statement.h"
 #include "agents/inside/tools/door.h"
 #include "agents/inside/tools/evidence.h"
 #include "base/utf8.h"
@@ -54,30 +55,75 @@ static void note_missing(const char *endings, const struct documents *read, stru
         buf_printf(missing, "Nor were %zu more such files.\n", count - FILES_NAMED);
 }
 
-static struct computed from_tables(const struct asking *asking, const struct query *query)
+/* Adds the tables of all documents of one shape, and lists those among `read`. */
+static bool add_tables(struct ledger *ledger, Pb__Reading__Shape shape, struct documents *read,
+                       struct arena *arena)
 {
-    struct arena *arena = asking->arena;
-    struct document_filter filter = { .shape = PB__READING__SHAPE__TABLE, .limit = TABLES_MAX };
+    struct document_filter filter = { .shape = shape, .limit = TABLES_MAX };
     struct documents found;
-    if (!lookup_documents(&filter, &found, arena) || found.count == 0)
-        return (struct computed){ 0 };
-    struct ledger ledger = { 0 };
+    if (!lookup_documents(&filter, &found, arena))
+        return false;
     size_t left_out = found.total > found.count ? found.total - found.count : 0;
     size_t bytes = 0;
     for (size_t i = 0; i < found.count; i++) {
+        const char *path = found.items[i]->path;
         const char *text = bytes < TABLE_TEXT_MAX ? lookup_text(found.items[i]->id, arena) : NULL;
+        ARENA_PUSH(arena, read->items, read->count, found.items[i]);
         if (text == NULL) {
             left_out++;
             continue;
         }
         bytes += strlen(text);
-        ledger_add(&ledger, found.items[i]->path, text, arena);
+        if (shape == PB__READING__SHAPE__TABLE)
+            ledger_add(ledger, path, text, arena);
+        else
+            ledger_add_grids(ledger, path, statement_grids(path, text, arena), arena);
     }
     if (left_out > 0)
-        buf_printf(&ledger.caveats,
+        buf_printf(&ledger->caveats,
                    "%zu files of tables were not read, and are not counted. The "
                    "limit is 2,000 files and 64 MiB.\n",
                    left_out);
+    return true;
+}
+
+/* A PDF that could not be read matters if it lies beside a statement, or is named as one. */
+static void note_unread_statements(struct ledger *ledger, struct arena *arena)
+{
+    struct file_names files = lookup_files(true, FILES_MAX, arena);
+    size_t count = 0;
+    for (size_t i = 0; i < files.count; i++) {
+        const char *name = basename(files.paths[i]);
+        if (!slice_ends(slice_of(folded_text(slice_of(name), arena)), " pdf"))
+            continue;
+        size_t folder_len = (size_t)(name - files.paths[i]);
+        bool matters = statement_is_named(slice_of(name), arena);
+        for (size_t j = 0; j < ledger->count && !matters; j++) {
+            const struct table *table = ledger->tables[j];
+            matters = table->grid->doubts != NULL &&
+                      (size_t)(basename(table->path) - table->path) == folder_len &&
+                      strncmp(table->path, files.paths[i], folder_len) == 0;
+        }
+        count += matters;
+        if (matters && count <= FILES_NAMED)
+            buf_printf(&ledger->caveats, "%s was not read, and is not counted.\n", name);
+    }
+    if (count > FILES_NAMED)
+        buf_printf(&ledger->caveats, "Nor were %zu more PDFs.\n", count - FILES_NAMED);
+}
+
+static struct computed from_tables(const struct asking *asking, const struct query *query)
+{
+    struct arena *arena = asking->arena;
+    struct documents found = { 0 };
+    struct ledger ledger = { 0 };
+    if (!add_tables(&ledger, PB__READING__SHAPE__TABLE, &found, arena) ||
+        !add_tables(&ledger, PB__READING__SHAPE__PAGES_WITH_TABLES, &found, arena) ||
+        ledger.count == 0) {
+        buf_free(&ledger.caveats);
+        return (struct computed){ 0 };
+    }
+    note_unread_statements(&ledger, arena);
     note_missing("csv|tsv|xlsx|xls|ods|numbers", &found, &ledger.caveats, arena);
     struct computed computed = rows_answer(asking, *query, &ledger);
     buf_free(&ledger.caveats);

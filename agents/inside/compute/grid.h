@@ -15,6 +15,7 @@ struct grid {
     const char *sheet;     /* its name; NULL in a CSV file */
     const char *title;     /* the rows above the headings, folded */
     struct slice headings; /* one row; empty if the table has none */
+    const char *doubts;    /* about how a paper was read, a line for each; else NULL */
     struct grid_row *rows;
     size_t count;
 };

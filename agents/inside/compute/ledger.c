@@ -11,7 +11,12 @@ static const char plan_words[] = "budget*|forecast*|plan|planned|estimate*|quote
 
 void ledger_add(struct ledger *ledger, const char *path, const char *text, struct arena *arena)
 {
-    struct grids grids = grids_of(text, arena);
+    ledger_add_grids(ledger, path, grids_of(text, arena), arena);
+}
+
+void ledger_add_grids(struct ledger *ledger, const char *path, struct grids grids,
+                      struct arena *arena)
+{
     for (size_t i = 0; i < grids.count; i++) {
         struct table *table = table_open(path, grids.items[i], arena);
         ARENA_PUSH(arena, ledger->tables, ledger->count, table);

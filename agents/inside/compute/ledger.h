@@ -19,6 +19,8 @@ struct entries {
 };
 
 void ledger_add(struct ledger *ledger, const char *path, const char *text, struct arena *arena);
+void ledger_add_grids(struct ledger *ledger, const char *path, struct grids grids,
+                      struct arena *arena);
 /* Reads the rows. Terms that name a column or an account narrow the ledger, and leave the query. */
 void ledger_read(struct ledger *ledger, struct query *query, struct arena *arena);
 /* Terms that no row has, but that name a file or a sheet, narrow it and leave the query too. */

@@ -250,6 +250,8 @@ void table_read(struct table *table, int column, struct arena *arena)
     for (int i = 0; i < layout->count; i++)
         reading.text[i] = column_is_text(&layout->columns[i]) && i != layout->date;
     reading.notation = notation_of(grid, layout->date, reading.amount, reading.paid_in);
+    if (grid->doubts != NULL)
+        buf_puts(&reading.caveats, grid->doubts);
     notation_doubts(&reading.notation, table->name, &reading.caveats);
     reading.marks = xcalloc(grid->count + 1, sizeof *reading.marks);
     table->entries = arena_alloc(arena, grid->count * sizeof *table->entries);

@@ -76,7 +76,7 @@ static int64_t date_of(const struct new_document *document)
     if (reading->date != 0)
         return reading->date;
     if (reading->shape != PB__READING__SHAPE__PROSE &&
- reading->shape != PB__READING__SHAPE__PAGES_WITH_TABLES)
+        reading->shape != PB__READING__SHAPE__PAGES_WITH_TABLES)
         return document->modified;
     return dating_guess(slice_of(reading->text), document->name, document->modified);
 }

@@ -156,7 +156,8 @@ static bool take_next_file(struct round *round)
     Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
     SET_BODY(event, PB__INDEX_EVENT__BODY_WANTS_FILE, wants_file, file->place);
     tell(&event);
-    intake_begin(round->intake, &round->index, file, await_file(round));
+    int fd = await_file(round);
+    intake_begin(round->intake, &round->index, file, fd, await_file(round));
     round->file = round->intake->in_hand ? file : NULL;
     return true;
 }

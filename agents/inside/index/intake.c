@@ -47,6 +47,9 @@ static void let_go(struct intake *intake)
 {
     fd_close(&intake->fd);
     buf_free(&intake->met);
+    if (intake->passwords.len > 0)
+        sodium_memzero(intake->passwords.ptr, intake->passwords.len);
+    buf_free(&intake->passwords);
     intake->in_hand = false;
 }
 
@@ -94,9 +97,10 @@ static bool is_the_readers_fault(const Pb__Reading *reading)
            strcmp(reading->detail, READER_TOO_SLOW) == 0;
 }
 
-static bool has_digest(const struct shared_file *file)
+/* What took a password has none, or its text would outlast the password. */
+static bool has_digest(const struct intake *intake, const struct shared_file *file)
 {
-    return file->record.size <= (int64_t)DIGEST_INPUT_MAX;
+    return file->record.size <= (int64_t)DIGEST_INPUT_MAX && intake->passwords.len == 0;
 }
 
 /* What can be read without OCR is of use at once, and is replaced when OCR has had its turn. */
@@ -118,7 +122,7 @@ static void store_file(struct intake *intake, struct database *index, struct sha
     /* With no digest, a file that could not be read gets another try when it is touched. */
     bool is_final =
         file->state == FILE_INDEXED || file->state == PB__READING__PROBLEM__HOLDS_NO_TEXT;
-    is_final = is_final && has_digest(file);
+    is_final = is_final && has_digest(intake, file);
     finish(intake, index, file, problem, is_final ? digest_of(intake) : no_digest);
 }
 
@@ -174,6 +178,7 @@ static void read_part(struct intake *intake, struct database *index, struct shar
 {
     struct arena arena = { 0 };
     struct reading_hints hints = { .name = file->path, .no_ocr = !intake->with_ocr };
+    hints.passwords = buf_text(&intake->passwords);
     intake->part = part;
     Pb__Reading *reading = session_begin(&intake->session, part, hints, &arena);
     if (reading != NULL)
@@ -221,12 +226,13 @@ static void next_message(struct intake *intake, struct database *index, struct s
 static void begin_file(struct intake *intake, struct database *index, struct shared_file *file)
 {
     struct file_part whole = { intake->fd, 0, file->record.size };
-    if (has_digest(file)) {
+    if (has_digest(intake, file)) {
         take_digest(intake, whole);
         database_do(index, "UPDATE files SET waits = 0, doubted = 0 WHERE id = ? AND digest = ?",
                     "ib", file->id, digest_of(intake));
     }
-    if (has_digest(file) && sqlite3_changes(index->db) > 0) { /* it was only moved or touched */
+    if (has_digest(intake, file) &&
+        sqlite3_changes(index->db) > 0) { /* it was only moved or touched */
         file->waits = 0;
         let_go(intake);
         return;
@@ -243,7 +249,8 @@ static int64_t index_made(struct database *index)
     return database_number(index, "SELECT made FROM about", "");
 }
 
-void intake_begin(struct intake *intake, struct database *index, struct shared_file *file, int fd)
+void intake_begin(struct intake *intake, struct database *index, struct shared_file *file, int fd,
+                  int passwords)
 {
     *intake = (struct intake){ .session = intake->session,
                                .in_hand = true,
@@ -252,6 +259,10 @@ void intake_begin(struct intake *intake, struct database *index, struct shared_f
                                .changed = file->record.changed,
                                .index_made = index_made(index),
                                .with_ocr = file->waits == FILE_AWAITS_OCR };
+    struct error err;
+    if (passwords >= 0 && !fd_read_all(passwords, 32 * KIB, &intake->passwords, &err))
+        buf_truncate(&intake->passwords, 0);
+    fd_close(&passwords);
     if (fd < 0) {
         give_up_on(intake, index, file);
         return;

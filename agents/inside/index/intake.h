@@ -19,6 +19,7 @@ struct intake {
     int64_t id, changed;
     int64_t index_made;
     bool with_ocr;
+    struct buf passwords;
     struct file_part part; /* that is being read */
     bool tried_again;
     uint8_t digest[crypto_generichash_BYTES]; /* of that part */
@@ -29,8 +30,9 @@ struct intake {
     bool needs_ocr; /* some message does */
 };
 
-/* Takes `fd`, which is -1 if the file could not be opened. */
-void intake_begin(struct intake *intake, struct database *index, struct shared_file *file, int fd);
+/* Takes `fd`, which is -1 if the file could not be opened, and `passwords`, which may be -1. */
+void intake_begin(struct intake *intake, struct database *index, struct shared_file *file, int fd,
+                  int passwords);
 /* Whether it holds this file, as the index now knows it. */
 bool intake_holds(const struct intake *intake, struct database *index,
                   const struct shared_file *file);

@@ -237,8 +237,11 @@ static bool is_surely_the_same(const struct known_file *known, const struct shar
 {
     if (likeness != SAME_INODE)
         return false;
-    return known->record.changed == file->record.changed ||
-           file->record.size > (int64_t)DIGEST_INPUT_MAX;
+    if (known->record.changed == file->record.changed)
+        return true;
+    if (kind_claimed((struct reading_hints){ .name = file->path }) == KIND_PDF)
+        return false; /* it may have gained or lost a password */
+    return file->record.size > (int64_t)DIGEST_INPUT_MAX;
 }
 
 static void claim(struct work *work, struct known_file *known, struct shared_file *file,

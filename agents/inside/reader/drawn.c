@@ -24,7 +24,8 @@ struct view {
 static struct view view_of(const struct bitmap *bitmap, bool sideways, long reach)
 {
     if (sideways)
-        return (struct view){ bitmap->grey, bitmap->height, bitmap->width, bitmap->width, 1, reach };
+        return (
+            struct view){ bitmap->grey, bitmap->height, bitmap->width, bitmap->width, 1, reach };
     return (struct view){ bitmap->grey, bitmap->width, bitmap->height, 1, bitmap->width, reach };
 }
 
@@ -201,7 +202,7 @@ static bool frame_at(const struct search *search, long x, long y, struct tick *t
 struct ticks drawn_ticks(const struct bitmap *bitmap, long letter, long slack, struct arena *arena)
 {
     struct search search = { bitmap, letter * 3 / 4, letter * 5 / 2, slack };
- struct ticks ticks = { 0 };
+    struct ticks ticks = { 0 };
     for (long y = 1; y < bitmap->height && ticks.count < TICKS_MAX; y++) {
         const uint8_t *row = bitmap->grey + y * bitmap->width;
         for (long x = 1; x < bitmap->width; x++) {

@@ -5,9 +5,9 @@
 #define AGENTS_READER_FLATTEN_H
 
 enum {
-    FLATTEN_LETTER = 24,        /* the height in pixels that it aims at for most letters */
+    FLATTEN_LETTER = 24, /* the height in pixels that it aims at for most letters */
     FLATTEN_PIXELS_MAX = 24000000,
-    FLATTEN_MORE_PAGES = 11,    /* its exit status, in place of 0, if another page follows */
+    FLATTEN_MORE_PAGES = 11, /* its exit status, in place of 0, if another page follows */
 };
 
 #endif

@@ -1,5 +1,6 @@
 /* The reader: a file on standard input, one packed Reading on standard output. With --serve,
- * standard input is a channel on which many files come: see session.h. */
+ * standard input is a channel on which many files come: see session.h. With --passwords,
+ * those to try on a PDF come before the file: one to a line, and then a NUL. */
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,10 +16,15 @@
 static bool parse_options(int argc, char **argv, struct source *source, bool *only_decode)
 {
     static const struct option options[] = {
-        { "name", required_argument, NULL, 'n' },   { "type", required_argument, NULL, 't' },
-        { "url", required_argument, NULL, 'u' },    { "visible", no_argument, NULL, 'v' },
-        { "text", no_argument, NULL, 'x' },         { "no-ocr", no_argument, NULL, 'o' },
-        { "period", required_argument, NULL, 'p' }, { 0 },
+        { "name", required_argument, NULL, 'n' },
+        { "type", required_argument, NULL, 't' },
+        { "url", required_argument, NULL, 'u' },
+        { "visible", no_argument, NULL, 'v' },
+        { "text", no_argument, NULL, 'x' },
+        { "no-ocr", no_argument, NULL, 'o' },
+        { "period", required_argument, NULL, 'p' },
+        { "passwords", no_argument, NULL, 'w' },
+        { 0 },
     };
     for (;;) {
         int option = getopt_long(argc, argv, "", options, NULL);
@@ -36,6 +42,8 @@ static bool parse_options(int argc, char **argv, struct source *source, bool *on
             *only_decode = true;
         else if (option == 'o')
             source->hints.no_ocr = true;
+        else if (option == 'w')
+            source->hints.passwords = "";
         else if (option == 'p')
             source->hints.period = optarg[0] != '\0' ? optarg : NULL;
         else
@@ -89,6 +97,9 @@ int main(int argc, char **argv)
     }
     limits_renew();
     bool ok = load_input(&source.bytes, &result);
+    struct slice passwords;
+    if (ok && source.hints.passwords != NULL && slice_split(&source.bytes, '\0', &passwords))
+        source.hints.passwords = passwords.ptr;
     if (ok && only_decode)
         ok = decode_only(source.bytes, &result);
     else if (ok)

@@ -144,8 +144,19 @@ static void take_drawings(struct sitting *sitting)
 /* Sauvola's threshold, which is method 2, keeps grey print that stands beside black. */
 static struct words recognize(struct sitting *sitting, const char *layout)
 {
-    const char *argv[] = { "tesseract", "stdin", "stdout", "-l", languages(), "--psm", layout,
-                           "--dpi", "300", "-c", "thresholding_method=2", "tsv", NULL };
+    const char *argv[] = { "tesseract",
+                           "stdin",
+                           "stdout",
+                           "-l",
+                           languages(),
+                           "--psm",
+                           layout,
+                           "--dpi",
+                           "300",
+                           "-c",
+                           "thresholding_method=2",
+                           "tsv",
+                           NULL };
     struct words words = { 0 };
     struct buf pgm = { 0 };
     struct buf table = { 0 };

@@ -67,7 +67,7 @@ double rule_between(const struct sheet *sheet, const struct line *upper, const s
     for (size_t i = 0; i < sheet->across_count; i++) {
         struct box rule = sheet->across[i];
         if (rule.bottom > upper->base + 0.08 * upper->height &&
- rule.top < lower->base - 0.55 * lower->height)
+            rule.top < lower->base - 0.55 * lower->height)
             covered += fmax(box_overlap_across(rule, span), 0);
     }
     return fmin(covered / fmax(box_width(span), 1), 1);

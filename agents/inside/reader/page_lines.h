@@ -36,7 +36,8 @@ struct sheet {
 struct lines lines_of(const struct sheet *sheet, struct word *words, size_t count);
 struct lines lines_part(struct lines lines, size_t from, size_t until);
 /* The lines that the phrases make which start from `left` on, and before `right`. */
-struct lines lines_between(const struct sheet *sheet, struct lines lines, double left, double right);
+struct lines lines_between(const struct sheet *sheet, struct lines lines, double left,
+                           double right);
 /* The step down to line `at` from the one above, in heights of a letter. Close print has 1.2. */
 double lines_pitch(struct lines lines, size_t at);
 
@@ -53,7 +54,8 @@ bool text_starts_small(const char *text);
 
 /* Whether a rule runs down between the two places, at the height of the line. */
 bool rule_parts(const struct sheet *sheet, const struct line *line, double left, double right);
-/* How much of the width of `span` has a rule that runs across between the two lines, from 0 to 1. */
+/* How much of the width of `span` has a rule that runs across between the two lines, from 0 to 1.
+ */
 double rule_between(const struct sheet *sheet, const struct line *upper, const struct line *lower,
                     struct box span);
 

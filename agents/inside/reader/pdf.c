@@ -26,7 +26,8 @@ static int input_for(const struct source *source)
     return fd;
 }
 
-static bool take_reading(const Pb__Reading *reading, struct result *result)
+static bool take_reading(const struct source *source, const Pb__Reading *reading,
+                         struct result *result)
 {
     buf_puts(&result->text, reading->text);
     result->shape = reading->shape;
@@ -34,6 +35,9 @@ static bool take_reading(const Pb__Reading *reading, struct result *result)
         ocr_ready(result); /* notes that OCR was put off */
         return reading->text[0] != '\0';
     }
+    if (reading->problem == PB__READING__PROBLEM__NEEDS_A_PASSWORD && source->depth == 0 &&
+        source->hints.url == NULL)
+        return give_up(result, NEEDS_A_PASSWORD, READING_LOCKED_PDF);
     if (reading->problem != PB__READING__PROBLEM__NO_PROBLEM)
         return set_problem(result, reading->problem, g_intern_string(reading->detail));
     return true;
@@ -60,7 +64,7 @@ bool read_pdf(const struct source *source, struct result *result)
         reading = codec_decode(&pb__reading__descriptor, buf_slice(&output), &arena, &err);
     bool ok;
     if (reading != NULL)
-        ok = take_reading(reading, result);
+        ok = take_reading(source, reading, result);
     else if (status == CHILD_NOT_STARTED)
         ok = give_up(result, DAMAGED, READER_NOT_STARTED);
     else if (status < 0)

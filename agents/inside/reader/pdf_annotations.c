@@ -80,8 +80,9 @@ static void take_field(struct pdf_page *self, PopplerFormField *field, struct bo
     if (type == POPPLER_FORM_FIELD_BUTTON) {
         if (poppler_form_field_button_get_button_type(field) == POPPLER_FORM_BUTTON_PUSH)
             return;
-        bool unseen = fmin(box_width(box), box_height(box)) < PDF_LETTER / 2.0 ||
-                      !box_holds_middle((struct box){ 0, 0, self->page.width, self->page.height }, box);
+        bool unseen =
+            fmin(box_width(box), box_height(box)) < PDF_LETTER / 2.0 ||
+            !box_holds_middle((struct box){ 0, 0, self->page.width, self->page.height }, box);
         if (!unseen)
             page_add_tick(&self->page, box, poppler_form_field_button_get_state(field));
     } else if (type == POPPLER_FORM_FIELD_TEXT && !poppler_form_field_text_is_password(field)) {
@@ -140,7 +141,8 @@ void pdf_take_annotations(struct pdf_page *self)
         if (type == POPPLER_ANNOT_LINK || type == POPPLER_ANNOT_POPUP)
             continue;
         count++;
-        PopplerFormField *field = type == POPPLER_ANNOT_WIDGET ? field_of(one->annot, fields) : NULL;
+        PopplerFormField *field =
+            type == POPPLER_ANNOT_WIDGET ? field_of(one->annot, fields) : NULL;
         if (field != NULL)
             take_field(self, field, box_of(self, one->area));
         else if (type != POPPLER_ANNOT_WIDGET && !self->pdf->visible)

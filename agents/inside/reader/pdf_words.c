@@ -15,8 +15,8 @@ struct font {
     const struct symbol_font *symbols;
     bool is_greek;
     size_t letters, words;
-    size_t meaningless;       /* letters that stand for no character */
-    size_t odd;               /* words with a sign in a place where no language has one */
+    size_t meaningless; /* letters that stand for no character */
+    size_t odd;         /* words with a sign in a place where no language has one */
     size_t latin, vowels, accented;
 };
 
@@ -123,7 +123,8 @@ static bool may_be_garbled(const struct font *font)
 {
     if (is_surely_garbled(font))
         return true;
-    if (font->symbols != NULL || font->letters < FONT_LETTERS_MIN || font->letters < 3 * font->words)
+    if (font->symbols != NULL || font->letters < FONT_LETTERS_MIN ||
+        font->letters < 3 * font->words)
         return false;
     if (font->latin >= 2 * (size_t)FONT_LETTERS_MIN && font->vowels * 5 < font->latin)
         return true;
@@ -207,8 +208,8 @@ static void add_struck_or_not(struct harvest *harvest, const struct letter *lett
     const struct page *page = &harvest->self->page;
     bool follows_struck = page->word_count > 0 && page->words[page->word_count - 1].struck;
     bool has_no_bar = g_unichar_isdigit(letters[0].point) && letters[0].point != '4';
-    bool struck = count == 1 && (follows_struck || has_no_bar) &&
-                  is_struck(bitmap, letters, 1, turns);
+    bool struck =
+        count == 1 && (follows_struck || has_no_bar) && is_struck(bitmap, letters, 1, turns);
     add_word(harvest, letters, count, turns, struck);
 }
 
@@ -227,7 +228,7 @@ static bool are_one_word(const struct letter *before, const struct letter *lette
     double across = -box_overlap_across(one, other);
     double down = fmax(one.top, other.top) - fmin(one.bottom, other.bottom);
     double size = fmax(fmax(box_height(one), box_width(one)), box_height(other));
-    return fmax(across, down) <= 0.15 * size ;
+    return fmax(across, down) <= 0.15 * size;
 }
 
 /* The way that the letters follow one another, or -1 if there is only one. */
@@ -310,7 +311,8 @@ static struct letter *letters_of(struct harvest *harvest, size_t *count)
         PopplerRectangle at = boxes[*count];
         struct box box = { fmin(at.x1, at.x2) * self->scale, fmin(at.y1, at.y2) * self->scale,
                            fmax(at.x1, at.x2) * self->scale, fmax(at.y1, at.y2) * self->scale };
-        letters[*count] = (struct letter){ point < 0 ? UTF8_REPLACEMENT : (gunichar)point, box, font };
+        letters[*count] =
+            (struct letter){ point < 0 ? UTF8_REPLACEMENT : (gunichar)point, box, font };
     }
     poppler_page_free_text_attributes(looks);
     g_free(boxes);

@@ -31,8 +31,9 @@ static bool convert_heif(struct slice bytes, const char *folder, struct string_l
     const char *input = arena_printf(arena, "%s/in.heic", folder);
     if (!g_file_set_contents(input, bytes.ptr, (gssize)bytes.len, NULL))
         return give_up(result, TOO_LARGE, "there was no room to unpack it");
-    const char *argv[] = { "heif-convert", "-q", "95", input,
-                           arena_printf(arena, "%s/out.jpg", folder), NULL };
+    const char *argv[] = {
+        "heif-convert", "-q", "95", input, arena_printf(arena, "%s/out.jpg", folder), NULL
+    };
     struct child child = { argv, child_input(slice_of("")), MIB, seconds_left() };
     struct buf said = { 0 };
     int status = child_run(&child, &said, &said);

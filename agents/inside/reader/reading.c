@@ -37,6 +37,9 @@ const char *reading_explain(const Pb__Reading *reading, struct arena *arena)
 {
     const char *cause = explanations[reading->problem].cause;
     const char *cure = explanations[reading->problem].cure;
+    if (strcmp(reading->detail, READING_LOCKED_PDF) == 0)
+        return "It is locked with a password. To give that, choose \"Locked PDFs\" in /settings, "
+               "or run: airlock files unlock PATH";
     /* After a semicolon, the detail gives a cure that suits the kind. */
     if (reading->problem == PB__READING__PROBLEM__UNKNOWN_KIND && strchr(reading->detail, ';'))
         cure = "";

@@ -13,6 +13,8 @@ enum { READING_SECONDS = 120 };
 #define READING_CALENDAR "Calendar as of "
 #define READING_CANCELLED " (cancelled)" /* after an event's title */
 
+#define READING_LOCKED_PDF "a PDF" /* the detail, if a password can be given for the file */
+
 /* Any of these may be NULL. The content decides the kind first, and they come second. */
 struct reading_hints {
     const char *name; /* the file's name or path */
@@ -22,7 +24,8 @@ struct reading_hints {
     /* Two instants, as "FROM,UNTIL". A calendar then gives its first line, a line that starts with
      * its date for each event in that time, and other lines only for what it could not place. */
     const char *period;
-    const char *passwords; /* to try on a locked PDF, one to a line; only a session passes them on */
+    const char
+        *passwords; /* to try on a locked PDF, one to a line; only a session passes them on */
 };
 
 /* A whole file, or one message of a mailbox. */

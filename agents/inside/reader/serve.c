@@ -93,6 +93,7 @@ static bool answer(int channel, const Pb__ReadRequest *request)
     struct source source = {
         .hints = { .name = request->name, .type = request->type, .no_ocr = request->no_ocr },
     };
+    source.hints.passwords = request->passwords;
     if (request->url[0] != '\0')
         source.hints.url = request->url;
     limits_renew();

@@ -75,6 +75,7 @@ static bool send_file(struct reader_session *session, struct file_part part,
     request.type = hint_text(hints.type, arena);
     request.url = hint_text(hints.url, arena);
     request.no_ocr = hints.no_ocr;
+    request.passwords = hint_text(hints.passwords, arena);
     struct error err;
     if (!channel_send(session->channel, &request, &err))
         return false;

@@ -1,13 +1,18 @@
+#include <sodium.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/paths.h"
+#include "base/pdf_passwords.h"
+#include "base/utf8.h"
 #include "ipc/files_client.h"
 #include "tui/admin/commands/commands.h"
 #include "tui/admin/gauge.h"
+#include "tui/admin/setup/locked_files.h"
 #include "tui/admin/setup/shown_files.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/file_list.h"
+#include "tui/kit/passphrase.h"
 #include "tui/kit/quoted.h"
 
 enum { FILES_SHOWN = 20, HITS_MAX = 1000, QUERY_MAX = 1000 };
@@ -126,8 +131,9 @@ static void search(void *context)
 static bool take_query(struct invocation *call, const char **query, struct error *err)
 {
     if (call->arg_count < 2 || strcmp(call->args[0], "search") != 0)
-        return wrong_usage(
-            call, err, "Give nothing, `search` and some words, or `show` or `hide` and a path.");
+        return wrong_usage(call, err,
+                           "Give nothing, `search` and some words, or `show`, `hide`, `unlock` or "
+                           "`lock` and a path.");
     *query = args_joined(call, 1);
     return strlen(*query) <= QUERY_MAX ||
            fail_with(err, ERR_LIMIT, "That is too much to search for. Use a few words of it.",
@@ -154,8 +160,65 @@ static bool hide_file(struct invocation *call, struct error *err)
     return true;
 }
 
+static bool list_unlocked(struct invocation *call, struct error *err)
+{
+    struct pdf_passwords all;
+    if (!pdf_passwords_load(&all, call->arena, err))
+        return false;
+    call->result = json_array();
+    for (size_t i = 0; i < all.count; i++) {
+        const char *path = utf8_repaired(call->arena, slice_of(all.items[i].path));
+        json_array_append_new(call->result, json_pack("{ss sb}", "path", path, "unlocked", true));
+        say_quoted(call, (struct margin){ "", "  · " }, escape_line(path, call->arena));
+    }
+    if (all.count == 0)
+        remark(call, "No password is kept. To give one: airlock files unlock PATH\n");
+    return true;
+}
+
+static bool unlock_file(struct invocation *call, struct error *err)
+{
+    const char *path = locked_files_find(call->args[1], call->arena, err);
+    char password[PASSPHRASE_MAX];
+    bool ok = path != NULL && input_passphrase("Password of the PDF: ", password, err);
+    if (ok)
+        ok = locked_files_unlock(path, password, err);
+    sodium_memzero(password, sizeof password);
+    if (!ok)
+        return false;
+    call->result =
+        json_pack("{ss sb}", "path", utf8_repaired(call->arena, slice_of(path)), "unlocked", true);
+    struct stat about;
+    if (stat(path, &about) == 0 && S_ISDIR(about.st_mode))
+        say(call, "It will be tried on every locked PDF in that folder and below it.\n"
+                  "To see whether any is still locked: airlock files\n");
+    else
+        say(call, "Local can read it from its next answer on.\n"
+                  "If next month's has the same password: airlock files unlock FOLDER\n");
+    say(call, "To forget the password: airlock files lock PATH\n");
+    return true;
+}
+
+static bool lock_file(struct invocation *call, struct error *err)
+{
+    const char *path = locked_files_lock(call->args[1], call->arena, err);
+    if (path == NULL)
+        return false;
+    call->result =
+        json_pack("{ss sb}", "path", utf8_repaired(call->arena, slice_of(path)), "unlocked", false);
+    say(call,
+        "The password is forgotten. What it opened leaves the index before the next answer.\n");
+    return true;
+}
+
 bool files_command(struct invocation *call, struct error *err)
 {
+    if (call->arg_count == 1 && strcmp(call->args[0], "unlock") == 0)
+        return list_unlocked(call, err);
+    if (call->arg_count == 2 && strcmp(call->args[0], "unlock") == 0)
+        return unlock_file(call, err);
+    if (call->arg_count == 2 && strcmp(call->args[0], "lock") == 0)
+        return lock_file(call, err);
     if (call->arg_count == 2 && strcmp(call->args[0], "show") == 0)
         return show_file(call, err);
     if (call->arg_count == 2 && strcmp(call->args[0], "hide") == 0)

@@ -69,6 +69,7 @@ static const struct matter {
     { "Other things never to send", ask_never_send },
     { "Make a backup", ask_backup },
     { "Files withheld from Local", ask_withheld },
+    { "Locked PDFs", ask_locked },
     { "A second machine for Web", ask_remote },
     { "All other settings", ask_other },
 };

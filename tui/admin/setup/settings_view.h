@@ -13,7 +13,7 @@ void health_view_open(struct app *app);
 /* Each asks about one matter and stores the answer. False if the person went back. */
 typedef bool settings_step(struct app *app, struct arena *arena);
 settings_step ask_model, ask_folders, ask_search, ask_household, ask_passphrase, ask_never_send,
-    ask_accounts, ask_backup, ask_withheld, ask_remote, ask_other;
+    ask_accounts, ask_backup, ask_withheld, ask_locked, ask_remote, ask_other;
 
 /* Gets the built-in model, or uses `file` for it if that is not NULL, and gives it to both sides.
  */

@@ -1,0 +1,313 @@
+#include "agents/inside/compute/statement.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "agents/inside/compute/amounts.h"
+#include "agents/inside/compute/dates.h"
+#include "agents/inside/compute/headings.h"
+#include "agents/inside/compute/wording.h"
+#include "base/utf8.h"
+
+enum { NONE = -1, TITLE_BYTES = 600, SECTION_BYTES = 60, DATE_WORDS_MAX = 4, DAYS_AHEAD = 45 };
+
+static const char statement_words[] =
+    "statement*|transactions|account activity|kontoauszug*|umsatze|kreditkartenabrechnung|releve*|"
+    "extracto*|movimientos|estratto|afschrift*|rekeningafschrift*";
+
+/* The columns that a row of headings names. */
+struct headings {
+    int date, amount;
+    bool is_money[GRID_COLUMNS_MAX];
+    bool has_out, has_in, has_balance;
+    size_t count;
+};
+
+struct statement {
+    struct arena *arena;
+    struct grids grids;
+    struct grid *grid; /* that rows are being added to, or NULL */
+    struct headings headings;
+    const char *title;
+    bool is_called_one;
+    struct slice above; /* the last line that was no row */
+    int dated;          /* the latest full date in the prose, or NO_DAY */
+    enum date_order order;
+    const char *last_date;
+};
+
+static bool read_headings(const struct cells *cells, struct headings *headings, struct arena *arena)
+{
+    *headings = (struct headings){ .date = NONE, .amount = NONE, .count = cells->count };
+    for (size_t i = 0; i < cells->count; i++) {
+        struct amount amount;
+        struct written_date date;
+        if (amount_parse(cells->items[i], &amount) || date_parse(cells->items[i], &date))
+            return false;
+        const char *folded = folded_text(cells->items[i], arena);
+        enum role role = heading_role(folded);
+        if ((role == ROLE_DATE || role == ROLE_OTHER_DATE) && headings->date == NONE)
+            headings->date = (int)i;
+        if (role == ROLE_AMOUNT)
+            headings->amount = (int)i;
+        headings->is_money[i] = role >= ROLE_TOTAL && role <= ROLE_IN;
+        headings->has_out |= role == ROLE_OUT;
+        headings->has_in |= role == ROLE_IN;
+        headings->has_balance |= folded_has(folded, "balance|saldo|solde|kontostand");
+    }
+    bool has_money = headings->amount != NONE || headings->has_out || headings->has_in;
+    return headings->date != NONE && has_money && cells->count >= 3;
+}
+
+static struct slice row_with(const struct cells *cells, int column, const char *text,
+                             struct arena *arena)
+{
+    struct buf row = { 0 };
+    for (size_t i = 0; i < cells->count; i++) {
+        buf_puts(&row, i > 0 ? " | " : "");
+        buf_append(&row, (int)i == column ? slice_of(text) : cells->items[i]);
+    }
+    return slice_of(arena_take(arena, &row));
+}
+
+/* Some banks list deposits and withdrawals under a title each, with no signs. */
+static enum role role_of_section(struct slice title, struct arena *arena)
+{
+    if (title.len > SECTION_BYTES)
+        return ROLE_UNKNOWN;
+    const char *folded = folded_text(title, arena);
+    if (folded_has(folded, "credit card|debit card transactions|account|statement"))
+        return ROLE_UNKNOWN;
+    enum role role = heading_role(folded);
+    if (role != ROLE_IN && folded_has(folded, "purchases|checks paid|subtractions|fees"))
+        return ROLE_OUT;
+    return role;
+}
+
+static void start_table(struct statement *self, const struct cells *cells,
+                        const struct headings *headings)
+{
+    struct slice row = row_with(cells, NONE, "", self->arena);
+    enum role section = role_of_section(self->above, self->arena);
+    bool has_one_amount = headings->amount != NONE && !headings->has_in && !headings->has_out;
+    if (has_one_amount && !headings->has_balance && (section == ROLE_IN || section == ROLE_OUT)) {
+        const char *heading =
+            arena_printf(self->arena, "%s %s", section == ROLE_IN ? "Paid in" : "Paid out",
+                         currency_within(cells->items[headings->amount]));
+        row = row_with(cells, headings->amount, heading, self->arena);
+    }
+    self->headings = *headings;
+    self->grid = NULL;
+    bool is_an_account = headings->has_balance || (headings->has_in && headings->has_out);
+    if (!is_an_account && !self->is_called_one)
+        return;
+    for (size_t i = 0; i < self->grids.count; i++)
+        if (slice_equal(self->grids.items[i]->headings, row))
+            self->grid = self->grids.items[i]; /* it goes on from another page */
+    if (self->grid != NULL)
+        return;
+    self->grid = arena_alloc(self->arena, sizeof *self->grid);
+    *self->grid = (struct grid){ .title = self->title, .headings = row };
+    ARENA_PUSH(self->arena, self->grids.items, self->grids.count, self->grid);
+}
+
+static bool has_year(struct slice text)
+{
+    for (size_t i = 0; i + 4 <= text.len; i++) {
+        bool century =
+            slice_starts(slice_skip(text, i), "20") || slice_starts(slice_skip(text, i), "19");
+        if (century && isdigit((uint8_t)text.ptr[i + 2]) && isdigit((uint8_t)text.ptr[i + 3]))
+            return true;
+    }
+    return false;
+}
+
+/* The latest date above the rows is the end of the period, or a day soon after it. */
+static void note_dates(struct statement *self, struct slice line)
+{
+    for (size_t start = 0; start < line.len && has_year(line); start++) {
+        if (start > 0 && strchr(" :(", line.ptr[start - 1]) == NULL)
+            continue;
+        size_t words = 0;
+        for (size_t end = start + 1; end <= line.len && words < DATE_WORDS_MAX; end++) {
+            if (end < line.len && strchr(" );", line.ptr[end]) == NULL)
+                continue;
+            words++;
+            struct slice text = { line.ptr + start, end - start };
+            struct written_date date;
+            if (!has_year(text) || !date_parse(text, &date))
+                continue;
+            if (date.days[DAY_FIRST] == NO_DAY)
+                self->order = MONTH_FIRST;
+            int day = date.days[self->order];
+            if (day > self->dated)
+                self->dated = day;
+        }
+    }
+}
+
+static const char *with_year(struct slice cell, int year, struct arena *arena)
+{
+    const char *mark = " ";
+    if (slice_ends(cell, "."))
+        mark = "";
+    else if (memchr(cell.ptr, '/', cell.len) != NULL)
+        mark = "/";
+    else if (memchr(cell.ptr, '.', cell.len) != NULL)
+        mark = ".";
+    return arena_printf(arena, "%.*s%s%d", (int)cell.len, cell.ptr, mark, year);
+}
+
+/* "28 Dec", in a statement of January, is of the year before. NULL if the cell has no date. */
+static const char *full_date(struct statement *self, struct slice cell)
+{
+    struct written_date date;
+    if (date_parse(cell, &date))
+        return arena_text(self->arena, cell);
+    if (self->dated == NO_DAY || cell.len == 0)
+        return NULL;
+    int latest = self->dated + DAYS_AHEAD;
+    for (int year = date_of(latest).year; year >= date_of(latest).year - 1; year--) {
+        const char *text = with_year(cell, year, self->arena);
+        if (strpbrk(arena_text(self->arena, cell), "0123456789") == NULL ||
+            !date_parse(slice_of(text), &date))
+            continue;
+        int day = date.days[self->order];
+        if (day == NO_DAY)
+            day = date.days[self->order == DAY_FIRST ? MONTH_FIRST : DAY_FIRST];
+        if (day <= latest)
+            return text;
+    }
+    return NULL;
+}
+
+/* One that OCR doubts counts too, so that it is reported as unread. */
+static bool has_amount(const struct statement *self, const struct cells *cells)
+{
+    for (size_t i = 0; i < cells->count; i++) {
+        struct amount amount;
+        if (self->headings.is_money[i] &&
+            (amount_parse(cells->items[i], &amount) || slice_ends(cells->items[i], "(?)")))
+            return true;
+    }
+    return false;
+}
+
+/* Banks print a day's date only once. Totals, and balances carried over, have none either. */
+static bool is_of_the_same_day(struct statement *self, const struct cells *cells, struct slice line)
+{
+    static const char summary_words[] =
+        "total|totals|subtotal|balance|forward|summe|gesamt*|zwischensumme|saldo|ubertrag|"
+        "kontostand|totaux|solde|report|suma";
+    if (cells->items[self->headings.date].len > 0 || self->last_date == NULL)
+        return false;
+    const char *folded = folded_text(line, self->arena);
+    bool has_words = false;
+    for (const char *at = folded; *at != '\0'; at++)
+        has_words |= isalpha((uint8_t)*at) || (uint8_t)*at >= 0x80;
+    return has_words && !folded_has(folded, summary_words);
+}
+
+static void add_row(struct statement *self, const struct cells *cells, struct grid_row row)
+{
+    struct slice cell = cells->items[self->headings.date];
+    const char *date = full_date(self, cell);
+    if (date != NULL)
+        self->last_date = date;
+    if (date == NULL && !has_amount(self, cells))
+        return;
+    if (date == NULL && is_of_the_same_day(self, cells, row.text))
+        date = self->last_date;
+    if (date == NULL && cell.len > 0 && !isdigit((uint8_t)cell.ptr[0]) &&
+        strpbrk(arena_text(self->arena, cell), "0123456789") == NULL)
+        return; /* a total, or a row of some other table */
+    if (date != NULL)
+        row.text = row_with(cells, self->headings.date, date, self->arena);
+    ARENA_PUSH(self->arena, self->grid->rows, self->grid->count, row);
+}
+
+/* Words alone, in several columns, head a table that holds no payments. */
+static bool heads_another_table(const struct cells *cells, struct slice line, struct arena *arena)
+{
+    size_t known = 0;
+    for (size_t i = 0; i < line.len; i++)
+        if (isdigit((uint8_t)line.ptr[i]))
+            return false;
+    for (size_t i = 0; i < cells->count; i++)
+        known += heading_role(folded_text(cells->items[i], arena)) != ROLE_UNKNOWN;
+    return known >= 2 && cells->items[0].len > 0;
+}
+
+static void take_line(struct statement *self, struct grid_row row)
+{
+    struct cells cells;
+    struct headings headings;
+    cells_of(row.text, &cells);
+    if (cells.count > 1 && read_headings(&cells, &headings, self->arena)) {
+        start_table(self, &cells, &headings);
+    } else if (self->grids.count == 0) {
+        note_dates(self, row.text);
+    } else if (cells.count > 1 && heads_another_table(&cells, row.text, self->arena)) {
+        self->grid = NULL;
+    } else if (self->grid != NULL && cells.count > 2) {
+        add_row(self, &cells, row);
+    }
+    if (cells.count == 1)
+        self->above = row.text;
+}
+
+/* Whether 03/14, or the like, shows that the month comes first. */
+static bool has_month_first(const char *text)
+{
+    for (const char *at = strchr(text, '\n'); at != NULL; at = strchr(at + 1, '\n')) {
+        char *end;
+        if (!isdigit((uint8_t)at[1]) || strtol(at + 1, &end, 10) > 12 || *end != '/')
+            continue;
+        if (strtol(end + 1, NULL, 10) > 12)
+            return true;
+    }
+    return false;
+}
+
+bool statement_is_named(struct slice text, struct arena *arena)
+{
+    return folded_has(folded_text(text, arena), statement_words);
+}
+
+static const char *doubts_about(const char *name, const char *text, struct arena *arena)
+{
+    struct buf doubts = { 0 };
+    if (strstr(text, "not read: ") != NULL)
+        buf_printf(&doubts, "A part of %s was not read, and is not counted.\n", name);
+    if (strstr(text, "[Read from a picture") != NULL)
+        buf_printf(&doubts, "%s was read from a picture, so check its figures.\n", name);
+    return arena_take(arena, &doubts);
+}
+
+struct grids statement_grids(const char *path, const char *text, struct arena *arena)
+{
+    struct statement self = { .arena = arena, .dated = NO_DAY, .above = slice_of("") };
+    self.order = has_month_first(text) ? MONTH_FIRST : DAY_FIRST;
+    self.is_called_one = statement_is_named(utf8_prefix(slice_of(text), 2 * KIB), arena) ||
+                         statement_is_named(slice_of(basename(path)), arena);
+    struct slice title = utf8_prefix(slice_of(text), TITLE_BYTES);
+    const char *first_bar = memchr(title.ptr, '|', title.len);
+    if (first_bar != NULL)
+        title.len = (size_t)(first_bar - title.ptr);
+    self.title = folded_text(title, arena);
+
+    struct slice rest = slice_of(text);
+    struct slice line;
+    for (uint32_t number = 1; slice_split(&rest, '\n', &line); number++)
+        if (slice_trim(line).len > 0)
+            take_line(&self, (struct grid_row){ slice_trim(line), number });
+
+    struct grids filled = { 0 };
+    for (size_t i = 0; i < self.grids.count; i++)
+        if (self.grids.items[i]->count > 0)
+            ARENA_PUSH(arena, filled.items, filled.count, self.grids.items[i]);
+    for (size_t i = 0; i < filled.count; i++)
+        filled.items[i]->doubts = doubts_about(basename(path), text, arena);
+    return filled;
+}
