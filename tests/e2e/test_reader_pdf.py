@@ -1,7 +1,6 @@
 """The reader on PDF, scans and photos."""
 
 import os
-import shutil
 from email.message import EmailMessage
 
 import pytest
@@ -55,7 +54,7 @@ def test_visible_pdf_has_only_what_leaves_a_mark(rotate):
 def test_a_scan_keeps_each_value_with_its_name(slip):
     for saved in [png(scan(slip)), render(slip, "-jpeg", "-r", "200")]:
         note, *lines = filter(None, text_of(saved).splitlines())
-        assert "check figures" in note and "Ferritin 11" in lines
+        assert "check figures" in note and "Ferritin | 11" in lines
         for line, (name, value) in zip(lines, RESULTS, strict=True):
             assert line.startswith(name) and line.endswith((value, "(?)"))
 
@@ -64,13 +63,13 @@ def test_a_scan_keeps_each_value_with_its_name(slip):
 def test_a_table_photographed_sideways_keeps_its_rows():
     rows = typeset(SCHEDULE[-6:], top=130)
     text = text_of(png(scan(pdf(rows, size=(420, 150), rotate=90))))
-    assert "Contents €45,000 €250" in text.replace("(?)", "")
+    assert "Contents | €45,000 | €250" in text.replace("(?)", "")
 
 
 @needs_tesseract
 def test_a_scanned_page_among_others_is_read(slip):
     pages = text_of(pdf(typeset(["Typed"], top=85), scan(slip), size=SLIP)).split("\f")
-    assert pages[0] == "Typed\n" and "Platelets 262" in pages[1].replace("(?)", "")
+    assert pages[0] == "Typed\n" and "Platelets | 262" in pages[1].replace("(?)", "")
 
 
 @needs_tesseract
@@ -80,13 +79,11 @@ def test_a_picture_without_words_says_so():
 
 
 def test_without_tesseract_a_scan_is_reported(slip, tmp_path):
-    for program in ["pdftotext", "pdfimages", "pdftoppm"]:
-        (tmp_path / program).symlink_to(shutil.which(program))
-    picture, only_poppler = scan(slip), {"PATH": str(tmp_path)}
-    assert problem_of(png(picture), **only_poppler) == "NEEDS_TESSERACT"
-    assert problem_of(pdf(picture), **only_poppler) == "NEEDS_TESSERACT"
-    assert problem_of(pdf(""), **only_poppler) == "HOLDS_NO_TEXT"
-    assert text_of(pdf(typeset(["Typed"]), picture), **only_poppler) == (
+    picture, no_programs = scan(slip), {"PATH": str(tmp_path)}
+    assert problem_of(png(picture), **no_programs) == "NEEDS_TESSERACT"
+    assert problem_of(pdf(picture), **no_programs) == "NEEDS_TESSERACT"
+    assert problem_of(pdf(""), **no_programs) == "HOLDS_NO_TEXT"
+    assert text_of(pdf(typeset(["Typed"]), picture), **no_programs) == (
         "Typed\n\f[Page 2 is a scan, and was not read: tesseract is not installed.]\n"
     )
 

@@ -32,10 +32,17 @@ def _stream(content, about=""):
     return f"<<{about}/Length {len(content)}>>\nstream\n".encode() + content + b"\nendstream"
 
 
-def pdf(*pages, size=(595, 842), trailer="", rotate=0):
-    """A page is drawing operators, or a picture from scan() that fills it."""
+def pdf(*pages, size=(595, 842), trailer="", rotate=0, fonts="", notes=(), over=""):
+    """A page is drawing operators, or a picture from scan() that fills it, with `over` on top.
+    Each page has the `notes`, which are the dictionaries of annotations and of form fields."""
     font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
     objects, kids = [b"<</Type/Catalog/Pages 2 0 R>>", b"", font], []
+    objects += [f"<<{note}>>".encode() for note in notes]
+    noted = " ".join(f"{4 + n} 0 R" for n in range(len(notes)))
+    fields = " ".join(f"{4 + n} 0 R" for n, note in enumerate(notes) if "/FT" in note)
+    if fields:
+        objects[0] = f"<</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[{fields}]>>>>".encode()
+    annotations = f"/Annots[{noted}]" if notes else ""
     for page in pages:
         picture = ""
         if not isinstance(page, str):
@@ -45,10 +52,12 @@ def pdf(*pages, size=(595, 842), trailer="", rotate=0):
             objects.append(_stream(zlib.compress(b"".join(rows), 9), about))
             picture = f"/XObject<</P {len(objects)} 0 R>>"
             page = f"{size[0]} 0 0 {size[1]} 0 0 cm /P Do"
+            page = f"q {page} Q {over}" if over else page
         objects.append(_stream(page.encode("cp1252")))
         objects.append(
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 {size[0]} {size[1]}]/Rotate {rotate}"
-            f"/Contents {len(objects)} 0 R/Resources<</Font<</F 3 0 R>>{picture}>>>>".encode()
+            f"/Contents {len(objects)} 0 R{annotations}"
+            f"/Resources<</Font<</F 3 0 R{fonts}>>{picture}>>>>".encode()
         )
         kids.append(f"{len(objects)} 0 R")
     objects[1] = f"<</Type/Pages/Count {len(kids)}/Kids[{' '.join(kids)}]>>".encode()

@@ -1,0 +1,164 @@
+"""Tables, columns and marks on the pages of PDFs and scans."""
+
+import pytest
+from support.documents import pdf, png, scan, text_at, typeset
+from support.reader import needs_tesseract, text_of
+from support.statements import FIRST_PAGE, SECOND_PAGE, as_rows, statement, table
+
+POLICY = [
+    ("What is covered", "What is not covered", "Limit"),
+    ("Water that escapes from\npipes or tanks", "Damage from slow leaks", "2,500"),
+    ("Theft of bicycles from a shed", "Bicycles that are left\nUnlocked in the street", "750"),
+    ("Food spoiled in a freezer", "", "300"),
+    ("Storm damage to the roof", "Fences and gates of any kind", "9,000"),
+]
+DOSES = [
+    ("Medicine", "Morning", "Noon", "Night"),
+    ("Ramipril", "one", "", ""),
+    ("Zopiclone", "", "", "one"),
+]
+
+
+def lines_of(document, *options):
+    return [line for line in text_of(document, *options).splitlines() if line]
+
+
+@pytest.mark.parametrize("style", [{}, {"padding": 0}, {"ruled": True, "padding": 2}])
+def test_cells_keep_their_columns(style):
+    assert lines_of(pdf(table(FIRST_PAGE, **style))) == as_rows(FIRST_PAGE)
+    assert lines_of(pdf(table(POLICY, (50, 250, -530), **style))) == as_rows(POLICY)
+    assert lines_of(pdf(table(DOSES, (50, 200, 300, 400), **style))) == as_rows(DOSES)
+
+
+def test_a_turned_page_has_the_same_rows():
+    assert lines_of(pdf(table(FIRST_PAGE), rotate=270)) == as_rows(FIRST_PAGE)
+
+
+def test_a_table_keeps_its_columns_on_the_next_page():
+    assert lines_of(statement())[1:] == as_rows(FIRST_PAGE + SECOND_PAGE)
+
+
+def test_headings_need_not_stand_over_their_figures():
+    headings = table(FIRST_PAGE[:1], (50, 115, 280, 375, 450), top=719)
+    assert lines_of(pdf(headings + table(FIRST_PAGE[1:]))) == as_rows(FIRST_PAGE)
+
+
+def test_a_merged_cell_leaves_the_columns_apart():
+    rows = [("Day", "From", "To", "Who"), ("Mon", "9:00", "12:00", "Ann")]
+    rows += [("Tue", "Closed for the whole of the day", "", "Ben"), ("Wed", "9:30", "11:00", "Cy")]
+    assert lines_of(pdf(table(rows, (50, 120, 200, 320)))) == as_rows(rows)
+
+
+def test_an_amount_on_the_last_line_stays_with_its_payee():
+    rows = [
+        ("Date", "Details", "Paid out", "Paid in"),
+        ("02 Mar", "Harbour Water\nBill 17", "\n41.20", ""),
+        ("", "T Okafor\nGarage", "", "\n250.00"),
+        ("04 Mar", "Corner Bakery\nLeeds", "\n4.20", ""),
+    ]
+    assert lines_of(pdf(table(rows, padding=0))) == as_rows(rows)
+
+
+def test_a_letter_keeps_its_address_together():
+    address = ["Ms I Varga", "12 Mill Lane", "Leeds", "LS1 4AB"]
+    office = ["Harbour Water", "Customer care", "4 March 2027"]
+    body = ["Dear Ms Varga,", "We read your meter in February, and found that all is in order."]
+    page = typeset(address, step=13) + typeset(office, step=13, columns=[400])
+    assert lines_of(pdf(page + typeset(body, top=680))) == address + office + body
+
+
+def test_two_columns_between_a_title_and_a_table():
+    title = "A title that runs across both of the columns that are below it on this page"
+    left, right = ([f"and the {side} column goes on, {n}" for n in "abcde"] for side in "LR")
+    page = text_at(60, 800, title) + typeset(left) + typeset(right, columns=[320])
+    page += table(DOSES, (50, 200, 320, 400), top=640)
+    assert lines_of(pdf(page)) == [title, *left, *right, *as_rows(DOSES)]
+
+
+def field(y, more):
+    return f"/Subtype/Widget/T(f{y})/Rect[60 {y} 72 {y + 12}]{more}"
+
+
+def test_fields_and_notes_are_shown_but_a_draft_has_only_what_is_seen():
+    def button(y, state, flags=0):
+        return field(y, f"/FT/Btn/Ff {flags}/V/{state}/AS/{state}/AP<</N<</Yes 3 0 R>>>>")
+
+    notes = [button(778, "Yes"), button(760, "Off"), button(742, "Yes", flags=1 << 15)]
+    notes += [
+        "/Subtype/Widget/FT/Tx/T(n)/V(Ines Varga)/Rect[200 720 400 736]",
+        "/Subtype/Widget/FT/Tx/T(h)/F 2/V(SECRET)/Rect[200 600 400 616]",
+        "/Subtype/Text/Contents(Paid on 4 March)/Rect[500 500 520 520]",
+    ]
+    form = pdf(typeset(["Penicillin", "Smoker", "By post", "Name"], columns=[80]), notes=notes)
+    ticks = ["[x] Penicillin", "[ ] Smoker", "[x] By post"]
+    assert lines_of(form) == [*ticks, "Name  Ines Varga", "[Comment: Paid on 4 March]"]
+    draft = text_of(form, "--visible")
+    assert "[x] Penicillin" in draft and "SECRET" not in draft and "March" not in draft
+
+
+DRAWN = (
+    typeset(["Nut allergy", "Vegetarian"], top=80, columns=[40])
+    + "20 79 11 11 re 20 61 11 11 re S 22 81 m 29 88 l 22 88 m 29 81 l S\n"
+    + text_at(20, 30, "Rent is 1,100 a year 1,250 a year")
+    + "0.7 w 55 33.5 m 118 33.5 l S\n"
+)
+DRAWN_LINES = ["[x] Nut allergy", "[ ] Vegetarian", "Rent is [struck out: 1,100 a year] 1,250 a year"]
+
+
+def test_drawn_ticks_and_strokes_are_shown_and_an_underline_is_none():
+    assert lines_of(pdf(DRAWN + "120 28 m 182 28 l S", size=(240, 110))) == DRAWN_LINES
+
+
+@needs_tesseract
+def test_they_are_shown_in_a_scan_too():
+    first, second, rent = lines_of(png(scan(pdf(DRAWN, size=(240, 110)))))[1:]
+    assert [first, second] == DRAWN_LINES[:2]
+    assert rent.startswith("Rent is [struck out: ") and rent.endswith("] 1,250 a year")
+
+
+def font(name, base, to_unicode=""):
+    return f"/{name}<</Type/Font/Subtype/Type1/BaseFont/{base}{to_unicode}>>"
+
+
+@pytest.mark.parametrize(
+    "micro", ["", "/Encoding/WinAnsiEncoding", "/Encoding<</Differences[109/uniF06D]>>"]
+)
+def test_a_symbol_font_gives_what_it_draws(micro):
+    page = "BT /F 11 Tf 60 700 Td (Take 50 ) Tj /S 11 Tf (m) Tj /F 11 Tf (g) Tj ET"
+    widths = "/FirstChar 109/LastChar 109/Widths[576]"
+    assert text_of(pdf(page, fonts=font("S", "Symbol", micro + widths))) == "Take 50 µg\n"
+
+
+@pytest.mark.parametrize("junk", [b"\xef\xbb\xbf", b"HTTP/1.1 200 OK\r\n\r\n", bytes(3000)])
+def test_bytes_around_a_pdf_do_not_matter(junk):
+    assert text_of(junk + pdf(typeset(["Total 13.80"])) + b"</html>") == "Total 13.80\n"
+
+
+@needs_tesseract
+def test_a_scan_under_a_typed_header_is_read(tmp_path):
+    header = ["Printed from the portal of Northfield Clinic on 4 March 2027."] * 3
+    picture = scan(pdf(typeset(["Come to the eye clinic on 19 April"], top=40), size=(400, 140)))
+    document = pdf(picture, size=(400, 140), over=typeset(header, top=120))
+    *typed, note, scanned = lines_of(document)
+    assert typed == header and "picture" in note and scanned == "Come to the eye clinic on 19 April"
+    assert "not read: tesseract is not installed" in text_of(document, PATH=str(tmp_path))
+
+
+@needs_tesseract
+def test_a_font_with_a_wrong_map_is_read_by_its_looks(tmp_path):
+    """The map is the page's own stream, which is an object that the font can name."""
+    shifted = "1 beginbfrange <20> <7e> <0003> endbfrange\n"
+    page = "BT /G 12 Tf 20 40 Td (Closing balance 2,418.06) Tj ET\n"
+    fonts = font("G", "Helvetica", "/ToUnicode 4 0 R")
+    document = pdf(page + shifted, size=(240, 110), fonts=fonts)
+    assert lines_of(document)[1:] == ["Closing balance 2,418.06"]
+    mixed = pdf(page + text_at(20, 80, "Typed") + shifted, size=(240, 110), fonts=fonts)
+    assert "hides its letters" in text_of(mixed, PATH=str(tmp_path))
+
+
+@needs_tesseract
+def test_ocr_does_not_bring_faint_words_back_into_a_draft():
+    picture = scan(pdf(typeset(["Seen in the scan"], top=80), size=(240, 110)))
+    faint = pdf(picture, size=(240, 110), over=f"0.96 g {text_at(20, 30, 'SECRET words')}")
+    assert "SECRET" in text_of(faint)
+    assert lines_of(faint, "--visible") == ["Seen in the scan"]
