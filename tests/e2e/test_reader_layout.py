@@ -102,7 +102,11 @@ DRAWN = (
     + text_at(20, 30, "Rent is 1,100 a year 1,250 a year")
     + "0.7 w 55 33.5 m 118 33.5 l S\n"
 )
-DRAWN_LINES = ["[x] Nut allergy", "[ ] Vegetarian", "Rent is [struck out: 1,100 a year] 1,250 a year"]
+DRAWN_LINES = [
+    "[x] Nut allergy",
+    "[ ] Vegetarian",
+    "Rent is [struck out: 1,100 a year] 1,250 a year",
+]
 
 
 def test_drawn_ticks_and_strokes_are_shown_and_an_underline_is_none():
@@ -149,7 +153,7 @@ def test_a_font_with_a_wrong_map_is_read_by_its_looks(tmp_path):
     """The map is the page's own stream, which is an object that the font can name."""
     shifted = "1 beginbfrange <20> <7e> <0003> endbfrange\n"
     page = "BT /G 12 Tf 20 40 Td (Closing balance 2,418.06) Tj ET\n"
-    fonts = font("G", "Helvetica", "/ToUnicode 4 0 R")
+    fonts = font("G", "Courier", "/ToUnicode 4 0 R")
     document = pdf(page + shifted, size=(240, 110), fonts=fonts)
     assert lines_of(document)[1:] == ["Closing balance 2,418.06"]
     mixed = pdf(page + text_at(20, 80, "Typed") + shifted, size=(240, 110), fonts=fonts)

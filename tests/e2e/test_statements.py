@@ -36,7 +36,9 @@ def scanned_statement():
     return pdf(*(scan(pdf(page, size=size)) for page in statement_pages()), size=size)
 
 
-@pytest.mark.parametrize("make", [statement, pytest.param(scanned_statement, marks=needs_tesseract)])
+@pytest.mark.parametrize(
+    "make", [statement, pytest.param(scanned_statement, marks=needs_tesseract)]
+)
 def test_money_in_is_told_from_money_out(share, told, make):
     bill = [("Date", "Item", "Amount"), ("09/01/2025", "Greenway hamper", "110.00")]
     share({"jan.pdf": make(), "invoice.pdf": pdf(table(bill + bill[1:]))})
@@ -61,9 +63,7 @@ def test_sections_tell_the_direction_and_a_locked_month_is_named(share, told, tm
     page += table([headings, ("03/02", "Oak", "30.00"), ("03/20", "Elm", "5.50")], edges, top=595)
     share({"march.pdf": pdf(page), "april.pdf": locked(statement(), PASSWORD, tmp_path)})
     march = {"from": "2025-03", "to": "2025-03"}
-    spent, received = told(
-        call("sum_rows", **march), call("sum_rows", want="income", **march)
-    )
+    spent, received = told(call("sum_rows", **march), call("sum_rows", want="income", **march))
     assert "35.50 (2 rows" in spent and "2,000.00 (1 row" in received
     assert "april.pdf was not read" in spent
 

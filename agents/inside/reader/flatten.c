@@ -52,6 +52,17 @@ static float grey_at_rank(PIX *grey, float rank)
     return level;
 }
 
+/* As a band is, and a word that a line joins up is not. */
+static bool is_solid(PIX *shape, int stroke)
+{
+    PIX *core = pixOpenBrick(NULL, shape, stroke, stroke);
+    l_int32 core_area = 0, area = 0;
+    pixCountPixels(core, &core_area, NULL);
+    pixCountPixels(shape, &area, NULL);
+    pixDestroy(&core);
+    return core_area * 5L > area * 3L;
+}
+
 /* `patch` is dark. Gives it with its holes filled, if they are light letters. Else NULL. */
 static PIX *with_its_letters(PIX *patch, PIX *grey, int stroke)
 {
@@ -72,7 +83,7 @@ static PIX *with_its_letters(PIX *patch, PIX *grey, int stroke)
         replace(&light, pixOpenBrick(NULL, light, stroke, stroke));
         pixZero(light, &none_wide); /* a receipt on a dark table is a hole too */
     }
-    if (!none_wide || letters - ground < 70)
+    if (!none_wide || letters - ground < 70 || !is_solid(whole, stroke))
         pixDestroy(&whole);
     pixDestroy(&light);
     pixDestroy(&holes);

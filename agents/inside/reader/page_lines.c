@@ -176,7 +176,11 @@ static bool share_a_line(const struct word *upper, const struct word *lower)
 {
     double taller = fmax(box_height(upper->box), box_height(lower->box));
     double shorter = fmin(box_height(upper->box), box_height(lower->box));
-    return base_of(lower) - base_of(upper) <= fmin(0.42 * taller, 0.65 * shorter);
+    double step = base_of(lower) - base_of(upper);
+    bool is_raised = strlen(upper->text) <= 3 && box_height(upper->box) < 0.8 * taller;
+    if (is_raised)
+        return step <= fmin(0.58 * taller, shorter); /* the mark of a footnote */
+    return step <= fmin(0.42 * taller, 0.65 * shorter);
 }
 
 struct lines lines_of(const struct sheet *sheet, struct word *words, size_t count)
@@ -225,6 +229,13 @@ double lines_pitch(struct lines lines, size_t at)
     return 2 * (lower->base - upper->base) / (upper->height + lower->height);
 }
 
+bool letter_runs_leftward(uint32_t point)
+{
+    bool hebrew_to_arabic = point >= 0x590 && point < 0x900;
+    bool their_shapes = point >= 0xFB1D && point < 0xFF00;
+    return hebrew_to_arabic || their_shapes;
+}
+
 /* 1 for a word in a script that runs from right to left, -1 in another, and 0 with no letters. */
 static int leftward(const struct word *word)
 {
@@ -232,9 +243,7 @@ static int leftward(const struct word *word)
         gunichar letter = g_utf8_get_char(at);
         if (!g_unichar_isalpha(letter))
             continue;
-        bool hebrew_to_arabic = letter >= 0x590 && letter < 0x900;
-        bool their_shapes = letter >= 0xFB1D && letter < 0xFF00;
-        return hebrew_to_arabic || their_shapes ? 1 : -1;
+        return letter_runs_leftward(letter) ? 1 : -1;
     }
     return 0;
 }

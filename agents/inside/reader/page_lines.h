@@ -46,6 +46,7 @@ struct phrase phrase_of(struct word *words, size_t count);
 void phrase_write(const struct phrase *phrase, struct buf *out);
 /* Whether it is long enough to be a line of prose. */
 bool phrase_is_wordy(const struct phrase *phrase);
+bool letter_runs_leftward(uint32_t point);
 double letter_width(const struct word *word);
 
 /* An amount, a date or another number, with a few letters at most. */

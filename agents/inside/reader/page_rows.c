@@ -1,6 +1,6 @@
 /* Which lines of a table make one row. Rules decide where there are some, and then the spacing and
- * the words. Two lines that both have a value are never one row, so a wrong guess can move some
- * words to the next row, but cannot join two amounts. */
+ * the words. Two lines, one below the other, that both have a value are never one row, so a wrong
+ * guess can move some words to the next row, but cannot join two amounts. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -69,9 +69,10 @@ static void study_columns(struct study *study)
             bool figure = text_is_figure(text_at(study, line, column));
             bool may_be_heading = figures == 0 && line < 3;
             figures += figure;
-            filled += is_filled(study, line, column) && (figure || !may_be_heading);
+            bool is_dash = table_piece(table, line, column)->text.len <= 3; /* or "n/a" */
+            filled += figure || (!is_dash && !may_be_heading);
         }
-        study->of_figures[column] = figures > 0 && figures * 2 >= filled;
+        study->of_figures[column] = figures > 0 && figures * 3 >= filled * 2;
         if (!study->of_figures[column] && !any_words && column + 1 < table->columns.count) {
             study->values_from = column;
             any_words = true;
@@ -153,7 +154,8 @@ static struct fit fit_of(const struct study *study, size_t start, size_t line)
         double room = box_width(study->table->columns.items[column]) - box_width(above->box);
         fit.overflowed &= room < piece->first_word + box_height(piece->box);
         any_long |= above->words > 1;
-        if (text_starts_small(buf_text(&piece->text)) && above->words > 1)
+        if (text_starts_small(buf_text(&piece->text)) && above->words > 1 &&
+            above->text.ptr[0] != '[')
             fit.runs_on |= !text_starts_small(text_at(study, start, column));
     }
     fit.overflowed &= any_long;
@@ -219,11 +221,9 @@ static bool goes_on(const struct study *study, size_t start, size_t line)
     if (repeats_a_figure(study, start, line))
         return false;
     bool row_has_value = has_value(study, start, line);
-    if (row_has_value && has_value(study, line, line + 1))
-        return false;
     if (overlaps_above(study, line))
         return true;
-    if (row_has_value && overlaps_above(study, line + 1))
+    if (row_has_value && (has_value(study, line, line + 1) || overlaps_above(study, line + 1)))
         return false;
     return goes_on_by_its_words(study, start, line);
 }

@@ -68,6 +68,25 @@ static void free_pieces(const struct table *table)
         buf_free(&table->pieces[i].text);
 }
 
+static bool is_short(const struct sheet *sheet, const struct line *line)
+{
+    return line->count == 1 && box_width(line->box) < 0.4 * sheet->width;
+}
+
+/* An address may start above what stands beside it, and may end below. */
+static struct lines with_short_lines(const struct sheet *sheet, struct lines lines, size_t floor,
+                                     struct lines part)
+{
+    size_t from = (size_t)(part.items - lines.items);
+    size_t until = from + part.count;
+    while (from > floor && is_short(sheet, &lines.items[from - 1]) && lines_pitch(lines, from) < 2)
+        from--;
+    while (until < lines.count && is_short(sheet, &lines.items[until]) &&
+           lines_pitch(lines, until) < 2)
+        until++;
+    return lines_part(lines, from, until);
+}
+
 static void write_tables_and_prose(const struct sheet *sheet, struct lines lines, int depth)
 {
     size_t written = 0;
@@ -76,10 +95,13 @@ static void write_tables_and_prose(const struct sheet *sheet, struct lines lines
         if (at < judged || lines.items[at].count == 1)
             continue;
         struct table table = { .sheet = sheet, .lines = table_extent(sheet, lines, at, judged) };
+        struct lines block = with_short_lines(sheet, lines, judged, table.lines);
+        struct gutter gutter;
+        bool beside = depth < DEPTH_MAX && gutter_beside_address(sheet, block, &gutter);
+        if (beside)
+            table.lines = block;
         size_t first = (size_t)(table.lines.items - lines.items);
         judged = first + table.lines.count;
-        struct gutter gutter;
-        bool beside = depth < DEPTH_MAX && gutter_beside_address(sheet, table.lines, &gutter);
         table_find_columns(&table);
         if (beside || is_a_table(&table)) {
             write_plain(sheet, lines_part(lines, written, first));

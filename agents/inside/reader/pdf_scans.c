@@ -147,7 +147,7 @@ void pdf_read_pictures(struct pdf_page *self, const struct page *typed, struct b
     struct pdf *pdf = self->pdf;
     int contrast = pdf->visible ? VISIBLE_CONTRAST : FAINT_CONTRAST;
     size_t detail = drawn_detail(&self->bitmap, PDF_LETTER, contrast);
-    if (detail < (typed->word_count == 0 ? DETAIL_ALONE : DETAIL_BESIDE_TEXT))
+    if (detail < MIN(DETAIL_ALONE + typed->word_count, DETAIL_BESIDE_TEXT))
         return;
     bool is_scan = detail > typed->word_count; /* and no mere logo or chart */
     if (!is_scan && pdf->visible)

@@ -3,11 +3,18 @@
 #include <string.h>
 
 #include "agents/inside/reader/drawn.h"
+#include "agents/inside/reader/page_lines.h"
 #include "agents/inside/reader/pdf_page.h"
 #include "agents/inside/reader/symbols.h"
 #include "base/utf8.h"
 
-enum { FONTS_MAX = 256, FONT_LETTERS_MIN = 12, STRUCK_PART_MIN = 3, SCRIPTS_WITHOUT_BARS = 0x590 };
+enum {
+    FONTS_MAX = 256,
+    LEADER_MIN = 6,
+    FONT_LETTERS_MIN = 12,
+    STRUCK_PART_MIN = 3,
+    SCRIPTS_WITHOUT_BARS = 0x590
+};
 
 /* What the words in one font look like. */
 struct font {
@@ -90,10 +97,22 @@ static void put_letter(struct buf *out, const struct letter *letter)
     g_free(text);
 }
 
+/* A row of dots that leads the eye to a figure. Its dot often has no character. */
+static bool is_leader(const struct letter *letters, size_t count)
+{
+    gunichar dot = letters[count - 1].point;
+    for (size_t i = 1; i < count; i++)
+        if (letters[i].point != dot)
+            return false;
+    return count >= LEADER_MIN && (dot == '.' || is_meaningless(dot));
+}
+
 static void weigh_word(const struct letter *letters, size_t count)
 {
     struct font *font = letters[0].font;
     bool odd = false;
+    if (is_leader(letters, count))
+        return;
     for (size_t i = 0; i < count; i++) {
         gunichar point = letters[i].point;
         font->letters++;
@@ -150,6 +169,19 @@ static bool is_struck(const struct bitmap *bitmap, const struct letter *letters,
     return drawn_stroke(bitmap, box_around(letters, count), turns % 2 != 0);
 }
 
+/* A digit's own strokes do not reach its edges, but for those of a 4. */
+static bool is_struck_digit(const struct bitmap *bitmap, const struct letter *digit)
+{
+    struct box box = digit->box;
+    double height = box_height(box);
+    if (!g_unichar_isdigit(digit->point) || digit->point == '4' || height < PDF_LETTER)
+        return false;
+    return drawn_stroke(bitmap,
+                        (struct box){ box.left - 1, box.top + 0.25 * height, box.right + 1,
+                                      box.bottom - 0.15 * height },
+                        false);
+}
+
 /* Raised digits are marked, or 10 to the 9th would read as 109. */
 static bool starts_raised(const struct letter *before, const struct letter *letter)
 {
@@ -179,6 +211,8 @@ static void add_word(struct harvest *harvest, const struct letter *letters, size
     }
     word.text = arena_text(&page->arena, slice_trim(buf_slice(&text)));
     buf_free(&text);
+    if (is_leader(letters, count))
+        word.text = "...";
     if (word.text[0] == '\0' || !isfinite(box_width(word.box) + box_height(word.box)))
         return;
     weigh_word(letters, count);
@@ -206,10 +240,13 @@ static void add_struck_or_not(struct harvest *harvest, const struct letter *lett
     }
     /* One letter may have a bar of its own, as an H has. It counts only among struck words. */
     const struct page *page = &harvest->self->page;
-    bool follows_struck = page->word_count > 0 && page->words[page->word_count - 1].struck;
-    bool has_no_bar = g_unichar_isdigit(letters[0].point) && letters[0].point != '4';
-    bool struck =
-        count == 1 && (follows_struck || has_no_bar) && is_struck(bitmap, letters, 1, turns);
+    const struct word *before = page->word_count > 0 ? &page->words[page->word_count - 1] : NULL;
+    bool struck = false;
+    if (count < STRUCK_PART_MIN && before != NULL && before->struck)
+        struck = drawn_stroke(bitmap, box_union(before->box, box_around(letters, count)),
+                              turns % 2 != 0);
+    if (count == 1 && turns == 0 && bitmap->grey != NULL)
+        struck |= is_struck_digit(bitmap, letters);
     add_word(harvest, letters, count, turns, struck);
 }
 
@@ -249,23 +286,30 @@ static int turns_of(const struct letter *letters, size_t count)
     return right < 0 ? 2 : 0;
 }
 
-static bool runs_leftward(gunichar point)
+static void reverse_letters(struct letter *letters, size_t from, size_t until)
 {
-    return (point >= 0x590 && point < 0x900) || (point >= 0xFB1D && point < 0xFF00);
+    for (; from + 1 < until; from++, until--) {
+        struct letter first = letters[from];
+        letters[from] = letters[until - 1];
+        letters[until - 1] = first;
+    }
 }
 
-/* Poppler gives Hebrew and Arabic as they lie, from left to right. */
+/* A word of Hebrew or Arabic is turned round, but not the digits or Latin letters in it. */
 static void put_in_reading_order(struct letter *letters, size_t count)
 {
+    bool leftward = false;
+    for (size_t i = 0; i < count; i++)
+        leftward |= letter_runs_leftward(letters[i].point);
+    if (!leftward)
+        return;
+    reverse_letters(letters, 0, count);
     for (size_t start = 0; start < count; start++) {
         size_t end = start;
-        while (end < count && runs_leftward(letters[end].point))
+        while (end < count && letters[end].point < 0x80 &&
+               (g_unichar_isalnum(letters[end].point) || (end > start && end + 1 < count)))
             end++;
-        for (size_t low = start, high = end; low + 1 < high; low++, high--) {
-            gunichar point = letters[low].point;
-            letters[low].point = letters[high - 1].point;
-            letters[high - 1].point = point;
-        }
+        reverse_letters(letters, start, end);
         start = end;
     }
 }
@@ -275,46 +319,107 @@ static void add_line(struct harvest *harvest, struct letter *letters, size_t cou
     int turns = turns_of(letters, count);
     if (turns < 0)
         turns = page_turns;
-    put_in_reading_order(letters, count);
     size_t start = 0;
     for (size_t i = 1; i <= count; i++) {
         if (i < count && are_one_word(&letters[i - 1], &letters[i]))
             continue;
+        put_in_reading_order(letters + start, i - start);
         if (!is_space(letters[start].point))
             add_struck_or_not(harvest, letters + start, i - start, turns);
         start = i;
     }
 }
 
+static void reverse(gunichar *points, size_t from, size_t until)
+{
+    for (; from + 1 < until; from++, until--) {
+        gunichar first = points[from];
+        points[from] = points[until - 1];
+        points[until - 1] = first;
+    }
+}
+
+/* Poppler reorders Hebrew and Arabic, and puts marks around what it moved, but it leaves the boxes
+ * from left to right. This undoes that, or letters would get each other's boxes. */
+static size_t put_as_they_lie(gunichar *points, size_t count)
+{
+    enum { OPENS_RIGHTWARD = 0x202A, OPENS_LEFTWARD = 0x202B, CLOSES = 0x202C, LEVELS = 2 };
+    size_t starts[LEVELS];
+    size_t level = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool opens = points[i] == OPENS_RIGHTWARD || points[i] == OPENS_LEFTWARD;
+        if (opens && level < LEVELS)
+            starts[level++] = kept;
+        else if (points[i] == CLOSES && level > 0)
+            reverse(points, starts[--level], kept);
+        else
+            points[kept++] = points[i];
+    }
+    return kept;
+}
+
+static gunichar *points_of(const char *text, size_t box_count, size_t *count)
+{
+    struct slice rest = slice_of(text != NULL ? text : "");
+    gunichar *points = xcalloc(rest.len + 1, sizeof *points);
+    for (*count = 0; rest.len > 0; (*count)++) {
+        int32_t point = utf8_next(&rest);
+        points[*count] = point < 0 ? UTF8_REPLACEMENT : (gunichar)point;
+    }
+    if (*count > box_count)
+        *count = put_as_they_lie(points, *count);
+    return points;
+}
+
+static size_t bytes_within(PopplerPage *page, PopplerRectangle area)
+{
+    char *text = poppler_page_get_text_for_area(page, &area);
+    size_t len = text != NULL ? strlen(text) : 0;
+    g_free(text);
+    return len;
+}
+
+/* Poppler selects as a mouse would, from corner to corner. Which corner a page starts in depends on
+ * its script. */
+static PopplerRectangle whole_page(PopplerPage *page)
+{
+    PopplerRectangle from_left = { -1e5, -1e5, 1e6, 1e6 };
+    PopplerRectangle from_right = { 1e6, -1e5, -1e5, 1e6 };
+    return bytes_within(page, from_right) > bytes_within(page, from_left) ? from_right : from_left;
+}
+
 static struct letter *letters_of(struct harvest *harvest, size_t *count)
 {
     struct pdf_page *self = harvest->self;
-    /* Poppler selects as a mouse would, so the corners must lie outside all of the text. */
-    PopplerRectangle all = { -1e5, -1e5, 1e6, 1e6 };
+    PopplerRectangle all = whole_page(self->source);
     char *text = poppler_page_get_text_for_area(self->source, &all);
     GList *looks = poppler_page_get_text_attributes_for_area(self->source, &all);
     PopplerRectangle *boxes = NULL;
     guint box_count = 0;
     poppler_page_get_text_layout_for_area(self->source, &all, &boxes, &box_count);
     struct letter *letters = xcalloc(box_count + 1, sizeof *letters);
-    struct slice rest = slice_of(text != NULL ? text : "");
+    size_t point_count;
+    gunichar *points = points_of(text, box_count, &point_count);
+    /* A letter that stands for NUL cuts the text short. Such a page is read by its looks. */
+    self->surely_garbled = point_count + 1 < box_count || point_count > box_count + 1;
     struct font *font = font_named(harvest, "");
     const GList *look = looks;
-    for (*count = 0; *count < box_count && rest.len > 0; (*count)++) {
+    for (*count = 0; *count < box_count; (*count)++) {
         for (; look != NULL; look = look->next) {
             const PopplerTextAttributes *next = look->data;
             if ((size_t)next->start_index > *count)
                 break;
             font = font_named(harvest, next->font_name != NULL ? next->font_name : "");
         }
-        int32_t point = utf8_next(&rest);
         PopplerRectangle at = boxes[*count];
         struct box box = { fmin(at.x1, at.x2) * self->scale, fmin(at.y1, at.y2) * self->scale,
                            fmax(at.x1, at.x2) * self->scale, fmax(at.y1, at.y2) * self->scale };
         letters[*count] =
-            (struct letter){ point < 0 ? UTF8_REPLACEMENT : (gunichar)point, box, font };
+            (struct letter){ *count < point_count ? points[*count] : UTF8_REPLACEMENT, box, font };
     }
     poppler_page_free_text_attributes(looks);
+    free(points);
     g_free(boxes);
     g_free(text);
     return letters;
