@@ -16,7 +16,7 @@ trusted_program(airlock-router
           draft_requests.c drafts.c fetches.c first_release.c forgetting.c importing.c interlock.c jobs.c
           links.c main.c messages.c notes.c policy.c recall.c replacing.c replies.c reports.c
           schedule.c settings_log.c stages.c store.c supervisor_channel.c tasks.c topics.c
-          transport.c turns.c typed_text.c
+          transport.c turns.c typed_text.c watch_list.c watches.c
   LIBRARIES link release syscalls PkgConfig::sqlite3 PkgConfig::jansson)
 
 trusted_program(airlock-supervisor

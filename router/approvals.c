@@ -13,15 +13,24 @@
 #include "router/turns.h"
 #include "schemas/approval.h"
 
-static bool check_signature(const struct router *router, const Pb__Draft *draft,
-                            const Pb__Decision *decision, struct error *err)
+bool approval_check_digest(const Pb__Draft *draft, const Pb__Decision *decision, struct error *err)
 {
     char digest[DIGEST_CHARS + 1];
-    digest_of(slice_of(draft->text), digest); /* of the very bytes that will cross */
+    digest_of(slice_of(draft->text), digest);
     if (strcasecmp(digest, decision->digest) != 0)
         return fail(err, ERR_POLICY,
                     "That digest is not this draft's, so nothing was sent. Read the draft again "
                     "with: airlock drafts");
+    return true;
+}
+
+static bool check_signature(const struct router *router, const Pb__Draft *draft,
+                            const Pb__Decision *decision, struct error *err)
+{
+    if (!approval_check_digest(draft, decision, err))
+        return false;
+    char digest[DIGEST_CHARS + 1];
+    digest_of(slice_of(draft->text), digest); /* of the very bytes that will cross */
     struct approval approval = { router->installation, decision->draft, digest };
     struct slice signature = slice_of_bytes(decision->signature);
     if (!approval_verify(approval, signature, router->person_sign_key))
@@ -72,14 +81,28 @@ static json_t *facts_of_decision(const Pb__Decision *decision)
 }
 
 /* The text is a fact, and is kept for good: what went to the web is public. */
-static json_t *facts_of_approval(const Pb__Decision *decision, const Pb__Draft *draft)
+json_t *approval_facts(const Pb__Decision *decision, const Pb__Draft *draft,
+                       const struct settings *settings, struct arena *arena)
 {
     json_t *facts = facts_of_decision(decision);
     json_put_text(facts, "text", draft->text);
     json_put_text(facts, "digest", draft->digest);
     draft_put_price(facts, draft);
     json_put_hex(facts, "signature", slice_of_bytes(decision->signature));
+    settings_put_bound_gaps(facts, settings, arena);
     return facts;
+}
+
+bool approval_pay(struct router *router, const Pb__Draft *draft, const struct settings *settings,
+                  struct arena *arena, struct error *err)
+{
+    if (!draft_can_be_read(draft, settings, err))
+        return false;
+    if (!check_budget(draft, settings, err))
+        return false;
+    if (!approval_within_month(router, settings, draft->bits, err))
+        return false;
+    return notes_mark_paid(router->store, draft, arena, err);
 }
 
 /* One transaction uses up the approval, records it, and starts the conversation. */
@@ -91,13 +114,7 @@ static bool cross(struct router *router, struct job *job, struct error *err)
         return false;
     if (!check_signature(router, draft, decision, err))
         return false;
-    if (!draft_can_be_read(draft, &job->settings, err))
-        return false;
-    if (!check_budget(draft, &job->settings, err))
-        return false;
-    if (!approval_within_month(router, &job->settings, draft->bits, err))
-        return false;
-    if (!notes_mark_paid(router->store, draft, &job->arena, err))
+    if (!approval_pay(router, draft, &job->settings, &job->arena, err))
         return false;
 
     id_random(job->conversation);
@@ -106,8 +123,7 @@ static bool cross(struct router *router, struct job *job, struct error *err)
                         draft->source);
     if (draft->follows > 0)
         topic_carry(router->store, draft->source, draft->follows, job->conversation);
-    json_t *facts = facts_of_approval(decision, draft);
-    settings_put_bound_gaps(facts, &job->settings, &job->arena);
+    json_t *facts = approval_facts(decision, draft, &job->settings, &job->arena);
     audit_append(router, RECORD_APPROVE, job->conversation, facts, NULL);
     return turn_begin(router, job, draft->text, err);
 }

@@ -157,7 +157,8 @@ uint64_t audit_monthly_bits(struct router *router)
 {
     sqlite3_stmt *sum = store_query(router->store,
                                     "SELECT sum(json_extract(facts, '$.bits')) FROM audit "
-                                    "WHERE kind IN ('approve', 'link', 'recovered') AND time > ?",
+                                    "WHERE kind IN ('approve', 'watch', 'link', 'recovered') "
+                                    "AND time > ?",
                                     INT(time(NULL) - SECONDS_PER_MONTH));
     return store_number(router->store, sum);
 }

@@ -15,6 +15,11 @@ enum { TITLE_MAX = 400 };
     "(holds(title, ?3) OR EXISTS ("                                                                \
     "  SELECT 1 FROM messages WHERE conversation = conversations.id AND holds(text, ?3)))"
 
+/* Of a watch's runs, only a search finds the earlier ones, unless the person has written there. */
+#define IS_LISTED                                                                                  \
+    "(NOT earlier_run OR EXISTS ("                                                                 \
+    "  SELECT 1 FROM messages WHERE conversation = conversations.id AND side = 'local'))"
+
 static bool page_is_full(const Pb__Conversations *page, const Pb__List *wanted,
                          const struct arena *arena)
 {
@@ -32,8 +37,8 @@ bool conversation_list(struct call *call, struct error *err)
         before_updated = wanted->before_updated;
     sqlite3_stmt *rows =
         store_query(router->store,
-                    SELECT_CONVERSATIONS "WHERE " IS_ON_THE_PAGE " AND (?3 = '' OR " HOLDS_THE_TEXT
-                                         ") ORDER BY updated DESC, id DESC",
+                    SELECT_CONVERSATIONS "WHERE " IS_ON_THE_PAGE " AND iif(?3 = '', " IS_LISTED
+                                         ", " HOLDS_THE_TEXT ") ORDER BY updated DESC, id DESC",
                     INT(before_updated), TEXT(wanted->before_id), TEXT(wanted->search));
     Pb__Conversations page = PB__CONVERSATIONS__INIT;
     while (store_next(router->store, rows)) {
@@ -130,13 +135,10 @@ static void copy_pages(struct store *store, const char *from, const char *to)
               TEXT(to), TEXT(from));
 }
 
-bool conversation_move(struct call *call, struct error *err)
+/* Gives the conversation that it is now part of. */
+static const char *carry_out(struct router *router, const Pb__Move *move)
 {
-    const Pb__Move *move = call->request->move;
-    struct store *store = call->router->store;
-    if (!may_move(call, move, err))
-        return false;
-    job_stop_in(call->router, move->conversation); /* its cell ends, and its key is revoked */
+    struct store *store = router->store;
     make_local(store, move);
     const char *home = move->conversation;
     if (move->into[0] != '\0') {
@@ -148,8 +150,24 @@ bool conversation_move(struct call *call, struct error *err)
 
     json_t *facts = json_object();
     json_put_text(facts, "into", home);
-    audit_append(call->router, RECORD_MOVE, move->conversation, facts, NULL);
-    return reply_with(call, home, err);
+    audit_append(router, RECORD_MOVE, move->conversation, facts, NULL);
+    return home;
+}
+
+bool conversation_move(struct call *call, struct error *err)
+{
+    const Pb__Move *move = call->request->move;
+    if (!may_move(call, move, err))
+        return false;
+    job_stop_in(call->router, move->conversation); /* its cell ends, and its key is revoked */
+    return reply_with(call, carry_out(call->router, move), err);
+}
+
+void conversation_move_home(struct router *router, const char *id)
+{
+    Pb__Move move = PB__MOVE__INIT;
+    move.conversation = id;
+    carry_out(router, &move);
 }
 
 bool conversation_rename(struct call *call, struct error *err)

@@ -6,4 +6,7 @@
 
 handler conversation_list, conversation_show, conversation_move, conversation_rename;
 
+/* Moves a web conversation in which no job runs, in the open transaction. */
+void conversation_move_home(struct router *router, const char *id);
+
 #endif

@@ -119,11 +119,12 @@ static bool is_forgotten(struct store *store, const char *id)
 static Pb__Kept *find_kept(struct store *store, const char *id, struct arena *arena)
 {
     Pb__Kept *kept = codec_new(&pb__kept__descriptor, arena);
-    sqlite3_stmt *counts = store_query(store,
-                                       WITH_GONE "SELECT sum(kind IN ('web_message', 'approve')),"
-                                                 "       sum(kind IN ('search', 'fetch')) "
-                                                 "FROM audit WHERE conversation IN gone",
-                                       TEXT(id));
+    sqlite3_stmt *counts =
+        store_query(store,
+                    WITH_GONE "SELECT sum(kind IN ('web_message', 'approve', 'watch_run')),"
+                              "       sum(kind IN ('search', 'fetch')) "
+                              "FROM audit WHERE conversation IN gone",
+                    TEXT(id));
     if (store_next(store, counts)) {
         kept->messages = column_number(counts, 0);
         kept->web_requests = column_number(counts, 1);

@@ -49,19 +49,25 @@ static void add_listener(struct job *job, const struct route *route)
     job->listener_count++;
 }
 
+struct job *job_new(struct router *router, Pb__Side side, const char *conversation)
+{
+    struct job *job = xcalloc(1, sizeof *job);
+    job->side = side;
+    snprintf(job->conversation, sizeof job->conversation, "%s", conversation);
+    job->next = router->jobs;
+    router->jobs = job;
+    return job;
+}
+
 bool job_start(struct call *call, Pb__Side side, const char *conversation, job_step *first,
                struct error *err)
 {
     struct router *router = call->router;
     if (!check_room(router, side, conversation, err))
         return false;
-    struct job *job = xcalloc(1, sizeof *job);
+    struct job *job = job_new(router, side, conversation);
     job->request = codec_copy(call->request, &job->arena);
-    job->side = side;
-    snprintf(job->conversation, sizeof job->conversation, "%s", conversation);
     add_listener(job, &call->route);
-    job->next = router->jobs;
-    router->jobs = job;
 
     bool ok = settings_current(router, &job->settings, &job->arena, err);
     if (ok)

@@ -56,8 +56,8 @@ struct yielding {
 struct job {
     struct job *next;
     struct arena arena;
-    const Pb__Request *request;
-    struct settings settings; /* as the log had them when it began; all its stages use them */
+    const Pb__Request *request; /* NULL for the run of a watch */
+    struct settings settings;   /* as the log had them when it began; all its stages use them */
     char conversation[ID_CHARS + 1]; /* empty if it has none */
     Pb__Side side;
     struct route listeners[8]; /* whoever asked for it, and those who watch it */
@@ -78,6 +78,9 @@ struct job {
 /* Makes a job for the call, and runs its first step. Whatever follows is the job's to report. */
 MUST_CHECK bool job_start(struct call *call, Pb__Side side, const char *conversation,
                           job_step *first, struct error *err);
+/* One that nobody asked for just now, and that no limit refuses. The caller gives it its settings,
+ * and queues a stage or fails it. */
+struct job *job_new(struct router *router, Pb__Side side, const char *conversation);
 /* Sends an event to all its listeners. */
 void job_tell(struct router *router, struct job *job, Pb__Reply *event);
 

@@ -20,6 +20,7 @@
 #include "router/settings_log.h"
 #include "router/supervisor_channel.h"
 #include "router/transport.h"
+#include "router/watches.h"
 
 /* So many requests are handled at a time. Then deadlines and the supervisor get their turn. */
 enum { BURST = 64 };
@@ -42,7 +43,7 @@ static bool load_keys(struct router *router, struct error *err)
 static const char needed_calls[] =
     "open openat pread64 pwrite64 lseek fstat newfstatat stat lstat statx access faccessat "
     "faccessat2 fsync fdatasync ftruncate fchmod fchown unlink unlinkat geteuid getuid accept4 "
-    "getpeername getsockname getsockopt";
+    "getpeername getsockname getsockopt timerfd_settime";
 
 /* After this the router cannot open a household file, or the person's own keys. */
 static bool confine(struct error *err)
@@ -105,6 +106,8 @@ static bool start(struct router *router, struct error *err)
         return false;
     if (!transport_open(router, err))
         return false;
+    if (!watches_open(router, err))
+        return false;
     return syscalls_keep(needed_calls, err);
 }
 
@@ -144,19 +147,23 @@ static bool hear_supervisor(struct router *router)
 
 static void serve(struct router *router)
 {
-    enum { SUPERVISOR, NEW_CONNECTION, REQUEST };
+    enum { SUPERVISOR, NEW_CONNECTION, REQUEST, WATCH_TIMER };
     zmq_pollitem_t items[] = {
         [SUPERVISOR] = { .fd = SUPERVISOR_FD, .events = ZMQ_POLLIN },
         [NEW_CONNECTION] = { .socket = router->zap, .events = ZMQ_POLLIN },
         [REQUEST] = { .socket = router->socket, .events = ZMQ_POLLIN },
+        [WATCH_TIMER] = { .fd = router->watch_clock.timer, .events = ZMQ_POLLIN },
     };
     forgetting_resume(router);
     for (;;) {
+        watches_run(router);
         int64_t deadline = schedule_run(router);
         if (zmq_poll(items, COUNT(items), clock_until(deadline)) <= 0)
             continue;
         if (items[SUPERVISOR].revents != 0 && !hear_supervisor(router))
             return;
+        if (items[WATCH_TIMER].revents != 0)
+            watches_hear_timer(router);
         if (items[NEW_CONNECTION].revents != 0)
             transport_admit(router);
         for (int i = 0; i < BURST; i++)

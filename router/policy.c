@@ -14,6 +14,8 @@
 #include "router/reports.h"
 #include "router/settings_log.h"
 #include "router/turns.h"
+#include "router/watch_list.h"
+#include "router/watches.h"
 
 #define KIND(name) PB__REQUEST__BODY_##name
 
@@ -49,6 +51,10 @@ static const struct rule {
     { ROLE_PERSON, KIND(REMOVE_NOTE), note_remove },
     { ROLE_PERSON, KIND(LIST_LINKS), links_list },
     { ROLE_PERSON, KIND(RELEASE_LINK), link_release },
+    { ROLE_PERSON, KIND(ADD_WATCH), watch_add },
+    { ROLE_PERSON, KIND(LIST_WATCHES), watch_list },
+    { ROLE_PERSON, KIND(END_WATCH), watch_end },
+    { ROLE_PERSON, KIND(WATCH_NEWS_TOLD), watch_news_told },
 
     { ROLE_WEB_WARDEN, KIND(HELLO), report_hello },
     { ROLE_WEB_WARDEN, KIND(TEXT), report_text },

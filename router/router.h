@@ -28,11 +28,22 @@ struct route {
     bool with_ladder;  /* and for all of a draft */
 };
 
+/* For watches.c. */
+struct watch_clock {
+    int timer;
+    bool must_look;                                       /* at the log, for what is due */
+    char watch[ID_CHARS + 1], conversation[ID_CHARS + 1]; /* of the present run, or empty */
+    int64_t quiet_until_ms;
+    bool is_held_up;
+    struct error why_held_up;
+};
+
 struct router {
     struct store *store;
     struct job *jobs;
     struct wipe *wipes; /* of what was forgotten, oldest first */
     uint64_t last_launch;
+    struct watch_clock watch_clock;
 
     int interlock; /* the folder that is locked while the web side runs */
     bool holds_interlock;

@@ -8,6 +8,7 @@
 #include "router/audit.h"
 #include "router/interlock.h"
 #include "router/stages.h"
+#include "router/watches.h"
 
 /* How often other accounts' locks are looked at while there is local work. A cell takes longer
  * than this to start. */
@@ -52,6 +53,8 @@ static bool is_interlocked(const struct job *job, enum role role)
 /* A stage that is only queued counts too, so that local agents are ended before it starts. */
 static bool own_web_runs(const struct router *router)
 {
+    if (watches_need_quiet(router))
+        return true;
     for (const struct job *job = router->jobs; job != NULL; job = job->next)
         if (is_interlocked(job, ROLE_WEB_WARDEN))
             return true;
@@ -62,6 +65,8 @@ static bool own_web_runs(const struct router *router)
  * agents have stopped by the time that ours starts. */
 static bool own_web_is_near(const struct router *router)
 {
+    if (watches_need_quiet(router))
+        return true;
     for (const struct job *job = router->jobs; job != NULL; job = job->next)
         if (job->side == PB__SIDE__WEB && takes_turns(job))
             return true;
@@ -109,6 +114,8 @@ static void schedule_local_agents(struct router *router, bool own_web, int64_t n
             continue;
         bool may_pause =
             settings_on(&job->settings, "interlock.pause") && !own_web_could_count(router);
+        if (watches_need_quiet(router) && settings_text(&job->settings, "web.agent")[0] != '\0')
+            may_pause = false; /* it would otherwise be ended just as the run begins */
         if (own_web || must_yield_to_others(router, job, now))
             stage_hold(router, job, may_pause);
         else
@@ -126,6 +133,8 @@ static int64_t earlier(int64_t a, int64_t b)
 static int64_t next_deadline(const struct router *router, int64_t now)
 {
     int64_t soonest = INT64_MAX;
+    if (watches_need_quiet(router))
+        soonest = router->watch_clock.quiet_until_ms;
     for (const struct job *job = router->jobs; job != NULL; job = job->next) {
         if (is_interlocked(job, ROLE_LOCAL_WARDEN))
             soonest = earlier(soonest, now + POLL_MS);

@@ -22,7 +22,7 @@ struct store {
     struct prepared {
         const char *sql;
         sqlite3_stmt *statement;
-    } prepared[128];
+    } prepared[256];
     size_t prepared_count;
     bool is_new;
     bool is_open; /* store_open() has succeeded */

@@ -98,9 +98,20 @@ static bool run_assistant(struct router *router, struct job *job, struct error *
     return stage_queue_agent(router, job, kind, task, answered, err);
 }
 
+/* What the person pointed at is stored with their message, as its one source. */
+static Pb__Grounds *grounds_of_question(struct job *job)
+{
+    if (job->side != PB__SIDE__LOCAL || job->request->ask->about == NULL)
+        return NULL;
+    Pb__Grounds *grounds = codec_new(&pb__grounds__descriptor, &job->arena);
+    ARENA_PUSH(&job->arena, grounds->sources, grounds->n_sources, job->request->ask->about);
+    return grounds;
+}
+
 bool turn_begin(struct router *router, struct job *job, const char *text, struct error *err)
 {
     Pb__Message message = PB__MESSAGE__INIT;
+    message.grounds = grounds_of_question(job);
     message.role = PB__MESSAGE__ROLE__USER;
     message.side = job->side;
     message.text = text;
@@ -111,8 +122,11 @@ bool turn_begin(struct router *router, struct job *job, const char *text, struct
 static bool send_typed(struct router *router, struct job *job, struct error *err)
 {
     const Pb__Ask *ask = job->request->ask;
+    const char *title = ask->text;
+    if (ask->about != NULL && ask->about->title[0] != '\0')
+        title = ask->about->title;
     if (ask->conversation[0] == '\0')
-        conversation_insert(router->store, job->conversation, job->side, ask->text, "");
+        conversation_insert(router->store, job->conversation, job->side, title, "");
     return turn_begin(router, job, ask->text, err);
 }
 
@@ -162,6 +176,10 @@ bool turn_ask(struct call *call, struct error *err)
     const Pb__Ask *ask = call->request->ask;
     if (!turn_text_fits(ask->text, err))
         return false;
+    if (ask->about != NULL && ask->side != PB__SIDE__LOCAL)
+        return fail(err, ERR_POLICY, "Only Local can be asked about a mail or an event.");
+    if (ask->about != NULL && strlen(ask->about->text) > MESSAGE_MAX)
+        return fail(err, ERR_LIMIT, "That is too long to ask about. Ask about its file instead.");
     if (ask->conversation[0] == '\0') {
         char id[ID_CHARS + 1];
         id_random(id);

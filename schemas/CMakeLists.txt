@@ -27,7 +27,7 @@ target_link_libraries(search_services PUBLIC codec)
 add_library(json_tokens STATIC json_tokens.c)
 target_link_libraries(json_tokens PUBLIC codec PkgConfig::jansson)
 
-add_library(signed_forms STATIC approval.c audit_chain.c keys.c)
+add_library(signed_forms STATIC approval.c audit_chain.c keys.c standing_approval.c)
 target_link_libraries(signed_forms PUBLIC codec PkgConfig::libsodium)
 
 add_library(never_send_list STATIC never_send_list.c)

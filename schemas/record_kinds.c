@@ -6,6 +6,8 @@
 
 const struct record_kind record_kinds[] = {
     [RECORD_APPROVE] = { "approve", "out", "airlock, signed", "text" },
+    [RECORD_WATCH] = { "watch", "out", "watch, signed", "text" },
+    [RECORD_WATCH_RUN] = { "watch_run", "out", "sent by a watch", "text" },
     [RECORD_WEB_MESSAGE] = { "web_message", "out", "typed by you", "text" },
     [RECORD_SEARCH] = { "search", "out", "web search", "query" },
     [RECORD_FETCH] = { "fetch", "out", "page requested", "url" },
@@ -19,6 +21,7 @@ const struct record_kind record_kinds[] = {
     [RECORD_INTAKE] = { "intake", "in", "account fetched", "host" },
     [RECORD_DRAFT] = { "draft", "home", "draft made", "text" },
     [RECORD_DENY] = { "deny", "home", "draft not sent", "" },
+    [RECORD_WATCH_END] = { "watch_end", "home", "watch ended", "text" },
     [RECORD_STOPPED] = { "stopped", "home", "message stopped", "findings" },
     [RECORD_FETCH_REFUSED] = { "fetch_refused", "home", "page blocked", "url" },
     [RECORD_REFUSAL] = { "refusal", "home", "refused", "reason" },

@@ -9,6 +9,8 @@
 /* In the order in which the review offers them. */
 enum record_kind_id {
     RECORD_APPROVE,
+    RECORD_WATCH,
+    RECORD_WATCH_RUN,
     RECORD_WEB_MESSAGE,
     RECORD_SEARCH,
     RECORD_FETCH,
@@ -22,6 +24,7 @@ enum record_kind_id {
     RECORD_INTAKE,
     RECORD_DRAFT,
     RECORD_DENY,
+    RECORD_WATCH_END,
     RECORD_STOPPED,
     RECORD_FETCH_REFUSED,
     RECORD_REFUSAL,

@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 
-@pytest.mark.parametrize(("name", "witness"), [("router", "crossed"), ("ladder", "in_full")])
+@pytest.mark.parametrize(
+    ("name", "witness"), [("router", "crossed"), ("ladder", "in_full"), ("watches", "crossed_at")]
+)
 def test_no_order_of_events_breaks_a_promise_unless_a_guard_is_out(tmp_path, name, witness):
     model = Path(__file__).with_name(f"{name}.pml")
 
@@ -24,7 +26,7 @@ def test_no_order_of_events_breaks_a_promise_unless_a_guard_is_out(tmp_path, nam
 
     text = model.read_text()
     assert witness in search(re.search(r"WITNESS (\d+)", text)[1]).splitlines()[0]
-    guards = re.findall(r"#define (\w+) (\d+) +/\* (P\d):", text)
+    guards = re.findall(r"#define (\w+) (\d+) +/\* (P\d+):", text)
     used = set(re.findall(r"has\(([A-Z_]+)", text)) - {"WITNESS"}
     assert {guard for guard, _, _ in guards} == used
     for guard, number, promise in guards:

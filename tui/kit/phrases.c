@@ -209,6 +209,28 @@ const char *phrase_time(int64_t seconds, struct arena *arena)
     return arena_strdup(arena, text);
 }
 
+const char *phrase_date(int64_t seconds, struct arena *arena)
+{
+    char text[64] = "";
+    struct tm parts;
+    time_t moment = seconds;
+    if (localtime_r(&moment, &parts) != NULL)
+        strftime(text, sizeof text, "%e %b %Y", &parts);
+    return arena_text(arena, slice_trim(slice_of(text)));
+}
+
+const char *phrase_schedule(const Pb__Schedule *schedule, struct arena *arena)
+{
+    enum { DAY = 86400 };
+    const char *period = "week";
+    if (schedule->period == DAY)
+        period = "day";
+    int64_t last_second = 0;
+    if (schedule->until > 0)
+        last_second = schedule->until - 1;
+    return arena_printf(arena, "every %s until %s", period, phrase_date(last_second, arena));
+}
+
 const char *counted(uint64_t count, const char *noun, struct arena *arena)
 {
     return arena_printf(arena, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");

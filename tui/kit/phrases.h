@@ -39,6 +39,10 @@ const char *phrase_follow_up(uint32_t messages, struct arena *arena);
 const char *phrase_link_price(uint32_t bits, struct arena *arena);
 /* In the person's time zone: "14 Mar 2027 19:51". */
 const char *phrase_time(int64_t seconds, struct arena *arena);
+/* "14 Mar 2027" */
+const char *phrase_date(int64_t seconds, struct arena *arena);
+/* "every week until 14 Mar 2027" */
+const char *phrase_schedule(const Pb__Schedule *schedule, struct arena *arena);
 /* "1 page", "2 pages" */
 const char *counted(uint64_t count, const char *noun, struct arena *arena);
 /* For one of a draft's `bound_void`: that the bound does not hold, why, and the cure. */

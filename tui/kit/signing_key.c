@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-#include "schemas/approval.h"
+#include "schemas/standing_approval.h"
 #include "tui/kit/person_keys.h"
 
 #define KEY_NAME "person/sign"
@@ -104,16 +104,20 @@ bool keys_set_passphrase(const char *old, const char *new, struct error *err)
     return ok;
 }
 
-bool person_sign(const char *draft, const char *digest, const char *passphrase,
-                 uint8_t signature[static crypto_sign_BYTES], struct error *err)
+bool person_sign(const char *draft, const char *digest, const Pb__Schedule *schedule,
+                 const char *passphrase, uint8_t signature[static crypto_sign_BYTES],
+                 struct error *err)
 {
     uint8_t installation[KEY_BYTES];
     if (!key_load("public/router-sign", installation, err))
         return false;
     uint8_t seed[KEY_BYTES];
     bool ok = person_seed(passphrase, seed, err);
-    if (ok)
-        approval_sign((struct approval){ installation, draft, digest }, seed, signature);
+    struct approval approval = { installation, draft, digest };
+    if (ok && schedule == NULL)
+        approval_sign(approval, seed, signature);
+    else if (ok)
+        standing_approval_sign(approval, schedule, seed, signature);
     sodium_memzero(seed, sizeof seed);
     return ok;
 }

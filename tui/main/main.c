@@ -88,6 +88,8 @@ static bool run_command(struct session *session, struct error *err)
         return run_on_screen(session, err);
     if (strcmp(name, "approve") == 0)
         return run_approve(session, err);
+    if (strcmp(name, "watch") == 0 && strcmp(session->call->args[0], "add") == 0)
+        return run_approve(session, err);
     return session_run(session, err);
 }
 

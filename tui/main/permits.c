@@ -29,6 +29,8 @@ static const struct request_permit {
     { TO_MONITOR(SCRATCH_FILE), "chat save", answer_scratch_file },
     { TO_MONITOR(SAVE), "chat save export", answer_save },
     { TO_MONITOR(MOVES_WERE_TOLD), "chat", answer_moves_were_told },
+    { TO_MONITOR(BEGIN_TODAY), "chat today", answer_begin_today },
+    { TO_MONITOR(FETCH_TODAY), "chat today", answer_fetch_today },
 
     { TO_MONITOR(EDIT), "chat review admin", answer_edit },
     { TO_MONITOR(REVIEW), "chat", answer_with_screen },
@@ -37,7 +39,7 @@ static const struct request_permit {
     { TO_MONITOR(HEALTH), "chat", answer_with_screen },
     { TO_MONITOR(SEND_FILE), "chat", answer_with_screen },
     { TO_MONITOR(AUDIT_EXPORT), "audit", answer_with_screen },
-    { TO_MONITOR(APPROVAL), "approve", answer_approval },
+    { TO_MONITOR(APPROVAL), "approve watch-add", answer_approval },
 
     { TO_MONITOR(ERRAND), "review audit admin", answer_errand },
     { TO_MONITOR(FINISHED), "review audit admin", answer_finished },
@@ -52,7 +54,7 @@ static const struct relay_permit {
 } relay_permits[] = {
     { TO_ROUTER(STATUS), "audit admin", "" },
     { TO_ROUTER(LIST), "chat list search", "" },
-    { TO_ROUTER(SHOW), "chat ask retry show export save review", "" },
+    { TO_ROUTER(SHOW), "chat ask retry show export save review today", "" },
     { TO_ROUTER(WATCH), "chat", "" },
     { TO_ROUTER(CANCEL), "chat ask retry draft link approve review admin", "" },
     { TO_ROUTER(ASK), "chat", "ask" },
@@ -76,6 +78,10 @@ static const struct relay_permit {
     { TO_ROUTER(KEEP_DETAIL), "review", "" },
     { TO_ROUTER(LIST_LINKS), "chat link link-list", "" },
     { TO_ROUTER(RELEASE_LINK), "chat", "link" },
+    { TO_ROUTER(ADD_WATCH), "chat", "watch-add" }, /* likewise only with review's signature */
+    { TO_ROUTER(LIST_WATCHES), "chat watch-list today forget", "" },
+    { TO_ROUTER(END_WATCH), "chat", "watch" },
+    { TO_ROUTER(WATCH_NEWS_TOLD), "chat", "today" },
 };
 
 /* A form of a command that only lists is a task of its own. It never acts, so it would otherwise
@@ -87,6 +93,10 @@ static const char *task_of_command(const struct invocation *call)
         return "notes-list";
     if (strcmp(name, "link") == 0 && call->arg_count == 1)
         return "link-list";
+    if (strcmp(name, "watch") == 0 && strcmp(call->args[0], "list") == 0)
+        return "watch-list";
+    if (strcmp(name, "watch") == 0 && strcmp(call->args[0], "add") == 0)
+        return "watch-add";
     return name;
 }
 

@@ -10,7 +10,7 @@ struct session {
     const struct invocation *call;    /* the person's command line, as the monitor parsed it */
     char *const *argv;                /* that line as it was typed; or */
     const Pb__MonitorRequest *errand; /* what another program asked for */
-    Pb__Outcome *signed_before;       /* for `airlock approve` */
+    Pb__Outcome *signed_before;       /* for `airlock approve` and `watch add` */
 
     pid_t pid;
     int channel;
@@ -50,6 +50,8 @@ answerer answer_edit, answer_with_screen;
 answerer answer_shared_folders, answer_web_machine, answer_start_service, answer_index_status,
     answer_file_list, answer_document, answer_named_input, answer_scratch_files,
     answer_scratch_file;
+/* today.c */
+answerer answer_begin_today, answer_fetch_today;
 /* writing.c */
 answerer answer_save, answer_moves_were_told;
 

@@ -1,4 +1,4 @@
-/* The first half of `airlock approve`. talk then sends the approval, and prints the answer. */
+/* The first half of `airlock approve` and `airlock watch add`. talk then sends the approval. */
 #ifndef TUI_REVIEW_APPROVE_H
 #define TUI_REVIEW_APPROVE_H
 

@@ -8,7 +8,7 @@
 static void show_draft(struct app *app, const Pb__MonitorRequest *errand, Pb__Outcome *outcome,
                        struct arena *arena)
 {
-    outcome->approval = review_run(app, errand->review->id, arena);
+    review_run(app, errand->review->id, outcome, arena);
 }
 
 /* It prints nothing, since the command's one result is talk's to print. */

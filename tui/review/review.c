@@ -8,6 +8,7 @@
 #include "tui/kit/dialog.h"
 #include "tui/kit/person_keys.h"
 #include "tui/review/draft_check.h"
+#include "tui/review/review_watch.h"
 
 enum { AFTER_OPENING_MS = 500, AFTER_CHOICE_MS = 250, AFTER_STRAY_MS = 1000, AFTER_YES_MS = 150 };
 
@@ -158,8 +159,18 @@ static void keep_finding(struct view *view)
 
 static void ask_to_confirm(struct view *view)
 {
-    ((struct review *)view)->confirming = true;
-    pause_for((struct review *)view, AFTER_CHOICE_MS);
+    struct review *review = (struct review *)view;
+    review->schedule = NULL;
+    review->confirming = true;
+    pause_for(review, AFTER_CHOICE_MS);
+}
+
+static void ask_to_watch(struct view *view)
+{
+    struct review *review = (struct review *)view;
+    review->schedule = watch_schedule_ask(view->app, review->draft, review->arena);
+    review->confirming = review->schedule != NULL;
+    pause_for(review, AFTER_CHOICE_MS);
 }
 
 static Pb__Decision *decision_of(const struct review *review)
@@ -181,7 +192,8 @@ static void sign(struct review *review, const char *passphrase)
     digest_of(slice_of(draft_shown_text(review->draft, review->arena)), digest);
     decision->digest = digest;
     decision->signature = bytes_of(signature, crypto_sign_BYTES);
-    bool is_signed = person_sign(decision->draft, digest, passphrase, signature, &err);
+    bool is_signed =
+        person_sign(decision->draft, digest, review->schedule, passphrase, signature, &err);
     review->view.closed = is_signed;
     if (is_signed)
         review->approval = decision;
@@ -245,6 +257,7 @@ static const struct action actions[] = {
     { K_ESCAPE, NULL, "Don't send", "Leave, and send nothing", view_close, is_undecided },
     { K_ESCAPE, NULL, "Back", "Go back a step", go_back, would_go_back },
     { 'e', NULL, "Edit", "Edit the words", review_edit_words, can_edit },
+    { 'w', NULL, "Watch", "Send it now, and again each day or week", ask_to_watch, can_send },
     { '-', NULL, "Less", "Let Local say less", review_say_less, can_say_less },
     { '+', NULL, "More", "Let Local say more", review_say_more, can_say_more },
     { 'a', NULL, "Add", "Add a detail", review_add_detail, is_brief },
@@ -330,20 +343,23 @@ static const Pb__Draft *fetch_draft(struct app *app, const char *id, struct aren
     return reply->draft;
 }
 
-Pb__Decision *review_run(struct app *app, const char *draft_id, struct arena *arena)
+void review_run(struct app *app, const char *draft_id, Pb__Outcome *outcome, struct arena *arena)
 {
     static const struct view_type type = { actions, about, .draw = review_draw,
                                            .take_key = take_key };
     const Pb__Draft *draft = fetch_draft(app, draft_id, arena);
     if (draft == NULL)
-        return NULL;
+        return;
     struct review review = { .arena = arena, .opened_ms = clock_ms() };
     review.source_title = source_title(app, draft, arena);
     review_show(&review, draft);
     view_run(app, &review.view, &type);
-    if (review.approval != NULL || review.draft->state != PB__DRAFT__STATE__PENDING)
-        return review.approval;
+    if (review.approval != NULL) {
+        watch_fill_outcome(outcome, review.approval, review.schedule, arena);
+        return;
+    }
+    if (review.draft->state != PB__DRAFT__STATE__PENDING)
+        return;
     if (app_call(app, REQUEST(DENY, deny, decision_of(&review)), arena) != NULL)
         app_notice(app, "Nothing was sent.");
-    return NULL;
 }

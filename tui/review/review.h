@@ -19,11 +19,12 @@ struct review {
     int64_t opened_ms;
     int64_t ready_ms; /* until then, letters are taken for typing and not for choices */
     Pb__Decision *approval;
+    Pb__Schedule *schedule; /* that the person is asked to confirm; NULL to send it once */
 };
 
-/* Fetches the draft, and gives the signed approval, for the caller to send. Leaving denies a
- * pending draft, and gives NULL. A draft that is decided already is only shown. */
-Pb__Decision *review_run(struct app *app, const char *draft_id, struct arena *arena);
+/* Fetches the draft, and puts what was signed in `outcome`, for the caller to send. Leaving denies
+ * a pending draft. A draft that is decided already is only shown. */
+void review_run(struct app *app, const char *draft_id, Pb__Outcome *outcome, struct arena *arena);
 
 /* The first finding that is neither kept nor removed, and how many such there are. */
 const Pb__Finding *review_open_finding(const struct review *review, int *count);

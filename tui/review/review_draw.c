@@ -159,6 +159,11 @@ static const char *step_words(const struct review *review, int width, struct are
         return "Press " BOLD "o" PLAIN " to go back to the message.";
     if (!is_pending(review))
         return arena_printf(frame, "This draft is %s.", phrase_draft_state(review->draft->state));
+    if (review->confirming && review->schedule != NULL)
+        return arena_printf(frame,
+                            WARNING "Send this to the web now, and %s? " BOLD "y" PLAIN
+                                    " sends it. Any other letter does not.",
+                            phrase_schedule(review->schedule, frame));
     if (review->confirming)
         return WARNING "Send this to the web, for good? " BOLD "y" PLAIN
                        " sends it. Any other letter does not.";

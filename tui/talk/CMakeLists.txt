@@ -13,4 +13,6 @@ confined_program(airlock-talk
           commands/move.c commands/notes.c commands/retry.c commands/save.c commands/search.c
           commands/show.c draft_output.c export.c forget.c forgotten.c grounds.c main.c
           message_rows.c outbox.c pager.c request_box.c stored_notes.c transcript.c unsent.c
+          chat_today.c chat_watches.c commands/today.c commands/watch.c glance.c stored_watches.c
+          today.c
   LIBRARIES answer_rows kit_screens signed_forms)

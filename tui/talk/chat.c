@@ -16,6 +16,11 @@ bool chat_is_busy(const struct chat *chat)
     return chat->turn.tag != 0 || chat->ending != NULL;
 }
 
+bool chat_shows_today(const struct chat *chat)
+{
+    return chat->side == PB__SIDE__LOCAL && chat->transcript.count == 0 && !chat_is_busy(chat);
+}
+
 bool conversation_is_linked(const Pb__Conversation *conversation)
 {
     return conversation != NULL && strcmp(conversation->topic, conversation->id) != 0;
@@ -274,6 +279,7 @@ static void update(struct view *view)
         turn_ended(chat, ending);
     if (ending != NULL)
         chat_count_waiting_notes(chat);
+    glance_update(&chat->glance, view->app->client, chat_shows_today(chat));
     keep_prompt(chat);
     arena_free(&chat->arena);
 }
@@ -342,6 +348,7 @@ void chat_run(struct app *app)
     chat_count_waiting_notes(&chat);
     view_run(app, &chat.view, &type);
     leave(&chat);
+    glance_leave(&chat.glance, app->client);
     editor_free(&chat.prompt);
     buf_free(&chat.folders);
     buf_free(&chat.web_machine);

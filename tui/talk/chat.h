@@ -4,6 +4,7 @@
 #define TUI_TALK_CHAT_H
 
 #include "tui/kit/editor.h"
+#include "tui/talk/glance.h"
 #include "tui/talk/transcript.h"
 
 struct chat {
@@ -25,6 +26,7 @@ struct chat {
         uint64_t after; /* the id of the chat's last message at that time */
     } request;
     size_t waiting_notes; /* that Local has suggested */
+    struct glance glance;
 
     int64_t next_check_ms; /* these two are for forgotten.c */
     bool forgotten;
@@ -70,6 +72,8 @@ void chat_ask_web_in_prose(struct view *view);
 void chat_send_file(struct view *view);
 void chat_links(struct view *view);
 void chat_notes(struct view *view);
+void chat_today(struct view *view);
+void chat_watches(struct view *view);
 void chat_drafts(struct view *view);
 void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings *findings);
 void chat_pick_file(struct view *view);
@@ -83,6 +87,10 @@ void chat_send_change(struct chat *chat);
 
 /* Makes a draft and opens its review. True if the person approved it. */
 bool chat_review_new(struct chat *chat, Pb__MakeDraft *wanted);
+/* Sends what the review signed. True if the watch has begun. */
+bool chat_add_watch(struct chat *chat, Pb__StandingApproval *signed_watch);
+/* Whether it is a new local chat, where the day's page stands in for the welcome. */
+bool chat_shows_today(const struct chat *chat);
 /* Sets `waiting_notes`, if the service is running. */
 void chat_count_waiting_notes(struct chat *chat);
 

@@ -143,6 +143,8 @@ const struct action chat_actions[] = {
     { 0, "notes", NULL, "See and change what Local always knows", chat_notes, NULL },
     { 0, "sent", NULL, "See what has left this house", show_sent, NULL },
     { 0, "drafts", NULL, "See airlock drafts, sent and not sent", chat_drafts, NULL },
+    { 0, "today", NULL, "See events, new mail and news from watches", chat_today, NULL },
+    { 0, "watches", NULL, "See or end what is asked on a clock", chat_watches, NULL },
     { 0, "plan", NULL, "Ask the web with a plan that Local writes", chat_ask_web_in_prose, can_draft },
     { 0, "link", NULL, "Open one of this chat's links, or ask about it", chat_links, can_draft },
     { 0, "document", NULL, "Send a document's text, via the airlock", chat_send_file, is_idle },
@@ -286,7 +288,10 @@ static void take_arrow(struct chat *chat, const struct key *key)
 {
     int step = key->code == K_UP ? -1 : 1;
     bool empty = chat->prompt.text.len == 0;
-    if (empty && (key->in_burst || chat->transcript.scrolled)) /* a mouse wheel sends bursts */
+    bool has_page = chat_shows_today(chat) && chat->glance.shown.count > 0;
+    if (empty && step > 0 && has_page && !key->in_burst)
+        chat_today(&chat->view);
+    else if (empty && (key->in_burst || chat->transcript.scrolled)) /* a mouse wheel sends bursts */
         transcript_scroll(&chat->transcript, step);
     else if (step < 0 && (empty || chat->recalled > 0))
         recall(chat, empty ? 1 : chat->recalled + 1);

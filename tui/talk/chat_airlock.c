@@ -65,6 +65,8 @@ static bool review(struct chat *chat, const char *draft_id)
 {
     const Pb__Outcome *outcome =
         errand_ask(chat->view.app, MONITOR(REVIEW, review, ID(draft_id)), &chat->arena);
+    if (outcome != NULL && outcome->watch != NULL)
+        return chat_add_watch(chat, outcome->watch);
     if (outcome == NULL || outcome->approval == NULL)
         return false;
     chat_follow(chat, REQUEST(APPROVE, approve, outcome->approval));

@@ -260,7 +260,8 @@ void chat_draw(struct view *view, struct area area)
     body.height -= draw_waiting_notes(chat, body, frame);
     body.height -= draw_index_lines(chat, body, frame);
     if (chat->transcript.count == 0) {
-        draw_welcome(chat, body, frame);
+        if (!chat_shows_today(chat) || !glance_draw(&chat->glance, view->app, body))
+            draw_welcome(chat, body, frame);
     } else {
         body.width = smaller(body.width, READING_COLUMNS);
         transcript_draw(&chat->transcript, body);

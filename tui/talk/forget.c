@@ -1,6 +1,7 @@
 #include "tui/talk/forget.h"
 
 #include "tui/kit/phrases.h"
+#include "tui/talk/stored_watches.h"
 
 const char forget_warning[] =
     "This erases the conversation, what was moved into it, its drafts and its working files, and "
@@ -38,5 +39,6 @@ const char *forget(struct client *client, const char *id, struct arena *arena, s
                   "");
         return NULL;
     }
-    return describe(reply->kept, arena);
+    return arena_printf(arena, "%s%s", stored_watches_going_on(client, id, arena),
+                        describe(reply->kept, arena));
 }

@@ -20,6 +20,8 @@ static const struct command_handler handlers[] = {
     { "save", save_command },
     { "search", search_command },
     { "show", show_command },
+    { "today", today_command },
+    { "watch", watch_command },
     { 0 },
 };
 

@@ -148,6 +148,17 @@ static void add_question(struct rows *rows, const char *text, Pb__Side side, int
     }
 }
 
+static void add_pointed_at(struct rows *rows, const Pb__Message *message, int width,
+                           struct arena *arena)
+{
+    const Pb__Grounds *grounds = message->grounds;
+    if (message->role != PB__MESSAGE__ROLE__USER || grounds == NULL || grounds->n_sources == 0)
+        return;
+    struct layout layout = { arena, .inert = true };
+    const char *title = phrase_agent_line(grounds->sources[0]->title, PB__SIDE__LOCAL, arena);
+    layout_wrap(&layout, rows, (struct margin){ DIM "About  │ ", DIM "       │ " }, title, width);
+}
+
 static void add_failure(struct rows *rows, const Pb__Failure *failure, int width,
                         struct arena *arena)
 {
@@ -217,6 +228,7 @@ struct rows message_rows(const struct transcript *transcript, size_t index, int 
         add_question(&rows, message->text, side, width, arena);
     else
         add_answer(&rows, transcript, message, width, arena);
+    add_pointed_at(&rows, message, width, arena);
     if (message != &transcript->live)
         rows_add(&rows, arena, "%s", "");
     else if (transcript->conversation->failure != NULL && transcript->replaced_from == 0)

@@ -8,6 +8,7 @@
 #include "agents/inside/adapter/endpoint.h"
 #include "agents/inside/adapter/mcp.h"
 #include "agents/inside/adapter/turn.h"
+#include "agents/inside/assistant/local_earlier.h"
 #include "agents/inside/assistant/loop.h"
 #include "agents/inside/assistant/prompt.h"
 #include "agents/inside/recall/notes.h"
@@ -26,6 +27,16 @@ static void add_more_notes(struct buf *text, const char *request, struct arena *
         evidence_add(notes.items[i]);
     recall_write(notes, text);
     buf_putc(text, '\n');
+}
+
+static void add_pointed_at(struct buf *text, struct arena *arena)
+{
+    Pb__Source *about = source_pointed_at(turn.task);
+    if (about == NULL)
+        return;
+    evidence_add(about);
+    struct sources sources = { .items = &about, .count = 1, .note = "" };
+    buf_puts(text, prompt_for_sources(turn.task, sources, arena));
 }
 
 /* The agent's session is new, so it is told what came before, in a form to which each turn only
@@ -49,6 +60,7 @@ static const char *background(const char **request, struct arena *arena)
     }
     *request = context.messages[context.question]->text;
     add_more_notes(&text, *request, arena);
+    add_pointed_at(&text, arena);
     buf_puts(&text, "[The person]\n");
     return buf_text(&text);
 }

@@ -1,8 +1,8 @@
-add_library(tool_loop STATIC context.c loop.c prompt.c)
+add_library(tool_loop STATIC context.c local_earlier.c loop.c prompt.c)
 target_link_libraries(tool_loop PUBLIC tools)
 
-add_library(gather STATIC local_choice.c local_earlier.c local_gather.c
+add_library(gather STATIC local_choice.c local_gather.c
   web_gather.c web_passages.c web_query.c)
-target_link_libraries(gather PUBLIC compute tools m)
+target_link_libraries(gather PUBLIC compute tool_loop tools m)
 
 cell_program(assistant SOURCES brief.c brief_terms.c identifiers.c main.c LIBRARIES tool_loop gather)

@@ -77,3 +77,15 @@ const char *earlier_cited_file(const Pb__Task *task)
     }
     return NULL;
 }
+
+Pb__Source *source_pointed_at(const Pb__Task *task)
+{
+    if (task->n_transcript == 0)
+        return NULL;
+    const Pb__Message *last = task->transcript[task->n_transcript - 1];
+    if (last->role != PB__MESSAGE__ROLE__USER || last->grounds == NULL)
+        return NULL;
+    if (last->grounds->n_sources == 0)
+        return NULL;
+    return last->grounds->sources[0];
+}

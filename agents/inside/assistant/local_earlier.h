@@ -15,4 +15,7 @@ void earlier_sources_prune(Pb__Task *task, bool has_result);
 /* The file in which the last answer's figures were found, or NULL. The person has just read it. */
 const char *earlier_cited_file(const Pb__Task *task);
 
+/* The mail or event that the person's message is about, if they picked it from the day's page. */
+Pb__Source *source_pointed_at(const Pb__Task *task);
+
 #endif

@@ -309,6 +309,25 @@ struct sources local_search(const Pb__Task *task, const char *question, struct a
     return gathering.sources;
 }
 
+/* The question says only "this mail". So other files are searched for with its title, in what room
+ * it leaves. */
+static void gather_about(struct gathering *gathering, const Pb__Source *about)
+{
+    Pb__Source *copy = codec_copy(about, gathering->arena);
+    struct slice start = words_prefix(slice_of(about->text), gathering->room);
+    copy->text = arena_text(gathering->arena, start);
+    add_source(gathering, copy);
+    if (start.len < strlen(about->text))
+        evidence_gap("Only the start of it was read.");
+    if (gathering->task->without_tools || about->kind != PB__SOURCE__KIND__PASSAGE)
+        return; /* a small model would take the other files for the subject */
+    struct ranking ranking;
+    gathering->question = about->title;
+    gathering->room /= 2;
+    if (search(gathering, &(struct web_query){ 0 }, &ranking))
+        add_passages(gathering, &ranking);
+}
+
 struct sources local_gather(Pb__Task *task, struct arena *arena)
 {
     struct gathering gathering = { .task = task, .arena = arena, .room = room_for(task) };
@@ -316,6 +335,11 @@ struct sources local_gather(Pb__Task *task, struct arena *arena)
     if (task->n_transcript == 0)
         return gathering.sources;
     gathering.question = task->transcript[task->n_transcript - 1]->text;
+    const Pb__Source *about = source_pointed_at(task);
+    if (about != NULL) {
+        gather_about(&gathering, about);
+        return gathering.sources;
+    }
     struct web_query query = web_query_of(task, arena);
     if (query.courtesy || only_asks_to_remember(gathering.question))
         return gathering.sources;

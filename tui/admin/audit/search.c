@@ -17,6 +17,8 @@ static const struct way_out {
     const char *story;
 } ways_out[] = {
     { RECORD_APPROVE, AIRLOCK, "You sent it through the airlock" },
+    { RECORD_WATCH, AIRLOCK, "You signed it as a watch" },
+    { RECORD_WATCH_RUN, AIRLOCK, "A watch that you signed sent it" },
     { RECORD_WEB_MESSAGE, TYPED, "You typed it in a web chat" },
     { RECORD_SEARCH, REQUESTS, "The web assistant searched for it" },
     { RECORD_FETCH, REQUESTS, "The web assistant put it in an address" },

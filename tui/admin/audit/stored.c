@@ -11,7 +11,7 @@
 #define NEXT "?1"
 
 /* These are about one record of `audit`. */
-#define SENT_A_MESSAGE "kind IN ('web_message', 'approve')"
+#define SENT_A_MESSAGE "kind IN ('web_message', 'approve', 'watch_run')"
 #define IS_NOT_FORGOTTEN                                                                           \
     "conversation NOT IN (SELECT conversation FROM audit WHERE kind = 'forget')"
 /* The + keeps SQLite on the index by record, which is the narrower. */
@@ -70,7 +70,8 @@ static const struct {
       " AND (" WAS_WRITTEN_ELSEWHERE " OR " WAS_SENT_UNRECORDED ")" },
     { "approved a draft, but its conversation starts with more than was approved",
       "SELECT min(seq) FROM audit"
-      " WHERE kind = 'approve' AND " MESSAGES_BEFORE_ITS_OWN " > coalesce(" FACT("follows") ", 0)" },
+      " WHERE kind IN ('approve', 'watch_run')"
+      " AND " MESSAGES_BEFORE_ITS_OWN " > coalesce(" FACT("follows") ", 0)" },
     { "made a conversation local, but it is stored as a web one",
       "SELECT min(seq) FROM audit JOIN conversations ON id = conversation"
       " WHERE kind IN ('move', 'import') AND side != 'local'" },
@@ -83,7 +84,7 @@ static const struct {
       " WHERE id NOT IN (SELECT " FACT("draft") " FROM " KEPT_DRAFT_RECORDS ")" },
     { "decided a draft that is stored as waiting, and so could cross again",
       "SELECT min(seq) FROM audit"
-      " WHERE kind IN ('approve', 'deny', 'draft') AND " THAT_DRAFT_WAITS },
+      " WHERE kind IN ('approve', 'watch', 'deny', 'draft') AND " THAT_DRAFT_WAITS },
     { "has private content that was never recorded",
       "SELECT min(seq) FROM audit_content LEFT JOIN audit USING (seq)"
       " WHERE length(content_hash) IS NOT 32" },

@@ -108,7 +108,8 @@ static bool tell_draft(struct telling *self)
     json_t *content = NULL;
     if (draft != NULL)
         content = json_loads(draft->content, 0, NULL);
-    bool released = kind_is(self->record->kind, RECORD_APPROVE);
+    const char *kind = self->record->kind;
+    bool released = kind_is(kind, RECORD_APPROVE) || kind_is(kind, RECORD_WATCH);
     const char *file = field_text(content, "file");
     self->story->before.label = "Original";
     self->story->before.text = entry_private(content, "original", self->arena);
@@ -185,6 +186,27 @@ static void tell_model_request(struct telling *self)
          field_text(self->facts, "digest"));
 }
 
+static void tell_watch(struct telling *self)
+{
+    Pb__Schedule schedule = PB__SCHEDULE__INIT;
+    schedule.period = field_number(self->facts, "period");
+    schedule.until = field_number(self->facts, "until");
+    NOTE(self, "It is the watch %s: %s. Each run has a record of its own.",
+         field_text(self->facts, "draft"), phrase_schedule(&schedule, self->arena));
+}
+
+static void tell_watch_end(struct telling *self)
+{
+    const char *via = field_text(self->facts, "via");
+    const char *watch = field_text(self->facts, "watch");
+    if (strcmp(via, "person") == 0)
+        NOTE(self, "You ended the watch %s.", watch);
+    else if (strcmp(via, "restore") == 0)
+        NOTE(self, "A restore ended the watch %s, in case you had since the backup.", watch);
+    else
+        NOTE(self, "The watch %s was ended, because its record was not what you signed.", watch);
+}
+
 /* A turn on another machine begins with a record of what was sent there. */
 static bool went_far(struct telling *self)
 {
@@ -245,7 +267,15 @@ bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story 
         ok = tell_draft(&self);
     if (typed)
         tell_typed(&self);
-    if (ok && (typed || kind_is(record->kind, RECORD_APPROVE)))
+    if (kind_is(record->kind, RECORD_WATCH))
+        tell_watch(&self);
+    if (kind_is(record->kind, RECORD_WATCH_END))
+        tell_watch_end(&self);
+    bool is_run = kind_is(record->kind, RECORD_WATCH_RUN);
+    if (is_run)
+        NOTE(&self, "The watch %s sent the words that you signed, which adds no hidden room.",
+             field_text(facts, "watch"));
+    if (ok && (typed || is_run || kind_is(record->kind, RECORD_APPROVE)))
         ok = tell_what_followed(&self);
     if (kind_is(record->kind, RECORD_LINK))
         tell_link(&self);

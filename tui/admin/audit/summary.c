@@ -20,9 +20,15 @@ struct tally {
     int64_t drafted;
 };
 
+/* A watch is one crossing, however often it runs. */
+static bool is_signed(const char *kind)
+{
+    return kind_is(kind, RECORD_APPROVE) || kind_is(kind, RECORD_WATCH);
+}
+
 static void count_decision(struct tally *tally, const Pb__AuditRecord *record, const json_t *facts)
 {
-    bool approved = kind_is(record->kind, RECORD_APPROVE);
+    bool approved = is_signed(record->kind);
     uint64_t ms = (uint64_t)field_number(facts, "reading_ms");
     if (!approved)
         tally->out->denied++;
@@ -43,7 +49,7 @@ static void add(struct week *week, const char *kind, const json_t *facts)
 {
     if (kind_is(kind, RECORD_WEB_MESSAGE))
         week->typed++;
-    if (kind_is(kind, RECORD_APPROVE)) {
+    if (is_signed(kind)) {
         week->crossings++;
         week->bits += (uint64_t)field_number(facts, "bits");
     }
@@ -77,7 +83,7 @@ static bool count(void *context, const Pb__AuditRecord *record)
     struct week *week = week_of(tally, record->time);
     if (week != NULL)
         add(week, kind, facts);
-    bool decides = kind_is(record->kind, RECORD_APPROVE) || kind_is(record->kind, RECORD_DENY);
+    bool decides = is_signed(record->kind) || kind_is(record->kind, RECORD_DENY);
     if (decides && strcmp(field_text(facts, "via"), "restore") != 0)
         count_decision(tally, record, facts);
     if (json_object_get(facts, "bound_void") != NULL)
@@ -121,7 +127,7 @@ bool summary_make(sqlite3 *log, struct log_filter filter, struct summary *out, s
     for (int i = 0; i < SUMMARY_WEEKS; i++)
         out->weeks[i].start = monday(last, i + 1 - SUMMARY_WEEKS);
     read_void_now(log, out);
-    filter.kinds = "draft,approve,deny,web_message,link,recovered";
+    filter.kinds = "draft,approve,watch,deny,web_message,link,recovered";
     bool ok = log_each(log, filter, count, &tally, err);
     out->reflex = __builtin_popcount(tally.hasty % (1U << RECENT)) >= HASTY_MIN;
     return ok;

@@ -8,15 +8,30 @@
 #include "base/paths.h"
 #include "schemas/approval.h"
 #include "schemas/record_kinds.h"
+#include "schemas/standing_approval.h"
 #include "tui/admin/audit/lines.h"
 #include "tui/kit/phrases.h"
 
 /* What must be remembered from one record to a later one goes in a temporary database, so that
- * memory does not grow with the log. It holds only ids. */
-enum step { ADD_DRAFT, DECIDE_DRAFT, MISS_CONTENT, EXPLAIN_MISSING, FIRST_MISSING, STEPS };
+ * memory does not grow with the log. It holds only ids, digests and times. */
+enum step {
+    ADD_DRAFT,
+    DECIDE_DRAFT,
+    ADD_WATCH,
+    RUN_WATCH,
+    END_WATCH,
+    MISS_CONTENT,
+    EXPLAIN_MISSING,
+    FIRST_MISSING,
+    STEPS
+};
 static const char *const steps[] = {
     [ADD_DRAFT] = "INSERT OR IGNORE INTO drafts VALUES (?1, 0)",
     [DECIDE_DRAFT] = "UPDATE drafts SET decided = ?2 WHERE id = ?1 AND NOT decided",
+    [ADD_WATCH] = "INSERT OR IGNORE INTO watches VALUES (?1, ?3, ?4, ?5, ?6, -1)",
+    [RUN_WATCH] = "UPDATE watches SET last_run = ?4 WHERE id = ?1 AND digest = ?3"
+                  " AND ?4 > last_run AND ?5 >= start + ?4 * period AND ?5 < until",
+    [END_WATCH] = "DELETE FROM watches WHERE id = ?1",
     [MISS_CONTENT] = "INSERT OR IGNORE INTO missing VALUES (?1, ?2)",
     [EXPLAIN_MISSING] = "DELETE FROM missing WHERE owner = ?1",
     [FIRST_MISSING] = "SELECT min(seq) FROM missing",
@@ -123,16 +138,69 @@ static const char *check_approval(struct check *check, const Pb__AuditRecord *re
     return check_decision(check, record, facts);
 }
 
+static const char *check_watch(struct check *check, const Pb__AuditRecord *record,
+                               const json_t *facts)
+{
+    const struct log_keys *keys = &check->verdict->head.keys;
+    char digest[DIGEST_CHARS + 1];
+    uint8_t signature[crypto_sign_BYTES];
+    digest_of(slice_of(field_text(facts, "text")), digest);
+    if (strcmp(digest, field_text(facts, "digest")) != 0)
+        return "holds other text than was approved";
+    if (!hex_read(slice_of(field_text(facts, "signature")), signature, sizeof signature))
+        return "is a watch that you did not sign";
+    Pb__Schedule schedule = PB__SCHEDULE__INIT;
+    schedule.period = field_number(facts, "period");
+    schedule.start = field_number(facts, "start");
+    schedule.until = field_number(facts, "until");
+    struct approval approval = { keys->installation, field_text(facts, "draft"), digest };
+    struct slice signature_bytes = { (const char *)signature, sizeof signature };
+    if (!standing_approval_verify(approval, &schedule, signature_bytes, keys->person))
+        return "is a watch that you did not sign";
+    check->verdict->approvals++;
+
+    sqlite3_stmt *add = check->steps[ADD_WATCH];
+    sqlite3_bind_text(add, 3, digest, -1, SQLITE_TRANSIENT);
+    sqlite3_bind_int64(add, 4, schedule.period);
+    sqlite3_bind_int64(add, 5, schedule.start);
+    sqlite3_bind_int64(add, 6, schedule.until);
+    note(check, ADD_WATCH, approval.draft, 0);
+    return check_decision(check, record, facts);
+}
+
+static const char *check_watch_run(struct check *check, const Pb__AuditRecord *record,
+                                   const json_t *facts)
+{
+    char digest[DIGEST_CHARS + 1];
+    digest_of(slice_of(field_text(facts, "text")), digest);
+    sqlite3_stmt *run = check->steps[RUN_WATCH];
+    sqlite3_bind_text(run, 3, digest, -1, SQLITE_TRANSIENT);
+    sqlite3_bind_int64(run, 4, field_number(facts, "run"));
+    sqlite3_bind_int64(run, 5, record->time);
+    if (!note(check, RUN_WATCH, field_text(facts, "watch"), 0))
+        return "is a run that no watch of yours allowed, with that text and at that time";
+    return NULL;
+}
+
+static const char *check_watch_end(struct check *check, const Pb__AuditRecord *record,
+                                   const json_t *facts)
+{
+    (void)record;
+    if (!note(check, END_WATCH, field_text(facts, "watch"), 0))
+        return "ends a watch that was ended before, or never signed";
+    return NULL;
+}
+
 static const char *check_meaning(struct check *check, const Pb__AuditRecord *record)
 {
     static const struct {
         enum record_kind_id kind;
         rule *check;
     } rules[] = {
-        { RECORD_CREATED, check_created },
-        { RECORD_DRAFT, check_draft },
-        { RECORD_DENY, check_decision },
-        { RECORD_APPROVE, check_approval },
+        { RECORD_CREATED, check_created },     { RECORD_DRAFT, check_draft },
+        { RECORD_DENY, check_decision },       { RECORD_APPROVE, check_approval },
+        { RECORD_WATCH, check_watch },         { RECORD_WATCH_RUN, check_watch_run },
+        { RECORD_WATCH_END, check_watch_end },
     };
     if (kind_is(record->kind, RECORD_DAMAGE))
         return "was added to a log that had been cut, emptied or changed";
@@ -262,6 +330,7 @@ static struct check check_begin(struct log_trust trust, struct verdict *verdict)
     sqlite3_exec(check.notes,
                  "PRAGMA journal_mode = OFF; BEGIN;"
                  "CREATE TABLE drafts (id PRIMARY KEY, decided) WITHOUT ROWID;"
+                 "CREATE TABLE watches (id PRIMARY KEY, digest, period, start, until, last_run);"
                  "CREATE TABLE missing (owner PRIMARY KEY, seq) WITHOUT ROWID",
                  NULL, NULL, NULL);
     for (int i = 0; i < STEPS; i++)

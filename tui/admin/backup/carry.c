@@ -6,7 +6,7 @@
  * Otherwise it is damaged, lost or another home's. Then each record of something that left, if it
  * can still be read, is copied into a `recovered` record. A home that has lost its own log may
  * have sent the backup's waiting drafts, so there they are withdrawn. On a new machine they wait
- * on. */
+ * on. The backup's watches are ended in both, since they would go on with no new signature. */
 #include "tui/admin/backup/carry.h"
 
 #include <stdlib.h>
@@ -61,7 +61,7 @@ static void make_local(struct carrying *self, const Pb__AuditRecord *move)
 /* A draft is decided once, and a move is final, whatever the backup says. */
 static void repeat_effect(struct carrying *self, const Pb__AuditRecord *record, const json_t *facts)
 {
-    if (kind_is(record->kind, RECORD_APPROVE))
+    if (kind_is(record->kind, RECORD_APPROVE) || kind_is(record->kind, RECORD_WATCH))
         decide(self, field_text(facts, "draft"), PB__DRAFT__STATE__SENT);
     else if (kind_is(record->kind, RECORD_DENY))
         decide(self, field_text(facts, "draft"), PB__DRAFT__STATE__DENIED);
@@ -237,6 +237,33 @@ static void withdraw_waiting_drafts(struct carrying *self)
                PB__DRAFT__STATE__DENIED, PB__DRAFT__STATE__PENDING);
 }
 
+/* It asks the log itself, since a backup of an earlier release has no table of watches. */
+static void end_watches(struct carrying *self)
+{
+    writer_run(&self->writer,
+               "CREATE TEMP TABLE unended AS "
+               "SELECT json_extract(facts, '$.draft') AS id, json_extract(facts, '$.text') AS text "
+               "FROM audit WHERE kind = 'watch' AND json_extract(facts, '$.until') > %lld "
+               "AND id NOT IN (SELECT json_extract(facts, '$.watch') FROM audit "
+               "               WHERE kind = 'watch_end')",
+               (long long)time(NULL));
+    const char *query = "SELECT min(id) FROM unended WHERE id > %Q";
+    for (const char *id = next_id(self, query, ""); id[0] != '\0'; id = next_id(self, query, id)) {
+        const char *text = next_id(self, "SELECT text FROM unended WHERE id = %Q", id);
+        writer_append(&self->writer, RECORD_WATCH_END, time(NULL), "",
+                      json_pack("{ss ss ss}", "watch", id, "text", text, "via", "restore"));
+        self->out->watches_ended++;
+    }
+    /* A lookup that failed must not pass for the end of the list. */
+    if (writer_finds(&self->writer, "SELECT 1 WHERE (SELECT count(*) FROM unended) != %llu",
+                     self->out->watches_ended)) {
+        self->writer.failed = true;
+        error_set(&self->writer.failure, ERR_STORE,
+                  "That backup's watches could not be read, so nothing was changed. Use another.",
+                  "");
+    }
+}
+
 /* Our signature would make a log that was cut look whole, so we first say what we found. */
 static void note_any_damage(struct carrying *self)
 {
@@ -292,6 +319,7 @@ static bool carry(struct carrying *self, struct verdict *verdict, struct error *
     begin(self, false);
     note_any_damage(self);
     recover_what_left(self);
+    end_watches(self);
     if (is_own_backup(self))
         withdraw_waiting_drafts(self);
     if (!conclude(self, verdict, err))

@@ -5,9 +5,10 @@
 #include "tui/admin/audit/verify.h"
 
 struct carried {
-    bool complete;      /* this home's log went on from the backup's, and all of it was kept */
-    uint64_t records;   /* that were kept from this home's log */
-    uint64_t withdrawn; /* drafts that were waiting in the backup, and may have crossed since */
+    bool complete;          /* this home's log went on from the backup's, and all of it was kept */
+    uint64_t records;       /* that were kept from this home's log */
+    uint64_t withdrawn;     /* drafts that were waiting in the backup, and may have crossed since */
+    uint64_t watches_ended; /* likewise: the person may have ended them since */
 };
 
 /* Brings this home's log into the database that was unpacked under `unpacked`, and records the

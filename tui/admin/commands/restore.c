@@ -181,6 +181,10 @@ static void tell_of_log(struct restoring *self)
     if (carried->withdrawn > 0)
         say(call, "Withdrawn, in case it was sent since: %s. Make again any that you need.\n",
             counted(carried->withdrawn, "waiting draft", call->arena));
+    if (carried->watches_ended > 0)
+        say(call,
+            "The backup's watches are ended, in case you had ended them since. Sign again any "
+            "that you need: airlock watch list\n");
 }
 
 static void tell(struct restoring *self)
@@ -195,6 +199,8 @@ static void tell(struct restoring *self)
         "{sI sb so sb sI sI}", "records", (json_int_t)verdict->head.seq, "verified",
         verdict->problem == NULL, "replaced", folders, "complete", self->carried.complete, "kept",
         (json_int_t)self->carried.records, "withdrawn", (json_int_t)self->carried.withdrawn);
+    json_object_set_new(self->call->result, "watches_ended",
+                        json_integer((json_int_t)self->carried.watches_ended));
 }
 
 static bool restore(struct restoring *self, const char *path)

@@ -20,5 +20,7 @@ command_function retry_command;
 command_function save_command;
 command_function search_command;
 command_function show_command;
+command_function today_command;
+command_function watch_command;
 
 #endif

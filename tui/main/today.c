@@ -1,0 +1,99 @@
+/* The day's page is written in a cell, since it is made of mail and calendars. The chat must not
+ * wait for it, so one request starts the cell, and another asks whether it has finished. */
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/cell.h"
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "ipc/files_client.h"
+#include "tui/main/session.h"
+
+enum { WRITING_MS = 30000 };
+
+/* One page at a time. The cell dies with us. */
+static struct {
+    pid_t cell;
+    int output;
+    int64_t deadline_ms;
+} writing = { .output = -1 };
+
+static void stop_writing(void)
+{
+    process_end(&writing.cell);
+    fd_close(&writing.output);
+}
+
+/* A command can wait a moment for files that are new. The chat leaves them to the service. */
+static bool refresh_for_command(struct exchange *exchange)
+{
+    if (strcmp(exchange->session->call->command->name, "today") != 0)
+        return true;
+    struct index_request refresh = { .seconds = 2, .patience = 3 };
+    struct error said_on_the_page;
+    return files_refresh(&refresh, &exchange->arena, &said_on_the_page) != NULL;
+}
+
+bool answer_begin_today(struct exchange *exchange, struct error *err)
+{
+    stop_writing();
+    exchange->request->begin_today->may_be_stale = !refresh_for_command(exchange);
+    writing.output = memfd_create("today", MFD_CLOEXEC);
+    if (writing.output < 0)
+        return fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.",
+                          "memfd");
+    const char *argv[] = { "/airlock/today", NULL };
+    struct cell cell = { "searcher", NULL, argv, -1, writing.output, -1, -1 };
+    struct buf question = { 0 };
+    codec_encode(exchange->request->begin_today, &question);
+    bool started = fd_from_bytes(&cell.in, buf_slice(&question), err);
+    if (started)
+        started = cell_start(&cell, &writing.cell, err);
+    fd_close(&cell.in);
+    buf_free(&question);
+    writing.deadline_ms = clock_ms() + WRITING_MS;
+    return started;
+}
+
+static bool was_not_written(struct error *err)
+{
+    return fail(err, ERR_FAILED, "The day's page could not be written. Run: airlock doctor");
+}
+
+static bool read_page(struct exchange *exchange, struct error *err)
+{
+    if (lseek(writing.output, 0, SEEK_SET) != 0)
+        return was_not_written(err);
+    struct buf untrusted_output = { 0 };
+    Pb__TodayPage *page = NULL;
+    if (fd_read_all(writing.output, WIRE_MAX, &untrusted_output, err))
+        page = codec_decode(&pb__today_page__descriptor, buf_slice(&untrusted_output),
+                            &exchange->arena, err);
+    buf_free(&untrusted_output);
+    if (page == NULL)
+        return false;
+    ANSWER(exchange, TODAY, today, page);
+    return true;
+}
+
+bool answer_fetch_today(struct exchange *exchange, struct error *err)
+{
+    if (writing.cell <= 0)
+        return was_not_written(err);
+    int status = -1;
+    bool has_ended = waitpid(writing.cell, &status, WNOHANG) != 0;
+    if (!has_ended && clock_ms() < writing.deadline_ms)
+        return true;
+    if (has_ended)
+        writing.cell = 0;
+    bool ok;
+    if (has_ended && status == 0)
+        ok = read_page(exchange, err);
+    else
+        ok = was_not_written(err);
+    stop_writing();
+    return ok;
+}
