@@ -20,6 +20,7 @@ def test_events_and_mail_are_listed_with_no_model(home, local_model):
     write_calendar(home.folder / "copy.ics", f"DTSTART:{day(2)}T000000Z SUMMARY:Swimming")
     (home.folder / "cut.ics").write_text("BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nSUMM")
     write_mail(home.folder / "trip.eml", "Museum trip")
+    write_mail(home.folder / "news.eml", "Newsletter", "To stop, unsubscribe.", hours=0)
     write_mail(home.folder / "old.eml", "Old", hours=100)
     write_mail(home.folder / "future.eml", "From next year", hours=-9000)
     write_mail(home.folder / "Sent/mine.eml", "My own")
@@ -38,7 +39,7 @@ def test_events_and_mail_are_listed_with_no_model(home, local_model):
             "%FT00:00:00Z", time.gmtime(time.time() + 2 * DAY)
         )
         assert dentist["cancelled"]
-        assert [mail["subject"] for mail in today["mail"]] == ["Museum trip"]
+        assert [mail["subject"] for mail in today["mail"]] == ["Museum trip", "Newsletter"]
         assert today["gaps"] == ["The calendar cut.ics could not be read."]
     clock = datetime.fromisoformat(swimming["start"]).astimezone(ZoneInfo(zone))
     assert f"{clock:%a}   {clock:%H:%M} | Swimming" in home.run("today").stdout
@@ -53,4 +54,4 @@ def test_mail_is_only_ever_text_and_a_flood_is_counted(home):
     printed = home.run("today").stdout
     assert not any(part in printed for part in ("\x1b", "\u202e", "://", "evil.example"))
     assert printed.splitlines().count("New mail") == 1 and "evil[.]example" in printed
-    assert "Not listed: 11 older messages." in printed
+    assert "And 11 more messages." in printed

@@ -31,6 +31,7 @@ static const struct request_permit {
     { TO_MONITOR(MOVES_WERE_TOLD), "chat", answer_moves_were_told },
     { TO_MONITOR(BEGIN_TODAY), "chat today", answer_begin_today },
     { TO_MONITOR(FETCH_TODAY), "chat today", answer_fetch_today },
+    { TO_MONITOR(FAILING_ACCOUNTS), "chat today", answer_failing_accounts },
 
     { TO_MONITOR(EDIT), "chat review admin", answer_edit },
     { TO_MONITOR(REVIEW), "chat", answer_with_screen },

@@ -51,7 +51,7 @@ answerer answer_shared_folders, answer_web_machine, answer_start_service, answer
     answer_file_list, answer_document, answer_named_input, answer_scratch_files,
     answer_scratch_file;
 /* today.c */
-answerer answer_begin_today, answer_fetch_today;
+answerer answer_begin_today, answer_fetch_today, answer_failing_accounts;
 /* writing.c */
 answerer answer_save, answer_moves_were_told;
 

@@ -9,6 +9,8 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/process.h"
+#include "base/utf8.h"
+#include "ipc/accounts.h"
 #include "ipc/files_client.h"
 #include "tui/main/session.h"
 
@@ -96,4 +98,24 @@ bool answer_fetch_today(struct exchange *exchange, struct error *err)
         ok = was_not_written(err);
     stop_writing();
     return ok;
+}
+
+bool answer_failing_accounts(struct exchange *exchange, struct error *err)
+{
+    (void)err;
+    struct arena *arena = &exchange->arena;
+    Pb__FailingAccounts *failing = codec_new(&pb__failing_accounts__descriptor, arena);
+    struct string_list names = account_names(arena);
+    for (size_t i = 0; i < names.count; i++) {
+        const Pb__FetchState *state = account_state(names.items[i], arena);
+        if (state->problem == FETCH_PROBLEM(NO_PROBLEM))
+            continue;
+        Pb__FailingAccount *account = codec_new(&pb__failing_account__descriptor, arena);
+        account->name = utf8_repaired(arena, slice_of(names.items[i]));
+        account->trouble = account_trouble(state);
+        account->fetched = state->fetched;
+        ARENA_PUSH(arena, failing->items, failing->n_items, account);
+    }
+    ANSWER(exchange, FAILING_ACCOUNTS, failing_accounts, failing);
+    return true;
 }

@@ -20,6 +20,9 @@ static uint64_t state_of(const Pb__StoredWatches *watches, struct arena *arena)
         monitor_ask(MONITOR(INDEX_STATUS, index_status, EMPTY), arena, &unknown);
     if (answer != NULL)
         state = answer->index_status->files + 31 * answer->index_status->passages;
+    answer = monitor_ask(MONITOR(FAILING_ACCOUNTS, failing_accounts, EMPTY), arena, &unknown);
+    if (answer != NULL)
+        state = 31 * state + answer->failing_accounts->n_items;
     for (size_t i = 0; watches != NULL && i < watches->n_items; i++) {
         const Pb__StoredWatch *watch = watches->items[i];
         state = 31 * state + watch->record;

@@ -11,7 +11,7 @@ struct glance {
     struct today shown, coming;
     bool is_coming;
     int64_t next_look_ms; /* 0 before the first picture */
-    uint64_t state;       /* of the index, the watches and the clock, when `shown` was asked for */
+    uint64_t state;       /* of all that the page is made from, when `shown` was asked for */
 };
 
 /* Call it before each picture. It begins nothing unless the page is `in_sight`. */

@@ -59,6 +59,11 @@ bool today_begin(struct today *today, struct client *client, const Pb__StoredWat
         ARENA_PUSH(arena, question.answers, question.n_answers, pair);
         ARENA_PUSH(arena, today->compared, today->compared_count, watch);
     }
+    const Pb__MonitorAnswer *answer =
+        monitor_ask(MONITOR(FAILING_ACCOUNTS, failing_accounts, EMPTY), arena, err);
+    if (answer == NULL)
+        return false;
+    today->accounts = answer->failing_accounts;
     return monitor_tell(MONITOR(BEGIN_TODAY, begin_today, &question), err);
 }
 
@@ -150,6 +155,18 @@ static void add_trouble(struct today *today, const Pb__StoredWatch *watch)
     ask_about_words(today, line, "A watch that Airlock asks the web on a clock");
 }
 
+static void add_account(struct today *today, const Pb__FailingAccount *account)
+{
+    struct arena *arena = &today->arena;
+    const char *text = arena_printf(arena, "%s has never been fetched", account->name);
+    if (account->fetched != 0)
+        text = arena_printf(arena, "%s was last fetched on %s", account->name,
+                            phrase_date(account->fetched, arena));
+    struct today_line *line = add_line(today, TODAY_ACCOUNTS, "Failing", text);
+    line->untrusted_more = account->trouble;
+    ask_about_words(today, line, "An account that Airlock fetches");
+}
+
 static struct tm local_parts(int64_t seconds)
 {
     struct tm parts = { 0 };
@@ -229,6 +246,8 @@ bool today_poll(struct today *today, struct error *err)
         add_answer(today, today->compared[i], page->changes[i]);
     for (size_t i = 0; i < today->watches->n_items; i++)
         add_trouble(today, today->watches->items[i]);
+    for (size_t i = 0; i < today->accounts->n_items; i++)
+        add_account(today, today->accounts->items[i]);
     for (size_t i = 0; i < page->n_events; i++)
         add_event(today, page->events[i]);
     for (size_t i = 0; i < page->n_mail; i++)
@@ -255,16 +274,8 @@ const char *today_left_out(const struct today *today, enum today_part part, stru
     const Pb__TodayPage *page = today->page;
     if (part == TODAY_EVENTS && page->more_events > 0)
         return arena_printf(arena, "And %s.", counted(page->more_events, "later event", arena));
-    if (part != TODAY_MAIL)
-        return NULL;
-    const char *older = counted(page->more_mail, "older message", arena);
-    const char *adverts = counted(page->adverts, "advert", arena);
-    if (page->more_mail > 0 && page->adverts > 0)
-        return arena_printf(arena, "Not listed: %s and %s.", older, adverts);
-    if (page->more_mail > 0)
-        return arena_printf(arena, "Not listed: %s.", older);
-    if (page->adverts > 0)
-        return arena_printf(arena, "Not listed: %s.", adverts);
+    if (part == TODAY_MAIL && page->more_mail > 0)
+        return arena_printf(arena, "And %s.", counted(page->more_mail, "more message", arena));
     return NULL;
 }
 

@@ -30,6 +30,7 @@ struct today_line {
 struct today {
     struct arena arena;
     const Pb__StoredWatches *watches;
+    const Pb__FailingAccounts *accounts;
     const Pb__StoredWatch **compared; /* those whose answers the cell was given */
     size_t compared_count;
     const Pb__TodayPage *page; /* NULL until it is written */

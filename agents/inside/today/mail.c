@@ -60,6 +60,7 @@ static void add_message(Pb__TodayPage *page, const struct document *message, str
 {
     Pb__DayMail *mail = codec_new(&pb__day_mail__descriptor, arena);
     mail->time = message->date;
+    mail->bulk = message->advert;
     mail->sender = field(message->sender, arena);
     mail->subject = field(message->title, arena);
     if (is_listed(page, mail))
@@ -89,13 +90,12 @@ bool today_add_mail(Pb__TodayPage *page, int64_t now, struct arena *arena)
     if (!lookup_documents(&filter, &found, arena))
         return false;
     page->more_mail = (uint32_t)(found.total - found.count);
-    for (size_t i = 0; i < found.count; i++) {
-        if (!came_in(found.items[i]))
-            continue;
-        if (found.items[i]->advert)
-            page->adverts++;
-        else
+    /* A school's newsletter looks like an advert too, so those are listed, but last. */
+    for (size_t i = 0; i < found.count; i++)
+        if (came_in(found.items[i]) && !found.items[i]->advert)
             add_message(page, found.items[i], arena);
-    }
+    for (size_t i = 0; i < found.count; i++)
+        if (came_in(found.items[i]) && found.items[i]->advert)
+            add_message(page, found.items[i], arena);
     return true;
 }

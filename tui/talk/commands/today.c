@@ -37,8 +37,14 @@ static json_t *event_as_json(const Pb__DayEvent *event)
 
 static json_t *mail_as_json(const Pb__DayMail *mail)
 {
-    return json_pack("{so ss ss ss}", "time", time_as_json(mail->time), "from", mail->sender,
-                     "subject", mail->subject, "path", path_of(mail->source));
+    return json_pack("{so ss ss sb ss}", "time", time_as_json(mail->time), "from", mail->sender,
+                     "subject", mail->subject, "bulk", mail->bulk, "path", path_of(mail->source));
+}
+
+static json_t *account_as_json(const Pb__FailingAccount *account)
+{
+    return json_pack("{ss ss so}", "name", account->name, "trouble", account->trouble, "fetched",
+                     time_as_json(account->fetched));
 }
 
 static json_t *news_as_json(const struct today_line *line)
@@ -68,10 +74,12 @@ static json_t *today_as_json(const struct today *today)
     for (size_t i = 0; i < today->count; i++)
         if (today->lines[i]->watch != NULL)
             json_array_append_new(watches, news_as_json(today->lines[i]));
-    return json_pack("{so so si so si si so}", "watches", watches, "events", events, "more_events",
-                     (int)page->more_events, "mail", mail, "more_mail", (int)page->more_mail,
-                     "adverts", (int)page->adverts, "gaps",
-                     strings_as_json(page->gaps, page->n_gaps));
+    json_t *accounts = json_array();
+    for (size_t i = 0; i < today->accounts->n_items; i++)
+        json_array_append_new(accounts, account_as_json(today->accounts->items[i]));
+    return json_pack("{so so so si so si so}", "watches", watches, "accounts", accounts, "events",
+                     events, "more_events", (int)page->more_events, "mail", mail, "more_mail",
+                     (int)page->more_mail, "gaps", strings_as_json(page->gaps, page->n_gaps));
 }
 
 static void print_line(const struct invocation *call, const struct today_line *line)
