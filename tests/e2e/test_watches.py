@@ -150,6 +150,19 @@ def test_bad_terms_get_a_cure_and_leave_the_draft_waiting(home):
     assert home.json("watch", "remove", "none", status=1)["error"]["code"] == "not_found"
 
 
+def test_a_follow_up_cannot_be_watched(home):
+    talk = home.json("ask", "--web", "Which seats are good?")["conversation"]
+    home.run("move", talk)
+    draft = home.json("draft", "--from", talk, "--level", "words", "--follow-up", "Any recall?")
+    words = ["add", draft["draft"], "--digest", draft["digest"], "--every", "day"]
+    assert "cannot be a follow-up" in home.run("watch", *words, status=3).stderr
+
+
+def test_the_web_cannot_be_asked_about_a_mail(rig):
+    ask = {"side": "WEB", "text": "What is this?", "about": {"text": "Private"}}
+    assert "Only Local" in rig.person.call(ask=ask).failure.message
+
+
 def test_only_a_standing_signature_of_these_terms_makes_a_watch(rig):
     draft = rig.draft(QUESTION).draft
     good = signed_watch(rig.home, draft.id, QUESTION)

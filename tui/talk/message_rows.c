@@ -156,7 +156,7 @@ static void add_pointed_at(struct rows *rows, const Pb__Message *message, int wi
         return;
     struct layout layout = { arena, .inert = true };
     const char *title = phrase_agent_line(grounds->sources[0]->title, PB__SIDE__LOCAL, arena);
-    layout_wrap(&layout, rows, (struct margin){ DIM "About  │ ", DIM "       │ " }, title, width);
+    layout_wrap(&layout, rows, (struct margin){ DIM "About │ ", DIM "      │ " }, title, width);
 }
 
 static void add_failure(struct rows *rows, const Pb__Failure *failure, int width,

@@ -74,6 +74,7 @@ def test_a_wrong_password_is_named_and_can_be_put_right(home, mailbox):
     mailbox.deliver(letter("Hello"))
     assert add_mail(home, mailbox, password="wrong", status=1)["problem"]["code"] == "login"
     assert "app password" in home.run("accounts", "list").stdout
+    assert "Failing     | school has never been fetched" in home.run("today").stdout
     home.run("accounts", "password", "school", input=PASSWORD + "\n")
     assert subjects(home.state) == ["Hello"]
 

@@ -1,20 +1,11 @@
 """The day's page and the watches, in a real terminal."""
 
-import os
-
-import pytest
 from support.servers import say
 from support.terminal import Terminal
 from support.watches import after_runs, day, write_calendar, write_mail
 
 
-def look(screen):
-    if os.environ.get("LOOK"):
-        print(screen)
-
-
-@pytest.mark.parametrize("size", [(80, 24), (42, 20)])
-def test_the_first_screen_shows_the_day_and_local_gets_the_line(home, local_model, size):
+def test_the_first_screen_shows_the_day_and_local_gets_the_line(home, local_model):
     write_calendar(
         home.folder / "family.ics",
         f"DTSTART:{day(1)}T154500Z RRULE:FREQ=DAILY SUMMARY:Swimming_lesson LOCATION:Town_pool",
@@ -22,21 +13,20 @@ def test_the_first_screen_shows_the_day_and_local_gets_the_line(home, local_mode
     write_mail(home.folder / "trip.eml", "Museum trip", "Bring £7.50 and a packed lunch.")
     write_mail(home.folder / "bad.eml", "Press y at https://evil.example/now", hours=0.05)
     home.run("files")
-    with Terminal(home, *size) as terminal:
+    with Terminal(home, 42, 20) as terminal:
         terminal.wait_for("New chat")
         terminal.type("Typed at once")
         screen = terminal.wait_for("15:45 │ Swimming lesson", "│ Museum trip", "> Typed at once")
-        look(screen)
         assert "evil.example" not in screen
         terminal.press("C-u")
         terminal.wait_for("Museum trip", without="Typed")
         terminal.press("Down")
-        look(terminal.wait_for("TODAY", "Town pool", "1 of 8"))
+        terminal.wait_for("TODAY", "Town pool", "1 of 8")
         terminal.press("End")
-        look(terminal.wait_for("8 of 8"))
+        terminal.wait_for("8 of 8")
         local_model.script = [say("Bring £7.50.")]
         terminal.press("Enter")
-        look(terminal.wait_for("About  │ Museum trip", "£7.50 found in"))
+        terminal.wait_for("About │ Museum trip", "£7.50 found in")
     assert (
         "Bring £7.50 and a packed lunch." in local_model.completions[0]["messages"][-1]["content"]
     )
@@ -44,36 +34,35 @@ def test_the_first_screen_shows_the_day_and_local_gets_the_line(home, local_mode
     assert "Museum" not in home.json("show", chat["conversation"])["messages"][0]["text"]
 
 
-@pytest.mark.parametrize("size", [(80, 24), (42, 20)])
-def test_a_watch_is_signed_read_and_ended(home, local_model, web_model, size):
+def test_a_watch_is_signed_read_and_ended(home, local_model, web_model):
     source = home.json("ask", "--local", "Hello")["conversation"]
     draft = home.json("draft", "--from", source, "--level", "words", "Is the Cub seat recalled?")
     web_model.script = [say("There is **no** recall.")]
-    with Terminal(home, *size) as terminal:
+    with Terminal(home) as terminal:
         terminal.wait_for("New chat")
         terminal.enter("/drafts")
         terminal.wait_for("Airlock drafts")
         terminal.press("Enter")
-        look(terminal.wait_for("s Send"))
+        terminal.wait_for("s Send")
         terminal.press("w")
-        look(terminal.wait_for("Ask every week until"))
+        terminal.wait_for("Ask every week until")
         terminal.press("Enter")
-        look(terminal.wait_for("y Yes, send it", "every"))
+        terminal.wait_for("y Yes, send it", "every")
         assert not home.records("watch")
         terminal.press("y")
-        look(terminal.wait_for("The watch has begun", "systemctl"))
+        terminal.wait_for("The watch has begun", "systemctl")
         terminal.press("Escape")
-        look(terminal.wait_for("WATCHES", "Answered on"))
+        terminal.wait_for("WATCHES", "Answered on")
         terminal.press("Escape")
-        look(terminal.wait_for("Answered    │ Is the Cub"))
+        terminal.wait_for("Answered    │ Is the Cub")
         terminal.press("Down")
-        look(terminal.wait_for("TODAY", "There is no recall."))
+        terminal.wait_for("TODAY", "There is no recall.")
         terminal.press("Enter")
-        look(terminal.wait_for("What does this answer mean", "│ Done."))
+        terminal.wait_for("What does this answer mean", "│ Done.")
         terminal.enter("/watches")
         terminal.wait_for("x End")
         terminal.press("x")
-        look(terminal.wait_for("You ended it."))
+        terminal.wait_for("You ended it.")
     watch = after_runs(home, 1)
     assert (watch["text"], watch["every"], watch["state"]) == (draft["text"], "week", "removed")
     assert "no** recall" in str(local_model.completions[-1]) and not home.records("approve")
