@@ -180,3 +180,23 @@ bool conversation_rename(struct call *call, struct error *err)
               TEXT(rename->title), TEXT(rename->conversation));
     return reply_with(call, rename->conversation, err);
 }
+
+bool conversation_open_local(struct call *call, struct error *err)
+{
+    const Pb__Rename *wanted = call->request->open_local;
+    if (wanted->conversation[0] == '\0') {
+        char id[ID_CHARS + 1];
+        id_random(id);
+        conversation_insert(call->router->store, id, PB__SIDE__LOCAL, wanted->title, "");
+        conversation_touch(call->router->store, id, NULL);
+        return reply_with(call, id, err);
+    }
+    Pb__Conversation *found =
+        conversation_find(call->router, wanted->conversation, &call->arena, err);
+    if (found == NULL)
+        return false;
+    if (found->side != PB__SIDE__LOCAL)
+        return fail(err, ERR_POLICY,
+                    "The web side never sees a file. Move that conversation to local first.");
+    return reply_commit(call, REPLY(CONVERSATION, conversation, found), err);
+}

@@ -35,6 +35,7 @@ static const struct rule {
     { ROLE_PERSON, KIND(SHOW), conversation_show },
     { ROLE_PERSON, KIND(MOVE), conversation_move },
     { ROLE_PERSON, KIND(RENAME), conversation_rename },
+    { ROLE_PERSON, KIND(OPEN_LOCAL), conversation_open_local },
     { ROLE_PERSON, KIND(FORGET), forgetting_begin },
     { ROLE_PERSON, KIND(IMPORT), import_conversations },
     { ROLE_PERSON, KIND(MAKE_DRAFT), draft_make },

@@ -186,8 +186,10 @@ static bool make_plan(struct plan *plan, char **argv, struct error *err)
     struct string_list root = plan_setting(plan, plan->profile.agent, "agent_root");
     if (root.count > 0)
         plan->root = plan_real(plan, root.items[0]);
-    if (id_valid(argv[2]))
+    if (id_valid(argv[2])) {
         plan->scratch = path_in(PLACE_STATE, plan_join(plan, "scratch", argv[2]));
+        plan->attached = path_in(PLACE_STATE, plan_join(plan, "attached", argv[2]));
+    }
     if (account_name_valid(argv[2])) /* only the fetcher's profile asks for it */
         plan->account = fetched_folder(argv[2], &plan->arena);
     plan->name = argv[1];

@@ -22,6 +22,7 @@ static const struct {
     { "index", PLACE_STATE, "index" },
     { "never-send", PLACE_STATE, "never-send" },
     { "new-engine", PLACE_DATA, "engine.part" },
+    { "all-attached", PLACE_STATE, "attached" },
 };
 
 /* And for the folders of the model servers' sockets. */
@@ -64,6 +65,8 @@ static const char *find_own(struct plan *plan, const char *name)
         return plan->scratch;
     if (strcmp(name, "account") == 0)
         return plan->account;
+    if (strcmp(name, "attached") == 0)
+        return plan->attached;
     if (strcmp(name, "copies") == 0)
         return plan_copies_folder(plan, plan->name);
     for (enum llama_job job = LLAMA_NO_JOB + 1; job < COUNT(socket_folders); job++)
@@ -82,6 +85,8 @@ static bool add_own(struct plan *plan, const char *line, bool writable, struct e
     struct slice name = { 0 };
     slice_split(&inside, ' ', &name);
     const char *source = find_own(plan, arena_text(&plan->arena, name));
+    if (source == NULL && slice_equal(name, slice_of("attached")))
+        return true; /* the cell has no conversation */
     if (source == NULL && !slice_equal(name, slice_of("scratch")))
         return fail_with(err, ERR_WALL, "A profile has a mistake. Install Airlock again.", "%s",
                          line);

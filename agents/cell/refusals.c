@@ -10,11 +10,20 @@
 
 /* The kernel's folders, and those that a cell makes for itself. An agent's folder may meet none of
  * them. A shared folder may lie in those after the first five, as a drive does in /run/media. */
-static const char *const reserved[] = {
-    "/proc", "/sys",  "/airlock",      "/scratch",        "/index",          "/dev",
-    "/run",  "/host", "/airlock-home", "/airlock-tables", "/airlock-copies", "/airlock-compiled"
-};
-enum { NEVER_SHARED = 5 };
+static const char *const reserved[] = { "/proc",
+                                        "/sys",
+                                        "/airlock",
+                                        "/scratch",
+                                        "/index",
+                                        "/attached",
+                                        "/dev",
+                                        "/run",
+                                        "/host",
+                                        "/airlock-home",
+                                        "/airlock-tables",
+                                        "/airlock-copies",
+                                        "/airlock-compiled" };
+enum { NEVER_SHARED = 6 };
 
 /* Where agents keep memories and keys: below the person's home, or beside one of the marks. */
 static const char *const agent_homes[] = {

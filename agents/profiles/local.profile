@@ -1,11 +1,12 @@
-# The local side. It reads the shared folders, and writes only to this conversation's scratch
-# folder. Its door leads to the model in the house, and to the person.
+# The local side. It reads the shared folders and this conversation's attached files, and writes
+# only to its scratch folder. Its door leads to the model in the house, and to the person.
 include = common
 
 [files]
 folders = yes
 read = index /index
 read = compiled-local /airlock-compiled
+read = attached /attached
 write = scratch /scratch
 start_in = /scratch
 # Adds what local.agent_programs, local.agent_root and local.agent_variables name.

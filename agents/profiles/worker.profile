@@ -3,4 +3,5 @@ include = common
 
 [files]
 read = index /index
+read = all-attached /attached
 read = never-send /never-send

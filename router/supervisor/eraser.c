@@ -12,6 +12,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "ipc/attached.h"
 #include "router/supervisor/supervisor.h"
 #include "schemas/keys.h"
 
@@ -19,12 +20,15 @@ static bool erase_files_of(const char *id, struct arena *arena, struct error *er
 {
     const char *state = path_in(PLACE_STATE, "");
     const char *scratch = arena_printf(arena, "%s/scratch/%s", state, id);
+    const char *attached = arena_printf(arena, "%s/" ATTACHED_IN_STATE "/%s", state, id);
     const char *unsent = arena_printf(arena, "%s/unsent/%s", state, id);
     const char *half_written = arena_printf(arena, "%s/unsent/.%s", state, id);
     if (unlink(half_written) != 0 && errno != ENOENT)
         return fail_errno(err, ERR_STORE, "Unsent text could not be erased.", half_written);
     if (unlink(unsent) != 0 && errno != ENOENT)
         return fail_errno(err, ERR_STORE, "Unsent text could not be erased.", unsent);
+    if (!folder_remove(attached, err))
+        return false;
     return folder_remove(scratch, err);
 }
 

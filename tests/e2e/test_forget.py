@@ -171,6 +171,9 @@ def test_a_canary_for_every_way_that_text_is_stored(home, local_model, web_model
     home.run("ask", "--in", talk, "What of the boiler, midwifequestion?")
     local_model.script = [call("search_files", query="midwifestep"), say("midwifeanswer")]
     home.run("retry", talk, "--again")
+    attached = home.root / "midwifeattachedname.txt"
+    attached.write_text("The rent is midwifeattachedtext")
+    home.run("ask", "--in", talk, "--attach", attached, "And the rent?")
     home.set("outbox.folder", home.root)  # what is saved there is the person's to delete
     home.run("save", talk)
     home.run("export", talk)
@@ -207,7 +210,8 @@ def test_a_canary_for_every_way_that_text_is_stored(home, local_model, web_model
 
     stored = """pagetitle page webanswer importname imported filename source step replaced question
         answer failure unanswered held invalid request edit original plan secret document
-        documentname documentedit note proposed offer scratch partial unsent halfwritten editor"""
+        documentname documentedit note proposed offer scratch partial unsent halfwritten editor
+        attachedname attachedtext"""
     found = b" ".join(path.read_bytes() for path in home.path.rglob("*") if path.is_file())
     assert [place for place in stored.split() if f"midwife{place}".encode() not in found] == []
 

@@ -23,6 +23,7 @@ def may_include(source, header):
         or (header.startswith("agents/engine/") and source.startswith(ENGINE_USERS))
         or (source, header) == ("agents/inside/index/stretches.c", "airlock/inside/scan/prints.h")
         or (source, header) == ("tui/admin/setup/shown_files.c", "agents/cell/sharing/survey.h")
+        or (source == "tui/admin/attach_rules.c" and header.startswith("agents/cell/sharing/"))
         or (part, other) == ("router", "airlock")
         or (source.startswith("tui/review/") and header.startswith("airlock/alphabet/"))
     )

@@ -33,4 +33,5 @@ trusted_program(airlock-admin
           setup/settings_search.c
           setup/never_send.c setup/settings_download.c setup/settings_model.c
           setup/settings_steps.c setup/settings_view.c setup/shown_files.c
+          attach.c attach_rules.c
   LIBRARIES accounts audit_log builtin kit_host kit_screens never_send_list search_services survey)

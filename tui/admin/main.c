@@ -1,5 +1,6 @@
 /* airlock-admin: set-up, settings, backups and checks. It has all of the person's rights, and shows
  * no conversation. */
+#include "tui/admin/attach.h"
 #include "tui/admin/audit/export_dialog.h"
 #include "tui/admin/commands/commands.h"
 #include "tui/admin/send_file.h"
@@ -10,6 +11,7 @@
 static const struct command_handler handlers[] = {
     { "accounts", accounts_command },
     { "agent", agent_command },
+    { "ask", attach_command },
     { "audit", audit_command },
     { "backup", backup_command },
     { "config", config_command },
@@ -46,6 +48,9 @@ static void show_screen(struct app *app, const Pb__MonitorRequest *errand, Pb__O
         break;
     case PB__MONITOR_REQUEST__BODY_SEND_FILE:
         outcome->draft = send_file_ask(app, errand->send_file->text, arena);
+        break;
+    case PB__MONITOR_REQUEST__BODY_ATTACH:
+        attach_ask(app, errand->attach, outcome, arena);
         break;
     case PB__MONITOR_REQUEST__BODY_AUDIT_EXPORT:
         audit_export_ask(app, arena);

@@ -31,7 +31,9 @@ static void find_matches(struct box *box)
         return;
     box->match_count = 0;
     for (size_t i = 0; i < box->dialog.choices.count; i++) {
-        if (has_all_words(box->dialog.choices.items[i], buf_slice(&box->field.text))) {
+        bool always_stays = box->dialog.typed != NULL && i + 1 == box->dialog.choices.count;
+        if (always_stays ||
+            has_all_words(box->dialog.choices.items[i], buf_slice(&box->field.text))) {
             box->matches[box->match_count] = (int)i;
             box->match_count++;
         }
@@ -238,6 +240,8 @@ int dialog_choose(struct app *app, struct dialog dialog)
     box.matches = xcalloc(dialog.choices.count + 1, sizeof *box.matches);
     run(app, &box);
     int chosen = box.accepted && box.match_count > 0 ? box.matches[box.selected] : -1;
+    if (dialog.typed != NULL)
+        buf_append(dialog.typed, slice_trim(buf_slice(&box.field.text)));
     editor_free(&box.field);
     free(box.matches);
     return chosen;
@@ -265,17 +269,22 @@ static const char *unquoted(const char *path, struct arena *arena)
     return path;
 }
 
-const char *dialog_ask_path(struct app *app, struct dialog *dialog, struct arena *arena)
+const char *dialog_path(const char *typed, struct arena *arena)
 {
-    dialog->answer = dialog_ask(app, *dialog, arena);
-    if (dialog->answer == NULL || dialog->answer[0] == '\0')
-        return NULL;
-    const char *path = unquoted(dialog->answer, arena);
+    const char *path = unquoted(typed, arena);
     const char *home = getenv("HOME");
     bool starts_at_home = strcmp(path, "~") == 0 || slice_starts(slice_of(path), "~/");
     if (starts_at_home && home != NULL)
         return arena_printf(arena, "%s%s", home, path + 1);
     return path;
+}
+
+const char *dialog_ask_path(struct app *app, struct dialog *dialog, struct arena *arena)
+{
+    dialog->answer = dialog_ask(app, *dialog, arena);
+    if (dialog->answer == NULL || dialog->answer[0] == '\0')
+        return NULL;
+    return dialog_path(dialog->answer, arena);
 }
 
 void dialog_tell(struct app *app, const char *title, const char *text)

@@ -13,8 +13,9 @@ struct dialog {
 
     struct rows choices;
     int selected;
-    bool weighty;    /* keys that come in a burst choose nothing */
-    bool searchable; /* typing narrows the choices */
+    bool weighty;      /* keys that come in a burst choose nothing */
+    bool searchable;   /* typing narrows the choices */
+    struct buf *typed; /* optional: gets what was typed, and the last choice then always stays */
 
     const char *answer; /* what the field holds at first; optional */
     bool secret, many_lines;
@@ -31,6 +32,8 @@ char *dialog_ask(struct app *app, struct dialog dialog, struct arena *arena);
 /* The same for a path, in which ~ is the home folder; none gives NULL too. What was typed becomes
  * the dialog's `answer`, so that a mistake can be corrected when it is asked again. */
 const char *dialog_ask_path(struct app *app, struct dialog *dialog, struct arena *arena);
+/* The path that a person means by that text. */
+const char *dialog_path(const char *typed, struct arena *arena);
 void dialog_tell(struct app *app, const char *title, const char *text);
 void dialog_error(struct app *app, const struct error *err);
 

@@ -9,7 +9,6 @@
 #include "base/files.h"
 #include "base/pdf_passwords.h"
 #include "schemas/codec.h"
-#include "schemas/reading.pb-c.h"
 
 #define TEXT_MAX MIB
 #define DOCUMENT_MAX (64 * MIB)
@@ -22,10 +21,10 @@ static bool read_bytes(const char *path, size_t limit, struct buf *out, struct e
     return file_read(path, limit, out, err);
 }
 
-static const Pb__Reading *run_reader(const char *const *argv, struct slice bytes,
-                                     struct arena *arena, struct error *err)
+static const Pb__Reading *run_reader(const char *profile, const char *const *argv,
+                                     struct slice bytes, struct arena *arena, struct error *err)
 {
-    struct cell_filter filter = { "bare", argv, bytes, WIRE_MAX, READER_SECONDS };
+    struct cell_filter filter = { profile, argv, bytes, WIRE_MAX, READER_SECONDS };
     struct buf untrusted_output = { 0 };
     const Pb__Reading *reading = NULL;
     int status = -1;
@@ -48,9 +47,19 @@ static const Pb__Reading *read_in_cell(const char *path, size_t limit, const cha
     buf_puts(&bytes, passwords);
     buf_putc(&bytes, '\0');
     if (read_bytes(path, limit, &bytes, err))
-        reading = run_reader(argv, buf_slice(&bytes), arena, err);
+        reading = run_reader("bare", argv, buf_slice(&bytes), arena, err);
     buf_free(&bytes);
     return reading;
+}
+
+static void explain_problem(const Pb__Reading *reading, struct arena *arena, struct error *err)
+{
+    const char *problem =
+        codec_enum_name(&pb__reading__problem__descriptor, reading->problem, ' ', arena);
+    error_format(err, ERR_POLICY,
+                 "That file cannot be turned into text. Use text, Markdown, CSV, JSON, HTML, PDF "
+                 "or an office file, whole and with no password.",
+                 "%s%s%s", problem, reading->detail[0] != '\0' ? ": " : "", reading->detail);
 }
 
 static const char *text_of(const Pb__Reading *reading, struct arena *arena, struct error *err)
@@ -59,19 +68,13 @@ static const char *text_of(const Pb__Reading *reading, struct arena *arena, stru
         return NULL;
     if (reading->problem == PB__READING__PROBLEM__NO_PROBLEM)
         return reading->text;
-    if (reading->problem == PB__READING__PROBLEM__NEEDS_A_PASSWORD) {
+    if (reading->problem == PB__READING__PROBLEM__NEEDS_A_PASSWORD)
         error_set(err, ERR_POLICY,
                   "That file is locked. Save a copy without the password, or for a PDF run: "
                   "airlock files unlock PATH",
                   "needs a password");
-        return NULL;
-    }
-    const char *problem =
-        codec_enum_name(&pb__reading__problem__descriptor, reading->problem, ' ', arena);
-    error_format(err, ERR_POLICY,
-                 "That file cannot be turned into text. Use text, Markdown, CSV, JSON, HTML, PDF "
-                 "or an office file, whole and with no password.",
-                 "%s%s%s", problem, reading->detail[0] != '\0' ? ": " : "", reading->detail);
+    else
+        explain_problem(reading, arena, err);
     return NULL;
 }
 
@@ -117,4 +120,15 @@ bool input_try_password(const char *path, const char *password, struct error *er
             "%s", path);
     arena_free(&arena);
     return ok;
+}
+
+const Pb__Reading *input_attachment(const char *name, struct slice bytes, struct arena *arena,
+                                    struct error *err)
+{
+    const char *argv[] = { "/airlock/reader", "--name", name, NULL };
+    const Pb__Reading *reading = run_reader("dated", argv, bytes, arena, err);
+    if (reading == NULL || reading->problem == PB__READING__PROBLEM__NO_PROBLEM)
+        return reading;
+    explain_problem(reading, arena, err);
+    return NULL;
 }

@@ -2,7 +2,7 @@ need(libseccomp)
 
 program(airlock bin
   SOURCES child.c foreground.c help.c lending.c main.c permits.c reading.c relay.c session.c
-          starting.c today.c writing.c
+          documents.c starting.c today.c writing.c
   LIBRARIES kit_commands kit_host kit_keys link)
 
 confined_program(airlock-confine

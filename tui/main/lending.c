@@ -40,7 +40,8 @@ bool answer_with_screen(struct exchange *exchange, struct error *err)
     if (!take_terminal_from(asker, err))
         return false;
     /* The asker cannot type, but it can make the terminal answer a question. */
-    if (screen.program == PROGRAM_REVIEW)
+    bool asks_to_attach = exchange->request->body_case == PB__MONITOR_REQUEST__BODY_ATTACH;
+    if (screen.program == PROGRAM_REVIEW || asks_to_attach)
         tcflush(STDIN_FILENO, TCIFLUSH);
     bool ran = session_run(&screen, err);
     child_resume(asker->pid);

@@ -61,7 +61,21 @@ static bool run_approve(struct session *talk, struct error *err)
         return false;
     if (review.outcome == NULL)
         return fail(err, ERR_CANCELLED, "Nothing was signed, and nothing was sent.");
-    talk->signed_before = review.outcome;
+    talk->earlier = review.outcome;
+    return session_run(talk, err);
+}
+
+/* admin copies the files that the person named, and has ended before talk starts to ask. */
+static bool run_with_attachments(struct session *talk, struct error *err)
+{
+    struct session admin = { .program = PROGRAM_ADMIN, .call = talk->call, .argv = talk->argv };
+    if (!session_run(&admin, err))
+        return false;
+    if (admin.outcome == NULL) { /* it has said why */
+        talk->status = admin.status;
+        return true;
+    }
+    talk->earlier = admin.outcome;
     return session_run(talk, err);
 }
 
@@ -90,6 +104,8 @@ static bool run_command(struct session *session, struct error *err)
         return run_approve(session, err);
     if (strcmp(name, "watch") == 0 && strcmp(session->call->args[0], "add") == 0)
         return run_approve(session, err);
+    if (strcmp(name, "ask") == 0 && option(session->call, "attach") != NULL)
+        return run_with_attachments(session, err);
     return session_run(session, err);
 }
 

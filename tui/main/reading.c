@@ -1,5 +1,6 @@
 /* What the monitor reads for a confined program. The program never chooses a path: it gets what the
- * person named on the command line, what the index holds, or what the assistant made. */
+ * person named on the command line, what the index holds, what was attached, or what the
+ * assistant made. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <linux/openat2.h>
@@ -12,6 +13,7 @@
 #include "base/files.h"
 #include "base/utf8.h"
 #include "ipc/accounts.h"
+#include "ipc/attached.h"
 #include "ipc/index_status.h"
 #include "tui/kit/file_list.h"
 #include "tui/kit/input.h"
@@ -77,10 +79,41 @@ bool answer_file_list(struct exchange *exchange, struct error *err)
     return true;
 }
 
-/* It comes from the index, in a cell, so it is no more than the local assistant could be asked. */
+static const char *attached_folder(const char *id, struct arena *arena)
+{
+    return arena_printf(arena, "%s/%s", path_in(PLACE_STATE, ATTACHED_IN_STATE), id);
+}
+
+bool answer_attached_files(struct exchange *exchange, struct error *err)
+{
+    struct arena *arena = &exchange->arena;
+    const char *id = exchange->request->attached_files->id;
+    struct string_list names = { 0 };
+    if (id_valid(id) && !attached_names(attached_folder(id, arena), &names, arena, err))
+        return false;
+    answer_with_names(exchange, names);
+    return true;
+}
+
+static bool answer_with_attached(struct exchange *exchange, const Pb__Passage *passage,
+                                 struct error *err)
+{
+    const char *folder = attached_folder(passage->conversation, &exchange->arena);
+    const Pb__Reading *reading =
+        attached_reading(folder, basename(passage->path), &exchange->arena, err);
+    if (reading == NULL)
+        return false;
+    answer_with_text(exchange, reading->text);
+    return true;
+}
+
+/* It was attached, or comes from the index, so it is no more than the local assistant could be
+ * asked. */
 bool answer_document(struct exchange *exchange, struct error *err)
 {
     const Pb__Passage *passage = exchange->request->document;
+    if (id_valid(passage->conversation) && path_within(passage->path, ATTACHED_IN_CELL))
+        return answer_with_attached(exchange, passage, err);
     const char *text = file_list_document(passage->path, passage->text, &exchange->arena, err);
     if (text == NULL)
         return false;

@@ -85,10 +85,11 @@ bool answer_failed(struct exchange *exchange, struct error *err)
     return true;
 }
 
-bool answer_approval(struct exchange *exchange, struct error *err)
+bool answer_earlier_outcome(struct exchange *exchange, struct error *err)
 {
-    (void)err;
-    ANSWER(exchange, OUTCOME, outcome, exchange->session->signed_before);
+    if (exchange->session->earlier == NULL)
+        return fail(err, ERR_PROTOCOL, "No other program ran for this command.");
+    ANSWER(exchange, OUTCOME, outcome, exchange->session->earlier);
     return true;
 }
 

@@ -10,7 +10,7 @@ struct session {
     const struct invocation *call;    /* the person's command line, as the monitor parsed it */
     char *const *argv;                /* that line as it was typed; or */
     const Pb__MonitorRequest *errand; /* what another program asked for */
-    Pb__Outcome *signed_before;       /* for `airlock approve` and `watch add` */
+    Pb__Outcome *earlier;             /* for `approve`, `watch add` and `ask --attach` */
 
     pid_t pid;
     int channel;
@@ -43,13 +43,16 @@ void answer_with_text(struct exchange *exchange, const char *text);
 void answer_with_names(struct exchange *exchange, struct string_list names);
 
 answerer answer_connect, answer_send, answer_fetch;
-answerer answer_errand, answer_finished, answer_failed, answer_approval;
+answerer answer_errand, answer_finished, answer_failed, answer_earlier_outcome;
 /* lending.c */
 answerer answer_edit, answer_with_screen;
 /* reading.c */
 answerer answer_shared_folders, answer_web_machine, answer_start_service, answer_index_status,
     answer_file_list, answer_document, answer_named_input, answer_scratch_files,
     answer_scratch_file;
+answerer answer_attached_files;
+/* documents.c */
+answerer answer_find_fields, answer_holding;
 /* today.c */
 answerer answer_begin_today, answer_fetch_today, answer_failing_accounts;
 /* writing.c */

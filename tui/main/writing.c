@@ -1,5 +1,5 @@
-/* What the monitor writes for a confined program. A saved text goes only to a new file in the
- * outbox, under a plain name and one of three endings, and is in the audit log first. */
+/* What the monitor writes for a confined program. A saved text or document goes only to a new file
+ * in the outbox, under a plain name and an ending of ours, and is in the audit log first. */
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,9 +10,35 @@
 #include "base/files.h"
 #include "base/utf8.h"
 #include "tui/kit/synced.h"
-#include "tui/main/session.h"
+#include "tui/main/documents.h"
 
 enum { NAME_CHARS = 47 };
+
+struct content {
+    const char *ending;
+    struct slice bytes;
+    const char *text; /* for the log */
+};
+
+static bool content_of(const Pb__Save *save, struct content *content, struct arena *arena,
+                       struct error *err)
+{
+    static const char *const endings[] = { [PB__SAVE__KIND__ANSWER] = "txt",
+                                           [PB__SAVE__KIND__MARKDOWN] = "md",
+                                           [PB__SAVE__KIND__JSON] = "json" };
+    if (save->document == NULL) {
+        *content = (struct content){ endings[save->kind], slice_of(save->text), save->text };
+        return true;
+    }
+    const Pb__Written *written = document_write(save->document, arena, err);
+    if (written == NULL)
+        return false;
+    content->ending =
+        codec_enum_name(&pb__document__format__descriptor, save->document->format, '-', arena);
+    content->bytes = slice_of_bytes(written->file);
+    content->text = written->text;
+    return true;
+}
 
 static const char *usual_outbox(struct arena *arena)
 {
@@ -55,16 +81,12 @@ static const char *plain_name(const char *untrusted_name, struct arena *arena)
 }
 
 /* Tries name.txt, name-2.txt and so on. `*path` is the last that it tried. */
-static int create_new(const char *folder, const Pb__Save *save, const char **path,
+static int create_new(const char *folder, const char *name, const char *ending, const char **path,
                       struct arena *arena)
 {
-    static const char *const endings[] = { [PB__SAVE__KIND__ANSWER] = "txt",
-                                           [PB__SAVE__KIND__MARKDOWN] = "md",
-                                           [PB__SAVE__KIND__JSON] = "json" };
-    const char *name = plain_name(save->name, arena);
     for (int number = 1;; number++) {
         const char *suffix = number > 1 ? arena_printf(arena, "-%d", number) : "";
-        *path = arena_printf(arena, "%s/%s%s.%s", folder, name, suffix, endings[save->kind]);
+        *path = arena_printf(arena, "%s/%s%s.%s", folder, name, suffix, ending);
         int fd = open(*path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
         if (fd >= 0 || errno != EEXIST)
             return fd;
@@ -77,11 +99,12 @@ static bool could_not_save(const char *path, struct error *err)
                       path);
 }
 
-static bool record_and_write(int fd, const char *path, const Pb__Save *save, bool synced,
-                             struct arena *arena, struct error *err)
+static bool record_and_write(int fd, const char *path, const Pb__Save *save,
+                             const struct content *content, bool synced, struct arena *arena,
+                             struct error *err)
 {
     char digest[DIGEST_CHARS + 1];
-    digest_of(slice_of(save->text), digest);
+    digest_of(content->bytes, digest);
     Pb__Note note = PB__NOTE__INIT;
     note.kind =
         save->kind == PB__SAVE__KIND__ANSWER ? PB__NOTE__KIND__SAVE : PB__NOTE__KIND__EXPORT;
@@ -90,10 +113,10 @@ static bool record_and_write(int fd, const char *path, const Pb__Save *save, boo
     note.digest = digest;
     note.synced = synced;
     if (synced)
-        note.text = save->text;
+        note.text = content->text;
     if (!relay_record(&note, arena, err))
         return false;
-    if (!fd_write_all(fd, slice_of(save->text)) || fsync(fd) != 0)
+    if (!fd_write_all(fd, content->bytes) || fsync(fd) != 0)
         return could_not_save(path, err);
     return true;
 }
@@ -113,11 +136,14 @@ bool answer_save(struct exchange *exchange, struct error *err)
         ANSWER(exchange, SAVED, saved, saved);
         return true;
     }
+    struct content content;
+    if (!content_of(save, &content, arena, err))
+        return false;
     const char *path;
-    int fd = create_new(folder, save, &path, arena);
+    int fd = create_new(folder, plain_name(save->name, arena), content.ending, &path, arena);
     if (fd < 0)
         return could_not_save(path, err);
-    bool written = record_and_write(fd, path, save, saved->looks_synced, arena, err);
+    bool written = record_and_write(fd, path, save, &content, saved->looks_synced, arena, err);
     fd_close(&fd);
     if (!written) {
         unlink(path);

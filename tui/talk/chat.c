@@ -60,6 +60,7 @@ static void leave(struct chat *chat)
     app_ignore(chat->view.app, &chat->turn);
     keep_prompt(chat);
     transcript_clear(&chat->transcript);
+    buf_free(&chat->attached);
     buf_free(&chat->request.text);
     buf_free(&chat->prompt.killed);
     chat->ending = NULL;
@@ -109,6 +110,7 @@ static bool try_open(struct chat *chat, const char *id, struct error *err)
         return false;
     }
     editor_set(&chat->prompt, unsent_load(id, &chat->arena));
+    chat_read_attached(chat);
     watch_if_busy(chat);
     return true;
 }
@@ -131,8 +133,10 @@ static void turn_started(struct chat *chat, const Pb__Conversation *conversation
         chat->prompt.changed = true;
     }
     bool is_other = strcmp(conversation->id, chat_id(chat)) != 0;
-    if (is_other)
+    if (is_other) {
         transcript_clear(&chat->transcript);
+        buf_free(&chat->attached);
+    }
     if (is_other && chat->sent.len == 0) { /* an approval led here, from a private chat */
         editor_set(&chat->prompt, "");
         buf_free(&chat->prompt.killed);

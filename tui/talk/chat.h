@@ -16,6 +16,7 @@ struct chat {
     const char *argument;   /* what followed a slash command, else "" */
     struct buf folders;     /* their names, for the heading */
     struct buf web_machine; /* empty if the web side runs on this one */
+    struct buf attached;    /* the names of its attached files, likewise */
     size_t recalled;        /* how many messages back the history has gone */
     uint64_t changing;      /* the id of the earlier message that the prompt is to replace, or 0 */
 
@@ -84,6 +85,14 @@ bool chat_can_replace(const struct view *view);
 void chat_answer_again(struct view *view);
 void chat_change_message(struct view *view);
 void chat_send_change(struct chat *chat);
+
+/* chat_attach.c */
+void chat_attach(struct view *view);
+/* Gives the file's name in quotes, for the prompt; or NULL if nothing was attached. */
+const char *chat_attach_path(struct chat *chat, const char *suggestion);
+/* Attaches each @/path in the prompt, and puts its name there. False if one was not attached. */
+bool chat_attach_mentioned(struct chat *chat);
+void chat_read_attached(struct chat *chat);
 
 /* Makes a draft and opens its review. True if the person approved it. */
 bool chat_review_new(struct chat *chat, Pb__MakeDraft *wanted);

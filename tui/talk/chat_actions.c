@@ -149,7 +149,8 @@ const struct action chat_actions[] = {
     { 0, "link", NULL, "Open one of this chat's links, or ask about it", chat_links, can_draft },
     { 0, "document", NULL, "Send a document's text, via the airlock", chat_send_file, is_idle },
     { '@', "file", NULL, "Point to one of your files", chat_pick_file, is_local },
-    { CONTROL('S'), "save", NULL, "Save the last answer, or a file it made", chat_save, has_begun },
+    { 0, "attach", NULL, "Give this chat a file from anywhere", chat_attach, is_local },
+    { CONTROL('S'), "save", "Save", "Save a letter, event, reply or table", chat_save, has_begun },
     { 0, "export", NULL, "Save the whole chat", chat_export, has_begun },
     { 0, "rename", NULL, "Give this chat another title", chat_rename, has_begun },
     { 0, "forget", NULL, "Erase this chat", chat_forget, has_begun },
@@ -304,7 +305,7 @@ static void take_enter(struct chat *chat)
     if (chat_is_busy(chat))
         app_notice(chat->view.app,
                    "Wait for this answer, or stop it with Ctrl-C. Your text is kept.");
-    else if (slice_trim(buf_slice(&chat->prompt.text)).len == 0)
+    else if (slice_trim(buf_slice(&chat->prompt.text)).len == 0 || !chat_attach_mentioned(chat))
         return;
     else if (chat->changing != 0)
         chat_send_change(chat);

@@ -57,6 +57,8 @@ static const char *heading_note(const struct chat *chat, bool narrow, struct are
             return "";
         return narrow ? DIM "Via the airlock" : DIM "Started through the airlock";
     }
+    if (chat->attached.len > 0)
+        return arena_printf(frame, DIM "Attached: %s", buf_text(&chat->attached));
     if (chat->folders.len == 0)
         return narrow ? DIM "No folders: see /settings"
                       : DIM "No folders are shared yet: see /settings";

@@ -80,6 +80,7 @@ static void load_document(struct sources *sources, const Pb__Source *source)
     Pb__Passage wanted = PB__PASSAGE__INIT;
     wanted.path = source->path;
     wanted.text = source->text;
+    wanted.conversation = sources->conversation;
     const char *document =
         monitor_ask_text(MONITOR(DOCUMENT, document, &wanted), &sources->page_arena, &err);
     const char *found = document != NULL ? find_passage(document, source) : NULL;

@@ -63,22 +63,40 @@ static const Pb__Message *last_answer(const Pb__Transcript *all, struct error *e
     return NULL;
 }
 
+const char *outbox_text(const Pb__Transcript *all, const char *file, const Pb__Message **answer,
+                        struct arena *arena, struct error *err)
+{
+    if (file != NULL)
+        return read_scratch(all->conversation->id, file, arena, err);
+    *answer = last_answer(all, err);
+    if (*answer == NULL)
+        return NULL;
+    return (*answer)->text;
+}
+
+bool outbox_save_document(const struct proposal *proposal, struct saved *out, struct error *err)
+{
+    Pb__Document *document = proposal->document;
+    Pb__Save save = PB__SAVE__INIT;
+    save.kind = PB__SAVE__KIND__ANSWER;
+    save.conversation = proposal->conversation;
+    save.document = document;
+    save.name = proposal->name;
+    if (document->n_events == 1)
+        save.name = document->events[0]->title;
+    if (document->reply != NULL && document->reply->subject[0] != '\0')
+        save.name = document->reply->subject;
+    return write_new(&save, out, proposal->arena, err);
+}
+
 bool outbox_save(struct client *client, const char *conversation, const char *file,
                  struct saved *out, struct arena *arena, struct error *err)
 {
     Pb__Transcript *all = transcript_fetch(client, conversation, arena, err);
     if (all == NULL)
         return false;
-    const char *untrusted_text = NULL;
     const Pb__Message *answer = NULL;
-    if (file != NULL) {
-        untrusted_text = read_scratch(conversation, file, arena, err);
-    } else {
-        answer = last_answer(all, err);
-        if (answer == NULL)
-            return false;
-        untrusted_text = answer->text;
-    }
+    const char *untrusted_text = outbox_text(all, file, &answer, arena, err);
     if (untrusted_text == NULL)
         return false;
     struct buf known = { 0 };

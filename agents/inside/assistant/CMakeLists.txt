@@ -1,7 +1,7 @@
-add_library(tool_loop STATIC context.c local_earlier.c loop.c prompt.c)
+add_library(tool_loop STATIC context.c local_earlier.c loop.c prompt.c wanted.c)
 target_link_libraries(tool_loop PUBLIC tools)
 
-add_library(gather STATIC local_choice.c local_gather.c
+add_library(gather STATIC local_attached.c local_choice.c local_gather.c
   web_gather.c web_passages.c web_query.c)
 target_link_libraries(gather PUBLIC compute tool_loop tools m)
 

@@ -4,10 +4,13 @@
 #include <string.h>
 #include <time.h>
 
+#include "agents/inside/assistant/local_attached.h"
 #include "agents/inside/assistant/local_choice.h"
 #include "agents/inside/assistant/local_earlier.h"
+#include "agents/inside/assistant/wanted.h"
 #include "agents/inside/assistant/web_query.h"
 #include "agents/inside/compute/compute.h"
+#include "agents/inside/index/attachments.h"
 #include "agents/inside/index/split.h"
 #include "agents/inside/index/words.h"
 #include "agents/inside/recall/recall.h"
@@ -273,25 +276,63 @@ static void add_earlier_sources(struct gathering *gathering, size_t room)
     }
 }
 
-static void search_files(struct gathering *gathering, const struct web_query *query)
+/* False if there are no shared files, or they could not be searched. */
+static bool rank_shared(struct gathering *gathering, const struct web_query *query,
+                        struct ranking *ranking)
 {
+    if (gathering->task->n_folders == 0)
+        return false;
     struct index_counts counts;
-    struct ranking ranking;
     bool readable = lookup_counts(&counts);
     if (readable && counts.files == 0)
-        return;
-    if (!readable || !search(gathering, query, &ranking)) {
+        return false;
+    if (!readable || !search(gathering, query, ranking)) {
         evidence_gap(
             "The index of your files could not be read, so they were not searched. Try again.");
-        return;
+        return false;
     }
-    tell_what_was_left_out(gathering, counts, &ranking);
+    tell_what_was_left_out(gathering, counts, ranking);
+    return true;
+}
+
+static void add_attached(struct gathering *gathering, const char *question, size_t room)
+{
+    struct passages parts = attached_choose(gathering->task, question, room, gathering->arena);
+    for (size_t i = 0; i < parts.count; i++) {
+        const struct passage *part = parts.items[i];
+        Pb__Source *source =
+            source_of(part->document, slice_of(part->text), part->line, gathering->arena);
+        if (part->document->shape != PB__READING__SHAPE__MAIL)
+            source->date = ""; /* it is only the day when it was attached */
+        add_source(gathering, source);
+    }
+}
+
+/* `question` includes the one that it follows. */
+static void search_files(struct gathering *gathering, const struct web_query *query,
+                         const char *question)
+{
+    struct attachments attached = attachments_all();
+    if (attached.some_unread)
+        evidence_gap("An attached file could not be read, and was left out. Attach it again.");
+    struct ranking ranking;
+    bool has_shared = rank_shared(gathering, query, &ranking);
+    if (!has_shared && attached.count == 0)
+        return;
+    if (!has_shared)
+        ranking = (struct ranking){ 0 };
     size_t computed = 0;
-    if (gathering->task->kind == PB__TASK__KIND__ANSWER)
+    bool wants_event = wanted_by(gathering->question) == WANTS_AN_EVENT; /* and no list of them */
+    if (gathering->task->kind == PB__TASK__KIND__ANSWER && !wants_event)
         add_computed(gathering, ranking.passages, &computed);
     /* Beside a result, a small model would add up the rows of a passage for itself. */
     if (computed > 0 && gathering->task->without_tools)
         return;
+    if (!has_shared) {
+        add_attached(gathering, question, gathering->room);
+        return;
+    }
+    add_attached(gathering, question, gathering->room * 3 / 4);
     if (gathering->task->kind == PB__TASK__KIND__DRAFT)
         add_start_of_cited_file(gathering, ranking.passages);
     add_named_file(gathering, ranking.passages);
@@ -343,17 +384,19 @@ struct sources local_gather(Pb__Task *task, struct arena *arena)
     struct web_query query = web_query_of(task, arena);
     if (query.courtesy || only_asks_to_remember(gathering.question))
         return gathering.sources;
-    if (task->n_folders > 0)
-        search_files(&gathering, &query);
-    bool has_result = gathering.sources.count > 0 && source_is_result(gathering.sources.items[0]);
-    earlier_sources_prune(task, has_result);
-
     const char *question = start_of(gathering.question, arena);
     if (query.follow_up)
         question = arena_printf(arena, "%s %s", question, start_of(query.topic, arena));
+    search_files(&gathering, &query, question);
+    if (wanted_by(gathering.question) == WANTS_AN_EVENT) /* whatever the model may claim */
+        evidence_gap(
+            "Your calendar was not changed. Save this as a calendar entry, and open that file.");
+    bool has_result = gathering.sources.count > 0 && source_is_result(gathering.sources.items[0]);
+    earlier_sources_prune(task, has_result);
+
     if (!has_result || !task->without_tools) /* a small model would mix them into the result */
         recall_gather(task, question, &gathering.sources, arena);
-    if (task->n_folders > 0)
+    if (task->n_folders > 0 || attachments_all().count > 0)
         add_earlier_sources(&gathering, room_for(task) / (task->without_tools ? 4 : 2));
     return gathering.sources;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "agents/inside/assistant/wanted.h"
 #include "agents/inside/index/words.h"
 #include "agents/inside/recall/notes.h"
 #include "agents/inside/recall/recall.h"
@@ -29,6 +30,9 @@ static const char local[] =
     "The files are searched for each question, and what was found comes with it. If that holds "
     "the answer, give it at once, with figures exactly as they are written. If not, use your "
     "tools; if they find nothing, say so. Never add up or count by yourself.\n"
+    "You cannot send mail or change a calendar. Write the letter, reply, table or event (title, "
+    "date, time, place) as your answer: the person saves it as PDF, Word, mail, CSV or a calendar "
+    "file with \"Save\".\n"
     "Shared folders: %s";
 
 /* A model without tools is a small one, which does best with few rules. */
@@ -196,10 +200,32 @@ const char *prompt_for_sources(const Pb__Task *task, struct sources sources, str
     return arena_take(arena, &out);
 }
 
+/* A small model is told what can be saved only when that is asked for, since each rule costs it
+ * right answers. NULL for any other message. */
+static const char *what_to_write(const Pb__Task *task, const char *question)
+{
+    if (!task->without_tools || task->side != PB__SIDE__LOCAL ||
+        task->kind != PB__TASK__KIND__ANSWER)
+        return NULL;
+    switch (wanted_by(question)) {
+    case WANTS_AN_EVENT:
+        return "The person will save your answer as a calendar entry. Write only four lines, which "
+               "start with Title:, Date:, Time: and Place:.";
+    case WANTS_A_MESSAGE:
+        return "The person will save your answer and send it. Write only that message, from the "
+               "person, with a greeting and a closing.";
+    default:
+        return NULL;
+    }
+}
+
 /* Unless it is told what to do at the very end, a small model goes on writing passages. */
 const char *prompt_for_question(const Pb__Task *task, const char *sources, const char *question,
                                 struct arena *arena)
 {
+    const char *wanted = what_to_write(task, question);
+    if (wanted != NULL)
+        return arena_printf(arena, "%sThe person asks: %s\n%s", sources, question, wanted);
     if (sources[0] == '\0')
         return question;
     bool is_question =

@@ -2,14 +2,14 @@ need(sqlite3 icu-uc libsodium)
 
 # What reads the index, and what its writer shares with that.
 add_library(file_index STATIC alternatives.c database.c lookup.c nearby.c postings.c ranking.c
-  search.c spellings.c split.c terms.c vectors.c words.c)
+  search.c spellings.c split.c terms.c vectors.c words.c attached_ranking.c attachments.c)
 target_link_libraries(file_index PUBLIC ipc index_snapshot PkgConfig::icu-uc pthread m)
 
 add_library(index_writer STATIC dating.c documents.c embedding.c pages.c store.c stretches.c)
 target_link_libraries(index_writer PUBLIC check file_index prints PkgConfig::libsodium)
 
 cell_program(indexer SOURCES indexer.c intake.c queue.c reconcile.c LIBRARIES index_writer reading)
-cell_program(searcher SOURCES searcher.c LIBRARIES file_index)
+cell_program(searcher SOURCES holding.c searcher.c LIBRARIES file_index)
 
 unit_test(pages index_writer)
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "agents/inside/index/attachments.h"
 #include "agents/inside/index/document_row.h"
 #include "agents/inside/index/postings.h"
 #include "agents/inside/index/words.h"
@@ -52,11 +53,42 @@ static void read_documents(struct database *index, void *context)
                        document_from_row(row, search->arena));
 }
 
+static bool fits_filter(const struct document *document, const struct document_filter *filter)
+{
+    if (document->shape != filter->shape)
+        return false;
+    if (filter->sender != NULL && strcasestr(document->sender, filter->sender) == NULL)
+        return false;
+    if (filter->from == 0 && filter->until == 0)
+        return true;
+    return document->date >= filter->from && document->date < filter->until;
+}
+
+/* Puts it in its place by date. The oldest may then be past the limit. */
+static void add_attached(struct document *document, size_t limit, struct documents *found,
+                         struct arena *arena)
+{
+    size_t place = found->count;
+    ARENA_PUSH(arena, found->items, found->count, document);
+    for (; place > 0 && found->items[place - 1]->date < document->date; place--)
+        found->items[place] = found->items[place - 1];
+    found->items[place] = document;
+    found->total++;
+    if (found->count > limit)
+        found->count = limit;
+}
+
 bool lookup_documents(const struct document_filter *filter, struct documents *found,
                       struct arena *arena)
 {
     *found = (struct documents){ 0 };
-    return database_read(read_documents, &(struct document_search){ filter, found, arena });
+    if (!database_read(read_documents, &(struct document_search){ filter, found, arena }))
+        return false;
+    struct attachments attachments = attachments_all();
+    for (size_t i = 0; i < attachments.count; i++)
+        if (fits_filter(&attachments.items[i]->document, filter))
+            add_attached(&attachments.items[i]->document, filter->limit, found, arena);
+    return true;
 }
 
 struct text_search {
@@ -103,6 +135,9 @@ static const char *find_text(void (*read)(struct database *index, void *context)
 
 const char *lookup_text(int64_t document, struct arena *arena)
 {
+    const struct attachment *attachment = attachment_by_id(document);
+    if (attachment != NULL)
+        return attachment->text;
     return find_text(read_document, (struct text_search){ .document = document }, arena);
 }
 
@@ -161,6 +196,10 @@ static void read_around(struct database *index, void *context)
 
 const char *lookup_text_around(const char *path, struct slice passage, struct arena *arena)
 {
+    const struct attachment *attachment = attachment_by_path(path);
+    if (attachment != NULL &&
+        memmem(attachment->text, strlen(attachment->text), passage.ptr, passage.len) != NULL)
+        return attachment->text;
     return find_text(read_around, (struct text_search){ .path = path, .passage = passage }, arena);
 }
 
@@ -183,6 +222,11 @@ static void read_file(struct database *index, void *context)
 
 bool lookup_file_text(const char *path, struct buf *text)
 {
+    const struct attachment *attachment = attachment_by_path(path);
+    if (attachment != NULL) {
+        buf_puts(text, attachment->text);
+        return true;
+    }
     struct text_search search = { .path = path };
     bool found = database_read(read_file, &search) && search.text.len > 0;
     if (found)

@@ -1,5 +1,6 @@
 /* What the assistant and its tools ask of the index. Each call sees the index as it stands at that
- * moment, and is false if it could not be read. Files on a drive that is away are never given. */
+ * moment, and is false if it could not be read. Files on a drive that is away are never given.
+ * Documents and texts include this conversation's attached files; names and counts do not. */
 #ifndef AGENTS_INDEX_LOOKUP_H
 #define AGENTS_INDEX_LOOKUP_H
 

@@ -1,10 +1,12 @@
 /* searcher COUNT [TEXT]       prints FileHits: the files that best match, or with no text, all
- * searcher --document PATH    prints the document in that file that holds its standard input */
+ * searcher --document PATH    prints the document in that file that holds its standard input
+ * searcher --holding          prints the words that hold each line of its standard input */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "agents/inside/index/database.h"
+#include "agents/inside/index/holding.h"
 #include "agents/inside/index/lookup.h"
 #include "agents/inside/index/search.h"
 #include "base/files.h"
@@ -54,11 +56,24 @@ static bool print_document(const char *path)
     return text != NULL && fd_write_all(STDOUT_FILENO, slice_of(text));
 }
 
+static bool print_holding(void)
+{
+    static struct buf runs;
+    struct error err;
+    if (access(INDEX_FOLDER "/" INDEX_DATABASE, F_OK) != 0)
+        return true;
+    if (!fd_read_all(STDIN_FILENO, WIRE_MAX, &bytes, &err))
+        return false;
+    return holding_find(buf_slice(&bytes), &runs) && fd_write_all(STDOUT_FILENO, buf_slice(&runs));
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 2)
         return 2;
     if (argc == 3 && strcmp(argv[1], "--document") == 0)
         return !print_document(argv[2]);
+    if (argc == 2 && strcmp(argv[1], "--holding") == 0)
+        return !print_holding();
     return !print_hits(strtoul(argv[1], NULL, 10), argv[2]);
 }

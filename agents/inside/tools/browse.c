@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "agents/inside/index/attached_ranking.h"
 #include "agents/inside/index/lookup.h"
 #include "agents/inside/index/search.h"
 #include "agents/inside/tools/evidence.h"
@@ -127,6 +128,25 @@ static void list_hits(const Pb__FileHits *hits, struct buf *lines)
     }
 }
 
+/* They are in no index, so their best passages are put before its hits. */
+static Pb__FileHits *with_attached(const Pb__FileHits *shared, const char *query,
+                                   struct arena *arena)
+{
+    enum { ATTACHED_HITS = 3 };
+    Pb__FileHits *hits = codec_new(&pb__file_hits__descriptor, arena);
+    struct passages best = attached_rank(query, arena);
+    for (size_t i = 0; i < best.count && i < ATTACHED_HITS && best.items[i]->score > 0; i++) {
+        Pb__FileHits__Hit *hit = codec_new(&pb__file_hits__hit__descriptor, arena);
+        hit->path = best.items[i]->document->path;
+        hit->line = best.items[i]->line;
+        hit->excerpt = arena_text(arena, slice_trim(slice_of(best.items[i]->text)));
+        ARENA_PUSH(arena, hits->hits, hits->n_hits, hit);
+    }
+    for (size_t i = 0; i < shared->n_hits; i++)
+        ARENA_PUSH(arena, hits->hits, hits->n_hits, shared->hits[i]);
+    return hits;
+}
+
 void files_search(struct tool_call *call)
 {
     if (!tool_needs(call, "query"))
@@ -142,6 +162,7 @@ void files_search(struct tool_call *call)
         buf_puts(&call->result, why);
         return;
     }
+    hits = with_attached(hits, query, call->arena);
     const char *note = "";
     if (counts.waiting > 0)
         note = arena_printf(call->arena,

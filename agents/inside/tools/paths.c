@@ -3,7 +3,7 @@
 #include <fts.h>
 #include <string.h>
 
-#include "agents/inside/index/lookup.h"
+#include "agents/inside/index/attachments.h"
 #include "agents/inside/index/words.h"
 
 enum fit { FIT_NONE, FIT_NAME_END, FIT_STEM, FIT_NAME, FIT_FOLDED_PATH, FIT_PATH, FIT_WHOLE };
@@ -19,6 +19,9 @@ struct paths paths_known(struct tool_call *call)
     struct file_names shared = lookup_files(false, SIZE_MAX, call->arena);
     for (size_t i = 0; i < shared.count; i++)
         ARENA_PUSH(call->arena, known.items, known.count, shared.paths[i]);
+    struct attachments attached = attachments_all();
+    for (size_t i = 0; i < attached.count; i++)
+        ARENA_PUSH(call->arena, known.items, known.count, attached.items[i]->document.path);
     FTS *tree =
         fts_open((char *[]){ (char[]){ SCRATCH }, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
     if (tree != NULL) {

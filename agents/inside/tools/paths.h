@@ -12,7 +12,7 @@ struct paths {
     size_t count;
 };
 
-/* The shared files, then those in the scratch folder. Files in one folder are side by side. */
+/* The shared files, the attached ones, and those in the scratch folder, each folder's together. */
 struct paths paths_known(struct tool_call *call);
 /* Without white space, quotes, "file://", a picker's "@", "~/", "./" or a last slash. */
 NEVER_NULL const char *paths_tidy(const char *wanted, struct arena *arena);

@@ -92,7 +92,9 @@ void files_write(struct tool_call *call)
     if (folder_make(dirname(arena_strdup(call->arena, path)), &err) &&
         save(path, slice_of(tool_text(call, "text")))) {
         door_activity(PB__ACTIVITY__KIND__WROTE_FILE, path, "");
-        buf_printf(&call->result, "Saved as %s, in the scratch folder. Shared files never change.",
+        buf_printf(&call->result,
+                   "Saved as %s, in the scratch folder. Nothing was sent, and no calendar or "
+                   "shared file changed: the person must save it from the chat.",
                    path);
         return;
     }

@@ -1,5 +1,6 @@
-/* Compares the scanned text with local answers, and with the stretches of the files that the index
- * leads to. The text is put in hash tables, and each source is streamed past them once. */
+/* Compares the scanned text with local answers, attached files, and the stretches of the files that
+ * the index leads to. The text is put in hash tables, and each source is streamed past them once.
+ */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,6 +10,7 @@
 #include "airlock/inside/scan/leads.h"
 #include "airlock/inside/scan/prints.h"
 #include "base/clock.h"
+#include "ipc/attached.h"
 #include "ipc/index_snapshot.h"
 
 /* A run is flagged if it has LONG_RUN letters, or RUN_WORDS words. */
@@ -352,6 +354,26 @@ static bool search_files(struct search *search)
     return all;
 }
 
+/* False unless all of this conversation's attached files were compared. */
+static bool search_attached(struct search *search, const char *folder)
+{
+    struct arena arena = { 0 };
+    struct string_list names;
+    struct error err;
+    bool all = attached_names(folder, &names, &arena, &err);
+    for (size_t i = 0; all && i < names.count && !search->late; i++) {
+        const Pb__Reading *reading = attached_reading(folder, names.items[i], &arena, &err);
+        all = reading != NULL;
+        if (!all)
+            break;
+        struct source file = { PB__FINDING__KIND__COPIED_FROM_FILE, names.items[i],
+                               slice_of(reading->text) };
+        search_source(search, file, search->has_digits, true);
+    }
+    arena_free(&arena);
+    return all;
+}
+
 /* A draft has one gap for both, since released programs know no other. */
 static void report_gap(const struct search *search, bool all_compared)
 {
@@ -366,7 +388,10 @@ void flag_copies(struct scan *scan, struct letters *letters)
 {
     const char *path = arena_printf(scan->arena, "%s/" INDEX_DATABASE, scan->index);
     bool has_files = access(path, F_OK) == 0;
-    if (!has_files && scan->local_count == 0)
+    struct string_list conversations; /* that have attached files */
+    struct error err;
+    bool all_compared = attached_list(scan->attached, &conversations, scan->arena, &err);
+    if (all_compared && !has_files && scan->local_count == 0 && conversations.count == 0)
         return;
     letters_need(letters);
     struct search search = { .scan = scan, .letters = letters };
@@ -378,9 +403,14 @@ void flag_copies(struct scan *scan, struct letters *letters)
                                  slice_of(scan->local_texts[i]) };
         search_source(&search, answer, search.has_digits, true);
     }
-    bool all_compared = true;
-    if (has_files)
-        all_compared = search_files(&search);
+    if (has_files && !search_files(&search))
+        all_compared = false;
+    for (size_t i = 0; i < conversations.count; i++) {
+        const char *folder =
+            arena_printf(scan->arena, "%s/%s", scan->attached, conversations.items[i]);
+        if (!search_attached(&search, folder))
+            all_compared = false;
+    }
     report_gap(&search, all_compared);
     adopt_unstyled_runs(&search);
     flag_runs(&search);

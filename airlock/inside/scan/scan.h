@@ -11,7 +11,7 @@ struct scan {
     bool typed;        /* by the person, whose ordinary messages are not to be interrupted */
     const char *const *local_texts;
     size_t local_count;
-    const char *index, *never_send; /* folders, which may be missing */
+    const char *index, *never_send, *attached; /* folders, which may be missing */
     uint32_t files_ms;
     const struct meter *meter;
     const struct word_table *lexicon; /* the normalizer's */

@@ -4,6 +4,7 @@
 
 #include "airlock/inside/scan/scan.h"
 #include "base/files.h"
+#include "ipc/attached.h"
 
 /* These are for an index that must come from a slow disk. To wait is better than to give up. */
 enum { DRAFT_FILES_MS = 30000, TYPED_FILES_MS = 10000 };
@@ -23,6 +24,7 @@ bool job_scan(struct job *job, const char *text, struct error *err)
         .local_count = work->n_local_texts,
         .index = job->index,
         .never_send = job->never_send,
+        .attached = ATTACHED_IN_CELL,
         .files_ms = work->files_ms > 0 ? work->files_ms : usual_ms,
         .meter = &job->meter,
         .lexicon = &lexicon,

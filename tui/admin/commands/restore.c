@@ -255,7 +255,7 @@ static bool may_start_over(struct restoring *self)
 /* The mark goes last, so that after a crash the home still asks for this. */
 static bool set_history_aside(struct restoring *self)
 {
-    static const char *const names[] = { "store", "unsent", "scratch", HISTORY_MARK };
+    static const char *const names[] = { "store", "unsent", "scratch", "attached", HISTORY_MARK };
     const char *aside = path_in(PLACE_STATE, self->aside);
     if (!folder_make(aside, self->err))
         return false;

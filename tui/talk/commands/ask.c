@@ -72,6 +72,13 @@ bool ask_command(struct invocation *call, struct error *err)
         ask.side = PB__SIDE__NO_SIDE; /* the conversation has one */
     else
         ask.side = web ? PB__SIDE__WEB : PB__SIDE__LOCAL;
+    if (option(call, "attach") != NULL) {
+        const Pb__MonitorAnswer *answer =
+            monitor_ask(MONITOR(ATTACHED_TO, attached_to, EMPTY), call->arena, err);
+        if (answer == NULL)
+            return false;
+        ask.conversation = answer->outcome->conversation;
+    }
     ask.despite_findings = option(call, "send-anyway") != NULL;
     ask.with_gaps = true;
     ask.attended = is_attended(call);

@@ -1,0 +1,22 @@
+/* Finding a document's fields in what an agent wrote. Nothing here is a guard: talk cleans what is
+ * found, and shows it to the person. */
+#ifndef AGENTS_FIELDS_H
+#define AGENTS_FIELDS_H
+
+#include "schemas/codec.h"
+#include "schemas/document.pb-c.h"
+
+#define DAY_FORM "%Y-%m-%d"
+#define TIME_FORM DAY_FORM " %H:%M"
+
+/* Says once what was guessed or left out. */
+void fields_remark(Pb__FoundFields *found, const char *remark, struct arena *arena);
+
+void fields_of_table(const char *text, Pb__FoundFields *found, struct arena *arena);
+void fields_of_mail(const char *text, Pb__FoundFields *found, struct arena *arena);
+/* `text` starts with BEGIN:VCALENDAR or BEGIN:VEVENT. */
+void fields_of_calendar(const char *text, Pb__FoundFields *found, struct arena *arena);
+/* One event, from ordinary sentences or from lines such as "Place: the hall". */
+void fields_of_prose(const char *text, Pb__FoundFields *found, struct arena *arena);
+
+#endif

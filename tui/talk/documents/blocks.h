@@ -1,0 +1,14 @@
+/* An assistant's Markdown as a document's blocks. Emphasis is dropped, a picture leaves only its
+ * words, and a link's address follows its words in brackets. */
+#ifndef TUI_TALK_DOCUMENTS_BLOCKS_H
+#define TUI_TALK_DOCUMENTS_BLOCKS_H
+
+#include "schemas/codec.h"
+#include "schemas/document.pb-c.h"
+
+/* Appends to the document's blocks. `text` has no controls but tabs and line feeds. */
+void blocks_from_markdown(const char *text, Pb__Document *document, struct arena *arena);
+/* As plain text. `heading` is a style from text.h to put before each heading, or NULL. */
+const char *blocks_as_text(const Pb__Document *document, const char *heading, struct arena *arena);
+
+#endif
