@@ -144,6 +144,8 @@ def test_a_person_is_asked_before_anything_goes_to_a_cloud(home, talk):
         terminal.press("Enter")
         terminal.wait_for("HX-4471-22")
         terminal.press("C-s")
+        terminal.wait_for("› Plain text")
+        terminal.press("Enter")
         terminal.wait_for("Save it to the cloud?", "› Do not save it")
         assert list(cloud.iterdir()) == [] and home.records("synced") == []
         terminal.press("Down")

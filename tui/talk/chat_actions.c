@@ -150,7 +150,7 @@ const struct action chat_actions[] = {
     { 0, "document", NULL, "Send a document's text, via the airlock", chat_send_file, is_idle },
     { '@', "file", NULL, "Point to one of your files", chat_pick_file, is_local },
     { 0, "attach", NULL, "Give this chat a file from anywhere", chat_attach, is_local },
-    { CONTROL('S'), "save", "Save", "Save a letter, event, reply or table", chat_save, has_begun },
+    { CONTROL('S'), "save", NULL, "Save a letter, event, reply or table", chat_save, has_begun },
     { 0, "export", NULL, "Save the whole chat", chat_export, has_begun },
     { 0, "rename", NULL, "Give this chat another title", chat_rename, has_begun },
     { 0, "forget", NULL, "Erase this chat", chat_forget, has_begun },

@@ -128,6 +128,16 @@ static const char *answer_hint(const Pb__Message *last)
     return "";
 }
 
+/* A narrow window has room for one hint. */
+static const char *with_saving_hint(const char *hint, int width, struct arena *frame)
+{
+    if (hint[0] == '\0')
+        return BOLD "Ctrl-S" DIM " saves it as a document.";
+    if (width < NARROW_COLUMNS)
+        return hint;
+    return arena_printf(frame, "%s " BOLD "Ctrl-S" DIM " saves it as a document.", hint);
+}
+
 static const char *status_line(const struct chat *chat, int width, struct arena *frame)
 {
     const Pb__Conversation *conversation = chat->transcript.conversation;
@@ -138,6 +148,9 @@ static const char *status_line(const struct chat *chat, int width, struct arena 
         return WARNING "Enter replaces it and all below it. " PLAIN "Esc leaves it as it was.";
     if (took_step(last, PB__ACTIVITY__KIND__WROTE_FILE))
         return BOLD "Ctrl-S" PLAIN " saves the file that it wrote, so that you can open it.";
+    bool is_answered = last != NULL && message_is_local_output(last) && !last->partial;
+    if (is_answered)
+        return with_saving_hint(answer_hint(last), width, frame);
     if (chat->side != PB__SIDE__WEB || !conversation_is_linked(conversation))
         return answer_hint(last);
     if (conversation->failure != NULL && chat->transcript.count <= 2)

@@ -389,8 +389,7 @@ struct sources local_gather(Pb__Task *task, struct arena *arena)
         question = arena_printf(arena, "%s %s", question, start_of(query.topic, arena));
     search_files(&gathering, &query, question);
     if (wanted_by(gathering.question) == WANTS_AN_EVENT) /* whatever the model may claim */
-        evidence_gap(
-            "Your calendar was not changed. Save this as a calendar entry, and open that file.");
+        evidence_gap("Your calendar was not changed. Save this as a calendar entry first.");
     bool has_result = gathering.sources.count > 0 && source_is_result(gathering.sources.items[0]);
     earlier_sources_prune(task, has_result);
 

@@ -329,10 +329,12 @@ def test_local_waits_for_the_web_side_and_starts_its_answer_again(
 def test_a_file_that_the_assistant_made_is_saved(home, terminal, local_model):
     local_model.script = [call("write_file", path="letter.txt", text="Dear Sir,"), say("Written.")]
     terminal.enter("Write a letter")
-    terminal.wait_for("Wrote letter.txt", "Ctrl-S saves the file")
+    terminal.wait_for("Prepared letter.txt, which stays", "Ctrl-S saves the file")
     terminal.press("C-s")
     terminal.wait_for("The last answer", "The file letter.txt")
     terminal.press("Down", "Enter")
+    terminal.wait_for("› Plain text")
+    terminal.press("Enter")
     terminal.wait_for("Saved")
     assert (home.path / "outbox/letter.txt").read_text() == "Dear Sir,\n"
 

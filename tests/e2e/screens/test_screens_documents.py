@@ -17,7 +17,7 @@ Year 4 visits the Science Museum on 14 January 2027, from 9:15 am to 3 pm. Pleas
 
 
 def choose(terminal, words):
-    while f"> {words}" not in (screen := terminal.wait_for(words)):
+    while f"› {words}" not in (screen := terminal.wait_for(words)):
         terminal.press("Down")
         terminal.wait_until(lambda now, before=screen: now != before, "the next choice")
     terminal.press("Enter")
@@ -45,7 +45,7 @@ def test_a_schools_mail_becomes_a_calendar_file_and_a_reply(home, local_model, s
         terminal.press("c")
         look(terminal, "Change what?")
         choose(terminal, "End")
-        terminal.wait_for("may be empty")
+        terminal.wait_for("Like 15:00")
         terminal.press("C-u")
         terminal.enter("3:30 pm")
         terminal.wait_for("15:30", "Enter Save")
