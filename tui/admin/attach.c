@@ -226,13 +226,13 @@ static bool attach_if_agreed(struct app *app, const char *path, const char *conv
         return false;
     if (!person_agrees(app, &copy, arena))
         return true;
-    app_notice(app, "Reading the file…");
-    app_draw(app);
+    struct area screen = draw_begin();
+    draw_text(screen.height / 2, 2, screen.width - 4, "Reading it. A scan can take a minute.");
+    draw_finish();
     const char *id = NULL;
     if (copy_read(&copy, arena, err))
         id = copy_store(&copy, app->client, conversation, arena, err);
     buf_free(&copy.bytes);
-    app_notice(app, "%s", "");
     if (id == NULL)
         return false;
     outcome->conversation = id;
