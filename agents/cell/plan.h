@@ -15,10 +15,10 @@ struct plan {
     const char *name; /* of the profile */
     struct profile profile;
     struct settings settings;
-    const char *scratch; /* the conversation's folder, or NULL */
-    const char *account; /* the account's folder, or NULL */
+    const char *scratch;  /* the conversation's folder, or NULL */
+    const char *account;  /* the account's folder, or NULL */
     const char *attached; /* that of its attached files, or NULL */
-    const char *root;    /* the image that stands in for the system's folders, or NULL */
+    const char *root;     /* the image that stands in for the system's folders, or NULL */
     struct string_list bwrap, enter;
     struct string_list shown; /* the host's folders that appear at their own paths */
     struct bind *binds;
