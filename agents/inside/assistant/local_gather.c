@@ -346,7 +346,7 @@ struct sources local_search(const Pb__Task *task, const char *question, struct a
     };
     gathering.sources.note = "";
     if (task->n_folders > 0)
-        search_files(&gathering, &(struct web_query){ 0 });
+        search_files(&gathering, &(struct web_query){ 0 }, question);
     return gathering.sources;
 }
 
