@@ -3,7 +3,10 @@
  * A text is read as a series of choices, from which it could be written again byte for byte, and
  * the last choice says that it ends. The shares of each choice's options add up to 1 at most, and
  * an option costs -log2 of its share, rounded up. So 2^-cost, summed over all texts, is at most 1
- * (Kraft's inequality), and no more than 2^B texts cost B bits or less. */
+ * (Kraft's inequality), and no more than 2^B texts cost B bits or less.
+ *
+ * In prose the choices are the punctuation, the next word and its case. pricing.c has a brief's.
+ * The shares never adapt to a text, because an attacker could plant words to make them cheap. */
 #ifndef AIRLOCK_METER_H
 #define AIRLOCK_METER_H
 

@@ -6,7 +6,10 @@
 #
 # OUT holds the SHA-256 of its other lines, then a line for each word in byte order, such as
 # "hotel 3391 d2530 f2400". A cost is in 256ths of a bit. The English one comes first, and each of the
-# others has its language's letter from languages.c.
+# others has its language's letter from languages.c. Each draft names that SHA-256.
+#
+# To price another language, install its list in DICT and build again. Debian's Spanish and French
+# lists have no names of places, and the Spanish one lacks many modern words, so those are spelled out.
 set -eu
 export LC_ALL=C
 dict=$1 out=$2

@@ -1,6 +1,11 @@
 /* Two agents that run at once can signal to each other through the load on the machine. So while
  * any account's web agent runs, local agents are held. The web side never waits, since its wait
- * would be a signal from the local side. Workers run only our own code, and are never held. */
+ * would be a signal from the local side. Workers run only our own code, and are never held.
+ *
+ * A local stage that is held is paused, and goes on where it was. It is ended and started again if
+ * it has not asked its model yet, if it will not stay paused (supervisor/freezer.c), if this
+ * account's web side runs another agent, which could count what it holds, or if interlock.pause is
+ * off. */
 #include "router/schedule.h"
 
 #include "base/bound.h"

@@ -9,20 +9,13 @@
 #include "base/paths.h"
 
 /* The kernel's folders, and those that a cell makes for itself. An agent's folder may meet none of
- * them. A shared folder may lie in those after the first five, as a drive does in /run/media. */
-static const char *const reserved[] = { "/proc",
-                                        "/sys",
-                                        "/airlock",
-                                        "/scratch",
-                                        "/index",
-                                        "/attached",
-                                        "/dev",
-                                        "/run",
-                                        "/host",
-                                        "/airlock-home",
-                                        "/airlock-tables",
-                                        "/airlock-copies",
-                                        "/airlock-compiled" };
+ * them. A shared folder may lie in those of the second line, as a drive does in /run/media. */
+// clang-format off
+static const char *const reserved[] = {
+    "/proc", "/sys", "/airlock", "/scratch", "/index", "/attached",
+    "/dev", "/run", "/host", "/airlock-home", "/airlock-tables", "/airlock-copies", "/airlock-compiled",
+};
+// clang-format on
 enum { NEVER_SHARED = 6 };
 
 /* Where agents keep memories and keys: below the person's home, or beside one of the marks. */

@@ -1,5 +1,6 @@
 /* Limits on a cell as a whole. The kernel's limits bind one process or one file at a time, and
- * root not at all, so the launcher stays outside the cell and counts. */
+ * root not at all, so the launcher stays outside the cell and counts. It does not see memory
+ * in files that no process maps. */
 #ifndef AGENTS_WATCH_H
 #define AGENTS_WATCH_H
 

@@ -1,5 +1,7 @@
 /* Which of an answer's amounts, doses, dates, codes and quotations does a text hold? They are
- * compared by value, so that an honest rewording is found. docs/answers.md has the rules. */
+ * compared by value, so that an honest rewording is found. A number with no unit, as in a table,
+ * bears out an amount in any unit, unless its source names only other units. A date such as
+ * 03/04/2026 is read both ways, unless its source shows the order. */
 #ifndef AGENTS_CHECK_H
 #define AGENTS_CHECK_H
 

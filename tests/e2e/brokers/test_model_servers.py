@@ -141,7 +141,11 @@ def test_ollama_is_told_to_stay_local_if_it_can_be(brokers, server, version, nam
 
 def test_ollama_loads_no_model_before_the_cloud_check(brokers, server):
     facts = {"general.architecture": "big", "big.context_length": 262144}
-    server.pages |= {"/v1/models": PLAIN, "/api/tags": TAGS, "/api/show": page({"model_info": facts})}
+    server.pages |= {
+        "/v1/models": PLAIN,
+        "/api/tags": TAGS,
+        "/api/show": page({"model_info": facts}),
+    }
     brokers.configure(local_model_url=server.url, local_model="far")
     assert brokers.model("local").answer().failure.code == "policy"
     brokers.configure(web_model_url=server.url, web_model="far")

@@ -1,4 +1,6 @@
-/* A head to keep elsewhere, against which a log that was cut or rolled back does not verify. */
+/* A head to keep elsewhere, against which a log that was cut or rolled back does not verify.
+ * It is a JSON object with both keys and the signed head. The person's key signs it for minisign.
+ */
 #ifndef TUI_ADMIN_AUDIT_CHECKPOINT_H
 #define TUI_ADMIN_AUDIT_CHECKPOINT_H
 

@@ -1,4 +1,13 @@
-/* Checking a log. docs/audit.md lists what is checked, and what no check can show. */
+/* Checking a log. docs/audit.md says what no check can show. These are checked:
+ *
+ * - the numbering, the chain of hashes and the head's signature;
+ * - each approval's digest and signature, and that each draft was made once and decided once;
+ * - each watch's signature, and that its runs had its text, one to a period, before it ended;
+ * - private content against its hash, and that a later `forget` explains any that is missing;
+ * - in a live database, that web messages, drafts and the sides of conversations agree with the
+ *   log. One may be absent if a `restore` shows that it was newer than the backup.
+ *
+ * An export's keys must be the checkpoint's, or else this installation's if there is one. */
 #ifndef TUI_ADMIN_AUDIT_VERIFY_H
 #define TUI_ADMIN_AUDIT_VERIFY_H
 

@@ -1,5 +1,4 @@
-/* The passphrase becomes a key through libsodium's pwhash, and the file is one secretstream. Its
- * first message is empty, so a wrong passphrase is told from damage further on. */
+/* The first message is empty so that a wrong passphrase is told from damage further on. */
 #include "tui/admin/backup/sealing.h"
 
 #include <sodium.h>

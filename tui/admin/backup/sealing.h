@@ -1,4 +1,9 @@
-/* Encrypting a backup with a passphrase. docs/audit.md gives the format. */
+/* Encrypting a backup with a passphrase.
+ *
+ * The file is the line "airlock encrypted backup 1", a salt of 16 bytes, and one libsodium
+ * secretstream (XChaCha20-Poly1305). Its key is Argon2id of the passphrase, with 3 passes over
+ * 256 MiB. The first message is empty. The others hold the backup, 64 KiB each, and the first that
+ * is shorter has the final tag. */
 #ifndef TUI_ADMIN_BACKUP_SEALING_H
 #define TUI_ADMIN_BACKUP_SEALING_H
 
