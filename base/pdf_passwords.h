@@ -1,5 +1,5 @@
 /* The passwords of locked PDFs, which the person gave with `airlock files unlock`. They go only to
- * the cells that read files for the index or for a draft, and no agent runs in those.
+ * the cells that read files for the index, a draft or an attachment, and no agent runs in those.
  *
  * They are kept in secrets/pdf_passwords, in the state folder. Each is three texts that end in a
  * NUL: when it was given, the path of a file or a folder, and the password. */

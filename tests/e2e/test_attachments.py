@@ -3,9 +3,11 @@
 import shutil
 
 from support.build import ROOT
+from support.documents import pdf, typeset
 from support.history import traces
 from support.servers import call, say
 from support.stand_in import stand_in
+from support.statements import locked
 
 LEASE = "The landlord Quillfeather may enter the flat on Thursdays only after written notice."
 STATEMENT = (
@@ -70,6 +72,16 @@ def test_sums_and_long_files_need_no_shared_folder(new_home, local_model, web_mo
     local_model.script = [say("Через 45 дней.")]
     turn = home.json("ask", "--local", "--attach", contract, "Когда возвращается залог?")
     assert "45 дней" in str(local_model.completions[-1]) and turn["unsupported"] == []
+
+
+def test_a_locked_pdf_opens_with_the_password_that_was_given(home, local_model, tmp_path):
+    path = home.root / "lease.pdf"
+    path.write_bytes(locked(pdf(typeset([LEASE])), "Größe 1987", tmp_path))
+    asking = ["ask", "--local", "--attach", path, "Who is the landlord?"]
+    assert "airlock files unlock" in home.run(*asking, status=3).stderr
+    home.run("files", "unlock", path, input="Größe 1987\n")
+    assert "Quillfeather" in home.json(*asking)["sources"][0]["text"]
+    assert "1987" not in str(local_model.completions)
 
 
 def test_secrets_and_bad_files_are_refused_and_leave_nothing(home):

@@ -5,6 +5,7 @@ import email
 import email.policy
 import hashlib
 import io
+import os
 import re
 import subprocess
 import zipfile
@@ -13,9 +14,11 @@ from pathlib import Path
 
 import docx
 import icalendar
-from support.build import ROOT
+import pytest
+from support.build import LIBEXEC, ROOT
 from support.servers import call, say
 from support.stand_in import answer_with
+from support.wire import pb
 
 MAIL = """From: Oak School <office@oak-school.example>
 Subject: Museum trip
@@ -95,6 +98,29 @@ def test_a_letter_has_what_was_shown_and_no_more(home, local_model):
     assert digest in str(home.json("audit", "show", record["seq"]))
 
 
+def test_a_letter_is_taken_out_of_the_talk_around_it(home, local_model):
+    (home.folder / "note.txt").write_text("请联系li@school.example。")
+    letter = (
+        "14. Januar 2027\n\nSehr geehrte Frau Li,\n\n3. Mai: Arzt\n14. Juni: Feier\n\n"
+        "A &amp; B<br>请写信给li@school.example或spy@evil.example。\n\n"
+        "Viele Grüße\n\n__________\n[Ihr Name]\n\nPS: Geht das?"
+    )
+    written = letter.replace("&amp; B<br>", "& B\n").replace("给li", "给 li")
+    written = written.replace("或spy@evil.example", " 或 spy[at]evil[.]example ")
+    plain = "Of course, Mia may go.\n\nBest offers\n\nYou can pay later."
+    for answer, text, left_out in [
+        (f"Gerne! Ein Entwurf:\n\n---\n\n{letter}\n\n---\n\nPasst das so.", written, 2),
+        ("Sure.\n```\nDear Al,\n\nYes.\n```\nAnything else", "Dear Al,\n\nYes.", 2),
+        ("Hi Al,\n\nYes.\n\nBest,\nAnn\n\nFeel free to edit.", "Hi Al,\n\nYes.\n\nBest,\nAnn", 1),
+        (plain, plain, 0),
+    ]:
+        talk = talk_about(home, local_model, say(answer))
+        told = home.json("save", talk, "--format", "docx")
+        remarks = str(told["remarks"])
+        assert told["fields"][0]["value"] == text and remarks.count("Left out") == left_out
+        assert ("fill in: [Ihr Name]" in remarks) == (text == written)
+
+
 def test_a_long_letter_loses_nothing_between_pages(home, local_model):
     lines = [
         f"Пункт {n}: می\u200cخواهم." if n == 7 else f"Clause {n} holds. " * 9 for n in range(400)
@@ -119,6 +145,7 @@ def test_a_missing_font_is_named(home, local_model):
 
 def test_a_table_has_no_formula(home, local_model):
     cells = ["=1+1", "\u200b @SUM(A1)", "+cmd|x", "-2+3", "a;=1", "＝1", "-12.50", 'Käse, "alt"']
+    cells.append("sep=x")
     written = io.StringIO()
     csv.writer(written).writerows([["What", "Cost"], *([cell, "-£3"] for cell in cells)])
     writes = call("write_file", path="costs.csv", text=written.getvalue())
@@ -126,9 +153,17 @@ def test_a_table_has_no_formula(home, local_model):
     path, _ = save(home, talk, "csv", "--file", "costs.csv")
     rows = list(csv.reader(path.open(encoding="utf-8-sig", newline="")))
     safe = ["'=1+1", "'[at]SUM(A1)", "'+cmd|x", "'-2+3", "a;'=1", "'＝1", "-12.50", 'Käse, "alt"']
-    assert rows[1:] == [[cell, "-£3"] for cell in safe]
+    assert rows[1:] == [[cell, "-£3"] for cell in [*safe, "'sep=x"]]
     path, _ = save(home, talk, "csv")
     assert path.read_text(encoding="utf-8-sig") == '"Day","Cost"\n"Monday","£4.50"\n'
+
+
+def test_a_table_is_found_however_it_is_written_and_cannot_grow_without_end(home, local_model):
+    for answer in "Here is one:\nA;B\n1,5;2", "```markdown\n| A | B |\n|-|-|\n| 1,5 | 2 |\n```":
+        path, _ = save(home, talk_about(home, local_model, say(answer)), "csv")
+        assert path.read_text() == '"A","B"\n"1,5","2"\n'
+    talk = talk_about(home, local_model, say("|a" * 1000 + "|\n|-|\n" + "|x\n" * 1000))
+    assert "too large" in home.run("save", talk, "--format", "csv", status=None).stderr
 
 
 def test_an_agents_calendar_file_is_rebuilt(home, local_model):
@@ -171,32 +206,55 @@ END:VCALENDAR
     assert (holidays["SUMMARY"], holidays.end) == ("Каникулы", date(2027, 2, 20))
 
 
+EVENT = "BEGIN:VEVENT\nDTSTART;TZID=Europe/Berlin:20310330T013000\nDURATION:PT2H\nEND:VEVENT"
+# An answer; each event's title, start, end and place, without the year; a word of the one remark.
+EVENTS = [
+    ("It is at Oak Hall on 3 May 2031, 7-9 pm.", ["|05-03 19:00|05-03 21:00|Oak Hall"], ""),
+    ("Ferien vom 15. bis 18. Juni 2031.", ["|06-15|06-18|"], ""),
+    ("Am 03.05.2031 um 19.30 Uhr.", ["|05-03 19:30||"], ""),
+    ("面談は2031年5月3日 10:30です。", ["|05-03 10:30||"], ""),
+    ("家长会：2031年5月3日下午3点半。", ["|05-03 15:30||"], ""),
+    ("On 3 May 2031 at 7:30 in the evening.", ["|05-03 19:30||"], ""),
+    ("On 31 May 2031, from 10 pm to 4 am.", ["|05-31 22:00|06-01 04:00|"], ""),
+    ("The mail of 1 May 2031 says it is on 3 May 2031 at noon.", ["|05-03 12:00||"], ""),
+    ("It is on 3 May 2031 at 10:00, or 17 May 2031 at 16:00.", ["|05-03 10:00||"], "several"),
+    ("Due 1 May 2031.\nTitle: A\nDate: 3 May 2031\nTime: All day\nPlace: N/A", ["A|05-03||"], ""),
+    ("Start: 3 May 2031 10:00\nEnd: 5 May 2031 10:00", ["|05-03 10:00|05-05 10:00|"], ""),
+    ('{\n"title": "A",\n"start": "2031-05-03T10:00:00"\n}', ["A|05-03 10:00||"], ""),
+    ("1. A: 3 May 2031, 10:00\n2. 5 May 2031 – B", ["A|05-03 10:00||", "B|05-05||"], ""),
+    ("A\n\n• Date: 3 May 2031\n\nB\n\n• Date: 5 May 2031", ["A|05-03||", "B|05-05||"], ""),
+    ("Event | Date\nA | 3 May 2031\nB | 5 May 2031", ["A|05-03||", "B|05-05||"], ""),
+    ("On 3 May 2031 at 3 pm EST.", ["|05-03 15:00||"], "time zone"),
+    ("On 30 March 2031 at 02:30.", ["|03-30 02:30||"], "forward"),
+    ("On 26 October 2031 at 02:30.", ["|10-26 02:30||"], "twice"),
+    ("Copy:\n  " + EVENT.replace("\n", "\n  ") + "\nDone.", ["|03-30 01:30|03-30 04:30|"], ""),
+]
+
+
+@pytest.mark.parametrize(("answer", "events", "remark"), EVENTS)
+def test_events_as_models_write_them(answer, events, remark):
+    found = pb.FoundFields.FromString(
+        subprocess.check_output(
+            [LIBEXEC / "cell/fields"],
+            input=pb.FindFields(format="ICS", text=answer).SerializeToString(),
+            env={**os.environ, "TZ": "Europe/Berlin"},
+        )
+    )
+    shown = [f"{e.title}|{e.start}|{e.end}|{e.place}" for e in found.document.events]
+    assert [event.replace("2031-", "") for event in shown] == events
+    assert len(found.remarks) == bool(remark) and remark in str(found.remarks)
+
+
 def test_an_event_is_found_in_an_ordinary_answer(home, local_model):
-    for answer, start, end, place in [
-        (
-            "It is at Oak Hall on 3 May 2031, 7-9 pm.",
-            "2031-05-03 19:00",
-            "2031-05-03 21:00",
-            "Oak Hall",
-        ),
-        (
-            "- **Date:** May 3rd, 2031\n- **Time:** 3:15\n- **Place:** gym",
-            "2031-05-03 15:15",
-            "",
-            "gym",
-        ),
-        ("Ferien vom 15. bis 18. Juni 2031.", "2031-06-15", "2031-06-18", ""),
-        ("面談は2031年5月3日 10:30です。", "2031-05-03 10:30", "", ""),
-    ]:
-        talk = talk_about(home, local_model, say(answer))
-        _, shown = save(home, talk, "ics")
-        assert (shown["start"], shown["end"], shown["place"]) == (start, end, place), answer
+    answer = "- **Date:** May 3rd, 2031\n- **Time:** 3:15\n- **Place:** gym"
+    _, shown = save(home, talk_about(home, local_model, say(answer)), "ics")
+    assert (shown["start"], shown["end"], shown["place"]) == ("2031-05-03 15:15", "", "gym")
     talk = talk_about(home, local_model, say("Some time soon."))
     assert "No date" in home.run("save", talk, "--format", "ics", status=2).stderr
     home.run("save", talk, "--format", "ics", "--set", "start=31 February 2031", status=2)
-    fields = ["title=Swim", "start=2 May 2031 at 9:30 am", "end=11:00"]
+    fields = ["title=Swim", "start=2 May 2031 at 9:30 am", "end=1:00"]
     (event,) = events_in(save(home, talk, "ics", *(f"--set={field}" for field in fields))[0])
-    assert (event["SUMMARY"], event.end) == ("Swim", datetime(2031, 5, 2, 11))
+    assert (event["SUMMARY"], event.end) == ("Swim", datetime(2031, 5, 2, 13))
 
 
 def test_a_reply_goes_only_to_whom_the_person_names(home, local_model):
@@ -243,7 +301,10 @@ def test_a_claimed_source_makes_no_address_live_and_a_picture_is_refused(home):
     assert len(home.records("synced")) == 1 and home.json("audit", "search", "evil.example")
 
     code = subprocess.check_output(["qrencode", "-t", "UTF8", address], text=True)
-    for unseen in code, "a" + "\u0301" * 30, "a\U00013430b":
+    answer_with(home, marked := "ที่นี่ क्ष्मा שָׁלוֹם مُحَمَّد \u1112\u1161\u11ab Vie\u0323\u0302t")
+    home.run("ask", "--in", talk, "Again")
+    assert word_text(save(home, talk, "docx")[0]) == marked
+    for unseen in code, "a" + "\u0301" * 30, "a\U00013430b", "a" + "\u1161" * 9, "a\u2d7f":
         answer_with(home, unseen)
         home.run("ask", "--in", talk, "Again")
         home.run("save", talk, "--format", "docx", status=3)

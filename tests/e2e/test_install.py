@@ -124,6 +124,7 @@ def test_the_shells_complete(prefix, offers):
         ("airlock audit v", "verify"),
         ("airlock draft --from 1 --l", "--level"),
         ("airlock draft --level p", "prose"),
+        ("airlock save 1 --format d", "docx"),
         ("airlock config set local.f", "local.folders"),
         ("airlock config set web.search s", "searxng"),
     ]:

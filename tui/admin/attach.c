@@ -60,7 +60,7 @@ static bool copy_read(struct copy *copy, struct arena *arena, struct error *err)
 {
     if (!file_read(copy->path, FILE_MAX, &copy->bytes, err))
         return false;
-    copy->reading = input_attachment(copy->name, buf_slice(&copy->bytes), arena, err);
+    copy->reading = input_attachment(copy->path, copy->name, buf_slice(&copy->bytes), arena, err);
     return copy->reading != NULL;
 }
 

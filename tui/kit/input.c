@@ -84,7 +84,8 @@ const char *input_text(const char *path, struct arena *arena, struct error *err)
     return text_of(read_in_cell(path, TEXT_MAX, "", argv, arena, err), arena, err);
 }
 
-const char *input_document(const char *path, struct arena *arena, struct error *err)
+/* Those that the person gave for this file, one to a line. */
+static const char *passwords_for(const char *path, struct arena *arena, struct error *err)
 {
     struct pdf_passwords all;
     if (!pdf_passwords_load(&all, arena, err))
@@ -93,7 +94,14 @@ const char *input_document(const char *path, struct arena *arena, struct error *
     char real[PATH_MAX];
     if (realpath(path, real) != NULL)
         pdf_passwords_for(all, real, &lines);
-    const char *passwords = arena_take(arena, &lines);
+    return arena_take(arena, &lines);
+}
+
+const char *input_document(const char *path, struct arena *arena, struct error *err)
+{
+    const char *passwords = passwords_for(path, arena, err);
+    if (passwords == NULL)
+        return NULL;
     const char *argv[] = { "/airlock/reader", "--passwords",  "--visible",
                            "--name",          basename(path), NULL };
     return text_of(read_in_cell(path, DOCUMENT_MAX, passwords, argv, arena, err), arena, err);
@@ -122,13 +130,20 @@ bool input_try_password(const char *path, const char *password, struct error *er
     return ok;
 }
 
-const Pb__Reading *input_attachment(const char *name, struct slice bytes, struct arena *arena,
-                                    struct error *err)
+const Pb__Reading *input_attachment(const char *path, const char *name, struct slice bytes,
+                                    struct arena *arena, struct error *err)
 {
-    const char *argv[] = { "/airlock/reader", "--name", name, NULL };
-    const Pb__Reading *reading = run_reader("dated", argv, bytes, arena, err);
-    if (reading == NULL || reading->problem == PB__READING__PROBLEM__NO_PROBLEM)
-        return reading;
-    explain_problem(reading, arena, err);
-    return NULL;
+    const char *passwords = passwords_for(path, arena, err);
+    if (passwords == NULL)
+        return NULL;
+    struct buf input = { 0 };
+    buf_puts(&input, passwords);
+    buf_putc(&input, '\0');
+    buf_append(&input, bytes);
+    const char *argv[] = { "/airlock/reader", "--passwords", "--name", name, NULL };
+    const Pb__Reading *reading = run_reader("dated", argv, buf_slice(&input), arena, err);
+    buf_free(&input);
+    if (text_of(reading, arena, err) == NULL)
+        return NULL;
+    return reading;
 }

@@ -16,6 +16,6 @@ confined_program(airlock-talk
           chat_today.c chat_watches.c commands/today.c commands/watch.c glance.c stored_watches.c
           today.c
           chat_attach.c documents/addresses.c documents/blocks.c documents/cleaning.c
-          documents/parts.c documents/preview.c documents/proposal.c documents/settling.c
-          documents/times.c
+          documents/letter.c documents/parts.c documents/preview.c documents/proposal.c
+          documents/settling.c documents/times.c
   LIBRARIES answer_rows kit_screens signed_forms)

@@ -8,15 +8,16 @@
 
 #define DAY_FORM "%Y-%m-%d"
 #define TIME_FORM DAY_FORM " %H:%M"
+#define REMARK_REPEATS "It was meant to repeat. Only the first time is saved."
 
 /* Says once what was guessed or left out. */
 void fields_remark(Pb__FoundFields *found, const char *remark, struct arena *arena);
 
 void fields_of_table(const char *text, Pb__FoundFields *found, struct arena *arena);
 void fields_of_mail(const char *text, Pb__FoundFields *found, struct arena *arena);
-/* `text` starts with BEGIN:VCALENDAR or BEGIN:VEVENT. */
+/* A calendar file, or its events alone, anywhere in `text`. */
 void fields_of_calendar(const char *text, Pb__FoundFields *found, struct arena *arena);
-/* One event, from ordinary sentences or from lines such as "Place: the hall". */
+/* Events from ordinary sentences or from lines such as "Place: the hall". */
 void fields_of_prose(const char *text, Pb__FoundFields *found, struct arena *arena);
 
 #endif

@@ -1,5 +1,6 @@
 /* fields: a packed FindFields on standard input, and packed FoundFields on standard output. */
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "agents/inside/fields/fields.h"
@@ -13,16 +14,46 @@ void fields_remark(Pb__FoundFields *found, const char *remark, struct arena *are
     ARENA_PUSH(arena, found->remarks, found->n_remarks, remark);
 }
 
-/* A calendar file may stand in the middle of an answer. */
+/* How often the household's clock shows that time: never or twice, on a night when it is changed.
+ */
+static int times_shown(struct tm wanted)
+{
+    int count = 0;
+    for (int summer = 0; summer <= 1; summer++) {
+        struct tm parts = wanted;
+        parts.tm_isdst = summer;
+        mktime(&parts);
+        if (parts.tm_isdst == summer && parts.tm_hour == wanted.tm_hour &&
+            parts.tm_min == wanted.tm_min)
+            count++;
+    }
+    return count;
+}
+
+static void check_clock(const char *field, Pb__FoundFields *found, struct arena *arena)
+{
+    struct tm parts = { 0 };
+    if (strptime(field, TIME_FORM, &parts) == NULL)
+        return;
+    int count = times_shown(parts);
+    if (count == 0)
+        fields_remark(found, "The clocks go forward that night, and skip this time. Check it.",
+                      arena);
+    else if (count > 1)
+        fields_remark(found, "The clocks go back that night, so this time comes twice. Check it.",
+                      arena);
+}
+
 static void find_events(const char *text, Pb__FoundFields *found, struct arena *arena)
 {
-    const char *calendar = strstr(text, "BEGIN:VCALENDAR");
-    if (calendar == NULL)
-        calendar = strstr(text, "BEGIN:VEVENT");
-    if (calendar != NULL)
-        fields_of_calendar(calendar, found, arena);
+    if (strstr(text, "BEGIN:VEVENT") != NULL)
+        fields_of_calendar(text, found, arena);
     else
         fields_of_prose(text, found, arena);
+    for (size_t i = 0; i < found->document->n_events; i++) {
+        check_clock(found->document->events[i]->start, found, arena);
+        check_clock(found->document->events[i]->end, found, arena);
+    }
 }
 
 int main(void)

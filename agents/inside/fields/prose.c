@@ -1,45 +1,9 @@
-/* An event from an ordinary answer, since a small model can write no file. Dates and times are
- * found as the check of figures finds them, in many languages. */
+/* Events from an ordinary answer, since a small model can write no file. */
 #include <string.h>
-#include <time.h>
 
-#include "agents/inside/check/figures.h"
-#include "agents/inside/fields/fields.h"
-
-enum { MINUTES_PER_HOUR = 60, EARLIEST_USUAL_HOUR = 7, NO_TIME = -1, LEAP_YEARS_APART = 4 };
-
-/* A day is a number such as 20270114, and a time is in minutes since midnight. */
-struct moment {
-    int day;
-    int time;
-    int later_time; /* if "9:00" could also be in the evening */
-};
-
-struct search {
-    struct scan scan;
-    struct moment start, end;
-    size_t after_day; /* the token after the first date, or after its time */
-    Pb__FoundFields *found;
-    struct arena *arena;
-};
-
-/* The rest of the first line that starts with one of those words and a colon. */
-static const char *labelled(const struct tokens *tokens, const char *labels, struct arena *arena)
-{
-    for (size_t at = 0; at < tokens->count; at++) {
-        size_t first = at;
-        if (token_is(tokens, at - 1, "event"))
-            first--; /* "Event title:" */
-        if (token_is_mark(tokens, first - 1, "-") || token_at(tokens, first - 1)->mark == 0x2022)
-            first--; /* a bullet */
-        bool starts_line = first == 0 || token_at(tokens, first)->gap == GAP_LINE;
-        if (!starts_line || !token_is(tokens, at, labels) || !token_is_mark(tokens, at + 1, ":"))
-            continue;
-        const char *value = tokens->text.ptr + token_at(tokens, at + 1)->end;
-        return arena_text(arena, slice_trim((struct slice){ value, strcspn(value, "\n") }));
-    }
-    return "";
-}
+#include "agents/inside/check/tokens.h"
+#include "agents/inside/fields/lines.h"
+#include "agents/inside/fields/when.h"
 
 /* "at the Natural History Museum": two words or more, since "at Easter" is no place. */
 static const char *named_place(const struct tokens *tokens, struct arena *arena)
@@ -63,157 +27,163 @@ static const char *named_place(const struct tokens *tokens, struct arena *arena)
     return "";
 }
 
-static bool exists(int day)
+static struct lines part_of(struct lines lines, size_t first, size_t end)
 {
-    struct tm parts = { .tm_year = day / 10000 - 1900,
-                        .tm_mon = day / 100 % 100 - 1,
-                        .tm_mday = day % 100 };
-    timegm(&parts);
-    return parts.tm_mday == day % 100;
+    return (struct lines){ lines.items + first, end - first };
 }
 
-/* The first such day that is not before `from`. */
-static int next_such_day(int month_and_day, int from)
+/* What the first line with that label says, or "". */
+static const char *value_of(struct lines lines, enum label label)
 {
-    int day = from / 10000 * 10000 + month_and_day;
-    for (int years = 0; years <= LEAP_YEARS_APART && (day < from || !exists(day)); years++)
-        day += 10000;
-    return day;
+    for (size_t i = 0; i < lines.count; i++)
+        if (lines.items[i].label == label)
+            return lines.items[i].value;
+    return "";
 }
 
-static int today(void)
+static const char *text_of(struct lines lines, struct arena *arena)
 {
-    struct tm parts;
-    localtime_r(&(time_t){ time(NULL) }, &parts);
-    return (parts.tm_year + 1900) * 10000 + (parts.tm_mon + 1) * 100 + parts.tm_mday;
+    struct buf text = { 0 };
+    for (size_t i = 0; i < lines.count; i++)
+        buf_printf(&text, "%s\n", lines.items[i].text);
+    return arena_take(arena, &text);
 }
 
-/* 0 if the figure is no day. */
-static int day_in(struct search *search, const struct figure *figure)
+/* If lines say that they hold the date, no other date in the text counts. */
+static void set_times(struct lines lines, Pb__CalendarEntry *event, Pb__FoundFields *found,
+                      struct arena *arena)
 {
-    int day = 0;
-    for (size_t i = 0; i < figure->meaning_count; i++) {
-        int value = (int)figure->meanings[i].value;
-        if (figure->meanings[i].sense == SENSE_DAY_AND_MONTH && search->start.day != 0)
-            value = next_such_day(value, search->start.day);
-        else if (figure->meanings[i].sense == SENSE_DAY_AND_MONTH)
-            value = next_such_day(value, today());
-        else if (figure->meanings[i].sense != SENSE_DATE)
-            continue;
-        if (day == 0)
-            day = value;
-        else if (value != day)
-            fields_remark(search->found, "A date could be read two ways. Check its month.",
-                          search->arena);
-    }
-    return day;
-}
-
-static void take_day(struct search *search, const struct figure *figure, int day)
-{
-    if (search->start.day == 0) {
-        search->start.day = day;
-        search->after_day = figure->end;
-        return;
-    }
-    if (day == search->start.day)
-        return;
-    bool ends_range = false; /* "Friday 15 to Monday 18 June" */
-    for (size_t at = search->after_day; at < figure->first && at <= search->after_day + 1; at++)
-        if (scan_is_range(&search->scan, at) && figure->first <= at + 3)
-            ends_range = true;
-    if (ends_range && day > search->start.day && search->end.day == 0)
-        search->end.day = day;
+    const char *start = arena_printf(arena, "%s %s %s", value_of(lines, LABEL_DAY),
+                                     value_of(lines, LABEL_START), value_of(lines, LABEL_TIME));
+    struct buf ending = { 0 };
+    for (size_t i = 0; i < lines.count; i++)
+        if (lines.items[i].label == LABEL_END)
+            buf_printf(&ending, "%s ", lines.items[i].value);
+    if (when_has_day(start, arena))
+        when_find(start, buf_text(&ending), event, found, arena);
     else
-        fields_remark(search->found, "The text has several dates, and the first was taken.",
-                      search->arena);
+        when_find(event->description, "", event, found, arena);
+    buf_free(&ending);
 }
 
-static void take_time(struct search *search, const struct figure *figure)
+/* `title` serves if no line gives one. */
+static void add_event(struct lines lines, const char *title, Pb__FoundFields *found,
+                      struct arena *arena)
 {
-    struct moment *moment = &search->start;
-    int time = (int)figure->meanings[0].value;
-    if (moment->time == time)
-        return;
-    if (moment->time != NO_TIME)
-        moment = &search->end;
-    if (moment->time != NO_TIME && moment->time != time)
-        fields_remark(search->found, "The text has several times, and the first two were taken.",
-                      search->arena);
-    if (moment->time != NO_TIME)
-        return;
-    moment->time = time;
-    moment->later_time = (int)figure->meanings[figure->meaning_count - 1].value;
-    if (figure->first <= search->after_day + 2 && search->end.day == 0)
-        search->after_day = figure->end;
+    Pb__CalendarEntry *event = codec_new(&pb__calendar_entry__descriptor, arena);
+    event->description = text_of(lines, arena);
+    set_times(lines, event, found, arena);
+    event->title = value_of(lines, LABEL_TITLE);
+    if (event->title[0] == '\0')
+        event->title = title;
+    event->place = value_of(lines, LABEL_PLACE);
+    if (event->place[0] == '\0') {
+        struct tokens tokens = tokens_of(slice_of(event->description));
+        event->place = named_place(&tokens, arena);
+        tokens_free(&tokens);
+    }
+    ARENA_PUSH(arena, found->document->events, found->document->n_events, event);
 }
 
-/* "3:15" is in the afternoon, and so is the 7 of "7 to 9 pm". */
-static void choose_halves_of_day(struct moment *start, struct moment *end)
+/* The line of words just above line `at`, past blank ones; or `at` if there is none. */
+static size_t heading_above(struct lines lines, size_t at)
 {
-    if (start->time == NO_TIME)
-        return;
-    bool is_too_early = start->time < EARLIEST_USUAL_HOUR * MINUTES_PER_HOUR;
-    bool end_is_sure = end->time != NO_TIME && end->time == end->later_time;
-    if (end_is_sure && start->later_time < end->time)
-        start->time = start->later_time;
-    else if (is_too_early && !end_is_sure)
-        start->time = start->later_time;
-    if (end->time != NO_TIME && end->time <= start->time)
-        end->time = end->later_time;
+    size_t above = at;
+    while (above > 0 && lines.items[above - 1].text[0] == '\0')
+        above--;
+    if (above == 0 || lines.items[above - 1].label != LABEL_NONE ||
+        strstr(lines.items[above - 1].text, ": ") != NULL)
+        return at;
+    return above - 1;
 }
 
-static const char *field_of(struct moment moment, struct arena *arena)
+static void add_record(struct lines lines, Pb__FoundFields *found, struct arena *arena)
 {
-    const char *day = arena_printf(arena, "%04d-%02d-%02d", moment.day / 10000,
-                                   moment.day / 100 % 100, moment.day % 100);
-    if (moment.time == NO_TIME)
-        return day;
-    return arena_printf(arena, "%s %02d:%02d", day, moment.time / MINUTES_PER_HOUR,
-                        moment.time % MINUTES_PER_HOUR);
+    size_t first = 0;
+    while (first + 1 < lines.count && lines.items[first].label == LABEL_NONE)
+        first++;
+    size_t heading = heading_above(lines, first);
+    const char *title = "";
+    if (heading != first)
+        title = line_after_marker(lines.items[heading].text);
+    add_event(lines, title, found, arena);
 }
 
-static void set_times(struct search *search, Pb__CalendarEntry *event)
+/* Several events, each as labelled lines. The next begins where a label comes again. */
+static bool add_records(struct lines lines, Pb__FoundFields *found, struct arena *arena)
 {
-    struct moment start = search->start;
-    struct moment end = search->end;
-    if (start.day == 0)
-        return;
-    choose_halves_of_day(&start, &end);
-    if (end.day != 0 && end.time == NO_TIME)
-        start.time = NO_TIME; /* several whole days */
-    if (end.day == 0)
-        end.day = start.day;
-    event->start = field_of(start, search->arena);
-    const char *last = field_of(end, search->arena);
-    if (strcmp(last, event->start) > 0)
-        event->end = last;
+    const unsigned dating = 1U << LABEL_DAY | 1U << LABEL_START;
+    const unsigned once_each = dating | 1U << LABEL_TITLE;
+    unsigned seen = 0;
+    size_t first = 0;
+    for (size_t at = 0; at < lines.count; at++) {
+        unsigned label = 1U << lines.items[at].label;
+        if ((seen & label & once_each) != 0 && (seen & dating) != 0) {
+            size_t next = heading_above(lines, at);
+            add_record(part_of(lines, first, next), found, arena);
+            first = next;
+            seen = 0;
+        }
+        seen |= label;
+    }
+    if (first == 0)
+        return false;
+    if ((seen & dating) != 0)
+        add_record(part_of(lines, first, lines.count), found, arena);
+    return true;
+}
+
+/* The "Dentist" of "Dentist: 3 May" or "3 May – Dentist", or else all of the item. */
+static const char *title_of_item(const char *item, struct arena *arena)
+{
+    static const char *const partings[] = { ": ", " – ", " — ", " - " };
+    const char *text = line_after_marker(item);
+    for (size_t i = 0; i < COUNT(partings); i++) {
+        const char *parting = strstr(text, partings[i]);
+        if (parting == NULL)
+            continue;
+        const char *before = arena_text(arena, (struct slice){ item, (size_t)(parting - item) });
+        if (when_has_day(before, arena))
+            return parting + strlen(partings[i]);
+        return line_after_marker(before);
+    }
+    return text;
+}
+
+static bool is_dated_item(const struct line *line, struct arena *arena)
+{
+    bool is_item = line_after_marker(line->text) != line->text;
+    return is_item && when_has_day(line->text, arena);
+}
+
+/* A list in which several items have a date. Each takes the lines below it. */
+static bool add_items(struct lines lines, Pb__FoundFields *found, struct arena *arena)
+{
+    size_t dated = 0;
+    for (size_t at = 0; at < lines.count; at++) {
+        if (lines.items[at].label == LABEL_DAY || lines.items[at].label == LABEL_START)
+            return false;
+        if (is_dated_item(&lines.items[at], arena))
+            dated++;
+    }
+    if (dated < 2)
+        return false;
+    for (size_t at = 0; at < lines.count; at++) {
+        if (!is_dated_item(&lines.items[at], arena))
+            continue;
+        size_t end = at + 1;
+        while (end < lines.count && lines.items[end].text[0] != '\0' &&
+               !is_dated_item(&lines.items[end], arena))
+            end++;
+        add_event(part_of(lines, at, end), title_of_item(lines.items[at].text, arena), found,
+                  arena);
+    }
+    return true;
 }
 
 void fields_of_prose(const char *text, Pb__FoundFields *found, struct arena *arena)
 {
-    struct tokens tokens = tokens_of(slice_of(text));
-    struct search search = { .scan = scan_of(&tokens, true),
-                             .start.time = NO_TIME,
-                             .end.time = NO_TIME,
-                             .found = found,
-                             .arena = arena };
-    struct figure figure;
-    while (scan_next(&search.scan, &figure)) {
-        int day = day_in(&search, &figure);
-        if (day != 0)
-            take_day(&search, &figure, day);
-        else if (figure.meaning_count > 0 && figure.meanings[0].sense == SENSE_TIME)
-            take_time(&search, &figure);
-    }
-    Pb__CalendarEntry *event = codec_new(&pb__calendar_entry__descriptor, arena);
-    set_times(&search, event);
-    event->title =
-        labelled(&tokens, "title event what summary titel termin titre titulo событие", arena);
-    event->place = labelled(&tokens, "place location where venue ort lieu lugar место", arena);
-    if (event->place[0] == '\0')
-        event->place = named_place(&tokens, arena);
-    event->description = text;
-    ARENA_PUSH(arena, found->document->events, found->document->n_events, event);
-    tokens_free(&tokens);
+    struct lines lines = lines_of(text, arena);
+    if (!add_records(lines, found, arena) && !add_items(lines, found, arena))
+        add_event(lines, "", found, arena);
 }

@@ -7,7 +7,7 @@
 #include "base/utf8.h"
 #include "schemas/codec.h"
 
-enum { NON_JOINER = 0x200C, MARKS_IN_A_ROW_MAX = 6 };
+enum { NON_JOINER = 0x200C, MARKS_IN_A_ROW_MAX = 4 };
 
 static struct arena arena;
 
@@ -56,18 +56,28 @@ static bool can_be_seen(gunichar point)
     }
 }
 
+/* Some marks have no shape at all, except on a letter of their own script. */
+static bool is_stray_mark(gunichar point, gunichar letter)
+{
+    GUnicodeScript script = g_unichar_get_script(point);
+    return script != G_UNICODE_SCRIPT_INHERITED && script != g_unichar_get_script(letter);
+}
+
 /* talk has taken out the invisible characters that it knows of, but has no Unicode tables. A screen
  * shows only the first few marks on one letter. Gives NULL, or the character. */
 static const char *find_unseen(struct slice text)
 {
     int marks = 0;
+    gunichar letter = ' ';
     while (text.len > 0) {
         gunichar point = (gunichar)utf8_next(&text);
-        if (g_unichar_ismark(point))
+        if (g_unichar_iszerowidth(point)) {
             marks++;
-        else
+        } else {
             marks = 0;
-        if (!can_be_seen(point) || marks > MARKS_IN_A_ROW_MAX)
+            letter = point;
+        }
+        if (!can_be_seen(point) || marks > MARKS_IN_A_ROW_MAX || is_stray_mark(point, letter))
             return arena_printf(&arena, "it holds U+%04X, which cannot be shown", point);
     }
     return NULL;

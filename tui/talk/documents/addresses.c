@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/utf8.h"
 #include "ipc/attached.h"
 #include "tui/kit/inert.h"
 #include "tui/kit/monitor.h"
@@ -16,9 +17,54 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
+/* Chinese and Japanese, with their punctuation, and Korean. */
+static bool needs_no_spaces(int32_t point)
+{
+    return (point >= 0x2E80 && point <= 0xD7A3) || (point >= 0xFF00 && point <= 0xFFEF);
+}
+
+/* A run of characters that are all of such scripts, or none of them. */
+static struct slice take_run(struct slice *rest)
+{
+    struct slice run = { rest->ptr, 0 };
+    struct slice ahead = *rest;
+    bool kind = needs_no_spaces(utf8_next(&ahead));
+    do {
+        run.len = (size_t)(ahead.ptr - run.ptr);
+    } while (ahead.len > 0 && needs_no_spaces(utf8_next(&ahead)) == kind);
+    *rest = slice_skip(*rest, run.len);
+    return run;
+}
+
+/* In those scripts an address touches the words around it. Spaces part them, so that the address
+ * can be known for the person's, and so that no mail program takes those words for more of it. */
+static const char *with_addresses_apart(const char *text, struct arena *arena)
+{
+    struct buf apart = { 0 };
+    struct slice rest = slice_of(text);
+    while (rest.len > 0) {
+        struct slice run = take_run(&rest);
+        struct slice unread = run;
+        struct slice link;
+        bool has_link = false;
+        while (inert_next_link(&unread, &link)) {
+            if (link.ptr == run.ptr && apart.len > 0)
+                buf_putc(&apart, ' ');
+            has_link = true;
+        }
+        buf_append(&apart, run);
+        /* After a slash or the like, the words are a part of the address. */
+        bool ends_in_link =
+            has_link && unread.len == 0 && isalnum((unsigned char)run.ptr[run.len - 1]);
+        if (ends_in_link && rest.len > 0)
+            buf_putc(&apart, ' ');
+    }
+    return arena_take(arena, &apart);
+}
+
 static void add_all(struct string_list *list, const char *text, struct arena *arena)
 {
-    struct slice rest = slice_of(text);
+    struct slice rest = slice_of(with_addresses_apart(text, arena));
     struct slice link;
     size_t count_before = list->count;
     while (inert_next_link(&rest, &link))
@@ -123,6 +169,7 @@ static void add_bracketed(struct buf *text, struct slice link)
 const char *addresses_write(struct addresses *addresses, const char *text, struct arena *arena)
 {
     struct buf written = { 0 };
+    text = with_addresses_apart(text, arena);
     struct slice rest = slice_of(text);
     struct slice link;
     while (inert_next_link(&rest, &link)) {

@@ -102,10 +102,12 @@ static bool starts_formula(const char *text)
 }
 
 /* Where the decimal mark is a comma, a spreadsheet starts a new cell at each semicolon, even in
- * quotes. An apostrophe makes a cell text. */
+ * quotes. A first cell of "sep=x" makes it do so at each x. An apostrophe makes a cell text. */
 static const char *without_formulas(const char *cell, struct arena *arena)
 {
     struct buf text = { 0 };
+    if (strncasecmp(cell, "sep=", strlen("sep=")) == 0)
+        buf_putc(&text, '\'');
     for (const char *at = cell; *at != '\0'; at++) {
         bool may_start_cell = at == cell || at[-1] == ';';
         if (may_start_cell && starts_formula(at))

@@ -90,7 +90,7 @@ static const char *read_time(const char *typed, struct arena *arena, struct erro
         proposal_find_fields(PB__DOCUMENT__FORMAT__ICS, typed, arena, err);
     if (found == NULL)
         return NULL;
-    if (found->document->n_events == 0 || found->n_remarks > 0)
+    if (found->document->n_events == 0 || found->unclear)
         return "";
     return time_if_valid(found->document->events[0]->start, arena);
 }
@@ -198,6 +198,29 @@ static void remark_on_addresses(const struct proposal *proposal, struct string_l
     ARENA_PUSH(arena, remarks->items, remarks->count, why);
 }
 
+/* Models leave "[Your Name]" for the person to fill in, which is easily sent as it is. */
+static void remark_on_blank(const struct proposal *proposal, struct string_list *remarks)
+{
+    enum { SHORTEST = sizeof "[at]", LONGEST = 60 };
+    struct arena *arena = proposal->arena;
+    const char *text = NULL;
+    if (proposal->markdown != NULL)
+        text = blocks_as_text(proposal->document, NULL, arena);
+    else if (proposal->document->reply != NULL)
+        text = proposal->document->reply->body;
+    else
+        return;
+    for (const char *at = strchr(text, '['); at != NULL; at = strchr(at + 1, '[')) {
+        struct slice blank = { at, strcspn(at + 1, "[]\n") + strlen("[]") };
+        if (at[blank.len - 1] != ']' || blank.len < SHORTEST || blank.len > LONGEST)
+            continue;
+        ARENA_PUSH(arena, remarks->items, remarks->count,
+                   arena_printf(arena, "It seems to have a blank to fill in: %s",
+                                inert_line(arena_text(arena, blank), arena)));
+        return;
+    }
+}
+
 struct string_list parts_remarks(const struct proposal *proposal)
 {
     struct arena *arena = proposal->arena;
@@ -212,6 +235,7 @@ struct string_list parts_remarks(const struct proposal *proposal)
         ARENA_PUSH(arena, remarks.items, remarks.count, not_found);
     for (size_t i = 0; i < proposal->remarks.count; i++)
         ARENA_PUSH(arena, remarks.items, remarks.count, proposal->remarks.items[i]);
+    remark_on_blank(proposal, &remarks);
     remark_on_addresses(proposal, &remarks);
     return remarks;
 }

@@ -8,6 +8,7 @@
 #include "tui/kit/text.h"
 #include "tui/talk/documents/blocks.h"
 #include "tui/talk/documents/cleaning.h"
+#include "tui/talk/documents/letter.h"
 #include "tui/talk/documents/times.h"
 #include "tui/talk/export.h"
 #include "tui/talk/grounds.h"
@@ -64,17 +65,24 @@ static const char *plain_text(const char *markdown, struct arena *arena)
     return blocks_as_text(&parsed, NULL, arena);
 }
 
-/* "Here is your letter:" is said to the person, and is no part of it. */
-static const char *without_introduction(const char *text)
+static void remark_on_left_out(struct proposal *proposal, const char *words)
 {
-    static const char *const starts[] = { "Here is", "Here's",    "Here’s",
-                                          "Sure",    "Certainly", "Of course" };
-    text += strspn(text, " \n");
-    struct slice line = { text, strcspn(text, "\n") };
-    for (size_t i = 0; i < COUNT(starts); i++)
-        if (slice_starts(line, starts[i]) && slice_ends(slice_trim(line), ":"))
-            return text + line.len + strspn(text + line.len, " \n");
-    return text;
+    enum { QUOTED_COLUMNS = 70 };
+    struct arena *arena = proposal->arena;
+    if (words[0] == '\0')
+        return;
+    const char *start = text_cut(text_inert_line(words, arena), QUOTED_COLUMNS, arena);
+    ARENA_PUSH(arena, proposal->remarks.items, proposal->remarks.count,
+               arena_printf(arena, "Left out, as said to you: %s", inert_dead_links(start, arena)));
+}
+
+/* Without what the assistant said to the person before and after it. */
+static const char *letter_proper(struct proposal *proposal, const char *answer)
+{
+    struct letter letter = letter_in(answer, proposal->arena);
+    remark_on_left_out(proposal, letter.before);
+    remark_on_left_out(proposal, letter.after);
+    return letter.text;
 }
 
 void proposal_set_letter(struct proposal *proposal, const char *untrusted_markdown)
@@ -107,23 +115,57 @@ static const char *fenced_part(const char *text, struct arena *arena)
     return arena_text(arena, slice_trim((struct slice){ start, (size_t)(end - start) }));
 }
 
-static bool make_table(struct proposal *proposal, const struct origin *origin, struct error *err)
+/* The rows of all Markdown tables, with an empty one between two tables. */
+static bool take_tables(struct proposal *proposal, const char *markdown)
 {
     struct arena *arena = proposal->arena;
     Pb__Document *document = proposal->document;
     Pb__Document parsed = PB__DOCUMENT__INIT;
-    blocks_from_markdown(clean_characters(origin->text, arena), &parsed, arena);
-    for (size_t i = 0; i < parsed.n_blocks; i++)
-        if (parsed.blocks[i]->kind == PB__BLOCK__KIND__ROW)
-            ARENA_PUSH(arena, document->blocks, document->n_blocks, parsed.blocks[i]);
-    if (document->n_blocks > 0)
+    blocks_from_markdown(clean_characters(markdown, arena), &parsed, arena);
+    for (size_t i = 0; i < parsed.n_blocks; i++) {
+        if (parsed.blocks[i]->kind != PB__BLOCK__KIND__ROW)
+            continue;
+        if (document->n_blocks > 0 && parsed.blocks[i - 1]->kind != PB__BLOCK__KIND__ROW) {
+            Pb__Block *empty = codec_new(&pb__block__descriptor, arena);
+            empty->kind = PB__BLOCK__KIND__ROW;
+            ARENA_PUSH(arena, document->blocks, document->n_blocks, empty);
+        }
+        ARENA_PUSH(arena, document->blocks, document->n_blocks, parsed.blocks[i]);
+    }
+    return document->n_blocks > 0;
+}
+
+/* Several lines, and a comma or its like in each. */
+static bool looks_like_csv(const char *text)
+{
+    size_t count = 0;
+    while (*text != '\0') {
+        size_t len = strcspn(text, "\n");
+        if (strcspn(text, ",;\t\n") == len)
+            return false;
+        count++;
+        text += len;
+        if (*text == '\n')
+            text++;
+    }
+    return count > 1;
+}
+
+static bool make_table(struct proposal *proposal, const struct origin *origin, struct error *err)
+{
+    if (take_tables(proposal, origin->text))
         return true;
     if (origin->file[0] != '\0')
         return take_csv(proposal, origin->text, err);
-    const char *code = fenced_part(origin->text, arena);
-    if (code == NULL)
-        return fail(err, ERR_NOT_FOUND, "That answer has no table. Ask for it as a table first.");
-    return take_csv(proposal, code, err);
+    const char *code = fenced_part(origin->text, proposal->arena);
+    if (code != NULL && take_tables(proposal, code))
+        return true;
+    if (code != NULL)
+        return take_csv(proposal, code, err);
+    const char *bare = letter_in(origin->text, proposal->arena).text;
+    if (looks_like_csv(bare))
+        return take_csv(proposal, bare, err);
+    return fail(err, ERR_NOT_FOUND, "That answer has no table. Ask for it as a table first.");
 }
 
 /* The subject of the message that the answer rests on most, or "". */
@@ -145,7 +187,7 @@ static bool make_events(struct proposal *proposal, const struct origin *origin, 
 {
     const char *text = origin->text;
     if (strstr(text, "BEGIN:VEVENT") == NULL)
-        text = plain_text(without_introduction(text), proposal->arena);
+        text = plain_text(text, proposal->arena);
     const Pb__Document *found = parse(proposal, PB__DOCUMENT__FORMAT__ICS, text, err);
     if (found == NULL)
         return false;
@@ -235,7 +277,7 @@ static bool make_reply(struct proposal *proposal, const struct origin *origin, s
             reply = found->reply;
         reply->body = plain_text(reply->body, arena);
     } else {
-        reply->body = plain_text(without_introduction(origin->text), arena);
+        reply->body = plain_text(letter_proper(proposal, origin->text), arena);
         take_headers(reply, arena);
     }
     const char *subject = subject_of_source(proposal);
@@ -260,7 +302,7 @@ static bool make_fields(struct proposal *proposal, const struct origin *origin, 
         return take_csv(proposal, origin->text, err);
     if (format == PB__DOCUMENT__FORMAT__CSV)
         return make_table(proposal, origin, err);
-    proposal_set_letter(proposal, without_introduction(origin->text));
+    proposal_set_letter(proposal, letter_proper(proposal, origin->text));
     return true;
 }
 
@@ -306,6 +348,8 @@ bool proposal_make(struct proposal *proposal, struct client *client, const char 
     if (strlen(origin.text) > SOURCE_MAX)
         return fail(err, ERR_LIMIT,
                     "A document is made from at most 1 MiB of text. Ask for it in parts.");
+    if (!blocks_are_within_reason(clean_characters(origin.text, arena)))
+        return fail(err, ERR_LIMIT, "That would make too large a document. Ask for it in parts.");
     proposal->name = origin.all->conversation->title;
     if (file != NULL) {
         origin.file = basename(file);
