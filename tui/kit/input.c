@@ -126,6 +126,10 @@ bool input_try_password(const char *path, const char *password, struct error *er
             err, ERR_POLICY,
             "That password does not open it. Check it, and try again. Only PDFs can be unlocked.",
             "%s", path);
+    if (ok && with->problem == PB__READING__PROBLEM__DAMAGED) {
+        explain_problem(with, &arena, err); /* so the password was not proved */
+        ok = false;
+    }
     arena_free(&arena);
     return ok;
 }

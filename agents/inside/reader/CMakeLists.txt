@@ -36,9 +36,10 @@ cell_program(old-word
 
 cell_program(glance SOURCES glance.c LIBRARIES ipc PkgConfig::lept m)
 cell_program(flatten SOURCES flatten.c LIBRARIES ipc PkgConfig::lept m)
+need(gio-2.0)
 cell_program(pdf-reader
   SOURCES pdf_annotations.c pdf_main.c pdf_page.c pdf_scans.c pdf_visible.c pdf_words.c symbols.c
-  LIBRARIES pages PkgConfig::poppler-glib)
+  LIBRARIES pages PkgConfig::poppler-glib PkgConfig::gio-2.0)
 
 unit_test(reading reading)
 unit_test(mailbox reading)

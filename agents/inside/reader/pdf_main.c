@@ -28,6 +28,20 @@ int seconds_left(void)
     return seconds_allowed - seconds_spent();
 }
 
+/* From bytes, Poppler 22.12 crashes on a password that is wrong or not ASCII. From a stream, it
+ * does not. */
+static PopplerDocument *document_from(GBytes *bytes, const char *password, GError **failure)
+{
+    if (password == NULL)
+        return poppler_document_new_from_bytes(bytes, NULL, failure);
+    GInputStream *stream = g_memory_input_stream_new_from_bytes(bytes);
+    goffset length = (goffset)g_bytes_get_size(bytes);
+    PopplerDocument *document =
+        poppler_document_new_from_stream(stream, length, password, NULL, failure);
+    g_object_unref(stream);
+    return document;
+}
+
 static bool open_document(struct pdf *pdf, struct slice input, struct result *result)
 {
     struct slice passwords;
@@ -37,7 +51,7 @@ static bool open_document(struct pdf *pdf, struct slice input, struct result *re
     do {
         GError *failure = NULL;
         char *text = password.len > 0 ? g_strndup(password.ptr, password.len) : NULL;
-        pdf->document = poppler_document_new_from_bytes(bytes, text, &failure);
+        pdf->document = document_from(bytes, text, &failure);
         g_free(text);
         if (pdf->document != NULL)
             return true;
