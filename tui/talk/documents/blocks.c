@@ -153,6 +153,8 @@ static int enter_block(MD_BLOCKTYPE type, void *detail, void *context)
                                            .next_number = ((MD_BLOCK_OL_DETAIL *)detail)->start });
     else if (type == MD_BLOCK_LI)
         builder->marker = next_marker(builder->list, builder->arena);
+    else if (type == MD_BLOCK_TABLE)
+        builder->marker = NULL;
     else if (type == MD_BLOCK_TR)
         builder->row = add_block(builder, PB__BLOCK__KIND__ROW);
     return grow(builder, BLOCK_COST);
