@@ -120,7 +120,7 @@ const struct search_service search_services[] = {
         .key_page = "kagi.com/api",
         .needs_key = true,
         .limit_statuses = { 429 },
-        .key_statuses = { 401, 403 },
+        .key_statuses = { 400, 401, 403 }, /* a wrong key is reported to get 400 */
         .at_limit = "Kagi's limit on searches was reached. Try later, and check the account's "
                     "credit.",
         .holder = "data",

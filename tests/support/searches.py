@@ -42,10 +42,12 @@ def ollama(seen):
 
 def kagi(seen):
     fields = _fields(seen)
+    if "Authorization" not in seen.headers:
+        return page({"errors": [{"code": "general.no_authorization_provided"}]}, status=401)
     if not _has_key(seen):
-        return page({"error": [{"code": "unauthorized"}]}, status=401)
+        return page({"data": None, "errors": [{"code": "general.invalid_token"}]}, status=400)
     if not fields.get("query") or not 0 < fields.get("limit", 1) <= 1024:
-        return page({"error": [{"code": "invalid"}]}, status=400)
+        return page({"errors": [{"code": "invalid"}]}, status=400)
     found = [{"title": t, "url": u, "snippet": c.replace("<", "&lt;")} for t, u, c in HOTELS]
     return page({"meta": {}, "data": {"search": found, "related_search": [{"title": "Inns"}]}})
 

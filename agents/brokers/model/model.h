@@ -8,6 +8,8 @@
 #include "schemas/model.pb-c.h"
 
 enum { SALT_CHARS = 64 };
+/* With a context this large, thought can have room of its own beside a full prompt. */
+enum { CONTEXT_ROOMY = 100000 };
 
 /* Parts of a request that some servers refuse, or demand. */
 enum field {
@@ -46,6 +48,7 @@ struct model {
 
     /* From the server. */
     Pb__ModelInfo info;
+    bool tells_context;    /* whether or not a setting takes the place of its word */
     bool lacks_tools;      /* it said that the model cannot call them */
     bool refused_tools;    /* the last completion failed because it offered them */
     json_int_t parameters; /* the model's size; 0 if it did not say */

@@ -12,9 +12,6 @@ enum { CONTEXT_MIN = 256, CONTEXT_MAX = 2000000, CONTEXT_OLLAMA = 4096, CONTEXT_
 /* A smaller model answers better from what code finds for it than from tools of its own choice. */
 #define PARAMETERS_FOR_TOOLS 2500000000LL
 
-/* With a context this large, thought can have room of its own beside a full prompt. */
-enum { CONTEXT_ROOMY = 100000 };
-
 /* The server's root is its URL without /v1. */
 struct http_request probe_request(struct model *model, const char *path, const char *post)
 {
@@ -55,7 +52,10 @@ json_t *probe_json(struct model *model, const char *path, const char *post)
 void probe_note_context(struct model *model, const json_t *object, const char *key)
 {
     json_int_t tokens = json_integer_value(json_object_get(object, key));
-    if (model->info.context_tokens == 0 && tokens >= CONTEXT_MIN)
+    if (tokens < CONTEXT_MIN)
+        return;
+    model->tells_context = true;
+    if (model->info.context_tokens == 0)
         model->info.context_tokens = (uint32_t)MIN(tokens, CONTEXT_MAX);
 }
 
@@ -254,7 +254,7 @@ static void settle_context(struct model *model)
         info->context_tokens = model_is_on_ollama(model) ? CONTEXT_OLLAMA : CONTEXT_OTHER;
     if (model_seems_hosted(model) || model->runs_in_cloud)
         model->wanted[FIELD_THOUGHT_ROOM] =
-            info->context_guessed || info->context_tokens >= CONTEXT_ROOMY;
+            !model->tells_context || info->context_tokens >= CONTEXT_ROOMY;
 }
 
 static void settle_tools(struct model *model)

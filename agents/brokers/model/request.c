@@ -217,7 +217,7 @@ static void add_limit(const struct model *model, json_t *request, uint32_t max_t
         return;
     json_int_t limit = max_tokens;
     if (fields_leave_thought_room(model, max_tokens)) {
-        if (model->info.context_guessed)
+        if (model->info.context_tokens < CONTEXT_ROOMY)
             return; /* only the server knows what fits */
         limit += THOUGHT_TOKENS;
     }

@@ -132,6 +132,7 @@ def hermes_source(home):
 def test_add_list_and_remove(home, hermes_source):
     added = home.run("agent", "add", "hermes").stdout
     assert added.count("needs a context of 64000 tokens") == 2 and "has 32768" in added
+    assert "Start vLLM with --max-model-len 64000" in added and "Ollama" not in added
     for row in home.json("agent", "list")["agents"]:
         assert row["command"] == f"{hermes_source}/venv/bin/hermes acp"
         assert row["programs"][0] == str(hermes_source)

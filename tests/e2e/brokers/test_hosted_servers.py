@@ -107,7 +107,12 @@ def test_an_error_in_an_array_is_read(brokers, hosted):
 
 @pytest.mark.parametrize(
     ("kind", "settings", "sent"),
-    [(Gpt, {}, None), (Gemini, {"web_model_context": 10**6}, 27048), (Kimi, {}, 27048)],
+    [
+        (Gpt, {}, None),
+        (Gemini, {"web_model_context": 65536}, None),
+        (Gemini, {"web_model_context": 10**6}, 27048),
+        (Kimi, {}, 27048),
+    ],
 )
 def test_hidden_thought_does_not_use_up_the_answer(brokers, hosted, kind, settings, sent):
     server = hosted(kind, **settings)
@@ -130,7 +135,8 @@ def test_a_server_that_refuses_the_wider_limit_gets_the_agent_s(brokers, hosted,
 
 
 def test_a_reply_that_was_all_hidden_thought_is_asked_for_again(brokers, hosted):
-    server = hosted(Gpt, web_model_context=16000)
+    server = hosted(Gpt)
+    server.pages["/v1/models"] = page({"data": [{"id": "small", "context_length": 16000}]})
     assert brokers.ready_model("web").complete(max_tokens=2048).text == "Found it."
     assert server.completions[-1]["reasoning_effort"] == "none"
 

@@ -49,13 +49,10 @@ def test_no_service_gets_the_key_of_another(brokers, site, service):
         ("tavily", page("", status=429), "Tavily's limit"),
         ("tavily", page("", status=432), "Tavily's limit"),
         ("tavily", page("", status=433), "Tavily's limit"),
-        ("tavily", page("", status=401), "web.tavily_key"),
         ("tavily", page("", status=403), "blocked"),
         ("exa", page("", status=429, Retry_After="7200"), "wait of 120 min"),
         ("ollama", page("", status=429), "Ollama's limit"),
-        ("ollama", page("", status=401), "web.ollama_key"),
         ("kagi", page("", status=429), "Kagi's limit"),
-        ("kagi", page("", status=401), "web.kagi_key"),
     ],
 )
 def test_a_limit_or_a_block_is_reported_as_that(brokers, site, service, response, words):
@@ -63,6 +60,12 @@ def test_a_limit_or_a_block_is_reported_as_that(brokers, site, service, response
     web = searcher(brokers, site, service, **{f"web_{service}_key": KEY})
     failure = web.search("hotel").failure
     assert failure.code == "web_blocked" and words in failure.message + failure.detail
+
+
+@pytest.mark.parametrize("service", ["tavily", "ollama", "kagi"])
+def test_a_wrong_key_is_reported_as_that(brokers, site, service):
+    web = searcher(brokers, site, service, **{f"web_{service}_key": "wrong"})
+    assert f"valid key. Check web.{service}_key" in web.search("hotel").failure.message
 
 
 def test_the_table_has_each_choice_and_its_maker_s_address():

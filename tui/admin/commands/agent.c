@@ -8,6 +8,7 @@
 #include "tui/admin/commands/commands.h"
 #include "tui/admin/setup/agent_install.h"
 #include "tui/admin/setup/configure.h"
+#include "tui/admin/setup/context_advice.h"
 #include "tui/kit/command.h"
 
 /* Given to the agent's Python alone. As a variable it would slow every other Python in the cell. */
@@ -182,29 +183,44 @@ static const char *quoted(const char *path, struct arena *arena)
 /* 0 if it is not known. */
 static long context_of(const struct settings *settings, const char *side, struct arena *arena)
 {
+    const char *setting = context_setting(settings, side);
+    if (setting != NULL)
+        return settings_number(settings, setting);
+    if (settings_model_url(settings, side)[0] == '\0')
+        return 0;
     struct error ignored;
-    long chosen = settings_number(settings, "model.context");
-    if (chosen > 0 || settings_model_url(settings, side)[0] == '\0')
-        return chosen;
     const Pb__ModelInfo *info =
         configure_ask_broker((const char *[]){ side, NULL }, arena, &ignored);
-    return info != NULL ? info->context_tokens : 0;
+    if (info == NULL)
+        return 0;
+    return info->context_tokens;
+}
+
+static Pb__ModelInfo__Server server_of(const struct settings *settings, const char *side,
+                                       struct arena *arena)
+{
+    struct error ignored;
+    const char *words[] = { side, "--list", settings_model_url(settings, side), NULL };
+    const Pb__ModelInfo *info = configure_ask_broker(words, arena, &ignored);
+    if (info == NULL)
+        return PB__MODEL_INFO__SERVER__OTHER;
+    return info->server;
 }
 
 static void check_context(const struct settings *settings, const char *side,
                           const struct known_agent *agent, json_t *warnings, struct arena *arena)
 {
     long tokens = context_of(settings, side, arena);
+    if (tokens >= agent->context_needed)
+        return;
     const char *found = "is not known to have it";
     if (tokens > 0)
         found = arena_printf(arena, "has %ld", tokens);
-    if (tokens < agent->context_needed)
-        json_array_append_new(
-            warnings,
-            json_sprintf("Warning: %s needs a context of %u tokens, and the %s model %s. Give its "
-                         "server that much. If it is built in, or tells no size, run: "
-                         "airlock config set model.context 65536",
-                         agent->name, agent->context_needed, side, found));
+    Pb__ModelInfo__Server server = server_of(settings, side, arena);
+    const char *advice = context_advice(settings, side, server, agent->context_needed, arena);
+    json_array_append_new(
+        warnings, json_sprintf("Warning: %s needs a context of %u tokens, and the %s model %s. %s",
+                               agent->name, agent->context_needed, side, found, advice));
 }
 
 static bool set_up(struct invocation *call, const struct known_agent *agent,

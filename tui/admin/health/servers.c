@@ -8,6 +8,7 @@
 #include "base/bound.h"
 #include "tui/admin/health/health.h"
 #include "tui/admin/setup/configure.h"
+#include "tui/admin/setup/context_advice.h"
 
 enum { CONTEXT_ENOUGH = 8192, SECONDS_BEARABLE = 60 };
 
@@ -20,38 +21,6 @@ static void add_warning(struct health *health, const char *id, const char *words
 {
     health_add(health, (struct health_check){
                            .id = id, .state = HEALTH_WARNING, .words = words, .fix = fix });
-}
-
-static const char *context_cure(const char *side, const Pb__ModelInfo *info)
-{
-    switch (info->server) {
-    case PB__MODEL_INFO__SERVER__OLLAMA:
-        return "Start Ollama with OLLAMA_CONTEXT_LENGTH=8192 or more.";
-    case PB__MODEL_INFO__SERVER__LLAMA_SERVER:
-        return "Start llama-server with -c 8192 or more.";
-    case PB__MODEL_INFO__SERVER__VLLM:
-        return "Start vLLM with --max-model-len 8192 or more.";
-    case PB__MODEL_INFO__SERVER__LM_STUDIO:
-        return "Load the model in LM Studio, with a context length of 8192 or more.";
-    default:
-        break;
-    }
-    if (strcmp(side, "web") == 0)
-        return "Look up the model's context size, and run: airlock config set web.model_context "
-               "TOKENS";
-    return "Give the server a context of 8192 or more, and run: airlock config set model.context "
-           "TOKENS";
-}
-
-/* The setting that gives this side's context size in place of its server, or NULL. */
-static const char *context_setting(const char *side, const struct settings *settings)
-{
-    bool is_web_server = strcmp(side, "web") == 0 && settings_model_url(settings, side)[0] != '\0';
-    if (is_web_server && settings_number(settings, "web.model_context") > 0)
-        return "web.model_context";
-    if (settings_number(settings, "model.context") > 0)
-        return "model.context";
-    return NULL;
 }
 
 static void check_context(struct health *health, const char *side, const Pb__ModelInfo *info,
@@ -68,11 +37,7 @@ static void check_context(struct health *health, const char *side, const Pb__Mod
         add_pass(health, id, words);
         return;
     }
-    const char *cure = context_cure(side, info);
-    const char *setting = context_setting(side, settings);
-    if (setting != NULL)
-        cure = arena_printf(arena, "If the model can read more, run: airlock config set %s TOKENS",
-                            setting);
+    const char *cure = context_advice(settings, side, info->server, CONTEXT_ENOUGH, arena);
     add_warning(health, id, words, cure);
 }
 
