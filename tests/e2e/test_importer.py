@@ -303,6 +303,10 @@ def test_open_webui_s_steps():
     assert got.omitted == {"REASONING": 1, "TOOL": 2, "PARTS": 1}
     answer["content"] = "As an earlier release wrote it, or the person changed it."
     assert read([export]).turns[0][1] == ("assistant", answer["content"])
+    answer["content"] = '<details type="code_interpreter" done="true">\n2 + 2\n</details>\nFour.'
+    answer["sources"] = [{"document": ["A page"]}]
+    got = read([export])
+    assert (got.turns[0][1][1], got.omitted) == ("Four.", {"TOOL": 1, "CITATIONS": 1})
 
 
 def test_librechat_s_branches_parts_and_citations():
@@ -330,6 +334,12 @@ def test_what_claude_adds_to_a_message_is_not_the_person_s():
     export["chat_messages"][0]["content"].insert(0, added)
     got = read([export])
     assert (got.turns, got.omitted) == ([TURNS], {"SYSTEM": 1})
+    export["chat_messages"] += [
+        {"sender": "human", "text": "Memory", "content": [added]},
+        {"sender": "assistant", "text": "Hm", "content": [{"type": "thinking", "thinking": "Hm"}]},
+    ]
+    got = read([export])
+    assert (got.turns, got.omitted) == ([TURNS], {"SYSTEM": 2, "REASONING": 1})
 
 
 QUESTION = {"role": "user", "content": "q"}

@@ -30,12 +30,15 @@ static const struct {
     { "token_budget", REASON(SYSTEM_OR_HIDDEN_MESSAGES) },
 };
 
-/* Marks that an assistant's own app keeps invisible in an answer: Open WebUI's, then ChatGPT's
- * citations. The first release dropped exactly these, so new ones belong in marks.c. */
-static const struct {
+/* Something in an answer that the assistant's own app does not show as words. */
+struct aside {
     const char *start, *end;
     int reason;
-} asides[] = {
+};
+
+/* Open WebUI's, then ChatGPT's citations. The first release dropped exactly these, and its imports
+ * are known by what it kept. So a new one must be dropped in a later step, as `code_run` is. */
+static const struct aside asides[] = {
     { "<details type=\"reasoning\"", "</details>", REASON(REASONING_NOTES) },
     { "<details type=\"tool_calls\"", "</details>", REASON(TOOL_CALLS_AND_RESULTS) },
     { "\uE200cite", "\uE201", REASON(CITATIONS) },
@@ -44,6 +47,8 @@ static const struct {
     { "\uE204", "\uE204", WORDS },
     { "\uE206", "\uE206", WORDS },
 };
+static const struct aside code_run = { "<details type=\"code_interpreter\"", "</details>",
+                                       REASON(TOOL_CALLS_AND_RESULTS) };
 
 const char *message_speaker(json_t *message)
 {
@@ -132,29 +137,27 @@ static void read_output(json_t *steps, struct buf *text, struct tally *tally)
     }
 }
 
-static void drop_asides(struct buf *text, struct tally *tally)
+static void drop_aside(struct buf *text, const struct aside *aside, struct tally *tally)
 {
-    for (size_t i = 0; i < COUNT(asides); i++) {
-        const char *rest = buf_text(text);
-        struct buf kept = { 0 };
-        for (;;) {
-            const char *start = strstr(rest, asides[i].start);
-            if (start == NULL)
-                break;
-            const char *end = strstr(start, asides[i].end);
-            if (end == NULL)
-                break;
-            buf_append(&kept, (struct slice){ rest, (size_t)(start - rest) });
-            rest = end + strlen(asides[i].end);
-            if (asides[i].reason != WORDS)
-                tally->omitted[asides[i].reason]++;
-            if (asides[i].start[0] == '<') /* it had lines of its own */
-                rest += strspn(rest, "\n");
-        }
-        buf_puts(&kept, rest);
-        buf_free(text);
-        *text = kept;
+    const char *rest = buf_text(text);
+    struct buf kept = { 0 };
+    for (;;) {
+        const char *start = strstr(rest, aside->start);
+        if (start == NULL)
+            break;
+        const char *end = strstr(start, aside->end);
+        if (end == NULL)
+            break;
+        buf_append(&kept, (struct slice){ rest, (size_t)(start - rest) });
+        rest = end + strlen(aside->end);
+        if (aside->reason != WORDS)
+            tally->omitted[aside->reason]++;
+        if (aside->start[0] == '<') /* it had lines of its own */
+            rest += strspn(rest, "\n");
     }
+    buf_puts(&kept, rest);
+    buf_free(text);
+    *text = kept;
 }
 
 #define PERSON "@(user|human)"
@@ -187,24 +190,47 @@ static int reason_to_omit(json_t *message)
     return WORDS;
 }
 
-static void read_words(json_t *message, struct said *said, struct tally *tally)
+/* Claude's `text` repeats a message's parts, even those that are not the speaker's words. */
+static bool only_repeats_a_part(json_t *message)
 {
-    read_content(FIELD(message, "content"), &said->text, tally);
-    if (said->text.len == 0)
-        read_content(FIELD(message, "text", "refusal"), &said->text, tally);
+    struct slice text = slice_trim(slice_of(json_text(FIELD(message, "text"))));
+    json_t *parts = FIELD(message, "content");
+    for (size_t i = 0; i < json_array_size(parts); i++) {
+        const char *unsaid = json_text(FIELD(json_array_get(parts, i), "thinking", "prompt"));
+        if (unsaid[0] != '\0' && slice_equal(text, slice_trim(slice_of(unsaid))))
+            return true;
+    }
+    return false;
+}
+
+static void count_what_is_beside(json_t *message, struct tally *tally)
+{
     tally->omitted[REASON(TOOL_CALLS_AND_RESULTS)] += json_array_size(FIELD(message, "tool_calls"));
     tally->omitted[REASON(PICTURES_AND_ATTACHMENTS)] +=
         json_array_size(FIELD(message, "attachments")) + json_array_size(FIELD(message, "files"));
+}
+
+static void read_words(json_t *message, struct said *said, struct tally *tally)
+{
+    read_content(FIELD(message, "content"), &said->text, tally);
+    bool parts_are_wordless = said->text.len == 0;
+    if (parts_are_wordless)
+        read_content(FIELD(message, "text", "refusal"), &said->text, tally);
+    count_what_is_beside(message, tally);
     if (said->role == PB__MESSAGE__ROLE__ASSISTANT)
-        drop_asides(&said->text, tally);
+        for (size_t i = 0; i < COUNT(asides); i++)
+            drop_aside(&said->text, &asides[i], tally);
 
     /* The first release went only this far, and knew only these speakers. */
     const char *speaker = message_speaker(message);
     if (matches(speaker, PERSON) || matches(speaker, ASSISTANT))
         buf_append(&said->former, buf_slice(&said->text));
 
+    if (parts_are_wordless && only_repeats_a_part(message))
+        buf_truncate(&said->text, 0);
     if (said->role != PB__MESSAGE__ROLE__ASSISTANT)
         return;
+    drop_aside(&said->text, &code_run, tally);
     if (slice_trim(buf_slice(&said->text)).len == 0) {
         buf_truncate(&said->text, 0);
         read_output(FIELD(message, "output"), &said->text, tally);
@@ -212,6 +238,8 @@ static void read_words(json_t *message, struct said *said, struct tally *tally)
     if (FIELD(message, "isCreatedByUser") != NULL)
         marks_unescape(&said->text);
     marks_resolve(&said->text, tally);
+    if (said->text.len > 0) /* else they would pass for all that the message had */
+        tally->omitted[REASON(CITATIONS)] += json_array_size(FIELD(message, "sources"));
 }
 
 static uint64_t count_understood(const struct tally *tally)
