@@ -293,7 +293,7 @@ def test_open_webui_s_steps():
     answer = export["chat"]["history"]["messages"]["m1"]
     answer["output"][:0] = [
         {"type": "reasoning", "content": [{"type": "output_text", "text": "hmm"}]},
-        {"type": "message", "content": [{"type": "output_text", "text": "I will look."}]},
+        {"type": "preamble", "content": [{"type": "output_text", "text": "I will look."}]},
         {"type": "function_call", "name": "search"},
         {"type": "function_call_output", "output": [{"type": "input_text", "text": "found"}]},
         {"type": "open_webui:something_new"},

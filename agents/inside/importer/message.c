@@ -115,11 +115,12 @@ static void read_output(json_t *steps, struct buf *text, struct tally *tally)
 {
     for (size_t i = 0; i < json_array_size(steps); i++) {
         json_t *step = json_array_get(steps, i);
-        if (strcmp(json_text(FIELD(step, "type")), "message") != 0) {
+        json_t *parts = FIELD(step, "content");
+        /* Its screen shows the parts of any step but a thought, whatever the step is called. */
+        if (parts == NULL || reason_for(json_text(FIELD(step, "type"))) != WORDS) {
             read_content(step, text, tally);
             continue;
         }
-        json_t *parts = FIELD(step, "content");
         struct buf words = { 0 };
         buf_puts(&words, json_text(parts));
         for (size_t part = 0; part < json_array_size(parts); part++) {
