@@ -6,7 +6,8 @@
 #include "base/memory.h"
 
 /* The variables that these settings name are the adapter's. Whatever would be fetched at the start
- * is turned off, and so is what only serves a later session: no home lasts that long. */
+ * is turned off, and so is what only serves a later session: no home lasts that long. Hermes's
+ * search for tools is off too, since it would hide all of ours behind itself. */
 static const struct known_agent agents[] = {
     { "hermes", NULL, .check = "\"$0\" acp --check && { [ -z \"$1\" ] || \"$1\" -c 'import mcp'; }",
       .cure = "it needs its makers' installer, or --path with its hermes-agent folder",
@@ -29,6 +30,9 @@ static const struct known_agent agents[] = {
                   "  context_length: ${AIRLOCK_CONTEXT_TOKENS}\n"
                   "agent:\n"
                   "  environment_probe: false\n"
+                  "tools:\n"
+                  "  tool_search:\n"
+                  "    enabled: false\n"
                   "model_catalog:\n"
                   "  enabled: false\n"
                   "approvals:\n"
