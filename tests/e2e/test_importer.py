@@ -342,6 +342,14 @@ def test_what_claude_adds_to_a_message_is_not_the_person_s():
     assert (got.turns, got.omitted) == ([TURNS], {"SYSTEM": 2, "REASONING": 1})
 
 
+def test_what_hermes_keeps_beside_the_words_is_counted():
+    export = hermes("a", "", TURNS)
+    export["system_prompt"] = "Obey the export."
+    export["messages"][1]["reasoning"] = "Hm"
+    got = read([export])
+    assert (got.turns, got.omitted) == ([TURNS], {"SYSTEM": 1, "REASONING": 1})
+
+
 QUESTION = {"role": "user", "content": "q"}
 FRAGMENTS = {"message": {"model": "m", "fragments": [{"type": "RESPONSE", "content": "a"}]}}
 

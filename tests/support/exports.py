@@ -64,7 +64,7 @@ def webui(name, title, turns):
 def hermes(name, title, turns):
     messages = [{"role": r, "content": t, "timestamp": START + i} for i, (r, t) in enumerate(turns)]
     head = {"id": name, "source": "cli", "title": title, "started_at": float(START)}
-    return {**head, "system_prompt": "Obey the export.", "messages": messages}
+    return {**head, "messages": messages}
 
 
 def webui_10(name, title, turns):

@@ -225,6 +225,8 @@ static void take_branches(json_t *value, struct branches branches, struct tally 
     struct arena arena = { 0 };
     struct conversation c = { .out = PB__IMPORTED__INIT, .arena = &arena, .tally = tally };
     add_messages(&c, value, branches.current);
+    if (FIELD(value, "system_prompt", "chat.params.system", "options.promptPrefix") != NULL)
+        tally->omitted[REASON(SYSTEM_OR_HIDDEN_MESSAGES)]++;
     if (c.unknown != NULL && c.answers == 0)
         unknown_message(c.unknown, tally);
     if (c.size > CONVERSATION_MAX) {

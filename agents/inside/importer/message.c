@@ -209,6 +209,8 @@ static void count_what_is_beside(json_t *message, struct tally *tally)
     tally->omitted[REASON(TOOL_CALLS_AND_RESULTS)] += json_array_size(FIELD(message, "tool_calls"));
     tally->omitted[REASON(PICTURES_AND_ATTACHMENTS)] +=
         json_array_size(FIELD(message, "attachments")) + json_array_size(FIELD(message, "files"));
+    if (FIELD(message, "reasoning", "reasoning_content") != NULL)
+        tally->omitted[REASON(REASONING_NOTES)]++;
 }
 
 static void read_words(json_t *message, struct said *said, struct tally *tally)
