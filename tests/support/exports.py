@@ -1,6 +1,6 @@
 """One conversation, as each assistant exports it. `turns` is a list of (role, text)."""
 
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta, timezone
 
 START = 1_750_000_000
 
@@ -87,7 +87,7 @@ def librechat(name, title, turns):
             "sender": "User" if role == "user" else "GPT-4o",
             "text": text if role == "user" else "",
             "content": None if role == "user" else [{"type": "text", "text": text}],
-            "createdAt": datetime.fromtimestamp(START + i, timezone.utc).isoformat(),
+            "createdAt": datetime.fromtimestamp(START + i, UTC).isoformat(),
         }
         for i, (role, text) in enumerate(turns)
     ]
