@@ -165,6 +165,8 @@ struct letter letter_in(const char *answer, struct arena *arena)
     struct slice line;
     while (slice_split(&rest, '\n', &line))
         ARENA_PUSH(arena, lines.items, lines.count, slice_trim(line));
+    if (lines.count == 0)
+        return (struct letter){ "", "", "" };
     size_t first = next_with_words(lines, 0);
     for (int count = 0; count < PREFACES_MAX && is_preface(lines, first); count++)
         first = next_with_words(lines, first + 1);
