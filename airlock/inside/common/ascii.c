@@ -7,14 +7,15 @@ bool is_ascii(struct slice text)
     uint8_t bits = 0;
     for (size_t i = 0; i < text.len; i++)
         bits |= (uint8_t)text.ptr[i];
-    return bits < 0x80;
+    return bits < ASCII_END;
 }
 
 size_t count_digits(struct slice text)
 {
     size_t digits = 0;
     for (size_t i = 0; i < text.len; i++)
-        digits += isdigit((unsigned char)text.ptr[i]) != 0;
+        if (isdigit((unsigned char)text.ptr[i]))
+            digits++;
     return digits;
 }
 

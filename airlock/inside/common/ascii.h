@@ -4,6 +4,8 @@
 
 #include "base/buf.h"
 
+enum { ASCII_END = 0x80 }; /* the first code point, and the first byte, that is not ASCII */
+
 bool is_ascii(struct slice text);
 size_t count_digits(struct slice text);
 /* Takes the letters from a to z, in either case, that `rest` starts with. */

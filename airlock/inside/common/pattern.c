@@ -24,12 +24,22 @@ static void spell_out_digits(const char *pattern, struct buf *out)
 {
     bool in_class = false;
     for (const char *at = pattern; *at != '\0'; at++) {
-        in_class = *at == '[' || (in_class && *at != ']');
-        if (at[0] == '\\' && at[1] == 'd')
-            buf_puts(out, in_class ? "0-9" : "[0-9]");
+        if (*at == '[')
+            in_class = true;
+        else if (*at == ']')
+            in_class = false;
+
+        if (*at != '\\') {
+            buf_putc(out, *at);
+            continue;
+        }
+        at++;
+        if (*at != 'd')
+            buf_printf(out, "\\%c", *at);
+        else if (in_class)
+            buf_puts(out, "0-9");
         else
-            buf_append(out, (struct slice){ at, *at == '\\' ? 2 : 1 });
-        at += *at == '\\';
+            buf_puts(out, "[0-9]");
     }
 }
 
@@ -50,12 +60,21 @@ static pcre2_code *compile(const char *pattern, uint32_t options)
     return code;
 }
 
+/* The slot that has this pattern, or else the empty one where it belongs. */
+static struct compiled *slot_for(const char *pattern, uint32_t options)
+{
+    for (size_t at = (uintptr_t)pattern % SLOTS;; at = (at + 1) % SLOTS) {
+        struct compiled *entry = &cache[at];
+        if (entry->code == NULL)
+            return entry;
+        if (entry->pattern == pattern && entry->options == options)
+            return entry;
+    }
+}
+
 static const pcre2_code *code_for(const char *pattern, uint32_t options, size_t bytes)
 {
-    size_t at = (uintptr_t)pattern % SLOTS;
-    while (cache[at].code != NULL && (cache[at].pattern != pattern || cache[at].options != options))
-        at = (at + 1) % SLOTS;
-    struct compiled *entry = &cache[at];
+    struct compiled *entry = slot_for(pattern, options);
     if (entry->code == NULL)
         *entry = (struct compiled){ pattern, options, compile(pattern, options), 0 };
     if (entry->searched >= JIT_FROM_BYTES)
@@ -75,23 +94,34 @@ static bool search(const pcre2_code *code, struct slice text, struct match *matc
     int groups = pcre2_match(code, (PCRE2_SPTR)text.ptr, text.len, match->next, PCRE2_NO_UTF_CHECK,
                              offsets, NULL);
     if (groups <= 0) {
-        gave_up |= groups != PCRE2_ERROR_NOMATCH;
+        if (groups != PCRE2_ERROR_NOMATCH)
+            gave_up = true;
         return false;
     }
-    const size_t *at = pcre2_get_ovector_pointer(offsets);
-    for (int i = 0; i < PATTERN_GROUPS; i++)
-        match->group[i] = i < groups && at[2 * i] != PCRE2_UNSET
-                              ? (struct slice){ text.ptr + at[2 * i], at[2 * i + 1] - at[2 * i] }
-                              : (struct slice){ "", 0 };
+    const size_t *bounds = pcre2_get_ovector_pointer(offsets); /* a start and an end for each */
+    for (int i = 0; i < PATTERN_GROUPS; i++) {
+        size_t start = bounds[2 * i];
+        size_t end = bounds[2 * i + 1];
+        if (i < groups && start != PCRE2_UNSET)
+            match->group[i] = (struct slice){ text.ptr + start, end - start };
+        else
+            match->group[i] = (struct slice){ "", 0 };
+    }
     match->mark = (const char *)pcre2_get_mark(offsets);
-    match->next = at[1] > match->next ? at[1] : text.len; /* an empty match is the last */
+    size_t match_end = bounds[1];
+    if (match_end > match->next)
+        match->next = match_end;
+    else
+        match->next = text.len; /* an empty match is the last, or the search would never move on */
     return true;
 }
 
 bool pattern_next(const char *pattern, struct slice text, struct match *match)
 {
-    return match->next < text.len &&
-           search(code_for(pattern, 0, text.len - match->next), text, match);
+    if (match->next >= text.len)
+        return false;
+    const pcre2_code *code = code_for(pattern, 0, text.len - match->next);
+    return search(code, text, match);
 }
 
 bool pattern_found(const char *pattern, struct slice text)

@@ -2,7 +2,16 @@
  *
  * A pattern is our own and lives as long as the process: it is compiled once, and known by its
  * address. To keep time linear, a repeat is bounded, or is possessive and cannot start again inside
- * its own match. A text is valid UTF-8. */
+ * its own match. A text is valid UTF-8.
+ *
+ * The less usual syntax that our patterns rely on:
+ *   a++  a*+  a{2,5}+   possessive: takes all that it can, and gives nothing back
+ *   (?-i)               from here on, case counts
+ *   \K                  what came before must be there, but is left out of the match
+ *   (?|(a)|(b))         both groups have the same number
+ *   a(*SKIP)(*F)|b      finds b, but never inside a match of a
+ *   x(?<=ax)            finds an x after an a, sooner than (?<=a)x, since PCRE2 can skip to the x
+ *   \p{Sc}              the sign of a currency */
 #ifndef AIRLOCK_PATTERN_H
 #define AIRLOCK_PATTERN_H
 

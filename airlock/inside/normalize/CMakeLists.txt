@@ -11,8 +11,9 @@ add_library(lexicon_entry STATIC lexicon_entry.c)
 add_dependencies(lexicon_entry lexicon)
 target_link_libraries(lexicon_entry PUBLIC word_table)
 
-add_library(normalize STATIC addresses.c casing.c characters.c dates.c decode.c layout.c letters.c
-  lexicon.c markup.c normalize.c numbers.c outline.c punctuation.c report.c rules.c typed.c units.c)
+add_library(normalize STATIC addresses.c casing.c characters.c contractions.c dates.c decode.c
+  encoded.c english.c layout.c letters.c lexicon.c lookalikes.c marks.c markup.c normalize.c
+  numbers.c outline.c punctuation.c report.c rules.c typed.c units.c)
 target_link_libraries(normalize PUBLIC codec PRIVATE alphabet lexicon_entry worker_common
   PkgConfig::icu-uc
   PkgConfig::icu-i18n PkgConfig::md4c-html PkgConfig::libpsl)

@@ -6,17 +6,22 @@
 
 #include "airlock/alphabet/alphabet.h"
 #include "airlock/inside/common/ascii.h"
+#include "airlock/inside/normalize/lookalikes.h"
 #include "airlock/inside/normalize/rules.h"
 #include "airlock/inside/normalize/units.h"
 #include "base/utf8.h"
 
 enum { DOTLESS_I = 0x131, DOTTED_CAPITAL_I = 0x130, SIGMA = 0x3C3, FINAL_SIGMA = 0x3C2 };
+enum { CAPITAL_ALPHA = 0x391, SMALL_OMEGA = 0x3C9 };
+enum { SYMBOL_BYTES_MAX = 4 }; /* of a word such as Δt */
+enum { PREFIX_MAX = 2 };       /* letters before the dash of a code, where they spell a word too */
 
 struct caser {
     struct pass *pass;
     struct buf out;
     struct slice before, word, after; /* the line, around the word in hand */
-    bool turkish, starts_sentence, in_address;
+    bool turkish;                     /* where I goes with ı, and İ with i */
+    bool starts_sentence, in_address;
     bool after_amount; /* "5 " or "5 km/" comes just before the word */
 };
 
@@ -27,40 +32,60 @@ static bool is_word_part(int32_t c)
 
 static bool is_greek(int32_t c)
 {
-    return c >= 0x391 && c <= 0x3C9;
+    return c >= CAPITAL_ALPHA && c <= SMALL_OMEGA;
 }
 
 static int32_t lower(const struct caser *caser, int32_t c)
 {
-    return caser->turkish && c == 'I' ? DOTLESS_I : c == FINAL_SIGMA ? SIGMA : u_tolower(c);
+    if (caser->turkish && c == 'I')
+        return DOTLESS_I;
+    if (c == FINAL_SIGMA)
+        return SIGMA;
+    return u_tolower(c);
+}
+
+static int32_t upper(const struct caser *caser, int32_t c)
+{
+    if (caser->turkish && c == 'i')
+        return DOTTED_CAPITAL_I;
+    return u_totitle(c);
 }
 
 /* A letter keeps its case where the other one is not allowed, or would not map back. */
 static int32_t recased(const struct caser *caser, int32_t written, bool capital, bool ends_word)
 {
-    int32_t c = lower(caser, written);
-    int32_t title = caser->turkish && c == 'i' ? DOTTED_CAPITAL_I : u_totitle(c);
-    if (capital && lower(caser, title) == c && alphabet_glyph(title).kind == GLYPH_LETTER)
-        return title;
-    if (c == SIGMA && ends_word)
+    int32_t small = lower(caser, written);
+    if (capital) {
+        int32_t big = upper(caser, small);
+        bool maps_back = lower(caser, big) == small;
+        if (maps_back && alphabet_glyph(big).kind == GLYPH_LETTER)
+            return big;
+    }
+    if (small == SIGMA && ends_word)
         return FINAL_SIGMA;
-    return alphabet_glyph(c).kind != GLYPH_REFUSED ? c : written;
+    if (alphabet_glyph(small).kind == GLYPH_REFUSED)
+        return written;
+    return small;
 }
 
 /* By mapping, not by folding, which would make Masse of Maße. */
 static void put_lower(struct caser *caser, struct slice word, bool capital)
 {
     if (!caser->turkish && is_ascii(word)) {
-        buf_putc(&caser->out, (char)(capital ? toupper(word.ptr[0]) : tolower(word.ptr[0])));
+        int first = capital ? toupper(word.ptr[0]) : tolower(word.ptr[0]);
+        buf_putc(&caser->out, (char)first);
         put_small(&caser->out, slice_skip(word, 1));
         return;
     }
+    bool may_be_symbol = caser->pass->english && word.len <= SYMBOL_BYTES_MAX;
     for (struct slice rest = word; rest.len > 0;) {
-        bool first = rest.len == word.len;
+        bool starts_word = rest.len == word.len;
         int32_t c = utf8_next(&rest);
-        bool symbol = is_greek(c) && caser->pass->english && word.len <= 4; /* Δt is not δt */
-        utf8_put(&caser->out,
-                 symbol ? c : recased(caser, c, first && capital, !first && rest.len == 0));
+        bool ends_word = !starts_word && rest.len == 0;
+        if (may_be_symbol && is_greek(c))
+            utf8_put(&caser->out, c); /* Δt is not δt */
+        else
+            utf8_put(&caser->out, recased(caser, c, starts_word && capital, ends_word));
     }
 }
 
@@ -68,7 +93,7 @@ static void put_upper(struct caser *caser, struct slice word)
 {
     while (word.len > 0) {
         int32_t c = utf8_next(&word);
-        utf8_put(&caser->out, c < 0x80 ? toupper(c) : c);
+        utf8_put(&caser->out, c < ASCII_END ? toupper(c) : c);
     }
 }
 
@@ -87,22 +112,41 @@ static struct slice as_unit(const struct caser *caser)
     return (struct slice){ 0 };
 }
 
-/* SHX78B75UC, the OR of OR-55120, the C of 20°C, the D of vitamin D, and initials. */
+static bool starts_with_dash_and_digit(struct slice text)
+{
+    return text.len > 1 && text.ptr[0] == '-' && isdigit((unsigned char)text.ptr[1]);
+}
+
+/* The C of 20°C, the D of vitamin D, and initials. But not the s of "Ann's" or "day(s)". */
+static bool is_lone_capital(const struct caser *caser)
+{
+    if (caser->word.len > 1)
+        return false;
+    if (slice_ends(caser->before, "'") || slice_ends(caser->before, "("))
+        return false;
+    if (slice_ends(caser->before, "°"))
+        return true;
+    return caser->pass->english && tolower(caser->word.ptr[0]) != 'a';
+}
+
+/* Whether the word is written in capitals, as SHX78B75UC is. */
 static bool is_code(const struct caser *caser, unsigned flags)
 {
-    struct slice word = caser->word, after = caser->after;
+    /* 2a planta, 2e étage, 14h30 */
+    static const char foreign_number[] = "\\d++(?:[ae]|h\\d\\d)$";
+    /* 21st, 1er, 3x4, 1980s */
+    static const char number_with_ending[] = "\\d++(?:st|nd|rd|th|er|x[x\\d]*+|(?<=0)s)$";
+    struct slice word = caser->word;
     struct match match;
     if (!is_ascii(word))
         return false;
-    if (!caser->pass->english && pattern_starts("\\d++(?:[ae]|h\\d\\d)$", word, &match))
-        return false; /* 2a planta, 2e étage, 14h30 */
-    if (count_digits(word) > 0)
-        return !pattern_starts("\\d++(?:st|nd|rd|th|er|x[x\\d]*+|(?<=0)s)$", word, &match);
-    if (after.len > 1 && after.ptr[0] == '-' && isdigit((unsigned char)after.ptr[1]))
-        return word.len <= 2 || !(flags & WORD_ENGLISH);
-    if (word.len > 1 || slice_ends(caser->before, "'") || slice_ends(caser->before, "("))
+    if (!caser->pass->english && pattern_starts(foreign_number, word, &match))
         return false;
-    return slice_ends(caser->before, "°") || (caser->pass->english && tolower(word.ptr[0]) != 'a');
+    if (count_digits(word) > 0)
+        return !pattern_starts(number_with_ending, word, &match);
+    if (starts_with_dash_and_digit(caser->after)) /* OR-55120, but not mid-2027 */
+        return word.len <= PREFIX_MAX || !(flags & WORD_ENGLISH);
+    return is_lone_capital(caser);
 }
 
 static bool is_name(const struct caser *caser, struct word known)
@@ -138,40 +182,69 @@ static void put_word(struct caser *caser)
 /* An email address, a domain or a file name: whatever has an @, or a dot before two letters. */
 static bool is_address(struct slice rest)
 {
-    for (size_t i = 1; i + 2 < rest.len && rest.ptr[i] != ' '; i++)
-        if (rest.ptr[i] == '@' || (rest.ptr[i] == '.' && isalpha((unsigned char)rest.ptr[i + 1]) &&
-                                   isalpha((unsigned char)rest.ptr[i + 2])))
+    for (size_t i = 1; i + 2 < rest.len && rest.ptr[i] != ' '; i++) {
+        const unsigned char *at = (const unsigned char *)rest.ptr + i;
+        if (at[0] == '@')
             return true;
+        if (at[0] == '.' && isalpha(at[1]) && isalpha(at[2]))
+            return true;
+    }
     return false;
 }
 
-/* The dot of an initial, or of "e.g.", ends no sentence. */
+/* Whether `text` ends as "e.g. " and "U.S. " do: a dot, a letter, a dot and a space. */
+static bool ends_in_abbreviation(struct slice text)
+{
+    size_t len = strlen(".g. ");
+    if (text.len < len)
+        return false;
+    const char *end = text.ptr + text.len - len;
+    return end[0] == '.' && isalpha((unsigned char)end[1]);
+}
+
 static bool ends_sentence(struct slice before)
 {
-    if (!slice_ends(before, ". "))
-        return slice_ends(before, "? ");
-    return before.len < 4 || before.ptr[before.len - 4] != '.' ||
-           !isalpha((unsigned char)before.ptr[before.len - 3]);
+    if (slice_ends(before, ". "))
+        return !ends_in_abbreviation(before);
+    return slice_ends(before, "? ");
+}
+
+static struct slice take_word_parts(struct slice *rest)
+{
+    struct slice start = *rest;
+    take_ascii_letters(rest); /* the quick way through most words */
+    for (struct slice ahead = *rest; ahead.len > 0; *rest = ahead) {
+        int32_t c = utf8_next(&ahead);
+        if (!is_word_part(c))
+            break;
+    }
+    return (struct slice){ start.ptr, start.len - rest->len };
+}
+
+/* Notes whether the next word may be a unit. An amount reaches across a slash: 5 km/h, 5mg/kg. */
+static void note_amount(struct caser *caser)
+{
+    struct slice word = caser->word;
+    bool starts_with_digit = isdigit((unsigned char)word.ptr[0]);
+    bool ends_with_digit = isdigit((unsigned char)word.ptr[word.len - 1]);
+    if (!slice_starts(caser->after, "/"))
+        caser->after_amount = ends_with_digit && slice_starts(caser->after, " ");
+    else if (starts_with_digit)
+        caser->after_amount = true;
 }
 
 static void take_word(struct caser *caser, struct slice line, struct slice *rest)
 {
-    struct slice start = *rest;
-    take_ascii_letters(rest);
-    for (struct slice ahead = *rest; ahead.len > 0 && is_word_part(utf8_next(&ahead));)
-        *rest = ahead;
-    caser->before = (struct slice){ line.ptr, line.len - start.len };
-    caser->word = (struct slice){ start.ptr, start.len - rest->len };
+    caser->before = (struct slice){ line.ptr, line.len - rest->len };
+    caser->word = take_word_parts(rest);
     caser->after = *rest;
-    size_t mark = caser->out.len;
+    size_t start = caser->out.len;
     put_word(caser);
-    if (!slice_equal(caser->word, slice_skip(buf_slice(&caser->out), mark)))
+    struct slice written = slice_skip(buf_slice(&caser->out), start);
+    if (!slice_equal(caser->word, written))
         report_add(&caser->pass->report, REMOVED(CAPITALS), caser->word);
     caser->starts_sentence = false;
-    if (slice_starts(*rest, "/"))
-        caser->after_amount |= isdigit((unsigned char)caser->word.ptr[0]) != 0;
-    else
-        caser->after_amount = isdigit((unsigned char)rest->ptr[-1]) && slice_starts(*rest, " ");
+    note_amount(caser);
 }
 
 static void case_line(struct caser *caser, struct slice line)
@@ -189,8 +262,9 @@ static void case_line(struct caser *caser, struct slice line)
         utf8_put(&caser->out, c);
         rest = ahead;
         if (c == ' ') {
-            caser->starts_sentence |=
-                ends_sentence((struct slice){ line.ptr, line.len - rest.len });
+            struct slice before = { line.ptr, line.len - rest.len };
+            if (ends_sentence(before))
+                caser->starts_sentence = true;
             caser->in_address = is_address(rest);
         }
     }
@@ -211,12 +285,15 @@ static bool write_upper(struct pass *pass, const struct match *match, struct buf
 
 /* Words whose case depends on their neighbours. */
 static const struct rule english[] = {
+    /* the US, US dollars */
     CAPITAL("\\bus\\b(?:(?<=\\bthe us)|(?= (?:dollar|citizen|passport)s?\\b))"),
     /* In a date, "Apr" has become April by now. What is left is a rate of interest. */
     CAPITAL("\\bapr\\b(?<!\\d apr|\\d-apr)"),
     IN_LINES_WITH("\\ba\\b"),
+    /* vitamin A (but not "type a letter") */
     CAPITAL("\\b(?:vitamin|hepatitis|type|part|grade) \\Ka\\b(?! (?!and |or )\\w{3})"),
     CAPITAL("\\ba(?:(?=[./&][a-z]\\b)|(?<=\\b[a-z][./&]a)\\b)"), /* A/C, Q&A */
+    /* Months that are other words too, beside a day: May 3, 3 May (but not "3 may help"). */
     IN_LINES_WITH(" \\d"),
     CAPITAL("\\b(?:m(?=ay \\d|arch \\d)|a(?=ugust \\d))"),
     IN_LINES_WITH("\\d [ma]"),
@@ -226,6 +303,7 @@ static const struct rule english[] = {
     CAPITAL("\\bm(?=ay's\\b)"),
     IN_LINES_WITH("new "),
     CAPITAL("\\bn(?=ew (?:york|zealand|mexico|hampshire|orleans)\\b)"),
+    /* Their letters were taken for initials. */
     IN_LINES_WITH("\\."),
     { UNREPORTED, "\\be\\.g\\b", "e.g", NULL },
     { UNREPORTED, "\\bi\\.e\\b", "i.e", NULL },
@@ -240,12 +318,19 @@ static const struct rule native_marks[] = {
     { UNREPORTED, "\\?(?<=\\p{Arabic}.)", "؟", NULL },
 };
 
+static bool has_turkish_letters(const char *text)
+{
+    static const char *const letters[] = { "ı", "İ", "ğ", "Ğ" };
+    for (size_t i = 0; i < COUNT(letters); i++)
+        if (strstr(text, letters[i]) != NULL)
+            return true;
+    return false;
+}
+
 void respell_words(struct pass *pass)
 {
-    const char *text = buf_text(&pass->text);
     struct caser caser = { .pass = pass };
-    caser.turkish = !pass->english && (strstr(text, "ı") || strstr(text, "İ") ||
-                                       strstr(text, "ğ") || strstr(text, "Ğ"));
+    caser.turkish = !pass->english && has_turkish_letters(buf_text(&pass->text));
     for (struct slice rest = buf_slice(&pass->text), line; slice_split(&rest, '\n', &line);)
         case_line(&caser, line);
     pass_replace(pass, &caser.out);

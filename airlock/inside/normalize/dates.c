@@ -6,6 +6,8 @@
     "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|"           \
     "thirteenth|fourteenth|fifteenth|sixteenth|seventeenth|eighteenth|nineteenth|twentieth"
 
+enum { MONTHS = 12, DAYS_MAX = 31 };
+
 static const char *const months[] = { "January",   "February", "March",    "April",
                                       "May",       "June",     "July",     "August",
                                       "September", "October",  "November", "December" };
@@ -13,7 +15,9 @@ static const char *const months[] = { "January",   "February", "March",    "Apri
 static unsigned month_of(const struct pass *pass, struct slice text)
 {
     unsigned named = lexicon_find(&pass->lexicon, text).flags >> WORD_MONTH_SHIFT;
-    return named != 0 ? named : digits_value(text);
+    if (named != 0)
+        return named;
+    return digits_value(text);
 }
 
 static unsigned day_of(struct slice text)
@@ -35,7 +39,9 @@ static unsigned day_of(struct slice text)
 /* With no year, it is written in words. */
 static bool put_date(struct slice year, unsigned month, unsigned day, struct buf *out)
 {
-    if (month < 1 || month > 12 || day < 1 || day > 31)
+    if (month < 1 || month > MONTHS)
+        return false;
+    if (day < 1 || day > DAYS_MAX)
         return false;
     if (year.len > 0)
         buf_printf(out, "%u-%02u-%02u", digits_value(year), month, day);
@@ -44,30 +50,45 @@ static bool put_date(struct slice year, unsigned month, unsigned day, struct buf
     return true;
 }
 
+/* The second group is the separator. */
 static bool write_ymd(struct pass *pass, const struct match *match, struct buf *out)
 {
-    return put_date(match->group[1], month_of(pass, match->group[3]), day_of(match->group[4]), out);
+    struct slice year = match->group[1];
+    unsigned month = month_of(pass, match->group[3]);
+    unsigned day = day_of(match->group[4]);
+    return put_date(year, month, day, out);
 }
 
 static bool write_mdy(struct pass *pass, const struct match *match, struct buf *out)
 {
-    return put_date(match->group[3], month_of(pass, match->group[1]), day_of(match->group[2]), out);
+    unsigned month = month_of(pass, match->group[1]);
+    unsigned day = day_of(match->group[2]);
+    struct slice year = match->group[3];
+    return put_date(year, month, day, out);
 }
 
 static bool write_dmy(struct pass *pass, const struct match *match, struct buf *out)
 {
-    return put_date(match->group[3], month_of(pass, match->group[2]), day_of(match->group[1]), out);
+    unsigned day = day_of(match->group[1]);
+    unsigned month = month_of(pass, match->group[2]);
+    struct slice year = match->group[3];
+    return put_date(year, month, day, out);
 }
 
 /* Both days get the month and the year. In "28 to 3 July" the first has another month. */
 static bool write_range(struct pass *pass, const struct match *match, struct buf *out)
 {
-    unsigned first = day_of(match->group[1]), last = day_of(match->group[3]);
+    unsigned first = day_of(match->group[1]);
+    struct slice joining_word = match->group[2];
+    unsigned last = day_of(match->group[3]);
     unsigned month = month_of(pass, match->group[4]);
-    if (first >= last || last > 31 || !put_date(match->group[5], month, first, out))
+    struct slice year = match->group[5];
+    if (first >= last || last > DAYS_MAX)
         return false;
-    buf_append(out, match->group[2]);
-    return put_date(match->group[5], month, last, out);
+    if (!put_date(year, month, first, out))
+        return false;
+    buf_append(out, joining_word);
+    return put_date(year, month, last, out);
 }
 
 /* 14/3/2027 can be read in only one way. 3/4/2027 is left. */
@@ -76,28 +97,33 @@ static bool write_either(struct pass *pass, const struct match *match, struct bu
     (void)pass;
     unsigned first = digits_value(match->group[1]);
     unsigned second = digits_value(match->group[3]);
-    if (first > 12 || first == second)
-        return put_date(match->group[4], second, first, out);
-    if (second > 12)
-        return put_date(match->group[4], first, second, out);
+    struct slice year = match->group[4];
+    if (first > MONTHS || first == second)
+        return put_date(year, second, first, out);
+    if (second > MONTHS)
+        return put_date(year, first, second, out);
     return false;
 }
 
 static bool write_month(struct pass *pass, const struct match *match, struct buf *out)
 {
     unsigned month = month_of(pass, match->group[1]);
-    if (month != 0)
-        buf_printf(out, "%s ", months[month - 1]);
-    return month != 0;
+    if (month == 0)
+        return false;
+    buf_printf(out, "%s ", months[month - 1]);
+    return true;
 }
 
 static bool write_time(struct pass *pass, const struct match *match, struct buf *out)
 {
     (void)pass;
-    buf_printf(out, "%u", digits_value(match->group[1]));
-    if (digits_value(match->group[2]) > 0)
-        buf_printf(out, ":%02u", digits_value(match->group[2]));
-    buf_puts(out, choice_index("a", match->group[3]) == 0 ? " am" : " pm");
+    unsigned hour = digits_value(match->group[1]);
+    unsigned minute = digits_value(match->group[2]);
+    bool before_noon = is_one_of("a", match->group[3]);
+    buf_printf(out, "%u", hour);
+    if (minute > 0)
+        buf_printf(out, ":%02u", minute);
+    buf_puts(out, before_noon ? " am" : " pm");
     return true;
 }
 
@@ -114,6 +140,7 @@ static bool write_ordinal(struct pass *pass, const struct match *match, struct b
 
 // clang-format off
 #define DATE(pattern, write) { REMOVED(NUMBER_OR_DATE_STYLE), pattern, NULL, write }
+/* A date is no part of a code, a price or a longer number. */
 #define START "(?<![a-z\\d\\p{Sc}.,/:@#-])"
 #define END "(?![a-z\\d%@]|[-.,/:]\\d)"
 #define YEAR "((?:19|20)\\d\\d)"
@@ -121,27 +148,37 @@ static bool write_ordinal(struct pass *pass, const struct match *match, struct b
 #define LAST_YEAR YEAR END "(?! ?\\p{Sc}(?!\\d)| (?:eur|gbp|chf)\\b| " MEASURES ")"
 #define DAY "(\\d\\d?(?:st|nd|rd|th|er|°)?)"
 #define SPELLED_DAY "((?:twenty[ -]|thirty[ -])?(?:" ORDINALS ")|thirtieth)"
+/* "March" and "may" are verbs too. */
 #define SURE_MONTH "jan(?:uary)?|feb(?:ruary)?|apr(?:il)?|june?|july?|aug(?:ust)?|" \
     "sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 #define MONTH "(" SURE_MONTH "|mar(?:ch)?|may)"
 #define BEFORE_MONTH "(?<![a-z])\\b" /* the first test is the quick one */
 /* After a whole name, a dot ends the sentence. */
 #define SHORTENED "(?<!may|june|july|march|april|august|ary|ber)\\."
+/* After a day, these are months only if no other word goes on from them: not in "2 may help". */
 #define UNSURE_MONTH "(?>march|mar|may)(?! (?!to |and |at |until |\\d{4}))"
+#define ANY_DAY "(?:\\d\\d?(?:st|nd|rd|th|er|°|\\.)?|(?:twenty-|thirty-)?(?:" ORDINALS "))"
+#define ANY_MONTH BEFORE_MONTH "(?:" SURE_MONTH "|march|may)"
+/* What came before is no match, and nothing within it is. */
+#define PASS_OVER "(*SKIP)(*F)"
+/* A comma, a dash, or one or two short words of any language: "to", "bis zum". */
+#define BETWEEN_DAYS "(?:,| ?[-&]|,? [\\p{L}'/]{1,8}(?: \\p{L}{2,3})?) ?"
 /* Ends a pattern for a date that starts with its day. In "16 to 23 May" or "16., 17. und 18. Mai"
  * the month serves every day, so the search passes over them all. The 3 of "May 3" has a month. */
-#define ANY_DAY "(?:\\d\\d?(?:st|nd|rd|th|er|°|\\.)?|(?:twenty-|thirty-)?(?:" ORDINALS "))"
 #define UNLESS_DAYS_SHARE_IT \
-    "|" BEFORE_MONTH "(?:" SURE_MONTH "|march|may) " ANY_DAY "\\b(*SKIP)(*F)" \
-    "|" START ANY_DAY "(?:(?:,| ?[-&]|,? [\\p{L}'/]{1,8}(?: \\p{L}{2,3})?) ?" ANY_DAY "(?!\\w))++(*SKIP)(*F)"
+    "|" ANY_MONTH " " ANY_DAY "\\b" PASS_OVER \
+    "|" START ANY_DAY "(?:" BETWEEN_DAYS ANY_DAY "(?!\\w))++" PASS_OVER
+/* What shows a range's first number to be a day: a word before it, its place at the start of a
+ * clause, or an ending such as "rd". */
+#define RANGE_START \
+    "(?:(?<=\\bfrom |\\bbetween |\\bon )|(?<=^|[,:] |\\n)(?=\\w+ to )|" \
+    START "(?=(?:the )?\\d\\d?(?:st|nd|rd|th) ))"
 
 static const struct rule english_ranges[] = {
     /* from 10 to 17 July (but not "for 2 until 17 July", or "May 3rd to 10th June") */
     IN_LINES_WITH("\\d ?[a-z]"),
-    DATE(BEFORE_MONTH "(?:" SURE_MONTH "|march|may)\\.? (?:the )?" ANY_DAY "\\b(*SKIP)(*F)|"
-         "(?:(?<=\\bfrom |\\bbetween |\\bon )|(?<=^|[,:] |\\n)(?=\\w+ to )|"
-         START "(?=(?:the )?\\d\\d?(?:st|nd|rd|th) ))"
-         "(?:the )?" DAY "( (?:to|and|or|until|till|through) )(?:the )?" DAY " (?:of )?"
+    DATE(ANY_MONTH "\\.? (?:the )?" ANY_DAY "\\b" PASS_OVER "|"
+         RANGE_START "(?:the )?" DAY "( (?:to|and|or|until|till|through) )(?:the )?" DAY " (?:of )?"
          "(" SURE_MONTH "|" UNSURE_MONTH ")\\b(?:,? " LAST_YEAR "|(?! \\d))", write_range),
 };
 

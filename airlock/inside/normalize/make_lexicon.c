@@ -16,7 +16,9 @@
 /* Which lists held a word. These are not written out. */
 enum { IN_SHARED = 1 << 12, IN_US = 1 << 13, IN_UK = 1 << 14, IN_VARIANTS = 1 << 15 };
 enum { WRITTEN_FLAGS = IN_SHARED - 1 };
-enum { COMMON_SIZE = 40, NAME_SIZE = 50, LARGEST_SIZE = 60 };
+/* SCOWL sorts its words into "sizes": the higher the size, the rarer the word. */
+enum { SMALLEST_SIZE = 10, COMMON_SIZE = 40, NAME_SIZE = 50, LARGEST_SIZE = 60, SIZE_STEP = 5 };
+enum { NAME_LETTERS_MIN = 3, MONTHS = 12, SEPTEMBER = 9 };
 enum { SLOTS = 1 << 18 };
 
 static const struct {
@@ -97,32 +99,51 @@ static struct entry *add(struct slice word)
     return entry;
 }
 
+/* Whether a name's capitals are to be kept, when its letters may have been listed before. */
+static bool name_wins(const struct entry *entry, struct slice name, int size)
+{
+    if (entry->flags & WORD_COMMON)
+        return false; /* "bill", not "Bill" */
+    if (entry->flags & WORD_NAME)
+        return islower((unsigned char)name.ptr[1]); /* Sam, not SAM */
+    return size <= COMMON_SIZE || entry->flags == 0;
+}
+
+static void add_name(struct slice name, int size)
+{
+    if (name.len < NAME_LETTERS_MIN || size > NAME_SIZE)
+        return;
+    if (!isupper((unsigned char)name.ptr[0]))
+        return;
+    struct entry *entry = add(name);
+    if (name_wins(entry, name, size)) {
+        entry->flags |= WORD_NAME;
+        entry->value = arena_text(&arena, name);
+    }
+}
+
 static void add_listed(struct slice word, unsigned flags, int size)
 {
     if (word.len == 0 || memchr(word.ptr, '\'', word.len) != NULL)
         return;
-    if (flags != WORD_NAME) {
-        add(word)->flags |= flags | WORD_ENGLISH | (size <= COMMON_SIZE ? WORD_COMMON : 0);
-    } else if (word.len >= 3 && isupper((unsigned char)word.ptr[0]) && size <= NAME_SIZE) {
-        struct entry *entry = add(word);
-        bool wins = entry->flags & WORD_NAME
-                        ? islower((unsigned char)word.ptr[1]) /* Sam, not SAM */
-                        : size <= COMMON_SIZE || entry->flags == 0;
-        if (wins && !(entry->flags & WORD_COMMON)) {
-            entry->flags |= WORD_NAME;
-            entry->value = arena_text(&arena, word);
-        }
+    if (flags == WORD_NAME) {
+        add_name(word, size);
+        return;
     }
+    struct entry *entry = add(word);
+    entry->flags |= flags | WORD_ENGLISH;
+    if (size <= COMMON_SIZE)
+        entry->flags |= WORD_COMMON;
 }
 
 /* Not every list comes in every size. */
 static void add_list(const char *folder, const char *name, unsigned flags)
 {
-    for (int size = 10; size <= LARGEST_SIZE; size += 5) {
+    for (int size = SMALLEST_SIZE; size <= LARGEST_SIZE; size += SIZE_STEP) {
+        const char *path = arena_printf(&arena, "%s/scowl/%s.%d", folder, name, size);
         struct buf file = { 0 };
         struct error err;
-        if (file_read(arena_printf(&arena, "%s/scowl/%s.%d", folder, name, size), 8 * MIB, &file,
-                      &err))
+        if (file_read(path, 8 * MIB, &file, &err))
             for (struct slice rest = buf_slice(&file), word; slice_split(&rest, '\n', &word);)
                 add_listed(word, flags, size);
         buf_free(&file);
@@ -178,8 +199,10 @@ static bool add_foreign_list(const char *folder, const char *name, unsigned lang
 /* The word that `steps` rules make of `word` and that is in one of the `wanted` lists, or NULL. */
 static const char *respell(const char *word, int steps, unsigned wanted)
 {
-    if (steps == 0)
-        return find(word)->flags & wanted ? find(word)->key : NULL;
+    if (steps == 0) {
+        const struct entry *entry = find(word);
+        return entry->flags & wanted ? entry->key : NULL;
+    }
     for (size_t i = 0; i < COUNT(respellings); i++) {
         const char *from = respellings[i][0];
         for (const char *at = strstr(word, from); at != NULL; at = strstr(at + 1, from)) {
@@ -197,10 +220,13 @@ static const char *respell(const char *word, int steps, unsigned wanted)
 /* A word that Americans also write is never changed, which keeps four from becoming for. */
 static void pair_spelling(struct entry *entry)
 {
-    if (!(entry->flags & (IN_UK | IN_VARIANTS)) || (entry->flags & (IN_SHARED | IN_US)))
+    bool is_variant = entry->flags & (IN_UK | IN_VARIANTS);
+    bool is_american = entry->flags & (IN_SHARED | IN_US);
+    if (!is_variant || is_american)
         return;
     const char *us = respell(entry->key, 1, IN_US);
-    us = us ? us : respell(entry->key, 2, IN_US);
+    if (us == NULL)
+        us = respell(entry->key, 2, IN_US); /* "colourise" takes two rules */
     if (us == NULL && (entry->flags & IN_UK))
         us = respell(entry->key, 1, IN_SHARED);
     if (us != NULL) {
@@ -213,7 +239,7 @@ static bool add_months(const char *locale, UDateFormatSymbolType type)
 {
     UErrorCode status = U_ZERO_ERROR;
     UDateFormat *format = udat_open(UDAT_NONE, UDAT_LONG, locale, u"UTC", -1, NULL, 0, &status);
-    for (int month = 0; month < 12 && U_SUCCESS(status); month++) {
+    for (int month = 0; month < MONTHS && U_SUCCESS(status); month++) {
         UChar name[LEXICON_WORD_MAX] = { 0 };
         char bytes[LEXICON_WORD_MAX] = { 0 };
         udat_getSymbols(format, type, month, name, LEXICON_WORD_MAX, &status);
@@ -246,29 +272,61 @@ static bool write_table(const char *path)
     return fclose(out) == 0 && written;
 }
 
-int main(int argc, char **argv)
+static bool add_english(const char *folder)
 {
-    for (size_t i = 0; i < COUNT(lists) && argc == 3; i++)
-        add_list(argv[1], lists[i].name, lists[i].flags);
-    bool ready = find("the")->flags && find("colour")->flags && add_months("en", UDAT_SHORT_MONTHS);
-    for (size_t i = 0; i < COUNT(locales) && ready; i++)
-        ready = add_months(locales[i], UDAT_MONTHS);
-    for (size_t i = 0; i < COUNT(foreign_lists) && ready; i++)
-        ready = add_foreign_list(argv[1], foreign_lists[i].name, foreign_lists[i].language);
+    for (size_t i = 0; i < COUNT(lists); i++)
+        add_list(folder, lists[i].name, lists[i].flags);
+    /* A missing file is no fault by itself, so two words show that the lists were there. */
+    return find("the")->flags != 0 && find("colour")->flags != 0;
+}
+
+static bool add_all_months(void)
+{
+    if (!add_months("en", UDAT_SHORT_MONTHS))
+        return false;
+    for (size_t i = 0; i < COUNT(locales); i++)
+        if (!add_months(locales[i], UDAT_MONTHS))
+            return false;
+    return true;
+}
+
+static bool add_foreign(const char *folder)
+{
+    for (size_t i = 0; i < COUNT(foreign_lists); i++)
+        if (!add_foreign_list(folder, foreign_lists[i].name, foreign_lists[i].language))
+            return false;
     for (size_t i = 0; i < COUNT(spanish_forms); i++)
         add_if_it_looks_english(slice_of(spanish_forms[i]), WORD_SPANISH);
-    add(slice_of("sept"))->flags |= 9 << WORD_MONTH_SHIFT;
+    return true;
+}
+
+static void add_corrections(void)
+{
+    add(slice_of("sept"))->flags |= SEPTEMBER << WORD_MONTH_SHIFT;
     for (size_t i = 0; i < COUNT(accented); i++)
         add(slice_of(accented[i]))->flags |= WORD_ENGLISH;
     for (size_t i = 0; i < COUNT(unpaired); i++)
         find(unpaired[i])->flags |= IN_SHARED;
     for (size_t i = 0; i < COUNT(initials); i++) {
         struct entry *entry = add(slice_of(initials[i]));
-        *entry = (struct entry){ entry->key, initials[i], WORD_NAME };
+        entry->value = initials[i];
+        entry->flags = WORD_NAME;
     }
+}
+
+static bool make_lexicon(const char *folder, const char *path)
+{
+    if (!add_english(folder) || !add_all_months() || !add_foreign(folder))
+        return false;
+    add_corrections();
     for (size_t i = 0; i < SLOTS; i++)
         pair_spelling(&table[i]);
-    if (ready && write_table(argv[2]))
+    return write_table(path);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 3 && make_lexicon(argv[1], argv[2]))
         return 0;
     fputs("Could not make the lexicon. It needs the word lists of the packages scowl, "
           "wngerman, wfrench and wspanish.\n",

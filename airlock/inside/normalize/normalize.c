@@ -21,7 +21,9 @@ static void rewrite_prose(struct pass *pass)
     clean_characters(pass); /* again, for what entities spelled */
     repair_letters(pass);
     shrink_addresses(pass);
+    remove_encoded_data(pass);
     respell_punctuation(pass);
+    expand_contractions(pass);
     respell_dates(pass);
     respell_numbers(pass);
     respell_words(pass);
@@ -58,15 +60,20 @@ static bool settle(struct pass *pass)
     return settled && !pass->broken;
 }
 
+static bool fits_alphabet(const struct pass *pass, struct error *err)
+{
+    if (pass->typed)
+        return alphabet_check_typed(buf_slice(&pass->text), err);
+    return alphabet_check(buf_slice(&pass->text), err);
+}
+
 static bool finish(struct pass *pass, struct normalized *out, struct error *err)
 {
     if (!settle(pass))
         return fail(err, ERR_POLICY,
                     "That text has too many layers of markup to be made plain. "
                     "Write it again as ordinary sentences.");
-    if (pass->typed && !alphabet_check_typed(buf_slice(&pass->text), err))
-        return false;
-    if (!pass->typed && !alphabet_check(buf_slice(&pass->text), err))
+    if (!fits_alphabet(pass, err))
         return false;
     out->text = arena_text(pass->report.arena, buf_slice(&pass->text));
     out->removed = pass->report.removed;

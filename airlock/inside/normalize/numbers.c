@@ -19,8 +19,10 @@ static bool write_ungrouped(struct pass *pass, const struct match *match, struct
     for (size_t i = 0; i < match->group[1].len; i++)
         if (isdigit((unsigned char)match->group[1].ptr[i]))
             buf_putc(out, match->group[1].ptr[i]);
-    buf_puts(out, match->group[2].len > 0 ? "." : "");
-    buf_append(out, match->group[2]);
+    if (match->group[2].len > 0) {
+        buf_putc(out, '.');
+        buf_append(out, match->group[2]);
+    }
     return true;
 }
 
@@ -40,11 +42,11 @@ static bool write_money(struct pass *pass, const struct match *match, struct buf
 /* Zero for a word that is no scale. */
 static uint64_t scale_of(struct slice word)
 {
-    if (choice_index("thousand|k", word) >= 0)
+    if (is_one_of("thousand|k", word))
         return 1000;
-    if (choice_index("million|m", word) >= 0)
+    if (is_one_of("million|m", word))
         return 1000000;
-    if (choice_index("billion|bn", word) >= 0)
+    if (is_one_of("billion|bn", word))
         return 1000000000;
     return 0;
 }
@@ -75,9 +77,9 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
             part += (uint64_t)small;
         } else if (tens >= 0) {
             part += 20 + 10 * (uint64_t)tens;
-        } else if (choice_index("a", word.group[0]) == 0) {
+        } else if (is_one_of("a", word.group[0])) {
             part = 1;
-        } else if (choice_index("hundred", word.group[0]) == 0) {
+        } else if (is_one_of("hundred", word.group[0])) {
             part *= 100;
         } else if (scale > 0) {
             total += part * scale;
@@ -107,6 +109,7 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
 /* "3 dollar stores" and "2 Euro-Münzen" may count things, and name no price. */
 #define NO_COUNT "(?!(?<=dollar|euro)(?:-\\p{L}|" \
     " (?:bills|coins|notes|stores|shops|münzen|scheine|stücke)\\b))"
+/* The digits before the first mark that parts thousands. */
 #define LEAD "[1-9]\\d{0,2}"
 /* 3.000 is three in London and three thousand in Berlin, and 1,759 is the other way round. */
 #define TWO_READINGS "(?<!\\d|\\d[.,'])0*+[1-9]\\d*+[.,]\\d{3}" END
@@ -132,17 +135,30 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
     "(?:million(?: " BELOW_1000 " thousand)?|" SCALES ")\\b" \
     "(?: (?:and )?(?>" BELOW_1000 ")(?! (?:" SCALES ")))?"
 
+/* A quick look at the first letters of a word, before the costly part. */
+#define MAY_START_A_NUMBER "(?<![a-z])(?=a [htmb]|ze|on|t[whe]|f[oi]|s[ie]|e[il]|ni)(?<![\\w@.'/-])"
+/* "Two to three million" is passed over whole. */
+#define SKIP_RANGE BELOW_100 " (?:to|or|and) " BELOW_100 " (?:hundred|" SCALES ")(*SKIP)(*F)"
+/* "One point five" */
+#define NOT_AFTER_A_NUMBER "(?<!\\d |point )"
+/* "The cheap one" */
+#define NO_PRONOUN "(?!one\\b(?! (?:hundred|" SCALES "|" MEASURES ")))"
+/* In "twenty five-dollar bills", the last number word belongs to the word after it. */
+#define NO_COMPOUND "(?!(?:(?:a|and|" NUMBER_WORD ") ){1,9}" NUMBER_WORD "-(?!" NUMBER_WORD "))"
+/* "Two 500 mg tablets", "two $20 bills", "nineteen eighty" */
+#define ANOTHER_NUMBER "[ -](?:\\p{Sc}?\\.?\\d|(?:point )?" NUMBER_WORD ")"
+/* "Two-thirds", "twenty-first" */
+#define ORDINAL "[ -](?:first|third|quarter|fourth|fifth|sixth|seventh|eighth|ninth)s?\\b"
+#define NUMBER_ENDS "(?![@']|\\.\\w|-second\\b|" ANOTHER_NUMBER "|" ORDINAL ")"
+/* Number words that were refused are passed over whole, or their tail would match by itself. */
+#define SKIP_THE_REST \
+    NUMBER_WORD "(?:(?:[ -]|(?<=hundred|thousand) and )" NUMBER_WORD ")*+(*SKIP)(*F)"
+
 static const struct rule number_words[] = {
-    /* Not "two to three million", "the cheap one" or "two-thirds". Nor beside another number, as in
-     * "two 500 mg tablets", "two $20 bills", "nineteen eighty" or "one point five". */
-    NUMBER_BY("(?<![a-z])(?=a [htmb]|ze|on|t[whe]|f[oi]|s[ie]|e[il]|ni)(?<![\\w@.'/-])"
-              "(?:" BELOW_100 " (?:to|or|and) " BELOW_100 " (?:hundred|" SCALES ")(*SKIP)(*F)|"
-              "(?<!\\d |point )(?!one\\b(?! (?:hundred|" SCALES "|" MEASURES ")))"
-              "(?!(?:(?:a|and|" NUMBER_WORD ") ){1,9}" NUMBER_WORD "-(?!" NUMBER_WORD "))"
-              "(?>" LARGE "|" BELOW_1000 ")"
-              "(?![@']|\\.\\w|-second\\b|[ -](?:\\p{Sc}?\\.?\\d|(?:point )?" NUMBER_WORD ")|"
-              "[ -](?:first|third|quarter|fourth|fifth|sixth|seventh|eighth|ninth)s?\\b)|"
-              NUMBER_WORD "(?:(?:[ -]|(?<=hundred|thousand) and )" NUMBER_WORD ")*+(*SKIP)(*F))"
+    NUMBER_BY(MAY_START_A_NUMBER
+              "(?:" SKIP_RANGE "|"
+              NOT_AFTER_A_NUMBER NO_PRONOUN NO_COMPOUND "(?>" LARGE "|" BELOW_1000 ")" NUMBER_ENDS "|"
+              SKIP_THE_REST ")"
               NUMBER_WORDS,
               write_spelled),
 };
@@ -156,6 +172,7 @@ static const struct rule english_groups[] = {
               write_ungrouped),
 };
 
+/* 1.5 million  5 dollars */
 static const struct rule english_scales[] = {
     IN_LINES_WITH(BEFORE_A_UNIT),
     NUMBER_BY(START NO_RANGE "(?<!\\d )(\\d{1,6})(?:\\.(\\d{1,3}))? (" SCALES ")\\b" NO_NUMBER_NEXT,

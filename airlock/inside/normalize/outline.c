@@ -20,8 +20,10 @@ static void write_list(struct outline *outline, unsigned depth, struct buf *out)
 
 static bool at_item(const struct outline *outline, unsigned depth)
 {
-    return outline->next < outline->end && outline->next->block.kind != PARAGRAPH &&
-           outline->next->block.depth >= depth;
+    if (outline->next == outline->end)
+        return false;
+    struct block block = outline->next->block;
+    return block.kind != PARAGRAPH && block.depth >= depth;
 }
 
 /* The next item's text, and the lists under it. */
@@ -46,7 +48,8 @@ static void write_bullets(struct outline *outline, unsigned depth, struct buf *o
     while (at_item(outline, depth) && outline->next->block.kind == BULLET) {
         struct buf item = { 0 };
         write_item(outline, depth, &item);
-        sorted &= count == 0 || strcmp(items[count - 1], item.ptr) <= 0;
+        if (count > 0 && strcmp(items[count - 1], item.ptr) > 0)
+            sorted = false;
         ARENA_PUSH(&outline->arena, items, count, arena_text(&outline->arena, buf_slice(&item)));
         buf_free(&item);
     }
@@ -74,25 +77,32 @@ static void write_list(struct outline *outline, unsigned depth, struct buf *out)
     }
 }
 
+/* One that leads into a list ends in a colon, unless it asks a question. */
 static void write_paragraph(struct outline *outline, struct buf *out)
 {
-    struct slice text = outline->next++->text;
-    buf_puts(out, out->len > 0 ? "\n" : "");
+    struct slice text = outline->next->text;
+    outline->next++;
+    if (out->len > 0)
+        buf_putc(out, '\n');
     buf_append(out, text);
-    buf_puts(out, at_item(outline, 0) && !slice_ends(text, "?") && !slice_ends(text, "؟") ? ":\n"
-                                                                                          : "\n");
+    bool is_question = slice_ends(text, "?") || slice_ends(text, "؟");
+    if (at_item(outline, 0) && !is_question)
+        buf_putc(out, ':');
+    buf_putc(out, '\n');
 }
 
 void write_outline(struct pass *pass)
 {
     const struct block *blocks = (const struct block *)pass->blocks.ptr;
-    size_t total = pass->blocks.len / sizeof *blocks, count = 0;
+    size_t total = pass->blocks.len / sizeof *blocks;
+    size_t count = 0;
     struct item *items = xcalloc(total + 1, sizeof *items);
     struct slice rest = buf_slice(&pass->text), line;
     for (size_t i = 0; i < total && slice_split(&rest, '\n', &line); i++)
         if (line.len > 0)
             items[count++] = (struct item){ blocks[i], line };
-    pass->broken |= rest.len > 0;
+    if (rest.len > 0)
+        pass->broken = true; /* a stage has added a line, which belongs to no block */
 
     struct outline outline = { .report = &pass->report, .next = items, .end = items + count };
     struct buf out = { 0 };
@@ -101,7 +111,8 @@ void write_outline(struct pass *pass)
             write_list(&outline, 0, &out);
         else
             write_paragraph(&outline, &out);
-    buf_truncate(&out, out.len - (out.len > 0));
+    if (out.len > 0)
+        buf_truncate(&out, out.len - 1); /* the last line end */
     pass_replace(pass, &out);
     arena_free(&outline.arena);
     free(items);

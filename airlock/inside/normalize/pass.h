@@ -30,15 +30,14 @@ void tidy_layout(struct pass *pass);
 void read_markup(struct pass *pass);
 void repair_letters(struct pass *pass);
 void shrink_addresses(struct pass *pass);
+void remove_encoded_data(struct pass *pass);
 void respell_punctuation(struct pass *pass);
+void expand_contractions(struct pass *pass);
 void respell_dates(struct pass *pass);
 void respell_numbers(struct pass *pass);
 void respell_words(struct pass *pass);
 void write_outline(struct pass *pass);
 void tidy_typed(struct pass *pass);
-
-/* Marks count too. */
-bool is_letter(int32_t c);
 
 /* `next` becomes the text, and is left empty. */
 void pass_replace(struct pass *pass, struct buf *next);

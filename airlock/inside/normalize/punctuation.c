@@ -1,27 +1,40 @@
-/* One spelling for each sign, one way to space it, and no contractions. What is left means
- * nothing to Markdown, so that a second pass reads it as the first one wrote it. */
+/* One spelling for each sign, and one way to space it. What is left means nothing to Markdown, so
+ * that a second pass reads it as the first one wrote it. */
 #include "airlock/inside/normalize/rules.h"
 
 // clang-format off
 #define SIGN(pattern, replacement) { REMOVED(PUNCTUATION), pattern, replacement, NULL }
 #define SPACE(pattern, replacement) { REMOVED(SPACING), pattern, replacement, NULL }
-#define WORDS(pattern, replacement) { REMOVED(SPELLING), pattern, replacement, NULL }
 
 #define UNSPACED "[\\p{Han}\\p{Hiragana}\\p{Katakana}ー]"
 /* As in "-CHF 5" or "-R$ 5", where the dash is a minus. */
 #define PRICE "[\\p{L}\\p{M}./]{1,5} ?\\p{Sc}? ?\\d"
 #define NO_LABEL "(?<!step |day |week |month |option |plan |part |item )"
 
+/* Each is one of Markdown's signs, where it has no other meaning. */
+#define LOOSE_STARS "\\*(?:(?<!\\d\\*|\\b[a-z]\\*)|(?=[\\w*]))\\**+" /* not A* or 5* */
+#define LOOSE_UNDERSCORES "_(?:(?<![^\\W_]_)|(?![^\\W_]))_*+"        /* not snake_case */
+#define LOOSE_TILDE "~(?! ?-?[\\d\\p{Sc}])"                          /* not ~5 */
+#define LOOSE_HASH "#(?<!\\b[a-z]#)(?! ?\\d)"                        /* not C# or #5 */
+#define LOOSE_CARET "\\^(?![-+(\\w])"                                /* not 10^2 */
+
+/* What single quotes hold. An apostrophe within a word does not close them. */
+#define QUOTED "((?:[^'\\n]++|(?<=\\w)'(?=\\w))++)"
+/* The apostrophes of "the '80s" and "rock 'n' roll" open no quote. */
+#define NO_ELISION "(?!\\d\\ds\\b|n')"
+/* In "short- and long-term", the dash waits for the second word. */
+#define NO_CONJUNCTION "(?!and |or |und |oder |en |og |to )"
+
 static const struct rule signs[] = {
-    /* Markdown's signs go, but for those of A*, 5*, snake_case, ~5, C#, #5 and 10^2. */
+    /* Brackets are round. In don`t and C:\Users, the signs stand for others. */
     SIGN("[\\[{]", "("),
     SIGN("[\\]}]", ")"),
     SIGN("(?<=\\w)`(?=\\w)", "'"),
     SIGN("(?<=[\\w:])\\\\(?=\\w)", "/"),
-    SIGN("[`\\\\]++|"
-         "\\*(?:(?<!\\d\\*|\\b[a-z]\\*)|(?=[\\w*]))\\**+|"
-         "_(?:(?<![^\\W_]_)|(?![^\\W_]))_*+|"
-         "~(?! ?-?[\\d\\p{Sc}])|#(?<!\\b[a-z]#)(?! ?\\d)|\\^(?![-+(\\w])", ""),
+
+    /* The rest of Markdown's signs go. */
+    SIGN("[`\\\\]++|" LOOSE_STARS "|" LOOSE_UNDERSCORES "|" LOOSE_TILDE "|" LOOSE_HASH "|"
+         LOOSE_CARET, ""),
     SPACE("  ++", " "),
 
     /* Without its empty cells, a row would put its figures under other headings. */
@@ -35,7 +48,7 @@ static const struct rule signs[] = {
 
     /* Quotes are double, with no space inside and the end mark outside. */
     SIGN("''", "\""),
-    SIGN("(?<![\\w'])'(?!\\d\\ds\\b|n')((?:[^'\\n]++|(?<=\\w)'(?=\\w))++)'(?!\\w)", "\"$1\""),
+    SIGN("(?<![\\w'])'" NO_ELISION QUOTED "'(?!\\w)", "\"$1\""),
     SPACE("(?<!\\w)\" ?+([^\"\\n]{1,300}?) ?([.,]?)\"", "\"$1\"$2"),
     SIGN("\\( ?\\)|\"\"", ""),
 
@@ -46,20 +59,29 @@ static const struct rule signs[] = {
     SIGN("(?<![\\w.-])" NO_LABEL "(\\d++(?:\\.\\d++)?)(?: ?--? |--)(?=\\p{Sc}?\\d)", "$1-"),
     SIGN("(?<!\\S)--(?=\\d)", "-"),
     SIGN(" ?--++ ?| · | -(?=\\p{L})(?!" PRICE ")|"
-         "- (?<=\\p{L}{3}..)(?!and |or |und |oder |en |og |to )", " - "),
+         "- (?<=\\p{L}{3}..)" NO_CONJUNCTION, " - "),
 
     /* Spaces round operators also keep tags and entities from forming. */
     SPACE(" ?([<>=≤≥≠≈→←↔|÷]) ?", " $1 "),
     SPACE("&(?=#?\\w{1,32};)", " & "),
     SPACE("  ++", " "),
+
+    /* A separator is said once: ", ," and "a - - b". */
     SIGN("(?|([|,&])(?: ?\\1)++|( -)(?: -(?= ))++)", "$1"),
+
+    /* "1 ,5" is two numbers, and must not become 1,5 in the next rule. */
     SPACE("\\d\\K ,(?=\\d)", ", "),
-    SPACE(" (?=[,;:!?)%]|\\.(?!\\w))| (?<=[(¿#~/] )| (?<=\\w )(?=/ ?\\w)", ""),
+    SPACE(" (?=[,;:!?)%]|\\.(?!\\w))|" /* no space before a closing mark, */
+          " (?<=[(¿#~/] )|"            /* after an opening one, */
+          " (?<=\\w )(?=/ ?\\w)", ""), /* or in "and /or" */
 
     /* Of a run of end marks, a question mark counts, or else the first. In Greek that is ";". */
     SIGN("[.,;:!](?<![.,;:!?].)[.,;:!]*+\\?[.,;:!?]*+|\\?[.,;:!?]++", "?"),
+    /* "well...then" and "stop!now" are two sentences each. */
     SIGN("\\.\\.++(?=\\w)|!++(?=[\\p{L}\\d])|;(?=\\p{L})", ". "),
+    /* The first mark of a run stays, or the first two in "e.g.,". */
     SIGN("(?|(\\.[,:])(?<=\\.\\w\\..)|([.,;:!]))[.,;:!]*+", "$1"),
+    /* Between these and a full stop, the choice is one of tone. */
     SIGN("!|;(?<!\\p{Greek};)(?!\\d)", "."),
 
     /* A space follows a mark, but not in 1,5 or 9:30. Chinese and Japanese have none. */
@@ -73,55 +95,7 @@ static const struct rule signs[] = {
 };
 // clang-format on
 
-#define PRONOUN "(i|you|he|she|it|we|they|there)\\b"
-#define PARTICIPLE                                                                                 \
-    "(?:\\w+[^e\\s]ed|been|got|had|gone|done|seen|taken|given|made|paid|left|lost|told|bought|"    \
-    "written|eaten|fallen|broken|found|sent|said)\\b"
-#define SUBJECTS "it|that|there|here|what|who|he|she|where|how|when|why"
-#define SUBJECT "\\b(" SUBJECTS ")"
-
-static const struct rule contractions[] = {
-    /* Irregular ones first. "Isn't it due?" becomes "Is it not due?". */
-    IN_LINES_WITH("n't"),
-    WORDS("\\bwon't\\b", "willn't"),
-    WORDS("\\bshan't\\b", "shalln't"),
-    WORDS("\\bcan't\\b", "cann't"),
-    WORDS("\\b([cdhimnsw][a-z]{1,5}|are)n't " PRONOUN "(?=[^.?\\n]{0,200}+\\?)", "$1 $2 not"),
-    WORDS("n't(?<!\\bain't)(?<=\\wn't)\\b", " not"),
-
-    IN_LINES_WITH("'[rvlm]|t's"),
-    WORDS("'re\\b(?<=\\w're)", " are"),
-    WORDS("'ve\\b(?<=\\w've)", " have"),
-    WORDS("'ll\\b(?<=\\w'll)", " will"),
-    WORDS("'m\\b(?<=\\bi'm)", " am"),
-    WORDS("\\blet's\\b", "let us"),
-
-    IN_LINES_WITH("'d"),
-    WORDS("\\b" PRONOUN "'d(?= (?:better\\b|(?:not |never |already |just )?" PARTICIPLE "))",
-          "$1 had"),
-    /* "She'd quit" can be either. */
-    WORDS("\\b" PRONOUN "'d\\b(?! (?:put|cut|hit|quit|read|set|let|hurt|shut|run|come|become)\\b)",
-          "$1 would"),
-
-    IN_LINES_WITH("(?<=" SUBJECTS ")'s"),
-    WORDS(SUBJECT "'s(?= (?:not |never |already |just )?(?:(?:been|got|had)\\b|" PARTICIPLE
-                  " (?:\\d|(?:an?|the|my|our|his|her|\\w+ing)\\b)))",
-          "$1 has"),
-    /* So can "she's paid". */
-    WORDS("\\b(?!(?:s?he|who)'s (?:not |never |already |just )?" PARTICIPLE ")" SUBJECT "'s\\b",
-          "$1 is"),
-};
-
-static const struct rule english[] = {
-    WORDS("\\bcan not\\b(?! only)", "cannot"),
-    WORDS(" & ", " and "),
-    SIGN("\\b(mrs?|dr|vs|approx)\\.(?= )", "$1"),
-};
-
 void respell_punctuation(struct pass *pass)
 {
     RULES_APPLY(pass, signs);
-    RULES_APPLY(pass, contractions);
-    if (pass->surely_english)
-        RULES_APPLY(pass, english);
 }

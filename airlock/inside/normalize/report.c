@@ -6,6 +6,7 @@
 #include "base/utf8.h"
 
 enum { ENTRIES_MAX = 40, SAMPLES_MAX = 8, SAMPLES_TRIED = 64, SAMPLE_MAX = 40, TEXT_MAX = 1000 };
+enum { ENCODED_MAX = 4 * TEXT_MAX }; /* since text grows when it is encoded */
 
 /* These held words of their own, so each gets an entry. The other kinds share one. */
 static bool is_content(Pb__Removal__Kind kind)
@@ -28,7 +29,7 @@ static void start_entry(struct report *report, Pb__Removal__Kind kind, struct sl
     entry->kind = kind;
     if (is_content(kind)) {
         struct buf decoded = { 0 };
-        decode_visible(utf8_prefix(sample, 4 * TEXT_MAX), &decoded);
+        decode_visible(utf8_prefix(sample, ENCODED_MAX), &decoded);
         if (decoded.len == 0 && kind == REMOVED(COMMENT))
             buf_append(&decoded, sample);
         entry->text = bounded(report, sample, TEXT_MAX);
@@ -43,34 +44,52 @@ static void start_entry(struct report *report, Pb__Removal__Kind kind, struct sl
 static bool wants_sample(const struct report *report, Pb__Removal__Kind kind)
 {
     const Pb__Removal *entry = report->kinds[kind].latest;
-    return !entry || (entry->count < SAMPLES_TRIED && report->kinds[kind].samples < SAMPLES_MAX);
+    if (entry == NULL)
+        return true;
+    return entry->count < SAMPLES_TRIED && report->kinds[kind].samples < SAMPLES_MAX;
+}
+
+static void add_sample(struct report *report, Pb__Removal__Kind kind, struct slice untrusted_sample)
+{
+    Pb__Removal *entry = report->kinds[kind].latest;
+    const char *sample = bounded(report, untrusted_sample, SAMPLE_MAX);
+    if (strstr(entry->text, sample) != NULL)
+        return;
+    const char *separator = report->kinds[kind].samples > 0 ? "  " : "";
+    entry->text = arena_printf(report->arena, "%s%s%s", entry->text, separator, sample);
+    report->kinds[kind].samples++;
 }
 
 void report_add(struct report *report, Pb__Removal__Kind kind, struct slice untrusted_sample)
 {
-    if (kind == UNREPORTED || (report->ignore_style && kind >= REMOVED(FORMATTING)))
+    if (kind == UNREPORTED)
         return;
-    if (report->kinds[kind].entries < (is_content(kind) ? ENTRIES_MAX : 1))
+    bool is_style = kind >= REMOVED(FORMATTING);
+    if (is_style && report->ignore_style)
+        return;
+    unsigned most_entries = is_content(kind) ? ENTRIES_MAX : 1;
+    if (report->kinds[kind].entries < most_entries)
         start_entry(report, kind, untrusted_sample);
-    Pb__Removal *entry = report->kinds[kind].latest;
-    if (!is_content(kind) && wants_sample(report, kind)) {
-        const char *sample = bounded(report, untrusted_sample, SAMPLE_MAX);
-        if (strstr(entry->text, sample) == NULL)
-            entry->text = arena_printf(report->arena, "%s%s%s", entry->text,
-                                       report->kinds[kind].samples++ ? "  " : "", sample);
-    }
-    entry->count++;
+    if (!is_content(kind) && wants_sample(report, kind))
+        add_sample(report, kind, untrusted_sample);
+    report->kinds[kind].latest->count++;
+}
+
+/* One that could not be seen by itself is written as its number. */
+static void put_sample(struct buf *sample, Pb__Removal__Kind kind, int32_t code_point)
+{
+    bool is_unseen = kind == REMOVED(INVISIBLE_CHARACTERS) || kind == REMOVED(STRAY_MARKS);
+    if (is_unseen || !u_isgraph(code_point))
+        buf_printf(sample, "U+%04X", (unsigned)code_point);
+    else
+        utf8_put(sample, code_point);
 }
 
 void report_character(struct report *report, Pb__Removal__Kind kind, int32_t code_point)
 {
     struct buf sample = { 0 };
-    bool shows = kind != REMOVED(INVISIBLE_CHARACTERS) && kind != REMOVED(STRAY_MARKS) &&
-                 u_isgraph(code_point);
-    if (wants_sample(report, kind) && shows)
-        utf8_put(&sample, code_point);
-    else if (wants_sample(report, kind))
-        buf_printf(&sample, "U+%04X", (unsigned)code_point);
+    if (wants_sample(report, kind))
+        put_sample(&sample, kind, code_point);
     report_add(report, kind, buf_slice(&sample));
     buf_free(&sample);
 }

@@ -4,14 +4,16 @@
 #include <string.h>
 #include <strings.h>
 
-static bool expand(const char *replacement, const struct match *match, struct buf *out)
+static void expand(const char *replacement, const struct match *match, struct buf *out)
 {
-    for (const char *at = replacement; *at != '\0'; at++)
-        if (at[0] == '$' && isdigit((unsigned char)at[1]))
-            buf_append(out, match->group[*++at - '0']);
-        else
+    for (const char *at = replacement; *at != '\0'; at++) {
+        if (at[0] == '$' && isdigit((unsigned char)at[1])) {
+            at++;
+            buf_append(out, match->group[*at - '0']);
+        } else {
             buf_putc(out, *at);
-    return true;
+        }
+    }
 }
 
 /* The lines of a text that its rules search: all of it at once, if there is no sign. */
@@ -20,19 +22,31 @@ struct scope {
     struct buf parts; /* slices */
 };
 
+static void add_part(struct scope *scope, struct slice part)
+{
+    buf_append(&scope->parts, (struct slice){ (const char *)&part, sizeof part });
+}
+
+static struct slice line_around(struct slice text, const char *place)
+{
+    const char *start = text.ptr;
+    const char *end_of_previous = memrchr(text.ptr, '\n', (size_t)(place - text.ptr));
+    if (end_of_previous != NULL)
+        start = end_of_previous + 1;
+    return (struct slice){ start, strcspn(start, "\n") };
+}
+
 static void find_parts(struct scope *scope, struct slice text)
 {
     buf_truncate(&scope->parts, 0);
     if (scope->sign == NULL) {
-        buf_append(&scope->parts, (struct slice){ (const char *)&text, sizeof text });
+        add_part(scope, text);
         return;
     }
     for (struct match sign = { 0 }; pattern_next(scope->sign, text, &sign);) {
-        const char *before = memrchr(text.ptr, '\n', (size_t)(sign.group[0].ptr - text.ptr));
-        struct slice line = { before != NULL ? before + 1 : text.ptr, 0 };
-        line.len = strcspn(line.ptr, "\n");
-        buf_append(&scope->parts, (struct slice){ (const char *)&line, sizeof line });
-        sign.next = (size_t)(line.ptr - text.ptr) + line.len;
+        struct slice line = line_around(text, sign.group[0].ptr);
+        add_part(scope, line);
+        sign.next = (size_t)(line.ptr - text.ptr) + line.len; /* a line is added once */
     }
 }
 
@@ -41,12 +55,16 @@ static bool rewrite(struct pass *pass, const struct rule *rule, const struct mat
                     struct buf *piece)
 {
     buf_truncate(piece, 0);
-    bool written = rule->replacement ? expand(rule->replacement, match, piece)
-                                     : rule->write(pass, match, piece);
-    if (!written || slice_equal(match->group[0], buf_slice(piece)))
+    if (rule->replacement != NULL)
+        expand(rule->replacement, match, piece);
+    else if (!rule->write(pass, match, piece))
         return false;
-    /* What was hidden is reported without its delimiters. */
-    report_add(&pass->report, rule->kind, match->group[rule->kind == REMOVED(COMMENT)]);
+    if (slice_equal(match->group[0], buf_slice(piece)))
+        return false;
+    struct slice removed = match->group[0];
+    if (rule->kind == REMOVED(COMMENT))
+        removed = match->group[1]; /* without its delimiters */
+    report_add(&pass->report, rule->kind, removed);
     return true;
 }
 
@@ -64,7 +82,8 @@ static void apply(struct pass *pass, const struct rule *rule, struct scope *scop
             buf_append(&out, buf_slice(&piece));
             rest = slice_skip(rest, kept.len + match.group[0].len);
         }
-    if (out.ptr != NULL) {
+    bool changed = out.ptr != NULL;
+    if (changed) {
         buf_append(&out, rest);
         pass_replace(pass, &out);
         find_parts(scope, buf_slice(&pass->text));
@@ -77,7 +96,8 @@ void rules_apply(struct pass *pass, const struct rule *rules, size_t count)
     struct scope scope = { 0 };
     find_parts(&scope, buf_slice(&pass->text));
     for (const struct rule *rule = rules; rule < rules + count; rule++) {
-        if (rule->replacement != NULL || rule->write != NULL) {
+        bool rewrites = rule->replacement != NULL || rule->write != NULL;
+        if (rewrites) {
             apply(pass, rule, &scope);
         } else {
             scope.sign = rule->pattern;
@@ -95,9 +115,16 @@ int choice_index(const char *choices, struct slice word)
             len++;
         if (len == word.len && strncasecmp(choices, word.ptr, len) == 0)
             return i;
-        choices += len + (choices[len] == '|');
+        choices += len;
+        if (*choices == '|')
+            choices++;
     }
     return -1;
+}
+
+bool is_one_of(const char *choices, struct slice word)
+{
+    return choice_index(choices, word) >= 0;
 }
 
 unsigned digits_value(struct slice text)

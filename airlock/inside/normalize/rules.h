@@ -25,6 +25,7 @@ void rules_apply(struct pass *pass, const struct rule *rules, size_t count);
 
 /* The place of `word` among "a|b|c", in any ASCII case, or -1. */
 int choice_index(const char *choices, struct slice word);
+bool is_one_of(const char *choices, struct slice word);
 /* The value of the digits in `text`, which are few. */
 unsigned digits_value(struct slice text);
 

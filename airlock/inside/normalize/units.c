@@ -10,8 +10,9 @@ bool is_unit_symbol(struct slice word)
 {
     /* Litres are left out, since l and L mean the same. */
     static const char symbol[] =
-        "(?-i)(?:[pnμmcdhkMGT]?(?:[gmstbABCFHJKMNSTUVW]|Wh|Ah|VA|Nm|Pa|Hz|Sv|Gy|Bq|eV|cal|bar|bit)|"
-        "[cdhk]|Cal|PS|IE)$";
+        "(?-i)(?:[pnμmcdhkMGT]?" /* a prefix, from pico to tera */
+        "(?:[gmstbABCFHJKMNSTUVW]|Wh|Ah|VA|Nm|Pa|Hz|Sv|Gy|Bq|eV|cal|bar|bit)|"
+        "[cdhk]|Cal|PS|IE)$"; /* these take no prefix */
     struct match match;
     return word.len <= SYMBOL_BYTES_MAX && pattern_starts(symbol, word, &match);
 }
