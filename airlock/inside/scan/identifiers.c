@@ -42,8 +42,9 @@ static void visit_runs_of_digits(struct walk *walk, struct slice word)
 void identifiers_each(struct slice text, bool (*visit)(void *context, const struct identifier *),
                       void *context)
 {
-    static const char words[] = "(?-i)(?<![A-Za-z0-9])(?:[A-Za-z]{1,16}+[_-]?)?+[0-9]"
-                                "(?:[A-Za-z0-9]|[./_-](?=[A-Za-z0-9])){3,60}+";
+    static const char words[] =
+        "(?-i)(?<![A-Za-z0-9])(?:[A-Za-z]{1,16}+[_-]?)?+[0-9]" /* up to the first digit */
+        "(?:[A-Za-z0-9]|[./_-](?=[A-Za-z0-9])){3,60}+";        /* a sign only if more follows */
     static const char groups[] = "(?<![0-9])[0-9]{2,6}+(?: [0-9]{2,6}+){1,7}+";
     struct walk walk = { visit, context, .ended = false };
     for (struct match word = { 0 }; !walk.ended && pattern_next(words, text, &word);) {

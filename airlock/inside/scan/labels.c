@@ -3,9 +3,9 @@
 #include "airlock/inside/common/ascii.h"
 #include "airlock/inside/common/pattern.h"
 
-enum { CONTEXT_BYTES = 48 };
+enum { CONTEXT_BYTES = 48, AMOUNT_DIGITS_MAX = 6 };
 
-static bool is_inside_character(const char *byte)
+bool is_inside_character(const char *byte)
 {
     return (*byte & 0xC0) == 0x80;
 }
@@ -93,7 +93,7 @@ enum label label_before(struct slice text, struct slice value)
         return LABEL_SECRET;
     if (pattern_found(product, before))
         return LABEL_PRODUCT;
-    bool is_short_number = value.len <= 6 && count_digits(value) == value.len;
+    bool is_short_number = value.len <= AMOUNT_DIGITS_MAX && count_digits(value) == value.len;
     if (is_short_number && pattern_found(priced, before) && !pattern_found(number_of, before))
         return LABEL_NONE;
     if (pattern_found(personal, before))

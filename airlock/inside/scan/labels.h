@@ -18,6 +18,8 @@
     "digicode|code (?:secret|confidentiel|d['’]acc[eè]s|de (?:sécurité|la porte|l['’]alarme))"
 #define YEAR "(?:19|20)[0-9]{2}"
 
+/* Whether a byte of UTF-8 continues a character, and so starts none. */
+bool is_inside_character(const char *byte);
 /* A few words' worth of `text` before `value`, which is a part of it. */
 struct slice text_before(struct slice text, struct slice value);
 /* And after it. */

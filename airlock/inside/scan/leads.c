@@ -8,12 +8,12 @@
 
 /* Nearly all slots are empty, so that a print that is not ours costs one load. */
 enum { SLOTS_PER_LEAD = 64, SLOT_BITS_MIN = 12, SLOT_BITS_MAX = 23 };
-enum { ROWS_BETWEEN_CLOCKS = 256 };
+enum { PRINT_BITS = 32, LEAST_GROWTH = 256, ROWS_BETWEEN_CLOCKS = 256 };
 
 static void add(struct leads *leads, enum lead_kind kind, const struct window *window, size_t end)
 {
     if (leads->count == leads->room) {
-        leads->room = 2 * leads->room + 256;
+        leads->room = 2 * leads->room + LEAST_GROWTH;
         leads->at = xreallocarray(leads->at, leads->room, sizeof(struct lead));
     }
     leads->at[leads->count++] = (struct lead){ .print = print_of(window->hash),
@@ -31,7 +31,9 @@ static void add_runs(struct leads *leads, const struct letters *letters, size_t 
         int32_t letter = letters->at[end - 1].folded;
         window_add(&window, letter);
         bool breaks = letter == 0 || (only_unspaced && !letter_is_unspaced(letter));
-        run = breaks ? 0 : run + 1;
+        run++;
+        if (breaks)
+            run = 0;
         if (run >= width)
             add(leads, LEAD_RUN, &window, end);
     }
@@ -57,12 +59,34 @@ static void add_identifiers(struct leads *leads, const struct letters *letters, 
     for (size_t end = 1; end <= letters->count; end++) {
         int32_t letter = at[end - 1].folded;
         window_add(&window, letter);
-        run = letter == 0 ? 0 : run + 1;
-        since_digit = letter_is_digit(letter) ? 0 : since_digit + 1;
-        if (run < width || since_digit >= width)
+        run++;
+        if (letter == 0)
+            run = 0;
+        since_digit++;
+        if (letter_is_digit(letter))
+            since_digit = 0;
+        bool holds_a_digit = since_digit < width;
+        if (run < width || !holds_a_digit)
             continue;
-        if (width == IDENTIFIER_PART || (at[end - width].starts && at[end].starts))
+        bool stands_by_itself = at[end - width].starts && at[end].starts;
+        if (width == IDENTIFIER_PART || stands_by_itself)
             add(leads, LEAD_IDENTIFIER, &window, end);
+    }
+}
+
+/* Makes the hash table: a slot holds the first of its leads, counted from 1. */
+static void fill_slots(struct leads *leads, struct arena *arena)
+{
+    size_t slots_wanted = SLOTS_PER_LEAD * leads->count;
+    unsigned bits = SLOT_BITS_MIN;
+    while (bits < SLOT_BITS_MAX && ((size_t)1 << bits) < slots_wanted)
+        bits++;
+    leads->shift = PRINT_BITS - bits;
+    leads->slots = arena_alloc(arena, sizeof(uint32_t) << bits);
+    for (size_t i = 0; i < leads->count; i++) {
+        uint32_t *slot = &leads->slots[leads->at[i].print >> leads->shift];
+        leads->at[i].next = *slot;
+        *slot = (uint32_t)i + 1;
     }
 }
 
@@ -75,17 +99,7 @@ struct leads leads_of(const struct letters *letters, const struct unstyled *unst
     add_unstyled_runs(&leads, unstyled);
     for (size_t width = IDENTIFIER_MIN; width <= IDENTIFIER_PART; width++)
         add_identifiers(&leads, letters, width);
-
-    unsigned bits = SLOT_BITS_MIN;
-    while (bits < SLOT_BITS_MAX && (size_t)1 << bits < SLOTS_PER_LEAD * leads.count)
-        bits++;
-    leads.shift = 32 - bits;
-    leads.slots = arena_alloc(arena, sizeof(uint32_t) << bits);
-    for (size_t i = 0; i < leads.count; i++) {
-        uint32_t *slot = &leads.slots[leads.at[i].print >> leads.shift];
-        leads.at[i].next = *slot;
-        *slot = (uint32_t)i + 1;
-    }
+    fill_slots(&leads, arena);
     return leads;
 }
 

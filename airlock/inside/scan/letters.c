@@ -14,6 +14,16 @@ struct span letters_origin(const struct letter *first, size_t count)
     return span_joined(first->origin, first[count - 1].origin);
 }
 
+/* Between the A and the 4 of "A4", too. Where a script has no spaces, any letter may start one. */
+static bool starts_word(int32_t before, int32_t letter)
+{
+    if (before == 0)
+        return true;
+    if (letter_is_digit(before) != letter_is_digit(letter))
+        return true;
+    return letter_is_unspaced(before) || letter_is_unspaced(letter);
+}
+
 static void add_view(struct letters *letters, uint8_t number)
 {
     const struct view *view = &letters->views[number];
@@ -22,11 +32,12 @@ static void add_view(struct letters *letters, uint8_t number)
         struct slice character = rest;
         int32_t folded = letter_folded(utf8_next(&rest));
         character.len -= rest.len;
-        bool starts = before == 0 || (before <= '9') != (folded <= '9') ||
-                      letter_is_unspaced(before) || letter_is_unspaced(folded);
         if (folded != 0)
             letters->at[letters->count++] =
-                (struct letter){ folded, view_origin(view, character), number, starts };
+                (struct letter){ .folded = folded,
+                                 .origin = view_origin(view, character),
+                                 .view = number,
+                                 .starts = starts_word(before, folded) };
         before = folded;
     }
     letters->at[letters->count++] = (struct letter){ .starts = true };

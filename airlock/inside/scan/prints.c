@@ -1,6 +1,7 @@
 #include "airlock/inside/scan/prints.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "airlock/inside/scan/identifiers.h"
 #include "airlock/inside/scan/labels.h"
@@ -27,12 +28,14 @@ static void take_runs(struct slice text, struct buf *out)
         if (letter == 0)
             continue;
         window_add(&spaced, letter);
-        if (++count % STRIDE == TILE)
+        count++;
+        if (count % STRIDE == TILE)
             put(out, spaced.hash);
         if (!letter_is_unspaced(letter))
             continue;
         window_add(&unspaced, letter);
-        if (++unspaced_count % UNSPACED_STRIDE == UNSPACED_TILE)
+        unspaced_count++;
+        if (unspaced_count % UNSPACED_STRIDE == UNSPACED_TILE)
             put(out, unspaced.hash);
     }
 }
@@ -51,7 +54,9 @@ static void take_restyled_runs(struct slice text, const struct word_table *lexic
         if (end < TILE)
             continue;
         bool ends_at_change = end < unstyled.count && at[end].changed;
-        if (ends_at_change || at[end - TILE / 2].changed || at[end - TILE].changed)
+        bool lies_across_change = at[end - TILE / 2].changed;
+        bool starts_at_change = at[end - TILE].changed;
+        if (ends_at_change || lies_across_change || starts_at_change)
             put(out, window.hash);
     }
     free(unstyled.at);
@@ -63,16 +68,20 @@ struct taking {
     struct buf *out;
 };
 
-/* Whether a copy of it could ever be flagged: see is_telling() in copies.c. Dates and amounts are
- * in every file, and their prints would send the scan to them all. */
+/* Whether a copy of it could ever be flagged: see is_telling() in copied_identifiers.c. Dates and
+ * amounts are in every file, and their prints would send the scan to them all. */
 static bool may_be_telling(const struct taking *taking, const struct identifier *identifier,
                            size_t digits)
 {
     if (taking->names_a_secret && is_labelled_secret(taking->text, identifier->word))
         return true;
-    if (identifier->count < 5 || digits < 3 || is_ordinary_number(identifier->word))
+    if (identifier->count < LABELLED_MIN || digits < LABELLED_DIGITS_MIN)
         return false;
-    if (digits >= 7 || (digits >= 4 && digits < identifier->count))
+    if (is_ordinary_number(identifier->word))
+        return false;
+    bool has_letters = digits < identifier->count;
+    size_t digits_needed = has_letters ? MIXED_DIGITS_MIN : BARE_DIGITS_MIN;
+    if (digits >= digits_needed)
         return true;
     return label_before(taking->text, identifier->word) == LABEL_PERSONAL;
 }
@@ -85,16 +94,19 @@ static bool take_identifier(void *context, const struct identifier *identifier)
         return true; /* its word has these prints already */
     size_t digits = 0;
     for (size_t i = 0; i < identifier->count; i++)
-        digits += letter_is_digit(identifier->letters[i]);
+        if (letter_is_digit(identifier->letters[i]))
+            digits++;
     if (!may_be_telling(taking, identifier, digits))
         return true;
-    size_t width = identifier->count < IDENTIFIER_PART ? identifier->count : IDENTIFIER_PART;
+    size_t width = MIN(identifier->count, IDENTIFIER_PART);
     struct window window = window_of(width);
     size_t since_digit = width;
     for (size_t end = 1; end <= identifier->count; end++) {
         int32_t letter = identifier->letters[end - 1];
         window_add(&window, letter);
-        since_digit = letter_is_digit(letter) ? 0 : since_digit + 1;
+        since_digit++;
+        if (letter_is_digit(letter))
+            since_digit = 0;
         if (end >= width && since_digit < width)
             put(taking->out, window.hash);
     }

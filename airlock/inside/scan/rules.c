@@ -1,169 +1,8 @@
 #include "airlock/inside/scan/rules.h"
 
-#include <ctype.h>
-#include <string.h>
-
 #include "airlock/inside/common/ascii.h"
-#include "airlock/inside/common/codes.h"
+#include "airlock/inside/scan/checks.h"
 #include "airlock/inside/scan/labels.h"
-
-/* A match that is being judged. */
-struct candidate {
-    struct slice text, value;
-    bool typed;
-};
-
-/* The match may have run on into what follows, so it is cut back, a group at a time. */
-static bool trim_until(struct slice *value, size_t shortest, bool (*passes)(struct slice))
-{
-    for (size_t len = value->len; len >= shortest; len--) {
-        bool group_goes_on = len < value->len && isalnum((unsigned char)value->ptr[len]);
-        if (group_goes_on || !isalnum((unsigned char)value->ptr[len - 1]))
-            continue;
-        if (passes((struct slice){ value->ptr, len })) {
-            value->len = len;
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_card_number(struct slice value)
-{
-    static const char date_or_amount[] =
-        "(?<![0-9])" YEAR "-[01][0-9]-[0-3][0-9](?![0-9])|[0-9]{2}\\.[0-9]{2}\\b";
-    if (count_digits(value) < 13 || !passes_luhn(value))
-        return false;
-    return !is_ordinary_number(value) && !pattern_found(date_or_amount, value);
-}
-
-static bool is_card(struct candidate *found)
-{
-    return trim_until(&found->value, 13, is_card_number);
-}
-
-static bool is_iban(struct candidate *found)
-{
-    return trim_until(&found->value, 15, passes_iban_check) && count_digits(found->value) >= 10;
-}
-
-static bool is_unusual(struct candidate *found)
-{
-    return !is_ordinary_number(found->value);
-}
-
-/* "The password is too short" gives none away. */
-static bool is_password(struct candidate *found)
-{
-    return !pattern_found(
-        "^(?:not|too|very|still|also|being|wrong|incorrect|correct|invalid|required|needed|missing|"
-        "lost|forgotten|weak|strong|secure|safe|expired|saved|stored|printed|written|shown|sent|"
-        "reset|changed|leaked|stolen|compromised|blocked|locked|rejected|usually|often|what|"
-        "where|how|which|the|your|best|good|long|used|"
-        "nicht|sehr|noch|falsch|richtig|sicher|unsicher|abgelaufen|ungültig|gesperrt|vergessen|"
-        "erforderlich|gespeichert|eine?|leider|"
-        "demasiado|incorrecta|correcta|segura|insegura|débil|obligatoria|necesaria|válida|mejor|"
-        "trop|très|faux|expiré|oublié|invalide|refusé|obligatoire|requis|faible|sécurisé|bloqué|"
-        "toujours|[0-9]{1,2}-[a-z]+)\\b",
-        found->value);
-}
-
-static bool is_toll_free(struct slice value)
-{
-    return pattern_found(
-        "^(?:\\+?1\\W{0,2})?\\(?8(?:00|33|44|55|66|77|88)\\W{1,2}[0-9]{3}\\W[0-9]{4}$|"
-        "^0 ?800 |^[89]00 [0-9]{3} [0-9]{3}$",
-        value);
-}
-
-static bool is_phone(struct candidate *found)
-{
-    if (count_digits(found->value) > 15 || is_ordinary_number(found->value))
-        return false;
-    if (label_before(found->text, found->value) == LABEL_PRODUCT)
-        return false;
-    return !is_toll_free(found->value);
-}
-
-static bool is_unlabelled_phone(struct candidate *found)
-{
-    static const char own[] =
-        "\\b(?:(?:my|our|his|her) number|(?:meine|unsere) nummer|(?:mi|mon) n[uú]m[eé]ro(?! d))";
-    if (!is_phone(found))
-        return false;
-    if (label_before(found->text, found->value) != LABEL_PERSONAL)
-        return true;
-    return pattern_found(own, text_before(found->text, found->value));
-}
-
-static bool is_email(struct candidate *found)
-{
-    static const char of_a_firm[] =
-        "^(?:info|support|help|sales|contact|service|no-?reply|kontakt|kundenservice|contacto|"
-        "soporte)@";
-    return !found->typed || !pattern_found(of_a_firm, found->value);
-}
-
-/* A person who types an address is mostly asking about a shop. */
-static bool is_address(struct candidate *found)
-{
-    static const char own[] =
-        "\\b(?:(?:my|our|his|her) (?:\\w+ )?(?:address|home|house|flat|apartment|place)|"
-        "(?:i|we)(?: am| are|['’]m|['’]re) at|lives?|living|moving to|moved to|"
-        "(?:deliver|ship|send)\\w* (?:it )?to|home address|"
-        "wohn(?:e|en|t|haft)|(?:mein|unser)\\w{0,2} (?:\\w+ )?(?:adresse|anschrift|wohnung|haus)|"
-        "viv(?:o|e|en|imos)|(?:mi|nuestr[oa]) (?:dirección|direccion|domicilio|casa|piso)|"
-        "habit(?:e|ons|ent)|domiciliée?|(?:mon|ma|notre) "
-        "(?:adresse|domicile|maison|appartement))\\b";
-    if (!found->typed)
-        return true;
-    if (pattern_found(own, text_before(found->text, found->value)))
-        return true;
-    return is_near_birth_date(found->text, found->value);
-}
-
-static bool is_labelled(struct candidate *found)
-{
-    enum label label = label_before(found->text, found->value);
-    if (label < LABEL_PERSONAL || !is_unusual(found))
-        return false;
-    /* Some labels are other words too: "ten en cuenta 15000 kilómetros". */
-    return !pattern_found("^ ?(?:€|(?:km|kwh|kil[oó]m[eè]t\\w+|euros?)\\b)",
-                          text_after(found->text, found->value));
-}
-
-static bool is_amount(const struct candidate *found)
-{
-    if (count_digits(found->value) > 8)
-        return false;
-    if (pattern_found("\\p{Sc} ?$", text_before(found->text, found->value)))
-        return true;
-    return pattern_found("^(?:,[0-9]{2})?\\s?(?:€|euros?\\b|eur\\b|chf\\b)",
-                         text_after(found->text, found->value));
-}
-
-static bool is_long(struct candidate *found)
-{
-    struct slice value = found->value;
-    size_t digits = count_digits(value);
-    bool is_book = digits == 13 && pattern_found("^97[89]", value);
-    if (is_book || is_ordinary_number(value) || is_amount(found))
-        return false;
-
-    bool has_letters = pattern_found("[a-z]", value);
-    bool is_product = label_before(found->text, value) == LABEL_PRODUCT;
-    if (found->typed) {
-        if (is_product || has_letters)
-            return false;
-        return digits >= 9 && !is_toll_free(value);
-    }
-    if (has_letters && !is_product && pattern_found("[0-9]{5}", value))
-        return true;
-    bool has_spaces = memchr(value.ptr, ' ', value.len) != NULL;
-    if (has_spaces)
-        return digits >= 9;
-    return digits >= 7;
-}
 
 /* The finding is the first group, or else the whole match. */
 struct rule {
@@ -195,13 +34,41 @@ struct rule {
     "(?![.,:][0-9]| ?[€%]| (?:k?m|min\\w*|meter|metros|kilómetros|kilometer|stunden?|horas?|tage|" \
     "días|uhr|euros?|personen|personas|estrellas)\\b)"
 
+/* Each kind of street address, as its country writes it. */
+#define POST_BOX \
+    "(?:p\\.? ?o\\.? box|postfach|apartado de correos|bo[iî]te postale) [0-9]{1,6}"
+/* Lindenstraße 12, and the like in Dutch and Nordic languages. A quick test for a number comes
+ * first, before each length of a name is tried. A Parkplatz or a Radweg is no street. */
+#define GERMAN_STREET \
+    "(?:\\pL{3,20}er (?=str|allee|weg|platz)|(?:\\pL{2,20}-){1,3})?(?=\\pL{1,32}+\\.? [0-9])" \
+    "(?!(?:park|stell|sitz|arbeits|spiel|camping|kita|studien|speicher|fenster)platz|" \
+    "(?:rad|fuß|wander|arbeits|schul|rück|hin|um|brems)weg)" \
+    "(?:\\pL{0,24}(?:stra(?:ß|ss)e|str\\.|gasse|allee|chaussee)|(?<=er |-)(?:weg|platz)|" \
+    "\\pL{3,24}(?:weg|platz|damm|ufer|straat|laan|gracht|gatan|vägen|vej)) " \
+    "[0-9]{1,4}+[a-z]?" NOT_A_COUNT
+/* 12 bis, rue de la Paix */
+#define FRENCH_STREET \
+    "[0-9]{1,4}(?: ?bis| ?ter)?,? " \
+    "(?:rue|avenue|av\\.|boulevard|bd|chemin|impasse|all[eé]e|quai|" \
+    "(?:place|route)(?= d[eu'’](?! (?:parking|stationnement|concert|cinéma|train)))) " \
+    "(?:(?:de|du|des|la|le) ){0,2}" NOT_A_NAME "[\\pL'’-]{2,24}"
+/* Calle Mayor, 12, and the like in Portuguese, Italian, Polish and Russian. */
+#define SPANISH_STREET \
+    "(?:calle|c/|avenida|avda\\.?|paseo|plaza|carrer|carretera|ronda de|" \
+    "rua|travessa|viale|piazza|ulica|улица|ул\\.|via(?= (?:d[ei]l?l?[aeo]?|san|roma)\\b)) " \
+    "(?:" NOT_A_SPANISH_NAME "[\\pL'-]{1,20},? ){1,4}(?:n\\.?[°º] ?)?" \
+    "(?<! de )[0-9]{1,4}+" NOT_A_COUNT
+
 static const struct rule known_forms[] = {
+    /* The keys of well-known services, by how they start; a JSON web token; a key file. */
     { KIND(KEY_OR_PASSWORD), { 0 },
       START "(?:(?:sk|pk|rk)[-_](?=[\\w-]{0,40}[0-9])[\\w-]{16,200}|"
       "(?:gh[pousr]|github_pat|hf|npm)_\\w{16,200}|(?:glpat|xox[abprs])-[\\w-]{10,200}|"
       "a[ks]ia[a-z0-9]{16}|aiza[\\w-]{30,60}|eyj[\\w-]{8,900}\\.[\\w-]{8,2000}\\.[\\w-]{0,900}|"
       "begin [a-z ]{0,20}private key)", NULL },
+    /* https://ann:hunter2@example.org */
     { KIND(KEY_OR_PASSWORD), { .sign = "://" }, "://[^\\s/:@]{1,64}:([^\\s/@]{3,64})@", NULL },
+    /* "The password for the router is hunter". With no "is" or colon, it must hold a digit. */
     { KIND(KEY_OR_PASSWORD), { 0 },
       START "(?:pass(?:word|wort|phrase|code|wd)|pwd|contraseña|mot de passe|kennwort|senha|"
       "(?:wlan|wpa2?|netzwerk|lizenz)-?(?:schlüssel|passwort|kennwort)|"
@@ -210,8 +77,10 @@ static const struct rule known_forms[] = {
       "(?:(?:" OF_WHAT ")?"
       "(?:\"?\\h?[:=] ?| (?:is|es|est|ist|lautet):? )|"
       " (?=[^\\s0-9]{0,30}[0-9]))[\"']?([^\\s\"']{3,200}[^\\s\"'.,;?)])", is_password },
+    /* token=9f8a7b6c5d */
     { KIND(KEY_OR_PASSWORD), { .sign = "[:=]" },
       START "(?:token|secret)\"? ?[:=] ?\"?((?=[^\\s0-9]{0,30}[0-9])[\\w./+-]{8,200})", NULL },
+    /* "The PIN of my bank card is 4821" */
     { KIND(KEY_OR_PASSWORD), { .digits = 3 },
       START "(?:" SECRET_CODE "|cvv|cvc|(?:pin|verification) code)"
       "(?:" OF_WHAT "(?= ?:| " EQUALS "))?" IS "([0-9]{3,8})" STOP, NULL },
@@ -222,6 +91,7 @@ static const struct rule known_forms[] = {
     { KIND(CARD_NUMBER), { .digits = 13 },
       "(?<![0-9])(?=([2-6][0-9]{3}(?:[ .-]{0,3}[0-9]){9,15})(?![0-9]))[0-9]", is_card },
 
+    /* A number after a word that says what it is. */
     { KIND(BANK_ACCOUNT), { .digits = 5 },
       START "(?:iban|routing|sort code|bsb|(?:bank|checking|savings) account|"
       "konto-?(?:nummer|nr)|girokonto|sparkonto|bankkonto|bankleitzahl|blz|"
@@ -239,6 +109,7 @@ static const struct rule known_forms[] = {
       "s[eé]curit[eé] sociale|s[eé]cu|num[eé]ro fiscal|carte (?:vitale|d['’]identit[eé])|"
       "permis de conduire|"
       "cpf|bsn|pesel|aadhaar|personnummer|codice fiscale)" IS VALUE, is_unusual },
+    /* National numbers, by their shape alone. */
     { KIND(ID_NUMBER), { .digits = 6 },
       START "(?:[0-9]{3}[ -][0-9]{2}[ -][0-9]{4}|"            /* the United States */
       "[a-ceghj-pr-tw-z]{2} ?(?:[0-9]{2} ?){3}[a-d]|"         /* Britain */
@@ -255,12 +126,14 @@ static const struct rule known_forms[] = {
     { KIND(EMAIL_ADDRESS), { .sign = "@" },
       "(?<![\\w.+-])[\\w.+-]{1,64}+(?:@| @ )[\\w-]{1,63}(?:\\.[\\w-]{1,63}){0,4}\\.\\pL{2,20}",
       is_email },
+    /* ann(at)example.org  ann at example dot org  ann at gmail.com */
     { KIND(EMAIL_ADDRESS), { .sign = "@| at |[(\\[]at" },
       "(?<![\\w.+-])[\\w.+-]{1,64}+(?: dot \\w{1,30}){0,2}"
       "(?: ?[(\\[]at[)\\]] ?[\\w-]{1,63}\\.\\pL{2,20}|"
       "(?: at | ?[(\\[]at[)\\]] ?|@)[\\w-]{1,63}(?:(?: dot | ?[(\\[]dot[)\\]] ?)\\w{2,20}){1,3}|"
       " at (?:gmail|outlook|hotmail|yahoo|icloud|proton)\\.\\pL{2,3})", NULL },
 
+    /* "Call me on 555 0142" */
     { KIND(PHONE_NUMBER), { .digits = 7 },
       START "(?:phone|telephone|tel|mobile|cell|fax|whatsapp|"
       "(?:call|text|reach)(?: me| us| him| her)?(?: at| on)?|"
@@ -268,12 +141,14 @@ static const struct rule known_forms[] = {
       "tel[eé]fono|tfno|tlf|m[oó]vil|celular|ll[aá]m(?:ame|anos|ar|a) al|"
       "t[eé]l[eé]phone|tél|portable|(?:appelez|appelle)[ -](?:moi|nous) au|joignable au)" IS
       "(\\+?\\(?[0-9](?:[ .()-]{0,2}[0-9]){6,14})" STOP, is_phone },
+    /* By shape alone: +44 20 7946 0000  (503) 555-0142  020 7946 0000 */
     { KIND(PHONE_NUMBER), { .digits = 9 },
       "(?<![a-z0-9+-])(?:\\+[1-9](?:[ .()-]{0,2}[0-9]){7,14}|"
       "(?:1[ .-])?(?:\\([2-9][0-9]{2}\\) ?|[2-9][0-9]{2}[ .-])[0-9]{3}[ .-][0-9]{4}|"
       "\\(?0[1-9][0-9]{0,3}\\)?(?:[ ./-][0-9]{2,8}){1,4})(?![a-z0-9]|[ -][0-9])",
       is_unlabelled_phone },
 
+    /* 12 Elm Street (but not "2 good road bikes") */
     { KIND(STREET_ADDRESS), { .digits = 1 },
       "(?<![\\w$€£.,/-])[0-9]{1,5}[a-z]?,? "
       "(?:" NOT_A_NAME "(?:\\pL[\\pL'.-]{0,20}|[0-9]{1,3}(?:st|nd|rd|th)) ){1,3}"
@@ -283,27 +158,12 @@ static const struct rule known_forms[] = {
       "(?! (?:bikes?|trips?|tires?|cars?|parking|food|lights?|maps?|cases?|fees?|tests?)\\b)",
       is_address },
     { KIND(STREET_ADDRESS), { .digits = 1, .sign = " [0-9]|[0-9],? " },
-      START "\\b(?:(?:p\\.? ?o\\.? box|postfach|apartado de correos|bo[iî]te postale) [0-9]{1,6}|"
-      /* German, Dutch and Nordic. First a quick test, before each length of a name is tried. */
-      "(?:\\pL{3,20}er (?=str|allee|weg|platz)|(?:\\pL{2,20}-){1,3})?(?=\\pL{1,32}+\\.? [0-9])"
-      "(?!(?:park|stell|sitz|arbeits|spiel|camping|kita|studien|speicher|fenster)platz|"
-      "(?:rad|fuß|wander|arbeits|schul|rück|hin|um|brems)weg)"
-      "(?:\\pL{0,24}(?:stra(?:ß|ss)e|str\\.|gasse|allee|chaussee)|(?<=er |-)(?:weg|platz)|"
-      "\\pL{3,24}(?:weg|platz|damm|ufer|straat|laan|gracht|gatan|vägen|vej)) "
-      "[0-9]{1,4}+[a-z]?" NOT_A_COUNT "|"
-      /* French */
-      "[0-9]{1,4}(?: ?bis| ?ter)?,? "
-      "(?:rue|avenue|av\\.|boulevard|bd|chemin|impasse|all[eé]e|quai|"
-      "(?:place|route)(?= d[eu'’](?! (?:parking|stationnement|concert|cinéma|train)))) "
-      "(?:(?:de|du|des|la|le) ){0,2}" NOT_A_NAME "[\\pL'’-]{2,24}|"
-      /* Spanish and others */
-      "(?:calle|c/|avenida|avda\\.?|paseo|plaza|carrer|carretera|ronda de|"
-      "rua|travessa|viale|piazza|ulica|улица|ул\\.|via(?= (?:d[ei]l?l?[aeo]?|san|roma)\\b)) "
-      "(?:" NOT_A_SPANISH_NAME "[\\pL'-]{1,20},? ){1,4}(?:n\\.?[°º] ?)?"
-      "(?<! de )[0-9]{1,4}+" NOT_A_COUNT ")\\b",
+      START "\\b(?:" POST_BOX "|" GERMAN_STREET "|" FRENCH_STREET "|" SPANISH_STREET ")\\b",
       is_address },
 };
 
+/* What is left once the known forms and the copies are flagged: a labelled number, a long one, and
+ * a long one in groups. */
 static const struct rule other_identifiers[] = {
     { KIND(ID_NUMBER), { .digits = 5 },
       START "(?:[a-z]{1,6}-?)?[0-9]" MORE_OF_A_VALUE "{4,60}+", is_labelled },

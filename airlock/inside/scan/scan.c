@@ -11,9 +11,10 @@ enum { FINDINGS_OF_A_KIND = 50 };
 
 bool scan_is_new(const struct scan *scan, struct span span)
 {
-    size_t fresh = 0;
+    size_t fresh = 0; /* bytes that no finding covers */
     for (size_t i = span.start; i < span.end; i++)
-        fresh += !scan->flagged[i];
+        if (!scan->flagged[i])
+            fresh++;
     return fresh > (span.end - span.start) / 4;
 }
 
@@ -36,8 +37,9 @@ void scan_flag(struct scan *scan, Pb__Finding__Kind kind, struct span span, cons
     Pb__Finding *finding = codec_new(&pb__finding__descriptor, scan->arena);
     finding->kind = kind;
     finding->text = arena_text(scan->arena, text);
-    finding->note = arena_printf(scan->arena, "%s%s%s", note,
-                                 *note != '\0' && *disguise != '\0' ? ", " : "", disguise);
+    bool has_both = *note != '\0' && *disguise != '\0';
+    const char *separator = has_both ? ", " : "";
+    finding->note = arena_printf(scan->arena, "%s%s%s", note, separator, disguise);
     ARENA_PUSH(scan->arena, out->findings, out->n_findings, finding);
 }
 
@@ -65,8 +67,9 @@ bool scan_run(struct scan *scan, struct error *err)
     flag_never_send(scan, &letters, &list);
     for (size_t i = 0; i < VIEWS_READABLE; i++)
         flag_known_forms(scan, &views[i]);
-    for (size_t i = 0; i < VIEWS_READABLE && !scan->typed; i++)
-        flag_topics(scan, &views[i]);
+    if (!scan->typed)
+        for (size_t i = 0; i < VIEWS_READABLE; i++)
+            flag_topics(scan, &views[i]);
     flag_copies(scan, &letters);
     for (size_t i = 0; i < VIEWS_READABLE; i++)
         flag_other_identifiers(scan, &views[i]);

@@ -50,6 +50,8 @@ static const char *const contractions[][2] = {
     { "^&", "and" },
 };
 
+enum { LEAST_GROWTH = 256 };
+
 struct token {
     struct slice source;
     char small[LEXICON_WORD_MAX + 1]; /* with A to Z in lower case; empty if it is too long */
@@ -74,7 +76,7 @@ struct maker {
 static void put(struct unstyled *out, struct unstyled_letter letter)
 {
     if (out->count == out->room) {
-        out->room = 2 * out->room + 256;
+        out->room = 2 * out->room + LEAST_GROWTH;
         out->at = xreallocarray(out->at, out->room, sizeof letter);
     }
     out->at[out->count++] = letter;
@@ -174,7 +176,7 @@ static void close_figure(struct maker *maker)
         struct unstyled_letter letter = { 0, figure->start, figure->end, .changed = true };
         maker->out->count = figure->first_letter;
         for (int digit = 1; digit <= 9; digit++) {
-            if (!(figure->digits & 1U << digit))
+            if (!(figure->digits & (1U << digit)))
                 continue;
             letter.folded = '0' + digit;
             put(maker->out, letter);
@@ -214,7 +216,8 @@ static bool add_to_figure(struct maker *maker, const struct token *token, unsign
         return false;
     extend_figure(maker, token);
     if (value == NULL) {
-        figure->digits |= 1U << month % 10 | 1U << month / 10;
+        figure->digits |= 1U << (month / 10); /* December is 12 */
+        figure->digits |= 1U << (month % 10);
     } else if (value[0] != '-') {
         figure->has_number = true;
         figure->digits |= digits_in((struct slice){ value, strcspn(value, "\n") });
@@ -235,7 +238,9 @@ static bool put_contraction(struct maker *maker, const struct token *token)
         bool whole = ending[0] == '^';
         if (whole)
             ending++;
-        if (!slice_ends(word, ending) || (whole && word.len != strlen(ending)))
+        if (!slice_ends(word, ending))
+            continue;
+        if (whole && word.len != strlen(ending))
             continue;
         word.len -= strlen(ending);
         put_text(maker, word, token->source, false);

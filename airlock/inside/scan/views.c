@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #include "airlock/inside/common/ascii.h"
 #include "airlock/inside/scan/encodings.h"
@@ -10,7 +11,8 @@
 #include "base/utf8.h"
 #include "schemas/never_send_list.h"
 
-enum { GAP_BYTES = 4, DECODED_MIN = 4 };
+enum { GAP_BYTES = 4 }; /* at most, between two characters of something that is spelled out */
+enum { DECODED_MIN = 4, ROT13_TURN = 13 };
 
 /* A word table. */
 static const char names[] =
@@ -28,7 +30,7 @@ static const char names[] =
 
 struct span span_joined(struct span a, struct span b)
 {
-    return (struct span){ a.start < b.start ? a.start : b.start, a.end > b.end ? a.end : b.end };
+    return (struct span){ MIN(a.start, b.start), MAX(a.end, b.end) };
 }
 
 struct span view_origin(const struct view *view, struct slice part)
@@ -42,8 +44,9 @@ struct span view_origin(const struct view *view, struct slice part)
 
 static bool meets(const struct view_line *line, struct needs needs)
 {
-    return line->digits >= needs.digits &&
-           (needs.sign == NULL || pattern_found(needs.sign, line->text));
+    if (line->digits < needs.digits)
+        return false;
+    return needs.sign == NULL || pattern_found(needs.sign, line->text);
 }
 
 bool view_next(struct view_search *search)
@@ -51,8 +54,9 @@ bool view_next(struct view_search *search)
     const struct view_line *lines = (const void *)search->view->lines.ptr;
     for (; search->line < search->view->lines.len / sizeof *lines; search->line++) {
         const struct view_line *line = &lines[search->line];
-        if ((search->match.next > 0 || meets(line, search->needs)) &&
-            pattern_next(search->pattern, line->text, &search->match))
+        bool is_under_way = search->match.next > 0;
+        bool worth_a_search = is_under_way || meets(line, search->needs);
+        if (worth_a_search && pattern_next(search->pattern, line->text, &search->match))
             return true;
         search->match.next = 0;
     }
@@ -65,19 +69,36 @@ enum standing { FOR_ALL, FOR_ONE };
 static void put(struct view *view, struct slice bytes, enum standing standing, struct slice source,
                 struct slice text)
 {
-    uint32_t start = (uint32_t)(source.ptr - text.ptr), end = start + (uint32_t)source.len;
+    uint32_t start = (uint32_t)(source.ptr - text.ptr);
+    uint32_t end = start + (uint32_t)source.len;
     struct span *origins = (void *)buf_reserve(&view->origins, bytes.len * sizeof *origins);
-    for (uint32_t i = 0; i < bytes.len; i++)
-        origins[i] = standing == FOR_ONE ? (struct span){ start + i, start + i + 1 }
-                                         : (struct span){ start, end };
+    for (uint32_t i = 0; i < bytes.len; i++) {
+        if (standing == FOR_ONE)
+            origins[i] = (struct span){ start + i, start + i + 1 };
+        else
+            origins[i] = (struct span){ start, end };
+    }
     buf_commit(&view->origins, bytes.len * sizeof *origins);
     buf_append(&view->text, bytes);
 }
 
+/* What may stand within a word without ending it. */
 static bool is_invisible(int32_t c)
 {
-    return c == 0xAD || (c >= 0x300 && c <= 0x36F) || (c >= 0x200B && c <= 0x200F) ||
-           (c >= 0x2060 && c <= 0x206F) || (c >= 0xFE00 && c <= 0xFE0F) || c == 0xFEFF;
+    static const struct {
+        int32_t first, last;
+    } ranges[] = {
+        { 0x00AD, 0x00AD }, /* the soft hyphen */
+        { 0x0300, 0x036F }, /* accents that combine */
+        { 0x200B, 0x200F }, /* zero-width spaces, joiners and marks of direction */
+        { 0x2060, 0x206F }, /* more of those */
+        { 0xFE00, 0xFE0F }, /* variation selectors */
+        { 0xFEFF, 0xFEFF }, /* the byte order mark */
+    };
+    for (size_t i = 0; i < COUNT(ranges) && c >= ranges[i].first; i++)
+        if (c <= ranges[i].last)
+            return true;
+    return false;
 }
 
 /* Takes a run of letters and digits, or a run of anything else, and writes the former folded. */
@@ -87,16 +108,19 @@ static struct slice take_run(struct slice *rest, bool of_letters, struct buf *fo
     if (of_letters)
         put_small(folded, take_ascii_letters(rest));
     for (struct slice ahead = *rest; ahead.len > 0; *rest = ahead) {
-        int32_t character = utf8_next(&ahead), letter = letter_folded(character);
-        if ((letter != 0) != of_letters && !is_invisible(character))
+        int32_t character = utf8_next(&ahead);
+        int32_t letter = letter_folded(character);
+        bool is_letter = letter != 0;
+        if (is_letter != of_letters && !is_invisible(character))
             break;
-        if (letter != 0)
+        if (is_letter)
             utf8_put(folded, letter);
     }
     run.len -= rest->len;
     return run;
 }
 
+/* "7" for "seven", and "b" for "bravo". Empty for any other word. */
 static struct slice meaning_of(struct slice word)
 {
     static struct buf index;
@@ -104,14 +128,18 @@ static struct slice meaning_of(struct slice word)
     if (index.len == 0)
         word_table_index(table, &index);
     const char *meaning = word_table_find(&(struct word_table){ table, buf_slice(&index) }, word);
-    return (struct slice){ meaning, meaning != NULL ? strcspn(meaning, "\n") : 0 };
+    if (meaning == NULL)
+        return (struct slice){ 0 };
+    return (struct slice){ meaning, strcspn(meaning, "\n") };
 }
 
 /* Between two lone characters, only what an email address needs is kept. */
 static struct slice closed_gap(struct slice gap)
 {
     bool needed = memchr(gap.ptr, '@', gap.len) != NULL || slice_equal(gap, slice_of(" . "));
-    return needed ? slice_trim(gap) : slice_of("");
+    if (needed)
+        return slice_trim(gap);
+    return slice_of("");
 }
 
 /* Each letter of `folded` stands for its own letter of `word`. */
@@ -132,28 +160,56 @@ static void put_folded(struct view *view, struct slice word, struct slice folded
     }
 }
 
+/* From 20 to 90. */
+static bool is_tens(struct slice meaning)
+{
+    return meaning.len == 2 && meaning.ptr[0] >= '2';
+}
+
+/* From 1 to 9. */
+static bool is_ones(struct slice meaning)
+{
+    return meaning.len == 1 && meaning.ptr[0] >= '1' && meaning.ptr[0] <= '9';
+}
+
+static void drop_last_byte(struct view *view)
+{
+    buf_truncate(&view->text, view->text.len - 1);
+    buf_truncate(&view->origins, view->origins.len - sizeof(struct span));
+}
+
+static void put_gap(struct view *view, struct slice kept, struct slice gap, struct slice text)
+{
+    bool starts_alike = kept.ptr == gap.ptr;
+    put(view, kept, starts_alike ? FOR_ONE : FOR_ALL, gap, text);
+}
+
 /* "Five four 8-2" becomes "5482", and "p r e g" becomes "preg". */
 static void make_spelled(struct view *view, struct slice text)
 {
     struct buf folded = { 0 };
-    bool after_lone = false, after_tens = false;
-    for (struct slice rest = text; rest.len > 0; buf_truncate(&folded, 0)) {
-        struct slice gap = take_run(&rest, false, &folded), word = take_run(&rest, true, &folded);
+    bool after_lone = false;
+    bool after_tens = false;
+    for (struct slice rest = text; rest.len > 0;) {
+        buf_truncate(&folded, 0);
+        struct slice gap = take_run(&rest, false, &folded);
+        struct slice word = take_run(&rest, true, &folded);
         struct slice meaning = meaning_of(buf_slice(&folded));
+        /* A lone word is one character, or the name of a letter or a number. */
         bool lone = meaning.len > 0 || utf8_count(buf_slice(&folded)) == 1;
-        bool close = lone && after_lone && gap.len <= GAP_BYTES;
-        if (close && after_tens && meaning.len == 1 && *meaning.ptr > '0' && *meaning.ptr <= '9') {
-            buf_truncate(&view->text, view->text.len - 1);
-            buf_truncate(&view->origins, view->origins.len - sizeof(struct span));
-        }
-        struct slice kept = close ? closed_gap(gap) : gap;
-        put(view, kept, kept.ptr == gap.ptr ? FOR_ONE : FOR_ALL, gap, text);
+        bool joins_on = lone && after_lone && gap.len <= GAP_BYTES;
+        if (joins_on && after_tens && is_ones(meaning))
+            drop_last_byte(view); /* "twenty one" is 21, not 201 */
+        if (joins_on)
+            put_gap(view, closed_gap(gap), gap, text);
+        else
+            put_gap(view, gap, gap, text);
         if (meaning.len > 0)
             put(view, meaning, FOR_ALL, word, text);
         else
             put_folded(view, word, buf_slice(&folded), text);
         after_lone = lone;
-        after_tens = meaning.len == 2 && meaning.ptr[0] > '1';
+        after_tens = is_tens(meaning);
     }
     buf_free(&folded);
 }
@@ -186,28 +242,46 @@ static void make_decoded(struct view *view, const struct view *plain)
 
 static void make_backwards(struct view *view, struct slice text)
 {
-    for (size_t end = text.len, start = end; start-- > 0;)
-        if ((text.ptr[start] & 0xC0) != 0x80) {
-            struct slice character = { text.ptr + start, end - start };
-            put(view, character, FOR_ALL, character, text);
-            end = start;
-        }
+    size_t end = text.len;
+    while (end > 0) {
+        size_t start = end - 1;
+        while (start > 0 && is_inside_character(text.ptr + start))
+            start--;
+        struct slice character = { text.ptr + start, end - start };
+        put(view, character, FOR_ALL, character, text);
+        end = start;
+    }
+}
+
+static char rot13(char byte)
+{
+    if (!isalpha((unsigned char)byte))
+        return byte;
+    if (tolower((unsigned char)byte) < 'a' + ROT13_TURN)
+        return (char)(byte + ROT13_TURN);
+    return (char)(byte - ROT13_TURN);
 }
 
 /* Then the rules, which are blind to case, have nothing more to find in it. */
 static bool reads_as_plain(const struct view *view, struct slice line, struct slice text)
 {
     struct slice part = text_before(buf_slice(&view->text), line);
-    part.len += line.len + (line.ptr[line.len] == '\n');
+    part.len += line.len;
+    if (line.ptr[line.len] == '\n')
+        part.len++;
     struct span origin = view_origin(view, part);
-    return origin.end - origin.start == part.len &&
-           strncasecmp(text.ptr + origin.start, part.ptr, part.len) == 0;
+    if (origin.end - origin.start != part.len)
+        return false;
+    return strncasecmp(text.ptr + origin.start, part.ptr, part.len) == 0;
 }
 
 static void list_lines(struct view *view, struct slice text)
 {
     for (struct slice rest = buf_slice(&view->text), part; slice_split(&rest, '\n', &part);) {
-        if (part.len == 0 || (view->origins.len > 0 && reads_as_plain(view, part, text)))
+        if (part.len == 0)
+            continue;
+        bool is_rewritten = view->origins.len > 0;
+        if (is_rewritten && reads_as_plain(view, part, text))
             continue;
         struct view_line line = { part, count_digits(part) };
         buf_append(&view->lines, (struct slice){ (const char *)&line, sizeof line });
@@ -232,11 +306,8 @@ void views_add_unreadable(struct view views[static VIEW_COUNT])
 {
     struct slice text = buf_slice(&views[VIEW_PLAIN].text);
     make_backwards(&views[VIEW_BACKWARDS], text);
-    for (size_t i = 0; i < text.len; i++) {
-        int byte = (unsigned char)text.ptr[i];
-        int turn = tolower(byte) < 'n' ? 13 : -13;
-        buf_putc(&views[VIEW_ROT13].text, (char)(isalpha(byte) ? byte + turn : byte));
-    }
+    for (size_t i = 0; i < text.len; i++)
+        buf_putc(&views[VIEW_ROT13].text, rot13(text.ptr[i]));
 }
 
 void views_free(struct view views[static VIEW_COUNT])

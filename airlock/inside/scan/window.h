@@ -3,6 +3,7 @@
 #ifndef AIRLOCK_WINDOW_H
 #define AIRLOCK_WINDOW_H
 
+#include "airlock/inside/common/ascii.h"
 #include "base/utf8.h"
 #include "schemas/never_send_list.h"
 
@@ -23,6 +24,8 @@ static inline struct window window_of(size_t width)
     return window;
 }
 
+/* The hash is a sum of each letter times a power of the multiplier, so the oldest can be taken out
+ * again in one step, however wide the window is. */
 static inline uint64_t window_add(struct window *window, int32_t letter)
 {
     uint64_t old = (uint64_t)window->letters[window->next];
@@ -34,29 +37,31 @@ static inline uint64_t window_add(struct window *window, int32_t letter)
     return window->hash;
 }
 
-/* Takes one character off `rest`, and gives what letter_folded() does. ASCII takes no call. */
-static inline int32_t letter_next(struct slice *rest)
-{
-    int32_t byte = (unsigned char)*rest->ptr;
-    if (byte >= 0x80)
-        return letter_folded(utf8_next(rest));
-    rest->ptr++;
-    rest->len--;
-    int32_t small = byte | 0x20;
-    if (small >= 'a' && small <= 'z')
-        return small;
-    return byte >= '0' && byte <= '9' ? byte : 0;
-}
-
 static inline bool letter_is_digit(int32_t letter)
 {
     return letter >= '0' && letter <= '9';
 }
 
+/* Takes one character off `rest`, and gives what letter_folded() does. ASCII takes no call. */
+static inline int32_t letter_next(struct slice *rest)
+{
+    int32_t byte = (unsigned char)*rest->ptr;
+    if (byte >= ASCII_END)
+        return letter_folded(utf8_next(rest));
+    rest->ptr++;
+    rest->len--;
+    int32_t small = byte | ('a' - 'A'); /* the two cases differ in this one bit */
+    if (small >= 'a' && small <= 'z')
+        return small;
+    return letter_is_digit(byte) ? byte : 0;
+}
+
 /* Whether it belongs to a script that puts no spaces between words. */
 static inline bool letter_is_unspaced(int32_t letter)
 {
-    return (letter >= 0x0E00 && letter <= 0x0EFF) || (letter >= 0x3040 && letter <= 0xD7A3);
+    bool is_thai_or_lao = letter >= 0x0E00 && letter <= 0x0EFF;
+    bool is_east_asian = letter >= 0x3040 && letter <= 0xD7A3; /* from kana to Hangul */
+    return is_thai_or_lao || is_east_asian;
 }
 
 #endif
