@@ -1,5 +1,6 @@
 #include "airlock/inside/worker/job.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "airlock/inside/scan/scan.h"
@@ -45,12 +46,20 @@ static bool read_work(struct job *job, struct error *err)
     return job->work != NULL;
 }
 
+/* In a cell the folders have fixed places. Outside one, the arguments name them. */
+static const char *argument_or(int argc, char **argv, int place, const char *in_cell)
+{
+    if (place < argc)
+        return argv[place];
+    return in_cell;
+}
+
 int job_main(int argc, char **argv, bool (*do_work)(struct job *job, struct error *err))
 {
     struct job job = {
-        .tables = argc > 1 ? argv[1] : "/airlock-tables",
-        .index = argc > 2 ? argv[2] : "/index",
-        .never_send = argc > 3 ? argv[3] : "/never-send",
+        .tables = argument_or(argc, argv, 1, "/airlock-tables"),
+        .index = argument_or(argc, argv, 2, "/index"),
+        .never_send = argument_or(argc, argv, 3, "/never-send"),
         .worked = PB__WORKED__INIT,
     };
     struct error err;
@@ -66,5 +75,7 @@ int job_main(int argc, char **argv, bool (*do_work)(struct job *job, struct erro
     bool written = fd_write_all(STDOUT_FILENO, buf_slice(&output));
     buf_free(&output);
     arena_free(&job.arena);
-    return ok ? !written : error_exit_status(err.code);
+    if (!ok)
+        return error_exit_status(err.code);
+    return written ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -40,7 +40,9 @@ static void report(const struct picks *picks, const char *key, const char *value
         out->removed[REPORTS_MAX - 1]->count++;
         return;
     }
-    const char *text = arena_printf(picks->arena, "%s%s%s", key, *key != '\0' ? ": " : "", value);
+    const char *text = value;
+    if (*key != '\0')
+        text = arena_printf(picks->arena, "%s: %s", key, value);
     Pb__Removal *removal = codec_new(&pb__removal__descriptor, picks->arena);
     removal->kind = PB__REMOVAL__KIND__INVALID_PICK;
     removal->text = arena_text(picks->arena, utf8_prefix(slice_of(text), SAMPLE_BYTES));
@@ -80,7 +82,9 @@ static bool is_phrase(Pb__Detail__Kind kind)
 /* Keywords may come as one text with commas between them. */
 static const char *parts_of(Pb__Detail__Kind kind)
 {
-    return kind == PB__DETAIL__KIND__KEYWORD ? "[^,;、，\\s][^,;、，]*" : "(?s)\\S.*";
+    if (kind == PB__DETAIL__KIND__KEYWORD)
+        return "[^,;、，\\s][^,;、，]*";
+    return "(?s)\\S.*";
 }
 
 /* The detail that a pick stands for. Its value is NULL or invalid if there is none. */
@@ -211,11 +215,14 @@ static json_t *find_object(struct slice answer)
 /* From JSON that is broken or cut off: each finished string goes with the key before it. */
 static void pick_fragments(const struct picks *picks, struct slice answer)
 {
-    static const char pattern[] = "[\"']?\\b(\\w{1,20})[\"']?\\s{0,4}:|\"([^\"\\\\\\n]{0,200})\"|"
-                                  "'([^'\\\\\\n]{0,200})'";
+    static const char pattern[] = "[\"']?\\b(\\w{1,20})[\"']?\\s{0,4}:|" /* a key */
+                                  "\"([^\"\\\\\\n]{0,200})\"|" /* a string in double quotes */
+                                  "'([^'\\\\\\n]{0,200})'";    /* or in single ones */
     const char *key = "";
     for (struct match found = { 0 }; pattern_next(pattern, answer, &found);) {
-        struct slice value = found.group[found.group[2].len > 0 ? 2 : 3];
+        struct slice value = found.group[2];
+        if (value.len == 0)
+            value = found.group[3];
         if (found.group[1].len > 0)
             key = arena_text(picks->arena, found.group[1]);
         else if (kind_of(key) < BRIEF_KINDS)
@@ -225,9 +232,11 @@ static void pick_fragments(const struct picks *picks, struct slice answer)
 
 void picks_from_answer(const struct picks *picks, const char *untrusted_answer)
 {
-    const char *thought = strstr(untrusted_answer, "</think>");
-    struct slice answer =
-        utf8_prefix(slice_of(thought != NULL ? thought : untrusted_answer), ANSWER_MAX);
+    /* A model that thinks aloud may try out other picks before its answer. */
+    const char *start = strstr(untrusted_answer, "</think>");
+    if (start == NULL)
+        start = untrusted_answer;
+    struct slice answer = utf8_prefix(slice_of(start), ANSWER_MAX);
     json_t *object = find_object(answer);
     if (object != NULL) {
         pick_object(picks, object);

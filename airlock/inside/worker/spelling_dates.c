@@ -96,22 +96,31 @@ static void add_word(struct dates *dates, struct slice word)
 /* Adds the part that `rest` starts with, if any, and gives the bytes to pass over. */
 static size_t add_next(struct dates *dates, struct slice rest)
 {
+    /* 2027-05-16 */
+    static const char year_first[] = "(\\d{4})([-/.])(\\d\\d?)\\2(\\d\\d?)(?!\\d)";
+    /* 16.5.2027  16.5.27  16.5. */
+    static const char dotted[] = "(\\d\\d?)\\. ?(\\d\\d?)\\.(?:(\\d{4}|\\d\\d)(?!\\.?\\d))?";
+    /* 16/5/2027  5/16/2027 */
+    static const char year_last[] = "(\\d\\d?)([-/])(\\d\\d?)\\2(\\d{4})(?!\\d)";
+    /* 16  16th  2027 */
+    static const char number[] = "(\\d++)(?:(?:st|nd|rd|th|er|ro|º)(?!\\pL))?";
+    /* The dash of "check-in" makes no range. */
+    static const char word_or_dash[] = "(\\pL++)(?:-(?:in|out)\\b)?|([\\p{Pd}~→])";
     struct match found;
     const struct slice *group = found.group;
-    if (pattern_starts("(\\d{4})([-/.])(\\d\\d?)\\2(\\d\\d?)(?!\\d)", rest, &found)) {
+    if (pattern_starts(year_first, rest, &found)) {
         add_year(dates, group[1]);
         add_part(dates, &dates->month, 'M', number_in(group[3]));
         add_part(dates, &dates->day, 'D', number_in(group[4]));
-    } else if (pattern_starts("(\\d\\d?)\\. ?(\\d\\d?)\\.(?:(\\d{4}|\\d\\d)(?!\\.?\\d))?", rest,
-                              &found)) {
+    } else if (pattern_starts(dotted, rest, &found)) {
         add_day_and_month(dates, number_in(group[1]), number_in(group[2]));
         add_year(dates, group[3]);
-    } else if (pattern_starts("(\\d\\d?)([-/])(\\d\\d?)\\2(\\d{4})(?!\\d)", rest, &found)) {
+    } else if (pattern_starts(year_last, rest, &found)) {
         add_in_either_order(dates, number_in(group[1]), number_in(group[3]));
         add_year(dates, group[4]);
-    } else if (pattern_starts("(\\d++)(?:(?:st|nd|rd|th|er|ro|º)(?!\\pL))?", rest, &found)) {
+    } else if (pattern_starts(number, rest, &found)) {
         add_number(dates, group[1]);
-    } else if (pattern_starts("(\\pL++)(?:-(?:in|out)\\b)?|([\\p{Pd}~→])", rest, &found)) {
+    } else if (pattern_starts(word_or_dash, rest, &found)) {
         add_word(dates, group[1].len > 0 ? group[1] : group[2]);
     } else if (!pattern_starts("(?s).", rest, &found)) {
         return rest.len;
@@ -144,8 +153,8 @@ static bool fill_years(struct dates *dates)
             return false;
         int month = today.tm_mon + 1;
         year->first = today.tm_year + 1900;
-        if (dates->month.first < month ||
-            (dates->month.first == month && dates->day.first < today.tm_mday))
+        bool earlier_this_month = dates->month.first == month && dates->day.first < today.tm_mday;
+        if (dates->month.first < month || earlier_this_month)
             year->first++;
     }
     year->last = year->first + new_years;
