@@ -5,21 +5,24 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "agents/inside/index/document_row.h"
 #include "agents/inside/index/nearby.h"
+#include "agents/inside/index/order.h"
 #include "agents/inside/index/postings.h"
 #include "agents/inside/index/split.h"
 #include "agents/inside/index/terms.h"
 
 enum {
     POSTINGS_ENOUGH = 2000, /* of a word that is this common, only the newest places count */
-    BY_WORDS = 200,
-    BY_NAME = 20,
-    BY_MEANING = 1000,
-    FINALISTS = 150,
-    TYPICAL_SAMPLE = 100,
-    PAIRS_MAX = 4,
+    BY_WORDS = 200,         /* candidates that the words may name */
+    BY_NAME = 20,           /* a word that is in more files' names points to none of them */
+    BY_MEANING = 1000,      /* candidates that the meaning may name */
+    FINALISTS = 150,        /* whose text is read */
+    TYPICAL_SAMPLE = 100,   /* passages from which the household's average meaning is taken */
+    HALF_TRUSTED = 50,      /* with this many passages in all, half of that average counts */
+    PAIRS_MAX = 4,          /* of words that stand side by side in the question */
 };
 
 #define WORDS_WEIGHT 0.5
@@ -27,8 +30,11 @@ enum {
 /* What a word counts if it is not in the passage itself. */
 #define IN_HEADING 0.6
 #define IN_DOCUMENT 0.3
+/* The share of its score that an advertisement loses, and that a mail's header lines keep. */
 #define ADVERT_PENALTY 0.6
 #define ENVELOPE_SHARE 0.35
+/* Of the cosines that are spread from 0 to 1. Any less would blow up differences of chance. */
+#define LEAST_SPAN 0.1
 
 struct term {
     struct postings text, names;
@@ -38,7 +44,9 @@ struct term {
 
 struct candidate {
     int64_t id;
-    double words, closeness, score;
+    double words;     /* how much of the question's words it has, from 0 to 1 */
+    double closeness; /* in meaning */
+    double score;     /* what the step in hand sorts by */
     bool has_meaning;
 };
 
@@ -68,7 +76,7 @@ static void add_candidate(struct work *work, int64_t id, double score)
 static int by_id(const void *left, const void *right)
 {
     const struct candidate *a = left, *b = right;
-    return (a->id > b->id) - (a->id < b->id);
+    return lower_first(a->id, b->id);
 }
 
 /* Of two that are as good, the one that was indexed later comes first. */
@@ -76,8 +84,8 @@ static int by_score(const void *left, const void *right)
 {
     const struct candidate *a = left, *b = right;
     if (a->score != b->score)
-        return a->score > b->score ? -1 : 1;
-    return by_id(right, left);
+        return better_first(a->score, b->score);
+    return higher_first(a->id, b->id);
 }
 
 static void sort(struct work *work, int (*order)(const void *, const void *), size_t keep)
@@ -118,7 +126,7 @@ static void look_up_terms(struct work *work, struct shards shards)
     struct terms terms = terms_of(work->question->text, true, work->arena);
     size_t singles = terms.count;
     terms_add_pairs(&terms, work->arena);
-    work->term_count = terms.count < singles + PAIRS_MAX ? terms.count : singles + PAIRS_MAX;
+    work->term_count = MIN(terms.count, singles + PAIRS_MAX);
     for (size_t i = 0; i < work->term_count; i++) {
         struct term *term = &work->terms[i];
         term->is_pair = i >= singles;
@@ -127,7 +135,9 @@ static void look_up_terms(struct work *work, struct shards shards)
         term->text =
             postings_in_text(work->index, shards, terms.queries[i], POSTINGS_ENOUGH, work->arena);
         term->names = postings_in_names(work->index, terms.queries[i], work->arena);
-        term->weight = postings_rarity(term->text, shards) * (term->is_pair ? PAIR_WEIGHT : 1);
+        term->weight = postings_rarity(term->text, shards);
+        if (term->is_pair)
+            term->weight *= PAIR_WEIGHT;
         /* A word that no file has makes the rest count for less. Most pairs are in none. */
         if (!term->is_pair || term->text.count > 0)
             work->all_weight += term->weight;
@@ -141,23 +151,34 @@ static void add_start(struct work *work, int64_t document, double score)
     add_candidate(work, document * PASSAGES_PER_DOCUMENT + 1, score);
 }
 
+static void add_by_text(struct work *work, const struct term *term)
+{
+    for (size_t i = 0; i < term->text.count; i++) {
+        int64_t id = term->text.items[i].id;
+        if (id % PASSAGES_PER_DOCUMENT == TITLE_PLACE)
+            add_start(work, id / PASSAGES_PER_DOCUMENT, term->weight * IN_HEADING);
+        else
+            add_candidate(work, id, term->weight);
+    }
+}
+
+static void add_by_name(struct work *work, const struct term *term)
+{
+    if (term->names.count > BY_NAME)
+        return;
+    for (size_t i = 0; i < term->names.count; i++) {
+        int64_t file = term->names.items[i].id;
+        int64_t document =
+            database_number(work->index, "SELECT id FROM documents WHERE file = ?", "i", file);
+        add_start(work, document, term->weight);
+    }
+}
+
 static void add_by_words(struct work *work)
 {
     for (size_t t = 0; t < work->term_count; t++) {
-        const struct term *term = &work->terms[t];
-        for (size_t i = 0; i < term->text.count; i++) {
-            int64_t id = term->text.items[i].id;
-            if (id % PASSAGES_PER_DOCUMENT == TITLE_PLACE)
-                add_start(work, id / PASSAGES_PER_DOCUMENT, term->weight * IN_HEADING);
-            else
-                add_candidate(work, id, term->weight);
-        }
-        for (size_t i = 0; term->names.count <= BY_NAME && i < term->names.count; i++) {
-            int64_t document =
-                database_number(work->index, "SELECT id FROM documents WHERE file = ?", "i",
-                                term->names.items[i].id);
-            add_start(work, document, term->weight);
-        }
+        add_by_text(work, &work->terms[t]);
+        add_by_name(work, &work->terms[t]);
     }
     merge_repeats(work);
     sort(work, by_score, BY_WORDS);
@@ -169,7 +190,8 @@ static void find_typical(struct work *work)
 {
     int64_t first = database_number(work->index, "SELECT min(passage) FROM vectors", "");
     int64_t last = database_number(work->index, "SELECT max(passage) FROM vectors", "");
-    double trust = (double)work->ranking->all_passages / (double)(work->ranking->all_passages + 50);
+    int64_t passages = work->ranking->all_passages;
+    double trust = (double)passages / (double)(passages + HALF_TRUSTED);
     for (int i = 0; i < TYPICAL_SAMPLE; i++) {
         float values[DIMENSIONS_MAX];
         int64_t from = first + (last - first) / TYPICAL_SAMPLE * i;
@@ -205,7 +227,9 @@ static void begin_by_meaning(struct work *work)
     work->ranking->passages_without_meaning = work->ranking->all_passages;
     if (dimensions == 0 || dimensions > DIMENSIONS_MAX)
         return;
-    if (!database_number(work->index, "SELECT embedder = ? FROM about", "t", question->embedder))
+    bool same_embedder =
+        database_number(work->index, "SELECT embedder = ? FROM about", "t", question->embedder);
+    if (!same_embedder) /* the vectors of two cannot be compared */
         return;
     memcpy(work->query, question->meaning.values, dimensions * sizeof *work->query);
     if (!vector_centre(work->index, work->query, dimensions))
@@ -227,7 +251,15 @@ static void add_by_meaning(struct work *work)
     take_off_typical(work, work->query);
 }
 
-/* From 0 to 1. `file` is 0 while it is not known. */
+static double share_of_all_terms(const struct work *work, double weight)
+{
+    if (work->all_weight > 0)
+        return weight / work->all_weight;
+    return 0;
+}
+
+/* How much of the question's words a passage has, from 0 to 1. `words` gets a bit for each that is
+ * anywhere in its document. `file` is 0 while it is not known. */
 static double coverage(const struct work *work, int64_t passage, int64_t file, uint32_t *words)
 {
     int64_t document = passage / PASSAGES_PER_DOCUMENT;
@@ -248,7 +280,7 @@ static double coverage(const struct work *work, int64_t passage, int64_t file, u
         if (!term->is_pair)
             *words |= UINT32_C(1) << t;
     }
-    return work->all_weight > 0 ? sum / work->all_weight : 0;
+    return share_of_all_terms(work, sum);
 }
 
 /* Embedders differ in how near is near, so the nearest passage gets 1, and the hundredth 0. One
@@ -260,9 +292,13 @@ static void scale_closeness(struct work *work)
     size_t measured = 0;
     while (measured < work->count && work->candidates[measured].has_meaning)
         measured++;
-    double nearest = measured > 0 ? work->candidates[0].score : 0;
-    double far = measured > FAR_PLACE ? work->candidates[FAR_PLACE].score : 0;
-    double span = nearest - far > 0.1 ? nearest - far : 0.1;
+    double nearest = 0;
+    if (measured > 0)
+        nearest = work->candidates[0].score;
+    double far = 0;
+    if (measured > FAR_PLACE)
+        far = work->candidates[FAR_PLACE].score;
+    double span = fmax(nearest - far, LEAST_SPAN);
     for (size_t i = 0; i < work->count; i++) {
         struct candidate *candidate = &work->candidates[i];
         if (candidate->has_meaning)
@@ -274,15 +310,16 @@ static void scale_closeness(struct work *work)
 
 static void score_candidates(struct work *work)
 {
-    const double no_cosine = -2;
+    const double no_cosine = -2; /* sorts after every real one */
     merge_repeats(work);
     for (size_t i = 0; i < work->count; i++) {
         struct candidate *candidate = &work->candidates[i];
         float values[DIMENSIONS_MAX];
         uint32_t words;
-        double found_by = work->all_weight > 0 ? candidate->score / work->all_weight : 0;
-        candidate->words =
-            fmax(coverage(work, candidate->id, 0, &words), fmin(found_by, 1) * IN_HEADING);
+        /* coverage() cannot see the file's name yet, but the score that found the passage has. */
+        double found_by = fmin(share_of_all_terms(work, candidate->score), 1);
+        double covered = coverage(work, candidate->id, 0, &words);
+        candidate->words = fmax(covered, found_by * IN_HEADING);
         candidate->has_meaning = read_meaning(work, candidate->id, values);
         candidate->score = no_cosine;
         if (candidate->has_meaning)
@@ -303,7 +340,9 @@ static struct document *document_of(struct work *work, int64_t id)
         if (found.items[i]->document->id == id)
             return found.items[i]->document;
     sqlite3_stmt *row = database_query(work->index, SELECT_DOCUMENTS "WHERE id = ?", "i", id);
-    return database_step(work->index, row) ? document_from_row(row, work->arena) : NULL;
+    if (!database_step(work->index, row))
+        return NULL;
+    return document_from_row(row, work->arena);
 }
 
 /* NULL if its file is out of use. */
@@ -366,11 +405,14 @@ static void find_unreadable(struct work *work)
 {
     for (size_t t = 0; t < work->term_count; t++) {
         struct postings names = work->terms[t].names;
-        for (size_t i = 0; names.count <= BY_NAME && i < names.count; i++)
+        if (names.count > BY_NAME)
+            continue;
+        for (size_t i = 0; i < names.count; i++)
             note_if_unreadable(work, names.items[i].id);
     }
 }
 
+/* database_read() may run this again, so it starts afresh. */
 static void rank(struct database *index, void *context)
 {
     struct work *work = context;
@@ -404,10 +446,10 @@ static int by_passage_score(const void *left, const void *right)
     const struct passage *a = *(struct passage *const *)left;
     const struct passage *b = *(struct passage *const *)right;
     if (a->score != b->score)
-        return a->score > b->score ? -1 : 1;
+        return better_first(a->score, b->score);
     if (a->document->date != b->document->date)
-        return a->document->date > b->document->date ? -1 : 1;
-    return (a->id > b->id) - (a->id < b->id);
+        return higher_first(a->document->date, b->document->date);
+    return lower_first(a->id, b->id);
 }
 
 void passages_sort(struct passages passages)

@@ -3,12 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "agents/inside/index/order.h"
 #include "agents/inside/index/postings.h"
 #include "agents/inside/index/terms.h"
 #include "base/utf8.h"
 #include "schemas/codec.h"
 
 enum { NAME_WEIGHT = 2, START_BYTES = 160 };
+
+/* Marks where a snippet was cut. No text holds this character. */
+#define CUT "\1"
 
 /* What one term, or in the end all of them, found in one file. */
 struct match {
@@ -40,18 +44,23 @@ static struct match *add_match(struct work *work, int64_t file, size_t term)
 static void match_text(struct database *index, struct work *work, size_t term,
                        struct postings postings, double rarity)
 {
-    for (size_t first = 0, end = 0; first < postings.count; first = end) {
-        int64_t document = postings.items[first].id / PASSAGES_PER_DOCUMENT;
+    size_t next = 0;
+    while (next < postings.count) {
+        /* The places in one document stand together. */
+        int64_t first = postings.items[next].id;
+        int64_t document = first / PASSAGES_PER_DOCUMENT;
         int times = 0;
-        for (; end < postings.count && postings.items[end].id / PASSAGES_PER_DOCUMENT == document;
-             end++)
-            times += postings.items[end].times;
+        while (next < postings.count &&
+               postings.items[next].id / PASSAGES_PER_DOCUMENT == document) {
+            times += postings.items[next].times;
+            next++;
+        }
         int64_t file =
             database_number(index, "SELECT file FROM documents WHERE id = ?", "i", document);
         struct match *match = add_match(work, file, term);
         match->score = rarity * postings_weight(times);
-        if (postings.items[first].id % PASSAGES_PER_DOCUMENT != TITLE_PLACE) {
-            match->passage = postings.items[first].id;
+        if (first % PASSAGES_PER_DOCUMENT != TITLE_PLACE) {
+            match->passage = first;
             match->passage_score = match->score;
         }
     }
@@ -62,7 +71,8 @@ static void match_term(struct database *index, struct work *work, struct shards 
     const char *phrase = work->terms.queries[term];
     struct postings text = postings_in_text(index, shards, phrase, SIZE_MAX, work->arena);
     struct postings names = postings_in_names(index, phrase, work->arena);
-    if (text.count + names.count == 0 && terms_widen(&work->terms, term, work->arena)) {
+    bool found_nowhere = text.count == 0 && names.count == 0;
+    if (found_nowhere && terms_widen(&work->terms, term, work->arena)) {
         match_term(index, work, shards, term);
         return;
     }
@@ -75,14 +85,15 @@ static void match_term(struct database *index, struct work *work, struct shards 
     }
 }
 
+/* Within a file: the matches in its text, best first, and then those in its name. */
 static int by_file(const void *left, const void *right)
 {
     const struct match *a = left, *b = right;
     if (a->file != b->file)
-        return a->file < b->file ? -1 : 1;
+        return lower_first(a->file, b->file);
     if (a->in_name != b->in_name)
         return a->in_name ? 1 : -1;
-    return (a->score < b->score) - (a->score > b->score);
+    return better_first(a->score, b->score);
 }
 
 /* Leaves one match for each file. */
@@ -95,7 +106,8 @@ static void merge_matches(struct work *work)
         if (kept == 0 || work->matches[kept - 1].file != next.file)
             work->matches[kept++] = (struct match){ .file = next.file };
         struct match *file = &work->matches[kept - 1];
-        if (next.in_name || !(file->terms & next.terms))
+        bool is_new_term = (file->terms & next.terms) == 0; /* its best document comes first */
+        if (next.in_name || is_new_term)
             file->score += next.score;
         if (next.passage_score > file->passage_score) {
             file->passage = next.passage;
@@ -112,24 +124,24 @@ static int by_rank(const void *left, const void *right)
     if (a->has_all != b->has_all)
         return a->has_all ? -1 : 1;
     if (a->score != b->score)
-        return a->score > b->score ? -1 : 1;
-    return a->file < b->file ? -1 : 1;
+        return better_first(a->score, b->score);
+    return lower_first(a->file, b->file);
 }
 
 static void rank_matches(struct work *work)
 {
+    /* The required terms are the first, so theirs are the lowest bits. */
     uint32_t required = (uint32_t)((UINT64_C(1) << work->terms.required) - 1);
     for (size_t i = 0; i < work->count; i++)
         work->matches[i].has_all = (work->matches[i].terms & required) == required;
     qsort(work->matches, work->count, sizeof *work->matches, by_rank);
 }
 
-/* FTS5 marks a cut with \1, which no text holds. */
 static const char *on_one_line(const char *snippet, struct arena *arena)
 {
     struct buf line = { 0 };
     for (; *snippet != '\0'; snippet++) {
-        if (*snippet == '\1')
+        if (*snippet == CUT[0])
             buf_puts(&line, "...");
         else if ((uint8_t)*snippet > ' ')
             buf_putc(&line, *snippet);
@@ -147,9 +159,11 @@ static const char *snippet_of(struct database *index, struct work *work, const c
     const char *any_term = work->terms.queries[0];
     for (size_t i = 1; i < work->terms.count; i++)
         any_term = arena_printf(work->arena, "%s OR %s", any_term, work->terms.queries[i]);
+    /* From column 0: up to 40 words, with no marks around a match, and CUT where it is cut. */
+    static const char select_snippet[] =
+        "SELECT snippet(excerpt, 0, '', '', char(1), 40) FROM excerpt(?)";
     database_do(index, "REPLACE INTO excerpt (rowid, text) VALUES (1, ?)", "t", passage);
-    sqlite3_stmt *row = database_query(
-        index, "SELECT snippet(excerpt, 0, '', '', char(1), 40) FROM excerpt(?)", "t", any_term);
+    sqlite3_stmt *row = database_query(index, select_snippet, "t", any_term);
     const char *snippet = "";
     if (database_step(index, row))
         snippet = database_text(row, 0, work->arena);
@@ -157,18 +171,34 @@ static const char *snippet_of(struct database *index, struct work *work, const c
     if (snippet[0] != '\0')
         return snippet;
     struct slice start = utf8_prefix(slice_of(passage), START_BYTES);
-    return arena_printf(work->arena, "%.*s%s", (int)start.len, start.ptr,
-                        passage[start.len] != '\0' ? "\1" : "");
+    const char *end = passage[start.len] != '\0' ? CUT : "";
+    return arena_printf(work->arena, "%.*s%s", (int)start.len, start.ptr, end);
+}
+
+/* How many line ends the passage has before the snippet starts. */
+static uint32_t lines_before(const char *passage, const char *snippet)
+{
+    if (snippet[0] == CUT[0])
+        snippet++;
+    const char *start = memmem(passage, strlen(passage), snippet, strcspn(snippet, CUT));
+    if (start == NULL)
+        return 0;
+    uint32_t lines = 0;
+    for (const char *at = passage; at < start; at++)
+        if (*at == '\n')
+            lines++;
+    return lines;
 }
 
 static void add_excerpt(struct database *index, struct work *work, const struct match *match,
                         Pb__FileHits__Hit *hit)
 {
     int64_t passage = match->passage;
-    if (passage == 0) /* only the name matches, so show how the text begins */
-        passage = PASSAGES_PER_DOCUMENT *
-                  database_number(index, "SELECT min(id) FROM documents WHERE file = ?", "i",
-                                  match->file);
+    if (passage == 0) { /* only the name matches, so show how the text begins */
+        int64_t document = database_number(index, "SELECT min(id) FROM documents WHERE file = ?",
+                                           "i", match->file);
+        passage = document * PASSAGES_PER_DOCUMENT;
+    }
     sqlite3_stmt *row =
         database_query(index, "SELECT text, line FROM passages WHERE id = ?", "i", passage);
     if (!database_step(index, row))
@@ -177,11 +207,7 @@ static void add_excerpt(struct database *index, struct work *work, const struct 
     hit->line = (uint32_t)sqlite3_column_int(row, 1);
     const char *snippet = snippet_of(index, work, text);
     hit->excerpt = on_one_line(snippet, work->arena);
-    if (snippet[0] == '\1')
-        snippet++;
-    const char *start = memmem(text, strlen(text), snippet, strcspn(snippet, "\1"));
-    for (; start != NULL && text < start; text++)
-        hit->line += *text == '\n';
+    hit->line += lines_before(text, snippet);
 }
 
 static void list_hits(struct database *index, struct work *work)
@@ -189,7 +215,7 @@ static void list_hits(struct database *index, struct work *work)
     Pb__FileHits *hits = work->hits;
     database_run(index,
                  "CREATE VIRTUAL TABLE temp.excerpt USING fts5(text, tokenize = 'porter folded')");
-    for (size_t i = 0; i < work->count && !hits->more; i++) {
+    for (size_t i = 0; i < work->count; i++) {
         const struct match *match = &work->matches[i];
         if (!match->has_all && !work->search->loose)
             break;
@@ -198,9 +224,10 @@ static void list_hits(struct database *index, struct work *work)
             match->file);
         if (!database_step(index, row))
             continue;
-        hits->more = hits->n_hits == work->search->limit;
-        if (hits->more)
+        if (hits->n_hits == work->search->limit) {
+            hits->more = true;
             break;
+        }
         Pb__FileHits__Hit *hit = codec_new(&pb__file_hits__hit__descriptor, work->arena);
         hit->path = database_text(row, 0, work->arena);
         hit->problem = database_text(row, 1, work->arena);
@@ -232,5 +259,7 @@ static void find_files(struct database *index, void *context)
 Pb__FileHits *index_search(const struct search *search, struct arena *arena)
 {
     struct work work = { .search = search, .arena = arena };
-    return database_read(find_files, &work) ? work.hits : NULL;
+    if (!database_read(find_files, &work))
+        return NULL;
+    return work.hits;
 }
