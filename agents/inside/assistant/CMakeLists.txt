@@ -1,4 +1,4 @@
-add_library(tool_loop STATIC context.c local_earlier.c loop.c prompt.c wanted.c)
+add_library(tool_loop STATIC ask.c context.c local_earlier.c loop.c prompt.c wanted.c)
 target_link_libraries(tool_loop PUBLIC tools)
 
 add_library(gather STATIC local_attached.c local_choice.c local_gather.c

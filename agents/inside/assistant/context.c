@@ -11,7 +11,7 @@ enum { SHORT_BYTES = 600, MESSAGE_TOKENS = 8 };
 
 size_t tokens_in(const char *text)
 {
-    return strlen(text) / 3 + 1;
+    return strlen(text) / BYTES_PER_TOKEN + 1;
 }
 
 static size_t message_tokens(const Pb__ChatMessage *message)
@@ -66,16 +66,40 @@ static void drop_oldest(struct context *context, size_t count)
 static void cut_history(struct context *context, size_t share)
 {
     Pb__ChatMessage *const *messages = context->messages;
-    size_t tokens = message_tokens(messages[0]), first = 1;
+    size_t tokens = message_tokens(messages[0]);
+    size_t first = 1; /* that is kept, after the system message */
     for (size_t i = 1; i <= context->question; i++) {
         tokens += message_tokens(messages[i]);
         if (messages[i]->role != USER || tokens <= share)
             continue;
-        for (; tokens > share / 2 && first + 2 < i; first += 2)
+        /* A question goes with its answer, and the last such pair stays. */
+        while (tokens > share / 2 && first + 2 < i) {
             tokens -= message_tokens(messages[first]) + message_tokens(messages[first + 1]);
+            first += 2;
+        }
     }
     if (first > 1)
         drop_oldest(context, first - 1);
+}
+
+/* Adds the messages from `first` on that have the same role, as one. Gives the place after them. */
+static size_t add_joined(struct context *context, const Pb__Task *task, size_t first)
+{
+    Pb__Message__Role role = task->transcript[first]->role;
+    struct buf joined = { 0 };
+    buf_puts(&joined, task->transcript[first]->text);
+    size_t next = first + 1;
+    for (; next < task->n_transcript && task->transcript[next]->role == role; next++) {
+        /* An unanswered message that cannot fit must not block all that come after it. */
+        if (joined.len / BYTES_PER_TOKEN > context->room / 2) {
+            buf_truncate(&joined, utf8_prefix(buf_slice(&joined), SHORT_BYTES).len);
+            tell_of_history(context);
+        }
+        buf_printf(&joined, "\n\n%s", task->transcript[next]->text);
+    }
+    const char *text = arena_take(context->arena, &joined);
+    context_add(context, role == PB__MESSAGE__ROLE__USER ? USER : ASSISTANT, text);
+    return next;
 }
 
 /* Many chat templates want the roles to alternate, starting with the user. */
@@ -84,26 +108,13 @@ void context_begin(struct context *context, const Pb__Task *task, const char *sy
 {
     *context = (struct context){ .arena = arena, .room = room };
     context_add(context, PB__CHAT_MESSAGE__ROLE__SYSTEM, system_prompt);
-    for (size_t i = 0; i < task->n_transcript; i++) {
-        bool user = task->transcript[i]->role == PB__MESSAGE__ROLE__USER;
-        if (i == 0 && !user)
-            context_add(context, USER, "(The conversation so far follows.)");
-        struct buf run = { 0 };
-        buf_puts(&run, task->transcript[i]->text);
-        while (i + 1 < task->n_transcript &&
-               task->transcript[i + 1]->role == task->transcript[i]->role) {
-            /* An unanswered message that cannot fit must not block all that come after it. */
-            if (run.len / 3 > room / 2) {
-                buf_truncate(&run, utf8_prefix(buf_slice(&run), SHORT_BYTES).len);
-                tell_of_history(context);
-            }
-            buf_printf(&run, "\n\n%s", task->transcript[++i]->text);
-        }
-        context_add(context, user ? USER : ASSISTANT, arena_text(arena, buf_slice(&run)));
-        buf_free(&run);
-    }
+    if (task->n_transcript > 0 && task->transcript[0]->role != PB__MESSAGE__ROLE__USER)
+        context_add(context, USER, "(The conversation so far follows.)");
+    for (size_t next = 0; next < task->n_transcript;)
+        next = add_joined(context, task, next);
     context->question = context->count - 1;
-    cut_history(context, with_sources ? room * 2 / 5 : room * 3 / 5);
+    size_t fifths_for_history = with_sources ? 2 : 3;
+    cut_history(context, room * fifths_for_history / 5);
     if (task->transcript_cut)
         tell_of_history(context);
 }
@@ -112,15 +123,18 @@ void context_begin(struct context *context, const Pb__Task *task, const char *sy
 static bool halve_history(struct context *context, size_t keep)
 {
     size_t exchanges = (context->question - 1) / 2;
-    if (exchanges > keep)
-        drop_oldest(context, (exchanges + 1) / 2 * 2);
-    return exchanges > keep;
+    if (exchanges <= keep)
+        return false;
+    size_t dropped = (exchanges + 1) / 2;
+    drop_oldest(context, 2 * dropped);
+    return true;
 }
 
 /* Of those before `end`, but for the system message and what was just asked. */
 static bool halve_longest(struct context *context, size_t end)
 {
-    size_t longest = 0, len = SHORT_BYTES;
+    size_t longest = 0;
+    size_t len = SHORT_BYTES;
     for (size_t i = 1; i < end; i++) {
         bool asked = i >= context->question && context->messages[i]->role == USER;
         size_t this_len = strlen(context->messages[i]->text);
@@ -143,11 +157,22 @@ static bool halve_longest(struct context *context, size_t end)
     return true;
 }
 
+/* Gives up what is missed least. The last exchange and the newest message go only at the end. */
+static bool shorten(struct context *context)
+{
+    if (halve_history(context, 1))
+        return true;
+    if (halve_longest(context, context->count - 1))
+        return true;
+    if (halve_history(context, 0))
+        return true;
+    return halve_longest(context, context->count);
+}
+
 bool context_fit(struct context *context)
 {
     while (context_tokens(context) > context->room)
-        if (!halve_history(context, 1) && !halve_longest(context, context->count - 1) &&
-            !halve_history(context, 0) && !halve_longest(context, context->count))
+        if (!shorten(context))
             return false;
     return true;
 }

@@ -4,6 +4,8 @@
 
 #include "agents/inside/tools/door.h"
 
+enum { BYTES_PER_TOKEN = 3 }; /* a cautious guess, since we have no tokenizer */
+
 struct context {
     struct arena *arena;
     Pb__ChatMessage **messages; /* the system message, earlier turns, the question, this turn */

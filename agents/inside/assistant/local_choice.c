@@ -10,20 +10,31 @@
 
 enum { BAG_SIZE = 256, HEADING_BYTES = 70, CHOICES_MIN = 3, CHOICES_MAX = 30 };
 enum { SECONDS_PER_DAY = 86400, VERSIONS_APART_DAYS = 3, NAMES_BYTES = 400 };
+enum { DAYS_PER_YEAR = 365, YEAR_DIGITS = 4 };
+enum { TELLING_WORD_BYTES = 4, NAME_BYTES_MIN = 3 };
 
 /* How alike two passages must be, as a cosine. */
-#define ALIKE 0.5
-#define VERSIONS 0.72
-#define VERSIONS_OF_A_SENDER 0.45
-/* These are in the ranking's units, where a very good passage scores 1. */
+#define ALIKE 0.5                 /* to crowd each other */
+#define VERSIONS 0.72             /* to be an old and a new version */
+#define VERSIONS_OF_A_SENDER 0.45 /* the same, if one sender wrote both */
+/* Two of one sender that each have this share of the question's words need not be alike. */
+#define ON_THE_SUBJECT 0.5
+
+/* The rest are in the ranking's units, where a very good passage scores 1. */
+
+/* What a passage loses when another is chosen: see thin_out(). */
 #define CROWDING 0.5
 #define SAME_DOCUMENT 0.12
 #define SAME_TABLE 0.3
+/* How far a new version may be behind the old one, and how far ahead it is then put. */
 #define NEWER_MAY_TRAIL 0.45
+#define JUST_AHEAD 0.001
+/* How far a passage may be behind the best: see trail_behind(). */
 #define TRAIL_IF_UNSURE 1.3
 #define TRAIL_IF_SURE 0.45
 #define TRAIL_SLOPE 1.2
 #define NEAR_TIE 0.15
+/* The most that a passage loses by its age: see favour_recent(). */
 #define RECENCY 0.06
 #define RECENCY_IF_ASKED 0.4
 
@@ -43,6 +54,13 @@ struct work {
     bool asks_for_past, asks_for_latest;
 };
 
+static bool is_year(struct slice word)
+{
+    if (word.len != YEAR_DIGITS)
+        return false;
+    return slice_starts(word, "19") || slice_starts(word, "20");
+}
+
 static void read_question(struct work *work, const char *question)
 {
     static const char past[] =
@@ -56,8 +74,7 @@ static void read_question(struct work *work, const char *question)
     struct slice rest = slice_of(question);
     while (words_next(&rest, &word)) {
         struct slice text = buf_slice(&word.folded);
-        bool is_year = text.len == 4 && (slice_starts(text, "19") || slice_starts(text, "20"));
-        if (is_year || word_in(text, past))
+        if (is_year(text) || word_in(text, past))
             work->asks_for_past = true;
         if (word_in(text, latest))
             work->asks_for_latest = true;
@@ -67,19 +84,28 @@ static void read_question(struct work *work, const char *question)
         work->asks_for_past = false;
 }
 
+/* A hash gives each word a place in the bag, and a sign. So two words that share a place by chance
+ * make passages no more alike, on average. */
+static void put_in_bag(float bag[static BAG_SIZE], struct slice word)
+{
+    enum { MULTIPLIER = 131 };
+    uint32_t hash = 0;
+    for (size_t i = 0; i < word.len; i++)
+        hash = hash * MULTIPLIER + (uint8_t)word.ptr[i];
+    size_t place = hash / 3 % BAG_SIZE;
+    bag[place] = hash % 2 == 0 ? 1 : -1;
+}
+
 /* Short words are in every text, and figures are what versions differ in. */
 static void fill_bag(struct contender *entry)
 {
     struct word word = { 0 };
     struct slice rest = slice_of(entry->passage->text);
     while (words_next(&rest, &word)) {
-        const char *text = word.folded.ptr;
-        if (text[0] <= '9' || (word.folded.len < 4 && !word.unspaced))
-            continue;
-        uint32_t hash = 0;
-        for (size_t i = 0; i < word.folded.len; i++)
-            hash = hash * 131 + (uint8_t)text[i];
-        entry->bag[hash / 3 % BAG_SIZE] = hash % 2 == 0 ? 1 : -1;
+        bool is_figure = word.folded.ptr[0] <= '9';
+        bool is_short = word.folded.len < TELLING_WORD_BYTES && !word.unspaced;
+        if (!is_figure && !is_short)
+            put_in_bag(entry->bag, buf_slice(&word.folded));
     }
     buf_free(&word.folded);
     vector_normalize(entry->bag, BAG_SIZE);
@@ -110,10 +136,10 @@ static bool keeps_the_names(const struct work *work, struct contender *newer,
     bool kept = true;
     for (size_t i = 0; kept && i < old.count; i++) {
         const struct token *word = token_at(&old, i);
-        bool is_name = word->kind == TOKEN_WORD && word->capital && word->end - word->start > 2;
+        struct slice text = { old.text.ptr + word->start, word->end - word->start };
+        bool is_name = word->kind == TOKEN_WORD && word->capital && text.len >= NAME_BYTES_MIN;
         if (is_name && vocabulary_find(&old, i, TERM_MONTH).length == 0)
-            kept = memmem(new_head, strlen(new_head), old.text.ptr + word->start,
-                          word->end - word->start) != NULL;
+            kept = memmem(new_head, strlen(new_head), text.ptr, text.len) != NULL;
     }
     tokens_free(&old);
     return kept;
@@ -130,12 +156,14 @@ static bool replaces(const struct work *work, struct contender *newer, struct co
         return false;
     if (old->shape == PB__READING__SHAPE__TABLE || old->shape == PB__READING__SHAPE__CALENDAR)
         return false;
-    if ((older->passage->words & ~newer->passage->words) != 0)
+    uint32_t words_lost = older->passage->words & ~newer->passage->words;
+    if (words_lost != 0)
         return false;
     if (newer->passage->score < older->passage->score - NEWER_MAY_TRAIL)
         return false;
     bool same_sender = new->sender[0] != '\0' && strcmp(new->sender, old->sender) == 0;
-    if (same_sender && older->passage->coverage >= 0.5 && newer->passage->coverage >= 0.5)
+    double least_coverage = fmin(older->passage->coverage, newer->passage->coverage);
+    if (same_sender && least_coverage >= ON_THE_SUBJECT)
         return true;
     if (same_sender)
         return likeness(work, newer, older) >= VERSIONS_OF_A_SENDER;
@@ -157,7 +185,7 @@ static void mark_versions(struct work *work)
         }
         older->superseded = newest != NULL;
         if (newest != NULL && !work->asks_for_past)
-            newest->score = fmax(newest->score, older->score + 0.001);
+            newest->score = fmax(newest->score, older->score + JUST_AHEAD);
     }
 }
 
@@ -169,8 +197,8 @@ static void favour_recent(struct work *work, double weight)
         if (work->entries[i].passage->document->date > newest)
             newest = work->entries[i].passage->document->date;
     for (size_t i = 0; i < work->count; i++) {
-        double years =
-            (double)(newest - work->entries[i].passage->document->date) / SECONDS_PER_DAY / 365;
+        int64_t seconds = newest - work->entries[i].passage->document->date;
+        double years = (double)seconds / SECONDS_PER_DAY / DAYS_PER_YEAR;
         work->entries[i].score -= weight * years / (years + 1);
     }
 }
@@ -178,9 +206,13 @@ static void favour_recent(struct work *work, double weight)
 static struct contender *take_best(struct work *work)
 {
     struct contender *best = NULL;
-    for (size_t i = 0; i < work->count; i++)
-        if (!work->entries[i].taken && (best == NULL || work->entries[i].score > best->score))
-            best = &work->entries[i];
+    for (size_t i = 0; i < work->count; i++) {
+        struct contender *entry = &work->entries[i];
+        if (entry->taken)
+            continue;
+        if (best == NULL || entry->score > best->score)
+            best = entry;
+    }
     if (best != NULL)
         best->taken = true;
     return best;
@@ -196,8 +228,8 @@ static void thin_out(struct work *work, const struct contender *chosen)
         if (other->taken)
             continue;
         if (document->id == chosen->passage->document->id) {
-            other->score -=
-                document->shape == PB__READING__SHAPE__TABLE ? SAME_TABLE : SAME_DOCUMENT;
+            bool is_table = document->shape == PB__READING__SHAPE__TABLE;
+            other->score -= is_table ? SAME_TABLE : SAME_DOCUMENT;
             continue;
         }
         double excess = (likeness(work, chosen, other) - ALIKE) / (1 - ALIKE);
@@ -251,14 +283,16 @@ struct choices choose_passages(const struct ranking *ranking, struct wishes wish
     size_t used = 0;
     while (choices.count < CHOICES_MAX) {
         struct contender *best = take_best(&work);
-        if (best == NULL || (choices.count >= CHOICES_MIN && best->score < lowest))
+        if (best == NULL)
+            break;
+        if (choices.count >= CHOICES_MIN && best->score < lowest)
             break;
         if (best->superseded && wishes.asked_once && !work.asks_for_past)
             continue;
         if (choices.count == 0)
             highest = best->score;
-        if (wishes.small_model &&
-            !is_worth_a_small_models_time(highest - best->score, choices.count))
+        double behind_best = highest - best->score;
+        if (wishes.small_model && !is_worth_a_small_models_time(behind_best, choices.count))
             break;
         used += strlen(best->passage->text) + HEADING_BYTES;
         if (used > wishes.bytes && choices.count > 0)

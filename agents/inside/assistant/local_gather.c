@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include "agents/inside/assistant/local_attached.h"
@@ -22,6 +23,8 @@
 /* On a processor, each 400 bytes cost a small model a second, and a larger one three. */
 enum { WITHOUT_TOOLS_BYTES = 3400, USUAL_BYTES = 4200, LARGE_CONTEXT_BYTES = 6000 };
 enum { LARGE_CONTEXT_TOKENS = 16000, QUESTION_BYTES = 1000, RECALLED_TURNS = 3 };
+enum { RECALLED_BYTES_MIN = 100 }; /* less of a source would say nothing */
+enum { ONE_IN_TWENTY = 20 };       /* so few passages without a meaning are not worth a word */
 
 struct gathering {
     const Pb__Task *task;
@@ -31,19 +34,14 @@ struct gathering {
     size_t room; /* bytes that are left */
 };
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* At three bytes a token, the passages take at most a third of the context. */
 static size_t room_for(const Pb__Task *task)
 {
     if (task->without_tools)
-        return smaller(WITHOUT_TOOLS_BYTES, task->context_tokens);
+        return MIN(WITHOUT_TOOLS_BYTES, task->context_tokens);
     if (task->context_tokens >= LARGE_CONTEXT_TOKENS)
         return LARGE_CONTEXT_BYTES;
-    return smaller(USUAL_BYTES, task->context_tokens * 3 / 4);
+    return MIN(USUAL_BYTES, task->context_tokens * 3 / 4);
 }
 
 /* Gives NULL, or why the texts have no meanings. */
@@ -115,7 +113,7 @@ static bool search(struct gathering *gathering, const struct web_query *query,
         merge(ranking, &alone, arena);
     if (by_words_only != NULL)
         evidence_gap(by_words_only);
-    else if (ranking->passages_without_meaning * 20 > ranking->all_passages)
+    else if (ranking->passages_without_meaning * ONE_IN_TWENTY > ranking->all_passages)
         evidence_gap("Some of your files were searched by words only. Airlock is still learning "
                      "what they mean.");
     return true;
@@ -129,12 +127,12 @@ static void tell_what_was_left_out(struct gathering *gathering, struct index_cou
     if (counts.waiting > 0)
         evidence_gap(arena_printf(arena, "Files that have not been read yet were left out: %jd.",
                                   (intmax_t)counts.waiting));
-    if (counts.away > 0)
+    if (counts.away > 0) {
         evidence_gap(arena_printf(arena,
                                   "Files on a drive that is not connected were left out: %jd.",
                                   (intmax_t)counts.away));
-    if (counts.away > 0)
         buf_puts(&note, "Some files could not be searched: their drive is not connected.\n");
+    }
     for (size_t i = 0; i < ranking->unreadable_count; i++) {
         const struct unreadable *file = &ranking->unreadable[i];
         door_activity(PB__ACTIVITY__KIND__COULD_NOT_READ, file->path, file->problem);
@@ -160,7 +158,7 @@ static void add_source(struct gathering *gathering, Pb__Source *source)
     if (has_source(sources, source))
         return;
     ARENA_PUSH(gathering->arena, sources->items, sources->count, source);
-    gathering->room -= smaller(gathering->room, strlen(source->text));
+    gathering->room -= MIN(gathering->room, strlen(source->text));
 }
 
 static Pb__Source *source_of(const struct document *document, struct slice text, uint32_t line,
@@ -193,7 +191,9 @@ static void add_named_file(struct gathering *gathering, struct passages ranked)
         const char *text = lookup_text(document->id, gathering->arena);
         if (text == NULL)
             return;
-        size_t room = strlen(text) <= gathering->room ? gathering->room : gathering->room / 2;
+        size_t room = gathering->room;
+        if (strlen(text) > room)
+            room /= 2; /* the other half is for passages from further on */
         struct slice start = words_prefix(slice_of(text), room);
         add_source(gathering, source_of(document, start, 1, gathering->arena));
         if (start.len < strlen(text) && gathering->task->without_tools)
@@ -236,14 +236,15 @@ static void add_passages(struct gathering *gathering, const struct ranking *rank
     }
 }
 
-static void add_computed(struct gathering *gathering, struct passages ranked, size_t *count)
+/* False if the question asks for nothing that can be worked out. */
+static bool add_computed(struct gathering *gathering, struct passages ranked)
 {
     struct computed computed =
         compute_for(gathering->task, gathering->question, ranked, gathering->arena);
     for (size_t i = 0; i < computed.count; i++)
         ARENA_PUSH(gathering->arena, gathering->sources.items, gathering->sources.count,
                    computed.items[i]);
-    *count = computed.count;
+    return computed.count > 0;
 }
 
 /* What an earlier answer drew on, and what the model went to find with its tools. A sum is worked
@@ -251,9 +252,13 @@ static void add_computed(struct gathering *gathering, struct passages ranked, si
  * came home whole are searched afresh too. */
 static bool is_worth_recalling(const Pb__Task *task, const Pb__Source *source)
 {
+    bool was_drawn_on = source->n_holds > 0;
     if (source->kind == PB__SOURCE__KIND__PAGE && task->n_pages > 0)
-        return source->n_holds > 0 && strlen(source->text) <= PASSAGE_BYTES_MAX;
-    return !source_is_result(source) && (source->n_holds > 0 || source->line == 0);
+        return was_drawn_on && strlen(source->text) <= PASSAGE_BYTES_MAX;
+    if (source_is_result(source))
+        return false;
+    bool came_by_a_tool = source->line == 0;
+    return was_drawn_on || came_by_a_tool;
 }
 
 static void add_earlier_sources(struct gathering *gathering, size_t room)
@@ -262,8 +267,10 @@ static void add_earlier_sources(struct gathering *gathering, size_t room)
     int turns = 0;
     for (size_t i = task->n_transcript; i > 0 && turns < RECALLED_TURNS; i--) {
         const Pb__Grounds *grounds = task->transcript[i - 1]->grounds;
-        turns += grounds != NULL;
-        for (size_t j = 0; grounds != NULL && j < grounds->n_sources && room >= 100; j++) {
+        if (grounds == NULL)
+            continue;
+        turns++;
+        for (size_t j = 0; j < grounds->n_sources && room >= RECALLED_BYTES_MIN; j++) {
             const Pb__Source *source = grounds->sources[j];
             if (!is_worth_recalling(task, source) || has_source(&gathering->sources, source))
                 continue;
@@ -321,12 +328,12 @@ static void search_files(struct gathering *gathering, const struct web_query *qu
         return;
     if (!has_shared)
         ranking = (struct ranking){ 0 };
-    size_t computed = 0;
+    bool has_result = false;
     bool wants_event = wanted_by(gathering->question) == WANTS_AN_EVENT; /* and no list of them */
     if (gathering->task->kind == PB__TASK__KIND__ANSWER && !wants_event)
-        add_computed(gathering, ranking.passages, &computed);
+        has_result = add_computed(gathering, ranking.passages);
     /* Beside a result, a small model would add up the rows of a passage for itself. */
-    if (computed > 0 && gathering->task->without_tools)
+    if (has_result && gathering->task->without_tools)
         return;
     if (!has_shared) {
         add_attached(gathering, question, gathering->room);
@@ -395,7 +402,9 @@ struct sources local_gather(Pb__Task *task, struct arena *arena)
 
     if (!has_result || !task->without_tools) /* a small model would mix them into the result */
         recall_gather(task, question, &gathering.sources, arena);
-    if (task->n_folders > 0 || attachments_all().count > 0)
-        add_earlier_sources(&gathering, room_for(task) / (task->without_tools ? 4 : 2));
+    if (task->n_folders > 0 || attachments_all().count > 0) {
+        size_t room = task->without_tools ? room_for(task) / 4 : room_for(task) / 2;
+        add_earlier_sources(&gathering, room);
+    }
     return gathering.sources;
 }

@@ -37,8 +37,10 @@ static const char *draft(struct loop *loop, const char *request)
 
 static struct sources gather(Pb__Task *task, struct arena *arena)
 {
+    if (task->side == PB__SIDE__WEB && task->without_tools)
+        return web_gather(task, arena);
     if (task->side == PB__SIDE__WEB)
-        return task->without_tools ? web_gather(task, arena) : web_recall(task, arena);
+        return web_recall(task, arena); /* this model searches for itself */
     if (task->kind == PB__TASK__KIND__RESTATE)
         return (struct sources){ .note = "" };
     return local_gather(task, arena);
@@ -63,7 +65,9 @@ static const char *do_task(struct loop *loop, const Pb__Task *task, struct sourc
     loop_begin(loop, task, tools_for(task), sources.count > 0, arena);
     const char *request = loop->context.messages[loop->context.question]->text;
     loop_give_sources(loop, sources);
-    return task->kind == PB__TASK__KIND__ANSWER ? answer(loop) : draft(loop, request);
+    if (task->kind == PB__TASK__KIND__ANSWER)
+        return answer(loop);
+    return draft(loop, request);
 }
 
 int main(void)

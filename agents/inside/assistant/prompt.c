@@ -8,7 +8,7 @@
 #include "agents/inside/recall/recall.h"
 #include "base/files.h"
 
-enum { FULL_HEADINGS = 3 };
+enum { FULL_HEADINGS = 3, RESULT_BYTES = 3000, SMALL_MODEL_RESULT_BYTES = 1200 };
 #define RESULT_HEADING "Worked out exactly by Airlock"
 
 static const char web[] =
@@ -50,8 +50,9 @@ static const char local_without_tools[] =
 
 static const char *folder_list(const Pb__Task *task, struct arena *arena)
 {
-    const char *list =
-        task->n_folders > 0 ? task->folders[0] : "none yet; they are set in Settings";
+    if (task->n_folders == 0)
+        return "none yet; they are set in Settings";
+    const char *list = task->folders[0];
     for (size_t i = 1; i < task->n_folders; i++)
         list = arena_printf(arena, "%s, %s", list, task->folders[i]);
     return list;
@@ -136,9 +137,12 @@ static void add_result(const Pb__Task *task, const char *result, struct buf *out
         buf_append(out, (struct slice){ result, (size_t)(rows - result) + 1 });
         return;
     }
-    struct slice start = words_prefix(slice_of(result), task->without_tools ? 1200 : 3000);
+    size_t room = task->without_tools ? SMALL_MODEL_RESULT_BYTES : RESULT_BYTES;
+    struct slice start = words_prefix(slice_of(result), room);
     buf_append(out, slice_trim(start));
-    buf_puts(out, start.len < strlen(result) ? "\n[The person is shown the rest.]\n" : "\n");
+    buf_putc(out, '\n');
+    if (start.len < strlen(result))
+        buf_puts(out, "[The person is shown the rest.]\n");
 }
 
 static void add_text(const Pb__Task *task, const Pb__Source *source, struct buf *out)
@@ -151,8 +155,12 @@ static void add_text(const Pb__Task *task, const Pb__Source *source, struct buf 
 
 static bool same_document(const Pb__Source *a, const Pb__Source *b)
 {
-    return a->kind == b->kind && a->superseded == b->superseded && strcmp(a->path, b->path) == 0 &&
-           strcmp(a->title, b->title) == 0 && strcmp(a->date, b->date) == 0;
+    if (a->kind != b->kind || a->superseded != b->superseded)
+        return false;
+    if (strcmp(a->path, b->path) != 0)
+        return false;
+    /* One file may hold many, as a mailbox does. */
+    return strcmp(a->title, b->title) == 0 && strcmp(a->date, b->date) == 0;
 }
 
 static bool starts_a_document(struct sources sources, size_t place)
@@ -166,9 +174,10 @@ static bool starts_a_document(struct sources sources, size_t place)
 /* One document's passages stand together. The best stand last, nearest to the question. */
 static void add_documents(const Pb__Task *task, struct sources sources, struct buf *out)
 {
-    if (sources.count > 0)
-        buf_puts(out,
-                 task->side == PB__SIDE__WEB ? "From the web:\n" : "From the household's files:\n");
+    if (sources.count == 0)
+        return;
+    bool is_web = task->side == PB__SIDE__WEB;
+    buf_puts(out, is_web ? "From the web:\n" : "From the household's files:\n");
     for (size_t left = sources.count; left > 0; left--) {
         const Pb__Source *best = sources.items[left - 1];
         if (!starts_a_document(sources, left - 1))
@@ -204,8 +213,8 @@ const char *prompt_for_sources(const Pb__Task *task, struct sources sources, str
  * right answers. NULL for any other message. */
 static const char *what_to_write(const Pb__Task *task, const char *question)
 {
-    if (!task->without_tools || task->side != PB__SIDE__LOCAL ||
-        task->kind != PB__TASK__KIND__ANSWER)
+    bool is_local_answer = task->side == PB__SIDE__LOCAL && task->kind == PB__TASK__KIND__ANSWER;
+    if (!task->without_tools || !is_local_answer)
         return NULL;
     switch (wanted_by(question)) {
     case WANTS_AN_EVENT:
@@ -248,7 +257,7 @@ const char *prompt_for_facts(const char *request, struct arena *arena)
 
 const char *prompt_for_draft(const Pb__Task *task, const char *request, struct arena *arena)
 {
-    return task->kind == PB__TASK__KIND__RESTATE
-               ? arena_printf(arena, "%s\n\n%s", request, task->instructions)
-               : arena_printf(arena, "%s\n\nThe request: %s", task->instructions, request);
+    if (task->kind == PB__TASK__KIND__RESTATE)
+        return arena_printf(arena, "%s\n\n%s", request, task->instructions);
+    return arena_printf(arena, "%s\n\nThe request: %s", task->instructions, request);
 }

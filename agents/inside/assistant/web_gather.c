@@ -1,12 +1,14 @@
 #include "agents/inside/assistant/web_gather.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "agents/inside/assistant/web_passages.h"
 #include "agents/inside/tools/evidence.h"
 #include "agents/inside/tools/web_client.h"
 
 enum { PASSAGES_BYTES = 3500, RECALLED_BYTES = 2000, PAGES_WANTED = 3, PAGES_TRIED = 5 };
+enum { KEY_WORDS_BESIDE_A_PAGE = 3 }; /* fewer are taken to be about the page that was given */
 
 struct gathering {
     const Pb__Task *task;
@@ -21,9 +23,10 @@ struct gathering {
 /* At about three bytes a token, this leaves two thirds of a small context for the rest. */
 static size_t room_for(const Pb__Task *task, size_t bytes)
 {
-    return task->context_tokens < bytes ? task->context_tokens : bytes;
+    return MIN(task->context_tokens, bytes);
 }
 
+/* Each turn further back counts half as much, and so does a source that the answer did not use. */
 static void add_earlier_sources(struct gathering *gathering)
 {
     const Pb__Task *task = gathering->task;
@@ -76,7 +79,8 @@ static struct web_results search(struct gathering *gathering)
     bool needs_every_word = strcmp(gathering->task->search_service, "wikipedia") == 0;
     struct web_results results = { 0 };
     const char *last = "";
-    for (size_t i = needs_every_word ? 1 : 0; i < COUNT(word_counts) && results.count == 0; i++) {
+    size_t first_try = needs_every_word ? 1 : 0;
+    for (size_t i = first_try; i < COUNT(word_counts) && results.count == 0; i++) {
         const char *words = web_query_text(&gathering->query, word_counts[i], gathering->arena);
         if (strcmp(words, last) == 0)
             continue;
@@ -115,7 +119,7 @@ struct sources web_gather(const Pb__Task *task, struct arena *arena)
     gathering.query = web_query_of(task, arena);
     open_given_pages(&gathering);
     /* "Summarise this page" and "thanks" have nothing to search for. */
-    size_t words_needed = gathering.opened_count > 0 ? 3 : 1;
+    size_t words_needed = gathering.opened_count > 0 ? KEY_WORDS_BESIDE_A_PAGE : 1;
     if (gathering.query.count >= words_needed)
         open_best_results(&gathering);
     if (gathering.query.follow_up)

@@ -10,6 +10,15 @@
 #include "schemas/codec.h"
 
 enum { TERMS_MAX = 48, USUAL_WORDS = 80, PICKS_MAX = 8 };
+enum { TIMES_WORSE_MAX = 8 }; /* than the best passage */
+
+/* BM25's usual constants: how soon more uses of a word stop counting, and how much length does. */
+#define SATURATION 1.2
+#define LENGTH_SHARE 0.75
+/* A very short passage is a heading or a caption, and is not favoured for being short. */
+#define LEAST_LENGTH 0.7
+/* Of a passage's score, the part that depends on how likely its page is. */
+#define STANDING_SHARE 0.3
 
 struct candidate {
     Pb__Source source;
@@ -91,19 +100,19 @@ static void count_uses(struct candidate *candidate, struct page_terms *terms)
 static double score_of(const struct candidate *candidate, const struct page_terms *terms,
                        size_t passage_count)
 {
-    const double saturation = 1.2;
-    /* A very short passage is a heading or a caption, and is not favoured for being short. */
-    double length = fmax((double)candidate->word_count / USUAL_WORDS, 0.7);
+    double length = fmax((double)candidate->word_count / USUAL_WORDS, LEAST_LENGTH);
+    double damping = SATURATION * (1 - LENGTH_SHARE + LENGTH_SHARE * length);
     double score = 0;
     for (size_t i = 0; i < terms->count; i++) {
         double with = (double)terms->items[i].passages;
         double rarity = log(1 + ((double)passage_count - with + 0.5) / (with + 0.5));
         double uses = candidate->uses[i];
-        double fit = uses * (saturation + 1) / (uses + saturation * (0.25 + 0.75 * length));
+        double fit = uses * (SATURATION + 1) / (uses + damping);
         score += terms->items[i].weight * rarity * fit;
     }
     double early = 1.0 / (double)(candidate->place + 1);
-    return score * (0.7 + 0.3 * candidate->standing) + early * candidate->standing;
+    double trust = 1 - STANDING_SHARE + STANDING_SHARE * candidate->standing;
+    return score * trust + early * candidate->standing;
 }
 
 static int by_score(const void *a, const void *b)
@@ -139,7 +148,9 @@ struct sources candidates_pick(const struct candidates *candidates, const struct
     qsort((void *)candidates->items, candidates->count, sizeof(struct candidate *), by_score);
 
     /* What fits far worse than the best only distracts a small model, and takes time to read. */
-    double floor = query->count > 0 ? candidates->items[0]->score / 8 : 0;
+    double floor = 0;
+    if (query->count > 0)
+        floor = candidates->items[0]->score / TIMES_WORSE_MAX;
     for (size_t i = 0; i < candidates->count && picked.count < PICKS_MAX; i++) {
         Pb__Source *source = &candidates->items[i]->source;
         size_t size = strlen(source->text) + strlen(source->title);

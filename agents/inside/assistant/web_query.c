@@ -1,6 +1,7 @@
 #include "agents/inside/assistant/web_query.h"
 
 #include <string.h>
+#include <sys/param.h>
 #include <unicode/uchar.h>
 
 #include "agents/inside/index/words.h"
@@ -10,6 +11,10 @@
 enum { MESSAGE_BYTES = 4000, WORD_BYTES = 90, QUERY_BYTES = 280, TURNS_BACK = 6 };
 /* Added to a word's length, which stands for how rare it is. */
 enum { RANK_SUBJECT = 8, RANK_TOPIC = 20, RANK_NAME = 40, RANK_PICKED = 80 };
+enum { RANK_BY_WORD = 0 }; /* for a line whose words are each ranked by what they are */
+enum { LENGTH_COUNTED = 12 };
+/* A message with more key words than these stands by itself. */
+enum { KEYS_OF_A_FOLLOW_UP = 2, KEYS_IF_IT_REFERS_BACK = 4 };
 
 /* These lists are folded, as index/words.h folds. */
 static const char filler[] =
@@ -37,6 +42,8 @@ static const char back_references[] =
     "it its that this they them their those these he him his she her one ones else instead "
     "es dort davon dafur dazu er cela ca elle eso ello";
 static const char continuations[] = "and but also so und aber et mais y pero";
+static const char before_german_nouns[] = "der die das den dem ein eine einen viel viele";
+static const char before_subjects[] = "of about von de";
 /* The lines of a brief. Those of the second kind say little to a search. */
 static const char picked_labels[] = "keywords place code";
 static const char other_labels[] =
@@ -49,12 +56,31 @@ struct message {
     struct arena *arena;
     bool of_topic;
     size_t word_count, key_count;
-    bool courteous, has_name, refers_back, continues, is_brief;
+    bool courteous;   /* "thanks" */
+    bool has_name;    /* "Lisbon" */
+    bool refers_back; /* "is it open?" */
+    bool continues;   /* "and in May?", "what about May?" */
+    bool is_brief;
+};
+
+/* What the earlier words of a line say about the next. */
+struct lead_up {
+    bool starts_sentence;
+    bool after_article;
+    int rank_of_plain_words;
 };
 
 static bool is_alphanumeric_at(struct slice text)
 {
     return text.len > 0 && u_isalnum(utf8_next(&text));
+}
+
+/* A word may end in a mark, such as a vowel sign. */
+static bool may_end_word(int32_t point)
+{
+    if (point <= 0)
+        return false;
+    return u_isalnum(point) || (U_GET_GC_MASK(point) & U_GC_M_MASK) != 0;
 }
 
 /* Without the punctuation around it, which a search service might take for an operator. */
@@ -66,7 +92,7 @@ static struct slice bare(struct slice piece)
     size_t len = 0;
     while (rest.len > 0) {
         int32_t point = utf8_next(&rest);
-        if (point > 0 && (u_isalnum(point) || (U_GET_GC_MASK(point) & U_GC_M_MASK) != 0))
+        if (may_end_word(point))
             len = piece.len - rest.len;
     }
     piece.len = len;
@@ -96,7 +122,7 @@ static void add_word(struct message *message, struct slice word, int rank)
 {
     struct web_query *query = message->query;
     message->key_count++;
-    rank += word.len < 12 ? (int)word.len : 12;
+    rank += (int)MIN(word.len, LENGTH_COUNTED);
     if (message->of_topic)
         rank += RANK_TOPIC;
     struct slice plain = folded(word, message->arena);
@@ -115,70 +141,94 @@ static void add_word(struct message *message, struct slice word, int rank)
 
 static bool take_address(struct message *message, struct slice piece)
 {
-    const char *link = memmem(piece.ptr, piece.len, "](", 2);
+    static const char before_target[] = "]("; /* in Markdown's [words](address) */
+    const char *link = memmem(piece.ptr, piece.len, before_target, strlen(before_target));
     if (link != NULL)
-        piece = slice_skip(piece, (size_t)(link - piece.ptr) + 2);
+        piece = slice_skip(piece, (size_t)(link - piece.ptr) + strlen(before_target));
     while (piece.len > 0 && strchr("<(\"'", piece.ptr[0]) != NULL)
         piece = slice_skip(piece, 1);
     bool whole = slice_starts(piece, "http://") || slice_starts(piece, "https://");
     if (!whole && !slice_starts(piece, "www."))
         return false;
     /* A closing bracket is the address's own if it has an opening one, as on Wikipedia. */
-    const char *after = memchr(piece.ptr, '(', piece.len) != NULL ? ".,;:!?>\"'" : ".,;:!?>\"')";
-    while (strchr(after, piece.ptr[piece.len - 1]) != NULL)
+    bool has_bracket = memchr(piece.ptr, '(', piece.len) != NULL;
+    const char *punctuation = has_bracket ? ".,;:!?>\"'" : ".,;:!?>\"')";
+    while (strchr(punctuation, piece.ptr[piece.len - 1]) != NULL)
         piece.len--;
     struct web_query *query = message->query;
+    const char *scheme = whole ? "" : "https://";
     if (query->address_count < GIVEN_ADDRESSES_MAX)
-        query->addresses[query->address_count++] = arena_printf(
-            message->arena, "%s%.*s", whole ? "" : "https://", (int)piece.len, piece.ptr);
+        query->addresses[query->address_count++] =
+            arena_printf(message->arena, "%s%.*s", scheme, (int)piece.len, piece.ptr);
     return true;
 }
 
 /* In "how long does it take to boil an egg", the "it" stands for nothing. */
 static bool is_empty_subject(struct slice word, struct slice rest)
 {
-    struct slice next;
-    return word_in(word, "it") && slice_split(&rest, ' ', &next) && slice_starts(rest, "to ");
+    struct slice verb;
+    if (!word_in(word, "it") || !slice_split(&rest, ' ', &verb))
+        return false;
+    return slice_starts(rest, "to ");
+}
+
+/* By its capital. But German gives every noun one, and some people write "Thank You". */
+static bool looks_like_name(const struct message *message, const struct lead_up *lead_up,
+                            struct slice word, struct slice plain)
+{
+    if (lead_up->starts_sentence || lead_up->after_article || word.len <= 1)
+        return false;
+    bool only_thanks_so_far = message->courteous && message->key_count == 0;
+    if (only_thanks_so_far && (word_in(plain, courtesies) || is_filler(plain)))
+        return false;
+    return u_isupper(utf8_next(&word));
+}
+
+/* `piece` is the word with its punctuation. */
+static void note_lead_up(struct lead_up *lead_up, struct slice piece, struct slice plain)
+{
+    lead_up->after_article = word_in(plain, before_german_nouns);
+    lead_up->starts_sentence = strchr(".?!", piece.ptr[piece.len - 1]) != NULL;
+    /* In "the lifespan of a heat pump", the page to find is the heat pump's. */
+    if (word_in(plain, before_subjects))
+        lead_up->rank_of_plain_words = RANK_SUBJECT;
+}
+
+/* Notes the signs that the message leans on an earlier one. `rest` is what follows the word. */
+static void note_leaning(struct message *message, struct slice plain, struct slice rest)
+{
+    message->word_count++;
+    if (message->word_count == 1 && word_in(plain, continuations))
+        message->continues = true;
+    if (message->word_count == 2 && word_in(plain, "about"))
+        message->continues = true;
+    if (word_in(plain, back_references) && !is_empty_subject(plain, rest))
+        message->refers_back = true;
 }
 
 static void take_line(struct message *message, struct slice line, int rank)
 {
-    bool starts_sentence = true;
-    bool after_article = false;
-    int rank_of_plain_words = 0;
+    struct lead_up lead_up = { .starts_sentence = true };
     struct slice piece;
     while (slice_split(&line, ' ', &piece)) {
         struct slice word = bare(piece);
         if (word.len == 0 || take_address(message, slice_trim(piece)))
             continue;
         struct slice plain = folded(word, message->arena);
-        struct slice letters = word;
-        bool is_name = !starts_sentence && word.len > 1 && u_isupper(utf8_next(&letters));
-        /* German gives every noun a capital, and some people write "Thank You". */
-        bool only_thanks = message->courteous && message->key_count == 0 &&
-                           (word_in(plain, courtesies) || word_in(plain, filler));
-        if (only_thanks || after_article)
-            is_name = false;
-        after_article = word_in(plain, "der die das den dem ein eine einen viel viele");
-        starts_sentence = strchr(".?!", piece.ptr[piece.len - 1]) != NULL;
-        /* In "the lifespan of a heat pump", the page to find is the heat pump's. */
-        if (word_in(plain, "of about von de"))
-            rank_of_plain_words = RANK_SUBJECT;
-        message->word_count++;
-        if (message->word_count == 1 && word_in(plain, continuations))
-            message->continues = true;
-        if (message->word_count == 2 && word_in(plain, "about"))
-            message->continues = true;
-        if (word_in(plain, back_references) && !is_empty_subject(plain, line))
-            message->refers_back = true;
+        bool is_name = looks_like_name(message, &lead_up, word, plain);
+        note_lead_up(&lead_up, piece, plain);
+        note_leaning(message, plain, line);
+        if (is_name)
+            message->has_name = true;
         /* "Great Britain" and "the US" are names, whatever else those words are. */
-        if (!is_name && word_in(plain, courtesies)) {
+        if (!is_name && word_in(plain, courtesies))
             message->courteous = true;
-        } else if (is_name || rank > 0 || !word_in(plain, filler)) {
-            message->has_name |= is_name;
-            int own_rank = is_name ? RANK_NAME : rank_of_plain_words;
-            add_word(message, word, rank > 0 ? rank : own_rank);
-        }
+        else if (rank != RANK_BY_WORD)
+            add_word(message, word, rank);
+        else if (is_name)
+            add_word(message, word, RANK_NAME);
+        else if (!is_filler(plain))
+            add_word(message, word, lead_up.rank_of_plain_words);
     }
 }
 
@@ -195,14 +245,16 @@ static struct message take_message(struct web_query *query, const char *text, bo
             slice_split(&value, ':', &label);
         if (word_in(label, picked_labels)) {
             message.is_brief = true;
-            take_line(&message, value, word_in(label, "place") ? RANK_NAME : RANK_PICKED);
+            int rank = word_in(label, "place") ? RANK_NAME : RANK_PICKED;
+            take_line(&message, value, rank);
         } else if (!word_in(label, other_labels)) {
-            take_line(&message, line, 0);
+            take_line(&message, line, RANK_BY_WORD);
         }
     }
     return message;
 }
 
+/* "What is ferritin?" stands by itself, though it is short. "What is the price?" does not. */
 static bool asks_what_it_is(struct slice text)
 {
     static const char *const openings[] = { "what is ", "what are ", "what's ", "who is ",
@@ -220,8 +272,10 @@ static bool leans_on_topic(const struct message *message, const char *text)
     if (message->continues || message->key_count == 0)
         return true;
     if (message->refers_back)
-        return message->key_count <= 4;
-    return message->key_count <= 2 && !message->has_name && !asks_what_it_is(slice_of(text));
+        return message->key_count <= KEYS_IF_IT_REFERS_BACK;
+    if (message->has_name || asks_what_it_is(slice_of(text)))
+        return false;
+    return message->key_count <= KEYS_OF_A_FOLLOW_UP;
 }
 
 /* Adds the words of the latest question that stood by itself. */
@@ -279,6 +333,7 @@ struct web_query web_query_of(const Pb__Task *task, struct arena *arena)
     return query;
 }
 
+/* How many words outrank this one. Of two with the same rank, the earlier does. */
 static size_t count_above(const struct web_query *query, size_t index)
 {
     size_t above = 0;

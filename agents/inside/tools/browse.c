@@ -11,13 +11,17 @@
 
 enum { HITS_MAX = 30 };
 
+static bool share_folder(const char *one, const char *other, size_t len)
+{
+    return one[len - 1] == '/' && strncmp(one, other, len) == 0;
+}
+
 /* The length of the deepest folder that holds them all, with its slash. */
 static size_t common_folder(struct paths files)
 {
     size_t len = strlen(files.items[0]);
     for (size_t i = 0; i < files.count; i++)
-        while (len > 1 && (files.items[0][len - 1] != '/' ||
-                           strncmp(files.items[0], files.items[i], len) != 0))
+        while (len > 1 && !share_folder(files.items[0], files.items[i], len))
             len--;
     return len;
 }
@@ -27,30 +31,51 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
+static bool is_among(const char *path, struct file_names sorted)
+{
+    if (sorted.count == 0)
+        return false;
+    return bsearch((const void *)&path, (const void *)sorted.paths, sorted.count, sizeof path,
+                   by_text) != NULL;
+}
+
 static void list_file(const char *path, struct file_names unreadable, struct buf *lines)
 {
     buf_puts(lines, path);
-    if (unreadable.count > 0 && bsearch((const void *)&path, (const void *)unreadable.paths,
-                                        unreadable.count, sizeof path, by_text) != NULL)
+    if (is_among(path, unreadable))
         buf_puts(lines, " (cannot be read)");
     buf_putc(lines, '\n');
+}
+
+/* How many files in a row, from the one at `first`, are in `folder`. */
+static size_t count_in_folder(struct paths files, size_t first, struct slice folder)
+{
+    size_t end = first;
+    while (end < files.count && strncmp(files.items[end], folder.ptr, folder.len) == 0)
+        end++;
+    return end - first;
 }
 
 /* Each folder below the common one gets one line. */
 static void list_briefly(struct paths files, struct file_names unreadable, struct buf *lines)
 {
     size_t base = common_folder(files);
-    for (size_t i = 0, next = 1; i < files.count; i = next++) {
-        const char *path = files.items[i], *slash = strchr(path + base, '/');
-        size_t len = slash ? (size_t)(slash + 1 - path) : 0;
-        while (len > 0 && next < files.count && strncmp(files.items[next], path, len) == 0)
-            next++;
-        if (next == i + 1) {
-            list_file(path, unreadable, lines);
-            continue;
+    for (size_t i = 0; i < files.count;) {
+        const char *path = files.items[i];
+        const char *slash = strchr(path + base, '/');
+        struct slice folder = { path, 0 };
+        size_t count = 1;
+        if (slash != NULL) {
+            folder.len = (size_t)(slash + 1 - path);
+            count = count_in_folder(files, i, folder);
         }
-        buf_append(lines, (struct slice){ path, len });
-        buf_printf(lines, " (folder of %zu files)\n", next - i);
+        if (count == 1) {
+            list_file(path, unreadable, lines);
+        } else {
+            buf_append(lines, folder);
+            buf_printf(lines, " (folder of %zu files)\n", count);
+        }
+        i += count;
     }
 }
 
@@ -90,24 +115,29 @@ static struct paths files_within(struct paths known, struct paths places, struct
 
 void files_list(struct tool_call *call)
 {
-    struct paths known = paths_known(call), files = known;
+    struct paths known = paths_known(call);
+    struct paths files = known;
     const char *path = paths_tidy(tool_text(call, "path"), call->arena);
-    if (path[strspn(path, ".~*")] != '\0') {
+    bool asks_for_all = strspn(path, ".~*") == strlen(path);
+    if (!asks_for_all) {
         struct paths places = paths_match(known, path, true, call->arena);
         if (places.count == 0)
             places = paths_match(known, path, false, call->arena);
         files = files_within(known, places, call->arena);
     }
-    door_activity(PB__ACTIVITY__KIND__LISTED_FILES, path[0] ? path : "shared folders", "");
+    const char *listed = path[0] != '\0' ? path : "shared folders";
+    door_activity(PB__ACTIVITY__KIND__LISTED_FILES, listed, "");
     if (known.count == 0) {
         buf_puts(&call->result,
                  "There are no files: no folder is shared, or all in it is withheld. "
                  "The person can see why with: airlock files");
         return;
     }
-    if (files.count == 0)
+    if (files.count == 0) {
         buf_puts(&call->result, "No files are in a folder of that name. All that there is:\n");
-    list_all(call, files.count > 0 ? files : known);
+        files = known;
+    }
+    list_all(call, files);
 }
 
 static void list_hits(const Pb__FileHits *hits, struct buf *lines)

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -30,7 +31,9 @@ static const char *read_text(struct tool_call *call, const char *path, struct bu
     Pb__Reading *reading = reading_of_file(fd, (struct reading_hints){ .name = path }, call->arena);
     close(fd);
     buf_puts(text, reading->text);
-    return reading->problem ? reading_explain(reading, call->arena) : NULL;
+    if (!reading->problem)
+        return NULL;
+    return reading_explain(reading, call->arena);
 }
 
 static struct slice skip_lines(struct slice text, long count)
@@ -42,8 +45,9 @@ static struct slice skip_lines(struct slice text, long count)
 
 static void show_lines(struct tool_call *call, struct slice text)
 {
-    long from = tool_number(call, "from_line"), to = tool_number(call, "to_line");
-    from = from < 1 ? 1 : from;
+    long from = tool_number(call, "from_line");
+    long to = tool_number(call, "to_line");
+    from = MAX(from, 1);
     struct slice range = skip_lines(text, from - 1);
     if (to >= from)
         range.len -= skip_lines(range, to - from + 1).len;
@@ -82,12 +86,14 @@ static void show_as_evidence(struct tool_call *call, const char *path, struct sl
 
 static void explain_miss(struct tool_call *call, const char *path, struct paths matches)
 {
-    const char *why =
-        matches.count > 0 ? "Several files have that name." : "No shared file has that name.";
+    const char *why = "No shared file has that name.";
+    const char *advice = "Use search_files or list_files to find its path.";
+    if (matches.count > 0) {
+        why = "Several files have that name.";
+        advice = "Call again with one of these paths:";
+    }
     door_activity(PB__ACTIVITY__KIND__COULD_NOT_READ, path, why);
-    buf_printf(&call->result, "Error: %s %s\n", why,
-               matches.count > 0 ? "Call again with one of these paths:"
-                                 : "Use search_files or list_files to find its path.");
+    buf_printf(&call->result, "Error: %s %s\n", why, advice);
     struct buf lines = { 0 };
     for (size_t i = 0; i < matches.count; i++) {
         buf_puts(&lines, matches.items[i]);
@@ -97,46 +103,64 @@ static void explain_miss(struct tool_call *call, const char *path, struct paths 
     buf_free(&lines);
 }
 
+static void list_folder(struct tool_call *call)
+{
+    buf_puts(&call->result, "That is a folder. It holds:\n");
+    files_list(call);
+}
+
 /* NULL if it has answered the call in another way. */
 static const char *find_file(struct tool_call *call, const char *path)
 {
-    const char *exact = path[0] == '/' ? path : arena_printf(call->arena, SCRATCH "/%s", path);
+    const char *exact = path;
+    if (path[0] != '/')
+        exact = arena_printf(call->arena, SCRATCH "/%s", path);
     struct stat info;
-    bool exists = stat(exact, &info) == 0;
-    if (exists && !S_ISDIR(info.st_mode))
-        return exact;
-    struct paths known = paths_known(call);
-    struct paths matches =
-        exists ? (struct paths){ 0 } : paths_match(known, path, false, call->arena);
-    if (matches.count == 1)
-        return matches.items[0];
-    if (exists || (matches.count == 0 && paths_match(known, path, true, call->arena).count > 0)) {
-        buf_puts(&call->result, "That is a folder. It holds:\n");
-        files_list(call);
-    } else {
-        explain_miss(call, path, matches);
+    if (stat(exact, &info) == 0) {
+        if (!S_ISDIR(info.st_mode))
+            return exact;
+        list_folder(call);
+        return NULL;
     }
+    struct paths known = paths_known(call);
+    struct paths files = paths_match(known, path, false, call->arena);
+    if (files.count == 1)
+        return files.items[0];
+    if (files.count == 0 && paths_match(known, path, true, call->arena).count > 0)
+        list_folder(call);
+    else
+        explain_miss(call, path, files);
     return NULL;
+}
+
+/* The model is told if it named a folder that the file is not in. */
+static void name_file(struct tool_call *call, const char *path, const char *wanted)
+{
+    bool named_a_folder = strchr(wanted, '/') != NULL;
+    buf_printf(&call->result, "File: %s", path);
+    if (named_a_folder && !slice_ends(slice_of(path), wanted))
+        buf_puts(&call->result, " (the nearest to the path that you gave)");
+    buf_putc(&call->result, '\n');
 }
 
 void files_read(struct tool_call *call)
 {
+    if (!tool_needs(call, "path"))
+        return;
     const char *wanted = paths_tidy(tool_text(call, "path"), call->arena);
-    const char *path = tool_needs(call, "path") ? find_file(call, wanted) : NULL;
+    const char *path = find_file(call, wanted);
     if (path == NULL)
         return;
     struct buf text = { 0 };
     const char *problem = read_text(call, path, &text);
-    door_activity(problem ? PB__ACTIVITY__KIND__COULD_NOT_READ : PB__ACTIVITY__KIND__OPENED_FILE,
-                  path, problem ? problem : "");
-    buf_printf(&call->result, "File: %s%s\n", path,
-               strchr(wanted, '/') == NULL || slice_ends(slice_of(path), wanted)
-                   ? ""
-                   : " (the nearest to the path that you gave)");
-    if (problem != NULL)
+    name_file(call, path, wanted);
+    if (problem != NULL) {
+        door_activity(PB__ACTIVITY__KIND__COULD_NOT_READ, path, problem);
         buf_printf(&call->result, "Error: this file cannot be read. %s Tell the person so.",
                    problem);
-    else
+    } else {
+        door_activity(PB__ACTIVITY__KIND__OPENED_FILE, path, "");
         show_as_evidence(call, path, buf_slice(&text));
+    }
     buf_free(&text);
 }

@@ -29,21 +29,28 @@ static const char *describe_end(int status, struct arena *arena)
         return arena_printf(arena, "It was stopped after %d seconds.", COMMAND_SECONDS);
     if (status == CHILD_TOO_MUCH)
         return arena_printf(arena, "It was stopped after %d MiB of output.", OUTPUT_MIB);
-    return status == 0 ? "" : arena_printf(arena, "It ended with status %d.", status);
+    if (status != 0)
+        return arena_printf(arena, "It ended with status %d.", status);
+    return "";
 }
 
 /* Running the command again for each page could do its work twice, so the rest goes to a file. */
 static void show_output(struct tool_call *call, struct slice output)
 {
     static unsigned serial;
+    if (output.len == 0) {
+        buf_puts(&call->result, "[No output.]");
+        return;
+    }
     struct slice start = words_prefix(output, tool_room(call));
-    buf_append(&call->result, output.len > 0 ? start : slice_of("[No output.]"));
+    buf_append(&call->result, start);
     if (start.len == output.len)
         return;
     serial++;
     const char *folder = getenv("TMPDIR");
-    const char *path =
-        arena_printf(call->arena, "%s/output-%u.txt", folder ? folder : "/tmp", serial);
+    if (folder == NULL)
+        folder = "/tmp";
+    const char *path = arena_printf(call->arena, "%s/output-%u.txt", folder, serial);
     if (save(path, slice_skip(output, start.len)))
         buf_printf(&call->result, "\n[Cut short. For the rest, use read_file on %s]", path);
     else
@@ -61,11 +68,13 @@ void files_run(struct tool_call *call)
     struct child child = { (const char *[]){ "sh", "-c", script, command, NULL },
                            child_input(slice_of("")), OUTPUT_MIB * MIB, COMMAND_SECONDS };
     struct buf bytes = { 0 }, output = { 0 };
-    const char *end = describe_end(child_run(&child, &bytes, NULL), call->arena);
+    int status = child_run(&child, &bytes, NULL);
+    const char *end = describe_end(status, call->arena);
     close(child.input);
     utf8_repair(&output, buf_slice(&bytes));
     door_activity(PB__ACTIVITY__KIND__RAN_COMMAND, command, end);
-    buf_printf(&call->result, "%s%s", end, end[0] ? "\n" : "");
+    if (end[0] != '\0')
+        buf_printf(&call->result, "%s\n", end);
     show_output(call, buf_slice(&output));
     evidence_command(command, buf_text(&output));
     buf_free(&bytes);
@@ -75,22 +84,30 @@ void files_run(struct tool_call *call)
 /* A path that leads anywhere else keeps only its name. */
 static const char *scratch_path(const char *wanted, struct arena *arena)
 {
-    if (path_within(wanted, SCRATCH))
-        wanted += strlen(SCRATCH) + (wanted[strlen(SCRATCH)] == '/');
+    if (path_within(wanted, SCRATCH)) {
+        wanted += strlen(SCRATCH);
+        if (wanted[0] == '/')
+            wanted++;
+    }
     if (wanted[0] == '/' || strstr(wanted, "../") != NULL)
         wanted = strrchr(wanted, '/') + 1;
-    return arena_printf(arena, SCRATCH "/%s", wanted[strspn(wanted, ".")] ? wanted : "note.txt");
+    bool has_no_name = strspn(wanted, ".") == strlen(wanted); /* "", "." or ".." */
+    if (has_no_name)
+        wanted = "note.txt";
+    return arena_printf(arena, SCRATCH "/%s", wanted);
 }
 
 void files_write(struct tool_call *call)
 {
     if (!tool_needs(call, "text"))
         return;
-    evidence_own_words(tool_text(call, "text"));
-    const char *path = scratch_path(paths_tidy(tool_text(call, "path"), call->arena), call->arena);
+    const char *text = tool_text(call, "text");
+    evidence_own_words(text);
+    const char *wanted = paths_tidy(tool_text(call, "path"), call->arena);
+    const char *path = scratch_path(wanted, call->arena);
+    const char *folder = dirname(arena_strdup(call->arena, path));
     struct error err;
-    if (folder_make(dirname(arena_strdup(call->arena, path)), &err) &&
-        save(path, slice_of(tool_text(call, "text")))) {
+    if (folder_make(folder, &err) && save(path, slice_of(text))) {
         door_activity(PB__ACTIVITY__KIND__WROTE_FILE, path, "");
         buf_printf(&call->result,
                    "Saved as %s, in the scratch folder. Nothing was sent, and no calendar or "

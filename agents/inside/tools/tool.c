@@ -1,10 +1,11 @@
 #include "agents/inside/tools/tool.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "agents/inside/index/words.h"
 
-enum { NOTE_BYTES = 100, ROOM_MIN = 200 };
+enum { NOTE_BYTES = 100, ROOM_MIN = 200, TEXTS_REMEMBERED = 128 };
 
 const char *text_at(const json_t *object, const char *key)
 {
@@ -36,7 +37,9 @@ bool tool_needs(struct tool_call *call, const char *name)
 size_t tool_room(const struct tool_call *call)
 {
     size_t taken = call->result.len + NOTE_BYTES;
-    return call->budget > taken + ROOM_MIN ? call->budget - taken : ROOM_MIN;
+    if (call->budget < taken + ROOM_MIN)
+        return ROOM_MIN;
+    return call->budget - taken;
 }
 
 /* The budget differs from call to call. If a text's pages did too, some of it would be skipped, so
@@ -45,22 +48,23 @@ static size_t page_size(size_t text_len, size_t room)
 {
     static struct {
         size_t text_len, size;
-    } known[128];
+    } known[TEXTS_REMEMBERED];
     size_t i = 0;
-    while (i + 1 < COUNT(known) && known[i].size > 0 && known[i].text_len != text_len)
-        i++;
-    if (known[i].size == 0 || known[i].text_len != text_len) {
-        known[i].text_len = text_len;
-        known[i].size = room;
-    }
-    return known[i].size;
+    for (; i < COUNT(known) && known[i].size > 0; i++)
+        if (known[i].text_len == text_len)
+            return known[i].size;
+    i = MIN(i, COUNT(known) - 1); /* once all are taken, the last is used again */
+    known[i].text_len = text_len;
+    known[i].size = room;
+    return room;
 }
 
 void tool_page(struct tool_call *call, struct slice text)
 {
     size_t size = page_size(text.len, tool_room(call));
-    long count = 0, page = tool_number(call, "page");
-    page = page < 1 ? 1 : page;
+    long page = tool_number(call, "page");
+    page = MAX(page, 1);
+    long count = 0;
     while (text.len > 0) {
         struct slice part = words_prefix(text, size);
         if (part.len == 0) /* a file's name need not be UTF-8 */

@@ -11,6 +11,8 @@
 #include "base/utf8.h"
 #include "schemas/search_services.h"
 
+enum { HTTP_OK = 200 };
+
 /* Snippets mark their matches with tags. */
 static const char *without_markup(const char *snippet, struct arena *arena)
 {
@@ -18,21 +20,35 @@ static const char *without_markup(const char *snippet, struct arena *arena)
         return arena_strdup(arena, snippet);
     const char *html = arena_printf(arena, "<!doctype html><p>%s", snippet);
     struct reading_hints hints = { .type = "text/html; charset=utf-8" };
-    return arena_text(arena,
-                      slice_trim(slice_of(reading_of_bytes(slice_of(html), hints, arena)->text)));
+    const Pb__Reading *reading = reading_of_bytes(slice_of(html), hints, arena);
+    return arena_text(arena, slice_trim(slice_of(reading->text)));
 }
 
+/* The scheme and the host of an address. */
+static struct slice site_of(const char *url)
+{
+    const char *host = url;
+    const char *separator = strstr(url, "://");
+    if (separator != NULL)
+        host = separator + strlen("://");
+    const char *end = host + strcspn(host, "/?");
+    return (struct slice){ url, (size_t)(end - url) };
+}
+
+/* Wikipedia's results have only titles. "Heat pump" is at /wiki/Heat_pump. */
 static const char *article_url(const char *api_url, const char *title, struct arena *arena)
 {
-    const char *host = strstr(api_url, "://");
-    host = host ? host + strlen("://") : api_url;
     struct buf url = { 0 };
-    buf_printf(&url, "%.*s/wiki/", (int)((size_t)(host - api_url) + strcspn(host, "/?")), api_url);
-    for (const unsigned char *at = (const unsigned char *)title; *at != '\0'; at++)
-        if (isalnum(*at) || strchr(" -.,:()", *at) != NULL)
-            buf_putc(&url, *at == ' ' ? '_' : (char)*at);
+    buf_append(&url, site_of(api_url));
+    buf_puts(&url, "/wiki/");
+    for (const unsigned char *at = (const unsigned char *)title; *at != '\0'; at++) {
+        if (*at == ' ')
+            buf_putc(&url, '_');
+        else if (isalnum(*at) || strchr("-.,:()", *at) != NULL)
+            buf_putc(&url, (char)*at);
         else
             buf_printf(&url, "%%%02X", *at);
+    }
     return arena_take(arena, &url);
 }
 
@@ -67,7 +83,7 @@ static const char *from_json(const struct search_service *service, const Pb__Web
     /* Tavily marks a limit by this field, under whatever status. */
     if (json_object_get(error, "retry_after_seconds") != NULL)
         return service->at_limit;
-    if (page->status != 200)
+    if (page->status != HTTP_OK)
         return failed_with_status(page, arena);
     if (error != NULL && !json_is_null(error))
         return refusal_in(error, arena);
@@ -80,8 +96,8 @@ static const char *from_json(const struct search_service *service, const Pb__Web
         return WEB_NOT_UNDERSTOOD;
     if (!json_is_array(list) && !may_lack_list)
         return WEB_NOT_UNDERSTOOD;
-    if (json_array_size(list) == 0 &&
-        json_array_size(json_object_get(root, "unresponsive_engines")) > 0)
+    size_t silent_engines = json_array_size(json_object_get(root, "unresponsive_engines"));
+    if (json_array_size(list) == 0 && silent_engines > 0)
         return "SearXNG's engines are blocked, rate-limited or not answering. Try again later.";
     for (size_t i = 0; i < json_array_size(list) && i < WEB_RESULTS_MAX; i++) {
         const json_t *item = json_array_get(list, i);
@@ -138,7 +154,8 @@ static const char *from_duckduckgo(const Pb__WebPage *page, struct arena *arena,
                                    struct web_results *results)
 {
     struct slice body = slice_of_bytes(page->body);
-    if (holds(body, "challenge-form") || (!holds(body, "web-result") && !holds(body, "no-results")))
+    bool is_page_of_results = holds(body, "web-result") || holds(body, "no-results");
+    if (holds(body, "challenge-form") || !is_page_of_results)
         return "DuckDuckGo blocked this search. Try later, or choose another search service.";
     struct reading_hints hints = { .type = page->content_type, .url = page->url };
     struct slice rest = slice_of(reading_of_bytes(body, hints, arena)->text);
@@ -177,7 +194,7 @@ const char *web_results_of(const Pb__WebPage *page, struct arena *arena,
         json_decref(root);
         return problem;
     }
-    if (page->status != 200)
+    if (page->status != HTTP_OK)
         return failed_with_status(page, arena);
     if (service->reply == RESULTS_IN_MCP)
         return exa_results_of(body, arena, results);
