@@ -222,7 +222,7 @@ static void put_indent(struct layout *layout)
 
 static void put_item(struct layout *layout, const struct line *line)
 {
-    /* In "- - - a", each would open one more list. In "- - 5" and "- > 5" they mean something. */
+    /* In "- - - a", each would open one more list. Before a number, one may be a sign. */
     static const char extra_marker[] = "(?:[-+*](?! \\d)|>(?! ?-?\\p{Sc}?\\d))(?:[ \\t]++|$)";
     close_lists(layout, line);
     if (layout->depth == ALPHABET_DEPTH_MAX)
