@@ -1,8 +1,8 @@
 need(libzmq sqlite3)
 
 add_library(ipc STATIC
-  accounts.c channel.c far_link.c files_client.c index_claims.c index_status.c worker_call.c
-  attached.c)
+  accounts.c advice.c channel.c far_link.c files_client.c index_claims.c index_status.c
+  worker_call.c attached.c)
 target_link_libraries(ipc PUBLIC codec)
 
 add_library(link STATIC link.c)

@@ -44,10 +44,14 @@ def use(shared, home, local_model):
 
 def test_files_shows_what_is_shared_withheld_and_unreadable(shared):
     (shared.folder / "red\x1b[31m\n.txt").write_text("paint\x07 \u202e it")
+    (shared.folder / "letter.pages").write_bytes(b"PK\3\4" + bytes(40))
     report = shared.json("files")
-    assert report["counts"] == {"folders": 1, "readable": 6, "hidden": 1, "unreadable": 1}
-    assert report["unreadable"] == [{"path": f"{shared.folder}/broken.docx", "reason": "damaged"}]
+    assert report["counts"] == {"folders": 1, "readable": 6, "hidden": 1, "unreadable": 2}
+    broken, letter = sorted(report["unreadable"], key=lambda file: file["path"])
+    assert (broken["path"], broken["reason"]) == (f"{shared.folder}/broken.docx", "damaged")
+    assert letter["reason"] == "unknown kind" and "export it as PDF" in letter["advice"]
     text = shared.run("files").stdout + shared.run("files", "search", "paint").stdout
+    assert "icloud.com" in text
     assert ".env  (keys or passwords)" in text
     assert text.count("red\ufffd[31m") == 2
     assert not re.search("[\x1b\x07\u202e]", text)

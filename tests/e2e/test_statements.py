@@ -76,7 +76,7 @@ def test_a_password_opens_a_file_or_a_folder_until_it_is_taken_back(share, new_h
         return locked(pdf(typeset([f"Net pay for {word}"])), PASSWORD, tmp_path)
 
     [unreadable] = share({"pay/1.pdf": slip("January")})["unreadable"]
-    assert "airlock files unlock" in unreadable["reason"]
+    assert "airlock files unlock" in unreadable["advice"]
     first, typed = unreadable["path"], f"{PASSWORD}\n".encode()
     assert "does not open" in new_home.run("files", "unlock", first, input=b"no\n", status=3).stderr
     assert new_home.json("files", "unlock") == []

@@ -8,6 +8,7 @@
 #include "base/cell.h"
 #include "base/files.h"
 #include "base/pdf_passwords.h"
+#include "ipc/advice.h"
 #include "schemas/codec.h"
 
 #define TEXT_MAX MIB
@@ -62,6 +63,13 @@ static void explain_problem(const Pb__Reading *reading, struct arena *arena, str
                  "%s%s%s", problem, reading->detail[0] != '\0' ? ": " : "", reading->detail);
 }
 
+static bool needs_a_package(const Pb__Reading *reading)
+{
+    return reading->problem == PB__READING__PROBLEM__NEEDS_GNUMERIC ||
+           reading->problem == PB__READING__PROBLEM__NEEDS_ABIWORD ||
+           reading->problem == PB__READING__PROBLEM__NEEDS_TESSERACT;
+}
+
 static const char *text_of(const Pb__Reading *reading, struct arena *arena, struct error *err)
 {
     if (reading == NULL)
@@ -73,6 +81,9 @@ static const char *text_of(const Pb__Reading *reading, struct arena *arena, stru
                   "That file is locked. Save a copy without the password, or for a PDF run: "
                   "airlock files unlock PATH",
                   "needs a password");
+    else if (needs_a_package(reading))
+        error_set(err, ERR_POLICY, "That file takes a program that is not installed.",
+                  reading_explain(reading, arena));
     else
         explain_problem(reading, arena, err);
     return NULL;

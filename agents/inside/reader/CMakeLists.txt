@@ -19,7 +19,7 @@ cell_program(reader
             PkgConfig::jansson PkgConfig::libarchive PkgConfig::libxml-2.0 PkgConfig::gmime-3.0
             PkgConfig::libical m)
 
-target_sources(reader PRIVATE advice.c archive.c archive_secrets.c caldav.c contacts_labels.c epub.c
+target_sources(reader PRIVATE archive.c archive_secrets.c caldav.c contacts_labels.c epub.c
   html_marks.c html_table.c mail_words.c pasted.c sheet_markup.c)
 target_link_libraries(reader PRIVATE survey)
 

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "agents/inside/encoding/encoding.h"
-#include "agents/inside/reader/advice.h"
 #include "agents/inside/reader/archive_secrets.h"
 
 #define UNPACKED_MAX (256 * MIB)

@@ -160,6 +160,10 @@ void cells_number_as_shown(struct buf *out, double value, struct slice shown)
         return;
     }
     struct slice figure = figure_in(shown);
+    if (figure.len == 0) { /* a dash for zero, or a word such as "free" */
+        cells_signed(out, value, shown);
+        return;
+    }
     size_t start = (size_t)(figure.ptr - shown.ptr);
     double size = fabs(value);
     if (memchr(shown.ptr, '%', shown.len) != NULL)

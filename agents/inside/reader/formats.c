@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "agents/inside/encoding/encoding.h"
-#include "agents/inside/reader/advice.h"
 #include "agents/inside/reader/archive.h"
 #include "agents/inside/reader/child.h"
 #include "agents/inside/reader/kind.h"

@@ -3,6 +3,7 @@
 #define AGENTS_READER_READING_H
 
 #include "base/arena.h"
+#include "ipc/advice.h"
 #include "schemas/reading.pb-c.h"
 
 #define READING_INPUT_MAX (512 * MIB)
@@ -12,8 +13,6 @@ enum { READING_SECONDS = 120 };
 /* How a calendar's text starts. No other text depends on the day when it was read. */
 #define READING_CALENDAR "Calendar as of "
 #define READING_CANCELLED " (cancelled)" /* after an event's title */
-
-#define READING_LOCKED_PDF "a PDF" /* the detail, if a password can be given for the file */
 
 /* Any of these may be NULL. The content decides the kind first, and they come second. */
 struct reading_hints {
@@ -40,8 +39,5 @@ struct file_part {
 NEVER_NULL Pb__Reading *reading_of_file(int fd, struct reading_hints hints, struct arena *arena);
 NEVER_NULL Pb__Reading *reading_of_bytes(struct slice bytes, struct reading_hints hints,
                                          struct arena *arena);
-
-/* The problem's cause and cure, for the model and the person: "It is locked with a password...". */
-NEVER_NULL const char *reading_explain(const Pb__Reading *reading, struct arena *arena);
 
 #endif

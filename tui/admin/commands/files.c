@@ -25,9 +25,11 @@ static const char *or_null(const char *text)
 static void describe_group(struct invocation *call, const char *name, const Pb__FileGroup *group)
 {
     json_t *items = json_array();
-    for (size_t i = 0; i < group->n_files; i++)
-        json_array_append_new(items, json_pack("{ss ss*}", "path", group->files[i]->path, "reason",
-                                               or_null(group->files[i]->reason)));
+    for (size_t i = 0; i < group->n_files; i++) {
+        const Pb__FileNote *file = group->files[i];
+        json_array_append_new(items, json_pack("{ss ss* ss*}", "path", file->path, "reason",
+                                               or_null(file->reason), "advice", or_null(file->advice)));
+    }
     json_object_set_new(call->result, name, items);
     json_object_set_new(json_object_get(call->result, "counts"), name, json_integer(group->count));
 }
@@ -43,6 +45,9 @@ static void print_group(struct invocation *call, const char *title, const Pb__Fi
             line = arena_printf(call->arena, "%s  (%s)", line,
                                 escape_line(group->files[i]->reason, call->arena));
         say_quoted(call, (struct margin){ "  ", "  · " }, line);
+        if (group->files[i]->advice[0] != '\0')
+            say_quoted(call, (struct margin){ "    ! ", "    ! " },
+                       escape_line(group->files[i]->advice, call->arena));
     }
     if (shown < group->count)
         say(call, "  and %zu more%s\n", group->count - shown,
