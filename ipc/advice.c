@@ -63,7 +63,8 @@ static const struct {
     { "mdb accdb", "an Access database; in Access, export its tables as CSV" },
     { "ppt pps pot", "an older PowerPoint file; in PowerPoint or LibreOffice, save it as PPTX" },
     { "tar gz tgz bz2 xz 7z rar", "an archive other than ZIP; unpack it first" },
-    { "mp4 m4v mov avi mkv mp3 m4a wav flac ogg", "a video or a sound; only its name can be searched" },
+    { "mp4 m4v mov avi mkv mp3 m4a wav flac ogg",
+      "a video or a sound; only its name can be searched" },
     { "exe msi dmg iso deb", "a program or a disk's image; only its name can be searched" },
 };
 

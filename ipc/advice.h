@@ -8,7 +8,7 @@
 
 #define READING_LOCKED_PDF "a PDF" /* the detail, if a password can be given for the file */
 
-#define ADVICE_FOR_IWORK \
+#define ADVICE_FOR_IWORK                                                                           \
     "a file of Apple's Pages, Numbers or Keynote; in that program or at icloud.com, export it as " \
     "PDF, Word or Excel"
 

@@ -15,6 +15,9 @@ NUMBERS = [
     (999.996, 4, "1000.00"),
     (-0.001, "0.00", "0.00"),
     (2.5, 1, "3"),
+    (-4, 7, "($4.00)"),
+    ("caf_x00E9_ _x20AC__x000D_a_xb", 0, "café € a_xb"),
+    ("2\n500 mg\nat night", 0, "2; 500 mg at night"),
     (0.00001, 0, "0.00001"),
     (5, "0.##", "5"),
     (21340071, "00000\\-0000", "02134-0071"),
@@ -63,6 +66,10 @@ def test_excels_number_formats():
 SAVED_AS_SHOWN = [
     ("float", 1264.136, "1.264,14 kg", "1264.14 kg"),
     ("float", 1200, "1.200", "1200"),
+    ("currency", 0, "$ -", "$ 0"),
+    ("float", 1, "yes", "yes"),
+    ("float", 9.995, "9.99", "10.00"),
+    ("float", 9.9949, "9.99", "9.99"),
     ("float", 1.2, "1,200", "1.200"),
     ("currency", -1234.5, "−1\u202f234,50\u00a0€", "-1234.50 €"),
     ("currency", -4, "CHF 4.00", "-CHF 4.00"),
@@ -96,6 +103,25 @@ def test_a_draft_has_nothing_that_a_format_or_a_font_hides(hiding):
     assert text_of(book).endswith("\n1.2 | 777 | 2027-03-14 | 888 | [struck out: 5]\n")
     draft = text_of(book, "--visible")
     assert draft.endswith("\n1. 1.2 | empty | 14 Mar | empty | [struck out: 5]\n")
+
+
+@pytest.mark.parametrize(
+    ("ink", "ground", "seen"),
+    [
+        ('theme="1"', "", False),
+        ('rgb="FFFF0000"', 'rgb="FFFE0000"', False),
+        ('theme="4"', 'theme="4"', False),
+        ('theme="4"', 'theme="4" tint="0.8"', True),
+        ('theme="0"', 'rgb="FF000080"', True),
+    ],
+)
+def test_a_draft_has_no_cell_in_the_colour_of_its_fill(ink, ground, seen):
+    book = xlsx({"A": f"<row>{cell(1) + cell(777, 1)}</row>"}, [1])
+    fill = f'<fill><patternFill patternType="solid"><fgColor {ground}/></patternFill></fill>'
+    book = edited(book, "xl/styles.xml", "<font/>", f"<font/><font><color {ink}/></font>")
+    book = edited(book, "xl/styles.xml", "<fill/>", "<fill/>" + fill)
+    book = edited(book, "xl/styles.xml", 'numFmtId="1"', 'fontId="1" fillId="1" numFmtId="1"')
+    assert ("777" in text_of(book, "--visible")) == seen
 
 
 def test_what_lies_under_a_merged_cell_is_left_out():

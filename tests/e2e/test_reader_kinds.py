@@ -70,6 +70,23 @@ def test_a_page_shows_its_marks():
     )
 
 
+def test_a_page_has_its_own_numbers_and_symbols():
+    page = """<html><ol type=a><li>x<li value=5>y</ol><ol reversed style="list-style: upper-roman">
+        <li>x<li>y</ol>50
+        <span style="font-family: 'Symbol', serif">m<font face=Arial>g</font></span>
+        <svg><title>Chart</title><g><text>Total <tspan>45</tspan></text></g></svg>"""
+    assert text_of(page) == "a. x\ne. y\n\nII. x\nI. y\n\n50 µg Total 45\n"
+
+
+def test_a_draft_of_a_page_has_nothing_blacked_out_or_folded_away():
+    page = """<html><div style="background: #003"><font color=white>One</font></div>
+        <b style="color: #000; background: black">SECRET</b><i style="color: #fefefe">SECRET</i>
+        <details><summary>Two</summary>SECRET<p>SECRET</details><details open>Three</details>
+        <select><option>SECRET<option selected>Four</select>"""
+    assert text_of(page).count("SECRET") == 5
+    assert text_of(page, "--visible") == "One\nTwo\nThree\n[x] Four\n"
+
+
 def blank_png(width, height):
     def chunk(name, data):
         return (
@@ -106,9 +123,10 @@ def test_a_pasted_picture_is_read_in_its_place_when_ocr_may_run():
     assert text_of(f"<html>Seen<img src='{inline}'>", "--visible") == "Seen\n"
 
 
-def test_logos_and_spacers_cost_no_ocr_and_leave_no_note():
+def test_logos_and_spacers_cost_no_ocr_and_only_a_logo_leaves_a_note():
     message = mail("Hello <img src='cid:p0' alt=Shop>", blank_png(200, 60), blank_png(600, 1))
-    assert text_of(message.as_bytes(), "--no-ocr").endswith("\n\nHello Shop\n")
+    text = text_of(message.as_bytes(), "--no-ocr")
+    assert text.endswith("\n\nHello Shop [Not read: a small picture]\n")
 
 
 def test_a_header_of_several_encoded_words_is_whole():

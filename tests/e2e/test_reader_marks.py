@@ -7,11 +7,13 @@ import pytest
 from support.documents import (
     RELATIONS,
     docx,
+    edited,
     flat_odf,
     odf,
     paragraph,
     pdf,
     png,
+    pptx,
     run,
     scan,
     typeset,
@@ -175,6 +177,39 @@ def test_merged_and_missing_cells_keep_their_columns():
     ]
     table = docx("<tbl>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</tbl>")
     assert text_of(table) == "Mon | Both | | 1\n| | Night | 2\n| | Sum | 3\n"
+
+
+def test_the_rows_of_a_table_within_a_cell_stay_apart():
+    def row(*cells):
+        return "<tr>" + "".join(f"<tc>{each}</tc>" for each in cells) + "</tr>"
+
+    inner = row(paragraph("Tea"), paragraph("2")) + row(paragraph("Milk"), paragraph("3"))
+    table = docx(f"<tbl>{row(paragraph('Mon'), f'<tbl>{inner}</tbl>')}</tbl>")
+    assert text_of(table, "--visible") == "1. Mon | Tea \\| 2; Milk \\| 3\n"
+
+
+def test_a_draft_has_nothing_under_a_black_marker():
+    black, dark = '<color w:val="000000"/>', '<shd w:fill="000000"/>'
+    line = run("SECRET", '<highlight w:val="black"/>') + run("SECRET", black + dark)
+    line += run("One ", dark) + run("two", '<color w:val="FFFFFF"/>' + dark)
+    assert text_of(docx(f"<p>{line}</p>"), "--visible") == "One two\n"
+    style = '<style:style style:name="bar"><style:text-properties fo:background-color="#000000"/>'
+    text = odf("text", f"<text:p>One{span('bar', 'SECRET')}</text:p>", style + "</style:style>")
+    assert text_of(text, "--visible") == "One\n"
+
+
+def test_a_slide_has_its_numbers_and_notes_but_a_draft_only_what_is_shown():
+    def shape(paragraphs, about=""):
+        return f"<sp>{about}<txBody>{paragraphs}</txBody></sp>"
+
+    shapes = shape(paragraph("x", '<buAutoNum type="alphaLcParenR" startAt="2"/>') * 2)
+    shapes += shape(paragraph("Beside"), '<spPr><xfrm><off x="101" y="0"/></xfrm></spPr>')
+    slides = edited(pptx(("", "-")), "ppt/slide0.xml", paragraph("-"), f"<spTree>{shapes}</spTree>")
+    slides = edited(slides, "ppt/presentation.xml", "<sldIdLst>", '<sldSz cx="100"/><sldIdLst>')
+    notes = shape(paragraph("Smile"), '<nvSpPr><nvPr><ph type="body"/></nvPr></nvSpPr>')
+    slides = with_parts(slides, "ppt/slide0.xml", n=("notesSlide", "n.xml", notes))
+    assert text_of(slides) == "# Slide\n\nb) x\nc) x\n\nBeside\n\n[Note: Smile]\n"
+    assert text_of(slides, "--visible").split() == "# Slide b) x c) x".split()
 
 
 @pytest.mark.parametrize(("setting", "drawn"), [("", False), ("<titlePg/>", True)])

@@ -34,6 +34,7 @@ LISTS = (
     struct.pack("<II12x", 1, 7),
 )
 WHITE, TINY = setting(0x2A42, "B", 8), setting(0x4A43, "H", 2)
+BLACK_MARKER = setting(0x2A0C, "B", 1)
 DOC = doc(
     [b"", "Привет 電気代 😀 ", ("1,100", STRUCK), ("Deleted", DELETED), " 1,250\r"],
     [setting(0x460B, "H", 1), *BOX, "Nuts\r"],
@@ -41,19 +42,20 @@ DOC = doc(
     [row_end(0, 1000, 2000, 3000), "\a"],
     *[[IN_TABLE, words] for words in ["Sum\a", "6\a"]],
     [row_end(0, 2000, 3000), "\a"],
-    [b"", "End", ("SECRET", HIDDEN), ("SECRET", WHITE), ("SECRET", TINY), "\r"],
+    [b"", "End", ("SECRET", HIDDEN), ("SECRET", WHITE), ("SECRET", TINY)]
+    + [("SECRET", BLACK_MARKER), "\r"],
     data=TICKED,
     lists=LISTS,
 )
 RTF = r"""{\rtf1\ansi\ansicpg1251\deff0{\fonttbl{\f0\fcharset204 Arial;}{\f1\fcharset128 Mincho;}}
-{\colortbl;\red255\green255\blue255;}
+{\colortbl;\red255\green255\blue255;\red0\green0\blue0;}
 \pard \'cf\'f0\'e8\'e2\'e5\'f2 {\f1 \'93\'64\'8b\'43\'91\'e3} \u-10179?\u-8704? {\strike 1,100}
 {\deleted Deleted} 1,250\par
 {\listtext Art. IV }\ls1{\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1\ffres1}}}{\fldrslt}}
 Nuts\par
 \trowd\cellx1000\cellx2000\cellx3000\pard\intbl Tea\cell\cell 5\cell\row
 \trowd\clmgf\cellx1000\clmrg\cellx2000\cellx3000\pard\intbl Sum\cell\cell 6\cell\row
-\pard End{\v SECRET}{\cf1 SECRET}{\fs2 SECRET}\par}"""
+\pard End{\v SECRET}{\cf1 SECRET}{\fs2 SECRET}{\chcbpat2 SECRET}\par}"""
 
 
 @pytest.mark.parametrize("letter", [DOC, RTF], ids=["doc", "rtf"])
@@ -63,7 +65,7 @@ def test_a_letter_reads_as_it_is_drawn(letter):
         "Art. IV [x] Nuts",
         "Tea | | 5",
         "Sum | | 6",
-        "End" + "SECRET" * 3,
+        "End" + "SECRET" * 4,
     ]
     draft = text_of(letter, "--visible")
     assert draft.endswith("\n1. Sum | empty | 6\n\nEnd\n") and "Deleted" not in draft
@@ -84,6 +86,25 @@ def test_rtf_keeps_what_its_converter_would_drop():
 def test_a_bullet_in_a_japanese_font_loses_no_text():
     fonts = r"{\fonttbl{\f0 Arial;}{\f1\fcharset128 OpenSymbol;}}"
     assert text_of(r"{\rtf1\ansi" + fonts + r"{\listtext\f1 \'96\tab}first\par}") == "- first\n"
+
+
+def test_rtf_with_a_table_in_a_cell_is_read():
+    inner = r"\pard\intbl\itap2 %s\nestcell %s\nestcell{\*\nesttableprops\trowd\cellx9\nestrow}"
+    row = (
+        r"\trowd\cellx1000\cellx2000\pard\intbl Mon\cell "
+        + inner % ("Tea", 2)
+        + inner % ("Milk", 3)
+    )
+    text = text_of(r"{\rtf1\ansi" + row + r"\pard\intbl\cell\row\pard End\par}")
+    assert text == "Mon | Tea \\| 2; Milk \\| 3\n\nEnd\n"
+
+
+def test_a_sheet_with_no_container_is_read_and_a_lost_cell_is_noted():
+    sheet = struct.pack("<6H", 0x809, 8, 0, 0x10, 0, 0)
+    sheet += struct.pack("<6H", 0x204, 14, 0, 0, 0, 6) + b"Bakery"
+    sheet += struct.pack("<5Hd", 0x203, 14, 0, 1, 0, 4.2) + struct.pack("<2H", 0x0A, 0)
+    text = text_of(sheet, name="a.xls")  # it has no styles, without which Gnumeric drops words
+    assert "| 4.2\n" in text and ("Bakery" in text or "[Cells may be missing: " in text)
 
 
 @pytest.fixture(scope="module")

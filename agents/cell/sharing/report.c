@@ -23,7 +23,8 @@ static struct group new_group(Pb__FileGroup **message, struct arena *arena)
     return (struct group){ *message, 0 };
 }
 
-static void add_with_advice(struct group *group, const char *path, const char *reason, const char *advice, struct arena *arena)
+static void add_with_advice(struct group *group, const char *path, const char *reason,
+                            const char *advice, struct arena *arena)
 {
     group->message->count++;
     group->bytes += sizeof(Pb__FileNote) + strlen(path) + strlen(reason) + strlen(advice);
@@ -73,7 +74,8 @@ static void add_unreadable(struct group *group, const char *path, int untrusted_
     bool is_known = protobuf_c_enum_descriptor_get_value(problems, untrusted_state) != NULL;
     if (is_known && untrusted_state != PB__READING__PROBLEM__HOLDS_NO_TEXT)
         advice = advice_for_file(path, (Pb__Reading__Problem)untrusted_state, arena);
-    add_with_advice(group, path, codec_enum_name(problems, untrusted_state, ' ', arena), advice, arena);
+    add_with_advice(group, path, codec_enum_name(problems, untrusted_state, ' ', arena), advice,
+                    arena);
 }
 
 void report_fill(Pb__FilesReport *report, const struct survey *survey,

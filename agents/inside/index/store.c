@@ -19,7 +19,7 @@
 
 /* Raise this when the tables, the passages or the readers' output change: the index is made anew.
  */
-enum { INDEX_VERSION = 9 };
+enum { INDEX_VERSION = 10 };
 
 static const char tables[] =
     /* One row. `made` tells this index from one that was made in its place. For `centre`, see

@@ -27,7 +27,8 @@ need(libgsf-1 wv-1.0)
 target_sources(reader PRIVATE
   abiword.c clauses.c compound.c controls.c docx_fields.c docx_styles.c docx_text.c number_format.c
   number_format_date.c number_format_parse.c odf_forms.c odf_sheet.c odf_styles.c odf_text.c
-  embedded.c old_office.c pen.c rtf.c symbols.c xlsx_notes.c xlsx_styles.c)
+  embedded.c old_office.c pen.c rtf.c symbols.c xlsx_notes.c xlsx_styles.c colours.c pptx.c
+  slide_lists.c)
 target_link_libraries(reader PRIVATE PkgConfig::libgsf-1)
 
 cell_program(old-word

@@ -2,6 +2,7 @@
  * its DOCX does not say which text is hidden. */
 #include <string.h>
 
+#include "agents/inside/reader/colours.h"
 #include "agents/inside/reader/embedded.h"
 #include "agents/inside/reader/pen.h"
 
@@ -58,16 +59,14 @@ static struct slice value_for(const struct document *document, const xmlNode *no
     return value;
 }
 
-static bool is_shaded(const struct document *document, const xmlNode *node)
+static long ground_of(const struct document *document, const xmlNode *node)
 {
+    long ground = COLOUR_UNSET;
     for (; node != NULL && node->type == XML_ELEMENT_NODE; node = node->parent) {
-        struct slice colour = own_value(document, node, "bgcolor");
-        if (colour.len == 0)
-            colour = own_value(document, node, "background-color");
-        if (colour.len > 0)
-            return !word_in(colour, "ffffff transparent");
+        ground = colour_or(ground, colour_of(own_value(document, node, "bgcolor")));
+        ground = colour_or(ground, colour_of(own_value(document, node, "background-color")));
     }
-    return false;
+    return ground;
 }
 
 static bool is_unseen(const struct document *document, const xmlNode *node)
@@ -77,7 +76,11 @@ static bool is_unseen(const struct document *document, const xmlNode *node)
     struct slice size = value_for(document, node, "font-size");
     if (size.len > 0 && g_ascii_strtod(size.ptr, NULL) <= TINY_POINTS)
         return true;
-    return word_in(value_for(document, node, "color"), "ffffff") && !is_shaded(document, node);
+    long ink = colour_of(value_for(document, node, "color"));
+    /* Black may stand for the automatic colour, which turns white in a dark cell. */
+    if (colour_or(ink, COLOUR_BLACK) == COLOUR_BLACK)
+        return colour_is_lost(ink, colour_of(value_for(document, node, "bgcolor")));
+    return colour_is_lost(ink, ground_of(document, node));
 }
 
 static void write_characters(struct document *document, const xmlNode *node)

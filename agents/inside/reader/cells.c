@@ -67,7 +67,7 @@ void cells_signed(struct buf *out, double value, struct slice shown)
         int32_t point = utf8_next(&shown);
         if (point == MINUS_SIGN)
             point = '-';
-        if (point == U'\u00A0' || point == U'\u202F')
+        if (point > 0 && g_unichar_isspace((gunichar)point))
             point = ' ';
         if (point > 0 && (point != ' ' || !slice_ends(buf_slice(&plain), " ")))
             utf8_put(&plain, point);
@@ -117,13 +117,25 @@ static bool rounds_to(double value, const struct buf *digits, size_t decimals)
     return fabs(scaled - g_ascii_strtod(buf_text(digits), NULL)) <= 0.5001 + scaled * 1e-14;
 }
 
+/* Gnumeric rounds in binary, where 2.675 lies below the half. Excel and Calc show 2.68. */
+static bool rounds_a_half_down(double value, const struct buf *digits, size_t decimals)
+{
+    double scaled = fabs(value) * pow(10, (double)decimals);
+    double lost = scaled - g_ascii_strtod(buf_text(digits), NULL);
+    return scaled < 1e12 && lost >= 0.5 - scaled * 1e-15;
+}
+
 /* The value tells whether the last mark is the decimal one. */
 static void put_figure(struct buf *out, double value, struct slice figure)
 {
     struct buf digits = { 0 };
     size_t last = 0;
     bool single = split_figure(figure, &digits, &last);
-    if (single && rounds_to(value, &digits, last)) {
+    bool has_decimals = single && rounds_to(value, &digits, last);
+    if (has_decimals && rounds_a_half_down(value, &digits, last)) {
+        double next = g_ascii_strtod(buf_text(&digits), NULL) + 1;
+        buf_printf(out, "%.*f", (int)last, next / pow(10, (double)last));
+    } else if (has_decimals) {
         buf_append(out, (struct slice){ buf_text(&digits), digits.len - last });
         if (last > 0)
             buf_printf(out, ".%s", buf_text(&digits) + digits.len - last);

@@ -69,8 +69,7 @@ static bool put_in_system(struct buf *out, size_t system, long number)
     return true;
 }
 
-/* Numerals that are not known are given as figures. */
-static void put_number(struct buf *out, const char *numerals, long number)
+void clause_number(struct buf *out, const char *numerals, long number)
 {
     struct slice name = slice_of(numerals);
     if (word_in(name, "none bullet"))
@@ -142,7 +141,7 @@ void clause_next(struct buf *label, const struct level levels[static LEVELS], st
         if (numerals == NULL || (level->legal && strcmp(numerals, "decimalZero") != 0))
             numerals = "decimal";
         if (shown <= depth)
-            put_number(label, numerals, counts->at[shown]);
+            clause_number(label, numerals, counts->at[shown]);
         rest = slice_skip(rest, 2);
     }
 }

@@ -22,6 +22,8 @@ struct counts {
     long at[LEVELS];
 };
 
+/* Numerals that are not known are given as figures. */
+void clause_number(struct buf *out, const char *numerals, long number);
 /* Counts one more item at `depth`, which starts at 0, and appends its label: "2.1", "(iv)", "-". */
 void clause_next(struct buf *label, const struct level levels[static LEVELS], struct counts *counts,
                  long depth);

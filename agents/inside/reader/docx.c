@@ -1,4 +1,4 @@
-/* Word and PowerPoint: which parts are written, and in what order. */
+/* Word: which parts are written, and in what order. */
 #include <string.h>
 
 #include "agents/inside/reader/docx_text.h"
@@ -95,40 +95,4 @@ void write_flat_docx(struct package *package, struct slice xml)
              &text);
     relations_free(&text.relations);
     word_text_close(&text);
-}
-
-struct slides {
-    struct relations relations;
-    GPtrArray *paths;
-};
-
-static void visit_slide_list(const xmlNode *node, void *context)
-{
-    struct slides *slides = context;
-    if (xml_is(node, "sldId") && xml_is(node->parent, "sldIdLst") &&
-        !xml_is(node->parent->parent, "section"))
-        g_ptr_array_add(slides->paths, (void *)relations_target(&slides->relations, node, "id"));
-}
-
-static void visit_slide(const xmlNode *node, void *context)
-{
-    struct word_text *text = context;
-    if (!xml_is(node, "cSld"))
-        return;
-    if (text->package->visible && xml_number(node->parent, "show", 1) == 0)
-        return;
-    lines_paragraph(text->out, 1, slice_of("Slide"));
-    word_text_write(text, node);
-}
-
-void write_pptx(struct package *package, const char *main)
-{
-    struct slides slides = { relations_of(package, main), g_ptr_array_new() };
-    xml_walk(package, package_part(package, main), "", visit_slide_list, &slides);
-    struct word_text text = word_text_open(package, &package->result->text);
-    for (unsigned i = 0; i < slides.paths->len; i++)
-        word_text_walk(&text, slides.paths->pdata[i], "cSld", visit_slide);
-    word_text_close(&text);
-    relations_free(&slides.relations);
-    g_ptr_array_unref(slides.paths);
 }

@@ -3,14 +3,18 @@
 #include <string.h>
 
 #include "agents/inside/reader/clauses.h"
+#include "agents/inside/reader/colours.h"
 
-enum { STYLE_CHAIN_MAX = 16, TINY_HALF_POINTS = 4, UNSET = -1 };
-#define DEFAULTS " defaults" /* no style's id has a space */
+enum { STYLE_CHAIN_MAX = 16, TINY_HALF_POINTS = 4, UNSET = COLOUR_UNSET };
+enum { AUTOMATIC = COLOUR_NUMBERED }; /* ink that is black, but turns white on dark shading */
+enum { TINY_ON_A_SLIDE = 200 };       /* in hundredths of a point */
+#define DEFAULTS " defaults"          /* no style's id has a space */
 
 /* What a run, a paragraph or a style sets. Each is UNSET, or NULL, if it is inherited. */
 struct style {
     const char *based_on, *font;
-    long hidden, tiny, white, shaded, struck, struck_twice, height;
+    long hidden, tiny, struck, struck_twice, height;
+    long ink, marker, shading; /* colours */
     long heading, list, depth;
 };
 
@@ -51,13 +55,19 @@ static long switch_in(const xmlNode *properties, const char *name)
     return word_is_on(properties, name);
 }
 
-static bool has_shading(const xmlNode *properties)
+static long shading_in(const xmlNode *properties)
 {
-    const char *highlight = word_setting(properties, "highlight");
-    if (highlight[0] != '\0' && !word_in(slice_of(highlight), "none white"))
-        return true;
-    const char *fill = xml_attribute(xml_child(properties, "shd"), "fill");
-    return fill[0] != '\0' && !word_in(slice_of(fill), "auto ffffff");
+    const xmlNode *shading = xml_child(properties, "shd");
+    if (strcmp(xml_attribute(shading, "val"), "solid") == 0) /* the pattern covers the fill */
+        return colour_or(colour_of(slice_of(xml_attribute(shading, "color"))), COLOUR_BLACK);
+    return colour_of(slice_of(xml_attribute(shading, "fill")));
+}
+
+static long ink_in(const xmlNode *properties)
+{
+    if (xml_child(properties, "color") == NULL)
+        return COLOUR_UNSET;
+    return colour_or(colour_of(slice_of(word_setting(properties, "color"))), AUTOMATIC);
 }
 
 static const char *font_in(const xmlNode *properties)
@@ -95,8 +105,9 @@ static struct style style_from(const xmlNode *of_run, const xmlNode *of_paragrap
         .font = font_in(of_run),
         .hidden = switch_in(of_run, "vanish"),
         .tiny = UNSET,
-        .white = UNSET,
-        .shaded = UNSET,
+        .ink = ink_in(of_run),
+        .marker = colour_of(slice_of(word_setting(of_run, "highlight"))),
+        .shading = colour_or(shading_in(of_run), shading_in(of_paragraph)),
         .struck = switch_in(of_run, "strike"),
         .struck_twice = switch_in(of_run, "dstrike"),
         .height = height_in(of_run),
@@ -106,10 +117,8 @@ static struct style style_from(const xmlNode *of_run, const xmlNode *of_paragrap
     };
     if (xml_child(of_run, "sz") != NULL)
         style.tiny = number_in(of_run, "sz", 0) <= TINY_HALF_POINTS;
-    if (xml_child(of_run, "color") != NULL)
-        style.white = word_in(slice_of(word_setting(of_run, "color")), "ffffff");
-    if (has_shading(of_run) || has_shading(of_paragraph))
-        style.shaded = true;
+    if (xml_attribute(of_run, "sz")[0] != '\0')
+        style.tiny = xml_number(of_run, "sz", 0) <= TINY_ON_A_SLIDE;
     if (word_in(slice_of(xml_attribute(of_run, "strike")), "sngStrike dblStrike"))
         style.struck = true; /* on a slide */
     return style;
@@ -147,8 +156,9 @@ static void inherit(struct style *sum, const struct word_styles *styles, const c
             sum->font = style->font;
         fill_in(&sum->hidden, style->hidden);
         fill_in(&sum->tiny, style->tiny);
-        fill_in(&sum->white, style->white);
-        fill_in(&sum->shaded, style->shaded);
+        fill_in(&sum->ink, style->ink);
+        fill_in(&sum->marker, style->marker);
+        fill_in(&sum->shading, style->shading);
         fill_in(&sum->struck, style->struck);
         fill_in(&sum->struck_twice, style->struck_twice);
         fill_in(&sum->height, style->height);
@@ -167,24 +177,28 @@ static const char *style_id_of(const struct word_styles *styles, const xmlNode *
     return id;
 }
 
-static const xmlNode *enclosing(const xmlNode *node, const char *name)
+static bool is_lost_in_its_ground(const struct style *style, const xmlNode *run)
 {
-    while (node != NULL && !xml_is(node, name))
-        node = node->parent;
-    return node;
+    bool automatic = style->ink == UNSET || style->ink == AUTOMATIC;
+    if (automatic)
+        return colour_is_lost(COLOUR_BLACK, style->marker);
+    long of_cell = shading_in(xml_child(xml_enclosing(run, "tc"), "tcPr"));
+    long ground = colour_or(style->marker, colour_or(style->shading, of_cell));
+    return colour_is_lost(style->ink, ground);
 }
 
 struct run_look word_run_look(const struct word_styles *styles, const xmlNode *run)
 {
     const xmlNode *properties = xml_child(run, "rPr");
-    const xmlNode *paragraph = enclosing(run, "p");
+    const xmlNode *paragraph = xml_enclosing(run, "p");
     struct style style = style_from(properties, NULL);
+    fill_in(&style.shading, shading_in(xml_child(paragraph, "pPr")));
     inherit(&style, styles, word_setting(properties, "rStyle"));
     inherit(&style, styles, style_id_of(styles, paragraph));
     inherit(&style, styles, DEFAULTS);
     struct run_look found = { .unseen = style.hidden == true || style.tiny == true };
-    if (style.white == true && style.shaded != true && !has_shading(xml_child(paragraph, "pPr")))
-        found.unseen |= !has_shading(xml_child(enclosing(run, "tc"), "tcPr"));
+    if (is_lost_in_its_ground(&style, run))
+        found.unseen = true;
     found.look.struck = style.struck == true || style.struck_twice == true;
     if (style.height != UNSET)
         found.look.height = (enum height)style.height;

@@ -20,7 +20,7 @@ void word_styles_add(const xmlNode *node, void *styles);
 
 struct run_look {
     struct look look;
-    bool unseen; /* hidden, tiny, or white on white */
+    bool unseen; /* hidden, tiny, or in the colour of what lies behind it */
 };
 struct run_look word_run_look(const struct word_styles *styles, const xmlNode *run);
 /* A level, or 0. */

@@ -5,6 +5,7 @@
 #include "agents/inside/reader/clauses.h"
 #include "agents/inside/reader/controls.h"
 #include "agents/inside/reader/embedded.h"
+#include "agents/inside/reader/slide_lists.h"
 #include "base/utf8.h"
 
 enum { SPAN_MAX = 64 };
@@ -85,7 +86,9 @@ static void write_paragraph(struct word_text *text, const xmlNode *node)
     struct buf words = word_text_within(text, node);
     text->boxes = outer_boxes;
     struct buf label = { 0 };
-    if (is_counted(node, buf_slice(&words)))
+    if (xml_is(node->parent, "txBody"))
+        slide_label(&text->slide_counts, node, &label);
+    else if (is_counted(node, buf_slice(&words)))
         word_label(&text->styles, node, &label);
     bool for_draft = text->package->visible;
     if (words.len > 0 || !for_draft)
@@ -189,7 +192,8 @@ static void add_cells(struct word_text *text, const xmlNode *parent, struct row 
 
 static void write_row(struct word_text *text, const xmlNode *node)
 {
-    struct row row = { .out = text->out, .for_draft = text->package->visible };
+    bool nested = xml_enclosing(node, "tc") != NULL;
+    struct row row = { .out = text->out, .for_draft = text->package->visible && !nested };
     long skipped = xml_number(xml_child(xml_child(node, "trPr"), "gridBefore"), "val", 0);
     row.cells = (size_t)CLAMP(skipped, 0, SPAN_MAX);
     add_cells(text, node, &row);

@@ -3,6 +3,7 @@
 #ifndef AGENTS_READER_DOCX_TEXT_H
 #define AGENTS_READER_DOCX_TEXT_H
 
+#include "agents/inside/reader/clauses.h"
 #include "agents/inside/reader/docx_fields.h"
 
 struct word_text {
@@ -13,6 +14,7 @@ struct word_text {
     GPtrArray *margins;         /* the paths of the headers and footers in use */
     GHashTable *notes;          /* from "footnote2" to its number in the text; 0 for a comment */
     int note_count;
+    struct counts slide_counts;
     bool even_pages_differ;
 
     /* Of the paragraph that is being written. */

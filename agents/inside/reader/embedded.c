@@ -30,8 +30,6 @@ static const char *picture_note(struct package *package, struct slice bytes)
     struct slice text = slice_trim(buf_slice(&found));
     const char *note = arena_text(&package->arena, text);
     buf_free(&found);
-    if (note[0] == '\0')
-        return "[Not read: a small picture]";
     if (strchr(note, '\n') == NULL)
         return note;
     return arena_printf(&package->arena, "\n%s\n[End of the picture]\n", note);

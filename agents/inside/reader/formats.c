@@ -74,6 +74,7 @@ static const struct format {
     [KIND_IMAGE] = { read_image, AS_SAVED, "a draft cannot be made from a picture" },
     [KIND_ZIP] = { read_zip, AS_SAVED, NULL },
     [KIND_OLD_OFFICE] = { read_old_office, AS_SAVED, NULL },
+    [KIND_BARE_SHEET] = { read_bare_sheet, AS_SAVED, NULL },
     [KIND_RTF] = { read_rtf, AS_SAVED, NULL },
     [KIND_MISNAMED] = { read_misnamed, AS_SAVED, NULL },
 };

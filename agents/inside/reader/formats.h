@@ -58,6 +58,7 @@ bool read_as(enum kind kind, const struct source *source, struct result *result)
 
 /* Each appends to the result's text, or gives up. */
 bool read_apple_mail(const struct source *source, struct result *result);
+bool read_bare_sheet(const struct source *source, struct result *result);
 bool read_caldav(const struct source *source, struct result *result);
 bool read_calendar(const struct source *source, struct result *result);
 bool read_contacts(const struct source *source, struct result *result);

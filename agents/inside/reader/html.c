@@ -10,6 +10,7 @@
 #define HTML_MAX (16 * MIB)
 enum {
     DEPTH_MAX = 2000,
+    DRAWING_DEPTH_MAX = 16,
     URL_MAX = 400,
     MAIN_TEXT_MIN = 200,
     MENU_LINKS_MAX = 30,
@@ -27,6 +28,7 @@ struct page {
     GHashTable *menu_urls;
     bool main_only, show_invisible, preformatted, too_deep;
     bool struck; /* within what is marked as struck out already */
+    const struct symbol_font *font;
     int depth;
 };
 
@@ -143,14 +145,28 @@ static bool is_furniture(const GumboNode *node)
            word_in(slice_of(html_attribute(node, "role")), "navigation contentinfo search");
 }
 
+static bool has_flag(const GumboNode *element, const char *name)
+{
+    return gumbo_get_attribute(&element->v.element.attributes, name) != NULL;
+}
+
+/* What shows only after a click. `node` may be text. */
+static bool is_folded_away(const GumboNode *node)
+{
+    if (tag_in(node->parent, "details") && !has_flag(node->parent, "open"))
+        return !tag_in(node, "summary");
+    if (tag_in(node, "option"))
+        return !has_flag(node, "selected");
+    return tag_in(node, "dialog") && !has_flag(node, "open");
+}
+
 static bool is_unseen(const struct page *page, const GumboNode *node)
 {
-    if (tag_in(node, "head title script style svg iframe noembed noframes datalist rp audio video "
+    if (tag_in(node, "head title script style iframe noembed noframes datalist rp audio video "
                      "canvas object"))
         return true;
-    if (page->source->visible &&
-        (tag_in(node, "noscript select") ||
-         (tag_in(node, "dialog") && !gumbo_get_attribute(&node->v.element.attributes, "open"))))
+    /* A drawing has ways of its own to hide words. */
+    if (page->source->visible && (tag_in(node, "noscript svg") || is_folded_away(node)))
         return true;
     return node != page->body && !page->show_invisible && is_invisible(page->visibility, node);
 }
@@ -187,12 +203,15 @@ static struct html_cell cell_of(struct page *page, const GumboNode *node, bool s
     else if (rows > 1)
         cell.down = rows;
     struct buf *outer = page->out;
+    const struct symbol_font *outer_font = page->font;
     page->out = &cell.text;
+    page->font = html_font(node, outer_font);
     if (struck || strikes_out(page, node))
         write_struck(page, node);
     else
         write_children(page, node);
     page->out = outer;
+    page->font = outer_font;
     return cell;
 }
 
@@ -275,24 +294,51 @@ static void write_marked(struct page *page, const GumboNode *node, const char *m
     buf_free(&text);
 }
 
+static bool is_item(const struct page *page, const GumboNode *node)
+{
+    return tag_in(node, "li") && !is_unseen(page, node);
+}
+
 static void write_list(struct page *page, const GumboNode *node)
 {
-    const char *start = html_attribute(node, "start");
-    unsigned number = start[0] != '\0' ? (unsigned)g_ascii_strtoull(start, NULL, 10) : 1;
+    long items = 0;
+    for (unsigned i = 0; i < child_count(node); i++)
+        if (is_item(page, child_at(node, i)))
+            items++;
+    struct html_list list = html_list_begin(node, items);
     for (unsigned i = 0; i < child_count(node); i++) {
         const GumboNode *item = child_at(node, i);
-        char marker[16];
-        if (tag_in(item, "li") && !is_unseen(page, item)) {
-            g_snprintf(marker, sizeof marker, "%u. ", number);
-            number++;
-            if (strikes_out(page, item))
-                write_struck(page, item);
-            else
-                write_marked(page, item, marker);
-            lines_break(page->out, 1);
-        } else {
+        if (!is_item(page, item)) {
             write_node(page, item);
+            continue;
         }
+        struct buf label = { 0 };
+        html_list_label(&list, item, &label);
+        if (strikes_out(page, item))
+            write_struck(page, item);
+        else
+            write_marked(page, item, buf_text(&label));
+        /* The normalizer would join lines that do not start with a figure. */
+        bool lettered = strcmp(list.numerals, "decimal") != 0;
+        lines_break(page->out, lettered && page->source->visible ? 2 : 1);
+        buf_free(&label);
+    }
+}
+
+/* Of a drawing, only the words are kept: a chart's labels, or a total. */
+static void write_drawing(struct page *page, const GumboNode *node, int depth)
+{
+    for (unsigned i = 0; i < child_count(node) && depth < DRAWING_DEPTH_MAX; i++) {
+        const GumboNode *child = child_at(node, i);
+        if (!tag_in(child, "text g a svg") || is_invisible(page->visibility, child))
+            continue;
+        if (!tag_in(child, "text")) {
+            write_drawing(page, child, depth + 1);
+            continue;
+        }
+        lines_flow(page->out, slice_of(" "));
+        write_children(page, child);
+        lines_flow(page->out, slice_of(" "));
     }
 }
 
@@ -300,11 +346,14 @@ static void write_content(struct page *page, const GumboNode *node)
 {
     GumboTag tag = node->v.element.tag;
     if (tag >= GUMBO_TAG_H1 && tag <= GUMBO_TAG_H6) {
-        write_marked(page, node, &"###### "[GUMBO_TAG_H6 - tag]);
+        static const char *const markers[] = { "# ", "## ", "### ", "#### ", "##### ", "###### " };
+        write_marked(page, node, markers[tag - GUMBO_TAG_H1]);
     } else if (tag == GUMBO_TAG_LI) {
         write_marked(page, node, "- ");
     } else if (tag == GUMBO_TAG_OL) {
         write_list(page, node);
+    } else if (tag == GUMBO_TAG_SVG) {
+        write_drawing(page, node, 0);
     } else if (tag == GUMBO_TAG_A) {
         write_link(page, node);
     } else if (tag == GUMBO_TAG_TABLE) {
@@ -355,10 +404,27 @@ static size_t breaks_around(const GumboNode *node)
                         "option button dialog");
 }
 
+static void write_characters(struct page *page, const GumboNode *node)
+{
+    if (page->source->visible && is_folded_away(node))
+        return;
+    struct slice text = slice_of(node->v.text.text);
+    struct buf drawn = { 0 };
+    if (page->font != NULL) {
+        symbols_put(&drawn, page->font, text);
+        text = buf_slice(&drawn);
+    }
+    if (page->preformatted)
+        buf_append(page->out, text);
+    else
+        lines_flow(page->out, text);
+    buf_free(&drawn);
+}
+
 static void write_node(struct page *page, const GumboNode *node)
 {
     if (node->type == GUMBO_NODE_TEXT || node->type == GUMBO_NODE_WHITESPACE)
-        (page->preformatted ? buf_append : lines_flow)(page->out, slice_of(node->v.text.text));
+        write_characters(page, node);
     if (!is_element(node) || is_unseen(page, node) || page->out->len > READING_TEXT_MAX)
         return;
     if (page->main_only && is_furniture(node))
@@ -371,11 +437,14 @@ static void write_node(struct page *page, const GumboNode *node)
     if (breaks > 0)
         lines_break(page->out, breaks);
     page->depth++;
+    const struct symbol_font *outer_font = page->font;
+    page->font = html_font(node, outer_font);
     html_write_control(page->out, node);
     if (node->v.element.tag != GUMBO_TAG_TABLE && strikes_out(page, node))
         write_struck(page, node);
     else
         write_content(page, node);
+    page->font = outer_font;
     page->depth--;
     if (breaks > 0)
         lines_break(page->out, breaks);

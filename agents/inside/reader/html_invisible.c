@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "agents/inside/reader/colours.h"
 #include "agents/inside/reader/lines.h"
 
 const char *html_attribute(const GumboNode *element, const char *name)
@@ -25,10 +26,10 @@ static char *plain_css(const char *css)
     return lower;
 }
 
-static bool is_white(struct slice colour)
+static bool is_white(struct slice name)
 {
-    return word_in(colour, "white #fff #ffffff rgb(255,255,255)") ||
-           slice_equal(colour, slice_of("rgb(255, 255, 255)"));
+    long colour = colour_of(name);
+    return colour != COLOUR_UNSET && colour_is_lost(colour, COLOUR_WHITE);
 }
 
 /* Whether each colour that follows `opening` in the page is white. */
@@ -57,36 +58,103 @@ struct visibility visibility_for(const char *html, bool strict)
     visibility.striking = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < COUNT(openings) && visibility.all_white; i++)
         visibility.all_white = only_white_after(html, openings[i]);
+    visibility.sheets_white = strict && strcasestr(html, "stylesheet") == NULL;
     return visibility;
 }
 
-/* `declarations` is part of a string from plain_css(). */
-static bool makes_invisible(const struct visibility *visibility, struct slice declarations)
+/* One "name: value" of a style. */
+struct declaration {
+    struct slice name, value;
+    bool is_numeric;
+    double number;
+    bool in_pixels_or_points;
+};
+
+/* `declarations` is part of a string from plain_css(). False when none is left. */
+static bool take_declaration(struct slice *declarations, struct declaration *taken)
 {
-    bool white = false, on_white = visibility->all_white, flat = false, clipped = false;
-    for (struct slice rest, name, value; slice_split(&declarations, ';', &rest);) {
+    struct slice rest;
+    while (slice_split(declarations, ';', &rest)) {
+        struct slice name;
+        struct slice value;
         if (!slice_split(&rest, ':', &name) || !slice_split(&rest, '!', &value))
             continue;
-        name = slice_trim(name);
-        value = slice_trim(value);
-        if (!visibility->strict && !word_in(name, "display"))
+        *taken = (struct declaration){ .name = slice_trim(name), .value = slice_trim(value) };
+        if (taken->value.len == 0)
             continue;
         char *unit;
-        double number = value.len > 0 ? g_ascii_strtod(value.ptr, &unit) : 0;
-        bool numeric = value.len > 0 && unit != value.ptr;
-        if ((word_in(name, "display visibility content-visibility color mso-hide") &&
-             word_in(value, "none hidden collapse transparent all")) ||
-            (numeric && word_in(name, "opacity") && number < 0.05) ||
-            (numeric && word_in(name, "font-size") && number < (*unit == 'p' ? 2.5 : 0.15)) ||
-            (numeric && word_in(name, "left top text-indent margin-left") && number <= -999))
-            return true;
-        white |= word_in(name, "color") && is_white(value);
-        on_white |= word_in(name, "background background-color") && is_white(value);
-        flat |= numeric && number <= 1 && word_in(name, "height width max-height max-width") &&
-                (number == 0 || *unit == 'p');
-        clipped |= word_in(name, "overflow") && word_in(value, "hidden clip");
+        taken->number = g_ascii_strtod(taken->value.ptr, &unit);
+        taken->is_numeric = unit != taken->value.ptr;
+        taken->in_pixels_or_points = *unit == 'p';
+        return true;
     }
-    return (white && on_white) || (flat && clipped);
+    return false;
+}
+
+static bool hides_by_itself(const struct declaration *one)
+{
+    if (word_in(one->name, "display visibility content-visibility color mso-hide"))
+        return word_in(one->value, "none hidden collapse transparent all");
+    if (!one->is_numeric)
+        return false;
+    if (word_in(one->name, "opacity"))
+        return one->number < 0.05;
+    if (word_in(one->name, "font-size"))
+        return one->number < (one->in_pixels_or_points ? 2.5 : 0.15);
+    return word_in(one->name, "left top text-indent margin-left") && one->number <= -999;
+}
+
+static bool leaves_no_room(const struct declaration *one)
+{
+    if (!one->is_numeric || !word_in(one->name, "height width max-height max-width"))
+        return false;
+    return one->number == 0 || (one->in_pixels_or_points && one->number <= 1);
+}
+
+static bool makes_invisible(const struct visibility *visibility, struct slice declarations)
+{
+    long ink = COLOUR_UNSET;
+    long ground = COLOUR_UNSET;
+    bool flat = false;
+    bool clipped = false;
+    struct declaration one;
+    while (take_declaration(&declarations, &one)) {
+        if (!visibility->strict && !word_in(one.name, "display"))
+            continue;
+        if (hides_by_itself(&one))
+            return true;
+        if (word_in(one.name, "color"))
+            ink = colour_of(one.value);
+        if (word_in(one.name, "background background-color"))
+            ground = colour_of(one.value);
+        if (leaves_no_room(&one))
+            flat = true;
+        if (word_in(one.name, "overflow") && word_in(one.value, "hidden clip"))
+            clipped = true;
+    }
+    if (flat && clipped)
+        return true;
+    ground = colour_or(ground, visibility->all_white ? COLOUR_WHITE : COLOUR_UNKNOWN);
+    return ink != COLOUR_UNSET && colour_is_lost(ink, ground);
+}
+
+char *html_own_style(const GumboNode *element, const char *names)
+{
+    const char *given = html_attribute(element, "style");
+    if (given[0] == '\0')
+        return NULL;
+    char *style = plain_css(given);
+    struct slice declarations = slice_of(style);
+    struct declaration one;
+    char *value = NULL;
+    while (take_declaration(&declarations, &one)) {
+        if (!word_in(one.name, names))
+            continue;
+        g_free(value);
+        value = g_strndup(one.value.ptr, one.value.len);
+    }
+    g_free(style);
+    return value;
 }
 
 /* Whether one of the `names` is given a value that has `word` in it. */
@@ -145,6 +213,8 @@ static bool is_for_paper_or_phones(struct slice head)
 
 void visibility_add_sheet(struct visibility *visibility, const char *sheet)
 {
+    if (!only_white_after(sheet, "background"))
+        visibility->sheets_white = false;
     char *css = plain_css(sheet);
     int depth = 0, unused_depth = -1;
     for (const char *at = css; *at != '\0'; at += *at != '\0') {
@@ -215,11 +285,45 @@ static bool has_hidden_attribute(const GumboNode *element)
     return gumbo_get_attribute(&element->v.element.attributes, "hidden") != NULL;
 }
 
+/* From its style, or else from the attribute that older pages use. */
+static long own_colour(const GumboNode *element, const char *properties, const char *attribute)
+{
+    char *value = html_own_style(element, properties);
+    long colour = colour_of(slice_of(value != NULL ? value : html_attribute(element, attribute)));
+    g_free(value);
+    return colour;
+}
+
+static long ground_of(const struct visibility *visibility, const GumboNode *element)
+{
+    enum { LEVELS_SEARCHED = 64 };
+    if (!visibility->sheets_white)
+        return visibility->all_white ? COLOUR_WHITE : COLOUR_UNKNOWN;
+    for (int i = 0; i < LEVELS_SEARCHED; i++) {
+        if (element->type != GUMBO_NODE_ELEMENT)
+            return COLOUR_WHITE;
+        if (html_attribute(element, "background")[0] != '\0') /* a picture */
+            return COLOUR_UNKNOWN;
+        long ground =
+            own_colour(element, "background background-color background-image", "bgcolor");
+        if (ground != COLOUR_UNSET)
+            return ground;
+        element = element->parent;
+    }
+    return visibility->all_white ? COLOUR_WHITE : COLOUR_UNKNOWN;
+}
+
+static bool is_lost_in_its_ground(const struct visibility *visibility, const GumboNode *element)
+{
+    long ink = own_colour(element, "color", "color");
+    return ink != COLOUR_UNSET && colour_is_lost(ink, ground_of(visibility, element));
+}
+
 bool is_invisible(const struct visibility *visibility, const GumboNode *element)
 {
     if (has_hidden_attribute(element))
         return true;
-    if (visibility->all_white && is_white(slice_of(html_attribute(element, "color"))))
+    if (visibility->strict && is_lost_in_its_ground(visibility, element))
         return true;
     char *style = plain_css(html_attribute(element, "style"));
     bool invisible = makes_invisible(visibility, slice_of(style));

@@ -8,6 +8,9 @@
 
 /* The value, or "" if the element has no such attribute. */
 const char *html_attribute(const GumboNode *element, const char *name);
+/* What its attribute `style` gives one of the space-separated `names`, in lower case, or NULL. The
+ * caller frees it with g_free(). */
+char *html_own_style(const GumboNode *element, const char *names);
 
 /* Ordinary pages and mail also use the finer tricks for layout and animation, so only a draft,
  * which must rather lose text than carry it unseen, is `strict`. */
@@ -16,6 +19,7 @@ struct visibility {
     GHashTable *selectors; /* what the style sheets make invisible */
     GHashTable *removing;  /* those of them that leave no gap */
     GHashTable *striking;  /* and what they strike out */
+    bool sheets_white;     /* no style sheet has another background, though an element may */
     bool all_white; /* the page has no other background, so white text is invisible anywhere */
 };
 

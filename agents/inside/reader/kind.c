@@ -80,6 +80,16 @@ static bool is_pdf_after_junk(struct slice bytes)
     return !mail_starts_with_headers(bytes, NULL) && memmem(bytes.ptr, bytes.len, "endobj", 6);
 }
 
+/* Before 1993 a sheet had no container, and the exports of many web sites still have none. It
+ * starts with the type and the length of its first record, and a sheet's or a book's code. */
+static bool is_bare_sheet(const uint8_t start[static 8])
+{
+    bool opens =
+        start[0] == 0x09 && (start[1] == 0 || start[1] == 2 || start[1] == 4 || start[1] == 8);
+    bool is_short = start[2] >= 4 && start[2] <= 16 && start[3] == 0;
+    return opens && is_short && (start[6] == 0x10 || start[6] == 0x05) && start[7] == 0;
+}
+
 const struct signature *kind_of_bytes(struct slice bytes)
 {
     for (size_t i = 0; i < COUNT(signatures); i++)
@@ -94,6 +104,9 @@ const struct signature *kind_of_bytes(struct slice bytes)
     if (memcmp(bytes.ptr, "II*\0", 4) == 0 || memcmp(bytes.ptr, "MM\0*", 4) == 0 ||
         (slice_starts(bytes, "BM") && memcmp(bytes.ptr + 6, "\0\0\0\0", 4) == 0))
         return &picture;
+    static const struct signature sheet = { 0, "", KIND_BARE_SHEET, "an older Excel file" };
+    if (is_bare_sheet((const uint8_t *)bytes.ptr))
+        return &sheet;
     if (is_pdf_after_junk(bytes))
         return &signatures[0];
     return NULL;

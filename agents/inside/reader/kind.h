@@ -24,6 +24,7 @@ enum kind {
     KIND_IMAGE,
     KIND_ZIP,
     KIND_OLD_OFFICE,
+    KIND_BARE_SHEET,
     KIND_RTF,
     KIND_OTHER,
     KIND_MISNAMED, /* text, under the name of a format that is not */

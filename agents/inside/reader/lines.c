@@ -51,7 +51,7 @@ void lines_tidy(struct buf *out, struct slice text)
         if (out->len > start)
             buf_putc(out, '\n');
         text = slice_skip(text, len);
-        text = slice_skip(text, slice_starts(text, "\r\n") ? 2 : text.len > 0);
+        text = slice_skip(text, slice_starts(text, "\r\n") ? 2 : 1);
     }
     drop_trailing(out, start, " \t\n\f\v\x1A");
     if (out->len > start)
@@ -61,7 +61,9 @@ void lines_tidy(struct buf *out, struct slice text)
 /* Pages and mail pad with no-break spaces. */
 static size_t space_length(const char *at, size_t left)
 {
-    return left > 1 && at[0] == '\xC2' && at[1] == '\xA0' ? 2 : is_space(*at);
+    if (left > 1 && at[0] == '\xC2' && at[1] == '\xA0')
+        return 2;
+    return is_space(*at) ? 1 : 0;
 }
 
 void lines_flow(struct buf *out, struct slice text)
@@ -133,6 +135,53 @@ const char *lines_raised(struct slice text)
     return text.len > 0 && strchr("0123456789+-", text.ptr[0]) != NULL ? "^" : "";
 }
 
+static void put_escaped(struct buf *out, struct slice text)
+{
+    for (;;) {
+        const char *bar = memchr(text.ptr, '|', text.len);
+        if (bar == NULL)
+            break;
+        size_t len = (size_t)(bar - text.ptr);
+        lines_flow(out, (struct slice){ text.ptr, len });
+        buf_puts(out, "\\|");
+        text = slice_skip(text, len + 1);
+    }
+    lines_flow(out, text);
+}
+
+static bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static bool is_a_row(struct slice line)
+{
+    return memmem(line.ptr, line.len, " | ", strlen(" | ")) != NULL;
+}
+
+/* "2" above "500 mg" must not read as 2 500 mg, nor the rows of a table in the cell as one row. */
+static bool would_run_together(struct slice above, struct slice below)
+{
+    if (is_digit(above.ptr[above.len - 1]) && is_digit(below.ptr[0]))
+        return true;
+    return is_a_row(above) || is_a_row(below);
+}
+
+static void put_on_one_line(struct buf *out, struct slice cell)
+{
+    struct slice above = { "", 0 };
+    struct slice line;
+    while (slice_split(&cell, '\n', &line)) {
+        line = slice_trim(line);
+        if (line.len == 0)
+            continue;
+        if (above.len > 0)
+            lines_flow(out, slice_of(would_run_together(above, line) ? "; " : " "));
+        put_escaped(out, line);
+        above = line;
+    }
+}
+
 void row_add(struct row *row, struct slice cell)
 {
     row->cells++;
@@ -141,24 +190,20 @@ void row_add(struct row *row, struct slice cell)
         return;
     if (row->for_draft && row->written == 0)
         buf_puts(row->out, "1. "); /* it would sort bullets, but renumbers these in order */
-    for (size_t i = row->written ? row->written : 1; i < row->cells; i++)
-        lines_flow(row->out, slice_of(row->for_draft && i > row->written ? " empty | " : " | "));
-    row->written = row->cells;
-    for (;;) {
-        const char *bar = memchr(cell.ptr, '|', cell.len);
-        if (bar == NULL)
-            break;
-        size_t len = (size_t)(bar - cell.ptr);
-        lines_flow(row->out, (struct slice){ cell.ptr, len });
-        buf_puts(row->out, "\\|");
-        cell = (struct slice){ bar + 1, cell.len - len - 1 };
+    /* A bar follows each column, from the last that had text. */
+    for (size_t column = row->written > 0 ? row->written : 1; column < row->cells; column++) {
+        if (row->for_draft && column > row->written)
+            lines_flow(row->out, slice_of(" empty"));
+        lines_flow(row->out, slice_of(" | "));
     }
-    lines_flow(row->out, cell);
+    row->written = row->cells;
+    put_on_one_line(row->out, cell);
 }
 
 void row_end(struct row *row)
 {
     if (row->written > 0)
         lines_break(row->out, 1);
-    row->cells = row->written = 0;
+    row->cells = 0;
+    row->written = 0;
 }

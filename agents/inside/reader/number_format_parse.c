@@ -8,7 +8,8 @@
 
 enum { CODE_LETTERS_MAX = 255 };
 
-/* The currency of 5 to 8, 42 and 44 is that of the computer that opens the file. */
+/* Excel spells out 5 to 8, 42 and 44 with its own currency. Programs that give only the number mean
+ * the dollar. */
 static const struct {
     long first, last;
     const char *code;
@@ -17,8 +18,8 @@ static const struct {
     { 2, 2, "0.00" },
     { 3, 3, "0" },
     { 4, 4, "0.00" },
-    { 5, 6, "0;(0)" },
-    { 7, 8, "0.00;(0.00)" },
+    { 5, 6, "$0;($0)" },
+    { 7, 8, "$0.00;($0.00)" },
     { 9, 9, "0%" },
     { 10, 10, "0.00%" },
     { 11, 11, "0.00E+00" },
@@ -38,8 +39,10 @@ static const struct {
     { 34, 36, "yyyy-mm-dd" },
     { 37, 38, "0;(0)" },
     { 39, 40, "0.00;(0.00)" },
-    { 41, 42, "0;(0)" },
-    { 43, 44, "0.00;(0.00)" },
+    { 41, 41, "0;(0)" },
+    { 42, 42, "$0;$(0)" },
+    { 43, 43, "0.00;(0.00)" },
+    { 44, 44, "$0.00;$(0.00)" },
     { 45, 45, "mm:ss" },
     { 46, 46, "[h]:mm:ss" },
     { 47, 47, "mm:ss.0" },

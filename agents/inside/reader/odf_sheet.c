@@ -42,7 +42,7 @@ static void put_cell(struct odf_text *text, const xmlNode *cell, const char *sty
 {
     bool for_draft = text->package->visible;
     struct odf_style style = odf_style_named(&text->styles, style_name);
-    if (for_draft && (style.invisible || (style.white && !style.shaded)))
+    if (for_draft && (style.invisible || odf_is_lost_in_its_ground(style)))
         return;
     bool has_value = odf_has(cell, "value-type", "date time boolean float percentage currency");
     struct look look = odf_look(&text->styles, style_name, (struct look){ 0 });

@@ -77,23 +77,37 @@ static bool is_tiny(const xmlNode *properties)
     return g_str_has_suffix(size, "pt") && g_ascii_strtod(size, NULL) <= TINY_POINTS;
 }
 
+static long colour_in(const xmlNode *properties, const char *attribute)
+{
+    return colour_of(slice_of(xml_attribute(properties, attribute)));
+}
+
+static long ground_in(const xmlNode *properties)
+{
+    if (odf_has(properties, "fill", "solid"))
+        return colour_in(properties, "fill-color");
+    return colour_in(properties, "background-color");
+}
+
 static void add_style(struct odf_styles *styles, const xmlNode *node)
 {
     struct style *style = arena_alloc(styles->arena, sizeof *style);
     style->parent = arena_strdup(styles->arena, xml_attribute(node, "parent-style-name"));
     if (xmlHasProp(node, (const xmlChar *)"list-style-name") != NULL)
         style->own.list = arena_strdup(styles->arena, xml_attribute(node, "list-style-name"));
+    style->own.ground = COLOUR_UNSET;
     for (const xmlNode *part = node->children; part != NULL; part = part->next) {
         if (part->type != XML_ELEMENT_NODE)
             continue;
         if (odf_has(part, "display", "none false") || odf_has(part, "visibility", "hidden"))
             style->own.invisible = true;
-        if (xml_attribute(part, "background-color")[0] == '#')
-            style->own.shaded |= !odf_has(part, "background-color", "#ffffff");
+        if (!xml_is(part, "text-properties"))
+            style->own.ground = colour_or(style->own.ground, ground_in(part));
     }
     const xmlNode *of_text = xml_child(node, "text-properties");
     style->own.invisible |= is_tiny(of_text);
-    style->own.white = odf_has(of_text, "color", "#ffffff");
+    style->own.ink = colour_in(of_text, "color");
+    style->own.marker = colour_in(of_text, "background-color");
     read_look(styles, of_text, style);
     g_hash_table_insert(styles->styles, arena_strdup(styles->arena, xml_attribute(node, "name")),
                         style);
@@ -179,14 +193,28 @@ static size_t chain_of(const struct odf_styles *styles, const char *name,
     return count;
 }
 
+void odf_inherit_colours(struct odf_style *inner, struct odf_style outer)
+{
+    inner->ink = colour_or(inner->ink, outer.ink);
+    inner->marker = colour_or(inner->marker, outer.marker);
+    inner->ground = colour_or(inner->ground, outer.ground);
+}
+
+/* Automatic ink turns white in a dark cell. But a black marker is meant to hide it. */
+bool odf_is_lost_in_its_ground(struct odf_style style)
+{
+    if (style.ink == COLOUR_UNSET)
+        return colour_is_lost(style.ink, style.marker);
+    return colour_is_lost(style.ink, colour_or(style.marker, style.ground));
+}
+
 struct odf_style odf_style_named(const struct odf_styles *styles, const char *name)
 {
     const struct style *chain[STYLE_CHAIN_MAX];
-    struct odf_style sum = { 0 };
+    struct odf_style sum = { .ink = COLOUR_UNSET, .marker = COLOUR_UNSET, .ground = COLOUR_UNSET };
     for (size_t i = 0, count = chain_of(styles, name, chain); i < count; i++) {
         sum.invisible |= chain[i]->own.invisible;
-        sum.white |= chain[i]->own.white;
-        sum.shaded |= chain[i]->own.shaded;
+        odf_inherit_colours(&sum, chain[i]->own);
         if (sum.list == NULL)
             sum.list = chain[i]->own.list;
     }

@@ -3,6 +3,7 @@
 #define AGENTS_READER_ODF_STYLES_H
 
 #include "agents/inside/reader/clauses.h"
+#include "agents/inside/reader/colours.h"
 #include "agents/inside/reader/package.h"
 #include "agents/inside/reader/pen.h"
 
@@ -19,7 +20,8 @@ struct odf_styles {
 
 /* What a style and those that it inherits from add up to. */
 struct odf_style {
-    bool invisible, white, shaded;
+    bool invisible;
+    long ink, marker, ground; /* colours; the marker lies behind letters alone */
     const char *list; /* the name of a paragraph's list style, or NULL if it says nothing of one */
 };
 
@@ -30,6 +32,9 @@ void odf_styles_free(struct odf_styles *styles);
 void odf_styles_add(struct odf_styles *styles, const xmlNode *node);
 
 struct odf_style odf_style_named(const struct odf_styles *styles, const char *name);
+/* Fills in the colours that `inner` leaves unset. */
+void odf_inherit_colours(struct odf_style *inner, struct odf_style outer);
+bool odf_is_lost_in_its_ground(struct odf_style style);
 /* The look of text in this style, within text that looks like `outer`. */
 struct look odf_look(const struct odf_styles *styles, const char *name, struct look outer);
 /* Whether the attribute is one of the space-separated `values`. */

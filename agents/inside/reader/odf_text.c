@@ -13,14 +13,17 @@ static struct odf_style style_of(const struct odf_text *text, const xmlNode *nod
     return odf_style_named(&text->styles, xml_attribute(node, "style-name"));
 }
 
-static bool is_white_on_white(const struct odf_text *text, const xmlNode *node)
+static bool is_lost_in_its_ground(const struct odf_text *text, const xmlNode *node)
 {
-    if (!xml_is(node, "p h span") || !style_of(text, node).white)
+    if (!xml_is(node, "p h span"))
         return false;
-    for (const xmlNode *up = node; up != NULL && up->type == XML_ELEMENT_NODE; up = up->parent)
-        if (style_of(text, up).shaded || xml_is(up, "page"))
-            return false;
-    return true;
+    struct odf_style style = style_of(text, node);
+    for (const xmlNode *up = node; up != NULL && up->type == XML_ELEMENT_NODE; up = up->parent) {
+        odf_inherit_colours(&style, style_of(text, up));
+        if (xml_is(up, "page")) /* a slide takes its background from elsewhere */
+            style.ground = colour_or(style.ground, COLOUR_UNKNOWN);
+    }
+    return odf_is_lost_in_its_ground(style);
 }
 
 static bool is_invisible(const struct odf_text *text, const xmlNode *node)
@@ -32,7 +35,7 @@ static bool is_invisible(const struct odf_text *text, const xmlNode *node)
         return true;
     if (xml_flag(xml_child(node, "hidden-paragraph"), "is-hidden"))
         return true;
-    return style_of(text, node).invisible || is_white_on_white(text, node);
+    return style_of(text, node).invisible || is_lost_in_its_ground(text, node);
 }
 
 bool odf_is_left_out(const struct odf_text *text, const xmlNode *node)
@@ -238,7 +241,8 @@ static void write_note(struct odf_text *text, const xmlNode *node)
 
 static void write_row(struct odf_text *text, const xmlNode *node)
 {
-    struct row row = { .out = text->out, .for_draft = text->package->visible };
+    bool nested = xml_enclosing(node, "table-cell") != NULL;
+    struct row row = { .out = text->out, .for_draft = text->package->visible && !nested };
     struct buf words = { 0 };
     for (const xmlNode *cell = node->children; cell != NULL; cell = cell->next) {
         if (!xml_is(cell, "table-cell covered-table-cell"))

@@ -106,9 +106,18 @@ static bool read_xls(const struct source *source, struct result *result)
         ok = give_up(result, NEEDS_A_PASSWORD, "");
     else
         ok = ended_well(status, result) && read_office(&converted, result);
+    /* Gnumeric passes over a cell that it cannot make sense of, and still succeeds. */
+    if (ok && strstr(buf_text(&complaints), "most likely corrupted") != NULL)
+        lines_note(&result->text, "Cells may be missing",
+                   slice_of("open this file in Excel or LibreOffice, and save it as XLSX."));
     buf_free(&zip);
     buf_free(&complaints);
     return ok;
+}
+
+bool read_bare_sheet(const struct source *source, struct result *result)
+{
+    return fits(source, result) && read_xls(source, result);
 }
 
 bool read_old_office(const struct source *source, struct result *result)

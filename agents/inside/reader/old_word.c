@@ -66,8 +66,10 @@ static void put_look(struct conversion *all, int font)
         buf_puts(out, "<vanish/>");
     if (look->fStrike || look->fDStrike)
         buf_puts(out, "<strike/>");
-    if (look->ico == WHITE)
-        buf_puts(out, "<color val='FFFFFF'/>");
+    buf_printf(out, "<color val='%s'/>", old_colour(look->ico));
+    if (look->fHighlight)
+        buf_printf(out, "<highlight val='%s'/>", old_colour(look->icoHighlight));
+    put_shading(out, look->shd);
     if (look->iss != 0)
         buf_printf(out, "<vertAlign val='%s'/>", look->iss == 1 ? "superscript" : "subscript");
     if (font >= 0 && font < all->parser.fonts.nostrings) {
@@ -111,6 +113,7 @@ static void end_paragraph(struct conversion *all)
     buf_printf(out, "<p><pPr><pStyle val='%d'/>", paragraph->istd);
     buf_printf(out, "<numPr><ilvl val='%d'/><numId val='%d'/></numPr>", paragraph->ilvl,
                paragraph->ilfo);
+    put_shading(out, paragraph->shd);
     if (all->look.fRMarkDel || all->look.fVanish)
         buf_puts(out, "<rPr><del/></rPr>");
     buf_puts(out, "</pPr>");

@@ -22,6 +22,23 @@ void put_xml_text(struct buf *out, struct slice text)
     }
 }
 
+const char *old_colour(unsigned number)
+{
+    static const char *const colours[] = { "auto",   "000000", "0000FF", "00FFFF", "00FF00",
+                                           "FF00FF", "FF0000", "FFFF00", "FFFFFF", "000080",
+                                           "008080", "008000", "800080", "800000", "808000",
+                                           "808080", "C0C0C0" };
+    return colours[number < COUNT(colours) ? number : 0];
+}
+
+void put_shading(struct buf *out, SHD shading)
+{
+    enum { SOLID = 1 };
+    buf_printf(out, "<shd val='%s' color='%s' fill='%s'/>",
+               shading.ipat == SOLID ? "solid" : "clear", old_colour(shading.icoFore),
+               old_colour(shading.icoBack));
+}
+
 static const char *numerals_of(const LVL *level)
 {
     static const char *const names[256] = {
@@ -190,6 +207,7 @@ struct old_row {
     GPtrArray *cells;
     int edges[itcMax + 1];
     bool covered[itcMax];
+    SHD shading[itcMax];
     size_t count; /* of the cells whose edges are known */
 };
 
@@ -215,6 +233,7 @@ void table_end_row(struct old_table *table, const TAP *row)
     for (size_t i = 0; i < ended->count; i++) {
         ended->edges[i] = row->rgdxaCenter[i];
         ended->edges[i + 1] = row->rgdxaCenter[i + 1];
+        ended->shading[i] = row->rgshd[i];
         ended->covered[i] = row->rgtc[i].fVertMerge && !row->rgtc[i].fVertRestart;
     }
     if (table->rows == NULL)
@@ -277,6 +296,8 @@ static void put_row(struct buf *out, const struct old_row *row, const struct gri
             buf_printf(out, "<gridSpan val='%zu'/>",
                        columns_before(grid, row->edges[i + 1]) -
                            columns_before(grid, row->edges[i]));
+        if (i < row->count)
+            put_shading(out, row->shading[i]);
         if (i < row->count && row->covered[i])
             buf_puts(out, "<vMerge/>");
         buf_printf(out, "</tcPr>%s</tc>", (const char *)row->cells->pdata[i]);

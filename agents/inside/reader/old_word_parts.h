@@ -8,6 +8,9 @@
 #include "base/buf.h"
 
 void put_xml_text(struct buf *out, struct slice text);
+/* One of the sixteen colours that DOC files number, as "FF0000", or else "auto". */
+const char *old_colour(unsigned number);
+void put_shading(struct buf *out, SHD shading);
 void put_numbering(struct buf *out, const wvParseStruct *parser);
 
 /* These read what a character points to in the file's data stream, which may be empty. The first

@@ -237,6 +237,13 @@ const xmlNode *xml_child(const xmlNode *node, const char *names)
     return child;
 }
 
+const xmlNode *xml_enclosing(const xmlNode *node, const char *names)
+{
+    while (node != NULL && !xml_is(node, names))
+        node = node->parent;
+    return node;
+}
+
 const char *xml_attribute(const xmlNode *node, const char *name)
 {
     for (const xmlAttr *each = node ? node->properties : NULL; each != NULL; each = each->next)

@@ -47,6 +47,8 @@ void xml_walk(struct package *package, struct slice xml, const char *whole, xml_
 /* These ignore namespaces, which differ between the strict and the usual forms, and take NULL. */
 bool xml_is(const xmlNode *node, const char *names);
 const xmlNode *xml_child(const xmlNode *node, const char *names);
+/* The node itself, or the nearest around it, that has one of the names. */
+const xmlNode *xml_enclosing(const xmlNode *node, const char *names);
 NEVER_NULL const char *xml_attribute(const xmlNode *node, const char *name);
 NEVER_NULL const char *xml_text(const xmlNode *node);
 long xml_number(const xmlNode *node, const char *attribute, long fallback);

@@ -5,8 +5,9 @@
 
 #include "agents/inside/reader/formats.h"
 
-/* In pixels. A logo or an icon is within both of the first two. A rule is under the third. */
-enum { LOGO_WIDTH = 320, LOGO_AREA = 60000, THINNEST_TEXT = 20 };
+/* In pixels. A logo or an icon is within both of the first two. OCR needs the third, and a spacer
+ * or a rule is under the fourth. */
+enum { LOGO_WIDTH = 320, LOGO_AREA = 60000, THINNEST_TEXT = 20, THINNEST_SIGN = 8 };
 enum { REMEMBERED_MAX = 1000, REMEMBERED_BYTES_MAX = 2000 };
 
 struct size {
@@ -49,7 +50,13 @@ static struct size size_of(struct slice picture)
     return (struct size){ 0, 0 };
 }
 
-static bool is_decoration(struct slice picture)
+static bool is_spacer(struct slice picture)
+{
+    struct size size = size_of(picture);
+    return size.width > 0 && MIN(size.width, size.height) < THINNEST_SIGN;
+}
+
+static bool is_small(struct slice picture)
 {
     struct size size = size_of(picture);
     if (size.width == 0)
@@ -88,8 +95,12 @@ static bool read_picture(struct buf *out, struct slice picture)
 void pasted_write(struct buf *out, struct slice picture)
 {
     static GHashTable *remembered;
-    if (is_decoration(picture))
+    if (is_spacer(picture))
         return;
+    if (is_small(picture)) {
+        lines_flow(out, slice_of(" [Not read: a small picture] "));
+        return;
+    }
     if (remembered == NULL)
         remembered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     if (g_hash_table_size(remembered) >= REMEMBERED_MAX)

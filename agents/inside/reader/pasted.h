@@ -5,7 +5,8 @@
 
 #include "base/buf.h"
 
-/* Appends the picture's text, or a note. For one of a logo's size it appends nothing. */
+/* Appends the picture's text, or a note. One of a logo's size gets only a note, and a spacer or a
+ * rule nothing. */
 void pasted_write(struct buf *out, struct slice picture);
 
 #endif

@@ -15,7 +15,7 @@ enum { DEPTH_MAX = 256, NO_RESULT = 25 };
 /* Without these words, what they stand before is ordinary text in an ordinary cell. */
 #define DROPPED_WORDS                                                                              \
     "field fldrslt listtext pntext ls ilvl clmgf clmrg clvmgf clvmrg chatn chftn revised revauth " \
-    "revauthdel revdttm revdttmdel"
+    "revauthdel revdttm revdttmdel itap"
 
 static const struct {
     const char *group, *note;
@@ -198,6 +198,8 @@ static bool is_bullet(struct slice label)
     size_t others = 0;
     while (label.len > 0) {
         struct token token = take_token(&label);
+        if (word_in(slice_trim(token.whole), "\\u-3913 \\u-3929 \\u61623 \\u61607"))
+            return true; /* the dot of Symbol and the square of Wingdings, which name no font */
         if (word_in(token.whole, "\\'95 \\'96 \\'97 \\'a7 \\'b7"))
             bullets++;
         else if (is_printed(token))
@@ -211,6 +213,14 @@ static bool replace_group(struct slice *rest, bool for_draft, struct buf *out)
 {
     struct slice after = *rest;
     struct slice name = take_group_name(&after);
+    if (word_in(name, "nesttableprops")) { /* it ends a row of a table within a cell */
+        take_group(&after);
+        if (slice_ends(buf_slice(out), " | "))
+            buf_truncate(out, out->len - strlen("| "));
+        buf_puts(out, "\\line ");
+        *rest = after;
+        return true;
+    }
     const char *unread = NULL;
     for (size_t i = 0; i < COUNT(unread_groups); i++)
         if (word_in(name, unread_groups[i].group))
@@ -243,6 +253,10 @@ static void put_token(struct buf *out, struct token token, bool deleted)
         return;
     if (word_in(token.word, "annotation"))
         buf_puts(out, "\\footnote Comment: ");
+    else if (word_in(token.word, "nestcell")) /* AbiWord may never close a table within a cell */
+        buf_puts(out, " | ");
+    else if (word_in(token.word, "chcbpat")) /* shading behind letters */
+        buf_printf(out, "\\highlight%ld ", token.number);
     else if (word_in(token.word, "striked"))
         buf_printf(out, "\\strike%ld ", token.number);
     else if (word_in(token.word, "fcharset") && token.number == 2)

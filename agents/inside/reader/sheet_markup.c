@@ -2,18 +2,26 @@
 #include <string.h>
 
 #include "agents/inside/reader/cells.h"
+#include "agents/inside/reader/colours.h"
 #include "agents/inside/reader/package.h"
+#include "agents/inside/reader/pen.h"
+
+struct style {
+    const char *format;
+    long ink, ground;
+    bool struck;
+};
 
 struct workbook {
     struct package package;
     bool visible;
-    GHashTable *formats; /* from a style's id to its number format */
+    GHashTable *styles; /* by their ids */
     /* Of the sheet in hand. */
     size_t sheet_start; /* in the text */
     size_t columns;     /* how many have been described */
     struct {
         bool hidden;
-        const char *format;
+        const struct style *style;
     } column[COLUMNS_MAX + 1];
 };
 
@@ -27,22 +35,45 @@ static const struct {
     { "Percent", "0.00%" },     { "Scientific", "0.00E+00" },
 };
 
-static void add_style(struct workbook *book, const xmlNode *style)
+static const struct style plain = { "General", COLOUR_UNSET, COLOUR_UNSET, false };
+
+/* Gives `otherwise` if the attribute names no style. */
+static const struct style *style_in(const struct workbook *book, const xmlNode *node,
+                                    const char *attribute, const struct style *otherwise)
+{
+    const struct style *style = g_hash_table_lookup(book->styles, xml_attribute(node, attribute));
+    return style != NULL ? style : otherwise;
+}
+
+static void add_style(struct workbook *book, const xmlNode *node)
 {
     struct arena *arena = &book->package.arena;
-    const char *format = xml_attribute(xml_child(style, "NumberFormat"), "Format");
+    struct style style = *style_in(book, node, "Parent", &plain);
+    const char *format = xml_attribute(xml_child(node, "NumberFormat"), "Format");
     for (size_t i = 0; i < COUNT(named_formats); i++)
         if (strcmp(format, named_formats[i].name) == 0)
             format = named_formats[i].format;
     if (format[0] != '\0')
-        g_hash_table_insert(book->formats, arena_strdup(arena, xml_attribute(style, "ID")),
-                            arena_strdup(arena, format));
+        style.format = arena_strdup(arena, format);
+    const xmlNode *font = xml_child(node, "Font");
+    if (font != NULL) {
+        style.ink = colour_of(slice_of(xml_attribute(font, "Color")));
+        style.struck = xml_flag(font, "StrikeThrough");
+    }
+    const xmlNode *fill = xml_child(node, "Interior");
+    if (fill != NULL)
+        style.ground = colour_of(slice_of(xml_attribute(fill, "Color")));
+    g_hash_table_insert(book->styles, arena_strdup(arena, xml_attribute(node, "ID")),
+                        arena_copy(arena, &style, sizeof style));
 }
 
-/* NULL if its style names none. */
-static const char *format_of(const struct workbook *book, const xmlNode *node)
+static const struct style *style_of(const struct workbook *book, const xmlNode *cell, size_t place)
 {
-    return g_hash_table_lookup(book->formats, xml_attribute(node, "StyleID"));
+    const struct style *style = book->column[place].style;
+    if (style == NULL)
+        style = &plain;
+    style = style_in(book, cell->parent, "StyleID", style);
+    return style_in(book, cell, "StyleID", style);
 }
 
 /* From 1. An element gives its place only where it does not follow the one before. */
@@ -64,7 +95,7 @@ static void add_column(struct workbook *book, const xmlNode *node)
     book->columns = last_place(node, "Span", first);
     for (size_t place = first; place <= book->columns; place++) {
         book->column[place].hidden = xml_flag(node, "Hidden");
-        book->column[place].format = format_of(book, node);
+        book->column[place].style = style_in(book, node, "StyleID", NULL);
     }
 }
 
@@ -98,6 +129,20 @@ static void put_value(struct buf *out, const xmlNode *data, const char *format)
     }
 }
 
+static void put_cell(struct buf *out, const struct workbook *book, const xmlNode *cell,
+                     size_t place)
+{
+    const struct style *style = style_of(book, cell, place);
+    bool unseen = book->column[place].hidden || strcmp(style->format, ";;;") == 0 ||
+                  colour_is_lost(style->ink, style->ground);
+    if (unseen && book->visible)
+        return;
+    struct buf value = { 0 };
+    put_value(&value, xml_child(cell, "Data"), style->format);
+    pen_write(&(struct pen){ 0 }, out, (struct look){ .struck = style->struck }, buf_slice(&value));
+    buf_free(&value);
+}
+
 static void write_row(struct workbook *book, const xmlNode *node)
 {
     struct buf *out = &book->package.result->text;
@@ -108,15 +153,8 @@ static void write_row(struct workbook *book, const xmlNode *node)
         if (!xml_is(cell, "Cell"))
             continue;
         place = place_of(cell, place);
-        const char *format = format_of(book, cell);
-        if (format == NULL)
-            format = book->column[place].format;
-        if (format == NULL)
-            format = "General";
         struct buf text = { 0 };
-        bool unseen = book->column[place].hidden || strcmp(format, ";;;") == 0;
-        if (!book->visible || !unseen)
-            put_value(&text, xml_child(cell, "Data"), format);
+        put_cell(&text, book, cell, place);
         row.cells = place - 1;
         row_add(&row, buf_slice(&text));
         buf_free(&text);
@@ -158,7 +196,7 @@ bool read_sheet_markup(const struct source *source, struct result *result)
     struct workbook *book = xcalloc(1, sizeof *book);
     book->package.result = result;
     book->visible = source->visible;
-    book->formats = g_hash_table_new(g_str_hash, g_str_equal);
+    book->styles = g_hash_table_new(g_str_hash, g_str_equal);
     /* The text is UTF-8 by now, whatever its declaration says. */
     struct slice xml = slice_trim(source->bytes);
     struct slice declaration;
@@ -166,7 +204,7 @@ bool read_sheet_markup(const struct source *source, struct result *result)
         slice_split(&xml, '>', &declaration);
     result->shape = PB__READING__SHAPE__TABLE;
     xml_walk(&book->package, xml, "Style Row Visible", visit, book);
-    g_hash_table_destroy(book->formats);
+    g_hash_table_destroy(book->styles);
     package_close(&book->package);
     free(book);
     return result->problem == 0;

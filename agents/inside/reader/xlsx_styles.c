@@ -1,9 +1,12 @@
 #include "agents/inside/reader/xlsx_styles.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "agents/inside/reader/cells.h"
+#include "agents/inside/reader/colours.h"
 #include "agents/inside/reader/docx_styles.h"
+#include "base/utf8.h"
 
 enum { TINY_POINTS = 2 };
 
@@ -14,15 +17,26 @@ struct gathering {
     GPtrArray *styles;
 };
 
-static bool is_white(const xmlNode *colour)
+/* Black and white have fixed places in every theme and palette. Other places are not looked up. */
+static long colour_in(const xmlNode *node)
 {
-    const char *tint = xml_attribute(colour, "tint");
-    if (xml_number(colour, "theme", -1) == 0)
-        return g_ascii_strtod(tint, NULL) > -0.01;
-    long indexed = xml_number(colour, "indexed", -1);
-    if (indexed == 1 || indexed == 9)
-        return true;
-    return word_in(slice_of(xml_attribute(colour, "rgb")), "ffffff 00ffffff ffffffff");
+    enum { AUTOMATIC = 64, SHADES = 256 };
+    long theme = xml_number(node, "theme", -1);
+    long indexed = xml_number(node, "indexed", -1);
+    double tint = g_ascii_strtod(xml_attribute(node, "tint"), NULL);
+    if (indexed == 1 || indexed == 9 || (theme == 0 && tint > -0.01))
+        return COLOUR_WHITE;
+    if (indexed == 0 || indexed == 8 || (theme == 1 && tint < 0.01))
+        return COLOUR_BLACK;
+    if (indexed >= AUTOMATIC)
+        return COLOUR_UNSET;
+    if (indexed >= 0)
+        return COLOUR_NUMBERED + indexed;
+    if (theme < 0)
+        return colour_of(slice_of(xml_attribute(node, "rgb")));
+    if (theme >= SHADES || !(fabs(tint) <= 1))
+        return COLOUR_UNKNOWN;
+    return COLOUR_NUMBERED + (theme + 1) * SHADES + lround((tint + 1) * 100);
 }
 
 static struct cell_font font_from(const xmlNode *node)
@@ -31,7 +45,7 @@ static struct cell_font font_from(const xmlNode *node)
         .look = { .struck = word_is_on(node, "strike"),
                   .font = symbol_font_named(word_setting(node, "name rFont")) },
         .tiny = xml_number(xml_child(node, "sz"), "val", 11) <= TINY_POINTS,
-        .white = is_white(xml_child(node, "color")),
+        .ink = colour_in(xml_child(node, "color")),
     };
     if (strcmp(word_setting(node, "vertAlign"), "superscript") == 0)
         font.look.height = RAISED;
@@ -40,12 +54,14 @@ static struct cell_font font_from(const xmlNode *node)
     return font;
 }
 
-static bool is_filled(const xmlNode *fill)
+static long ground_of(const xmlNode *fill)
 {
     const xmlNode *pattern = xml_child(fill, "patternFill");
     if (strcmp(xml_attribute(pattern, "patternType"), "solid") == 0)
-        return !is_white(xml_child(pattern, "fgColor"));
-    return xml_child(fill, "gradientFill") != NULL;
+        return colour_or(colour_in(xml_child(pattern, "fgColor")), COLOUR_BLACK);
+    if (xml_child(fill, "gradientFill") != NULL)
+        return COLOUR_UNKNOWN;
+    return COLOUR_UNSET;
 }
 
 static void add_style(struct gathering *all, const xmlNode *node)
@@ -60,9 +76,10 @@ static void add_style(struct gathering *all, const xmlNode *node)
     long font = xml_number(node, "fontId", 0);
     if (font >= 0 && font < all->fonts->len)
         style->font = g_array_index(all->fonts, struct cell_font, font);
+    style->ground = COLOUR_UNSET;
     long fill = xml_number(node, "fillId", 0);
     if (fill >= 0 && fill < all->fills->len)
-        style->filled = g_array_index(all->fills, bool, fill);
+        style->ground = g_array_index(all->fills, long, fill);
     g_ptr_array_add(all->styles, style);
 }
 
@@ -77,8 +94,8 @@ static void visit_style(const xmlNode *node, void *context)
         struct cell_font font = font_from(node);
         g_array_append_val(all->fonts, font);
     } else if (xml_is(node, "fill") && xml_is(node->parent, "fills")) {
-        bool filled = is_filled(node);
-        g_array_append_val(all->fills, filled);
+        long ground = ground_of(node);
+        g_array_append_val(all->fills, ground);
     } else if (xml_is(node, "xf") && xml_is(node->parent, "cellXfs")) {
         add_style(all, node);
     }
@@ -90,7 +107,7 @@ GPtrArray *cell_styles_read(struct package *package, const char *path)
         .arena = &package->arena,
         .formats = g_hash_table_new(NULL, NULL),
         .fonts = g_array_new(FALSE, FALSE, sizeof(struct cell_font)),
-        .fills = g_array_new(FALSE, FALSE, sizeof(bool)),
+        .fills = g_array_new(FALSE, FALSE, sizeof(long)),
         .styles = g_ptr_array_new(),
     };
     if (path != NULL)
@@ -105,17 +122,33 @@ GPtrArray *cell_styles_read(struct package *package, const char *path)
 
 bool cell_font_is_unseen(const struct cell_style *style, const struct cell_font *font)
 {
-    return font->tiny || (font->white && !style->filled);
+    return font->tiny || colour_is_lost(font->ink, style->ground);
+}
+
+/* The character that `text` starts with if it is written as "_x000D_", or else -1. */
+static int32_t escaped_at(const char *text)
+{
+    const char *digits = text + strlen("_x");
+    if (strspn(digits, "0123456789ABCDEFabcdef") != 4 || digits[4] != '_')
+        return -1;
+    return (int32_t)strtol(digits, NULL, 16);
 }
 
 char *excel_unescaped(const char *text, struct arena *arena)
 {
     struct buf out = { 0 };
-    for (const char *at = strstr(text, "_x00"); at != NULL; at = strstr(text, "_x00")) {
-        bool escape = g_ascii_isxdigit(at[4]) && g_ascii_isxdigit(at[5]) && at[6] == '_';
+    for (const char *at = strstr(text, "_x"); at != NULL; at = strstr(text, "_x")) {
         buf_append(&out, (struct slice){ text, (size_t)(at - text) });
-        buf_putc(&out, !escape || strncmp(at + 4, "5F", 2) == 0 ? '_' : ' ');
-        text = at + (escape ? 7 : 1);
+        int32_t point = escaped_at(at);
+        if (point < 0) {
+            buf_putc(&out, '_');
+            text = at + 1;
+            continue;
+        }
+        if (point < ' ' && point != '\n')
+            point = ' ';
+        utf8_put(&out, point);
+        text = at + strlen("_x000D_");
     }
     buf_puts(&out, text);
     return arena_take(arena, &out);

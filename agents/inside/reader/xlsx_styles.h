@@ -8,13 +8,14 @@
 
 struct cell_font {
     struct look look;
-    bool tiny, white;
+    bool tiny;
+    long ink; /* see colours.h */
 };
 
 struct cell_style {
     const struct number_format *format;
     struct cell_font font;
-    bool filled;
+    long ground;
 };
 
 /* A string is a list of these. */
@@ -33,7 +34,7 @@ bool cell_font_is_unseen(const struct cell_style *style, const struct cell_font 
 struct piece *pieces_of(const xmlNode *item, struct arena *arena);
 void pieces_write(struct buf *out, const struct piece *pieces, const struct cell_style *style,
                   bool for_draft);
-/* Undoes Excel's way of writing a control character: _x000D_. */
+/* Undoes Excel's way of writing a character by its number: _x000D_. */
 NEVER_NULL char *excel_unescaped(const char *text, struct arena *arena);
 /* From "C7", counting from 0. False if it is no reference. Moves `*reference` past it. */
 bool excel_place(const char **reference, size_t *row, size_t *column);

@@ -27,8 +27,9 @@ static void describe_group(struct invocation *call, const char *name, const Pb__
     json_t *items = json_array();
     for (size_t i = 0; i < group->n_files; i++) {
         const Pb__FileNote *file = group->files[i];
-        json_array_append_new(items, json_pack("{ss ss* ss*}", "path", file->path, "reason",
-                                               or_null(file->reason), "advice", or_null(file->advice)));
+        json_array_append_new(items,
+                              json_pack("{ss ss* ss*}", "path", file->path, "reason",
+                                        or_null(file->reason), "advice", or_null(file->advice)));
     }
     json_object_set_new(call->result, name, items);
     json_object_set_new(json_object_get(call->result, "counts"), name, json_integer(group->count));
