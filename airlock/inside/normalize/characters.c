@@ -192,6 +192,16 @@ static void replace_or_drop(struct cleaner *cleaner, int32_t c)
         report_character(cleaner->report, REMOVED(EMOJI_AND_SYMBOLS), c);
 }
 
+/* Whether a character that can be seen is written as it is. */
+static bool stays(const struct cleaner *cleaner, int32_t c)
+{
+    if (cleaner->typed && stays_as_typed(c))
+        return true;
+    if (sign_for(c) != NULL)
+        return false;
+    return is_mark(c) || alphabet_glyph(c).kind != GLYPH_REFUSED;
+}
+
 /* False once a letter has too many, since ICU sorts marks in quadratic time. */
 static bool count_mark(struct cleaner *cleaner)
 {
@@ -216,13 +226,11 @@ static void put_character(struct cleaner *cleaner, int32_t c)
         return;
     } else if (mark && !count_mark(cleaner)) {
         report_character(cleaner->report, REMOVED(STRAY_MARKS), c);
-    } else if (cleaner->typed && stays_as_typed(c)) {
+    } else if (stays(cleaner, c)) {
         utf8_put(&cleaner->out, c);
     } else if (sign_for(c) != NULL) {
         buf_puts(&cleaner->out, sign_for(c));
         report_character(cleaner->report, REMOVED(PUNCTUATION), c);
-    } else if (mark || alphabet_glyph(c).kind != GLYPH_REFUSED) {
-        utf8_put(&cleaner->out, c);
     } else {
         size_t before = cleaner->out.len;
         bool raised = u_getIntPropertyValue(c, UCHAR_DECOMPOSITION_TYPE) == U_DT_SUPER;

@@ -130,12 +130,13 @@ static bool search_attached(struct search *search, const char *folder)
 static void report_gap(const struct search *search, bool all_compared)
 {
     struct scan *scan = search->scan;
-    if (!all_compared || search->late || search->files_wait)
+    bool files_left = !all_compared || search->late || search->files_wait;
+    if (!files_left && !search->pictures_wait)
+        return;
+    if (files_left || !scan->typed)
         scan_gap(scan, PB__GAP__FILES_NOT_CHECKED);
-    else if (search->pictures_wait && scan->typed)
+    else
         scan_gap(scan, PB__GAP__PICTURES_NOT_CHECKED);
-    else if (search->pictures_wait)
-        scan_gap(scan, PB__GAP__FILES_NOT_CHECKED);
 }
 
 void flag_copies(struct scan *scan, struct letters *letters)
