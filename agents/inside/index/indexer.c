@@ -27,6 +27,8 @@ struct round {
     struct queue queue;
     struct intake *intake;
     struct shared_file *file; /* the one that `intake` holds, or NULL */
+    struct intake ahead;      /* a second reader, which has the message after that one */
+    struct shared_file *file_ahead;
     struct batch batch;       /* empty unless the embedder has it */
     bool may_embed, stopped;
     int64_t status_at, save_at;
@@ -146,19 +148,51 @@ static int await_file(struct round *round)
     return take_handed_file();
 }
 
-/* False if no file is left. */
-static bool take_next_file(struct round *round)
+/* Gives the file, or NULL if it is done already. */
+static struct shared_file *begin_reading(struct round *round, struct intake *intake,
+                                         struct shared_file *file)
 {
-    int last_waits = round->order->quick ? FILE_PENDING : FILE_AWAITS_OCR;
-    struct shared_file *file = queue_next(&round->queue, round->shared, last_waits, &round->arena);
-    if (file == NULL)
-        return false;
     Pb__IndexEvent event = PB__INDEX_EVENT__INIT;
     SET_BODY(event, PB__INDEX_EVENT__BODY_WANTS_FILE, wants_file, file->place);
     tell(&event);
     int fd = await_file(round);
-    intake_begin(round->intake, &round->index, file, fd, await_file(round));
-    round->file = round->intake->in_hand ? file : NULL;
+    intake_begin(intake, &round->index, file, fd, await_file(round));
+    if (!intake->in_hand)
+        return NULL;
+    return file;
+}
+
+/* Mail comes in thousands of small files, so one is parsed while the one before is stored. */
+static void read_ahead(struct round *round)
+{
+    if (round->file == NULL || round->file_ahead != NULL || round->stopped)
+        return;
+    struct shared_file *file = queue_next_message(&round->queue);
+    if (file != NULL)
+        round->file_ahead = begin_reading(round, &round->ahead, file);
+}
+
+static void take_file_ahead(struct round *round)
+{
+    struct intake idle = *round->intake;
+    *round->intake = round->ahead;
+    round->ahead = idle;
+    round->file = round->file_ahead;
+    round->file_ahead = NULL;
+}
+
+/* False if no file is left. */
+static bool take_next_file(struct round *round)
+{
+    if (round->file_ahead != NULL) {
+        take_file_ahead(round);
+        return true;
+    }
+    int last_waits = round->order->quick ? FILE_PENDING : FILE_AWAITS_OCR;
+    struct shared_file *file = queue_next(&round->queue, round->shared, last_waits, &round->arena);
+    if (file == NULL)
+        return false;
+    round->file = begin_reading(round, round->intake, file);
     return true;
 }
 
@@ -185,6 +219,7 @@ static void work(struct round *round)
     while (round->index.status == SQLITE_OK && !round->stopped) {
         keep_up(round);
         bool has_files = round->file != NULL || take_next_file(round);
+        read_ahead(round);
         if (round->may_embed && !round->stopped && round->batch.count == 0)
             send_next_batch(round);
         if (round->stopped || (!has_files && round->batch.count == 0))
@@ -236,6 +271,8 @@ static int run_round(const Pb__IndexRound *order, struct slice manifest, struct 
     round.shared = reconcile(&round.index, manifest, &round.arena);
     documents_erase_doomed(&round.index);
     work(&round);
+    intake_drop(&round.ahead); /* its file still waits, for the next round */
+    session_end(&round.ahead.session);
     if (order->quick && round.stopped)
         leave_to_the_background(&round);
     save(&round);
