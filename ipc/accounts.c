@@ -105,9 +105,14 @@ static void *damaged(const char *name, struct error *err)
     return NULL;
 }
 
+bool account_exists(const char *name)
+{
+    return account_name_valid(name) && access(path_of(FILE_ACCOUNT, name), F_OK) == 0;
+}
+
 Pb__Account *account_load(const char *name, struct arena *arena, struct error *err)
 {
-    if (!account_name_valid(name) || access(path_of(FILE_ACCOUNT, name), F_OK) != 0) {
+    if (!account_exists(name)) {
         error_set(err, ERR_NOT_FOUND, "No account has that name. See: airlock accounts list", name);
         return NULL;
     }

@@ -17,6 +17,7 @@
 
 /* In order. */
 struct string_list account_names(struct arena *arena);
+bool account_exists(const char *name);
 /* NULL on failure, which is ERR_NOT_FOUND if there is no such account. */
 MUST_CHECK Pb__Account *account_load(const char *name, struct arena *arena, struct error *err);
 MUST_CHECK Pb__AccountSecret *account_secret(const char *name, struct arena *arena,

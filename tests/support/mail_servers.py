@@ -198,7 +198,7 @@ class Wire:
 
     def __init__(self, port):
         self.target, self.allowance, self.connections = port, None, 0
-        self.on_connection = lambda: None
+        self.on_connection = self.on_bytes = lambda: None
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.port = self.listener.getsockname()[1]
         threading.Thread(target=self.accept, daemon=True).start()
@@ -218,6 +218,7 @@ class Wire:
                 source = select.select([client, far], [], [])[0][0]
                 if not (data := source.recv(4096)):
                     return
+                self.on_bytes()
                 (far if source is client else client).sendall(data)
                 passed += len(data) if source is far else 0
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "agents/inside/fetcher/mail.h"
+#include "base/clock.h"
 #include "base/files.h"
 
 #define TAG "look "
@@ -144,7 +145,7 @@ static bool pass_commands(struct fetch *fetch, int borrower, struct buf *command
     return send_commands(fetch, commands) == CURLE_OK;
 }
 
-void imap_lend(struct fetch *fetch, int borrower)
+void imap_lend(struct fetch *fetch, int borrower, const struct mailbox *mailbox)
 {
     enum { SERVER, BORROWER };
     struct pollfd items[] = {
@@ -152,12 +153,16 @@ void imap_lend(struct fetch *fetch, int borrower)
     };
     curl_easy_getinfo(fetch->curl, CURLINFO_ACTIVESOCKET, &items[SERVER].fd);
     struct buf commands = { 0 };
+    int64_t show_at_ms = clock_ms() + SHOWING_REST_MS;
     bool goes_on = fd_write_all(borrower, slice_of("* PREAUTH Logged in\r\n"));
     while (goes_on && poll(items, COUNT(items), SILENCE_SECONDS * 1000) > 0) {
         if (items[BORROWER].revents != 0)
             goes_on = pass_commands(fetch, borrower, &commands);
         else
             goes_on = pass_replies(fetch, borrower);
+        /* Beside the copies from before a renumbering, each would be there twice. */
+        if (!fetch->state.renumbered && clock_ms() >= show_at_ms)
+            show_at_ms = show_messages_so_far(mailbox);
     }
     buf_free(&commands);
 }

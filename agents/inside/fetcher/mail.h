@@ -11,7 +11,7 @@
 
 #include "agents/inside/fetcher/fetcher.h"
 
-enum { MESSAGES_MAX = 50000 };
+enum { MESSAGES_MAX = 50000, SHOWING_REST_MS = 300 };
 
 struct mailbox {
     unsigned long validity;
@@ -24,8 +24,9 @@ struct mailbox {
 /* imap.c. The second fills the fetch's `reply`. */
 bool imap_log_in(struct fetch *fetch);
 bool imap_command(struct fetch *fetch, const char *command, Pb__FetchState__Problem if_refused);
-/* Serves the session on that socket, as a server that needs no login, until either end closes. */
-void imap_lend(struct fetch *fetch, int borrower);
+/* Serves the session on that socket, as a server that needs no login, until either end closes.
+ * Meanwhile it shows Local the messages that have come. */
+void imap_lend(struct fetch *fetch, int borrower, const struct mailbox *mailbox);
 
 /* mail_look.c, in this order. */
 bool look_at_mailbox(struct fetch *fetch, struct mailbox *mailbox);
@@ -46,5 +47,8 @@ bool has_other_boxes(struct fetch *fetch);
 bool remove_other_boxes(struct fetch *fetch, const struct mailbox *mailbox);
 /* Makes mail/ match the box, and counts it. It can be cut short and done again. */
 bool show_messages(struct fetch *fetch, const struct mailbox *mailbox);
+/* The same while mbsync runs, so that a long fetch is of use before it ends. Gives the time, on
+ * clock_ms(), when it is worth doing again. */
+int64_t show_messages_so_far(const struct mailbox *mailbox);
 
 #endif

@@ -9,8 +9,11 @@
 #include <unistd.h>
 
 #include "agents/inside/fetcher/mail.h"
+#include "base/clock.h"
 #include "base/fetched.h"
 #include "base/files.h"
+
+enum { SHOWING_REST_PER_WORK = 10 };
 
 static struct string_list matching(const char *pattern, struct arena *arena)
 {
@@ -58,24 +61,42 @@ static const char *name_to_show(const char *path, time_t arrived, struct arena *
     return arena_printf(arena, FETCHED_MAIL "/%s-%lu.eml", day, uid);
 }
 
-bool show_messages(struct fetch *fetch, const struct mailbox *mailbox)
+/* Sets errno if it fails. */
+static bool match_box(const struct mailbox *mailbox, uint32_t *count, struct arena *arena)
 {
-    struct arena *arena = &fetch->arena;
     struct stat info;
     if (mkdir(FETCHED_MAIL, 0700) != 0 && errno != EEXIST)
-        return not_stored(fetch);
+        return false;
     struct string_list shown = matching(FETCHED_MAIL "/*", arena);
     for (size_t i = 0; i < shown.count; i++)
         if (has_one_name(shown.items[i], &info) && unlink(shown.items[i]) != 0)
-            return not_stored(fetch);
+            return false;
 
     struct string_list whole = matching(arena_printf(arena, "%s/{cur,new}/*", mailbox->box), arena);
     for (size_t i = 0; i < whole.count; i++) {
         if (!has_one_name(whole.items[i], &info))
             continue;
         if (link(whole.items[i], name_to_show(whole.items[i], info.st_mtime, arena)) != 0)
-            return not_stored(fetch);
+            return false;
     }
-    fetch->state.messages = (uint32_t)whole.count;
+    *count = (uint32_t)whole.count;
     return true;
+}
+
+bool show_messages(struct fetch *fetch, const struct mailbox *mailbox)
+{
+    if (!match_box(mailbox, &fetch->state.messages, &fetch->arena))
+        return not_stored(fetch);
+    return true;
+}
+
+int64_t show_messages_so_far(const struct mailbox *mailbox)
+{
+    int64_t began_ms = clock_ms();
+    struct arena arena = { 0 };
+    uint32_t count;
+    match_box(mailbox, &count, &arena); /* a failure that lasts is told at the end */
+    arena_free(&arena);
+    int64_t now_ms = clock_ms();
+    return now_ms + SHOWING_REST_MS + SHOWING_REST_PER_WORK * (now_ms - began_ms);
 }

@@ -97,7 +97,7 @@ bool mbsync_run(struct fetch *fetch, const struct mailbox *mailbox)
     bool ok = process_spawn(&spawn, &pid, &err);
     close(session[1]);
     if (ok)
-        imap_lend(fetch, session[0]);
+        imap_lend(fetch, session[0], mailbox);
     close(session[0]);
     if (!ok)
         give_up(fetch, FETCH_PROBLEM(NOT_STARTED), err.detail);

@@ -29,7 +29,7 @@ struct round {
     struct shared_file *file; /* the one that `intake` holds, or NULL */
     struct intake ahead;      /* a second reader, which has the message after that one */
     struct shared_file *file_ahead;
-    struct batch batch;       /* empty unless the embedder has it */
+    struct batch batch; /* empty unless the embedder has it */
     bool may_embed, stopped;
     int64_t status_at, save_at;
 };

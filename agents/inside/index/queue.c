@@ -48,10 +48,10 @@ struct shared_file *queue_next(struct queue *queue, struct shared_files shared, 
 
 struct shared_file *queue_next_message(struct queue *queue)
 {
-    if (queue->waits != FILE_PENDING || queue->next == queue->count)
+    if (queue->waits == FILE_AWAITS_OCR || queue->next == queue->count)
         return NULL;
     struct shared_file *file = queue->files[queue->next];
-    if (file->waits != FILE_PENDING || is_costly(file) || !slice_ends(slice_of(file->path), ".eml"))
+    if (file->waits != queue->waits || is_costly(file) || !slice_ends(slice_of(file->path), ".eml"))
         return NULL;
     queue->next++;
     return file;

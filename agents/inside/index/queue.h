@@ -14,7 +14,7 @@ struct queue {
 /* The next file that waits, up to those that wait as `last_waits` says. NULL if none is left. */
 struct shared_file *queue_next(struct queue *queue, struct shared_files shared, int last_waits,
                                struct arena *arena);
-/* Takes the next file only if it is a small message that has not been tried. Else NULL. */
+/* Takes the next file only if it is a small message, and its turn is not for OCR. Else NULL. */
 struct shared_file *queue_next_message(struct queue *queue);
 
 #endif

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "ipc/files_client.h"
 #include "tui/admin/accounts/manage.h"
 #include "tui/admin/accounts/providers.h"
 #include "tui/admin/setup/settings_view.h"
@@ -44,9 +45,14 @@ static bool sync_work(const void *context, struct work_report *report, struct ar
                       struct error *err)
 {
     const Pb__Account *account = context;
-    const Pb__FetchState *state = account_sync(account->name, arena, err);
+    const Pb__FetchState *state = account_sync(account->name, false, arena, err);
     if (state == NULL)
         return false;
+    /* For the first screen. The service reads what is left, and tells of any failure. */
+    struct index_request briefly = { .seconds = 2, .patience = 3 };
+    struct error told_later;
+    const void *ignored = files_refresh(&briefly, arena, &told_later);
+    (void)ignored;
     snprintf(report->text, sizeof report->text, "%s", account_news(account, state, arena));
     return true;
 }
@@ -69,7 +75,7 @@ static const char *ask_name(struct app *app, const char *usual, struct arena *ar
 {
     struct error err;
     const char *name = usual;
-    for (int number = 2; !wish_check_name(name, arena, &err); number++)
+    for (int number = 2; account_exists(name); number++)
         name = arena_printf(arena, "%s %d", usual, number);
     for (;;) {
         name = ask_line(app, "A short name for it.", name, arena);

@@ -1,9 +1,11 @@
 #include "tui/admin/accounts/manage.h"
 
+#include <poll.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/paths.h"
 #include "ipc/channel.h"
 #include "ipc/files_client.h"
@@ -12,7 +14,9 @@
 
 const char account_remove_warning[] =
     "This erases its password and Airlock's copy of what was fetched. Nothing on the server "
-    "changes. Answers that quote it stay, and so does the password in any backup.";
+    "changes. Answers that quote it stay, and so do backups, and what a restore set aside.";
+
+enum { INDEX_EVERY_MS = 500 };
 
 /* What a first try under that name left behind may be from another server. */
 bool account_add(const struct new_account *wanted, struct error *err)
@@ -66,7 +70,24 @@ bool account_follow(const char *name, const char *host, struct arena *arena, str
     return account_store(account, secret, err);
 }
 
-Pb__FetchState *account_sync(const char *name, struct arena *arena, struct error *err)
+/* Until `fd` has the fetch's result. If indexing fails, the next try says why. */
+static void index_while_fetching(int fd)
+{
+    struct pollfd result = { .fd = fd, .events = POLLIN };
+    int64_t next_ms = clock_ms() + INDEX_EVERY_MS;
+    bool indexed = true;
+    while (indexed && poll(&result, 1, clock_until(next_ms)) == 0) {
+        next_ms = clock_ms() + INDEX_EVERY_MS;
+        struct arena arena = { 0 };
+        struct index_request all = { 0 };
+        struct error why;
+        indexed = files_refresh(&all, &arena, &why) != NULL;
+        arena_free(&arena);
+    }
+}
+
+Pb__FetchState *account_sync(const char *name, bool index_meanwhile, struct arena *arena,
+                             struct error *err)
 {
     const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-intake"), name, NULL };
     struct spawn spawn = { .argv = argv, .fds = { -1, -1, -1 } };
@@ -74,6 +95,8 @@ Pb__FetchState *account_sync(const char *name, struct arena *arena, struct error
     int fd;
     if (!channel_spawn(spawn, &pid, &fd, err))
         return NULL;
+    if (index_meanwhile)
+        index_while_fetching(fd);
     Pb__FetchState *state = channel_receive(fd, &pb__fetch_state__descriptor, MIB, arena, err);
     close(fd);
     process_wait(pid);

@@ -12,8 +12,11 @@ MUST_CHECK bool account_set_password(const char *name, const char *password, str
 /* Moves a calendar to where its server last pointed, if that is at `host`. */
 MUST_CHECK bool account_follow(const char *name, const char *host, struct arena *arena,
                                struct error *err);
-/* Fetches it now; the service must be running. A fetch that fails still gives a state. */
-MUST_CHECK Pb__FetchState *account_sync(const char *name, struct arena *arena, struct error *err);
+/* Fetches it now; the service must be running. A fetch that fails still gives a state.
+ * Indexing waits for local agents. So `index_meanwhile` must be false if another fetch is to
+ * follow, or they could choose when that begins. */
+MUST_CHECK Pb__FetchState *account_sync(const char *name, bool index_meanwhile, struct arena *arena,
+                                        struct error *err);
 /* Erases it, and its place in the index. */
 MUST_CHECK bool account_remove(const char *name, struct arena *arena, struct error *err);
 

@@ -41,13 +41,22 @@ static bool take_number(const char *text, uint32_t most, uint32_t *number)
     return true;
 }
 
+/* One that was given wrongly can simply be given again. Not one that was only interrupted, or that
+ * came from a backup. */
+static bool never_worked(const Pb__FetchState *state)
+{
+    if (state->problem == FETCH_PROBLEM(NO_PROBLEM) || state->problem == FETCH_PROBLEM(DISK_FULL))
+        return false;
+    return state->fetched == 0 && state->messages == 0;
+}
+
 bool wish_check_name(const char *name, struct arena *arena, struct error *err)
 {
     if (!account_name_valid(name))
         return fail(err, ERR_USAGE,
                     "Give the account a short name, such as family: up to 40 characters, with no "
                     "dot or slash.");
-    if (account_state(name, arena)->fetched != 0)
+    if (account_exists(name) && !never_worked(account_state(name, arena)))
         return fail_with(err, ERR_USAGE,
                          "An account has that name already. Choose another, or remove that one.",
                          "%s", name);

@@ -99,14 +99,14 @@ static bool make_searchable(struct invocation *call, struct error *err)
     return ok;
 }
 
-static bool sync_one(struct invocation *call, const char *name, struct error *err)
+static bool sync_one(struct invocation *call, const char *name, bool is_last, struct error *err)
 {
     const Pb__Account *account = account_load(name, call->arena, err);
     if (account == NULL)
         return false;
     if (is_attended(call))
         remark(call, "Fetching %s...\n", escape_line(name, call->arena));
-    const Pb__FetchState *state = account_sync(name, call->arena, err);
+    const Pb__FetchState *state = account_sync(name, is_last, call->arena, err);
     if (state == NULL)
         return false;
     describe(call, account, state);
@@ -124,14 +124,17 @@ static bool sync_these(struct invocation *call, struct string_list names, struct
     bool ok = true;
     for (size_t i = 0; i < names.count; i++) {
         struct error why;
-        if (!sync_one(call, names.items[i], &why)) {
+        if (!sync_one(call, names.items[i], i + 1 == names.count, &why)) {
             *err = why;
             ok = false;
         }
     }
-    if (!ok)
-        return false;
-    return make_searchable(call, err);
+    struct error why;
+    if (!make_searchable(call, &why) && ok) {
+        *err = why;
+        ok = false;
+    }
+    return ok;
 }
 
 static bool sync_named(struct invocation *call, const char *name, struct error *err)
