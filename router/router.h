@@ -34,6 +34,7 @@ struct watch_clock {
     bool must_look;                                       /* at the log, for what is due */
     char watch[ID_CHARS + 1], conversation[ID_CHARS + 1]; /* of the present run, or empty */
     int64_t quiet_until_ms;
+    int64_t rings_at, woke_at; /* in seconds; the second is 0 unless the machine has slept */
     bool is_held_up;
     struct error why_held_up;
 };

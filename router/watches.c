@@ -20,6 +20,9 @@
 enum { ACTIVE_MAX = 50 };
 /* In seconds. The first two are how long local agents are held before and after a run is due. */
 enum { QUIET_BEFORE = 3, QUIET_AFTER = 2, TRY_AGAIN_AFTER = 60 };
+/* A machine that has just woken has no network yet, and a run that failed for that would not be
+ * made up. A timer that rings this late shows that it slept, and a run then waits this long. */
+enum { LATE_RING = 30, WAKING = 60 };
 
 /* A watch as its record has it. */
 struct watch {
@@ -284,6 +287,9 @@ static bool look(struct router *router, int64_t *again, struct arena *arena, str
     struct watch next = find_next(router->store, now, arena);
     if (!store_commit(router->store, err))
         return false;
+    bool is_waking = now >= clock->woke_at && now < clock->woke_at + WAKING;
+    if (is_waking && next.due != 0 && next.due < clock->woke_at + WAKING)
+        next.due = clock->woke_at + WAKING;
     if (next.due == 0) {
         *again = 0;
     } else if (now < next.due - QUIET_BEFORE) {
@@ -299,11 +305,12 @@ static bool look(struct router *router, int64_t *again, struct arena *arena, str
 }
 
 /* The timer follows the date, so it also rings when the machine wakes, or its clock is set. */
-static void set_timer(const struct watch_clock *clock, int64_t when)
+static void set_timer(struct watch_clock *clock, int64_t when)
 {
     struct itimerspec ring = { .it_value.tv_sec = when };
     if (when == 0)
         ring.it_value.tv_sec = time(NULL) + SECONDS_PER_WEEK;
+    clock->rings_at = ring.it_value.tv_sec;
     timerfd_settime(clock->timer, TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET, &ring, NULL);
 }
 
@@ -332,6 +339,9 @@ void watches_hear_timer(struct router *router)
     uint64_t rings;
     ssize_t ignored = read(router->watch_clock.timer, &rings, sizeof rings);
     (void)ignored; /* it fails when the clock was set, which is a reason to look too */
+    int64_t now = time(NULL);
+    if (now - router->watch_clock.rings_at >= LATE_RING)
+        router->watch_clock.woke_at = now;
     router->watch_clock.must_look = true;
 }
 
