@@ -78,7 +78,7 @@ def test_a_watch_sends_the_same_bytes_on_its_clock_and_tells_of_changes(home, we
     assert second in [c["conversation"] for c in home.json("search", "129 dollars")]
     assert home.json("status")["monthly_bits"] == draft["bits"] > 0
     summary = home.json("audit", "summary")
-    assert (summary["crossings"], summary["bits"]) == (1, draft["bits"])
+    assert (summary["crossings"], summary["watch_runs"], summary["bits"]) == (1, 3, draft["bits"])
     found = [record["kind"] for record in home.json("audit", "search", draft["text"])]
     assert sorted(found) == ["watch", "watch_run", "watch_run", "watch_run"]
     assert home.json("audit", "verify")["approvals"] == 1

@@ -8,14 +8,18 @@
 #include "tui/kit/dialog.h"
 #include "tui/kit/escape.h"
 
-/* Every web turn asks the model a few times, and those records would crowd out the rest. */
+/* Each web turn asks the model a few times, and each account is fetched 48 times a day. */
+static bool would_crowd_out_the_rest(size_t kind)
+{
+    return kind == RECORD_MODEL_REQUEST || kind == RECORD_FAR_TASK || kind == RECORD_INTAKE;
+}
+
 struct audit_filter audit_filter_usual(struct arena *arena)
 {
     struct buf kinds = { 0 };
     buf_puts(&kinds, record_kinds[RECORD_FETCH_REFUSED].name);
     for (size_t i = 0; i < record_kind_count; i++)
-        if (i != RECORD_MODEL_REQUEST && i != RECORD_FAR_TASK &&
-            strcmp(record_kinds[i].direction, "home") != 0)
+        if (!would_crowd_out_the_rest(i) && strcmp(record_kinds[i].direction, "home") != 0)
             buf_printf(&kinds, ",%s", record_kinds[i].name);
     return (struct audit_filter){
         { .kinds = arena_take(arena, &kinds) }, "All dates", "All that crossed", NULL

@@ -291,8 +291,8 @@ bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story 
         NOTE(&self, "This is only the word of %s, which may have done more or less.",
              field_text(facts, "said_by"));
     if (kind_is(record->kind, RECORD_INTAKE))
-        NOTE(&self, "Airlock asked that server for the %s of your account \"%s\".",
-             field_text(facts, "of"), field_text(facts, "account"));
+        NOTE(&self, "Airlock asked %s for that account's %s.", field_text(facts, "host"),
+             field_text(facts, "of"));
     if (kind_is(record->kind, RECORD_SEARCH))
         NOTE(&self, "Sent to %s", field_text(facts, "url"));
     if (kind_is(record->kind, RECORD_INTERLOCK_PASSED))

@@ -74,11 +74,17 @@ static bool count(void *context, const Pb__AuditRecord *record)
 {
     struct tally *tally = context;
     const char *kind = record->kind;
+    if (kind_is(kind, RECORD_INTAKE)) {
+        tally->out->account_fetches++;
+        return true;
+    }
     json_t *facts = NULL;
     if (!kind_is(kind, RECORD_WEB_MESSAGE)) /* those are only counted */
         facts = json_loads(record->facts, 0, NULL);
     if (kind_is(kind, RECORD_RECOVERED))
         kind = field_text(facts, "was");
+    if (kind_is(kind, RECORD_WATCH_RUN))
+        tally->out->watch_runs++;
     add(&tally->out->total, kind, facts);
     struct week *week = week_of(tally, record->time);
     if (week != NULL)
@@ -127,7 +133,7 @@ bool summary_make(sqlite3 *log, struct log_filter filter, struct summary *out, s
     for (int i = 0; i < SUMMARY_WEEKS; i++)
         out->weeks[i].start = monday(last, i + 1 - SUMMARY_WEEKS);
     read_void_now(log, out);
-    filter.kinds = "draft,approve,watch,deny,web_message,link,recovered";
+    filter.kinds = "draft,approve,watch,deny,web_message,link,recovered,watch_run,intake";
     bool ok = log_each(log, filter, count, &tally, err);
     out->reflex = __builtin_popcount(tally.hasty % (1U << RECENT)) >= HASTY_MIN;
     return ok;
@@ -166,6 +172,13 @@ const char *summary_words(const struct summary *summary, struct arena *arena)
     if (summary->total.links > 0)
         words = arena_printf(arena, "%sThose bits include your choice of %s to open.\n", words,
                              counted(summary->total.links, "link", arena));
+    if (summary->watch_runs > 0)
+        words =
+            arena_printf(arena, "%sWatches sent words that you signed %s, which adds no bits.\n",
+                         words, counted(summary->watch_runs, "time", arena));
+    if (summary->account_fetches > 0)
+        words = arena_printf(arena, "%sYour mail and calendar servers were asked %s.\n", words,
+                             counted(summary->account_fetches, "time", arena));
     if (summary->unbounded > 0)
         words = arena_printf(
             arena,
@@ -221,5 +234,7 @@ json_t *summary_as_json(const struct summary *summary)
         json_array_append_new(void_now, json_stringn(id.ptr, id.len));
     json_object_set_new(all, "bound_void", void_now);
     json_object_set_new(all, "unbounded", json_integer((json_int_t)summary->unbounded));
+    json_object_set_new(all, "watch_runs", json_integer((json_int_t)summary->watch_runs));
+    json_object_set_new(all, "account_fetches", json_integer((json_int_t)summary->account_fetches));
     return all;
 }

@@ -12,6 +12,7 @@ struct summary {
         uint64_t crossings, links, bits, typed; /* `bits` are those of crossings and links */
     } weeks[SUMMARY_WEEKS], total;              /* oldest first */
     uint64_t denied, timed, reading_ms;         /* `timed` decisions took `reading_ms` in all */
+    uint64_t watch_runs, account_fetches;
     bool reflex;
     uint64_t unbounded; /* crossings that were made while the settings voided the bound */
     char void_now[256]; /* why they void it now: a line for each id of base/bound.h */
