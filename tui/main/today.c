@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/cell.h"
@@ -14,7 +15,10 @@
 #include "ipc/files_client.h"
 #include "tui/main/session.h"
 
-enum { WRITING_MS = 30000 };
+enum { WRITING_MS = 30000, LATE_SECONDS = 86400 };
+
+static const char late_words[] =
+    "What is new there may be missing. Fetch it under Settings, or with: airlock accounts sync";
 
 /* One page at a time. The cell dies with us. */
 static struct {
@@ -108,11 +112,15 @@ bool answer_failing_accounts(struct exchange *exchange, struct error *err)
     struct string_list names = account_names(arena);
     for (size_t i = 0; i < names.count; i++) {
         const Pb__FetchState *state = account_state(names.items[i], arena);
-        if (state->problem == FETCH_PROBLEM(NO_PROBLEM))
+        bool has_failed = state->problem != FETCH_PROBLEM(NO_PROBLEM);
+        if (!has_failed && state->fetched > time(NULL) - LATE_SECONDS)
             continue;
         Pb__FailingAccount *account = codec_new(&pb__failing_account__descriptor, arena);
         account->name = utf8_repaired(arena, slice_of(names.items[i]));
-        account->trouble = account_trouble(state);
+        account->only_late = !has_failed;
+        account->trouble = late_words;
+        if (has_failed)
+            account->trouble = account_trouble(state);
         account->fetched = state->fetched;
         ARENA_PUSH(arena, failing->items, failing->n_items, account);
     }

@@ -163,6 +163,8 @@ static void add_account(struct today *today, const Pb__FailingAccount *account)
         text = arena_printf(arena, "%s was last fetched on %s", account->name,
                             phrase_date(account->fetched, arena));
     struct today_line *line = add_line(today, TODAY_ACCOUNTS, "Failing", text);
+    if (account->only_late)
+        line->label = "Behind";
     line->untrusted_more = account->trouble;
     ask_about_words(today, line, "An account that Airlock fetches");
 }
@@ -226,7 +228,10 @@ static void add_mail(struct today *today, const Pb__DayMail *mail)
 {
     struct arena *arena = &today->arena;
     struct slice name = sender_name(mail->sender);
-    const char *text = arena_printf(arena, "%s (%.*s)", mail->subject, (int)name.len, name.ptr);
+    const char *subject = mail->subject;
+    if (subject[0] == '\0')
+        subject = "No subject";
+    const char *text = arena_printf(arena, "%s (%.*s)", subject, (int)name.len, name.ptr);
     struct today_line *line = add_line(today, TODAY_MAIL, time_label(mail->time, arena), text);
     line->question = "What does this mail say, and is there anything I need to do?";
     line->source = mail->source;

@@ -203,7 +203,12 @@ static bool fetch_either(struct fetch *fetch)
         return false;
     if (status == HTTP_MULTI_STATUS && is_calendar_collection(buf_slice(&fetch->reply)))
         return fetch_collection(fetch, url);
-    return fetch_feed(fetch, fetch->secret->url);
+    bool is_other_collection = status == HTTP_MULTI_STATUS; /* such as that of all calendars */
+    if (fetch_feed(fetch, fetch->secret->url))
+        return true;
+    if (is_other_collection && fetch->state.problem == FETCH_PROBLEM(REFUSED))
+        return give_up(fetch, FETCH_PROBLEM(NOT_A_CALENDAR), fetch->state.detail);
+    return false;
 }
 
 bool calendar_fetch(struct fetch *fetch)

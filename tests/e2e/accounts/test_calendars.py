@@ -8,6 +8,9 @@ from support.servers import page
 
 def test_a_collection_is_stored_as_it_came(home, authority, radicale):
     url = radicale.put("whole", calendar("Dentist", "Schulausflug"))
+    all_of_them = f"{radicale.url}/", "--user", radicale.USER
+    account = add_calendar(home, authority, *all_of_them, input=radicale.PASSWORD + "\n", status=1)
+    assert "address of one calendar" in account["problem"]["message"]
     login = url, "--user", radicale.USER
     account = add_calendar(home, authority, *login, input="wrong\n", status=1)
     assert account["problem"]["code"] == "login"

@@ -5,6 +5,8 @@ import socket
 import sqlite3
 import subprocess
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from support.accounts import add_mail, files_holding, subjects, sync
@@ -48,6 +50,7 @@ def test_mail_comes_in_is_answered_from_and_is_erased(home, mailbox, wire, local
     with closing(sqlite3.connect(home.root / "backup")) as backup:
         carried = "\n".join(backup.iterdump())
     assert "secrets/account-school" in carried and "state/fetched" not in carried
+    assert home.json("audit", "summary")["account_fetches"] == 2
 
     home.run("forget", answer["conversation"])
     assert "--yes" in home.run("accounts", "remove", "school", status=2).stderr
@@ -120,6 +123,42 @@ def test_a_cut_connection_and_new_numbers_lose_and_double_nothing(home, mailbox,
     assert "UIDVALIDITY" in home.run("accounts", "sync").stdout
     assert subjects(home.state) == named(30)
     assert len(home.json("files", "search", "Letter", "007")) == 1
+
+
+def test_mail_can_be_searched_while_the_rest_is_coming(home, mailbox, wire):
+    mailbox.deliver(*many(30, 20_000))
+    searched = threading.Event()
+
+    def trickle_and_then_hold():
+        if subjects(home.state):
+            searched.wait(60)
+        else:
+            time.sleep(0.02)
+
+    wire.on_bytes = trickle_and_then_hold
+    with ThreadPoolExecutor() as pool:
+        adding = pool.submit(add_mail, home, mailbox, port=wire.port)
+        indexed = wait_for(lambda: (home.json("status")["index"] or {}).get("files"), "the index")
+        searched.set()
+    assert indexed < adding.result()["messages"] == 30
+    index = home.json("status")["index"]
+    assert (index["files"], index["files_waiting"]) == (30, 0)
+    for number in "000", "015", "029":
+        (found,) = home.json("files", "search", "Letter", number)
+        assert found["path"].endswith(f"-{int(number) + 1}.eml")
+
+
+def test_a_restored_account_is_behind_and_keeps_its_name(home, mailbox):
+    mailbox.deliver(letter(""))
+    add_mail(home, mailbox)
+    home.run("backup", home.root / "backup")
+    assert "airlock accounts" in home.run("restore", home.root / "backup").stdout
+    assert "Behind      | school" in home.run("today").stdout
+    again = "accounts", "add", "mail", "school", "other", "--host", "localhost:1"
+    assert "has that name" in home.run(*again, status=2).stderr
+    sync(home)
+    today = home.run("today").stdout
+    assert "No subject (Office)" in today and "Behind" not in today
 
 
 def test_a_full_disk_loses_and_doubles_nothing(home, mailbox):

@@ -9,6 +9,7 @@
 #include "base/exchange.h"
 #include "base/files.h"
 #include "base/history.h"
+#include "ipc/accounts.h"
 #include "tui/admin/backup/archive.h"
 #include "tui/admin/backup/carry.h"
 #include "tui/admin/backup/sealing.h"
@@ -192,6 +193,9 @@ static void tell(struct restoring *self)
     const struct verdict *verdict = &self->verdict;
     say(self->call, "Restored. %s\n", verdict_words(verdict, self->call->arena));
     tell_of_log(self);
+    if (account_names(self->call->arena).count > 0)
+        say(self->call, "Its accounts are fetched afresh, even any that you had removed since. See "
+                        "them with: airlock accounts\n");
     json_t *folders = tell_of_aside(self);
     say(self->call,
         "A backup holds no model and no shared folder. Check them with: airlock doctor\n");
