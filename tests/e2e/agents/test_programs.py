@@ -136,7 +136,8 @@ def test_add_list_and_remove(home, hermes_source):
     for row in home.json("agent", "list")["agents"]:
         assert row["command"] == f"{hermes_source}/venv/bin/hermes acp"
         assert row["programs"][0] == str(hermes_source)
-        assert "provider: custom" in open(f"{row['template']}/.hermes/config.yaml").read()
+        settings = open(f"{row['template']}/.hermes/config.yaml").read()
+        assert "provider: custom" in settings and "tool_search:\n    enabled: false" in settings
     assert shell(home, "web", f"ls -A {hermes_source.parent}") == "hermes-agent\n"
 
     home.run("agent", "remove", "opencode", status=1)
