@@ -10,6 +10,7 @@
 enum search_request { SEARCH_BY_GET, SEARCH_BY_FORM, SEARCH_BY_JSON };
 enum search_reply { RESULTS_IN_JSON, RESULTS_IN_HTML, RESULTS_IN_MCP };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): grouped for the reader */
 struct search_service {
     const char *name; /* in web.search */
     Pb__WebPage__Source source;
