@@ -103,6 +103,24 @@ static void choice_rows(const char *command, const char *after, struct slice tex
         row(command, after, arena_text(&arena, word), "");
 }
 
+/* The first two words of each form, as in "add mail NAME". A verb may have several forms. */
+static void verb_rows(const char *command, struct slice usage)
+{
+    struct slice last_verb = slice_of("");
+    struct slice form;
+    while (slice_split(&usage, '\n', &form)) {
+        if (slice_starts(form, "["))
+            form = slice_skip(form, 1);
+        struct slice verb = slice_of("");
+        slice_split(&form, ' ', &verb);
+        if (!slice_equal(verb, last_verb))
+            choice_rows(command, command, verb, '|');
+        if (verb.len > 0 && islower((unsigned char)verb.ptr[0]))
+            choice_rows(command, arena_text(&arena, verb), form, '|');
+        last_verb = verb;
+    }
+}
+
 static void command_rows(const json_t *command)
 {
     const char *name = text_at(command, "name"), *usage = text_at(command, "usage");
@@ -110,8 +128,7 @@ static void command_rows(const json_t *command)
     row("help", "help", name, text_at(command, "summary"));
     row(name, "-", "--help", "Explain this command");
     row(name, "-", "--json", "Print one JSON value and nothing else");
-    for (struct slice rest = slice_of(usage), form; slice_split(&rest, '\n', &form);)
-        choice_rows(name, name, slice_skip(form, slice_starts(form, "[")), '|');
+    verb_rows(name, slice_of(usage));
     const json_t *options = json_object_get(command, "options");
     for (size_t i = 0; i < json_array_size(options); i++) {
         const json_t *option = json_array_get(options, i);

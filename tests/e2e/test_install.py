@@ -122,6 +122,8 @@ def test_the_shells_complete(prefix, offers):
     for line, word in [
         ("airlock nev", "never-send"),
         ("airlock audit v", "verify"),
+        ("airlock accounts a", "add"),
+        ("airlock accounts add c", "calendar"),
         ("airlock draft --from 1 --l", "--level"),
         ("airlock draft --level p", "prose"),
         ("airlock save 1 --format d", "docx"),
