@@ -127,6 +127,15 @@ def test_logos_and_spacers_cost_no_ocr_and_only_a_logo_leaves_a_note():
     message = mail("Hello <img src='cid:p0' alt=Shop>", blank_png(200, 60), blank_png(600, 1))
     text = text_of(message.as_bytes(), "--no-ocr")
     assert text.endswith("\n\nHello Shop [Not read: a small picture]\n")
+    message = mail("Hello")
+    message.add_attachment(blank_png(200, 60), "image", "png", disposition="inline")
+    assert text_of(message.as_bytes()).endswith("\nHello\n\n[Not read: a small picture]\n")
+
+
+def test_a_number_that_the_sender_cut_across_lines_is_whole():
+    head = "From: a@example.org\nContent-Type: text/plain; format=flowed; delsp=yes\n\n"
+    text = text_of(head + "Pay  \r\nDE89370 \r\n40044\r\nKim\r\n", name="a.eml")
+    assert text.endswith("\nPay DE8937040044\nKim\n")
 
 
 def test_a_header_of_several_encoded_words_is_whole():

@@ -55,6 +55,33 @@ static bool is_kept_elsewhere(GMimePart *part, struct slice bytes)
            g_mime_object_get_header(GMIME_OBJECT(part), "X-Apple-Content-Length") != NULL;
 }
 
+/* With "format=flowed; delsp=yes", a sender may cut a line within a word or a number. It marks the
+ * cut with a space before the line's end. */
+static bool has_cut_lines(GMimeContentType *type)
+{
+    const char *format = g_mime_content_type_get_parameter(type, "format");
+    const char *marked = g_mime_content_type_get_parameter(type, "delsp");
+    if (format == NULL || marked == NULL)
+        return false;
+    return word_in(slice_of(format), "flowed") && word_in(slice_of(marked), "yes");
+}
+
+static void join_cut_lines(struct buf *out, struct slice text)
+{
+    struct slice line;
+    while (slice_split(&text, '\n', &line)) {
+        if (slice_ends(line, "\r"))
+            line.len--;
+        bool is_quote_or_signature = slice_starts(line, ">") || slice_equal(line, slice_of("-- "));
+        bool is_cut = slice_ends(line, " ") && !is_quote_or_signature;
+        if (is_cut)
+            line.len--;
+        buf_append(out, line);
+        if (!is_cut)
+            buf_putc(out, '\n');
+    }
+}
+
 static void write_content(GMimePart *part, struct place place, struct buf *out)
 {
     GMimeContentType *type = g_mime_object_get_content_type(GMIME_OBJECT(part));
@@ -67,6 +94,11 @@ static void write_content(GMimePart *part, struct place place, struct buf *out)
         .related = place.related,
     };
     GMimeStream *decoded = decode(part, &source.bytes);
+    struct buf joined = { 0 };
+    if (has_cut_lines(type)) {
+        join_cut_lines(&joined, source.bytes);
+        source.bytes = buf_slice(&joined);
+    }
     struct result result = { .detail = "" };
     if (is_kept_elsewhere(part, source.bytes))
         buf_puts(out, "[Not read: Apple Mail keeps this in its folder Attachments.]\n");
@@ -75,6 +107,7 @@ static void write_content(GMimePart *part, struct place place, struct buf *out)
     else if (source.hints.name != NULL || result.problem != PB__READING__PROBLEM__HOLDS_NO_TEXT)
         note_unread(out, &result);
     buf_free(&result.text);
+    buf_free(&joined);
     g_free(header);
     g_free(mime_type);
     g_object_unref(decoded);
@@ -100,6 +133,10 @@ static void write_leaf(GMimePart *part, struct place place, struct buf *out)
     if (strstr(g_mime_content_type_get_media_subtype(type), "-signature") != NULL)
         return;
     lines_break(out, 2);
+    if (name == NULL && has_type(object, "image", "*")) {
+        write_pasted(part, out);
+        return;
+    }
     if (name != NULL) {
         buf_puts(out, "Attachment: ");
         lines_flow(out, slice_of(name));
