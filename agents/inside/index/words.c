@@ -28,21 +28,26 @@ static const struct {
 
 static enum role role_of(int32_t point)
 {
-    if (point < 0x80)
-        return (point >= '0' && point <= '9') || ((point | 0x20) >= 'a' && (point | 0x20) <= 'z')
-                   ? SPELLS
-                   : SEPARATES;
+    if (point < 0x80) {
+        int32_t lower = point | 0x20;
+        if ((point >= '0' && point <= '9') || (lower >= 'a' && lower <= 'z'))
+            return SPELLS;
+        return SEPARATES;
+    }
+    if (point == 0x200B) /* a space of no width */
+        return SEPARATES;
+    if (point == 0xFF9E || point == 0xFF9F) /* the voicing marks of half-width kana */
+        return FOLLOWS;
     uint32_t category = U_GET_GC_MASK(point);
     int breaks = u_getIntPropertyValue(point, UCHAR_LINE_BREAK);
-    if ((category & (U_GC_M_MASK | U_GC_CF_MASK)) || breaks == U_LB_JV || breaks == U_LB_JT ||
-        point == 0xFF9E || point == 0xFF9F) /* the voicing marks of half-width kana */
-        return point == 0x200B ? SEPARATES : FOLLOWS;
+    if ((category & (U_GC_M_MASK | U_GC_CF_MASK)) || breaks == U_LB_JV || breaks == U_LB_JT)
+        return FOLLOWS;
     if (!(category & (U_GC_L_MASK | U_GC_N_MASK)))
         return SEPARATES;
     int width = u_getIntPropertyValue(point, UCHAR_EAST_ASIAN_WIDTH);
-    return width == U_EA_WIDE || width == U_EA_HALFWIDTH || breaks == U_LB_COMPLEX_CONTEXT
-               ? STANDS_ALONE
-               : SPELLS;
+    if (width == U_EA_WIDE || width == U_EA_HALFWIDTH || breaks == U_LB_COMPLEX_CONTEXT)
+        return STANDS_ALONE;
+    return SPELLS;
 }
 
 static void put_plain(struct buf *out, int32_t point)

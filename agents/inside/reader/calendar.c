@@ -38,50 +38,73 @@ static icalproperty *first(icalcomponent *component, icalproperty_kind kind)
 /* As written: libical's own getters apply zones that it may not know. */
 static icaltimetype time_in(icalproperty *property)
 {
-    char text[20];
+    char text[20] = "";
     const char *value = icalproperty_get_value_as_string(property);
-    g_strlcpy(text, value ? value : "", sizeof text);
-    text[strcspn(text, "/")] = '\0';
+    if (value != NULL)
+        g_strlcpy(text, value, sizeof text);
+    text[strcspn(text, "/")] = '\0'; /* the start of a period */
     return icaltime_from_string(text);
 }
 
 static time_t instant_in(const struct event *event, icalproperty *property)
 {
-    bool own = icalproperty_get_first_parameter(property, ICAL_TZID_PARAMETER) != NULL;
-    return zone_instant(own ? zone_of(event->calendar, property) : event->zone, time_in(property));
+    struct zone zone = event->zone;
+    if (icalproperty_get_first_parameter(property, ICAL_TZID_PARAMETER) != NULL)
+        zone = zone_of(event->calendar, property);
+    return zone_instant(zone, time_in(property));
 }
 
-static void put_time(struct buf *out, time_t instant, const char *which)
+static void put_day(struct buf *out, time_t instant)
 {
     struct tm fields = { 0 };
-    char day[32], clock[8];
+    char day[32];
     localtime_r(&instant, &fields);
     strftime(day, sizeof day, "%Y-%m-%d %a", &fields);
-    strftime(clock, sizeof clock, "%H:%M", &fields);
-    bool with_day = strchr(which, 'd') != NULL, with_clock = strchr(which, 'c') != NULL;
-    buf_printf(out, "%s%s%s", with_day ? day : "", with_day && with_clock ? " " : "",
-               with_clock ? clock : "");
+    buf_puts(out, day);
+}
+
+static void put_clock(struct buf *out, time_t instant)
+{
+    struct tm fields = { 0 };
+    localtime_r(&instant, &fields);
+    buf_printf(out, " %02d:%02d", fields.tm_hour, fields.tm_min);
 }
 
 static bool same_day(time_t a, time_t b)
 {
-    struct tm one = { 0 }, other = { 0 };
+    struct tm one = { 0 };
+    struct tm other = { 0 };
     localtime_r(&a, &one);
     localtime_r(&b, &other);
     return one.tm_year == other.tm_year && one.tm_yday == other.tm_yday;
 }
 
+/* Whole days end at the midnight after the last; noon is safe from a change of the clocks. */
+static time_t last_moment(const struct entry *entry)
+{
+    if (entry->whole_days)
+        return entry->end - DAY / 2;
+    return entry->end;
+}
+
 static void put_entry(struct buf *out, const struct entry *entry)
 {
-    /* Whole days end at the midnight after the last; noon is safe from a change of the clocks. */
-    time_t last = entry->whole_days ? entry->end - DAY / 2 : entry->end;
-    bool one_day = last <= entry->start || same_day(entry->start, last);
-    put_time(out, entry->start, entry->whole_days ? "d" : "dc");
-    if (entry->whole_days ? !one_day : last > entry->start) {
+    time_t last = last_moment(entry);
+    bool lasts = last > entry->start;
+    put_day(out, entry->start);
+    if (!entry->whole_days)
+        put_clock(out, entry->start);
+    if (lasts && !same_day(entry->start, last)) {
         buf_puts(out, " to ");
-        put_time(out, last, entry->whole_days ? "d" : one_day ? "c" : "dc");
+        put_day(out, last);
+    } else if (lasts && !entry->whole_days) {
+        buf_puts(out, " to");
     }
-    buf_printf(out, "%s: %s\n", entry->whole_days ? ", all day" : "", entry->words);
+    if (entry->whole_days)
+        buf_puts(out, ", all day");
+    else if (lasts)
+        put_clock(out, last);
+    buf_printf(out, ": %s\n", entry->words);
 }
 
 static void put_field(struct buf *out, const char *before, const char *text)
@@ -114,10 +137,13 @@ static const char *describe(struct diary *diary, const struct event *event, bool
     icalproperty_status status = icalcomponent_get_status(component);
     const char *summary = icalcomponent_get_summary(component);
     struct buf words = { 0 };
-    put_field(&words, icalcomponent_isa(component) == ICAL_VTODO_COMPONENT ? "To do: " : "",
-              summary ? summary : "(no title)");
-    if (status == ICAL_STATUS_CANCELLED || status == ICAL_STATUS_COMPLETED)
-        buf_puts(&words, status == ICAL_STATUS_CANCELLED ? READING_CANCELLED : " (done)");
+    if (icalcomponent_isa(component) == ICAL_VTODO_COMPONENT)
+        buf_puts(&words, "To do: ");
+    put_field(&words, "", summary != NULL ? summary : "(no title)");
+    if (status == ICAL_STATUS_CANCELLED)
+        buf_puts(&words, READING_CANCELLED);
+    else if (status == ICAL_STATUS_COMPLETED)
+        buf_puts(&words, " (done)");
     put_field(&words, "; place: ", icalcomponent_get_location(component));
     put_field(&words, "; time as written, in the unknown zone ", event->zone.unknown);
     put_field(&words, "; its end or another of its dates is as written, in the unknown zone ",
@@ -161,8 +187,10 @@ static bool add_occurrence(struct diary *diary, const struct event *event, icalt
                            time_t start)
 {
     struct entry entry = entry_at(event, start);
-    if (entry.end < diary->from || start > diary->until || day_is_skipped(diary, event, day) ||
-        !skip(diary, event->uid, start))
+    if (entry.end < diary->from || start > diary->until || day_is_skipped(diary, event, day))
+        return false;
+    bool is_new = skip(diary, event->uid, start);
+    if (!is_new)
         return false;
     g_array_append_val(diary->entries, entry);
     return true;
@@ -182,17 +210,26 @@ static bool follow_rule(struct diary *diary, const struct event *event,
     }
     /* Only so that the search for a date that never comes has an end. */
     rule.until = icaltime_from_timet_with_zone(last + 2 * DAY, event->start.is_date, NULL);
-    bool ticking = rule.freq == ICAL_SECONDLY_RECURRENCE || rule.freq == ICAL_MINUTELY_RECURRENCE;
-    icalrecur_iterator *iterator = ticking ? NULL : icalrecur_iterator_new(rule, event->start);
+    if (rule.freq == ICAL_SECONDLY_RECURRENCE || rule.freq == ICAL_MINUTELY_RECURRENCE)
+        return false;
+    icalrecur_iterator *iterator = icalrecur_iterator_new(rule, event->start);
     if (iterator == NULL)
         return false;
     bool ended = false;
-    for (int steps = 0, shown = 0; !ended && steps < STEPS_MAX && shown < SHOWN_PER_RULE_MAX;
-         steps++) {
+    int shown = 0;
+    for (int steps = 0; steps < STEPS_MAX && shown < SHOWN_PER_RULE_MAX; steps++) {
         icaltimetype next = icalrecur_iterator_next(iterator);
-        time_t start = icaltime_is_null_time(next) ? last + 1 : zone_instant(event->zone, next);
-        ended = start > last;
-        shown += !ended && add_occurrence(diary, event, next, start);
+        if (icaltime_is_null_time(next)) {
+            ended = true;
+            break;
+        }
+        time_t start = zone_instant(event->zone, next);
+        if (start > last) {
+            ended = true;
+            break;
+        }
+        if (add_occurrence(diary, event, next, start))
+            shown++;
     }
     icalrecur_iterator_free(iterator);
     return ended;
@@ -233,12 +270,14 @@ static void add_series(struct diary *diary, struct event *event)
 static bool event_open(struct event *event, struct diary *diary)
 {
     icalcomponent *component = event->component;
-    icalproperty *due = first(component, ICAL_DUE_PROPERTY);
-    icalproperty *start = due ? due : first(component, ICAL_DTSTART_PROPERTY);
+    icalproperty *start = first(component, ICAL_DUE_PROPERTY);
+    if (start == NULL)
+        start = first(component, ICAL_DTSTART_PROPERTY);
     icalproperty *end = first(component, ICAL_DTEND_PROPERTY);
     icalproperty *duration = first(component, ICAL_DURATION_PROPERTY);
-    const char *uid = icalcomponent_get_uid(component);
-    event->uid = uid ? uid : arena_printf(&diary->arena, "%p", (void *)component);
+    event->uid = icalcomponent_get_uid(component);
+    if (event->uid == NULL)
+        event->uid = arena_printf(&diary->arena, "%p", (void *)component);
     if (start == NULL)
         return false;
     event->start = time_in(start);
@@ -249,7 +288,9 @@ static bool event_open(struct event *event, struct diary *diary)
         event->seconds = instant_in(event, end) - instant_in(event, start);
     else if (duration != NULL)
         event->seconds = icaldurationtype_as_int(icalproperty_get_duration(duration));
-    event->seconds = MAX(event->seconds, event->start.is_date ? DAY / 2 + 1 : 0);
+    event->seconds = MAX(event->seconds, 0);
+    if (event->start.is_date) /* it lasts past noon: see last_moment() */
+        event->seconds = MAX(event->seconds, DAY / 2 + 1);
     return true;
 }
 
@@ -281,18 +322,20 @@ static void add_calendar(struct diary *diary, icalcomponent *calendar, bool repl
         if (part == NULL)
             break;
         icalcomponent_kind kind = icalcomponent_isa(part);
+        bool is_event = kind == ICAL_VEVENT_COMPONENT || kind == ICAL_VTODO_COMPONENT ||
+                        kind == ICAL_VJOURNAL_COMPONENT;
+        bool replaces = first(part, ICAL_RECURRENCEID_PROPERTY) != NULL;
         if (kind == ICAL_VCALENDAR_COMPONENT && icalcomponent_isa(calendar) != kind)
             add_calendar(diary, part, replacements);
-        else if ((kind == ICAL_VEVENT_COMPONENT || kind == ICAL_VTODO_COMPONENT ||
-                  kind == ICAL_VJOURNAL_COMPONENT) &&
-                 (first(part, ICAL_RECURRENCEID_PROPERTY) != NULL) == replacements)
+        else if (is_event && replaces == replacements)
             add_event(diary, &(struct event){ .calendar = calendar, .component = part });
     }
 }
 
 static int by_start(const void *a, const void *b)
 {
-    const struct entry *one = a, *other = b;
+    const struct entry *one = a;
+    const struct entry *other = b;
     if (one->start != other->start)
         return one->start < other->start ? -1 : 1;
     return strcmp(one->words, other->words);
@@ -301,11 +344,12 @@ static int by_start(const void *a, const void *b)
 static void write_entries(const struct diary *diary, bool past, struct buf *out)
 {
     const char *heading = past ? "\n# Past, latest first\n\n" : "\n# From today\n\n";
-    for (unsigned i = 0, count = diary->entries->len; i < count && out->len <= READING_TEXT_MAX;
-         i++) {
-        const struct entry *entry =
-            &g_array_index(diary->entries, struct entry, past ? count - 1 - i : i);
-        if ((entry->start < diary->today && entry->end <= diary->today) == past) {
+    unsigned count = diary->entries->len;
+    for (unsigned i = 0; i < count && out->len <= READING_TEXT_MAX; i++) {
+        unsigned place = past ? count - 1 - i : i;
+        const struct entry *entry = &g_array_index(diary->entries, struct entry, place);
+        bool is_over = entry->start < diary->today && entry->end <= diary->today;
+        if (is_over == past) {
             buf_puts(out, heading);
             put_entry(out, entry);
             heading = "";
@@ -318,8 +362,8 @@ static void write_period(const struct diary *diary, struct buf *out)
     g_array_sort(diary->entries, by_start);
     for (unsigned i = 0; i < diary->entries->len && out->len <= READING_TEXT_MAX; i++) {
         const struct entry *entry = &g_array_index(diary->entries, struct entry, i);
-        time_t end = entry->whole_days ? entry->end - DAY / 2 : entry->end;
-        if (entry->start <= diary->until && (entry->start >= diary->from || end > diary->from))
+        bool reaches_in = entry->start >= diary->from || last_moment(entry) > diary->from;
+        if (reaches_in && entry->start <= diary->until)
             put_entry(out, entry);
     }
     buf_puts(out, buf_text(&diary->series));
@@ -329,7 +373,7 @@ static void write_diary(struct diary *diary, struct buf *out)
 {
     const char *zone = getenv("TZ");
     buf_puts(out, READING_CALENDAR);
-    put_time(out, diary->today, "d");
+    put_day(out, diary->today);
     if (zone != NULL && zone[0] == ':')
         zone++;
     if (zone == NULL || zone[0] == '\0')
@@ -344,9 +388,9 @@ static void write_diary(struct diary *diary, struct buf *out)
     }
     if (diary->series.len > 0) {
         buf_puts(out, "Repeating events are listed from ");
-        put_time(out, diary->from, "d");
+        put_day(out, diary->from);
         buf_puts(out, " to ");
-        put_time(out, diary->until, "d");
+        put_day(out, diary->until);
         buf_puts(out, "; their rules are at the end.\n");
     }
     g_array_sort(diary->entries, by_start);
@@ -384,13 +428,16 @@ bool read_calendar(const struct source *source, struct result *result)
         char *comma;
         diary.one_period = true;
         diary.from = strtoll(source->hints.period, &comma, 10);
-        diary.until = *comma == ',' ? strtoll(comma + 1, NULL, 10) - 1 : diary.from;
+        diary.until = diary.from;
+        if (*comma == ',')
+            diary.until = strtoll(comma + 1, NULL, 10) - 1;
     }
     add_calendar(&diary, root, true);
     add_calendar(&diary, root, false);
-    bool ok = diary.entries->len <= ENTRIES_MAX ||
-              give_up(result, TOO_LARGE, "the limit is 300,000 dates");
-    if (ok)
+    bool ok = true;
+    if (diary.entries->len > ENTRIES_MAX)
+        ok = give_up(result, TOO_LARGE, "the limit is 300,000 dates");
+    else
         write_diary(&diary, &result->text);
     g_array_unref(diary.entries);
     g_hash_table_destroy(diary.skipped);

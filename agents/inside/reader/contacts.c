@@ -19,12 +19,17 @@ struct property {
 static void take_quoted_printable(struct buf *out, struct slice line, struct slice *rest,
                                   const char *charset)
 {
-    struct buf joined = { 0 }, bytes = { 0 };
-    for (bool more = true; more; more = more && slice_split(rest, '\n', &line)) {
+    struct buf joined = { 0 };
+    struct buf bytes = { 0 };
+    for (;;) {
         while (slice_ends(line, " "))
             line.len--;
-        more = slice_ends(line, "=");
-        buf_append(&joined, (struct slice){ line.ptr, line.len - more });
+        bool goes_on = slice_ends(line, "=");
+        if (goes_on)
+            line.len--;
+        buf_append(&joined, line);
+        if (!goes_on || !slice_split(rest, '\n', &line))
+            break;
     }
     buf_putc(&joined, ' '); /* or the decoder would drop a last "=4" */
     GMimeEncoding decoder;
@@ -52,7 +57,8 @@ static void put_value(struct buf *out, struct slice value)
             parted = out->len > start;
             continue;
         }
-        buf_puts(out, parted ? ", " : "");
+        if (parted)
+            buf_puts(out, ", ");
         buf_putc(out, byte);
         parted = false;
     }
@@ -61,10 +67,14 @@ static void put_value(struct buf *out, struct slice value)
 /* Gives the length of what comes before the value. A colon within quotes does not count. */
 static size_t head_length(struct slice line)
 {
-    size_t len = 0;
-    for (bool quoted = false; len < line.len && (quoted || line.ptr[len] != ':'); len++)
-        quoted ^= line.ptr[len] == '"';
-    return len;
+    bool quoted = false;
+    for (size_t len = 0; len < line.len; len++) {
+        if (line.ptr[len] == '"')
+            quoted = !quoted;
+        else if (line.ptr[len] == ':' && !quoted)
+            return len;
+    }
+    return line.len;
 }
 
 static void add_use(struct buf *uses, struct slice use)

@@ -43,27 +43,38 @@ static bool take_cell(struct slice *rest, char separator, struct buf *cell)
         *rest = slice_skip(*rest, cell->len);
     }
     bool more = rest->len > 0 && rest->ptr[0] == separator;
-    *rest = slice_skip(*rest, rest->len > 0);
+    *rest = slice_skip(*rest, 1);
     return more;
 }
 
-/* How many rows agree on a width above one. */
+/* Whether the comma after `cell` could be that of a number such as 4,20. */
+static bool parts_digits(const struct buf *cell, struct slice rest)
+{
+    if (cell->len == 0)
+        return false;
+    return isdigit((uint8_t)cell->ptr[cell->len - 1]) && isdigit((uint8_t)rest.ptr[0]);
+}
+
+/* How many rows agree on a width above one. A single column of amounts under a heading has none. */
 static size_t agreement(struct slice text, char separator)
 {
-    size_t rows_of_width[COLUMNS_COUNTED + 1] = { 0 }, best = 0;
+    size_t rows_of_width[COLUMNS_COUNTED + 1] = { 0 };
+    size_t best = 0;
     bool only_decimal_commas = separator == ',';
     struct buf cell = { 0 };
     for (size_t row = 0; row < SAMPLE_ROWS && text.len > 0; row++) {
         size_t width = 1;
-        for (; take_cell(&text, separator, &cell); width++)
-            only_decimal_commas &= row > 0 && width == 1 && cell.len > 0 &&
-                                   isdigit((uint8_t)cell.ptr[cell.len - 1]) &&
-                                   isdigit((uint8_t)text.ptr[0]);
-        size_t *count = &rows_of_width[width < COLUMNS_COUNTED ? width : COLUMNS_COUNTED];
+        while (take_cell(&text, separator, &cell)) {
+            if (row == 0 || width > 1 || !parts_digits(&cell, text))
+                only_decimal_commas = false;
+            width++;
+        }
+        if (width > COLUMNS_COUNTED)
+            width = COLUMNS_COUNTED;
         if (width > 1)
-            *count += 1;
-        if (*count > best)
-            best = *count;
+            rows_of_width[width]++;
+        if (rows_of_width[width] > best)
+            best = rows_of_width[width];
     }
     buf_free(&cell);
     return only_decimal_commas ? 0 : best;

@@ -71,7 +71,8 @@ static void write_children(struct page *page, const GumboNode *node)
 /* The caller frees the result. */
 static struct buf text_within(struct page *page, const GumboNode *node)
 {
-    struct buf text = { 0 }, *outer = page->out;
+    struct buf text = { 0 };
+    struct buf *outer = page->out;
     page->out = &text;
     buf_putc(&text, '\0'); /* so that a leading space is kept */
     write_children(page, node);
@@ -101,9 +102,15 @@ static void put_link(struct buf *out, struct slice text, const char *url)
     struct slice label = slice_trim(text);
     if (label.len == 0)
         return;
-    lines_flow(out, slice_of(label.ptr > text.ptr ? " [" : "["));
+    bool space_before = label.ptr > text.ptr;
+    bool space_after = label.ptr + label.len < text.ptr + text.len;
+    if (space_before)
+        lines_flow(out, slice_of(" "));
+    buf_putc(out, '[');
     lines_flow(out, label);
-    buf_printf(out, "](%s)%s", url, label.ptr + label.len < text.ptr + text.len ? " " : "");
+    buf_printf(out, "](%s)", url);
+    if (space_after)
+        buf_putc(out, ' ');
 }
 
 static void write_link(struct page *page, const GumboNode *node)
@@ -366,7 +373,8 @@ static void write_content(struct page *page, const GumboNode *node)
         buf_free(&text);
     } else {
         bool outer = page->preformatted;
-        page->preformatted |= tag == GUMBO_TAG_PRE;
+        if (tag == GUMBO_TAG_PRE)
+            page->preformatted = true;
         write_children(page, node);
         page->preformatted = outer;
     }
@@ -452,7 +460,8 @@ static void write_node(struct page *page, const GumboNode *node)
 
 static void survey(struct page *page, const GumboNode *node, int depth)
 {
-    page->too_deep |= depth > DEPTH_MAX;
+    if (depth > DEPTH_MAX)
+        page->too_deep = true;
     if (!is_element(node) || page->too_deep || tag_in(node, "svg"))
         return;
     const GumboNode *child = child_at(node, 0);
@@ -519,7 +528,7 @@ static bool nests_too_deeply(struct slice html)
     for (const char *at = strchr(html.ptr, '<'); at != NULL; at = strchr(at, '<')) {
         at++;
         bool closes = *at == '/';
-        struct slice name = { at + closes, 0 };
+        struct slice name = { closes ? at + 1 : at, 0 };
         while (isalnum((uint8_t)name.ptr[name.len]))
             name.len++;
         bool empty = at[strcspn(at, "<>") - 1] == '/';

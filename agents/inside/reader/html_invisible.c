@@ -216,16 +216,19 @@ void visibility_add_sheet(struct visibility *visibility, const char *sheet)
     if (!only_white_after(sheet, "background"))
         visibility->sheets_white = false;
     char *css = plain_css(sheet);
-    int depth = 0, unused_depth = -1;
-    for (const char *at = css; *at != '\0'; at += *at != '\0') {
+    int depth = 0;
+    int unused_depth = -1; /* where a block for paper or phones began, if we are in one */
+    for (const char *at = css; *at != '\0'; at++) {
         struct slice head = { at, strcspn(at, "{}") };
         at += head.len;
-        if (*at == '}')
+        if (*at == '\0')
+            break;
+        if (*at == '}') {
             depth--;
-        if (*at == '}' && depth <= unused_depth)
-            unused_depth = -1;
-        if (*at != '{')
+            if (depth <= unused_depth)
+                unused_depth = -1;
             continue;
+        }
         if (unused_depth < 0 && is_for_paper_or_phones(slice_trim(head)))
             unused_depth = depth;
         depth++;

@@ -36,12 +36,13 @@ static bool write_package(struct package *package, const struct source *source)
     struct slice content = package_part(package, "content.xml");
     if (manifest.len > 0 && strstr(manifest.ptr, ":encryption-data") != NULL)
         return give_up(result, NEEDS_A_PASSWORD, "");
-    if (content.ptr != NULL)
+    if (content.ptr != NULL) {
         write_odf(package, package_part(package, "styles.xml"), content);
-    else if (!write_microsoft(package))
-        return kind_claimed(source->hints) == KIND_ZIP
-                   ? give_up(result, DAMAGED, "its main part is missing")
-                   : give_up(result, UNKNOWN_KIND, "a ZIP archive; unpack it first");
+    } else if (!write_microsoft(package)) {
+        if (kind_claimed(source->hints) == KIND_ZIP)
+            return give_up(result, DAMAGED, "its main part is missing");
+        return give_up(result, UNKNOWN_KIND, "a ZIP archive; unpack it first");
+    }
     return result->problem == 0;
 }
 

@@ -13,7 +13,9 @@ static bool unpack_part(struct package *package, struct archive *zip, struct arc
 {
     const char *path = archive_entry_pathname(entry);
     struct buf *part = arena_alloc(&package->arena, sizeof *part);
-    g_hash_table_insert(package->parts, g_strdelimit(g_ascii_strdown(path, -1), "\\", '/'), part);
+    char *key = g_ascii_strdown(path, -1);
+    g_strdelimit(key, "\\", '/');
+    g_hash_table_insert(package->parts, key, part);
     for (;;) {
         la_ssize_t got = archive_read_data(zip, buf_reserve(part, 4 * KIB), 4 * KIB);
         if (got < 0)
@@ -28,6 +30,13 @@ static bool unpack_part(struct package *package, struct archive *zip, struct arc
     }
 }
 
+static bool is_xml(const char *path)
+{
+    if (path == NULL || strrchr(path, '.') == NULL)
+        return false;
+    return word_in(slice_of(strrchr(path, '.')), ".xml .rels");
+}
+
 static bool unpack_all(struct package *package, struct archive *zip)
 {
     for (size_t count = 0; count < PARTS_MAX; count++) {
@@ -39,9 +48,9 @@ static bool unpack_all(struct package *package, struct archive *zip)
             return give_up(package->result, DAMAGED, "its list of parts is broken");
         if (archive_entry_is_encrypted(entry))
             return give_up(package->result, NEEDS_A_PASSWORD, "");
-        const char *path = archive_entry_pathname(entry), *dot = path ? strrchr(path, '.') : NULL;
-        if (dot != NULL && word_in(slice_of(dot), ".xml .rels") &&
-            !unpack_part(package, zip, entry, &package->room))
+        if (!is_xml(archive_entry_pathname(entry)))
+            continue;
+        if (!unpack_part(package, zip, entry, &package->room))
             return false;
     }
     return give_up(package->result, TOO_LARGE, "the limit is 20,000 parts");
@@ -59,9 +68,11 @@ bool package_unzip(struct package *package, struct slice zip)
     package->parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_part);
     struct archive *archive = archive_read_new();
     archive_read_support_format_zip_seekable(archive);
-    bool ok = archive_read_open_memory(archive, zip.ptr, zip.len) == ARCHIVE_OK
-                  ? unpack_all(package, archive)
-                  : give_up(package->result, DAMAGED, "its end is missing");
+    bool ok;
+    if (archive_read_open_memory(archive, zip.ptr, zip.len) == ARCHIVE_OK)
+        ok = unpack_all(package, archive);
+    else
+        ok = give_up(package->result, DAMAGED, "its end is missing");
     archive_read_free(archive);
     return ok;
 }
@@ -145,7 +156,8 @@ static void add_relation(const xmlNode *node, void *context)
 
 struct relations relations_of(struct package *package, const char *path)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *slash = strrchr(path, '/');
+    const char *name = slash != NULL ? slash + 1 : path;
     struct relating relating = {
         { g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new(), g_ptr_array_new() },
         &package->arena,

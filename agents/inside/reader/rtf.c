@@ -81,8 +81,10 @@ static struct slice take_group(struct slice *rest)
     struct slice inside = { rest->ptr, 0 };
     for (size_t depth = 1; rest->len > 0;) {
         struct token token = take_token(rest);
-        depth += is(token, "{");
-        depth -= is(token, "}");
+        if (is(token, "{"))
+            depth++;
+        else if (is(token, "}"))
+            depth--;
         if (depth == 0)
             break;
         inside.len += token.whole.len;

@@ -163,9 +163,14 @@ static void write_row(const struct sheet *sheet, const xmlNode *node, size_t num
             continue;
         buf_truncate(&text, 0);
         put_cell(&text, sheet->book, cell);
-        for (; text.len > 0 && added <= column; added++)
+        if (text.len == 0)
+            continue;
+        for (; added < column; added++)
             if (!sheet->invisible_columns[added])
-                row_add(&row, added == column ? buf_slice(&text) : slice_of(""));
+                row_add(&row, slice_of(""));
+        if (!sheet->invisible_columns[column])
+            row_add(&row, buf_slice(&text));
+        added++;
     }
     row_end(&row);
     buf_free(&text);
@@ -214,15 +219,21 @@ static void visit_row(struct sheet *sheet, const xmlNode *node)
     write_notes(sheet, number + 1, shown);
 }
 
+static void hide_columns(struct sheet *sheet, const xmlNode *node)
+{
+    long first = xml_number(node, "min", 1);
+    long last = xml_number(node, "max", 0);
+    for (long number = MAX(first, 1); number <= last && number <= COLUMNS_MAX; number++)
+        sheet->invisible_columns[number - 1] = true;
+}
+
 static void visit_sheet(const xmlNode *node, void *context)
 {
     struct sheet *sheet = context;
     if (xml_is(node, "row"))
         visit_row(sheet, node);
     if (xml_is(node, "col") && is_invisible(sheet, node, "width"))
-        for (long i = MAX(xml_number(node, "min", 1), 1), last = xml_number(node, "max", 0);
-             i <= last && i <= COLUMNS_MAX; i++)
-            sheet->invisible_columns[i - 1] = true;
+        hide_columns(sheet, node);
 }
 
 static void visit_merge(const xmlNode *node, void *context)
@@ -232,7 +243,8 @@ static void visit_merge(const xmlNode *node, void *context)
     struct merge merge;
     if (!xml_is(node, "mergeCell") || !excel_place(&range, &merge.top, &merge.left))
         return;
-    range += range[0] == ':';
+    if (range[0] == ':')
+        range++;
     if (excel_place(&range, &merge.bottom, &merge.right))
         g_array_append_val(merges, merge);
 }
