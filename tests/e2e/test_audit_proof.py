@@ -15,13 +15,14 @@ from support.build import ROOT
 from support.forgery import Log, key_of, new_record
 from support.history import live_through, open_stored_home
 from support.home import Home
+from support.watches import add_watch, after_runs
 
 # All but `damage`, which no intact log holds.
 KINDS = set(
     re.findall(r'{ "(\w+)", "(?:out|in|home)"', (ROOT / "schemas/record_kinds.c").read_text())
 )
 KINDS.remove("damage")
-RARE = {"far_task", "interlock_passed", "restore", "recovered"}
+RARE = {"far_task", "intake", "interlock_passed", "restore", "recovered"}
 
 
 def first_bad(home, *words):
@@ -47,12 +48,18 @@ def edit(home, script):
         db.executescript(script)
 
 
+def run_a_watch(home):
+    add_watch(home)
+    home.run("watch", "remove", after_runs(home, 1)["watch"])
+
+
 def test_a_new_log_of_every_kind_verifies_here_and_elsewhere(home, local_model, web_model, site):
     live_through(home, local_model, web_model, site)
+    run_a_watch(home)
     (home.root / "Dropbox").mkdir()
     home.run("audit", "export", home.root / "Dropbox/log.csv")
     assert {record["kind"] for record in home.json("audit", "list")} == KINDS - RARE
-    assert home.json("audit", "verify")["approvals"] == 1
+    assert home.json("audit", "verify")["approvals"] == 2
     export, stranger = home.root / "log.jsonl", Home(home.root / "stranger")
     count = home.json("audit", "export", export)["records"]
     assert home.json("audit", "verify", export)["keys"] == "home"
@@ -89,7 +96,9 @@ def forge(log, at):
 
 
 @pytest.mark.parametrize("attack", [change, drop, reorder, forge])
-def test_every_kind_of_record_is_guarded(stored, attack):
+def test_every_kind_of_record_is_guarded(stored, local_model, web_model, attack):
+    run_a_watch(stored.set_up(local_model, web_model))
+    stored.run("down")
     intact = Log(stored)
     intact.append(new_record("interlock_passed", {}))
     for kind in sorted(KINDS - {record["kind"] for record in intact.records}):  # newer kinds

@@ -238,6 +238,6 @@ def test_an_outside_server_is_timed_on_a_part_of_an_answer(home, local_model):
         time.sleep(2)
         return say("Once")
 
-    local_model.script = [call("get_time"), slowly]
+    local_model.script = [call("get_time"), say("Noon"), slowly]
     assert "about a second" not in checks(home)["model.local.speed"]["message"]
     assert local_model.completions[-1]["max_tokens"] == 20

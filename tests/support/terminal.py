@@ -111,6 +111,20 @@ class Terminal:
 
         return self.wait_until(shown, texts)
 
+    def go_to(self, label):
+        """Moves down a menu to that entry, wherever it stands."""
+
+        def chosen(screen):
+            return re.findall(r"› .*", screen)
+
+        for _ in range(30):
+            before = chosen(self.wait_for("› "))
+            if any(line.startswith(f"› {label}") for line in before):
+                return
+            self.press("Down")
+            self.wait_until(lambda screen, was=before: chosen(screen) != was, label)
+        raise AssertionError(f"no entry {label}")
+
     def expect(self, name):
         """Waits for the stored screen. UPDATE_SCREENS=1 stores what is shown instead."""
         path = SCREENS / f"{name}.txt"

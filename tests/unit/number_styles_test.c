@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unicode/uchar.h>
 #include <unicode/udat.h>
 #include <unicode/unum.h>
 #include <unicode/ustring.h>
@@ -11,6 +12,7 @@
 #include "airlock/inside/common/pattern.h"
 #include "airlock/inside/normalize/normalize.h"
 #include "airlock/inside/worker/spelling.h"
+#include "base/utf8.h"
 
 enum { TEXT_MAX = 128 };
 
@@ -50,11 +52,24 @@ static double random_value(uint64_t *seed, int decimals)
     return (double)digits / pow(10, decimals);
 }
 
-/* From the first digit of a text to the last. */
+/* From the first digit of a text to the last, with the digits of any script as 0 to 9. */
 static const char *figure_in(const char *text)
 {
+    struct buf plain = { 0 };
+    struct slice rest = slice_of(text);
+    while (rest.len > 0) {
+        const char *start = rest.ptr;
+        UChar32 character = (UChar32)utf8_next(&rest);
+        int32_t digit = u_charDigitValue(character);
+        if (digit >= 0)
+            buf_printf(&plain, "%d", digit);
+        else if (character == 0x2019) /* a curly apostrophe, between Swiss thousands */
+            buf_putc(&plain, '\'');
+        else
+            buf_append(&plain, (struct slice){ start, (size_t)(rest.ptr - start) });
+    }
     struct match match = { 0 };
-    assert_true(pattern_next("\\d(?:.*\\d)?", slice_of(text), &match));
+    assert_true(pattern_next("\\d(?:.*\\d)?", slice_of(arena_take(&arena, &plain)), &match));
     return arena_text(&arena, match.group[0]);
 }
 

@@ -291,7 +291,8 @@ def test_a_file_that_was_withheld_wrongly_is_shown_from_the_settings(home, termi
     (home.folder / "Password.txt").write_text("A game show")
     terminal.enter("/settings")
     terminal.wait_for("Change what?")
-    terminal.press("End", "Up", "Up", "Enter")
+    terminal.go_to("Files withheld")
+    terminal.press("Enter")
     terminal.wait_for("› Withheld  Password.txt")
     terminal.press("Enter")
     terminal.wait_for("its name suggests", "› Keep it withheld")
@@ -306,7 +307,7 @@ def test_a_file_that_was_withheld_wrongly_is_shown_from_the_settings(home, termi
 def test_a_backup_is_offered_with_a_passphrase_first(home, terminal):
     terminal.enter("/settings")
     terminal.wait_for("Change what?")
-    terminal.press("End", "Up", "Up", "Up")
+    terminal.go_to("Make a backup")
     for prompt, answer in [
         ("› Make a backup", ""),
         ("› Encrypt it with a passphrase", ""),

@@ -96,12 +96,13 @@ PERMITS = {
     "search x": "router.list",
     "show x": "router.show",
     "drafts": "router.list_drafts",
-    "ask x": f"{TURN} router.ask.once router.edit.once named_input",
+    "ask x": f"{TURN} router.ask.once router.edit.once named_input attached_to",
     "retry x": f"{TURN} router.retry.once router.again.once",
     "move x": "router.move.once",
-    "forget x": "router.forget.once",
+    "forget x": "router.forget.once router.list_watches",
     "deny x": "router.deny.once",
-    "save x": "router.show scratch_file save",
+    "save x": "router.show router.list_notes scratch_file save document attached_files holding "
+    "find_fields",
     "export x": "router.show router.note.once save",
     "draft": "router.cancel router.show_draft router.make_draft.once router.edit_draft.once "
     "named_input",
@@ -110,13 +111,19 @@ PERMITS = {
     "link x": "router.list_links",
     "link x 1": "router.cancel router.list_links router.release_link.once router.make_draft.once",
     "approve x --digest 00": "router.cancel router.approve.once approval",
+    "watch list": "router.list_watches",
+    "watch remove x": "router.end_watch.once",
+    "watch add x --digest 00 --every day": "router.add_watch.once approval",
+    "today": "router.show router.list_watches router.watch_news_told.once begin_today fetch_today "
+    "failing_accounts",
 }
 CHAT = """
     router.list router.show router.watch router.cancel router.ask router.edit router.retry
     router.again router.move router.rename router.forget router.list_drafts router.make_draft
     router.list_notes router.put_note router.remove_note router.list_links router.release_link
     router.approve shared_folders start_service index_status file_list document scratch_files
-    web_machine
+    router.add_watch router.list_watches router.end_watch router.watch_news_told web_machine
+    begin_today fetch_today failing_accounts attached_files attach holding find_fields
     scratch_file save moves_were_told edit review audit settings health send_file"""
 EVERYONE = {"fetch", "failed"}
 
@@ -163,7 +170,7 @@ def test_the_chat_may_ask_for_only_what_it_needs(home):
         real = LIBEXEC / f"airlock-{screen}"
         script = f'#!/bin/sh\n[ "$1" = --errand ] || exec {real} "$@"\n'
         home.replace(f"libexec/airlock/airlock-{screen}", script)
-    with Terminal(home, height=50, LC_JOB="walk", EDITOR="true") as terminal:
+    with Terminal(home, height=80, LC_JOB="walk", EDITOR="true") as terminal:
         assert deeds(terminal.wait_for("ended with")) == {*CHAT.split(), *EVERYONE}
 
 
