@@ -72,6 +72,9 @@ void cells_signed(struct buf *out, double value, struct slice shown)
         if (point > 0 && (point != ' ' || !slice_ends(buf_slice(&plain), " ")))
             utf8_put(&plain, point);
     }
+    /* Gnumeric puts a 0 after an accountant's dash. */
+    if (value == 0 && slice_ends(buf_slice(&plain), "- 0"))
+        buf_truncate(&plain, plain.len - strlen(" 0"));
     const char *text = buf_text(&plain);
     char *dash = strchr(text, '-');
     if (value == 0 && dash != NULL && strchr(dash + 1, '-') == NULL && !has_any(text, "0123456789"))

@@ -55,12 +55,17 @@ static size_t word_length(struct slice text, struct token *token)
     return len;
 }
 
+static bool is_special(char byte)
+{
+    return byte == '{' || byte == '}' || byte == '\\';
+}
+
 /* `rest` is not empty. */
 static struct token take_token(struct slice *rest)
 {
     struct token token = { .number = 1 };
     size_t len = 0;
-    while (len < rest->len && memchr("{}\\", rest->ptr[len], 3) == NULL)
+    while (len < rest->len && !is_special(rest->ptr[len]))
         len++;
     if (len == 0 && rest->ptr[0] != '\\')
         len = 1;
