@@ -55,6 +55,16 @@ static void note_missing(const char *endings, const struct documents *read, stru
         buf_printf(missing, "Nor were %zu more such files.\n", count - FILES_NAMED);
 }
 
+static void add_paper(struct ledger *ledger, const char *path, const char *text,
+                      struct arena *arena)
+{
+    struct grids grids = statement_grids(path, text, arena);
+    if (grids.count == 0 && statement_seems_one(path, text, arena))
+        buf_printf(&ledger->caveats, "%s is not counted: its headings were not understood.\n",
+                   basename(path));
+    ledger_add_grids(ledger, path, grids, arena);
+}
+
 /* Adds the tables of all documents of one shape, and lists those among `read`. */
 static bool add_tables(struct ledger *ledger, Pb__Reading__Shape shape, struct documents *read,
                        struct arena *arena)
@@ -77,7 +87,7 @@ static bool add_tables(struct ledger *ledger, Pb__Reading__Shape shape, struct d
         if (shape == PB__READING__SHAPE__TABLE)
             ledger_add(ledger, path, text, arena);
         else
-            ledger_add_grids(ledger, path, statement_grids(path, text, arena), arena);
+            add_paper(ledger, path, text, arena);
     }
     if (left_out > 0)
         buf_printf(&ledger->caveats,

@@ -284,6 +284,8 @@ void layout_of(const struct grid *grid, struct layout *layout, struct arena *are
     layout->description = find_text(layout, ROLE_DESCRIPTION);
     if (layout->description == NO_COLUMN)
         layout->description = find_text(layout, ROLE_UNKNOWN);
+    if (layout->description == NO_COLUMN)
+        layout->description = find_text(layout, ROLE_PRICE); /* "Payment type and details" */
     layout->fee = find_figures(layout, ROLE_FEE, NO_COLUMN);
     find_small_columns(layout);
     find_amount(grid, layout);

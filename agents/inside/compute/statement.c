@@ -16,16 +16,21 @@ static const char statement_words[] =
     "statement*|transactions|account activity|kontoauszug*|umsatze|kreditkartenabrechnung|releve*|"
     "extracto*|movimientos|estratto|afschrift*|rekeningafschrift*";
 
+/* These name a date only on paper. In a spreadsheet, "Wert" is more often an amount. */
+static const char paper_date_words[] = "buchung|bu tag|buch tag|tag|wert|valuta|trans|post|posting";
+
 /* The columns that a row of headings names. */
 struct headings {
     int date, amount;
     bool is_money[GRID_COLUMNS_MAX];
+    bool is_one_way[GRID_COLUMNS_MAX];
     bool has_out, has_in, has_balance;
     size_t count;
 };
 
 struct statement {
     struct arena *arena;
+    struct slice text;
     struct grids grids;
     struct grid *grid; /* that rows are being added to, or NULL */
     struct headings headings;
@@ -47,11 +52,15 @@ static bool read_headings(const struct cells *cells, struct headings *headings, 
             return false;
         const char *folded = folded_text(cells->items[i], arena);
         enum role role = heading_role(folded);
-        if ((role == ROLE_DATE || role == ROLE_OTHER_DATE) && headings->date == NONE)
+        bool is_date = role == ROLE_DATE || role == ROLE_OTHER_DATE;
+        if (i < 2 && word_is(folded, paper_date_words))
+            is_date = true;
+        if (is_date && headings->date == NONE)
             headings->date = (int)i;
         if (role == ROLE_AMOUNT)
             headings->amount = (int)i;
         headings->is_money[i] = role >= ROLE_TOTAL && role <= ROLE_IN;
+        headings->is_one_way[i] = role == ROLE_OUT || role == ROLE_IN;
         headings->has_out |= role == ROLE_OUT;
         headings->has_in |= role == ROLE_IN;
         headings->has_balance |= folded_has(folded, "balance|saldo|solde|kontostand");
@@ -112,9 +121,19 @@ static void start_table(struct statement *self, const struct cells *cells,
     ARENA_PUSH(self->arena, self->grids.items, self->grids.count, self->grid);
 }
 
+/* As 06/14/27 or 14.06.27 does. With dashes it is more often a sort code. */
+static bool starts_with_short_date(struct slice text)
+{
+    if (text.len < 8 || text.ptr[2] != text.ptr[5])
+        return false;
+    return isdigit((uint8_t)text.ptr[7]) && (text.ptr[2] == '/' || text.ptr[2] == '.');
+}
+
 static bool has_year(struct slice text)
 {
     for (size_t i = 0; i + 4 <= text.len; i++) {
+        if (starts_with_short_date(slice_skip(text, i)))
+            return true;
         bool century =
             slice_starts(slice_skip(text, i), "20") || slice_starts(slice_skip(text, i), "19");
         if (century && isdigit((uint8_t)text.ptr[i + 2]) && isdigit((uint8_t)text.ptr[i + 3]))
@@ -145,6 +164,14 @@ static void note_dates(struct statement *self, struct slice line)
                 self->dated = day;
         }
     }
+}
+
+/* Some banks date only the closing balance, below the rows. */
+static void note_dates_anywhere(struct statement *self)
+{
+    struct slice line;
+    for (struct slice rest = self->text; slice_split(&rest, '\n', &line);)
+        note_dates(self, line);
 }
 
 static const char *with_year(struct slice cell, int year, struct arena *arena)
@@ -194,19 +221,57 @@ static bool has_amount(const struct statement *self, const struct cells *cells)
     return false;
 }
 
-/* Banks print a day's date only once. Totals, and balances carried over, have none either. */
-static bool is_of_the_same_day(struct statement *self, const struct cells *cells, struct slice line)
+/* In the columns for money in and money out. One payment fills only one of them. */
+static size_t count_payments(const struct statement *self, const struct cells *cells)
 {
-    static const char summary_words[] =
-        "total|totals|subtotal|balance|forward|summe|gesamt*|zwischensumme|saldo|ubertrag|"
-        "kontostand|totaux|solde|report|suma";
+    size_t count = 0;
+    for (size_t i = 0; i < cells->count; i++) {
+        struct amount amount;
+        if (self->headings.is_one_way[i] && amount_parse(cells->items[i], &amount))
+            count += amount.value != 0;
+    }
+    return count;
+}
+
+/* The row's letters, without its dates and amounts. */
+static const char *words_of(const struct cells *cells, struct arena *arena)
+{
+    struct buf words = { 0 };
+    for (size_t i = 0; i < cells->count; i++) {
+        struct amount amount;
+        if (!amount_parse(cells->items[i], &amount))
+            buf_printf(&words, "%.*s ", (int)cells->items[i].len, cells->items[i].ptr);
+    }
+    return folded_text(slice_of(arena_take(arena, &words)), arena);
+}
+
+/* "Total Fitness" and "New Balance Leeds" are shops, so such a word needs another to back it. */
+static bool is_a_summary(const char *words)
+{
+    static const char sure[] =
+        "totals|subtotal|sub total|summe|gesamt*|zwischensumme|saldo|ubertrag|"
+        "kontostand|totaux|solde|suma|brought forward|carried forward";
+    static const char unsure[] = "total|balance|forward|report";
+    static const char backing[] =
+        "of|for|from|this|on|at|as|in|out|des|du|de|a|b f|c f|page|grand|daily|period|account|"
+        "amount|money|paid|payment*|purchase*|credit*|debit*|deposit*|withdraw*|fee*|interest|"
+        "charge*|check*|cheque*|transaction*|receipts|spend*|opening|closing|previous|beginning|"
+        "ending|starting|statement|available|due|balance forward|total balance";
+    if (folded_has(words, sure) || word_is(words, unsure) || word_is(words, "new balance"))
+        return true;
+    return folded_has(words, unsure) && folded_has(words, backing);
+}
+
+/* Banks print a day's date only once. Totals, and balances carried over, have none either. */
+static bool is_of_the_same_day(struct statement *self, const struct cells *cells)
+{
     if (cells->items[self->headings.date].len > 0 || self->last_date == NULL)
         return false;
-    const char *folded = folded_text(line, self->arena);
-    bool has_words = false;
-    for (const char *at = folded; *at != '\0'; at++)
-        has_words |= isalpha((uint8_t)*at) || (uint8_t)*at >= 0x80;
-    return has_words && !folded_has(folded, summary_words);
+    const char *words = words_of(cells, self->arena);
+    bool has_letters = false;
+    for (const char *at = words; *at != '\0'; at++)
+        has_letters |= isalpha((uint8_t)*at) || (uint8_t)*at >= 0x80;
+    return has_letters && !is_a_summary(words);
 }
 
 static void add_row(struct statement *self, const struct cells *cells, struct grid_row row)
@@ -217,7 +282,9 @@ static void add_row(struct statement *self, const struct cells *cells, struct gr
         self->last_date = date;
     if (date == NULL && !has_amount(self, cells))
         return;
-    if (date == NULL && is_of_the_same_day(self, cells, row.text))
+    if (count_payments(self, cells) > 1 && is_a_summary(words_of(cells, self->arena)))
+        return; /* the totals, even if they have a date */
+    if (date == NULL && is_of_the_same_day(self, cells))
         date = self->last_date;
     if (date == NULL && cell.len > 0 && !isdigit((uint8_t)cell.ptr[0]) &&
         strpbrk(arena_text(self->arena, cell), "0123456789") == NULL)
@@ -245,6 +312,8 @@ static void take_line(struct statement *self, struct grid_row row)
     struct headings headings;
     cells_of(row.text, &cells);
     if (cells.count > 1 && read_headings(&cells, &headings, self->arena)) {
+        if (self->grids.count == 0 && self->dated == NO_DAY)
+            note_dates_anywhere(self);
         start_table(self, &cells, &headings);
     } else if (self->grids.count == 0) {
         note_dates(self, row.text);
@@ -275,6 +344,42 @@ bool statement_is_named(struct slice text, struct arena *arena)
     return folded_has(folded_text(text, arena), statement_words);
 }
 
+static bool is_called_a_statement(const char *path, const char *text, struct arena *arena)
+{
+    return statement_is_named(utf8_prefix(slice_of(text), 2 * KIB), arena) ||
+           statement_is_named(slice_of(basename(path)), arena);
+}
+
+/* It starts with a day and a month, and has an amount with cents. */
+static bool is_like_a_payment(struct slice line, struct arena *arena)
+{
+    struct cells cells;
+    struct written_date date;
+    cells_of(line, &cells);
+    if (cells.count < 3 || cells.items[0].len < 5)
+        return false;
+    if (!date_parse(cells.items[0], &date) &&
+        !date_parse(slice_of(with_year(cells.items[0], 2024, arena)), &date))
+        return false;
+    for (size_t i = 1; i < cells.count; i++) {
+        struct amount amount;
+        if (amount_parse(cells.items[i], &amount) && amount.decimals == 2)
+            return true;
+    }
+    return false;
+}
+
+bool statement_seems_one(const char *path, const char *text, struct arena *arena)
+{
+    if (!is_called_a_statement(path, text, arena))
+        return false;
+    size_t payments = 0;
+    struct slice line;
+    for (struct slice rest = slice_of(text); slice_split(&rest, '\n', &line);)
+        payments += is_like_a_payment(slice_trim(line), arena);
+    return payments >= 2;
+}
+
 static const char *doubts_about(const char *name, const char *text, struct arena *arena)
 {
     struct buf doubts = { 0 };
@@ -288,9 +393,9 @@ static const char *doubts_about(const char *name, const char *text, struct arena
 struct grids statement_grids(const char *path, const char *text, struct arena *arena)
 {
     struct statement self = { .arena = arena, .dated = NO_DAY, .above = slice_of("") };
+    self.text = slice_of(text);
     self.order = has_month_first(text) ? MONTH_FIRST : DAY_FIRST;
-    self.is_called_one = statement_is_named(utf8_prefix(slice_of(text), 2 * KIB), arena) ||
-                         statement_is_named(slice_of(basename(path)), arena);
+    self.is_called_one = is_called_a_statement(path, text, arena);
     struct slice title = utf8_prefix(slice_of(text), TITLE_BYTES);
     const char *first_bar = memchr(title.ptr, '|', title.len);
     if (first_bar != NULL)

@@ -8,6 +8,9 @@
  * other papers: a bill's lines would count again what the bank's statement already has. */
 struct grids statement_grids(const char *path, const char *text, struct arena *arena);
 
+/* Whether it is called a statement and lists payments, whatever its headings are. */
+bool statement_seems_one(const char *path, const char *text, struct arena *arena);
+
 /* Whether a title or a file's name has a word for a statement. */
 bool statement_is_named(struct slice text, struct arena *arena);
 
