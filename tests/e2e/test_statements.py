@@ -68,6 +68,31 @@ def test_sections_tell_the_direction_and_a_locked_month_is_named(share, told, tm
     assert "april.pdf was not read" in spent
 
 
+def test_statements_of_other_banks_are_added_or_named(share, told):
+    def paper(title, *rows):
+        return pdf(text_at(50, 800, title) + table(rows, (50, 120, -390, -460), top=760))
+
+    german = paper(
+        "Kontoauszug",
+        ("Bu-Tag", "Vorgang", "Soll", "Haben"),
+        ("03.05.", "Stadtwerke", "1.000,00", ""),
+        ("", "Kontostand am 31.05.2025", "", "500,00"),
+    )
+    card = paper(
+        "Statement 05/15/25 - 06/14/25",
+        ("Date", "Payment type and details", "Paid out", "Paid in"),
+        ("05/15", "Balance brought forward", "700.00", ""),
+        ("05/20", "Kroger", "200.00", ""),
+        ("", "Total Fitness", "30.00", ""),
+        ("05/21", "Refund", "", "4.00"),
+        ("05/31", "Total payments", "230.00", "4.00"),
+    )
+    rows = [("Pvm", "Saaja", "Euroa"), ("02.05.2025", "Alepa", "9,00"), ("03.05.2025", "K", "1,00")]
+    share({"a.pdf": german, "b.pdf": card, "c.pdf": paper("Statement", *rows)})
+    [spent] = told(call("sum_rows", **{"from": "2025-05", "to": "2025-05"}))
+    assert "1,230.00 (3 rows" in spent and "c.pdf is not counted" in spent
+
+
 def test_a_password_opens_a_file_or_a_folder_until_it_is_taken_back(share, new_home, tmp_path):
     def found(word):
         return [hit["path"] for hit in new_home.json("files", "search", word)]
