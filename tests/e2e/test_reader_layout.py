@@ -1,6 +1,10 @@
 """Tables, columns and marks on the pages of PDFs and scans."""
 
+import re
+import subprocess
+
 import pytest
+from support.build import LIBEXEC
 from support.documents import pdf, png, scan, text_at, typeset
 from support.reader import needs_tesseract, text_of
 from support.statements import FIRST_PAGE, SECOND_PAGE, as_rows, statement, table
@@ -47,6 +51,45 @@ def test_a_merged_cell_leaves_the_columns_apart():
     rows = [("Day", "From", "To", "Who"), ("Mon", "9:00", "12:00", "Ann")]
     rows += [("Tue", "Closed for the whole of the day", "", "Ben"), ("Wed", "9:30", "11:00", "Cy")]
     assert lines_of(pdf(table(rows, (50, 120, 200, 320)))) == as_rows(rows)
+
+
+def test_figures_set_to_the_right_belong_to_the_heading_on_their_left():
+    doses = [DOSES[0], ("Ramipril", "1", "", ""), ("Zopiclone", "", "", "2")]
+    page = table(doses[:1], (50, 200, 300, 400), top=719) + table(doses[1:], (50, -294, -394, -494))
+    assert lines_of(pdf(page)) == as_rows(doses)
+
+
+def test_columns_that_almost_touch_stay_apart():
+    rows = [("Pay", "Sum", "Taken off", "Sum"), ("Basic pay", "2,400.00", "Income tax", "300.60")]
+    rows += [("Overtime", "101.25", "Pension", "127.56"), ("", "", "Union", "9.00")]
+    page = table([row[:1] + ("",) + row[2:] for row in rows], (50, 0, 205, -400))
+    page += text_at(177.4, 700, "Sum") + table([row[1:2] for row in rows[1:]], (-200,), top=681)
+    assert lines_of(pdf(page)) == as_rows(rows)
+
+
+def test_a_grid_shows_which_cells_are_merged():
+    rows = [("Who", "From", "To"), ("", "8:00", "9:00"), ("Ann", "10:00", "11:00")]
+    rows += [("", "12:00", "13:00"), ("Ben", "", "")]
+    page = table(rows, (50, 120, 200)) + text_at(192, 624, "Away")
+    rules = [(45, y, 260, y) for y in (713, 694, 637, 618)] + [(190, 713, 190, 637)]
+    rules += [(110, y, 260, y) for y in (675, 656)] + [(x, 713, x, 618) for x in (45, 110, 260)]
+    page += "".join("{} {} m {} {} l S\n".format(*rule) for rule in rules)
+    spread = [("Ann", *row[1:]) for row in rows[1:4]]
+    assert lines_of(pdf(page)) == as_rows([rows[0], *spread, ("Ben", "Away")])
+
+
+@pytest.mark.parametrize(
+    ("drawn", "shown"),
+    [
+        ("(10) Tj 4 Ts /F 10 Tf (9) Tj", "10^9"),
+        ("(10) Tj 4 Ts /F 8 Tf (-3) Tj", "10^-3"),
+        ("(1.9) Tj 0 0 Td [(1) -278 (9)] TJ", "1.9"),
+        ("(2 or 7 or 5) Tj", "2 or 7 or 5"),
+        ("(2 1 tablet) Tj ET 0.5 w 60 703.3 m 66.1 703.3 l S BT", "[struck out: 2] 1 tablet"),
+    ],
+)
+def test_a_figure_is_the_one_that_is_seen(drawn, shown):
+    assert lines_of(pdf(f"BT /F 11 Tf 60 700 Td {drawn} ET")) == [shown]
 
 
 def test_an_amount_on_the_last_line_stays_with_its_payee():
@@ -96,6 +139,30 @@ def test_fields_and_notes_are_shown_but_a_draft_has_only_what_is_seen():
     assert "[x] Penicillin" in draft and "SECRET" not in draft and "March" not in draft
 
 
+def test_ticks_stay_with_their_words_on_a_turned_page():
+    def button(x, state):
+        look = f"/V/{state}/AS/{state}/AP<</N<</Yes 3 0 R>>>>"
+        return f"/Subtype/Widget/FT/Btn/T(f{x})/Rect[{x} 778 {x + 12} 790]{look}"
+
+    page = typeset([("Smoker?", "Yes", "No")])
+    form = pdf(page, notes=[button(234, "Off"), button(324, "Yes")], rotate=90)
+    assert lines_of(form) == ["Smoker?  [ ] Yes  [x] No"]
+
+
+def dot(x, y, width, grey):
+    return f"q 1 J {grey} G {width} w {x} {y} m {x} {y} l S Q\n"
+
+
+def test_drawn_buttons_and_filled_boxes_count_only_among_their_like():
+    labels = typeset(["By post", "By email"], top=80, columns=[40])
+    rings = "".join(dot(26, y, 11, 0) + dot(26, y, 9, 1) for y in (84, 66))
+    filled = "20 61 10 10 re B\n"
+    chosen = ["[ ] By post", "[x] By email"]
+    assert lines_of(pdf(labels + rings + dot(26, 66, 5, 0))) == chosen
+    assert lines_of(pdf(labels + filled + "20 79 10 10 re S")) == chosen
+    assert lines_of(pdf(labels + filled + "20 79 10 10 re B")) == ["By post", "By email"]
+
+
 DRAWN = (
     typeset(["Nut allergy", "Vegetarian"], top=80, columns=[40])
     + "20 79 11 11 re 20 61 11 11 re S 22 81 m 29 88 l 22 88 m 29 81 l S\n"
@@ -117,7 +184,7 @@ def test_drawn_ticks_and_strokes_are_shown_and_an_underline_is_none():
 def test_they_are_shown_in_a_scan_too():
     first, second, rent = lines_of(png(scan(pdf(DRAWN, size=(240, 110)))))[1:]
     assert [first, second] == DRAWN_LINES[:2]
-    assert rent.startswith("Rent is [struck out: ") and rent.endswith("] 1,250 a year")
+    assert re.fullmatch(r"Rent is +\[struck out: .*\] 1,250 a year", rent)
 
 
 def font(name, base, to_unicode=""):
@@ -131,6 +198,20 @@ def test_a_symbol_font_gives_what_it_draws(micro):
     page = "BT /F 11 Tf 60 700 Td (Take 50 ) Tj /S 11 Tf (m) Tj /F 11 Tf (g) Tj ET"
     widths = "/FirstChar 109/LastChar 109/Widths[576]"
     assert text_of(pdf(page, fonts=font("S", "Symbol", micro + widths))) == "Take 50 µg\n"
+
+
+def test_rules_that_fan_out_in_a_photo_are_made_upright():
+    rules = "20 10 m 26 110 l 220 10 m 214 110 l S\n"
+    picture = png(scan(pdf(rules + typeset(["Harbour Water"] * 5, top=95), size=(240, 120))))
+    pgm = subprocess.check_output([LIBEXEC / "cell/flatten", "0"], input=picture)
+    width, height = map(int, re.search(rb"(\d+) (\d+)\n255\n", pgm).groups())
+    greys = pgm[-width * height :]
+
+    def rules_at(y):
+        inked = [x for x in range(width) if greys[y * width + x] < 128]
+        return inked[0], inked[-1]
+
+    assert rules_at(height // 4) == pytest.approx(rules_at(height * 3 // 4), abs=2)
 
 
 @pytest.mark.parametrize("junk", [b"\xef\xbb\xbf", b"HTTP/1.1 200 OK\r\n\r\n", bytes(3000)])
@@ -158,6 +239,13 @@ def test_a_font_with_a_wrong_map_is_read_by_its_looks(tmp_path):
     assert lines_of(document)[1:] == ["Closing balance 2,418.06"]
     mixed = pdf(page + text_at(20, 80, "Typed") + shifted, size=(240, 110), fonts=fonts)
     assert "hides its letters" in text_of(mixed, PATH=str(tmp_path))
+
+
+def test_words_that_hide_behind_others_stay_out_of_a_draft(tmp_path):
+    page = typeset(["Dear Ms Varga", "All is in order"]) + f"3 Tr {text_at(62, 763, 'SECRET')}"
+    assert "SECRET" in text_of(pdf(page))
+    draft = text_of(pdf(page), "--visible", PATH=str(tmp_path))
+    assert "SECRET" not in draft and "Dear Ms Varga" in draft and "over each other" in draft
 
 
 @needs_tesseract

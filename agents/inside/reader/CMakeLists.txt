@@ -7,7 +7,7 @@ target_link_libraries(reading PUBLIC ipc)
 
 # From a picture to words, and from words with boxes to text.
 add_library(pages STATIC
-  bitmap.c drawn.c ocr.c ocr_words.c page.c page_columns.c page_extent.c page_gutters.c
+  bitmap.c drawn.c drawn_ticks.c ocr.c ocr_words.c page.c page_close_cells.c page_columns.c page_extent.c page_gutters.c
   page_lines.c page_rows.c page_write.c)
 target_link_libraries(pages PUBLIC reading PkgConfig::glib-2.0 m)
 
@@ -36,7 +36,7 @@ cell_program(old-word
   LIBRARIES reading PkgConfig::libgsf-1 PkgConfig::wv-1.0)
 
 cell_program(glance SOURCES glance.c LIBRARIES ipc PkgConfig::lept m)
-cell_program(flatten SOURCES flatten.c LIBRARIES ipc PkgConfig::lept m)
+cell_program(flatten SOURCES flatten.c flatten_keystone.c LIBRARIES ipc PkgConfig::lept m)
 need(gio-2.0)
 cell_program(pdf-reader
   SOURCES pdf_annotations.c pdf_main.c pdf_page.c pdf_scans.c pdf_visible.c pdf_words.c symbols.c

@@ -56,12 +56,30 @@ struct area bitmap_area(const struct bitmap *bitmap, struct box box)
                           within(box.right, bitmap->width), within(box.bottom, bitmap->height) };
 }
 
-void bitmap_blank(struct bitmap *bitmap, struct box box, double margin)
+static struct area area_around(const struct bitmap *bitmap, struct box box, double margin)
 {
-    struct area area = bitmap_area(bitmap, (struct box){ box.left - margin, box.top - margin,
-                                                         box.right + margin, box.bottom + margin });
+    struct box wider = { box.left - margin, box.top - margin, box.right + margin,
+                         box.bottom + margin };
+    return bitmap_area(bitmap, wider);
+}
+
+static void paint(struct bitmap *bitmap, struct area area, int grey)
+{
     if (area.right <= area.left)
         return;
+    for (long y = area.top; y < area.bottom; y++)
+        memset(bitmap->grey + y * bitmap->width + area.left, grey,
+               (size_t)(area.right - area.left));
+}
+
+void bitmap_whiten(struct bitmap *bitmap, struct box box, double margin)
+{
+    paint(bitmap, area_around(bitmap, box, margin), WHITE);
+}
+
+void bitmap_blank(struct bitmap *bitmap, struct box box, double margin)
+{
+    struct area area = area_around(bitmap, box, margin);
     size_t counts[WHITE + 1] = { 0 };
     for (long y = area.top; y < area.bottom; y += 2)
         for (long x = area.left; x < area.right; x += 2)
@@ -70,7 +88,5 @@ void bitmap_blank(struct bitmap *bitmap, struct box box, double margin)
     for (int grey = 0; grey < WHITE; grey++)
         if (counts[grey] > counts[commonest])
             commonest = grey;
-    for (long y = area.top; y < area.bottom; y++)
-        memset(bitmap->grey + y * bitmap->width + area.left, commonest,
-               (size_t)(area.right - area.left));
+    paint(bitmap, area, commonest);
 }

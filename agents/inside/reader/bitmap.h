@@ -25,6 +25,7 @@ void bitmap_turn_back(struct bitmap *bitmap, int turns);
 struct area bitmap_area(const struct bitmap *bitmap, struct box box);
 /* Paints over the box, and `margin` around it, in the commonest grey there. */
 void bitmap_blank(struct bitmap *bitmap, struct box box, double margin);
+void bitmap_whiten(struct bitmap *bitmap, struct box box, double margin);
 
 /* White, outside the picture. */
 static inline int bitmap_at(const struct bitmap *bitmap, long x, long y)

@@ -1,5 +1,6 @@
 #include "agents/inside/reader/drawn.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,8 +9,6 @@ enum {
     RULE_UNEVENNESS = 60,
     RULES_MAX = 4000,
     STROKE_CONTRAST = 45,
-    FRAME_GREY = 185,
-    TICKS_MAX = 1000,
     SAMPLE_STEP = 8,
 };
 
@@ -99,13 +98,14 @@ static void erase_rule(const struct view *view, struct box rule)
 {
     long above = (long)rule.top - 2;
     long below = (long)rule.bottom + 1;
-    if (above < 0 || below >= view->count || below - above > 5 * view->reach)
+    if (above < 1 || below + 1 >= view->count || below - above > 5 * view->reach)
         return;
     for (long x = (long)rule.left; x < (long)rule.right; x++) {
-        uint8_t upper = *pixel(view, x, above);
-        uint8_t lower = *pixel(view, x, below);
-        uint8_t ground = upper < lower ? upper : lower;
-        for (long y = above + 1; y < below; y++)
+        /* A letter that crosses is dark further out too, and the rule's blurred edge is not. */
+        uint8_t upper = MAX(*pixel(view, x, above), *pixel(view, x, above - 1));
+        uint8_t lower = MAX(*pixel(view, x, below), *pixel(view, x, below + 1));
+        uint8_t ground = MIN(upper, lower);
+        for (long y = above; y <= below; y++)
             if (*pixel(view, x, y) < ground)
                 *pixel(view, x, y) = ground;
     }
@@ -124,100 +124,6 @@ void drawn_take_rules(struct bitmap *bitmap, long letter, struct page *page)
         if (i >= across_count)
             page->rules[i] = (struct box){ rule.top, rule.left, rule.bottom, rule.right };
     }
-}
-
-static bool is_dark(const struct bitmap *bitmap, long x, long y)
-{
-    return bitmap_at(bitmap, x, y) < FRAME_GREY;
-}
-
-/* In percent. */
-static long dark_share(const struct bitmap *bitmap, struct area area)
-{
-    long dark = 0;
-    long all = 0;
-    for (long y = area.top; y < area.bottom; y++) {
-        for (long x = area.left; x < area.right; x++) {
-            dark += is_dark(bitmap, x, y);
-            all++;
-        }
-    }
-    return all > 0 ? 100 * dark / all : 0;
-}
-
-struct search {
-    const struct bitmap *bitmap;
-    long side_min, side_max, slack;
-};
-
-static long edge_length(const struct search *search, long x, long y, bool down)
-{
-    long length = 0;
-    for (; length <= search->side_max; length++) {
-        bool dark = false;
-        for (long off = -search->slack; off <= search->slack && !dark; off++) {
-            if (down)
-                dark = is_dark(search->bitmap, x + off, y + length);
-            else
-                dark = is_dark(search->bitmap, x + length, y + off);
-        }
-        if (!dark)
-            break;
-    }
-    return length;
-}
-
-static bool frame_at(const struct search *search, long x, long y, struct tick *tick)
-{
-    const struct bitmap *bitmap = search->bitmap;
-    long width = edge_length(search, x, y, false);
-    if (width < search->side_min || width > search->side_max)
-        return false;
-    long height = edge_length(search, x, y, true);
-    if (labs(width - height) * 6 > width)
-        return false;
-    long right = x + width;
-    long bottom = y + height;
-    if (edge_length(search, right - 1, y, true) < height - 1 ||
-        edge_length(search, x, bottom - 1, false) < width - 1)
-        return false;
-    /* A letter has neighbours, and a table's lines go on. A tick by hand may stick out a little. */
-    long room = width / 4;
-    const struct area around[] = { { x - room, y, x - 1, bottom },
-                                   { right + 1, y, right + room, bottom },
-                                   { x, y - 3, right, y - 1 },
-                                   { x, bottom + 1, right, bottom + 3 } };
-    for (size_t i = 0; i < COUNT(around); i++)
-        if (dark_share(bitmap, around[i]) > 25)
-            return false;
-    if (dark_share(bitmap, (struct area){ x, y, right, bottom }) > 85)
-        return false; /* a bullet, or a colour in a chart's key */
-    long inset = width / 4;
-    struct area inside = { x + inset, y + inset, right - inset, bottom - inset };
-    tick->box = (struct box){ (double)x, (double)y, (double)right, (double)bottom };
-    tick->ticked = dark_share(bitmap, inside) >= 8;
-    return true;
-}
-
-struct ticks drawn_ticks(const struct bitmap *bitmap, long letter, long slack, struct arena *arena)
-{
-    struct search search = { bitmap, letter * 3 / 4, letter * 5 / 2, slack };
-    struct ticks ticks = { 0 };
-    for (long y = 1; y < bitmap->height && ticks.count < TICKS_MAX; y++) {
-        const uint8_t *row = bitmap->grey + y * bitmap->width;
-        for (long x = 1; x < bitmap->width; x++) {
-            /* A corner, of which the very tip may be too faint. */
-            if (row[x] >= FRAME_GREY || (row[x - 1] < FRAME_GREY && is_dark(bitmap, x, y - 1)))
-                continue;
-            struct tick tick;
-            bool is_new = frame_at(&search, x, y, &tick);
-            for (size_t i = 0; i < ticks.count && is_new; i++)
-                is_new = !box_holds_middle(ticks.items[i].box, tick.box);
-            if (is_new)
-                ARENA_PUSH(arena, ticks.items, ticks.count, tick);
-        }
-    }
-    return ticks;
 }
 
 /* Between letters a stroke stands alone, and is equally dark at each such place. */
@@ -248,6 +154,48 @@ bool drawn_stroke(const struct bitmap *bitmap, struct box box, bool sideways)
         if (y >= view.reach && y < view.count - view.reach &&
             is_stroke(&view, area.left + 1, area.right - 1, y))
             return true;
+    return false;
+}
+
+/* How many pixels of a row are darker than `ground`. */
+static long ink_in_row(const struct bitmap *bitmap, struct area area, long y, int ground)
+{
+    long count = 0;
+    for (long x = area.left; x < area.right; x++)
+        count += ground - bitmap_at(bitmap, x, y) >= STROKE_CONTRAST;
+    return count;
+}
+
+/* For how many rows the letter goes on, upwards or downwards. */
+static long ink_beyond(const struct bitmap *bitmap, struct area area, long y, long step, int ground)
+{
+    long rows = 0;
+    for (y += step; y >= area.top && y < area.bottom; y += step) {
+        if (ink_in_row(bitmap, area, y, ground) == 0)
+            break;
+        rows++;
+    }
+    return rows;
+}
+
+bool drawn_bar(const struct bitmap *bitmap, struct box box)
+{
+    box.left += 0.5;
+    box.right -= 0.5;
+    struct area area = bitmap_area(bitmap, box);
+    long width = area.right - area.left;
+    int ground = 0;
+    for (long y = area.top; y < area.bottom; y++)
+        ground = MAX(ground, bitmap_at(bitmap, area.left, y));
+    for (long y = area.top; y < area.bottom && width > 0; y++) {
+        if (ink_in_row(bitmap, area, y, ground) < width)
+            continue;
+        /* The foot of a 2 and the top of a 7 are bars too, but not in the middle. */
+        long above = ink_beyond(bitmap, area, y, -1, ground);
+        long below = ink_beyond(bitmap, area, y, 1, ground);
+        if (MIN(above, below) >= 4 && MIN(above, below) * 2 >= MAX(above, below))
+            return true;
+    }
     return false;
 }
 

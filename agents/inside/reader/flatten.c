@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "agents/inside/reader/flatten_keystone.h"
 #include "agents/inside/reader/reading.h"
 #include "base/files.h"
 
@@ -12,6 +13,7 @@ enum {
     STROKE_MAX = FLATTEN_LETTER + 1, /* what is wider and taller than this is ground, and no ink */
     TRIAL_SIDE = 1600,               /* of the copy in which letters are measured */
     INK_GREY = 160,
+    RULE_GREY = 190, /* a thin line is paler than print */
 };
 
 /* Takes the place of `*picture`. Leptonica gives NULL for a damaged one, and if memory runs out. */
@@ -122,24 +124,47 @@ static void invert_dark_patches(PIX *grey, int stroke)
     pixDestroy(&dark);
 }
 
+/* Takes away what is dark and is smaller than `side` both across and down. */
+static PIX *without_small_patches(PIX *grey, int side)
+{
+    PIX *across = NULL;
+    PIX *down = NULL;
+    replace(&across, pixCloseGray(grey, side | 1, 1));
+    replace(&down, pixCloseGray(grey, 1, side | 1));
+    pixMinOrMax(across, across, down, L_CHOOSE_MIN);
+    pixDestroy(&down);
+    return across;
+}
+
 /* Closing a picture wipes out its strokes and leaves the ground, with even a hard shadow's edge in
  * its place. Dividing by that takes away shadow, tint and highlighter alike. */
 static void divide_by_ground(PIX *grey, int stroke)
 {
     PIX *ground = NULL;
     replace(&ground, pixBlockconvGray(grey, NULL, 1, 1)); /* or grain would lighten it */
+    /* A sliver of dark table at the picture's edge goes on beyond it, and is no stroke. */
+    int border = 2 * stroke;
+    replace(&ground, pixAddContinuedBorder(ground, border, border, border, border));
     replace(&ground, pixCloseGray(ground, stroke | 1, stroke | 1));
+    PIX *around = without_small_patches(ground, 2 * stroke);
+    replace(&ground, pixRemoveBorder(ground, border));
+    replace(&around, pixRemoveBorder(around, border));
     int width = pixGetWidth(grey);
     for (int y = 0; y < pixGetHeight(grey); y++) {
         l_uint32 *levels = pixGetData(grey) + (ptrdiff_t)y * pixGetWpl(grey);
         l_uint32 *grounds = pixGetData(ground) + (ptrdiff_t)y * pixGetWpl(ground);
+        l_uint32 *arounds = pixGetData(around) + (ptrdiff_t)y * pixGetWpl(around);
         for (int x = 0; x < width; x++) {
             int level = GET_DATA_BYTE(levels, x);
             int paper = GET_DATA_BYTE(grounds, x);
+            int wider_paper = GET_DATA_BYTE(arounds, x);
+            if (paper * 3 < wider_paper)
+                paper = wider_paper; /* a box that is filled in, which would come out hollow */
             int darker = 255 * (paper - level) / L_MAX(paper, 40); /* near black, all is grain */
             SET_DATA_BYTE(levels, x, (l_uint8)(255 - L_MAX(darker, 0)));
         }
     }
+    pixDestroy(&around);
     pixDestroy(&ground);
 }
 
@@ -213,6 +238,17 @@ static void measure(PIX *grey, float *scale, float *degrees)
     pixDestroy(&trial);
 }
 
+static void straighten(PIX **grey, float degrees)
+{
+    if (fabsf(degrees) >= 0.1F)
+        replace(grey, pixRotate(*grey, degrees * (float)M_PI / 180, L_ROTATE_AREA_MAP,
+                                L_BRING_IN_WHITE, pixGetWidth(*grey), pixGetHeight(*grey)));
+    PIX *ink = NULL;
+    replace(&ink, pixThresholdToBinary(*grey, RULE_GREY));
+    replace(grey, flatten_keystone(*grey, ink));
+    pixDestroy(&ink);
+}
+
 int main(int argc, char **argv)
 {
     setMsgSeverity(L_SEVERITY_NONE);
@@ -227,9 +263,8 @@ int main(int argc, char **argv)
         measure(grey, &scale, &degrees);
         replace(&grey, pixScaleGeneral(grey, scale, scale, 0, 0));
         even_out(grey, STROKE_MAX);
-        if (argc == 2 && fabsf(degrees) >= 0.1F)
-            replace(&grey, pixRotate(grey, degrees * (float)M_PI / 180, L_ROTATE_AREA_MAP,
-                                     L_BRING_IN_WHITE, pixGetWidth(grey), pixGetHeight(grey)));
+        if (argc == 2)
+            straighten(&grey, degrees);
     }
     if (pixWriteStreamPnm(stdout, grey) != 0 || fflush(stdout) != 0)
         return 1;

@@ -120,8 +120,10 @@ static void flatten(struct sitting *sitting, struct slice picture)
     struct buf pgm = { 0 };
     sitting->status = run_on(picture, argv, 8 * (size_t)FLATTEN_PIXELS_MAX, seconds_left(), &pgm);
     scan->more_pages = sitting->status == FLATTEN_MORE_PAGES;
-    if (sitting->status == 0 || scan->more_pages)
-        sitting->status = bitmap_parse(&sitting->bitmap, &pgm) ? 0 : 1;
+    if (scan->more_pages)
+        sitting->status = 0;
+    if (sitting->status == 0 && !bitmap_parse(&sitting->bitmap, &pgm))
+        sitting->status = 1;
     scan->page.width = (double)sitting->bitmap.width;
     scan->page.height = (double)sitting->bitmap.height;
     buf_free(&pgm);
@@ -137,7 +139,7 @@ static void take_drawings(struct sitting *sitting)
     if (!has_square_letters)
         sitting->ticks = drawn_ticks(&sitting->bitmap, FLATTEN_LETTER, 1, &page->arena);
     for (size_t i = 0; i < sitting->ticks.count; i++)
-        bitmap_blank(&sitting->bitmap, sitting->ticks.items[i].box, FLATTEN_LETTER / 4.0);
+        bitmap_whiten(&sitting->bitmap, sitting->ticks.items[i].box, FLATTEN_LETTER / 4.0);
     drawn_take_rules(&sitting->bitmap, FLATTEN_LETTER, page);
 }
 
@@ -251,5 +253,7 @@ bool ocr_scan(struct slice picture, struct scan *scan, struct result *result)
     free(sitting.bitmap.grey);
     if (sitting.status < 0)
         return give_up(result, TOO_LARGE, "reading it took too long");
-    return sitting.status == 0 || give_up(result, DAMAGED, "the picture could not be opened");
+    if (sitting.status != 0)
+        return give_up(result, DAMAGED, "the picture could not be opened");
+    return true;
 }

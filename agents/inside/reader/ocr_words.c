@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "agents/inside/reader/lines.h"
 #include "base/utf8.h"
 
 enum { SURE_PERCENT = 70, MUCH_SURER = 15, LEVEL_OF_WORDS = 5 };
@@ -105,7 +106,7 @@ static double foot_of(const struct found_word *word)
     return strpbrk(word->text, "gjpqyQ,;()[]/|_@$-'\"") == NULL ? word->box.bottom : 0;
 }
 
-/* Of the measures that are above 0. */
+/* Of the measures that are above 0. Of two it is the lower, as tesseract's boxes err outwards. */
 static double median(const struct found_word *words, size_t count,
                      double (*measure)(const struct found_word *))
 {
@@ -115,7 +116,7 @@ static double median(const struct found_word *words, size_t count,
         if (measure(&words[i]) > 0)
             values[known++] = measure(&words[i]);
     qsort(values, known, sizeof *values, by_size);
-    double middle = values[known / 2];
+    double middle = known > 0 ? values[(known - 1) / 2] : 0;
     free(values);
     return middle;
 }
@@ -136,8 +137,42 @@ static bool is_litter(const struct found_word *word, double usual_height)
 {
     if (word->text[strspn(word->text, "|_")] == '\0')
         return true;
+    bool only_strokes = word->text[strspn(word->text, "|_~=-—‘'")] == '\0';
+    if (only_strokes && word->confidence < SURE_PERCENT && utf8_count(slice_of(word->text)) > 1)
+        return true;
     double size = fmax(box_width(word->box), box_height(word->box));
     return word->confidence < SURE_PERCENT && size < usual_height / 4;
+}
+
+/* English has no µ and no ½, so tesseract gives these for them, and may be sure of it. */
+static bool is_doubtful(const struct found_word *word)
+{
+    if (word->confidence < SURE_PERCENT)
+        return true;
+    const char *unit = word->text + strspn(word->text, "0123456789.,");
+    if (word_in((struct slice){ unit, strcspn(unit, "/,.)") }, "yg pg wg yl ymol wmol"))
+        return true;
+    return word_in(slice_of(word->text), "V2 Y2 Ve Ye Ya Va");
+}
+
+/* In many fonts an I, and in some a 1, is a bare stroke, which tesseract takes for a bar. What is
+ * left of a rule seldom stands on the line with the height of a capital. NULL if it is neither. */
+static const char *bare_letter(const struct found_word *line, size_t count, size_t at, double foot,
+                               double usual_height)
+{
+    struct box box = line[at].box;
+    double height = box_height(box);
+    if (strcmp(line[at].text, "|") != 0 || count == 1 || fabs(box.bottom - foot) > 0.12 * height)
+        return NULL;
+    if (box_width(box) < height / 10)
+        return NULL; /* the edge of the paper */
+    if (height < 0.7 * usual_height || height > 1.15 * usual_height)
+        return NULL;
+    if (at + 1 < count && line[at + 1].box.left - box.right < height)
+        return "I";
+    if (at > 0 && box.left - line[at - 1].box.right < height)
+        return NULL;
+    return "1" OCR_DOUBT;
 }
 
 /* The words of a line get one top and one bottom, so that it holds together even if it bends. */
@@ -151,11 +186,14 @@ static void put_line(const struct found_word *words, size_t count, double usual_
     if (foot == 0)
         foot = words[0].box.bottom - 0.2 * capital;
     for (size_t i = 0; i < count; i++) {
-        if (is_litter(&words[i], usual_height))
+        struct word word = { .box = words[i].box, .scanned = true };
+        word.struck = is_struck(page, words[i].box);
+        word.text = bare_letter(words, count, i, foot, usual_height);
+        if (word.text == NULL && is_litter(&words[i], usual_height))
             continue;
-        struct word word = { .box = words[i].box, .struck = is_struck(page, words[i].box) };
-        word.text = arena_printf(&page->arena, "%s%s", words[i].text,
-                                 words[i].confidence < SURE_PERCENT ? OCR_DOUBT : "");
+        if (word.text == NULL)
+            word.text = arena_printf(&page->arena, "%s%s", words[i].text,
+                                     is_doubtful(&words[i]) ? OCR_DOUBT : "");
         word.box.top = foot - 1.1 * capital;
         word.box.bottom = foot + 0.3 * capital;
         page_add(page, word);

@@ -18,15 +18,17 @@ void page_sweep(struct page *page)
             page_add(page, words[i]);
 }
 
-const struct word *page_word_beside(const struct page *page, struct box box)
+const struct word *page_word_beside(const struct page *page, struct box place)
 {
     const struct word *label = NULL;
-    double nearest = 12 * box_height(box);
+    double nearest = 12 * fmin(box_height(place), box_width(place));
     for (size_t i = 0; i < page->word_count; i++) {
         const struct word *word = &page->words[i];
-        double shared = fmin(word->box.bottom, box.bottom) - fmax(word->box.top, box.top);
-        double lower = fmin(box_height(word->box), box_height(box));
-        double distance = -box_overlap_across(word->box, box) - shared;
+        struct box own = box_upright(word->box, word->turns, page);
+        struct box box = box_upright(place, word->turns, page);
+        double shared = fmin(own.bottom, box.bottom) - fmax(own.top, box.top);
+        double lower = fmin(box_height(own), box_height(box));
+        double distance = -box_overlap_across(own, box) - shared;
         if (word->text != NULL && shared > 0.4 * lower && distance < nearest) {
             label = word;
             nearest = distance;
@@ -35,15 +37,30 @@ const struct word *page_word_beside(const struct page *page, struct box box)
     return label;
 }
 
+int page_turns(const struct page *page)
+{
+    size_t counts[4] = { 0 };
+    int most = 0;
+    for (size_t i = 0; i < page->word_count; i++) {
+        int turns = page->words[i].turns;
+        counts[turns]++;
+        if (counts[turns] > counts[most])
+            most = turns;
+    }
+    return most;
+}
+
 void page_add_tick(struct page *page, struct box box, bool ticked)
 {
     for (size_t i = 0; i < page->word_count; i++) {
         struct word *word = &page->words[i];
-        bool fits = box_width(word->box) < 1.5 * box_height(box);
+        double length = box_width(box_upright(word->box, word->turns, page));
+        bool fits = length < 1.5 * box_height(box);
         if (fits && box_holds_middle(box, word->box))
             word->text = NULL;
     }
     struct word tick = { .text = ticked ? TICKED : NOT_TICKED, .box = box };
+    tick.turns = page_turns(page);
     const struct word *label = page_word_beside(page, box);
     if (label == NULL)
         label = &tick;
@@ -51,6 +68,9 @@ void page_add_tick(struct page *page, struct box box, bool ticked)
     if (label->turns % 2 == 0) {
         tick.box.top = label->box.top;
         tick.box.bottom = label->box.bottom;
+    } else {
+        tick.box.left = label->box.left;
+        tick.box.right = label->box.right;
     }
     page_add(page, tick);
 }

@@ -19,6 +19,7 @@ struct word {
     struct box box; /* as tall as its line, whatever its letters are */
     int turns;      /* clockwise quarter turns, from 0 to 3: with 1 it runs down the page */
     bool struck;
+    bool scanned; /* the box is only as wide as its ink, so the gaps beside it are uneven */
 };
 
 /* Starts with its size, and nothing else. */
@@ -47,7 +48,9 @@ struct page_writer {
 
 void page_add(struct page *page, struct word word);
 /* The nearest word on the same line, or NULL. */
-const struct word *page_word_beside(const struct page *page, struct box box);
+const struct word *page_word_beside(const struct page *page, struct box place);
+/* The `turns` that most of its words have. */
+int page_turns(const struct page *page);
 /* Puts TICKED or NOT_TICKED in the place of whatever is written in the box. */
 void page_add_tick(struct page *page, struct box box, bool ticked);
 /* Drops the words whose `text` has been set to NULL. */

@@ -98,6 +98,66 @@ static struct columns filled_strips(const struct table *table)
     return columns;
 }
 
+/* The gap that the line has at `x` between two phrases within `column`, or else an empty box. */
+static struct box gap_within(const struct line *line, struct box column, double x)
+{
+    for (size_t i = 1; i < line->count; i++) {
+        struct box before = line->phrases[i - 1].box;
+        struct box after = line->phrases[i].box;
+        bool within = before.left >= column.left && after.right <= column.right;
+        if (within && before.right < x && after.left > x)
+            return (struct box){ .left = before.right, .right = after.left };
+    }
+    return (struct box){ 0 };
+}
+
+/* Narrows `gap` to what most lines leave free. False if they do not. */
+static bool is_a_gutter(struct lines lines, struct box column, struct box *gap)
+{
+    double x = gap->right - 1;
+    size_t parted = 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        struct box own = gap_within(&lines.items[i], column, x);
+        if (box_width(own) == 0)
+            continue;
+        gap->left = fmax(gap->left, own.left);
+        gap->right = fmin(gap->right, own.right);
+        parted++;
+    }
+    return parted >= 3 && parted * 2 > lines.count;
+}
+
+static bool find_gutter(struct lines lines, struct box column, struct box *gap)
+{
+    for (size_t i = 0; i < lines.count; i++) {
+        const struct line *line = &lines.items[i];
+        for (size_t j = 1; j < line->count; j++) {
+            *gap = gap_within(line, column, line->phrases[j].box.left - 1);
+            if (box_width(*gap) > 0 && is_a_gutter(lines, column, gap))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A few headings or remarks may each reach halfway over a gutter, and so join two columns. */
+static void part_strips(struct table *table)
+{
+    struct columns *columns = &table->columns;
+    for (size_t i = 0; i < columns->count && columns->count < PAGE_COLUMNS_MAX;) {
+        struct box *strip = &columns->items[i];
+        struct box gap;
+        if (!find_gutter(table->lines, *strip, &gap)) {
+            i++;
+            continue;
+        }
+        memmove(strip + 1, strip, (columns->count - i) * sizeof *strip);
+        columns->count++;
+        strip[0].right = gap.left;
+        strip[1].left = gap.right;
+    }
+}
+
 /* The first column that the box fills a good part of, or else the nearest. */
 static size_t column_of(const struct columns *columns, struct box box)
 {
@@ -147,16 +207,39 @@ static bool is_grid(const struct table *table)
     return ruled * 2 >= table->columns.count;
 }
 
+static bool has_heading(const struct table *table, size_t column)
+{
+    const struct line *first = &table->lines.items[0];
+    for (size_t i = 0; i < first->count; i++)
+        if (box_overlap_across(first->phrases[i].box, table->columns.items[column]) > 0)
+            return true;
+    return false;
+}
+
+/* As when headings are set to the left and figures to the right. A figure is then nearer to the
+ * next heading than to its own. The last column gives that away, since no heading follows it. */
+static bool cells_lie_right_of_headings(const struct table *table)
+{
+    const struct line *first = &table->lines.items[0];
+    for (size_t i = 0; i < first->count; i++)
+        if (text_is_figure(first->phrases[i].words[0].text))
+            return false;
+    return first->count > 2 && !has_heading(table, table->columns.count - 1);
+}
+
 /* The nearest pair first, so that a heading goes to the figures that it is closest to. */
 static void join_strips(struct table *table)
 {
     struct box *items = table->columns.items;
     bool in_grid = is_grid(table);
+    bool to_the_right = cells_lie_right_of_headings(table);
     for (;;) {
         size_t best = 0;
         double narrowest = INFINITY;
         for (size_t i = 1; i < table->columns.count; i++) {
             double gap = items[i].left - items[i - 1].right;
+            if (to_the_right && has_heading(table, i - 1) && !has_heading(table, i))
+                gap = 0;
             if (gap < narrowest && are_one_column(table, i - 1, in_grid)) {
                 best = i;
                 narrowest = gap;
@@ -246,10 +329,38 @@ void table_remember(const struct table *table)
     recent[0] = scaled(table->columns, 1 / table->sheet->width);
 }
 
+/* Whether the rule between this column and the one before it stops for this line. */
+static bool is_merged_leftwards(const struct table *table, size_t line, size_t column)
+{
+    const struct line *lines = table->lines.items;
+    double left = table->columns.items[column - 1].right;
+    double right = table->columns.items[column].left;
+    if (rule_parts(table->sheet, &lines[line], left, right))
+        return false;
+    if (!rule_parts(table->sheet, &lines[line], 0, left))
+        return false; /* the line is outside the grid */
+    size_t parted = 0;
+    for (size_t i = 0; i < table->lines.count; i++)
+        parted += rule_parts(table->sheet, &lines[i], left, right);
+    return parted * 4 >= table->lines.count;
+}
+
+/* Words that are centred in a merged cell belong to the first of its columns. */
+static size_t start_of_cell(const struct table *table, size_t line, struct phrase phrase)
+{
+    size_t column = column_of(&table->columns, phrase.box);
+    if (text_is_figure(phrase.words[0].text))
+        return column;
+    while (column > 0 && table_piece(table, line, column - 1)->words == 0 &&
+           is_merged_leftwards(table, line, column))
+        column--;
+    return column;
+}
+
 static void place(struct table *table, size_t line, struct phrase phrase)
 {
     const struct columns *columns = &table->columns;
-    size_t column = column_of(columns, phrase.box);
+    size_t column = start_of_cell(table, line, phrase);
     bool spans = column + 1 < columns->count && phrase.box.right > columns->items[column + 1].left;
     if (spans && table_piece(table, line, column)->words > 0)
         column++;
@@ -282,7 +393,9 @@ static bool starts_a_cell(const struct table *table, const struct word *before,
 
 void table_find_columns(struct table *table)
 {
+    table_part_close_cells(table);
     table->columns = filled_strips(table);
+    part_strips(table);
     join_strips(table);
     table->known = take_earlier_columns(table);
     size_t count = table->lines.count * table->columns.count;

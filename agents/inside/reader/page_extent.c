@@ -53,11 +53,15 @@ static bool starts_another_table(const struct extent *extent, struct lines lines
     bool much_wider = line->count > extent->widest->count + 1;
     if (pitch > 6)
         return true;
-    if (pitch > 3.4 && pitch > 1.25 * extent->pitch)
+    bool spaced = pitch > 2.1 && pitch > 1.25 * extent->pitch;
+    bool ends_rows = extent->until - extent->first > 1 && has_figure(line - 1);
+    if (spaced && line->count > 2 && !has_figure(line) && ends_rows)
+        return true; /* new headings */
+    if (spaced && pitch > 3.4)
         return conflicts || much_wider || line->count < 3;
     if (at > extent->until && conflicts)
         return true;
-    if (pitch > 2.1 && pitch > 1.25 * extent->pitch && (conflicts || much_wider))
+    if (spaced && (conflicts || much_wider))
         return true;
     /* Headings, straight below an account's details. */
     bool has_body = extent->until - extent->first > 2 || has_figure(extent->widest);

@@ -83,10 +83,13 @@ static bool parts_prose(const struct sheet *sheet, struct lines lines, double x)
         size_t at = count_left(line, x);
         bool starts_left = at > 0 && side_add(&left, line, &line->phrases[at - 1]);
         bool starts_right = at < line->count && side_add(&right, line, &line->phrases[at]);
-        starts_together += starts_left && starts_right;
-        starts_alone += starts_left != starts_right;
-        if (i > 0)
-            rules += rule_between(sheet, line - 1, line, (struct box){ x - 1, 0, x + 1, 0 }) > 0;
+        if (starts_left && starts_right)
+            starts_together++;
+        else if (starts_left || starts_right)
+            starts_alone++;
+        struct box across = { .left = x - 1, .right = x + 1 };
+        if (i > 0 && rule_between(sheet, line - 1, line, across) > 0)
+            rules++;
         if (at == 0 || at == line->count)
             continue;
         double step = line->phrases[at].box.bottom - line->phrases[at - 1].box.bottom;

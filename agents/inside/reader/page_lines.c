@@ -140,9 +140,41 @@ static bool is_numbered_item(const struct line *line)
     return g_regex_match(number, mark->words[0].text, 0, NULL);
 }
 
+/* Whether `part` is some of the letters of `whole`, drawn again in the same place. */
+static bool is_drawn_over(const struct word *part, const struct word *whole)
+{
+    double slack = 0.06 * box_height(whole->box);
+    if (part->box.left < whole->box.left - slack || part->box.right > whole->box.right + slack)
+        return false;
+    if (fabs(part->box.bottom - whole->box.bottom) > slack)
+        return false;
+    const char *wanted = part->text;
+    for (const char *at = whole->text; *at != '\0'; at++)
+        if (*at == *wanted)
+            wanted++;
+    return *wanted == '\0';
+}
+
+/* Printer drivers draw a page in bands, and a word on the edge of one is drawn twice: once without
+ * the letters that do not reach it, so that 1.9 would also read as 19. Gives how many are left. */
+static size_t drop_overprints(struct word *words, size_t count)
+{
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
+        if (is_drawn_over(&words[i], &words[kept - 1]))
+            continue;
+        if (is_drawn_over(&words[kept - 1], &words[i]))
+            kept--;
+        words[kept] = words[i];
+        kept++;
+    }
+    return kept;
+}
+
 static struct line line_of(const struct sheet *sheet, struct word *words, size_t count)
 {
     qsort(words, count, sizeof *words, by_left);
+    count = drop_overprints(words, count);
     const struct word *longest = words;
     for (size_t i = 1; i < count; i++)
         if (strlen(words[i].text) > strlen(longest->text))

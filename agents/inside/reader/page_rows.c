@@ -19,6 +19,7 @@ struct study {
     size_t rule_count;
     bool in_grid;
     double close;     /* the smallest pitch */
+    double ruled;     /* the smallest pitch with a rule in it */
     bool rows_spaced; /* rows are further apart than the lines of a cell */
     bool values_last; /* a row's amount is on its last line */
 };
@@ -68,9 +69,11 @@ static void study_columns(struct study *study)
         for (size_t line = 0; line < table->lines.count; line++) {
             bool figure = text_is_figure(text_at(study, line, column));
             bool may_be_heading = figures == 0 && line < 3;
-            figures += figure;
             bool is_dash = table_piece(table, line, column)->text.len <= 3; /* or "n/a" */
-            filled += figure || (!is_dash && !may_be_heading);
+            if (figure)
+                figures++;
+            if (figure || (!is_dash && !may_be_heading))
+                filled++;
         }
         study->of_figures[column] = figures > 0 && figures * 3 >= filled * 2;
         if (!study->of_figures[column] && !any_words && column + 1 < table->columns.count) {
@@ -89,18 +92,24 @@ static void study_lines(struct study *study)
     size_t tails = 0;
     size_t gridded = 0;
     study->close = INFINITY;
+    study->ruled = INFINITY;
     for (size_t i = 1; i < table->lines.count; i++) {
         double ruled = rule_between(table->sheet, &lines[i - 1], &lines[i], study->span);
         bool parted = rule_parts(table->sheet, &lines[i], study->span.left, study->span.right);
         gridded += parted;
         study->ruled_above[i] = ruled > (parted ? 0.25 : 0.7);
         study->rule_count += study->ruled_above[i];
+        if (study->ruled_above[i])
+            study->ruled = fmin(study->ruled, lines_pitch(table->lines, i));
         if (lines_pitch(table->lines, i) >= 0.8)
             study->close = fmin(study->close, lines_pitch(table->lines, i));
         if (has_value(study, i - 1, i))
             continue;
-        open_rows += has_figure(study, i - 1, 0) && !is_filled(study, i, 0);
-        tails += i > 2 && !is_filled(study, i - 1, 0) && has_figure(study, i, 0);
+        /* A line with no amount may be a row's first, with its date, or a row's last. */
+        if (has_figure(study, i - 1, 0) && !is_filled(study, i, 0))
+            open_rows++;
+        if (i > 2 && !is_filled(study, i - 1, 0) && has_figure(study, i, 0))
+            tails++;
     }
     study->in_grid = gridded * 2 >= table->lines.count;
     study->values_last = study->any_values && open_rows > tails;
@@ -211,10 +220,24 @@ static bool goes_on_by_its_words(const struct study *study, size_t start, size_t
     return close && (fit.overflowed || (starts_empty && fit.fewer));
 }
 
+/* A faint rule may be lost in a scan. The room that was left for it is still there. */
+static bool has_room_for_a_rule(const struct study *study, size_t line)
+{
+    double pitch = lines_pitch(study->table->lines, line);
+    if (pitch < 1.35 || pitch < 0.93 * study->ruled)
+        return false;
+    const struct line *lines = study->table->lines.items;
+    if (!lines[line].phrases[0].words[0].scanned)
+        return false;
+    if (lines[line - 1].count == 1 || lines[line].count == 1)
+        return false;
+    return is_filled(study, line - 1, 0) && is_filled(study, line, 0);
+}
+
 /* Whether `line` belongs to the row that began at `start`. */
 static bool goes_on(const struct study *study, size_t start, size_t line)
 {
-    if (study->ruled_above[line])
+    if (study->ruled_above[line] || has_room_for_a_rule(study, line))
         return false;
     if (is_in_ruled_row(study, line))
         return true;
@@ -228,13 +251,74 @@ static bool goes_on(const struct study *study, size_t start, size_t line)
     return goes_on_by_its_words(study, start, line);
 }
 
-static void write_row(const struct study *study, size_t from, size_t until)
+/* Row `n` is the lines from `starts[n]` to before `starts[n + 1]`. */
+struct rows {
+    size_t *starts;
+    size_t count;
+};
+
+static bool cell_is_filled(const struct study *study, struct rows rows, size_t row, size_t column)
+{
+    return last_piece(study, rows.starts[row], rows.starts[row + 1], column) != NULL;
+}
+
+static double rule_above_cell(const struct study *study, struct rows rows, size_t row,
+                              struct box span)
+{
+    const struct line *lines = study->table->lines.items;
+    return rule_between(study->table->sheet, &lines[rows.starts[row - 1]],
+                        &lines[rows.starts[row + 1] - 1], span);
+}
+
+/* Whether the grid's rule above this row leaves out this column. */
+static bool is_merged_upwards(const struct study *study, struct rows rows, size_t row,
+                              size_t column)
+{
+    if (!study->in_grid || rule_above_cell(study, rows, row, study->span) < 0.25)
+        return false;
+    const struct table *table = study->table;
+    struct box cell = table->columns.items[column];
+    for (size_t i = row - 1; i <= row; i++) {
+        const struct line *line = &table->lines.items[rows.starts[i]];
+        if (!rule_parts(table->sheet, line, cell.right, INFINITY))
+            return false; /* it lies outside the grid */
+    }
+    return rule_above_cell(study, rows, row, cell) < 0.2;
+}
+
+/* The row that has the words of this cell. A cell that spans rows has them in only one, often the
+ * middle one, and they are repeated in the others. A figure is not, as it would be counted twice.
+ */
+static size_t row_with_words(const struct study *study, struct rows rows, size_t row, size_t column)
+{
+    bool is_value = study->of_figures[column] && column >= study->values_from;
+    if (is_value || cell_is_filled(study, rows, row, column))
+        return row;
+    size_t from = row;
+    while (from > 0 && is_merged_upwards(study, rows, from, column))
+        from--;
+    size_t until = row + 1;
+    while (until < rows.count && is_merged_upwards(study, rows, until, column))
+        until++;
+    size_t found = row;
+    for (size_t other = from; other < until; other++) {
+        if (!cell_is_filled(study, rows, other, column))
+            continue;
+        if (found != row)
+            return row;
+        found = other;
+    }
+    return found;
+}
+
+static void write_row(const struct study *study, struct rows rows, size_t number)
 {
     const struct sheet *sheet = study->table->sheet;
     struct row row = { .out = sheet->out, .for_draft = sheet->writer->for_draft };
     for (size_t column = 0; column < study->table->columns.count; column++) {
+        size_t source = row_with_words(study, rows, number, column);
         struct buf cell = { 0 };
-        for (size_t line = from; line < until; line++)
+        for (size_t line = rows.starts[source]; line < rows.starts[source + 1]; line++)
             buf_printf(&cell, "%s ", text_at(study, line, column));
         row_add(&row, buf_slice(&cell));
         buf_free(&cell);
@@ -249,13 +333,16 @@ void table_write_rows(const struct table *table)
     study.ruled_above = xcalloc(table->lines.count, sizeof *study.ruled_above);
     study_columns(&study);
     study_lines(&study);
-    size_t start = 0;
+    struct rows rows = { .starts = xcalloc(table->lines.count + 1, sizeof *rows.starts) };
     for (size_t line = 1; line <= table->lines.count; line++) {
-        if (line < table->lines.count && goes_on(&study, start, line))
+        if (line < table->lines.count && goes_on(&study, rows.starts[rows.count], line))
             continue;
-        write_row(&study, start, line);
-        start = line;
+        rows.count++;
+        rows.starts[rows.count] = line;
     }
+    for (size_t row = 0; row < rows.count; row++)
+        write_row(&study, rows, row);
+    free(rows.starts);
     if (study.any_values && table->columns.count >= 3)
         table->sheet->writer->any_figures = true;
     free(study.ruled_above);

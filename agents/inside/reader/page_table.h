@@ -24,6 +24,8 @@ struct table {
 /* Line `at` has several phrases. Gives the lines around it that may be one table, none of which is
  * above `floor`. */
 struct lines table_extent(const struct sheet *sheet, struct lines lines, size_t at, size_t floor);
+/* Parts the phrases of `lines` where two columns are hardly more than a space apart. */
+void table_part_close_cells(struct table *table);
 /* Sets `columns`, `known` and `pieces`. The pieces' texts are for the caller to free. */
 void table_find_columns(struct table *table);
 /* Keeps the columns for a later page. */

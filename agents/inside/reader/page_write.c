@@ -170,6 +170,16 @@ static bool is_watermark(const struct page *page, const struct word *word, doubl
     return false;
 }
 
+/* The least height of a watermark's letters, not all of which need lie over a word. */
+static double watermark_height(const struct page *page, double usual_height)
+{
+    double least = INFINITY;
+    for (size_t i = 0; i < page->word_count; i++)
+        if (is_watermark(page, &page->words[i], usual_height))
+            least = fmin(least, box_height(page->words[i].box));
+    return least;
+}
+
 void page_write(struct page_writer *writer, struct page *page, struct buf *out)
 {
     struct layer layers[TURNS + 1] = { 0 };
@@ -179,10 +189,14 @@ void page_write(struct page_writer *writer, struct page *page, struct buf *out)
         struct box box = box_upright(page->words[i].box, page->words[i].turns, page);
         usual_height += box_height(box) / (double)page->word_count;
     }
+    double huge = fmax(0.75 * watermark_height(page, usual_height), 3 * usual_height);
     int most = 0;
     for (size_t i = 0; i < page->word_count; i++) {
         struct word word = page->words[i];
-        int at = is_watermark(page, &word, usual_height) ? WATERMARK : word.turns;
+        int at = word.turns;
+        bool is_huge = fmin(box_height(word.box), 2 * box_width(word.box)) >= huge;
+        if (is_huge || is_watermark(page, &word, usual_height))
+            at = WATERMARK;
         word.box = box_upright(word.box, word.turns, page);
         word.box.bottom = fmax(word.box.bottom, word.box.top + 0.1);
         ARENA_PUSH(&page->arena, layers[at].words, layers[at].count, word);

@@ -42,18 +42,31 @@ static bool is_shown(const struct page *page, struct box box, const char *value)
     return found;
 }
 
+/* Where a viewer would write this many letters in the field. */
+static struct box first_line_of(const struct page *page, struct box field, int turns,
+                                size_t letters)
+{
+    struct box box = box_upright(field, turns, page);
+    double height = fmin(box_height(box), 1.3 * PDF_LETTER);
+    box.top += fmin((box_height(box) - height) / 2, height / 2);
+    box.bottom = box.top + height;
+    box.right = fmin(box.right, box.left + (double)letters * height / 2);
+    struct page upright = { .width = turns % 2 == 0 ? page->width : page->height,
+                            .height = turns % 2 == 0 ? page->height : page->width };
+    return box_upright(box, (4 - turns) % 4, &upright);
+}
+
 /* Frees `value`. A draft gets only what is drawn. */
 static void add_value(struct pdf_page *self, struct box box, char *value)
 {
-    if (value != NULL && !self->pdf->visible && !is_shown(&self->page, box, value)) {
+    struct page *page = &self->page;
+    if (value != NULL && !self->pdf->visible && !is_shown(page, box, value)) {
         struct buf text = { 0 };
-        lines_flow(&text, slice_trim(slice_of(utf8_repaired(&self->page.arena, slice_of(value)))));
-        double height = fmin(box_height(box), 1.3 * PDF_LETTER);
-        box.top += fmin((box_height(box) - height) / 2, height / 2);
-        box.bottom = box.top + height;
-        box.right = fmin(box.right, box.left + (double)text.len * height / 2);
-        page_add(&self->page,
-                 (struct word){ .text = arena_take(&self->page.arena, &text), .box = box });
+        lines_flow(&text, slice_trim(slice_of(utf8_repaired(&page->arena, slice_of(value)))));
+        struct word word = { .turns = page_turns(page) };
+        word.box = first_line_of(page, box, word.turns, text.len);
+        word.text = arena_take(&page->arena, &text);
+        page_add(page, word);
     }
     g_free(value);
 }

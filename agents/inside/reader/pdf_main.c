@@ -50,7 +50,9 @@ static bool open_document(struct pdf *pdf, struct slice input, struct result *re
     struct slice password = slice_of("");
     do {
         GError *failure = NULL;
-        char *text = password.len > 0 ? g_strndup(password.ptr, password.len) : NULL;
+        char *text = NULL; /* the first try is without one */
+        if (password.len > 0)
+            text = g_strndup(password.ptr, password.len);
         pdf->document = document_from(bytes, text, &failure);
         g_free(text);
         if (pdf->document != NULL)
@@ -60,6 +62,16 @@ static bool open_document(struct pdf *pdf, struct slice input, struct result *re
         g_error_free(failure);
     } while (slice_split(&passwords, '\n', &password));
     return give_up(result, NEEDS_A_PASSWORD, "");
+}
+
+/* Without its maps, poppler neither reads nor draws some Chinese, Japanese and Korean fonts, and
+ * says so only in its log. */
+static void hear_poppler(const char *domain, GLogLevelFlags level, const char *message, void *pdf)
+{
+    (void)domain;
+    (void)level;
+    if (strstr(message, "Missing language pack") != NULL)
+        ((struct pdf *)pdf)->lacks_maps = true;
 }
 
 static bool write_pages(struct pdf *pdf, struct result *result)
@@ -74,6 +86,9 @@ static bool write_pages(struct pdf *pdf, struct result *result)
         if (page != NULL) {
             pdf_write_page(pdf, page, i + 1, &text);
             g_object_unref(page);
+            if (pdf->lacks_maps)
+                lines_note(&text, "Not read", slice_of("text that needs the package poppler-data"));
+            pdf->lacks_maps = false;
             opened++;
         } else {
             buf_printf(&text, "[Page %d is damaged, and was not read.]", i + 1);
@@ -114,6 +129,7 @@ int main(int argc, char **argv)
     struct pdf pdf = { .visible = is_given(argv, PDF_VISIBLE),
                        .hurried = is_given(argv, PDF_HURRIED) };
     pdf.writer.for_draft = pdf.visible;
+    g_log_set_handler("Poppler", G_LOG_LEVEL_MASK, hear_poppler, &pdf);
     ocr_begin_file(!is_given(argv, PDF_NO_OCR));
 
     struct result result = { .detail = "" };

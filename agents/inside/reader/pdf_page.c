@@ -45,16 +45,23 @@ struct bitmap pdf_draw(PopplerPage *source, double scale)
     return bitmap;
 }
 
+static bool has_text(PopplerPage *source)
+{
+    char *text = poppler_page_get_text(source);
+    bool has_any = text != NULL && text[0] != '\0';
+    g_free(text);
+    return has_any;
+}
+
 static void draw_if_there_is_time(struct pdf_page *self)
 {
     struct pdf *pdf = self->pdf;
     bool late = seconds_left() < SECONDS_KEPT_FOR_TEXT;
     if (pdf->hurried && seconds_spent() > HURRIED_SECONDS)
         late = true;
-    char *text = late && !pdf->visible ? poppler_page_get_text(self->source) : NULL;
-    if (text == NULL || text[0] == '\0')
+    /* A draft needs the picture to tell what is seen, and a scan has nothing else. */
+    if (!late || pdf->visible || !has_text(self->source))
         self->bitmap = pdf_draw(self->source, self->scale);
-    g_free(text);
     if (self->bitmap.grey != NULL || pdf->drawing_stopped)
         return;
     pdf->drawing_stopped = true;
@@ -117,6 +124,7 @@ void pdf_write_page(struct pdf *pdf, PopplerPage *source, int number, struct buf
     if (pdf->visible && drawn) {
         pdf_keep_visible(&self.page, &self.bitmap);
         pdf_keep_visible(&self.garbled, &self.bitmap);
+        pdf_doubt_overlaid(&self);
     }
     pdf_mend_garbled(&self);
     pdf_take_annotations(&self);

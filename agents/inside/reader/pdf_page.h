@@ -18,6 +18,7 @@ struct pdf {
     struct page_writer writer;
     bool any_text, any_unread;
     bool drawing_stopped;
+    bool lacks_maps; /* for a font on this page */
 };
 
 struct pdf_page {
@@ -30,6 +31,8 @@ struct pdf_page {
     /* Words in a font that does not say which letters it draws, or that seems to say it wrongly. */
     struct page garbled;
     bool surely_garbled;
+    bool overlaid; /* `garbled` also has words that lie over each other, of which some may be unseen
+                    */
     struct buf before, after; /* notes, around the page's own text */
 };
 
@@ -45,6 +48,8 @@ void pdf_take_words(struct pdf_page *self);
 void pdf_take_annotations(struct pdf_page *self);
 /* Drops the words that leave no mark. */
 void pdf_keep_visible(struct page *page, const struct bitmap *bitmap);
+/* Moves words that lie over each other to `garbled`, since a mark there may be either's. */
+void pdf_doubt_overlaid(struct pdf_page *self);
 /* Puts what OCR sees in the place of the garbled words, or else keeps them or leaves a note. */
 void pdf_mend_garbled(struct pdf_page *self);
 /* Reads whatever writing is still in the bitmap. `typed` has the words that were blanked out. */

@@ -20,6 +20,12 @@ enum {
     SMALL_PICTURE_SECONDS = 30, /* after that, the time is kept for text and for whole scans */
 };
 
+static struct box box_scaled(struct box box, double factor)
+{
+    return (struct box){ box.left * factor, box.top * factor, box.right * factor,
+                         box.bottom * factor };
+}
+
 /* Draws the page again, finely and without the words that are known. */
 static bool scan_rest(const struct pdf_page *self, const struct page *known, struct scan *scan,
                       struct result *failure)
@@ -32,14 +38,9 @@ static bool scan_rest(const struct pdf_page *self, const struct page *known, str
         bitmap = pdf_draw(self->source, self->scale * factor);
     if (bitmap.grey == NULL)
         return give_up(failure, TOO_LARGE, "reading it took too long");
-    for (size_t i = 0; i < known->word_count; i++) {
-        struct box box = known->words[i].box;
+    for (size_t i = 0; i < known->word_count; i++)
         if (known->words[i].text != NULL)
-            bitmap_blank(&bitmap,
-                         (struct box){ box.left * factor, box.top * factor, box.right * factor,
-                                       box.bottom * factor },
-                         factor);
-    }
+            bitmap_blank(&bitmap, box_scaled(known->words[i].box, factor), factor);
     struct buf pgm = { 0 };
     bitmap_write(&bitmap, &pgm);
     free(bitmap.grey);
@@ -63,8 +64,7 @@ static void keep_over_garbled(const struct pdf_page *self, struct page *scanned)
     double factor = self->page.width / scanned->width;
     for (size_t i = 0; i < scanned->word_count; i++) {
         struct word *word = &scanned->words[i];
-        word->box = (struct box){ word->box.left * factor, word->box.top * factor,
-                                  word->box.right * factor, word->box.bottom * factor };
+        word->box = box_scaled(word->box, factor);
         bool over = false;
         for (size_t j = 0; j < self->garbled.word_count && !over; j++) {
             struct box garbled = self->garbled.words[j].box;
@@ -84,14 +84,31 @@ static bool agrees(const struct page *scanned, const struct page *garbled)
         const struct word *word = &scanned->words[i];
         char start[3] = "";
         g_strlcpy(start, word->text, sizeof start);
-        bool found = false;
-        for (size_t j = 0; j < garbled->word_count && !found; j++)
-            found = box_overlap_across(garbled->words[j].box, word->box) > 0 &&
-                    fabs(garbled->words[j].box.bottom - word->box.bottom) < box_height(word->box) &&
-                    strstr(garbled->words[j].text, start) != NULL;
-        alike += found;
+        for (size_t j = 0; j < garbled->word_count; j++) {
+            const struct word *typed = &garbled->words[j];
+            if (box_overlap_across(typed->box, word->box) <= 0)
+                continue;
+            if (fabs(typed->box.bottom - word->box.bottom) >= box_height(word->box))
+                continue;
+            if (strstr(typed->text, start) != NULL) {
+                alike++;
+                break;
+            }
+        }
     }
     return alike * 3 >= scanned->word_count;
+}
+
+/* Whether the page's own text must not be used, whatever OCR makes of it. */
+static bool is_useless(const struct pdf_page *self, const struct scan *scan)
+{
+    if (self->overlaid)
+        return true;
+    if (scan->page.word_count == 0)
+        return self->surely_garbled;
+    if (agrees(&scan->page, &self->garbled))
+        return false;
+    return scan->mostly_sure || self->surely_garbled;
 }
 
 void pdf_mend_garbled(struct pdf_page *self)
@@ -101,20 +118,22 @@ void pdf_mend_garbled(struct pdf_page *self)
     struct scan scan = { .as_it_lies = true };
     struct result failure = { .detail = "OCR found no words there" };
     bool worth_it = self->surely_garbled || seconds_spent() < SMALL_PICTURE_SECONDS;
-    bool read = worth_it && scan_rest(self, &self->page, &scan, &failure);
-    if (read)
+    if (!worth_it)
+        failure.detail = "it would take too long";
+    else if (scan_rest(self, &self->page, &scan, &failure))
         keep_over_garbled(self, &scan.page);
     const struct page *better = &self->garbled;
-    if (read && !agrees(&scan.page, &self->garbled) && (scan.mostly_sure || self->surely_garbled)) {
+    if (is_useless(self, &scan))
         better = &scan.page;
-        if (!self->pdf->visible)
-            buf_puts(&self->before, OCR_NOTE);
-    } else if (self->surely_garbled && scan.page.word_count == 0) {
-        better = &scan.page;
-        buf_printf(&self->before,
-                   "[Page %d has text in a font that hides its letters, which was not read: %s.]\n",
-                   self->number, why_unread(&failure));
+    if (better->word_count == 0) {
+        const char *what = "text in a font that hides its letters, which was";
+        if (self->overlaid)
+            what = "words printed over each other, which were";
+        buf_printf(&self->before, "[Page %d has %s not read: %s.]\n", self->number, what,
+                   why_unread(&failure));
         self->pdf->any_unread = true;
+    } else if (better == &scan.page && !self->pdf->visible) {
+        buf_puts(&self->before, OCR_NOTE);
     }
     for (size_t i = 0; i < better->word_count; i++)
         page_add(&self->page, better->words[i]);

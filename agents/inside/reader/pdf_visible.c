@@ -1,6 +1,9 @@
 /* A word is visible if the drawn page shows something in its box. That one test catches white on
  * white, invisible ink, and text under a black bar or outside the page. */
 #include <glib.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "agents/inside/reader/pdf_page.h"
 
@@ -10,12 +13,20 @@ enum { LETTER_PIXELS_MIN = 5 };
  * A blank stretch wider than a letter means that a part of the word is invisible. */
 static bool leaves_mark(const struct bitmap *bitmap, struct area box, bool long_word)
 {
-    bool any_across = false, down = false;
-    long width = box.right - box.left, height = box.bottom - box.top, blank = 0;
+    long width = box.right - box.left;
+    long height = box.bottom - box.top;
     /* A word may run down the page, and a short one may be narrow. */
-    long blank_max = long_word ? height : width;
-    if ((long_word ? MIN(width, height) : MAX(width, height)) < LETTER_PIXELS_MIN)
+    long size = MAX(width, height);
+    long blank_max = width;
+    if (long_word) {
+        size = MIN(width, height);
+        blank_max = height;
+    }
+    if (size < LETTER_PIXELS_MIN)
         return false;
+    bool any_across = false;
+    bool down = false;
+    long blank = 0;
     for (long x = box.left + 1; x < box.right && blank <= blank_max; x++) {
         bool across = false;
         for (long y = box.top + 1; y < box.bottom; y++) {
@@ -37,4 +48,52 @@ void pdf_keep_visible(struct page *page, const struct bitmap *bitmap)
             word->text = NULL;
     }
     page_sweep(page);
+}
+
+/* The line of a form, or an accent, may lie over a word and hides nothing. */
+static bool says_something(const char *text)
+{
+    size_t letters = 0;
+    for (const char *at = text; *at != '\0'; at = g_utf8_next_char(at))
+        letters += g_unichar_isalnum(g_utf8_get_char(at)) != 0;
+    return letters >= 2;
+}
+
+static bool lies_over(const struct word *word, const struct word *other)
+{
+    struct box one = word->box;
+    struct box two = other->box;
+    double shorter = fmin(box_height(one), box_height(two));
+    if (fmin(one.bottom, two.bottom) - fmax(one.top, two.top) < 0.6 * shorter)
+        return false;
+    if (box_overlap_across(one, two) < 0.4 * fmin(box_width(one), box_width(two)))
+        return false;
+    if (fmax(box_height(one), box_height(two)) > 2.5 * shorter && word->turns == other->turns)
+        return false; /* a watermark */
+    if (strcmp(word->text, other->text) == 0)
+        return false; /* bold print is sometimes made so */
+    return says_something(word->text) && says_something(other->text);
+}
+
+void pdf_doubt_overlaid(struct pdf_page *self)
+{
+    struct page *page = &self->page;
+    bool *overlaid = xcalloc(page->word_count + 1, sizeof *overlaid);
+    for (size_t i = 0; i < page->word_count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (lies_over(&page->words[i], &page->words[j])) {
+                overlaid[i] = true;
+                overlaid[j] = true;
+            }
+        }
+    }
+    for (size_t i = 0; i < page->word_count; i++) {
+        if (!overlaid[i])
+            continue;
+        self->overlaid = true;
+        page_add(&self->garbled, page->words[i]);
+        page->words[i].text = NULL;
+    }
+    page_sweep(page);
+    free(overlaid);
 }

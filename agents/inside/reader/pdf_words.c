@@ -13,6 +13,7 @@ enum {
     LEADER_MIN = 6,
     FONT_LETTERS_MIN = 12,
     STRUCK_PART_MIN = 3,
+    STRUCK_PART_MAX = 24,
     SCRIPTS_WITHOUT_BARS = 0x590
 };
 
@@ -169,26 +170,32 @@ static bool is_struck(const struct bitmap *bitmap, const struct letter *letters,
     return drawn_stroke(bitmap, box_around(letters, count), turns % 2 != 0);
 }
 
-/* A digit's own strokes do not reach its edges, but for those of a 4. */
+/* Some digits have nothing like a bar in the middle. The others have none that reaches their
+ * edges, but for a 4, which cannot be told from one that is struck out. */
 static bool is_struck_digit(const struct bitmap *bitmap, const struct letter *digit)
 {
     struct box box = digit->box;
     double height = box_height(box);
-    if (!g_unichar_isdigit(digit->point) || digit->point == '4' || height < PDF_LETTER)
+    if (!g_unichar_isdigit(digit->point) || digit->point == '4' || height < 0.85 * PDF_LETTER)
         return false;
-    return drawn_stroke(bitmap,
-                        (struct box){ box.left - 1, box.top + 0.25 * height, box.right + 1,
-                                      box.bottom - 0.15 * height },
-                        false);
+    if (box_width(box) < 0.4 * height)
+        return false; /* it may have no room at its sides */
+    bool is_open = digit->point <= '3' || digit->point == '7';
+    if (!is_open) {
+        box.left -= 0.5;
+        box.right += 0.5;
+    }
+    return drawn_bar(bitmap, box);
 }
 
-/* Raised digits are marked, or 10 to the 9th would read as 109. */
+/* Raised figures are marked, or 10 to the 9th would read as 109. */
 static bool starts_raised(const struct letter *before, const struct letter *letter)
 {
-    double height = box_height(before->box);
-    return g_unichar_isdigit(before->point) && g_unichar_isdigit(letter->point) &&
-           box_height(letter->box) < 0.85 * height &&
-           letter->box.bottom < before->box.bottom - 0.25 * height;
+    bool is_sign = letter->point == '-' || letter->point == U'−' || letter->point == '+';
+    if (!g_unichar_isdigit(before->point) || !(is_sign || g_unichar_isdigit(letter->point)))
+        return false;
+    return letter->box.bottom < before->box.bottom - 0.25 * box_height(before->box) &&
+           box_height(letter->box) < 1.05 * box_height(before->box);
 }
 
 static void add_word(struct harvest *harvest, const struct letter *letters, size_t count, int turns,
@@ -229,7 +236,7 @@ static void add_struck_or_not(struct harvest *harvest, const struct letter *lett
         add_word(harvest, letters, count, turns, true);
         return;
     }
-    for (size_t part = MIN(count - 1, 24); part >= STRUCK_PART_MIN; part--) {
+    for (size_t part = MIN(count - 1, STRUCK_PART_MAX); part >= STRUCK_PART_MIN; part--) {
         bool at_start = is_struck(bitmap, letters, part, turns);
         if (!at_start && !is_struck(bitmap, letters + count - part, part, turns))
             continue;
@@ -314,11 +321,11 @@ static void put_in_reading_order(struct letter *letters, size_t count)
     }
 }
 
-static void add_line(struct harvest *harvest, struct letter *letters, size_t count, int page_turns)
+static void add_line(struct harvest *harvest, struct letter *letters, size_t count, int usual_turns)
 {
     int turns = turns_of(letters, count);
     if (turns < 0)
-        turns = page_turns;
+        turns = usual_turns;
     size_t start = 0;
     for (size_t i = 1; i <= count; i++) {
         if (i < count && are_one_word(&letters[i - 1], &letters[i]))
@@ -349,12 +356,16 @@ static size_t put_as_they_lie(gunichar *points, size_t count)
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         bool opens = points[i] == OPENS_RIGHTWARD || points[i] == OPENS_LEFTWARD;
-        if (opens && level < LEVELS)
-            starts[level++] = kept;
-        else if (points[i] == CLOSES && level > 0)
-            reverse(points, starts[--level], kept);
-        else
-            points[kept++] = points[i];
+        if (opens && level < LEVELS) {
+            starts[level] = kept;
+            level++;
+        } else if (points[i] == CLOSES && level > 0) {
+            level--;
+            reverse(points, starts[level], kept);
+        } else {
+            points[kept] = points[i];
+            kept++;
+        }
     }
     return kept;
 }
@@ -380,13 +391,25 @@ static size_t bytes_within(PopplerPage *page, PopplerRectangle area)
     return len;
 }
 
-/* Poppler selects as a mouse would, from corner to corner. Which corner a page starts in depends on
- * its script. */
+/* Poppler selects as a mouse would, from corner to corner. Which corners a page starts and ends in
+ * depends on its script. */
 static PopplerRectangle whole_page(PopplerPage *page)
 {
-    PopplerRectangle from_left = { -1e5, -1e5, 1e6, 1e6 };
-    PopplerRectangle from_right = { 1e6, -1e5, -1e5, 1e6 };
-    return bytes_within(page, from_right) > bytes_within(page, from_left) ? from_right : from_left;
+    static const PopplerRectangle drags[] = {
+        { -1e5, -1e5, 1e6, 1e6 },
+        { 1e6, -1e5, -1e5, 1e6 },
+        { 1e6, -1e5, 1e6, 1e6 },
+    };
+    size_t best = 0;
+    size_t most = 0;
+    for (size_t i = 0; i < COUNT(drags); i++) {
+        size_t bytes = bytes_within(page, drags[i]);
+        if (bytes > most) {
+            best = i;
+            most = bytes;
+        }
+    }
+    return drags[best];
 }
 
 static struct letter *letters_of(struct harvest *harvest, size_t *count)
@@ -415,8 +438,9 @@ static struct letter *letters_of(struct harvest *harvest, size_t *count)
         PopplerRectangle at = boxes[*count];
         struct box box = { fmin(at.x1, at.x2) * self->scale, fmin(at.y1, at.y2) * self->scale,
                            fmax(at.x1, at.x2) * self->scale, fmax(at.y1, at.y2) * self->scale };
-        letters[*count] =
-            (struct letter){ *count < point_count ? points[*count] : UTF8_REPLACEMENT, box, font };
+        letters[*count] = (struct letter){ UTF8_REPLACEMENT, box, font };
+        if (*count < point_count)
+            letters[*count].point = points[*count];
     }
     poppler_page_free_text_attributes(looks);
     free(points);
@@ -430,12 +454,12 @@ void pdf_take_words(struct pdf_page *self)
     struct harvest harvest = { .self = self };
     size_t count;
     struct letter *letters = letters_of(&harvest, &count);
-    int page_turns = MAX(turns_of(letters, count), 0);
+    int usual_turns = MAX(turns_of(letters, count), 0);
     size_t start = 0;
     for (size_t i = 0; i <= count; i++) {
         if (i < count && letters[i].point != '\n')
             continue;
-        add_line(&harvest, letters + start, i - start, page_turns);
+        add_line(&harvest, letters + start, i - start, usual_turns);
         start = i + 1;
     }
     free(letters);

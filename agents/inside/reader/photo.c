@@ -114,10 +114,15 @@ bool read_image(const struct source *source, struct result *result)
     size_t start = result->text.len;
     buf_puts(&result->text, OCR_NOTE);
     size_t before = result->text.len;
-    bool ok = is_heif(source->bytes) ? read_heif(source->bytes, result)
-                                     : read_pages(source->bytes, result);
+    bool ok;
+    if (is_heif(source->bytes))
+        ok = read_heif(source->bytes, result);
+    else
+        ok = read_pages(source->bytes, result);
     if (ok && slice_trim(slice_skip(buf_slice(&result->text), before)).len > 0)
         return true;
     buf_truncate(&result->text, start);
-    return ok && give_up(result, HOLDS_NO_TEXT, "a picture");
+    if (!ok)
+        return false;
+    return give_up(result, HOLDS_NO_TEXT, "a picture");
 }
