@@ -8,11 +8,20 @@ cd "$root"
 
 install_packages build test
 offer_apparmor /
-install_test_tools
+install_test_tools & # mostly waits for downloads, so the build goes on meanwhile
+installing=$!
 build "$root/build/sanitized" -DAIRLOCK_TESTS=ON -DAIRLOCK_SANITIZE=ON
-if [ $# = 0 ]; then
-    build "$root/build"
-    scripts/lint.sh
-    set -- -q -n 3
+wait "$installing"
+[ $# = 0 ] || exec build/venv/bin/pytest "$@"
+
+# The plain build and the linters use the time in which the tests wait.
+nice -n 19 sh -c './run build && scripts/lint.sh' >build/lint.log 2>&1 </dev/null &
+linting=$!
+status=0
+build/venv/bin/pytest -q -n 3 || status=$?
+if ! wait "$linting"; then
+    cat build/lint.log
+    say "The tests are above, but the plain build or a linter failed."
+    exit 1
 fi
-exec build/venv/bin/pytest "$@"
+exit "$status"
