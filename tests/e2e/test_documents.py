@@ -11,6 +11,7 @@ import subprocess
 import zipfile
 from datetime import date, datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import docx
 import icalendar
@@ -34,7 +35,7 @@ Dear **Mrs Müller**,
 Привет & <w:b/> 你好。
 
 1. Write to office@oak-school.example, or to me at ann@home.example.
-2. Not to spy@evil.example or [the form](https://oak-school.example/pay?d=secret).
+2. Not to spy@evil.example, `\\\\1.2.3.4\\x`, `\\\\host\\x` or [the form](https://oak-school.example/pay?d=secret).
 
 | Day | Cost |
 |---|---|
@@ -86,6 +87,7 @@ def test_a_letter_has_what_was_shown_and_no_more(home, local_model):
     assert text.startswith("Absence\n\nDear Mrs Müller,\nПривет & <w:b/> 你好。\n\n1. Write to")
     assert "office@oak-school.example, or to me at ann@home.example." in text
     assert "spy[at]evil[.]example" in text and "https[:]//oak-school[.]example/pay?d=" in text
+    assert r"\[\]1[.]2[.]3[.]4\x, \[\]host\x or" in text
     assert not re.search(r"\*\*|\[@\]|made up|Check before", text)
 
     assert not re.search(rb"Producer|Creat|/URI|/Annot|/JavaScript|/Metadata", pdf.read_bytes())
@@ -101,17 +103,20 @@ def test_a_letter_has_what_was_shown_and_no_more(home, local_model):
 def test_a_letter_is_taken_out_of_the_talk_around_it(home, local_model):
     (home.folder / "note.txt").write_text("请联系li@school.example。")
     letter = (
-        "14. Januar 2027\n\nSehr geehrte Frau Li,\n\n3. Mai: Arzt\n14. Juni: Feier\n\n"
+        "14. Januar 2021\n\nSehr geehrte Frau Li,\n\n3. Mai: Arzt\n14. Juni: Feier\n\n"
         "A &amp; B<br>请写信给li@school.example或spy@evil.example。\n\n"
         "Viele Grüße\n\n__________\n[Ihr Name]\n\nPS: Geht das?"
     )
     written = letter.replace("&amp; B<br>", "& B\n").replace("给li", "给 li")
     written = written.replace("或spy@evil.example", " 或 spy[at]evil[.]example ")
     plain = "Of course, Mia may go.\n\nBest offers\n\nYou can pay later."
+    boots = "I can't come, for these reasons:\n\nLet me know if she needs boots.\n\nAnn"
     for answer, text, left_out in [
         (f"Gerne! Ein Entwurf:\n\n---\n\n{letter}\n\n---\n\nPasst das so.", written, 2),
         ("Sure.\n```\nDear Al,\n\nYes.\n```\nAnything else", "Dear Al,\n\nYes.", 2),
         ("Hi Al,\n\nYes.\n\nBest,\nAnn\n\nFeel free to edit.", "Hi Al,\n\nYes.\n\nBest,\nAnn", 1),
+        ('Hi Al,\n\nYes.\n\n---\nYou can save this as PDF with "Save".', "Hi Al,\n\nYes.", 1),
+        (f"{boots}\nLet me know if you'd like any changes!", boots, 1),
         (plain, plain, 0),
     ]:
         talk = talk_about(home, local_model, say(answer))
@@ -119,6 +124,8 @@ def test_a_letter_is_taken_out_of_the_talk_around_it(home, local_model):
         remarks = str(told["remarks"])
         assert told["fields"][0]["value"] == text and remarks.count("Left out") == left_out
         assert ("fill in: [Ihr Name]" in remarks) == (text == written)
+        assert ("dated 14. Januar 2021" in remarks) == (text == written)
+        assert not re.search("Not found.*: Save", remarks)
 
 
 def test_a_long_letter_loses_nothing_between_pages(home, local_model):
@@ -162,6 +169,11 @@ def test_a_table_is_found_however_it_is_written_and_cannot_grow_without_end(home
     for answer in "Here is one:\nA;B\n1,5;2", "```markdown\n| A | B |\n|-|-|\n| 1,5 | 2 |\n```":
         path, _ = save(home, talk_about(home, local_model, say(answer)), "csv")
         assert path.read_text() == '"A","B"\n"1,5","2"\n'
+    talk = home.json("list")[0]["conversation"]
+    local_model.script = [say(answer), say(answer)]
+    home.run("ask", "--in", talk, "Make a table of all repairs to the old washing machine")
+    home.run("ask", "--in", talk, "Add the costs")
+    assert save(home, talk, "csv")[0].name == "Make-a-table-of-all-repairs-to-the-old-washing.csv"
     talk = talk_about(home, local_model, say("|a" * 1000 + "|\n|-|\n" + "|x\n" * 1000))
     assert "too large" in home.run("save", talk, "--format", "csv", status=None).stderr
 
@@ -231,24 +243,62 @@ EVENTS = [
 ]
 
 
-@pytest.mark.parametrize(("answer", "events", "remark"), EVENTS)
-def test_events_as_models_write_them(answer, events, remark):
-    found = pb.FoundFields.FromString(
+def find_fields(**wanted):
+    return pb.FoundFields.FromString(
         subprocess.check_output(
             [LIBEXEC / "cell/fields"],
-            input=pb.FindFields(format="ICS", text=answer).SerializeToString(),
+            input=pb.FindFields(**wanted).SerializeToString(),
             env={**os.environ, "TZ": "Europe/Berlin"},
         )
     )
+
+
+@pytest.mark.parametrize(
+    ("message", "wish"),
+    [
+        ("Please put the trip in my calendar", "ICS"),
+        ("Write a reply to that letter", "EML"),
+        ("Can you reply and say yes?", "EML"),
+        ('"INBOX/1.eml" Reply that she may go', "EML"),
+        ("Write a complaint email", "EML"),
+        ("Write a brief summary", "AN_ANSWER"),
+        ("Schreib einen Brief an die Schule", "PDF"),
+        ("Give me the costs as a table", "CSV"),
+        ("Make it shorter", "A_CHANGE"),
+        ("What did I write in the letter?", "AN_ANSWER"),
+        ("Show me the receipt for the kitchen table", "AN_ANSWER"),
+        ("How do I change the filter?", "AN_ANSWER"),
+    ],
+)
+def test_the_format_follows_from_the_request(message, wish):
+    found = find_fields(is_request=True, text=message)
+    if found.wish == found.A_DOCUMENT:
+        assert pb.Document.Format.Name(found.document.format) == wish
+    else:
+        assert found.Wish.Name(found.wish) == wish
+
+
+def test_a_letter_of_today_gets_no_remark():
+    today = datetime.now(ZoneInfo("Europe/Berlin"))
+    for head in f"14 Larch Rise\n{today:%A %d %B %Y}", "Your letter of 3 May 2021":
+        assert not find_fields(format="PDF", text=head).remarks
+    assert find_fields(format="PDF", text="14 Larch Rise\nDate: 2021-05-03").remarks
+
+
+@pytest.mark.parametrize(("answer", "events", "remark"), EVENTS)
+def test_events_as_models_write_them(answer, events, remark):
+    found = find_fields(format="ICS", text=answer)
     shown = [f"{e.title}|{e.start}|{e.end}|{e.place}" for e in found.document.events]
     assert [event.replace("2031-", "") for event in shown] == events
     assert len(found.remarks) == bool(remark) and remark in str(found.remarks)
 
 
 def test_an_event_is_found_in_an_ordinary_answer(home, local_model):
-    answer = "- **Date:** May 3rd, 2031\n- **Time:** 3:15\n- **Place:** gym"
+    answer = "I can't change your calendar, but here is the event to save:\n\n"
+    answer += "- **Date:** May 3rd, 2031\n- **Time:** 3:15\n- **Place:** gym\n- Details: £4"
     _, shown = save(home, talk_about(home, local_model, say(answer)), "ics")
     assert (shown["start"], shown["end"], shown["place"]) == ("2031-05-03 15:15", "", "gym")
+    assert shown["description"] == "£4"
     talk = talk_about(home, local_model, say("Some time soon."))
     assert "No date" in home.run("save", talk, "--format", "ics", status=2).stderr
     home.run("save", talk, "--format", "ics", "--set", "start=31 February 2031", status=2)

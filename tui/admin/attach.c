@@ -12,9 +12,9 @@
 #include "base/utf8.h"
 #include "ipc/attached.h"
 #include "tui/admin/attach_rules.h"
-#include "tui/kit/dialog.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/input.h"
+#include "tui/kit/path_dialog.h"
 
 #define FILE_MAX (64 * MIB)
 enum { FILES_MAX = 20, NAME_BYTES = 200 };
@@ -202,36 +202,45 @@ bool attach_command(struct invocation *call, struct error *err)
     return attached;
 }
 
-static bool person_agrees(struct app *app, const struct copy *copy, struct arena *arena)
+static const char *suggested_path(const Pb__Attach *wanted, struct arena *arena)
+{
+    return dialog_path(escape_line(wanted->path, arena), arena);
+}
+
+/* A path that only talk has named might not be the person's, so a hasty Enter must refuse it. */
+static bool person_agrees(struct app *app, const struct copy *copy, bool was_chosen_here,
+                          struct arena *arena)
 {
     enum { ATTACH, LEAVE };
-    const char *text = arena_printf(arena,
-                                    BOLD "%s" PLAIN "\n\nLocal gets a copy, for this chat only. It "
-                                         "is erased when you forget the chat.",
-                                    text_exact(escape_line(copy->path, arena), arena));
-    struct dialog question = { "Attach this file?",
-                               text,
-                               WARNING,
-                               .choices = CHOICES("Attach it", "Do not attach it"),
-                               .selected = LEAVE,
-                               .weighty = true };
+    struct dialog question = {
+        "Attach this file?",
+        "Local gets a copy, for this chat only. It is erased when you forget the chat.",
+        WARNING,
+        .path = text_exact(escape_line(copy->path, arena), arena),
+        .choices = CHOICES("Attach it", "Do not attach it"),
+        .selected = was_chosen_here ? ATTACH : LEAVE,
+        .weighty = true
+    };
     return dialog_choose(app, question) == ATTACH;
 }
 
-static bool attach_if_agreed(struct app *app, const char *path, const char *conversation,
+static bool attach_if_agreed(struct app *app, const char *path, const Pb__Attach *wanted,
                              Pb__Outcome *outcome, struct arena *arena, struct error *err)
 {
     struct copy copy = { 0 };
     if (!copy_find(&copy, path, arena, err))
         return false;
-    if (!person_agrees(app, &copy, arena))
+    bool was_chosen_here = strcmp(path, suggested_path(wanted, arena)) != 0;
+    if (!person_agrees(app, &copy, was_chosen_here, arena)) {
+        app_notice(app, "Not attached. For that, choose “Attach it”.");
         return true;
+    }
     struct area screen = draw_begin();
     draw_text(screen.height / 2, 2, screen.width - 4, "Reading it. A scan can take a minute.");
     draw_finish();
     const char *id = NULL;
     if (copy_read(&copy, arena, err))
-        id = copy_store(&copy, app->client, conversation, arena, err);
+        id = copy_store(&copy, app->client, wanted->conversation, arena, err);
     buf_free(&copy.bytes);
     if (id == NULL)
         return false;
@@ -244,17 +253,18 @@ void attach_ask(struct app *app, const Pb__Attach *wanted, Pb__Outcome *outcome,
                 struct arena *arena)
 {
     struct dialog question = { "Attach a file",
-                               "Type its path, such as ~/Downloads/lease.pdf, or drag the file "
-                               "into this window.",
+                               "Type its path, choose with ↓, or drag the file into this window.",
                                WARNING, .answer = escape_line(wanted->path, arena) };
-    const char *path = dialog_path(question.answer, arena);
-    if (path[0] == '\0')
-        path = dialog_ask_path(app, &question, arena);
+    const char *path = suggested_path(wanted, arena);
+    struct stat info;
+    if (stat(path, &info) != 0 || S_ISDIR(info.st_mode)) /* it is only the start of a path */
+        path = dialog_ask_file(app, &question, arena);
     while (path != NULL) {
         struct error err;
-        if (attach_if_agreed(app, path, wanted->conversation, outcome, arena, &err))
+        if (attach_if_agreed(app, path, wanted, outcome, arena, &err))
             return;
         dialog_error(app, &err);
-        path = dialog_ask_path(app, &question, arena);
+        path = dialog_ask_file(app, &question, arena);
     }
+    app_notice(app, "Nothing was attached.");
 }

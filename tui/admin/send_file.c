@@ -1,8 +1,8 @@
 #include "tui/admin/send_file.h"
 
-#include "tui/kit/dialog.h"
 #include "tui/kit/file_list.h"
 #include "tui/kit/input.h"
+#include "tui/kit/path_dialog.h"
 #include "tui/kit/waiting.h"
 
 static const char *make_draft(struct app *app, const char *path, const char *text,

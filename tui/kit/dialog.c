@@ -29,11 +29,13 @@ static void find_matches(struct box *box)
 {
     if (!box->field.changed)
         return;
+    struct rows searched = box->dialog.searched;
+    if (searched.count == 0)
+        searched = box->dialog.choices;
     box->match_count = 0;
     for (size_t i = 0; i < box->dialog.choices.count; i++) {
         bool always_stays = box->dialog.typed != NULL && i + 1 == box->dialog.choices.count;
-        if (always_stays ||
-            has_all_words(box->dialog.choices.items[i], buf_slice(&box->field.text))) {
+        if (always_stays || has_all_words(searched.items[i], buf_slice(&box->field.text))) {
             box->matches[box->match_count] = (int)i;
             box->match_count++;
         }
@@ -120,10 +122,48 @@ static void draw_choices(const struct box *box, struct area area, int count)
     }
 }
 
+/* A row ends after one of the `marks`, if there is one in it. */
+static void add_parted(struct rows *rows, const char *style, const char *text, const char *marks,
+                       int width, struct arena *arena)
+{
+    struct slice rest = slice_of(text);
+    while (rest.len > 0) {
+        struct slice unread = rest;
+        struct slice row = text_take_row(&unread, width);
+        size_t len = row.len;
+        while (unread.len > 0 && len > 0 && strchr(marks, row.ptr[len - 1]) == NULL)
+            len--;
+        if (len > 0)
+            row.len = len;
+        rows_add(rows, arena, "%s%.*s", style, (int)row.len, row.ptr);
+        rest = slice_skip(rest, row.len);
+    }
+}
+
+static void add_path(struct rows *rows, const char *path, int width, struct arena *arena)
+{
+    const char *name = basename(path);
+    const char *folder = arena_text(arena, (struct slice){ path, (size_t)(name - path) });
+    const char *home = getenv("HOME");
+    if (home != NULL && slice_starts(slice_of(folder), arena_printf(arena, "%s/", home)))
+        folder = arena_printf(arena, "~%s", folder + strlen(home));
+    add_parted(rows, BOLD, name, " -_", width, arena);
+    if (text_width(slice_of(folder)) + (int)strlen("in ") <= width) {
+        rows_add(rows, arena, DIM "in " PLAIN "%s", folder);
+    } else {
+        rows_add(rows, arena, DIM "in");
+        add_parted(rows, PLAIN, folder, "/", width, arena);
+    }
+}
+
 static struct rows text_rows(const struct box *box, int width)
 {
     const struct dialog *dialog = &box->dialog;
     struct rows rows = { 0 };
+    if (dialog->path != NULL)
+        add_path(&rows, dialog->path, width, frame_of(box));
+    if (dialog->path != NULL && dialog->text != NULL)
+        rows_add(&rows, frame_of(box), "%s", "");
     if (dialog->text != NULL)
         rows_wrap(&rows, frame_of(box), NO_MARGIN, dialog->text, width);
     if (rows.count > 0 && dialog->table.count > 0)
@@ -183,6 +223,13 @@ static bool take_key(struct view *view, const struct key *key)
     struct box *box = (struct box *)view;
     if (box->dialog.weighty && key->in_burst)
         return true;
+    if (key->code == K_TAB && box->dialog.typed != NULL) {
+        find_matches(box);
+        box->selected = box->match_count - 1;
+        box->accepted = true;
+        view_close(view);
+        return true;
+    }
     if (box->has_field && editor_key(&box->field, key))
         return true;
     find_matches(box);
@@ -257,34 +304,6 @@ char *dialog_ask(struct app *app, struct dialog dialog, struct arena *arena)
     char *answer = box.accepted ? arena_text(arena, typed) : NULL;
     editor_free(&box.field);
     return answer;
-}
-
-/* A path that was dragged in, or picked with @, comes in quotes. */
-static const char *unquoted(const char *path, struct arena *arena)
-{
-    size_t len = strlen(path);
-    bool has_quote = path[0] == '\'' || path[0] == '"';
-    if (len > 2 && has_quote && path[len - 1] == path[0])
-        return arena_text(arena, (struct slice){ path + 1, len - 2 });
-    return path;
-}
-
-const char *dialog_path(const char *typed, struct arena *arena)
-{
-    const char *path = unquoted(typed, arena);
-    const char *home = getenv("HOME");
-    bool starts_at_home = strcmp(path, "~") == 0 || slice_starts(slice_of(path), "~/");
-    if (starts_at_home && home != NULL)
-        return arena_printf(arena, "%s%s", home, path + 1);
-    return path;
-}
-
-const char *dialog_ask_path(struct app *app, struct dialog *dialog, struct arena *arena)
-{
-    dialog->answer = dialog_ask(app, *dialog, arena);
-    if (dialog->answer == NULL || dialog->answer[0] == '\0')
-        return NULL;
-    return dialog_path(dialog->answer, arena);
 }
 
 void dialog_tell(struct app *app, const char *title, const char *text)

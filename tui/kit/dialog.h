@@ -10,12 +10,15 @@ struct dialog {
     const char *text;  /* optional; it scrolls if it is long */
     const char *style; /* of the frame; optional */
     struct rows table; /* optional, below the text: lines for rows_spread() */
+    const char *path;  /* optional, above the text: a file, shown as its name and its folder */
 
     struct rows choices;
     int selected;
-    bool weighty;      /* keys that come in a burst choose nothing */
-    bool searchable;   /* typing narrows the choices */
-    struct buf *typed; /* optional: gets what was typed, and the last choice then always stays */
+    bool weighty;         /* keys that come in a burst choose nothing */
+    bool searchable;      /* typing narrows the choices */
+    struct rows searched; /* optional: for each choice, the words that find it */
+    /* Optional: gets what was typed. The last choice then always stays, and Tab takes it. */
+    struct buf *typed;
 
     const char *answer; /* what the field holds at first; optional */
     bool secret, many_lines;
@@ -29,11 +32,6 @@ struct dialog {
 int dialog_choose(struct app *app, struct dialog dialog);
 /* What was typed, or NULL if the person left. */
 char *dialog_ask(struct app *app, struct dialog dialog, struct arena *arena);
-/* The same for a path, in which ~ is the home folder; none gives NULL too. What was typed becomes
- * the dialog's `answer`, so that a mistake can be corrected when it is asked again. */
-const char *dialog_ask_path(struct app *app, struct dialog *dialog, struct arena *arena);
-/* The path that a person means by that text. */
-const char *dialog_path(const char *typed, struct arena *arena);
 void dialog_tell(struct app *app, const char *title, const char *text);
 void dialog_error(struct app *app, const struct error *err);
 

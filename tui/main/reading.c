@@ -16,6 +16,7 @@
 #include "ipc/attached.h"
 #include "ipc/index_status.h"
 #include "tui/kit/file_list.h"
+#include "tui/kit/inert.h"
 #include "tui/kit/input.h"
 #include "tui/kit/service.h"
 #include "tui/main/session.h"
@@ -70,11 +71,23 @@ bool answer_index_status(struct exchange *exchange, struct error *err)
     return true;
 }
 
+/* A name such as documents.zip looks like a link. The index is a cell's word, so talk shows such a
+ * name as it is only if there is a file that has it. */
+static bool has_real_name(const Pb__FileHits__Hit *file)
+{
+    struct slice name = slice_of(basename(file->path));
+    struct slice link;
+    struct stat info;
+    return !file->is_mail && inert_next_link(&name, &link) && lstat(file->path, &info) == 0;
+}
+
 bool answer_file_list(struct exchange *exchange, struct error *err)
 {
     Pb__FileHits *files = file_list(&exchange->arena, err);
     if (files == NULL)
         return false;
+    for (size_t i = 0; i < files->n_hits; i++)
+        files->hits[i]->name_is_real = has_real_name(files->hits[i]);
     ANSWER(exchange, FILES, files, files);
     return true;
 }

@@ -66,13 +66,17 @@ static const char *plain_name(const char *untrusted_name, struct arena *arena)
 {
     char name[NAME_CHARS] = "";
     size_t len = 0;
-    for (const char *at = untrusted_name; *at != '\0' && len < sizeof name; at++) {
+    const char *at = untrusted_name;
+    for (; *at != '\0' && len < sizeof name; at++) {
         unsigned char byte = (unsigned char)*at;
         if (isascii(byte) && isalnum(byte))
             name[len++] = *at;
         else if (len > 0 && name[len - 1] != '-')
             name[len++] = '-';
     }
+    const char *last_gap = memrchr(name, '-', len);
+    if (isalnum((unsigned char)*at) && last_gap != NULL) /* a word was cut in two */
+        len = (size_t)(last_gap - name);
     if (len > 0 && name[len - 1] == '-')
         len--;
     if (len == 0)

@@ -17,5 +17,6 @@ confined_program(airlock-talk
           today.c
           chat_attach.c documents/addresses.c documents/blocks.c documents/cleaning.c
           documents/letter.c documents/parts.c documents/preview.c documents/proposal.c
-          documents/settling.c documents/times.c
+          documents/recipients.c documents/request.c documents/settling.c documents/times.c
+          chat_picker.c documents/block_rows.c senders.c
   LIBRARIES answer_rows kit_screens signed_forms)

@@ -63,7 +63,7 @@ extern const struct action chat_actions[];
 bool chat_take_key(struct view *view, const struct key *key);
 
 /* Actions in files of their own: chat_list.c, chat_airlock.c, chat_ask_web.c, chat_links.c,
- * chat_notes.c, chat_files.c, chat_sources.c and chat_replace.c. */
+ * chat_notes.c, chat_files.c, chat_picker.c, chat_sources.c and chat_replace.c. */
 void chat_list(struct view *view);
 void chat_rename(struct view *view);
 void chat_forget(struct view *view);
@@ -85,6 +85,9 @@ bool chat_can_replace(const struct view *view);
 void chat_answer_again(struct view *view);
 void chat_change_message(struct view *view);
 void chat_send_change(struct chat *chat);
+
+/* The name of a file that exists. documents.zip stays as it is, but www.example.org does not. */
+const char *chat_file_name(const char *real_name, struct arena *arena);
 
 /* chat_attach.c */
 void chat_attach(struct view *view);

@@ -14,7 +14,7 @@ void chat_read_attached(struct chat *chat)
     for (size_t i = 0; answer != NULL && i < answer->names->n_items; i++) {
         if (i > 0)
             buf_puts(&chat->attached, ", ");
-        buf_puts(&chat->attached, text_inert_line(answer->names->items[i], &chat->arena));
+        buf_puts(&chat->attached, chat_file_name(answer->names->items[i], &chat->arena));
     }
 }
 

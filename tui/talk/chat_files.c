@@ -1,4 +1,4 @@
-/* Pointing to a file, and saving to the outbox. */
+/* Saving to the outbox. */
 #include <string.h>
 
 #include "tui/kit/dialog.h"
@@ -6,89 +6,15 @@
 #include "tui/talk/chat.h"
 #include "tui/talk/documents/parts.h"
 #include "tui/talk/documents/preview.h"
+#include "tui/talk/documents/request.h"
+#include "tui/talk/export.h"
 #include "tui/talk/outbox.h"
-
-/* "budget.xlsx   /home/ann/Documents/money" */
-static const char *file_row(const char *untrusted_path, struct arena *arena)
-{
-    const char *name = basename(untrusted_path);
-    struct slice folder = { untrusted_path, (size_t)(name - untrusted_path) };
-    return arena_printf(arena, "%s  " DIM "%s", text_inert_line(name, arena),
-                        text_inert_line(arena_text(arena, folder), arena));
-}
-
-/* "money/budget.xlsx", which the assistant finds; or all of the path if another ends so too. */
-static const char *short_path(const Pb__FileHits *files, size_t chosen)
-{
-    const char *path = files->hits[chosen]->path;
-    const char *tail = path + strlen(path);
-    int slashes = 0;
-    while (tail > path && slashes < 2) {
-        tail--;
-        if (*tail == '/')
-            slashes++;
-    }
-    for (size_t i = 0; i < files->n_hits; i++)
-        if (i != chosen && slice_ends(slice_of(files->hits[i]->path), tail))
-            return path;
-    return tail > path ? tail + 1 : path;
-}
-
-/* Words that found no file are no path, and the person is then asked for one. */
-static const char *attach_typed(struct chat *chat, const char *typed)
-{
-    if (strpbrk(typed, "/.") == NULL)
-        typed = "";
-    return chat_attach_path(chat, typed);
-}
-
-/* What stands for the chosen file in the message, or NULL. */
-static const char *pick_file(struct chat *chat, const Pb__FileHits *files)
-{
-    struct arena *arena = &chat->arena;
-    struct buf typed = { 0 };
-    struct dialog which = { .title = "Your files: type to search",
-                            .searchable = true,
-                            .typed = &typed,
-                            .answer = chat->argument };
-    if (files->n_hits == 0)
-        which.text = "No files are shared. Choose a folder in /settings, or type a file's path.";
-    for (size_t i = 0; i < files->n_hits; i++)
-        rows_add(&which.choices, arena, "%s", file_row(files->hits[i]->path, arena));
-    rows_add(&which.choices, arena, "Attach a file from somewhere else…");
-    int chosen = dialog_choose(chat->view.app, which);
-    const char *words = arena_take(arena, &typed);
-    if (chosen < 0)
-        return NULL;
-    if ((size_t)chosen == files->n_hits)
-        return attach_typed(chat, words);
-    return arena_printf(arena, "\"%s\"", escape_line(short_path(files, (size_t)chosen), arena));
-}
-
-void chat_pick_file(struct view *view)
-{
-    struct chat *chat = (struct chat *)view;
-    struct error err;
-    const char *name = NULL;
-    const Pb__MonitorAnswer *answer =
-        monitor_ask(MONITOR(FILE_LIST, file_list, EMPTY), &chat->arena, &err);
-    if (answer == NULL)
-        dialog_error(view->app, &err);
-    else
-        name = pick_file(chat, answer->files);
-    if (name == NULL)
-        editor_insert(&chat->prompt, "@");
-    else
-        editor_insert(&chat->prompt, arena_printf(&chat->arena, "%s ", name));
-}
 
 static void tell_saved(struct chat *chat, const struct saved *saved, const char *next_step)
 {
     struct arena *arena = &chat->arena;
     struct buf text = { 0 };
-    buf_puts(&text, escape_line(saved->path, arena));
-    if (next_step != NULL)
-        buf_printf(&text, "\n\n%s", next_step);
+    buf_puts(&text, next_step);
     const Pb__Grounds *grounds = saved->answer != NULL ? saved->answer->grounds : NULL;
     if (grounds != NULL && grounds->n_unsupported > 0)
         buf_puts(&text,
@@ -98,7 +24,9 @@ static void tell_saved(struct chat *chat, const struct saved *saved, const char 
                             "are not in the file.");
     if (saved->warning != NULL)
         buf_printf(&text, WARNING "\n\n%s", saved->warning);
-    dialog_tell(chat->view.app, "Saved", arena_take(arena, &text));
+    struct dialog saved_as = { "Saved", arena_take(arena, &text),
+                               .path = escape_line(saved->path, arena) };
+    dialog_choose(chat->view.app, saved_as);
 }
 
 static void tell_not_saved(struct app *app, const struct error *err)
@@ -115,7 +43,7 @@ static void save_text(struct chat *chat, const char *file)
     struct saved saved = { .asker.app = app };
     struct error err;
     if (outbox_save(app->client, chat_id(chat), file, &saved, &chat->arena, &err))
-        tell_saved(chat, &saved, NULL);
+        tell_saved(chat, &saved, NOTHING_SENT);
     else
         tell_not_saved(app, &err);
 }
@@ -141,6 +69,16 @@ static void save_document(struct chat *chat, const char *file, Pb__Document__For
     }
 }
 
+static struct request request_in_chat(struct chat *chat)
+{
+    struct error told_when_it_is_saved;
+    const Pb__Transcript *all = transcript_fetch(chat->view.app->client, chat_id(chat),
+                                                 &chat->arena, &told_when_it_is_saved);
+    if (all == NULL)
+        return (struct request){ 0 };
+    return request_behind(all, &chat->arena);
+}
+
 static void save_as_chosen(struct chat *chat, const char *file)
 {
     enum { AS_TEXT, FIRST_FORMAT };
@@ -155,10 +93,15 @@ static void save_as_chosen(struct chat *chat, const char *file)
         { PB__DOCUMENT__FORMAT__CSV, ".csv", "A table for a spreadsheet" },
     };
     struct dialog which = { .title = "Save it as" };
+    struct request request = { 0 };
+    if (file == NULL)
+        request = request_in_chat(chat);
     rows_add(&which.choices, &chat->arena, "Plain text");
     for (size_t i = 0; i < COUNT(formats); i++) {
         rows_add(&which.choices, &chat->arena, "%s", formats[i].words);
         if (file != NULL && slice_ends(slice_of(file), formats[i].ending))
+            which.selected = FIRST_FORMAT + (int)i;
+        if (request.is_for_a_document && request.format == formats[i].format)
             which.selected = FIRST_FORMAT + (int)i;
     }
     int chosen = dialog_choose(chat->view.app, which);
@@ -197,7 +140,7 @@ void chat_export(struct view *view)
         return;
     enum export_format format = chosen == 0 ? EXPORT_MARKDOWN : EXPORT_JSON;
     if (outbox_export(view->app->client, chat_id(chat), format, &saved, &chat->arena, &err))
-        tell_saved(chat, &saved, NULL);
+        tell_saved(chat, &saved, NOTHING_SENT);
     else
         tell_not_saved(view->app, &err);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "tui/kit/inert.h"
+#include "tui/talk/documents/request.h"
 #include "tui/talk/export.h"
 #include "tui/talk/grounds.h"
 
@@ -111,7 +112,7 @@ bool outbox_save(struct client *client, const char *conversation, const char *fi
         not_found = grounds_not_found(answer, PB__SIDE__LOCAL, arena);
     if (not_found != NULL)
         text = arena_printf(arena, "%s\n-- \nCheck before you rely on this. %s\n", text, not_found);
-    char *name = arena_strdup(arena, file ? file : all->conversation->title);
+    char *name = arena_strdup(arena, file != NULL ? file : request_behind(all, arena).name);
     if (slice_ends(slice_of(name), ".txt"))
         name[strlen(name) - strlen(".txt")] = '\0';
     Pb__Save save = PB__SAVE__INIT;

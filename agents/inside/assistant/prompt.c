@@ -10,6 +10,9 @@
 
 enum { FULL_HEADINGS = 3, RESULT_BYTES = 3000, SMALL_MODEL_RESULT_BYTES = 1200 };
 #define RESULT_HEADING "Worked out exactly by Airlock"
+#define MESSAGE_RULE                                                                               \
+    "The person will save your answer and send it. Write only that message, from the person, "     \
+    "with a greeting and a closing. Sign it [Your name]."
 
 static const char web[] =
     "You are the web side of Airlock, a household assistant. You can search %s and fetch pages. "
@@ -31,8 +34,9 @@ static const char local[] =
     "the answer, give it at once, with figures exactly as they are written. If not, use your "
     "tools; if they find nothing, say so. Never add up or count by yourself.\n"
     "You cannot send mail or change a calendar. Write the letter, reply, table or event (title, "
-    "date, time, place) as your answer: the person saves it as PDF, Word, mail, CSV or a calendar "
-    "file with \"Save\".\n"
+    "date, start, end, place, details such as cost and what to bring) as your whole answer, with "
+    "no word on saving or changing it: Airlock offers it as PDF, Word, mail, CSV or a calendar "
+    "file. Date a letter today, and sign it [Your name] unless you know the person's own.\n"
     "Shared folders: %s";
 
 /* A model without tools is a small one, which does best with few rules. */
@@ -211,18 +215,21 @@ const char *prompt_for_sources(const Pb__Task *task, struct sources sources, str
 
 /* A small model is told what can be saved only when that is asked for, since each rule costs it
  * right answers. NULL for any other message. */
-static const char *what_to_write(const Pb__Task *task, const char *question)
+static const char *what_to_write(const Pb__Task *task, const char *question, struct arena *arena)
 {
     bool is_local_answer = task->side == PB__SIDE__LOCAL && task->kind == PB__TASK__KIND__ANSWER;
     if (!task->without_tools || !is_local_answer)
         return NULL;
     switch (wanted_by(question)) {
     case WANTS_AN_EVENT:
-        return "The person will save your answer as a calendar entry. Write only four lines, which "
-               "start with Title:, Date:, Time: and Place:.";
-    case WANTS_A_MESSAGE:
-        return "The person will save your answer and send it. Write only that message, from the "
-               "person, with a greeting and a closing.";
+        return "The person will save your answer as a calendar entry. Write only six lines, which "
+               "start with Title:, Date:, Start time:, End time:, Place: and Details:. The details "
+               "are what it costs, what to bring and what to do before.";
+    case WANTS_A_LETTER:
+        return arena_printf(arena, MESSAGE_RULE " Its first line is today's date, %s.",
+                            task->today);
+    case WANTS_A_MAIL:
+        return MESSAGE_RULE;
     default:
         return NULL;
     }
@@ -232,7 +239,7 @@ static const char *what_to_write(const Pb__Task *task, const char *question)
 const char *prompt_for_question(const Pb__Task *task, const char *sources, const char *question,
                                 struct arena *arena)
 {
-    const char *wanted = what_to_write(task, question);
+    const char *wanted = what_to_write(task, question, arena);
     if (wanted != NULL)
         return arena_printf(arena, "%sThe person asks: %s\n%s", sources, question, wanted);
     if (sources[0] == '\0')

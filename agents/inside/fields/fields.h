@@ -15,6 +15,8 @@ void fields_remark(Pb__FoundFields *found, const char *remark, struct arena *are
 
 void fields_of_table(const char *text, Pb__FoundFields *found, struct arena *arena);
 void fields_of_mail(const char *text, Pb__FoundFields *found, struct arena *arena);
+/* `head` is the plain text above a letter's greeting. */
+void fields_remark_on_letter(const char *head, Pb__FoundFields *found, struct arena *arena);
 /* A calendar file, or its events alone, anywhere in `text`. */
 void fields_of_calendar(const char *text, Pb__FoundFields *found, struct arena *arena);
 /* Events from ordinary sentences or from lines such as "Place: the hall". */

@@ -17,6 +17,7 @@ static const char *const labels[] = {
     [LABEL_TIME] = " time starttime eventtime uhrzeit zeit heure hora время 时间 時間 ",
     [LABEL_END] = " end ends enddate endtime until ende fin конец ",
     [LABEL_PLACE] = " place location eventlocation where venue ort wo lieu lugar место 地点 場所 ",
+    [LABEL_DETAILS] = " details description notes beschreibung detalles описание ",
 };
 
 static bool is_one_of(struct slice text, const char *list, struct arena *arena)

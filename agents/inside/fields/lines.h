@@ -5,7 +5,16 @@
 
 #include "base/arena.h"
 
-enum label { LABEL_NONE, LABEL_TITLE, LABEL_DAY, LABEL_START, LABEL_TIME, LABEL_END, LABEL_PLACE };
+enum label {
+    LABEL_NONE,
+    LABEL_TITLE,
+    LABEL_DAY,
+    LABEL_START,
+    LABEL_TIME,
+    LABEL_END,
+    LABEL_PLACE,
+    LABEL_DETAILS,
+};
 
 struct line {
     const char *text;

@@ -3,6 +3,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "agents/inside/assistant/wanted.h"
 #include "agents/inside/fields/fields.h"
 #include "base/files.h"
 
@@ -56,6 +57,23 @@ static void find_events(const char *text, Pb__FoundFields *found, struct arena *
     }
 }
 
+static void find_wish(const char *request, Pb__FoundFields *found)
+{
+    static const Pb__Document__Format formats[] = {
+        [WANTS_AN_EVENT] = PB__DOCUMENT__FORMAT__ICS,
+        [WANTS_A_LETTER] = PB__DOCUMENT__FORMAT__PDF,
+        [WANTS_A_MAIL] = PB__DOCUMENT__FORMAT__EML,
+        [WANTS_A_TABLE] = PB__DOCUMENT__FORMAT__CSV,
+    };
+    enum wanted wanted = wanted_by(request);
+    if (wanted == WANTS_A_CHANGE) {
+        found->wish = PB__FOUND_FIELDS__WISH__A_CHANGE;
+    } else if (wanted != WANTS_AN_ANSWER) {
+        found->wish = PB__FOUND_FIELDS__WISH__A_DOCUMENT;
+        found->document->format = formats[wanted];
+    }
+}
+
 int main(void)
 {
     static struct arena arena;
@@ -70,12 +88,16 @@ int main(void)
         return error_report(&err);
     Pb__FoundFields found = PB__FOUND_FIELDS__INIT;
     found.document = codec_new(&pb__document__descriptor, &arena);
-    if (wanted->format == PB__DOCUMENT__FORMAT__ICS)
+    if (wanted->is_request)
+        find_wish(wanted->text, &found);
+    else if (wanted->format == PB__DOCUMENT__FORMAT__ICS)
         find_events(wanted->text, &found, &arena);
     else if (wanted->format == PB__DOCUMENT__FORMAT__EML)
         fields_of_mail(wanted->text, &found, &arena);
-    else
+    else if (wanted->format == PB__DOCUMENT__FORMAT__CSV)
         fields_of_table(wanted->text, &found, &arena);
+    else
+        fields_remark_on_letter(wanted->text, &found, &arena);
     codec_encode(&found, &output);
     return !fd_write_all(STDOUT_FILENO, buf_slice(&output));
 }

@@ -49,6 +49,38 @@ static const char *text_of(struct lines lines, struct arena *arena)
     return arena_take(arena, &text);
 }
 
+/* Whether the event's other fields hold all that the line says. */
+static bool is_taken(const struct line *line, const Pb__CalendarEntry *event)
+{
+    if (line->label == LABEL_NONE)
+        return false;
+    if (line->value[0] == '\0')
+        return true;
+    if (line->label == LABEL_TITLE)
+        return strcmp(line->value, event->title) == 0;
+    if (line->label == LABEL_PLACE)
+        return strcmp(line->value, event->place) == 0;
+    if (line->label == LABEL_DETAILS || event->start[0] == '\0')
+        return false;
+    bool has_end_or_needs_none = line->label != LABEL_END || event->end[0] != '\0';
+    return has_end_or_needs_none && when_is_all_of(line->value);
+}
+
+/* A copy of a field would be wrong as soon as the person corrects that field. */
+static const char *details_of(struct lines lines, const Pb__CalendarEntry *event, bool is_unclear,
+                              struct arena *arena)
+{
+    struct buf text = { 0 };
+    for (size_t i = 0; i < lines.count; i++) {
+        const struct line *line = &lines.items[i];
+        if (line->label == LABEL_DETAILS)
+            buf_printf(&text, "%s\n", line->value);
+        else if (is_unclear || !is_taken(line, event))
+            buf_printf(&text, "%s\n", line->text);
+    }
+    return arena_take(arena, &text);
+}
+
 /* If lines say that they hold the date, no other date in the text counts. */
 static void set_times(struct lines lines, Pb__CalendarEntry *event, Pb__FoundFields *found,
                       struct arena *arena)
@@ -82,6 +114,7 @@ static void add_event(struct lines lines, const char *title, Pb__FoundFields *fo
         event->place = named_place(&tokens, arena);
         tokens_free(&tokens);
     }
+    event->description = details_of(lines, event, found->unclear, arena);
     ARENA_PUSH(arena, found->document->events, found->document->n_events, event);
 }
 

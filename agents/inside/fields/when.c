@@ -312,6 +312,63 @@ bool when_has_day(const char *text, struct arena *arena)
     return search_in(text, true, &unused, arena).start.day != 0;
 }
 
+static bool has_only_small_words(const struct tokens *tokens, size_t first, size_t end)
+{
+    for (size_t at = first; at < end; at++) {
+        bool is_small = token_is(tokens, at,
+                                 "on at from to until the monday tuesday wednesday thursday friday "
+                                 "saturday sunday am um von bis den uhr le de a");
+        if (!is_small && token_at(tokens, at)->kind != TOKEN_MARK)
+            return false;
+    }
+    return true;
+}
+
+static bool is_day_or_time(const struct figure *figure)
+{
+    for (size_t i = 0; i < figure->meaning_count; i++) {
+        enum sense sense = figure->meanings[i].sense;
+        if (sense == SENSE_DATE || sense == SENSE_DAY_AND_MONTH || sense == SENSE_TIME)
+            return true;
+    }
+    return false;
+}
+
+bool when_is_all_of(const char *text)
+{
+    struct tokens tokens = tokens_of(slice_of(text));
+    struct scan scan = scan_of(&tokens, true);
+    struct figure figure;
+    size_t done = 0;
+    while (scan_next(&scan, &figure))
+        if (is_day_or_time(&figure) && has_only_small_words(&tokens, done, figure.first))
+            done = figure.end;
+        else
+            break;
+    bool is_all = done > 0 && has_only_small_words(&tokens, done, tokens.count);
+    tokens_free(&tokens);
+    return is_all;
+}
+
+bool when_may_be_today(const char *text)
+{
+    struct tokens tokens = tokens_of(slice_of(text));
+    struct scan scan = scan_of(&tokens, true);
+    struct figure figure;
+    bool may_be = false;
+    while (scan_next(&scan, &figure)) {
+        for (size_t i = 0; i < figure.meaning_count; i++) {
+            int value = (int)figure.meanings[i].value;
+            if (figure.meanings[i].sense == SENSE_DATE && value == today())
+                may_be = true;
+            if (figure.meanings[i].sense == SENSE_DAY_AND_MONTH && value == today() % 10000)
+                may_be = true;
+        }
+    }
+    tokens_free(&tokens);
+    return may_be;
+}
+
 void when_find(const char *text, const char *ending, Pb__CalendarEntry *event,
                Pb__FoundFields *found, struct arena *arena)
 {

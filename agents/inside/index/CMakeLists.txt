@@ -9,7 +9,7 @@ add_library(index_writer STATIC dating.c documents.c embedding.c pages.c store.c
 target_link_libraries(index_writer PUBLIC check file_index prints PkgConfig::libsodium)
 
 cell_program(indexer SOURCES indexer.c intake.c queue.c reconcile.c LIBRARIES index_writer reading)
-cell_program(searcher SOURCES holding.c searcher.c LIBRARIES file_index)
+cell_program(searcher SOURCES holding.c listing.c searcher.c LIBRARIES file_index)
 
 unit_test(pages index_writer)
 

@@ -7,30 +7,15 @@
 
 #include "agents/inside/index/database.h"
 #include "agents/inside/index/holding.h"
+#include "agents/inside/index/listing.h"
 #include "agents/inside/index/lookup.h"
 #include "agents/inside/index/search.h"
 #include "base/files.h"
-#include "base/utf8.h"
 #include "ipc/index_snapshot.h"
 #include "schemas/codec.h"
 
 static struct arena arena;
 static struct buf bytes;
-
-static Pb__FileHits *list(size_t limit)
-{
-    Pb__FileHits *hits = codec_new(&pb__file_hits__descriptor, &arena);
-    struct file_names files = lookup_files(false, limit + 1, &arena);
-    size_t size = 0;
-    for (size_t i = 0; i < files.count && i < limit && size < WIRE_MAX / 4; i++) {
-        Pb__FileHits__Hit *hit = codec_new(&pb__file_hits__hit__descriptor, &arena);
-        hit->path = utf8_repaired(&arena, slice_of(files.paths[i]));
-        size += strlen(hit->path);
-        ARENA_PUSH(&arena, hits->hits, hits->n_hits, hit);
-    }
-    hits->more = hits->n_hits < files.count;
-    return hits;
-}
 
 static bool print_hits(size_t limit, const char *text)
 {
@@ -38,7 +23,7 @@ static bool print_hits(size_t limit, const char *text)
         return true;
     const Pb__FileHits *hits;
     if (text == NULL)
-        hits = list(limit);
+        hits = listing_of_files(limit, &arena);
     else
         hits = index_search(&(struct search){ text, limit, .loose = false }, &arena);
     if (hits == NULL)

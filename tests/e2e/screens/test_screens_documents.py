@@ -5,10 +5,12 @@ from datetime import datetime
 
 import icalendar
 import pytest
+from support.documents import zipped
 from support.servers import say
 from support.terminal import Terminal
 
 MAIL = """From: Oak School <office@oak-school.example>
+To: Ann <ann@home.example>
 Subject: Museum trip
 Date: Mon, 4 Jan 2027 09:00:00 +0000
 
@@ -39,8 +41,8 @@ def test_a_schools_mail_becomes_a_calendar_file_and_a_reply(home, local_model, s
         terminal.enter("Put the museum trip in my calendar")
         look(terminal, "not changed", "Ask the web")
         terminal.press("C-s")
-        look(terminal, "Save it as")
-        choose(terminal, "A calendar entry")
+        look(terminal, "Save it as", "› A calendar entry")
+        terminal.press("Enter")
         look(terminal, "Museum trip", "Thursday 14 January", "Science Museum", "whatever")
         terminal.press("c")
         look(terminal, "Change what?")
@@ -51,16 +53,19 @@ def test_a_schools_mail_becomes_a_calendar_file_and_a_reply(home, local_model, s
         terminal.wait_for("15:30", "Enter Save")
         assert not home.records("save")
         terminal.press("Enter")
-        look(terminal, "Saved", "Your calendar has not changed")
+        look(terminal, "Saved", "Museum-trip.ics", "Your calendar has not changed")
         terminal.press("Enter")
         terminal.wait_for("To LOCAL", without="Saved")
 
         terminal.enter("Write a reply about the museum trip: Mia may go")
         terminal.wait_for("Ann", "Ask the web")
         terminal.press("C-s")
-        choose(terminal, "An email reply")
-        look(terminal, "Who is it for?")
-        choose(terminal, "office[@]oak-school[.]example")
+        terminal.wait_for("› An email reply")
+        terminal.press("Enter")
+        terminal.wait_for("› I will choose", "office[@]oak-school[.]example", without="ann[@]")
+        terminal.press("Up")
+        terminal.wait_for("› Oak School")
+        terminal.press("Enter")
         look(terminal, "Re: Museum trip", "Enter Read on")
         terminal.press("End")
         look(terminal, "Enter Save", "without brackets")
@@ -74,9 +79,36 @@ def test_a_schools_mail_becomes_a_calendar_file_and_a_reply(home, local_model, s
     assert reply["To"] == "office@oak-school.example"
 
 
+def test_the_picker_has_documents_first_and_finds_mail_by_subject_and_sender(home):
+    (home.folder / "1.eml").write_text(MAIL)
+    (home.folder / "2.eml").write_text(
+        "From: a@b.example\nSubject: Newer\nDate: 5 Jan 2027 09:00 +0000\n\nHi"
+    )
+    (home.folder / "taxes.zip").write_bytes(zipped({"a.txt": "Text"}))
+    (home.folder / "torn.pdf").write_text("%PDF-1.4")
+    (home.folder / "www.shop.example").write_text("Text")
+    home.run("files")
+    with Terminal(home) as terminal:
+        terminal.wait_for("To LOCAL")
+        terminal.press("@")
+        rows = [
+            "taxes.zip",
+            "torn.pdf  cannot be read",
+            "www[.]shop",
+            "Newer  a[@]b",
+            "Museum trip  Oak",
+        ]
+        screen = terminal.wait_for(*rows)
+        assert sorted(rows, key=screen.index) == rows
+        terminal.enter("museum office@oak")
+        terminal.wait_for('> "Documents/1.eml"')
+
+
 def test_a_path_is_attached_only_after_a_yes_on_admins_screen(home, local_model):
     (home.root / "lease.txt").write_text("Clause 1. The deposit is £950.\n\nThe last clause.")
-    (home.root / "my notes.txt").write_text("The key is with Quill.")
+    (home.root / "Downloads").mkdir()
+    (home.root / "Downloads/.hidden").touch()
+    (home.root / "Downloads/my notes.txt").write_text("The key is with Quill.")
     local_model.script = [say("It is £950.")]
     with Terminal(home) as terminal:
         terminal.wait_for("New chat")
@@ -86,10 +118,10 @@ def test_a_path_is_attached_only_after_a_yes_on_admins_screen(home, local_model)
         look(terminal, "Attach this file?", "lease.txt")
         assert terminal.program("admin")
         terminal.press("Enter")
-        terminal.wait_for("New chat", "> @", without="Attach this file?")
+        terminal.wait_for("New chat", "Not attached", without="> @")
         assert not (home.state / "attached").exists()
 
-        terminal.paste("~/lease.txt: what is the deposit?")
+        terminal.paste("@~/lease.txt: what is the deposit?")
         terminal.wait_for("deposit?")
         terminal.press("Enter")
         terminal.wait_for("Attach this file?")
@@ -102,12 +134,15 @@ def test_a_path_is_attached_only_after_a_yes_on_admins_screen(home, local_model)
         terminal.press("Escape")
         terminal.wait_for("To LOCAL")
 
-        terminal.enter("/attach")
-        look(terminal, "Type its path")
-        terminal.enter("'~/my notes.txt'")
-        terminal.wait_for("Attach this file?")
-        terminal.press("Up")
-        terminal.wait_for("› Attach it")
+        terminal.press("@")
+        terminal.wait_for("Your files")
+        terminal.type("~/down")
+        terminal.press("Tab")
+        look(terminal, "Type its path", "Downloads/")
+        terminal.press("Tab")
+        terminal.wait_for("> ~/Downloads/", "my notes.txt", without=".hidden")
+        terminal.press("Down", "Enter")
+        terminal.wait_for("Attach this file?", "› Attach it")
         terminal.press("Enter")
         terminal.wait_for("Attached: lease.txt, my notes.txt")
     assert len(home.json("list")) == 1

@@ -4,8 +4,8 @@
 
 #include "tui/admin/audit/report.h"
 #include "tui/kit/consent.h"
-#include "tui/kit/dialog.h"
 #include "tui/kit/escape.h"
+#include "tui/kit/path_dialog.h"
 #include "tui/kit/phrases.h"
 #include "tui/kit/synced.h"
 

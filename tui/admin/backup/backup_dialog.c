@@ -6,8 +6,8 @@
 #include "tui/admin/backup/backup.h"
 #include "tui/admin/setup/settings_view.h"
 #include "tui/kit/consent.h"
-#include "tui/kit/dialog.h"
 #include "tui/kit/passphrase.h"
+#include "tui/kit/path_dialog.h"
 #include "tui/kit/synced.h"
 #include "tui/kit/waiting.h"
 

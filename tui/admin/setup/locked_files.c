@@ -9,9 +9,9 @@
 #include "base/pdf_passwords.h"
 #include "base/utf8.h"
 #include "tui/admin/setup/settings_view.h"
-#include "tui/kit/dialog.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/input.h"
+#include "tui/kit/path_dialog.h"
 
 const char *locked_files_find(const char *typed, struct arena *arena, struct error *err)
 {

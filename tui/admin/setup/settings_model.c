@@ -4,8 +4,8 @@
 
 #include "tui/admin/setup/configure.h"
 #include "tui/admin/setup/settings_view.h"
-#include "tui/kit/dialog.h"
 #include "tui/kit/escape.h"
+#include "tui/kit/path_dialog.h"
 #include "tui/kit/waiting.h"
 
 struct server {
@@ -210,7 +210,7 @@ bool ask_model(struct app *app, struct arena *arena)
         const char *file = NULL;
         struct error err;
         if (which.selected == OWN_FILE) {
-            file = dialog_ask_path(app, &where, arena);
+            file = dialog_ask_file(app, &where, arena);
             if (file == NULL)
                 continue;
         }

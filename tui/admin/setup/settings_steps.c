@@ -8,7 +8,7 @@
 #include "tui/admin/setup/household.h"
 #include "tui/admin/setup/never_send.h"
 #include "tui/admin/setup/settings_view.h"
-#include "tui/kit/dialog.h"
+#include "tui/kit/path_dialog.h"
 #include "tui/kit/person_keys.h"
 
 /* Gives `ok`, and shows the person the error if it is false. */
@@ -68,7 +68,7 @@ static void add_folder(struct app *app, struct string_list folders, struct arena
     if (folders.count == 0 && has_documents(arena))
         where.answer = "~/Documents";
     for (;;) {
-        const char *path = dialog_ask_path(app, &where, arena);
+        const char *path = dialog_ask_folder(app, &where, arena);
         if (path == NULL)
             return;
         if (settings_write_list(app, "local.folders", list_with(folders, path, arena), arena))

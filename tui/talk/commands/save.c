@@ -24,7 +24,7 @@ static bool set_field(struct invocation *call, struct proposal *proposal, const 
 {
     if (proposal->document->n_events > 1)
         return wrong_usage(call, err, "That has several events. Correct them in the chat.");
-    struct parts parts = parts_of(proposal, NULL);
+    struct parts parts = parts_of(proposal);
     for (size_t i = 0; i < parts.count; i++) {
         const char *start = arena_printf(call->arena, "%s=", parts.items[i].name);
         if (slice_starts(slice_of(setting), start))
@@ -53,7 +53,7 @@ static bool apply_options(struct invocation *call, struct proposal *proposal, st
 static json_t *show_fields(const struct invocation *call, const struct proposal *proposal)
 {
     json_t *fields = json_array();
-    struct parts parts = parts_of(proposal, NULL);
+    struct parts parts = parts_of(proposal);
     for (size_t i = 0; i < parts.count; i++) {
         const struct part *part = &parts.items[i];
         print_quoted(call, part->label, part->shown);
@@ -66,7 +66,10 @@ static json_t *show_fields(const struct invocation *call, const struct proposal 
 static json_t *show_remarks(const struct invocation *call, const struct proposal *proposal)
 {
     json_t *lines = json_array();
-    struct string_list remarks = parts_remarks(proposal);
+    struct string_list remarks = parts_warnings(proposal);
+    struct string_list others = parts_remarks(proposal);
+    for (size_t i = 0; i < others.count; i++)
+        ARENA_PUSH(call->arena, remarks.items, remarks.count, others.items[i]);
     ARENA_PUSH(call->arena, remarks.items, remarks.count, DOCUMENT_WARNING);
     for (size_t i = 0; i < remarks.count; i++) {
         remark_quoted(call, (struct margin){ "· ", "  | " }, remarks.items[i]);

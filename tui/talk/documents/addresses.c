@@ -17,6 +17,41 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
+/* Windows follows \\host\folder, and tells that host who the reader is. No terminal does. */
+static bool has_share(struct slice word, struct slice *share)
+{
+    const char *start = memmem(word.ptr, word.len, "\\\\", 2);
+    if (start == NULL)
+        return false;
+    *share = slice_skip(word, (size_t)(start - word.ptr));
+    while (share->len > 0 && strchr(".,;!?)>\"'", share->ptr[share->len - 1]) != NULL)
+        share->len--;
+    return strspn(share->ptr, "\\") < share->len;
+}
+
+/* As inert_next_link(), and with shares too. Neither kind has a space in it. */
+static bool next_address(struct slice *rest, struct slice *address)
+{
+    while (rest->len > 0) {
+        struct slice word = { rest->ptr, 0 };
+        while (word.len < rest->len && !isspace((unsigned char)word.ptr[word.len]))
+            word.len++;
+        struct slice unread = word;
+        struct slice share;
+        bool found = inert_next_link(&unread, address);
+        if (has_share(word, &share) && (!found || share.ptr < address->ptr)) {
+            *address = share;
+            found = true;
+        }
+        if (found) {
+            *rest = slice_skip(*rest, (size_t)(address->ptr + address->len - rest->ptr));
+            return true;
+        }
+        *rest = slice_skip(*rest, word.len < rest->len ? word.len + 1 : word.len);
+    }
+    return false;
+}
+
 /* Chinese and Japanese, with their punctuation, and Korean. */
 static bool needs_no_spaces(int32_t point)
 {
@@ -47,7 +82,7 @@ static const char *with_addresses_apart(const char *text, struct arena *arena)
         struct slice unread = run;
         struct slice link;
         bool has_link = false;
-        while (inert_next_link(&unread, &link)) {
+        while (next_address(&unread, &link)) {
             if (link.ptr == run.ptr && apart.len > 0)
                 buf_putc(&apart, ' ');
             has_link = true;
@@ -67,7 +102,7 @@ static void add_all(struct string_list *list, const char *text, struct arena *ar
     struct slice rest = slice_of(with_addresses_apart(text, arena));
     struct slice link;
     size_t count_before = list->count;
-    while (inert_next_link(&rest, &link))
+    while (next_address(&rest, &link))
         ARENA_PUSH(arena, list->items, list->count, arena_text(arena, link));
     if (list->count == count_before)
         return;
@@ -161,6 +196,8 @@ static void add_bracketed(struct buf *text, struct slice link)
             buf_puts(text, "[at]");
         else if (link.ptr[i] == '.' || link.ptr[i] == ':')
             buf_printf(text, "[%c]", link.ptr[i]);
+        else if (link.ptr[i] == '\\' && i > 0 && link.ptr[i - 1] == '\\')
+            buf_puts(text, "[\\]");
         else
             buf_putc(text, link.ptr[i]);
     }
@@ -172,7 +209,7 @@ const char *addresses_write(struct addresses *addresses, const char *text, struc
     text = with_addresses_apart(text, arena);
     struct slice rest = slice_of(text);
     struct slice link;
-    while (inert_next_link(&rest, &link)) {
+    while (next_address(&rest, &link)) {
         buf_append(&written, (struct slice){ text, (size_t)(link.ptr - text) });
         text = rest.ptr;
         if (has(addresses->own, arena_text(arena, link)))
@@ -191,7 +228,7 @@ const char *addresses_unbracket(const char *text, struct arena *arena)
         if (strncmp(text, "[at]", strlen("[at]")) == 0) {
             buf_putc(&plain, '@');
             text += strlen("[at]");
-        } else if (text[0] == '[' && strspn(text + 1, ".:@") == 1 && text[2] == ']') {
+        } else if (text[0] == '[' && strspn(text + 1, ".:@\\") == 1 && text[2] == ']') {
             buf_putc(&plain, text[1]);
             text += strlen("[.]");
         } else {

@@ -3,7 +3,6 @@
 #include <md4c.h>
 #include <string.h>
 
-#include "tui/kit/text.h"
 #include "tui/talk/markdown_source.h"
 
 /* md4c fills short rows with cells, and repeats a link's address for each use of its name. So a
@@ -286,7 +285,7 @@ static void add_plainly(struct buf *text, const Pb__Block *block)
     }
 }
 
-const char *blocks_as_text(const Pb__Document *document, const char *heading, struct arena *arena)
+const char *blocks_as_text(const Pb__Document *document, struct arena *arena)
 {
     struct buf text = { 0 };
     for (size_t i = 0; i < document->n_blocks; i++) {
@@ -297,12 +296,7 @@ const char *blocks_as_text(const Pb__Document *document, const char *heading, st
             buf_putc(&text, '\n');
         if (i > 0 && !(is_listed && document->blocks[i - 1]->kind == block->kind))
             buf_putc(&text, '\n');
-        bool is_styled = heading != NULL && block->kind == PB__BLOCK__KIND__HEADING;
-        if (is_styled)
-            buf_puts(&text, heading);
         add_plainly(&text, block);
-        if (is_styled)
-            buf_puts(&text, PLAIN);
     }
     return arena_take(arena, &text);
 }

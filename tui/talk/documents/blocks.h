@@ -10,7 +10,7 @@
 void blocks_from_markdown(const char *text, Pb__Document *document, struct arena *arena);
 /* False for a text that grows far beyond its size, of which the above would make only the start. */
 bool blocks_are_within_reason(const char *text);
-/* As plain text. `heading` is a style from text.h to put before each heading, or NULL. */
-const char *blocks_as_text(const Pb__Document *document, const char *heading, struct arena *arena);
+/* As plain text. */
+const char *blocks_as_text(const Pb__Document *document, struct arena *arena);
 
 #endif

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-enum { SHORT_LINE_BYTES = 80, PREFACES_MAX = 2, AFTERWORD_BYTES_MAX = 1000 };
+#include "base/utf8.h"
+
+enum { SHORT_LINE_BYTES = 80, PREFACES_MAX = 2, ASIDE_BYTES_MAX = 250, AFTERWORD_BYTES_MAX = 1000 };
 
 /* Each list holds the ways that a line may start, with a bar between them. */
 static const char prefaces[] =
@@ -27,6 +29,15 @@ static const char afterwords[] =
     "Remember to|Make sure|Be sure|This letter|This draft|This email|This reply|Soll ich|"
     "Möchte|Du kannst|Sie können|Bitte ersetze|Hinweis:|Ich hoffe, d|N'hésite|N’hésite|"
     "Si quieres|Puedes|Если нужно|Если хотите|Вы можете|如果需要|如需|希望这";
+static const char apologies[] = "I can't |I can’t |I cannot |I'm unable|I am unable|I'm not able|"
+                                "Sorry|I'm sorry|While I|Although I|Ich kann |Je ne peux|No puedo";
+/* These may stand anywhere in a line. */
+static const char offers[] = "here is|here's|here’s|here are|hier ist|voici|aquí";
+static const char about_the_draft[] =
+    "\"Save\"|“Save”|*Save*|save this|save it as|your calendar|calendar file|like any change|"
+    "need any change|want any change|any adjustment|any edits|like me to|want me to|need me to|"
+    "this draft|the draft|placeholder|the tone|Entwurf|Deinen Kalender|Ihren Kalender|brouillon|"
+    "borrador";
 static const char postscripts[] = "P.S|PS|P. S|Enc|Attach|cc|Cc|CC|Anlage|Приложение|附";
 
 /* Without the space around them. */
@@ -45,6 +56,27 @@ static bool starts_with_any(struct slice line, const char *starts)
         if (line.len >= start.len && memcmp(line.ptr, start.ptr, start.len) == 0)
             return true;
     return false;
+}
+
+static bool has_any(struct slice line, const char *parts)
+{
+    struct slice rest = slice_of(parts);
+    struct slice part;
+    while (slice_split(&rest, '|', &part))
+        if (utf8_find(line, part) != NULL)
+            return true;
+    return false;
+}
+
+/* "Let me know if you'd like any changes!" is for the person wherever it stands, but "Let me know
+ * if she needs boots" may be the letter. */
+static bool is_about_the_draft(struct slice line)
+{
+    if (line.len > ASIDE_BYTES_MAX)
+        return false;
+    bool starts_so = starts_with_any(line, afterwords) || starts_with_any(line, apologies) ||
+                     starts_with_any(line, "Save |To save|To add|Press |Click |Use ");
+    return starts_so && has_any(line, about_the_draft);
 }
 
 /* An empty one past the end. */
@@ -94,6 +126,10 @@ static bool is_preface(struct lines lines, size_t at)
     bool announces = slice_ends(line, ":") || slice_ends(line, "：");
     if (sounds_so && announces)
         return true;
+    if (starts_with_any(line, apologies) && announces && has_any(line, offers))
+        return true;
+    if (starts_with_any(line, apologies) && has_any(line, "your calendar|send mail|send email"))
+        return line.len <= SHORT_LINE_BYTES || announces;
     struct slice next = line_at(lines, at + 1);
     bool stands_alone = next.len == 0 || is_border(next);
     if (!stands_alone || is_greeting(line) || !(sounds_so || announces))
@@ -118,6 +154,20 @@ static bool is_afterword(struct lines lines, size_t at, bool after_farewell)
     if (!after_farewell || lines.items[at - 1].len > 0 || starts_with_any(line, postscripts))
         return false;
     return starts_with_any(line, afterwords) || slice_ends(line, "?") || slice_ends(line, "？");
+}
+
+/* Leaves off the last lines before `end` that tell of the draft itself. */
+static size_t end_of_own_words(struct lines lines, size_t first, size_t end)
+{
+    bool left_off = false;
+    for (size_t at = end; at > first; at--) {
+        struct slice line = lines.items[at - 1];
+        if (is_about_the_draft(line))
+            left_off = true;
+        else if (line.len > 0 && !is_border(line))
+            return left_off ? at : end;
+    }
+    return left_off ? first : end;
 }
 
 /* The line at which the words to the person begin again, or the number of lines. */
@@ -174,7 +224,7 @@ struct letter letter_in(const char *answer, struct arena *arena)
     if (is_fence(line_at(lines, first)))
         end = end_of_fenced(lines, first + 1);
     else
-        end = end_of_letter(lines, first);
+        end = end_of_own_words(lines, first, end_of_letter(lines, first));
     struct letter letter = { .text = text_between(lines, first, end, arena),
                              .before = text_between(lines, 0, first, arena),
                              .after = text_between(lines, end, lines.count, arena) };
@@ -183,4 +233,15 @@ struct letter letter_in(const char *answer, struct arena *arena)
         letter.after = "";
     }
     return letter;
+}
+
+const char *letter_head(const char *letter, struct arena *arena)
+{
+    enum { HEAD_LINES_MAX = 30 };
+    struct slice rest = slice_of(letter);
+    struct slice line;
+    for (int count = 0; count < HEAD_LINES_MAX && slice_split(&rest, '\n', &line); count++)
+        if (is_greeting(slice_trim(line)) && !starts_with_any(line, "Subject:|Betreff:"))
+            return arena_text(arena, (struct slice){ letter, (size_t)(line.ptr - letter) });
+    return "";
 }

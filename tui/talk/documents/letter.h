@@ -12,5 +12,7 @@ struct letter {
 };
 
 struct letter letter_in(const char *answer, struct arena *arena);
+/* What stands above its greeting, or "". */
+const char *letter_head(const char *letter, struct arena *arena);
 
 #endif

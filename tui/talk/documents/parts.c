@@ -38,22 +38,16 @@ static struct part *add(struct parts *parts, enum part_kind kind, const char *va
     return &parts->items[parts->count - 1];
 }
 
-/* The style is put in last, since the search for links knows nothing of styles. */
-static void add_blocks(struct parts *parts, const struct proposal *proposal, const char *heading)
+static void add_blocks(struct parts *parts, const struct proposal *proposal)
 {
     struct arena *arena = proposal->arena;
     enum part_kind kind = PART_TEXT;
     if (proposal->markdown == NULL)
         kind = PART_ROWS;
-    struct part *part = add(parts, kind, blocks_as_text(proposal->document, NULL, arena), arena);
-    Pb__Document *dead = codec_copy(proposal->document, arena);
-    for (size_t i = 0; i < dead->n_blocks; i++)
-        for (size_t j = 0; j < dead->blocks[i]->n_texts; j++)
-            dead->blocks[i]->texts[j] = inert_dead_links(dead->blocks[i]->texts[j], arena);
-    part->shown = blocks_as_text(dead, heading, arena);
+    add(parts, kind, blocks_as_text(proposal->document, arena), arena);
 }
 
-struct parts parts_of(const struct proposal *proposal, const char *heading)
+struct parts parts_of(const struct proposal *proposal)
 {
     struct arena *arena = proposal->arena;
     const Pb__Document *document = proposal->document;
@@ -72,7 +66,7 @@ struct parts parts_of(const struct proposal *proposal, const char *heading)
         add(&parts, PART_BODY, document->reply->body, arena);
     }
     if (parts.count == 0)
-        add_blocks(&parts, proposal, heading);
+        add_blocks(&parts, proposal);
     return parts;
 }
 
@@ -174,7 +168,7 @@ bool part_correct(struct proposal *proposal, const struct part *part, const char
 static void remark_on_addresses(const struct proposal *proposal, struct string_list *remarks)
 {
     struct arena *arena = proposal->arena;
-    struct parts parts = parts_of(proposal, NULL);
+    struct parts parts = parts_of(proposal);
     struct buf values = { 0 };
     for (size_t i = 0; i < parts.count; i++)
         buf_printf(&values, "%s\n", parts.items[i].value);
@@ -190,7 +184,7 @@ static void remark_on_addresses(const struct proposal *proposal, struct string_l
         ARENA_PUSH(arena, remarks->items, remarks->count,
                    arena_printf(arena, "From your own files or words, so saved without brackets:%s",
                                 arena_take(arena, &named)));
-    if (strstr(all, "[.]") == NULL && strstr(all, "[:]") == NULL)
+    if (strstr(all, "[.]") == NULL && strstr(all, "[:]") == NULL && strstr(all, "[\\]") == NULL)
         return;
     const char *why = "An address that is not in your files or words keeps its brackets.";
     if (proposal->addresses.files_unchecked)
@@ -205,7 +199,7 @@ static void remark_on_blank(const struct proposal *proposal, struct string_list 
     struct arena *arena = proposal->arena;
     const char *text = NULL;
     if (proposal->markdown != NULL)
-        text = blocks_as_text(proposal->document, NULL, arena);
+        text = blocks_as_text(proposal->document, arena);
     else if (proposal->document->reply != NULL)
         text = proposal->document->reply->body;
     else
@@ -221,21 +215,57 @@ static void remark_on_blank(const struct proposal *proposal, struct string_list 
     }
 }
 
-struct string_list parts_remarks(const struct proposal *proposal)
+/* The "Save" of "You can save this with "Save"" is a quotation that no source holds. A figure with
+ * digits always counts, since an event's date may come from words that were left out. */
+static bool was_left_out(const struct proposal *proposal, const char *figure)
+{
+    if (strpbrk(figure, "0123456789") != NULL)
+        return false;
+    const char *first = strstr(proposal->answer->text, figure);
+    if (first == NULL || *first == '\0' || strstr(first + 1, figure) != NULL)
+        return false;
+    for (size_t i = 0; i < proposal->left_out.count; i++)
+        if (strstr(proposal->left_out.items[i], figure) != NULL)
+            return true;
+    return false;
+}
+
+/* NULL if its sources hold them all. */
+static const char *figures_not_found(const struct proposal *proposal)
+{
+    if (proposal->answer == NULL || proposal->answer->grounds == NULL)
+        return NULL;
+    const Pb__Grounds *all = proposal->answer->grounds;
+    Pb__Grounds kept = PB__GROUNDS__INIT;
+    for (size_t i = 0; i < all->n_unsupported; i++)
+        if (!was_left_out(proposal, all->unsupported[i]))
+            ARENA_PUSH(proposal->arena, kept.unsupported, kept.n_unsupported, all->unsupported[i]);
+    Pb__Message answer = *proposal->answer;
+    answer.grounds = &kept;
+    return grounds_not_found(&answer, PB__SIDE__LOCAL, proposal->arena);
+}
+
+struct string_list parts_warnings(const struct proposal *proposal)
 {
     struct arena *arena = proposal->arena;
-    struct string_list remarks = { 0 };
+    struct string_list warnings = { 0 };
     const Pb__Message *answer = proposal->answer;
     if (answer != NULL && answer->partial)
-        ARENA_PUSH(arena, remarks.items, remarks.count, "That answer was not finished.");
-    const char *not_found = NULL;
-    if (answer != NULL)
-        not_found = grounds_not_found(answer, PB__SIDE__LOCAL, arena);
+        ARENA_PUSH(arena, warnings.items, warnings.count, "That answer was not finished.");
+    const char *not_found = figures_not_found(proposal);
     if (not_found != NULL)
-        ARENA_PUSH(arena, remarks.items, remarks.count, not_found);
+        ARENA_PUSH(arena, warnings.items, warnings.count, not_found);
+    if (proposal->date_remark != NULL)
+        ARENA_PUSH(arena, warnings.items, warnings.count, proposal->date_remark);
+    remark_on_blank(proposal, &warnings);
+    return warnings;
+}
+
+struct string_list parts_remarks(const struct proposal *proposal)
+{
+    struct string_list remarks = { 0 };
     for (size_t i = 0; i < proposal->remarks.count; i++)
-        ARENA_PUSH(arena, remarks.items, remarks.count, proposal->remarks.items[i]);
-    remark_on_blank(proposal, &remarks);
+        ARENA_PUSH(proposal->arena, remarks.items, remarks.count, proposal->remarks.items[i]);
     remark_on_addresses(proposal, &remarks);
     return remarks;
 }
@@ -246,5 +276,5 @@ const char *format_next_step(Pb__Document__Format format)
         return "Your calendar has not changed. Open this file to add it there.";
     if (format == PB__DOCUMENT__FORMAT__EML)
         return "Nothing was sent. Open this file in your mail program to send it.";
-    return "Nothing was sent.";
+    return NOTHING_SENT;
 }

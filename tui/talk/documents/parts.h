@@ -5,6 +5,8 @@
 
 #include "tui/talk/documents/proposal.h"
 
+#define NOTHING_SENT "Nothing was sent."
+
 enum part_kind {
     PART_TITLE,
     PART_START,
@@ -32,14 +34,14 @@ struct parts {
     size_t count;
 };
 
-/* `heading` is as for blocks_as_text(). */
-struct parts parts_of(const struct proposal *proposal, const char *heading);
+struct parts parts_of(const struct proposal *proposal);
 /* What the person is given to correct. */
 const char *part_to_correct(const struct proposal *proposal, const struct part *part);
 /* Takes what the person typed. After a failure, nothing has changed. */
 MUST_CHECK bool part_correct(struct proposal *proposal, const struct part *part, const char *typed,
                              struct error *err);
-/* What they should know before they save it, as inert lines. */
+/* What seems wrong with it, and what else they should know before they save it, as inert lines. */
+struct string_list parts_warnings(const struct proposal *proposal);
 struct string_list parts_remarks(const struct proposal *proposal);
 /* What a saved file of that format has not done, and what to do with it. */
 const char *format_next_step(Pb__Document__Format format);

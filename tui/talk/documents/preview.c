@@ -2,6 +2,8 @@
 
 #include "tui/kit/dialog.h"
 #include "tui/kit/inert.h"
+#include "tui/kit/phrases.h"
+#include "tui/talk/documents/block_rows.h"
 #include "tui/talk/documents/parts.h"
 
 enum { HEADING_ROWS = 1, LABEL_COLUMNS = 8 };
@@ -33,18 +35,40 @@ static const char *if_empty(const struct part *part)
     return DIM "none";
 }
 
-static void add_part(struct preview *preview, const struct part *part, bool labelled)
+static void add_blocks(struct preview *preview)
 {
     struct arena *layout = &preview->layout;
-    struct margin margin = { GUTTER, GUTTER };
-    if (labelled) {
-        margin.first = arena_printf(layout, BOLD "%-*s" GUTTER, LABEL_COLUMNS, part->label);
-        margin.rest = arena_printf(layout, "%-*s" GUTTER, LABEL_COLUMNS, "");
+    int width = preview->width - text_width(slice_of(GUTTER));
+    struct rows rows = block_rows(preview->proposal->document, width, layout);
+    for (size_t i = 0; i < rows.count; i++)
+        rows_add(&preview->rows, layout, GUTTER "%s", rows.items[i]);
+}
+
+static void add_part(struct preview *preview, const struct part *part)
+{
+    if (part->kind == PART_TEXT || part->kind == PART_ROWS) {
+        add_blocks(preview);
+        return;
     }
+    struct arena *layout = &preview->layout;
+    struct margin margin = { arena_printf(layout, BOLD "%-*s" GUTTER, LABEL_COLUMNS, part->label),
+                             arena_printf(layout, "%-*s" GUTTER, LABEL_COLUMNS, "") };
     const char *text = part->shown;
     if (text[0] == '\0')
         text = if_empty(part);
     rows_wrap(&preview->rows, layout, margin, text, preview->width);
+}
+
+static void add_remarks(struct preview *preview, struct string_list remarks, const char *mark,
+                        const char *style)
+{
+    struct arena *layout = &preview->layout;
+    struct margin margin = { arena_printf(layout, "%s%s ", style, mark), "  " };
+    if (remarks.count > 0)
+        rows_add(&preview->rows, layout, "%s", "");
+    for (size_t i = 0; i < remarks.count; i++)
+        rows_wrap(&preview->rows, layout, margin,
+                  arena_printf(layout, "%s%s", style, remarks.items[i]), preview->width);
 }
 
 static void lay_out(struct preview *preview, int width)
@@ -56,17 +80,14 @@ static void lay_out(struct preview *preview, int width)
     /* What is made only to be shown goes with the layout. */
     struct proposal shown = *preview->proposal;
     shown.arena = layout;
-    struct parts parts = parts_of(&shown, BOLD);
+    add_remarks(preview, parts_warnings(&shown), "!", WARNING);
+    struct parts parts = parts_of(&shown);
     for (size_t i = 0; i < parts.count; i++) {
         if (i == 0 || parts.items[i].kind == PART_TITLE)
             rows_add(&preview->rows, layout, "%s", "");
-        add_part(preview, &parts.items[i], parts.count > 1);
+        add_part(preview, &parts.items[i]);
     }
-    struct string_list remarks = parts_remarks(&shown);
-    if (remarks.count > 0)
-        rows_add(&preview->rows, layout, "%s", "");
-    for (size_t i = 0; i < remarks.count; i++)
-        rows_wrap(&preview->rows, layout, (struct margin){ "· ", "  " }, remarks.items[i], width);
+    add_remarks(preview, parts_remarks(&shown), "·", PLAIN);
 }
 
 static void draw(struct view *view, struct area area)
@@ -121,25 +142,36 @@ static void correct_by_typing(struct preview *preview, const struct part *part)
     }
 }
 
+/* The name is cut, so that it cannot push the address out of sight. */
+static const char *recipient_row(struct sender person, struct arena *arena)
+{
+    enum { NAME_CHARACTERS = 24 };
+    const char *address = inert_dead_links(person.address, arena);
+    if (person.name[0] == '\0')
+        return address;
+    const char *name = phrase_shortened(person.name, NAME_CHARACTERS, arena);
+    return arena_printf(arena, "%s  " DIM "%s", text_inert_line(name, arena), address);
+}
+
 /* Nobody is chosen at first, so that a hasty Enter does not take the assistant's suggestion. */
 static void choose_recipient(struct preview *preview, const struct part *part)
 {
-    enum { NOBODY, FIRST_OFFER };
     struct proposal *proposal = preview->proposal;
-    struct string_list offers = proposal->recipients;
-    struct dialog which = { .title = "Who is it for?" };
-    rows_add(&which.choices, proposal->arena, "I will choose in my mail program");
+    struct recipients offers = proposal->recipients;
+    int nobody = (int)offers.count;
+    struct dialog which = { .title = "Who is it for?", .selected = nobody };
     for (size_t i = 0; i < offers.count; i++)
         rows_add(&which.choices, proposal->arena, "%s",
-                 inert_dead_links(offers.items[i], proposal->arena));
+                 recipient_row(offers.items[i], proposal->arena));
+    rows_add(&which.choices, proposal->arena, "I will choose in my mail program");
     rows_add(&which.choices, proposal->arena, "Type an address");
     int chosen = dialog_choose(preview->view.app, which);
-    if (chosen == NOBODY)
+    if (chosen == nobody)
         proposal->document->reply->recipient = "";
-    else if (chosen == FIRST_OFFER + (int)offers.count)
+    else if (chosen > nobody)
         correct_by_typing(preview, part);
-    else if (chosen >= FIRST_OFFER)
-        proposal->document->reply->recipient = offers.items[chosen - FIRST_OFFER];
+    else if (chosen >= 0)
+        proposal->document->reply->recipient = offers.items[chosen].address;
 }
 
 static void correct(struct preview *preview, const struct part *part)
@@ -156,7 +188,7 @@ static void change(struct view *view)
     enum { START_COLUMNS = 60 };
     struct preview *preview = (struct preview *)view;
     struct arena *arena = preview->proposal->arena;
-    struct parts parts = parts_of(preview->proposal, NULL);
+    struct parts parts = parts_of(preview->proposal);
     struct dialog which = { .title = "Change what?" };
     for (size_t i = 0; i < parts.count; i++) {
         const char *start =
@@ -217,7 +249,7 @@ static void update(struct view *view)
     if (!preview->asks_recipient)
         return;
     preview->asks_recipient = false;
-    correct(preview, &parts_of(preview->proposal, NULL).items[0]);
+    correct(preview, &parts_of(preview->proposal).items[0]);
 }
 
 /* clang-format off */

@@ -9,13 +9,13 @@
 #include "tui/talk/documents/blocks.h"
 #include "tui/talk/documents/cleaning.h"
 #include "tui/talk/documents/letter.h"
+#include "tui/talk/documents/request.h"
 #include "tui/talk/documents/times.h"
 #include "tui/talk/export.h"
-#include "tui/talk/grounds.h"
 #include "tui/talk/outbox.h"
 
 #define SOURCE_MAX MIB
-enum { RECIPIENTS_MAX = 8, EVENTS_MAX = 200, COLUMNS_ON_A_PAGE = 12, CELLS_MAX = 100000 };
+enum { EVENTS_MAX = 200, COLUMNS_ON_A_PAGE = 12, CELLS_MAX = 100000 };
 
 /* What the document is made from. */
 struct origin {
@@ -62,7 +62,7 @@ static const char *plain_text(const char *markdown, struct arena *arena)
 {
     Pb__Document parsed = PB__DOCUMENT__INIT;
     blocks_from_markdown(clean_characters(markdown, arena), &parsed, arena);
-    return blocks_as_text(&parsed, NULL, arena);
+    return blocks_as_text(&parsed, arena);
 }
 
 static void remark_on_left_out(struct proposal *proposal, const char *words)
@@ -71,6 +71,7 @@ static void remark_on_left_out(struct proposal *proposal, const char *words)
     struct arena *arena = proposal->arena;
     if (words[0] == '\0')
         return;
+    ARENA_PUSH(arena, proposal->left_out.items, proposal->left_out.count, words);
     const char *start = text_cut(text_inert_line(words, arena), QUOTED_COLUMNS, arena);
     ARENA_PUSH(arena, proposal->remarks.items, proposal->remarks.count,
                arena_printf(arena, "Left out, as said to you: %s", inert_dead_links(start, arena)));
@@ -85,11 +86,29 @@ static const char *letter_proper(struct proposal *proposal, const char *answer)
     return letter.text;
 }
 
+/* NULL if there is nothing to say. */
+static const char *remark_on_date(const char *letter, struct arena *arena)
+{
+    const char *head = letter_head(letter, arena);
+    if (strpbrk(head, "0123456789") == NULL)
+        return NULL;
+    struct error err;
+    const Pb__FoundFields *found =
+        proposal_find_fields(PB__DOCUMENT__FORMAT__PDF, head, arena, &err);
+    if (found == NULL)
+        return "Its date could not be checked.";
+    if (found->n_remarks == 0)
+        return NULL;
+    return text_inert_line(found->remarks[0], arena);
+}
+
 void proposal_set_letter(struct proposal *proposal, const char *untrusted_markdown)
 {
     proposal->markdown = clean_characters(untrusted_markdown, proposal->arena);
     proposal->document->n_blocks = 0;
     blocks_from_markdown(proposal->markdown, proposal->document, proposal->arena);
+    const char *letter = blocks_as_text(proposal->document, proposal->arena);
+    proposal->date_remark = remark_on_date(letter, proposal->arena);
 }
 
 static bool take_csv(struct proposal *proposal, const char *text, struct error *err)
@@ -168,25 +187,11 @@ static bool make_table(struct proposal *proposal, const struct origin *origin, s
     return fail(err, ERR_NOT_FOUND, "That answer has no table. Ask for it as a table first.");
 }
 
-/* The subject of the message that the answer rests on most, or "". */
-static const char *subject_of_source(const struct proposal *proposal)
-{
-    if (proposal->answer == NULL || proposal->answer->grounds == NULL)
-        return "";
-    const Pb__Grounds *grounds = proposal->answer->grounds;
-    if (grounds->n_sources == 0)
-        return "";
-    const char *title = grounds_in_order(grounds, proposal->arena)[0]->title;
-    const char *sender = strstr(title, " (from ");
-    if (sender == NULL)
-        return "";
-    return arena_text(proposal->arena, (struct slice){ title, (size_t)(sender - title) });
-}
-
 static bool make_events(struct proposal *proposal, const struct origin *origin, struct error *err)
 {
     const char *text = origin->text;
-    if (strstr(text, "BEGIN:VEVENT") == NULL)
+    bool is_calendar_file = strstr(text, "BEGIN:VEVENT") != NULL;
+    if (!is_calendar_file)
         text = plain_text(text, proposal->arena);
     const Pb__Document *found = parse(proposal, PB__DOCUMENT__FORMAT__ICS, text, err);
     if (found == NULL)
@@ -200,10 +205,12 @@ static bool make_events(struct proposal *proposal, const struct origin *origin, 
         Pb__CalendarEntry *event = found->events[i];
         event->start = time_if_valid(event->start, proposal->arena);
         event->end = time_if_valid(event->end, proposal->arena);
+        if (!is_calendar_file)
+            event->description = letter_proper(proposal, event->description);
         if (event->title[0] == '\0')
-            event->title = subject_of_source(proposal);
+            event->title = answered_subject(proposal->answer, proposal->arena);
         if (event->title[0] == '\0')
-            event->title = origin->all->conversation->title;
+            event->title = proposal->name;
     }
     proposal->document->events = found->events;
     proposal->document->n_events = found->n_events;
@@ -231,40 +238,6 @@ static void take_headers(Pb__MailReply *reply, struct arena *arena)
     }
 }
 
-/* The assistant's own choice is only offered, and only if the person's files or words have it. */
-static void offer_recipients(struct proposal *proposal, const struct origin *origin,
-                             const char *suggested)
-{
-    struct arena *arena = proposal->arena;
-    struct buf places = { 0 };
-    buf_puts(&places, suggested);
-    for (size_t i = origin->all->n_messages; i > 0; i--) {
-        const Pb__Message *message = origin->all->messages[i - 1];
-        if (message->role == PB__MESSAGE__ROLE__USER)
-            buf_printf(&places, "\n%s", message->text);
-        for (size_t j = 0; message->grounds != NULL && j < message->grounds->n_sources; j++)
-            buf_printf(&places, "\n%s\n%s", message->grounds->sources[j]->title,
-                       message->grounds->sources[j]->text);
-    }
-    struct string_list mailboxes = { 0 };
-    struct buf lines = { 0 };
-    struct slice rest = buf_slice(&places);
-    struct slice link;
-    while (mailboxes.count < RECIPIENTS_MAX && inert_next_link(&rest, &link)) {
-        const char *address = arena_text(arena, link);
-        if (!address_is_mailbox(address) || strstr(buf_text(&lines), address) != NULL)
-            continue;
-        ARENA_PUSH(arena, mailboxes.items, mailboxes.count, address);
-        buf_printf(&lines, "%s\n", address);
-    }
-    buf_free(&places);
-    addresses_look_up(&proposal->addresses, arena_take(arena, &lines), arena);
-    for (size_t i = 0; i < mailboxes.count; i++)
-        if (addresses_is_own(&proposal->addresses, mailboxes.items[i]))
-            ARENA_PUSH(arena, proposal->recipients.items, proposal->recipients.count,
-                       mailboxes.items[i]);
-}
-
 static bool make_reply(struct proposal *proposal, const struct origin *origin, struct error *err)
 {
     struct arena *arena = proposal->arena;
@@ -280,12 +253,13 @@ static bool make_reply(struct proposal *proposal, const struct origin *origin, s
         reply->body = plain_text(letter_proper(proposal, origin->text), arena);
         take_headers(reply, arena);
     }
-    const char *subject = subject_of_source(proposal);
+    const char *subject = answered_subject(proposal->answer, arena);
     if (reply->subject[0] == '\0' && strncasecmp(subject, "Re:", strlen("Re:")) == 0)
         reply->subject = subject;
     else if (reply->subject[0] == '\0' && subject[0] != '\0')
         reply->subject = arena_printf(arena, "Re: %s", subject);
-    offer_recipients(proposal, origin, reply->recipient);
+    proposal->recipients = recipients_to_offer(origin->all, proposal->answer, reply->recipient,
+                                               &proposal->addresses, arena);
     reply->recipient = "";
     proposal->document->reply = reply;
     return true;
@@ -350,8 +324,9 @@ bool proposal_make(struct proposal *proposal, struct client *client, const char 
                     "A document is made from at most 1 MiB of text. Ask for it in parts.");
     if (!blocks_are_within_reason(clean_characters(origin.text, arena)))
         return fail(err, ERR_LIMIT, "That would make too large a document. Ask for it in parts.");
-    proposal->name = origin.all->conversation->title;
-    if (file != NULL) {
+    if (file == NULL) {
+        proposal->name = request_behind(origin.all, arena).name;
+    } else {
         origin.file = basename(file);
         proposal->name =
             arena_text(arena, (struct slice){ origin.file, strcspn(origin.file, ".") });

@@ -4,7 +4,7 @@
 #define TUI_TALK_DOCUMENTS_PROPOSAL_H
 
 #include "schemas/document.pb-c.h"
-#include "tui/talk/documents/addresses.h"
+#include "tui/talk/documents/recipients.h"
 
 #define DOCUMENT_WARNING "Once you send or share it, it carries whatever the assistant wrote in it."
 
@@ -14,10 +14,12 @@ struct proposal {
     const char *name;          /* for the file, if its fields suggest none */
     const Pb__Message *answer; /* that it was made from; NULL for a file */
     Pb__Document *document;
-    const char *markdown; /* of a letter, to be corrected; else NULL */
+    const char *markdown;        /* of a letter, to be corrected; else NULL */
+    struct string_list left_out; /* what the assistant said to the person around it */
     struct addresses addresses;
-    struct string_list recipients; /* to offer: all are the person's own addresses */
-    struct string_list remarks;    /* inert */
+    const char *date_remark;      /* inert, if that letter is not dated today; else NULL */
+    struct recipients recipients; /* to offer */
+    struct string_list remarks;   /* inert */
 };
 
 /* From the last answer; or with a `file`, from that one of the conversation's scratch folder. The

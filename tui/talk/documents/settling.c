@@ -67,7 +67,7 @@ void proposal_settle(struct proposal *proposal)
 /* As the fields will stand on the page, which may be otherwise than in the answer. */
 static bool holds_picture(Pb__Document *document, struct arena *arena)
 {
-    const char *text = blocks_as_text(document, NULL, arena);
+    const char *text = blocks_as_text(document, arena);
     if (document->n_blocks == 0)
         text = joined(fields_of(document, arena), arena);
     struct picture_filter filter = { 0 };
