@@ -214,6 +214,13 @@ def test_rules_that_fan_out_in_a_photo_are_made_upright():
     assert rules_at(height // 4) == pytest.approx(rules_at(height * 3 // 4), abs=2)
 
 
+def test_a_page_in_hebrew_is_read_to_its_last_block():
+    letters = font("H", "Courier", "/Encoding<</Differences[97/afii57664/afii57665/afii57666]>>")
+    places = [(50, 500), (250, 400), (50, 700), (300, 500)]
+    page = "".join(f"BT /H 11 Tf {x} {y} Td (cba cba) Tj ET\n" for x, y in places)
+    assert text_of(pdf(page, fonts=letters), "--no-ocr").count("אבג") == 2 * len(places)
+
+
 @pytest.mark.parametrize("junk", [b"\xef\xbb\xbf", b"HTTP/1.1 200 OK\r\n\r\n", bytes(3000)])
 def test_bytes_around_a_pdf_do_not_matter(junk):
     assert text_of(junk + pdf(typeset(["Total 13.80"])) + b"</html>") == "Total 13.80\n"

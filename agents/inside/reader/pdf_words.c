@@ -8,6 +8,8 @@
 #include "agents/inside/reader/symbols.h"
 #include "base/utf8.h"
 
+#define FAR 1e6 /* in points, beyond any page */
+
 enum {
     FONTS_MAX = 256,
     LEADER_MIN = 6,
@@ -391,14 +393,26 @@ static size_t bytes_within(PopplerPage *page, PopplerRectangle area)
     return len;
 }
 
-/* Poppler selects as a mouse would, from corner to corner. Which corners a page starts and ends in
- * depends on its script. */
+/* In a script that runs leftwards, a drag must end at the left of the line that poppler has last,
+ * which may be anywhere on the page. A click beyond the bottom right corner finds that line. */
+static PopplerRectangle leftward_drag(PopplerPage *page)
+{
+    PopplerRectangle click = { FAR, FAR, FAR, FAR };
+    cairo_region_t *line =
+        poppler_page_get_selected_region(page, 1, POPPLER_SELECTION_LINE, &click);
+    cairo_rectangle_int_t last;
+    cairo_region_get_extents(line, &last);
+    cairo_region_destroy(line);
+    return (PopplerRectangle){ FAR, -FAR, last.x - 1, last.y + last.height / 2.0 };
+}
+
+/* Poppler selects as a mouse would. Where a page starts and ends depends on its script. */
 static PopplerRectangle whole_page(PopplerPage *page)
 {
-    static const PopplerRectangle drags[] = {
-        { -1e5, -1e5, 1e6, 1e6 },
-        { 1e6, -1e5, -1e5, 1e6 },
-        { 1e6, -1e5, 1e6, 1e6 },
+    const PopplerRectangle drags[] = {
+        { -FAR, -FAR, FAR, FAR },
+        { FAR, -FAR, FAR, FAR },
+        leftward_drag(page),
     };
     size_t best = 0;
     size_t most = 0;
