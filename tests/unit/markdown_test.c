@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <string.h>
 
+#include "tui/talk/document_rows.h"
 #include "tui/talk/inert_rows.h"
 #include "tui/talk/markdown.h"
 
@@ -108,6 +109,74 @@ static void a_small_text_cannot_ask_for_much_memory(void **state)
     arena_free(&used);
 }
 
+/* The document from the words `from` to its end. */
+static const char *drawn_from(const char *document, const char *from, int width)
+{
+    struct slice part = slice_of(strstr(document, from));
+    struct rows rows = document_rows(slice_of(document), part, true, width, &arena);
+    struct buf page = { 0 };
+    for (size_t i = 0; i < rows.count; i++) {
+        assert_true(text_width(slice_of(rows.items[i])) <= width);
+        buf_printf(&page, "%s\n", rows.items[i]);
+    }
+    return arena_take(&arena, &page);
+}
+
+static void a_documents_table_has_its_heading_in_every_part(void **state)
+{
+    static const char chart[] = "Other | Table | Here\na | b | c\n\nFor | Joan\n"
+                                "Medicine | Morning | 12:00 | Night\nLevothyroxine | 50 µg\n"
+                                "Aspirin\nAmitriptyline | | | 10 mg\n| | 1 \\| 2\n\nSigned\n";
+    (void)state;
+    assert_string_equal(drawn_from(chart, "Amit", 60),
+                        "Medicine       Morning  12:00   Night\n"
+                        "─────────────  ───────  ──────  ─────\n"
+                        "Amitriptyline                   10 mg\n"
+                        "                        1 \\| 2\n\nSigned\n");
+    assert_string_equal(
+        drawn_from(chart, "Aspirin", 30),
+        "Aspirin\n• Medicine: Amitriptyline\n  Night: 10 mg\n• 12:00: 1 \\| 2\n\nSigned\n");
+    /* Half a row is left as it is. */
+    assert_true(slice_starts(slice_of(drawn_from(chart, "| 10 mg", 60)), "| 10 mg\n"));
+
+    /* A table goes on over a page, unless the page starts with another. */
+    static const char pages[] =
+        "Day | Out | In\n1 | 5.00\n\f| | 7.00\n\fWho | What | Sum\nAnn | | 9\n";
+    assert_string_equal(drawn_from(pages, "\f", 60),
+                        "Day  Out   In\n───  ────  ────\n           7.00\n"
+                        "Who  What  Sum\n───  ────  ───\nAnn        9\n");
+    assert_string_equal(drawn_from(pages, "Ann", 60),
+                        "Who  What  Sum\n───  ────  ───\nAnn        9\n");
+
+    struct buf statement = { 0 };
+    buf_puts(&statement, "Day | Out | In\n");
+    for (int day = 1; day <= 5000; day++)
+        buf_printf(&statement, "%d | | 2.50\n", day);
+    assert_string_equal(drawn_from(arena_take(&arena, &statement), "5000", 60),
+                        "Day   Out  In\n────  ───  ────\n5000       2.50\n");
+}
+
+static void a_document_gets_no_heading_that_it_lacks(void **state)
+{
+    (void)state;
+    assert_string_equal(drawn_from("Name | Ann\nStreet | Oak Road\n", "Street", 40),
+                        "Street  Oak Road\n");
+    assert_string_equal(drawn_from("2 May | Rent | 850.00\n3 May | Bus | 2.00\n", "3 May", 16),
+                        "3 May | Bus |\n2.00\n");
+    assert_string_equal(drawn_from("Home | About | Help\n\nText", "Home", 40),
+                        "Home | About | Help\n\nText\n");
+}
+
+static void a_documents_table_is_inert(void **state)
+{
+    (void)state;
+    for (int width = 20; width < 80; width += 10) {
+        const char *page = drawn_from("A | b.com | C\nx | y | https://evil.com/x\n", "x |", width);
+        assert_null(strstr(page, ".com"));
+        assert_non_null(strstr(page, "[.]"));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +185,9 @@ int main(void)
         cmocka_unit_test(a_link_shows_its_address_and_is_made_inert_last),
         cmocka_unit_test(a_table_keeps_its_labels_at_any_width),
         cmocka_unit_test(cells_beyond_the_heading_are_kept),
+        cmocka_unit_test(a_documents_table_has_its_heading_in_every_part),
+        cmocka_unit_test(a_document_gets_no_heading_that_it_lacks),
+        cmocka_unit_test(a_documents_table_is_inert),
         cmocka_unit_test(half_an_answer_is_drawn_too),
         cmocka_unit_test(a_small_text_cannot_ask_for_much_memory),
     };

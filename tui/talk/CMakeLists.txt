@@ -1,7 +1,8 @@
 need(md4c)
 
 # An answer laid out as rows. It draws nothing, so that it can be tested and fuzzed alone.
-add_library(answer_rows STATIC figures.c inert_rows.c markdown.c markdown_source.c table.c)
+add_library(answer_rows STATIC
+  document_rows.c figures.c inert_rows.c markdown.c markdown_source.c table.c)
 target_link_libraries(answer_rows PUBLIC kit_screens PkgConfig::md4c)
 unit_test(markdown answer_rows)
 

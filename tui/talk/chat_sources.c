@@ -88,17 +88,11 @@ static void load_document(struct sources *sources, const Pb__Source *source)
         const char *why = document == NULL ? err.message : "The file no longer has these words.";
         sources->remark = arena_printf(&sources->page_arena,
                                        WARNING "%s " PLAIN "This is the passage as it was.", why);
-        pager_add(&sources->pager, slice_of(source->text), false);
+        pager_add(&sources->pager, slice_of(source->text));
         return;
     }
     struct slice passage = { found, slice_trim(slice_of(source->text)).len };
-    const char *after = passage.ptr + passage.len;
-    after += strspn(after, " \r");
-    if (*after == '\n')
-        after++;
-    pager_add(&sources->pager, (struct slice){ document, (size_t)(found - document) }, false);
-    pager_add(&sources->pager, passage, true);
-    pager_add(&sources->pager, slice_of(after), false);
+    pager_add_around(&sources->pager, slice_of(document), passage);
 }
 
 /* An answer names the chat only by its id, so that forgetting the chat erases its title too. */
@@ -145,7 +139,7 @@ static void load_source(struct sources *sources, const Pb__Source *source)
         sources->remark = "The web side read this page. It is not one of your files.";
     else
         sources->remark = "What the assistant was given of this page.";
-    pager_add(&sources->pager, slice_of(source->text), false);
+    pager_add(&sources->pager, slice_of(source->text));
 }
 
 static void load_steps(struct sources *sources)
@@ -160,7 +154,7 @@ static void load_steps(struct sources *sources)
         buf_printf(&text, "%s\n", not_found);
     for (size_t i = 0; i < answer->grounds->n_gaps; i++)
         buf_printf(&text, "%s\n", answer->grounds->gaps[i]);
-    pager_add(&sources->pager, slice_of(arena_take(arena, &text)), false);
+    pager_add(&sources->pager, slice_of(arena_take(arena, &text)));
     if (sources->count == 0)
         sources->remark = "This answer names no sources.";
 }

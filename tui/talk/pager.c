@@ -4,13 +4,14 @@
 
 #include "base/utf8.h"
 #include "tui/kit/keys.h"
-#include "tui/talk/inert_rows.h"
+#include "tui/talk/document_rows.h"
 
 enum { BLOCK_BYTES = 8192, GUTTER_COLUMNS = 4, ROWS_ABOVE_HIGHLIGHT = 3 };
 
 /* The unit of laying out. */
 struct block {
-    struct slice untrusted_text;
+    struct slice untrusted_document;
+    struct slice untrusted_text; /* a part of that */
     bool highlighted;
     struct rows rows;
     int width; /* that they were made for */
@@ -31,7 +32,8 @@ static struct slice take_block(struct slice *rest)
     return block;
 }
 
-void pager_add(struct pager *pager, struct slice untrusted_text, bool highlighted)
+static void add_part(struct pager *pager, struct slice untrusted_document,
+                     struct slice untrusted_text, bool highlighted)
 {
     if (highlighted && untrusted_text.len > 0) {
         pager->highlight = pager->count;
@@ -39,10 +41,29 @@ void pager_add(struct pager *pager, struct slice untrusted_text, bool highlighte
     }
     while (untrusted_text.len > 0) {
         struct block *block = arena_alloc(&pager->arena, sizeof *block);
+        block->untrusted_document = untrusted_document;
         block->untrusted_text = take_block(&untrusted_text);
         block->highlighted = highlighted;
         ARENA_PUSH(&pager->arena, pager->blocks, pager->count, block);
     }
+}
+
+void pager_add(struct pager *pager, struct slice untrusted_text)
+{
+    add_part(pager, untrusted_text, untrusted_text, false);
+}
+
+void pager_add_around(struct pager *pager, struct slice untrusted_text, struct slice passage)
+{
+    struct slice before = { untrusted_text.ptr, (size_t)(passage.ptr - untrusted_text.ptr) };
+    struct slice after = slice_skip(untrusted_text, before.len + passage.len);
+    while (slice_starts(after, " ") || slice_starts(after, "\r"))
+        after = slice_skip(after, 1);
+    if (slice_starts(after, "\n"))
+        after = slice_skip(after, 1);
+    add_part(pager, untrusted_text, before, false);
+    add_part(pager, untrusted_text, passage, true);
+    add_part(pager, untrusted_text, after, false);
 }
 
 static struct rows rows_of(struct pager *pager, size_t index)
@@ -53,8 +74,8 @@ static struct rows rows_of(struct pager *pager, size_t index)
     block->width = pager->area.width;
     block->rows = (struct rows){ 0 };
     struct arena scratch = { 0 };
-    struct rows bare =
-        verbatim_rows(block->untrusted_text, pager->inert, block->width - GUTTER_COLUMNS, &scratch);
+    struct rows bare = document_rows(block->untrusted_document, block->untrusted_text, pager->inert,
+                                     block->width - GUTTER_COLUMNS, &scratch);
     for (size_t i = 0; i < bare.count; i++) {
         if (block->highlighted)
             rows_add(&block->rows, &pager->arena, WARNING "› ┃ " MARKED "%s", bare.items[i]);
@@ -133,7 +154,7 @@ bool pager_key(struct pager *pager, int code)
         pager->top_row = 0;
     } else if (code == K_END && pager->count > 0) {
         pager->top_block = pager->count - 1;
-        pager->top_row = BLOCK_BYTES; /* more rows than a block can have */
+        pager->top_row = height_of(pager, pager->top_block);
     } else {
         return false;
     }

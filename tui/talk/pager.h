@@ -18,9 +18,10 @@ struct pager {
     bool at_end;
 };
 
-/* Appends valid UTF-8, which starts on a new row and must outlive the pager. The pager opens just
- * above the part that is highlighted. */
-void pager_add(struct pager *pager, struct slice untrusted_text, bool highlighted);
+/* Appends valid UTF-8, which starts on a new row and must outlive the pager. */
+void pager_add(struct pager *pager, struct slice untrusted_text);
+/* The same, with `passage`, which lies within it, highlighted. The pager opens just above that. */
+void pager_add_around(struct pager *pager, struct slice untrusted_text, struct slice passage);
 void pager_draw(struct pager *pager, struct area area);
 /* False unless it is an arrow up or down, a page key, Home or End. */
 bool pager_key(struct pager *pager, int code);

@@ -51,9 +51,10 @@ static int capped_width(const struct table_column *column, int cap)
     return smaller(column->widest, larger(cap, whole_words));
 }
 
-/* Takes from the widest columns until all fit. False if they cannot. */
-static bool fit_columns(const struct table *table, int width, int *widths)
+/* Takes from the widest columns until all fit. */
+const int *table_fit(const struct table *table, int width, struct arena *arena)
 {
+    int *widths = arena_alloc(arena, (table->column_count + 1) * sizeof *widths);
     for (int cap = width; cap >= READABLE_COLUMNS; cap--) {
         int total = -GAP_COLUMNS;
         for (size_t i = 0; i < table->column_count && total <= width; i++) {
@@ -61,9 +62,9 @@ static bool fit_columns(const struct table *table, int width, int *widths)
             total += widths[i] + GAP_COLUMNS;
         }
         if (total <= width)
-            return true;
+            return widths;
     }
-    return false;
+    return NULL;
 }
 
 static void add_cell(struct buf *row, const char *cell, int width, bool to_right)
@@ -98,19 +99,20 @@ static void add_grid_row(struct rows *rows, const struct table *table, const str
     }
 }
 
-static struct rows grid_rows(const struct table *table, const int *widths,
-                             const struct layout *layout)
+void table_put_in_columns(struct rows *rows, const struct table *table, size_t y, const int *widths,
+                          const struct layout *layout)
 {
-    struct rows rows = { 0 };
+    add_grid_row(rows, table, table->rows[y], widths, layout);
+}
+
+void table_put_labels(struct rows *rows, const struct table *table, const int *widths,
+                      const struct layout *layout)
+{
     struct rows dashes = { 0 };
     for (size_t i = 0; i < table->column_count; i++)
         rows_add(&dashes, layout->arena, DIM "%s", text_repeat("─", widths[i], layout->arena));
-    for (size_t y = 0; y < table->count; y++) {
-        add_grid_row(&rows, table, table->rows[y], widths, layout);
-        if (y == 0)
-            add_grid_row(&rows, table, &dashes, widths, layout);
-    }
-    return rows;
+    add_grid_row(rows, table, table->rows[0], widths, layout);
+    add_grid_row(rows, table, &dashes, widths, layout);
 }
 
 static bool is_empty(const char *cell)
@@ -128,7 +130,8 @@ static void add_list(struct rows *rows, const struct rows *cells, struct rows la
         if (is_empty(line))
             continue;
         if (i < labels.count && !is_empty(labels.items[i]))
-            line = arena_printf(layout->arena, "%s" PLAIN ": %s", labels.items[i], line);
+            line = arena_printf(layout->arena, "%s" PLAIN ": %s",
+                                text_cut(labels.items[i], LABEL_COLUMNS, layout->arena), line);
         layout_wrap(layout, rows, margin, line, room);
         margin.first = "  ";
     }
@@ -150,25 +153,25 @@ static bool labels_serve_alone(const struct table *table)
     return true;
 }
 
-static struct rows list_rows(const struct table *table, int width, const struct layout *layout)
+void table_put_as_list(struct rows *rows, const struct table *table, size_t y, int width,
+                       const struct layout *layout)
 {
-    struct rows rows = { 0 };
-    struct rows labels = { 0 };
-    for (size_t i = 0; i < table->rows[0]->count; i++) {
-        const char *label = text_cut(table->rows[0]->items[i], LABEL_COLUMNS, layout->arena);
-        ARENA_PUSH(layout->arena, labels.items, labels.count, label);
-    }
-    if (!labels_serve_alone(table))
-        add_list(&rows, table->rows[0], (struct rows){ 0 }, width, layout);
-    for (size_t y = 1; y < table->count; y++)
-        add_list(&rows, table->rows[y], labels, width, layout);
-    return rows;
+    add_list(rows, table->rows[y], *table->rows[0], width, layout);
 }
 
 struct rows table_rows(const struct table *table, const struct layout *layout, int width)
 {
-    int *widths = arena_alloc(layout->arena, (table->column_count + 1) * sizeof *widths);
-    if (fit_columns(table, width, widths))
-        return grid_rows(table, widths, layout);
-    return list_rows(table, width, layout);
+    struct rows rows = { 0 };
+    const int *widths = table_fit(table, width, layout->arena);
+    if (widths != NULL)
+        table_put_labels(&rows, table, widths, layout);
+    else if (!labels_serve_alone(table))
+        add_list(&rows, table->rows[0], (struct rows){ 0 }, width, layout);
+    for (size_t y = 1; y < table->count; y++) {
+        if (widths != NULL)
+            table_put_in_columns(&rows, table, y, widths, layout);
+        else
+            table_put_as_list(&rows, table, y, width, layout);
+    }
+    return rows;
 }
