@@ -142,7 +142,7 @@ def test_sending_past_a_gap_does_not_send_past_what_is_then_found(home, web_mode
         indexer.unlink()
         link_or_copy(LIBEXEC / "cell/indexer", indexer)
         send_as_it_is(terminal)
-        terminal.wait_for("this looks private", "58213946")
+        terminal.wait_for("this looks private", "58213946", without="Wait for")
     assert web_model.completions == []
 
 
@@ -158,7 +158,14 @@ def test_photos_that_wait_are_asked_about_once(home, web_model):
         terminal.press("Tab")
         terminal.wait_for("To WEB")
         terminal.enter("First")
-        terminal.wait_for("could not be fully checked", "photos and scans")
+        terminal.wait_for("could not be fully checked", "photos and scans", "› Wait for")
+        terminal.press("Enter")
+        terminal.wait_for("Not sent yet", "Reading your files: 0 of 1")
+        terminal.press("Escape")
+        terminal.wait_for("> First", without="Not sent yet")
+        assert len(web_model.completions) == 1
+        terminal.press("Enter")
+        terminal.wait_for("could not be fully checked")
         send_as_it_is(terminal)
         terminal.wait_for("Web   │ Done.")
         terminal.enter("Second")

@@ -28,7 +28,8 @@ def test_it_lands_local_and_only_once(home):
     again = home.json("import", write(home, "unpacked.json", export))
     assert (again["conversations"], again["already_here"]) == ([], 1)
     said = home.run("import", "-", input=json.dumps(export)).stdout
-    assert "Imported 0" in said and "Already here: 1" in said and "empty conversations: 1" in said
+    assert said.startswith("There was nothing new to import.\nAlready here: 1\n")
+    assert "empty conversations: 1" in said
     assert len(home.records("import")) == 1
 
 

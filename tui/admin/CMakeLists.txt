@@ -34,4 +34,5 @@ trusted_program(airlock-admin
           setup/never_send.c setup/settings_download.c setup/settings_model.c
           setup/settings_steps.c setup/settings_view.c setup/shown_files.c
           attach.c attach_rules.c
+          import_dialog.c setup/unread_files.c
   LIBRARIES accounts audit_log builtin kit_host kit_screens never_send_list search_services survey)

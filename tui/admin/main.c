@@ -46,6 +46,12 @@ static void show_screen(struct app *app, const Pb__MonitorRequest *errand, Pb__O
     case PB__MONITOR_REQUEST__BODY_HEALTH:
         health_view_open(app);
         break;
+    case PB__MONITOR_REQUEST__BODY_UNREAD_FILES:
+        settings_step_open(app, ask_unread);
+        break;
+    case PB__MONITOR_REQUEST__BODY_IMPORT_CHATS:
+        settings_step_open(app, ask_import);
+        break;
     case PB__MONITOR_REQUEST__BODY_SEND_FILE:
         outcome->draft = send_file_ask(app, errand->send_file->text, arena);
         break;

@@ -29,6 +29,7 @@ struct waiting {
     struct listener listener;
     Pb__Reply *reply;
     pid_t child;
+    progress_teller *tell;
 };
 
 const char *waiting_line(struct app *app, const char *words, int64_t since_ms)
@@ -101,6 +102,31 @@ Pb__Draft *waiting_for_draft(struct app *app, Pb__MakeDraft *wanted, struct aren
         return NULL;
     }
     return reply->draft;
+}
+
+static void ask_for_progress(struct view *view)
+{
+    struct waiting *waiting = (struct waiting *)view;
+    arena_free(waiting->arena);
+    waiting->progress = waiting->tell(waiting->arena);
+    view->closed = waiting->progress == NULL;
+}
+
+bool waiting_until(struct app *app, const char *title, const char *words, progress_teller *tell)
+{
+    static const struct view_type polling = { actions, .floats = true, .draw = draw,
+                                              .update = ask_for_progress };
+    struct arena arena = { 0 };
+    struct waiting waiting = { .title = title,
+                               .words = words,
+                               .progress = "",
+                               .since_ms = clock_ms(),
+                               .arena = &arena,
+                               .tell = tell };
+    view_run(app, &waiting.view, &polling);
+    bool done = waiting.progress == NULL;
+    arena_free(&arena);
+    return done;
 }
 
 static _Noreturn void be_child(blocking_work *work, const void *context, struct shared *shared,

@@ -14,6 +14,11 @@ MUST_CHECK Pb__Reply *waiting_call(struct app *app, const char *title, const cha
 /* That, for a new draft. It shows a failure itself, and gives NULL. */
 Pb__Draft *waiting_for_draft(struct app *app, Pb__MakeDraft *wanted, struct arena *arena);
 
+/* Gives words on how far some work has come, or NULL once it is done. */
+typedef const char *progress_teller(struct arena *arena);
+/* Waits for work that goes on elsewhere. False if the person stopped waiting. */
+bool waiting_until(struct app *app, const char *title, const char *words, progress_teller *tell);
+
 /* For admin, which alone can start a process. Work that blocks runs in a child, which Esc ends. It
  * can answer only in `report`. */
 struct work_report {

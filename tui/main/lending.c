@@ -40,8 +40,10 @@ bool answer_with_screen(struct exchange *exchange, struct error *err)
     if (!take_terminal_from(asker, err))
         return false;
     /* The asker cannot type, but it can make the terminal answer a question. */
-    bool asks_to_attach = exchange->request->body_case == PB__MONITOR_REQUEST__BODY_ATTACH;
-    if (screen.program == PROGRAM_REVIEW || asks_to_attach)
+    Pb__MonitorRequest__BodyCase kind = exchange->request->body_case;
+    bool takes_a_file_in =
+        kind == PB__MONITOR_REQUEST__BODY_ATTACH || kind == PB__MONITOR_REQUEST__BODY_IMPORT_CHATS;
+    if (screen.program == PROGRAM_REVIEW || takes_a_file_in)
         tcflush(STDIN_FILENO, TCIFLUSH);
     bool ran = session_run(&screen, err);
     child_resume(asker->pid);

@@ -69,6 +69,7 @@ void chat_rename(struct view *view);
 void chat_forget(struct view *view);
 void chat_move(struct view *view);
 void chat_ask_web(struct view *view);
+void chat_ask_web_at_once(struct view *view);
 void chat_ask_web_in_prose(struct view *view);
 void chat_send_file(struct view *view);
 void chat_links(struct view *view);

@@ -25,6 +25,11 @@ static bool is_blank(const struct view *view)
     return !has_begun(view) && !is_busy(view);
 }
 
+static bool is_blank_and_local(const struct view *view)
+{
+    return is_blank(view) && is_local(view);
+}
+
 static bool is_idle(const struct view *view)
 {
     return !is_busy(view);
@@ -104,7 +109,7 @@ static void to_start(struct view *view)
 
 static void to_end(struct view *view)
 {
-    ((struct chat *)view)->transcript.scrolled = false;
+    transcript_scroll_to_end(&((struct chat *)view)->transcript);
 }
 
 static void show_sent(struct view *view)
@@ -126,10 +131,23 @@ static void check_health(struct view *view)
     errand_ask(view->app, MONITOR(HEALTH, health, EMPTY), &chat->arena);
 }
 
+static void show_unread_files(struct view *view)
+{
+    struct chat *chat = (struct chat *)view;
+    errand_ask(view->app, MONITOR(UNREAD_FILES, unread_files, EMPTY), &chat->arena);
+}
+
+static void import_chats(struct view *view)
+{
+    struct chat *chat = (struct chat *)view;
+    errand_ask(view->app, MONITOR(IMPORT_CHATS, import_chats, EMPTY), &chat->arena);
+}
+
 /* clang-format off */
 const struct action chat_actions[] = {
     { CONTROL('C'), "stop", "Stop", "Stop the answer", stop, is_busy },
     { CONTROL('R'), "retry", "Try again", "Try the last answer again", retry, can_retry },
+    { CONTROL('O'), "ask", NULL, "Ask the web from a new chat, or start a watch", chat_ask_web_at_once, is_blank_and_local },
     { CONTROL('O'), "ask", "Ask the web", "Ask the web; you check the message first", chat_ask_web, can_draft },
     { CONTROL('T'), "move", "Move to local", "Move this chat to local, for good", chat_move, can_move },
     { K_TAB, "side", "Other side", "Start this new chat on the other side", other_side, is_blank },
@@ -155,6 +173,8 @@ const struct action chat_actions[] = {
     { 0, "rename", NULL, "Give this chat another title", chat_rename, has_begun },
     { 0, "forget", NULL, "Erase this chat", chat_forget, has_begun },
     { 0, "settings", NULL, "Change the model, folders and more", change_settings, NULL },
+    { 0, "unread", NULL, "See which files were not read, and why", show_unread_files, NULL },
+    { 0, "import", NULL, "Import your chats with another assistant", import_chats, NULL },
     { 0, "health", NULL, "Check that all is in order", check_health, NULL },
     { K_F1, "help", NULL, "Show the help", help_show, NULL },
     { CONTROL('Q'), "quit", NULL, "Leave Airlock", view_close, NULL },
@@ -179,16 +199,19 @@ static size_t command_length(const char *typed)
     return len;
 }
 
-/* The command of that name, or else the first on offer that starts so. */
+/* The command of that name, or else the first on offer that starts so. Of two with one name, it is
+ * the one on offer. */
 static const struct action *find_command(const struct view *view, const char *name, size_t len)
 {
     const struct action *found = NULL;
     for (const struct action *action = chat_actions; action->run != NULL; action++) {
         if (strncmp(action->command, name, len) != 0)
             continue;
-        if (action->command[len] == '\0')
+        bool is_whole = action->command[len] == '\0';
+        bool is_offered = action_offered(view, action);
+        if (is_whole && is_offered)
             return action;
-        if (found == NULL && action_offered(view, action))
+        if (is_whole || (found == NULL && is_offered))
             found = action;
     }
     return found;
@@ -289,10 +312,12 @@ static void take_arrow(struct chat *chat, const struct key *key)
 {
     int step = key->code == K_UP ? -1 : 1;
     bool empty = chat->prompt.text.len == 0;
+    bool scrolls =
+        step > 0 ? transcript_has_more_below(&chat->transcript) : chat->transcript.scrolled;
     bool has_page = chat_shows_today(chat) && chat->glance.shown.count > 0;
     if (empty && step > 0 && has_page && !key->in_burst)
         chat_today(&chat->view);
-    else if (empty && (key->in_burst || chat->transcript.scrolled)) /* a mouse wheel sends bursts */
+    else if (empty && (key->in_burst || scrolls)) /* a mouse wheel sends bursts */
         transcript_scroll(&chat->transcript, step);
     else if (step < 0 && (empty || chat->recalled > 0))
         recall(chat, empty ? 1 : chat->recalled + 1);

@@ -4,10 +4,12 @@
 
 #include "tui/kit/dialog.h"
 #include "tui/kit/errand.h"
+#include "tui/kit/index_words.h"
 #include "tui/kit/phrases.h"
 #include "tui/kit/waiting.h"
 #include "tui/talk/chat.h"
 #include "tui/talk/forget.h"
+#include "tui/talk/unsent.h"
 
 enum { FINDINGS_SHOWN = 4 };
 
@@ -92,6 +94,29 @@ static bool review_typed(struct chat *chat, const char *text)
     return chat_review_new(chat, &wanted);
 }
 
+/* In a new chat Local has nothing to add, so the person's words go to the airlock by themselves. */
+void chat_ask_web_at_once(struct view *view)
+{
+    struct chat *chat = (struct chat *)view;
+    struct arena *arena = &chat->arena;
+    struct dialog question = { "Ask the web",
+                               "What should the web find out?\n" WARNING
+                               "These words go out to the web." PLAIN " You check them first.",
+                               .style = WARNING };
+    const char *text = chat->argument;
+    if (text[0] == '\0')
+        text = arena_text(arena, slice_trim(buf_slice(&chat->prompt.text)));
+    if (text[0] == '\0')
+        text = dialog_ask(view->app, question, arena);
+    if (text == NULL || text[0] == '\0')
+        return;
+    editor_set(&chat->prompt, ""); /* now, since a new watch may lead to another chat */
+    if (!review_typed(chat, text))
+        editor_set(&chat->prompt, text);
+    else
+        unsent_store(side_name(PB__SIDE__LOCAL), slice_of(""));
+}
+
 void chat_send_file(struct view *view)
 {
     struct chat *chat = (struct chat *)view;
@@ -159,33 +184,64 @@ static const char *advice_on(Pb__Gap gap)
 {
     if (gap == PB__GAP__PICTURES_NOT_CHECKED)
         return "If you send it, you will not be asked about them again today.";
-    return "Some may still be being read, so you can also try again in a moment.";
+    return "Some may still be being read.";
+}
+
+static const char *reasons_for_stopping(const Pb__Findings *findings, struct arena *arena)
+{
+    const char *text = "Whatever goes to the web is public.\n";
+    for (size_t i = 0; i < findings->n_items && i < FINDINGS_SHOWN; i++)
+        text = arena_printf(arena, "%s\n" WARNING "! " PLAIN "%s.", text,
+                            text_inert_line(phrase_finding(findings->items[i], arena), arena));
+    if (findings->n_items > FINDINGS_SHOWN)
+        text = arena_printf(arena, "%s\nAnd %zu more.", text, findings->n_items - FINDINGS_SHOWN);
+    for (size_t i = 0; i < findings->n_gaps; i++)
+        text = arena_printf(arena, "%s\n" WARNING "! " PLAIN "%s %s", text,
+                            phrase_gap(findings->gaps[i]), advice_on(findings->gaps[i]));
+    return text;
+}
+
+/* NULL once no file waits. If that cannot be told, the check that follows says what is wrong. */
+static const char *reading_progress(struct arena *arena)
+{
+    struct error unknown;
+    const Pb__MonitorAnswer *answer =
+        monitor_ask(MONITOR(INDEX_STATUS, index_status, EMPTY), arena, &unknown);
+    if (answer == NULL || answer->index_status->files_waiting == 0)
+        return NULL;
+    return index_words_progress(answer->index_status, arena);
+}
+
+static void send_after_reading(struct chat *chat, const char *text)
+{
+    if (waiting_until(chat->view.app, "Not sent yet", "Waiting to check it", reading_progress))
+        chat_send(chat, text, NULL);
 }
 
 void chat_offer_airlock(struct chat *chat, const char *text, const Pb__Findings *findings)
 {
-    enum { CHANGE, AIRLOCK, SEND };
-    struct arena *arena = &chat->arena;
-    struct dialog question = { "Not sent: this looks private",
-                               "Whatever goes to the web is public.\n", WARNING,
-                               .choices = CHOICES("Go back and change it",
-                                                  "Check it in the airlock (for a new web chat)",
-                                                  "Send it as it is (this is recorded)"),
+    enum { WAIT, CHANGE, AIRLOCK, SEND, CHOICE_COUNT };
+    static const char *const choices[] = { "Wait for the reading, then try again",
+                                           "Go back and change it",
+                                           "Check it in the airlock (for a new web chat)",
+                                           "Send it as it is (this is recorded)" };
+    struct dialog question = { "Not sent: it could not be fully checked",
+                               reasons_for_stopping(findings, &chat->arena), WARNING,
                                .weighty = true };
-    for (size_t i = 0; i < findings->n_items && i < FINDINGS_SHOWN; i++)
-        question.text =
-            arena_printf(arena, "%s\n" WARNING "! " PLAIN "%s.", question.text,
-                         text_inert_line(phrase_finding(findings->items[i], arena), arena));
-    if (findings->n_items > FINDINGS_SHOWN)
-        question.text = arena_printf(arena, "%s\nAnd %zu more.", question.text,
-                                     findings->n_items - FINDINGS_SHOWN);
-    if (findings->n_items == 0)
-        question.title = "Not sent: it could not be fully checked";
-    for (size_t i = 0; i < findings->n_gaps; i++)
-        question.text = arena_printf(arena, "%s\n" WARNING "! " PLAIN "%s %s", question.text,
-                                     phrase_gap(findings->gaps[i]), advice_on(findings->gaps[i]));
+    int first = WAIT;
+    if (findings->n_items > 0) { /* then waiting would not help */
+        question.title = "Not sent: this looks private";
+        first = CHANGE;
+    }
+    for (int i = first; i < CHOICE_COUNT; i++)
+        rows_add(&question.choices, &chat->arena, "%s", choices[i]);
     int chosen = dialog_choose(chat->view.app, question);
-    if (chosen == SEND)
+    if (chosen < 0)
+        return;
+    chosen += first;
+    if (chosen == WAIT)
+        send_after_reading(chat, text);
+    else if (chosen == SEND)
         chat_send(chat, text, findings);
     else if (chosen == AIRLOCK && review_typed(chat, text))
         editor_set(&chat->prompt, "");

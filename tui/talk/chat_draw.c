@@ -250,7 +250,8 @@ static const char *prompt_title(const struct chat *chat)
 
 static void draw_prompt(struct chat *chat, struct area box)
 {
-    const char *more = chat->transcript.scrolled && box.width < NARROW_COLUMNS ? "↓" : "";
+    const char *more =
+        transcript_has_more_below(&chat->transcript) && box.width < NARROW_COLUMNS ? "↓" : "";
     struct area in = draw_box(box, side_style(chat->side), prompt_title(chat), more);
     draw_text(in.y, in.x, 1, BOLD ">");
     editor_draw(&chat->prompt, (struct area){ in.y, in.x + 2, in.height, in.width - 2 });
@@ -282,7 +283,7 @@ void chat_draw(struct view *view, struct area area)
         transcript_draw(&chat->transcript, body);
     }
     draw_rows((struct area){ status_y, 1, prompt_y - status_y, area.width - 2 }, status, 0);
-    if (chat->transcript.scrolled)
+    if (transcript_has_more_below(&chat->transcript))
         draw_ends(prompt_y - 1, 1, area.width - 2, status.items[prompt_y - 1 - status_y],
                   BOLD "↓ PgDn");
     draw_commands(chat, (struct area){ HEADING_ROWS, 0, prompt_y - HEADING_ROWS, area.width });

@@ -221,6 +221,10 @@ static void report_turn(struct turn *turn, const Pb__Request *request, const Pb_
     suggestions_add_to_json(call->result, answer.grounds);
 
     struct notes notes = grounds_notes(&answer, answer.side, call->arena);
+    bool goes_on =
+        request->body_case == PB__REQUEST__BODY_ASK && request->ask->conversation[0] != '\0';
+    if (goes_on)
+        notes_drop_advice(&notes);
     for (size_t i = 0; turn->reply.len > 0 && i < notes.count; i++)
         remark_note(call, notes.items[i]);
     remark_suggestions(call, answer.grounds, id);

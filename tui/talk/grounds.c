@@ -313,3 +313,28 @@ struct notes grounds_notes(const Pb__Message *answer, Pb__Side side, struct aren
 {
     return grounds_notes_with_rows(answer, side, COMPUTED_ROWS_SHOWN, arena);
 }
+
+static bool is_advice(const char *gap)
+{
+    return slice_ends(slice_of(gap), "airlock model get --embedder");
+}
+
+bool grounds_give_advice(const Pb__Message *message)
+{
+    for (size_t i = 0; message->grounds != NULL && i < message->grounds->n_gaps; i++)
+        if (is_advice(message->grounds->gaps[i]))
+            return true;
+    return false;
+}
+
+void notes_drop_advice(struct notes *notes)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < notes->count; i++) {
+        if (notes->items[i]->kind == NOTE_GAP && is_advice(notes->items[i]->text))
+            continue;
+        notes->items[kept] = notes->items[i];
+        kept++;
+    }
+    notes->count = kept;
+}

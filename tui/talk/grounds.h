@@ -30,6 +30,9 @@ struct notes grounds_notes(const Pb__Message *answer, Pb__Side side, struct aren
 /* The same with fewer rows under each computed result, for a small window. */
 struct notes grounds_notes_with_rows(const Pb__Message *answer, Pb__Side side, size_t most_rows,
                                      struct arena *arena);
+/* The advice to get an embedder comes with every answer, and a person needs it once in a chat. */
+bool grounds_give_advice(const Pb__Message *message);
+void notes_drop_advice(struct notes *notes);
 /* The line that names every unsupported figure, inert likewise; NULL if there are none. */
 const char *grounds_not_found(const Pb__Message *answer, Pb__Side side, struct arena *arena);
 

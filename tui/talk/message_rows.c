@@ -93,12 +93,14 @@ static bool has_computed(const Pb__Grounds *grounds)
 
 /* The rows of a sum must not push the answer and its warning off the top of a small window. So
  * fewer of them are listed until the notes fit in `room`. */
-static void add_grounds(struct rows *rows, const Pb__Message *answer, Pb__Side side, int width,
-                        int room, struct arena *arena)
+static void add_grounds(struct rows *rows, const Pb__Message *answer, Pb__Side side, bool advised,
+                        int width, int room, struct arena *arena)
 {
     struct rows shown = { 0 };
     for (size_t most = COMPUTED_ROWS_SHOWN; most >= FEWEST_COMPUTED_ROWS; most--) {
         struct notes notes = grounds_notes_with_rows(answer, side, most, arena);
+        if (advised)
+            notes_drop_advice(&notes);
         shown = rows_of_notes(notes, side, width, arena);
         if ((int)shown.count <= room || !has_computed(answer->grounds))
             break;
@@ -116,14 +118,17 @@ static struct rows answer_rows(const struct transcript *transcript, const Pb__Me
     return markdown_rows_brought_home(answer->text, answer->grounds, width, arena);
 }
 
-static void add_answer(struct rows *rows, const struct transcript *transcript,
-                       const Pb__Message *message, int width, struct arena *arena)
+/* Gives the rows of its text, if notes follow. */
+static struct row_span add_answer(struct rows *rows, const struct transcript *transcript,
+                                  const Pb__Message *message, bool advised, int width,
+                                  struct arena *arena)
 {
     static const char *const names[] = {
         [PB__SIDE__NO_SIDE] = "Other", [PB__SIDE__WEB] = "Web", [PB__SIDE__LOCAL] = "Local"
     };
     const char *style = side_style(message->side);
     struct rows body = answer_rows(transcript, message, width - MARGIN_COLUMNS, arena);
+    struct row_span text = { (int)rows->count, (int)(rows->count + body.count) };
     for (size_t i = 0; i < body.count; i++) {
         const char *name = i == 0 ? names[message->side] : "";
         const char *sign = row_is_marked(body.items[i]) ? WARNING "?" : " ";
@@ -132,7 +137,10 @@ static void add_answer(struct rows *rows, const struct transcript *transcript,
     if (message->partial)
         rows_add(rows, arena, DIM INDENT "This answer was cut short.");
     int room = transcript->area.height - (int)body.count - 1; /* a blank row follows */
-    add_grounds(rows, message, transcript->conversation->side, width, room, arena);
+    add_grounds(rows, message, transcript->conversation->side, advised, width, room, arena);
+    if ((int)rows->count == text.end)
+        return (struct row_span){ 0 };
+    return text;
 }
 
 static void add_question(struct rows *rows, const char *text, Pb__Side side, int width,
@@ -208,12 +216,21 @@ static bool is_brought_back(const struct transcript *transcript, size_t index)
     return before->side == PB__SIDE__LOCAL || before->moved_at != 0;
 }
 
+static bool was_advised_above(const struct transcript *transcript, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (grounds_give_advice(transcript->entries[i].message))
+            return true;
+    return false;
+}
+
 struct rows message_rows(const struct transcript *transcript, size_t index, int width,
-                         struct arena *arena)
+                         struct row_span *answer, struct arena *arena)
 {
     const Pb__Message *message = transcript->entries[index].message;
     Pb__Side side = transcript->conversation->side;
     struct rows rows = { 0 };
+    *answer = (struct row_span){ 0 };
     if (transcript->replaced_from != 0 && message->id >= transcript->replaced_from)
         return rows;
     if (message == &transcript->live && transcript->new_question != NULL) {
@@ -227,7 +244,8 @@ struct rows message_rows(const struct transcript *transcript, size_t index, int 
     if (message->role == PB__MESSAGE__ROLE__USER)
         add_question(&rows, message->text, side, width, arena);
     else
-        add_answer(&rows, transcript, message, width, arena);
+        *answer = add_answer(&rows, transcript, message, was_advised_above(transcript, index),
+                             width, arena);
     add_pointed_at(&rows, message, width, arena);
     if (message != &transcript->live)
         rows_add(&rows, arena, "%s", "");

@@ -81,6 +81,8 @@ static void take_page(struct transcript *transcript, const Pb__Transcript *page,
         Pb__Message *message = codec_copy(page->messages[i], &transcript->arena);
         ARENA_PUSH(scratch, fresh.messages, fresh.n_messages, message);
     }
+    if (fresh.n_messages > 0)
+        transcript->notes_wanted = false;
     insert(transcript, transcript->count - 1, fresh.messages, fresh.n_messages);
     inert_add_known(&transcript->known_links, &fresh);
     transcript->conversation = codec_copy(page->conversation, &transcript->arena);
@@ -106,6 +108,7 @@ void transcript_replace(struct transcript *transcript, uint64_t from, const char
     for (size_t i = 0; i < transcript->count; i++)
         transcript->entries[i].width = 0;
     transcript->scrolled = false;
+    transcript->notes_wanted = false;
 }
 
 /* The last entry is the live one, so this is the one before it. */
@@ -138,7 +141,7 @@ static struct rows rows_of(struct transcript *transcript, size_t index)
     if (entry->width != transcript->area.width) {
         arena_free(&entry->arena);
         entry->width = transcript->area.width;
-        entry->rows = message_rows(transcript, index, entry->width, &entry->arena);
+        entry->rows = message_rows(transcript, index, entry->width, &entry->answer, &entry->arena);
     }
     return entry->rows;
 }
@@ -194,17 +197,37 @@ static bool end_is_in_sight(struct transcript *transcript)
     return true;
 }
 
+/* Notes must not push the last answer off the top. It may take two thirds of the window, which
+ * leaves room for the first note: the warning, if there is one. */
+static void keep_answer_in_sight(struct transcript *transcript)
+{
+    if (transcript->count < 2 || height_of(transcript, transcript->count - 1) > 0)
+        return;
+    size_t last = transcript->count - 2;
+    int last_height = height_of(transcript, last);
+    struct row_span answer = transcript->entries[last].answer;
+    int top = larger(answer.first, answer.end - transcript->area.height * 2 / 3);
+    if (answer.end == 0 || transcript->top_entry != last || transcript->top_row <= top)
+        return;
+    transcript->top_row = top;
+    int filled_rows = last_height - 1 - top; /* its last row is blank */
+    transcript->notes_below = filled_rows > transcript->area.height;
+}
+
 static void settle(struct transcript *transcript)
 {
     if (transcript->scrolled) {
         find_top(transcript);
         transcript->scrolled = !end_is_in_sight(transcript);
     }
+    transcript->notes_below = false;
     if (!transcript->scrolled) {
         transcript->top_entry = transcript->count - 1;
         transcript->top_row =
             height_of(transcript, transcript->top_entry) - transcript->area.height;
         find_top(transcript);
+        if (!transcript->notes_wanted)
+            keep_answer_in_sight(transcript);
     }
 }
 
@@ -214,7 +237,19 @@ void transcript_scroll(struct transcript *transcript, int rows)
         return;
     transcript->top_row += rows;
     transcript->scrolled = true;
+    transcript->notes_wanted = true;
     settle(transcript);
+}
+
+void transcript_scroll_to_end(struct transcript *transcript)
+{
+    transcript->scrolled = false;
+    transcript->notes_wanted = true;
+}
+
+bool transcript_has_more_below(const struct transcript *transcript)
+{
+    return transcript->scrolled || transcript->notes_below;
 }
 
 void transcript_draw(struct transcript *transcript, struct area area)

@@ -5,11 +5,17 @@
 
 #include "tui/kit/view.h"
 
+/* Rows `first` to just before `end`. */
+struct row_span {
+    int first, end;
+};
+
 struct entry {
     const Pb__Message *message;
     struct arena arena; /* holds the rows */
     struct rows rows;
-    int width; /* that they were made for */
+    struct row_span answer; /* the rows of its text, if notes follow that; else empty */
+    int width;              /* that they were made for */
 };
 
 struct transcript {
@@ -27,6 +33,8 @@ struct transcript {
     const char *new_question; /* the changed message that it answers, or NULL */
     struct area area;         /* as last drawn */
     bool scrolled;            /* else the end stays in sight */
+    bool notes_wanted; /* the person scrolled to the end, so the answer may go out of sight */
+    bool notes_below;  /* the end is out of sight, to keep the last answer in it */
     size_t top_entry;
     int top_row;
 };
@@ -41,11 +49,13 @@ void transcript_replace(struct transcript *transcript, uint64_t from, const char
 const Pb__Message *transcript_last_message(const struct transcript *transcript);
 void transcript_hear(struct transcript *transcript, const Pb__Reply *event);
 void transcript_scroll(struct transcript *transcript, int rows);
+void transcript_scroll_to_end(struct transcript *transcript);
+bool transcript_has_more_below(const struct transcript *transcript);
 void transcript_draw(struct transcript *transcript, struct area area);
 
 /* In message_rows.c. */
 const char *side_style(Pb__Side side);
 struct rows message_rows(const struct transcript *transcript, size_t index, int width,
-                         struct arena *arena);
+                         struct row_span *answer, struct arena *arena);
 
 #endif

@@ -97,6 +97,22 @@ def test_a_sum_shows_its_first_rows_and_the_rest_are_a_key_away(home, terminal):
     terminal.wait_for(ROWS[-1], without="↓ more")
 
 
+def test_notes_never_hide_the_answer_and_advice_is_given_once(home, terminal):
+    gaps = ["Searched by words only. To search by meaning: airlock model get --embedder"]
+    answer_with(home, "You spent £300.00.", sources=[POLICY, SUM], unsupported=["£4"], gaps=gaps)
+    terminal.resize(42, 20)
+    ask(terminal, "How much?", "│ You spent £300.00.", "Not found in", "↓ PgDn")
+    terminal.press("PageDown")
+    terminal.wait_for("--embedder", without="PgDn")
+    terminal.enter("Truly?")
+    terminal.wait_for("│ You spent £300.00.", "Ctrl-O", without="--embedder")
+    terminal.press("C-End")
+    terminal.wait_for("policy.pdf", without="--embedder")
+    [chat] = home.json("list")
+    assert home.run("show", chat["conversation"]).stdout.count("--embedder") == 1
+    assert home.json("ask", "--in", chat["conversation"], "Again?")["gaps"] == gaps
+
+
 def test_a_passage_opens_in_its_document(home, terminal):
     document = home.folder / "policy.txt"
     filler = [f"Clause {n} says little. See https://a.example/{n}" for n in range(3000)]

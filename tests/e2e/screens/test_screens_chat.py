@@ -229,7 +229,7 @@ def test_a_long_conversation_scrolls_to_both_ends(home, terminal):
 def test_the_picker_the_menu_saving_and_help(home, terminal, local_model):
     for name in ("budget.txt", "lease.txt"):
         (home.folder / name).write_text("text")
-    terminal.press("C-o")
+    terminal.enter("/plan")
     terminal.wait_for("Ask Local something first")
     terminal.press("@")
     terminal.wait_for("budget.txt", "lease.txt")

@@ -81,7 +81,7 @@ def test_a_long_message_gets_most_rows_and_says_how_much_is_left(terminal, local
 
 
 def test_the_menu_the_help_and_notices_are_whole(terminal):
-    terminal.press("C-o")
+    terminal.enter("/plan")
     wait_for_words(terminal, "Ask Local something first, or press Tab for a web chat.")
     terminal.press("C-p")
     terminal.wait_for("Menu ─")

@@ -35,15 +35,13 @@ def test_the_first_screen_shows_the_day_and_local_gets_the_line(home, local_mode
 
 
 def test_a_watch_is_signed_read_and_ended(home, local_model, web_model):
-    source = home.json("ask", "--local", "Hello")["conversation"]
-    draft = home.json("draft", "--from", source, "--level", "words", "Is the Cub seat recalled?")
+    question = "Is the Cub seat recalled?"
     web_model.script = [say("There is **no** recall.")]
     with Terminal(home) as terminal:
         terminal.wait_for("New chat")
-        terminal.enter("/drafts")
-        terminal.wait_for("Airlock drafts")
-        terminal.press("Enter")
-        terminal.wait_for("s Send")
+        terminal.type(question)
+        terminal.press("C-o")
+        terminal.wait_for("s Send", question)
         terminal.press("w")
         terminal.wait_for("Ask every week until")
         terminal.press("Enter")
@@ -54,7 +52,7 @@ def test_a_watch_is_signed_read_and_ended(home, local_model, web_model):
         terminal.press("Escape")
         terminal.wait_for("WATCHES", "Answered on")
         terminal.press("Escape")
-        terminal.wait_for("Answered    │ Is the Cub")
+        terminal.wait_for("Answered    │ Is the Cub", without="> Is the Cub")
         terminal.press("Down")
         terminal.wait_for("TODAY", "There is no recall.")
         terminal.press("Enter")
@@ -64,5 +62,5 @@ def test_a_watch_is_signed_read_and_ended(home, local_model, web_model):
         terminal.press("x")
         terminal.wait_for("You ended it.")
     watch = after_runs(home, 1)
-    assert (watch["text"], watch["every"], watch["state"]) == (draft["text"], "week", "removed")
+    assert (watch["text"], watch["every"], watch["state"]) == (question, "week", "removed")
     assert "no** recall" in str(local_model.completions[-1]) and not home.records("approve")

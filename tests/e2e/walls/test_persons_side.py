@@ -124,7 +124,8 @@ CHAT = """
     router.approve shared_folders start_service index_status file_list document scratch_files
     router.add_watch router.list_watches router.end_watch router.watch_news_told web_machine
     begin_today fetch_today failing_accounts attached_files attach holding find_fields
-    scratch_file save moves_were_told edit review audit settings health send_file"""
+    scratch_file save moves_were_told edit review audit settings health send_file
+    unread_files import_chats"""
 EVERYONE = {"fetch", "failed"}
 
 

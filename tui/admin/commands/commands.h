@@ -25,4 +25,8 @@ command_function serve_web_command;
 command_function status_command;
 command_function up_command;
 
+/* import_command(), but it sets `*told` to the result in words, unless it fails with nothing read.
+ */
+MUST_CHECK bool import_run(struct invocation *call, const char **told, struct error *err);
+
 #endif

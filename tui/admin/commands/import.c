@@ -200,30 +200,36 @@ static bool import_path(struct importing *self, const char *path, bool folders)
     return ok;
 }
 
-static void report(struct importing *self)
+/* Gives the result in words, and sets it for --json. */
+static const char *report(struct importing *self)
 {
+    struct arena *arena = self->call->arena;
     size_t added = json_array_size(self->added);
     size_t grown = json_array_size(self->grown);
     size_t known = self->sent - added - grown;
-    say(self->call, "Imported %s to the local side.\n",
-        counted(added, "conversation", self->call->arena));
+    struct buf words = { 0 };
+    if (added > 0)
+        buf_printf(&words, "Imported %s to the local side.\n",
+                   counted(added, "conversation", arena));
     if (grown > 0)
-        say(self->call, "Added messages to %s.\n",
-            counted(grown, "conversation", self->call->arena));
+        buf_printf(&words, "Added messages to %s.\n", counted(grown, "conversation", arena));
+    if (added == 0 && grown == 0)
+        buf_puts(&words, "There was nothing new to import.\n");
     if (known > 0)
-        say(self->call, "Already here: %zu\n", known);
+        buf_printf(&words, "Already here: %zu\n", known);
     const char *reason;
     json_t *count;
     json_object_foreach(self->skipped, reason, count)
-        say(self->call, "Skipped %s: %lld\n", reason, json_integer_value(count));
+        buf_printf(&words, "Skipped %s: %lld\n", reason, json_integer_value(count));
     if (self->unknown != NULL)
-        say(self->call, "The first thing that could not be read was %s.\n", self->unknown);
+        buf_printf(&words, "The first thing that could not be read was %s.\n", self->unknown);
     self->call->result =
         json_pack("{sO sO sI sO}", "conversations", self->added, "grown", self->grown,
                   "already_here", (json_int_t)known, "skipped", self->skipped);
+    return arena_take(arena, &words);
 }
 
-bool import_command(struct invocation *call, struct error *err)
+bool import_run(struct invocation *call, const char **told, struct error *err)
 {
     struct importing self = { .call = call,
                               .batch = PB__IMPORT__INIT,
@@ -236,10 +242,18 @@ bool import_command(struct invocation *call, struct error *err)
     for (int i = 0; ok && i < call->arg_count; i++)
         ok = import_path(&self, call->args[i], true);
     if (ok || self.sent > 0)
-        report(&self);
+        *told = report(&self);
     json_decref(self.added);
     json_decref(self.grown);
     json_decref(self.skipped);
     arena_free(&self.batch_arena);
+    return ok;
+}
+
+bool import_command(struct invocation *call, struct error *err)
+{
+    const char *told = "";
+    bool ok = import_run(call, &told, err);
+    say(call, "%s", told);
     return ok;
 }

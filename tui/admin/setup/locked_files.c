@@ -9,6 +9,7 @@
 #include "base/pdf_passwords.h"
 #include "base/utf8.h"
 #include "tui/admin/setup/settings_view.h"
+#include "tui/admin/setup/unread_files.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/input.h"
 #include "tui/kit/path_dialog.h"
@@ -68,50 +69,111 @@ static const char *ask_how_widely(struct app *app, const char *path, struct aren
     return arena_text(arena, (struct slice){ path, folder_len });
 }
 
-static bool add_one(struct app *app, struct arena *arena, struct error *err)
+static bool keep_password(struct app *app, const char *path, const char *password,
+                          struct arena *arena, struct error *err)
+{
+    if (!locked_files_unlock(path, password, err))
+        return false;
+    struct stat about;
+    if (stat(path, &about) != 0 || S_ISDIR(about.st_mode))
+        return true;
+    const char *wider = ask_how_widely(app, path, arena);
+    if (wider == NULL || wider == path)
+        return true;
+    return pdf_passwords_set(wider, password, err) && pdf_passwords_set(path, NULL, err);
+}
+
+bool locked_files_ask_password(struct app *app, const char *typed, struct arena *arena)
+{
+    struct error err;
+    const char *path = locked_files_find(typed, arena, &err);
+    if (path == NULL) {
+        dialog_error(app, &err);
+        return false;
+    }
+    struct dialog question = { "Its password", .secret = true };
+    question.text =
+        arena_printf(arena, "With it, Local can read %s. No assistant sees the password.",
+                     escape_line(basename(path), arena));
+    for (;;) {
+        char *password = dialog_ask(app, question, arena);
+        if (password == NULL)
+            return false;
+        bool kept = keep_password(app, path, password, arena, &err);
+        sodium_memzero(password, strlen(password));
+        if (kept)
+            return true;
+        dialog_error(app, &err);
+    }
+}
+
+static void add_by_path(struct app *app, struct arena *arena)
 {
     struct dialog where = { "Which PDF is locked?", .text = "Type its path, or a folder's." };
     const char *typed = dialog_ask_path(app, &where, arena);
-    if (typed == NULL)
-        return true;
-    const char *path = locked_files_find(typed, arena, err);
-    if (path == NULL)
+    if (typed != NULL)
+        locked_files_ask_password(app, typed, arena);
+}
+
+static struct string_list locked_paths(struct app *app, struct arena *arena)
+{
+    struct string_list paths = { 0 };
+    const Pb__FileGroup *unread = unread_files_find(app, arena);
+    for (size_t i = 0; unread != NULL && i < unread->n_files; i++)
+        if (unread_file_is_locked(unread->files[i], arena))
+            ARENA_PUSH(arena, paths.items, paths.count, unread->files[i]->path);
+    return paths;
+}
+
+static void add_choice(struct dialog *which, const char *deed, const char *path,
+                       struct arena *arena)
+{
+    rows_add(&which->choices, arena, "%s %s  " DIM "%s", deed, escape_line(basename(path), arena),
+             escape_line(path, arena));
+}
+
+/* From the top: the locked files, a way to name another, and the passwords that are kept. False
+ * when the person is done. */
+static bool ask_about_one(struct app *app, struct arena *arena)
+{
+    struct pdf_passwords kept;
+    struct error err;
+    if (!pdf_passwords_load(&kept, arena, &err)) {
+        dialog_error(app, &err);
         return false;
-    struct dialog question = { "Its password", "No assistant sees it.", .secret = true };
-    char *password = dialog_ask(app, question, arena);
-    if (password == NULL)
-        return true;
-    bool ok = locked_files_unlock(path, password, err);
-    struct stat about;
-    if (ok && stat(path, &about) == 0 && !S_ISDIR(about.st_mode)) {
-        const char *wider = ask_how_widely(app, path, arena);
-        if (wider != NULL && wider != path)
-            ok = pdf_passwords_set(wider, password, err) && pdf_passwords_set(path, NULL, err);
     }
-    sodium_memzero(password, strlen(password));
-    return ok;
+    struct string_list locked = locked_paths(app, arena);
+    struct dialog which = {
+        "Locked PDFs", .text = "With its password, Local can read a locked statement or payslip."
+    };
+    if (locked.count == 0)
+        which.text = "No locked PDF was found among the files read so far.";
+    for (size_t i = 0; i < locked.count; i++)
+        add_choice(&which, "Unlock", locked.items[i], arena);
+    rows_add(&which.choices, arena, "Give a password for another PDF, or a folder");
+    for (size_t i = 0; i < kept.count; i++)
+        add_choice(&which, "Forget the password of", kept.items[i].path, arena);
+
+    int chosen = dialog_choose(app, which);
+    if (chosen < 0)
+        return false;
+    size_t at = (size_t)chosen;
+    if (at < locked.count)
+        locked_files_ask_password(app, locked.items[at], arena);
+    else if (at == locked.count)
+        add_by_path(app, arena);
+    else if (!pdf_passwords_set(kept.items[at - locked.count - 1].path, NULL, &err))
+        dialog_error(app, &err);
+    return true;
 }
 
 bool ask_locked(struct app *app, struct arena *arena)
 {
-    struct pdf_passwords all;
-    struct error err;
-    while (pdf_passwords_load(&all, arena, &err)) {
-        struct dialog which = { "Locked PDFs",
-                                .text = "With its password, Local can read a locked statement or "
-                                        "payslip." };
-        rows_add(&which.choices, arena, "%s", "Give a password");
-        for (size_t i = 0; i < all.count; i++)
-            rows_add(&which.choices, arena, "Forget the one for %s",
-                     escape_line(all.items[i].path, arena));
-        int chosen = dialog_choose(app, which);
-        if (chosen < 0)
-            return true;
-        bool ok = chosen == 0 ? add_one(app, arena, &err)
-                              : pdf_passwords_set(all.items[chosen - 1].path, NULL, &err);
-        if (!ok)
-            dialog_error(app, &err);
+    (void)arena;
+    for (bool again = true; again;) {
+        struct arena of_report = { 0 };
+        again = ask_about_one(app, &of_report);
+        arena_free(&of_report);
     }
-    dialog_error(app, &err);
     return true;
 }

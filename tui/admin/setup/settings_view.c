@@ -69,6 +69,7 @@ static const struct matter {
     { "Other things never to send", ask_never_send },
     { "Make a backup", ask_backup },
     { "Files withheld from Local", ask_withheld },
+    { "Files that were not read", ask_unread },
     { "Locked PDFs", ask_locked },
     { "A second machine for Web", ask_remote },
     { "All other settings", ask_other },
@@ -78,6 +79,7 @@ enum { FIRST_RUN_MATTERS = 6 };
 struct settings_view {
     struct view view;
     bool first_run;
+    settings_step *only; /* or NULL */
     int at;
 };
 
@@ -99,7 +101,10 @@ static void ask_one(struct view *view)
 {
     struct settings_view *self = (struct settings_view *)view;
     struct arena arena = { 0 };
-    if (!self->first_run) {
+    if (self->only != NULL) {
+        self->only(view->app, &arena);
+        self->at = -1;
+    } else if (!self->first_run) {
         struct dialog which = { .title = "Change what?", .selected = self->at };
         for (size_t i = 0; i < COUNT(matters); i++)
             rows_add(&which.choices, &arena, "%s", matters[i].name);
@@ -122,20 +127,24 @@ static void ask_all(struct view *view)
         ask_one(view);
 }
 
-static void run(struct app *app, bool first_run)
+static void run(struct app *app, struct settings_view self)
 {
     static const struct action none[] = { { 0 } };
     static const struct view_type type = { none, .draw = draw, .update = ask_all };
-    struct settings_view self = { .first_run = first_run };
     view_run(app, &self.view, &type);
 }
 
 void set_up_run(struct app *app)
 {
-    run(app, true);
+    run(app, (struct settings_view){ .first_run = true });
 }
 
 void settings_view_open(struct app *app)
 {
-    run(app, false);
+    run(app, (struct settings_view){ .first_run = false });
+}
+
+void settings_step_open(struct app *app, settings_step *step)
+{
+    run(app, (struct settings_view){ .only = step });
 }

@@ -14,6 +14,9 @@ void health_view_open(struct app *app);
 typedef bool settings_step(struct app *app, struct arena *arena);
 settings_step ask_model, ask_folders, ask_search, ask_household, ask_passphrase, ask_never_send,
     ask_accounts, ask_backup, ask_withheld, ask_locked, ask_remote, ask_other;
+settings_step ask_unread, ask_import;
+/* Opens one of them by itself, for the menu. */
+void settings_step_open(struct app *app, settings_step *step);
 
 /* Gets the built-in model, or uses `file` for it if that is not NULL, and gives it to both sides.
  */

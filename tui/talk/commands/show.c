@@ -73,7 +73,7 @@ static void print_passages(const struct invocation *call, const Pb__Message *ans
 }
 
 static void print_message(const struct invocation *call, const Pb__Message *message, Pb__Side side,
-                          bool changeable, struct slice known)
+                          bool changeable, bool advised, struct slice known)
 {
     say(call, "\n");
     print_text(call, message, side, known);
@@ -81,6 +81,8 @@ static void print_message(const struct invocation *call, const Pb__Message *mess
         say(call, INDENT "(message %" PRIu64 ")\n", message->id);
     print_steps(call, message, side);
     struct notes notes = grounds_notes(message, side, call->arena);
+    if (advised)
+        notes_drop_advice(&notes);
     for (size_t i = 0; i < notes.count; i++)
         say_quoted(call, note_margin(notes.items[i], 8, call->arena), notes.items[i]->text);
     if (message->partial)
@@ -108,10 +110,13 @@ bool show_command(struct invocation *call, struct error *err)
     say_quoted(call, (struct margin){ heading, "          | " },
                inert_title(conversation, call->arena));
     size_t first_changeable = transcript_first_changeable(all);
+    bool advised = false;
     for (size_t i = 0; i < all->n_messages; i++) {
         json_array_append_new(messages, message_as_json(all->messages[i]));
-        print_message(call, all->messages[i], conversation->side, i >= first_changeable,
+        print_message(call, all->messages[i], conversation->side, i >= first_changeable, advised,
                       buf_slice(&known));
+        if (grounds_give_advice(all->messages[i]))
+            advised = true;
     }
     buf_free(&known);
     if (conversation->failure != NULL)
