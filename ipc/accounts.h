@@ -24,9 +24,11 @@ MUST_CHECK Pb__AccountSecret *account_secret(const char *name, struct arena *are
                                              struct error *err);
 /* One that was never fetched has all fields at 0. */
 NEVER_NULL Pb__FetchState *account_state(const char *name, struct arena *arena);
-/* Our own words for what went wrong, with the cure. Empty if nothing did. The state's `detail` may
- * be shown beside them, escaped. */
-NEVER_NULL const char *account_trouble(const Pb__FetchState *state);
+/* Our own words for what went wrong. Empty if nothing did. The state's `detail` may be shown beside
+ * them, escaped. */
+NEVER_NULL const char *account_cause(const Pb__FetchState *state);
+/* The same, and where to mend it. */
+NEVER_NULL const char *account_trouble(const Pb__FetchState *state, struct arena *arena);
 
 /* Fetching stops while little is free, so that mail never takes the room that the log needs. */
 bool accounts_disk_is_full(void);

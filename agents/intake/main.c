@@ -27,6 +27,7 @@ static void take_state(Pb__FetchState *state, const Pb__FetchState *untrusted, s
         return;
     state->fetched = time(NULL);
     state->messages = untrusted->messages;
+    state->events = untrusted->events;
     state->too_old = untrusted->too_old;
     state->too_large = untrusted->too_large;
     state->too_many = untrusted->too_many;
@@ -42,6 +43,8 @@ static bool fetch(const char *name, bool by_clock, int lock, Pb__FetchState *sta
         return false;
     order.secret = account_secret(name, arena, err);
     if (order.secret == NULL)
+        return false;
+    if (order.secret->authority[0] == '\0' && !add_named_authorities(&order, arena, err))
         return false;
     if (!record_fetch(order.account, by_clock, err))
         return false;

@@ -21,6 +21,7 @@ trusted_program(airlock-admin
   SOURCES audit/export_dialog.c audit/report.c audit/report_html.c backup/archive.c
           backup/archive_pack.c backup/archive_unpack.c backup/backup.c backup/backup_dialog.c
           backup/carry.c backup/log_writer.c backup/open_file.c backup/sealing.c
+          accounts/account_page.c accounts/form.c
           accounts/accounts_dialog.c commands/accounts.c health/accounts.c
           commands/agent.c commands/audit.c
           commands/backup.c commands/config.c commands/doctor.c commands/down.c commands/exec.c

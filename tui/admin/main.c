@@ -1,5 +1,6 @@
 /* airlock-admin: set-up, settings, backups and checks. It has all of the person's rights, and shows
  * no conversation. */
+#include "tui/admin/accounts/account_page.h"
 #include "tui/admin/attach.h"
 #include "tui/admin/audit/export_dialog.h"
 #include "tui/admin/commands/commands.h"
@@ -51,6 +52,9 @@ static void show_screen(struct app *app, const Pb__MonitorRequest *errand, Pb__O
         break;
     case PB__MONITOR_REQUEST__BODY_IMPORT_CHATS:
         settings_step_open(app, ask_import);
+        break;
+    case PB__MONITOR_REQUEST__BODY_ACCOUNT:
+        account_page_open(app, errand->account->text, arena);
         break;
     case PB__MONITOR_REQUEST__BODY_SEND_FILE:
         outcome->draft = send_file_ask(app, errand->send_file->text, arena);

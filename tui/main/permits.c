@@ -44,6 +44,7 @@ static const struct request_permit {
     { TO_MONITOR(HEALTH), "chat", answer_with_screen },
     { TO_MONITOR(UNREAD_FILES), "chat", answer_with_screen },
     { TO_MONITOR(IMPORT_CHATS), "chat", answer_with_screen },
+    { TO_MONITOR(ACCOUNT), "chat", answer_with_screen },
     { TO_MONITOR(SEND_FILE), "chat", answer_with_screen },
     { TO_MONITOR(ATTACH), "chat", answer_with_screen },
     { TO_MONITOR(AUDIT_EXPORT), "audit", answer_with_screen },

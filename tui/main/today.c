@@ -17,8 +17,8 @@
 
 enum { WRITING_MS = 30000, LATE_SECONDS = 86400 };
 
-static const char late_words[] =
-    "What is new there may be missing. Fetch it under Settings, or with: airlock accounts sync";
+#define LATE_CAUSE "What is new there may be missing."
+#define LATE_CURE "Fetch it under Settings, or with: airlock accounts sync"
 
 /* One page at a time. The cell dies with us. */
 static struct {
@@ -118,9 +118,12 @@ bool answer_failing_accounts(struct exchange *exchange, struct error *err)
         Pb__FailingAccount *account = codec_new(&pb__failing_account__descriptor, arena);
         account->name = utf8_repaired(arena, slice_of(names.items[i]));
         account->only_late = !has_failed;
-        account->trouble = late_words;
-        if (has_failed)
-            account->trouble = account_trouble(state);
+        account->trouble = LATE_CAUSE " " LATE_CURE;
+        account->cause = LATE_CAUSE;
+        if (has_failed) {
+            account->trouble = account_trouble(state, arena);
+            account->cause = account_cause(state);
+        }
         account->fetched = state->fetched;
         ARENA_PUSH(arena, failing->items, failing->n_items, account);
     }

@@ -111,7 +111,7 @@ static bool ask(struct fetch *fetch, const char **url, const struct request *req
         if (*status == HTTP_UNAUTHORIZED && fetch->account->user[0] != '\0')
             return give_up(fetch, FETCH_PROBLEM(LOGIN), "");
         if (*status == HTTP_UNAUTHORIZED)
-            return give_up(fetch, FETCH_PROBLEM(REFUSED), "it wants a login: add it with --user");
+            return give_up(fetch, FETCH_PROBLEM(NEEDS_LOGIN), "");
         if (next == NULL)
             return true;
         *url = arena_strdup(&fetch->arena, next);
@@ -160,6 +160,7 @@ static bool store(struct fetch *fetch, const char *ending, const char *other_end
     if (!is_stored(fetch, path) && !write_reply(fetch, path))
         return false;
     unlink(path_ending(fetch, other_ending));
+    fetch->state.events = count_events(buf_text(&fetch->reply));
     return true;
 }
 

@@ -54,3 +54,13 @@ bool is_whole_collection(struct slice untrusted_reply)
 {
     return satisfies(untrusted_reply, "/d:multistatus[not(.//d:status[contains(., ' 5')])]");
 }
+
+uint32_t count_events(const char *untrusted_reply)
+{
+    static const char start[] = "BEGIN:VEVENT";
+    uint32_t count = 0;
+    for (const char *at = untrusted_reply; *at != '\0'; at++)
+        if (strncasecmp(at, start, sizeof start - 1) == 0)
+            count++;
+    return count;
+}

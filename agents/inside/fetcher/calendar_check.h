@@ -9,5 +9,7 @@ bool is_whole_feed(struct slice untrusted_reply);
 bool is_calendar_collection(struct slice untrusted_reply);
 /* For the reply to a REPORT. A collection with no events is whole too. */
 bool is_whole_collection(struct slice untrusted_reply);
+/* Only to tell the person that something came. */
+uint32_t count_events(const char *untrusted_reply);
 
 #endif

@@ -65,10 +65,10 @@ void connection_open(struct fetch *fetch, const char *protocols, size_t reply_ma
     curl_easy_setopt(curl, CURLOPT_SERVER_RESPONSE_TIMEOUT, (long)SILENCE_SECONDS);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)SILENCE_SECONDS);
-    if (fetch->secret->authority[0] != '\0') {
+    if (fetch->authorities[0] != '\0')
         curl_easy_setopt(curl, CURLOPT_CAINFO, AUTHORITY_FILE);
+    if (fetch->distrusts_system)
         curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
-    }
     if (fetch->account->user[0] != '\0') {
         curl_easy_setopt(curl, CURLOPT_USERNAME, fetch->account->user);
         curl_easy_setopt(curl, CURLOPT_PASSWORD, fetch->secret->password);

@@ -13,6 +13,8 @@ enum { SILENCE_SECONDS = 120 };
 struct fetch {
     const Pb__Account *account;
     const Pb__AccountSecret *secret;
+    const char *authorities; /* in PEM, or empty */
+    bool distrusts_system;   /* only those are trusted */
     struct arena arena;
     Pb__FetchState state;
     Pb__Moved *moved;

@@ -63,6 +63,18 @@ static bool pull(struct fetch *fetch, const struct mailbox *mailbox)
     return pulled;
 }
 
+/* mbsync keeps starred messages beyond the limit, so those were not left out after all. */
+static void count_starred_as_kept(Pb__FetchState *state)
+{
+    if (state->messages <= MESSAGES_MAX)
+        return;
+    uint32_t starred = state->messages - MESSAGES_MAX;
+    if (starred < state->too_many)
+        state->too_many -= starred;
+    else
+        state->too_many = 0;
+}
+
 bool mail_fetch(struct fetch *fetch)
 {
     if (!mbsync_is_installed())
@@ -72,6 +84,7 @@ bool mail_fetch(struct fetch *fetch)
     bool ok = look(fetch, &mailbox);
     if (ok)
         ok = pull(fetch, &mailbox);
+    count_starred_as_kept(&fetch->state);
     connection_close(fetch);
     return ok;
 }

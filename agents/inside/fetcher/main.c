@@ -33,7 +33,7 @@ bool not_stored(struct fetch *fetch)
 static void do_fetch(struct fetch *fetch)
 {
     struct error err;
-    const char *authority = fetch->secret->authority;
+    const char *authority = fetch->authorities;
     if (authority[0] != '\0' && !file_replace(AUTHORITY_FILE, slice_of(authority), &err))
         give_up(fetch, FETCH_PROBLEM(NOT_STARTED), err.detail);
     else if (fetch->account->kind == PB__ACCOUNT__KIND__MAIL)
@@ -56,6 +56,12 @@ int main(int argc, char **argv)
         return error_report(&err);
     fetch.account = order->account;
     fetch.secret = order->secret;
+    fetch.authorities = order->named_authorities;
+    fetch.distrusts_system = order->only_named;
+    if (order->secret->authority[0] != '\0') { /* the account's own comes before all others */
+        fetch.authorities = order->secret->authority;
+        fetch.distrusts_system = true;
+    }
     do_fetch(&fetch);
 
     Pb__FetchReport report = PB__FETCH_REPORT__INIT;

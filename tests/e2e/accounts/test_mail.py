@@ -77,7 +77,7 @@ def test_a_wrong_password_is_named_and_can_be_put_right(home, mailbox):
     mailbox.deliver(letter("Hello"))
     assert add_mail(home, mailbox, password="wrong", status=1)["problem"]["code"] == "login"
     assert "app password" in home.run("accounts", "list").stdout
-    assert "Failing     | school has never been fetched" in home.run("today").stdout
+    assert "Failing          | school has never been fetched" in home.run("today").stdout
     home.run("accounts", "password", "school", input=PASSWORD + "\n")
     assert subjects(home.state) == ["Hello"]
 
@@ -153,7 +153,7 @@ def test_a_restored_account_is_behind_and_keeps_its_name(home, mailbox):
     add_mail(home, mailbox)
     home.run("backup", home.root / "backup")
     assert "airlock accounts" in home.run("restore", home.root / "backup").stdout
-    assert "Behind      | school" in home.run("today").stdout
+    assert "Behind           | school" in home.run("today").stdout
     again = "accounts", "add", "mail", "school", "other", "--host", "localhost:1"
     assert "has that name" in home.run(*again, status=2).stderr
     sync(home)

@@ -125,7 +125,7 @@ CHAT = """
     router.add_watch router.list_watches router.end_watch router.watch_news_told web_machine
     begin_today fetch_today failing_accounts attached_files attach holding find_fields
     scratch_file save moves_were_told edit review audit settings health send_file
-    unread_files import_chats"""
+    unread_files import_chats account"""
 EVERYONE = {"fetch", "failed"}
 
 

@@ -44,11 +44,31 @@ bool account_set_password(const char *name, const char *password, struct arena *
     if (!load(name, &account, &secret, arena, err))
         return false;
     if (account->user[0] == '\0')
-        return fail(err, ERR_USAGE, "That calendar has no login. To give it one, add it again.");
+        return fail(
+            err, ERR_USAGE,
+            "That calendar has no login. Give it one under Settings, or add it with --user USER.");
     if (!wish_check_password(password, err))
         return false;
     secret->password = password;
     return account_store(account, secret, err);
+}
+
+bool account_change(const struct account_wish *wish, const char *password, struct arena *arena,
+                    struct error *err)
+{
+    Pb__Account *account;
+    Pb__AccountSecret *secret;
+    if (!load(wish->name, &account, &secret, arena, err))
+        return false;
+    struct new_account changed = { *account, *secret };
+    if (!wish_change(wish, &changed, arena, err))
+        return false;
+    if (password != NULL)
+        changed.secret.password = password;
+    bool is_other_mailbox = wish->host != NULL || wish->user != NULL;
+    if (account->kind == PB__ACCOUNT__KIND__MAIL && is_other_mailbox)
+        return account_add(&changed, err);
+    return account_store(&changed.account, &changed.secret, err);
 }
 
 bool account_follow(const char *name, const char *host, struct arena *arena, struct error *err)
@@ -149,7 +169,7 @@ static void put_mail_news(struct buf *out, const Pb__Account *account, const Pb_
 }
 
 const char *account_news(const Pb__Account *account, const Pb__FetchState *state,
-                         struct arena *arena)
+                         const char *trouble, struct arena *arena)
 {
     struct buf out = { 0 };
     if (state->fetched != 0)
@@ -159,8 +179,12 @@ const char *account_news(const Pb__Account *account, const Pb__FetchState *state
     bool has_counts = state->fetched != 0 || state->messages > 0;
     if (account->kind == PB__ACCOUNT__KIND__MAIL && has_counts)
         put_mail_news(&out, account, state, arena);
+    if (account->kind == PB__ACCOUNT__KIND__CALENDAR && has_counts)
+        buf_printf(&out, "Local can read %s.\n", counted(state->events, "event", arena));
+    if (state->problem == FETCH_PROBLEM(LOGIN))
+        buf_printf(&out, "Login: %s\n", escape_line(account->user, arena));
     if (state->problem != FETCH_PROBLEM(NO_PROBLEM))
-        buf_printf(&out, "%s\n", account_trouble(state));
+        buf_printf(&out, "%s\n", trouble);
     if (state->detail[0] != '\0')
         buf_printf(&out, "(%s)\n", escape_line(state->detail, arena));
     return arena_take(arena, &out);

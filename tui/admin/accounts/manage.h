@@ -9,6 +9,9 @@ extern const char account_remove_warning[];
 MUST_CHECK bool account_add(const struct new_account *wanted, struct error *err);
 MUST_CHECK bool account_set_password(const char *name, const char *password, struct arena *arena,
                                      struct error *err);
+/* See wish_change(). `password` may be NULL. With another server or user, mail is fetched anew. */
+MUST_CHECK bool account_change(const struct account_wish *wish, const char *password,
+                               struct arena *arena, struct error *err);
 /* Moves a calendar to where its server last pointed, if that is at `host`. */
 MUST_CHECK bool account_follow(const char *name, const char *host, struct arena *arena,
                                struct error *err);
@@ -22,8 +25,9 @@ MUST_CHECK bool account_remove(const char *name, struct arena *arena, struct err
 
 /* "mail from imap.example.org" */
 NEVER_NULL const char *account_source(const Pb__Account *account, struct arena *arena);
-/* Lines that say what was fetched, what was left out, and what is wrong. They are escaped. */
+/* Lines that say what was fetched, what was left out, and `trouble` if there is any. They are
+ * escaped. */
 NEVER_NULL const char *account_news(const Pb__Account *account, const Pb__FetchState *state,
-                                    struct arena *arena);
+                                    const char *trouble, struct arena *arena);
 
 #endif

@@ -70,8 +70,9 @@ const char *provider_host(const char *address, struct error *err)
         needs_oauth(domain, err);
     else if (is_among(domain, without_imap))
         error_set(err, ERR_POLICY,
-                  "That provider has no IMAP server. If it has a bridge program, name that with "
-                  "--host. Otherwise have it forward your mail to another provider.",
+                  "That provider has no IMAP server. If it has a bridge program, use the command "
+                  "`airlock accounts add` with --host. Otherwise have it forward your mail to "
+                  "another provider.",
                   domain);
     else
         error_set(err, ERR_NOT_FOUND,

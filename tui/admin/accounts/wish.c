@@ -13,7 +13,7 @@
 #define HOST_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-._" DIGITS
 #define AUTHORITY_MAX (512 * KIB)
 
-enum { IMAP_PORT = 143, HTTPS_PORT = 443, IMAPS_PORT = 993, PORT_MAX = 65535 };
+enum { IMAP_PORT = 143, HTTPS_PORT = 443, PORT_MAX = 65535 };
 enum { USUAL_DAYS = 365, DAYS_MAX = 15000, SECONDS_PER_DAY = 86400 };
 enum { USUAL_MEGABYTES = 40, MEGABYTES_MAX = 500 };
 enum { LINE_BYTES = 400, URL_BYTES = 8192 };
@@ -215,4 +215,44 @@ bool wish_check(const struct account_wish *wish, struct new_account *out, struct
     if (wish->authority_file == NULL)
         return true;
     return take_authority(wish->authority_file, &out->secret, arena, err);
+}
+
+/* STARTTLS, if it was asked for, stays with the port that it was asked for. */
+static bool change_server(const char *server, Pb__Account *account, struct arena *arena,
+                          struct error *err)
+{
+    uint32_t old_port = account->port;
+    account->port = IMAPS_PORT;
+    if (!take_server(slice_of(server), account, arena, err))
+        return false;
+    if (account->port != old_port)
+        account->starttls = account->port == IMAP_PORT;
+    return provider_takes_passwords(account->host, err);
+}
+
+bool wish_change(const struct account_wish *wish, struct new_account *changed, struct arena *arena,
+                 struct error *err)
+{
+    Pb__Account *account = &changed->account;
+    const char *old_host = account->host;
+    if (wish->host != NULL && !change_server(wish->host, account, arena, err))
+        return false;
+    if (account->kind == PB__ACCOUNT__KIND__CALENDAR && wish->address != NULL) {
+        if (!check_calendar(wish, changed, arena, err))
+            return false;
+        account->user = "";
+        changed->secret.password = "";
+        changed->secret.moved = NULL;
+    }
+    if (strcasecmp(account->host, old_host) != 0) { /* they were meant for that host alone */
+        changed->secret.password = "";
+        changed->secret.authority = "";
+    }
+    if (wish->user != NULL && !take_user(wish, account, err))
+        return false;
+    if (!take_number(wish->megabytes, MEGABYTES_MAX, &account->megabytes))
+        return fail(err, ERR_USAGE, "The limit is a number of megabytes, from 1 to 500.");
+    if (wish->authority_file == NULL)
+        return true;
+    return take_authority(wish->authority_file, &changed->secret, arena, err);
 }

@@ -4,6 +4,8 @@
 
 #include "ipc/accounts.h"
 
+enum { IMAPS_PORT = 993 };
+
 /* What was not given is NULL. */
 struct account_wish {
     Pb__Account__Kind kind;
@@ -26,6 +28,9 @@ MUST_CHECK bool wish_check_name(const char *name, struct arena *arena, struct er
 /* Fills in all but the password. */
 MUST_CHECK bool wish_check(const struct account_wish *wish, struct new_account *out,
                            struct arena *arena, struct error *err);
+/* Changes what the wish gives of an account's server, address, user, limit and authority. */
+MUST_CHECK bool wish_change(const struct account_wish *wish, struct new_account *changed,
+                            struct arena *arena, struct error *err);
 MUST_CHECK bool wish_check_password(const char *password, struct error *err);
 MUST_CHECK bool wish_check_host(const char *host, struct error *err);
 

@@ -22,7 +22,7 @@ static json_t *problem_as_json(const Pb__FetchState *state, struct arena *arena)
         return json_null();
     const char *code =
         codec_enum_name(&pb__fetch_state__problem__descriptor, state->problem, '_', arena);
-    return json_pack("{ss ss ss}", "code", code, "message", account_trouble(state), "detail",
+    return json_pack("{ss ss ss}", "code", code, "message", account_trouble(state, arena), "detail",
                      state->detail);
 }
 
@@ -54,7 +54,8 @@ static void describe(struct invocation *call, const Pb__Account *account,
     json_array_append_new(json_object_get(call->result, "accounts"), item);
 
     say(call, "%s: %s\n", escape_line(account->name, arena), account_source(account, arena));
-    struct slice news = slice_of(account_news(account, state, arena));
+    struct slice news =
+        slice_of(account_news(account, state, account_trouble(state, arena), arena));
     struct slice line;
     while (slice_split(&news, '\n', &line))
         say(call, "  %.*s\n", (int)line.len, line.ptr);

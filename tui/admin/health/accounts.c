@@ -16,7 +16,7 @@ static void check_account(struct health *health, const char *name)
     if (state->problem != FETCH_PROBLEM(NO_PROBLEM)) {
         check.state = HEALTH_WARNING;
         check.words = "An account is not up to date.";
-        check.fix = account_trouble(state);
+        check.fix = account_trouble(state, health->arena);
         if (state->detail[0] != '\0')
             check.detail = arena_printf(health->arena, "%s: %s", name, state->detail);
     } else if (state->fetched == 0) {
