@@ -42,7 +42,7 @@ def test_events_and_mail_are_listed_with_no_model(home, local_model):
         assert [mail["subject"] for mail in today["mail"]] == ["Museum trip", "Newsletter"]
         assert today["gaps"] == ["The calendar cut.ics could not be read."]
     clock = datetime.fromisoformat(swimming["start"]).astimezone(ZoneInfo(zone))
-    assert f"{clock:%a}   {clock:%H:%M} | Swimming" in home.run("today").stdout
+    assert f"{clock.strftime('%a %-d %b'):10} {clock:%H:%M} | Swimming" in home.run("today").stdout
     assert not local_model.completions
 
 

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "tui/kit/dialog.h"
+#include "tui/talk/stored_watches.h"
 #include "tui/talk/unsent.h"
 
 const char *chat_id(const struct chat *chat)
@@ -111,6 +112,7 @@ static bool try_open(struct chat *chat, const char *id, struct error *err)
     }
     editor_set(&chat->prompt, unsent_load(id, &chat->arena));
     chat_read_attached(chat);
+    stored_watches_mark_read(chat->transcript.client, id, &chat->arena);
     watch_if_busy(chat);
     return true;
 }

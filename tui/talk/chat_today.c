@@ -2,6 +2,7 @@
 #include <time.h>
 
 #include "tui/kit/dialog.h"
+#include "tui/kit/errand.h"
 #include "tui/kit/phrases.h"
 #include "tui/talk/chat.h"
 #include "tui/talk/stored_watches.h"
@@ -9,12 +10,15 @@
 enum { POLL_MS = 30, READING_COLUMNS = 110, POINTER_COLUMNS = 2 };
 enum { SELECTED_ROWS = 8, UNSELECTED_ROWS = 2 };
 
+/* What a line was chosen for. */
+enum purpose { TO_ASK, TO_READ, TO_MEND };
+
 struct day_screen {
     struct view view;
     struct today today;
     int selected, top, page;
     const struct today_line *chosen;
-    bool only_to_read;
+    enum purpose purpose;
 };
 
 /* One row of the page. */
@@ -107,7 +111,7 @@ static void draw(struct view *view, struct area area)
 
     struct rows selected = { 0 };
     struct area selected_area = list;
-    for (int y = 0; y < list.height && screen->top + y < (int)all.count; y++) {
+    for (int y = 0; y < list.height && (size_t)screen->top + (size_t)y < all.count; y++) {
         struct day_row row = all.items[screen->top + y];
         if (row.line >= 0)
             screen->today.lines[row.line]->was_shown = true;
@@ -154,6 +158,17 @@ static bool has_answer(const struct view *view)
     return has_line(view) && screen->today.lines[screen->selected]->conversation != NULL;
 }
 
+static bool is_account(const struct view *view)
+{
+    const struct day_screen *screen = (const struct day_screen *)view;
+    return has_line(view) && screen->today.lines[screen->selected]->account != NULL;
+}
+
+static bool is_other_line(const struct view *view)
+{
+    return has_line(view) && !is_account(view);
+}
+
 static void ask(struct view *view)
 {
     struct day_screen *screen = (struct day_screen *)view;
@@ -163,14 +178,22 @@ static void ask(struct view *view)
 
 static void read_answer(struct view *view)
 {
-    ((struct day_screen *)view)->only_to_read = true;
+    ((struct day_screen *)view)->purpose = TO_READ;
+    ask(view);
+}
+
+static void mend(struct view *view)
+{
+    ((struct day_screen *)view)->purpose = TO_MEND;
     ask(view);
 }
 
 static const struct action actions[] = {
-    { K_ENTER, NULL, "Ask Local", "Ask Local about this line", ask, has_line },
+    { K_ENTER, NULL, "Ask Local", "Ask Local about this line", ask, is_other_line },
+    { K_ENTER, NULL, "Fix it", "Open this account", mend, is_account },
     { K_ESCAPE, NULL, "Back", "Go back to the chat", view_close, NULL },
     { 'r', NULL, "Read", "Read the watch's whole answer", read_answer, has_answer },
+    { 'a', NULL, "Ask Local", "Ask Local about this account", ask, is_account },
     { 0 },
 };
 
@@ -216,7 +239,12 @@ void chat_today(struct view *view)
     view_run(app, &screen.view, &type);
     if (!today_mark_told(&screen.today, app->client, &err))
         app_notice(app, WARNING "%s", err.message);
-    if (screen.chosen != NULL)
-        follow_choice(chat, screen.chosen, screen.only_to_read);
+    if (screen.purpose == TO_MEND) {
+        const char *name = screen.chosen->account->name;
+        errand_ask(app, MONITOR(ACCOUNT, account, TEXT(name)), &chat->arena);
+        chat_read_settings(chat);
+    } else if (screen.chosen != NULL) {
+        follow_choice(chat, screen.chosen, screen.purpose == TO_READ);
+    }
     today_free(&screen.today);
 }

@@ -1,15 +1,17 @@
 #include "tui/talk/glance.h"
 
+#include <limits.h>
 #include <string.h>
 #include <time.h>
 
 #include "base/clock.h"
 #include "tui/kit/escape.h"
+#include "tui/kit/phrases.h"
 #include "tui/talk/inert_rows.h"
 #include "tui/talk/stored_watches.h"
 
 enum { POLL_MS = 30, LOOK_EVERY_MS = 5000, STALE_SECONDS = 300 };
-enum { LABEL_COLUMNS = 11, GUTTER_COLUMNS = 3, READING_COLUMNS = 110 };
+enum { GUTTER_COLUMNS = 3, READING_COLUMNS = 110 };
 
 /* A number that differs whenever the page may. 0 if there is nothing to make a page of. */
 static uint64_t state_of(const Pb__StoredWatches *watches, struct arena *arena)
@@ -102,43 +104,66 @@ static void add_text(struct rows *rows, const char *untrusted_text, const char *
 
 struct rows today_line_rows(const struct today_line *line, int most, int width, struct arena *frame)
 {
-    int text_columns = width - LABEL_COLUMNS - GUTTER_COLUMNS;
+    const char *label = line->label;
+    int label_columns = TODAY_LABEL_COLUMNS;
+    if (width < NARROW_COLUMNS) {
+        label = line->short_label;
+        label_columns = TODAY_SHORT_LABEL_COLUMNS;
+    }
+    const char *untrusted_more = line->untrusted_more;
+    if (line->account != NULL) /* here a key leads to the cure */
+        untrusted_more = line->account->cause;
+    int text_columns = width - label_columns - GUTTER_COLUMNS;
     struct rows text = { 0 };
     add_text(&text, line->untrusted_text, PLAIN, larger(1, most / 2), text_columns, frame);
     if (text.count == 0)
         rows_add(&text, frame, "%s", "");
-    if (line->untrusted_more[0] != '\0')
-        add_text(&text, line->untrusted_more, DIM, most - (int)text.count, text_columns, frame);
+    if (untrusted_more[0] != '\0')
+        add_text(&text, untrusted_more, DIM, most - (int)text.count, text_columns, frame);
     const char *style = PLAIN;
     if (line->is_trouble)
         style = TROUBLE;
     else if (line->watch != NULL)
         style = WARNING;
     struct rows rows = { 0 };
-    const char *label = line->label;
     for (size_t i = 0; i < text.count; i++) {
-        rows_add(&rows, frame, "%s%-*s " GUTTER "%s", style, LABEL_COLUMNS, label, text.items[i]);
+        rows_add(&rows, frame, "%s%-*s " GUTTER "%s", style, label_columns, label, text.items[i]);
         label = "";
     }
     return rows;
 }
 
-/* The parts take a line each in turn, so that a full calendar leaves room for the mail. */
+static int count_lines(const struct today *today, enum today_part part)
+{
+    int count = 0;
+    for (size_t i = 0; i < today->count; i++)
+        if (today->lines[i]->part == part)
+            count++;
+    return count;
+}
+
+/* Who gets the rows, in order. One line tells that a watch or an account needs a look. Then no
+ * event gives way to mail, in which adverts come last. */
 static void share_rows(const struct today *today, int room, int shares[static TODAY_PARTS])
 {
-    int counts[TODAY_PARTS] = { 0 };
-    for (size_t i = 0; i < today->count; i++)
-        counts[today->lines[i]->part]++;
-    for (int round = 0; round < (int)today->count; round++) {
-        for (enum today_part part = 0; part < TODAY_PARTS; part++) {
-            int needed = 1;
-            if (round == 0) /* for its heading */
-                needed = 2;
-            if (shares[part] == round && round < counts[part] && needed <= room) {
-                shares[part]++;
-                room -= needed;
-            }
-        }
+    static const struct {
+        enum today_part part;
+        int most;
+    } claims[] = {
+        { TODAY_WATCHES, 1 },       { TODAY_ACCOUNTS, 1 },       { TODAY_EVENTS, INT_MAX },
+        { TODAY_WATCHES, INT_MAX }, { TODAY_ACCOUNTS, INT_MAX }, { TODAY_MAIL, INT_MAX },
+    };
+    for (size_t i = 0; i < COUNT(claims); i++) {
+        enum today_part part = claims[i].part;
+        int heading = 0;
+        if (shares[part] == 0)
+            heading = 1;
+        int wanted = smaller(claims[i].most, count_lines(today, part)) - shares[part];
+        int given = smaller(wanted, room - heading);
+        if (given <= 0)
+            continue;
+        shares[part] += given;
+        room -= heading + given;
     }
 }
 
@@ -151,7 +176,9 @@ static void add_part(struct rows *rows, struct today *today, enum today_part par
         struct today_line *line = today->lines[i];
         if (line->part != part)
             continue;
-        rows_add(rows, frame, "%s", today_line_rows(line, 1, width, frame).items[0]);
+        struct rows one = today_line_rows(line, 1, width, frame);
+        if (one.count > 0)
+            rows_add(rows, frame, "%s", one.items[0]);
         line->was_shown = line->is_trouble;
         share--;
     }
@@ -182,7 +209,14 @@ bool glance_draw(struct glance *glance, struct app *app, struct area area)
     }
     if ((int)rows.count + 1 < area.height)
         rows_add(&rows, frame, "%s", "");
-    if (unlisted > 0)
+    int unlisted_mail = count_lines(today, TODAY_MAIL) - shares[TODAY_MAIL];
+    if (unlisted_mail > 0 && unlisted > unlisted_mail)
+        rows_add(&rows, frame, BOLD "↓" DIM " shows %d more, and %s.", unlisted - unlisted_mail,
+                 counted((uint64_t)unlisted_mail, "message", frame));
+    else if (unlisted_mail > 0)
+        rows_add(&rows, frame, BOLD "↓" DIM " shows %s.",
+                 counted((uint64_t)unlisted_mail, "more message", frame));
+    else if (unlisted > 0)
         rows_add(&rows, frame, BOLD "↓" DIM " shows %d more, and asks Local.", unlisted);
     else
         rows_add(&rows, frame, BOLD "↓" DIM " picks a line to ask Local about.");

@@ -18,7 +18,8 @@ struct glance {
 void glance_update(struct glance *glance, struct client *client, bool in_sight);
 /* False, with nothing drawn, if there is nothing to say. */
 bool glance_draw(struct glance *glance, struct app *app, struct area area);
-/* A trouble that was shown is not shown again. A changed answer is, until the page is opened. */
+/* A trouble that was shown is not shown again. A changed answer is, until it or the page is
+ * opened. */
 void glance_leave(struct glance *glance, struct client *client);
 
 /* A line's label and text, on at most `most` rows. The screen of the whole page uses it too. */

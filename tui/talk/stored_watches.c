@@ -105,6 +105,23 @@ json_t *stored_watch_as_json(const Pb__StoredWatch *watch)
     return object;
 }
 
+void stored_watches_mark_read(struct client *client, const char *id, struct arena *arena)
+{
+    struct error stays_news;
+    const Pb__StoredWatches *watches = stored_watches_fetch(client, arena, &stays_news);
+    for (size_t i = 0; watches != NULL && i < watches->n_items; i++) {
+        Pb__WatchRun *run = watches->items[i]->answered;
+        if (run == NULL || run->told || strcmp(run->conversation, id) != 0)
+            continue;
+        Pb__WatchNews news = PB__WATCH_NEWS__INIT;
+        news.records = &run->record;
+        news.n_records = 1;
+        if (!client_call(client, REQUEST(WATCH_NEWS_TOLD, watch_news_told, &news), arena,
+                         &stays_news))
+            return;
+    }
+}
+
 static bool came_from(const Pb__StoredWatch *watch, const char *id)
 {
     if (strcmp(watch->source, id) == 0 || strcmp(watch->id, id) == 0)

@@ -18,6 +18,9 @@ NEVER_NULL const char *stored_watch_plan(const Pb__StoredWatch *watch, struct ar
 NEVER_NULL const char *stored_watch_last_run(const Pb__StoredWatch *watch, struct arena *arena);
 json_t *stored_watch_as_json(const Pb__StoredWatch *watch);
 
+/* If that conversation has a watch's latest answer, the answer is news no longer. */
+void stored_watches_mark_read(struct client *client, const char *id, struct arena *arena);
+
 /* For forgetting a conversation or a draft: a line on the watches that came from it, or "". */
 NEVER_NULL const char *stored_watches_going_on(struct client *client, const char *id,
                                                struct arena *arena);

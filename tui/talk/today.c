@@ -73,6 +73,7 @@ static struct today_line *add_line(struct today *today, enum today_part part, co
     struct today_line *line = arena_alloc(&today->arena, sizeof *line);
     line->part = part;
     line->label = label;
+    line->short_label = label;
     line->untrusted_text = untrusted_text;
     line->untrusted_more = "";
     ARENA_PUSH(&today->arena, today->lines, today->count, line);
@@ -162,9 +163,11 @@ static void add_account(struct today *today, const Pb__FailingAccount *account)
     if (account->fetched != 0)
         text = arena_printf(arena, "%s was last fetched on %s", account->name,
                             phrase_date(account->fetched, arena));
-    struct today_line *line = add_line(today, TODAY_ACCOUNTS, "Failing", text);
+    const char *label = "Failing";
     if (account->only_late)
-        line->label = "Behind";
+        label = "Behind";
+    struct today_line *line = add_line(today, TODAY_ACCOUNTS, label, text);
+    line->account = account;
     line->untrusted_more = account->trouble;
     ask_about_words(today, line, "An account that Airlock fetches");
 }
@@ -177,36 +180,47 @@ static struct tm local_parts(int64_t seconds)
     return parts;
 }
 
-/* The page spans a week at most, so the name of the day is enough. */
-static const char *day_label(int64_t seconds, struct arena *arena)
+/* "Wed 6 Jan". A narrow window has room for only two of the three: "Wed 6" for what is to come, and
+ * "6 Jan" for what is past. */
+static void label_with_day(struct today_line *line, int64_t seconds, struct arena *arena)
 {
     struct tm parts = local_parts(seconds);
-    if (parts.tm_yday == local_parts(time(NULL)).tm_yday)
-        return "Today";
-    char name[16] = "";
-    strftime(name, sizeof name, "%a", &parts);
-    return arena_strdup(arena, name);
+    if (parts.tm_yday == local_parts(time(NULL)).tm_yday) {
+        line->label = "Today";
+        line->short_label = "Today";
+        return;
+    }
+    char weekday[16] = "";
+    char month[16] = "";
+    strftime(weekday, sizeof weekday, "%a", &parts);
+    strftime(month, sizeof month, "%b", &parts);
+    line->label = arena_printf(arena, "%s %d %s", weekday, parts.tm_mday, month);
+    if (seconds < time(NULL))
+        line->short_label = arena_printf(arena, "%d %s", parts.tm_mday, month);
+    else
+        line->short_label = arena_printf(arena, "%s %d", weekday, parts.tm_mday);
 }
 
-static const char *time_label(int64_t seconds, struct arena *arena)
+static void label_with_time(struct today_line *line, int64_t seconds, struct arena *arena)
 {
     struct tm parts = local_parts(seconds);
-    return arena_printf(arena, "%-5s %02d:%02d", day_label(seconds, arena), parts.tm_hour,
-                        parts.tm_min);
+    const char *clock = arena_printf(arena, "%02d:%02d", parts.tm_hour, parts.tm_min);
+    label_with_day(line, seconds, arena);
+    line->label = arena_printf(arena, "%-10s %s", line->label, clock);
+    line->short_label = arena_printf(arena, "%-6s %s", line->short_label, clock);
 }
 
 static void add_event(struct today *today, const Pb__DayEvent *event)
 {
     struct arena *arena = &today->arena;
     bool has_begun = event->start <= time(NULL);
-    const char *label = time_label(event->start, arena);
+    struct today_line *line = add_line(today, TODAY_EVENTS, "Now", event->title);
     if (event->all_day && has_begun)
-        label = "Today";
+        label_with_day(line, time(NULL), arena);
     else if (event->all_day)
-        label = day_label(event->start, arena);
-    else if (has_begun)
-        label = "Now";
-    struct today_line *line = add_line(today, TODAY_EVENTS, label, event->title);
+        label_with_day(line, event->start, arena);
+    else if (!has_begun)
+        label_with_time(line, event->start, arena);
     line->untrusted_more = event->place;
     const char *last_day = phrase_date(event->end - 1, arena);
     if (event->end > event->start && strcmp(last_day, phrase_date(event->start, arena)) != 0)
@@ -232,7 +246,8 @@ static void add_mail(struct today *today, const Pb__DayMail *mail)
     if (subject[0] == '\0')
         subject = "No subject";
     const char *text = arena_printf(arena, "%s (%.*s)", subject, (int)name.len, name.ptr);
-    struct today_line *line = add_line(today, TODAY_MAIL, time_label(mail->time, arena), text);
+    struct today_line *line = add_line(today, TODAY_MAIL, "", text);
+    label_with_time(line, mail->time, arena);
     line->question = "What does this mail say, and is there anything I need to do?";
     line->source = mail->source;
 }

@@ -8,15 +8,21 @@
 enum today_part { TODAY_WATCHES, TODAY_ACCOUNTS, TODAY_EVENTS, TODAY_MAIL, TODAY_PARTS };
 extern const char *const today_headings[TODAY_PARTS];
 
+/* The most columns that a label takes. */
+enum { TODAY_LABEL_COLUMNS = 16, TODAY_SHORT_LABEL_COLUMNS = 12 };
+
 struct today_line {
     enum today_part part;
-    const char *label; /* our own words: when it is, or what happened */
+    const char *label;       /* our own words: when it is, or what happened */
+    const char *short_label; /* the same, for a narrow window */
     const char *untrusted_text, *untrusted_more;
     bool is_trouble;
 
     /* To ask Local about it: in that conversation if there is one, and else with that source. */
     const char *question, *conversation;
     Pb__Source *source;
+
+    const Pb__FailingAccount *account; /* or NULL */
 
     /* Only for a watch. */
     const Pb__StoredWatch *watch;

@@ -12,6 +12,8 @@
 
 enum { POLL_MS = 5 };
 
+#define INDENT "                   " /* as far as the bar after a label */
+
 static json_t *strings_as_json(const char *const *items, size_t count)
 {
     json_t *list = json_array();
@@ -85,13 +87,14 @@ static json_t *today_as_json(const struct today *today)
 static void print_line(const struct invocation *call, const struct today_line *line)
 {
     struct arena *arena = call->arena;
-    struct margin below = { "              | ", "              | " };
-    struct margin labelled = { arena_printf(arena, "  %-11s | ", line->label), below.rest };
+    struct margin below = { INDENT "| ", INDENT "| " };
+    struct margin labelled = { arena_printf(arena, "  %-*s | ", TODAY_LABEL_COLUMNS, line->label),
+                               below.rest };
     say_quoted(call, labelled, inert_line(line->untrusted_text, arena));
     if (line->untrusted_more[0] != '\0')
         say_quoted(call, below, inert_line(line->untrusted_more, arena));
     if (line->conversation != NULL)
-        say(call, "              airlock show %s\n", line->conversation);
+        say(call, INDENT "airlock show %s\n", line->conversation);
 }
 
 static void print_part(const struct invocation *call, struct today *today, enum today_part part)
