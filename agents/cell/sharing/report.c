@@ -53,6 +53,15 @@ static bool leads_outside(const char *link, const Pb__FileGroup *folders)
     return true;
 }
 
+static void add_readable(struct group *group, const char *path, Pb__FileGroup *folders,
+                         struct arena *arena)
+{
+    add(group, path, "", arena);
+    for (size_t i = 0; i < folders->n_files; i++)
+        if (path_within(path, folders->files[i]->path))
+            folders->files[i]->readable++;
+}
+
 /* Takes the next state off the list. */
 static int next_state(struct slice *untrusted_states)
 {
@@ -93,7 +102,7 @@ void report_fill(Pb__FilesReport *report, const struct survey *survey,
         if (entry_is_shared_file(entry)) {
             int untrusted_state = next_state(&untrusted_states);
             if (untrusted_state == FILE_INDEXED || untrusted_state >= FILE_PENDING)
-                add(&readable, entry->path, "", arena);
+                add_readable(&readable, entry->path, report->folders, arena);
             else
                 add_unreadable(&unreadable, entry->path, untrusted_state, arena);
         } else if (entry->withholding != SHOWN) {

@@ -43,6 +43,9 @@ def test_only_a_whole_calendar_replaces_the_last(home, authority, feeds):
     feeds.pages["/s3cret/basic.ics"] = page(calendar("歯医者"))
     assert "s3cret" not in home.run("accounts", "sync").stdout
     assert "歯医者" in stored.read_text()
+    listed = home.run("files").stdout
+    assert "Your calendar: family (1 file)" in listed and "family.ics" not in listed
+    assert [file["path"] for file in home.json("files")["readable"]] == [str(stored)]
     assert files_holding(home, "s3cret") == ["secrets/account-family"]
 
 
@@ -68,6 +71,18 @@ def test_the_systems_authorities_are_trusted(home, authority, feeds):
     feeds.pages["/feed"] = page(calendar("Dentist"))
     added = home.json("accounts", "add", "calendar", "a", f"{feeds.url}/feed", status=1)
     assert added["accounts"][0]["problem"]["code"] == "certificate" and feeds.seen == []
+    hashed = home.root / "authorities"
+    hashed.mkdir()
+    (hashed / "5ad8a5d6.0").symlink_to(authority.file)
+    for name, place, code in [
+        ("SSL_CERT_FILE", authority.file, None),
+        ("SSL_CERT_DIR", hashed, None),
+        ("SSL_CERT_FILE", hashed / "missing", "not_started"),
+        ("SSL_CERT_DIR", home.folder, "certificate"),
+    ]:
+        home.env[name] = str(place)
+        assert (sync(home, status=None)["problem"] or {}).get("code") == code
+        del home.env[name]
     program, home.program = home.program, home.root / "airlock-with-our-authority"
     mounts = f"--dev-bind / / --ro-bind {authority.file} /etc/ssl/certs/ca-certificates.crt"
     home.program.write_text(f'#!/bin/sh\nexec bwrap {mounts} {program} "$@"\n')

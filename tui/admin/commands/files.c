@@ -2,6 +2,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/fetched.h"
+#include "base/files.h"
 #include "base/paths.h"
 #include "base/pdf_passwords.h"
 #include "base/utf8.h"
@@ -13,6 +15,7 @@
 #include "tui/kit/escape.h"
 #include "tui/kit/file_list.h"
 #include "tui/kit/passphrase.h"
+#include "tui/kit/phrases.h"
 #include "tui/kit/quoted.h"
 
 enum { FILES_SHOWN = 20, HITS_MAX = 1000, QUERY_MAX = 1000 };
@@ -55,6 +58,53 @@ static void print_group(struct invocation *call, const char *title, const Pb__Fi
             option(call, "all") ? "" : "; see them with: airlock files --all");
 }
 
+static bool is_within_any(const char *path, struct string_list folders)
+{
+    for (size_t i = 0; i < folders.count; i++)
+        if (path_within(path, folders.items[i]))
+            return true;
+    return false;
+}
+
+static Pb__FileGroup *outside_of(const Pb__FileGroup *group, struct string_list folders,
+                                 struct arena *arena)
+{
+    Pb__FileGroup *rest = codec_new(&pb__file_group__descriptor, arena);
+    for (size_t i = 0; i < group->n_files; i++)
+        if (!is_within_any(group->files[i]->path, folders))
+            ARENA_PUSH(arena, rest->files, rest->n_files, group->files[i]);
+    return rest;
+}
+
+/* A person knows fetched mail by its account, and the names of its files would bury their own.
+ * So this prints a count for each account, and gives the report without them. */
+static Pb__FilesReport print_accounts(struct invocation *call, const Pb__FilesReport *report)
+{
+    struct arena *arena = call->arena;
+    struct string_list fetched = fetched_shown(arena);
+    if (fetched.count == 0)
+        return *report;
+    Pb__FilesReport rest = *report;
+    rest.folders = outside_of(report->folders, fetched, arena);
+    rest.readable = outside_of(report->readable, fetched, arena);
+    rest.folders->count = report->folders->count;
+    rest.readable->count = report->readable->count;
+    for (size_t i = 0; i < report->folders->n_files; i++) {
+        const Pb__FileNote *folder = report->folders->files[i];
+        if (!is_within_any(folder->path, fetched))
+            continue;
+        rest.folders->count--;
+        rest.readable->count -= folder->readable;
+        const char *noun = "file";
+        if (strcmp(basename(folder->path), FETCHED_MAIL) == 0)
+            noun = "message";
+        say(call, "%s (%s)\n", escape_line(fetched_origin(folder->path, arena), arena),
+            counted(folder->readable, noun, arena));
+    }
+    say(call, "\n");
+    return rest;
+}
+
 static void print_files(struct invocation *call, const Pb__FilesReport *report)
 {
     const struct {
@@ -70,7 +120,7 @@ static void print_files(struct invocation *call, const Pb__FilesReport *report)
     for (size_t i = 0; i < COUNT(groups); i++) {
         if (call->json)
             describe_group(call, groups[i].name, groups[i].group);
-        else if (report->folders->count > 0)
+        else if (report->folders->count > 0 || groups[i].group->count > 0)
             print_group(call, groups[i].title, groups[i].group);
     }
     if (report->hidden->count > 0)
@@ -243,7 +293,10 @@ bool files_command(struct invocation *call, struct error *err)
     if (report == NULL)
         return false;
     if (update.query == NULL) {
-        print_files(call, report);
+        Pb__FilesReport shown = *report;
+        if (!call->json)
+            shown = print_accounts(call, report);
+        print_files(call, &shown);
         return true;
     }
     search(&update);
