@@ -111,7 +111,8 @@ static void draw(struct view *view, struct area area)
 
     struct rows selected = { 0 };
     struct area selected_area = list;
-    for (int y = 0; y < list.height && (size_t)screen->top + (size_t)y < all.count; y++) {
+    int in_sight = smaller(list.height, (int)all.count - screen->top);
+    for (int y = 0; all.items != NULL && y < in_sight; y++) {
         struct day_row row = all.items[screen->top + y];
         if (row.line >= 0)
             screen->today.lines[row.line]->was_shown = true;
