@@ -27,62 +27,50 @@ static const struct {
     [FILE_LOCK] = { FETCHED_FOLDER, "", ".lock" },
 };
 
-/* The account's own screen offers each cure as a choice, so it shows only the cause. */
-static const struct {
-    const char *cause, *cure;
-} troubles[] = {
-    [FETCH_PROBLEM(NO_PROBLEM)] = { .cause = "" },
-    [FETCH_PROBLEM(NOT_STARTED)] = { .cause = "The fetch could not begin.",
-                                     .cure = "Type /health, or run: airlock doctor" },
-    [FETCH_PROBLEM(
-        UNREACHABLE)] = { .cause = "The server could not be reached. Check your connection, and "
-                                   "the server's name." },
-    [FETCH_PROBLEM(
-        CERTIFICATE)] = { .cause = "The server's certificate did not pass the check, so no "
+static const char *const causes[] = {
+    [FETCH_PROBLEM(NO_PROBLEM)] = "",
+    [FETCH_PROBLEM(NOT_STARTED)] = "The fetch could not begin.",
+    [FETCH_PROBLEM(UNREACHABLE)] =
+        "The server could not be reached. Check your connection, and the server's name.",
+    [FETCH_PROBLEM(CERTIFICATE)] = "The server's certificate did not pass the check, so no "
                                    "password was sent. Check the server's name.",
-                          .cure = "For a server of your own, name its authority under Settings, "
-                                  "or add the account with --ca FILE." },
-    [FETCH_PROBLEM(
-        NO_ENCRYPTION)] = { .cause = "No encrypted connection could be made, so no password was "
-                                     "sent. Check the port." },
-    [FETCH_PROBLEM(
-        LOGIN)] = { .cause = "The server refused the login. It or the password may be mistyped. "
+    [FETCH_PROBLEM(NO_ENCRYPTION)] =
+        "No encrypted connection could be made, so no password was sent. Check the port.",
+    [FETCH_PROBLEM(LOGIN)] = "The server refused the login. It or the password may be mistyped. "
                              "Most providers also want an app password, not your usual one.",
-                    .cure = "Give it under Settings, or with: airlock accounts password NAME" },
-    [FETCH_PROBLEM(NEEDS_LOGIN)] = { .cause = "The calendar wants a user name and a password.",
-                                     .cure =
-                                         "Give them under Settings, or add it with --user USER." },
-    [FETCH_PROBLEM(NO_MAILBOX)] = { .cause = "The server has no mailbox of that name.",
-                                    .cure = "Remove the account, and add it with another." },
-    [FETCH_PROBLEM(
-        CUT_OFF)] = { .cause = "The fetch broke off before it was done. Nothing is lost, and the "
-                               "next one does the rest." },
-    [FETCH_PROBLEM(
-        DISK_FULL)] = { .cause = "The disk is full, or nearly, so fetching has stopped. Nothing "
-                                 "is lost. Free some space, and the next fetch does the rest." },
-    [FETCH_PROBLEM(
-        NOT_A_CALENDAR)] = { .cause = "What came was not a whole calendar, so it was not kept. "
-                                      "Use the address that your calendar gives for subscribing, "
-                                      "or the CalDAV address of one calendar." },
-    [FETCH_PROBLEM(
-        TOO_LARGE)] = { .cause = "The calendar is over its size limit, so it was not kept.",
-                        .cure = "Raise that under Settings, or remove it and add it with a "
-                                "higher --megabytes." },
-    [FETCH_PROBLEM(
-        MOVED)] = { .cause = "The calendar is now at another host, and Airlock does not go there "
-                             "unasked.",
-                    .cure = "If you trust it, follow it under Settings, or with: airlock "
-                            "accounts sync NAME --follow HOST" },
-    [FETCH_PROBLEM(
-        NO_MBSYNC)] = { .cause = "Fetching mail needs the program mbsync. Install the package "
-                                 "isync." },
-    [FETCH_PROBLEM(NOT_STORED)] = { .cause =
-                                        "What came could not be stored. Check that Airlock's state "
-                                        "folder is writable, and has room." },
-    [FETCH_PROBLEM(
-        REFUSED)] = { .cause = "The server did not give the calendar. Its address may be "
-                               "mistyped, or have changed.",
-                      .cure = "Correct it under Settings, or remove it and add it again." },
+    [FETCH_PROBLEM(NEEDS_LOGIN)] = "The calendar wants a user name and a password.",
+    [FETCH_PROBLEM(NO_MAILBOX)] = "The server has no mailbox of that name.",
+    [FETCH_PROBLEM(CUT_OFF)] =
+        "The fetch broke off before it was done. Nothing is lost, and the next one does the rest.",
+    [FETCH_PROBLEM(DISK_FULL)] = "The disk is full, or nearly, so fetching has stopped. Nothing is "
+                                 "lost. Free some space, and the next fetch does the rest.",
+    [FETCH_PROBLEM(NOT_A_CALENDAR)] =
+        "What came was not a whole calendar, so it was not kept. Use the address that your "
+        "calendar gives for subscribing, or the CalDAV address of one calendar.",
+    [FETCH_PROBLEM(TOO_LARGE)] = "The calendar is over its size limit, so it was not kept.",
+    [FETCH_PROBLEM(MOVED)] =
+        "The calendar is now at another host, and Airlock does not go there unasked.",
+    [FETCH_PROBLEM(NO_MBSYNC)] =
+        "Fetching mail needs the program mbsync. Install the package isync.",
+    [FETCH_PROBLEM(NOT_STORED)] = "What came could not be stored. Check that Airlock's state "
+                                  "folder is writable, and has room.",
+    [FETCH_PROBLEM(REFUSED)] =
+        "The server did not give the calendar. Its address may be mistyped, or have changed.",
+};
+
+/* The account's own screen offers these as choices, so it shows only the cause. */
+static const char *const cures[COUNT(causes)] = {
+    [FETCH_PROBLEM(NOT_STARTED)] = "Type /health, or run: airlock doctor",
+    [FETCH_PROBLEM(CERTIFICATE)] = "For a server of your own, name its authority under Settings, "
+                                   "or add the account with --ca FILE.",
+    [FETCH_PROBLEM(LOGIN)] = "Give it under Settings, or with: airlock accounts password NAME",
+    [FETCH_PROBLEM(NEEDS_LOGIN)] = "Give them under Settings, or add it with --user USER.",
+    [FETCH_PROBLEM(NO_MAILBOX)] = "Remove the account, and add it with another.",
+    [FETCH_PROBLEM(TOO_LARGE)] =
+        "Raise that under Settings, or remove it and add it with a higher --megabytes.",
+    [FETCH_PROBLEM(MOVED)] = "If you trust it, follow it under Settings, or with: airlock accounts "
+                             "sync NAME --follow HOST",
+    [FETCH_PROBLEM(REFUSED)] = "Correct it under Settings, or remove it and add it again.",
 };
 
 static const char *path_of(enum account_file file, const char *name)
@@ -167,12 +155,12 @@ Pb__FetchState *account_state(const char *name, struct arena *arena)
 
 const char *account_cause(const Pb__FetchState *state)
 {
-    return troubles[state->problem].cause;
+    return causes[state->problem];
 }
 
 const char *account_trouble(const Pb__FetchState *state, struct arena *arena)
 {
-    const char *cure = troubles[state->problem].cure;
+    const char *cure = cures[state->problem];
     if (cure == NULL)
         return account_cause(state);
     return arena_printf(arena, "%s %s", account_cause(state), cure);
