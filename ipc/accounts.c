@@ -61,15 +61,15 @@ static const char *const causes[] = {
 /* The account's own screen offers these as choices, so it shows only the cause. */
 static const char *const cures[COUNT(causes)] = {
     [FETCH_PROBLEM(NOT_STARTED)] = "Type /health, or run: airlock doctor",
-    [FETCH_PROBLEM(CERTIFICATE)] = "For a server of your own, name its authority under Settings, "
-                                   "or add the account with --ca FILE.",
+    [FETCH_PROBLEM(CERTIFICATE)] =
+        "For your own server, name its authority under Settings, or add it with --ca FILE.",
     [FETCH_PROBLEM(LOGIN)] = "Give it under Settings, or with: airlock accounts password NAME",
     [FETCH_PROBLEM(NEEDS_LOGIN)] = "Give them under Settings, or add it with --user USER.",
     [FETCH_PROBLEM(NO_MAILBOX)] = "Remove the account, and add it with another.",
     [FETCH_PROBLEM(TOO_LARGE)] =
         "Raise that under Settings, or remove it and add it with a higher --megabytes.",
-    [FETCH_PROBLEM(MOVED)] = "If you trust it, follow it under Settings, or with: airlock accounts "
-                             "sync NAME --follow HOST",
+    [FETCH_PROBLEM(MOVED)] =
+        "If you trust it, go to Settings, or run: airlock accounts sync NAME --follow HOST",
     [FETCH_PROBLEM(REFUSED)] = "Correct it under Settings, or remove it and add it again.",
 };
 
