@@ -9,7 +9,7 @@ import os
 import re
 import subprocess
 import zipfile
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -276,6 +276,18 @@ def test_the_format_follows_from_the_request(message, wish):
         assert pb.Document.Format.Name(found.document.format) == wish
     else:
         assert found.Wish.Name(found.wish) == wish
+
+
+def test_a_small_model_is_told_who_writes_to_whom_and_when(home, local_model):
+    (home.folder / "trip.eml").write_text(MAIL)
+    home.set("model.tools", "off")
+    for question, told in [
+        ("Reply that Mia may go on the museum trip", "reply to Oak School:"),
+        ("Put the museum trip in my calendar", "The details are what to bring"),
+        ("Write a letter about the museum trip", f"Date: {datetime.now(UTC):%-d %B %Y}"),
+    ]:
+        talk_about(home, local_model, say("Yes."), question=question)
+        assert told in local_model.completions[-1]["messages"][-1]["content"]
 
 
 def test_a_letter_of_today_gets_no_remark():

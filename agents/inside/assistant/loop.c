@@ -39,7 +39,8 @@ void loop_give_sources(struct loop *loop, struct sources sources)
     for (size_t i = 0; i < sources.count; i++)
         evidence_add(sources.items[i]);
     loop->found = prompt_for_sources(loop->task, sources, loop->arena);
-    question->text = prompt_for_question(loop->task, loop->found, question->text, loop->arena);
+    question->text =
+        prompt_for_question(loop->task, sources, loop->found, question->text, loop->arena);
 }
 
 /* Some models wrap the object in a string, and some leave it out. NULL if it is no object. */

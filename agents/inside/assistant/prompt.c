@@ -1,6 +1,7 @@
 #include "agents/inside/assistant/prompt.h"
 
 #include <string.h>
+#include <time.h>
 
 #include "agents/inside/assistant/wanted.h"
 #include "agents/inside/index/words.h"
@@ -10,9 +11,6 @@
 
 enum { FULL_HEADINGS = 3, RESULT_BYTES = 3000, SMALL_MODEL_RESULT_BYTES = 1200 };
 #define RESULT_HEADING "Worked out exactly by Airlock"
-#define MESSAGE_RULE                                                                               \
-    "The person will save your answer and send it. Write only that message, from the person, "     \
-    "with a greeting and a closing. Sign it [Your name]."
 
 static const char web[] =
     "You are the web side of Airlock, a household assistant. You can search %s and fetch pages. "
@@ -213,45 +211,116 @@ const char *prompt_for_sources(const Pb__Task *task, struct sources sources, str
     return arena_take(arena, &out);
 }
 
+static bool names_money(const char *text)
+{
+    static const char *const signs[] = { "£", "$", "€", "¥", "EUR", "CHF", "cost" };
+    for (size_t i = 0; i < COUNT(signs); i++)
+        if (strstr(text, signs[i]) != NULL)
+            return true;
+    return false;
+}
+
+/* A small model that is asked for a cost makes one up if there is none. */
+static const char *how_to_write_an_event(struct sources sources, struct arena *arena)
+{
+    const char *cost = "";
+    if (sources.count > 0 && names_money(sources.items[0]->text))
+        cost = "what it costs, ";
+    return arena_printf(arena,
+                        "The person will save your answer as a calendar entry. Write only six "
+                        "lines, which start with Title:, Date:, Start time:, End time:, Place: and "
+                        "Details:. The details are %swhat to bring and what to do before.",
+                        cost);
+}
+
+/* The name of whoever sent the best source, or NULL. It becomes a part of our instruction, so it
+ * must be as short as a name. */
+static const char *name_of_sender(struct sources sources, struct arena *arena)
+{
+    enum { NAME_BYTES_MAX = 30 };
+    if (sources.count == 0)
+        return NULL;
+    const char *sender = strstr(sources.items[0]->title, SENDER_START);
+    if (sender == NULL)
+        return NULL;
+    sender += strlen(SENDER_START);
+    sender += strspn(sender, "\"");
+    struct slice name = { sender, strcspn(sender, "\"<@:") };
+    if (sender[name.len] != '"' && sender[name.len] != '<')
+        return NULL;
+    name = slice_trim(name);
+    if (name.len == 0 || name.len > NAME_BYTES_MAX)
+        return NULL;
+    return arena_text(arena, name);
+}
+
+/* Unless it is told who writes to whom, a small model sends the mail again, or signs as the child.
+ */
+static const char *how_to_reply(struct sources sources, struct arena *arena)
+{
+    const char *name = name_of_sender(sources, arena);
+    if (name == NULL)
+        name = "its sender";
+    return arena_printf(arena,
+                        "The person got that mail from %s. Write only the person's reply to %s: a "
+                        "greeting, one or two sentences that say what the person asks you to say, "
+                        "and a closing signed [Your name].",
+                        name, name);
+}
+
+static const char *how_to_write_a_letter(const Pb__Task *task, struct arena *arena)
+{
+    char today[64] = "";
+    struct tm parts = { 0 };
+    if (strptime(task->today, "%A %Y-%m-%d", &parts) != NULL)
+        strftime(today, sizeof today, "%-d %B %Y", &parts);
+    return arena_printf(
+        arena,
+        "The person will print your answer and send it. Write only that short letter, from the "
+        "person, with a greeting, and a closing signed [Your name]. Start with this line: Date: %s",
+        today);
+}
+
 /* A small model is told what can be saved only when that is asked for, since each rule costs it
  * right answers. NULL for any other message. */
-static const char *what_to_write(const Pb__Task *task, const char *question, struct arena *arena)
+static const char *what_to_write(const Pb__Task *task, struct sources sources, const char *question,
+                                 struct arena *arena)
 {
     bool is_local_answer = task->side == PB__SIDE__LOCAL && task->kind == PB__TASK__KIND__ANSWER;
     if (!task->without_tools || !is_local_answer)
         return NULL;
     switch (wanted_by(question)) {
     case WANTS_AN_EVENT:
-        return "The person will save your answer as a calendar entry. Write only six lines, which "
-               "start with Title:, Date:, Start time:, End time:, Place: and Details:. The details "
-               "are what it costs, what to bring and what to do before.";
+        return how_to_write_an_event(sources, arena);
     case WANTS_A_LETTER:
-        return arena_printf(arena, MESSAGE_RULE " Its first line is today's date, %s.",
-                            task->today);
+        return how_to_write_a_letter(task, arena);
+    case WANTS_A_REPLY:
+        return how_to_reply(sources, arena);
     case WANTS_A_MAIL:
-        return MESSAGE_RULE;
+        return "The person will save your answer and send it. Write only that message, from the "
+               "person, with a greeting, and a closing signed [Your name].";
     default:
         return NULL;
     }
 }
 
 /* Unless it is told what to do at the very end, a small model goes on writing passages. */
-const char *prompt_for_question(const Pb__Task *task, const char *sources, const char *question,
-                                struct arena *arena)
+const char *prompt_for_question(const Pb__Task *task, struct sources sources, const char *passages,
+                                const char *question, struct arena *arena)
 {
-    const char *wanted = what_to_write(task, question, arena);
+    const char *wanted = what_to_write(task, sources, question, arena);
     if (wanted != NULL)
-        return arena_printf(arena, "%sThe person asks: %s\n%s", sources, question, wanted);
-    if (sources[0] == '\0')
+        return arena_printf(arena, "%sThe person asks: %s\n%s", passages, question, wanted);
+    if (passages[0] == '\0')
         return question;
     bool is_question =
-        slice_ends(slice_trim(slice_of(question)), "?") || strstr(sources, RESULT_HEADING) != NULL;
+        slice_ends(slice_trim(slice_of(question)), "?") || strstr(passages, RESULT_HEADING) != NULL;
     const char *lead = "The person's message";
     if (task->without_tools && is_question)
         lead = "Answer this question from the passages above, in a full sentence";
     else if (task->without_tools)
         lead = "Reply to this, with the help of the passages above";
-    return arena_printf(arena, "%s%s: %s", sources, lead, question);
+    return arena_printf(arena, "%s%s: %s", passages, lead, question);
 }
 
 const char *prompt_for_facts(const char *request, struct arena *arena)

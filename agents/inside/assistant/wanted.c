@@ -21,7 +21,8 @@ static const struct {
     { "make create", "event", WANTS_AN_EVENT },
     { writing, "letter complaint lettre carta", WANTS_A_LETTER },
     { "schreib schreibe", "brief beschwerde beschwerdebrief", WANTS_A_LETTER },
-    { writing, "reply email mail back antwort reponse respuesta correo", WANTS_A_MAIL },
+    { writing, "email mail correo", WANTS_A_MAIL },
+    { writing, "reply back antwort reponse respuesta", WANTS_A_REPLY },
     { "make create put give show list write turn erstelle mach mache fais cree haz crea",
       "table spreadsheet csv tabelle tableau tabla", WANTS_A_TABLE },
 };
@@ -66,7 +67,7 @@ static enum wanted wanted_in(const struct tokens *tokens)
     if (token_is(tokens, first, "what when where which who did have has is was wann quand cuando"))
         return WANTS_AN_ANSWER;
     if (token_is(tokens, first, "reply antworte reponds responde"))
-        return WANTS_A_MAIL;
+        return WANTS_A_REPLY;
     enum wanted thing = thing_in(tokens);
     if (thing != WANTS_AN_ANSWER)
         return thing;

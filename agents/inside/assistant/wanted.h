@@ -9,6 +9,7 @@ enum wanted {
     WANTS_AN_EVENT,
     WANTS_A_LETTER,
     WANTS_A_MAIL,
+    WANTS_A_REPLY,
     WANTS_A_TABLE,
     WANTS_A_CHANGE, /* to the answer before */
 };

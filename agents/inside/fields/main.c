@@ -60,9 +60,8 @@ static void find_events(const char *text, Pb__FoundFields *found, struct arena *
 static void find_wish(const char *request, Pb__FoundFields *found)
 {
     static const Pb__Document__Format formats[] = {
-        [WANTS_AN_EVENT] = PB__DOCUMENT__FORMAT__ICS,
-        [WANTS_A_LETTER] = PB__DOCUMENT__FORMAT__PDF,
-        [WANTS_A_MAIL] = PB__DOCUMENT__FORMAT__EML,
+        [WANTS_AN_EVENT] = PB__DOCUMENT__FORMAT__ICS, [WANTS_A_LETTER] = PB__DOCUMENT__FORMAT__PDF,
+        [WANTS_A_MAIL] = PB__DOCUMENT__FORMAT__EML,   [WANTS_A_REPLY] = PB__DOCUMENT__FORMAT__EML,
         [WANTS_A_TABLE] = PB__DOCUMENT__FORMAT__CSV,
     };
     enum wanted wanted = wanted_by(request);
