@@ -14,6 +14,8 @@ static void tell_saved(struct chat *chat, const struct saved *saved, const char 
 {
     struct arena *arena = &chat->arena;
     struct buf text = { 0 };
+    if (saved->warning != NULL && strcmp(next_step, NOTHING_SENT) == 0)
+        next_step = "It was not mailed."; /* but a cloud has it */
     buf_puts(&text, next_step);
     const Pb__Grounds *grounds = saved->answer != NULL ? saved->answer->grounds : NULL;
     if (grounds != NULL && grounds->n_unsupported > 0)
