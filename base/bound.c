@@ -11,7 +11,8 @@ static const struct bound_gap gaps[] = {
                        "Name the agent's folders in web.agent_programs, and clear "
                        "web.agent_root." },
     [SHARED_MODEL] = { "shared_model", "the two sides may use one model server",
-                       "Give the web side its own, and run: airlock config set model.shared off" },
+                       "Give Web its own model under /settings. Or name another server for it, "
+                       "and run: airlock config set model.shared off" },
     [NO_INTERLOCK] = { "no_interlock", "the two sides may run at the same time",
                        "Run: airlock config set interlock.enabled on" },
     [UNKNOWN] = { "unknown", "a setting joins the two sides", "Run: airlock doctor" },

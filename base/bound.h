@@ -14,6 +14,9 @@ NEVER_NULL const char *web_machine_name(const struct settings *settings);
 bool web_agent_has_copies(const struct settings *settings);
 bool web_model_has_copies(const struct settings *settings);
 
+/* What any gap means to a person. Its cause follows. */
+#define BOUND_GAP_WORDS "Local could pass secrets to Web without asking you"
+
 struct bound_gap {
     const char *id; /* as the log and JSON have it */
     const char *cause, *cure;

@@ -42,7 +42,7 @@ def test_doctor_fails_a_server_that_refuses_only_the_result_of_a_call(home, loca
         checks = {check["id"]: check for check in home.json("doctor", status=1)["checks"]}
     assert "failed when it was given the result" in checks["model.local"]["message"]
     assert "Bad history" in checks["model.local"]["detail"]
-    assert checks["model.web.tools"]["status"] == "ok"
+    assert checks["model.web.tools"]["status"] == checks["model.web.speed"]["status"] == "ok"
     assert "web.model_context" in checks["model.web.context"]["fix"]
 
 

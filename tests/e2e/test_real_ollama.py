@@ -49,7 +49,7 @@ def test_a_household_with_ollama(new_home, web_model, server, tmp_path_factory):
 
     server.unload()
     checks = {check["id"]: check for check in home.json("doctor")["checks"]}
-    assert f"model reads {CONTEXT} tokens" in checks["model.local.context"]["message"]
+    assert checks["model.local.context"]["detail"] == f"{CONTEXT} tokens"
     assert checks["model.local.context"]["fix"].startswith(
         "Start Ollama with OLLAMA_CONTEXT_LENGTH"
     )

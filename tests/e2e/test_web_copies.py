@@ -104,7 +104,7 @@ def test_another_agent_runs_from_copies(home):
 def test_a_setting_that_voids_the_bound_is_named_with_its_cure(home, key, value, reason, cure):
     def told(text):
         text = " ".join(text.split())
-        return "does not hold" in text and cure in text
+        return "could pass secrets to Web without asking you" in text and cure in text
 
     approve(home, draft_of(home, "Find a baker"))
     assert home.json("audit", "summary")["bound_void"] == []

@@ -39,8 +39,11 @@ class Hosted(ModelServer):
 
     def answer(self, seen):
         if seen.headers.get("Authorization") != f"Bearer {KEY}":
-            return self.error("Incorrect key", status=401)
+            return self.wrong_key()
         return super().answer(seen)
+
+    def wrong_key(self):
+        return self.error("Incorrect key", status=401)
 
     def error(self, message, status=400, **more):
         return page({"error": {"message": message, "param": None, **more}}, status=status)
@@ -102,6 +105,9 @@ class Gemini(Hosted):
 
     def error(self, message, status=400, **more):
         return page([{"error": {"code": status, "message": message, **more}}], status=status)
+
+    def wrong_key(self):
+        return self.error("Not valid", details=[{"reason": "API_KEY_INVALID"}])
 
     def calls(self, step, function):
         signed = {"extra_content": {"google": {"thought_signature": f"{SECRET}-{step}"}}}

@@ -31,7 +31,7 @@ trusted_program(airlock-admin
           commands/status.c commands/up.c gauge.c health/health.c health/servers.c health/walls.c
           main.c new_file.c send_file.c setup/agent_hermes.c setup/agent_install.c setup/agent_known.c
           health/search.c setup/configure.c setup/household.c setup/locked_files.c
-          setup/context_advice.c setup/settings_search.c
+          setup/context_advice.c setup/settings_search.c setup/settings_servers.c setup/settings_trial.c
           setup/never_send.c setup/settings_download.c setup/settings_model.c
           setup/settings_steps.c setup/settings_view.c setup/shown_files.c
           attach.c attach_rules.c

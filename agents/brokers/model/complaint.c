@@ -16,9 +16,9 @@ static const struct meaning {
     enum error_code code;
     const char *message;
 } meanings[] = {
-    { 401, "invalid_api_key", ERR_MODEL,
-      "The model server refused the key. Set local.model_key or web.model_key with: airlock "
-      "config set" },
+    { 401, "invalid_api_key|API_KEY_INVALID", ERR_MODEL,
+      "The model server refused the key. Give it again under /settings, or set local.model_key or "
+      "web.model_key with: airlock config set" },
     { 402, "insufficient_quota|exceeded_current_quota_error", ERR_MODEL,
       "The account for this model has no credit left. Add credit, or choose another model." },
     { 429, "rate_limit_exceeded|rate_limit_error", ERR_MODEL,
@@ -87,8 +87,10 @@ static const char *sentence_for(const struct model *model, long status, const ch
 static bool has_code(const json_t *error, struct slice code)
 {
     const json_t *metadata = json_object_get(error, "metadata");
+    const json_t *first_detail = json_array_get(json_object_get(error, "details"), 0); /* Gemini */
     const char *given[] = { json_text_at(error, "code"), json_text_at(error, "type"),
-                            json_text_at(metadata, "error_type") };
+                            json_text_at(metadata, "error_type"),
+                            json_text_at(first_detail, "reason") };
     for (size_t i = 0; i < COUNT(given); i++)
         if (slice_equal(slice_of(given[i]), code))
             return true;
@@ -168,6 +170,14 @@ bool complaint_is_busy(const struct model *model, long status, struct slice untr
     if (meaning->status == 503) /* at home it means that the model is loading */
         return model_seems_hosted(model);
     return meaning->status == 429 || meaning->status == 529;
+}
+
+bool complaint_is_about_key(long status, struct slice untrusted_body)
+{
+    json_t *error = complaint_error(untrusted_body);
+    const struct meaning *meaning = meaning_of(status, error);
+    json_decref(error);
+    return meaning != NULL && meaning->status == 401;
 }
 
 static const char *words_in(const json_t *error, const char *body)

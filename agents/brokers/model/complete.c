@@ -216,9 +216,21 @@ static bool give_up_thought_room(const struct attempt *attempt)
     return attempt->answer_max > 0 && field_stop_sending(attempt->model, FIELD_THOUGHT_ROOM);
 }
 
+/* So was asking it not to think, which some models refuse in words that name no field. */
+static bool give_up_forbidding_thought(struct model *model)
+{
+    if (!model->overthinks)
+        return false;
+    if (field_stop_sending(model, FIELD_NO_THINKING))
+        return true;
+    return field_stop_sending(model, FIELD_NO_EFFORT);
+}
+
 static bool adapt_request(const struct attempt *attempt, const struct error *err)
 {
     if (err->code == ERR_MODEL && fields_adapt(attempt->model, buf_text(&attempt->reply.body)))
+        return true;
+    if (give_up_forbidding_thought(attempt->model))
         return true;
     return give_up_thought_room(attempt);
 }

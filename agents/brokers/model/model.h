@@ -49,6 +49,7 @@ struct model {
     /* From the server. */
     Pb__ModelInfo info;
     bool tells_context;    /* whether or not a setting takes the place of its word */
+    bool refused_key;      /* when it was asked for its models */
     bool lacks_tools;      /* it said that the model cannot call them */
     bool refused_tools;    /* the last completion failed because it offered them */
     json_int_t parameters; /* the model's size; 0 if it did not say */
@@ -82,7 +83,8 @@ MUST_CHECK bool server_from_settings(struct model *model, struct error *err);
 MUST_CHECK bool embedder_from_settings(struct model *model, struct error *err);
 MUST_CHECK bool server_check(struct model *model, const char *url, const char *name,
                              struct error *err);
-/* Asks that server for its models, with this side's key. */
+/* Asks that server for its models, with this side's key. Fails with ERR_MODEL if it refuses the
+ * key, and with ERR_MODEL_DOWN if it cannot be reached. */
 MUST_CHECK bool server_list(struct model *model, const char *url, struct error *err);
 MUST_CHECK bool servers_differ(const char *url, const char *other_url, struct arena *arena,
                                struct error *err);
@@ -157,6 +159,7 @@ void complaint_blame_length(const struct model *model, struct error *err);
 void complaint_blame_tools(const struct model *model, struct error *err);
 /* The error object in a server's complaint, which the caller releases. NULL if it is not JSON. */
 json_t *complaint_error(struct slice untrusted_body);
+bool complaint_is_about_key(long status, struct slice untrusted_body);
 /* Whether waiting may help. If the body says for how long, `*seconds` is raised to that. */
 bool complaint_is_busy(const struct model *model, long status, struct slice untrusted_body,
                        long *seconds);

@@ -223,6 +223,8 @@ static bool identify(struct model *model, bool *answers, struct error *err)
     if (!first_contact(model, &reply, err))
         return false;
     *answers = reply.outcome != HTTP_LATE;
+    if (reply.status != 200)
+        model->refused_key = complaint_is_about_key(reply.status, buf_slice(&reply.body));
     json_t *listing = json_of(&reply);
     bool ok = read_listings(model, json_object_get(listing, "data"), *answers, err);
     json_decref(listing);

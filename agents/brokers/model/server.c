@@ -168,16 +168,21 @@ static bool use_built_in(struct model *model, struct error *err)
     return confine(model, err);
 }
 
+static bool name_not_found(const struct model *model, struct error *err)
+{
+    return fail_with(err, ERR_MODEL_DOWN,
+                     "The model server's name was not found. Check its address in the settings, "
+                     "and that it is switched on.",
+                     "%s", model->target.host);
+}
+
 static bool use_server(struct model *model, const char *url, const struct settings *settings,
                        struct error *err)
 {
     if (!take_url(model, url, err))
         return false;
     if (!target_resolve(&model->target))
-        return fail_with(err, ERR_MODEL_DOWN,
-                         "The model server's name was not found. Check its address in the "
-                         "settings, and that it is switched on.",
-                         "%s", model->target.host);
+        return name_not_found(model, err);
     if (!check_house(model, err))
         return false;
     if (!load_secrets(model, settings, err))
@@ -285,10 +290,13 @@ bool server_list(struct model *model, const char *url, struct error *err)
         return false;
     if (!confine(model, err))
         return false;
-    /* The server may be switched off just now, and then the list is empty. */
-    if (!found || probe_listing(model, err))
-        return true;
-    return err->code == ERR_MODEL_DOWN;
+    if (!found)
+        return name_not_found(model, err);
+    if (!probe_listing(model, err))
+        return false;
+    if (model->refused_key)
+        return complaint_explain(model, 401, slice_of(""), err);
+    return true;
 }
 
 struct http_reply server_send(const struct model *model, struct http_request request,

@@ -54,7 +54,7 @@ static bool try_round(struct model *model, struct error *err)
     struct arena *arena = &model->arena;
     Pb__Completion completion = PB__COMPLETION__INIT;
     completion.max_tokens = TRIAL_TOKENS;
-    if (model->lacks_tools)
+    if (model->lacks_tools || model->info.without_tools)
         completion.max_tokens = SHORT_TOKENS; /* no call is worth waiting for */
     add_message(&completion, PB__CHAT_MESSAGE__ROLE__USER, "Hello", arena);
     add_message(&completion, PB__CHAT_MESSAGE__ROLE__ASSISTANT, "Hello. How can I help?", arena);

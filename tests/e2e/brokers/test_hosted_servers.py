@@ -134,6 +134,15 @@ def test_a_server_that_refuses_the_wider_limit_gets_the_agent_s(brokers, hosted,
     assert [request["max_tokens"] for request in server.completions] == [27048, 2048]
 
 
+@pytest.mark.parametrize("kind", HOSTED)
+def test_each_takes_a_short_timing_and_tells_of_a_wrong_key(brokers, hosted, kind):
+    server = hosted(kind)
+    assert brokers.ready_model("web").complete(max_tokens=20).last.HasField("end")
+    server.answer = lambda seen: server.wrong_key()
+    assert "refused the key" in brokers.model("web", "--list", server.url).answer().failure.message
+    assert "refused the key" in brokers.ready_model("web").complete().failure.message
+
+
 def test_a_reply_that_was_all_hidden_thought_is_asked_for_again(brokers, hosted):
     server = hosted(Gpt)
     server.pages["/v1/models"] = page({"data": [{"id": "small", "context_length": 16000}]})

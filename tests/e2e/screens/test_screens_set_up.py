@@ -11,6 +11,8 @@ from support.mirror import Mirror
 from support.servers import Response, call, page
 from support.terminal import Terminal
 
+DOWN = "\x1b[B"
+
 
 def test_a_few_questions_end_in_a_working_assistant(new_home, local_model, web_model, site):
     local_model.script, web_model.script = [call("get_time")], [call("get_time")]
@@ -24,7 +26,7 @@ def test_a_few_questions_end_in_a_working_assistant(new_home, local_model, web_m
             ("› A server that I have", ""),
             ("must be in your house", local_model.address),
             ("The server's key", ""),
-            ("› Another server", ""),
+            ("› The built-in model (safe", DOWN),
             ("may be anywhere", web_model.url),
             ("The server's key", ""),
             ("A download would help", ""),
@@ -156,14 +158,48 @@ def test_the_model_s_questions_start_from_what_is_set(home, terminal, local_mode
         "leave it as it is",
         "› Another server",
         f"> {web_model.url}",
-        "leave it as it is",
+        "For a hosted model",
     ]:
         terminal.wait_for(prompt)
         terminal.press("Enter")
-    terminal.wait_for("A download would help")
+    terminal.wait_for("A download would help", "Your server still writes the answers")
     terminal.press("Escape")
     terminal.wait_for("Use this model")
     assert local_model.seen[-1].headers["Authorization"] == "Bearer sesame"
+
+
+def test_going_back_from_the_list_and_from_the_trial_saves_nothing(home, local_model, site):
+    local_model.pages["/v1/models"] = page({"data": [{"id": "test"}, {"id": "other"}]})
+    Mirror(home, site)
+    home.run("config", "set", "web.model_key", "-", input="sesame")
+    before = home.json("config")
+    with Terminal(home, 100, 30) as terminal:
+        terminal.wait_for("New chat")
+        terminal.enter("/settings")
+        to_the_list = [("must be in your house", "Enter"), ("The server's key", "Enter")]
+        for prompt, keys in [
+            ("› The model", "Enter"),
+            ("› A server that I have", "Enter"),
+            *to_the_list,
+            ("Which model?", "Escape"),
+            *to_the_list,
+            ("› test", "Down Enter"),
+            ("› Another server", "Up Enter"),
+            ("Local keeps your server", "Enter"),
+        ]:
+            terminal.wait_for(prompt)
+            terminal.press(*keys.split())
+        terminal.wait_for("The built-in model takes", "› Use this model")
+        tried = home.json("config")
+        assert (tried["local.model"], tried["web.model_url"]) == ("other", "")
+        terminal.press("Down", "Enter")
+        terminal.wait_for("› A server that I have")
+    after = home.json("config")
+    assert {key for key in after if after[key] != before[key]} == {
+        "model.server",
+        "model.embedding_file",
+    }
+    assert (home.state / "secrets/web.model_key").read_text().strip() == "sesame"
 
 
 def test_each_side_is_offered_its_own_server_s_models(new_home, local_model):
@@ -175,15 +211,16 @@ def test_each_side_is_offered_its_own_server_s_models(new_home, local_model):
             ("must be in your house", local_model.address),
             ("The server's key", ""),
             ("› home-a", "-b"),
-            ("› Another server", ""),
+            ("› The built-in model (safe", DOWN),
             ("may be anywhere", hosted.url + "/"),
-            ("The server's key", KEY),
+            ("For a hosted model, paste", "sesami"),
+            ("The server refused that key", KEY),
             ("› models/small", "large"),
         ]:
             terminal.wait_for(prompt)
             terminal.enter(answer)
         terminal.wait_for("Go on without it")
-    settings = new_home.json("config")
+        settings = new_home.json("config")
     assert (settings["local.model"], settings["web.model"]) == ("home-b", "models/large")
     assert KEY not in local_model.received()
 
@@ -197,8 +234,8 @@ def test_a_model_that_fails_its_test_is_not_the_ready_choice(new_home, local_mod
         terminal.enter(local_model.address)
         terminal.wait_for("The server's key")
         terminal.press("Enter")
-        terminal.wait_for("› Another server")
-        terminal.press("Down", "Enter")
+        terminal.wait_for("› The built-in model (safe")
+        terminal.press("End", "Enter")
         terminal.wait_for("Go on without it")
         terminal.press("Escape")
         terminal.wait_for("Something needs fixing", "› Choose another")

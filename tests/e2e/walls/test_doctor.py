@@ -64,10 +64,14 @@ def test_file_modes(home, name):
 def test_a_shared_small_or_cloudy_model_is_a_warning(new_home, local_model):
     new_home.run("init", "--model-url", local_model.url, "--model", "test", "--shared-model")
     assert findings(new_home) == {"model.shared": "warning", "bound.shared_model": "warning"}
+    timings = [request for request in local_model.completions if "tools" not in request]
+    assert len(timings) == 1, "one model is tried once"
     local_model.pages["/v1/models"] = page({"data": [{"id": "test", "owned_by": "library"}]})
     local_model.pages["/api/status"] = page({"cloud": {"disabled": False}})
     warned = ["model.shared", "model.local.cloud", "model.local.context", "model.web.context"]
     assert findings(new_home) == dict.fromkeys([*warned, "bound.shared_model"], "warning")
+    said = new_home.run("doctor").stdout
+    assert said.count("pages at a time") == said.count("could pass secrets") == 1
 
 
 def test_a_model_that_is_down_or_in_the_cloud_is_a_failure(home, local_model, web_model):

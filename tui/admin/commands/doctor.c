@@ -21,7 +21,7 @@ static void show(void *context, const struct health_check *check)
 
 bool doctor_command(struct invocation *call, struct error *err)
 {
-    struct health health = { call->arena, show, .context = call };
+    struct health health = { call->arena, show, .context = call, .keeps_repeats = call->json };
     call->result = json_pack("{s[]}", "checks");
     health_run(&health, option(call, "walls") ? HEALTH_WALLS : HEALTH_ALL);
     json_object_set_new(call->result, "ok", json_boolean(health.worst != HEALTH_FAILED));

@@ -31,6 +31,8 @@ const char *health_state_name(enum health_state state)
 
 void health_add(struct health *health, struct health_check check)
 {
+    if (check.repeats && !health->keeps_repeats)
+        return;
     if (check.fix == NULL)
         check.fix = "";
     if (check.detail == NULL)
@@ -44,18 +46,24 @@ void health_add(struct health *health, struct health_check check)
 }
 
 /* An error's message gives the cause, and from its second sentence on, the cure. */
-void health_add_error(struct health *health, const char *id, const char *subject,
-                      const struct error *err)
+struct health_check health_failure(const char *id, const char *subject, const struct error *err,
+                                   struct arena *arena)
 {
-    char *words = arena_printf(health->arena, "%s%s", subject, err->message);
+    char *words = arena_printf(arena, "%s%s", subject, err->message);
     const char *cure = "";
     char *cut = strstr(words, ". ");
     if (cut != NULL) {
         cut[1] = '\0';
         cure = cut + 2;
     }
-    health_add(health, (struct health_check){ id, HEALTH_FAILED, words, cure,
-                                              arena_strdup(health->arena, err->detail) });
+    return (struct health_check){ id, HEALTH_FAILED, words, cure,
+                                  .detail = arena_strdup(arena, err->detail) };
+}
+
+void health_add_error(struct health *health, const char *id, const char *subject,
+                      const struct error *err)
+{
+    health_add(health, health_failure(id, subject, err, health->arena));
 }
 
 static bool is_exposed(const FTSENT *entry, mode_t forbidden)
@@ -131,10 +139,10 @@ static void check_log(struct health *health)
     else if (verdict.problem == NULL)
         health_add(health, (struct health_check){ "log", .words = "The audit log is intact." });
     else
-        health_add(health, (struct health_check){ "log", HEALTH_FAILED,
-                                                  "The audit log was changed or damaged.",
-                                                  "Keep a copy of it, and restore a backup.",
-                                                  verdict_words(&verdict, health->arena) });
+        health_add(health, (struct health_check){
+                               "log", HEALTH_FAILED, "The audit log was changed or damaged.",
+                               "Keep a copy of it, and restore a backup.",
+                               .detail = verdict_words(&verdict, health->arena) });
 }
 
 void health_run(struct health *health, unsigned parts)

@@ -12,13 +12,16 @@ struct health_check {
     const char *words;  /* what was found, in our own words */
     const char *fix;    /* what to do about it; "" if nothing, or if `words` has said it */
     const char *detail; /* anyone's words, to be escaped where they are shown; may be "" */
+    bool repeats;       /* an earlier check has told the person the same */
 };
 
 /* Starts with just the arena, and the listener if there is one. */
 struct health {
     struct arena *arena;
     void (*listener)(void *context, const struct health_check *check); /* hears each as it ends */
+    void (*announce)(void *context, const char *step); /* optional: hears of each slow step */
     void *context;
+    bool keeps_repeats; /* for a program, which looks each check up by its id */
     struct health_check **checks;
     size_t count;
     enum health_state worst;
@@ -40,6 +43,8 @@ const char *health_state_name(enum health_state state);
 
 /* For the files that hold the checks. */
 void health_add(struct health *health, struct health_check check);
+struct health_check health_failure(const char *id, const char *subject, const struct error *err,
+                                   struct arena *arena);
 void health_add_error(struct health *health, const char *id, const char *subject,
                       const struct error *err);
 void health_accounts(struct health *health);

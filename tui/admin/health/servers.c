@@ -1,5 +1,6 @@
 /* Checks the model servers. Only an address that the person gave is contacted. */
 #include <string.h>
+#include <sys/param.h>
 
 #include "agents/engine/builtin_engine.h"
 #include "agents/engine/builtin_model.h"
@@ -9,131 +10,186 @@
 #include "tui/admin/health/health.h"
 #include "tui/admin/setup/configure.h"
 #include "tui/admin/setup/context_advice.h"
+#include "tui/kit/phrases.h"
 
-enum { CONTEXT_ENOUGH = 8192, SECONDS_BEARABLE = 60 };
+enum { CONTEXT_ENOUGH = 8192, SECONDS_BEARABLE = 60, TOKENS_ON_A_PAGE = 650 };
 
-static void add_pass(struct health *health, const char *id, const char *words)
+/* A trial can take minutes, so one is made for each model, however many sides use it. */
+struct trial {
+    const Pb__ModelInfo *info; /* what its server said; NULL if it did not answer */
+    bool timed;
+    double seconds;
+    struct error err; /* why it did not answer, or could not be timed */
+};
+
+/* The checks of one side's model. */
+struct report {
+    struct health *health;
+    const struct settings *settings;
+    const char *side;
+    const char *subject; /* starts a sentence */
+    bool repeats;        /* the other side has the same model, and was told of first */
+};
+
+/* `topic` ends the check's id. */
+static void add(const struct report *report, const char *topic, struct health_check check)
 {
-    health_add(health, (struct health_check){ .id = id, .state = HEALTH_OK, .words = words });
+    check.id = arena_printf(report->health->arena, "model.%s%s", report->side, topic);
+    check.repeats = report->repeats;
+    health_add(report->health, check);
 }
 
-static void add_warning(struct health *health, const char *id, const char *words, const char *fix)
+static void add_failure(const struct report *report, const char *topic, const struct error *err)
 {
-    health_add(health, (struct health_check){
-                           .id = id, .state = HEALTH_WARNING, .words = words, .fix = fix });
+    struct arena *arena = report->health->arena;
+    add(report, topic,
+        health_failure("", arena_printf(arena, "%s: ", report->subject), err, arena));
 }
 
-static void check_context(struct health *health, const char *side, const Pb__ModelInfo *info,
-                          const struct settings *settings)
+static void announce(struct health *health, const char *step, const char *side)
 {
-    struct arena *arena = health->arena;
-    const char *id = arena_printf(arena, "model.%s.context", side);
-    bool small = info->context_tokens < CONTEXT_ENOUGH;
-    const char *reads = info->context_guessed ? "is taken to read" : "reads";
-    const char *verdict = small ? ", too few for long texts" : "";
-    const char *words = arena_printf(arena, "The %s model %s %u tokens at a time%s.", side, reads,
-                                     info->context_tokens, verdict);
-    if (!small && !info->context_guessed) {
-        add_pass(health, id, words);
-        return;
+    if (health->announce != NULL)
+        health->announce(health->context,
+                         arena_printf(health->arena, "%s the %s model", step, side));
+}
+
+static void check_context(const struct report *report, const Pb__ModelInfo *info)
+{
+    struct arena *arena = report->health->arena;
+    uint32_t tokens = info->context_tokens;
+    const char *pages = counted(MAX(tokens / TOKENS_ON_A_PAGE, 1U), "page", arena);
+    struct health_check check = { .state = HEALTH_WARNING };
+    check.detail = arena_printf(arena, "%u tokens", tokens);
+    if (info->context_guessed) {
+        check.words = arena_printf(arena,
+                                   "%s does not say how much it can read, so it is given about %s "
+                                   "at a time.",
+                                   report->subject, pages);
+    } else if (tokens < CONTEXT_ENOUGH) {
+        check.words = arena_printf(arena,
+                                   "%s reads only about %s at a time, so it will miss parts of "
+                                   "long texts.",
+                                   report->subject, pages);
+    } else {
+        check.state = HEALTH_OK;
+        check.words = arena_printf(arena, "%s reads about %s at a time.", report->subject, pages);
     }
-    const char *cure = context_advice(settings, side, info->server, CONTEXT_ENOUGH, arena);
-    add_warning(health, id, words, cure);
+    if (check.state != HEALTH_OK)
+        check.fix =
+            context_advice(report->settings, report->side, info->server, CONTEXT_ENOUGH, arena);
+    add(report, ".context", check);
 }
 
-static void check_tools(struct health *health, const char *side, const Pb__ModelInfo *info)
+static void check_tools(const struct report *report, const Pb__ModelInfo *info)
 {
-    struct arena *arena = health->arena;
-    struct health_check check = { .id = arena_printf(arena, "model.%s.tools", side) };
+    struct arena *arena = report->health->arena;
+    struct health_check check = { .state = HEALTH_OK };
     if (info->tools_work && !info->without_tools) {
-        check.words = arena_printf(arena, "The %s model can use tools.", side);
+        check.words = arena_printf(arena, "%s can look things up by itself.", report->subject);
     } else {
         check.state = HEALTH_WARNING;
         check.words = arena_printf(arena,
-                                   "The %s model works without tools. It answers from what Airlock "
-                                   "finds for it, and cannot look further by itself.",
-                                   side);
-        check.fix = "For more, or for another agent, choose a larger model that supports tools, "
-                    "and see the setting model.tools.";
+                                   "%s answers from what Airlock finds for it, and cannot look "
+                                   "further by itself.",
+                                   report->subject);
+        check.fix = "For harder questions, choose a larger model that is marked \"tools\".";
+        if (strcmp(settings_text(report->settings, "model.tools"), "off") == 0)
+            check.fix = "To let it, run: airlock config set model.tools auto";
     }
-    health_add(health, check);
+    add(report, ".tools", check);
 }
 
-static void check_cloud(struct health *health, const Pb__ModelInfo *info)
+static void check_cloud(const struct report *report, const Pb__ModelInfo *info)
 {
-    const char *id = "model.local.cloud";
-    if (info->cloud == PB__MODEL_INFO__CLOUD__CLOUD_ON)
-        add_warning(health, id,
-                    "Ollama's cloud models are switched on. Airlock refuses those "
-                    "that it can recognise.",
-                    "To be sure, start Ollama with OLLAMA_NO_CLOUD=1.");
-    else
-        add_pass(health, id, "The local model's server is in the house, and names no cloud.");
+    struct health_check check = {
+        .words = "The local model's server is in the house, and names no cloud."
+    };
+    if (info->cloud == PB__MODEL_INFO__CLOUD__CLOUD_ON) {
+        check.state = HEALTH_WARNING;
+        check.words = "Ollama can send some models' work over the internet. Airlock keeps your "
+                      "files from those that it can recognise.";
+        check.fix = "To be sure, start Ollama with OLLAMA_NO_CLOUD=1.";
+    }
+    add(report, ".cloud", check);
 }
 
-/* `subject` starts a sentence. */
-static void check_speed(struct health *health, const char *side, const char *subject)
+static void check_speed(const struct report *report, const struct trial *trial)
 {
-    struct arena *arena = health->arena;
-    const char *id = arena_printf(arena, "model.%s.speed", side);
-    double seconds;
-    struct error err;
-    if (!trial_answer(side, &seconds, arena, &err)) {
-        health_add_error(health, id, arena_printf(arena, "%s: ", subject), &err);
+    struct arena *arena = report->health->arena;
+    if (!trial->timed) {
+        add_failure(report, ".speed", &trial->err);
         return;
     }
-    const char *words =
-        arena_printf(arena, "%s takes %s for an answer.", subject, speed_words(seconds, arena));
-    struct health_check check = { id, .words = words };
-    if (seconds > SECONDS_BEARABLE) {
+    struct health_check check = { .words = arena_printf(arena, "%s takes %s for an answer.",
+                                                        report->subject,
+                                                        speed_words(trial->seconds, arena)) };
+    if (trial->seconds > SECONDS_BEARABLE) {
         check.state = HEALTH_WARNING;
         check.fix = "Choose a smaller model, or a server with a graphics card.";
     }
-    health_add(health, check);
+    add(report, ".speed", check);
 }
 
-static void check_builtin(struct health *health, const char *id, const char *side,
-                          const struct settings *settings)
+static void time_an_answer(struct health *health, const char *side, struct trial *trial)
 {
-    struct health_check check = {
-        id, .words = arena_printf(health->arena, "The %s side has the built-in model.", side)
-    };
-    if (!builtin_ready(settings)) {
+    announce(health, "Timing", side);
+    trial->timed = trial_answer(side, &trial->seconds, health->arena, &trial->err);
+}
+
+static struct trial try_server(struct health *health, const char *side)
+{
+    struct trial trial = { 0 };
+    const char *words[] = { side, "--test", NULL };
+    announce(health, "Loading and asking", side);
+    trial.info = configure_ask_broker(words, health->arena, &trial.err);
+    if (trial.info != NULL)
+        time_an_answer(health, side, &trial);
+    return trial;
+}
+
+static void check_server(const struct report *report, const struct trial *trial)
+{
+    if (trial->info == NULL) {
+        add_failure(report, "", &trial->err);
+        return;
+    }
+    const char *words = arena_printf(report->health->arena, "%s answers.", report->subject);
+    add(report, "", (struct health_check){ .words = words });
+    check_tools(report, trial->info);
+    check_context(report, trial->info);
+    if (strcmp(report->side, "local") == 0)
+        check_cloud(report, trial->info);
+    check_speed(report, trial);
+}
+
+static void check_builtin(const struct report *report)
+{
+    struct arena *arena = report->health->arena;
+    struct health_check check = { .words = arena_printf(
+                                      arena, "The %s side has the built-in model.", report->side) };
+    if (!builtin_ready(report->settings)) {
         check.state = HEALTH_FAILED;
-        check.words = arena_printf(health->arena, "The %s side has no model.", side);
+        check.words = arena_printf(arena, "The %s side has no model.", report->side);
         check.fix = "Get the built-in one: airlock model get";
     }
-    health_add(health, check);
+    add(report, "", check);
     Pb__ModelInfo info = PB__MODEL_INFO__INIT;
-    info.context_tokens = (uint32_t)settings_number(settings, "model.context");
+    info.context_tokens = (uint32_t)settings_number(report->settings, "model.context");
     if (info.context_tokens != 0)
-        check_context(health, side, &info, settings);
+        check_context(report, &info);
 }
 
-/* Gives what its server said, or NULL. */
-static const Pb__ModelInfo *check_model(struct health *health, const char *side,
-                                        const struct settings *settings)
+/* The trial is empty for the built-in model, which check_engine() tries. */
+static struct trial check_model(const struct report *report)
 {
-    struct arena *arena = health->arena;
-    const char *id = arena_printf(arena, "model.%s", side);
-    if (settings_model_url(settings, side)[0] == '\0') {
-        check_builtin(health, id, side, settings);
-        return NULL;
+    struct trial trial = { 0 };
+    if (settings_model_url(report->settings, report->side)[0] == '\0') {
+        check_builtin(report);
+        return trial;
     }
-    struct error err;
-    const Pb__ModelInfo *info =
-        configure_ask_broker((const char *[]){ side, "--test", NULL }, arena, &err);
-    if (info == NULL) {
-        health_add_error(health, id, arena_printf(arena, "The %s model: ", side), &err);
-        return NULL;
-    }
-    add_pass(health, id, arena_printf(arena, "The %s model answers.", side));
-    check_tools(health, side, info);
-    check_context(health, side, info, settings);
-    if (strcmp(side, "local") == 0)
-        check_cloud(health, info);
-    check_speed(health, side, arena_printf(arena, "The %s model", side));
-    return info;
+    trial = try_server(report->health, report->side);
+    check_server(report, &trial);
+    return trial;
 }
 
 /* The two sides run the same file on the same engine, so one trial serves for both. */
@@ -145,8 +201,12 @@ static void check_engine(struct health *health, const struct settings *settings)
     if (settings_model_url(settings, side)[0] != '\0' || !builtin_ready(settings))
         return;
     if (engine_is_slow(settings_text(settings, "model.server"), health->arena))
-        add_warning(health, "model.engine", ENGINE_SLOW_WORDS, ENGINE_SLOW_CURE);
-    check_speed(health, side, "The built-in model");
+        health_add(health, (struct health_check){ "model.engine", HEALTH_WARNING, ENGINE_SLOW_WORDS,
+                                                  .fix = ENGINE_SLOW_CURE });
+    struct report report = { health, settings, side, .subject = "The built-in model" };
+    struct trial trial = { 0 };
+    time_an_answer(health, side, &trial);
+    check_speed(&report, &trial);
 }
 
 /* Never more than a warning, since a search by words still works. */
@@ -154,6 +214,7 @@ static void check_embedder(struct health *health, const struct settings *setting
 {
     struct health_check check = { "model.embedder", HEALTH_WARNING, .words = NULL };
     struct error err;
+    announce(health, "Trying", "file search's");
     if (!builtin_has_embedder(settings)) {
         check.words = "There is no embedder. " BUILTIN_WORDS_ONLY;
         check.fix = BUILTIN_EMBEDDER_CURE;
@@ -168,34 +229,72 @@ static void check_embedder(struct health *health, const struct settings *setting
     health_add(health, check);
 }
 
+static bool have_one_address(const struct settings *settings)
+{
+    const char *url = settings_model_url(settings, "local");
+    return url[0] != '\0' && strcmp(url, settings_model_url(settings, "web")) == 0;
+}
+
+static bool was_told(const struct health *health, const char *id)
+{
+    for (size_t i = 0; i < health->count; i++)
+        if (strcmp(health->checks[i]->id, id) == 0)
+            return true;
+    return false;
+}
+
 static void check_sharing(struct health *health, const Pb__ModelInfo *local,
                           const Pb__ModelInfo *web, const struct settings *settings)
 {
-    const char *url = settings_model_url(settings, "local");
-    bool same_url = url[0] != '\0' && strcmp(url, settings_model_url(settings, "web")) == 0;
+    struct health_check check = { "model.shared",
+                                  .words =
+                                      "The two sides were not found to share a model server." };
     bool local_shares = local != NULL && local->shared;
     bool web_shares = web != NULL && web->shared;
-    if (!same_url && !local_shares && !web_shares) {
-        add_pass(health, "model.shared", "The two sides were not found to share a model server.");
-        return;
+    if (have_one_address(settings) || local_shares || web_shares) {
+        check.state = HEALTH_WARNING;
+        check.words = BOUND_GAP_WORDS ", because both use one model server.";
+        check.fix = "Choose the built-in model for Web, or another server, under /settings.";
+        check.repeats = was_told(health, "bound.shared_model");
     }
-    const char *cure = "Start a second server, and run: airlock config set web.model_url URL";
-    if (local != NULL && local->server == PB__MODEL_INFO__SERVER__OLLAMA)
-        cure = "Start a second Ollama with OLLAMA_HOST=127.0.0.1:11435, and run: airlock config "
-               "set web.model_url http://127.0.0.1:11435/v1";
-    add_warning(health, "model.shared",
-                "Both sides share one model server, whose cache may let them signal to each other.",
-                cure);
+    health_add(health, check);
+}
+
+/* Whether a trial of the web side's model would only repeat that of the local side's. */
+static bool have_one_model(const struct settings *settings)
+{
+    if (web_is_far(settings) || !have_one_address(settings))
+        return false;
+    const char *name = settings_text(settings, "web.model");
+    if (name[0] != '\0' && strcmp(name, settings_text(settings, "local.model")) != 0)
+        return false;
+    if (settings_number(settings, "web.model_context") > 0)
+        return false;
+    struct buf key = { 0 };
+    struct error ignored; /* the web side's own trial then tells of it */
+    bool has_no_own_key = settings_secret("web.model_key", &key, &ignored) && key.len == 0;
+    buf_free(&key);
+    return has_no_own_key;
 }
 
 void health_models(struct health *health, const struct settings *settings)
 {
-    const Pb__ModelInfo *local = check_model(health, "local", settings);
-    const Pb__ModelInfo *web = NULL;
-    if (!web_is_far(settings))
-        web = check_model(health, "web", settings);
+    struct report local = { health, settings, "local", .subject = "The local model" };
+    struct report web = { health, settings, "web", .subject = "The web model" };
+    bool one_model = have_one_model(settings);
+    if (one_model)
+        local.subject = "The model";
+    struct trial local_trial = check_model(&local);
+    struct trial web_trial = { 0 };
+    /* The local side has stricter rules, so what it may not use may still serve the web side. */
+    if (one_model && local_trial.err.code != ERR_POLICY) {
+        web.repeats = true;
+        check_server(&web, &local_trial);
+    } else if (!web_is_far(settings)) {
+        web_trial = check_model(&web);
+    }
     check_engine(health, settings);
     check_embedder(health, settings);
     if (!web_is_far(settings))
-        check_sharing(health, local, web, settings);
+        check_sharing(health, local_trial.info, web_trial.info, settings);
 }

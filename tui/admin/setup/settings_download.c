@@ -3,13 +3,14 @@
 
 #include "agents/engine/builtin_model.h"
 #include "tui/admin/setup/configure.h"
-#include "tui/admin/setup/settings_view.h"
+#include "tui/admin/setup/settings_model.h"
 #include "tui/kit/dialog.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/waiting.h"
 
 struct getting {
     struct app *app;
+    const char *why; /* comes before the list of downloads */
     struct arena *arena;
 };
 
@@ -80,8 +81,9 @@ static bool agree(void *context, const struct builtin_plan *plan, struct builtin
     enum { DOWNLOAD, DECLINE, ANOTHER };
     const struct getting *getting = context;
     bool optional = plan->optional || wish->no_model;
+    const char *text = arena_printf(getting->arena, "%s\n\n%s", getting->why, plan->summary);
     struct dialog question = { optional ? "A download would help" : "This needs a download",
-                               .text = plan->summary };
+                               .text = text };
     rows_add(&question.choices, getting->arena, "Download it");
     rows_add(&question.choices, getting->arena, "%s", optional ? "Go on without it" : "Go back");
     if (plan->model != NULL)
@@ -127,27 +129,42 @@ static bool offer_next(void *context, const struct builtin_plan *plan,
     return fail(why, ERR_CANCELLED, "Stopped.");
 }
 
-static bool set_up(struct app *app, struct builtin_wish wish, struct arena *arena,
-                   struct error *err)
+static bool set_up(struct app *app, struct builtin_wish wish, const char *why, struct arena *arena)
 {
-    struct getting getting = { app, arena };
+    struct getting getting = { app, why, arena };
     struct builtin_guide guide = { agree, install, setback, offer_next, &getting };
-    return builtin_set_up(wish, &guide, arena, err);
+    struct error err;
+    if (builtin_set_up(wish, &guide, arena, &err))
+        return true;
+    dialog_error(app, &err);
+    return false;
 }
 
-bool use_builtin(struct app *app, const char *file, struct arena *arena, struct error *err)
+bool use_builtin(struct app *app, const char *file, struct arena *arena)
 {
-    if (!set_up(app, (struct builtin_wish){ .file = file }, arena, err))
+    const char *why = "An engine is the program that runs a model on this computer.";
+    if (!set_up(app, (struct builtin_wish){ .file = file }, why, arena))
         return false;
-    return configure_models((struct model_choice){ "", "", "", "", false }, arena, err);
+    struct error err;
+    if (configure_models((struct model_choice){ "", "", "", "", false }, arena, &err))
+        return true;
+    dialog_error(app, &err);
+    return false;
+}
+
+bool get_builtin_for_web(struct app *app, struct arena *arena)
+{
+    const char *why = "Local keeps your server. Web gets a model of its own, and an engine: the "
+                      "program that runs it.";
+    return set_up(app, (struct builtin_wish){ 0 }, why, arena);
 }
 
 void offer_embedder(struct app *app, struct arena *arena)
 {
+    const char *why = "Your server still writes the answers. To search your files well, Airlock "
+                      "uses a small model of its own, the embedder. An engine is the program that "
+                      "runs it.";
     struct settings settings;
-    if (!settings_read(app, &settings, arena) || builtin_has_embedder(&settings))
-        return;
-    struct error err;
-    if (!set_up(app, (struct builtin_wish){ .embedder = true, .no_model = true }, arena, &err))
-        dialog_error(app, &err);
+    if (settings_read(app, &settings, arena) && !builtin_has_embedder(&settings))
+        set_up(app, (struct builtin_wish){ .embedder = true, .no_model = true }, why, arena);
 }

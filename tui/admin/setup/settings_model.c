@@ -1,190 +1,78 @@
-/* Choosing the model, and trying it. */
-#include <stdio.h>
+/* Choosing the model. A model is tried as a turn would use it, so it must be in the settings by
+ * then. Unless the person keeps it, all that was there before comes back. */
+#include "tui/admin/setup/settings_model.h"
+
 #include <string.h>
 
-#include "tui/admin/setup/configure.h"
-#include "tui/admin/setup/settings_view.h"
-#include "tui/kit/escape.h"
 #include "tui/kit/path_dialog.h"
-#include "tui/kit/waiting.h"
 
-struct server {
-    const char *side, *url, *name;
+/* What a choice of model changes. The engine and the embedder stay, since any model can use them.
+ */
+enum { LOCAL_KEY, WEB_KEY, LOCAL_URL, LOCAL_NAME, WEB_URL, WEB_NAME, SHARED, MODEL_FILE, CHANGED };
+static const char *const changed[CHANGED] = {
+    [LOCAL_KEY] = "local.model_key", [WEB_KEY] = "web.model_key", [LOCAL_URL] = "local.model_url",
+    [LOCAL_NAME] = "local.model",    [WEB_URL] = "web.model_url", [WEB_NAME] = "web.model",
+    [SHARED] = "model.shared",       [MODEL_FILE] = "model.file",
 };
 
-/* Reports their names, one a line, as far as they fit. */
-static bool list_models(const void *context, struct work_report *report, struct arena *arena,
-                        struct error *err)
+static bool read_values(const char *values[static CHANGED], struct arena *arena, struct error *err)
 {
-    const struct server *server = context;
-    const char *words[] = { server->side, "--list", server->url, NULL };
-    const Pb__ModelInfo *info = configure_ask_broker(words, arena, err);
-    if (info == NULL)
+    struct settings settings;
+    if (!settings_load(&settings, arena, err))
         return false;
-    size_t len = 0;
-    for (size_t i = 0; i < info->n_models; i++) {
-        if (len + strlen(info->models[i]) + 1 < sizeof report->text)
-            snprintf(report->text + len, sizeof report->text - len, "%s\n", info->models[i]);
-        len = strlen(report->text);
+    for (size_t i = 0; i < CHANGED; i++) {
+        if (setting_find(changed[i])->type != SETTING_SECRET) {
+            values[i] = settings_text(&settings, changed[i]);
+            continue;
+        }
+        struct buf secret = { 0 };
+        bool ok = settings_secret(changed[i], &secret, err);
+        values[i] = arena_strdup(arena, buf_text(&secret));
+        buf_free(&secret);
+        if (!ok)
+            return false;
     }
     return true;
 }
 
-/* People leave out the start and the end: "pi.local:11434". */
-static const char *whole_url(const char *typed, struct arena *arena)
+static bool put_back(const char *const before[static CHANGED], struct arena *arena,
+                     struct error *err)
 {
-    const char *url = typed;
-    if (strstr(typed, "://") == NULL)
-        url = arena_printf(arena, "http://%s", typed);
-    const char *host = strstr(url, "://") + 3;
-    const char *path = strchr(host, '/');
-    if (path == NULL)
-        return arena_printf(arena, "%s/v1", url);
-    if (strcmp(path, "/") == 0)
-        return arena_printf(arena, "%sv1", url);
-    return url;
-}
-
-static const char *pick_model(struct app *app, const char *names, const struct server *server,
-                              struct arena *arena)
-{
-    struct dialog which = { .title = "Which model?", .searchable = true };
-    struct string_list models = { 0 };
-    struct slice rest = slice_of(names);
-    struct slice name;
-    while (slice_split(&rest, '\n', &name) && name.len > 0) {
-        if (slice_equal(name, slice_of(server->name)))
-            which.selected = (int)which.choices.count;
-        ARENA_PUSH(arena, models.items, models.count, arena_text(arena, name));
-        rows_add(&which.choices, arena, "%s", escape_line(arena_text(arena, name), arena));
-    }
-    if (which.choices.count == 0) {
-        which.text = "Type the model's name, as that server knows it.\n" DIM
-                     "It gave no list. To check its address and key again, press Esc.";
-        which.answer = server->name;
-        return dialog_ask(app, which, arena);
-    }
-    if (which.choices.count == 1)
-        return models.items[0];
-    int chosen = dialog_choose(app, which);
-    if (chosen < 0)
-        return NULL;
-    return models.items[chosen];
-}
-
-/* False if the person left, or the key could not be stored. A new address never keeps the old
- * one's key. */
-static bool ask_key(struct app *app, const char *side, bool same_address, struct arena *arena)
-{
-    struct dialog key = { "The server's key", "Most servers at home have none: just press Enter.",
-                          .secret = true };
-    if (same_address)
-        key.text = "To leave it as it is, just press Enter.";
-    const char *secret = dialog_ask(app, key, arena);
-    if (secret == NULL)
+    const char *now[CHANGED];
+    if (!read_values(now, arena, err))
         return false;
-    if (same_address && secret[0] == '\0')
-        return true;
-    return settings_write(app, arena_printf(arena, "%s.model_key", side), secret, arena);
+    for (size_t i = 0; i < CHANGED; i++) {
+        if (strcmp(now[i], before[i]) == 0)
+            continue;
+        if (!settings_store_one(changed[i], before[i], err))
+            return false;
+    }
+    return true;
 }
 
-/* Asks until a server answers and a model is picked. False if the person left. */
-static bool ask_server(struct app *app, struct server *server, const char *text,
-                       struct arena *arena)
+static struct servers servers_in(const char *const values[static CHANGED])
 {
-    struct dialog address = { arena_printf(arena, "The address of the %s side's server",
-                                           server->side),
-                              .text = text, .answer = server->url };
+    struct servers servers = {
+        .local = { "local", values[LOCAL_URL], values[LOCAL_NAME], values[LOCAL_KEY] },
+        .web = { "web", values[WEB_URL], values[WEB_NAME], values[WEB_KEY] },
+        .web_model = WEB_BUILT_IN,
+    };
+    if (values[WEB_URL][0] != '\0')
+        servers.web_model = WEB_OWN_SERVER;
+    else if (strcmp(values[SHARED], "on") == 0)
+        servers.web_model = WEB_SAME_SERVER;
+    return servers;
+}
+
+static bool use_own_file(struct app *app, struct dialog *where, struct arena *arena)
+{
     for (;;) {
-        address.answer = dialog_ask(app, address, arena);
-        if (address.answer == NULL)
+        const char *file = dialog_ask_file(app, where, arena);
+        if (file == NULL)
             return false;
-        if (address.answer[0] == '\0')
-            continue;
-        bool same_address = strcmp(address.answer, server->url) == 0;
-        if (!ask_key(app, server->side, same_address, arena))
-            continue;
-        struct error err;
-        server->url = whole_url(address.answer, arena);
-        const char *names =
-            waiting_work(app, "Asking the server", list_models, server, arena, &err);
-        if (names == NULL) {
-            dialog_error(app, &err);
-            continue;
-        }
-        server->name = pick_model(app, names, server, arena);
-        if (server->name != NULL)
+        if (use_builtin(app, file, arena))
             return true;
     }
-}
-
-static bool ask_servers(struct app *app, struct arena *arena, struct error *err)
-{
-    enum { ANOTHER, SAME };
-    struct settings now;
-    if (!settings_load(&now, arena, err))
-        return false;
-    struct server local = { "local", settings_text(&now, "local.model_url"),
-                            settings_text(&now, "local.model") };
-    struct server web = { "web", settings_text(&now, "web.model_url"),
-                          settings_text(&now, "web.model") };
-    struct dialog which = {
-        "A model for the web side",
-        "The web side needs a model too. If both sides use one server, Local could use it to "
-        "pass hints to Web without going through the airlock.",
-        .choices = CHOICES("Another server (safer)", "The same server (less safe)")
-    };
-    const char *local_advice =
-        "It will see your files, so it must be in your house.\n" DIM
-        "Ollama on this computer is localhost:11434, LM Studio localhost:1234.";
-    if (!ask_server(app, &local, local_advice, arena))
-        return fail(err, ERR_CANCELLED, "Stopped.");
-    int chosen = dialog_choose(app, which);
-    if (chosen < 0)
-        return fail(err, ERR_CANCELLED, "Stopped.");
-    if (chosen == ANOTHER) {
-        const char *web_advice =
-            "The web side's server may be anywhere. Whoever runs it sees all that Web is "
-            "asked.\n" DIM "A hosted one has an address like https://api.openai.com/v1.";
-        if (!ask_server(app, &web, web_advice, arena))
-            return fail(err, ERR_CANCELLED, "Stopped.");
-    } else {
-        web.url = "";
-        web.name = "";
-    }
-    struct model_choice choice = { local.url, local.name, web.url, web.name,
-                                   .shared = chosen == SAME };
-    return configure_models(choice, arena, err);
-}
-
-/* A key is stored so that its server can be tried. If none is taken, the old keys come back. */
-static bool use_servers(struct app *app, struct arena *arena, struct error *err)
-{
-    static const char *const names[] = { "local.model_key", "web.model_key" };
-    struct buf old[COUNT(names)] = { 0 };
-    bool have_old = settings_secret(names[0], &old[0], err);
-    if (have_old)
-        have_old = settings_secret(names[1], &old[1], err);
-    bool taken = false;
-    if (have_old)
-        taken = ask_servers(app, arena, err);
-    for (size_t i = 0; i < COUNT(names); i++) {
-        if (have_old && !taken)
-            settings_write(app, names[i], buf_text(&old[i]), arena);
-        buf_free(&old[i]);
-    }
-    return taken;
-}
-
-static bool works_well_enough(struct app *app, struct arena *arena)
-{
-    enum { USE_IT, CHOOSE_ANOTHER };
-    struct dialog question = { "The model", health_words(app, HEALTH_MODELS, arena),
-                               .choices = CHOICES("Use this model", "Choose another") };
-    bool in_trouble = question.text == NULL || question.text[0] == TROUBLE[0];
-    if (in_trouble)
-        question.selected = CHOOSE_ANOTHER;
-    return dialog_choose(app, question) == USE_IT;
 }
 
 bool ask_model(struct app *app, struct arena *arena)
@@ -199,33 +87,30 @@ bool ask_model(struct app *app, struct arena *arena)
                            "A server that I have, such as Ollama or LM Studio",
                            "A model file that I have (GGUF)")
     };
-    struct settings now;
-    if (settings_read(app, &now, arena) && settings_text(&now, "local.model_url")[0] != '\0')
+    struct error err;
+    const char *before[CHANGED];
+    if (!read_values(before, arena, &err)) {
+        dialog_error(app, &err);
+        return false;
+    }
+    struct servers servers = servers_in(before);
+    if (servers.local.url[0] != '\0')
         which.selected = SERVER;
     struct dialog where = { "The model file", .text = "Where is it?" };
     for (;;) {
         which.selected = dialog_choose(app, which);
         if (which.selected < 0)
             return false;
-        const char *file = NULL;
-        struct error err;
-        if (which.selected == OWN_FILE) {
-            file = dialog_ask_file(app, &where, arena);
-            if (file == NULL)
-                continue;
-        }
         bool chosen;
         if (which.selected == SERVER)
-            chosen = use_servers(app, arena, &err);
+            chosen = use_servers(app, &servers, arena);
+        else if (which.selected == OWN_FILE)
+            chosen = use_own_file(app, &where, arena);
         else
-            chosen = use_builtin(app, file, arena, &err);
-        if (!chosen) {
-            dialog_error(app, &err);
-            continue;
-        }
-        if (which.selected == SERVER)
-            offer_embedder(app, arena);
-        if (works_well_enough(app, arena))
+            chosen = use_builtin(app, NULL, arena);
+        if (chosen && works_well_enough(app, arena))
             return true;
+        if (!put_back(before, arena, &err))
+            dialog_error(app, &err);
     }
 }

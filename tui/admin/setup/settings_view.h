@@ -18,13 +18,6 @@ settings_step ask_unread, ask_import;
 /* Opens one of them by itself, for the menu. */
 void settings_step_open(struct app *app, settings_step *step);
 
-/* Gets the built-in model, or uses `file` for it if that is not NULL, and gives it to both sides.
- */
-MUST_CHECK bool use_builtin(struct app *app, const char *file, struct arena *arena,
-                            struct error *err);
-/* For a person who uses a server. It shows any failure itself. */
-void offer_embedder(struct app *app, struct arena *arena);
-
 /* What the checks found, in sentences; NULL if they were stopped. */
 const char *health_words(struct app *app, unsigned parts, struct arena *arena);
 /* These show a failure to the person. */
