@@ -74,19 +74,8 @@ default_internal_group = {group}
 default_login_user = {user}
 first_valid_uid = 1
 ssl = required
-ssl_cert = <{folder}/cert
-ssl_key = <{folder}/key
 auth_failure_delay = 0
-mail_location = maildir:~/Maildir
 mail_fsync = never
-passdb {{
-  driver = passwd-file
-  args = {folder}/passwords
-}}
-userdb {{
-  driver = static
-  args = uid={user} gid={group} home={folder}/homes/%u
-}}
 service anvil {{
   chroot =
   unix_listener anvil-auth-penalty {{
@@ -103,6 +92,37 @@ service imap-login {{
   }}
 }}
 """
+# Debian 12 has Dovecot 2.3, and Debian 13 has 2.4, which spells these otherwise.
+DOVECOT_2_3 = """
+ssl_cert = <{folder}/cert
+ssl_key = <{folder}/key
+mail_location = maildir:~/Maildir
+passdb {{
+  driver = passwd-file
+  args = {folder}/passwords
+}}
+userdb {{
+  driver = static
+  args = uid={user} gid={group} home={folder}/homes/%u
+}}
+"""
+DOVECOT_2_4 = """dovecot_config_version = 2.4.0
+dovecot_storage_version = 2.4.0
+ssl_server_cert_file = {folder}/cert
+ssl_server_key_file = {folder}/key
+mail_driver = maildir
+mail_path = ~/Maildir
+passdb passwd-file {{
+  passwd_file_path = {folder}/passwords
+}}
+userdb static {{
+  fields {{
+    uid = {user}
+    gid = {group}
+    home = {folder}/homes/%{{user}}
+  }}
+}}
+"""
 
 
 class Dovecot:
@@ -116,9 +136,11 @@ class Dovecot:
         self.port, self.starttls_port, self.users = free_port(), free_port(), 0
         self.owner = pwd.getpwuid(os.getuid()) if os.getuid() else pwd.getpwnam("nobody")
         group = subprocess.check_output(["id", "-gn", self.owner.pw_name], text=True).strip()
-        settings = DOVECOT_SETTINGS.format(user=self.owner.pw_name, group=group, **vars(self))
+        is_2_3 = b"dovecot_config_version" not in (DOVECOT / "bin/doveconf").read_bytes()
+        settings = (DOVECOT_2_3 if is_2_3 else DOVECOT_2_4) + DOVECOT_SETTINGS
+        settings = settings.format(user=self.owner.pw_name, group=group, **vars(self))
         if listens_in:
-            settings += "rawlog_dir = %h/heard\n"
+            settings += f"rawlog_dir = {'%h' if is_2_3 else '%{home}'}/heard\n"
         (self.folder / "conf").write_text(settings)
         secret = base64.b64encode(PASSWORD.encode()).decode()
         lines = (f"user{n}@home.example:{{PLAIN.b64}}{secret}\n" for n in range(self.USERS))
