@@ -16,6 +16,7 @@ bool web_model_has_copies(const struct settings *settings);
 
 /* What any gap means to a person. Its cause follows. */
 #define BOUND_GAP_WORDS "Local could pass secrets to Web without asking you"
+#define BOUND_VOID_WORDS "So the bound on hidden room does not hold."
 
 struct bound_gap {
     const char *id; /* as the log and JSON have it */

@@ -240,6 +240,6 @@ const char *counted(uint64_t count, const char *noun, struct arena *arena)
 const char *phrase_bound_void(const char *id, struct arena *arena)
 {
     const struct bound_gap *gap = bound_gap_find(id);
-    return arena_printf(arena, BOUND_GAP_WORDS ", because %s. That is not counted here. %s",
-                        gap->cause, gap->cure);
+    return arena_printf(arena, BOUND_GAP_WORDS ", because %s. " BOUND_VOID_WORDS " %s", gap->cause,
+                        gap->cure);
 }

@@ -281,7 +281,8 @@ static void check_bound(struct health *health, const struct settings *settings)
         const struct bound_gap *gap = bound_gap_find(ids.items[i]);
         struct health_check check = { .state = HEALTH_WARNING, .fix = gap->cure };
         check.id = arena_printf(health->arena, "bound.%s", gap->id);
-        check.words = arena_printf(health->arena, BOUND_GAP_WORDS ", because %s.", gap->cause);
+        check.words = arena_printf(health->arena, BOUND_GAP_WORDS ", because %s. " BOUND_VOID_WORDS,
+                                   gap->cause);
         health_add(health, check);
     }
 }

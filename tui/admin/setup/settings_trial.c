@@ -1,4 +1,4 @@
-/* Trying the chosen model, and asking whether to keep it. */
+/* The health check in the screens, and asking whether to keep a model that was tried. */
 #include <stdio.h>
 #include <string.h>
 
@@ -38,7 +38,7 @@ static enum rank rank_of(const struct health_check *check)
     return RANK_WARNING;
 }
 
-static bool try_models(const void *context, struct work_report *report, struct arena *arena,
+static bool run_checks(const void *context, struct work_report *report, struct arena *arena,
                        struct error *err)
 {
     static const char *const verdicts[] = {
@@ -46,10 +46,10 @@ static bool try_models(const void *context, struct work_report *report, struct a
         [HEALTH_WARNING] = WARNING "It works, but note this:",
         [HEALTH_FAILED] = TROUBLE "Something needs fixing.",
     };
-    (void)context;
+    const unsigned *parts = context;
     (void)err;
     struct health health = { .arena = arena, .announce = show_step, .context = report };
-    health_run(&health, HEALTH_MODELS);
+    health_run(&health, *parts);
     const char *text = arena_printf(arena, "%s\n", verdicts[health.worst]);
     for (enum rank rank = 0; rank < RANKS; rank++)
         for (size_t i = 0; i < health.count; i++)
@@ -59,17 +59,26 @@ static bool try_models(const void *context, struct work_report *report, struct a
     return true;
 }
 
+const char *health_words(struct app *app, unsigned parts, struct arena *arena)
+{
+    const char *title = "Checking that all is in order";
+    if (parts == HEALTH_MODELS)
+        title = "This can take a few minutes";
+    struct error err;
+    const char *text = waiting_work(app, title, run_checks, &parts, arena, &err);
+    if (text == NULL)
+        dialog_error(app, &err);
+    return text;
+}
+
 bool works_well_enough(struct app *app, struct arena *arena)
 {
     enum { USE_IT, CHOOSE_ANOTHER };
     struct dialog question = { "The model",
                                .choices = CHOICES("Use this model", "Choose another") };
-    struct error err;
-    question.text = waiting_work(app, "This can take a few minutes", try_models, NULL, arena, &err);
-    if (question.text == NULL) {
-        dialog_error(app, &err);
+    question.text = health_words(app, HEALTH_MODELS, arena);
+    if (question.text == NULL)
         question.text = TROUBLE "The model was not tried to the end, so it may not work.";
-    }
     if (question.text[0] == TROUBLE[0])
         question.selected = CHOOSE_ANOTHER;
     return dialog_choose(app, question) == USE_IT;

@@ -1,46 +1,7 @@
 #include "tui/admin/setup/settings_view.h"
 
-#include <stdio.h>
-
 #include "tui/kit/dialog.h"
-#include "tui/kit/escape.h"
 #include "tui/kit/person_keys.h"
-#include "tui/kit/waiting.h"
-
-/* The worst come first, where they are seen. */
-static bool run_checks(const void *context, struct work_report *report, struct arena *arena,
-                       struct error *err)
-{
-    static const char *const marks[] = { ON_LOCAL "✓", WARNING "!", TROUBLE "✗" };
-    static const char *const verdicts[] = { ON_LOCAL "All is well.",
-                                            WARNING "Airlock works, but see the warnings.",
-                                            TROUBLE "Something needs fixing." };
-    struct health health = { .arena = arena };
-    (void)err;
-    health_run(&health, *(const unsigned *)context);
-    const char *text = arena_printf(arena, "%s\n", verdicts[health.worst]);
-    for (int state = HEALTH_FAILED; state >= HEALTH_OK; state--) {
-        for (size_t i = 0; i < health.count; i++) {
-            const struct health_check *check = health.checks[i];
-            if ((int)check->state == state)
-                text = arena_printf(arena, "%s\n%s " PLAIN "%s %s " DIM "%s", text, marks[state],
-                                    check->words, check->fix, escape_line(check->detail, arena));
-        }
-    }
-    snprintf(report->text, sizeof report->text, "%s", text);
-    return true;
-}
-
-const char *health_words(struct app *app, unsigned parts, struct arena *arena)
-{
-    struct error err;
-    const char *text = waiting_work(
-        app, parts == HEALTH_MODELS ? "Trying the model" : "Checking that all is in order",
-        run_checks, &parts, arena, &err);
-    if (text == NULL)
-        dialog_error(app, &err);
-    return text;
-}
 
 static void show_health(struct app *app, unsigned parts)
 {
