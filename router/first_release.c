@@ -1,5 +1,14 @@
 #include "router/first_release.h"
 
+void first_release_turn(Pb__Reply *reply, struct arena *arena)
+{
+    reply->grounds = NULL;
+    if (reply->body_case != PB__REPLY__BODY_PROGRESS)
+        return;
+    reply->progress = arena_copy(arena, reply->progress, sizeof *reply->progress);
+    reply->progress->retry_seconds = 0;
+}
+
 static Pb__Draft *readable(const Pb__Draft *draft, struct arena *arena)
 {
     Pb__Draft *old = arena_copy(arena, draft, sizeof *draft);

@@ -7,9 +7,9 @@ bool reply_send(struct router *router, const struct route *route, Pb__Reply *rep
 {
     Pb__Reply addressed = *reply;
     addressed.tag = route->tag;
-    if (!route->with_grounds)
-        addressed.grounds = NULL;
     struct arena arena = { 0 };
+    if (!route->with_grounds)
+        first_release_turn(&addressed, &arena);
     if (!route->with_ladder)
         first_release_drafts(&addressed, &arena);
     bool sent = transport_send(router, route, &addressed);

@@ -128,6 +128,15 @@ def test_grounds_go_only_to_a_client_that_asks_for_them(rig, asked):
     assert shown.messages[-1].HasField("grounds") == asked
 
 
+@pytest.mark.parametrize("asked", [False, True])
+def test_the_length_of_a_wait_goes_only_to_a_client_that_asks(rig, asked):
+    rig.person.send(ask={"side": "LOCAL", "text": "Hello"}, with_grounds=asked)
+    rig.warden("LOCAL_AGENT").send(progress={"retry_seconds": 7})
+    while not (event := pb.Reply.FromString(rig.person.socket.recv())).HasField("progress"):
+        pass
+    assert event.progress.retry_seconds == 7 * asked
+
+
 def forgotten(rig, **fields):
     """Forgets a new conversation, up to the router's order to erase its files."""
     rig.start("LOCAL_AGENT").send(done={})
