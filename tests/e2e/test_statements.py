@@ -87,10 +87,20 @@ def test_statements_of_other_banks_are_added_or_named(share, told):
         ("05/21", "Refund", "", "4.00"),
         ("05/31", "Total payments", "230.00", "4.00"),
     )
+    unsigned = paper(
+        "Riverside Bank",
+        ("Date", "Details", "Amount", "Balance"),
+        ("", "Brought forward", "", "100.00"),
+        ("13/05/2025", "Tom Lee", "250.00", "350.00"),
+        ("14/05/2025", "Bakery", "5.00", "345.00"),
+    )
     rows = [("Pvm", "Saaja", "Euroa"), ("02.05.2025", "Alepa", "9,00"), ("03.05.2025", "K", "1,00")]
-    share({"a.pdf": german, "b.pdf": card, "c.pdf": paper("Statement", *rows)})
-    [spent] = told(call("sum_rows", **{"from": "2025-05", "to": "2025-05"}))
-    assert "1,230.00 (3 rows" in spent and "c.pdf is not counted" in spent
+    share({"a.pdf": german, "b.pdf": card, "c.pdf": paper("Tiliote", *rows), "d.pdf": unsigned})
+    spent, shop = told(
+        call("sum_rows", **{"from": "2025-05", "to": "2025-05"}), call("sum_rows", words="Alepa")
+    )
+    assert "1,235.00 (4 rows" in spent and "not known" not in spent
+    assert "c.pdf is not counted" in spent and "c.pdf is not counted" in shop
 
 
 def test_a_password_opens_a_file_or_a_folder_until_it_is_taken_back(share, new_home, tmp_path):

@@ -80,6 +80,48 @@ static void balances_and_totals_are_not_summed(void **state)
     (void)state;
 }
 
+#define BALANCED "Date | Description | Amount | Balance\n"
+#define SPENT "How much did we spend in March?"
+
+static void a_balance_tells_the_direction(void **state)
+{
+    static const char *const layouts[] = {
+        BALANCED "2026-03-01 | Opening balance | | 10.00\n2026-03-02 | OAK | 30.00 | -20.00\n"
+                 "2026-03-03 | TOM | 250.00 | 230.00\n2026-03-04 | ELM | 5.00 | 225.00\n",
+        /* Newest first, and overdrawn. */
+        BALANCED "2026-03-04 | ELM | 5.00 | 225.00\n2026-03-03 | TOM | 250.00 | 230.00\n"
+                 "2026-03-02 | OAK | 30.00 | 20.00 DR\n2026-02-02 | ASH | 1.00 | 10.00\n",
+        /* One balance a day, under headings that are not known. */
+        "Pvm | Saaja | Euroa | Tila\n2026-02-01 | ASH | 1,00 | 11,00\n2026-02-02 | ASH | 1,00 | "
+        "10,00\n"
+        "2026-03-02 | OAK | 30,00\n2026-03-02 | TOM | 250,00\n2026-03-02 | ELM | 5,00 | 225,00\n",
+        /* A card, whose balance is a debt. */
+        BALANCED "2026-02-02 | ASH | 1.00 | 300.00\n2026-03-02 | OAK | 30.00 | 330.00\n"
+                 "2026-03-03 | THANK YOU | 250.00 | 80.00\n2026-03-04 | ELM | 5.00 | 85.00\n",
+    };
+    for (size_t i = 0; i < COUNT(layouts); i++) {
+        expect(FILES("a.csv", layouts[i]), SPENT, ": 35.00 (2 rows\nthe balance were taken");
+        expect(FILES("a.csv", layouts[i]), "How much did we receive in March?", ": 250.00 (1 row");
+    }
+    expect(FILES("a.csv",
+                 BALANCED "2026-03-02 | OAK | 30.00 | 70.00\n2026-03-03 | ELM | 5.00 | 65.00\n"),
+           SPENT,
+           ": 35.00 (2 rows\nFor 1 row, it is not known\nmoney out, in a.csv: 2026-03-02 | OAK");
+    expect(FILES("a.csv",
+                 BALANCED "2026-03-02 | OAK | 30.00 | 1.00\n2026-03-03 | TOM | 5.00 | 9.00\n"),
+           SPENT, "For 2 rows, it is not known");
+    (void)state;
+}
+
+static void other_tables_are_named_but_do_not_widen_the_dates(void **state)
+{
+    expect(FILES("a.csv", PLAIN "2026-03-02 | OAK | -30.00\n2026-03-30 | ELM | -5.00\n", "car.csv",
+                 "Date | Item | Cost\n2009-03-04 | MOT | 54.85\n", "b.csv",
+                 "Pvm | Saaja | Yksi | Kaksi\n2026-03-05 | K | 1,00 | 7,50\n"),
+           SPENT, ": 35.00 (2 rows\nThe files have rows from 2 \nb.csv is not counted");
+    (void)state;
+}
+
 static void what_is_not_counted_is_said(void **state)
 {
     const char *text = "Date | Description | Amount | Currency | State\n"
@@ -230,6 +272,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_layout_gives_the_same_total),
         cmocka_unit_test(balances_and_totals_are_not_summed),
+        cmocka_unit_test(a_balance_tells_the_direction),
+        cmocka_unit_test(other_tables_are_named_but_do_not_widen_the_dates),
         cmocka_unit_test(what_is_not_counted_is_said),
         cmocka_unit_test(only_a_refund_is_taken_off),
         cmocka_unit_test(a_guess_at_the_notation_is_said),

@@ -1,6 +1,6 @@
 add_library(compute STATIC
-  amounts.c answer.c ask.c choose.c compute.c compute_tools.c coverage.c cues.c dates.c days.c
-  events.c grid.c headings.c kinds.c layout.c ledger.c messages.c names.c notation.c overlap.c
+  amounts.c answer.c ask.c balances.c choose.c compute.c compute_tools.c coverage.c cues.c dates.c
+  days.c events.c grid.c headings.c kinds.c layout.c ledger.c messages.c names.c notation.c overlap.c
   parts.c period_forms.c periods.c question.c result.c rows.c sifting.c signs.c statement.c subject.c
   table.c tally.c terms.c totals.c wording.c)
 # It uses the door, and the list of local tools names two of its functions.

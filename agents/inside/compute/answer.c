@@ -5,6 +5,7 @@
 #include "agents/inside/compute/dates.h"
 #include "agents/inside/compute/events.h"
 #include "agents/inside/compute/messages.h"
+#include "agents/inside/compute/result.h"
 #include "agents/inside/compute/rows.h"
 #include "agents/inside/compute/statement.h"
 #include "agents/inside/tools/door.h"
@@ -55,13 +56,20 @@ static void note_missing(const char *endings, const struct documents *read, stru
         buf_printf(missing, "Nor were %zu more such files.\n", count - FILES_NAMED);
 }
 
+enum { PAPERS_NAMED = 12 };
+
 static void add_paper(struct ledger *ledger, const char *path, const char *text,
                       struct arena *arena)
 {
-    struct grids grids = statement_grids(path, text, arena);
-    if (grids.count == 0 && statement_seems_one(path, text, arena))
-        buf_printf(&ledger->caveats, "%s is not counted: its headings were not understood.\n",
-                   basename(path));
+    bool left_out = false;
+    struct grids grids = statement_grids(path, text, &left_out, arena);
+    if (left_out) {
+        ledger->papers_left_out++;
+        ledger->paper_left_out = path;
+    }
+    if (left_out && ledger->papers_left_out <= PAPERS_NAMED)
+        buf_printf(&ledger->caveats, "%s%s is not counted: its headings were not understood.\n",
+                   grids.count > 0 ? "A table in " : "", basename(path));
     ledger_add_grids(ledger, path, grids, arena);
 }
 
@@ -122,6 +130,18 @@ static void note_unread_statements(struct ledger *ledger, struct arena *arena)
         buf_printf(&ledger->caveats, "Nor were %zu more PDFs.\n", count - FILES_NAMED);
 }
 
+/* The payments that were asked for may be in just those papers. */
+static struct computed name_papers_left_out(const struct ledger *ledger, struct arena *arena)
+{
+    struct computed computed = { 0 };
+    struct report report = { 0 };
+    buf_puts(&report.sentence,
+             "No total was worked out: no table that was understood has such rows.");
+    buf_puts(&report.caveats, buf_text(&ledger->caveats));
+    report_finish(&report, ledger->paper_left_out, "No rows were counted", &computed, arena);
+    return computed;
+}
+
 static struct computed from_tables(const struct asking *asking, const struct query *query)
 {
     struct arena *arena = asking->arena;
@@ -129,13 +149,18 @@ static struct computed from_tables(const struct asking *asking, const struct que
     struct ledger ledger = { 0 };
     if (!add_tables(&ledger, PB__READING__SHAPE__TABLE, &found, arena) ||
         !add_tables(&ledger, PB__READING__SHAPE__PAGES_WITH_TABLES, &found, arena) ||
-        ledger.count == 0) {
+        ledger.count + ledger.papers_left_out == 0) {
         buf_free(&ledger.caveats);
         return (struct computed){ 0 };
     }
+    if (ledger.papers_left_out > PAPERS_NAMED)
+        buf_printf(&ledger.caveats, "Nor are %zu more such papers.\n",
+                   ledger.papers_left_out - PAPERS_NAMED);
     note_unread_statements(&ledger, arena);
     note_missing("csv|tsv|xlsx|xls|ods|numbers", &found, &ledger.caveats, arena);
     struct computed computed = rows_answer(asking, *query, &ledger);
+    if (computed.count == 0 && !query->tentative && ledger.papers_left_out > 0)
+        computed = name_papers_left_out(&ledger, arena);
     buf_free(&ledger.caveats);
     const char *subject = subject_text(query, false, arena);
     if (computed.count == 0 && !query->tentative && subject[0] != '\0' && asking->task != NULL)

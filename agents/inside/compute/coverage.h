@@ -4,9 +4,9 @@
 
 #include "agents/inside/compute/ledger.h"
 
-/* The days from the first row to the last, in the tables that have a chosen row and in those that
- * are laid out like them. `first` is NO_DAY if they have no dates. */
-struct period coverage_of(const struct ledger *ledger);
+/* The days from the first row to the last, in the tables behind the result and in those that are
+ * laid out like them. `first` is NO_DAY if they have no dates. */
+struct period coverage_of(const struct ledger *ledger, struct periods periods);
 /* Appends lines on those days, on months that are missing, and on how the tables were read. */
 void coverage_describe(const struct ledger *ledger, struct periods periods, struct buf *caveats,
                        struct arena *arena);

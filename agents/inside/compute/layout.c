@@ -203,7 +203,7 @@ static void guess_amount(const struct grid *grid, struct layout *layout)
             continue;
         if (moves_like_a_balance(grid, layout, i)) {
             column->role = ROLE_NEVER_SUMMED;
-            layout->has_balance = true;
+            layout->balance = i;
         } else if (column->with_cents > 0 || column->negatives > 0) {
             left[count++] = i;
         }
@@ -217,6 +217,17 @@ static void guess_amount(const struct grid *grid, struct layout *layout)
         layout->paid_in = first_is_out ? left[1] : left[0];
     }
     layout->amount_guessed = true;
+}
+
+/* Beside amounts that we know, a balance may have a heading that we do not. */
+static void guess_balance(const struct grid *grid, struct layout *layout)
+{
+    for (int i = 0; i < layout->count && layout->balance == NO_COLUMN; i++) {
+        const struct column *column = &layout->columns[i];
+        bool may_be = column->role == ROLE_UNKNOWN && column->with_cents > 0 && i != layout->amount;
+        if (may_be && moves_like_a_balance(grid, layout, i))
+            layout->balance = i;
+    }
 }
 
 static void find_amount(const struct grid *grid, struct layout *layout)
@@ -241,10 +252,21 @@ static void find_amount(const struct grid *grid, struct layout *layout)
         layout->paid_in = NO_COLUMN;
     if (layout->amount == NO_COLUMN && layout->paid_in == NO_COLUMN)
         guess_amount(grid, layout);
+    else
+        guess_balance(grid, layout);
+}
+
+/* Of several, the one with most figures. */
+static void take_as_balance(struct layout *layout, int column)
+{
+    if (layout->balance == NO_COLUMN ||
+        layout->columns[column].amounts > layout->columns[layout->balance].amounts)
+        layout->balance = column;
 }
 
 static void find_small_columns(struct layout *layout)
 {
+    layout->balance = NO_COLUMN;
     layout->currency = NO_COLUMN;
     layout->direction = NO_COLUMN;
     size_t most_directions = 0;
@@ -260,7 +282,7 @@ static void find_small_columns(struct layout *layout)
             most_directions = column->directions;
         }
         if (folded_has(column->folded, "balance|bal|saldo|solde|kontostand"))
-            layout->has_balance = true;
+            take_as_balance(layout, i);
     }
 }
 

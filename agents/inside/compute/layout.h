@@ -24,12 +24,11 @@ struct layout {
     int count;
     size_t headed; /* how many cells the row of headings has */
     /* Each is a column, or NO_COLUMN. */
-    int date, payee, description, category, currency, fee;
+    int date, payee, description, category, currency, fee, balance;
     int amount;          /* where there are two, this is what was paid out... */
     int paid_in;         /* ...and this what came in */
     int direction;       /* says "debit" or "credit" of each amount */
     bool amount_guessed; /* another column could have been meant */
-    bool has_balance;
 };
 
 void layout_of(const struct grid *grid, struct layout *layout, struct arena *arena);

@@ -165,7 +165,9 @@ static bool is_a_record(const struct table *table)
 {
     if (table->covers.first == NO_DAY)
         return false;
-    return table->layout.has_balance || table->directed || !folded_has(table->about, plan_words);
+    if (table->layout.balance != NO_COLUMN || table->directed)
+        return true;
+    return !folded_has(table->about, plan_words);
 }
 
 static bool in_periods(const struct entry *entry, struct periods periods)

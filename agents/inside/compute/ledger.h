@@ -7,10 +7,12 @@
 struct ledger {
     struct table **tables;
     size_t count;
-    struct items items;  /* of every table's entries */
-    const char *measure; /* the heading of the column that was read; NULL for money */
-    const char *whole;   /* the words that named whole tables, and not rows; or NULL */
-    struct buf caveats;  /* a line for each; the owner frees it */
+    struct items items;         /* of every table's entries */
+    const char *measure;        /* the heading of the column that was read; NULL for money */
+    const char *whole;          /* the words that named whole tables, and not rows; or NULL */
+    size_t papers_left_out;     /* whose headings were not understood */
+    const char *paper_left_out; /* the path of one of them */
+    struct buf caveats;         /* a line for each; the owner frees it */
 };
 
 struct entries {

@@ -42,7 +42,7 @@ static bool choose_rows(const struct asking *asking, struct query *query, struct
 /* Where the statements end last winter, "in March" is the latest March that they have. */
 static void step_back_to_the_files(const struct ledger *ledger, struct periods *periods)
 {
-    struct period all = coverage_of(ledger);
+    struct period all = coverage_of(ledger, *periods);
     if (!periods->year_guessed || all.first == NO_DAY)
         return;
     for (int years = 0; years < YEARS_BACK_MAX && periods->items[0].first > all.last; years++)

@@ -74,6 +74,8 @@ void sift_entries(struct tallying *tallying, struct entries chosen)
     struct arena *arena = tallying->arena;
     struct buf *caveats = &tallying->report.caveats;
     settle_direction(tallying, chosen);
+    for (size_t i = 0; i < tallying->ledger->count; i++)
+        tallying->ledger->tables[i]->gave_rows = false;
     size_t voided = 0;
     size_t with_fees = 0;
     size_t other_way = 0;
@@ -86,6 +88,9 @@ void sift_entries(struct tallying *tallying, struct entries chosen)
         if (!table->directed && table->is_money && tallying->sign < 0 && !tallying->has_subject &&
             tallying->ledger->whole == NULL)
             backwards = true;
+        bool is_wanted = entry->state == ENTRY_READ && within_limits(tallying->query, entry);
+        if (entry->way_unknown && is_wanted && !undated)
+            ARENA_PUSH(arena, tallying->unsure.items, tallying->unsure.count, entry);
         if (entry->state == ENTRY_VOID) {
             voided++;
         } else if (entry->state == ENTRY_UNREAD || undated) {
@@ -96,6 +101,7 @@ void sift_entries(struct tallying *tallying, struct entries chosen)
             other_way++;
         } else if (within_limits(tallying->query, entry)) {
             ARENA_PUSH(arena, tallying->counted.items, tallying->counted.count, entry);
+            entry->table->gave_rows = true;
             with_fees += entry->has_fee;
             if (entry_size(tallying, entry) >= 0 || tallying->latest == NULL)
                 tallying->latest = entry;

@@ -14,6 +14,7 @@ struct tallying {
     struct report report;
     struct entries counted;
     struct entries unread;
+    struct entries unsure; /* it is not known whether they came in or went out */
     struct entry *latest;
     struct names paid; /* the chosen payees that money went to; found when it is first needed */
     bool has_subject;

@@ -40,6 +40,8 @@ struct statement {
     int dated;          /* the latest full date in the prose, or NO_DAY */
     enum date_order order;
     const char *last_date;
+    bool understood; /* the headings of the table at hand, whether or not it is of payments */
+    size_t strays;   /* payments under headings that were not understood */
 };
 
 static bool read_headings(const struct cells *cells, struct headings *headings, struct arena *arena)
@@ -280,8 +282,12 @@ static void add_row(struct statement *self, const struct cells *cells, struct gr
     const char *date = full_date(self, cell);
     if (date != NULL)
         self->last_date = date;
-    if (date == NULL && !has_amount(self, cells))
+    if (date == NULL && !has_amount(self, cells)) {
+        /* A balance that is brought forward shows which way the next payment went. */
+        if (cell.len == 0 && self->headings.has_balance && self->grid->count == 0)
+            ARENA_PUSH(self->arena, self->grid->rows, self->grid->count, row);
         return;
+    }
     if (count_payments(self, cells) > 1 && is_a_summary(words_of(cells, self->arena)))
         return; /* the totals, even if they have a date */
     if (date == NULL && is_of_the_same_day(self, cells))
@@ -292,6 +298,44 @@ static void add_row(struct statement *self, const struct cells *cells, struct gr
     if (date != NULL)
         row.text = row_with(cells, self->headings.date, date, self->arena);
     ARENA_PUSH(self->arena, self->grid->rows, self->grid->count, row);
+}
+
+static bool is_a_day(struct slice cell, struct arena *arena)
+{
+    const size_t shortest = strlen("1 May");
+    const int leap_year = 2024; /* in which any day and month is a date */
+    struct written_date date;
+    struct amount amount;
+    if (date_parse(cell, &date))
+        return true;
+    if (cell.len < shortest || (amount_parse(cell, &amount) && !slice_ends(cell, ".")))
+        return false;
+    return date_parse(slice_of(with_year(cell, leap_year, arena)), &date);
+}
+
+/* It has a day in one of its first cells, and then an amount with cents. */
+static bool is_like_a_payment(const struct cells *cells, struct arena *arena)
+{
+    if (cells->count < 3)
+        return false;
+    for (size_t i = 1; i < cells->count; i++) {
+        struct amount amount;
+        if (amount_parse(cells->items[i], &amount) && amount.decimals == 2)
+            return is_a_day(cells->items[0], arena) || is_a_day(cells->items[1], arena);
+    }
+    return false;
+}
+
+/* Words in every cell, and not as many cells as the table above has. */
+static bool has_other_headings(const struct statement *self, const struct cells *cells)
+{
+    if (cells->count < 3 || cells->count == self->headings.count)
+        return false;
+    for (size_t i = 0; i < cells->count; i++)
+        if (cells->items[i].len == 0 ||
+            strpbrk(arena_text(self->arena, cells->items[i]), "0123456789") != NULL)
+            return false;
+    return true;
 }
 
 /* Words alone, in several columns, head a table that holds no payments. */
@@ -315,13 +359,19 @@ static void take_line(struct statement *self, struct grid_row row)
         if (self->grids.count == 0 && self->dated == NO_DAY)
             note_dates_anywhere(self);
         start_table(self, &cells, &headings);
+        self->understood = true;
     } else if (self->grids.count == 0) {
         note_dates(self, row.text);
     } else if (cells.count > 1 && heads_another_table(&cells, row.text, self->arena)) {
         self->grid = NULL;
+    } else if (has_other_headings(self, &cells)) {
+        self->grid = NULL;
+        self->understood = false;
     } else if (self->grid != NULL && cells.count > 2) {
         add_row(self, &cells, row);
     }
+    if (!self->understood && is_like_a_payment(&cells, self->arena))
+        self->strays++;
     if (cells.count == 1)
         self->above = row.text;
 }
@@ -350,36 +400,6 @@ static bool is_called_a_statement(const char *path, const char *text, struct are
            statement_is_named(slice_of(basename(path)), arena);
 }
 
-/* It starts with a day and a month, and has an amount with cents. */
-static bool is_like_a_payment(struct slice line, struct arena *arena)
-{
-    struct cells cells;
-    struct written_date date;
-    cells_of(line, &cells);
-    if (cells.count < 3 || cells.items[0].len < 5)
-        return false;
-    if (!date_parse(cells.items[0], &date) &&
-        !date_parse(slice_of(with_year(cells.items[0], 2024, arena)), &date))
-        return false;
-    for (size_t i = 1; i < cells.count; i++) {
-        struct amount amount;
-        if (amount_parse(cells.items[i], &amount) && amount.decimals == 2)
-            return true;
-    }
-    return false;
-}
-
-bool statement_seems_one(const char *path, const char *text, struct arena *arena)
-{
-    if (!is_called_a_statement(path, text, arena))
-        return false;
-    size_t payments = 0;
-    struct slice line;
-    for (struct slice rest = slice_of(text); slice_split(&rest, '\n', &line);)
-        payments += is_like_a_payment(slice_trim(line), arena);
-    return payments >= 2;
-}
-
 static const char *doubts_about(const char *name, const char *text, struct arena *arena)
 {
     struct buf doubts = { 0 };
@@ -390,7 +410,8 @@ static const char *doubts_about(const char *name, const char *text, struct arena
     return arena_take(arena, &doubts);
 }
 
-struct grids statement_grids(const char *path, const char *text, struct arena *arena)
+struct grids statement_grids(const char *path, const char *text, bool *left_out,
+                             struct arena *arena)
 {
     struct statement self = { .arena = arena, .dated = NO_DAY, .above = slice_of("") };
     self.text = slice_of(text);
@@ -408,6 +429,7 @@ struct grids statement_grids(const char *path, const char *text, struct arena *a
         if (slice_trim(line).len > 0)
             take_line(&self, (struct grid_row){ slice_trim(line), number });
 
+    *left_out = self.strays >= 2 || (self.strays == 1 && self.is_called_one);
     struct grids filled = { 0 };
     for (size_t i = 0; i < self.grids.count; i++)
         if (self.grids.items[i]->count > 0)

@@ -20,7 +20,8 @@ struct entry {
     int day;       /* or NO_DAY */
     int64_t value; /* where the table is `directed`, above zero for money that went out */
     const char *currency;
-    bool has_fee; /* in a column of its own, and not in `value` */
+    bool has_fee;     /* in a column of its own, and not in `value` */
+    bool way_unknown; /* nothing shows whether it came in or went out, so that is a guess */
 };
 
 struct table {
@@ -30,7 +31,8 @@ struct table {
     const struct grid *grid;
     struct layout layout;
     bool is_money;
-    bool directed; /* it tells money out from money in */
+    bool directed;  /* it tells money out from money in */
+    bool gave_rows; /* to the result that is being worked out */
     int decimals;
     struct period covers; /* `first` is NO_DAY if no row has a date */
     const char *caveats;  /* what had to be assumed, a line for each */

@@ -4,7 +4,7 @@
 #include "agents/inside/compute/parts.h"
 #include "base/utf8.h"
 
-enum { PARTS_SHOWN = 12, FILES_NAMED = 3 };
+enum { PARTS_SHOWN = 12, FILES_NAMED = 3, UNSURE_NAMED = 3, ROW_BYTES_SHOWN = 160 };
 
 /* " to MEOLE VETS", or " for "fuel" (SHELL and ESSO)" where the names alone would not show it. */
 static const char *payees_text(const struct tallying *tallying)
@@ -46,7 +46,7 @@ static const char *scope_text(const struct tallying *tallying)
     if (query->at_most != 0)
         buf_printf(&text, ", in amounts %s %s,", query->at_most % 10 ? "under" : "of at most",
                    figure_text(tallying, (query->at_most + 1) / 10 * 10, ""));
-    struct period all = coverage_of(tallying->ledger);
+    struct period all = coverage_of(tallying->ledger, query->periods);
     if (query->periods.count > 0)
         buf_puts(&text, periods_text(query->periods, arena));
     else if (all.first != NO_DAY)
@@ -58,7 +58,7 @@ static const char *scope_text(const struct tallying *tallying)
 static int64_t units_covered(const struct tallying *tallying)
 {
     const struct query *query = tallying->query;
-    struct period all = coverage_of(tallying->ledger);
+    struct period all = coverage_of(tallying->ledger, query->periods);
     int64_t days = 0;
     int64_t months = 0;
     for (size_t i = 0; all.first != NO_DAY && (i == 0 || i < query->periods.count); i++) {
@@ -230,6 +230,22 @@ static void put_rows(struct tallying *tallying, bool several_files)
     }
 }
 
+static void put_unsure(struct tallying *tallying)
+{
+    struct entries unsure = tallying->unsure;
+    if (unsure.count == 0)
+        return;
+    buf_printf(&tallying->report.sentence,
+               " For %s, it is not known whether the money came in or went out.",
+               counted(unsure.count, "row", tallying->arena));
+    for (size_t i = 0; i < unsure.count && i < UNSURE_NAMED; i++) {
+        const struct entry *entry = unsure.items[i];
+        buf_printf(&tallying->report.caveats, "Only guessed to be money %s, in %s: %.*s\n",
+                   entry->value < 0 ? "in" : "out", entry->table->name,
+                   (int)utf8_prefix(entry->row.text, ROW_BYTES_SHOWN).len, entry->row.text.ptr);
+    }
+}
+
 static const struct table *main_table(const struct tallying *tallying)
 {
     if (tallying->counted.count > 0)
@@ -275,6 +291,7 @@ void tally(struct ledger *ledger, const struct query *query, struct computed *co
         buf_printf(&report->sentence, ", leaving out %s whose date or amount could not be read",
                    counted(tallying.unread.count, "row", arena));
     buf_putc(&report->sentence, '.');
+    put_unsure(&tallying);
     coverage_describe(ledger, query->periods, &report->caveats, arena);
     put_rows(&tallying, files.count > 1);
     report_finish(report, main_table(&tallying)->path, "Rows that were counted", computed, arena);
