@@ -7,8 +7,10 @@ target_link_libraries(reading PUBLIC ipc)
 
 # From a picture to words, and from words with boxes to text.
 add_library(pages STATIC
-  bitmap.c drawn.c drawn_ticks.c ocr.c ocr_words.c page.c page_close_cells.c page_columns.c page_extent.c page_gutters.c
-  page_lines.c page_rows.c page_write.c)
+  bitmap.c drawn.c drawn_ticks.c ocr.c ocr_words.c page.c page_cells.c page_centred.c
+  page_close_cells.c page_columns.c page_earlier.c page_extent.c page_gutters.c page_layers.c
+  page_lines.c page_phrases.c page_pieces.c page_rows.c page_rules.c page_sides.c page_study.c
+  page_write.c)
 target_link_libraries(pages PUBLIC reading PkgConfig::glib-2.0 m)
 
 cell_program(reader

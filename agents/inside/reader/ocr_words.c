@@ -7,7 +7,30 @@
 #include "agents/inside/reader/lines.h"
 #include "base/utf8.h"
 
-enum { SURE_PERCENT = 70, MUCH_SURER = 15, LEVEL_OF_WORDS = 5 };
+enum {
+    SURE_PERCENT = 70,  /* of tesseract's confidence, below which a word is marked as doubtful */
+    MUCH_SURER = 15,    /* by which a second try must beat the first */
+    LEVEL_OF_WORDS = 5, /* tesseract's other rows are of lines, blocks and pages */
+};
+
+/* A stroke strikes a word out if it lies between these depths, and covers this much of it. */
+static const double STROKE_HIGHEST = 0.3;
+static const double STROKE_LOWEST = 0.72;
+static const double STROKE_SHARE = 0.85;
+
+/* In heights of the page's usual word. */
+static const double SPECK_SIZE = 0.25;      /* dust is smaller */
+static const double CAPITAL_LOWEST = 0.7;   /* a capital is at least this... */
+static const double CAPITAL_HIGHEST = 1.15; /* ...and at most this */
+static const double LARGE_PRINT = 1.4;      /* a line this high keeps its own height */
+
+/* In heights of a capital. */
+static const double FOOT_SLACK = 0.12;   /* between a letter and the line that it stands on */
+static const double STEM_THINNEST = 0.1; /* of an I */
+static const double TAIL_DEPTH = 0.2;    /* of a g, below the line */
+static const double BOX_ABOVE = 1.1;     /* a word's box is made as a PDF's would be */
+static const double BOX_BELOW = 0.3;
+
 enum column { LEVEL, LINE = 4, WORD, LEFT, TOP, WIDTH, HEIGHT, CONFIDENCE, TEXT };
 
 void words_add(struct words *words, struct slice row, struct arena *arena)
@@ -28,7 +51,8 @@ void words_add(struct words *words, struct slice row, struct arena *arena)
         .confidence = at[CONFIDENCE],
     };
     ARENA_PUSH(arena, words->items, words->count, word);
-    words->with_digits += strpbrk(word.text, "0123456789") != NULL;
+    if (strpbrk(word.text, "0123456789") != NULL)
+        words->with_digits++;
     if (word.confidence >= SURE_PERCENT) {
         words->sure++;
         words->sure_letters += utf8_count(text);
@@ -112,9 +136,11 @@ static double median(const struct found_word *words, size_t count,
 {
     double *values = xcalloc(count + 1, sizeof *values);
     size_t known = 0;
-    for (size_t i = 0; i < count; i++)
-        if (measure(&words[i]) > 0)
-            values[known++] = measure(&words[i]);
+    for (size_t i = 0; i < count; i++) {
+        values[known] = measure(&words[i]);
+        if (values[known] > 0)
+            known++;
+    }
     qsort(values, known, sizeof *values, by_size);
     double middle = known > 0 ? values[(known - 1) / 2] : 0;
     free(values);
@@ -126,7 +152,8 @@ static bool is_struck(const struct page *page, struct box box)
     for (size_t i = 0; i < page->rule_count; i++) {
         struct box rule = page->rules[i];
         double depth = ((rule.top + rule.bottom) / 2 - box.top) / box_height(box);
-        if (depth > 0.3 && depth < 0.72 && box_overlap_across(rule, box) > 0.85 * box_width(box))
+        bool midway = depth > STROKE_HIGHEST && depth < STROKE_LOWEST;
+        if (midway && box_overlap_across(rule, box) > STROKE_SHARE * box_width(box))
             return true;
     }
     return false;
@@ -141,7 +168,7 @@ static bool is_litter(const struct found_word *word, double usual_height)
     if (only_strokes && word->confidence < SURE_PERCENT && utf8_count(slice_of(word->text)) > 1)
         return true;
     double size = fmax(box_width(word->box), box_height(word->box));
-    return word->confidence < SURE_PERCENT && size < usual_height / 4;
+    return word->confidence < SURE_PERCENT && size < SPECK_SIZE * usual_height;
 }
 
 /* English has no µ and no ½, so tesseract gives these for them, and may be sure of it. */
@@ -162,11 +189,13 @@ static const char *bare_letter(const struct found_word *line, size_t count, size
 {
     struct box box = line[at].box;
     double height = box_height(box);
-    if (strcmp(line[at].text, "|") != 0 || count == 1 || fabs(box.bottom - foot) > 0.12 * height)
+    if (strcmp(line[at].text, "|") != 0 || count == 1)
         return NULL;
-    if (box_width(box) < height / 10)
+    if (fabs(box.bottom - foot) > FOOT_SLACK * height)
+        return NULL;
+    if (box_width(box) < STEM_THINNEST * height)
         return NULL; /* the edge of the paper */
-    if (height < 0.7 * usual_height || height > 1.15 * usual_height)
+    if (height < CAPITAL_LOWEST * usual_height || height > CAPITAL_HIGHEST * usual_height)
         return NULL;
     if (at + 1 < count && line[at + 1].box.left - box.right < height)
         return "I";
@@ -180,11 +209,11 @@ static void put_line(const struct found_word *words, size_t count, double usual_
                      struct page *page)
 {
     double capital = median(words, count, height_of);
-    if (capital < 1.4 * usual_height)
+    if (capital < LARGE_PRINT * usual_height)
         capital = usual_height;
     double foot = median(words, count, foot_of);
     if (foot == 0)
-        foot = words[0].box.bottom - 0.2 * capital;
+        foot = words[0].box.bottom - TAIL_DEPTH * capital;
     for (size_t i = 0; i < count; i++) {
         struct word word = { .box = words[i].box, .scanned = true };
         word.struck = is_struck(page, words[i].box);
@@ -194,8 +223,8 @@ static void put_line(const struct found_word *words, size_t count, double usual_
         if (word.text == NULL)
             word.text = arena_printf(&page->arena, "%s%s", words[i].text,
                                      is_doubtful(&words[i]) ? OCR_DOUBT : "");
-        word.box.top = foot - 1.1 * capital;
-        word.box.bottom = foot + 0.3 * capital;
+        word.box.top = foot - BOX_ABOVE * capital;
+        word.box.bottom = foot + BOX_BELOW * capital;
         page_add(page, word);
     }
 }

@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+/* A tick box's label is within this many times the box's size. */
+static const double LABEL_REACH = 12;
+/* Two boxes are on one line if they share this much of the lower one's height. */
+static const double SAME_LINE_SHARE = 0.4;
+/* A mark in a tick box is no longer than this many times the box's height. */
+static const double MARK_LENGTH = 1.5;
+
 void page_add(struct page *page, struct word word)
 {
     ARENA_PUSH(&page->arena, page->words, page->word_count, word);
@@ -21,7 +28,7 @@ void page_sweep(struct page *page)
 const struct word *page_word_beside(const struct page *page, struct box place)
 {
     const struct word *label = NULL;
-    double nearest = 12 * fmin(box_height(place), box_width(place));
+    double nearest = LABEL_REACH * fmin(box_height(place), box_width(place));
     for (size_t i = 0; i < page->word_count; i++) {
         const struct word *word = &page->words[i];
         struct box own = box_upright(word->box, word->turns, page);
@@ -29,7 +36,7 @@ const struct word *page_word_beside(const struct page *page, struct box place)
         double shared = fmin(own.bottom, box.bottom) - fmax(own.top, box.top);
         double lower = fmin(box_height(own), box_height(box));
         double distance = -box_overlap_across(own, box) - shared;
-        if (word->text != NULL && shared > 0.4 * lower && distance < nearest) {
+        if (word->text != NULL && shared > SAME_LINE_SHARE * lower && distance < nearest) {
             label = word;
             nearest = distance;
         }
@@ -39,7 +46,7 @@ const struct word *page_word_beside(const struct page *page, struct box place)
 
 int page_turns(const struct page *page)
 {
-    size_t counts[4] = { 0 };
+    size_t counts[TURNS] = { 0 };
     int most = 0;
     for (size_t i = 0; i < page->word_count; i++) {
         int turns = page->words[i].turns;
@@ -55,7 +62,7 @@ void page_add_tick(struct page *page, struct box box, bool ticked)
     for (size_t i = 0; i < page->word_count; i++) {
         struct word *word = &page->words[i];
         double length = box_width(box_upright(word->box, word->turns, page));
-        bool fits = length < 1.5 * box_height(box);
+        bool fits = length < MARK_LENGTH * box_height(box);
         if (fits && box_holds_middle(box, word->box))
             word->text = NULL;
     }

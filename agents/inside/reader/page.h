@@ -1,5 +1,15 @@
 /* A page as words with boxes, from a PDF or from OCR, and how it is written as text: prose in the
- * order of reading, and tables as rows. Lengths are in the pixels of the page's picture. */
+ * order of reading, and tables as rows. Lengths are in the pixels of the page's picture.
+ *
+ * The steps, each in a file whose name starts with page_:
+ *   layers       sets apart the words that run another way, and watermarks
+ *   lines        makes words into lines, and lines into phrases
+ *   gutters      finds columns of prose; sides finds an address or a list beside other text
+ *   extent       finds the lines of a table
+ *   columns      finds its columns, with close_cells; earlier takes them from a page before
+ *   pieces       puts each phrase in a column
+ *   rows         joins lines into rows, from a study of the table, or as centred cells
+ *   write        leads through those steps, and cells writes the rows */
 #ifndef AGENTS_READER_PAGE_H
 #define AGENTS_READER_PAGE_H
 
@@ -8,7 +18,7 @@
 #define TICKED "[x]"
 #define NOT_TICKED "[ ]"
 
-enum { PAGE_COLUMNS_MAX = 64, TABLES_REMEMBERED = 4 };
+enum { TURNS = 4, PAGE_COLUMNS_MAX = 64, TABLES_REMEMBERED = 4 };
 
 struct box {
     double left, top, right, bottom;
@@ -19,7 +29,8 @@ struct word {
     struct box box; /* as tall as its line, whatever its letters are */
     int turns;      /* clockwise quarter turns, from 0 to 3: with 1 it runs down the page */
     bool struck;
-    bool scanned; /* the box is only as wide as its ink, so the gaps beside it are uneven */
+    bool scanned;     /* the box is only as wide as its ink, so the gaps beside it are uneven */
+    bool typewritten; /* in Courier, whose box is lower than that of other fonts */
 };
 
 /* Starts with its size, and nothing else. */
@@ -44,6 +55,8 @@ struct page_writer {
     /* The latest first, as parts of the page's width. A table that goes on over pages keeps its
      * columns, even where one of them has no heading and nothing in it. */
     struct columns recent[TABLES_REMEMBERED];
+    bool table_on_page;  /* the page at hand has had such a table */
+    bool table_overleaf; /* the page before had one, and this page has had none yet */
 };
 
 void page_add(struct page *page, struct word word);

@@ -7,7 +7,16 @@
 
 #include "agents/inside/reader/page_table.h"
 
-enum { CELLS_MIN = 2 };
+enum {
+    CELLS_MIN = 2,          /* that start at one place, below a heading */
+    CELLS_PER_CROSSING = 3, /* for each phrase that runs across that place */
+};
+
+/* In heights of a letter. */
+static const double SLIP_MAX = 0.18;   /* a narrower gap is within a word */
+static const double EDGE_SLACK = 0.03; /* between words that start at one place */
+/* A gap between cells is this many times the table's space. */
+static const double GAP_SPACES = 1.5;
 
 /* In heights of a letter. */
 static double gap_before(const struct word *word)
@@ -23,7 +32,7 @@ static double table_space(struct lines lines)
         for (size_t j = 0; j < lines.items[i].count; j++) {
             const struct phrase *phrase = &lines.items[i].phrases[j];
             for (size_t k = 1; k < phrase->count; k++)
-                if (gap_before(&phrase->words[k]) > 0.18)
+                if (gap_before(&phrase->words[k]) > SLIP_MAX)
                     narrowest = fmin(narrowest, gap_before(&phrase->words[k]));
         }
     }
@@ -45,13 +54,15 @@ static void edge_add(struct edge *edge, const struct line *line, double x, doubl
         bool starts_here = false;
         for (size_t j = 0; j < phrase->count; j++) {
             const struct word *word = &phrase->words[j];
-            has_figures |= text_is_figure(word->text);
-            if (fabs(word->box.left - x) < 0.03 * line->height)
+            if (text_is_figure(word->text))
+                has_figures = true;
+            if (fabs(word->box.left - x) < EDGE_SLACK * line->height)
                 starts_here = j == 0 || gap_before(word) > wide;
         }
-        if (!starts_here && phrase->box.left < x && phrase->box.right > x)
+        if (starts_here)
+            starts = true;
+        else if (phrase->box.left < x && phrase->box.right > x)
             edge->crossings++;
-        starts |= starts_here;
     }
     if (starts && has_figures)
         edge->cells++;
@@ -67,7 +78,9 @@ static bool starts_a_column(struct lines lines, const struct word *word, double 
     for (size_t i = 0; i < lines.count; i++)
         if (lines.items[i].count > 1)
             edge_add(&edge, &lines.items[i], word->box.left, wide);
-    return edge.headings > 0 && edge.cells >= CELLS_MIN && edge.crossings * 3 <= edge.cells;
+    if (edge.headings == 0 || edge.cells < CELLS_MIN)
+        return false;
+    return edge.crossings * CELLS_PER_CROSSING <= edge.cells;
 }
 
 static struct line parted(const struct table *table, const struct line *line, double wide)
@@ -92,7 +105,7 @@ static struct line parted(const struct table *table, const struct line *line, do
 
 void table_part_close_cells(struct table *table)
 {
-    double wide = 1.5 * table_space(table->lines);
+    double wide = GAP_SPACES * table_space(table->lines);
     struct lines lines = { 0 };
     for (size_t i = 0; i < table->lines.count; i++) {
         struct line line = table->lines.items[i];

@@ -12,7 +12,12 @@ struct gutter {
 
 /* The longest between columns of prose. */
 bool gutter_in_prose(const struct sheet *sheet, struct lines lines, struct gutter *found);
-/* Beside a postal address, as at the top of a letter. It parts all of the lines. */
-bool gutter_beside_address(const struct sheet *sheet, struct lines lines, struct gutter *found);
+/* Beside a postal address, as at the top of a letter, or between two lists. It parts all of the
+ * lines. */
+bool gutter_between_blocks(const struct sheet *sheet, struct lines lines, struct gutter *found);
+
+/* A place in the gap before one of the line's phrases. */
+double gutter_before(const struct line *line, size_t phrase);
+bool gutter_is_crossed(const struct line *line, double x);
 
 #endif

@@ -7,11 +7,41 @@
 
 #include "base/utf8.h"
 
-enum { WORDY_WORDS = 4, WORDY_HEIGHTS = 11 };
+enum {
+    WORDY_WORDS = 4,    /* a line of prose has this many words... */
+    WORDY_HEIGHTS = 11, /* ...or is this many times as long as it is high */
+    UNIT_LETTERS = 3,   /* a figure may have this many more letters than digits, for a unit */
+    FOOTNOTE_BYTES = 3, /* the longest mark of a footnote */
+    SPACES_MIN = 2,     /* fewer do not show what a line's usual space is */
+};
+
+/* In heights of a word's box. */
+static const double TAIL_DEPTH = 0.22;      /* below the base, for the tail of a g */
+static const double LETTER_NARROWEST = 0.4; /* the width of an average letter, at least... */
+static const double LETTER_WIDEST = 0.7;    /* ...and at most */
+static const double INDENT_MAX = 3;         /* from a bullet or a number to its text */
+static const double OVERPRINT_SLACK = 0.06; /* between a word and its second printing */
+
+/* A gap parts two phrases if it is this many times the line's usual space... */
+static const double GAP_SPACES = 1.7;
+/* ...but never under the first width, and always over the second, in letters. */
+static const double GAP_LETTERS_MIN = 1.45;
+static const double GAP_LETTERS_MAX = 3.5;
+
+/* How far apart the bases of two words on one line may be, in heights of each. */
+static const double STEP_OF_TALLER = 0.42;
+static const double STEP_OF_SHORTER = 0.65;
+/* A footnote's mark is smaller than this, and may be raised by this, in heights of its line. */
+static const double FOOTNOTE_SIZE = 0.8;
+static const double FOOTNOTE_RISE = 0.58;
+/* A word is in larger print if it is this many times as high. */
+static const double LARGER_PRINT = 1.1;
+/* Whole lines are never closer than this pitch. */
+static const double WHOLE_LINE_PITCH = 0.8;
 
 static double base_of(const struct word *word)
 {
-    return word->box.bottom - 0.22 * box_height(word->box); /* the rest is for tails, as of a g */
+    return word->box.bottom - TAIL_DEPTH * box_height(word->box);
 }
 
 static int by_base(const void *one, const void *other)
@@ -30,7 +60,7 @@ double letter_width(const struct word *word)
 {
     double width = box_width(word->box) / (double)utf8_count(slice_of(word->text));
     double height = box_height(word->box);
-    return CLAMP(width, 0.4 * height, 0.7 * height);
+    return CLAMP(width, LETTER_NARROWEST * height, LETTER_WIDEST * height);
 }
 
 bool text_is_figure(const char *text)
@@ -38,39 +68,18 @@ bool text_is_figure(const char *text)
     size_t digits = 0;
     size_t letters = 0;
     for (const char *at = text; *at != '\0'; at = g_utf8_next_char(at)) {
-        digits += g_unichar_isdigit(g_utf8_get_char(at)) != 0;
-        letters += g_unichar_isalpha(g_utf8_get_char(at)) != 0;
+        gunichar point = g_utf8_get_char(at);
+        if (g_unichar_isdigit(point))
+            digits++;
+        else if (g_unichar_isalpha(point))
+            letters++;
     }
-    return digits > 0 && letters <= digits + 3;
+    return digits > 0 && letters <= digits + UNIT_LETTERS;
 }
 
 bool text_starts_small(const char *text)
 {
     return g_unichar_islower(g_utf8_get_char(text));
-}
-
-bool rule_parts(const struct sheet *sheet, const struct line *line, double left, double right)
-{
-    double middle = line->base - 0.3 * line->height;
-    for (size_t i = 0; i < sheet->down_count; i++) {
-        struct box rule = sheet->down[i];
-        if (rule.top < middle && rule.bottom > middle && rule.right >= left && rule.left <= right)
-            return true;
-    }
-    return false;
-}
-
-double rule_between(const struct sheet *sheet, const struct line *upper, const struct line *lower,
-                    struct box span)
-{
-    double covered = 0;
-    for (size_t i = 0; i < sheet->across_count; i++) {
-        struct box rule = sheet->across[i];
-        if (rule.bottom > upper->base + 0.08 * upper->height &&
-            rule.top < lower->base - 0.55 * lower->height)
-            covered += fmax(box_overlap_across(rule, span), 0);
-    }
-    return fmin(covered / fmax(box_width(span), 1), 1);
 }
 
 struct phrase phrase_of(struct word *words, size_t count)
@@ -85,7 +94,8 @@ bool phrase_is_wordy(const struct phrase *phrase)
 {
     size_t words = 0;
     for (size_t i = 0; i < phrase->count; i++)
-        words += !text_is_figure(phrase->words[i].text);
+        if (!text_is_figure(phrase->words[i].text))
+            words++;
     if (words >= WORDY_WORDS)
         return true;
     /* German has long words, and Chinese no spaces. */
@@ -103,12 +113,17 @@ static double usual_space(const struct word *words, size_t count)
         narrowest = fmin(narrowest, words[i].box.left - words[i - 1].box.right);
         spaces++;
     }
-    return spaces >= 2 ? narrowest : 0;
+    return spaces >= SPACES_MIN ? narrowest : 0;
 }
 
 static bool is_one_of(const char *text, const char *marks)
 {
     return utf8_count(slice_of(text)) == 1 && strstr(marks, text) != NULL;
+}
+
+bool text_is_bullet(const char *text)
+{
+    return is_one_of(text, "•◦▪■●○‣➢·");
 }
 
 /* A bullet or a tick box goes with its text, and a currency sign with its amount. */
@@ -117,11 +132,13 @@ static bool leads_on(const struct word *word, const struct word *next, bool star
     double gap = (next->box.left - word->box.right) / box_height(next->box);
     if (is_one_of(word->text, "$€£¥₹"))
         return text_is_figure(next->text);
-    if (gap > 3 || text_is_figure(next->text) || next->text[0] == '[')
+    if (gap > INDENT_MAX || text_is_figure(next->text) || next->text[0] == '[')
         return false;
     if (strcmp(word->text, TICKED) == 0 || strcmp(word->text, NOT_TICKED) == 0)
         return true;
-    return is_one_of(word->text, "•◦▪■●○‣➢·") || (starts_line && is_one_of(word->text, "-–*o"));
+    if (text_is_bullet(word->text))
+        return true;
+    return starts_line && is_one_of(word->text, "-–*o");
 }
 
 /* As "2.", "(a)" or "4.1" before a clause. */
@@ -135,7 +152,8 @@ static bool is_numbered_item(const struct line *line)
         return false;
     const struct phrase *mark = &line->phrases[0];
     const struct phrase *text = &line->phrases[1];
-    if (text->box.left - mark->box.right > 3 * line->height || text_is_figure(text->words[0].text))
+    if (text->box.left - mark->box.right > INDENT_MAX * line->height ||
+        text_is_figure(text->words[0].text))
         return false;
     return g_regex_match(number, mark->words[0].text, 0, NULL);
 }
@@ -143,7 +161,7 @@ static bool is_numbered_item(const struct line *line)
 /* Whether `part` is some of the letters of `whole`, drawn again in the same place. */
 static bool is_drawn_over(const struct word *part, const struct word *whole)
 {
-    double slack = 0.06 * box_height(whole->box);
+    double slack = OVERPRINT_SLACK * box_height(whole->box);
     if (part->box.left < whole->box.left - slack || part->box.right > whole->box.right + slack)
         return false;
     if (fabs(part->box.bottom - whole->box.bottom) > slack)
@@ -171,14 +189,27 @@ static size_t drop_overprints(struct word *words, size_t count)
     return kept;
 }
 
-static struct line line_of(const struct sheet *sheet, struct word *words, size_t count)
+static const struct word *longest_of(const struct word *words, size_t count)
 {
-    qsort(words, count, sizeof *words, by_left);
-    count = drop_overprints(words, count);
     const struct word *longest = words;
     for (size_t i = 1; i < count; i++)
         if (strlen(words[i].text) > strlen(longest->text))
             longest = &words[i];
+    return longest;
+}
+
+static bool are_far_apart(const struct word *before, const struct word *word, double space)
+{
+    double letter = fmax(letter_width(before), letter_width(word));
+    double wide = CLAMP(GAP_SPACES * space, GAP_LETTERS_MIN * letter, GAP_LETTERS_MAX * letter);
+    return word->box.left - before->box.right > wide;
+}
+
+static struct line line_of(const struct sheet *sheet, struct word *words, size_t count)
+{
+    qsort(words, count, sizeof *words, by_left);
+    count = drop_overprints(words, count);
+    const struct word *longest = longest_of(words, count);
     struct line line = { .box = phrase_of(words, count).box,
                          .base = base_of(longest),
                          .height = box_height(longest->box) };
@@ -186,10 +217,9 @@ static struct line line_of(const struct sheet *sheet, struct word *words, size_t
     size_t start = 0;
     for (size_t i = 1; i < count; i++) {
         const struct word *before = &words[i - 1];
-        double letter = fmax(letter_width(before), letter_width(&words[i]));
-        double wide = CLAMP(1.7 * space, 1.45 * letter, 3.5 * letter);
-        bool apart = words[i].box.left - before->box.right > wide;
-        if (apart && start == i - 1 && leads_on(before, &words[i], start == 0))
+        bool apart = are_far_apart(before, &words[i], space);
+        bool stands_alone = start == i - 1;
+        if (apart && stands_alone && leads_on(before, &words[i], start == 0))
             apart = false;
         if (apart || rule_parts(sheet, &line, before->box.right, words[i].box.left)) {
             ARENA_PUSH(sheet->arena, line.phrases, line.count, phrase_of(words + start, i - start));
@@ -209,10 +239,10 @@ static bool share_a_line(const struct word *upper, const struct word *lower)
     double taller = fmax(box_height(upper->box), box_height(lower->box));
     double shorter = fmin(box_height(upper->box), box_height(lower->box));
     double step = base_of(lower) - base_of(upper);
-    bool is_raised = strlen(upper->text) <= 3 && box_height(upper->box) < 0.8 * taller;
-    if (is_raised)
-        return step <= fmin(0.58 * taller, shorter); /* the mark of a footnote */
-    return step <= fmin(0.42 * taller, 0.65 * shorter);
+    bool is_small = box_height(upper->box) < FOOTNOTE_SIZE * taller;
+    if (is_small && strlen(upper->text) <= FOOTNOTE_BYTES)
+        return step <= fmin(FOOTNOTE_RISE * taller, shorter);
+    return step <= fmin(STEP_OF_TALLER * taller, STEP_OF_SHORTER * shorter);
 }
 
 struct lines lines_of(const struct sheet *sheet, struct word *words, size_t count)
@@ -224,7 +254,7 @@ struct lines lines_of(const struct sheet *sheet, struct word *words, size_t coun
         const struct word *tallest = &words[start];
         size_t end = start + 1;
         for (; end < count && share_a_line(tallest, &words[end]); end++)
-            if (box_height(words[end].box) > 1.1 * box_height(tallest->box))
+            if (box_height(words[end].box) > LARGER_PRINT * box_height(tallest->box))
                 tallest = &words[end];
         struct line line = line_of(sheet, words + start, end - start);
         ARENA_PUSH(sheet->arena, lines.items, lines.count, line);
@@ -258,69 +288,11 @@ double lines_pitch(struct lines lines, size_t at)
 {
     const struct line *upper = &lines.items[at - 1];
     const struct line *lower = &lines.items[at];
-    return 2 * (lower->base - upper->base) / (upper->height + lower->height);
+    double height = (upper->height + lower->height) / 2;
+    return (lower->base - upper->base) / height;
 }
 
-bool letter_runs_leftward(uint32_t point)
+bool lines_interleave(struct lines lines, size_t at)
 {
-    bool hebrew_to_arabic = point >= 0x590 && point < 0x900;
-    bool their_shapes = point >= 0xFB1D && point < 0xFF00;
-    return hebrew_to_arabic || their_shapes;
-}
-
-/* 1 for a word in a script that runs from right to left, -1 in another, and 0 with no letters. */
-static int leftward(const struct word *word)
-{
-    for (const char *at = word->text; *at != '\0'; at = g_utf8_next_char(at)) {
-        gunichar letter = g_utf8_get_char(at);
-        if (!g_unichar_isalpha(letter))
-            continue;
-        return letter_runs_leftward(letter) ? 1 : -1;
-    }
-    return 0;
-}
-
-static void reverse(const struct word **words, size_t from, size_t until)
-{
-    for (; from + 1 < until; from++, until--) {
-        const struct word *first = words[from];
-        words[from] = words[until - 1];
-        words[until - 1] = first;
-    }
-}
-
-/* A run of words in the other direction, such as a name in Latin letters, keeps its own order. */
-static void put_in_reading_order(const struct word **words, size_t count)
-{
-    int lean = 0;
-    for (size_t i = 0; i < count; i++)
-        lean += leftward(words[i]);
-    if (lean > 0)
-        reverse(words, 0, count);
-    int other_way = lean > 0 ? -1 : 1;
-    for (size_t start = 0; start < count; start++) {
-        size_t end = start;
-        while (end < count && leftward(words[end]) == other_way)
-            end++;
-        reverse(words, start, end);
-        start = end;
-    }
-}
-
-void phrase_write(const struct phrase *phrase, struct buf *out)
-{
-    const struct word **words = (const struct word **)xcalloc(phrase->count, sizeof(void *));
-    for (size_t i = 0; i < phrase->count; i++)
-        words[i] = &phrase->words[i];
-    put_in_reading_order(words, phrase->count);
-    for (size_t i = 0; i < phrase->count; i++) {
-        if (out->len > 0 && out->ptr[out->len - 1] != '\n')
-            buf_putc(out, ' ');
-        if (words[i]->struck && (i == 0 || !words[i - 1]->struck))
-            buf_puts(out, "[struck out: ");
-        buf_puts(out, words[i]->text);
-        if (words[i]->struck && (i + 1 == phrase->count || !words[i + 1]->struck))
-            buf_putc(out, ']');
-    }
-    free((void *)words);
+    return lines_pitch(lines, at) < WHOLE_LINE_PITCH;
 }

@@ -40,6 +40,11 @@ struct lines lines_between(const struct sheet *sheet, struct lines lines, double
                            double right);
 /* The step down to line `at` from the one above, in heights of a letter. Close print has 1.2. */
 double lines_pitch(struct lines lines, size_t at);
+/* Whether line `at` is only half a line below the one above, as when cells are centred on their
+ * row's height. */
+bool lines_interleave(struct lines lines, size_t at);
+/* Writes prose and tables in the order of reading. */
+void lines_write(const struct sheet *sheet, struct lines lines);
 
 struct phrase phrase_of(struct word *words, size_t count);
 /* Appends the words in the order of reading, with a space before them unless they start a line. */
@@ -52,6 +57,7 @@ double letter_width(const struct word *word);
 /* An amount, a date or another number, with a few letters at most. */
 bool text_is_figure(const char *text);
 bool text_starts_small(const char *text);
+bool text_is_bullet(const char *text);
 
 /* Whether a rule runs down between the two places, at the height of the line. */
 bool rule_parts(const struct sheet *sheet, const struct line *line, double left, double right);
@@ -59,5 +65,11 @@ bool rule_parts(const struct sheet *sheet, const struct line *line, double left,
  */
 double rule_between(const struct sheet *sheet, const struct line *upper, const struct line *lower,
                     struct box span);
+
+/* From 0 to 1, and 0 if there is nothing. */
+static inline double share(size_t part, size_t whole)
+{
+    return whole == 0 ? 0 : (double)part / (double)whole;
+}
 
 #endif

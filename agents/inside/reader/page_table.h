@@ -4,6 +4,9 @@
 
 #include "agents/inside/reader/page_lines.h"
 
+/* Two columns are often just labels and what they label. This many are surely a table. */
+enum { WIDE_COLUMNS = 3 };
+
 /* What one line has in one column. */
 struct piece {
     struct buf text;
@@ -26,11 +29,20 @@ struct table {
 struct lines table_extent(const struct sheet *sheet, struct lines lines, size_t at, size_t floor);
 /* Parts the phrases of `lines` where two columns are hardly more than a space apart. */
 void table_part_close_cells(struct table *table);
-/* Sets `columns`, `known` and `pieces`. The pieces' texts are for the caller to free. */
+/* Sets `columns`. */
 void table_find_columns(struct table *table);
+/* If the table goes on from an earlier one, gives it those columns, and sets `known`. */
+void table_take_earlier_columns(struct table *table);
+/* Whether it may go on from the page before, though its columns are not where they were there. */
+bool table_is_adrift(const struct table *table);
+/* Sets `pieces`, whose texts are for the caller to free. */
+void table_find_pieces(struct table *table);
 /* Keeps the columns for a later page. */
 void table_remember(const struct table *table);
 void table_write_rows(const struct table *table);
+
+/* The first column that the box fills a good part of, or else the nearest. */
+size_t column_of(const struct columns *columns, struct box box);
 
 static inline struct piece *table_piece(const struct table *table, size_t line, size_t column)
 {

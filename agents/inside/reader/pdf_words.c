@@ -205,6 +205,7 @@ static void add_word(struct harvest *harvest, const struct letter *letters, size
 {
     struct page *page = &harvest->self->page;
     struct word word = { .box = box_around(letters, count), .turns = turns, .struck = struck };
+    word.typewritten = strstr(letters[0].font->name, "Courier") != NULL;
     struct buf text = { 0 };
     const struct letter *tallest = letters;
     for (size_t i = 0; i < count; i++) {
