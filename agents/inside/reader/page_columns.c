@@ -294,5 +294,11 @@ void table_find_columns(struct table *table)
     table_part_close_cells(table);
     table->columns = filled_strips(table);
     part_strips(table);
+    /* With no headings above them, two sparse columns would be joined into one. */
+    if (table->expected)
+        table_take_earlier_columns(table);
+    if (table->known)
+        return;
     join_strips(table);
+    table_take_earlier_columns(table);
 }

@@ -6,8 +6,8 @@
 
 #include "agents/inside/reader/page_table.h"
 
-/* How many columns must line up. At the top of a page, a table is expected to go on. */
-enum { ALIGNED_MIN = 3, ALIGNED_OVERLEAF_MIN = 2 };
+/* How many columns must line up. Fewer will do where a table is expected to go on. */
+enum { ALIGNED_MIN = 3, ALIGNED_EXPECTED_MIN = 2 };
 
 /* A scanner or a binding's margin may move a page to one side, by this much of its width. */
 static const double SHIFT_MAX = 0.06;
@@ -47,6 +47,23 @@ static bool any_overlap(const struct columns *columns)
     return false;
 }
 
+/* In a grid, a strip is in the column that no rule parts it from, even if the two do not overlap.
+ * False if the rules do not show one such column. */
+static bool find_in_grid(const struct table *table, const struct columns *earlier, struct box strip,
+                         size_t *found)
+{
+    const struct line *line = &table->lines.items[table->lines.count / 2];
+    size_t count = 0;
+    for (size_t i = 0; i < earlier->count; i++) {
+        struct box both = box_union(earlier->items[i], strip);
+        if (rule_parts(table->sheet, line, both.left, both.right))
+            continue;
+        *found = i;
+        count++;
+    }
+    return count == 1;
+}
+
 /* Takes the earlier columns if each of the table's lies in one, and all but one line up. */
 static bool take_if_aligned(struct table *table, struct columns earlier, size_t aligned_min)
 {
@@ -55,12 +72,16 @@ static bool take_if_aligned(struct table *table, struct columns earlier, size_t 
     size_t next = 0;
     size_t aligned = 0;
     for (size_t i = 0; i < own->count; i++) {
-        size_t at = column_of(&earlier, own->items[i]);
-        if (at < next || box_overlap_across(earlier.items[at], own->items[i]) <= 0)
+        struct box strip = own->items[i];
+        size_t at = 0;
+        bool in_grid = find_in_grid(table, &earlier, strip, &at);
+        if (!in_grid)
+            at = column_of(&earlier, strip);
+        if (at < next || (!in_grid && box_overlap_across(earlier.items[at], strip) <= 0))
             return false;
-        if (line_up(earlier.items[at], own->items[i], table->lines.items[0].height))
+        if (in_grid || line_up(earlier.items[at], strip, table->lines.items[0].height))
             aligned++;
-        joined.items[at] = box_union(earlier.items[at], own->items[i]);
+        joined.items[at] = box_union(earlier.items[at], strip);
         next = at + 1;
     }
     if (any_overlap(&joined) || aligned < aligned_min || aligned + 1 < own->count)
@@ -69,9 +90,18 @@ static bool take_if_aligned(struct table *table, struct columns earlier, size_t 
     return true;
 }
 
+/* A wrapped cell may start above it. */
+static const struct line *first_row(const struct table *table)
+{
+    for (size_t i = 0; i < table->lines.count; i++)
+        if (table->lines.items[i].count > 1)
+            return &table->lines.items[i];
+    return &table->lines.items[0];
+}
+
 static bool starts_with_figures(const struct table *table)
 {
-    const struct line *first = &table->lines.items[0];
+    const struct line *first = first_row(table);
     for (size_t i = 0; i < first->count; i++)
         for (size_t j = 0; j < first->phrases[i].count; j++)
             if (text_is_figure(first->phrases[i].words[j].text))
@@ -82,11 +112,11 @@ static bool starts_with_figures(const struct table *table)
 void table_take_earlier_columns(struct table *table)
 {
     const struct sheet *sheet = table->sheet;
-    bool overleaf = sheet->writer->table_overleaf;
-    size_t aligned_min = overleaf ? ALIGNED_OVERLEAF_MIN : ALIGNED_MIN;
-    /* A table with headings of its own needs no others. Overleaf, they may be a row of words. */
-    bool fills_all = table->lines.items[0].count == table->columns.count;
-    bool headed = !overleaf && fills_all && !starts_with_figures(table);
+    size_t aligned_min = table->expected ? ALIGNED_EXPECTED_MIN : ALIGNED_MIN;
+    /* A table with headings of its own needs no others. Where one is expected, they may be a row.
+     */
+    bool fills_all = first_row(table)->count == table->columns.count;
+    bool headed = !table->expected && fills_all && !starts_with_figures(table);
     for (size_t i = 0; i < TABLES_REMEMBERED && !table->known; i++) {
         struct columns earlier = scaled(sheet->writer->recent[i], sheet->width);
         if (earlier.count == 0 || (headed && earlier.count != table->columns.count))
@@ -107,7 +137,11 @@ bool table_is_adrift(const struct table *table)
     const struct page_writer *writer = table->sheet->writer;
     if (table->known || !writer->table_overleaf)
         return false;
-    return table->columns.count != writer->recent[0].count && starts_with_figures(table);
+    if (table->columns.count == writer->recent[0].count)
+        return false;
+    bool has_empty_cells = first_row(table)->count < table->columns.count;
+    bool is_narrower = table->columns.count < writer->recent[0].count;
+    return starts_with_figures(table) || (has_empty_cells && is_narrower);
 }
 
 void table_remember(const struct table *table)

@@ -147,6 +147,10 @@ static void extend_down(const struct sheet *sheet, struct lines lines, struct ex
             extent->until = at + 1;
             continue;
         }
+        if (lines_zigzag(lines, at) && !bridges(line, extent->widest) && titles == 0) {
+            extent->until = at + 1;
+            continue;
+        }
         /* The title of a section belongs to the table only if more rows follow. */
         if (bridges(line, extent->widest))
             titles++;
@@ -158,6 +162,19 @@ static void extend_down(const struct sheet *sheet, struct lines lines, struct ex
     }
 }
 
+/* Whether the line above the table starts a sentence that goes on in the table's first cell. */
+static bool runs_on_below(const struct extent *extent, struct lines lines)
+{
+    const struct line *first = &lines.items[extent->first];
+    const struct line *above = first - 1;
+    if (above->count > 1 || bridges(above, extent->widest) ||
+        lines_pitch(lines, extent->first) > CELL_PITCH)
+        return false;
+    if (box_overlap_across(above->box, first->phrases[0].box) <= 0)
+        return false;
+    return text_starts_small(first->phrases[0].words[0].text);
+}
+
 /* The first lines of a tall heading have one phrase each. */
 static void extend_up(const struct sheet *sheet, struct lines lines, size_t floor,
                       struct extent *extent)
@@ -166,6 +183,8 @@ static void extend_up(const struct sheet *sheet, struct lines lines, size_t floo
     for (; extent->first > floor; extent->first--) {
         const struct line *above = &lines.items[extent->first - 1];
         if (in_one_grid(sheet, above, above + 1, extent->widest))
+            continue;
+        if (runs_on_below(extent, lines))
             continue;
         bool is_prose =
             !lines_interleave(lines, extent->first) && is_in_first_column(extent, above);

@@ -296,3 +296,11 @@ bool lines_interleave(struct lines lines, size_t at)
 {
     return lines_pitch(lines, at) < WHOLE_LINE_PITCH;
 }
+
+bool lines_zigzag(struct lines lines, size_t at)
+{
+    if (at == 0 || !lines_interleave(lines, at))
+        return false;
+    return -box_overlap_across(lines.items[at - 1].box, lines.items[at].box) >
+           lines.items[at].height;
+}

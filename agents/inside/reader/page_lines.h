@@ -43,6 +43,8 @@ double lines_pitch(struct lines lines, size_t at);
 /* Whether line `at` is only half a line below the one above, as when cells are centred on their
  * row's height. */
 bool lines_interleave(struct lines lines, size_t at);
+/* Whether it also lies beside that line, so that the two are cells of one row. */
+bool lines_zigzag(struct lines lines, size_t at);
 /* Writes prose and tables in the order of reading. */
 void lines_write(const struct sheet *sheet, struct lines lines);
 

@@ -29,11 +29,25 @@ static bool is_merged_leftwards(const struct table *table, size_t line, size_t c
     return share(parted, table->lines.count) >= GRID_RULE_LINES;
 }
 
+/* A band of headings may have several cells, and no rules between them. */
+static bool is_in_open_band(const struct table *table, size_t at)
+{
+    const struct columns *columns = &table->columns;
+    const struct line *line = &table->lines.items[at];
+    double left = columns->items[0].right;
+    double right = columns->items[columns->count - 1].left;
+    if (rule_parts(table->sheet, line, left, right))
+        return false;
+    if (line->count > 1 || (at > 0 && lines_interleave(table->lines, at)))
+        return true;
+    return at + 1 < table->lines.count && lines_interleave(table->lines, at + 1);
+}
+
 /* Words that are centred in a merged cell belong to the first of its columns. */
 static size_t start_of_cell(const struct table *table, size_t line, struct phrase phrase)
 {
     size_t column = column_of(&table->columns, phrase.box);
-    if (text_is_figure(phrase.words[0].text))
+    if (text_is_figure(phrase.words[0].text) || is_in_open_band(table, line))
         return column;
     while (column > 0 && table_piece(table, line, column - 1)->words == 0 &&
            is_merged_leftwards(table, line, column))
@@ -91,7 +105,8 @@ static bool starts_a_cell(const struct table *table, const struct phrase *phrase
     double gap = word->box.left - before->box.right;
     if (gap <= GAP_LETTERS * letter)
         return false;
-    if (fabs(word->box.left - edge) < EDGE_SLACK * letter)
+    bool may_run_on = word->typewritten || text_starts_small(word->text);
+    if (!may_run_on || fabs(word->box.left - edge) < EDGE_SLACK * letter)
         return true;
     return gap > GAP_SPACES * other_spaces(phrase, at);
 }

@@ -146,6 +146,18 @@ static bool heading_goes_on(const struct study *study, const struct fit *fit)
     return lines_pitch(lines, fit->line) < HEADING_PITCH;
 }
 
+/* With no values to show where the headings end, a rule below them may, or the spacing. */
+static bool is_set_off_as_heading(const struct study *study, const struct fit *fit)
+{
+    if (fit->start > 0 || fit->line >= HEADING_LINES)
+        return false;
+    for (size_t i = fit->line + 1; i <= HEADING_LINES && i < study->table->lines.count; i++)
+        if (study->ruled_above[i])
+            return true;
+    bool is_ragged = fit->fewer || !fit->all_below;
+    return fit->close && is_ragged;
+}
+
 /* The line has no value. */
 static bool words_go_on(const struct study *study, const struct fit *fit)
 {
@@ -153,6 +165,8 @@ static bool words_go_on(const struct study *study, const struct fit *fit)
     bool above_values = fit->start == 0 && study->any_values && !row_has_value;
     if (above_values && !study_has_figure(study, fit->line, 0))
         return heading_goes_on(study, fit);
+    if (!study->any_values && is_set_off_as_heading(study, fit) && heading_goes_on(study, fit))
+        return true;
     if (study->values_last)
         return fit->starts_empty && !row_has_value;
     if (!fit->all_below)

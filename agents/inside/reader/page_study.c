@@ -2,10 +2,7 @@
 
 #include <math.h>
 
-enum {
-    HEADING_LINES = 3, /* words this far down may be headings, and so say nothing of a column */
-    FILLER_BYTES = 3,  /* a dash or "n/a" stands in for a figure */
-};
+enum { FILLER_BYTES = 3 }; /* a dash or "n/a" stands in for a figure */
 
 /* A column is of figures if this many of its cells are. */
 static const double FIGURES_SHARE = 2.0 / 3;

@@ -20,6 +20,7 @@ struct table {
     const struct sheet *sheet;
     struct lines lines;
     struct columns columns;
+    bool expected;        /* it stands where the table before it would go on */
     bool known;           /* the columns are those of an earlier table */
     struct piece *pieces; /* for each line, one for each column */
 };
@@ -29,7 +30,7 @@ struct table {
 struct lines table_extent(const struct sheet *sheet, struct lines lines, size_t at, size_t floor);
 /* Parts the phrases of `lines` where two columns are hardly more than a space apart. */
 void table_part_close_cells(struct table *table);
-/* Sets `columns`. */
+/* Sets `columns` and `known`. */
 void table_find_columns(struct table *table);
 /* If the table goes on from an earlier one, gives it those columns, and sets `known`. */
 void table_take_earlier_columns(struct table *table);

@@ -101,6 +101,26 @@ static struct lines with_short_lines(const struct sheet *sheet, struct lines lin
     return lines_part(lines, from, until);
 }
 
+static bool may_be_a_row(const struct sheet *sheet, struct lines lines, size_t at)
+{
+    if (lines.items[at].count > 1)
+        return true;
+    return sheet->writer->table_overleaf && lines_zigzag(lines, at);
+}
+
+/* Whether the lines from `from` to before `until` may be stray cells of the table above them. */
+static bool only_cells_between(const struct sheet *sheet, struct lines lines, size_t from,
+                               size_t until)
+{
+    for (size_t i = from; i < until; i++)
+        if (!is_short(sheet, &lines.items[i]))
+            return false;
+    for (size_t i = from; i <= until; i++)
+        if (lines_pitch(lines, i) > PARAGRAPH_PITCH)
+            return false;
+    return true;
+}
+
 static void write_table(const struct table *table, bool at_top)
 {
     const struct sheet *sheet = table->sheet;
@@ -118,8 +138,9 @@ static void write_tables_and_prose(const struct sheet *sheet, struct lines lines
 {
     size_t written = 0; /* the lines before this one are written */
     size_t judged = 0;  /* and those before this one can be in no other table */
+    bool after_wide_table = false;
     for (size_t at = 0; at < lines.count; at++) {
-        if (at < judged || lines.items[at].count == 1)
+        if (at < judged || !may_be_a_row(sheet, lines, at))
             continue;
         struct table table = { .sheet = sheet, .lines = table_extent(sheet, lines, at, judged) };
         struct lines block = with_short_lines(sheet, lines, judged, table.lines);
@@ -128,18 +149,22 @@ static void write_tables_and_prose(const struct sheet *sheet, struct lines lines
             size_t first = (size_t)(block.items - lines.items);
             write_plain(sheet, lines_part(lines, written, first));
             write_sides(sheet, block, gutter.x, depth);
+            after_wide_table = false;
             judged = first + block.count;
             written = judged;
             continue;
         }
         size_t first = (size_t)(table.lines.items - lines.items);
         judged = first + table.lines.count;
+        table.expected = sheet->writer->table_overleaf;
+        if (after_wide_table && only_cells_between(sheet, lines, written, first))
+            table.expected = true;
         table_find_columns(&table);
-        table_take_earlier_columns(&table);
         table_find_pieces(&table);
         if (is_a_table(&table)) {
             write_plain(sheet, lines_part(lines, written, first));
             write_table(&table, depth == 0 && first <= HEADER_LINES);
+            after_wide_table = table.columns.count >= WIDE_COLUMNS;
             written = judged;
         }
         free_pieces(&table);
