@@ -42,6 +42,73 @@ def test_a_table_keeps_its_columns_on_the_next_page():
     assert lines_of(statement())[1:] == as_rows(FIRST_PAGE + SECOND_PAGE)
 
 
+@pytest.mark.parametrize(
+    "overleaf",
+    [
+        [("Melatonin", "", "", "two")],
+        [("Iron", "", "one", ""), ("Senna", "", "", "two"), ("Aspirin", "one", "", "")],
+    ],
+)
+def test_a_sparse_chart_keeps_its_columns_on_the_next_page(overleaf):
+    edges = (50, 200, 300, 400)
+    assert lines_of(pdf(table(DOSES, edges), table(overleaf, edges))) == as_rows(DOSES + overleaf)
+    assert lines_of(pdf(table(DOSES[:1], edges), table(overleaf, edges)))[1:] == as_rows(overleaf)
+
+
+def test_cells_whose_heading_is_in_doubt_get_a_note():
+    moved = table([("Iron", "5 mg"), ("Senna", "7 mg")], (50, 250))
+    assert "do not line up" in text_of(pdf(table(DOSES, (50, 200, 300, 400)), moved))
+    headings = table(DOSES[:1], (50, 200, 300, 400), top=719)
+    between = table([("Iron", "5"), ("Senna", "7")], (50, 275))
+    assert "between two headings" in text_of(pdf(headings + between))
+
+
+@pytest.mark.parametrize("rule", [[], ["----------  ----------  -------  -------"]])
+def test_a_report_in_courier_has_whole_headings_and_cells(rule):
+    lines = [
+        "                        Fixed",
+        "Tariff      Paid        charge   Exit",
+        "name        by          per day  fee",
+        *rule,
+        "Fixed       Card          53.20    75.00",
+        "Night       Withdrawn from sale     5.00",
+        "Variable    Cheque        60.10",
+    ]
+    page = "BT /C 9 Tf 11 TL 50 780 Td " + "".join(f"({line})'" for line in lines) + " ET"
+    found = lines_of(pdf(page, fonts=font("C", "Courier")))
+    assert found[0] == "Tariff name | Paid by | Fixed charge per day | Exit fee"
+    assert found[-2:] == ["Night | Withdrawn from sale | | 5.00", "Variable | Cheque | 60.10"]
+
+
+def test_a_centred_wrapped_cell_stays_in_its_row():
+    rows = [("Code", "Service", "Price"), ("A1", "Check-up", "25.00")]
+    rows += [("\nA2", "Scale and polish with\nthe hygienist, for\nthirty minutes", "\n45.00")]
+    rows += [("B1", "Filling", "95.00")]
+    assert lines_of(pdf(table(rows, (50, 115, -360), padding=0))) == as_rows(rows)
+
+
+@pytest.mark.parametrize(("bullet", "indent"), [("• ", 0), ("", 20)])
+def test_two_lists_side_by_side_are_no_table(bullet, indent):
+    left = ["Bring", *(bullet + item for item in ["Passport", "Two photos", "A pen"])]
+    right = ["Leave at home", *(bullet + item for item in ["Knives", "Large bags"])]
+    page = ""
+    for x, (title, *items) in [(60, left), (320, right)]:
+        page += text_at(x, 700, title) + typeset(items, top=686, step=14, columns=[x + indent])
+    assert lines_of(pdf(page)) == left + right
+
+
+def test_text_that_needs_poppler_data_is_named():
+    """Poppler knows of Adobe-Japan2, but the package has no map for it either."""
+    system = "/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan2)/Supplement 0>>"
+    glyphs = f"<</Type/Font/Subtype/CIDFontType0/BaseFont/Mincho{system}>>"
+    fonts = f"/J<</Type/Font/Subtype/Type0/Encoding/Identity-H/DescendantFonts[{glyphs}]>>"
+    page = text_at(60, 700, "Invoice") + "BT /J 11 Tf 60 680 Td <04650466> Tj ET"
+    assert lines_of(pdf(page, fonts=fonts), "--no-ocr") == [
+        "Invoice",
+        "[Not read: text that needs the package poppler-data]",
+    ]
+
+
 def test_headings_need_not_stand_over_their_figures():
     headings = table(FIRST_PAGE[:1], (50, 115, 280, 375, 450), top=719)
     assert lines_of(pdf(headings + table(FIRST_PAGE[1:]))) == as_rows(FIRST_PAGE)

@@ -45,6 +45,7 @@ cell_program(pdf-reader
   LIBRARIES pages PkgConfig::poppler-glib PkgConfig::gio-2.0)
 
 unit_test(reading reading)
+unit_test(ocr_words pages)
 unit_test(mailbox reading)
 unit_test(session reading)
 if(AIRLOCK_TESTS)

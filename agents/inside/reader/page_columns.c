@@ -243,12 +243,39 @@ static bool is_grid(const struct table *table)
     return share(ruled, table->columns.count) >= GRID_SHARE;
 }
 
+/* Of the first lines that have no figures, the one with most phrases, and those that lie half a
+ * line off it. None if they have too few phrases to be headings. */
+static struct lines heading_lines(struct lines lines)
+{
+    size_t fullest = 0;
+    for (size_t i = 0; i < lines.count && i < HEADING_LINES; i++) {
+        if (line_has_figure(&lines.items[i]))
+            break;
+        if (lines.items[i].count > lines.items[fullest].count)
+            fullest = i;
+    }
+    size_t from = fullest;
+    size_t until = fullest + 1;
+    if (from > 0 && lines_interleave(lines, from))
+        from--;
+    if (until < lines.count && lines_interleave(lines, until))
+        until++;
+    size_t phrases = 0;
+    for (size_t i = from; i < until; i++)
+        phrases += lines.items[i].count;
+    if (phrases < WIDE_COLUMNS || line_has_figure(&lines.items[fullest]))
+        return lines_part(lines, 0, 0);
+    return lines_part(lines, from, until);
+}
+
 static bool has_heading(const struct table *table, size_t column)
 {
-    const struct line *first = &table->lines.items[0];
-    for (size_t i = 0; i < first->count; i++)
-        if (box_overlap_across(first->phrases[i].box, table->columns.items[column]) > 0)
-            return true;
+    struct lines headings = heading_lines(table->lines);
+    for (size_t i = 0; i < headings.count; i++)
+        for (size_t j = 0; j < headings.items[i].count; j++)
+            if (box_overlap_across(headings.items[i].phrases[j].box, table->columns.items[column]) >
+                0)
+                return true;
     return false;
 }
 
@@ -256,11 +283,19 @@ static bool has_heading(const struct table *table, size_t column)
  * next heading than to its own. The last column gives that away, since no heading follows it. */
 static bool cells_lie_right_of_headings(const struct table *table)
 {
-    const struct line *first = &table->lines.items[0];
-    for (size_t i = 0; i < first->count; i++)
-        if (text_is_figure(first->phrases[i].words[0].text))
-            return false;
-    return first->count >= WIDE_COLUMNS && !has_heading(table, table->columns.count - 1);
+    return heading_lines(table->lines).count > 0 && !has_heading(table, table->columns.count - 1);
+}
+
+/* Whether a strip with no heading could belong to the heading on either side of it. */
+static bool any_between_headings(const struct table *table, bool in_grid)
+{
+    for (size_t i = 1; i + 1 < table->columns.count; i++) {
+        if (has_heading(table, i) || !has_heading(table, i - 1) || !has_heading(table, i + 1))
+            continue;
+        if (are_one_column(table, i - 1, in_grid) && are_one_column(table, i, in_grid))
+            return true;
+    }
+    return false;
 }
 
 /* The nearest pair first, so that a heading goes to the figures that it is closest to. */
@@ -269,6 +304,7 @@ static void join_strips(struct table *table)
     struct box *items = table->columns.items;
     bool in_grid = is_grid(table);
     bool to_the_right = cells_lie_right_of_headings(table);
+    table->unsure = !to_the_right && any_between_headings(table, in_grid);
     for (;;) {
         size_t best = 0;
         double narrowest = INFINITY;

@@ -139,9 +139,7 @@ bool table_is_adrift(const struct table *table)
         return false;
     if (table->columns.count == writer->recent[0].count)
         return false;
-    bool has_empty_cells = first_row(table)->count < table->columns.count;
-    bool is_narrower = table->columns.count < writer->recent[0].count;
-    return starts_with_figures(table) || (has_empty_cells && is_narrower);
+    return table->columns.count < writer->recent[0].count || starts_with_figures(table);
 }
 
 void table_remember(const struct table *table)

@@ -48,14 +48,6 @@ static bool in_one_grid(const struct sheet *sheet, const struct line *upper,
     return false;
 }
 
-static bool has_figure(const struct line *line)
-{
-    for (size_t i = 0; i < line->count; i++)
-        if (text_is_figure(line->phrases[i].words[0].text))
-            return true;
-    return false;
-}
-
 struct extent {
     size_t first, until;
     const struct line *widest; /* the line with most phrases */
@@ -83,8 +75,8 @@ static bool starts_another_table(const struct extent *extent, struct lines lines
     bool much_wider = line->count > extent->breadth + 1;
     bool spaced = pitch > BLANK_PITCH && pitch > WIDER_PITCH * extent->pitch;
     if (spaced) {
-        bool is_like_headings = line->count >= WIDE_COLUMNS && !has_figure(line);
-        bool follows_a_row = lines_so_far > 1 && has_figure(line - 1);
+        bool is_like_headings = line->count >= WIDE_COLUMNS && !line_has_figure(line);
+        bool follows_a_row = lines_so_far > 1 && line_has_figure(line - 1);
         if (is_like_headings && follows_a_row)
             return true;
         if (conflicts || much_wider)
@@ -96,8 +88,8 @@ static bool starts_another_table(const struct extent *extent, struct lines lines
     if (follows_lone_lines && conflicts)
         return true;
     /* Headings, straight below an account's details. */
-    bool has_body = lines_so_far >= BODY_LINES_MIN || has_figure(extent->widest);
-    return much_wider && has_body && !has_figure(line);
+    bool has_body = lines_so_far >= BODY_LINES_MIN || line_has_figure(extent->widest);
+    return much_wider && has_body && !line_has_figure(line);
 }
 
 static bool is_in_first_column(const struct extent *extent, const struct line *line)

@@ -77,6 +77,14 @@ bool text_is_figure(const char *text)
     return digits > 0 && letters <= digits + UNIT_LETTERS;
 }
 
+bool line_has_figure(const struct line *line)
+{
+    for (size_t i = 0; i < line->count; i++)
+        if (text_is_figure(line->phrases[i].words[0].text))
+            return true;
+    return false;
+}
+
 bool text_starts_small(const char *text)
 {
     return g_unichar_islower(g_utf8_get_char(text));

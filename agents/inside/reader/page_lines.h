@@ -60,6 +60,8 @@ double letter_width(const struct word *word);
 bool text_is_figure(const char *text);
 bool text_starts_small(const char *text);
 bool text_is_bullet(const char *text);
+/* Whether a phrase of it starts with a figure. */
+bool line_has_figure(const struct line *line);
 
 /* Whether a rule runs down between the two places, at the height of the line. */
 bool rule_parts(const struct sheet *sheet, const struct line *line, double left, double right);

@@ -4,8 +4,6 @@
 
 #include "agents/inside/reader/page_table.h"
 
-enum { HEADING_LINES = 3 }; /* words this far down may be headings */
-
 /* A "value" is a figure that belongs to one row, such as an amount or a dose. */
 struct study {
     const struct table *table;

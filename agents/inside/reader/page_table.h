@@ -7,6 +7,8 @@
 /* Two columns are often just labels and what they label. This many are surely a table. */
 enum { WIDE_COLUMNS = 3 };
 
+enum { HEADING_LINES = 3 }; /* words this far down may be headings */
+
 /* What one line has in one column. */
 struct piece {
     struct buf text;
@@ -22,6 +24,7 @@ struct table {
     struct columns columns;
     bool expected;        /* it stands where the table before it would go on */
     bool known;           /* the columns are those of an earlier table */
+    bool unsure;          /* some cells lie between two headings, and went to the nearer */
     struct piece *pieces; /* for each line, one for each column */
 };
 

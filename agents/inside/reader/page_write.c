@@ -121,6 +121,17 @@ static bool only_cells_between(const struct sheet *sheet, struct lines lines, si
     return true;
 }
 
+/* A page may end with a table's headings, and leave its rows to the next. */
+static bool are_last_headings(const struct table *table, struct lines lines, size_t at)
+{
+    if (table->sheet->writer->table_on_page || line_has_figure(&lines.items[at]))
+        return false;
+    for (size_t i = at + 1; i < lines.count; i++)
+        if (!is_short(table->sheet, &lines.items[i]))
+            return false;
+    return true;
+}
+
 static void write_table(const struct table *table, bool at_top)
 {
     const struct sheet *sheet = table->sheet;
@@ -129,6 +140,11 @@ static void write_table(const struct table *table, bool at_top)
         lines_note(
             sheet->out, "Note",
             slice_of("these columns do not line up with those of the table on the page before"));
+    if (table->unsure)
+        lines_note(
+            sheet->out, "Note",
+            slice_of(
+                "some cells of this table lie between two headings, and may belong to either"));
     table_write_rows(table);
     table_remember(table);
     lines_break(sheet->out, 2);
@@ -166,6 +182,8 @@ static void write_tables_and_prose(const struct sheet *sheet, struct lines lines
             write_table(&table, depth == 0 && first <= HEADER_LINES);
             after_wide_table = table.columns.count >= WIDE_COLUMNS;
             written = judged;
+        } else if (are_last_headings(&table, lines, at)) {
+            table_remember(&table);
         }
         free_pieces(&table);
     }
