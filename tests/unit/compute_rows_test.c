@@ -115,10 +115,11 @@ static void a_balance_tells_the_direction(void **state)
 
 static void other_tables_are_named_but_do_not_widen_the_dates(void **state)
 {
-    expect(FILES("a.csv", PLAIN "2026-03-02 | OAK | -30.00\n2026-03-30 | ELM | -5.00\n", "car.csv",
-                 "Date | Item | Cost\n2009-03-04 | MOT | 54.85\n", "b.csv",
-                 "Pvm | Saaja | Yksi | Kaksi\n2026-03-05 | K | 1,00 | 7,50\n"),
-           SPENT, ": 35.00 (2 rows\nThe files have rows from 2 \nb.csv is not counted");
+    const char *bank = PLAIN "2026-03-02 | OAK | -30.00\n2026-03-30 | ELM | -5.00\n";
+    const char *car = "Date | Item | Cost\n2009-03-04 | MOT | 54.85\n";
+    const char *unknown = "Pvm | Saaja | Yksi | Kaksi\n2026-03-05 | K | 1,00 | 7,50\n";
+    expect(FILES("a.csv", bank, "car.csv", car, "b.csv", unknown), SPENT,
+           ": 35.00 (2 rows\nThe files have rows from 2 \nb.csv is not counted");
     (void)state;
 }
 

@@ -4,13 +4,36 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* In shades of grey, of which there are 256. */
 enum {
-    RULE_CONTRAST = 24,
-    RULE_UNEVENNESS = 60,
-    RULES_MAX = 4000,
-    STROKE_CONTRAST = 45,
-    SAMPLE_STEP = 8,
+    RULE_CONTRAST = 24,   /* a rule is this much darker than the paper beside it */
+    RULE_UNEVENNESS = 60, /* and may fade by this much along its way */
+    STROKE_CONTRAST = 45, /* likewise for a stroke through a word */
+    STROKE_UNEVENNESS = 6,
 };
+
+enum {
+    RULES_MAX = 4000,
+    RULES_RECENT = 64,           /* that a new row of pixels may belong to */
+    SAMPLE_STEP = 8,             /* pixels between the places where a rule is looked for */
+    CROSSING_REACHES = 6,        /* the widest thing that a rule is followed through */
+    ERASED_REACHES = 5,          /* anything thicker is no rule, and is left in the picture */
+    STROKE_FREE_MIN = 4,         /* pixels of a stroke that stand between letters */
+    STROKE_HIGHEST_PERCENT = 36, /* how far down a word its stroke may lie */
+    STROKE_LOWEST_PERCENT = 66,
+    BAR_INK_MIN = 4, /* rows of a digit above a bar through it, and below */
+};
+
+/* In heights of a letter. */
+static const double RULE_THICKEST = 0.25;
+static const double RULE_SHORTEST = 2.5;
+static const double STROKE_THICKEST = 1.0 / 16; /* beyond two pixels */
+/* How much of its length stands free of what crosses it. */
+static const double RULE_FREE_SHARE = 1.0 / 3;
+static const double STROKE_FREE_SHARE = 1.0 / 6;
+/* Writing has this many changes of shade in a letter's square, for each pixel of its side. */
+static const double DETAIL_ACROSS = 0.5;
+static const double DETAIL_DOWN = 1.0 / 3;
 
 /* The picture as it is, or with rows for columns, so that one search finds lines of both kinds. */
 struct view {
@@ -51,7 +74,8 @@ static long follow(const struct view *view, long x, long y, long step, long *thi
 {
     int lightest = *pixel(view, x, y) + RULE_UNEVENNESS;
     long end = x;
-    for (x += step; x >= 0 && x < view->length && labs(x - end) < 6 * view->reach; x += step) {
+    for (x += step; x >= 0 && x < view->length && labs(x - end) < CROSSING_REACHES * view->reach;
+         x += step) {
         int grey = *pixel(view, x, y);
         if (grey > lightest || grey > WHITE - RULE_CONTRAST)
             break;
@@ -66,7 +90,7 @@ static long follow(const struct view *view, long x, long y, long step, long *thi
 /* A thick rule is found once for each row of its pixels. */
 static void add_run(struct box run, size_t first, struct page *page)
 {
-    for (size_t i = page->rule_count; i > first && i + 64 > page->rule_count; i--) {
+    for (size_t i = page->rule_count; i > first && i + RULES_RECENT > page->rule_count; i--) {
         struct box *rule = &page->rules[i - 1];
         if (rule->bottom >= run.top && box_overlap_across(*rule, run) > 0) {
             *rule = box_union(*rule, run);
@@ -87,7 +111,8 @@ static void find_rules(const struct view *view, long length_min, struct page *pa
             long thin = 1;
             long left = follow(view, x, y, -1, &thin);
             x = follow(view, x, y, 1, &thin);
-            if (x - left >= length_min && thin * 3 >= x - left)
+            if (x - left >= length_min &&
+                share((size_t)thin, (size_t)(x - left)) >= RULE_FREE_SHARE)
                 add_run((struct box){ (double)left, (double)y, (double)x + 1, (double)y + 1 },
                         first, page);
         }
@@ -98,7 +123,7 @@ static void erase_rule(const struct view *view, struct box rule)
 {
     long above = (long)rule.top - 2;
     long below = (long)rule.bottom + 1;
-    if (above < 1 || below + 1 >= view->count || below - above > 5 * view->reach)
+    if (above < 1 || below + 1 >= view->count || below - above > ERASED_REACHES * view->reach)
         return;
     for (long x = (long)rule.left; x < (long)rule.right; x++) {
         /* A letter that crosses is dark further out too, and the rule's blurred edge is not. */
@@ -113,11 +138,13 @@ static void erase_rule(const struct view *view, struct box rule)
 
 void drawn_take_rules(struct bitmap *bitmap, long letter, struct page *page)
 {
-    struct view across = view_of(bitmap, false, letter / 4);
-    struct view down = view_of(bitmap, true, letter / 4);
-    find_rules(&across, letter * 5 / 2, page);
+    long reach = (long)(RULE_THICKEST * (double)letter);
+    long length_min = (long)(RULE_SHORTEST * (double)letter);
+    struct view across = view_of(bitmap, false, reach);
+    struct view down = view_of(bitmap, true, reach);
+    find_rules(&across, length_min, page);
     size_t across_count = page->rule_count;
-    find_rules(&down, letter * 5 / 2, page);
+    find_rules(&down, length_min, page);
     for (size_t i = 0; i < page->rule_count; i++) {
         struct box rule = page->rules[i];
         erase_rule(i < across_count ? &across : &down, rule);
@@ -135,12 +162,13 @@ static bool is_stroke(const struct view *view, long left, long right, long y)
             lightest = *pixel(view, x, y);
     if (lightest > WHITE - STROKE_CONTRAST)
         return false;
-    long alone = 0;
+    size_t alone = 0;
     for (long x = left; x < right; x++) {
         int grey = *pixel(view, x, y);
-        alone += lightest - grey <= 6 && ground_at(view, x, y) - grey >= STROKE_CONTRAST;
+        if (lightest - grey <= STROKE_UNEVENNESS && ground_at(view, x, y) - grey >= STROKE_CONTRAST)
+            alone++;
     }
-    return alone >= 4 && alone * 6 >= right - left;
+    return alone >= STROKE_FREE_MIN && share(alone, (size_t)(right - left)) >= STROKE_FREE_SHARE;
 }
 
 bool drawn_stroke(const struct bitmap *bitmap, struct box box, bool sideways)
@@ -149,8 +177,10 @@ bool drawn_stroke(const struct bitmap *bitmap, struct box box, bool sideways)
     if (sideways)
         area = (struct area){ area.top, area.left, area.bottom, area.right };
     long height = area.bottom - area.top;
-    struct view view = view_of(bitmap, sideways, 2 + height / 16);
-    for (long y = area.top + height * 36 / 100; y <= area.top + height * 66 / 100; y++)
+    struct view view = view_of(bitmap, sideways, 2 + (long)(STROKE_THICKEST * (double)height));
+    long highest = area.top + height * STROKE_HIGHEST_PERCENT / 100;
+    long lowest = area.top + height * STROKE_LOWEST_PERCENT / 100;
+    for (long y = highest; y <= lowest; y++)
         if (y >= view.reach && y < view.count - view.reach &&
             is_stroke(&view, area.left + 1, area.right - 1, y))
             return true;
@@ -193,7 +223,7 @@ bool drawn_bar(const struct bitmap *bitmap, struct box box)
         /* The foot of a 2 and the top of a 7 are bars too, but not in the middle. */
         long above = ink_beyond(bitmap, area, y, -1, ground);
         long below = ink_beyond(bitmap, area, y, 1, ground);
-        if (MIN(above, below) >= 4 && MIN(above, below) * 2 >= MAX(above, below))
+        if (MIN(above, below) >= BAR_INK_MIN && MIN(above, below) * 2 >= MAX(above, below))
             return true;
     }
     return false;
@@ -211,7 +241,8 @@ static bool has_detail(const struct bitmap *bitmap, long left, long top, long si
             down += abs(row[x] - row[x - 2 * bitmap->width]) >= contrast;
         }
     }
-    return across * 2 >= side && down * 3 >= side;
+    return (double)across / (double)side >= DETAIL_ACROSS &&
+           (double)down / (double)side >= DETAIL_DOWN;
 }
 
 size_t drawn_detail(const struct bitmap *bitmap, long letter, int contrast)

@@ -4,7 +4,46 @@
 
 #include "agents/inside/reader/drawn.h"
 
-enum { FRAME_GREY = 185, TICKS_MAX = 1000, RING_POINTS = 16 };
+enum {
+    FRAME_GREY = 185, /* a frame is darker than this, where white is 255 */
+    TICKS_MAX = 1000,
+    RING_POINTS = 16, /* at which an outline is looked for */
+    CLEAR_ROWS = 3,   /* of pixels above a box and below it, which must be nearly empty */
+};
+
+/* How much of an area is dark, in percent. */
+enum {
+    CLEAR_PERCENT = 25,  /* at most, around a box */
+    TICKED_PERCENT = 8,  /* at least, in the middle of a ticked box */
+    FILLED_PERCENT = 85, /* of a box that is filled in */
+    DOT_PERCENT = 90,    /* in the centre of a chosen button */
+};
+
+/* The side of a box, in heights of a letter. */
+static const double SIDE_MIN = 0.75;
+static const double SIDE_MAX = 2.5;
+
+/* In lengths of a box's side. */
+static const double MARGIN = 0.25;          /* that is clear beside it, and is left out within it */
+static const double SQUARE_SLACK = 1.0 / 6; /* between its width and its height */
+static const double ROUND_TOP_MAX = 0.6;    /* a circle's top row of pixels is shorter */
+static const double DOT_MARGIN = 0.4;       /* from a button's edge to the centre of its dot */
+static const double RING_MARGIN = 1.0 / 3;  /* and to where an empty one has no ink */
+static const double SIZE_SLACK = 0.2;       /* between the boxes of one question */
+static const double LINE_SLACK = 1.0 / 3;   /* between boxes in one row or column */
+
+/* A blunt corner is this many radii from the middle. A sharp one would be 1.41. */
+static const double BLUNT_CORNER = 1.3;
+/* In pixels: an outline has ink at one of three depths, and none a little way outside. */
+static const double INK_SHALLOW = 0.5;
+static const double INK_MIDDLE = 1.3;
+static const double INK_DEEP = 2.1;
+static const double CLEAR_OUTSIDE = 2;
+
+static long part_of(long length, double part)
+{
+    return (long)((double)length * part);
+}
 
 static bool is_dark(const struct bitmap *bitmap, long x, long y)
 {
@@ -50,13 +89,13 @@ static long edge_length(const struct search *search, long x, long y, bool down)
 /* A letter has neighbours, and a table's lines go on. A tick by hand may stick out a little. */
 static bool stands_alone(const struct bitmap *bitmap, struct area at)
 {
-    long room = (at.right - at.left) / 4;
+    long room = part_of(at.right - at.left, MARGIN);
     const struct area around[] = { { at.left - room, at.top, at.left - 1, at.bottom },
                                    { at.right + 1, at.top, at.right + room, at.bottom },
-                                   { at.left, at.top - 3, at.right, at.top - 1 },
-                                   { at.left, at.bottom + 1, at.right, at.bottom + 3 } };
+                                   { at.left, at.top - CLEAR_ROWS, at.right, at.top - 1 },
+                                   { at.left, at.bottom + 1, at.right, at.bottom + CLEAR_ROWS } };
     for (size_t i = 0; i < COUNT(around); i++)
-        if (dark_share(bitmap, around[i]) > 25)
+        if (dark_share(bitmap, around[i]) > CLEAR_PERCENT)
             return false;
     return true;
 }
@@ -78,7 +117,8 @@ static struct shape shape_in(const struct bitmap *bitmap, struct area area)
     struct shape shape = { 0 };
     shape.tick.box = (struct box){ (double)area.left, (double)area.top, (double)area.right,
                                    (double)area.bottom };
-    shape.tick.ticked = dark_share(bitmap, inset(area, (area.right - area.left) / 4)) >= 8;
+    struct area middle = inset(area, part_of(area.right - area.left, MARGIN));
+    shape.tick.ticked = dark_share(bitmap, middle) >= TICKED_PERCENT;
     return shape;
 }
 
@@ -89,7 +129,7 @@ static bool square_at(const struct search *search, long x, long y, struct shape 
     if (width < search->side_min || width > search->side_max)
         return false;
     long height = edge_length(search, x, y, true);
-    if (labs(width - height) * 6 > width)
+    if (labs(width - height) > part_of(width, SQUARE_SLACK))
         return false;
     struct area area = { x, y, x + width, y + height };
     if (edge_length(search, area.right - 1, y, true) < height - 1)
@@ -99,7 +139,7 @@ static bool square_at(const struct search *search, long x, long y, struct shape 
     if (!stands_alone(search->bitmap, area))
         return false;
     *shape = shape_in(search->bitmap, area);
-    shape->doubtful = dark_share(search->bitmap, area) > 85;
+    shape->doubtful = dark_share(search->bitmap, area) > FILLED_PERCENT;
     return true;
 }
 
@@ -121,7 +161,7 @@ static bool is_dark_towards(const struct bitmap *bitmap, struct outline outline,
     double right = sines[(point + RING_POINTS / 4) % RING_POINTS];
     double reach = outline.radius;
     if (!outline.is_round)
-        reach *= fmin(1 / fmax(fabs(down), fabs(right)), 1.3);
+        reach *= fmin(1 / fmax(fabs(down), fabs(right)), BLUNT_CORNER);
     reach += beyond;
     return is_dark(bitmap, (long)(outline.x + reach * right), (long)(outline.y + reach * down));
 }
@@ -130,10 +170,11 @@ static bool is_drawn(const struct search *search, struct outline outline)
 {
     const struct bitmap *bitmap = search->bitmap;
     for (int point = 0; point < RING_POINTS; point++) {
-        bool inked = is_dark_towards(bitmap, outline, point, -0.5) ||
-                     is_dark_towards(bitmap, outline, point, -1.3) ||
-                     is_dark_towards(bitmap, outline, point, -2.1 - (double)search->slack);
-        if (!inked || is_dark_towards(bitmap, outline, point, 2 + (double)search->slack))
+        bool inked = is_dark_towards(bitmap, outline, point, -INK_SHALLOW) ||
+                     is_dark_towards(bitmap, outline, point, -INK_MIDDLE) ||
+                     is_dark_towards(bitmap, outline, point, -INK_DEEP - (double)search->slack);
+        if (!inked ||
+            is_dark_towards(bitmap, outline, point, CLEAR_OUTSIDE + (double)search->slack))
             return false;
     }
     return true;
@@ -152,7 +193,8 @@ static bool blunt_shape_at(const struct search *search, long x, long y, struct s
         if (!is_dark(bitmap, (long)middle, y + side - 1) || is_dark(bitmap, (long)middle, y + side))
             continue;
         double radius = (double)side / 2;
-        struct outline outline = { middle, (double)y + radius, radius, top_length * 5 < side * 3 };
+        bool is_round = (double)top_length / (double)side < ROUND_TOP_MAX;
+        struct outline outline = { middle, (double)y + radius, radius, is_round };
         long left = lround(middle - radius);
         struct area area = { left, y, left + side, y + side };
         if (!is_drawn(search, outline) || !stands_alone(bitmap, area))
@@ -163,9 +205,10 @@ static bool blunt_shape_at(const struct search *search, long x, long y, struct s
         if (!outline.is_round)
             return true;
         /* A chosen button has a solid dot. What is neither that nor empty is a sign, such as ©. */
-        long centre = dark_share(bitmap, inset(area, side * 2 / 5));
-        shape->tick.ticked = centre > 90;
-        return shape->tick.ticked || dark_share(bitmap, inset(area, side / 3)) == 0;
+        long centre = dark_share(bitmap, inset(area, part_of(side, DOT_MARGIN)));
+        shape->tick.ticked = centre > DOT_PERCENT;
+        return shape->tick.ticked ||
+               dark_share(bitmap, inset(area, part_of(side, RING_MARGIN))) == 0;
     }
     return false;
 }
@@ -178,9 +221,11 @@ static bool are_choices(const struct shape *one, const struct shape *other)
     struct box box = one->tick.box;
     struct box other_box = other->tick.box;
     double side = box_width(box);
-    if (fabs(side - box_width(other_box)) > side / 5)
+    if (fabs(side - box_width(other_box)) > SIZE_SLACK * side)
         return false;
-    return fabs(box.top - other_box.top) < side / 3 || fabs(box.left - other_box.left) < side / 3;
+    bool in_a_row = fabs(box.top - other_box.top) < LINE_SLACK * side;
+    bool in_a_column = fabs(box.left - other_box.left) < LINE_SLACK * side;
+    return in_a_row || in_a_column;
 }
 
 struct shapes {
@@ -222,7 +267,7 @@ static struct shapes find_shapes(const struct search *search, struct arena *aren
 
 struct ticks drawn_ticks(const struct bitmap *bitmap, long letter, long slack, struct arena *arena)
 {
-    struct search search = { bitmap, letter * 3 / 4, letter * 5 / 2, slack };
+    struct search search = { bitmap, part_of(letter, SIDE_MIN), part_of(letter, SIDE_MAX), slack };
     struct shapes shapes = find_shapes(&search, arena);
     struct ticks ticks = { 0 };
     for (size_t i = 0; i < shapes.count; i++) {

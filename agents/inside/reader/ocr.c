@@ -188,9 +188,20 @@ static void turn_back(struct sitting *sitting, struct words *words, int turns)
     page->height = (double)sitting->bitmap.height;
 }
 
+/* How many of the words tesseract must be sure of: for a good reading, and for any writing at all.
+ * Writing also has a few sure letters. */
+static const double MOSTLY_SURE_SHARE = 0.6;
+static const double WRITING_SURE_SHARE = 0.25;
+enum { WRITING_LETTERS_MIN = 4 };
+/* In prose, fewer of the words than this have digits. */
+static const double PROSE_DIGITS_SHARE = 0.1;
+/* Reading by rows keeps a table together, so it wins if it finds this much of what the other does.
+ */
+static const double ROWS_SHARE = 0.9;
+
 static bool is_mostly_sure(const struct words *words)
 {
-    return words->sure * 5 > words->count * 3;
+    return share(words->sure, words->count) > MOSTLY_SURE_SHARE;
 }
 
 /* Tesseract tells which way is up only from many letters. With few, each way is tried. */
@@ -220,11 +231,12 @@ static struct words read_words(struct sitting *sitting)
     if (may_turn)
         turn_back(sitting, &analysed, words_turns(&analysed));
     bool is_prose = analysed.count > analysed.line_count * PROSE_WORDS_PER_LINE &&
-                    analysed.with_digits * 10 < analysed.count;
+                    share(analysed.with_digits, analysed.count) < PROSE_DIGITS_SHARE;
     if (is_prose)
         return analysed;
     struct words by_rows = recognize(sitting, "6");
-    bool rows_are_better = by_rows.sure_letters * 10 >= analysed.sure_letters * 9;
+    bool rows_are_better =
+        (double)by_rows.sure_letters >= ROWS_SHARE * (double)analysed.sure_letters;
     struct words best = rows_are_better ? by_rows : analysed;
     words_complete(&best, rows_are_better ? &analysed : &by_rows, arena);
     if (may_turn && best.count > 1 && best.count < RETRY_WORDS_MAX)
@@ -243,7 +255,8 @@ bool ocr_scan(struct slice picture, struct scan *scan, struct result *result)
         struct words words = read_words(&sitting);
         scan->mostly_sure = is_mostly_sure(&words);
         /* Leaves and brickwork give a few doubtful letters. */
-        if (words.sure_letters >= 4 && words.sure * 4 >= words.count) {
+        if (words.sure_letters >= WRITING_LETTERS_MIN &&
+            share(words.sure, words.count) >= WRITING_SURE_SHARE) {
             words_put_on(&words, &scan->page);
             for (size_t i = 0; i < sitting.ticks.count; i++)
                 page_add_tick(&scan->page, sitting.ticks.items[i].box,

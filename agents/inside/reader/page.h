@@ -79,4 +79,10 @@ bool box_holds_middle(struct box outer, struct box inner);
 /* Where the box lies once the page is turned back by `turns`, so that such words are upright. */
 struct box box_upright(struct box box, int turns, const struct page *page);
 
+/* From 0 to 1, and 0 if there is nothing. */
+static inline double share(size_t part, size_t whole)
+{
+    return whole == 0 ? 0 : (double)part / (double)whole;
+}
+
 #endif

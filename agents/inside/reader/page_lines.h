@@ -70,10 +70,4 @@ bool rule_parts(const struct sheet *sheet, const struct line *line, double left,
 double rule_between(const struct sheet *sheet, const struct line *upper, const struct line *lower,
                     struct box span);
 
-/* From 0 to 1, and 0 if there is nothing. */
-static inline double share(size_t part, size_t whole)
-{
-    return whole == 0 ? 0 : (double)part / (double)whole;
-}
-
 #endif

@@ -154,8 +154,9 @@ static bool is_set_off_as_heading(const struct study *study, const struct fit *f
     for (size_t i = fit->line + 1; i <= HEADING_LINES && i < study->table->lines.count; i++)
         if (study->ruled_above[i])
             return true;
-    bool is_ragged = fit->fewer || !fit->all_below;
-    return fit->close && is_ragged;
+    /* Rows each have a label in the first column. The lines of a heading share one. */
+    bool share_a_label = fit->starts_empty || !study_is_filled(study, 0, 0);
+    return fit->close && share_a_label;
 }
 
 /* The line has no value. */
@@ -178,6 +179,9 @@ static bool words_go_on(const struct study *study, const struct fit *fit)
         return true;
     if (fit->runs_on)
         return fit->overflowed || fit->fewer;
+    /* A label and several cells, none of which runs on, are a row however close they are set. */
+    if (!fit->starts_empty && study->table->lines.items[fit->line].count >= WIDE_COLUMNS)
+        return false;
     return fit->close && (fit->overflowed || hangs);
 }
 

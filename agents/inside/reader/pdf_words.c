@@ -12,12 +12,32 @@
 
 enum {
     FONTS_MAX = 256,
-    LEADER_MIN = 6,
-    FONT_LETTERS_MIN = 12,
-    STRUCK_PART_MIN = 3,
+    LEADER_MIN = 6,      /* dots in a row */
+    STRUCK_PART_MIN = 3, /* letters, where only a part of a word is struck out */
     STRUCK_PART_MAX = 24,
-    SCRIPTS_WITHOUT_BARS = 0x590
+    SCRIPTS_WITHOUT_BARS = 0x590, /* from Hebrew on, a script may have a bar along its words */
 };
+
+/* A font is surely garbled with this many letters, and this many in a word, if enough of them stand
+ * for nothing. */
+enum { SURE_LETTERS_MIN = 4, SURE_WORD_MIN = 2, MEANINGLESS_MIN = 3 };
+static const double MEANINGLESS_SHARE = 1.0 / 14;
+/* It takes more letters to suspect one by its spelling: too few vowels, or mostly odd signs. */
+enum { FONT_LETTERS_MIN = 12, FONT_WORD_MIN = 3, LATIN_LETTERS_MIN = 24 };
+static const double VOWELS_SHARE = 0.2;
+static const double ODD_SHARE = 0.5;
+
+/* In heights of a letter. */
+static const double LETTER_GAP_MAX = 0.15;  /* within a word */
+static const double DIGIT_NARROWEST = 0.4;  /* that has room at its sides for a stroke */
+static const double RAISED_BY = 0.25;       /* a power is raised by more than this... */
+static const double RAISED_SIZE_MAX = 1.05; /* ...and is no larger than this */
+/* A smaller digit, beside the size that the page is drawn for, has too few pixels to judge. */
+static const double DIGIT_SIZE_MIN = 0.85;
+/* How far beside a closed digit a stroke must reach, in pixels. */
+static const double STROKE_OVERHANG = 0.5;
+/* A line runs up or down if it goes this many times as far that way as across. */
+static const double STEEP = 1.5;
 
 /* What the words in one font look like. */
 struct font {
@@ -134,9 +154,11 @@ static void weigh_word(const struct letter *letters, size_t count)
 
 static bool is_surely_garbled(const struct font *font)
 {
-    if (font->symbols != NULL || font->letters < 2 * font->words || font->letters < 4)
+    if (font->symbols != NULL || font->letters < SURE_WORD_MIN * font->words ||
+        font->letters < SURE_LETTERS_MIN)
         return false; /* bullets, or the signs of a formula */
-    return font->meaningless >= 3 && font->meaningless * 14 >= font->letters;
+    return font->meaningless >= MEANINGLESS_MIN &&
+           share(font->meaningless, font->letters) >= MEANINGLESS_SHARE;
 }
 
 /* Without a map, a font's letters come out as other letters. Codes and formulas look like that too,
@@ -146,11 +168,12 @@ static bool may_be_garbled(const struct font *font)
     if (is_surely_garbled(font))
         return true;
     if (font->symbols != NULL || font->letters < FONT_LETTERS_MIN ||
-        font->letters < 3 * font->words)
+        font->letters < FONT_WORD_MIN * font->words)
         return false;
-    if (font->latin >= 2 * (size_t)FONT_LETTERS_MIN && font->vowels * 5 < font->latin)
+    if (font->latin >= LATIN_LETTERS_MIN && share(font->vowels, font->latin) < VOWELS_SHARE)
         return true;
-    return font->odd * 2 > font->words || font->accented * 2 > font->letters;
+    return share(font->odd, font->words) > ODD_SHARE ||
+           share(font->accented, font->letters) > ODD_SHARE;
 }
 
 static struct box box_around(const struct letter *letters, size_t count)
@@ -178,14 +201,15 @@ static bool is_struck_digit(const struct bitmap *bitmap, const struct letter *di
 {
     struct box box = digit->box;
     double height = box_height(box);
-    if (!g_unichar_isdigit(digit->point) || digit->point == '4' || height < 0.85 * PDF_LETTER)
+    if (!g_unichar_isdigit(digit->point) || digit->point == '4' ||
+        height < DIGIT_SIZE_MIN * PDF_LETTER)
         return false;
-    if (box_width(box) < 0.4 * height)
+    if (box_width(box) < DIGIT_NARROWEST * height)
         return false; /* it may have no room at its sides */
     bool is_open = digit->point <= '3' || digit->point == '7';
     if (!is_open) {
-        box.left -= 0.5;
-        box.right += 0.5;
+        box.left -= STROKE_OVERHANG;
+        box.right += STROKE_OVERHANG;
     }
     return drawn_bar(bitmap, box);
 }
@@ -196,8 +220,8 @@ static bool starts_raised(const struct letter *before, const struct letter *lett
     bool is_sign = letter->point == '-' || letter->point == U'−' || letter->point == '+';
     if (!g_unichar_isdigit(before->point) || !(is_sign || g_unichar_isdigit(letter->point)))
         return false;
-    return letter->box.bottom < before->box.bottom - 0.25 * box_height(before->box) &&
-           box_height(letter->box) < 1.05 * box_height(before->box);
+    return letter->box.bottom < before->box.bottom - RAISED_BY * box_height(before->box) &&
+           box_height(letter->box) < RAISED_SIZE_MAX * box_height(before->box);
 }
 
 static void add_word(struct harvest *harvest, const struct letter *letters, size_t count, int turns,
@@ -275,7 +299,7 @@ static bool are_one_word(const struct letter *before, const struct letter *lette
     double across = -box_overlap_across(one, other);
     double down = fmax(one.top, other.top) - fmin(one.bottom, other.bottom);
     double size = fmax(fmax(box_height(one), box_width(one)), box_height(other));
-    return fmax(across, down) <= 0.15 * size;
+    return fmax(across, down) <= LETTER_GAP_MAX * size;
 }
 
 /* The way that the letters follow one another, or -1 if there is only one. */
@@ -291,7 +315,7 @@ static int turns_of(const struct letter *letters, size_t count)
     }
     if (right == 0 && down == 0)
         return -1;
-    if (fabs(down) > 1.5 * fabs(right))
+    if (fabs(down) > STEEP * fabs(right))
         return down > 0 ? 1 : 3;
     return right < 0 ? 2 : 0;
 }
