@@ -6,7 +6,8 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 . "$root/scripts/setup.sh"
 cd "$root"
 
-install_packages build test
+release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+install_packages build test "test-$release"
 offer_apparmor /
 install_test_tools & # mostly waits for downloads, so the build goes on meanwhile
 installing=$!

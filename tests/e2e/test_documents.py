@@ -174,7 +174,9 @@ def test_a_table_is_found_however_it_is_written_and_cannot_grow_without_end(home
     home.run("ask", "--in", talk, "Make a table of all repairs to the old washing machine")
     home.run("ask", "--in", talk, "Add the costs")
     assert save(home, talk, "csv")[0].name == "Make-a-table-of-all-repairs-to-the-old-washing.csv"
-    talk = talk_about(home, local_model, say("|a" * 1000 + "|\n|-|\n" + "|x\n" * 1000))
+    talk = talk_about(
+        home, local_model, say("|a" * 120 + "|\n" + "|-" * 120 + "|\n" + "|x\n" * 1000)
+    )
     assert "too large" in home.run("save", talk, "--format", "csv", status=None).stderr
 
 

@@ -172,7 +172,7 @@ def test_visible_html_has_no_invisible_layer():
         (b" \r\n", "a.txt", "HOLDS_NO_TEXT"),
         (b"<html><script>all()</script>", "", "HOLDS_NO_TEXT"),
         (random.Random(1).randbytes(4000), "a.txt", "UNKNOWN_KIND"),
-        (b"\0\0\0\x18ftypheic" + bytes(40), "a.heic", "UNKNOWN_KIND"),
+        (b"\0\0\0\x18ftypheic" + bytes(40), "a.heic", "DAMAGED"),
         (bytes(4000), "a.docx", "DAMAGED"),
         (b"Not found", "a.pdf", "DAMAGED"),
         (b"<html>" + b"<div>" * 200_000, "", "TOO_LARGE"),

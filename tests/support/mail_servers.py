@@ -33,7 +33,7 @@ class Authority:
         self.file, self.chain, self.key = (folder / name for name in ("ca.pem", "cert", "key"))
         new = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
         for words in (
-            "-subj /CN=Home -keyout ca.key -out ca.pem",
+            "-subj /CN=Home -keyout ca.key -out ca.pem -addext keyUsage=keyCertSign",
             "-subj /CN=localhost -keyout key -out cert -CA ca.pem -CAkey ca.key "
             "-addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE",
         ):
@@ -307,3 +307,9 @@ class SecureSite(Site):
     def get_request(self):
         connection, address = super().get_request()
         return self.context.wrap_socket(connection, server_side=True), address
+
+    def shutdown_request(self, request):
+        """A reply has no length, so only TLS's own end shows that it is whole."""
+        with suppress(OSError):
+            request.unwrap()
+        super().shutdown_request(request)

@@ -84,6 +84,8 @@ bool mail_fetch(struct fetch *fetch)
     bool ok = look(fetch, &mailbox);
     if (ok)
         ok = pull(fetch, &mailbox);
+    if (ok && mailbox.wanted > 0 && fetch->state.messages == 0)
+        ok = give_up(fetch, FETCH_PROBLEM(CUT_OFF), "the server has mail, but mbsync stored none");
     count_starred_as_kept(&fetch->state);
     connection_close(fetch);
     return ok;

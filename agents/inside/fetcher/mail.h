@@ -18,6 +18,7 @@ struct mailbox {
     unsigned long count;     /* of the messages on the server */
     unsigned long next_uid;  /* 0 if the server does not say */
     unsigned long first_uid; /* messages before this one are too old */
+    unsigned long wanted;    /* the number of those that are not */
     const char *box;         /* the Maildir's path */
 };
 
@@ -31,7 +32,7 @@ void imap_lend(struct fetch *fetch, int borrower, const struct mailbox *mailbox)
 /* mail_look.c, in this order. */
 bool look_at_mailbox(struct fetch *fetch, struct mailbox *mailbox);
 bool look_for_first_uid(struct fetch *fetch, struct mailbox *mailbox);
-bool look_for_left_out(struct fetch *fetch, const struct mailbox *mailbox);
+bool look_for_left_out(struct fetch *fetch, struct mailbox *mailbox);
 
 /* mbsync.c */
 bool mbsync_is_installed(void);
@@ -42,7 +43,8 @@ bool mbsync_run(struct fetch *fetch, const struct mailbox *mailbox);
 int mbsync_tunnel(void);
 
 /* mail_folders.c */
-#define BOXES "boxes"
+/* A whole path, since mbsync 1.5 looks for any other beside its settings. */
+#define BOXES "/account/boxes"
 bool has_other_boxes(struct fetch *fetch);
 bool remove_other_boxes(struct fetch *fetch, const struct mailbox *mailbox);
 /* Makes mail/ match the box, and counts it. It can be cut short and done again. */

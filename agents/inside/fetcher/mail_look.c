@@ -89,11 +89,12 @@ bool look_for_first_uid(struct fetch *fetch, struct mailbox *mailbox)
     return true;
 }
 
-bool look_for_left_out(struct fetch *fetch, const struct mailbox *mailbox)
+bool look_for_left_out(struct fetch *fetch, struct mailbox *mailbox)
 {
     struct found wanted;
     if (!search(fetch, mailbox, "ALL", &wanted))
         return false;
+    mailbox->wanted = wanted.count;
     if (mailbox->count > wanted.count)
         fetch->state.too_old = (uint32_t)(mailbox->count - wanted.count);
     if (wanted.count > MESSAGES_MAX)

@@ -97,8 +97,8 @@ static bool write_spelled(struct pass *pass, const struct match *match, struct b
 /* A pattern that starts with \d\K is found sooner than one that looks behind for the digit. */
 
 /* A number that is no part of a code, an address or a longer number. */
-#define START "(?<![a-z\\d_@#]|\\d[.,٫/:']|[a-z][.-])"
-#define END "(?!\\d|[.,٫']\\d)"
+#define START "(?<![a-z\\d_@#]|\\d[.,٫⹁/:']|[a-z][.-])"
+#define END "(?!\\d|[.,٫⹁']\\d)"
 #define AMOUNT "(\\d++(?:[.,]\\d++){0,4}+)"
 /* After the sign of its currency. In 12€05 the sign is the decimal mark. */
 #define PRICED "(?<=\\p{Sc})(?<!\\d.)"

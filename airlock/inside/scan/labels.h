@@ -10,12 +10,12 @@
 #define EQUALS "(?:is|was|es|era|est|était|ist|war|lautet)\\b"
 #define MARKS " \\t\\x{a0}\\x{202f}.:#=\"'(" /* French puts a no-break space before a colon */
 #define IS "(?:[" MARKS ",-]{0,4}(?:" NUMBERED "|" EQUALS ")){0,3}[" MARKS "-]{0,4}"
-// clang-format on
 #define SECRET_CODE                                                                                \
     "pin|(?:door|gate|alarm|access|security) code|"                                                \
     "geheim(?:zahl|nummer)|(?:tür|alarm|zugangs|sicherheits|pin-?)code|"                          \
     "n[uú]mero secreto|c[oó]digo (?:secreto|de (?:acceso|seguridad|la alarma|la puerta))|"       \
     "digicode|code (?:secret|confidentiel|d['’]acc[eè]s|de (?:sécurité|la porte|l['’]alarme))"
+// clang-format on
 #define YEAR "(?:19|20)[0-9]{2}"
 
 /* Whether a byte of UTF-8 continues a character, and so starts none. */
