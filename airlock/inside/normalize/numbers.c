@@ -225,7 +225,8 @@ static const struct rule amounts[] = {
     /* Money: $1.5k  US$5  5 €  EUR 5  5 euros  $05.0 */
     IN_LINES_WITH("\\d"),
     NUMBER_BY(PRICED NO_RANGE "(\\d{1,6})(?:\\.(\\d{1,3}))?(k|m|bn)\\b(?!\\^)", write_scaled),
-    NUMBER("\\b(?<!\\d )(?:usd ?|us\\$)" AMOUNT "(?![\\w'-]| \\d| (?:" SCALES "|mi[lo]))", "$1 USD"),
+    NUMBER("\\b(?<!\\d )(?:usd ?|us\\$)" AMOUNT END "(?![\\w'-]| \\d| (?:" SCALES "|mi[lo]))",
+           "$1 USD"),
     NUMBER(UNPRICED AMOUNT " ?([$€£])(?!\\w| (?:us|ca|au|nz)\\b)" NO_NUMBER_NEXT, "$2$1"),
     NUMBER("\\b(?<!\\d )eur ?(?=\\d)", "€"),
     NUMBER("\\b(?<!\\d )gbp ?(?=\\d)", "£"),
