@@ -177,7 +177,7 @@ def test_a_table_is_found_however_it_is_written_and_cannot_grow_without_end(home
     talk = talk_about(
         home, local_model, say("|a" * 120 + "|\n" + "|-" * 120 + "|\n" + "|x\n" * 1000)
     )
-    assert "too large" in home.run("save", talk, "--format", "csv", status=None).stderr
+    assert "over 100,000 cells" in home.run("save", talk, "--format", "csv", status=3).stderr
 
 
 def test_an_agents_calendar_file_is_rebuilt(home, local_model):

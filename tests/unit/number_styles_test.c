@@ -65,6 +65,8 @@ static const char *figure_in(const char *text)
             buf_printf(&plain, "%d", digit);
         else if (character == 0x2019) /* a curly apostrophe, between Swiss thousands */
             buf_putc(&plain, '\'');
+        else if (character == 0x060C) /* an Arabic comma */
+            buf_putc(&plain, ',');
         else
             buf_append(&plain, (struct slice){ start, (size_t)(rest.ptr - start) });
     }

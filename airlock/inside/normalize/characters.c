@@ -260,6 +260,20 @@ static void keep_numbers_apart(struct buf *out, struct slice rest)
     buf_puts(out, ", ");
 }
 
+/* An Arabic comma usually gets a space after it. That would make two numbers of 1،500. */
+static bool parts_thousands(const struct cleaner *cleaner, int32_t c, struct slice rest)
+{
+    enum { ARABIC_COMMA = 0x060C, GROUP_DIGITS = 3 };
+    if (c != ARABIC_COMMA || cleaner->typed || cleaner->out.len == 0)
+        return false;
+    if (!isdigit((unsigned char)cleaner->out.ptr[cleaner->out.len - 1]))
+        return false;
+    int digits = 0;
+    while (digits <= GROUP_DIGITS && rest.len > 0 && u_isdigit(utf8_next(&rest)))
+        digits++;
+    return digits == GROUP_DIGITS;
+}
+
 static bool is_all_plain(struct slice text)
 {
     for (size_t i = 0; i < text.len; i++)
@@ -278,6 +292,8 @@ static void put_characters(struct cleaner *cleaner, struct slice rest)
             c = UTF8_REPLACEMENT;
         if (c == '\r' && slice_starts(rest, "\n"))
             continue;
+        if (parts_thousands(cleaner, c, rest))
+            c = ',';
         size_t before = cleaner->out.len;
         put_character(cleaner, c);
         if (cleaner->out.len > before)
