@@ -58,6 +58,8 @@ def test_a_sparse_chart_keeps_its_columns_on_the_next_page(overleaf):
 def test_cells_whose_heading_is_in_doubt_get_a_note():
     moved = table([("Iron", "5 mg"), ("Senna", "7 mg")], (50, 250))
     assert "do not line up" in text_of(pdf(table(DOSES, (50, 200, 300, 400)), moved))
+    astray = table([("Iron", "one", ""), ("Senna", "", "two")], (50, 200, 260))
+    assert "do not line up" in text_of(pdf(table(DOSES, (50, 200, 300, 400)), astray))
     headings = table(DOSES[:1], (50, 200, 300, 400), top=719)
     between = table([("Iron", "5"), ("Senna", "7")], (50, 275))
     assert "between two headings" in text_of(pdf(headings + between))

@@ -336,5 +336,7 @@ void table_find_columns(struct table *table)
     if (table->known)
         return;
     join_strips(table);
-    table_take_earlier_columns(table);
+    /* If its strips did not line up, joined ones could do so only by chance. */
+    if (!table->expected)
+        table_take_earlier_columns(table);
 }
