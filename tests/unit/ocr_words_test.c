@@ -11,14 +11,10 @@ struct seen {
     int left, width, height, confidence;
 };
 
-#define WORD(text, left)                                                                           \
-    {                                                                                              \
-        text, left, 80, CAPITAL, SURE                                                              \
-    }
-#define BAR(left)                                                                                  \
-    {                                                                                              \
-        "|", left, 5, CAPITAL, SURE                                                                \
-    }
+// clang-format off
+#define WORD(text, left) { text, left, 80, CAPITAL, SURE }
+#define BAR(left) { "|", left, 5, CAPITAL, SURE }
+// clang-format on
 #define LINE(...) ((const struct seen[]){ __VA_ARGS__, { 0 } })
 
 static struct words words_of(const struct seen *line, struct arena *arena)

@@ -29,8 +29,8 @@ static const char *const steps[] = {
     [ADD_DRAFT] = "INSERT OR IGNORE INTO drafts VALUES (?1, 0)",
     [DECIDE_DRAFT] = "UPDATE drafts SET decided = ?2 WHERE id = ?1 AND NOT decided",
     [ADD_WATCH] = "INSERT OR IGNORE INTO watches VALUES (?1, ?3, ?4, ?5, ?6, -1)",
-    [RUN_WATCH] = "UPDATE watches SET last_run = ?4 WHERE id = ?1 AND digest = ?3"
-                  " AND ?4 > last_run AND ?5 >= start + ?4 * period AND ?5 < until",
+    [RUN_WATCH] = ("UPDATE watches SET last_run = ?4 WHERE id = ?1 AND digest = ?3"
+                   " AND ?4 > last_run AND ?5 >= start + ?4 * period AND ?5 < until"),
     [END_WATCH] = "DELETE FROM watches WHERE id = ?1",
     [MISS_CONTENT] = "INSERT OR IGNORE INTO missing VALUES (?1, ?2)",
     [EXPLAIN_MISSING] = "DELETE FROM missing WHERE owner = ?1",
