@@ -8,7 +8,7 @@
 #include "agents/cell/sharing/content.h"
 #include "agents/cell/sharing/name_words.h"
 
-/* In any case of letters. docs/files.md describes this list. */
+/* In any case of letters. */
 static const char credentials[] =
     /* SSH, PGP and TLS */
     ".ssh\n.gnupg\nid_rsa*\nid_dsa*\nid_ecdsa*\nid_ed25519*\nssh_host_*_key\nsecring.*\n"
