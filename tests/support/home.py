@@ -12,6 +12,7 @@ from pathlib import Path
 from support.build import BUILD, PROGRAM
 
 COPIES = None  # a folder, in a test run
+SANITIZER = {}  # its variables, in the present test
 
 # What runs between turns.
 IDLE = ["airlock-router", "airlock-supervisor", "airlock-warden"]
@@ -41,6 +42,7 @@ class Home:
             "AIRLOCK_INTERLOCK": str(self.root),  # so that tests can run side by side
             "LANG": "C.UTF-8",
             "TZ": "UTC",
+            **SANITIZER,
         }
 
     def start(self, *words, **more):
