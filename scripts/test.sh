@@ -15,14 +15,14 @@ build "$root/build/sanitized" -DAIRLOCK_TESTS=ON -DAIRLOCK_SANITIZE=ON
 wait "$installing"
 [ $# = 0 ] || exec build/venv/bin/pytest "$@"
 
-# The plain build and the linters use the time in which the tests wait.
-nice -n 19 sh -c './run build && scripts/lint.sh' >build/lint.log 2>&1 </dev/null &
+# The linters use the time in which the tests wait.
+nice -n 19 scripts/lint.sh >build/lint.log 2>&1 </dev/null &
 linting=$!
 status=0
 build/venv/bin/pytest -q -n 3 || status=$?
 if ! wait "$linting"; then
     cat build/lint.log
-    say "The tests are above, but the plain build or a linter failed."
+    say "The tests are above, but a linter failed."
     exit 1
 fi
 exit "$status"

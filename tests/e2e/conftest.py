@@ -63,7 +63,7 @@ def home(new_home, local_model, web_model, pattern):
     """A home with a scripted model for each side, and one shared folder. It is a copy, since
     running `init` for each would add a tenth to the tests' time."""
     original, values = pattern
-    shutil.copytree(original.path, new_home.path, symlinks=True)
+    shutil.copytree(original.path, new_home.path, symlinks=True, dirs_exist_ok=True)
     own = (local_model.url, web_model.url, new_home.folder)
     changes = {str(old): str(new) for old, new in zip(values, own, strict=True)}
     any_value = "|".join(map(re.escape, changes))

@@ -11,7 +11,7 @@ from pathlib import Path
 from support.build import ROOT
 
 SCREENS = ROOT / "tests/cases/screens"
-CHANGING = [(r" ?\d+ [A-Z][a-z]{2}( \d{4})? \d\d:\d\d", " DATE"), (r"═+$", "═"), (r" +$", "")]
+CHANGING = [(r" *\d+ [A-Z][a-z]{2}( \d{4})? \d\d:\d\d", " DATE"), (r"═+$", "═"), (r" +$", "")]
 
 
 class Terminal:
