@@ -21,7 +21,7 @@
 #include "base/utf8.h"
 
 /* On a processor, each 400 bytes cost a small model a second, and a larger one three. */
-enum { WITHOUT_TOOLS_BYTES = 3400, USUAL_BYTES = 4200, LARGE_CONTEXT_BYTES = 6000 };
+enum { WITHOUT_TOOLS_BYTES = 3400, USUAL_BYTES = 4200, LARGE_CONTEXT_BYTES = 5200 };
 enum { LARGE_CONTEXT_TOKENS = 16000, QUESTION_BYTES = 1000, RECALLED_TURNS = 3 };
 enum { RECALLED_BYTES_MIN = 100 }; /* less of a source would say nothing */
 enum { ONE_IN_TWENTY = 20 };       /* so few passages without a meaning are not worth a word */
