@@ -13,7 +13,10 @@
 #include "agents/inside/index/vectors.h"
 #include "base/utf8.h"
 
-enum { SHARD_PASSAGES_MIN = 1000, SHARE_OF_A_SHARD = 32, TITLE_BYTES = 100, SENDER_BYTES = 200 };
+/* A change rewrites one table of words, and a search opens them all. So a small index has small
+ * tables, and a large one has fewer and larger ones. Each holds that share of all the passages. */
+enum { SHARD_PASSAGES_MIN = 1000, LARGE_INDEX = 50000, SHARE_IF_SMALL = 32, SHARE_IF_LARGE = 14 };
+enum { TITLE_BYTES = 100, SENDER_BYTES = 200 };
 enum { BULK_PASSAGES = 1000, FOOTER_BYTES = 600 };
 
 void documents_begin(struct database *index)
@@ -38,7 +41,8 @@ static int64_t shard_with_room(struct database *index)
     if (newest > 0 && held < SHARD_PASSAGES_MIN)
         return newest;
     int64_t all = database_number(index, "SELECT sum(passages) FROM shards", "");
-    if (newest > 0 && held < all / SHARE_OF_A_SHARD)
+    int64_t share = all < LARGE_INDEX ? SHARE_IF_SMALL : SHARE_IF_LARGE;
+    if (newest > 0 && held < all / share)
         return newest;
     if (newest > 0) /* it is full, and is quicker to search in one piece */
         rewrite_shard(index, newest);
