@@ -119,52 +119,60 @@ static const char *check_decision(struct check *check, const Pb__AuditRecord *re
     return NULL;
 }
 
-static const char *check_approval(struct check *check, const Pb__AuditRecord *record,
-                                  const json_t *facts)
+/* The person's signature of the record's text. `schedule` is NULL for a one-time approval. */
+static const char *check_signed(struct check *check, const json_t *facts,
+                                const Pb__Schedule *schedule)
 {
     const struct log_keys *keys = &check->verdict->head.keys;
+    const char *unsigned_words = "is an approval that you did not sign";
+    if (schedule != NULL)
+        unsigned_words = "is a watch that you did not sign";
     char digest[DIGEST_CHARS + 1];
     uint8_t signature[crypto_sign_BYTES];
     digest_of(slice_of(field_text(facts, "text")), digest);
     if (strcmp(digest, field_text(facts, "digest")) != 0)
         return "holds other text than was approved";
     if (!hex_read(slice_of(field_text(facts, "signature")), signature, sizeof signature))
-        return "is an approval that you did not sign";
+        return unsigned_words;
     struct approval approval = { keys->installation, field_text(facts, "draft"), digest };
     struct slice signature_bytes = { (const char *)signature, sizeof signature };
-    if (!approval_verify(approval, signature_bytes, keys->person))
-        return "is an approval that you did not sign";
+    bool is_signed;
+    if (schedule == NULL)
+        is_signed = approval_verify(approval, signature_bytes, keys->person);
+    else
+        is_signed = standing_approval_verify(approval, schedule, signature_bytes, keys->person);
+    if (!is_signed)
+        return unsigned_words;
     check->verdict->approvals++;
+    return NULL;
+}
+
+static const char *check_approval(struct check *check, const Pb__AuditRecord *record,
+                                  const json_t *facts)
+{
+    const char *problem = check_signed(check, facts, NULL);
+    if (problem != NULL)
+        return problem;
     return check_decision(check, record, facts);
 }
 
 static const char *check_watch(struct check *check, const Pb__AuditRecord *record,
                                const json_t *facts)
 {
-    const struct log_keys *keys = &check->verdict->head.keys;
-    char digest[DIGEST_CHARS + 1];
-    uint8_t signature[crypto_sign_BYTES];
-    digest_of(slice_of(field_text(facts, "text")), digest);
-    if (strcmp(digest, field_text(facts, "digest")) != 0)
-        return "holds other text than was approved";
-    if (!hex_read(slice_of(field_text(facts, "signature")), signature, sizeof signature))
-        return "is a watch that you did not sign";
     Pb__Schedule schedule = PB__SCHEDULE__INIT;
     schedule.period = field_number(facts, "period");
     schedule.start = field_number(facts, "start");
     schedule.until = field_number(facts, "until");
-    struct approval approval = { keys->installation, field_text(facts, "draft"), digest };
-    struct slice signature_bytes = { (const char *)signature, sizeof signature };
-    if (!standing_approval_verify(approval, &schedule, signature_bytes, keys->person))
-        return "is a watch that you did not sign";
-    check->verdict->approvals++;
+    const char *problem = check_signed(check, facts, &schedule);
+    if (problem != NULL)
+        return problem;
 
     sqlite3_stmt *add = check->steps[ADD_WATCH];
-    sqlite3_bind_text(add, 3, digest, -1, SQLITE_TRANSIENT);
+    sqlite3_bind_text(add, 3, field_text(facts, "digest"), -1, SQLITE_TRANSIENT);
     sqlite3_bind_int64(add, 4, schedule.period);
     sqlite3_bind_int64(add, 5, schedule.start);
     sqlite3_bind_int64(add, 6, schedule.until);
-    note(check, ADD_WATCH, approval.draft, 0);
+    note(check, ADD_WATCH, field_text(facts, "draft"), 0);
     return check_decision(check, record, facts);
 }
 
