@@ -220,7 +220,7 @@ class Wire:
 
     def __init__(self, port):
         self.target, self.allowance, self.connections = port, None, 0
-        self.on_connection = self.on_bytes = lambda: None
+        self.on_connection = self.on_bytes = self.before_cut = lambda: None
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.port = self.listener.getsockname()[1]
         threading.Thread(target=self.accept, daemon=True).start()
@@ -243,6 +243,7 @@ class Wire:
                 self.on_bytes()
                 (far if source is client else client).sendall(data)
                 passed += len(data) if source is far else 0
+            self.before_cut()
 
     def close(self):
         self.listener.shutdown(socket.SHUT_RDWR)

@@ -164,5 +164,7 @@ void imap_lend(struct fetch *fetch, int borrower, const struct mailbox *mailbox)
         if (!fetch->state.renumbered && clock_ms() >= show_at_ms)
             show_at_ms = show_messages_so_far(mailbox);
     }
+    /* A cut may show first in a command that cannot be sent, with whole messages still unread. */
+    pass_replies(fetch, borrower);
     buf_free(&commands);
 }

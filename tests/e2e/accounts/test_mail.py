@@ -110,6 +110,9 @@ def test_no_password_goes_to_a_server_that_is_not_proved(home, mailbox, tmp_path
 def test_a_cut_connection_and_new_numbers_lose_and_double_nothing(home, mailbox, wire):
     mailbox.deliver(*many(30, 20_000))
     wire.allowance = 200_000
+    # A cut may take with it all that is still on its way, so it waits until something has arrived.
+    stored = "fetched/school/boxes/*/new/*"
+    wire.before_cut = lambda: wait_for(lambda: any(home.state.glob(stored)), "a first message")
     assert add_mail(home, mailbox, port=wire.port, status=1)["problem"]["code"] == "cut_off"
     assert 0 < len(subjects(home.state)) < 30
     wire.allowance = None
