@@ -95,6 +95,17 @@ bool line_connect(struct line *line, bool starts_nothing, struct error *err)
     return connected;
 }
 
+void line_connect_early(struct line *line)
+{
+    struct error later; /* line_connect() tries again, and reports it */
+    uint8_t key[KEY_BYTES];
+    if (service_pid() == 0 || !key_load("person/connect", key, &later))
+        return;
+    if (!try_connect(line, key, FIRST_TRY_MS))
+        disconnect(line);
+    sodium_memzero(key, sizeof key);
+}
+
 void line_prepare_poll(const struct line *line, zmq_pollitem_t items[static LINE_POLL_ITEMS])
 {
     if (is_connected(line) && !line->has_rung) {

@@ -15,11 +15,13 @@ struct line {
     bool has_rung; /* since the last fetch */
 };
 
-/* Makes the bell. Nothing is connected until the program asks. */
+/* Makes the bell, and connects nothing. */
 MUST_CHECK bool line_open(struct line *line, struct error *err);
 void line_close(struct line *line);
 /* Does nothing if it is connected. Else it starts the service if need be, and waits for it. */
 MUST_CHECK bool line_connect(struct line *line, bool starts_nothing, struct error *err);
+/* One short try, which starts nothing. It lets the handshake be done while the program loads. */
+void line_connect_early(struct line *line);
 
 enum { LINE_POLL_ITEMS = 2 };
 void line_prepare_poll(const struct line *line, zmq_pollitem_t items[static LINE_POLL_ITEMS]);

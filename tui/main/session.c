@@ -176,6 +176,8 @@ bool session_run(struct session *session, struct error *err)
     for (int i = 0; i < ROUTER_LINES; i++)
         session->lines[i] = (struct line){ .bell = -1 };
     bool started = start(session, err);
+    if (started && session->program == PROGRAM_TALK)
+        line_connect_early(&session->lines[PB__RELAY__LINE__CALLS]);
     if (started)
         serve(session);
     if (session->status == KILLED_STATUS && session->errand == NULL)
