@@ -11,7 +11,8 @@ struct copier {
     GHashTable *earlier; /* the records of the last list */
     GHashTable *kept;    /* every path that is wanted, and every folder above one */
     GHashTable *walked;  /* the folders that were copied whole */
-    struct buf list;
+    struct buf list;     /* the records that are checked before every turn */
+    struct buf own_list; /* the rest */
 };
 
 /* mirror.c. Any failure to write ends the program. */
