@@ -145,23 +145,71 @@ static bool collect(const struct cell_filter *filter, int fd, struct buf *out, s
                      "the limit is %zu KiB", filter->output_max / KIB);
 }
 
-bool cell_filter(const struct cell_filter *filter, struct buf *untrusted_output, int *status,
-                 struct error *err)
+/* bubblewrap holds the pipe too, so its end means that the cell has ended. Closes `output`. */
+static bool await_filter(const struct cell_filter *filter, pid_t pid, int output,
+                         struct buf *untrusted_output, int *status, struct error *err)
 {
-    int output[2];
-    if (!make_pipe(output, err))
-        return false;
-    struct cell cell = { filter->profile, NULL, filter->argv, -1, output[1], -1, -1 };
-    pid_t pid = 0;
-    bool ok = fd_from_bytes(&cell.in, filter->input, err) && cell_start(&cell, &pid, err);
-    fd_close(&cell.in);
-    close(output[1]);
-    /* bubblewrap holds the pipe too, so its end means that the cell has ended. */
-    ok = ok && collect(filter, output[0], untrusted_output, err);
-    close(output[0]);
+    bool ok = collect(filter, output, untrusted_output, err);
+    close(output);
     if (ok)
         *status = process_wait(pid);
     else
         process_end(&pid);
     return ok;
+}
+
+/* Closes `input`. */
+static bool start_filter(const struct cell_filter *filter, int input, pid_t *pid, int *output,
+                         struct error *err)
+{
+    int ends[2] = { -1, -1 };
+    bool ok = make_pipe(ends, err);
+    struct cell cell = { filter->profile, NULL, filter->argv, input, ends[1], -1, -1 };
+    if (ok)
+        ok = cell_start(&cell, pid, err);
+    close(input);
+    fd_close(&ends[1]);
+    if (!ok)
+        fd_close(&ends[0]);
+    *output = ends[0];
+    return ok;
+}
+
+bool cell_filter(const struct cell_filter *filter, struct buf *untrusted_output, int *status,
+                 struct error *err)
+{
+    int input, output;
+    pid_t pid;
+    if (!fd_from_bytes(&input, filter->input, err))
+        return false;
+    if (!start_filter(filter, input, &pid, &output, err))
+        return false;
+    return await_filter(filter, pid, output, untrusted_output, status, err);
+}
+
+bool cell_build_ahead(const struct cell_filter *filter, struct cell_ahead *cell, struct error *err)
+{
+    int ends[2];
+    cell->pid = 0;
+    if (!make_pipe(ends, err))
+        return false;
+    cell->input = ends[1];
+    if (start_filter(filter, ends[0], &cell->pid, &cell->output, err))
+        return true;
+    fd_close(&cell->input);
+    return false;
+}
+
+bool cell_filter_ahead(struct cell_ahead *cell, const struct cell_filter *filter,
+                       struct buf *untrusted_output, int *status, struct error *err)
+{
+    pid_t pid = cell->pid;
+    cell->pid = 0;
+    bool was_taken = fd_write_all(cell->input, filter->input);
+    fd_close(&cell->input);
+    if (was_taken)
+        return await_filter(filter, pid, cell->output, untrusted_output, status, err);
+    fd_close(&cell->output);
+    process_end(&pid);
+    return fail(err, ERR_SERVICE, "A cell was killed while it waited. Try again.");
 }

@@ -46,4 +46,16 @@ struct cell_filter {
 MUST_CHECK bool cell_filter(const struct cell_filter *filter, struct buf *untrusted_output,
                             int *status, struct error *err);
 
+/* The same in two steps, for a profile that says `ahead`: the cell is built before its input is
+ * known. The first step uses the filter's profile and command, and the second the rest. */
+struct cell_ahead {
+    pid_t pid; /* 0 if there is none */
+    int input, output;
+};
+MUST_CHECK bool cell_build_ahead(const struct cell_filter *filter, struct cell_ahead *cell,
+                                 struct error *err);
+/* Uses the cell up, whether or not it succeeds. */
+MUST_CHECK bool cell_filter_ahead(struct cell_ahead *cell, const struct cell_filter *filter,
+                                  struct buf *untrusted_output, int *status, struct error *err);
+
 #endif

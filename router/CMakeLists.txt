@@ -22,5 +22,6 @@ trusted_program(airlock-router
 trusted_program(airlock-supervisor
   SOURCES supervisor/background.c supervisor/children.c supervisor/eraser.c supervisor/far_links.c
           supervisor/freezer.c supervisor/intake_clock.c
-          supervisor/main.c supervisor/pauses.c supervisor/router_channel.c supervisor/wardens.c
+          supervisor/main.c supervisor/pauses.c supervisor/router_channel.c supervisor/spares.c
+          supervisor/wardens.c
   LIBRARIES ipc model_servers signed_forms)

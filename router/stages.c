@@ -13,6 +13,7 @@ enum role stage_role(const struct stage *stage)
     case PB__STAGE_KIND__BARE_AGENT:
         return ROLE_LOCAL_WARDEN;
     case PB__STAGE_KIND__WORKER:
+    case PB__STAGE_KIND__SCANNER:
         return ROLE_WORKER_WARDEN;
     default:
         return ROLE_NOBODY;
@@ -49,7 +50,10 @@ bool stage_queue_worker(struct router *router, struct job *job, Pb__Work *work, 
         return false;
     Pb__ToWarden order = PB__TO_WARDEN__INIT;
     SET_BODY(order, PB__TO_WARDEN__BODY_WORK, work, work);
-    queue(&job->stage, PB__STAGE_KIND__WORKER, order, then);
+    Pb__StageKind kind = PB__STAGE_KIND__WORKER;
+    if (work->kind == PB__WORK__KIND__CHECK_TYPED)
+        kind = PB__STAGE_KIND__SCANNER;
+    queue(&job->stage, kind, order, then);
     return true;
 }
 
@@ -66,6 +70,7 @@ static const Pb__Launch__Kind first_release_kinds[] = {
     [PB__STAGE_KIND__LOCAL_AGENT] = PB__LAUNCH__KIND__LOCAL_AGENT,
     [PB__STAGE_KIND__BARE_AGENT] = PB__LAUNCH__KIND__BARE_AGENT,
     [PB__STAGE_KIND__WORKER] = PB__LAUNCH__KIND__WORKER,
+    [PB__STAGE_KIND__SCANNER] = PB__LAUNCH__KIND__WORKER,
 };
 
 void stage_launch(struct router *router, struct job *job)

@@ -201,6 +201,8 @@ static bool make_plan(struct plan *plan, char **argv, struct error *err)
     if (!plan_mounts(plan, err))
         return false;
     plan_command(plan, argv + 3);
+    if (plan->profile.ahead)
+        ahead_note_sources(plan);
     return true;
 }
 

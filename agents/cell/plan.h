@@ -8,6 +8,7 @@
 struct bind {
     size_t source_at; /* its place in bubblewrap's command line */
     const char *inside;
+    const char *identity; /* of the source, when a cell was built ahead */
 };
 
 struct plan {
@@ -67,5 +68,10 @@ const char *plan_copies_folder(struct plan *plan, const char *copier);
 void plan_server(struct plan *plan);
 /* programs.c: another agent. */
 MUST_CHECK bool plan_programs(struct plan *plan, struct error *err);
+
+/* ahead.c, for a profile that says so. The first comes before the cell is built. */
+void ahead_note_sources(struct plan *plan);
+/* Sleeps until the input is complete or the cell has ended. False if the cell is out of date. */
+MUST_CHECK bool ahead_await_use(struct plan *plan, int bwrap_pidfd);
 
 #endif

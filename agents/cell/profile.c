@@ -25,6 +25,7 @@ static const struct field {
     { "files", "agent", TEXT, offsetof(struct profile, agent) },
     { "files", "copier", TEXT, offsetof(struct profile, copier) },
     { "files", "copy", LIST, offsetof(struct profile, copy) },
+    { "kernel", "ahead", FLAG, offsetof(struct profile, ahead) },
     { "kernel", "filter", TEXT, offsetof(struct profile, filter) },
     { "kernel", "proc", FLAG, offsetof(struct profile, proc) },
     { "kernel", "time_zone", FLAG, offsetof(struct profile, time_zone) },

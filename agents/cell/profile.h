@@ -12,6 +12,7 @@ struct profile {
     const char *copier;      /* the profile of the cell that copies this one's files, or "" */
     struct string_list copy; /* the programs and files that are then wanted */
     const char *agent;       /* the side whose agent settings apply, or NULL */
+    bool ahead;              /* it is built before its input is known */
     bool folders, server, proc, time_zone;
 };
 

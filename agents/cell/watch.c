@@ -189,15 +189,19 @@ static enum cell_limit check(const struct plan *plan, pid_t bwrap)
     return CELL_WITHIN;
 }
 
-int watch_cell(const struct plan *plan, pid_t bwrap)
+int watch_cell(struct plan *plan, pid_t bwrap)
 {
+    int pidfd = (int)syscall(SYS_pidfd_open, bwrap, 0);
+    if (pidfd < 0 || (plan->profile.ahead && !ahead_await_use(plan, pidfd))) {
+        process_end(&bwrap); /* what cannot be watched, or is out of date, is not left to run */
+        return 1;
+    }
     /* Whoever waits for the end of a pipe or the door must not be waiting for us. */
     close_range(0, CELL_STDERR_FD - 1, 0);
-    int pidfd = (int)syscall(SYS_pidfd_open, bwrap, 0);
     struct pollfd ended = { .fd = pidfd, .events = POLLIN };
     struct error why;
     enum cell_limit reached = CELL_WITHIN;
-    while (ended.fd >= 0 && reached == CELL_WITHIN) {
+    while (reached == CELL_WITHIN) {
         if (poll(&ended, 1, TICK_MS) > 0)
             return process_wait(bwrap);
         reached = check(plan, bwrap);
@@ -208,7 +212,5 @@ int watch_cell(const struct plan *plan, pid_t bwrap)
     /* Else every later turn of the conversation would end at once. */
     if (reached == CELL_DISK && !folder_remove(plan->scratch, &why))
         dprintf(CELL_STDERR_FD, "airlock: %s\n", why.message);
-    if (reached == CELL_WITHIN)
-        return 1; /* it could not be watched, so it was not left to run */
     return (int)reached;
 }

@@ -1,4 +1,6 @@
-/* airlock-warden: started by the supervisor, which sends it one Launch on descriptor 3. */
+/* airlock-warden: started by the supervisor, which sends it one Launch on descriptor 3. With
+ * --scanner, that will be for the scan of a typed message, whose cell it builds while it waits. */
+#include <string.h>
 #include <unistd.h>
 
 #include "agents/warden/indexing.h"
@@ -101,22 +103,35 @@ static void add_gap(Pb__Worked *worked, Pb__Gap gap, struct arena *arena)
     worked->n_gaps++;
 }
 
+static bool run_scanner(struct warden *warden, struct error *err)
+{
+    /* This comes first, so that it is done while the link to the router comes up. */
+    bool index_is_current = index_refresh_briefly(warden);
+    Pb__ToWarden *order = take_order(warden, PB__TO_WARDEN__BODY_WORK, err);
+    if (order == NULL)
+        return false;
+    Pb__Worked *worked = scanner_call(&warden->scanner, order->work, &warden->arena, err);
+    if (worked == NULL)
+        return false;
+    if (!index_is_current)
+        add_gap(worked, PB__GAP__FILES_NOT_CHECKED, &warden->arena);
+    return warden_tell(warden, WORKED, worked, worked, err);
+}
+
 static bool run_worker(struct warden *warden, struct error *err)
 {
     Pb__ToWarden *order = take_order(warden, PB__TO_WARDEN__BODY_WORK, err);
     if (order == NULL)
         return false;
-    bool scans = order->work->kind != PB__WORK__KIND__NORMALIZE;
-    bool index_is_current = true;
-    if (order->work->kind == PB__WORK__KIND__CHECK_TYPED)
-        index_is_current = index_refresh_briefly(warden);
-    else if (scans && !index_refresh(warden, err))
-        return false;
-    Pb__Worked *worked = worker_call(scans ? "worker" : "bare", order->work, &warden->arena, err);
+    const char *profile = "bare";
+    if (order->work->kind != PB__WORK__KIND__NORMALIZE) { /* all other work is scanned too */
+        profile = "worker";
+        if (!index_refresh(warden, err))
+            return false;
+    }
+    Pb__Worked *worked = worker_call(profile, order->work, &warden->arena, err);
     if (worked == NULL)
         return false;
-    if (!index_is_current)
-        add_gap(worked, PB__GAP__FILES_NOT_CHECKED, &warden->arena);
     return warden_tell(warden, WORKED, worked, worked, err);
 }
 
@@ -131,6 +146,8 @@ static bool run_stage(struct warden *warden, const Pb__Launch *launch, struct er
         return false;
     if (launch->stage == PB__STAGE_KIND__WORKER)
         return run_worker(warden, err);
+    if (launch->stage == PB__STAGE_KIND__SCANNER)
+        return run_scanner(warden, err);
     if (warden->side == PB__SIDE__NO_SIDE)
         return fail(err, ERR_SERVICE, "A warden was started without a side.");
     bool is_new = launch->link == PB__LAUNCH__LINK__NEW_TO_FAR;
@@ -160,7 +177,7 @@ static int serve_house(struct warden *warden, const Pb__Launch *launch)
     return 1;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     static struct warden warden = {
         .door = -1, .model = -1, .web = -1, .embedder = -1, .from_house = -1, .to_house = -1
@@ -168,6 +185,8 @@ int main(void)
     struct error why, err;
     if (!process_init(&err))
         return error_report(&err);
+    if (argc == 2 && strcmp(argv[1], "--scanner") == 0)
+        scanner_build_ahead(&warden.scanner);
     Pb__Launch *launch =
         channel_receive(LAUNCH_FD, &pb__launch__descriptor, WIRE_MAX, &warden.arena, &err);
     if (launch == NULL)

@@ -92,15 +92,16 @@ bool task_prepare(struct warden *warden, struct error *err)
         start_embedder(warden);
     if (!start_broker("airlock-model-broker", side_name(warden->side), &warden->model, err))
         return false;
-    if (kind == PB__STAGE_KIND__WEB_AGENT) {
-        if (!start_broker("airlock-web-broker", NULL, &warden->web, err))
-            return false;
-    }
     if (kind == PB__STAGE_KIND__LOCAL_AGENT) {
         if (!index_refresh(warden, err))
             return false;
     }
-    return start_cell(warden, err);
+    if (!start_cell(warden, err))
+        return false;
+    /* This one is not needed until the model has answered, so it does not hold the cell up. */
+    if (kind == PB__STAGE_KIND__WEB_AGENT)
+        return start_broker("airlock-web-broker", NULL, &warden->web, err);
+    return true;
 }
 
 static bool await_model(struct warden *warden, Pb__Task *task, struct error *err)

@@ -2,6 +2,7 @@
 #ifndef AGENTS_WARDEN_H
 #define AGENTS_WARDEN_H
 
+#include "base/cell.h"
 #include "base/settings.h"
 #include "ipc/far_link.h"
 #include "ipc/link.h"
@@ -16,6 +17,7 @@ struct warden {
     struct settings settings;
     struct link router;
     pid_t cell;
+    struct cell_ahead scanner;
     int door, model, web, embedder; /* channels, or -1 */
     /* On a far machine the house stands in for the router. Otherwise these are -1. */
     int from_house, to_house;

@@ -9,10 +9,9 @@
 
 static bool is_wanted(const struct supervisor *self, pid_t pid)
 {
-    const pid_t own[] = {
-        self->router,    self->spare, self->eraser, self->background.pid, self->idle_link.link.pid,
-        self->intake.pid
-    };
+    const pid_t own[] = { self->router,    self->spare.pid,      self->spare_scanner.pid,
+                          self->eraser,    self->background.pid, self->idle_link.link.pid,
+                          self->intake.pid };
     for (size_t i = 0; i < COUNT(own); i++)
         if (pid == own[i])
             return true;
@@ -47,6 +46,7 @@ static void child_ended(struct supervisor *self, pid_t pid, int status)
     if (pid == self->router)
         self->router = 0;
     far_links_reaped(self, pid);
+    spare_reaped(self, pid);
     warden_reaped(self, pid);
     eraser_reaped(self, pid, status);
     background_reaped(&self->background, pid, status);
@@ -73,7 +73,8 @@ void children_reap(struct supervisor *self)
 void children_end(struct supervisor *self)
 {
     router_stop(self);
-    process_end(&self->spare);
+    process_end(&self->spare.pid);
+    process_end(&self->spare_scanner.pid);
     far_links_close(self);
     process_end(&self->background.pid);
     process_end(&self->intake.pid);

@@ -158,7 +158,10 @@ static int64_t do_what_is_due(struct supervisor *self)
     pauses_follow_wardens(self);
     int64_t servers_ms = model_servers_expire(&self->servers, wardens_at_work(self));
     int64_t index_ms = background_schedule(&self->background, self->wardens != NULL);
+    int64_t spares_ms = spares_tick(self);
     int64_t soonest = far_links_expire(self);
+    if (spares_ms < soonest)
+        soonest = spares_ms;
     if (servers_ms < soonest)
         soonest = servers_ms;
     if (index_ms < soonest)
@@ -223,7 +226,9 @@ static int run(struct supervisor *self)
 
 int main(void)
 {
-    static struct supervisor self = { .channel = -1, .spare_channel = -1 };
+    static struct supervisor self = { .channel = -1,
+                                      .spare.channel = -1,
+                                      .spare_scanner.channel = -1 };
     int status = run(&self);
     children_end(&self); /* so that nothing of ours runs once the lock is free */
     return status;

@@ -4,14 +4,6 @@
 
 static const enum llama_job local_servers[] = { LLAMA_LOCAL_CHAT, LLAMA_QUESTIONS };
 
-static struct warden *warden_of(struct supervisor *self, uint64_t job)
-{
-    for (struct warden *warden = self->wardens; warden != NULL; warden = warden->next)
-        if (warden->job == job)
-            return warden;
-    return NULL;
-}
-
 static void interrupt(struct supervisor *self, uint64_t job)
 {
     warden_stop(self, job);

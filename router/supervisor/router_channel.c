@@ -57,8 +57,7 @@ static void obey(struct supervisor *self, const Pb__ToSupervisor *order)
         warden_launch(self, order->launch);
         break;
     case PB__TO_SUPERVISOR__BODY_STOP:
-        warden_stop(self, order->stop);
-        warden_prepare(self);
+        warden_retire(self, order->stop);
         break;
     case PB__TO_SUPERVISOR__BODY_STOP_LOCAL_MODEL:
         model_servers_abort_local(&self->servers, wardens_at_work(self));

@@ -20,10 +20,18 @@ struct warden {
     struct warden *next;
     uint64_t job; /* the number of its Launch */
     pid_t pid;
+    Pb__StageKind stage;
     Pb__Side model_side; /* NO_SIDE if it needs no model */
     bool paused;
     struct dialled far;
     int channel; /* with a link only: on this it says that the link may be used again */
+};
+
+/* A warden that waits for its Launch. */
+struct spare {
+    pid_t pid; /* 0 if there is none */
+    int channel;
+    int64_t due_ms; /* when one is to be started, or 0 */
 };
 
 /* The updating of the index between turns. */
@@ -46,9 +54,9 @@ struct supervisor {
     pid_t router;
     int channel; /* to the router */
     struct warden *wardens;
-    pid_t spare; /* a warden that waits for its Launch, or 0 */
-    int spare_channel;
-    pid_t eraser; /* the child that is erasing files, or 0 */
+    struct spare spare;
+    struct spare spare_scanner; /* it has built its cell too */
+    pid_t eraser;               /* the child that is erasing files, or 0 */
     struct dialled idle_link;
     struct model_servers servers;
     struct background background;
@@ -69,11 +77,24 @@ void children_reap(struct supervisor *self);
 /* Returns when no descendant of ours is left. */
 void children_end(struct supervisor *self);
 
+/* spares.c */
+/* Starts the plain spare now, if there is none. */
+void spare_prepare(struct supervisor *self);
+/* Has it started in a moment, if there is none then. */
+void spare_order(struct spare *spare);
+/* Starts those that are due, and gives the next deadline. */
+int64_t spares_tick(struct supervisor *self);
+/* The one that is to be sent this stage's Launch. */
+MUST_CHECK struct spare *spare_for(struct supervisor *self, Pb__StageKind stage, struct error *err);
+void spare_let_go(struct spare *spare);
+void spare_reaped(struct supervisor *self, pid_t pid);
+
 /* wardens.c */
-/* Starts the spare, if there is none. */
-void warden_prepare(struct supervisor *self);
+struct warden *warden_of(struct supervisor *self, uint64_t job);
 void warden_launch(struct supervisor *self, const Pb__Launch *launch);
 void warden_stop(struct supervisor *self, uint64_t job);
+/* Stops it, and orders the spares that the next stages will want. */
+void warden_retire(struct supervisor *self, uint64_t job);
 void warden_reaped(struct supervisor *self, pid_t pid);
 struct sides_at_work wardens_at_work(const struct supervisor *self);
 /* Tells the router why the wardens that use one side's model cannot go on. It then stops them. */

@@ -2,13 +2,10 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/bound.h"
 #include "base/files.h"
 #include "base/handing.h"
-#include "base/paths.h"
-#include "base/process.h"
 #include "base/stage_settings.h"
 #include "router/supervisor/supervisor.h"
 #include "schemas/launch.h"
@@ -21,29 +18,6 @@ static void tell_ended(struct supervisor *self, uint64_t job, const struct error
     news.job = job;
     news.failure = &failure;
     router_tell(self, &news);
-}
-
-/* Loading a warden's libraries takes half as long as building a cell, so one is started ahead. It
- * has no key and no side until it is sent a Launch. */
-static bool start_spare(struct supervisor *self, struct error *err)
-{
-    if (self->spare > 0)
-        return true;
-    const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-warden"), NULL };
-    struct spawn spawn = { argv, .fds = { -1, -1, STDERR_FILENO } };
-    return channel_spawn(spawn, &self->spare, &self->spare_channel, err);
-}
-
-void warden_prepare(struct supervisor *self)
-{
-    struct error later; /* the next launch tries again, and reports it */
-    start_spare(self, &later);
-}
-
-static void let_go_of_spare(struct supervisor *self)
-{
-    self->spare = 0;
-    fd_close(&self->spare_channel);
 }
 
 /* Starts the model servers that the stage needs. They outlast it, but are started with its
@@ -66,18 +40,18 @@ static bool prepare(struct supervisor *self, const Pb__Launch *launch, const cha
 }
 
 static bool launch_with_link(struct supervisor *self, Pb__Launch launch, const char *command,
-                             struct warden *warden, struct error *err)
+                             int channel, struct warden *warden, struct error *err)
 {
     bool is_new;
     if (!far_links_take(self, command, &warden->far, &is_new, err))
         return false;
     launch.link = is_new ? PB__LAUNCH__LINK__NEW_TO_FAR : PB__LAUNCH__LINK__OPEN_TO_FAR;
     warden->model_side = PB__SIDE__NO_SIDE;
-    warden->channel = fcntl(self->spare_channel, F_DUPFD_CLOEXEC, 0);
-    if (!channel_send(self->spare_channel, &launch, err))
+    warden->channel = fcntl(channel, F_DUPFD_CLOEXEC, 0);
+    if (!channel_send(channel, &launch, err))
         return false;
     const struct far_link *link = &warden->far.link;
-    if (!hand_over(self->spare_channel, link->fd) || !hand_over(self->spare_channel, link->log))
+    if (!hand_over(channel, link->fd) || !hand_over(channel, link->log))
         return fail(err, ERR_SERVICE, "A part of Airlock stopped unexpectedly. Try again.");
     return true;
 }
@@ -89,17 +63,26 @@ static bool hand_to_spare(struct supervisor *self, const Pb__Launch *launch, str
     bool is_agent = warden->model_side != PB__SIDE__NO_SIDE;
     if (is_agent && !prepare(self, launch, &far_command, arena, err))
         return false;
-    if (!start_spare(self, err))
+    struct spare *spare = spare_for(self, launch->stage, err);
+    if (spare == NULL)
         return false;
+    bool was_sent;
     if (far_command != NULL)
-        return launch_with_link(self, *launch, far_command, warden, err);
-    return channel_send(self->spare_channel, launch, err);
+        was_sent = launch_with_link(self, *launch, far_command, spare->channel, warden, err);
+    else
+        was_sent = channel_send(spare->channel, launch, err);
+    if (!was_sent)
+        return false;
+    warden->pid = spare->pid;
+    spare_let_go(spare);
+    return true;
 }
 
 void warden_launch(struct supervisor *self, const Pb__Launch *launch)
 {
     struct warden *warden = xcalloc(1, sizeof *warden);
     warden->job = launch->job;
+    warden->stage = launch->stage;
     warden->model_side = launch_side(launch->stage);
     struct arena arena = { 0 };
     struct error err;
@@ -111,12 +94,19 @@ void warden_launch(struct supervisor *self, const Pb__Launch *launch)
         tell_ended(self, launch->job, &err);
         return;
     }
-    warden->pid = self->spare;
     warden->next = self->wardens;
     self->wardens = warden;
-    let_go_of_spare(self);
-    if (launch->stage == PB__STAGE_KIND__WORKER) /* it is quick, and another stage often follows */
-        warden_prepare(self);
+    if (launch_side(launch->stage) ==
+        PB__SIDE__NO_SIDE) /* it is quick, and another often follows */
+        spare_prepare(self);
+}
+
+struct warden *warden_of(struct supervisor *self, uint64_t job)
+{
+    for (struct warden *warden = self->wardens; warden != NULL; warden = warden->next)
+        if (warden->job == job)
+            return warden;
+    return NULL;
 }
 
 static void unlist(struct supervisor *self, struct warden **link)
@@ -139,11 +129,22 @@ void warden_stop(struct supervisor *self, uint64_t job)
     }
 }
 
+/* The scanner is renewed by web turns alone, so whether one waits never depends on local work. */
+void warden_retire(struct supervisor *self, uint64_t job)
+{
+    const struct warden *warden = warden_of(self, job);
+    if (warden == NULL)
+        return;
+    if (warden->stage == PB__STAGE_KIND__WEB_AGENT)
+        spare_order(&self->spare_scanner);
+    if (self->spare.pid == 0)
+        spare_order(&self->spare);
+    warden_stop(self, job);
+}
+
 /* A warden waits to be stopped, so one that is still listed has crashed. */
 void warden_reaped(struct supervisor *self, pid_t pid)
 {
-    if (pid == self->spare)
-        let_go_of_spare(self);
     for (struct warden **link = &self->wardens; *link != NULL; link = &(*link)->next) {
         if ((*link)->pid == pid) {
             struct error why;

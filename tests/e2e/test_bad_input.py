@@ -7,7 +7,7 @@ import threading
 
 import pytest
 from support.history import approve, draft_of
-from support.home import IDLE, wait_for
+from support.home import wait_for
 from support.servers import DONE, ModelServer, Response, chunk, page, say
 
 TOO_LONG = {"error": {"type": "exceed_context_size_error", "message": "too long", "n_ctx": 4096}}
@@ -199,7 +199,7 @@ def test_ctrl_c_stops_the_turn_and_keeps_it(home, local_model):
     asking.send_signal(signal.SIGINT)
     assert "Stopped" in asking.communicate()[1]
     assert texts(home, talk) == ["Hello", "Half "]
-    wait_for(lambda: home.programs() == IDLE, "the cell to end")
+    wait_for(home.is_idle, "the cell to end")
 
 
 def test_a_killed_router_comes_back_with_the_persons_text(home, local_model):
@@ -216,7 +216,7 @@ def test_a_killed_router_comes_back_with_the_persons_text(home, local_model):
 
 def test_a_warden_that_dies_while_it_waits_costs_no_turn(home):
     home.run("ask", "--local", "Hello")
-    wait_for(lambda: home.programs() == IDLE, "the cell to end")
+    wait_for(home.is_idle, "the cell to end")
     (spare,) = (pid for pid, program in home.processes() if program == "airlock-warden")
     os.kill(spare, signal.SIGKILL)
     wait_for(lambda: not os.path.exists(f"/proc/{spare}"), "the supervisor to see it")

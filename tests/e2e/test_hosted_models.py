@@ -6,7 +6,7 @@ import signal
 from contextlib import closing
 
 import pytest
-from support.home import IDLE, wait_for
+from support.home import wait_for
 from support.hosted import HOSTED, SECRET, Gemini, use_on_web
 from support.searches import tavily
 from support.servers import call, page
@@ -52,7 +52,7 @@ def test_the_wait_for_a_busy_server_is_shown_and_can_be_cancelled(home, web_mode
         assert any("retry after 200 s" in line for line in asking.stderr)
         asking.send_signal(signal.SIGINT)
         assert asking.wait(30) != 0
-    wait_for(lambda: home.programs() == IDLE, "the broker to end")
+    wait_for(home.is_idle, "the broker to end")
     with Terminal(home, 42, 20) as terminal:
         terminal.wait_for("New chat")
         terminal.press("Tab")
@@ -61,5 +61,5 @@ def test_the_wait_for_a_busy_server_is_shown_and_can_be_cancelled(home, web_mode
         terminal.wait_for("Model busy; retry after 200 s")
         terminal.press("C-c")
         terminal.wait_for("Stopped", without="retry after")
-        wait_for(lambda: home.programs() == IDLE, "the broker to end")
+        wait_for(home.is_idle, "the broker to end")
     assert len(web_model.completions) == 2

@@ -45,7 +45,7 @@ def medians(rounds, *jobs):
     times = [[] for _ in jobs]
     for _ in range(rounds):
         for job, taken in zip(jobs, times, strict=True):
-            time.sleep(0.03)  # the last job's processes may still be ending
+            time.sleep(0.1)  # the last job's processes may still be ending, or its spares starting
             start = time.perf_counter()
             job()
             taken.append((time.perf_counter() - start) * 1000)

@@ -16,6 +16,8 @@ SANITIZER = {}  # its variables, in the present test
 
 # What runs between turns.
 IDLE = ["airlock-router", "airlock-supervisor", "airlock-warden"]
+# And after a web turn, for the scan of the next.
+WAITING_SCANNER = ["airlock-cell", "airlock-warden", "bwrap", "bwrap", "scanner"]
 
 
 def wait_for(condition, what="the condition", seconds=60):
@@ -100,6 +102,9 @@ class Home:
 
     def programs(self):
         return sorted(program for _, program in self.processes())
+
+    def is_idle(self):
+        return self.programs() in (IDLE, sorted(IDLE + WAITING_SCANNER))
 
     def own_prefix(self):
         """Switches to a copy of the installed files, in which a test may replace some."""
