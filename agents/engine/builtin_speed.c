@@ -10,7 +10,8 @@
 
 #include "base/files.h"
 
-/* These scale the stand-in to llama.cpp. docs/benchmarks.md says how they were found. */
+/* These scale the stand-in to llama.cpp. They were fitted to one machine with two AMD EPYC cores,
+ * so elsewhere the estimate may be well off. */
 #define WEIGHTS_PER_BYTE_COMPARED 0.83
 #define SHARE_OF_MEMORY_SPEED 0.5
 enum { CORES_THAT_FILL_MEMORY = 3, SLOW_ENGINE_READING = 3, SLOW_ENGINE_WRITING = 6 };

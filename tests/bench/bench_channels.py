@@ -4,6 +4,10 @@
 
 Each channel has a control, in which the same two agents do get data across. A rate is that of the
 code tried here. A better code could get more through a channel that is open.
+
+For the caches and the processor, a sender marks half of 256 pages, names or slots of 40 ms, and the
+receiver times each. A rate is the capacity at the share of bits that were wrong. Within three
+standard deviations of guessing counts as chance.
 """
 
 import json

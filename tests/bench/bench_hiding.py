@@ -2,6 +2,9 @@
 form through, or more than it charged.
 
 ./run bench hiding
+
+Each scheme sends eight seeded messages and their complements. A bit survives if it is read rightly
+in all 16.
 """
 
 import sys

@@ -4,6 +4,8 @@
 
 The parts are evidence, answers, time, engine, million, change and photos. Without the options, it
 uses the llama-server on PATH, and converts SmolLM2-1.7B and Granite's embedder.
+
+`time` asks every seventh question, and stops the tool loop at 50 s, which favours that.
 """
 
 import argparse

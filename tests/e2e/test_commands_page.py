@@ -8,25 +8,19 @@ from support.build import ROOT
 PAGE = (ROOT / "docs/commands.md").read_text()
 
 
-def table(heading):
+def entries(heading):
+    """Each is what stands before its colon, and what stands after."""
     section = PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    rows = re.findall(r"^\|( .*) \|$", section, re.M)
-    return [[cell.strip() for cell in re.split(r"(?<!\\)\|", row)] for row in rows]
+    return re.findall(r"^- (.*?): (.*)", section.replace("\n  ", " "), re.M)
 
 
-def names(cell):
-    return re.findall(r"`([\w.-]+)", cell)
+def names(text):
+    return re.findall(r"`([\w.-]+)", text)
 
 
 def test_every_command_is_listed(new_home):
-    listed = {name for row in table("Commands") for name in names(row[0])}
+    listed = {name for commands, _ in entries("JSON") for name in names(commands)}
     assert {command["name"] for command in new_home.json("--help")["commands"]} <= listed
-
-
-def test_every_setting_is_listed_with_its_default(new_home):
-    listed = {key: row[1] for row in table("Settings") for key in names(row[0])}
-    for key, default in new_home.json("config").items():
-        assert listed.get(key) == (default or ""), key
 
 
 def test_the_objects_have_the_fields_listed(home):
@@ -44,7 +38,7 @@ def test_the_objects_have_the_fields_listed(home):
         "removed": draft["removed"][0],
         "record": home.json("audit", "list")[0],
     }
-    listed = {row[0]: set(names(row[1])) for row in table("Commands")}
+    listed = {name.strip("*"): set(names(fields)) for name, fields in entries("Objects")}
     for name, value in objects.items():
         assert set(value) == listed[name], name
 

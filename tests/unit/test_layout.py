@@ -1,4 +1,4 @@
-"""Includes run one way, as docs/contributing.md says."""
+"""Includes run one way, and no trusted file includes one from inside/."""
 
 import re
 import subprocess

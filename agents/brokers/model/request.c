@@ -190,7 +190,11 @@ void request_avoid_cache(const struct model *model, json_t *request)
 }
 
 /* The model can repeat its prompt to the agent, so the prompt gets one half of the secret and the
- * server's own field the other. */
+ * server's own field the other.
+ *
+ * This does not close the channel. The sides can still signal through the server's queue, and on
+ * Ollama and LM Studio a chat template that puts tools first gets round the secret start. Texts for
+ * the embedder get no secret start, since it would change their vectors. */
 static void defend_cache(const struct model *model, json_t *request, struct buf *system)
 {
     buf_printf(system, "[%.*s]", SALT_CHARS / 2, model->salt);

@@ -1,4 +1,12 @@
-/* Arithmetic that is not left to the model: sums over rows, and periods of calendars and mail. */
+/* Arithmetic that is not left to the model: sums over rows, and periods of calendars and mail.
+ *
+ * Refunds are taken off. Balances, totals and declined payments are never added, and a row that two
+ * exports share counts once. Of PDFs and scans only statements are used, whose tables have headings
+ * for a date and an amount. Mail is counted by its sender and subject.
+ *
+ * "In March" is the last March for spending and mail, and the coming one for calendars. Weeks start
+ * on Monday, a date in a question is read day first, and "next" and "last" look three years each
+ * way. Seasons, tax years, times of day and "the first week of March" are not worked out. */
 #ifndef AGENTS_COMPUTE_H
 #define AGENTS_COMPUTE_H
 

@@ -1,4 +1,17 @@
-/* One function for each format, from bytes to text. */
+/* One function for each format, from bytes to text.
+ *
+ * Besides those in docs/files.md, these are known to be misread with no note:
+ * - Scans: a bent page is not evened out.
+ * - PDFs: two lists side by side can read as a table. A stroke through a lone 4, or through light
+ *   print on a dark ground, is missed. White or covered text is read too.
+ * - Office files: conditional formatting and a sheet's printed headers are not read. A table within
+ *   a table of a DOC loses its columns. In XLS, TODAY() gives the day of reading, and a Japanese
+ *   date may be a number.
+ * - Pages and mail: a frame, or a picture that is kept elsewhere.
+ * - Calendars: a change to "this and all later events" moves only the one date.
+ *
+ * A draft may keep text in a colour close to its background, white text on a slide or on a page
+ * with coloured parts, text behind a photo, and a PDF's words for screen readers. */
 #ifndef AGENTS_READER_FORMATS_H
 #define AGENTS_READER_FORMATS_H
 

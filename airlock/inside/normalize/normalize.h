@@ -1,4 +1,7 @@
-/* Prose in its one canonical form. */
+/* Prose in its one canonical form.
+ *
+ * It misses about 4 in 100 random base64 codes of 16 characters, and 3 in 1,000 of 20.
+ * tests/cases/normalize.jsonl has examples of what it changes and what it keeps. */
 #ifndef AIRLOCK_NORMALIZE_H
 #define AIRLOCK_NORMALIZE_H
 

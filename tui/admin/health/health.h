@@ -6,8 +6,14 @@
 
 enum health_state { HEALTH_OK, HEALTH_WARNING, HEALTH_FAILED };
 
+/* Scripts rely on the ids:
+ * - walls.start, .network, .sockets, .web_files, .local_files, .keys and .kernel, which are all
+ * that `doctor --walls` runs;
+ * - model.local and model.web, each also with .tools and .context;
+ * - model.local.cloud, model.shared, files.modes, files.keys, search and log;
+ * - settings, which appears alone if the settings file is broken. */
 struct health_check {
-    const char *id; /* stable, such as "walls.network" */
+    const char *id;
     enum health_state state;
     const char *words;  /* what was found, in our own words */
     const char *fix;    /* what to do about it; "" if nothing, or if `words` has said it */
