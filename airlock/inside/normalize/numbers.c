@@ -233,11 +233,18 @@ static const struct rule amounts[] = {
     NUMBER(UNPRICED AMOUNT " ?eur(?:os?)?\\b" NO_COUNT NO_NUMBER_NEXT, "€$1"),
     NUMBER(UNPRICED AMOUNT " ?gbp\\b" NO_NUMBER_NEXT, "£$1"),
     NUMBER_BY(PRICED "0{0,20}(\\d{1,20}+)(?:[.,](\\d\\d?))?" END, write_money),
+};
 
-    /* Measures: 2,5 mg  05 mg  0.50 mg. But 0800 hours and 10.30 hours may be times of day, and
-     * 1.2340 mg without its zero would have two readings. */
+/* 2,5 mg. In English, "8,10 cm" is as likely to be two sizes. */
+static const struct rule decimal_commas[] = {
     IN_LINES_WITH(BEFORE_A_UNIT),
     NUMBER(START "(\\d++),(\\d\\d?)" MEASURED, "$1.$2"),
+};
+
+/* 05 mg  0.50 mg. But 0800 hours and 10.30 hours may be times of day, and 1.2340 mg without its
+ * zero would have two readings. */
+static const struct rule measures[] = {
+    IN_LINES_WITH(BEFORE_A_UNIT),
     NUMBER(START "(?<!\\d[ -])0{1,20}(?=[1-9]\\d{0,20}+(?:\\.\\d{1,20}+)?(?! hours)" MEASURED ")", ""),
     NUMBER(START "(?!" LEAD "\\.\\d\\d[1-9]0|\\d\\d?\\.\\d\\d hours)"
            "(\\d{1,20}+)(?:(\\.\\d{0,20}[1-9])|\\.)0{1,99}+" MEASURED, "$1$2"),
@@ -261,4 +268,7 @@ void respell_numbers(struct pass *pass)
     if (pass->surely_english)
         RULES_APPLY(pass, english_scales);
     RULES_APPLY(pass, amounts);
+    if (!pass->surely_english)
+        RULES_APPLY(pass, decimal_commas);
+    RULES_APPLY(pass, measures);
 }
