@@ -2,7 +2,10 @@
  * the cells that read files for the index, a draft or an attachment, and no agent runs in those.
  *
  * They are kept in secrets/pdf_passwords, in the state folder. Each is three texts that end in a
- * NUL: when it was given, the path of a file or a folder, and the password. */
+ * NUL: when it was given, the path of a file or a folder, and the password.
+ *
+ * A folder's password is tried on every PDF in it, so next month's payslip opens too. A locked PDF
+ * in a mail or an archive must be saved out first. Backups hold the passwords. */
 #ifndef BASE_PDF_PASSWORDS_H
 #define BASE_PDF_PASSWORDS_H
 

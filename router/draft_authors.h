@@ -1,4 +1,7 @@
-/* Who is charged for each part of a draft: the person, or the assistant. */
+/* Who is charged for each part of a draft: the person, or the assistant.
+ *
+ * A note that the assistant proposed, or that was kept from one of its picks, is priced in full
+ * until it has crossed once. Editing it does not make it the person's. Typing it afresh does. */
 #ifndef ROUTER_DRAFT_AUTHORS_H
 #define ROUTER_DRAFT_AUTHORS_H
 

@@ -194,7 +194,7 @@ static bool agent_wrote(struct router *router, struct job *job, struct error *er
 }
 
 /* An agent can fail, or finish in any second that it is allowed. This is the price of that choice.
- */
+ * It assumes that the person's own delay hides anything finer than a second. */
 static uint32_t bits_of_timing(const struct settings *settings)
 {
     long outcomes = settings_number(settings, "local.turn_seconds") + 1;

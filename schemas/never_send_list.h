@@ -1,5 +1,8 @@
 /* The never-send list, which the airlock command writes and the worker reads: the file "list" in
- * its folder. It holds a random key, and then keyed hashes of each entry's letters and digits. */
+ * its folder. It holds a random key, and then keyed hashes of each entry's letters and digits.
+ *
+ * An entry matches as whole words, whatever the case, spacing or Western accents. A match is a
+ * finding like any other, so the person can still send it. */
 #ifndef SCHEMAS_NEVER_SEND_LIST_H
 #define SCHEMAS_NEVER_SEND_LIST_H
 

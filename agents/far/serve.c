@@ -1,7 +1,9 @@
 /* airlock-serve-web: the web side of a house that is at the other end of standard input and output.
  *
  * It starts a warden for each turn, with this machine's settings, and keeps the built-in model
- * between turns. It reads no message itself, and stores none. */
+ * between turns. It reads no message itself, and stores none.
+ *
+ * A local chat on this machine does not pause for the house's web turns. */
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/syscall.h>

@@ -1,6 +1,9 @@
 """What the briefs of ten jobs and their follow-ups cost, for each way of writing the notes.
 
 ./run bench briefs [--drafts]
+
+The picks are scripted, and hold what each job needs. A note that is a sentence costs more, since
+each of its words could be picked.
 """
 
 import statistics

@@ -2,6 +2,7 @@
 
 ./run bench intake [MESSAGES]
 The baseline is mbsync alone, with its usual settings, on the same mailbox. No embedder is set.
+On a busy machine, give both real-time priority, as was done for the figure in the manual.
 """
 
 import base64

@@ -2,7 +2,8 @@
 
 ./run bench picks URL NAME [--only english|german] [--where chat|files]
 
-A job's facts are either told in the conversation, or are one of ten files in a shared folder.
+A job's facts are either told in the conversation, or are one of ten files in a shared folder,
+named by number. It has no notes. A brief is whole if it holds all that its job needs.
 """
 
 import argparse

@@ -1,4 +1,7 @@
-"""A web turn over an open SSH link, beside one at home. It takes root."""
+"""A web turn over an open SSH link, beside one at home. It takes root.
+
+The link is between two network namespaces, so it has no delay.
+"""
 
 import tempfile
 from pathlib import Path

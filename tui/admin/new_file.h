@@ -1,5 +1,8 @@
 /* A file that appears whole or not at all, is private, and never replaces another. If we are
- * killed while it is written, nothing of it is left. */
+ * killed while it is written, nothing of it is left.
+ *
+ * On a disk that needs a name meanwhile, such as a USB stick, a power cut can leave
+ * PATH.part-XXXXXX. */
 #ifndef TUI_ADMIN_NEW_FILE_H
 #define TUI_ADMIN_NEW_FILE_H
 

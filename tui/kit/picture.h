@@ -2,7 +2,7 @@
  *
  * A code holds data, so its dots fall irregularly, row after row. A table, a chart or a calendar is
  * regular. So each row gets a count of surprises, and a run of rows that keeps surprising is a
- * picture. This is a rule of thumb: docs/threat-model.md says what gets past it. */
+ * picture. This is a rule of thumb: a code whose dots are random letters gets past it. */
 #ifndef TUI_KIT_PICTURE_H
 #define TUI_KIT_PICTURE_H
 

@@ -1,4 +1,7 @@
-/* What the local side may not see in a shared folder. */
+/* What the local side may not see in a shared folder.
+ *
+ * The person can overrule a guess, for that path alone. What lies in a folder that they show is
+ * still judged file by file. A symbolic link works only if it leads to something that is shared. */
 #ifndef AGENTS_WITHHOLD_H
 #define AGENTS_WITHHOLD_H
 

@@ -63,7 +63,8 @@ static void record(struct copier *copier, const char *stamp, const char *path)
 }
 
 /* A package manager replaces a file by renaming, which changes its folder's stamp too. So in a
- * whole folder of the system's, the files need no check before each turn. They are most of all. */
+ * whole folder of the system's, the files need no check before each turn. They are most of all.
+ * One that is written over in place keeps its old copy until the copier next runs. */
 static struct buf *list_for_files_in(struct copier *copier, const char *folder)
 {
     if (path_within(folder, "/usr/lib") || path_within(folder, "/usr/share"))

@@ -1,6 +1,9 @@
 /* The importer's stages: archive (main.c), bytes (source.c), JSON (stream.c, tree.c, fields.c),
  * then conversations (branch.c, conversation.c) and their messages (message.c, marks.c).
- * Only one conversation is in memory at a time. */
+ * Only one conversation is in memory at a time.
+ *
+ * ChatGPT and Claude publish no format, so a later export may differ. Whatever is skipped or not
+ * understood is counted. */
 #ifndef IMPORTER_IMPORTER_H
 #define IMPORTER_IMPORTER_H
 

@@ -1,5 +1,8 @@
 /* Words and meaning each name candidates, and every candidate then gets both scores, which are
- * added. The weights were chosen on two invented households: see `./run bench household`. */
+ * added. The weights were chosen on two invented households: see `./run bench household`.
+ *
+ * No score shows that the files do not hold the answer, so the nearest passages are given all the
+ * same. */
 #include "agents/inside/index/ranking.h"
 
 #include <math.h>

@@ -11,7 +11,10 @@
  * - Calendars: a change to "this and all later events" moves only the one date.
  *
  * A draft may keep text in a colour close to its background, white text on a slide or on a page
- * with coloured parts, text behind a photo, and a PDF's words for screen readers. */
+ * with coloured parts, text behind a photo, and a PDF's words for screen readers.
+ *
+ * A spreadsheet's formula gives the value that was saved with it, and sums use the figures as the
+ * sheet shows them. */
 #ifndef AGENTS_READER_FORMATS_H
 #define AGENTS_READER_FORMATS_H
 

@@ -1,4 +1,6 @@
-/* The writer: a packed Document on standard input, and a packed Written on standard output. */
+/* The writer: a packed Document on standard input, and a packed Written on standard output.
+ *
+ * A file holds only the words that were shown: no link, formula, guest, reminder or hidden text. */
 #include <glib.h>
 #include <unistd.h>
 

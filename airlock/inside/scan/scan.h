@@ -1,4 +1,6 @@
-/* The scan: advice for the person. It points at what looks private, and proves nothing. */
+/* The scan: advice for the person. It points at what looks private, and proves nothing.
+ *
+ * A date, an amount or a postcode is not flagged merely for being in a file. */
 #ifndef AIRLOCK_SCAN_H
 #define AIRLOCK_SCAN_H
 

@@ -205,7 +205,7 @@ static bool add(struct invocation *call, struct error *err)
     }
     if (!client_connect(call->client, err)) /* first, or its clock would fetch the account too */
         return false;
-    if (!account_add(&wanted, err))
+    if (!account_add(&wanted, err)) /* it stays if the fetch fails, and can be added again */
         return false;
     return sync_named(call, wish.name, err);
 }

@@ -7,11 +7,14 @@
 enum health_state { HEALTH_OK, HEALTH_WARNING, HEALTH_FAILED };
 
 /* Scripts rely on the ids:
- * - walls.start, .network, .sockets, .web_files, .local_files, .keys and .kernel, which are all
- * that `doctor --walls` runs;
- * - model.local and model.web, each also with .tools and .context;
- * - model.local.cloud, model.shared, files.modes, files.keys, search and log;
- * - settings, which appears alone if the settings file is broken. */
+ * - walls.start, .network, .sockets, .web_files, .local_files, .keys and .kernel;
+ * - model.local and model.web, each also with .tools, .context and .speed;
+ * - model.local.cloud, model.engine, model.embedder and model.shared;
+ * - bound, or bound.REASON for each setting that voids it;
+ * - remote.link, remote.ends and remote.adds;
+ * - files.modes, files.keys, accounts, search and log;
+ * - settings, which appears alone if the settings file is broken.
+ * `doctor --walls` runs only those of the walls and the bound. */
 struct health_check {
     const char *id;
     enum health_state state;

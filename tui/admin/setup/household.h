@@ -1,4 +1,7 @@
-/* Puts the household's names and street on the never-send list, in the forms that people write. */
+/* Puts the household's names and street on the never-send list, in the forms that people write.
+ *
+ * "Dana Whitfield" also matches "Dana" and "the Whitfields", and "418 Alder Street" matches
+ * "Alder St.". A nickname needs an entry of its own. */
 #ifndef TUI_ADMIN_SETUP_HOUSEHOLD_H
 #define TUI_ADMIN_SETUP_HOUSEHOLD_H
 
