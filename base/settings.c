@@ -87,7 +87,7 @@ const struct setting setting_table[] = {
     { "model.wait_seconds", SETTING_NUMBER, "300", NUMBER(1, 86400),
       .help = "Longest that a model may load, stay silent or be busy" },
     { "model.idle_seconds", SETTING_NUMBER, "600", NUMBER(1, 86400),
-      .help = "How long the built-in model stays loaded when unused" },
+      .help = "How long the built-in model and the scan's cell stay ready when unused" },
 
     { "accounts.minutes", SETTING_NUMBER, "30", NUMBER(0, 1440),
       .help = "Minutes between fetches of mail and calendars; 0 fetches only when you ask" },

@@ -1,38 +1,48 @@
-/* A cell that is built ahead waits for its input, perhaps for days. Its mounts still show the
+/* A cell that is built ahead waits for its input. Its mounts still show the
  * folders that they were made from. If one of those has been made or replaced since, the cell would
  * work on old data, so its result must not count. */
+#include <fcntl.h>
 #include <poll.h>
-#include <stdint.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "agents/cell/plan.h"
 
-/* A mounted folder keeps its number, so no other can come to have it. */
-static const char *identity_of(struct plan *plan, const struct bind *bind)
+static const char *source_of(const struct plan *plan, const struct bind *bind)
 {
-    struct stat source;
-    if (stat(plan->bwrap.items[bind->source_at], &source) != 0)
-        return "";
-    return arena_printf(&plan->arena, "%ju:%ju", (uintmax_t)source.st_dev,
-                        (uintmax_t)source.st_ino);
+    return plan->bwrap.items[bind->source_at];
 }
 
+/* A folder that is held open keeps its number even if it is removed, so no other can pass for it.
+ */
 void ahead_note_sources(struct plan *plan)
 {
-    for (size_t i = 0; i < plan->bind_count; i++)
-        plan->binds[i].identity = identity_of(plan, &plan->binds[i]);
+    for (size_t i = 0; i < plan->bind_count; i++) {
+        struct bind *bind = &plan->binds[i];
+        bind->held = open(source_of(plan, bind), O_PATH | O_CLOEXEC);
+        if (bind->held >= 0) /* then it must not be passed over if it goes before it is mounted */
+            plan->bwrap.items[bind->source_at - 1] = "--ro-bind";
+    }
 }
 
-bool ahead_await_use(struct plan *plan, int bwrap_pidfd)
+static bool is_unchanged(const struct plan *plan, const struct bind *bind)
+{
+    struct stat then, now;
+    if (stat(source_of(plan, bind), &now) != 0)
+        return bind->held < 0;
+    if (fstat(bind->held, &then) != 0)
+        return false;
+    return then.st_dev == now.st_dev && then.st_ino == now.st_ino;
+}
+
+bool ahead_await_use(const struct plan *plan, int bwrap_pidfd)
 {
     struct pollfd items[] = { { .fd = STDIN_FILENO }, /* only its end is reported */
                               { .fd = bwrap_pidfd, .events = POLLIN } };
     if (poll(items, COUNT(items), -1) <= 0)
         return false;
     for (size_t i = 0; i < plan->bind_count; i++)
-        if (strcmp(plan->binds[i].identity, identity_of(plan, &plan->binds[i])) != 0)
+        if (!is_unchanged(plan, &plan->binds[i]))
             return false;
     return true;
 }

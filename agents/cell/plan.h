@@ -8,7 +8,7 @@
 struct bind {
     size_t source_at; /* its place in bubblewrap's command line */
     const char *inside;
-    const char *identity; /* of the source, when a cell was built ahead */
+    int held; /* for a cell that is built ahead: the source, or -1 if there was none */
 };
 
 struct plan {
@@ -72,6 +72,6 @@ MUST_CHECK bool plan_programs(struct plan *plan, struct error *err);
 /* ahead.c, for a profile that says so. The first comes before the cell is built. */
 void ahead_note_sources(struct plan *plan);
 /* Sleeps until the input is complete or the cell has ended. False if the cell is out of date. */
-MUST_CHECK bool ahead_await_use(struct plan *plan, int bwrap_pidfd);
+MUST_CHECK bool ahead_await_use(const struct plan *plan, int bwrap_pidfd);
 
 #endif

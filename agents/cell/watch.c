@@ -189,7 +189,7 @@ static enum cell_limit check(const struct plan *plan, pid_t bwrap)
     return CELL_WITHIN;
 }
 
-int watch_cell(struct plan *plan, pid_t bwrap)
+int watch_cell(const struct plan *plan, pid_t bwrap)
 {
     int pidfd = (int)syscall(SYS_pidfd_open, bwrap, 0);
     if (pidfd < 0 || (plan->profile.ahead && !ahead_await_use(plan, pidfd))) {

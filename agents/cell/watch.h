@@ -9,6 +9,6 @@
 #include "agents/cell/plan.h"
 
 /* Waits for bubblewrap, or ends it at a limit, and gives the exit status. */
-int watch_cell(struct plan *plan, pid_t bwrap);
+int watch_cell(const struct plan *plan, pid_t bwrap);
 
 #endif

@@ -1,5 +1,6 @@
 /* Loading a warden's libraries takes half as long as building a cell, so wardens are started ahead.
  * A spare has no key and no side until it is sent a Launch. */
+#include <signal.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -25,22 +26,37 @@ void spare_order(struct spare *spare)
     spare->due_ms = clock_ms() + REST_MS;
 }
 
-static int64_t start_if_due(struct spare *spare, const char *option)
+/* A cell takes memory, and can keep a drive mounted that the person has unmounted. */
+void spare_order_scanner(struct supervisor *self, int64_t idle_ms)
 {
-    if (spare->due_ms == 0)
-        return INT64_MAX;
-    if (spare->due_ms > clock_ms())
+    spare_order(&self->spare_scanner);
+    self->spare_scanner.until_ms = clock_ms() + idle_ms;
+}
+
+/* Starts or ends it if that is due, and gives its next deadline. */
+static int64_t tick(struct spare *spare, const char *option)
+{
+    int64_t now = clock_ms();
+    if (spare->due_ms > now)
         return spare->due_ms;
-    spare->due_ms = 0;
-    struct error later; /* the next launch tries again, and reports it */
-    start(spare, option, &later);
+    if (spare->due_ms != 0) {
+        spare->due_ms = 0;
+        struct error later; /* the next launch tries again, and reports it */
+        start(spare, option, &later);
+    }
+    if (spare->pid == 0 || spare->until_ms == 0)
+        return INT64_MAX;
+    if (spare->until_ms > now)
+        return spare->until_ms;
+    kill(spare->pid, SIGKILL); /* the main loop reaps it */
+    spare_let_go(spare);
     return INT64_MAX;
 }
 
 int64_t spares_tick(struct supervisor *self)
 {
-    int64_t plain_ms = start_if_due(&self->spare, NULL);
-    int64_t scanner_ms = start_if_due(&self->spare_scanner, "--scanner");
+    int64_t plain_ms = tick(&self->spare, NULL);
+    int64_t scanner_ms = tick(&self->spare_scanner, "--scanner");
     if (plain_ms < scanner_ms)
         return plain_ms;
     return scanner_ms;

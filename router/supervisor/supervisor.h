@@ -21,6 +21,7 @@ struct warden {
     uint64_t job; /* the number of its Launch */
     pid_t pid;
     Pb__StageKind stage;
+    int64_t idle_ms;     /* how long its settings keep things ready afterwards */
     Pb__Side model_side; /* NO_SIDE if it needs no model */
     bool paused;
     struct dialled far;
@@ -31,7 +32,8 @@ struct warden {
 struct spare {
     pid_t pid; /* 0 if there is none */
     int channel;
-    int64_t due_ms; /* when one is to be started, or 0 */
+    int64_t due_ms;   /* when one is to be started, or 0 */
+    int64_t until_ms; /* when it is to be ended, or 0 */
 };
 
 /* The updating of the index between turns. */
@@ -80,9 +82,10 @@ void children_end(struct supervisor *self);
 /* spares.c */
 /* Starts the plain spare now, if there is none. */
 void spare_prepare(struct supervisor *self);
-/* Has it started in a moment, if there is none then. */
+/* These have one started in a moment, if there is none then. */
 void spare_order(struct spare *spare);
-/* Starts those that are due, and gives the next deadline. */
+void spare_order_scanner(struct supervisor *self, int64_t idle_ms);
+/* Starts or ends those that are due, and gives the next deadline. */
 int64_t spares_tick(struct supervisor *self);
 /* The one that is to be sent this stage's Launch. */
 MUST_CHECK struct spare *spare_for(struct supervisor *self, Pb__StageKind stage, struct error *err);

@@ -23,13 +23,15 @@ static void tell_ended(struct supervisor *self, uint64_t job, const struct error
 /* Starts the model servers that the stage needs. They outlast it, but are started with its
  * settings. A web stage on another machine needs none, and `*far_command` then says how to reach
  * that. */
-static bool prepare(struct supervisor *self, const Pb__Launch *launch, const char **far_command,
-                    struct arena *arena, struct error *err)
+static bool prepare(struct supervisor *self, const Pb__Launch *launch, struct warden *warden,
+                    const char **far_command, struct arena *arena, struct error *err)
 {
     if (!stage_settings_enter(launch_settings(launch), err))
         return false;
     struct settings settings;
     bool ok = settings_in_force(&settings, arena, err);
+    if (ok)
+        warden->idle_ms = settings_number(&settings, "model.idle_seconds") * 1000;
     if (ok && launch->stage == PB__STAGE_KIND__WEB_AGENT && web_is_far(&settings))
         *far_command = settings_text(&settings, "web.remote_command");
     else if (ok)
@@ -61,7 +63,7 @@ static bool hand_to_spare(struct supervisor *self, const Pb__Launch *launch, str
 {
     const char *far_command = NULL;
     bool is_agent = warden->model_side != PB__SIDE__NO_SIDE;
-    if (is_agent && !prepare(self, launch, &far_command, arena, err))
+    if (is_agent && !prepare(self, launch, warden, &far_command, arena, err))
         return false;
     struct spare *spare = spare_for(self, launch->stage, err);
     if (spare == NULL)
@@ -136,7 +138,7 @@ void warden_retire(struct supervisor *self, uint64_t job)
     if (warden == NULL)
         return;
     if (warden->stage == PB__STAGE_KIND__WEB_AGENT)
-        spare_order(&self->spare_scanner);
+        spare_order_scanner(self, warden->idle_ms);
     if (self->spare.pid == 0)
         spare_order(&self->spare);
     warden_stop(self, job);

@@ -5,9 +5,10 @@ import shutil
 import signal
 
 import pytest
-from support.home import wait_for
+from support.home import IDLE, wait_for
 
-SECRET = "quiet purple lanterns stand beside every northern harbour wall in policy 8841-2290-7731"
+SECRET = "quiet purple lanterns stand beside every northern harbour wall tonight"
+OTHER = "seven sleepy otters carried copper kettles across the frozen meadow yesterday"
 
 
 def waiting_scanner(home):
@@ -16,6 +17,11 @@ def waiting_scanner(home):
 
     home.run("ask", "--web", "Hello")
     return wait_for(found, "the scanner")[0]
+
+
+def is_stopped_as_a_copy(home, text):
+    findings = home.json("ask", "--web", text, status=None).get("findings", [])
+    return [finding["kind"] for finding in findings] == ["copied_from_file"]
 
 
 def test_it_is_used_once_and_only_by_a_typed_message(home):
@@ -43,12 +49,42 @@ def test_a_list_that_was_begun_while_it_waited_counts(home, guarded):
 
 
 def test_so_do_files_that_came_and_an_index_that_was_made_again(home):
-    home.set("local.folders", home.folder)
     waiting_scanner(home)
     (home.folder / "diary.txt").write_text(SECRET)
-    assert home.json("ask", "--web", SECRET, status=3)["findings"]
+    assert is_stopped_as_a_copy(home, SECRET)
 
     waiting_scanner(home)
     shutil.rmtree(home.state / "index")
-    (home.folder / "more.txt").write_text(SECRET[::-1])
-    assert home.json("ask", "--web", SECRET[::-1], status=3)["findings"]
+    (home.folder / "more.txt").write_text(OTHER)
+    assert is_stopped_as_a_copy(home, OTHER)
+
+
+def test_and_a_list_that_was_away_just_as_the_cell_was_built(home):
+    hold, held = home.root / "hold", home.root / "held"
+    bwrap = home.root / "bin/bwrap"
+    bwrap.parent.mkdir()
+    bwrap.write_text(
+        f'#!/bin/sh\ncase "$*" in */airlock/scanner)\n'
+        f"while [ -e {hold} ]; do : >{held}; /bin/sleep 0.02; done\n"
+        'esac\nexec /usr/bin/bwrap "$@"\n'
+    )
+    bwrap.chmod(0o755)
+    home.run("down")
+    home.env["PATH"] = f"{bwrap.parent}:{home.env['PATH']}"
+    home.run("never-send", "add", "Quokkaville")
+    waiting_scanner(home)
+    hold.touch()
+    home.run("ask", "--web", "Hello")
+    wait_for(held.exists, "the next cell to be begun")
+    (home.state / "never-send").rename(home.state / "away")
+    hold.unlink()
+    wait_for(lambda: "scanner" in home.programs(), "the scanner")
+    (home.state / "away").rename(home.state / "never-send")
+    home.run("ask", "--web", "Hotels in Quokkaville", status=3)
+
+
+def test_it_does_not_wait_for_ever(home):
+    waiting_scanner(home)
+    home.set("model.idle_seconds", "1")
+    home.run("ask", "--web", "Hello")
+    wait_for(lambda: home.programs() == IDLE, "the scanner to go")

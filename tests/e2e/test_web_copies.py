@@ -69,7 +69,8 @@ def test_the_built_in_assistant_has_no_shell_and_its_copies_follow_an_upgrade(ho
     assert home.json("ask", "--web", "Hello")["reply"] == "Done."
 
     # As after a power cut: the boot is new, and a file that turns do not check is empty.
-    table, listing = copies(home) / "usr/lib/locale/C.utf8/LC_CTYPE", copies(home).parent / "list"
+    (table,) = copies(home).glob("usr/lib/*/gconv/KOI8-R.so")
+    listing = copies(home).parent / "list"
     table.write_bytes(b"")
     boot = Path("/proc/sys/kernel/random/boot_id").read_bytes()
     listing.write_bytes(listing.read_bytes().replace(boot, b"earlier"))

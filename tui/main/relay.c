@@ -86,6 +86,8 @@ bool line_connect(struct line *line, bool starts_nothing, struct error *err)
     if (!keys_exist())
         return fail(err, ERR_SETTINGS, "Airlock is not set up yet. Run airlock, or: airlock init");
     uint8_t key[KEY_BYTES];
+    if (!key_load("public/router-connect", key, err)) /* or each try would fail in silence */
+        return false;
     if (!key_load("person/connect", key, err))
         return false;
     bool connected = keep_trying(line, key, starts_nothing, err);

@@ -62,12 +62,13 @@ static void record(struct copier *copier, const char *stamp, const char *path)
     record_in(copier, &copier->list, stamp, path);
 }
 
-/* A package manager replaces a file by renaming, which changes its folder's stamp too. So in a
- * whole folder of the system's, the files need no check before each turn. They are most of all.
- * One that is written over in place keeps its old copy until the copier next runs. */
+/* Most copies are the data that comes with a system's program. A package manager replaces such a
+ * file by renaming, which changes its folder's stamp too, so only that is checked before each turn.
+ */
 static struct buf *list_for_files_in(struct copier *copier, const char *folder)
 {
-    if (path_within(folder, "/usr/lib") || path_within(folder, "/usr/share"))
+    bool is_packaged = path_within(folder, "/usr/lib") || path_within(folder, "/usr/share");
+    if (is_packaged && copier->companion_depth > 0)
         return &copier->own_list;
     return &copier->list;
 }
