@@ -10,4 +10,11 @@ enum {
     FLATTEN_MORE_PAGES = 11, /* its exit status, in place of 0, if another page follows */
 };
 
+/* For its two files. Leptonica takes these as bare numbers. */
+enum {
+    FLATTEN_WHITE = 255,
+    JOINED_BY_SIDES = 4,   /* pixels are of one shape if their sides touch */
+    JOINED_BY_CORNERS = 8, /* or if even their corners do */
+};
+
 #endif

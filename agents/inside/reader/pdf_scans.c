@@ -9,14 +9,18 @@
 #include "agents/inside/reader/ocr_words.h"
 #include "agents/inside/reader/pdf_page.h"
 
-#define SHARPER 2.0 /* than the page's bitmap, which makes 288 dots to an inch */
-#define SHARP_PIXELS_MAX 20e6
+#define SHARPER 2.0           /* than the page's bitmap, which makes 288 dots to an inch */
+#define SHARP_PIXELS_MAX 20e6 /* a poster is drawn less finely, to bound the memory */
 
 enum {
-    FAINT_CONTRAST = 24,
-    /* In squares of a letter's size. */
+    FAINT_CONTRAST = 24, /* in greys: pale print is read too, though not for a draft */
+    /* How many squares of a letter's size must look like writing before OCR is tried. One more is
+     * asked for each word of the page's own text, since words leave crumbs when blanked out. */
     DETAIL_ALONE = 2,
-    DETAIL_BESIDE_TEXT = 20,
+    DETAIL_BESIDE_TEXT = 20, /* at the most */
+    /* OCR bears out the page's own text if one word in so many has its first bytes there. */
+    AGREEING_ONE_IN = 3,
+    START_BYTES = 2,
     SMALL_PICTURE_SECONDS = 30, /* after that, the time is kept for text and for whole scans */
 };
 
@@ -32,15 +36,17 @@ static bool scan_rest(const struct pdf_page *self, const struct page *known, str
 {
     if (!ocr_ready(failure))
         return false;
-    double factor = fmin(SHARPER, sqrt(SHARP_PIXELS_MAX / (self->page.width * self->page.height)));
+    double pixels = self->page.width * self->page.height;
+    double factor = fmin(SHARPER, sqrt(SHARP_PIXELS_MAX / pixels));
     struct bitmap bitmap = { 0 };
     if (seconds_left() > 0)
         bitmap = pdf_draw(self->source, self->scale * factor);
     if (bitmap.grey == NULL)
         return give_up(failure, TOO_LARGE, "reading it took too long");
+    double margin = factor; /* one pixel of the page's own bitmap */
     for (size_t i = 0; i < known->word_count; i++)
         if (known->words[i].text != NULL)
-            bitmap_blank(&bitmap, box_scaled(known->words[i].box, factor), factor);
+            bitmap_blank(&bitmap, box_scaled(known->words[i].box, factor), margin);
     struct buf pgm = { 0 };
     bitmap_write(&bitmap, &pgm);
     free(bitmap.grey);
@@ -58,6 +64,16 @@ static const char *why_unread(const struct result *failure)
     return failure->detail;
 }
 
+static bool meets_a_word(const struct page *page, struct box box)
+{
+    for (size_t i = 0; i < page->word_count; i++) {
+        struct box word = page->words[i].box;
+        if (box_holds_middle(word, box) || box_holds_middle(box, word))
+            return true;
+    }
+    return false;
+}
+
 /* Moves the scanned words onto the page's scale, and drops those that are no garbled word. */
 static void keep_over_garbled(const struct pdf_page *self, struct page *scanned)
 {
@@ -65,38 +81,37 @@ static void keep_over_garbled(const struct pdf_page *self, struct page *scanned)
     for (size_t i = 0; i < scanned->word_count; i++) {
         struct word *word = &scanned->words[i];
         word->box = box_scaled(word->box, factor);
-        bool over = false;
-        for (size_t j = 0; j < self->garbled.word_count && !over; j++) {
-            struct box garbled = self->garbled.words[j].box;
-            over = box_holds_middle(garbled, word->box) || box_holds_middle(word->box, garbled);
-        }
-        if (!over)
+        if (!meets_a_word(&self->garbled, word->box))
             word->text = NULL;
     }
     page_sweep(scanned);
+}
+
+/* Whether one of the page's words, in the same place, has the first letters of `scanned`. */
+static bool has_start_of(const struct page *page, const struct word *scanned)
+{
+    char start[START_BYTES + 1] = "";
+    g_strlcpy(start, scanned->text, sizeof start);
+    for (size_t i = 0; i < page->word_count; i++) {
+        const struct word *typed = &page->words[i];
+        if (box_overlap_across(typed->box, scanned->box) <= 0)
+            continue;
+        if (fabs(typed->box.bottom - scanned->box.bottom) >= box_height(scanned->box))
+            continue; /* on another line */
+        if (strstr(typed->text, start) != NULL)
+            return true;
+    }
+    return false;
 }
 
 /* OCR gets codes partly wrong, but it shares almost no letter in its place with garbled text. */
 static bool agrees(const struct page *scanned, const struct page *garbled)
 {
     size_t alike = 0;
-    for (size_t i = 0; i < scanned->word_count; i++) {
-        const struct word *word = &scanned->words[i];
-        char start[3] = "";
-        g_strlcpy(start, word->text, sizeof start);
-        for (size_t j = 0; j < garbled->word_count; j++) {
-            const struct word *typed = &garbled->words[j];
-            if (box_overlap_across(typed->box, word->box) <= 0)
-                continue;
-            if (fabs(typed->box.bottom - word->box.bottom) >= box_height(word->box))
-                continue;
-            if (strstr(typed->text, start) != NULL) {
-                alike++;
-                break;
-            }
-        }
-    }
-    return alike * 3 >= scanned->word_count;
+    for (size_t i = 0; i < scanned->word_count; i++)
+        if (has_start_of(garbled, &scanned->words[i]))
+            alike++;
+    return alike * AGREEING_ONE_IN >= scanned->word_count;
 }
 
 /* Whether the page's own text must not be used, whatever OCR makes of it. */
@@ -109,6 +124,16 @@ static bool is_useless(const struct pdf_page *self, const struct scan *scan)
     if (agrees(&scan->page, &self->garbled))
         return false;
     return scan->mostly_sure || self->surely_garbled;
+}
+
+static void note_unread_words(struct pdf_page *self, const struct result *failure)
+{
+    const char *what = "text in a font that hides its letters, which was";
+    if (self->overlaid)
+        what = "words printed over each other, which were";
+    buf_printf(&self->before, "[Page %d has %s not read: %s.]\n", self->number, what,
+               why_unread(failure));
+    self->pdf->any_unread = true;
 }
 
 void pdf_mend_garbled(struct pdf_page *self)
@@ -125,16 +150,10 @@ void pdf_mend_garbled(struct pdf_page *self)
     const struct page *better = &self->garbled;
     if (is_useless(self, &scan))
         better = &scan.page;
-    if (better->word_count == 0) {
-        const char *what = "text in a font that hides its letters, which was";
-        if (self->overlaid)
-            what = "words printed over each other, which were";
-        buf_printf(&self->before, "[Page %d has %s not read: %s.]\n", self->number, what,
-                   why_unread(&failure));
-        self->pdf->any_unread = true;
-    } else if (better == &scan.page && !self->pdf->visible) {
+    if (better->word_count == 0)
+        note_unread_words(self, &failure);
+    else if (better == &scan.page && !self->pdf->visible)
         buf_puts(&self->before, OCR_NOTE);
-    }
     for (size_t i = 0; i < better->word_count; i++)
         page_add(&self->page, better->words[i]);
     arena_adopt(&self->page.arena, &scan.page.arena);
@@ -161,30 +180,42 @@ static void write_scanned(struct pdf *pdf, struct page *scanned, struct buf *out
     pdf->any_text = true;
 }
 
+static void note_unread_picture(struct pdf_page *self, bool has_text, const struct result *failure,
+                                struct buf *out)
+{
+    const char *what = "is a scan, and was";
+    if (has_text)
+        what = "has a picture that was";
+    lines_break(out, 2);
+    buf_printf(out, "[Page %d %s not read: %s.]", self->number, what, why_unread(failure));
+    self->pdf->any_unread = true;
+}
+
 void pdf_read_pictures(struct pdf_page *self, const struct page *typed, struct buf *out)
 {
     struct pdf *pdf = self->pdf;
-    int contrast = pdf->visible ? VISIBLE_CONTRAST : FAINT_CONTRAST;
+    bool has_text = typed->word_count > 0;
+    int contrast = FAINT_CONTRAST;
+    if (pdf->visible)
+        contrast = VISIBLE_CONTRAST;
     size_t detail = drawn_detail(&self->bitmap, PDF_LETTER, contrast);
-    if (detail < MIN(DETAIL_ALONE + typed->word_count, DETAIL_BESIDE_TEXT))
+    size_t detail_min = MIN(DETAIL_ALONE + typed->word_count, DETAIL_BESIDE_TEXT);
+    if (detail < detail_min)
         return;
-    bool is_scan = detail > typed->word_count; /* and no mere logo or chart */
+    /* A logo or a chart has less detail than the page has words. */
+    bool is_scan = detail > typed->word_count;
     if (!is_scan && pdf->visible)
         return;
     bool late = !is_scan && (pdf->hurried || seconds_spent() > SMALL_PICTURE_SECONDS);
-    if (!late && typed->word_count > 0 && !may_hold_words(&self->bitmap))
+    if (!late && has_text && !may_hold_words(&self->bitmap))
         return;
     struct scan scan = { 0 };
     struct result failure = { .detail = "it would take too long" };
     if (late || !scan_rest(self, typed, &scan, &failure)) {
-        lines_break(out, 2);
-        buf_printf(out, "[Page %d %s not read: %s.]", self->number,
-                   typed->word_count == 0 ? "is a scan, and was" : "has a picture that was",
-                   why_unread(&failure));
-        pdf->any_unread = true;
+        note_unread_picture(self, has_text, &failure, out);
     } else if (scan.page.word_count > 0 && (is_scan || scan.mostly_sure)) {
         write_scanned(pdf, &scan.page, out);
-    } else if (is_scan && !pdf->visible && typed->word_count > 0) {
+    } else if (is_scan && !pdf->visible && has_text) {
         lines_note(out, "Not read", slice_of("a picture, in which no words were found"));
     }
     arena_free(&scan.page.arena);
