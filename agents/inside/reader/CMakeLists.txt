@@ -22,7 +22,7 @@ cell_program(reader
             PkgConfig::libical m)
 
 target_sources(reader PRIVATE archive.c archive_secrets.c caldav.c contacts_labels.c epub.c
-  html_marks.c html_table.c mail_words.c pasted.c sheet_markup.c)
+  html_marks.c html_nodes.c html_table.c html_text.c mail_words.c pasted.c sheet_markup.c)
 target_link_libraries(reader PRIVATE survey)
 
 need(libgsf-1 wv-1.0)
@@ -41,7 +41,8 @@ cell_program(glance SOURCES glance.c LIBRARIES ipc PkgConfig::lept m)
 cell_program(flatten SOURCES flatten.c flatten_keystone.c LIBRARIES ipc PkgConfig::lept m)
 need(gio-2.0)
 cell_program(pdf-reader
-  SOURCES pdf_annotations.c pdf_main.c pdf_page.c pdf_scans.c pdf_visible.c pdf_words.c symbols.c
+  SOURCES pdf_annotations.c pdf_fonts.c pdf_letters.c pdf_main.c pdf_page.c pdf_scans.c
+          pdf_visible.c pdf_words.c symbols.c
   LIBRARIES pages PkgConfig::poppler-glib PkgConfig::gio-2.0)
 
 unit_test(reading reading)

@@ -1,466 +1,52 @@
-/* HTML, parsed as a browser would, and written as light Markdown. */
+/* HTML, parsed as a browser would. This file chooses which part of a page is worth reading, and
+ * html_text.c writes it. */
 #include <ctype.h>
 #include <string.h>
 
 #include "agents/inside/reader/formats.h"
-#include "agents/inside/reader/html_invisible.h"
-#include "agents/inside/reader/html_marks.h"
-#include "agents/inside/reader/html_table.h"
+#include "agents/inside/reader/html_nodes.h"
+#include "agents/inside/reader/html_text.h"
 
 #define HTML_MAX (16 * MIB)
 enum {
-    DEPTH_MAX = 2000,
-    DRAWING_DEPTH_MAX = 16,
-    URL_MAX = 400,
-    MAIN_TEXT_MIN = 200,
+    MAIN_TEXT_MIN = 200, /* bytes: with less, the page's real text is taken to be elsewhere */
     MENU_LINKS_MAX = 30,
-    ROWS_SPANNED_MAX = 65534
 };
 
-struct page {
-    const struct source *source;
-    struct buf *out;
-    struct visibility *visibility;
-    const GumboNode *title, *main, *body;
-    const char *base;
-    char *own_base;  /* from a base element */
-    struct buf menu; /* links from the parts that were left out */
-    GHashTable *menu_urls;
-    bool main_only, show_invisible, preformatted, too_deep;
-    bool struck; /* within what is marked as struck out already */
-    const struct symbol_font *font;
-    int depth;
-};
-
-static void write_node(struct page *page, const GumboNode *node);
-
-static bool is_element(const GumboNode *node)
+/* Takes over `url`. */
+static void add_to_menu(struct html_page *page, const GumboNode *link, char *url)
 {
-    return node->type == GUMBO_NODE_ELEMENT;
-}
-
-static bool tag_in(const GumboNode *node, const char *names)
-{
-    if (!is_element(node))
-        return false;
-    GumboStringPiece name = node->v.element.original_tag;
-    if (node->v.element.tag != GUMBO_TAG_UNKNOWN || name.length < 2)
-        return word_in(slice_of(gumbo_normalized_tagname(node->v.element.tag)), names);
-    return word_in((struct slice){ name.data + 1, strcspn(name.data + 1, "> \t\r\n/") }, names);
-}
-
-static unsigned child_count(const GumboNode *node)
-{
-    return is_element(node) ? node->v.element.children.length : 0;
-}
-
-/* NULL past the last one. */
-static const GumboNode *child_at(const GumboNode *node, unsigned index)
-{
-    if (index >= child_count(node))
-        return NULL;
-    return node->v.element.children.data[index];
-}
-
-static void write_children(struct page *page, const GumboNode *node)
-{
-    for (unsigned i = 0; i < child_count(node); i++)
-        write_node(page, child_at(node, i));
-}
-
-/* The caller frees the result. */
-static struct buf text_within(struct page *page, const GumboNode *node)
-{
-    struct buf text = { 0 };
-    struct buf *outer = page->out;
-    page->out = &text;
-    buf_putc(&text, '\0'); /* so that a leading space is kept */
-    write_children(page, node);
-    buf_drop_front(&text, 1);
-    page->out = outer;
-    return text;
-}
-
-/* NULL unless it leads to another web page. The caller frees the result with g_free(). */
-static char *link_target(const struct page *page, const char *href)
-{
-    char *plain = g_strstrip(g_strndup(href, strcspn(href, "#")));
-    char *escaped = g_uri_escape_string(plain, "!$&'*+,;=:/?@[]%", true);
-    char *url = NULL;
-    if (page->base != NULL && escaped[0] != '\0')
-        url = g_uri_resolve_relative(page->base, escaped,
-                                     G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED, NULL);
-    g_free(plain);
-    g_free(escaped);
-    if (url != NULL && (!g_str_has_prefix(url, "http") || strlen(url) > URL_MAX))
-        g_clear_pointer(&url, g_free);
-    return url;
-}
-
-static void put_link(struct buf *out, struct slice text, const char *url)
-{
-    struct slice label = slice_trim(text);
-    if (label.len == 0)
+    bool is_new = g_hash_table_add(page->menu_urls, url);
+    if (!is_new)
         return;
-    bool space_before = label.ptr > text.ptr;
-    bool space_after = label.ptr + label.len < text.ptr + text.len;
-    if (space_before)
-        lines_flow(out, slice_of(" "));
-    buf_putc(out, '[');
-    lines_flow(out, label);
-    buf_printf(out, "](%s)", url);
-    if (space_after)
-        buf_putc(out, ' ');
-}
-
-static void write_link(struct page *page, const GumboNode *node)
-{
-    char *url = page->preformatted ? NULL : link_target(page, html_attribute(node, "href"));
-    if (url == NULL) {
-        write_children(page, node);
-        return;
-    }
-    struct buf text = text_within(page, node);
-    put_link(page->out, buf_slice(&text), url);
-    buf_free(&text);
-    g_free(url);
+    struct html_page menu = { .source = page->source,
+                              .out = &page->menu,
+                              .base = page->base,
+                              .visibility = page->visibility };
+    html_write_link(&menu, link);
+    lines_break(&page->menu, 1);
 }
 
 /* Menus are left out of the main text, but "Support" or "Contact" may be the next step. */
-static void gather_menu(struct page *page, const GumboNode *node, int depth)
+static void gather_menu(struct html_page *page, const GumboNode *node, int depth)
 {
-    if (depth > DEPTH_MAX || g_hash_table_size(page->menu_urls) >= MENU_LINKS_MAX)
+    if (depth > HTML_DEPTH_MAX || g_hash_table_size(page->menu_urls) >= MENU_LINKS_MAX)
         return;
-    char *url = tag_in(node, "a") ? link_target(page, html_attribute(node, "href")) : NULL;
-    if (url != NULL && g_hash_table_add(page->menu_urls, url)) {
-        write_link(&(struct page){ .source = page->source,
-                                   .out = &page->menu,
-                                   .base = page->base,
-                                   .visibility = page->visibility },
-                   node);
-        lines_break(&page->menu, 1);
+    char *url = NULL;
+    if (tag_in(node, "a"))
+        url = html_link_target(page, html_attribute(node, "href"));
+    if (url != NULL) {
+        add_to_menu(page, node, url);
+        return;
     }
-    if (url != NULL)
-        return;
     for (unsigned i = 0; i < child_count(node); i++)
         gather_menu(page, child_at(node, i), depth + 1);
 }
 
-static bool is_furniture(const GumboNode *node)
+/* Finds the title, the body, the main part, the style sheets and the menus. */
+static void survey(struct html_page *page, const GumboNode *node, int depth)
 {
-    return tag_in(node, "nav") || (tag_in(node, "footer") && !tag_in(node->parent, "article")) ||
-           word_in(slice_of(html_attribute(node, "role")), "navigation contentinfo search");
-}
-
-static bool has_flag(const GumboNode *element, const char *name)
-{
-    return gumbo_get_attribute(&element->v.element.attributes, name) != NULL;
-}
-
-/* What shows only after a click. `node` may be text. */
-static bool is_folded_away(const GumboNode *node)
-{
-    if (tag_in(node->parent, "details") && !has_flag(node->parent, "open"))
-        return !tag_in(node, "summary");
-    if (tag_in(node, "option"))
-        return !has_flag(node, "selected");
-    return tag_in(node, "dialog") && !has_flag(node, "open");
-}
-
-static bool is_unseen(const struct page *page, const GumboNode *node)
-{
-    if (tag_in(node, "head title script style iframe noembed noframes datalist rp audio video "
-                     "canvas object"))
-        return true;
-    /* A drawing has ways of its own to hide words. */
-    if (page->source->visible && (tag_in(node, "noscript svg") || is_folded_away(node)))
-        return true;
-    return node != page->body && !page->show_invisible && is_invisible(page->visibility, node);
-}
-
-static void write_struck(struct page *page, const GumboNode *node);
-
-static bool holds_layout(const GumboNode *node, int depth)
-{
-    if (depth >= 8)
-        return false;
-    for (unsigned i = 0; i < child_count(node); i++) {
-        const GumboNode *child = child_at(node, i);
-        if (tag_in(child, "table h1 h2 h3 pre") || holds_layout(child, depth + 1))
-            return true;
-    }
-    return false;
-}
-
-static bool strikes_out(const struct page *page, const GumboNode *node)
-{
-    return !page->struck && is_struck_out(page->visibility, node);
-}
-
-static struct html_cell cell_of(struct page *page, const GumboNode *node, bool struck)
-{
-    struct html_cell cell = { .holds_layout = holds_layout(node, 0), .across = 1, .down = 1 };
-    const char *down = html_attribute(node, "rowspan");
-    guint64 rows = g_ascii_strtoull(down, NULL, 10);
-    guint64 columns = g_ascii_strtoull(html_attribute(node, "colspan"), NULL, 10);
-    if (columns > 1)
-        cell.across = columns;
-    if (rows > ROWS_SPANNED_MAX || strcmp(down, "0") == 0) /* 0 is to the end */
-        cell.down = ROWS_SPANNED_MAX;
-    else if (rows > 1)
-        cell.down = rows;
-    struct buf *outer = page->out;
-    const struct symbol_font *outer_font = page->font;
-    page->out = &cell.text;
-    page->font = html_font(node, outer_font);
-    if (struck || strikes_out(page, node))
-        write_struck(page, node);
-    else
-        write_children(page, node);
-    page->out = outer;
-    page->font = outer_font;
-    return cell;
-}
-
-static bool is_left_out(const struct page *page, const GumboNode *node)
-{
-    return is_unseen(page, node) || (page->main_only && is_furniture(node));
-}
-
-static void gather_row(struct page *page, const GumboNode *row, struct html_table *table,
-                       bool struck)
-{
-    struck = struck || strikes_out(page, row);
-    for (unsigned i = 0; i < child_count(row); i++) {
-        const GumboNode *cell = child_at(row, i);
-        if (!tag_in(cell, "td th"))
-            continue;
-        if (is_left_out(page, cell)) {
-            if (keeps_its_room(page->visibility, cell))
-                html_table_add(table, (struct html_cell){ .across = 1, .down = 1 });
-            continue;
-        }
-        struct html_cell gathered = cell_of(page, cell, struck);
-        if (tag_in(cell, "th") && !gathered.holds_layout)
-            table->has_headings = true;
-        html_table_add(table, gathered);
-    }
-    html_table_end_row(table);
-}
-
-static void gather_groups(struct page *page, const GumboNode *node, const char *names,
-                          struct html_table *table)
-{
-    for (unsigned i = 0; i < child_count(node); i++) {
-        const GumboNode *group = child_at(node, i);
-        if (!tag_in(group, names) || is_left_out(page, group))
-            continue;
-        bool struck = strikes_out(page, node) || strikes_out(page, group);
-        for (unsigned j = 0; j < child_count(group); j++) {
-            const GumboNode *row = child_at(group, j);
-            if (tag_in(row, "tr") && !is_left_out(page, row))
-                gather_row(page, row, table, struck);
-        }
-        html_table_end_group(table);
-    }
-}
-
-/* The parser has put each row in a group. The foot is drawn last, wherever it stands. */
-static void write_table(struct page *page, const GumboNode *node)
-{
-    for (unsigned i = 0; i < child_count(node); i++)
-        if (tag_in(child_at(node, i), "caption"))
-            write_node(page, child_at(node, i));
-    struct html_table table = html_table_begin();
-    gather_groups(page, node, "thead tbody", &table);
-    gather_groups(page, node, "tfoot", &table);
-    if (strcmp(html_attribute(node, "role"), "presentation") == 0)
-        table.has_headings = false;
-    html_table_write(&table, page->out, page->source->visible);
-}
-
-static void write_picture(struct page *page, const GumboNode *node)
-{
-    const char *address = html_attribute(node, "src");
-    const struct source *source = page->source;
-    lines_flow(page->out, slice_of(html_attribute(node, "alt")));
-    if (source->hints.url == NULL)
-        html_write_picture(page->out, address);
-    if (source->related != NULL)
-        mail_write_related(source->related, address, page->out);
-}
-
-/* Writes a heading or an item, but no bare marker for one that is empty. */
-static void write_marked(struct page *page, const GumboNode *node, const char *marker)
-{
-    struct buf text = text_within(page, node);
-    if (slice_trim(buf_slice(&text)).len > 0) {
-        buf_puts(page->out, marker);
-        buf_append(page->out, slice_trim(buf_slice(&text)));
-    }
-    buf_free(&text);
-}
-
-static bool is_item(const struct page *page, const GumboNode *node)
-{
-    return tag_in(node, "li") && !is_unseen(page, node);
-}
-
-static void write_list(struct page *page, const GumboNode *node)
-{
-    long items = 0;
-    for (unsigned i = 0; i < child_count(node); i++)
-        if (is_item(page, child_at(node, i)))
-            items++;
-    struct html_list list = html_list_begin(node, items);
-    for (unsigned i = 0; i < child_count(node); i++) {
-        const GumboNode *item = child_at(node, i);
-        if (!is_item(page, item)) {
-            write_node(page, item);
-            continue;
-        }
-        struct buf label = { 0 };
-        html_list_label(&list, item, &label);
-        if (strikes_out(page, item))
-            write_struck(page, item);
-        else
-            write_marked(page, item, buf_text(&label));
-        /* The normalizer would join lines that do not start with a figure. */
-        bool lettered = strcmp(list.numerals, "decimal") != 0;
-        lines_break(page->out, lettered && page->source->visible ? 2 : 1);
-        buf_free(&label);
-    }
-}
-
-/* Of a drawing, only the words are kept: a chart's labels, or a total. */
-static void write_drawing(struct page *page, const GumboNode *node, int depth)
-{
-    for (unsigned i = 0; i < child_count(node) && depth < DRAWING_DEPTH_MAX; i++) {
-        const GumboNode *child = child_at(node, i);
-        if (!tag_in(child, "text g a svg") || is_invisible(page->visibility, child))
-            continue;
-        if (!tag_in(child, "text")) {
-            write_drawing(page, child, depth + 1);
-            continue;
-        }
-        lines_flow(page->out, slice_of(" "));
-        write_children(page, child);
-        lines_flow(page->out, slice_of(" "));
-    }
-}
-
-static void write_content(struct page *page, const GumboNode *node)
-{
-    GumboTag tag = node->v.element.tag;
-    if (tag >= GUMBO_TAG_H1 && tag <= GUMBO_TAG_H6) {
-        static const char *const markers[] = { "# ", "## ", "### ", "#### ", "##### ", "###### " };
-        write_marked(page, node, markers[tag - GUMBO_TAG_H1]);
-    } else if (tag == GUMBO_TAG_LI) {
-        write_marked(page, node, "- ");
-    } else if (tag == GUMBO_TAG_OL) {
-        write_list(page, node);
-    } else if (tag == GUMBO_TAG_SVG) {
-        write_drawing(page, node, 0);
-    } else if (tag == GUMBO_TAG_A) {
-        write_link(page, node);
-    } else if (tag == GUMBO_TAG_TABLE) {
-        write_table(page, node);
-    } else if (tag == GUMBO_TAG_IMG && !page->source->visible) {
-        write_picture(page, node);
-    } else if (tag == GUMBO_TAG_SUP) {
-        struct buf text = text_within(page, node);
-        buf_printf(page->out, "%s%s", lines_raised(buf_slice(&text)), buf_text(&text));
-        buf_free(&text);
-    } else {
-        bool outer = page->preformatted;
-        if (tag == GUMBO_TAG_PRE)
-            page->preformatted = true;
-        write_children(page, node);
-        page->preformatted = outer;
-    }
-}
-
-static void write_struck(struct page *page, const GumboNode *node)
-{
-    struct buf text = { 0 };
-    struct buf *outer = page->out;
-    buf_putc(&text, '\0'); /* so that a leading space is kept */
-    page->out = &text;
-    page->struck = true;
-    write_content(page, node);
-    page->struck = false;
-    page->out = outer;
-    struct slice all = slice_skip(buf_slice(&text), 1);
-    struct slice words = slice_trim(all);
-    if (slice_starts(all, " "))
-        lines_flow(outer, slice_of(" "));
-    if (words.len > 0)
-        buf_printf(outer, "[struck out: %.*s]", (int)words.len, words.ptr);
-    if (slice_ends(all, " "))
-        lines_flow(outer, slice_of(" "));
-    buf_free(&text);
-}
-
-static size_t breaks_around(const GumboNode *node)
-{
-    if (tag_in(node, "ul ol") && tag_in(node->parent, "li"))
-        return 1;
-    if (tag_in(node, "p h1 h2 h3 h4 h5 h6 ul ol dl table pre blockquote hr figure"))
-        return 2;
-    return tag_in(node, "div br li tr td th dt dd section article main header footer nav aside "
-                        "address form fieldset legend caption figcaption details summary center "
-                        "option button dialog");
-}
-
-static void write_characters(struct page *page, const GumboNode *node)
-{
-    if (page->source->visible && is_folded_away(node))
-        return;
-    struct slice text = slice_of(node->v.text.text);
-    struct buf drawn = { 0 };
-    if (page->font != NULL) {
-        symbols_put(&drawn, page->font, text);
-        text = buf_slice(&drawn);
-    }
-    if (page->preformatted)
-        buf_append(page->out, text);
-    else
-        lines_flow(page->out, text);
-    buf_free(&drawn);
-}
-
-static void write_node(struct page *page, const GumboNode *node)
-{
-    if (node->type == GUMBO_NODE_TEXT || node->type == GUMBO_NODE_WHITESPACE)
-        write_characters(page, node);
-    if (!is_element(node) || is_unseen(page, node) || page->out->len > READING_TEXT_MAX)
-        return;
-    if (page->main_only && is_furniture(node))
-        return;
-    if (page->depth >= DEPTH_MAX) {
-        page->too_deep = true;
-        return;
-    }
-    size_t breaks = breaks_around(node);
-    if (breaks > 0)
-        lines_break(page->out, breaks);
-    page->depth++;
-    const struct symbol_font *outer_font = page->font;
-    page->font = html_font(node, outer_font);
-    html_write_control(page->out, node);
-    if (node->v.element.tag != GUMBO_TAG_TABLE && strikes_out(page, node))
-        write_struck(page, node);
-    else
-        write_content(page, node);
-    page->font = outer_font;
-    page->depth--;
-    if (breaks > 0)
-        lines_break(page->out, breaks);
-}
-
-static void survey(struct page *page, const GumboNode *node, int depth)
-{
-    if (depth > DEPTH_MAX)
+    if (depth > HTML_DEPTH_MAX)
         page->too_deep = true;
     if (!is_element(node) || page->too_deep || tag_in(node, "svg"))
         return;
@@ -476,19 +62,19 @@ static void survey(struct page *page, const GumboNode *node, int depth)
         (tag_in(node, "main") || strcmp(html_attribute(node, "role"), "main") == 0))
         page->main = node;
     if (web && tag_in(node, "base") && page->own_base == NULL) {
-        page->own_base = link_target(page, html_attribute(node, "href"));
+        page->own_base = html_link_target(page, html_attribute(node, "href"));
         if (page->own_base != NULL)
             page->base = page->own_base;
     }
-    if (web && is_furniture(node))
+    if (web && html_is_furniture(node))
         gather_menu(page, node, depth);
     for (unsigned i = 0; i < child_count(node); i++)
         survey(page, child_at(node, i), depth + 1);
 }
 
-static void write_title(struct page *page)
+static void write_title(struct html_page *page)
 {
-    struct buf title = text_within(page, page->title);
+    struct buf title = html_text_within(page, page->title);
     if (slice_trim(buf_slice(&title)).len > 0) {
         buf_puts(page->out, "Title: ");
         buf_append(page->out, slice_trim(buf_slice(&title)));
@@ -499,17 +85,25 @@ static void write_title(struct page *page)
 
 /* Tries the part marked as main, then the page without its menus, then all of it, and then what
  * is invisible too, which some sites send so and reveal by a script. */
-static void write_web_page(struct page *page)
+static void write_web_page(struct html_page *page)
 {
-    const GumboNode *roots[] = { page->main, page->body, page->body, page->body };
+    const struct {
+        const GumboNode *root;
+        bool main_only, show_invisible;
+    } tries[] = {
+        { .root = page->main, .main_only = true },
+        { .root = page->body, .main_only = true },
+        { .root = page->body },
+        { .root = page->body, .show_invisible = !page->source->visible },
+    };
     size_t start = page->out->len;
-    for (size_t i = 0; i < COUNT(roots) && page->out->len - start < MAIN_TEXT_MIN; i++) {
+    for (size_t i = 0; i < COUNT(tries) && page->out->len - start < MAIN_TEXT_MIN; i++) {
         if (page->out->len > start)
             buf_truncate(page->out, start);
-        page->main_only = i < 2;
-        page->show_invisible = i == 3 && !page->source->visible;
-        if (roots[i] != NULL)
-            write_node(page, roots[i]);
+        page->main_only = tries[i].main_only;
+        page->show_invisible = tries[i].show_invisible;
+        if (tries[i].root != NULL)
+            html_write_node(page, tries[i].root);
     }
     if (page->out->len == start)
         lines_note(page->out, "No text", slice_of("the page may need scripts, which are not run."));
@@ -528,17 +122,20 @@ static bool nests_too_deeply(struct slice html)
     for (const char *at = strchr(html.ptr, '<'); at != NULL; at = strchr(at, '<')) {
         at++;
         bool closes = *at == '/';
-        struct slice name = { closes ? at + 1 : at, 0 };
+        struct slice name = { at, 0 };
+        if (closes)
+            name.ptr++;
         while (isalnum((uint8_t)name.ptr[name.len]))
             name.len++;
-        bool empty = at[strcspn(at, "<>") - 1] == '/';
+        const char *tag_end = at + strcspn(at, "<>");
+        bool empty = tag_end[-1] == '/'; /* as <path/> is */
         if (!isalpha((uint8_t)name.ptr[0]) || empty || word_in(name, need_no_end))
             continue;
         if (!closes)
             depth++;
         else if (depth > 0)
             depth--;
-        if (depth > 2 * DEPTH_MAX)
+        if (depth > 2 * HTML_DEPTH_MAX)
             return true;
     }
     return false;
@@ -556,7 +153,7 @@ static bool read_page(const struct source *source, const char *styles, struct re
     options.max_errors = 0; /* each would copy the stack of open elements */
     GumboOutput *tree = gumbo_parse_with_options(&options, source->bytes.ptr, source->bytes.len);
     struct visibility visibility = visibility_for(source->bytes.ptr, source->visible);
-    struct page page = {
+    struct html_page page = {
         .source = source,
         .out = &result->text,
         .base = source->hints.url,
@@ -571,7 +168,7 @@ static bool read_page(const struct source *source, const char *styles, struct re
     if (source->hints.url != NULL)
         write_web_page(&page);
     else if (page.body != NULL)
-        write_node(&page, page.body);
+        html_write_node(&page, page.body);
     visibility_free(&visibility);
     g_hash_table_destroy(page.menu_urls);
     buf_free(&page.menu);
