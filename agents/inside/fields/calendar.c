@@ -4,20 +4,12 @@
 
 #include "agents/inside/fields/fields.h"
 #include "agents/inside/reader/zones.h"
-#include "base/utf8.h"
 
 struct calendar {
     icalcomponent *root;
     Pb__FoundFields *found;
     struct arena *arena;
 };
-
-static const char *kept(const char *text, struct arena *arena)
-{
-    if (text == NULL)
-        return "";
-    return utf8_repaired(arena, slice_of(text));
-}
 
 /* On the household's clock, `seconds` after `time`. `property` names the zone. */
 static const char *field_of(struct calendar *calendar, icalproperty *property, icaltimetype time,
@@ -82,9 +74,9 @@ static void take_event(struct calendar *calendar, icalcomponent *source)
     struct arena *arena = calendar->arena;
     Pb__FoundFields *found = calendar->found;
     Pb__CalendarEntry *event = codec_new(&pb__calendar_entry__descriptor, arena);
-    event->title = kept(icalcomponent_get_summary(source), arena);
-    event->place = kept(icalcomponent_get_location(source), arena);
-    event->description = kept(icalcomponent_get_description(source), arena);
+    event->title = fields_copy(icalcomponent_get_summary(source), arena);
+    event->place = fields_copy(icalcomponent_get_location(source), arena);
+    event->description = fields_copy(icalcomponent_get_description(source), arena);
     take_times(calendar, source, event);
     ARENA_PUSH(arena, found->document->events, found->document->n_events, event);
     if (has(source, ICAL_XLICERROR_PROPERTY))

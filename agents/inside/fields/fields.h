@@ -12,6 +12,8 @@
 
 /* Says once what was guessed or left out. */
 void fields_remark(Pb__FoundFields *found, const char *remark, struct arena *arena);
+/* A library's string, kept in the arena as sound UTF-8. NULL, for an absent field, gives "". */
+const char *fields_copy(const char *text, struct arena *arena);
 
 void fields_of_table(const char *text, Pb__FoundFields *found, struct arena *arena);
 void fields_of_mail(const char *text, Pb__FoundFields *found, struct arena *arena);

@@ -3,19 +3,11 @@
 #include <string.h>
 
 #include "agents/inside/fields/fields.h"
-#include "base/utf8.h"
 
 struct search {
     Pb__FoundFields *found;
     struct arena *arena;
 };
-
-static const char *kept(const char *text, struct arena *arena)
-{
-    if (text == NULL)
-        return "";
-    return utf8_repaired(arena, slice_of(text));
-}
 
 static void take_part(GMimeObject *parent, GMimeObject *part, void *context)
 {
@@ -32,7 +24,7 @@ static void take_part(GMimeObject *parent, GMimeObject *part, void *context)
         return;
     }
     char *text = g_mime_text_part_get_text(GMIME_TEXT_PART(part));
-    reply->body = kept(text, search->arena);
+    reply->body = fields_copy(text, search->arena);
     g_free(text);
 }
 
@@ -47,8 +39,9 @@ void fields_of_mail(const char *text, Pb__FoundFields *found, struct arena *aren
     if (message == NULL) {
         reply->body = text;
     } else {
-        reply->recipient = kept(g_mime_object_get_header(GMIME_OBJECT(message), "To"), arena);
-        reply->subject = kept(g_mime_message_get_subject(message), arena);
+        reply->recipient =
+            fields_copy(g_mime_object_get_header(GMIME_OBJECT(message), "To"), arena);
+        reply->subject = fields_copy(g_mime_message_get_subject(message), arena);
         g_mime_message_foreach(message, take_part, &(struct search){ found, arena });
         g_object_unref(message);
     }

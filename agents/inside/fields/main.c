@@ -6,6 +6,7 @@
 #include "agents/inside/assistant/wanted.h"
 #include "agents/inside/fields/fields.h"
 #include "base/files.h"
+#include "base/utf8.h"
 
 void fields_remark(Pb__FoundFields *found, const char *remark, struct arena *arena)
 {
@@ -13,6 +14,13 @@ void fields_remark(Pb__FoundFields *found, const char *remark, struct arena *are
         if (strcmp(found->remarks[i], remark) == 0)
             return;
     ARENA_PUSH(arena, found->remarks, found->n_remarks, remark);
+}
+
+const char *fields_copy(const char *text, struct arena *arena)
+{
+    if (text == NULL)
+        return "";
+    return utf8_repaired(arena, slice_of(text));
 }
 
 /* How often the household's clock shows that time: never or twice, on a night when it is changed.
