@@ -6,6 +6,14 @@
 /* This bounds every look ahead, and so keeps the scan linear. */
 enum { CODE_TOKENS_MAX = 60, ADDRESS_TOKENS_MAX = 400 };
 
+enum {
+    THOUSANDS_DIGITS = 3, /* in each group of 1 240 000 */
+    YEAR_DIGITS = 4,
+    LONG_NUMBER_DIGITS = 4, /* with fewer, a number in a code is too common to mean anything */
+    PHONE_DIGITS_MIN = 7,
+    INT_DIGITS_MAX = 9, /* what token_value() can give */
+};
+
 static bool is_alphanumeric(const struct tokens *tokens, size_t at)
 {
     const struct token *token = token_at(tokens, at);
@@ -17,8 +25,10 @@ bool read_address(struct scan *scan, struct figure *figure)
 {
     const struct tokens *tokens = scan->tokens;
     size_t at = figure->first;
-    bool web = (token_is(tokens, at, "http https") && token_joins(tokens, at + 1, ":")) ||
-               (token_is(tokens, at, "www") && token_joins(tokens, at + 1, "."));
+    enum { HTTP_AND_HOST_TOKENS = 5 }; /* "http", ":", "/", "/" and a name */
+    bool has_scheme = token_is(tokens, at, "http https") && token_joins(tokens, at + 1, ":");
+    bool has_www = token_is(tokens, at, "www") && token_joins(tokens, at + 1, ".");
+    bool web = has_scheme || has_www;
     bool starts_run = !token_touches(tokens, at) || token_is_mark(tokens, at - 1, "<([\"':");
     if (!web && (!starts_run || !is_alphanumeric(tokens, at)))
         return false;
@@ -34,7 +44,7 @@ bool read_address(struct scan *scan, struct figure *figure)
         if (token_is_mark(tokens, next, "@") && token_at(tokens, next + 1)->kind == TOKEN_WORD)
             has_at = true;
     }
-    if (web && token_is(tokens, at, "http https") && figure->end > at + 4)
+    if (has_scheme && figure->end >= at + HTTP_AND_HOST_TOKENS)
         figure->literal = LITERAL_ADDRESS;
     else if (web || has_at)
         figure->literal = LITERAL_WORDS;
@@ -47,7 +57,8 @@ static size_t next_group(const struct tokens *tokens, size_t at, bool dots)
     size_t next = at + 1;
     if (token_is_mark(tokens, next, ")"))
         next++;
-    if (token_joins(tokens, next, dots ? "-/." : "-/") || token_is_mark(tokens, next, "("))
+    const char *joiners = dots ? "-/." : "-/";
+    if (token_joins(tokens, next, joiners) || token_is_mark(tokens, next, "("))
         next++;
     if (token_digits(tokens, next) == 0 || token_at(tokens, next)->gap > GAP_SPACE)
         return 0;
@@ -72,7 +83,7 @@ struct groups {
 static struct groups groups_from(const struct tokens *tokens, size_t at, bool dots)
 {
     enum { AMOUNT_GROUPS_MAX = 4 };
-    struct groups groups = { .like_thousands = token_digits(tokens, at) <= 3 };
+    struct groups groups = { .like_thousands = token_digits(tokens, at) <= THOUSANDS_DIGITS };
     while (groups.count < CODE_TOKENS_MAX) {
         groups.count++;
         groups.digits += token_digits(tokens, at);
@@ -82,7 +93,7 @@ static struct groups groups_from(const struct tokens *tokens, size_t at, bool do
             break;
         if (token_is_mark(tokens, at - 1, "-/"))
             groups.dashes++;
-        if (token_digits(tokens, at) != 3 || token_is_mark(tokens, at - 1, "-/()") ||
+        if (token_digits(tokens, at) != THOUSANDS_DIGITS || token_is_mark(tokens, at - 1, "-/()") ||
             groups.count == AMOUNT_GROUPS_MAX)
             groups.like_thousands = false;
     }
@@ -92,7 +103,6 @@ static struct groups groups_from(const struct tokens *tokens, size_t at, bool do
 /* Phone, account and card numbers: 01632 960 777, +1 (555) 010-2368, 20-45-77, 1.2.3. */
 bool read_digit_groups(struct scan *scan, struct figure *figure)
 {
-    enum { PHONE_DIGITS_MIN = 7 };
     const struct tokens *tokens = scan->tokens;
     size_t at = figure->first;
     bool has_plus = token_is_mark(tokens, at, "+");
@@ -150,19 +160,27 @@ static struct run run_from(const struct tokens *tokens, size_t at)
     return run;
 }
 
+static bool is_year(const struct tokens *tokens, size_t at, int last)
+{
+    int value = token_value(tokens, at, YEAR_DIGITS);
+    return value >= YEAR_FIRST && value <= last;
+}
+
 /* A code in capitals may go on after a space: DX19 KVM, SY3 7AB, GB29 NWBK 6016 1331. */
 static size_t end_with_groups(const struct tokens *tokens, size_t end)
 {
+    enum { GROUP_MIN = 2, GROUP_MAX = 4 }; /* letters and digits */
     bool after_digits = false;
     for (int groups = 0; groups < CODE_TOKENS_MAX; groups++) {
-        enum gap gap = token_at(tokens, end)->gap;
-        struct run run = run_from(tokens, end);
-        if (gap > GAP_SPACE || run.lower || run.length < 2 || run.length > 4)
+        if (token_at(tokens, end)->gap > GAP_SPACE)
             break;
+        struct run run = run_from(tokens, end);
+        if (run.lower || run.length < GROUP_MIN || run.length > GROUP_MAX)
+            break;
+        /* A short number or a year after a code is more often a figure of its own. */
         bool only_digits = token_digits(tokens, end) == run.length;
-        int value = token_value(tokens, end, 4);
-        bool is_year = value >= YEAR_FIRST && value <= YEAR_LAST;
-        if (only_digits && !after_digits && (run.length < 4 || is_year))
+        bool own_figure = run.length < GROUP_MAX || is_year(tokens, end, YEAR_LAST);
+        if (only_digits && own_figure && !after_digits)
             break;
         if (token_joins(tokens, run.end, ".,:") && token_digits(tokens, run.end + 1) > 0)
             break;
@@ -177,9 +195,10 @@ static bool is_code_of_letters(const struct tokens *tokens, size_t at, struct ru
 {
     static const char names[] =
         "code reference ref number password locator nummer referenz passwort";
-    if (run.lower || !token_at(tokens, at)->capital || run.length < 5)
+    enum { LETTERS_MIN = 5, WORDS_BACK = 3 }; /* what is shorter is an abbreviation, such as HMRC */
+    if (run.lower || !token_at(tokens, at)->capital || run.length < LETTERS_MIN)
         return false;
-    for (size_t back = 1; back <= 3; back++)
+    for (size_t back = 1; back <= WORDS_BACK; back++)
         if (token_is(tokens, at - back, names))
             return true;
     return false;
@@ -188,10 +207,13 @@ static bool is_code_of_letters(const struct tokens *tokens, size_t at, struct ru
 /* A source's "MM-448102" bears out "policy 448102", but no sum of money. */
 static void add_long_numbers(const struct tokens *tokens, struct figure *figure)
 {
-    for (size_t at = figure->first; at < figure->end; at++)
-        if (token_digits(tokens, at) >= 4 && !token_zero_led(tokens, at) &&
-            token_value(tokens, at, 9) > 0)
-            figure_add(figure, SENSE_NUMBER, token_value(tokens, at, 9));
+    for (size_t at = figure->first; at < figure->end; at++) {
+        if (token_digits(tokens, at) < LONG_NUMBER_DIGITS || token_zero_led(tokens, at))
+            continue;
+        int value = token_value(tokens, at, INT_DIGITS_MAX);
+        if (value > 0)
+            figure_add(figure, SENSE_NUMBER, value);
+    }
 }
 
 /* Two capitals and then digits: BA 2490, QQ 12 34 56 C. */
@@ -205,15 +227,20 @@ static bool read_lettered_number(const struct tokens *tokens, struct figure *fig
     if (token_digits(tokens, at + 1) == 0 || token_at(tokens, at + 1)->gap != GAP_SPACE)
         return false;
     struct groups groups = groups_from(tokens, at + 1, false);
-    int value = token_value(tokens, at + 1, 4);
-    bool is_year = groups.count == 1 && value >= YEAR_FIRST && value <= 2099;
+    if (groups.digits < LONG_NUMBER_DIGITS)
+        return false;
+    enum { LIKELY_YEAR_LAST = 2099 }; /* "FY 2026" names a year, and "BA 2150" a flight */
+    if (groups.count == 1 && is_year(tokens, at + 1, LIKELY_YEAR_LAST))
+        return false;
     bool goes_on = token_touches(tokens, groups.end) && is_alphanumeric(tokens, groups.end);
-    if (groups.digits < 4 || is_year || goes_on || token_joins(tokens, groups.end, ".,:"))
+    if (goes_on || token_joins(tokens, groups.end, ".,:"))
         return false;
     const struct token *after = token_at(tokens, groups.end);
     bool has_suffix = groups.count > 1 && after->gap == GAP_SPACE && after->capital &&
                       after->folded_len == 1 && !is_alphanumeric(tokens, groups.end + 1);
-    figure->end = has_suffix ? groups.end + 1 : groups.end;
+    figure->end = groups.end;
+    if (has_suffix)
+        figure->end++;
     figure->literal = LITERAL_CODE;
     return true;
 }
@@ -228,7 +255,8 @@ bool read_size(struct scan *scan, struct figure *figure)
     while (token_is(tokens, end, "x") && token_digits(tokens, end + 1) > 0)
         end += 2;
     figure->end = end;
-    if (end - figure->first < 5) /* "2 x 500 mg" is a count and a dose */
+    enum { THREE_SIDES_TOKENS = 5 }; /* with two, "2 x 500 mg" is a count and a dose */
+    if (end - figure->first < THREE_SIDES_TOKENS)
         return false;
     figure->literal = LITERAL_CODE;
     return true;
@@ -241,8 +269,8 @@ bool read_code(struct scan *scan, struct figure *figure)
     const struct token *first = token_at(tokens, at);
     /* In "mid-2026", and a file's "bill_2026-03-14", what follows the word is read for itself. */
     bool plain_word = first->lower && (!first->capital || !scan->is_answer);
-    if (plain_word && token_joins(tokens, at + 1, scan->is_answer ? "-" : "-_") &&
-        token_digits(tokens, at + 2) > 0)
+    const char *joiners = scan->is_answer ? "-" : "-_";
+    if (plain_word && token_joins(tokens, at + 1, joiners) && token_digits(tokens, at + 2) > 0)
         return false;
     if (token_is(tokens, at, "m cm km") && first->lower && token_is(tokens, at + 1, "2 3")) {
         figure->end = at + 2; /* square or cubic */
@@ -255,7 +283,8 @@ bool read_code(struct scan *scan, struct figure *figure)
         return false;
     figure->end = run.end;
     figure->literal = LITERAL_CODE;
-    if (token_digits(tokens, at) == run.length && token_zero_led(tokens, at) && run.length >= 7)
+    if (token_digits(tokens, at) == run.length && token_zero_led(tokens, at) &&
+        run.length >= PHONE_DIGITS_MIN)
         figure->literal = LITERAL_PHONE;
     if (!scan->is_answer)
         add_long_numbers(tokens, figure);
