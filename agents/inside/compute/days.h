@@ -7,6 +7,7 @@
 #include "base/arena.h"
 
 enum { NO_DAY = INT_MIN, EARLIEST_DAY = -25567, LATEST_DAY = 84005 }; /* 1900 to 2199 */
+enum { DAYS_IN_WEEK = 7, DAYS_IN_MONTH_MAX = 31, MONTHS_IN_YEAR = 12 };
 
 struct date {
     int year, month, day;

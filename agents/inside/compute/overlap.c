@@ -37,16 +37,24 @@ static void sort_entries(struct entries entries)
         qsort((void *)entries.items, entries.count, sizeof(struct entry *), by_payment);
 }
 
+/* Rows with no date are compared only if the files have no days to compare. */
+static bool falls_within(const struct entry *entry, struct period days)
+{
+    if (entry->day == NO_DAY)
+        return days.first == NO_DAY;
+    return period_holds(days, entry->day);
+}
+
 /* The caller frees the items. */
 static struct entries entries_within(const struct table *table, struct period days)
 {
     struct entries entries = { .items = xcalloc(table->count + 1, sizeof(struct entry *)) };
     for (size_t i = 0; i < table->count; i++) {
         struct entry *entry = &table->entries[i];
-        bool dated = entry->day != NO_DAY;
-        if (entry->state == ENTRY_READ &&
-            (dated ? period_holds(days, entry->day) : days.first == NO_DAY))
-            entries.items[entries.count++] = entry;
+        if (entry->state != ENTRY_READ || !falls_within(entry, days))
+            continue;
+        entries.items[entries.count] = entry;
+        entries.count++;
     }
     sort_entries(entries);
     return entries;
@@ -66,17 +74,23 @@ static bool same_account(const struct table *one, const struct table *other)
     size_t same_words = 0;
     for (size_t i = 0, j = 0; i < ours.count && j < theirs.count;) {
         int order = compare_payments(ours.items[i], theirs.items[j]);
-        if (order == 0) {
+        if (order < 0) {
+            i++;
+        } else if (order > 0) {
+            j++;
+        } else {
             shared++;
-            same_words += strcmp(ours.items[i]->item.words, theirs.items[j]->item.words) == 0;
+            if (strcmp(ours.items[i]->item.words, theirs.items[j]->item.words) == 0)
+                same_words++;
+            i++;
+            j++;
         }
-        i += order <= 0;
-        j += order >= 0;
     }
     size_t shorter = ours.count < theirs.count ? ours.count : theirs.count;
     free((void *)ours.items);
     free((void *)theirs.items);
-    return shared * 3 > shorter * 2 && (shared >= SHARED_ROWS_MIN || same_words == shared);
+    bool over_two_thirds = shared * 3 > shorter * 2;
+    return over_two_thirds && (shared >= SHARED_ROWS_MIN || same_words == shared);
 }
 
 struct comparing {
@@ -100,9 +114,11 @@ static size_t copies_among(struct comparing *comparing, struct entries kept,
                            const struct table *table)
 {
     size_t copies = 0;
-    for (size_t i = 0; i < kept.count; i++)
-        copies +=
-            kept.items[i]->table != table && copies_table(comparing, kept.items[i]->table, table);
+    for (size_t i = 0; i < kept.count; i++) {
+        const struct table *earlier = kept.items[i]->table;
+        if (earlier != table && copies_table(comparing, earlier, table))
+            copies++;
+    }
     return copies;
 }
 
@@ -123,14 +139,16 @@ void overlap_remove(const struct ledger *ledger, struct entries *entries, struct
         } else if (previous->table != entry->table && entry->state == ENTRY_READ) {
             struct entries equal = { entries->items + first_equal, kept - first_equal };
             to_drop = copies_among(&comparing, equal, entry->table);
-            comparing.look_alikes += to_drop == 0;
+            if (to_drop == 0)
+                comparing.look_alikes++;
         }
         previous = entry;
         if (to_drop > 0) {
             to_drop--;
             comparing.copies++;
         } else {
-            entries->items[kept++] = entry;
+            entries->items[kept] = entry;
+            kept++;
         }
     }
     entries->count = kept;

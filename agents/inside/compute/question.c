@@ -6,7 +6,11 @@
 #include "agents/inside/compute/cues.h"
 #include "agents/inside/compute/terms.h"
 
-enum { DIARY_DAYS_MAX = 62, COMING_DAYS = 14 };
+enum {
+    DIARY_DAYS_MAX = 62,     /* "What have we got?" about a longer time is not for the calendar */
+    COMING_DAYS = 14,        /* what "coming up" covers, if no period is named */
+    FOLLOW_UP_WORDS_MAX = 4, /* a question that says more can stand by itself */
+};
 
 struct question {
     struct wording *wording;
@@ -54,10 +58,15 @@ static void take_limits(struct wording *wording, struct query *query)
                 upper = skip_amount(wording, &at);
             if (amount == 0 || (cue == CUE_BETWEEN && upper == 0))
                 continue;
-            if (cue == CUE_AT_MOST || cue == CUE_BELOW)
-                query->at_most = cue == CUE_BELOW ? amount - 1 : amount;
+            /* Amounts are in millionths, so one more or less leaves out only the limit itself. */
+            if (cue == CUE_BELOW)
+                query->at_most = amount - 1;
+            else if (cue == CUE_AT_MOST)
+                query->at_most = amount;
+            else if (cue == CUE_ABOVE)
+                query->at_least = amount + 1;
             else
-                query->at_least = cue == CUE_ABOVE ? amount + 1 : amount;
+                query->at_least = amount;
             if (upper != 0)
                 query->at_most = upper;
             wording_use(wording, from, at);
@@ -104,8 +113,8 @@ static void settle_events(struct question *question, int today)
     } else if (has[CUE_LAST]) {
         query->topic = NO_TOPIC; /* "When is the last day of term?" */
     } else {
-        query->periods.items[query->periods.count++] =
-            (struct period){ today, today + COMING_DAYS - 1 };
+        query->periods.items[0] = (struct period){ today, today + COMING_DAYS - 1 };
+        query->periods.count = 1;
     }
 }
 
@@ -257,7 +266,7 @@ static bool follows_up(const struct question *question, bool opens_like_one)
     if (has[CUE_OTHER_QUESTION] || has[CUE_SUPPOSING] || has[CUE_WHEN] || has[CUE_ONE_DOCUMENT])
         return false;
     if (opens_like_one)
-        return question->query.term_count <= 4;
+        return question->query.term_count <= FOLLOW_UP_WORDS_MAX;
     return question->query.term_count == 0 && question->query.periods.count > 0 && !has[CUE_WHAT];
 }
 
@@ -265,8 +274,7 @@ static void take_over(struct question *question, const struct query *earlier)
 {
     struct query *query = &question->query;
     const bool *has = question->has;
-    bool says_something = query->periods.count > 0 || query->periods.unclear ||
-                          query->term_count > 0 || query->at_least != 0 || query->at_most != 0;
+    bool says_something = is_dated(query) || query->term_count > 0 || has_limits(query);
     settle_operation(question);
     if (!says_something && query->operation == SUM && !has[CUE_TOTAL])
         return;
@@ -281,9 +289,9 @@ static void take_over(struct question *question, const struct query *earlier)
     }
     if (query->direction == EITHER_WAY)
         query->direction = earlier->direction;
-    if (query->periods.count == 0 && !query->periods.unclear)
+    if (!is_dated(query))
         query->periods = earlier->periods;
-    if (query->at_least == 0 && query->at_most == 0) {
+    if (!has_limits(query)) {
         query->at_least = earlier->at_least;
         query->at_most = earlier->at_most;
     }
@@ -291,8 +299,10 @@ static void take_over(struct question *question, const struct query *earlier)
     if (query->term_count > 0 && !query->terms[0].excluded)
         return;
     for (size_t i = 0; i < earlier->term_count && query->term_count < TERMS_MAX; i++) {
-        query->terms[query->term_count] = earlier->terms[i];
-        query->terms[query->term_count++].group += WORDING_WORDS_MAX;
+        struct term term = earlier->terms[i];
+        term.group += WORDING_WORDS_MAX; /* past any group of the new question */
+        query->terms[query->term_count] = term;
+        query->term_count++;
     }
 }
 
@@ -336,6 +346,20 @@ static void take_cues(struct question *question)
     }
 }
 
+/* After a question about March 2024, "And in April?" means 2024 too. 0 if no one year was named. */
+static int year_named_in(const struct query *query)
+{
+    if (query->topic == EVENTS || query->periods.count == 0 || query->periods.year_guessed)
+        return 0;
+    struct period period = query->periods.items[0];
+    if (period.first <= EARLIEST_DAY || period.last >= LATEST_DAY)
+        return 0;
+    int year = date_of(period.first).year;
+    if (year != date_of(period.last).year)
+        return 0;
+    return year;
+}
+
 struct query question_read(const char *text, const struct query *earlier, int today,
                            struct arena *arena)
 {
@@ -348,16 +372,16 @@ struct query question_read(const char *text, const struct query *earlier, int to
     if (earlier != NULL && earlier->topic == NO_TOPIC)
         earlier = NULL;
     size_t opening = wording_match(wording, 0, cues[CUE_FOLLOW_UP]);
-    bool may_follow = earlier != NULL && (opening > 0 || wording->count <= 4);
+    bool may_follow = earlier != NULL && (opening > 0 || wording->count <= FOLLOW_UP_WORDS_MAX);
     wording_use(wording, 0, opening);
     wording_take(wording, cues[CUE_POLITE]);
     terms_keep_long_names(&terms, arena);
-    struct viewpoint view = { today, looks_ahead(wording, may_follow ? earlier : NULL), 0 };
-    if (may_follow && earlier->topic != EVENTS && earlier->periods.count > 0) {
-        struct period period = earlier->periods.items[0];
-        if (!earlier->periods.year_guessed && period.first > EARLIEST_DAY &&
-            period.last < LATEST_DAY && date_of(period.first).year == date_of(period.last).year)
-            view.year = date_of(period.first).year;
+    struct viewpoint view = { .today = today };
+    if (may_follow) {
+        view.forward = looks_ahead(wording, earlier);
+        view.year = year_named_in(earlier);
+    } else {
+        view.forward = looks_ahead(wording, NULL);
     }
     take_limits(wording, query);
     query->periods = periods_take(wording, view);

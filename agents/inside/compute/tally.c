@@ -2,183 +2,39 @@
 
 #include "agents/inside/compute/coverage.h"
 #include "agents/inside/compute/parts.h"
+#include "agents/inside/compute/tally_sentence.h"
 #include "base/utf8.h"
 
-enum { PARTS_SHOWN = 12, FILES_NAMED = 3, UNSURE_NAMED = 3, ROW_BYTES_SHOWN = 160 };
+/* A result is read by a small model, so each of its lists is kept short. */
+enum {
+    PAYEES_SHOWN = 12,
+    MONTHS_SHOWN = 24,
+    FILES_NAMED = 3,
+    UNSURE_NAMED = 3,
+    UNREAD_SHOWN = RESULT_LINES_MAX / 10, /* most of the lines are kept for what was counted */
+    ROW_BYTES_SHOWN = 160,
+    NAME_BYTES_SHOWN = 80,
+};
 
-/* " to MEOLE VETS", or " for "fuel" (SHELL and ESSO)" where the names alone would not show it. */
-static const char *payees_text(const struct tallying *tallying)
-{
-    const struct query *query = tallying->query;
-    struct arena *arena = tallying->arena;
-    struct items items = entry_items(tallying->counted, arena);
-    struct names names =
-        names_of(items.count > 0 ? items : tallying->ledger->items, NAMES_CHOSEN, arena);
-    const char *asked = subject_text(query, false, arena);
-    const char *listed = names_text(names, arena);
-    if (names.count == 0)
-        return arena_printf(arena, " for \"%s\"", asked);
-    bool plain = names.count == 1 && tallying->directed;
-    if (!plain)
-        return arena_printf(arena, " for \"%s\" (%s)", asked, listed);
-    return arena_printf(arena, " %s %s", tallying->sign < 0 ? "from" : "to", listed);
-}
-
-/* What follows "Total paid": to whom, of what size, and when. */
-static const char *scope_text(const struct tallying *tallying)
-{
-    const struct query *query = tallying->query;
-    struct arena *arena = tallying->arena;
-    struct buf text = { 0 };
-    const char *excluded = subject_text(query, true, arena);
-    if (tallying->has_subject)
-        buf_puts(&text, payees_text(tallying));
-    else if (tallying->ledger->whole != NULL)
-        buf_printf(&text, " for \"%s\"", tallying->ledger->whole);
-    else if (tallying->ledger->measure == NULL)
-        buf_puts(&text, tallying->sign < 0 ? " from anyone" : " for everything");
-    if (excluded[0] != '\0')
-        buf_printf(&text, " except \"%s\"", excluded);
-    /* "Over 50" was kept as "at least 50.000001". */
-    if (query->at_least != 0)
-        buf_printf(&text, ", in amounts %s %s,", query->at_least % 10 ? "over" : "of at least",
-                   figure_text(tallying, query->at_least / 10 * 10, ""));
-    if (query->at_most != 0)
-        buf_printf(&text, ", in amounts %s %s,", query->at_most % 10 ? "under" : "of at most",
-                   figure_text(tallying, (query->at_most + 1) / 10 * 10, ""));
-    struct period all = coverage_of(tallying->ledger, query->periods);
-    if (query->periods.count > 0)
-        buf_puts(&text, periods_text(query->periods, arena));
-    else if (all.first != NO_DAY)
-        buf_printf(&text, " %s", period_text(all, arena));
-    return arena_take(arena, &text);
-}
-
-/* How many weeks, months or years of the period the files cover. 0 if they have no dates. */
-static int64_t units_covered(const struct tallying *tallying)
-{
-    const struct query *query = tallying->query;
-    struct period all = coverage_of(tallying->ledger, query->periods);
-    int64_t days = 0;
-    int64_t months = 0;
-    for (size_t i = 0; all.first != NO_DAY && (i == 0 || i < query->periods.count); i++) {
-        struct period period = query->periods.count > 0 ? query->periods.items[i] : all;
-        period.first = period.first > all.first ? period.first : all.first;
-        period.last = period.last < all.last ? period.last : all.last;
-        if (period.first > period.last)
-            continue;
-        days += period.last - period.first + 1;
-        /* The last three months touch four; a card used from 5 to 9 March covers one. */
-        int64_t touched = month_number(period.last) - month_number(period.first) + 1;
-        bool starts_midway = period.first > all.first && date_of(period.first).day > 1;
-        months += starts_midway && touched > 1 ? touched - 1 : touched;
-    }
-    int64_t units = months;
-    if (query->grouping == BY_WEEK)
-        units = (days + 3) / 7;
-    else if (query->grouping == BY_YEAR)
-        units = (months + 6) / 12;
-    return units == 0 && days > 0 ? 1 : units;
-}
-
-static const char *entry_text(const struct tallying *tallying, const struct entry *entry)
-{
-    struct arena *arena = tallying->arena;
-    struct buf text = { 0 };
-    buf_puts(&text, figure_text(tallying, entry_size(tallying, entry), entry->currency));
-    if (entry->item.name.len > 0)
-        buf_printf(&text, ", %s", name_tidy(entry->item.name, arena));
-    if (entry->day != NO_DAY)
-        buf_printf(&text, ", on %s", day_text(entry->day, arena));
-    return arena_take(arena, &text);
-}
-
-/* One figure for each currency: the average, the smallest or the largest. */
-static const char *picks_text(const struct tallying *tallying, const struct totals *totals)
-{
-    struct buf text = { 0 };
-    for (size_t i = 0; i < totals->count; i++) {
-        const struct sums *sums = &totals->of[i];
-        if (sums->count == 0)
-            continue;
-        if (text.len > 0)
-            buf_puts(&text, "; and ");
-        if (tallying->query->operation == AVERAGE)
-            buf_puts(&text, figure_text(tallying, share_of(sums->forth, (int64_t)sums->count),
-                                        sums->currency));
-        else if (tallying->query->operation == LARGEST)
-            buf_puts(&text, entry_text(tallying, sums->largest));
-        else
-            buf_puts(&text, entry_text(tallying, sums->smallest));
-    }
-    return arena_take(tallying->arena, &text);
-}
-
-static const char *verb_text(const struct tallying *tallying)
-{
-    if (tallying->ledger->measure != NULL)
-        return arena_printf(tallying->arena, " of \"%s\"", tallying->ledger->measure);
-    if (!tallying->directed)
-        return "";
-    return tallying->sign < 0 ? " received" : " paid";
-}
-
-static void put_result(struct tallying *tallying, const struct totals *totals)
-{
-    static const char *const units[] = {
-        [BY_WEEK] = "week", [BY_MONTH] = "month", [BY_YEAR] = "year"
-    };
-    const struct query *query = tallying->query;
-    struct arena *arena = tallying->arena;
-    struct buf *out = &tallying->report.sentence;
-    const char *scope = arena_printf(arena, "%s%s", verb_text(tallying), scope_text(tallying));
-    const char *total = totals_text(tallying, totals, 1);
-    size_t count = 0;
-    for (size_t i = 0; i < totals->count; i++)
-        count += totals->of[i].count;
-    bool by_time = query->grouping != UNGROUPED && query->grouping != BY_PAYEE;
-    int64_t covered = by_time ? units_covered(tallying) : 0;
-    bool extreme = query->operation == LARGEST || query->operation == SMALLEST;
-    struct parts parts = { 0 };
-    if (extreme && query->grouping == BY_MONTH)
-        parts = parts_by_month(tallying);
-    else if (extreme && query->grouping == BY_PAYEE)
-        parts = parts_by_payee(tallying);
-    const char *which = query->operation == LARGEST ? "Largest" : "Smallest";
-    if (query->operation == HOW_MANY || query->operation == LIST) {
-        buf_printf(out, "Number of amounts%s: %zu, which come to %s", scope, count, total);
-    } else if (query->operation == LATEST) {
-        buf_printf(out, "Latest amount%s: %s", scope, entry_text(tallying, tallying->latest));
-    } else if (query->operation == AVERAGE && covered > 0) {
-        const char *unit = units[query->grouping];
-        buf_printf(out, "Average%s: %s a %s, from %s over %s", scope,
-                   totals_text(tallying, totals, covered), unit, total,
-                   counted((size_t)covered, unit, arena));
-    } else if (parts.count > 0) {
-        sort_largest_first(tallying, parts);
-        const struct part *part = parts.items[query->operation == LARGEST ? 0 : parts.count - 1];
-        buf_printf(out, "%s total%s: %s", which, scope, part_text(tallying, part));
-    } else if ((extreme || query->operation == AVERAGE) && count > 0) {
-        buf_printf(out, "%s amount%s: %s", extreme ? which : "Average", scope,
-                   picks_text(tallying, totals));
-    } else {
-        buf_printf(out, "Total%s: %s", scope, total);
-    }
-}
-
+/* " (12 rows of a.csv and b.csv)" */
 static void put_origin(struct tallying *tallying, struct parts files)
 {
     struct arena *arena = tallying->arena;
     struct buf *out = &tallying->report.sentence;
     buf_printf(out, " (%s of ", counted(tallying->counted.count, "row", arena));
-    for (size_t i = 0; i < files.count && files.count <= FILES_NAMED; i++)
-        buf_printf(out, "%s%s", i > 0 ? " and " : "", files.items[i]->name);
-    if (files.count > FILES_NAMED)
+    if (files.count > FILES_NAMED) {
         buf_printf(out, "%zu files", files.count);
+    } else {
+        for (size_t i = 0; i < files.count; i++) {
+            if (i > 0)
+                buf_puts(out, " and ");
+            buf_puts(out, files.items[i]->name);
+        }
+    }
     buf_puts(out, ")");
 }
 
-static void put_refunds_and_currencies(struct tallying *tallying, const struct totals *totals)
+static void put_refunds(struct tallying *tallying, const struct totals *totals)
 {
     struct buf *caveats = &tallying->report.caveats;
     for (size_t i = 0; i < totals->count; i++) {
@@ -189,43 +45,80 @@ static void put_refunds_and_currencies(struct tallying *tallying, const struct t
                        figure_text(tallying, sums->back, sums->currency),
                        figure_text(tallying, sums->forth, sums->currency));
     }
+}
+
+/* A file that names no currency is often in that of the other files, but that is only a guess. */
+static void put_total_if_same_currency(struct tallying *tallying, const struct sums *one,
+                                       const struct sums *other)
+{
+    const char *named;
+    if (one->currency[0] == '\0')
+        named = other->currency;
+    else if (other->currency[0] == '\0')
+        named = one->currency;
+    else
+        return;
+    int64_t both = one->forth - one->back;
+    if (!amount_add(&both, other->forth - other->back))
+        return;
+    buf_printf(&tallying->report.caveats,
+               " If the amounts that name none are in %s too, the total is %s.", named,
+               figure_text(tallying, both, named));
+}
+
+static void put_currencies(struct tallying *tallying, const struct totals *totals)
+{
     if (totals->count < 2)
         return;
-    buf_puts(caveats, "Currencies are kept apart.");
-    const struct sums *one = &totals->of[0];
-    const struct sums *other = &totals->of[1];
-    const char *named = one->currency[0] != '\0' ? one->currency : other->currency;
-    int64_t both = one->forth - one->back;
-    if (totals->count == 2 && (one->currency[0] == '\0' || other->currency[0] == '\0') &&
-        amount_add(&both, other->forth - other->back))
-        buf_printf(caveats, " If the amounts that name none are in %s too, the total is %s.", named,
-                   figure_text(tallying, both, named));
-    buf_putc(caveats, '\n');
+    buf_puts(&tallying->report.caveats, "Currencies are kept apart.");
+    if (totals->count == 2)
+        put_total_if_same_currency(tallying, &totals->of[0], &totals->of[1]);
+    buf_putc(&tallying->report.caveats, '\n');
+}
+
+/* The total in its parts, so that a payee or a file that does not belong can be seen. */
+static void put_breakdown(struct tallying *tallying, struct parts files)
+{
+    const struct query *query = tallying->query;
+    if (query->grouping == BY_MONTH && query->operation != AVERAGE)
+        put_parts(tallying, "By month:", parts_by_month(tallying), MONTHS_SHOWN);
+    else if (tallying->has_subject || query->grouping == BY_PAYEE)
+        put_parts(tallying, "By payee:", parts_by_payee(tallying), PAYEES_SHOWN);
+    if (files.count <= FILES_NAMED)
+        put_parts(tallying, "By file:", files, FILES_NAMED);
+}
+
+/* "2025-03-14 | OAK VETS | 34.40" */
+static void put_row(const struct tallying *tallying, const struct entry *entry, bool several_files,
+                    struct buf *line)
+{
+    if (entry->day != NO_DAY)
+        buf_printf(line, "%s | ", day_iso_text(entry->day, tallying->arena));
+    if (entry->item.name.len > 0) {
+        struct slice name = utf8_prefix(entry->item.name, NAME_BYTES_SHOWN);
+        buf_printf(line, "%.*s | ", (int)name.len, name.ptr);
+    }
+    int64_t size = entry_size(tallying, entry);
+    buf_puts(line, figure_text(tallying, size, entry->currency));
+    if (several_files)
+        buf_printf(line, " | %s", entry->table->name);
 }
 
 static void put_rows(struct tallying *tallying, bool several_files)
 {
-    struct arena *arena = tallying->arena;
-    for (size_t i = 0; i < tallying->unread.count && i < RESULT_LINES_MAX / 10; i++) {
+    struct report *report = &tallying->report;
+    for (size_t i = 0; i < tallying->unread.count && i < UNREAD_SHOWN; i++) {
         const struct entry *entry = tallying->unread.items[i];
-        report_line(&tallying->report,
-                    arena_printf(arena, "Not counted, from %s: %.*s", entry->table->name,
-                                 (int)entry->row.text.len, entry->row.text.ptr));
+        const char *line =
+            arena_printf(tallying->arena, "Not counted, from %s: %.*s", entry->table->name,
+                         (int)entry->row.text.len, entry->row.text.ptr);
+        report_line(report, line);
     }
     for (size_t i = 0; i < tallying->counted.count; i++) {
-        const struct entry *entry = tallying->counted.items[i];
         struct buf line = { 0 };
-        if (report_has_room(&tallying->report)) {
-            if (entry->day != NO_DAY)
-                buf_printf(&line, "%s | ", day_iso_text(entry->day, arena));
-            if (entry->item.name.len > 0)
-                buf_printf(&line, "%.*s | ", (int)utf8_prefix(entry->item.name, 80).len,
-                           entry->item.name.ptr);
-            buf_puts(&line, figure_text(tallying, entry_size(tallying, entry), entry->currency));
-            if (several_files)
-                buf_printf(&line, " | %s", entry->table->name);
-        }
-        report_line(&tallying->report, buf_text(&line));
+        if (report_has_room(report)) /* or else the line is only counted */
+            put_row(tallying, tallying->counted.items[i], several_files, &line);
+        report_line(report, buf_text(&line));
         buf_free(&line);
     }
 }
@@ -240,19 +133,24 @@ static void put_unsure(struct tallying *tallying)
                counted(unsure.count, "row", tallying->arena));
     for (size_t i = 0; i < unsure.count && i < UNSURE_NAMED; i++) {
         const struct entry *entry = unsure.items[i];
-        buf_printf(&tallying->report.caveats, "Only guessed to be money %s, in %s: %.*s\n",
-                   entry->value < 0 ? "in" : "out", entry->table->name,
-                   (int)utf8_prefix(entry->row.text, ROW_BYTES_SHOWN).len, entry->row.text.ptr);
+        const char *way = entry->value < 0 ? "in" : "out";
+        struct slice row = utf8_prefix(entry->row.text, ROW_BYTES_SHOWN);
+        buf_printf(&tallying->report.caveats, "Only guessed to be money %s, in %s: %.*s\n", way,
+                   entry->table->name, (int)row.len, row.ptr);
     }
 }
 
+/* The one that is cited as the source of the result. */
 static const struct table *main_table(const struct tallying *tallying)
 {
     if (tallying->counted.count > 0)
         return tallying->counted.items[tallying->counted.count - 1]->table;
-    for (size_t i = 0; i < tallying->ledger->items.count; i++)
-        if (tallying->ledger->items.items[i]->chosen)
-            return ((const struct entry *)tallying->ledger->items.items[i])->table;
+    struct items items = tallying->ledger->items;
+    for (size_t i = 0; i < items.count; i++) {
+        const struct entry *entry = (const struct entry *)items.items[i];
+        if (entry->item.chosen)
+            return entry->table;
+    }
     return tallying->ledger->tables[0];
 }
 
@@ -271,17 +169,13 @@ void tally(struct ledger *ledger, const struct query *query, struct computed *co
         buf_puts(&report->sentence,
                  "No total: the amounts are too large, or in too many currencies");
     } else if (tallying.counted.count == 0) {
-        buf_printf(&report->sentence, "No rows were counted%s", scope_text(&tallying));
+        buf_printf(&report->sentence, "No rows were counted%s", tally_scope_text(&tallying));
     } else {
-        put_result(&tallying, &totals);
+        tally_put_result(&tallying, &totals);
         put_origin(&tallying, files);
-        put_refunds_and_currencies(&tallying, &totals);
-        if (query->grouping == BY_MONTH && query->operation != AVERAGE)
-            put_parts(&tallying, "By month:", parts_by_month(&tallying), 2 * PARTS_SHOWN);
-        else if (tallying.has_subject || query->grouping == BY_PAYEE)
-            put_parts(&tallying, "By payee:", parts_by_payee(&tallying), PARTS_SHOWN);
-        if (files.count <= FILES_NAMED)
-            put_parts(&tallying, "By file:", files, FILES_NAMED);
+        put_refunds(&tallying, &totals);
+        put_currencies(&tallying, &totals);
+        put_breakdown(&tallying, files);
         if (!tallying.has_subject && tallying.directed)
             buf_puts(&report->caveats, "Money moved between your own accounts, as when a card is "
                                        "paid off, is counted too.\n");
@@ -294,5 +188,6 @@ void tally(struct ledger *ledger, const struct query *query, struct computed *co
     put_unsure(&tallying);
     coverage_describe(ledger, query->periods, &report->caveats, arena);
     put_rows(&tallying, files.count > 1);
-    report_finish(report, main_table(&tallying)->path, "Rows that were counted", computed, arena);
+    const char *path = main_table(&tallying)->path;
+    report_finish(report, path, "Rows that were counted", computed, arena);
 }

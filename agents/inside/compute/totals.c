@@ -20,12 +20,14 @@ static void add_to(struct totals *totals, const struct tallying *tallying,
     }
     int64_t size = entry_size(tallying, entry);
     bool refund = size < 0 && entry->table->is_money;
-    if (!amount_add(refund ? &sums->back : &sums->forth, refund ? -size : size))
-        totals->too_large = true;
     if (refund) {
+        if (!amount_add(&sums->back, -size))
+            totals->too_large = true;
         sums->back_count++;
         return;
     }
+    if (!amount_add(&sums->forth, size))
+        totals->too_large = true;
     sums->count++;
     if (sums->smallest == NULL || size < entry_size(tallying, sums->smallest))
         sums->smallest = entry;
@@ -49,7 +51,9 @@ const char *figure_text(const struct tallying *tallying, int64_t value, const ch
 int64_t share_of(int64_t total, int64_t parts)
 {
     int64_t hundredth = AMOUNT_ONE / 100;
-    int64_t rounded = (llabs(total) / parts + hundredth / 2) / hundredth * hundredth;
+    int64_t share = llabs(total) / parts;
+    int64_t hundredths = (share + hundredth / 2) / hundredth;
+    int64_t rounded = hundredths * hundredth;
     return total < 0 ? -rounded : rounded;
 }
 
@@ -58,9 +62,11 @@ const char *totals_text(const struct tallying *tallying, const struct totals *to
     struct buf text = { 0 };
     for (size_t i = 0; i < totals->count; i++) {
         int64_t net = totals->of[i].forth - totals->of[i].back;
-        buf_printf(
-            &text, "%s%s", i > 0 ? " and " : "",
-            figure_text(tallying, parts > 1 ? share_of(net, parts) : net, totals->of[i].currency));
+        if (parts > 1)
+            net = share_of(net, parts);
+        if (i > 0)
+            buf_puts(&text, " and ");
+        buf_puts(&text, figure_text(tallying, net, totals->of[i].currency));
     }
     return arena_take(tallying->arena, &text);
 }
