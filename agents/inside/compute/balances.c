@@ -83,14 +83,20 @@ static size_t settle_run(const struct table *table, const struct run *run, int64
             ever_out |= ~mix;
         }
     }
+    /* Whole masks are compared, since GCC 12.2 at -O2 miscompiles a comparison of their bits. */
+    unsigned always_in = ever_in & ~ever_out;
+    unsigned always_out = ever_out & ~ever_in;
     size_t settled = 0;
     for (size_t i = 0; i < run->count; i++) {
-        bool may_be_in = (ever_in & (1U << i)) != 0;
-        bool may_be_out = (ever_out & (1U << i)) != 0;
-        if (may_be_in == may_be_out)
-            continue;
-        directions[run->payments[i] - table->entries] = may_be_in ? MONEY_IN : MONEY_OUT;
-        settled++;
+        unsigned bit = 1U << i;
+        enum direction *direction = &directions[run->payments[i] - table->entries];
+        if (always_in & bit) {
+            *direction = MONEY_IN;
+            settled++;
+        } else if (always_out & bit) {
+            *direction = MONEY_OUT;
+            settled++;
+        }
     }
     return settled;
 }
