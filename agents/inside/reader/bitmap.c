@@ -45,6 +45,13 @@ void bitmap_turn_back(struct bitmap *bitmap, int turns)
     }
 }
 
+bool bitmap_row_is_white(const struct bitmap *bitmap, long y)
+{
+    const uint8_t *row = bitmap->grey + y * bitmap->width;
+    bool each_like_the_next = memcmp(row, row + 1, (size_t)bitmap->width - 1) == 0;
+    return each_like_the_next && row[0] == WHITE;
+}
+
 static long within(double place, long size)
 {
     return lround(fmin(fmax(place, 0), (double)size));
@@ -81,11 +88,16 @@ void bitmap_blank(struct bitmap *bitmap, struct box box, double margin)
 {
     struct area area = area_around(bitmap, box, margin);
     size_t counts[WHITE + 1] = { 0 };
-    for (long y = area.top; y < area.bottom; y += 2)
-        for (long x = area.left; x < area.right; x += 2)
+    size_t all = 0;
+    for (long y = area.top; y < area.bottom; y += 2) {
+        for (long x = area.left; x < area.right; x += 2) {
             counts[bitmap->grey[y * bitmap->width + x]]++;
+            all++;
+        }
+    }
     int commonest = WHITE;
-    for (int grey = 0; grey < WHITE; grey++)
+    bool mostly_white = 2 * counts[WHITE] >= all; /* then no other grey can be commoner */
+    for (int grey = 0; grey < WHITE && !mostly_white; grey++)
         if (counts[grey] > counts[commonest])
             commonest = grey;
     paint(bitmap, area, commonest);

@@ -23,6 +23,8 @@ void bitmap_write(const struct bitmap *bitmap, struct buf *pgm);
 void bitmap_turn_back(struct bitmap *bitmap, int turns);
 /* The part of the box that is in the picture. */
 struct area bitmap_area(const struct bitmap *bitmap, struct box box);
+/* Many rows of a page are, and this is much quicker than a look at each pixel. */
+bool bitmap_row_is_white(const struct bitmap *bitmap, long y);
 /* Paints over the box, and `margin` around it, in the commonest grey there. */
 void bitmap_blank(struct bitmap *bitmap, struct box box, double margin);
 void bitmap_whiten(struct bitmap *bitmap, struct box box, double margin);

@@ -22,6 +22,7 @@ enum {
     STROKE_HIGHEST_PERCENT = 36, /* how far down a word its stroke may lie */
     STROKE_LOWEST_PERCENT = 66,
     BAR_INK_MIN = 4, /* rows of a digit above a bar through it, and below */
+    DETAIL_STEP = 2, /* pixels between the shades that are compared, to step over blurred edges */
 };
 
 /* In heights of a letter. */
@@ -234,22 +235,33 @@ static bool has_detail(const struct bitmap *bitmap, long left, long top, long si
 {
     long across = 0;
     long down = 0;
-    for (long y = top; y < top + side; y += 2) {
+    for (long y = top; y < top + side; y += DETAIL_STEP) {
         const uint8_t *row = bitmap->grey + y * bitmap->width;
-        for (long x = left; x < left + side; x += 2) {
-            across += abs(row[x] - row[x - 2]) >= contrast;
-            down += abs(row[x] - row[x - 2 * bitmap->width]) >= contrast;
+        for (long x = left; x < left + side; x += DETAIL_STEP) {
+            across += abs(row[x] - row[x - DETAIL_STEP]) >= contrast;
+            down += abs(row[x] - row[x - DETAIL_STEP * bitmap->width]) >= contrast;
         }
     }
     return (double)across / (double)side >= DETAIL_ACROSS &&
            (double)down / (double)side >= DETAIL_DOWN;
 }
 
+static bool rows_are_white(const struct bitmap *bitmap, long top, long bottom)
+{
+    for (long y = top; y < bottom; y++)
+        if (!bitmap_row_is_white(bitmap, y))
+            return false;
+    return true;
+}
+
 size_t drawn_detail(const struct bitmap *bitmap, long letter, int contrast)
 {
     size_t count = 0;
-    for (long y = 2; y + letter <= bitmap->height; y += letter)
-        for (long x = 2; x + letter <= bitmap->width; x += letter)
+    for (long y = DETAIL_STEP; y + letter <= bitmap->height; y += letter) {
+        if (rows_are_white(bitmap, y - DETAIL_STEP, y + letter))
+            continue;
+        for (long x = DETAIL_STEP; x + letter <= bitmap->width; x += letter)
             count += has_detail(bitmap, x, y, letter, contrast);
+    }
     return count;
 }

@@ -69,20 +69,23 @@ struct search {
     long side_min, side_max, slack;
 };
 
+/* Whether an edge from the place has ink `along` pixels further on. */
+static inline bool edge_has_ink(const struct search *search, long x, long y, bool down, long along)
+{
+    for (long off = -search->slack; off <= search->slack; off++) {
+        if (down && is_dark(search->bitmap, x + off, y + along))
+            return true;
+        if (!down && is_dark(search->bitmap, x + along, y + off))
+            return true;
+    }
+    return false;
+}
+
 static long edge_length(const struct search *search, long x, long y, bool down)
 {
     long length = 0;
-    for (; length <= search->side_max; length++) {
-        bool dark = false;
-        for (long off = -search->slack; off <= search->slack && !dark; off++) {
-            if (down)
-                dark = is_dark(search->bitmap, x + off, y + length);
-            else
-                dark = is_dark(search->bitmap, x + length, y + off);
-        }
-        if (!dark)
-            break;
-    }
+    while (length <= search->side_max && edge_has_ink(search, x, y, down, length))
+        length++;
     return length;
 }
 
@@ -125,6 +128,9 @@ static struct shape shape_in(const struct bitmap *bitmap, struct area area)
 /* With its top left corner at the place. */
 static bool square_at(const struct search *search, long x, long y, struct shape *shape)
 {
+    /* Most places are within letters, and one look at where the shortest side would end tells. */
+    if (!edge_has_ink(search, x, y, false, search->side_min - 1))
+        return false;
     long width = edge_length(search, x, y, false);
     if (width < search->side_min || width > search->side_max)
         return false;
@@ -246,6 +252,8 @@ static struct shapes find_shapes(const struct search *search, struct arena *aren
     const struct bitmap *bitmap = search->bitmap;
     struct shapes shapes = { 0 };
     for (long y = 1; y < bitmap->height && shapes.count < TICKS_MAX; y++) {
+        if (bitmap_row_is_white(bitmap, y))
+            continue;
         const uint8_t *row = bitmap->grey + y * bitmap->width;
         for (long x = 1; x < bitmap->width; x++) {
             if (row[x] >= FRAME_GREY)

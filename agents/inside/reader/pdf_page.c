@@ -11,8 +11,51 @@
 #define PIXELS_PER_POINT 2.0
 #define PIXELS_MAX 16e6
 
-/* Drawing takes most of the time. A long book is better read without it than not at all. */
+/* Drawing takes most of the time, but every page gets it: nothing that poppler tells of a page
+ * shows that it has no tick box, stroke or hidden word. Only when time runs out is a long book read
+ * without it, which is better than not at all. */
 enum { SECONDS_KEPT_FOR_TEXT = 20, HURRIED_SECONDS = 10 };
+
+/* Weighs the colours as the eye does. */
+static uint8_t grey_of(uint32_t colour)
+{
+    uint32_t red = colour >> 16 & 0xFF;
+    uint32_t green = colour >> 8 & 0xFF;
+    uint32_t blue = colour & 0xFF;
+    return (uint8_t)((5 * red + 9 * green + 2 * blue) / 16);
+}
+
+/* A page has millions of pixels. In batches of a fixed size, the compiler does several at once. */
+static void turn_grey(const uint32_t *restrict colours, uint8_t *restrict greys, long count)
+{
+    enum { BATCH = 16 };
+    long done = 0;
+    for (; done + BATCH <= count; done += BATCH)
+        for (long i = 0; i < BATCH; i++)
+            greys[done + i] = grey_of(colours[done + i]);
+    for (; done < count; done++)
+        greys[done] = grey_of(colours[done]);
+}
+
+/* `colours` has a pixel of 32 bits for each place, row after row. */
+static bool draw_in_colour(PopplerPage *source, double scale, uint32_t *colours, int width,
+                           int height)
+{
+    int row_bytes = width * (int)sizeof *colours;
+    memset(colours, WHITE, (size_t)row_bytes * (size_t)height);
+    cairo_surface_t *surface = cairo_image_surface_create_for_data(
+        (uint8_t *)colours, CAIRO_FORMAT_RGB24, width, height, row_bytes);
+    bool ready = cairo_surface_status(surface) == CAIRO_STATUS_SUCCESS;
+    if (ready) {
+        cairo_t *pen = cairo_create(surface);
+        cairo_scale(pen, scale, scale);
+        poppler_page_render(source, pen);
+        cairo_destroy(pen);
+        cairo_surface_flush(surface);
+    }
+    cairo_surface_destroy(surface);
+    return ready;
+}
 
 struct bitmap pdf_draw(PopplerPage *source, double scale)
 {
@@ -23,25 +66,14 @@ struct bitmap pdf_draw(PopplerPage *source, double scale)
     struct bitmap bitmap = { 0 };
     if (!(fmin(width, height) >= 1 && fmax(width, height) <= BITMAP_SIDE_MAX))
         return bitmap;
-    cairo_surface_t *surface =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)width, (int)height);
-    cairo_t *pen = cairo_create(surface);
-    cairo_set_source_rgb(pen, 1, 1, 1);
-    cairo_paint(pen);
-    cairo_scale(pen, scale, scale);
-    poppler_page_render(source, pen);
-    cairo_destroy(pen);
-    cairo_surface_flush(surface);
-    const uint32_t *colours = (const void *)cairo_image_surface_get_data(surface);
-    if (colours != NULL)
+    long pixels = (long)width * (long)height;
+    /* Cairo's own picture would be filled twice, first with black. */
+    uint32_t *colours = malloc((size_t)pixels * sizeof *colours);
+    if (colours != NULL && draw_in_colour(source, scale, colours, (int)width, (int)height)) {
         bitmap = bitmap_new((long)width, (long)height);
-    for (long i = 0; colours != NULL && i < bitmap.width * bitmap.height; i++) {
-        uint32_t red = colours[i] >> 16 & 0xFF;
-        uint32_t green = colours[i] >> 8 & 0xFF;
-        uint32_t blue = colours[i] & 0xFF;
-        bitmap.grey[i] = (uint8_t)((5 * red + 9 * green + 2 * blue) / 16);
+        turn_grey(colours, bitmap.grey, pixels);
     }
-    cairo_surface_destroy(surface);
+    free(colours);
     return bitmap;
 }
 
