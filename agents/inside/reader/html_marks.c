@@ -4,13 +4,9 @@
 
 #include "agents/inside/reader/clauses.h"
 #include "agents/inside/reader/html_invisible.h"
+#include "agents/inside/reader/html_nodes.h"
 #include "agents/inside/reader/lines.h"
 #include "agents/inside/reader/pasted.h"
-
-static bool has_attribute(const GumboNode *element, const char *name)
-{
-    return gumbo_get_attribute(&element->v.element.attributes, name) != NULL;
-}
 
 static void write_box(struct buf *out, bool ticked)
 {

@@ -36,3 +36,8 @@ const GumboNode *child_at(const GumboNode *node, unsigned index)
         return NULL;
     return node->v.element.children.data[index];
 }
+
+bool has_attribute(const GumboNode *element, const char *name)
+{
+    return gumbo_get_attribute(&element->v.element.attributes, name) != NULL;
+}

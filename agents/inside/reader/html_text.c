@@ -83,19 +83,14 @@ bool html_is_furniture(const GumboNode *node)
            word_in(slice_of(html_attribute(node, "role")), "navigation contentinfo search");
 }
 
-static bool has_flag(const GumboNode *element, const char *name)
-{
-    return gumbo_get_attribute(&element->v.element.attributes, name) != NULL;
-}
-
 /* What shows only after a click. `node` may be text. */
 static bool is_folded_away(const GumboNode *node)
 {
-    if (tag_in(node->parent, "details") && !has_flag(node->parent, "open"))
+    if (tag_in(node->parent, "details") && !has_attribute(node->parent, "open"))
         return !tag_in(node, "summary");
     if (tag_in(node, "option"))
-        return !has_flag(node, "selected");
-    return tag_in(node, "dialog") && !has_flag(node, "open");
+        return !has_attribute(node, "selected");
+    return tag_in(node, "dialog") && !has_attribute(node, "open");
 }
 
 static bool is_unseen(const struct html_page *page, const GumboNode *node)
