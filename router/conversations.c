@@ -59,9 +59,6 @@ bool conversation_show(struct call *call, struct error *err)
     if (wanted->limit == 0)
         range.limit = SIZE_MAX;
     Pb__Transcript page = messages_read(call->router->store, range, SIZE_MAX, &call->arena);
-    if (!call->route.with_grounds)
-        for (size_t i = 0; i < page.n_messages; i++)
-            page.messages[i]->grounds = NULL;
     page.conversation = conversation_find(call->router, wanted->conversation, &call->arena, err);
     if (page.conversation == NULL)
         return false;

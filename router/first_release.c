@@ -1,8 +1,44 @@
 #include "router/first_release.h"
 
+static Pb__Activity *readable_step(const Pb__Activity *step, struct arena *arena)
+{
+    Pb__Activity *old = arena_copy(arena, step, sizeof *step);
+    /* That was the last kind of step, and it stands for any other. */
+    if (step->kind > PB__ACTIVITY__KIND__USED_TOOL)
+        old->kind = PB__ACTIVITY__KIND__USED_TOOL;
+    return old;
+}
+
+static Pb__Message *readable_message(const Pb__Message *message, struct arena *arena)
+{
+    Pb__Message *old = arena_copy(arena, message, sizeof *message);
+    old->grounds = NULL;
+    old->n_activity = 0;
+    for (size_t i = 0; i < message->n_activity; i++) {
+        Pb__Activity *step = readable_step(message->activity[i], arena);
+        ARENA_PUSH(arena, old->activity, old->n_activity, step);
+    }
+    return old;
+}
+
+static Pb__Transcript *readable_transcript(const Pb__Transcript *transcript, struct arena *arena)
+{
+    Pb__Transcript *old = arena_copy(arena, transcript, sizeof *transcript);
+    old->n_messages = 0;
+    for (size_t i = 0; i < transcript->n_messages; i++) {
+        Pb__Message *message = readable_message(transcript->messages[i], arena);
+        ARENA_PUSH(arena, old->messages, old->n_messages, message);
+    }
+    return old;
+}
+
 void first_release_turn(Pb__Reply *reply, struct arena *arena)
 {
     reply->grounds = NULL;
+    if (reply->body_case == PB__REPLY__BODY_ACTIVITY)
+        reply->activity = readable_step(reply->activity, arena);
+    if (reply->body_case == PB__REPLY__BODY_TRANSCRIPT)
+        reply->transcript = readable_transcript(reply->transcript, arena);
     if (reply->body_case != PB__REPLY__BODY_PROGRESS)
         return;
     reply->progress = arena_copy(arena, reply->progress, sizeof *reply->progress);

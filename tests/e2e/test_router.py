@@ -137,6 +137,26 @@ def test_the_length_of_a_wait_goes_only_to_a_client_that_asks(rig, asked):
     assert event.progress.retry_seconds == 7 * asked
 
 
+@pytest.mark.parametrize("asked", [False, True])
+def test_a_newer_kind_of_step_goes_only_to_a_client_that_asks(rig, asked):
+    step = pb.Activity(kind="COUNTED" if asked else "USED_TOOL", subject="the rows")
+    rig.person.send(ask={"side": "LOCAL", "text": "Hello"}, with_grounds=asked)
+    warden = rig.warden("LOCAL_AGENT")
+    warden.send(activity={"kind": "COUNTED", "subject": "the rows"})
+    while not (event := pb.Reply.FromString(rig.person.socket.recv())).HasField("activity"):
+        pass
+    assert event.activity == step
+
+    warden.send(text={"text": "Three"})
+    warden.send(done={})
+    rig.person.final()
+    show = {"conversation": rig.person.call(list={}).conversations.items[0].id}
+    shown = rig.person.call(show=show, with_grounds=asked).transcript
+    assert list(shown.messages[-1].activity) == [step]
+    stored = rig.person.call(show=show, with_grounds=True).transcript
+    assert stored.messages[-1].activity[0].kind == pb.Activity.COUNTED
+
+
 def forgotten(rig, **fields):
     """Forgets a new conversation, up to the router's order to erase its files."""
     rig.start("LOCAL_AGENT").send(done={})

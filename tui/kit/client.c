@@ -35,6 +35,9 @@ static bool may_bring_answers(const Pb__Request *request)
     case PB__REQUEST__BODY_EDIT:
     case PB__REQUEST__BODY_APPROVE:
     case PB__REQUEST__BODY_SHOW:
+    case PB__REQUEST__BODY_WATCH:
+    case PB__REQUEST__BODY_MAKE_DRAFT: /* the assistant's steps come first */
+    case PB__REQUEST__BODY_EDIT_DRAFT:
         return true;
     default:
         return false;
