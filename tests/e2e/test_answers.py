@@ -148,9 +148,21 @@ def test_a_small_model_gets_an_old_version_only_if_asked_about_the_past(lessons,
         ("2024-11-03 scan.txt", "No date", "2024-11-03"),
     ],
 )
-def test_a_paper_that_was_scanned_later_has_its_own_date(home, name, head, date):
+def test_a_paper_that_was_scanned_later_has_its_own_date(home, local_model, name, head, date):
     write(home, name, f"{head}\nThe premium is £612.", day="2026-06-02")
-    assert home.json("ask", "--local", "premium")["sources"][0]["date"] == date
+    local_model.script = [say(f"It is of {date}.")]
+    [source] = home.json("ask", "--local", "premium")["sources"]
+    assert source["date"] == date
+    assert source["holds"] == ([] if date == "2026-06-02" else [date])
+
+
+def test_a_mails_date_bears_out_a_passage_far_below_it(home, local_model):
+    filler = "Nothing of note is said in this paragraph, though it goes on for a while.\n\n" * 400
+    mail(home, "note.eml", "a@shop.example", "2025-03-14", filler + "The premium is £612.")
+    local_model.script = [say("On 14 March 2025, and not on 15 January 2026.")]
+    turn = home.json("ask", "--local", "premium")
+    assert "Date:" not in turn["sources"][0]["text"]
+    assert turn["unsupported"] == ["15 January 2026"]
 
 
 def test_bills_that_look_alike_and_advertising_do_not_crowd_out_the_rest(with_meaning):

@@ -72,7 +72,9 @@ static const char *repeated(const char *text, size_t times)
 static void a_source_has_a_date_and_a_name_and_the_day_is_known(void **state)
 {
     (void)state;
-    add_source("/home/a/12/scan_0042.pdf", "Rent £1,150")->date = "2024-08-19";
+    Pb__Source *scan = add_source("/home/a/12/scan_0042.pdf", "Rent £1,150");
+    scan->date = "2024-08-19";
+    ARENA_PUSH(&arena, evidence.dated, evidence.dated_count, scan);
     add_source("/home/a/other.txt", "Nothing");
     add_message(PB__MESSAGE__ROLE__USER, "Is it over £900?");
     const char *answer = "scan_0042.pdf of 19 August 2024 says £1,150, which is over £900 today, "
@@ -82,6 +84,21 @@ static void a_source_has_a_date_and_a_name_and_the_day_is_known(void **state)
     assert_string_equal(HOLDS(grounds->sources[1]), "");
     assert_string_equal(UNSUPPORTED(grounds), "12;£42;");
     assert_int_equal(grounds->n_gaps, 0);
+}
+
+static void the_day_when_a_file_was_saved_bears_out_nothing(void **state)
+{
+    (void)state;
+    add_source("/policy.txt", "Excess £185")->date = "2026-12-25";
+    Pb__Grounds *before = codec_new(&pb__grounds__descriptor, &arena);
+    ARENA_PUSH(&arena, before->sources, before->n_sources, source_of("/receipt", "Dishwasher"));
+    before->sources[0]->date = "2025-03-02";
+    add_message(PB__MESSAGE__ROLE__ASSISTANT, "A receipt.")->grounds = before;
+    const char *answer = "Today is 25 December 2026. It is £185 since 2 March 2025.";
+    Pb__Grounds *grounds = grounds_of(&evidence, task, answer, &arena);
+    assert_int_equal(grounds->n_sources, 1);
+    assert_string_equal(HOLDS(grounds->sources[0]), "£185;");
+    assert_string_equal(UNSUPPORTED(grounds), "2 March 2025;");
 }
 
 static void earlier_sources_count_and_earlier_answers_do_not(void **state)
@@ -151,6 +168,7 @@ int main(void)
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tidy_up)
     const struct CMUnitTest tests[] = {
         TEST(a_source_has_a_date_and_a_name_and_the_day_is_known),
+        TEST(the_day_when_a_file_was_saved_bears_out_nothing),
         TEST(earlier_sources_count_and_earlier_answers_do_not),
         TEST(a_command_does_not_bear_out_what_was_put_in_it),
         TEST(a_long_text_is_checked_whole_and_reported_in_parts),

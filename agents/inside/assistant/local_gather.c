@@ -12,6 +12,7 @@
 #include "agents/inside/assistant/web_query.h"
 #include "agents/inside/compute/compute.h"
 #include "agents/inside/index/attachments.h"
+#include "agents/inside/index/dating.h"
 #include "agents/inside/index/split.h"
 #include "agents/inside/index/words.h"
 #include "agents/inside/recall/recall.h"
@@ -161,6 +162,12 @@ static void add_source(struct gathering *gathering, Pb__Source *source)
     gathering->room -= MIN(gathering->room, strlen(source->text));
 }
 
+static bool states_its_date(const struct document *document, struct arena *arena)
+{
+    return dating_is_stated(slice_of(lookup_head(document->id, arena)), document->date) ||
+           dating_is_stated(slice_of(document->name), document->date);
+}
+
 static Pb__Source *source_of(const struct document *document, struct slice text, uint32_t line,
                              struct arena *arena)
 {
@@ -177,6 +184,8 @@ static Pb__Source *source_of(const struct document *document, struct slice text,
     source->date = arena_strdup(arena, date);
     source->text = arena_text(arena, slice_trim(text));
     source->line = line;
+    if (states_its_date(document, arena))
+        evidence_own_date(source);
     return source;
 }
 

@@ -41,6 +41,16 @@ bool evidence_has(const struct evidence *evidence, const Pb__Source *source)
     return false;
 }
 
+bool evidence_has_own_date(const struct evidence *evidence, const Pb__Source *source)
+{
+    for (size_t i = 0; i < evidence->dated_count; i++) {
+        const Pb__Source *known = evidence->dated[i];
+        if (strcmp(known->path, source->path) == 0 && strcmp(known->date, source->date) == 0)
+            return true;
+    }
+    return false;
+}
+
 bool source_is_earlier_answer(const Pb__Source *source)
 {
     return source->kind == PB__SOURCE__KIND__CHAT &&
@@ -86,7 +96,8 @@ static void look_in_source(struct work *work, const Pb__Source *source, bool ear
         look_in(work, source->date, TEXT_ORDINARY, &held);
     } else if (!of_command) {
         look_in(work, source->title, TEXT_ORDINARY, &held);
-        look_in(work, source->date, TEXT_ORDINARY, &held);
+        if (evidence_has_own_date(work->evidence, source))
+            look_in(work, source->date, TEXT_ORDINARY, &held);
         look_in(work, source->path, TEXT_NAME, &held);
     }
 

@@ -5,8 +5,11 @@ add_library(file_index STATIC alternatives.c database.c lookup.c nearby.c postin
   search.c spellings.c split.c terms.c vectors.c words.c attached_ranking.c attachments.c)
 target_link_libraries(file_index PUBLIC ipc index_snapshot PkgConfig::icu-uc pthread m)
 
-add_library(index_writer STATIC dating.c documents.c embedding.c pages.c store.c stretches.c)
-target_link_libraries(index_writer PUBLIC check file_index prints PkgConfig::libsodium)
+add_library(dating STATIC dating.c)
+target_link_libraries(dating PUBLIC check)
+
+add_library(index_writer STATIC documents.c embedding.c pages.c store.c stretches.c)
+target_link_libraries(index_writer PUBLIC check dating file_index prints PkgConfig::libsodium)
 
 cell_program(indexer SOURCES indexer.c intake.c queue.c reconcile.c LIBRARIES index_writer reading)
 cell_program(searcher SOURCES holding.c listing.c searcher.c LIBRARIES file_index)

@@ -66,3 +66,21 @@ int64_t dating_guess(struct slice text, const char *name, int64_t modified)
         when = latest_in(slice_of(name), modified);
     return when != 0 ? when : modified;
 }
+
+bool dating_is_stated(struct slice text, int64_t when)
+{
+    struct tm parts;
+    if (localtime_r(&(time_t){ (time_t)when }, &parts) == NULL)
+        return false;
+    int day = (parts.tm_year + 1900) * 10000 + (parts.tm_mon + 1) * 100 + parts.tm_mday;
+    struct tokens tokens = tokens_of(text);
+    struct scan scan = scan_of(&tokens, false);
+    struct figure figure;
+    bool stated = false;
+    while (!stated && scan_next(&scan, &figure))
+        for (size_t i = 0; i < figure.meaning_count; i++)
+            if (figure.meanings[i].sense == SENSE_DATE && (int)figure.meanings[i].value == day)
+                stated = true;
+    tokens_free(&tokens);
+    return stated;
+}

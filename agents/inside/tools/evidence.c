@@ -44,6 +44,16 @@ void evidence_add(const Pb__Source *source)
     ARENA_PUSH(&arena, evidence.sources, evidence.source_count, copy);
 }
 
+void evidence_own_date(const Pb__Source *source)
+{
+    if (evidence_has_own_date(&evidence, source))
+        return;
+    Pb__Source *copy = codec_new(&pb__source__descriptor, &arena);
+    copy->path = mended(source->path);
+    copy->date = mended_line(source->date);
+    ARENA_PUSH(&arena, evidence.dated, evidence.dated_count, copy);
+}
+
 void evidence_gap(const char *sentence)
 {
     for (size_t i = 0; i < evidence.gap_count; i++)

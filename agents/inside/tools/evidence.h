@@ -7,6 +7,8 @@
 
 /* These copy what they are given, mend what is not UTF-8, and drop repeats. */
 void evidence_add(const Pb__Source *source);
+/* The source's date stands in its document, though maybe not in this passage. */
+void evidence_own_date(const Pb__Source *source);
 /* One sentence for the person, about a search or a check that was not made. */
 void evidence_gap(const char *sentence);
 /* What a command printed. A figure that the command itself holds does not count as found. */
