@@ -12,8 +12,9 @@ endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/migrations.inc CONTENT "${initializers}")
 
 trusted_program(airlock-router
-  SOURCES approvals.c audit.c conversations.c draft_authors.c draft_making.c draft_prices.c
-          draft_requests.c drafts.c fetches.c first_release.c forgetting.c importing.c interlock.c jobs.c
+  SOURCES approvals.c audit.c conversations.c draft_authors.c draft_history.c draft_making.c
+          draft_prices.c draft_requests.c drafts.c fetches.c first_release.c forgetting.c
+          importing.c interlock.c jobs.c
           links.c main.c messages.c notes.c policy.c recall.c replacing.c replies.c reports.c
           schedule.c settings_log.c stages.c store.c supervisor_channel.c tasks.c topics.c
           transport.c turns.c typed_text.c watch_list.c watches.c

@@ -15,6 +15,7 @@
 #include "airlock/release.h"
 #include "base/bound.h"
 #include "router/draft_authors.h"
+#include "router/draft_history.h"
 #include "router/draft_prices.h"
 #include "router/drafts.h"
 #include "router/stages.h"
@@ -67,6 +68,7 @@ static bool scanned(struct router *router, struct job *job, struct error *err)
     job->draft->n_findings = untrusted->n_findings;
     job->draft->gaps = untrusted->gaps;
     job->draft->n_gaps = untrusted->n_gaps;
+    draft_flag_returns(router->store, job->draft, &job->arena);
     return draft_finish(router, job, err);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "router/draft_authors.h"
+#include "router/draft_history.h"
 #include "router/draft_making.h"
 #include "router/drafts.h"
 #include "router/links.h"
@@ -73,7 +74,31 @@ static bool begin_new(struct router *router, struct job *job, struct error *err)
     return draft_run_worker(router, job, draft->original, err);
 }
 
-/* Between a brief and prose, the assistant starts again. */
+/* A list that the codec made cannot grow, so its items move to one that can. */
+static void let_removals_grow(Pb__Draft *draft, struct arena *arena)
+{
+    Pb__Removal **old_removals = draft->removed;
+    size_t old_count = draft->n_removed;
+    draft->n_removed = 0;
+    for (size_t i = 0; i < old_count; i++)
+        ARENA_PUSH(arena, draft->removed, draft->n_removed, old_removals[i]);
+}
+
+/* The brief as the person left it, so what they dropped stays out and what they added stays in. */
+static void take_back(Pb__Draft *draft, const Pb__Draft *brief, struct arena *arena)
+{
+    draft->original = brief->original;
+    draft->request = brief->request;
+    draft->details = brief->details;
+    draft->n_details = brief->n_details;
+    draft->held_back = brief->held_back;
+    draft->n_held_back = brief->n_held_back;
+    draft->removed = brief->removed;
+    draft->n_removed = brief->n_removed;
+    let_removals_grow(draft, arena);
+}
+
+/* Prose has no part of a brief in it, nor a brief of prose. */
 static void drop_assistants_work(Pb__Draft *draft)
 {
     draft->original = "";
@@ -111,17 +136,11 @@ static bool change_rung(struct router *router, struct job *job, struct error *er
         return false;
     if (draft->level == PB__LEVEL__PROSE)
         return draft_run_agent(router, job, err);
-    return draft_normalize_request(router, job, err);
-}
-
-/* A list that the codec made cannot grow, so its items move to one that can. */
-static void let_removals_grow(Pb__Draft *draft, struct arena *arena)
-{
-    Pb__Removal **old_removals = draft->removed;
-    size_t old_count = draft->n_removed;
-    draft->n_removed = 0;
-    for (size_t i = 0; i < old_count; i++)
-        ARENA_PUSH(arena, draft->removed, draft->n_removed, old_removals[i]);
+    const Pb__Draft *brief = draft_before_prose(router->store, draft, &job->arena);
+    if (brief == NULL)
+        return draft_normalize_request(router, job, err);
+    take_back(draft, brief, &job->arena);
+    return draft_choose_details(router, job, err);
 }
 
 /* The new draft starts as a copy of the old. */

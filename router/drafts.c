@@ -20,8 +20,7 @@ static Pb__Draft *draft_read(sqlite3_stmt *row, struct arena *arena, struct erro
     return draft;
 }
 
-static Pb__Draft *draft_find(struct store *store, const char *id, struct arena *arena,
-                             struct error *err)
+Pb__Draft *draft_find(struct store *store, const char *id, struct arena *arena, struct error *err)
 {
     sqlite3_stmt *row = store_query(store, SELECT_DRAFTS "WHERE id = ?", TEXT(id));
     if (store_next(store, row))

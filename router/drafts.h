@@ -9,6 +9,8 @@
 
 handler draft_list, draft_show;
 
+MUST_CHECK Pb__Draft *draft_find(struct store *store, const char *id, struct arena *arena,
+                                 struct error *err);
 /* NULL unless it exists and still waits for a decision. */
 MUST_CHECK Pb__Draft *draft_find_pending(struct store *store, const char *id, struct arena *arena,
                                          struct error *err);

@@ -123,8 +123,32 @@ def test_up_and_down_the_ladder(home, local_model, talk):
     local_model.fallback = say("Find ductless heat pumps")
     prose = edit(home, full, "--level", "prose")
     assert (prose["level"], prose["text"]) == ("prose", "Find ductless heat pumps")
+    assert prose["findings"] == [], "what a rung held back was not taken out"
     assert edit(home, prose, "--level", "words")["text"] == "Find a heat pump"
     assert len(home.json("drafts")) == 1
+
+
+def flagged(draft):
+    return {finding["text"] for finding in draft["findings"]}
+
+
+def test_what_was_taken_out_stays_out_or_is_flagged(home, local_model, talk):
+    picks = {"places": ["Évora"], "keywords": ["car", "dog"], "money": ["budget 180 USD"]}
+    first = brief(home, local_model, talk, picks)
+    drops = [f"--remove={value}" for value in values(first["details"])]
+    left = edit(home, first, *drops, "--add=keyword=quiet")
+    local_model.fallback = say("Find a room in Évora for $180 that cares for dogs and diabetes")
+    prose = edit(home, left, "--level", "prose")
+    assert flagged(prose) == {"évora", "180", "dogs", "diabetes"}
+    shown = home.run("draft", "--edit", prose["draft"], "Find a room that takes dogs").stdout
+    assert '"dogs" is back, though you took it out' in shown, "another edit clears no flag"
+    (prose,) = home.json("drafts")
+
+    asked = len(local_model.completions)
+    back = edit(home, prose, "--level", "brief")
+    assert (back["text"], back["details"]) == (left["text"], left["details"])
+    assert (back["held_back"], back["findings"]) == ([], [])
+    assert len(local_model.completions) == asked
 
 
 def test_a_suggested_question_is_normalized_and_charged_to_the_assistant(home):

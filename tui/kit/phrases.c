@@ -8,6 +8,7 @@
 
 #include "base/bound.h"
 #include "base/utf8.h"
+#include "schemas/finding_notes.h"
 #include "tui/kit/escape.h"
 #include "tui/kit/inert.h"
 
@@ -120,6 +121,10 @@ const char *phrase_finding(const Pb__Finding *finding, struct arena *arena)
         [PB__FINDING__KIND__COPIED_FROM_FILE] = "is copied from your files",
         [PB__FINDING__KIND__COPIED_FROM_CONVERSATION] = "is copied from a local conversation",
     };
+    if (finding->kind == PB__FINDING__KIND__COPIED_FROM_CONVERSATION &&
+        strcmp(finding->note, NOTE_TAKEN_OUT) == 0)
+        return arena_printf(arena, "\"%s\" is back, though you took it out",
+                            inert_line(finding->text, arena));
     const char *claim = "may be private";
     if (finding->kind < COUNT(claims))
         claim = claims[finding->kind];

@@ -19,8 +19,27 @@ static void pause_for(struct review *review, int ms)
         review->ready_ms = then;
 }
 
+static bool is_kept(const struct review *review, const Pb__Finding *finding)
+{
+    for (size_t i = 0; i < review->kept.count; i++)
+        if (strcmp(review->kept.items[i], finding->text) == 0)
+            return true;
+    return false;
+}
+
+/* What was kept and has since left the message needs a new choice if it returns. */
+static struct rows still_kept(const struct review *review, const Pb__Draft *draft)
+{
+    struct rows kept = { 0 };
+    for (size_t i = 0; i < draft->n_findings; i++)
+        if (is_kept(review, draft->findings[i]))
+            rows_add(&kept, review->arena, "%s", draft->findings[i]->text);
+    return kept;
+}
+
 void review_show(struct review *review, const Pb__Draft *draft)
 {
+    review->kept = still_kept(review, draft);
     review->draft = draft;
     review->top = 0;
     review->reach = 0;
@@ -28,14 +47,6 @@ void review_show(struct review *review, const Pb__Draft *draft)
     review->confirming = false;
     review->comparing = false;
     pause_for(review, AFTER_OPENING_MS);
-}
-
-static bool is_kept(const struct review *review, const Pb__Finding *finding)
-{
-    for (size_t i = 0; i < review->kept.count; i++)
-        if (strcmp(review->kept.items[i], finding->text) == 0)
-            return true;
-    return false;
 }
 
 const Pb__Finding *review_open_finding(const struct review *review, int *count)
