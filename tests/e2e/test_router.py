@@ -76,7 +76,8 @@ class Rig:
         while not (order := wire.receive(self.channel, pb.ToSupervisor)).HasField("launch"):
             pass
         assert STAGE_KINDS[order.launch.stage].name == kind
-        assert order.launch.kind == pb.Launch.Kind.Value(kind)  # as the first release had it
+        in_first_release = kind.replace("SCANNER", "WORKER")
+        assert order.launch.kind == pb.Launch.Kind.Value(in_first_release)
         self.launch = order.launch
         return self.connect(order.launch.secret_key)
 
@@ -87,7 +88,7 @@ class Rig:
         else:
             self.person.send(ask={"side": kind.split("_")[0], "text": "Hello"})
         if kind == "WEB_AGENT":
-            self.warden("WORKER").send(worked={})
+            self.warden("SCANNER").send(worked={})
         return self.warden(kind)
 
     def draft(self, text):

@@ -28,14 +28,16 @@ def local_side_held(home):
 
 @contextmanager
 def next_stage_held(home):
-    """Pauses the warden that waits for the next Launch. The web side waits for nothing else."""
-    wait_for(lambda: home.programs().count("airlock-warden") == 1, "the spare warden")
-    (spare,) = [pid for pid, program in home.processes() if program == "airlock-warden"]
-    os.kill(spare, signal.SIGSTOP)
+    """Pauses the wardens that wait for the next Launch. The web side waits for nothing else."""
+    wait_for(home.is_idle, "the spare wardens")
+    spares = [pid for pid, program in home.processes() if program == "airlock-warden"]
+    for spare in spares:
+        os.kill(spare, signal.SIGSTOP)
     try:
         yield
     finally:
-        os.kill(spare, signal.SIGCONT)
+        for spare in spares:
+            os.kill(spare, signal.SIGCONT)
 
 
 def edited_while_it_waits(home, edit, *words, held=local_side_held):

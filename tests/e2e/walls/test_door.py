@@ -52,7 +52,9 @@ WAIT = "\ntime.sleep(600)"
 
 
 def cells_of(home):
-    """The processes of this home's service that are in a cell."""
+    """The processes of this home's service that are in a cell, but for a scanner that waits."""
+    if home.is_idle():
+        return []
     ours, found = os.readlink("/proc/self/ns/pid"), []
     for pid in home.json("status")["pids"]:
         try:
