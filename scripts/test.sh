@@ -12,6 +12,7 @@ offer_apparmor /
 install_test_tools & # mostly waits for downloads, so the build goes on meanwhile
 installing=$!
 build "$root/build/sanitized" -DAIRLOCK_TESTS=ON -DAIRLOCK_SANITIZE=ON
+build "$root/build"
 wait "$installing"
 [ $# = 0 ] || exec build/venv/bin/pytest "$@"
 
