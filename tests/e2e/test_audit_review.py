@@ -219,6 +219,21 @@ def test_an_edit_is_told_with_its_draft(home):
     assert f"You edited it. The draft before is record {before['seq']}." in notes
 
 
+def test_a_briefs_picks_are_told_in_words_and_its_edits_are_counted(home, local_model):
+    talk = home.json("ask", "--local", "Hello")["conversation"]
+    picks = r'{"task":"plan a trip","places":["Porto","a\u002ecom/x"],"codes":[],"n":7} Bye'
+    local_model.fallback = say(picks)
+    draft = home.json("draft", "--from", talk, "Go")
+    for words in "Go far", "Go near":
+        draft = home.json("draft", "--edit", draft["draft"], words)
+    last = home.json("audit", "list", "--kind", "draft")[-1]["seq"]
+    shown = home.run("audit", "show", last).stdout
+    assert "Task: plan a trip" in shown and "Places: Porto, a[.]com/x" in shown
+    assert "N: 7" in shown and "Bye" in shown and "Codes" not in shown
+    assert shown.count("You edited it") == 1 and "You edited it 2 times" in shown
+    assert home.json("audit", "show", last)["original"].startswith('{"task"')
+
+
 def test_an_agent_cannot_flood_the_log(home, site):
     """The site is not on the list of allowed addresses, so every request is blocked."""
     stand_in(home, f"while True: send(4, field(2, b'{site.url}')); receive()")

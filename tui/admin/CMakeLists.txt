@@ -10,7 +10,7 @@ target_compile_definitions(audit_log PUBLIC AIRLOCK_SCHEMA=${version})
 
 confined_program(airlock-audit
   SOURCES audit/audit_dialogs.c audit/audit_pages.c audit/audit_view.c audit/command.c audit/main.c
-          audit/description.c audit/match.c audit/search.c
+          audit/description.c audit/match.c audit/picks.c audit/search.c
   LIBRARIES audit_log kit_screens)
 
 add_library(accounts STATIC accounts/manage.c accounts/providers.c accounts/wish.c)

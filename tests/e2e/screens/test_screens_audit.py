@@ -66,8 +66,9 @@ def test_a_crossing_opens_beside_its_original(sent):
 
 
 def test_filters_narrow_the_timeline(sent):
+    assert "moved to local" not in sent.screen() and "imported" not in sent.screen()
     choose(sent, "f", ("Clear the filter", 1), ("Stayed at home", 2))
-    sent.wait_for("In to local", "moved to local", "imported", without="typed by you")
+    sent.wait_for("THE RECORD", "In to local", "moved to local", "imported", without="typed by you")
     sent.press("Home")
     choose(sent, "f", ("Only this conversation", 3))
     sent.wait_for("moved to local", without="imported")

@@ -8,10 +8,12 @@
 #include "tui/kit/dialog.h"
 #include "tui/kit/escape.h"
 
-/* Each web turn asks the model a few times, and each account is fetched 48 times a day. */
+#define USUAL_KINDS "Sent, or blocked on its way"
+
+/* Each web turn asks the model a few times. */
 static bool would_crowd_out_the_rest(size_t kind)
 {
-    return kind == RECORD_MODEL_REQUEST || kind == RECORD_FAR_TASK || kind == RECORD_INTAKE;
+    return kind == RECORD_MODEL_REQUEST || kind == RECORD_FAR_TASK;
 }
 
 struct audit_filter audit_filter_usual(struct arena *arena)
@@ -19,11 +21,19 @@ struct audit_filter audit_filter_usual(struct arena *arena)
     struct buf kinds = { 0 };
     buf_puts(&kinds, record_kinds[RECORD_FETCH_REFUSED].name);
     for (size_t i = 0; i < record_kind_count; i++)
-        if (!would_crowd_out_the_rest(i) && strcmp(record_kinds[i].direction, "home") != 0)
+        if (!would_crowd_out_the_rest(i) && strcmp(record_kinds[i].direction, "out") == 0)
             buf_printf(&kinds, ",%s", record_kinds[i].name);
     return (struct audit_filter){
-        { .kinds = arena_take(arena, &kinds) }, "All dates", "All that crossed", NULL
+        { .kinds = arena_take(arena, &kinds) }, "All dates", USUAL_KINDS, NULL
     };
+}
+
+bool audit_filter_is_outward(const struct audit_filter *filter, struct arena *arena)
+{
+    if (strcmp(filter->kinds, USUAL_KINDS) == 0)
+        return true;
+    const char *kinds = filter->log.kinds;
+    return kinds != NULL && strcmp(kinds_going("out", kinds, arena), kinds) == 0;
 }
 
 /* False if the person left. An empty answer gives "", and no bound. */
@@ -83,7 +93,7 @@ static void ask_direction(struct app *app, struct audit_filter *filter, struct a
                             kinds_going("in", NULL, arena), kinds_going("home", NULL, arena),
                             NULL };
     struct dialog dialog = { "Direction",
-                             .choices = CHOICES("All that crossed", "Out to the web", "In to local",
+                             .choices = CHOICES(USUAL_KINDS, "Out to the web", "In to local",
                                                 "Stayed at home", "Every record") };
     int choice = dialog_choose(app, dialog);
     if (choice >= 0) {

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "tui/admin/audit/picks.h"
 #include "tui/admin/audit/search.h"
 #include "tui/admin/audit/summary.h"
 #include "tui/kit/dialog.h"
@@ -56,7 +57,7 @@ static void add_texts(struct rows *rows, const struct opened *opened, int width,
                       struct arena *arena)
 {
     const struct entry_story *story = &opened->story;
-    struct column texts[] = { { story->before.label, story->before.text },
+    struct column texts[] = { { story->before.label, picks_readable(story, arena) },
                               { story->after.label, story->after.text } };
     for (int i = 0; i < 2; i++)
         if (texts[i].text != NULL)

@@ -209,7 +209,9 @@ static int draw_question(struct audit_view *audit, struct area area)
 {
     struct arena *frame = &audit->view.app->frame;
     bool narrow = area.width < NARROW_COLUMNS;
-    draw_bar(0, BOLD, "WHAT LEFT THIS HOUSE", narrow ? "" : audit->state);
+    bool is_outward = audit_filter_is_outward(&audit->filter, frame);
+    draw_bar(0, BOLD, is_outward ? "WHAT LEFT THIS HOUSE" : "THE RECORD",
+             narrow ? "" : audit->state);
     int y = 1;
     if (narrow) { /* that the record is not intact must never be what does not fit */
         draw_text(y, 1, area.width - 2, audit->state);

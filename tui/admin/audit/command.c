@@ -11,6 +11,7 @@
 #include "tui/admin/audit/action.h"
 #include "tui/admin/audit/entry.h"
 #include "tui/admin/audit/options.h"
+#include "tui/admin/audit/picks.h"
 #include "tui/admin/audit/search.h"
 #include "tui/admin/audit/summary.h"
 #include "tui/kit/as_json.h"
@@ -123,7 +124,7 @@ static void print_story(struct audit_run *run, const struct entry_story *story)
     json_t *notes = json_array();
     json_t *then = json_array();
     if (story->before.text != NULL) {
-        print_quoted(call, story->before.label, story->before.text);
+        print_quoted(call, story->before.label, picks_readable(story, call->arena));
         say(call, "\n");
     }
     if (story->after.text != NULL) {

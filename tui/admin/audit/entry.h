@@ -28,6 +28,7 @@ struct entry_story {
     struct {
         const char *label, *text; /* both NULL if there is no such part */
     } before, after, more;        /* the last is the web's answer, or a synced file's text */
+    bool has_picks;               /* `before` is a brief's JSON: see picks.h */
     const char **notes;
     size_t note_count;
     struct log_page then; /* the web requests of the turn that it began */

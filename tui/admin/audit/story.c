@@ -64,14 +64,24 @@ static bool find_draft(struct telling *self, const char *id, uint64_t before,
 static bool tell_edits(struct telling *self, const Pb__AuditRecord *draft)
 {
     bool ok = true;
-    for (int i = 0; ok && draft != NULL && i < EDITS_MAX; i++) {
+    int edits = 0;
+    unsigned long long first = 0, before = 0;
+    while (ok && draft != NULL && edits < EDITS_MAX) {
         json_t *facts = json_loads(draft->facts, 0, NULL);
         ok = find_draft(self, field_text(facts, "replaces"), draft->seq, &draft);
-        if (draft != NULL)
-            NOTE(self, "You edited it. The draft before is record %llu.",
-                 (unsigned long long)draft->seq);
         json_decref(facts);
+        if (draft == NULL)
+            break;
+        if (edits == 0)
+            before = draft->seq;
+        first = draft->seq;
+        edits++;
     }
+    if (edits == 1)
+        NOTE(self, "You edited it. The draft before is record %llu.", before);
+    if (edits > 1)
+        NOTE(self, "You edited it %d times. The drafts before go from record %llu to record %llu.",
+             edits, first, before);
     return ok;
 }
 
@@ -113,6 +123,8 @@ static bool tell_draft(struct telling *self)
     const char *file = field_text(content, "file");
     self->story->before.label = "Original";
     self->story->before.text = entry_private(content, "original", self->arena);
+    const char *level = field_text(self->facts, "level");
+    self->story->has_picks = strcmp(level, "brief") == 0 || strcmp(level, "words") == 0;
     self->story->after.label = released ? "Released" : "Draft";
     if (!released)
         self->story->after.text = entry_private(content, "text", self->arena);
