@@ -298,17 +298,46 @@ static bool is_typing(const struct key *key)
     return key->in_burst && key->code < ' ' && key->code != K_ESCAPE;
 }
 
+/* If the key asks to send, what the person must do first. Otherwise NULL. */
+static const char *step_before_sending(const struct review *review, const struct key *key)
+{
+    bool asks_to_send = (key->code == 's' || key->code == 'w') && !key->in_burst;
+    if (!asks_to_send || !is_undecided(&review->view))
+        return NULL;
+    int count;
+    if (review_open_finding(review, &count) != NULL)
+        return "The flagged detail needs r or k first.";
+    if (review_is_over_budget(review->draft))
+        return "Take something out, or press m, first.";
+    if (!review->end_seen)
+        return "Read to the end first.";
+    return NULL;
+}
+
+static void refuse_key(struct review *review, const struct key *key)
+{
+    bool is_too_soon = clock_ms() < review->ready_ms;
+    const char *step = step_before_sending(review, key);
+    if (step != NULL)
+        review->hint = step;
+    else if (key->code == K_ENTER)
+        review->hint = "Enter never sends.";
+    else if (is_too_soon)
+        review->hint = "That key did nothing. Wait a second.";
+    else
+        review->hint = "That key did nothing.";
+    review->confirming = false;
+    /* A lone s after a pause was a choice and not typing, so the keys that it asks for stay. */
+    if (step == NULL || is_too_soon)
+        pause_for(review, AFTER_STRAY_MS);
+}
+
 static bool take_key(struct view *view, const struct key *key)
 {
     struct review *review = (struct review *)view;
     review->hint = NULL;
     if (is_typing(key) && !is_choice(view, key)) {
-        if (key->code == K_ENTER)
-            review->hint = "Enter never sends.";
-        else
-            review->hint = "That key did nothing. Wait a second.";
-        review->confirming = false;
-        pause_for(review, AFTER_STRAY_MS);
+        refuse_key(review, key);
         return true;
     }
     if (key->code == CONTROL('P'))
@@ -325,7 +354,7 @@ static const char about[] =
     "at all, and when, can tell a few bits more.\n\n"
     "The keys - and + let Local say less or more. There are four steps: your words alone; with "
     "details from your shareable notes and the web's own words; with any details; and a whole text "
-    "that Local writes.";
+    "that Local writes in place of your words.";
 
 static const char *source_title(struct app *app, const Pb__Draft *draft, struct arena *arena)
 {

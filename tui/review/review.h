@@ -39,6 +39,7 @@ struct rows review_held_rows(const Pb__Draft *draft, int width, struct arena *fr
 struct rows review_full_meter(const Pb__Draft *draft, const char *part, int width,
                               struct arena *frame);
 struct rows review_short_meter(const Pb__Draft *draft, int width, struct arena *frame);
+struct rows review_shortest_meter(const Pb__Draft *draft, int width, struct arena *frame);
 
 /* An edit that changes nothing yet. */
 Pb__EditDraft review_unchanged(const struct review *review);

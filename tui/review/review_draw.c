@@ -10,7 +10,8 @@ enum {
     FEWEST_ROWS = 3,
     USUAL_ROWS = 14,
     READING_COLUMNS = 110,
-    TITLE_COLUMNS = 14
+    TITLE_COLUMNS = 14,
+    NAME_COLUMNS = 60
 };
 
 /* Where the text came from, but for lines that the person wrote in the airlock. */
@@ -126,6 +127,16 @@ static struct rows comparison_rows(const Pb__Draft *draft, int width, struct are
     return rows;
 }
 
+/* Of a long path, the file's name matters more than its folders. */
+static const char *short_note(const Pb__Finding *finding, int columns, struct arena *frame)
+{
+    const char *note = finding->note;
+    bool is_path = finding->kind == PB__FINDING__KIND__COPIED_FROM_FILE;
+    if (is_path && text_width(slice_of(note)) > columns)
+        return text_cut(basename(note), NAME_COLUMNS, frame);
+    return text_cut(note, columns, frame);
+}
+
 static const char *finding_words(const struct review *review, const Pb__Finding *finding, int width,
                                  struct arena *frame)
 {
@@ -137,7 +148,7 @@ static const char *finding_words(const struct review *review, const Pb__Finding 
     bool narrow = width < NARROW_COLUMNS;
     Pb__Finding brief = *finding;
     brief.text = text_cut(finding->text, narrow ? 24 : 40, frame);
-    brief.note = text_cut(finding->note, narrow ? 30 : 60, frame);
+    brief.note = short_note(finding, narrow ? 30 : 60, frame);
     const char *what = text_inert_line(phrase_finding(&brief, frame), frame);
     if (narrow) /* the key bar names the two choices */
         return arena_printf(frame, WARNING "%s. " PLAIN "%s", what, who);
@@ -287,6 +298,8 @@ void review_draw(struct view *view, struct area area)
     struct rows meter = review_full_meter(draft, origin_of(draft).part, width, frame);
     if ((int)(message.count + meter.count) > room)
         meter = review_short_meter(draft, width, frame);
+    if ((int)(message.count + meter.count) > room && width < NARROW_COLUMNS)
+        meter = review_shortest_meter(draft, width, frame);
     /* In a tall window the question stays near the message. */
     int height = larger(USUAL_ROWS, (int)message.count + 1);
     height = smaller(height, room - (int)meter.count);

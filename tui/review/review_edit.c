@@ -1,11 +1,11 @@
 /* Each change makes a new draft, which is normalized, scanned and metered, and must be read anew.
  */
-#include <ctype.h>
 #include <string.h>
 
 #include "tui/kit/dialog.h"
 #include "tui/kit/inert.h"
 #include "tui/kit/waiting.h"
+#include "tui/review/cutting.h"
 #include "tui/review/draft_check.h"
 #include "tui/review/review.h"
 
@@ -37,7 +37,9 @@ bool review_submit(struct review *review, Pb__EditDraft *edit)
 {
     struct error err;
     const char *words = "Checking the new text";
-    if (edit->rung != PB__EDIT_DRAFT__RUNG__SAME)
+    if (edit->rung == PB__EDIT_DRAFT__RUNG__PROSE)
+        words = "Local is writing it";
+    else if (edit->rung != PB__EDIT_DRAFT__RUNG__SAME)
         words = "Preparing the message again";
     Pb__Reply *reply = waiting_call(review->view.app, "Airlock", words,
                                     REQUEST(EDIT_DRAFT, edit_draft, edit), review->arena, &err);
@@ -48,25 +50,6 @@ bool review_submit(struct review *review, Pb__EditDraft *edit)
     }
     review_show(review, reply->draft);
     return true;
-}
-
-static bool in_word(char byte)
-{
-    return (unsigned char)byte >= 0x80 || isalnum((unsigned char)byte);
-}
-
-static const char *find(const char *text, const char *part, bool as_word)
-{
-    size_t len = strlen(part);
-    if (len == 0)
-        return NULL;
-    for (const char *at = strcasestr(text, part); at != NULL; at = strcasestr(at + 1, part)) {
-        bool starts_word = at == text || !in_word(at[-1]);
-        bool ends_word = !in_word(at[len]);
-        if (!as_word || (starts_word && ends_word))
-            return at;
-    }
-    return NULL;
 }
 
 /* A brief lists its details by kind. Within a kind, the assistant's come before the person's. */
@@ -102,29 +85,18 @@ const char *review_detail_shown(const struct review *review, size_t index)
     return text_inert_line(written_as(review->draft, index), review->arena);
 }
 
-static const char *without(const char *text, const char *part, bool as_word, struct arena *arena)
-{
-    struct buf out = { 0 };
-    for (const char *at = find(text, part, as_word); at != NULL; at = find(text, part, as_word)) {
-        buf_append(&out, (struct slice){ text, (size_t)(at - text) });
-        text = at + strlen(part);
-    }
-    buf_puts(&out, text);
-    return arena_take(arena, &out);
-}
-
 /* False if `found` is nowhere in the draft. */
 static bool take_out(struct review *review, const char *found, bool as_word)
 {
     const Pb__Draft *draft = review->draft;
     Pb__EditDraft edit = review_unchanged(review);
     const char *before = edit.text;
-    edit.text = without(before, found, as_word, review->arena);
+    edit.text = cutting_without(before, found, as_word, review->arena);
     edit.n_details = 0;
     for (size_t i = 0; i < draft->n_details; i++) {
         /* A detail goes whole if it holds what was found, or is a part of it. */
         const char *written = written_as(draft, i);
-        if (find(written, found, as_word) || find(found, written, as_word))
+        if (cutting_find(written, found, as_word) || cutting_find(found, written, as_word))
             continue;
         edit.details[edit.n_details] = draft->details[i];
         edit.n_details++;

@@ -49,11 +49,26 @@ void review_say_less(struct view *view)
     move_to(review, review_rung_below(review->draft));
 }
 
+static bool wants_prose(struct app *app)
+{
+    struct dialog question = {
+        "Let Local write it all?",
+        "Its text will replace your words, and may take a while. It may bring back what you took "
+        "out, so read it all. Afterwards, - gives you this message back.",
+        WARNING, .choices = CHOICES("Let Local write it", "Keep my words"), .weighty = true
+    };
+    return dialog_choose(app, question) == 0;
+}
+
 void review_say_more(struct view *view)
 {
     struct review *review = (struct review *)view;
-    move_to(review, review_rung_above(review->draft));
-    if (review->draft->level == PB__LEVEL__PROSE)
+    Pb__EditDraft__Rung rung = review_rung_above(review->draft);
+    if (rung == RUNG(PROSE) && !wants_prose(view->app))
+        return;
+    move_to(review, rung);
+    int count; /* a notice would cover the keys that a flag needs */
+    if (review->draft->level == PB__LEVEL__PROSE && review_open_finding(review, &count) == NULL)
         app_notice(view->app, "Local wrote this in place of your words. Press - to get them back.");
 }
 

@@ -84,9 +84,26 @@ struct rows review_full_meter(const Pb__Draft *draft, const char *part, int widt
 struct rows review_short_meter(const Pb__Draft *draft, int width, struct arena *frame)
 {
     struct rows rows = { 0 };
-    const char *words = arena_printf(frame, BOLD "%s" PLAIN, phrase_room(draft->bits, frame));
+    const char *words = arena_printf(frame, "A secret of " BOLD "%s" PLAIN " could fit.",
+                                     phrase_room(draft->bits, frame));
+    if (draft->bits == 0)
+        words = "No secret could fit " BOLD "(0 bits)" PLAIN ".";
     if (draft->timing_bits > 0)
-        words = arena_printf(frame, "%s, +%u for timing", words, draft->timing_bits);
+        words = arena_printf(frame, "%s When it goes can tell %s.", words,
+                             counted(draft->timing_bits, "bit", frame));
+    rows_wrap(&rows, frame, NO_MARGIN, words, width);
+    add_gaps(&rows, draft, width, frame);
+    return rows;
+}
+
+/* The figures on one row of a narrow window. */
+struct rows review_shortest_meter(const Pb__Draft *draft, int width, struct arena *frame)
+{
+    struct rows rows = { 0 };
+    const char *words =
+        arena_printf(frame, "Could hide " BOLD "%s" PLAIN, counted(draft->bits, "bit", frame));
+    if (draft->timing_bits > 0)
+        words = arena_printf(frame, "%s, and %u by timing", words, draft->timing_bits);
     rows_wrap(&rows, frame, NO_MARGIN, words, width);
     add_gaps(&rows, draft, width, frame);
     return rows;

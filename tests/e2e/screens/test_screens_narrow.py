@@ -71,9 +71,15 @@ def test_the_review_shows_the_whole_of_a_brief(terminal, local_model):
     wait_for_words(terminal, "a bank card's number has 16 digits", "↓ more")
 
 
+def test_a_flag_names_the_file_and_not_its_folders(home, terminal, local_model):
+    (home.folder / "car-policy.txt").write_text("Policy HX-4471-2290")
+    open_review(terminal, local_model, "/plan", "Renew HX-4471-2290")
+    terminal.wait_for("(car-policy.txt)")
+
+
 def test_a_long_message_gets_most_rows_and_says_how_much_is_left(terminal, local_model):
     open_review(terminal, local_model, "/plan", "Compare the fares of every line. " * 20)
-    screen = terminal.wait_for("Read to the end", "for timing")
+    screen = terminal.wait_for("Read to the end", "bits, and 11 by timing")
     shown, total = map(int, re.search(r"lines 1-(\d+) of (\d+) ↓", screen).groups())
     assert shown >= 11 and f"↓ {total - shown} more" in screen
     terminal.press("o")
