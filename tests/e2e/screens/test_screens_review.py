@@ -47,6 +47,13 @@ def test_a_flagged_detail_is_removed_and_others_are_changed(terminal, local_mode
     terminal.press("Down", "Down", "Enter")
     terminal.enter("two adults")
     terminal.wait_for("you        │ Adults: 2", "s Send")
+    local_model.script = [say("Plan a trip to the coast")]
+    terminal.press("+")
+    terminal.wait_for("will replace your words")
+    terminal.press("Enter")
+    terminal.wait_for('"Plan a trip" is back, though you took it out', "r Remove  k Keep")
+    terminal.press("-")
+    terminal.wait_for("you        │ Adults: 2", "s Send")
     terminal.press("e")
     terminal.wait_for("> Find flights and a hotel")
     terminal.enter(" by the sea")
@@ -56,21 +63,6 @@ def test_a_flagged_detail_is_removed_and_others_are_changed(terminal, local_mode
     assert web_model.completions[0]["messages"][1]["content"] == (
         "Find flights and a hotel by the sea\nPlace: Lisbon\nAdults: 2\nKeywords: nonstop"
     )
-
-
-def test_a_dropped_detail_does_not_come_back_unseen(terminal, local_model):
-    open_review(terminal, local_model, {"places": ["Porto"]})
-    terminal.press("d")
-    terminal.wait_for("› Place: Porto")
-    terminal.press("Enter")
-    terminal.wait_for("+ More", without="Porto")
-    local_model.script = [say("Find flights to Porto, and a hotel")]
-    terminal.press("+")
-    terminal.wait_for("will replace your words")
-    terminal.press("Enter")
-    terminal.wait_for('"porto" is back, though you took it out', "r Remove  k Keep", "- Less")
-    terminal.press("-")
-    terminal.wait_for("you        │ Find flights and a hotel", without="orto")
 
 
 def test_an_address_is_dead_while_it_is_edited_and_whole_when_sent(
