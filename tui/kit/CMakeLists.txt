@@ -5,7 +5,7 @@ add_library(kit_commands STATIC client.c command.c command_table.c monitor.c pro
 target_link_libraries(kit_commands PUBLIC ipc kit_text)
 
 add_library(kit_screens STATIC
-  consent.c dialog.c draw.c editor.c errand.c help.c keys.c path_dialog.c terminal.c text.c view.c
+  consent.c dialog.c draw.c editor.c errand.c help.c keyboard.c keys.c path_dialog.c terminal.c text.c view.c
   waiting.c)
 target_link_libraries(kit_screens PUBLIC kit_commands PkgConfig::ncursesw)
 unit_test(editor kit_screens)

@@ -3,9 +3,10 @@
 #include <curses.h>
 
 #include "base/utf8.h"
+#include "tui/kit/keyboard.h"
 #include "tui/kit/text.h"
 
-enum { SEQUENCE_MS = 50, PASTE_PAUSE_MS = 3000, PASTE_MAX = 2 << 20 };
+enum { PASTE_PAUSE_MS = 3000, PASTE_MAX = 2 << 20, LONG_BURST_KEYS = 1000 };
 enum { PASTE_END = KEY_MAX + 1, FIRST_DEFINED };
 
 /* Curses knows most keys from the terminal's description. The sequences are those it may lack. */
@@ -44,19 +45,12 @@ static const struct special {
 void keys_start(void)
 {
     keypad(stdscr, TRUE);
-    set_escdelay(SEQUENCE_MS);
     for (size_t i = 0; i < COUNT(specials); i++) {
         if (specials[i].sequence != NULL) {
             define_key(specials[i].sequence, 0);
             define_key(specials[i].sequence, specials[i].curses);
         }
     }
-}
-
-static int next_byte(int ms)
-{
-    timeout(ms);
-    return getch();
 }
 
 static size_t utf8_length(int first)
@@ -74,10 +68,10 @@ static int read_character(int first)
     char bytes[4] = { (char)first };
     size_t len = utf8_length(first);
     for (size_t i = 1; i < len; i++) {
-        int next = next_byte(SEQUENCE_MS);
+        int next = keyboard_next(SEQUENCE_MS);
         if (next < 0x80 || next > 0xBF) {
             if (next != ERR)
-                ungetch(next);
+                keyboard_put_back(next);
             return K_UNKNOWN;
         }
         bytes[i] = (char)next;
@@ -96,17 +90,17 @@ static int code_of(int first)
 
 static int after_escape(void)
 {
-    int next = next_byte(0);
+    int next = keyboard_next(0);
     if (next == '[' || next == 'O') {
         do /* skip a sequence that we do not know, up to the letter that ends it */
-            next = next_byte(0);
+            next = keyboard_next(0);
         while (next >= ' ' && next < '@');
         return K_UNKNOWN;
     }
     if (next >= '\n' && next <= K_BACKSPACE && next != K_ESCAPE)
         return ALT(code_of(next));
     if (next != ERR)
-        ungetch(next);
+        keyboard_put_back(next);
     return next == KEY_BACKSPACE ? ALT(K_BACKSPACE) : K_ESCAPE;
 }
 
@@ -117,7 +111,7 @@ static const char *read_paste(void)
     int before = 0;
     /* PASTE_MAX is more than any field takes, so a paste that is cut there will be refused. */
     for (;;) {
-        int byte = next_byte(PASTE_PAUSE_MS);
+        int byte = keyboard_next(PASTE_PAUSE_MS);
         if (byte == PASTE_END || byte == ERR)
             break;
         bool ends_line = byte == '\r' || (byte == '\n' && before != '\r');
@@ -136,21 +130,23 @@ static const char *read_paste(void)
 
 bool key_read(struct key *key, int ms)
 {
-    static bool was_waiting;
-    int first = next_byte(ms);
+    static size_t burst; /* how many keys came just before this one */
+    int first = keyboard_next(ms);
     if (first == ERR)
         return false;
     *key = (struct key){ .code = first == K_ESCAPE ? after_escape() : code_of(first) };
     if (key->code == K_PASTE)
         key->pasted = read_paste();
-    int next = next_byte(0);
+    /* A long paste comes in pieces, and a line's end at the end of one must not send it. */
+    int patience = burst >= LONG_BURST_KEYS ? SEQUENCE_MS : 0;
+    int next = keyboard_next(patience);
     if (first == '\r' && next == '\n')
-        next = next_byte(0);
+        next = keyboard_next(patience);
     if (next != ERR)
-        ungetch(next);
+        keyboard_put_back(next);
     key->more_follows = next != ERR;
-    key->in_burst = was_waiting || key->more_follows;
-    was_waiting = key->more_follows;
+    key->in_burst = burst > 0 || key->more_follows;
+    burst = key->more_follows ? burst + 1 : 0;
     return true;
 }
 

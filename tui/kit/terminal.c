@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "tui/kit/draw.h"
+#include "tui/kit/keyboard.h"
 #include "tui/kit/keys.h"
 #include "tui/kit/terminal_modes.h"
 
@@ -74,9 +75,15 @@ static void fit_to_window(void)
     clearok(curscr, TRUE);
 }
 
-void terminal_give_back(void)
+static void drop_keys(void)
 {
     flushinp();
+    keyboard_forget();
+}
+
+void terminal_give_back(void)
+{
+    drop_keys();
     endwin();
     emit(USUAL_MODES);
 }
@@ -85,6 +92,7 @@ void terminal_take_again(void)
 {
     catch_signals();
     refresh();
+    keypad(stdscr, TRUE); /* endwin() turned it off */
     emit(OUR_MODES);
     fit_to_window();
 }
@@ -161,7 +169,9 @@ void terminal_suspend(void)
 
 void terminal_take_over(void)
 {
+    keyboard_forget(); /* keys from before the other program had the screen */
     reset_prog_mode();
+    keypad(stdscr, TRUE);
     /* curses remembers whether the cursor shows, and would not say it again. */
     curs_set(1);
     curs_set(0);
@@ -185,7 +195,7 @@ static void wait_for_key(void)
 
 void terminal_show_lines(const char *const *texts, size_t count)
 {
-    flushinp();
+    drop_keys();
     emit(EMPTY_WRAPPING_SCREEN);
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
@@ -193,6 +203,6 @@ void terminal_show_lines(const char *const *texts, size_t count)
         emit(texts[i]);
     }
     wait_for_key();
-    flushinp();
+    drop_keys();
     terminal_take_over();
 }

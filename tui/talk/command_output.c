@@ -203,9 +203,17 @@ static void remark_suggestions(const struct invocation *call, const Pb__Grounds 
         remark(call, "To keep or drop a note, see: airlock notes list\n");
 }
 
+const char *advice_after_failure(enum error_code code, const char *id, struct arena *arena)
+{
+    if (code == ERR_MODEL_CONTEXT) /* it will not fit at a second try */
+        return arena_printf(arena, "To send less: airlock ask --in %s TEXT", id);
+    return arena_printf(arena, "To try again: airlock retry %s", id);
+}
+
 /* All of this goes to standard error, so that standard output holds the answer alone. `reply` is
- * NULL if the turn failed. */
-static void report_turn(struct turn *turn, const Pb__Request *request, const Pb__Reply *reply)
+ * NULL if the turn failed, and then `err` says why. */
+static void report_turn(struct turn *turn, const Pb__Request *request, const Pb__Reply *reply,
+                        const struct error *err)
 {
     struct invocation *call = turn->call;
     const char *id = turn->conversation->id;
@@ -237,10 +245,13 @@ static void report_turn(struct turn *turn, const Pb__Request *request, const Pb_
         remark(call, "The draft has crossed to the web side, and is in the audit log.\n");
     if (reply != NULL)
         remark(call, "(%s conversation %s)\n", side, id);
+    else if (replaces && err->code == ERR_MODEL_CONTEXT)
+        remark(call, "The conversation is as it was.\n");
     else if (replaces)
         remark(call, "The conversation is as it was. To try again, repeat the command.\n");
     else
-        remark(call, "What was written is kept. To try again: airlock retry %s\n", id);
+        remark(call, "What was written is kept. %s\n",
+               advice_after_failure(err->code, id, call->arena));
 }
 
 bool print_turn(struct invocation *call, Pb__Request *request, struct error *err)
@@ -251,7 +262,7 @@ bool print_turn(struct invocation *call, Pb__Request *request, struct error *err
     Pb__Reply *reply = client_follow(call->client, request, follow_turn, &turn, call->arena, err);
     end_answer(&turn);
     if (turn.conversation != NULL)
-        report_turn(&turn, request, reply);
+        report_turn(&turn, request, reply, err);
     turn_free(&turn);
     if (reply != NULL && reply->body_case == PB__REPLY__BODY_STOPPED)
         return was_stopped(call, reply->stopped, err);

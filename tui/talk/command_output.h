@@ -9,6 +9,8 @@
 
 /* Sends a request that runs a turn, streams the answer, and sets the result. */
 MUST_CHECK bool print_turn(struct invocation *call, Pb__Request *request, struct error *err);
+/* The command that may help in the conversation `id`. */
+const char *advice_after_failure(enum error_code code, const char *id, struct arena *arena);
 /* Sends a request that makes a draft, and shows it. */
 MUST_CHECK bool print_new_draft(struct invocation *call, Pb__Request *request, struct error *err);
 /* Exactly as it is, but on a terminal behind a gutter. */

@@ -167,7 +167,18 @@ static void add_pointed_at(struct rows *rows, const Pb__Message *message, int wi
     layout_wrap(&layout, rows, (struct margin){ DIM "About │ ", DIM "      │ " }, title, width);
 }
 
-static void add_failure(struct rows *rows, const Pb__Failure *failure, int width,
+/* What did not fit in the model's context will not fit at a second try. */
+static const char *what_helps(const struct error *err, Pb__Side side)
+{
+    if (err->code != ERR_MODEL_CONTEXT)
+        return BOLD "Ctrl-R" PLAIN " tries again.";
+    if (side == PB__SIDE__WEB)
+        return PLAIN "Type a shorter message, or " BOLD "/web" PLAIN " for a new chat.";
+    return PLAIN "Save a long text as a file, and " BOLD "/attach" PLAIN " it. " BOLD "Ctrl-N" PLAIN
+                 " starts a new chat.";
+}
+
+static void add_failure(struct rows *rows, const Pb__Failure *failure, Pb__Side side, int width,
                         struct arena *arena)
 {
     struct error err;
@@ -178,8 +189,7 @@ static void add_failure(struct rows *rows, const Pb__Failure *failure, int width
         margin.first = INDENT;
         style = DIM;
     }
-    const char *words =
-        arena_printf(arena, "%s%s " BOLD "Ctrl-R" PLAIN " tries again.", style, err.message);
+    const char *words = arena_printf(arena, "%s%s %s", style, err.message, what_helps(&err, side));
     rows_wrap(rows, arena, margin, words, width);
     if (err.detail[0] != '\0')
         rows_wrap(rows, arena, (struct margin){ DIM "      │ ", DIM "      │ " },
@@ -250,7 +260,7 @@ struct rows message_rows(const struct transcript *transcript, size_t index, int 
     if (message != &transcript->live)
         rows_add(&rows, arena, "%s", "");
     else if (transcript->conversation->failure != NULL && transcript->replaced_from == 0)
-        add_failure(&rows, transcript->conversation->failure, width, arena);
+        add_failure(&rows, transcript->conversation->failure, side, width, arena);
     if (message->moved_at != 0)
         add_border(&rows, PB__SIDE__LOCAL, move_words(message->moved_at, arena), width, arena);
     return rows;

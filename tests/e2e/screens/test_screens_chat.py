@@ -394,6 +394,18 @@ def test_a_paste_that_starts_with_a_tab_stays_local(terminal, local_model, web_m
     assert web_model.completions == [] and asked(local_model) == "my private thought"
 
 
+@pytest.mark.parametrize("bracketed", [True, False])
+def test_a_paste_too_long_to_answer_is_whole_and_gets_advice_that_helps(home, terminal, bracketed):
+    pasted = "Zwölf\tWörter.\n" * 8000 + "END"
+    terminal.paste(pasted, bracketed)
+    terminal.wait_for("END")
+    terminal.press("Enter")
+    terminal.wait_for("too long", "/attach", without="tries again")
+    [chat] = home.json("list")
+    assert home.json("show", chat["conversation"])["messages"][0]["text"] == pasted
+    assert "airlock retry" not in home.run("show", chat["conversation"]).stdout
+
+
 def test_keys_after_a_long_paste_survive_a_crash(home, terminal):
     pasted = "Zwölf Wörter. " * 60_000
     terminal.paste(pasted + "END")

@@ -119,8 +119,9 @@ bool show_command(struct invocation *call, struct error *err)
             advised = true;
     }
     buf_free(&known);
-    if (conversation->failure != NULL)
-        say(call, "\n%s\nTo try again: airlock retry %s\n", conversation->failure->message,
-            conversation->id);
+    const Pb__Failure *failure = conversation->failure;
+    if (failure != NULL)
+        say(call, "\n%s\n%s\n", failure->message,
+            advice_after_failure(error_from_name(failure->code), conversation->id, call->arena));
     return true;
 }
