@@ -213,6 +213,15 @@ def test_a_small_model_that_repeats_itself_is_stopped_but_a_long_table_is_not(ho
     assert "no usable answer" in stopped["error"]["message"]
     assert home.json("ask", "--local", "Go on.")["reply"].count("Monat") == 300
 
+    # A long round, whose items count on, is stopped before its second time is over.
+    items = [
+        f"{n + 1}. Hotel {n % 12}: https://hotel{n % 12}.example/rooms/by-the-sea\n"
+        for n in range(24)
+    ]
+    local_model.script = [say(*items)]
+    stopped = home.json("ask", "--local", "Go on.", status=1)
+    assert "no usable answer" in stopped["error"]["message"]
+
 
 @pytest.mark.parametrize("look", [[], [call("read_file", path="door.txt")]])
 def test_a_passage_that_has_changed_bears_nothing_out(home, local_model, look):

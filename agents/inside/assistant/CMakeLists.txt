@@ -1,7 +1,7 @@
 add_library(wanted STATIC wanted.c)
 target_link_libraries(wanted PUBLIC check_tokens)
 
-add_library(tool_loop STATIC ask.c context.c local_earlier.c loop.c prompt.c)
+add_library(tool_loop STATIC ask.c circles.c context.c local_earlier.c loop.c prompt.c)
 target_link_libraries(tool_loop PUBLIC tools wanted)
 
 add_library(gather STATIC local_attached.c local_choice.c local_gather.c

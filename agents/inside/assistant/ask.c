@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "agents/inside/assistant/circles.h"
 #include "schemas/json_tokens.h"
 
 enum { CALLS_PER_ROUND = 6, SHORTENINGS_MAX = 3 };
@@ -67,28 +68,11 @@ static void show_text(struct loop *loop, struct answer *answer, bool finished)
     loop->spoke = true;
 }
 
-/* A small model can say one thing over and over, for minutes, until it reaches its limit. */
-static bool goes_round_in_circles(const struct loop *loop, struct slice text)
-{
-    enum { END_BYTES = 80, REPEATS_MAX = 4 };
-    if (!loop->task->without_tools || text.len < END_BYTES)
-        return false;
-    const char *end = text.ptr + text.len - END_BYTES;
-    struct slice rest = text;
-    for (int repeats = 0; repeats <= REPEATS_MAX; repeats++) {
-        const char *found = memmem(rest.ptr, rest.len, end, END_BYTES);
-        if (found == NULL)
-            return false;
-        rest = slice_skip(rest, (size_t)(found - rest.ptr) + END_BYTES);
-    }
-    return true;
-}
-
 static void hear_text(struct loop *loop, struct answer *answer, const char *text)
 {
     buf_puts(&answer->text, text);
     show_text(loop, answer, false);
-    if (goes_round_in_circles(loop, buf_slice(&answer->text)))
+    if (loop->task->without_tools && goes_round_in_circles(buf_slice(&answer->text)))
         door_give_up(PB__GIVE_UP__REASON__NO_ANSWER, "");
 }
 
