@@ -19,5 +19,5 @@ confined_program(airlock-talk
           chat_attach.c documents/addresses.c documents/blocks.c documents/cleaning.c
           documents/letter.c documents/parts.c documents/preview.c documents/proposal.c
           documents/recipients.c documents/request.c documents/settling.c documents/times.c
-          chat_picker.c documents/block_rows.c senders.c
+          chat_picker.c documents/block_rows.c link_doubts.c senders.c
   LIBRARIES answer_rows kit_screens signed_forms)

@@ -8,7 +8,9 @@
 #include "tui/kit/phrases.h"
 #include "tui/kit/terminal.h"
 #include "tui/talk/chat.h"
+#include "tui/talk/export.h"
 #include "tui/talk/inert_rows.h"
+#include "tui/talk/link_doubts.h"
 
 enum { OWN_LINKS_MAX = 200, PLAIN_COLUMNS = 38 };
 
@@ -39,6 +41,26 @@ static struct string_list own_links(struct chat *chat, const Pb__Links *given)
         }
     }
     return links;
+}
+
+struct web_links {
+    struct string_list urls; /* the doubtful ones last */
+    size_t sure_count;
+};
+
+static struct web_links sure_ones_first(const Pb__Links *given, const Pb__Transcript *all,
+                                        struct arena *arena)
+{
+    struct string_list urls = { 0 };
+    struct string_list doubtful = { 0 };
+    for (size_t i = 0; i < given->n_urls; i++) {
+        struct string_list *list = link_is_doubtful(given->urls[i], all) ? &doubtful : &urls;
+        ARENA_PUSH(arena, list->items, list->count, given->urls[i]);
+    }
+    size_t sure_count = urls.count;
+    for (size_t i = 0; i < doubtful.count; i++)
+        ARENA_PUSH(arena, urls.items, urls.count, doubtful.items[i]);
+    return (struct web_links){ urls, sure_count };
 }
 
 static void add_sentence(struct rows *lines, const char *words, struct arena *arena)
@@ -82,7 +104,7 @@ static void ask_about(struct chat *chat, const char *url)
     chat_review_new(chat, &wanted);
 }
 
-static void use_given_link(struct chat *chat, const char *url, uint32_t bits)
+static void use_given_link(struct chat *chat, const char *url, uint32_t bits, bool doubtful)
 {
     enum { OPEN, ASK };
     struct arena *arena = &chat->arena;
@@ -90,6 +112,8 @@ static void use_given_link(struct chat *chat, const char *url, uint32_t bits)
                           .choices = CHOICES("Open it in a browser (recorded)",
                                              "Ask the web about it (you check first)"),
                           .weighty = true };
+    if (doubtful)
+        how.title = "A link that may be made up";
     how.text = arena_printf(arena, "%s\n\n" DIM "%s", text_inert_line(url, arena),
                             phrase_link_price(bits, arena));
     int chosen = dialog_choose(chat->view.app, how);
@@ -113,7 +137,7 @@ static void ask_about_site(struct chat *chat, const char *link)
 static const char *explanation(bool has_given, bool has_own)
 {
     if (!has_own)
-        return "The web gave these. You can open one in a browser, or ask the web about it.";
+        return "You can open one in a browser, or ask the web about it.";
     if (!has_given)
         return "The web gave none of these. So only the site's name goes out, and you check the "
                "message first.";
@@ -130,12 +154,22 @@ void chat_links(struct view *view)
     if (reply == NULL)
         return;
     const Pb__Links *given = reply->links;
+    struct error err;
+    const Pb__Transcript *all = transcript_fetch(view->app->client, chat_id(chat), arena, &err);
+    if (all == NULL) {
+        dialog_error(view->app, &err);
+        return;
+    }
+    struct web_links web = sure_ones_first(given, all, arena);
     struct string_list own = own_links(chat, given);
     struct dialog which = { "Links: type to search", explanation(given->n_urls > 0, own.count > 0),
                             WARNING, .searchable = true, .answer = chat->argument };
-    for (size_t i = 0; i < given->n_urls; i++)
-        rows_add(&which.choices, arena, ON_WEB "Web   " PLAIN "%s",
-                 text_inert_line(given->urls[i], arena));
+    if (web.sure_count < web.urls.count)
+        which.text =
+            arena_printf(arena, "%s One with a ? was not opened, and may be made up.", which.text);
+    for (size_t i = 0; i < web.urls.count; i++)
+        rows_add(&which.choices, arena, ON_WEB "Web %s " PLAIN "%s", i < web.sure_count ? " " : "?",
+                 text_inert_line(web.urls.items[i], arena));
     for (size_t i = 0; i < own.count; i++)
         rows_add(&which.choices, arena, ON_LOCAL "Local " PLAIN "%s",
                  text_inert_line(own.items[i], arena));
@@ -148,7 +182,7 @@ void chat_links(struct view *view)
         return;
     size_t at = (size_t)chosen;
     if (at < given->n_urls)
-        use_given_link(chat, given->urls[at], given->bits);
+        use_given_link(chat, web.urls.items[at], given->bits, at >= web.sure_count);
     else if (at - given->n_urls < own.count)
         ask_about_site(chat, own.items[at - given->n_urls]);
 }
