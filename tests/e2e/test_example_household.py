@@ -13,6 +13,7 @@ from support.wire import pb
     ("name", "fact"),
     [
         ("insurance/home-policy.pdf", "Contents | €45,000 | €250"),
+        ("insurance/car-policy.pdf", "Windscreen | €1,000 | €75"),
         pytest.param("health/blood-test.png", "112 | g/L | 120 to 155", marks=needs_tesseract),
         ("calendar.ics", f"{date(date.today().year + 1, 7, 12):%F %a}, all day: Grandmother's"),
         ("money/budget.xlsx", "Lisbon trip in July | €1400 | €0 | €1400 | 2027-06-01"),

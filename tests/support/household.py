@@ -34,6 +34,23 @@ TERMS = [
     "Claims and cancelling",
     "Report a claim within 14 days. To cancel, write at least 30 days before renewal.",
 ]
+CAR_POLICY = [
+    "Fernway Motor: car insurance policy",
+    INVENTED,
+    "",
+    ("Policy number", "FM-2086-5514"),
+    ("Insured", "Robin Sample, 12 Mill Lane, Exampleton"),
+    ("Car", "2019 hatchback, EX-19-AMP"),
+    ("Renews each year on", "15 March"),
+    ("Yearly premium", "€612"),
+    "",
+    ("Cover", "Limit", "Excess"),
+    ("Accident damage", "market value", "€350"),
+    ("Fire and theft", "market value", "€200"),
+    ("Windscreen", "€1,000", "€75"),
+    "",
+    "Breakdown and drivers under 25 are not covered. Report a claim within 7 days.",
+]
 BLOOD_TEST = [
     "Exampleton Laboratory: blood test for Robin Sample",
     INVENTED,
@@ -74,6 +91,7 @@ def budget():
 def files():
     return {
         "insurance/home-policy.pdf": pdf(typeset(SCHEDULE), typeset(TERMS)),
+        "insurance/car-policy.pdf": pdf(typeset(CAR_POLICY)),
         "health/blood-test.png": png(scan(pdf(typeset(BLOOD_TEST, top=200), size=(595, 240)))),
         "money/budget.xlsx": budget(),
         "letters/sofa-notes.docx": docx("".join(map(paragraph, SOFA))),
