@@ -100,12 +100,24 @@ void help_menu(struct view *view)
         action->run(view);
 }
 
+/* Of the actions that share a key, the one on offer is listed, or else the last. */
+static bool gives_way(const struct view *view, const struct action *action)
+{
+    if (action->key == 0 || action_offered(view, action))
+        return false;
+    for (const struct action *other = view->type->actions; other->run != NULL; other++)
+        if (other->key == action->key && (other > action || action_offered(view, other)))
+            return true;
+    return false;
+}
+
 void help_show(struct view *view)
 {
     struct arena arena = { 0 };
     struct dialog help = { "Help", .text = view->type->about };
     for (const struct action *action = view->type->actions; action->run != NULL; action++)
-        rows_add(&help.table, &arena, "%s", help_line(view, action));
+        if (!gives_way(view, action))
+            rows_add(&help.table, &arena, "%s", help_line(view, action));
     dialog_choose(view->app, help);
     arena_free(&arena);
 }

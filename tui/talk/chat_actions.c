@@ -45,15 +45,26 @@ static bool can_move(const struct view *view)
     return has_begun(view) && !is_local(view);
 }
 
-static bool can_retry(const struct view *view)
+static bool has_failed(const struct view *view)
 {
     return has_begun(view) && !is_busy(view) &&
            ((const struct chat *)view)->transcript.conversation->failure != NULL;
 }
 
+static bool did_not_fit(const struct view *view)
+{
+    const Pb__Conversation *conversation = ((const struct chat *)view)->transcript.conversation;
+    return has_failed(view) && error_from_name(conversation->failure->code) == ERR_MODEL_CONTEXT;
+}
+
+static bool can_retry(const struct view *view)
+{
+    return has_failed(view) && !did_not_fit(view);
+}
+
 static bool can_answer_again(const struct view *view)
 {
-    return chat_can_replace(view) && !can_retry(view);
+    return chat_can_replace(view) && !has_failed(view);
 }
 
 static void new_local(struct view *view)
@@ -146,6 +157,7 @@ static void import_chats(struct view *view)
 /* clang-format off */
 const struct action chat_actions[] = {
     { CONTROL('C'), "stop", "Stop", "Stop the answer", stop, is_busy },
+    { CONTROL('R'), "retry", NULL, "Try again, once the context is larger", retry, did_not_fit },
     { CONTROL('R'), "retry", "Try again", "Try the last answer again", retry, can_retry },
     { CONTROL('O'), "ask", NULL, "Ask the web from a new chat, or start a watch", chat_ask_web_at_once, is_blank_and_local },
     { CONTROL('O'), "ask", "Ask the web", "Ask the web; you check the message first", chat_ask_web, can_draft },
@@ -171,7 +183,7 @@ const struct action chat_actions[] = {
     { CONTROL('S'), "save", NULL, "Save a letter, event, reply or table", chat_save, has_begun },
     { 0, "export", NULL, "Save the whole chat", chat_export, has_begun },
     { 0, "rename", NULL, "Give this chat another title", chat_rename, has_begun },
-    { 0, "forget", NULL, "Erase this chat", chat_forget, has_begun },
+    { 0, "forget", NULL, "Forget this chat", chat_forget, has_begun },
     { 0, "settings", NULL, "Change the model, folders and more", change_settings, NULL },
     { 0, "unread", NULL, "See which files were not read, and why", show_unread_files, NULL },
     { 0, "import", NULL, "Import your chats with another assistant", import_chats, NULL },
@@ -220,7 +232,7 @@ static const struct action *find_command(const struct view *view, const char *na
 static const char *why_not_offered(const struct view *view, const struct action *action)
 {
     bool replaces = action->offered == chat_can_replace || action->offered == can_answer_again;
-    if (action->offered == can_answer_again && can_retry(view))
+    if (action->offered == can_answer_again && has_failed(view))
         return "The last answer was not finished. Ctrl-R tries it again.";
     if (replaces && has_begun(view) && !is_busy(view))
         return "What was said on the web side stays as it is. Ask in a new message.";

@@ -231,8 +231,8 @@ static void forget_item(struct view *view)
 
 static const struct action actions[] = {
     { K_ENTER, NULL, "Open", "Open the chat", open_item, has_items },
+    { K_DELETE, NULL, "Forget", "Forget the chat", forget_item, has_items },
     { CONTROL('R'), NULL, "Rename", "Give it another title", rename_item, has_items },
-    { K_DELETE, NULL, "Forget", "Erase it", forget_item, has_items },
     { K_ESCAPE, NULL, "Back", "Go back", view_close, NULL },
     { 0 },
 };

@@ -250,7 +250,7 @@ static void remove_kept(struct view *view)
 {
     struct notebook *book = (struct notebook *)view;
     struct dialog question = { "Remove this note?", text_shown(selected_note(view), &book->arena),
-                               TROUBLE, .choices = CHOICES("Keep it", "Erase it for good") };
+                               TROUBLE, .choices = CHOICES("Keep it", "Remove it for good") };
     if (dialog_choose(view->app, question) == 1)
         erase(view);
 }
@@ -289,7 +289,7 @@ static const struct action actions[] = {
     { 'e', NULL, "Edit", "Change its words", edit, is_any },
     { 's', NULL, "Make shareable", "Let Local pick it for the airlock", switch_sharing, is_private },
     { 's', NULL, "Make private", "Keep it for Local's answers only", switch_sharing, is_shareable },
-    { 'r', NULL, "Remove", "Erase it", remove_kept, is_kept },
+    { 'r', NULL, "Remove", "Remove the note", remove_kept, is_kept },
     { 0 },
 };
 /* clang-format on */

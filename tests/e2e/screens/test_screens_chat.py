@@ -252,6 +252,10 @@ def test_the_picker_the_menu_saving_and_help(home, terminal, local_model):
     assert "Done." in saved.read_text()
     terminal.press("Enter", "F1")
     terminal.wait_for("Stop the answer", "/stop", "Ctrl-C")
+    terminal.resize(80, 70)
+    screen = terminal.wait_for("Go to the last message")
+    assert screen.count("  Ctrl-O ") == 1 and screen.count("  Ctrl-R ") == 1
+    terminal.resize(80, 24)
     terminal.press("Enter")
     terminal.enter("/svae")
     terminal.wait_for("no such command")
@@ -400,7 +404,7 @@ def test_a_paste_too_long_to_answer_is_whole_and_gets_advice_that_helps(home, te
     terminal.paste(pasted, bracketed)
     terminal.wait_for("END")
     terminal.press("Enter")
-    terminal.wait_for("too long", "/attach", without="tries again")
+    terminal.wait_for("too long", "/attach", without="Ctrl-R")
     [chat] = home.json("list")
     assert home.json("show", chat["conversation"])["messages"][0]["text"] == pasted
     assert "airlock retry" not in home.run("show", chat["conversation"]).stdout

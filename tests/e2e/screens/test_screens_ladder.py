@@ -102,7 +102,7 @@ def test_suggested_notes_wait_quietly_and_take_one_key_each(home, size):
         (note,) = home.json("notes", "list")
         assert (note["origin"], note["waiting"], note["shareable"]) == ("proposed", False, False)
         press(terminal, "r", "Remove this note?")
-        press(terminal, "Down", "› Erase it for good")
+        press(terminal, "Down", "› Remove it for good")
         press(terminal, "Enter", "There are no notes yet")
         press(terminal, "Escape", "To LOCAL", without="Local suggests")
 
@@ -140,18 +140,18 @@ def test_what_stands_at_the_prompt_becomes_the_request(home, terminal):
 @pytest.mark.parametrize("size", SIZES)
 def test_a_move_kills_the_links_and_one_is_released_whole(home, web_model, size):
     url = "https://hotel.example/book?" + "room=1&" * 12 + "end"
-    web_model.script = [say(f"Book at [the hotel]({url}) or https://b.example/x")]
+    web_model.script = [say(f"Book at https://b.example/x or [the hotel]({url})")]
     with Terminal(home, *size) as terminal:
         terminal.wait_for("New chat")
         press(terminal, "Tab", "To WEB")
-        terminal.enter("Hotels like a.example/y?")
+        terminal.enter(f"Hotels like a.example/y or {url}?")
         terminal.wait_for("https://b.example/x", "Ctrl-T", without="Ctrl-C")
         press(terminal, "C-t", "This is final")
         screen = press(terminal, "Enter", "To LOCAL", "b[.]example/x")
         assert "://" not in screen and ".example" not in screen and "made up" not in screen
 
         terminal.enter("/link")
-        terminal.wait_for("› Web", "hotel[.]example")
+        terminal.wait_for("› Web   https[:]//hotel[.]example", "Web ? https[:]//b[.]example")
         press(terminal, "Enter", "› Open it in a browser", "up to 1 bit")
         assert home.records("link") == []
         press(terminal, "Enter", "Released, and recorded.")

@@ -109,7 +109,7 @@ def test_the_list_and_the_sources(home):
     with Terminal(home, *SIZE) as terminal:
         terminal.wait_for("New chat")
         terminal.press("C-l")
-        terminal.wait_for("› Local  What is my excess?", "Ctrl-P Menu")
+        terminal.wait_for("› Local  What is my excess?", "Del Forget", "Ctrl-P Menu")
         terminal.press("Enter")
         terminal.wait_for("Ctrl-G opens the sources.")
         terminal.press("C-g")

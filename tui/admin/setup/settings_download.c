@@ -10,7 +10,7 @@
 
 struct getting {
     struct app *app;
-    const char *why; /* comes before the list of downloads */
+    const char *why; /* comes first; or "" */
     struct arena *arena;
 };
 
@@ -75,15 +75,32 @@ static void pick_model(const struct getting *getting, const struct builtin_plan 
         wish->name = names[chosen];
 }
 
+/* An engine is explained only where one is on offer. */
+static const char *offer_text(const struct getting *getting, const struct builtin_plan *plan)
+{
+    struct buf text = { 0 };
+    if (getting->why[0] != '\0')
+        buf_printf(&text, "%s\n", getting->why);
+    bool has_engine = false;
+    for (size_t i = 0; i < plan->step_count; i++)
+        if (plan->steps[i].part == PART_ENGINE)
+            has_engine = true;
+    if (has_engine)
+        buf_puts(&text, "An engine is the program that runs a model on this computer.\n");
+    if (text.len > 0)
+        buf_putc(&text, '\n');
+    buf_puts(&text, plan->summary);
+    return arena_take(getting->arena, &text);
+}
+
 static bool agree(void *context, const struct builtin_plan *plan, struct builtin_wish *wish,
                   bool *again, struct error *err)
 {
     enum { DOWNLOAD, DECLINE, ANOTHER };
     const struct getting *getting = context;
     bool optional = plan->optional || wish->no_model;
-    const char *text = arena_printf(getting->arena, "%s\n\n%s", getting->why, plan->summary);
     struct dialog question = { optional ? "A download would help" : "This needs a download",
-                               .text = text };
+                               .text = offer_text(getting, plan) };
     rows_add(&question.choices, getting->arena, "Download it");
     rows_add(&question.choices, getting->arena, "%s", optional ? "Go on without it" : "Go back");
     if (plan->model != NULL)
@@ -142,8 +159,7 @@ static bool set_up(struct app *app, struct builtin_wish wish, const char *why, s
 
 bool use_builtin(struct app *app, const char *file, struct arena *arena)
 {
-    const char *why = "An engine is the program that runs a model on this computer.";
-    if (!set_up(app, (struct builtin_wish){ .file = file }, why, arena))
+    if (!set_up(app, (struct builtin_wish){ .file = file }, "", arena))
         return false;
     struct error err;
     if (configure_models((struct model_choice){ "", "", "", "", false }, arena, &err))
@@ -154,16 +170,14 @@ bool use_builtin(struct app *app, const char *file, struct arena *arena)
 
 bool get_builtin_for_web(struct app *app, struct arena *arena)
 {
-    const char *why = "Local keeps your server. Web gets a model of its own, and an engine: the "
-                      "program that runs it.";
+    const char *why = "Local keeps your server. Web gets a model of its own.";
     return set_up(app, (struct builtin_wish){ 0 }, why, arena);
 }
 
 void offer_embedder(struct app *app, struct arena *arena)
 {
     const char *why = "Your server still writes the answers. To search your files well, Airlock "
-                      "uses a small model of its own, the embedder. An engine is the program that "
-                      "runs it.";
+                      "uses a small model of its own, the embedder.";
     struct settings settings;
     if (settings_read(app, &settings, arena) && !builtin_has_embedder(&settings))
         set_up(app, (struct builtin_wish){ .embedder = true, .no_model = true }, why, arena);
