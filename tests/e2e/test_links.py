@@ -43,8 +43,6 @@ def test_a_link_is_released_whole_and_the_audit_tells_of_it(home, talk):
     home.run("move", talk)
     links = home.json("link", talk)
     assert [link["url"] for link in links] == [*URLS, TYPED]
-    marks = [line[3:6] for line in home.run("link", talk).stdout.splitlines()]
-    assert marks == ["1 |", "2 |", "3?|", "4?|", "5?|", "6 |"]
     assert home.records("link") == []
     released = home.run("link", talk, "3")
     assert released.stdout == URLS[2] + "\n" and "up to 3 bits" in released.stderr

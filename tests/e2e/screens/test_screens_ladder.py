@@ -138,21 +138,25 @@ def test_what_stands_at_the_prompt_becomes_the_request(home, terminal):
 
 
 @pytest.mark.parametrize("size", SIZES)
-def test_a_move_kills_the_links_and_one_is_released_whole(home, web_model, size):
+def test_a_move_kills_the_links_and_one_is_released_whole(home, size):
     url = "https://hotel.example/book?" + "room=1&" * 12 + "end"
-    web_model.script = [say(f"Book at https://b.example/x or [the hotel]({url})")]
+    answer = f"Book at https://b.example/x, [the hotel]({url}) or https://c.example/z"
+    result = {"kind": "PAGE", "path": "https://c.example/z", "text": "See https://b.example/xyz"}
+    answer_with(home, answer, [{"kind": "OPENED_PAGE", "subject": url}], sources=[result])
     with Terminal(home, *size) as terminal:
         terminal.wait_for("New chat")
         press(terminal, "Tab", "To WEB")
-        terminal.enter(f"Hotels like a.example/y or {url}?")
+        terminal.enter("Hotels like a.example/y?")
         terminal.wait_for("https://b.example/x", "Ctrl-T", without="Ctrl-C")
         press(terminal, "C-t", "This is final")
         screen = press(terminal, "Enter", "To LOCAL", "b[.]example/x")
         assert "://" not in screen and ".example" not in screen and "made up" not in screen
 
         terminal.enter("/link")
-        terminal.wait_for("› Web   https[:]//hotel[.]example", "Web ? https[:]//b[.]example")
-        press(terminal, "Enter", "› Open it in a browser", "up to 1 bit")
+        terminal.wait_for(
+            "› Web", "hotel[.]example", "Web   https[:]//c[.]", "Web ? https[:]//b[.]example"
+        )
+        press(terminal, "Enter", "› Open it in a browser", "up to 2 bits")
         assert home.records("link") == []
         press(terminal, "Enter", "Released, and recorded.")
         assert url in terminal.tmux("capture-pane", "-p", "-J").split()
@@ -160,7 +164,7 @@ def test_a_move_kills_the_links_and_one_is_released_whole(home, web_model, size)
         assert "://" not in press(terminal, "Enter", "To LOCAL")
 
         terminal.enter("/link b[")
-        terminal.wait_for("› Web", without="Web   https[:]//hotel")
+        terminal.wait_for("› Web", without="Web   https[:]//c[.]")
         press(terminal, "Enter", "› Open it in a browser")
         press(terminal, "Down", "› Ask the web about it")
         press(terminal, "Enter", "AIRLOCK", "s Send")

@@ -6,8 +6,6 @@
 #include "tui/kit/quoted.h"
 #include "tui/talk/command_output.h"
 #include "tui/talk/commands/commands.h"
-#include "tui/talk/export.h"
-#include "tui/talk/link_doubts.h"
 
 static json_t *link_as_json(size_t number, const char *url, uint32_t bits)
 {
@@ -15,30 +13,19 @@ static json_t *link_as_json(size_t number, const char *url, uint32_t bits)
                      (json_int_t)bits);
 }
 
-static bool print_links(struct invocation *call, const Pb__Links *links, struct error *err)
+static void print_links(struct invocation *call, const Pb__Links *links)
 {
-    const Pb__Transcript *all = transcript_fetch(call->client, call->args[0], call->arena, err);
-    if (all == NULL)
-        return false;
-    bool any_doubtful = false;
     call->result = json_array();
     for (size_t i = 0; i < links->n_urls; i++) {
         json_array_append_new(call->result, link_as_json(i + 1, links->urls[i], links->bits));
-        bool doubtful = link_is_doubtful(links->urls[i], all);
-        if (doubtful)
-            any_doubtful = true;
-        struct margin margin = { arena_printf(call->arena, "%4zu%s| ", i + 1, doubtful ? "?" : " "),
-                                 "     | " };
+        struct margin margin = { arena_printf(call->arena, "%4zu | ", i + 1), "     | " };
         say_quoted(call, margin, inert_line(links->urls[i], call->arena));
     }
-    if (any_doubtful)
-        remark(call, "One with a ? was not opened, and may be made up.\n");
     if (links->n_urls == 0)
         remark(call, "The web side gave no links in that conversation.\n");
     else
         remark(call, "%s\nTo release one: airlock link %s NUMBER\n",
                phrase_link_price(links->bits, call->arena), call->args[0]);
-    return true;
 }
 
 /* The address is printed on one line, however long, so that a terminal finds all of it. */
@@ -85,8 +72,10 @@ bool link_command(struct invocation *call, struct error *err)
     if (reply == NULL)
         return false;
     const Pb__Links *links = reply->links;
-    if (chosen == NULL)
-        return print_links(call, links, err);
+    if (chosen == NULL) {
+        print_links(call, links);
+        return true;
+    }
     uintmax_t number = strtoumax(chosen, NULL, 10);
     if (number == 0 || number > links->n_urls)
         return fail_with(err, ERR_NOT_FOUND, "There is no such link.",
