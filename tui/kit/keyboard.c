@@ -20,7 +20,10 @@ static bool read_more(int ms)
     start = 0;
     end = waiting;
     struct pollfd keys = { .fd = STDIN_FILENO, .events = POLLIN };
-    if (TEMP_FAILURE_RETRY(poll(&keys, 1, ms)) <= 0)
+    int ready = poll(&keys, 1, ms);
+    while (ready < 0 && errno == EINTR)
+        ready = poll(&keys, 1, ms);
+    if (ready <= 0)
         return false;
     ssize_t got = read(STDIN_FILENO, bytes + end, sizeof bytes - end);
     if (got <= 0)
