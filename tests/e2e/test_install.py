@@ -58,7 +58,7 @@ def test_all_that_the_build_runs_on_is_installed(prefix):
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="this is not a Debian system")
 def test_the_package_has_the_same_files_and_names_what_it_needs(prefix, tmp_path):
     cpack = ["cpack", "-B", tmp_path, "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=none"]
-    subprocess.run(cpack, cwd=BUILD, check=True)
+    subprocess.run(cpack, cwd=ROOT / "build", check=True)  # the optimized one, which is what ships
     (package,) = tmp_path.glob("airlock_*.deb")
     needs = output("dpkg-deb", "--field", package, "Depends")
     for name in "bubblewrap", "libpoppler-glib", "libzmq", "libsodium", "libicu", "libncursesw":
