@@ -14,6 +14,7 @@ from support.forgery import Log, new_record
 from support.history import CARD, draft_of
 from support.servers import say
 from support.stand_in import stand_in
+from support.stored_bytes import files_with
 from support.verify_export import verify
 
 
@@ -117,7 +118,7 @@ def test_search_answers_first_and_keeps_nothing(stored):
     assert stored.json("audit", "search", "midwifeoriginal") == []
     stored.run("up")
     assert stored.run("audit", "search", "-", input="zebrafinch").stdout.startswith("NOT FOUND")
-    assert not any(b"zebrafinch" in p.read_bytes() for p in stored.path.rglob("*") if p.is_file())
+    assert files_with(stored.path, "zebrafinch") == []
 
 
 def test_the_summary_counts_weeks_and_notices_a_reflex(stored):

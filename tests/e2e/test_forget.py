@@ -8,6 +8,7 @@ from support.history import approve, draft_of, open_stored_home, traces
 from support.home import wait_for
 from support.servers import call, page, say
 from support.stand_in import answer_with, stand_in
+from support.stored_bytes import contents_below
 
 PASSWORD = "password: midwifesecret7"
 
@@ -212,7 +213,7 @@ def test_a_canary_for_every_way_that_text_is_stored(home, local_model, web_model
         answer failure unanswered held invalid request edit original plan secret document
         documentname documentedit note proposed offer scratch partial unsent halfwritten editor
         attachedname attachedtext"""
-    found = b" ".join(path.read_bytes() for path in home.path.rglob("*") if path.is_file())
+    found = b" ".join(contents_below(home.path).values())
     assert [place for place in stored.split() if f"midwife{place}".encode() not in found] == []
 
     letter.unlink()

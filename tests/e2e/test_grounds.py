@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from support.stand_in import answer_with, stand_in
+from support.stored_bytes import contents_below
 from support.wire import pb
 
 POLICY = {
@@ -108,7 +109,7 @@ def test_a_move_copies_them_the_web_gets_no_local_ones_and_forget_erases_them(ho
     assert texts == [POLICY["text"], page["text"]]
 
     def stored_bytes():
-        return b"".join(path.read_bytes() for path in (home.state / "store").iterdir())
+        return b"".join(contents_below(home.state / "store").values())
 
     assert b"each claim" in stored_bytes()
     home.run("forget", local)

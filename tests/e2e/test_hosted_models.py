@@ -10,6 +10,7 @@ from support.home import wait_for
 from support.hosted import HOSTED, SECRET, Gemini, use_on_web
 from support.searches import tavily
 from support.servers import call, page
+from support.stored_bytes import files_with
 from support.terminal import Terminal
 
 
@@ -30,8 +31,7 @@ def test_two_turns_with_searches(home, site, kind):
     sent = [seen.body for seen in server.seen if seen.path.endswith("/completions")]
     recorded = [facts["digest"] for _, _, facts in home.records("model_request")]
     assert recorded == [hashlib.sha256(body).hexdigest() for body in sent]
-    stored = [path for path in home.state.rglob("*") if path.is_file()]
-    assert not any(SECRET.encode() in path.read_bytes() for path in stored)
+    assert files_with(home.state, SECRET) == []
 
 
 def test_doctor_fails_a_server_that_refuses_only_the_result_of_a_call(home, local_model):

@@ -7,6 +7,7 @@ from contextlib import closing
 
 from support.exports import chatgpt, claude, hermes, librechat, plain, webui_10
 from support.servers import say
+from support.stored_bytes import contents_below
 
 FIRST = [("user", "How do I descale the kettle?"), ("assistant", "With citric acid.")]
 LATER = [("user", "And the iron?"), ("assistant", "Not with that.")]
@@ -63,7 +64,7 @@ def test_a_forgotten_chat_leaves_no_mark_and_arrives_whole(home):
     with database(home) as db:
         marks = [mark.encode() for (mark,) in db.execute("SELECT mark FROM imported")]
     home.run("forget", id)
-    left = b"".join(path.read_bytes() for path in (home.state / "store").glob("airlock.db*"))
+    left = b"".join(contents_below(home.state / "store").values())
     assert len(marks) == 2 and not any(mark in left for mark in marks)
     [again] = bring(home, claude("a", "", FIRST + LATER))["conversations"]
     assert turns(home, again) == FIRST + LATER

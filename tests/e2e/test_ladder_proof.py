@@ -6,6 +6,7 @@ import pytest
 from support.history import approve
 from support.servers import say
 from support.stand_in import answer_with
+from support.stored_bytes import files_with
 
 
 def draft_with(home, talk, picks=None, request="Find it", *more):
@@ -38,8 +39,7 @@ def test_a_forgotten_request_cannot_be_guessed_from_the_digest_of_its_known_word
     with home.database() as db:
         assert digest in db.execute("SELECT max(content) FROM audit_content").fetchone()[0]
     home.run("forget", talk)
-    files = [path for path in home.path.rglob("*") if path.is_file()]
-    assert [path for path in files if digest.encode() in path.read_bytes()] == []
+    assert files_with(home.path, digest) == []
 
 
 @pytest.fixture

@@ -5,13 +5,13 @@ import json
 import pytest
 from support.home import Home
 from support.stand_in import answer_with
+from support.stored_bytes import files_with
 
 CANARY = "Quillon is allergic to zarbleweed"
 
 
 def holders(home, text):
-    files = [path for path in home.state.rglob("*") if path.is_file()]
-    return [path.name for path in files if text.encode() in path.read_bytes()]
+    return [path.name for path in files_with(home.state, text)]
 
 
 def texts(home):

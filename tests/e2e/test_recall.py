@@ -5,6 +5,7 @@ import json
 import pytest
 from support.agents import last_said, set_context, use_bare_agent
 from support.servers import call, page, say
+from support.stored_bytes import contents_below
 
 
 @pytest.fixture(params=["auto", "off"])
@@ -27,7 +28,7 @@ def of_kind(turn, kind):
 
 
 def stored(home):
-    return b"".join(path.read_bytes() for path in (home.state / "store").glob("airlock.db*"))
+    return b"".join(contents_below(home.state / "store").values())
 
 
 def add_notes(home, texts):

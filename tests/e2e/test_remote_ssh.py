@@ -9,6 +9,7 @@ from support.far import FarMachine, new_key
 from support.history import approve
 from support.home import Home, wait_for
 from support.servers import ModelServer, call, say
+from support.stored_bytes import contents_below
 from support.terminal import Terminal
 
 pytestmark = pytest.mark.skipif(
@@ -67,8 +68,8 @@ def test_the_round_trip_a_follow_up_and_pages_over_ssh(house, far):
     assert "other machine's word" in house.run("audit", "list", "--kind", "search").stdout
     (signed,) = house.json("audit", "list", "--kind", "approve")
     assert "nothing proves" in " ".join(house.json("audit", "show", signed["seq"])["notes"])
-    kept = [path for path in far.home.path.rglob("*") if path.is_file()]
-    assert kept and not any(b"Acme" in path.read_bytes() for path in kept)
+    kept = contents_below(far.home.path).values()
+    assert kept and not any(b"Acme" in held for held in kept)
     told = house.run("doctor").stdout
     assert "home network" in " ".join(told.split()) and "shares no kernel" in " ".join(told.split())
 

@@ -6,6 +6,7 @@ import signal
 import pytest
 from support.home import wait_for
 from support.stand_in import answer_with, stand_in
+from support.stored_bytes import files_with
 from support.wire import pb
 
 PRIVATE = "The spare key of the blue shed lies under the third flowerpot by the kitchen door."
@@ -143,7 +144,7 @@ def test_a_replaced_answer_is_still_scanned_for_until_it_is_forgotten(home, chat
     findings = home.json("ask", "--web", PRIVATE, status=3)["findings"]
     assert [finding["kind"] for finding in findings] == ["copied_from_conversation"]
     home.run("forget", chat)
-    assert not any(b"flowerpot" in file.read_bytes() for file in (home.state / "store").iterdir())
+    assert files_with(home.state / "store", "flowerpot") == []
     home.run("ask", "--web", PRIVATE)
 
 

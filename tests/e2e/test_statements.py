@@ -5,6 +5,7 @@ from support.documents import pdf, scan, text_at, typeset
 from support.reader import needs_tesseract
 from support.servers import call
 from support.statements import locked, statement, statement_pages, table
+from support.stored_bytes import files_with
 
 PASSWORD = "Größe 1987 x"
 
@@ -134,12 +135,7 @@ def test_the_password_is_in_one_file_which_backups_carry(share, told, home, loca
     home.run("files", "unlock", path, input=PASSWORD.encode())
     [text] = told(call("read_file", path=str(path)))
     assert "Harbour Water | 41.20" in text and PASSWORD not in str(local_model.completions)
-    files = [file for file in home.root.rglob("*") if file.is_file() and not file.is_symlink()]
-    [kept] = [
-        file
-        for file in files
-        if "web-copies" not in file.parts and PASSWORD.encode() in file.read_bytes()
-    ]
+    [kept] = [file for file in files_with(home.root, PASSWORD) if "web-copies" not in file.parts]
     assert kept.parts[-2:] == ("secrets", "pdf_passwords") and kept.stat().st_mode & 0o077 == 0
     probe = f"cat {kept} >/dev/null 2>&1 || echo unseen; head -c 5 {path}"
     assert home.run("exec", "--local", "--", "sh", "-c", probe).stdout == "unseen\n%PDF-"

@@ -3,6 +3,7 @@
 import re
 
 from support.mail_servers import PASSWORD
+from support.stored_bytes import files_with
 
 
 def add_mail(home, mailbox, *words, port=None, host="localhost", password=PASSWORD, **more):
@@ -27,6 +28,4 @@ def subjects(folder):
 
 
 def files_holding(home, text):
-    files = (path for path in home.path.rglob("*") if path.is_file())
-    holding = (path for path in files if text.encode() in path.read_bytes())
-    return sorted(str(path.relative_to(home.state)) for path in holding)
+    return sorted(str(path.relative_to(home.state)) for path in files_with(home.path, text))

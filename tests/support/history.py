@@ -13,6 +13,7 @@ from pathlib import Path
 from support.build import ROOT
 from support.home import Home
 from support.servers import ModelServer, Site, call, page, say
+from support.stored_bytes import contents_below
 
 STORED_HOMES = ROOT / "tests/cases/homes"
 CARD = "4111 1111 1111 1111"
@@ -29,8 +30,8 @@ def approve(home, draft, **more):
 
 def traces(folder, pattern=rb"midwife[a-z]+"):
     """The private words that are in any byte of any file below a folder."""
-    files = [path for path in folder.rglob("*") if path.is_file()]
-    return {found.decode() for path in files for found in re.findall(pattern, path.read_bytes())}
+    contents = contents_below(folder).values()
+    return {found.decode() for held in contents for found in re.findall(pattern, held)}
 
 
 def live_through(home, local_model, web_model, site):

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 
 from support import wire
 from support.build import LIBEXEC
+from support.stored_bytes import contents_below
 from support.wire import pb
 
 # The launcher takes its door as descriptor 3, and the command's standard error as 4.
@@ -87,7 +88,7 @@ class WholeHome:
         return [self.name(hit.path) for hit in self.hits(text)]
 
     def index_bytes(self):
-        return b"".join(path.read_bytes() for path in self.index.iterdir())
+        return b"".join(contents_below(self.index).values())
 
     def document(self, path, passage):
         words = ["/airlock/searcher", "--document", path]

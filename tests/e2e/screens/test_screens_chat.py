@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from support.home import wait_for
 from support.servers import DONE, Response, call, chunk, page, say
+from support.stored_bytes import contents_below
 from support.terminal import Terminal
 
 MARKDOWN = """## Two weeks that fit
@@ -165,7 +166,7 @@ def test_unsent_text_survives_a_crash_and_stays_on_its_side(home, terminal):
     terminal.wait_for("Ctrl-O")
     terminal.type("my private thought")
     terminal.wait_for("> my private thought")
-    wait_for(lambda: [p for p in home.state.glob("unsent/*") if p.stat().st_size == 18])
+    wait_for(lambda: b"my private thought" in contents_below(home.state / "unsent").values())
     os.kill(terminal.pid, signal.SIGKILL)
     with Terminal(home) as again:
         again.wait_for("You     Hello", "> my private thought")
