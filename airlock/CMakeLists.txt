@@ -17,8 +17,20 @@ function(indexed_table target file)
   install(FILES ${file} ${file}.index DESTINATION share/airlock/tables)
 endfunction()
 
+# word_table(NAME DEPENDS ... COMMAND ...): makes one. That is slow and gives the same in every
+# build, so the tests' builds copy it from the optimized one.
+set(AIRLOCK_TABLES_FROM "" CACHE PATH "Another build's share/airlock/tables, to copy from")
+function(word_table name)
+  if(AIRLOCK_TABLES_FROM)
+    add_custom_command(OUTPUT ${tables}/${name} DEPENDS ${AIRLOCK_TABLES_FROM}/${name} VERBATIM
+      COMMAND ${CMAKE_COMMAND} -E copy ${AIRLOCK_TABLES_FROM}/${name} ${tables}/${name})
+  else()
+    add_custom_command(OUTPUT ${tables}/${name} VERBATIM ${ARGN})
+  endif()
+endfunction()
+
 set(AIRLOCK_WORD_LISTS /usr/share/dict CACHE PATH "SCOWL's folder, and other languages' word lists")
-add_custom_command(OUTPUT ${tables}/word-costs VERBATIM
+word_table(word-costs
   DEPENDS word_costs.sh common_words/french.txt common_words/german.txt common_words/spanish.txt
           ${AIRLOCK_WORD_LISTS}
   COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/word_costs.sh ${AIRLOCK_WORD_LISTS} ${tables}/word-costs)

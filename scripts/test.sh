@@ -11,8 +11,9 @@ install_packages build test "test-$release"
 offer_apparmor /
 install_test_tools & # mostly waits for downloads, so the build goes on meanwhile
 installing=$!
-build "$root/build/sanitized" -DAIRLOCK_TESTS=ON -DAIRLOCK_SANITIZE=ON
 build "$root/build"
+build "$root/build/sanitized" -DAIRLOCK_TESTS=ON -DAIRLOCK_SANITIZE=ON \
+    -DAIRLOCK_TABLES_FROM="$root/build/share/airlock/tables"
 wait "$installing"
 [ $# = 0 ] || exec build/venv/bin/pytest "$@"
 

@@ -20,6 +20,7 @@ def fuzzers():
     script = '. "$root/scripts/setup.sh"; targets=$1; shift; build "$@"'
     options = ["-DAIRLOCK_TESTS=ON", "-DAIRLOCK_SANITIZE=ON", "-DCMAKE_C_COMPILER=clang"]
     options.append("-DCMAKE_C_FLAGS=-w -fsanitize=fuzzer-no-link")
+    options.append(f"-DAIRLOCK_TABLES_FROM={ROOT}/build/share/airlock/tables")
     targets = " ".join(f"fuzz_{name}" for name in SEEDS)
     command = ["sh", "-c", script, "sh", targets, BUILD, *options]
     subprocess.run(command, env={**os.environ, "root": str(ROOT)}, check=True)

@@ -2,7 +2,7 @@ need(icu-uc icu-i18n md4c-html libpsl)
 
 add_executable(make_lexicon make_lexicon.c)
 target_link_libraries(make_lexicon PRIVATE word_table PkgConfig::icu-uc PkgConfig::icu-i18n)
-add_custom_command(OUTPUT ${tables}/lexicon DEPENDS make_lexicon VERBATIM
+word_table(lexicon DEPENDS make_lexicon
   COMMAND ${CMAKE_COMMAND} -E env ASAN_OPTIONS=detect_leaks=0
           $<TARGET_FILE:make_lexicon> ${AIRLOCK_WORD_LISTS} ${tables}/lexicon)
 indexed_table(lexicon ${tables}/lexicon)
