@@ -1,7 +1,6 @@
 /* The list that the copier leaves beside its copies, by which the launcher tells whether they are
  * current. Each record ends with NUL. The first is the copier's arguments, a line for each. Every
- * other is a stamp, a space, and a path as the cell has it. Those after an empty record are for the
- * copier alone. */
+ * other is a stamp, a space, and a path as the cell has it. */
 #ifndef IPC_COPY_LIST_H
 #define IPC_COPY_LIST_H
 

@@ -24,25 +24,13 @@ const char *plan_copies_folder(struct plan *plan, const char *copier)
     return plan_real(plan, path_in(PLACE_DATA, plan_join(plan, "web-copies", copier)));
 }
 
-/* A power cut can leave any copy empty. With this among its arguments, the copier runs once after
- * each boot, and looks at them all. */
-static const char *boot_id(struct plan *plan)
-{
-    struct buf id = { 0 };
-    struct error unknown;
-    if (!file_read("/proc/sys/kernel/random/boot_id", KIB, &id, &unknown))
-        buf_truncate(&id, 0);
-    return arena_take(&plan->arena, &id);
-}
-
-/* The copier's arguments: the boot, the agent's command, and then all that is wanted. */
+/* The copier's arguments: the agent's command, and then all that is wanted. */
 static struct string_list copier_command(struct plan *plan)
 {
     struct string_list words = { 0 };
     struct string_list agent = plan_setting(plan, plan->profile.agent, "agent");
     const char *agent_command = agent.count > 0 ? agent.items[0] : "";
-    plan_add(plan, &words,
-             (const char *[]){ "/airlock/copier", boot_id(plan), agent_command, NULL });
+    plan_add(plan, &words, (const char *[]){ "/airlock/copier", agent_command, NULL });
     for (size_t i = 0; i < plan->profile.copy.count; i++)
         ARENA_PUSH(&plan->arena, words.items, words.count, plan->profile.copy.items[i]);
     for (size_t i = 0; i < plan->to_copy.count; i++)
@@ -90,6 +78,7 @@ static bool is_current(struct plan *plan, const char *files, struct slice untrus
     if (!S_ISREG(original.st_mode))
         return true;
 
+    /* A power cut can leave a copy empty. */
     struct stat copy;
     if (lstat(plan_join(plan, files, inside), &copy) != 0)
         return false;
@@ -107,7 +96,7 @@ static bool all_are_current(struct plan *plan, const char *folder, struct string
     if (current)
         current = slice_split(&rest, '\0', &record) && was_made_by(record, command);
     const char *files = plan_join(plan, folder, COPY_FILES);
-    while (current && slice_split(&rest, '\0', &record) && record.len > 0)
+    while (current && slice_split(&rest, '\0', &record))
         current = is_current(plan, files, record);
     buf_free(&untrusted_list);
     return current;

@@ -2,7 +2,6 @@
 
 import ast
 import os
-from pathlib import Path
 
 import pytest
 from support.agents import use_bare_agent
@@ -65,18 +64,8 @@ def test_the_built_in_assistant_has_no_shell_and_its_copies_follow_an_upgrade(ho
     home.run("ask", "--web", "Hello")
     assert (copies(home).parent / "list").stat().st_mtime_ns == listed, "nothing had changed"
 
-    (copies(home) / "airlock/assistant").write_bytes(b"")
+    (copies(home) / "airlock/assistant").write_bytes(b"")  # as a power cut may leave it
     assert home.json("ask", "--web", "Hello")["reply"] == "Done."
-
-    # As after a power cut: the boot is new, and a file that turns do not check is empty.
-    (table,) = copies(home).glob("usr/lib/*/gconv/KOI8-R.so")
-    listing = copies(home).parent / "list"
-    table.write_bytes(b"")
-    boot = Path("/proc/sys/kernel/random/boot_id").read_bytes()
-    listing.write_bytes(listing.read_bytes().replace(boot, b"earlier"))
-    home.run("ask", "--web", "Hello")
-    assert table.stat().st_size > 0
-
     program = home.program
     home.replace("libexec/airlock/cell/assistant", "#!/bin/sh\nexit 1\n")
     home.run("ask", "--web", "Hello", status=1)

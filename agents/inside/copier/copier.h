@@ -11,9 +11,7 @@ struct copier {
     GHashTable *earlier; /* the records of the last list */
     GHashTable *kept;    /* every path that is wanted, and every folder above one */
     GHashTable *walked;  /* the folders that were copied whole */
-    struct buf list;     /* the records that are checked before every turn */
-    struct buf own_list; /* the rest */
-    int companion_depth; /* above 0 while we copy what comes with a program that we know */
+    struct buf list;
 };
 
 /* mirror.c. Any failure to write ends the program. */

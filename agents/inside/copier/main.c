@@ -1,6 +1,6 @@
-/* copier BOOT AGENT_COMMAND WANTED...
+/* copier AGENT_COMMAND WANTED...
  *
- * BOOT is only written in the list. Says on standard output why it failed, if it did. */
+ * Says on standard output why it failed, if it did. */
 #include "agents/inside/copier/copier.h"
 
 /* Its program, and the files that it names. */
@@ -19,11 +19,11 @@ static void copy_command(struct copier *copier, const char *command)
 int main(int argc, char **argv)
 {
     static struct copier copier;
-    if (argc < 3)
+    if (argc < 2)
         return 2;
     mirror_begin(&copier, argv);
-    copy_command(&copier, argv[2]);
-    for (int i = 3; i < argc; i++)
+    copy_command(&copier, argv[1]);
+    for (int i = 2; i < argc; i++)
         copy_wanted(&copier, argv[i]);
     mirror_end(&copier);
     return 0;

@@ -13,7 +13,6 @@
 
 #include "agents/inside/copier/copier.h"
 #include "base/files.h"
-#include "base/paths.h"
 #include "ipc/copy_list.h"
 
 #define FOLDER "/airlock-copies"
@@ -49,28 +48,12 @@ static bool keep(struct copier *copier, const char *path)
 }
 
 /* Gives whether the last list had the same record. */
-static bool record_in(struct copier *copier, struct buf *list, const char *stamp, const char *path)
+static bool record(struct copier *copier, const char *stamp, const char *path)
 {
     const char *line = arena_printf(&copier->arena, "%s %s", stamp, path);
-    buf_puts(list, line);
-    buf_putc(list, '\0');
+    buf_puts(&copier->list, line);
+    buf_putc(&copier->list, '\0');
     return g_hash_table_contains(copier->earlier, line);
-}
-
-static void record(struct copier *copier, const char *stamp, const char *path)
-{
-    record_in(copier, &copier->list, stamp, path);
-}
-
-/* Most copies are the data that comes with a system's program. A package manager replaces such a
- * file by renaming, which changes its folder's stamp too, so only that is checked before each turn.
- */
-static struct buf *list_for_files_in(struct copier *copier, const char *folder)
-{
-    bool is_packaged = path_within(folder, "/usr/lib") || path_within(folder, "/usr/share");
-    if (is_packaged && copier->companion_depth > 0)
-        return &copier->own_list;
-    return &copier->list;
 }
 
 static void mirror_folder(struct copier *copier, const char *path)
@@ -136,13 +119,12 @@ static void write_copy(const char *path, const struct stat *info, const char *co
     put_in_place(copy);
 }
 
-static void mirror_file(struct copier *copier, struct buf *list, const char *path,
-                        const struct stat *info)
+static void mirror_file(struct copier *copier, const char *path, const struct stat *info)
 {
     if (access(path, R_OK) != 0 || !keep(copier, path))
         return;
     const char *copy = copy_of(copier, path);
-    bool unchanged = record_in(copier, list, copy_stamp(info, &copier->arena), path);
+    bool unchanged = record(copier, copy_stamp(info, &copier->arena), path);
     struct stat old;
     if (!unchanged || lstat(copy, &old) != 0 || old.st_size != info->st_size)
         write_copy(path, info, copy);
@@ -168,7 +150,7 @@ static void mirror_tree(struct copier *copier, const char *folder, const struct 
         if (S_ISDIR(entry.st_mode))
             mirror_tree(copier, path, &entry);
         else if (S_ISREG(entry.st_mode))
-            mirror_file(copier, list_for_files_in(copier, folder), path, &entry);
+            mirror_file(copier, path, &entry);
         else if (S_ISLNK(entry.st_mode) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
             mirror_path(copier, path);
         else if (S_ISLNK(entry.st_mode))
@@ -238,7 +220,7 @@ void mirror_path(struct copier *copier, const char *path)
     if (S_ISDIR(info.st_mode))
         mirror_tree(copier, real, &info);
     else if (S_ISREG(info.st_mode))
-        mirror_file(copier, &copier->list, real, &info);
+        mirror_file(copier, real, &info);
 }
 
 void mirror_begin(struct copier *copier, char **argv)
@@ -277,8 +259,6 @@ void mirror_end(struct copier *copier)
             give_up(entry->fts_path);
     }
     fts_close(tree);
-    buf_putc(&copier->list, '\0');
-    buf_append(&copier->list, buf_slice(&copier->own_list));
     struct error err;
     if (!file_replace_quickly(LIST, buf_slice(&copier->list), &err))
         give_up(LIST);

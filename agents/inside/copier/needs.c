@@ -94,9 +94,7 @@ static void copy_companions(struct copier *copier, const char *path)
             g_string_replace(wanted, "NAME", name, 1);
             if (slice_starts(word, "./"))
                 g_string_prepend_len(wanted, path, name - path);
-            copier->companion_depth++;
             copy_wanted(copier, wanted->str);
-            copier->companion_depth--;
             g_string_free(wanted, TRUE);
         }
     }
