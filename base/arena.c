@@ -124,3 +124,14 @@ void arena_free(struct arena *arena)
     }
     arena->used = 0;
 }
+
+void *arena_growable(struct arena *arena, const void *items, size_t count, size_t size)
+{
+    size_t room = 1; /* arena_grow() takes it to be a power of two */
+    while (room < count)
+        room *= 2;
+    void *moved = arena_alloc(arena, room * size);
+    if (count > 0)
+        memcpy(moved, items, count * size);
+    return moved;
+}

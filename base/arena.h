@@ -33,4 +33,10 @@ struct string_list {
     ((items) = arena_grow(arena, (void *)(items), count, sizeof(__typeof__(*(items)))),            \
      (items)[count] = (item), (count)++)
 
+/* Moves an array that was made in another way, such as by the codec, to one that can be pushed to.
+ */
+void *arena_growable(struct arena *arena, const void *items, size_t count, size_t size);
+#define ARENA_LET_GROW(arena, items, count)                                                        \
+    ((items) = arena_growable(arena, (const void *)(items), count, sizeof(__typeof__(*(items)))))
+
 #endif

@@ -106,21 +106,11 @@ static void flag_taken_out(Pb__Draft *draft, const Pb__Draft *older, const Pb__D
         flag_words(draft, since, slice_of(older->findings[i]->text), arena);
 }
 
-/* A list that the codec made cannot grow, so its items move to one that can. */
-static void let_findings_grow(Pb__Draft *draft, struct arena *arena)
-{
-    Pb__Finding **old_findings = draft->findings;
-    size_t old_count = draft->n_findings;
-    draft->n_findings = 0;
-    for (size_t i = 0; i < old_count; i++)
-        ARENA_PUSH(arena, draft->findings, draft->n_findings, old_findings[i]);
-}
-
 void draft_flag_returns(struct store *store, Pb__Draft *draft, struct arena *arena)
 {
     if (draft->asked[0] == '\0') /* it is on no ladder, so only the person changes it */
         return;
-    let_findings_grow(draft, arena);
+    ARENA_LET_GROW(arena, draft->findings, draft->n_findings);
     const Pb__Draft *edited = draft_before(store, draft, arena);
     struct string_list since = { 0 };
     while (edited != NULL) {

@@ -74,16 +74,6 @@ static bool begin_new(struct router *router, struct job *job, struct error *err)
     return draft_run_worker(router, job, draft->original, err);
 }
 
-/* A list that the codec made cannot grow, so its items move to one that can. */
-static void let_removals_grow(Pb__Draft *draft, struct arena *arena)
-{
-    Pb__Removal **old_removals = draft->removed;
-    size_t old_count = draft->n_removed;
-    draft->n_removed = 0;
-    for (size_t i = 0; i < old_count; i++)
-        ARENA_PUSH(arena, draft->removed, draft->n_removed, old_removals[i]);
-}
-
 /* The brief as the person left it, so what they dropped stays out and what they added stays in. */
 static void take_back(Pb__Draft *draft, const Pb__Draft *brief, struct arena *arena)
 {
@@ -95,7 +85,7 @@ static void take_back(Pb__Draft *draft, const Pb__Draft *brief, struct arena *ar
     draft->n_held_back = brief->n_held_back;
     draft->removed = brief->removed;
     draft->n_removed = brief->n_removed;
-    let_removals_grow(draft, arena);
+    ARENA_LET_GROW(arena, draft->removed, draft->n_removed);
 }
 
 /* Prose has no part of a brief in it, nor a brief of prose. */
@@ -152,7 +142,7 @@ static bool begin_edit(struct router *router, struct job *job, struct error *err
         return false;
     job->draft = draft;
     draft->replaces = draft->id;
-    let_removals_grow(draft, &job->arena);
+    ARENA_LET_GROW(&job->arena, draft->removed, draft->n_removed);
     if (draft->level == PB__LEVEL__LINK)
         return fail(err, ERR_USAGE, "A link goes out whole or not at all, so it cannot be edited.");
     if (edit->rung != PB__EDIT_DRAFT__RUNG__SAME)
