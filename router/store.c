@@ -237,6 +237,8 @@ static void configure(struct store *store)
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     execute(store, "PRAGMA journal_mode = WAL");
     execute(store, "PRAGMA synchronous = FULL");
+    /* A short journal is soon written over, which the disk confirms sooner than a file's growth. */
+    execute(store, "PRAGMA wal_autocheckpoint = 200");
     execute(store, "PRAGMA foreign_keys = ON");
     execute(store, "PRAGMA secure_delete = ON");
     execute(store, "PRAGMA temp_store = MEMORY");
