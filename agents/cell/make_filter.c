@@ -195,6 +195,9 @@ static bool add_rules_of_kind(scmp_filter_ctx filter, const char *kind)
 
 static bool write_filter(scmp_filter_ctx filter, const char *kind)
 {
+    enum { AS_A_TREE = 2 }; /* which the kernel loads sooner than a list */
+    if (seccomp_attr_set(filter, SCMP_FLTATR_CTL_OPTIMIZE, AS_A_TREE) != 0)
+        return false;
     if (!add_common_rules(filter))
         return false;
     if (!add_rules_of_kind(filter, kind))
