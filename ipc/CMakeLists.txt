@@ -5,8 +5,9 @@ add_library(ipc STATIC
   worker_call.c attached.c)
 target_link_libraries(ipc PUBLIC codec)
 
-add_library(link STATIC link.c)
-target_link_libraries(link PUBLIC ipc signed_forms PkgConfig::libzmq)
+add_library(link STATIC link.c zeromq.c)
+target_include_directories(link SYSTEM PUBLIC ${libzmq_INCLUDE_DIRS})
+target_link_libraries(link PUBLIC ipc signed_forms)
 
 add_library(index_snapshot STATIC index_snapshot.c)
 target_link_libraries(index_snapshot PUBLIC base PkgConfig::sqlite3)

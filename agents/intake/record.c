@@ -1,6 +1,5 @@
 /* Has the router record a fetch. Fetching is the person's own standing order, so it uses their key
  * for connecting, which signs nothing. */
-#include <zmq.h>
 
 #include "agents/intake/intake.h"
 #include "ipc/link.h"
@@ -22,7 +21,7 @@ static bool ask_router(struct link *link, Pb__Fetching *fetching, struct arena *
     if (!link_send(link, &request, err))
         return false;
     zmq_pollitem_t item = { .socket = link->socket, .events = ZMQ_POLLIN };
-    if (zmq_poll(&item, 1, PATIENCE_MS) != 1)
+    if (zmq.poll(&item, 1, PATIENCE_MS) != 1)
         return no_answer(err);
     const Pb__Reply *reply = link_receive(link, &pb__reply__descriptor, arena, err);
     if (reply == NULL)

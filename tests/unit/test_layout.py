@@ -65,4 +65,5 @@ def test_the_rule_can_fail():
 )
 def test_a_library_is_linked_only_where_it_is_needed(program, needed, unwanted):
     linked = subprocess.check_output(["readelf", "--dynamic", BUILD / program], text=True)
+    linked += str(re.findall(rb"\0(lib\w+\.so)", (BUILD / program).read_bytes()))  # or loaded later
     assert needed in linked and [name for name in unwanted if name in linked] == []

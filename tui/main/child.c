@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <sys/prctl.h>
@@ -148,6 +149,7 @@ bool child_start(const char *const *argv, const struct child_descriptors *ours, 
     if (*pid > 0)
         running = *pid;
     sigprocmask(SIG_SETMASK, &before, NULL);
+    sched_yield(); /* or the child may queue behind us, though another processor is free */
     if (*pid < 0)
         return fail_errno(err, ERR_FAILED, "No more programs can start. Close some and try again.",
                           "fork");

@@ -135,17 +135,17 @@ static void take_waiting(struct line *line, Pb__Replies *replies, struct arena *
 {
     size_t bytes = 0;
     zmq_msg_t frame;
-    zmq_msg_init(&frame);
+    zmq.msg_init(&frame);
     while (replies->n_items < BATCH_REPLIES && bytes < BATCH_BYTES) {
-        if (zmq_msg_recv(&frame, line->link.socket, ZMQ_DONTWAIT) < 0)
+        if (zmq.msg_recv(&frame, line->link.socket, ZMQ_DONTWAIT) < 0)
             break;
-        size_t size = zmq_msg_size(&frame);
-        const void *copy = arena_copy(arena, zmq_msg_data(&frame), size);
+        size_t size = zmq.msg_size(&frame);
+        const void *copy = arena_copy(arena, zmq.msg_data(&frame), size);
         replies->items[replies->n_items] = bytes_of(copy, size);
         replies->n_items++;
         bytes += size;
     }
-    zmq_msg_close(&frame);
+    zmq.msg_close(&frame);
 }
 
 static bool router_is_lost(struct error *err)
@@ -182,7 +182,7 @@ static bool await_done(struct line *line, struct arena *arena, struct error *err
     while (items[0].revents == 0) {
         if (!link_is_up(&line->link, 0))
             return router_is_lost(err);
-        zmq_poll(items, LINE_POLL_ITEMS, -1);
+        zmq.poll(items, LINE_POLL_ITEMS, -1);
     }
     const Pb__Reply *reply = link_receive(&line->link, &pb__reply__descriptor, arena, err);
     if (reply == NULL)

@@ -2,8 +2,6 @@
 #ifndef TUI_MAIN_RELAY_H
 #define TUI_MAIN_RELAY_H
 
-#include <zmq.h>
-
 #include "ipc/link.h"
 #include "schemas/monitor.pb-c.h"
 

@@ -2,7 +2,6 @@
 
 #include <signal.h>
 #include <string.h>
-#include <zmq.h>
 
 #include "base/files.h"
 #include "ipc/channel.h"
@@ -140,7 +139,7 @@ static void serve(struct session *session)
         };
         for (int i = 0; i < ROUTER_LINES; i++)
             line_prepare_poll(&session->lines[i], &items[FIRST_LINE + i * LINE_POLL_ITEMS]);
-        if (zmq_poll(items, COUNT(items), -1) <= 0)
+        if (zmq.poll(items, COUNT(items), -1) <= 0)
             continue;
         for (int i = 0; i < ROUTER_LINES; i++)
             line_ring_if_ready(&session->lines[i], &items[FIRST_LINE + i * LINE_POLL_ITEMS]);
@@ -176,6 +175,10 @@ bool session_run(struct session *session, struct error *err)
     for (int i = 0; i < ROUTER_LINES; i++)
         session->lines[i] = (struct line){ .bell = -1 };
     bool started = start(session, err);
+    if (started && !zeromq_load(err)) {
+        kill(session->pid, SIGKILL);
+        started = false;
+    }
     if (started && session->program == PROGRAM_TALK)
         line_connect_early(&session->lines[PB__RELAY__LINE__CALLS]);
     if (started)
@@ -183,7 +186,8 @@ bool session_run(struct session *session, struct error *err)
     if (session->status == KILLED_STATUS && session->errand == NULL)
         foreground_tidy_up();
     fd_close(&session->channel);
-    for (int i = 0; i < ROUTER_LINES; i++)
+    /* talk is the last program of any command, and our own end is a quicker way to hang up. */
+    for (int i = 0; session->program != PROGRAM_TALK && i < ROUTER_LINES; i++)
         line_close(&session->lines[i]);
     if (session->has_failed) {
         *err = session->failure;
