@@ -11,6 +11,7 @@
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/hold.h"
 #include "base/paths.h"
 #include "base/process.h"
 
@@ -68,7 +69,8 @@ static bool make_pipe(int ends[2], struct error *err)
            fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.", "pipe");
 }
 
-static bool try_start(const struct cell *cell, pid_t *pid, struct error *err)
+static bool start_launcher(const struct cell *cell, bool is_held, pid_t *pid, int *report_fd,
+                           struct error *err)
 {
     int report[2];
     *pid = 0;
@@ -78,6 +80,8 @@ static bool try_start(const struct cell *cell, pid_t *pid, struct error *err)
     const char **argv = NULL;
     size_t argc = 0;
     ARENA_PUSH(&arena, argv, argc, path_in(PLACE_LIBEXEC, "airlock-cell"));
+    if (is_held)
+        ARENA_PUSH(&arena, argv, argc, HELD_OPTION);
     ARENA_PUSH(&arena, argv, argc, cell->profile);
     ARENA_PUSH(&arena, argv, argc, cell->conversation ? cell->conversation : "");
     for (const char *const *word = cell->argv; *word != NULL; word++)
@@ -89,10 +93,18 @@ static bool try_start(const struct cell *cell, pid_t *pid, struct error *err)
     bool ok = process_spawn(&spawn, pid, err);
     close(report[1]);
     if (!ok)
-        close(report[0]);
-    ok = ok && await_walls(report[0], pid, err);
+        fd_close(&report[0]);
+    *report_fd = report[0];
     arena_free(&arena);
     return ok;
+}
+
+static bool try_start(const struct cell *cell, pid_t *pid, struct error *err)
+{
+    int report;
+    if (!start_launcher(cell, false, pid, &report, err))
+        return false;
+    return await_walls(report, pid, err);
 }
 
 /* bubblewrap does not say why it failed but in prose. One cause passes: a shared folder that
@@ -108,6 +120,25 @@ bool cell_start(const struct cell *cell, pid_t *pid, struct error *err)
     }
     err->code = ERR_WALL;
     return false;
+}
+
+bool cell_hold(const struct cell *cell, struct held_cell *held, struct error *err)
+{
+    return start_launcher(cell, true, &held->pid, &held->report, err);
+}
+
+bool cell_await_held(struct held_cell *held, pid_t *pid, struct error *err)
+{
+    *pid = held->pid;
+    held->pid = 0;
+    return await_walls(held->report, pid, err);
+}
+
+void cell_abandon(struct held_cell *held)
+{
+    if (held->pid > 0)
+        fd_close(&held->report);
+    process_end(&held->pid);
 }
 
 bool cell_reached_limit(int status, struct error *err)

@@ -21,6 +21,17 @@ struct cell {
 /* Returns once the walls stand, or fails with ERR_WALL. Killing `*pid` ends all that is inside. */
 MUST_CHECK bool cell_start(const struct cell *cell, pid_t *pid, struct error *err);
 
+/* The same in two steps, for a cell that has a door. The launcher makes its plan, gives word on the
+ * door, and waits there for ours with nothing built: see base/hold.h. */
+struct held_cell {
+    pid_t pid; /* 0 if there is none */
+    int report;
+};
+MUST_CHECK bool cell_hold(const struct cell *cell, struct held_cell *held, struct error *err);
+/* For one that has been let go. This and cell_abandon() use it up. */
+MUST_CHECK bool cell_await_held(struct held_cell *held, pid_t *pid, struct error *err);
+void cell_abandon(struct held_cell *held);
+
 /* For the launcher and `enter`: says why no cell was built, and gives their exit status. That tells
  * their failures, which name their own cure, from bubblewrap's. */
 enum { CELL_NOT_BUILT = 120 };

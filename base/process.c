@@ -5,6 +5,7 @@
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -149,9 +150,28 @@ static _Noreturn void become(const struct spawn *spawn, pid_t parent, char *cons
         detach();
     else
         die_with(parent);
-    if (place_descriptors(spawn))
-        execve(spawn->argv[0], (char *const *)spawn->argv, environment);
+    if (!place_descriptors(spawn))
+        _exit(EXIT_NOT_RUN);
+    struct pollfd demand = { .fd = 3, .events = POLLIN };
+    if (spawn->on_demand)
+        poll(&demand, 1, -1);
+    execve(spawn->argv[0], (char *const *)spawn->argv, environment);
     _exit(EXIT_NOT_RUN);
+}
+
+/* vfork spares us a copy of our memory map. It stops us until the child runs its program, so one
+ * that waits or forks first gets a copy after all. */
+static pid_t start_child(const struct spawn *spawn, char *const *environment)
+{
+    pid_t parent = getpid();
+    pid_t pid;
+    if (spawn->detached || spawn->on_demand)
+        pid = fork();
+    else
+        pid = vfork(); /* NOLINT(*.vfork) */
+    if (pid == 0)
+        become(spawn, parent, environment); /* NOLINT(*.Vfork): it writes only to its own frames */
+    return pid;
 }
 
 bool process_spawn(const struct spawn *spawn, pid_t *pid, struct error *err)
@@ -168,10 +188,7 @@ bool process_spawn(const struct spawn *spawn, pid_t *pid, struct error *err)
             environment[count++] = arena_printf(&arena, "%s=%s", passed_variables[i], value);
     }
     struct spawn heir = with_inheritance(*spawn);
-    pid_t parent = getpid();
-    *pid = fork();
-    if (*pid == 0)
-        become(&heir, parent, environment);
+    *pid = start_child(&heir, environment);
     arena_free(&arena);
     if (*pid < 0)
         return fail_errno(err, ERR_FAILED, "No more programs can start. Close some and try again.",

@@ -20,6 +20,7 @@ struct spawn {
     const char *const *argv; /* argv[0] is a path; ends with NULL */
     int fds[SPAWN_FDS_MAX];  /* fds[n] becomes descriptor n; -1 gives /dev/null */
     int fd_count;            /* at least 3; all other descriptors are closed */
+    bool on_demand;          /* is not loaded until there is something to read on descriptor 3 */
     bool detached;           /* has its own session and outlives us; else it dies when we do */
 };
 

@@ -2,7 +2,7 @@ need(libseccomp)
 add_subdirectory(sharing)
 
 trusted_program(airlock-cell
-  SOURCES ahead.c copies.c folders.c launcher.c mounts.c plan.c profile.c programs.c refusals.c
+  SOURCES ahead.c copies.c copies_check.c folders.c launcher.c mounts.c plan.c profile.c programs.c refusals.c
           watch.c ../engine/cell_plan.c
   LIBRARIES ipc llama signed_forms survey)
 cell_program(enter SOURCES enter.c)

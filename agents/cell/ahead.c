@@ -8,18 +8,13 @@
 
 #include "agents/cell/plan.h"
 
-static const char *source_of(const struct plan *plan, const struct bind *bind)
-{
-    return plan->bwrap.items[bind->source_at];
-}
-
 /* A folder that is held open keeps its number even if it is removed, so no other can pass for it.
  */
 void ahead_note_sources(struct plan *plan)
 {
     for (size_t i = 0; i < plan->bind_count; i++) {
         struct bind *bind = &plan->binds[i];
-        bind->held = open(source_of(plan, bind), O_PATH | O_CLOEXEC);
+        bind->held = open(plan_source(plan, bind), O_PATH | O_CLOEXEC);
         if (bind->held >= 0) /* then it must not be passed over if it goes before it is mounted */
             plan->bwrap.items[bind->source_at - 1] = "--ro-bind";
     }
@@ -28,7 +23,7 @@ void ahead_note_sources(struct plan *plan)
 static bool is_unchanged(const struct plan *plan, const struct bind *bind)
 {
     struct stat then, now;
-    if (stat(source_of(plan, bind), &now) != 0)
+    if (stat(plan_source(plan, bind), &now) != 0)
         return bind->held < 0;
     if (fstat(bind->held, &then) != 0)
         return false;

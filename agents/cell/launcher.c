@@ -1,4 +1,4 @@
-/* airlock-cell PROFILE CONVERSATION COMMAND...
+/* airlock-cell [--held] PROFILE CONVERSATION COMMAND...
  *
  * Turns a profile into bubblewrap's command line, runs it and watches it. See base/cell.h. */
 #include <fcntl.h>
@@ -18,6 +18,7 @@
 #include "base/cell.h"
 #include "base/fetched.h"
 #include "base/files.h"
+#include "base/hold.h"
 #include "base/paths.h"
 #include "base/process.h"
 #include "base/stage_settings.h"
@@ -233,6 +234,11 @@ int main(int argc, char **argv)
 {
     static struct plan plan;
     struct error err;
+    plan.is_held = argc > 1 && strcmp(argv[1], HELD_OPTION) == 0;
+    if (plan.is_held) {
+        argc--;
+        argv++;
+    }
     if (argc < 4) {
         error_set(&err, ERR_USAGE, "Usage: airlock-cell PROFILE CONVERSATION COMMAND...", "");
         return cell_report_not_built(&err);

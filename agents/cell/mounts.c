@@ -7,6 +7,7 @@
 #include "agents/cell/plan.h"
 #include "agents/engine/llama.h"
 #include "base/files.h"
+#include "base/hold.h"
 #include "base/paths.h"
 
 /* The names that a profile may use for Airlock's own folders. */
@@ -114,6 +115,13 @@ static void cover_private_places(struct plan *plan)
     }
 }
 
+static bool wait_to_be_let_go(struct error *err)
+{
+    if (!hold_give_word(HELD_ON_FD) || !hold_await_word(HELD_ON_FD))
+        return fail(err, ERR_SERVICE, "A cell that was held was not wanted.");
+    return true;
+}
+
 bool plan_mounts(struct plan *plan, struct error *err)
 {
     const struct profile *profile = &plan->profile;
@@ -140,6 +148,10 @@ bool plan_mounts(struct plan *plan, struct error *err)
     if (!plan_programs(plan, err))
         return false;
     if (profile->folders && !plan_folders(plan, err))
+        return false;
+    if (plan->has_copies && !plan_refresh_copies(plan, err))
+        return false;
+    if (plan->is_held && !wait_to_be_let_go(err)) /* the slow part is done */
         return false;
     if (plan->has_copies && !plan_copies(plan, err))
         return false;

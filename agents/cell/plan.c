@@ -60,6 +60,11 @@ void plan_bind(struct plan *plan, const char *option, const char *source, const 
     BWRAP(plan, option, source, inside);
 }
 
+const char *plan_source(const struct plan *plan, const struct bind *bind)
+{
+    return plan->bwrap.items[bind->source_at];
+}
+
 void plan_want(struct plan *plan, const char *inside)
 {
     ARENA_PUSH(&plan->arena, plan->to_copy.items, plan->to_copy.count, inside);

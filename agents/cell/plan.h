@@ -14,6 +14,7 @@ struct bind {
 struct plan {
     struct arena arena;
     const char *name; /* of the profile */
+    bool is_held;     /* it is to wait, with nothing built, until it is let go */
     struct profile profile;
     struct settings settings;
     const char *scratch;  /* the conversation's folder, or NULL */
@@ -42,6 +43,7 @@ struct string_list plan_setting(struct plan *plan, const char *side, const char 
 const char *plan_template(struct plan *plan, const char *side);
 /* Mounts it read-only, with bubblewrap's `option`. */
 void plan_bind(struct plan *plan, const char *option, const char *source, const char *inside);
+const char *plan_source(const struct plan *plan, const struct bind *bind);
 /* Has it copied whole, if the cell gets copies. */
 void plan_want(struct plan *plan, const char *inside);
 /* Both show a file or a folder read-only; the first at its own path. */
@@ -62,8 +64,11 @@ MUST_CHECK bool plan_mounts(struct plan *plan, struct error *err);
 /* folders.c: the shared folders, less what is withheld in them. */
 MUST_CHECK bool plan_folders(struct plan *plan, struct error *err);
 /* copies.c: brings the copies up to date, and mounts them in place of the originals. */
+MUST_CHECK bool plan_refresh_copies(struct plan *plan, struct error *err);
 MUST_CHECK bool plan_copies(struct plan *plan, struct error *err);
 const char *plan_copies_folder(struct plan *plan, const char *copier);
+/* copies_check.c. `command` is what the copier would now be run with. */
+bool copies_are_current(struct plan *plan, const char *folder, struct string_list command);
 /* ../engine/cell_plan.c: the built-in model's server. */
 void plan_server(struct plan *plan);
 /* programs.c: another agent. */

@@ -1,8 +1,10 @@
 /* airlock-warden: started by the supervisor, which sends it one Launch on descriptor 3. With
  * --scanner, that will be for the scan of a typed message, whose cell it builds while it waits. */
+#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "agents/warden/head_start.h"
 #include "agents/warden/indexing.h"
 #include "base/handing.h"
 #include "base/process.h"
@@ -33,7 +35,7 @@ static bool connect_router(struct warden *warden, Pb__Launch *launch, struct err
 {
     if (launch->secret_key.len != KEY_BYTES)
         return fail(err, ERR_SERVICE, "A warden was started without a key.");
-    bool opened = link_open(&warden->router, launch->secret_key.data, err);
+    bool opened = link_connect(&warden->router, launch->secret_key.data, err);
     sodium_memzero(launch->secret_key.data, launch->secret_key.len);
     if (!opened)
         return false;
@@ -177,6 +179,21 @@ static int serve_house(struct warden *warden, const Pb__Launch *launch)
     return 1;
 }
 
+/* Forecasts may come first. */
+static Pb__Launch *await_launch(struct warden *warden, struct error *err)
+{
+    for (;;) {
+        Pb__Launch *launch =
+            channel_receive(LAUNCH_FD, &pb__launch__descriptor, WIRE_MAX, &warden->arena, err);
+        if (launch == NULL || !launch->is_forecast)
+            return launch;
+        head_start_take(warden, launch);
+        struct pollfd next = { .fd = LAUNCH_FD, .events = POLLIN };
+        if (poll(&next, 1, HEAD_START_MS) <= 0)
+            head_start_give_up(warden);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static struct warden warden = {
@@ -187,10 +204,12 @@ int main(int argc, char **argv)
         return error_report(&err);
     if (argc == 2 && strcmp(argv[1], "--scanner") == 0)
         scanner_build_ahead(&warden.scanner);
-    Pb__Launch *launch =
-        channel_receive(LAUNCH_FD, &pb__launch__descriptor, WIRE_MAX, &warden.arena, &err);
+    if (!link_prepare(&warden.router, &err)) /* now, while we only wait */
+        return error_report(&err);
+    Pb__Launch *launch = await_launch(&warden, &err);
     if (launch == NULL)
         return error_report(&err);
+    head_start_settle(&warden, launch);
     if (launch->link == PB__LAUNCH__LINK__TO_HOUSE)
         _exit(serve_house(&warden, launch));
     if (launch->link == PB__LAUNCH__LINK__NO_LINK)

@@ -11,16 +11,28 @@
 #include "agents/warden/indexing.h"
 #include "base/cell.h"
 #include "base/fetched.h"
+#include "base/files.h"
+#include "base/hold.h"
 #include "base/process.h"
 #include "base/utf8.h"
 #include "ipc/channel.h"
 
-static bool start_broker(const char *program, const char *argument, int *channel, struct error *err)
+bool task_start_model_broker(struct warden *warden, enum starting how, struct error *err)
+{
+    const char *option = how == HELD ? HELD_OPTION : NULL;
+    const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-model-broker"), side_name(warden->side),
+                           option, NULL };
+    struct spawn spawn = { .argv = argv, .fds = { -1, -1, STDERR_FILENO } };
+    return channel_spawn(spawn, &warden->model_broker, &warden->model, err);
+}
+
+/* Not every turn searches or fetches, so this one is not loaded until the agent asks. */
+static bool start_web_broker(struct warden *warden, struct error *err)
 {
     pid_t pid;
-    const char *argv[] = { path_in(PLACE_LIBEXEC, program), argument, NULL };
-    struct spawn spawn = { .argv = argv, .fds = { -1, -1, STDERR_FILENO } };
-    return channel_spawn(spawn, &pid, channel, err);
+    const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-web-broker"), NULL };
+    struct spawn spawn = { .argv = argv, .fds = { -1, -1, STDERR_FILENO }, .on_demand = true };
+    return channel_spawn(spawn, &pid, &warden->web, err);
 }
 
 /* The door was made outside the cell, so a name that the agent bound to it would be seen on the
@@ -42,7 +54,7 @@ static const char *agent_command(const struct warden *warden)
     return settings_text(&warden->settings, key);
 }
 
-static bool start_cell(struct warden *warden, struct error *err)
+bool task_start_cell(struct warden *warden, enum starting how, struct error *err)
 {
     int ends[2];
     if (!channel_pair(ends, err))
@@ -64,7 +76,9 @@ static bool start_cell(struct warden *warden, struct error *err)
                          .errors = -1,
                          .door = ends[1] };
     bool ok = name_door(ends[1], err);
-    if (ok)
+    if (ok && how == HELD)
+        ok = cell_hold(&cell, &warden->held_cell, err);
+    else if (ok)
         ok = cell_start(&cell, &warden->cell, err);
     close(ends[1]);
     warden->door = ends[0];
@@ -85,22 +99,28 @@ static void start_embedder(struct warden *warden)
         error_report(&err);
 }
 
+/* If a cell that was held is not built, an ordinary start tries again and says what is wrong. */
+static bool build_cell(struct warden *warden, struct error *err)
+{
+    if (warden->held_cell.pid > 0 && cell_await_held(&warden->held_cell, &warden->cell, err))
+        return true;
+    fd_close(&warden->door);
+    return task_start_cell(warden, AT_ONCE, err);
+}
+
 bool task_prepare(struct warden *warden, struct error *err)
 {
     Pb__StageKind kind = warden->kind;
     if (kind == PB__STAGE_KIND__LOCAL_AGENT)
         start_embedder(warden);
-    if (!start_broker("airlock-model-broker", side_name(warden->side), &warden->model, err))
+    if (warden->model_broker == 0 && !task_start_model_broker(warden, AT_ONCE, err))
         return false;
-    if (kind == PB__STAGE_KIND__LOCAL_AGENT) {
-        if (!index_refresh(warden, err))
-            return false;
-    }
-    if (!start_cell(warden, err))
+    if (kind == PB__STAGE_KIND__LOCAL_AGENT && !index_refresh(warden, err))
         return false;
-    /* This one is not needed until the model has answered, so it does not hold the cell up. */
+    if (!build_cell(warden, err))
+        return false;
     if (kind == PB__STAGE_KIND__WEB_AGENT)
-        return start_broker("airlock-web-broker", NULL, &warden->web, err);
+        return start_web_broker(warden, err);
     return true;
 }
 

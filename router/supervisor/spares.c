@@ -68,6 +68,17 @@ void spare_prepare(struct supervisor *self)
     start(&self->spare, NULL, &later);
 }
 
+void spare_forecast_web_turn(struct supervisor *self, const Pb__Launch *scan)
+{
+    Pb__Launch forecast = PB__LAUNCH__INIT;
+    forecast.is_forecast = true;
+    forecast.settings = scan->settings;
+    forecast.n_settings = scan->n_settings;
+    struct error gone;
+    if (self->spare.pid > 0 && !channel_send(self->spare.channel, &forecast, &gone))
+        spare_let_go(&self->spare);
+}
+
 struct spare *spare_for(struct supervisor *self, Pb__StageKind stage, struct error *err)
 {
     if (stage == PB__STAGE_KIND__SCANNER && self->spare_scanner.pid > 0)

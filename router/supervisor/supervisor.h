@@ -82,6 +82,8 @@ void children_end(struct supervisor *self);
 /* spares.c */
 /* Starts the plain spare now, if there is none. */
 void spare_prepare(struct supervisor *self);
+/* Tells the plain spare that a web turn with this scan's settings is likely to follow. */
+void spare_forecast_web_turn(struct supervisor *self, const Pb__Launch *scan);
 /* These have one started in a moment, if there is none then. */
 void spare_order(struct spare *spare);
 void spare_order_scanner(struct supervisor *self, int64_t idle_ms);

@@ -101,6 +101,8 @@ void warden_launch(struct supervisor *self, const Pb__Launch *launch)
     if (launch_side(launch->stage) ==
         PB__SIDE__NO_SIDE) /* it is quick, and another often follows */
         spare_prepare(self);
+    if (launch->stage == PB__STAGE_KIND__SCANNER)
+        spare_forecast_web_turn(self, launch);
 }
 
 struct warden *warden_of(struct supervisor *self, uint64_t job)

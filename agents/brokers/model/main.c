@@ -1,6 +1,7 @@
 /* airlock-model-broker, with its channel on descriptor 3:
  *
  *   SIDE                    serves one turn
+ *   SIDE --held             the same, once it is let go
  *   SIDE --trial            the same, but the built-in model is one that the parent started
  *   local --embed FOR       serves embeddings, for `questions` or for the `index`
  *   SIDE --check URL NAME   may this side use that server and model?
@@ -13,6 +14,7 @@
 
 #include "agents/brokers/confine.h"
 #include "agents/brokers/model/model.h"
+#include "base/hold.h"
 #include "base/process.h"
 #include "ipc/channel.h"
 
@@ -137,7 +139,10 @@ static bool run(struct model *model, int argc, char **argv, struct error *err)
         return false;
     http_init();
     model->job = llama_chat_job(model->side);
-    if (argc == 2) {
+    bool is_held = argc == 3 && strcmp(argv[2], HELD_OPTION) == 0;
+    if (is_held && !hold_await_word(HELD_ON_FD))
+        return fail(err, ERR_SERVICE, "A broker that was held was not wanted.");
+    if (argc == 2 || is_held) {
         model->on_record = model->side == PB__SIDE__WEB;
         return serve(model, err);
     }

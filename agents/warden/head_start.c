@@ -1,0 +1,74 @@
+#include "agents/warden/head_start.h"
+
+#include <string.h>
+
+#include "base/bound.h"
+#include "base/files.h"
+#include "base/hold.h"
+#include "base/process.h"
+#include "base/stage_settings.h"
+#include "schemas/launch.h"
+
+static bool start_held(struct warden *warden, const Pb__Launch *forecast, struct error *err)
+{
+    warden->kind = PB__STAGE_KIND__WEB_AGENT;
+    warden->side = PB__SIDE__WEB;
+    if (!stage_settings_enter(launch_settings(forecast), err))
+        return false;
+    if (!settings_in_force(&warden->settings, &warden->arena, err))
+        return false;
+    if (web_is_far(&warden->settings))
+        return false;
+    if (!task_start_cell(warden, HELD, err))
+        return false;
+    /* One at a time, so that the scan keeps a processor to itself. */
+    if (!hold_await_word(warden->door))
+        return false;
+    return task_start_model_broker(warden, HELD, err);
+}
+
+void head_start_take(struct warden *warden, const Pb__Launch *forecast)
+{
+    struct error later;
+    head_start_give_up(warden);
+    if (start_held(warden, forecast, &later))
+        warden->forecast = forecast;
+    else
+        head_start_give_up(warden);
+}
+
+void head_start_give_up(struct warden *warden)
+{
+    process_end(&warden->model_broker);
+    fd_close(&warden->model);
+    cell_abandon(&warden->held_cell);
+    fd_close(&warden->door);
+    warden->forecast = NULL;
+}
+
+static bool has_come_true(const Pb__Launch *forecast, const Pb__Launch *launch)
+{
+    if (launch->stage != PB__STAGE_KIND__WEB_AGENT || launch->link != PB__LAUNCH__LINK__NO_LINK)
+        return false;
+    if (launch->n_settings != forecast->n_settings)
+        return false;
+    for (size_t i = 0; i < launch->n_settings; i++)
+        if (strcmp(launch->settings[i], forecast->settings[i]) != 0)
+            return false;
+    return true;
+}
+
+static bool let_go(const struct warden *warden)
+{
+    if (!hold_give_word(warden->door))
+        return false;
+    return hold_give_word(warden->model);
+}
+
+void head_start_settle(struct warden *warden, const Pb__Launch *launch)
+{
+    if (warden->forecast == NULL)
+        return;
+    if (!has_come_true(warden->forecast, launch) || !let_go(warden))
+        head_start_give_up(warden);
+}
