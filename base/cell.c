@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -122,13 +123,34 @@ bool cell_start(const struct cell *cell, pid_t *pid, struct error *err)
     return false;
 }
 
-bool cell_hold(const struct cell *cell, struct held_cell *held, struct error *err)
+bool cell_hold(struct cell cell, struct held_cell *held, struct error *err)
 {
-    return start_launcher(cell, true, &held->pid, &held->report, err);
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.",
+                          "socket");
+    cell.door = ends[1];
+    bool started = start_launcher(&cell, true, &held->pid, &held->report, err);
+    close(ends[1]);
+    if (!started) {
+        close(ends[0]);
+        return false;
+    }
+    held->words = ends[0];
+    if (hold_await_word(held->words))
+        return true;
+    cell_abandon(held);
+    return fail(err, ERR_BUSY, "A cell could not be got ready ahead. Start it when it is wanted.");
+}
+
+bool cell_let_go(struct held_cell *held, int door)
+{
+    return hand_over(held->words, door);
 }
 
 bool cell_await_held(struct held_cell *held, pid_t *pid, struct error *err)
 {
+    fd_close(&held->words);
     *pid = held->pid;
     held->pid = 0;
     return await_walls(held->report, pid, err);
@@ -136,8 +158,10 @@ bool cell_await_held(struct held_cell *held, pid_t *pid, struct error *err)
 
 void cell_abandon(struct held_cell *held)
 {
-    if (held->pid > 0)
-        fd_close(&held->report);
+    if (held->pid <= 0)
+        return;
+    fd_close(&held->report);
+    fd_close(&held->words);
     process_end(&held->pid);
 }
 

@@ -21,15 +21,19 @@ struct cell {
 /* Returns once the walls stand, or fails with ERR_WALL. Killing `*pid` ends all that is inside. */
 MUST_CHECK bool cell_start(const struct cell *cell, pid_t *pid, struct error *err);
 
-/* The same in two steps, for a cell that has a door. The launcher makes its plan, gives word on the
- * door, and waits there for ours with nothing built: see base/hold.h. */
+/* The same in three steps, for a cell that is to have a door. */
 struct held_cell {
     pid_t pid; /* 0 if there is none */
-    int report;
+    int report, words;
 };
-MUST_CHECK bool cell_hold(const struct cell *cell, struct held_cell *held, struct error *err);
-/* For one that has been let go. This and cell_abandon() use it up. */
+/* Returns once the launcher has made its plan. It then waits, with nothing built. */
+MUST_CHECK bool cell_hold(struct cell cell, struct held_cell *held, struct error *err);
+/* The door comes only now, since an agent can tell how old its door is. The caller keeps its own.
+ */
+MUST_CHECK bool cell_let_go(struct held_cell *held, int door);
+/* Returns once the walls stand. */
 MUST_CHECK bool cell_await_held(struct held_cell *held, pid_t *pid, struct error *err);
+/* Ends one that has not been awaited, if there is one. */
 void cell_abandon(struct held_cell *held);
 
 /* For the launcher and `enter`: says why no cell was built, and gives their exit status. That tells

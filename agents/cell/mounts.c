@@ -6,6 +6,7 @@
 
 #include "agents/cell/plan.h"
 #include "agents/engine/llama.h"
+#include "base/cell.h"
 #include "base/files.h"
 #include "base/hold.h"
 #include "base/paths.h"
@@ -115,10 +116,15 @@ static void cover_private_places(struct plan *plan)
     }
 }
 
+/* The word to go brings the door, which takes the place of the socket that it came on. */
 static bool wait_to_be_let_go(struct error *err)
 {
-    if (!hold_give_word(HELD_ON_FD) || !hold_await_word(HELD_ON_FD))
+    int door = -1;
+    if (!hold_give_word(HELD_ON_FD) || !hand_take(HELD_ON_FD, &door))
         return fail(err, ERR_SERVICE, "A cell that was held was not wanted.");
+    if (dup2(door, CELL_DOOR_FD) < 0)
+        return fail_errno(err, ERR_WALL, "A cell's door could not be made. Try again.", "dup2");
+    close(door);
     return true;
 }
 

@@ -4,7 +4,6 @@
 
 #include "base/bound.h"
 #include "base/files.h"
-#include "base/hold.h"
 #include "base/process.h"
 #include "base/stage_settings.h"
 #include "schemas/launch.h"
@@ -19,12 +18,7 @@ static bool start_held(struct warden *warden, const Pb__Launch *forecast, struct
         return false;
     if (web_is_far(&warden->settings))
         return false;
-    if (!task_start_cell(warden, HELD, err))
-        return false;
-    /* One at a time, so that the scan keeps a processor to itself. */
-    if (!hold_await_word(warden->door))
-        return false;
-    return task_start_model_broker(warden, HELD, err);
+    return task_start_held(warden, err);
 }
 
 void head_start_take(struct warden *warden, const Pb__Launch *forecast)
@@ -58,17 +52,10 @@ static bool has_come_true(const Pb__Launch *forecast, const Pb__Launch *launch)
     return true;
 }
 
-static bool let_go(const struct warden *warden)
-{
-    if (!hold_give_word(warden->door))
-        return false;
-    return hold_give_word(warden->model);
-}
-
 void head_start_settle(struct warden *warden, const Pb__Launch *launch)
 {
     if (warden->forecast == NULL)
         return;
-    if (!has_come_true(warden->forecast, launch) || !let_go(warden))
+    if (!has_come_true(warden->forecast, launch) || !task_let_go(warden))
         head_start_give_up(warden);
 }

@@ -17,9 +17,8 @@
 #include "base/utf8.h"
 #include "ipc/channel.h"
 
-bool task_start_model_broker(struct warden *warden, enum starting how, struct error *err)
+static bool start_model_broker(struct warden *warden, const char *option, struct error *err)
 {
-    const char *option = how == HELD ? HELD_OPTION : NULL;
     const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-model-broker"), side_name(warden->side),
                            option, NULL };
     struct spawn spawn = { .argv = argv, .fds = { -1, -1, STDERR_FILENO } };
@@ -35,12 +34,18 @@ static bool start_web_broker(struct warden *warden, struct error *err)
     return channel_spawn(spawn, &pid, &warden->web, err);
 }
 
-/* The door was made outside the cell, so a name that the agent bound to it would be seen on the
+/* The door is made outside the cell, so a name that the agent bound to it would be seen on the
  * host. A socket is bound once, so we let the kernel pick its name first. */
-static bool name_door(int fd, struct error *err)
+static bool make_door(struct warden *warden, int *agents_end, struct error *err)
 {
+    int ends[2];
+    fd_close(&warden->door);
+    if (!channel_pair(ends, err))
+        return false;
+    warden->door = ends[0];
+    *agents_end = ends[1];
     struct sockaddr unnamed = { .sa_family = AF_UNIX };
-    if (bind(fd, &unnamed, sizeof unnamed.sa_family) != 0)
+    if (bind(*agents_end, &unnamed, sizeof unnamed.sa_family) != 0)
         return fail_errno(err, ERR_WALL, "A cell's door could not be made. Try again.", "bind");
     return true;
 }
@@ -54,35 +59,55 @@ static const char *agent_command(const struct warden *warden)
     return settings_text(&warden->settings, key);
 }
 
-bool task_start_cell(struct warden *warden, enum starting how, struct error *err)
+/* It has no door yet. */
+static struct cell agents_cell(const struct warden *warden)
 {
-    int ends[2];
-    if (!channel_pair(ends, err))
-        return false;
-    const char *profile = side_name(warden->side);
-    if (warden->kind == PB__STAGE_KIND__BARE_AGENT)
-        profile = "bare";
-    const char *program = "/airlock/assistant";
-    if (agent_command(warden)[0] != '\0') {
-        program = "/airlock/adapter";
-        if (warden->side == PB__SIDE__WEB)
-            profile = "web-agent";
-    }
-    struct cell cell = { .profile = profile,
+    static const char *const assistant[] = { "/airlock/assistant", NULL };
+    static const char *const adapter[] = { "/airlock/adapter", NULL };
+    struct cell cell = { .profile = side_name(warden->side),
                          .conversation = warden->conversation,
-                         .argv = (const char *[]){ program, NULL },
+                         .argv = assistant,
                          .in = -1,
                          .out = -1,
                          .errors = -1,
-                         .door = ends[1] };
-    bool ok = name_door(ends[1], err);
-    if (ok && how == HELD)
-        ok = cell_hold(&cell, &warden->held_cell, err);
-    else if (ok)
+                         .door = -1 };
+    if (warden->kind == PB__STAGE_KIND__BARE_AGENT)
+        cell.profile = "bare";
+    if (agent_command(warden)[0] != '\0') {
+        cell.argv = adapter;
+        if (warden->side == PB__SIDE__WEB)
+            cell.profile = "web-agent";
+    }
+    return cell;
+}
+
+static bool start_cell(struct warden *warden, struct error *err)
+{
+    struct cell cell = agents_cell(warden);
+    bool ok = make_door(warden, &cell.door, err);
+    if (ok)
         ok = cell_start(&cell, &warden->cell, err);
-    close(ends[1]);
-    warden->door = ends[0];
+    fd_close(&cell.door);
     return ok;
+}
+
+/* One after the other, so that the scan keeps a processor to itself. */
+bool task_start_held(struct warden *warden, struct error *err)
+{
+    if (!cell_hold(agents_cell(warden), &warden->held_cell, err))
+        return false;
+    return start_model_broker(warden, HELD_OPTION, err);
+}
+
+bool task_let_go(struct warden *warden)
+{
+    int door = -1;
+    struct error later;
+    bool ok = make_door(warden, &door, &later);
+    if (ok)
+        ok = cell_let_go(&warden->held_cell, door);
+    fd_close(&door);
+    return ok && hold_give_word(warden->model);
 }
 
 /* A turn goes on without one: the agent then searches by words. */
@@ -104,8 +129,7 @@ static bool build_cell(struct warden *warden, struct error *err)
 {
     if (warden->held_cell.pid > 0 && cell_await_held(&warden->held_cell, &warden->cell, err))
         return true;
-    fd_close(&warden->door);
-    return task_start_cell(warden, AT_ONCE, err);
+    return start_cell(warden, err);
 }
 
 bool task_prepare(struct warden *warden, struct error *err)
@@ -113,7 +137,7 @@ bool task_prepare(struct warden *warden, struct error *err)
     Pb__StageKind kind = warden->kind;
     if (kind == PB__STAGE_KIND__LOCAL_AGENT)
         start_embedder(warden);
-    if (warden->model_broker == 0 && !task_start_model_broker(warden, AT_ONCE, err))
+    if (warden->model_broker == 0 && !start_model_broker(warden, NULL, err))
         return false;
     if (kind == PB__STAGE_KIND__LOCAL_AGENT && !index_refresh(warden, err))
         return false;

@@ -36,10 +36,8 @@ MUST_CHECK bool warden_send(struct warden *warden, Pb__Request *request, struct 
                 err)
 
 /* task.c: starts the brokers and the cell, and gives the agent its task. */
-enum starting { AT_ONCE, HELD };
-MUST_CHECK bool task_start_cell(struct warden *warden, enum starting how, struct error *err);
-MUST_CHECK bool task_start_model_broker(struct warden *warden, enum starting how,
-                                        struct error *err);
+MUST_CHECK bool task_start_held(struct warden *warden, struct error *err);
+MUST_CHECK bool task_let_go(struct warden *warden);
 /* Starts all that the turn needs and has not got yet. */
 MUST_CHECK bool task_prepare(struct warden *warden, struct error *err);
 MUST_CHECK bool task_hand_over(struct warden *warden, Pb__Task *task, struct error *err);
