@@ -16,7 +16,7 @@
 /* clang-format on */
 
 /* zmq.send() is zmq_send(), and so on, once zeromq_load() has succeeded. */
-#define ZEROMQ_POINTER(name) __typeof__(zmq_##name) *name;
+#define ZEROMQ_POINTER(name) __typeof__(zmq_##name) *(name);
 extern struct zeromq {
     ZEROMQ_FUNCTIONS(ZEROMQ_POINTER)
 } zmq;
