@@ -27,19 +27,28 @@ static bool is_kept(const struct review *review, const Pb__Finding *finding)
     return false;
 }
 
-/* What was kept and has since left the message needs a new choice if it returns. */
-static struct rows still_kept(const struct review *review, const Pb__Draft *draft)
+static bool is_flagged(const Pb__Draft *draft, const char *text)
 {
-    struct rows kept = { 0 };
     for (size_t i = 0; i < draft->n_findings; i++)
-        if (is_kept(review, draft->findings[i]))
-            rows_add(&kept, review->arena, "%s", draft->findings[i]->text);
-    return kept;
+        if (strcmp(draft->findings[i]->text, text) == 0)
+            return true;
+    return false;
+}
+
+void review_forget_kept(struct review *review, const Pb__Draft *edited)
+{
+    struct rows still_kept = { 0 };
+    for (size_t i = 0; i < review->kept.count; i++) {
+        const char *text = review->kept.items[i];
+        bool is_taken_out = is_flagged(review->draft, text) && !is_flagged(edited, text);
+        if (!is_taken_out)
+            rows_add(&still_kept, review->arena, "%s", text);
+    }
+    review->kept = still_kept;
 }
 
 void review_show(struct review *review, const Pb__Draft *draft)
 {
-    review->kept = still_kept(review, draft);
     review->draft = draft;
     review->top = 0;
     review->reach = 0;
@@ -253,6 +262,21 @@ static void go_back(struct view *view)
     review->confirming = false;
 }
 
+/* After any other key, Esc may be meant for a step that has ended already, or that never began.
+ * There may be changes to lose, too. */
+static void leave(struct view *view)
+{
+    struct dialog question = { "Leave without sending?",
+                               "Nothing has been sent. If you leave, this draft and your changes "
+                               "to it are thrown away.",
+                               WARNING, .choices = CHOICES("Go back to it", "Throw it away"),
+                               .weighty = true };
+    bool may_be_slip = ((const struct review *)view)->has_begun;
+    if (may_be_slip && dialog_choose(view->app, question) != 1)
+        return;
+    view_close(view);
+}
+
 static bool would_go_back(const struct view *view)
 {
     return !is_undecided(view);
@@ -265,20 +289,32 @@ static const struct action actions[] = {
     { 'k', NULL, "Keep", "Keep the flagged detail", keep_finding, has_finding },
     { 'm', NULL, "Allow more", "Allow more hidden room, for this one message", review_allow_more,
       needs_more },
-    { K_ESCAPE, NULL, "Don't send", "Leave, and send nothing", view_close, is_undecided },
+    { K_ESCAPE, NULL, "Don't send", "Leave, and send nothing", leave, is_undecided },
     { K_ESCAPE, NULL, "Back", "Go back a step", go_back, would_go_back },
     { 'e', NULL, "Edit", "Edit the words", review_edit_words, can_edit },
     { 'w', NULL, "Watch", "Send it now, and again each day or week", ask_to_watch, can_send },
     { '-', NULL, "Less", "Let Local say less", review_say_less, can_say_less },
     { '+', NULL, "More", "Let Local say more", review_say_more, can_say_more },
-    { 'a', NULL, "Add", "Add a detail", review_add_detail, is_brief },
-    { 'd', NULL, "Drop", "Drop a detail that the web does not need", review_drop_detail,
+    { 'a', NULL, NULL, "Add a detail", review_add_detail, is_brief },
+    { 'd', NULL, NULL, "Drop a detail that the web does not need", review_drop_detail,
       has_details },
     { 't', NULL, NULL, "Take in a detail that was held back", review_take_in, has_held_back },
-    { 'n', NULL, "Note", "Keep a detail as a note", review_keep_as_note, has_new_note },
+    { 'n', NULL, NULL, "Keep a detail as a note", review_keep_as_note, has_new_note },
     { 'o', NULL, "Original", "Compare with the original, and back", compare, can_compare },
     { 0 },
 };
+
+const char *review_detail_keys(const struct review *review, struct arena *frame)
+{
+    struct buf keys = { 0 };
+    if (is_brief(&review->view))
+        buf_puts(&keys, BOLD "a" DIM " Add a detail  ");
+    if (has_details(&review->view))
+        buf_puts(&keys, BOLD "d" DIM " Drop a detail  ");
+    if (has_new_note(&review->view))
+        buf_puts(&keys, BOLD "n" DIM " Keep as a note");
+    return arena_take(frame, &keys);
+}
 
 static bool is_choice(const struct view *view, const struct key *key)
 {
@@ -322,10 +358,9 @@ static void refuse_key(struct review *review, const struct key *key)
         review->hint = step;
     else if (key->code == K_ENTER)
         review->hint = "Enter never sends.";
-    else if (is_too_soon)
-        review->hint = "That key did nothing. Wait a second.";
     else
         review->hint = "That key did nothing.";
+    review->is_stray = step == NULL;
     review->confirming = false;
     /* A lone s after a pause was a choice and not typing, so the keys that it asks for stay. */
     if (step == NULL || is_too_soon)
@@ -336,6 +371,8 @@ static bool take_key(struct view *view, const struct key *key)
 {
     struct review *review = (struct review *)view;
     review->hint = NULL;
+    if (key->code != K_ESCAPE)
+        review->has_begun = true;
     if (is_typing(key) && !is_choice(view, key)) {
         refuse_key(review, key);
         return true;

@@ -15,7 +15,9 @@ struct review {
     int top, page, width;
     int reach; /* how far `top` may go before the next picture, so that every row is drawn */
     bool end_seen, confirming, comparing;
+    bool has_begun;   /* a key other than Esc has been pressed */
     const char *hint; /* why the last key did nothing */
+    bool is_stray;    /* it was no choice at all, so the hint says when to wait */
     int64_t opened_ms;
     int64_t ready_ms; /* until then, letters are taken for typing and not for choices */
     Pb__Decision *approval;
@@ -28,7 +30,12 @@ void review_run(struct app *app, const char *draft_id, Pb__Outcome *outcome, str
 
 /* The first finding that is neither kept nor removed, and how many such there are. */
 const Pb__Finding *review_open_finding(const struct review *review, int *count);
+/* Call it before showing an edit. What was kept and is now taken out needs a new choice if it
+ * returns. */
+void review_forget_kept(struct review *review, const Pb__Draft *edited);
 void review_show(struct review *review, const Pb__Draft *draft);
+/* The keys that work on a brief's details just now. The key bar has no room for them. */
+const char *review_detail_keys(const struct review *review, struct arena *frame);
 void review_draw(struct view *view, struct area area);
 
 /* A brief over its budget cannot be sent until the person drops a detail, or allows more. */

@@ -274,6 +274,21 @@ static int draw_part(struct area screen, int y, int width, const char *style, co
     return y + 1 + (int)rows.count;
 }
 
+static const char *hint_words(const struct review *review, bool is_paused, struct arena *frame)
+{
+    if (review->is_stray && is_paused)
+        return arena_printf(frame, "%s Wait a second.", review->hint);
+    return review->hint;
+}
+
+/* A narrow window has these keys in its menu. */
+static bool has_row_of_detail_keys(const struct review *review, int width)
+{
+    if (!is_pending(review) || review->comparing || width < NARROW_COLUMNS)
+        return false;
+    return review->draft->level == PB__LEVEL__BRIEF || review->draft->n_details > 0;
+}
+
 /* From the top: the heading, the message, what was held back, the next step and the meter. The
  * message comes first, so the meter explains itself only with rows that the message does not need.
  */
@@ -283,6 +298,13 @@ void review_draw(struct view *view, struct area area)
     struct arena *frame = &view->app->frame;
     const Pb__Draft *draft = review->draft;
     int width = smaller(area.width - 2, READING_COLUMNS);
+    bool is_paused = clock_ms() < review->ready_ms;
+    if (is_paused)
+        app_wake_in(view->app, clock_until(review->ready_ms) + 1);
+    if (has_row_of_detail_keys(review, area.width)) {
+        area.height--;
+        draw_text(area.height, 1, width, review_detail_keys(review, frame));
+    }
     struct rows message;
     if (review->comparing)
         message = comparison_rows(draft, width, frame);
@@ -311,7 +333,7 @@ void review_draw(struct view *view, struct area area)
     int y = HEADING_ROWS + height;
     const char *aside = "";
     if (review->hint != NULL)
-        aside = review->hint;
+        aside = hint_words(review, is_paused, frame);
     else if (below > 0)
         aside = arena_printf(frame, "↓ %d more", below);
     if (held.count > 0)
@@ -321,6 +343,4 @@ void review_draw(struct view *view, struct area area)
     y = draw_part(area, y, width, WARNING, step_title(review, frame), aside,
                   step_rows(review, width, frame));
     draw_part(area, y, width, PLAIN, "Hidden room", "", meter);
-    if (clock_ms() <= review->ready_ms)
-        app_wake_in(view->app, clock_until(review->ready_ms) + 1);
 }

@@ -48,6 +48,8 @@ bool review_submit(struct review *review, Pb__EditDraft *edit)
         review_show(review, review->draft);
         return false;
     }
+    if (edit->rung == PB__EDIT_DRAFT__RUNG__SAME) /* another rung only sets words aside */
+        review_forget_kept(review, reply->draft);
     review_show(review, reply->draft);
     return true;
 }

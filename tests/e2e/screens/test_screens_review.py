@@ -103,7 +103,7 @@ def test_only_two_deliberate_keys_send(home, terminal, local_model, web_model):
                 terminal.wait_for("y Yes, send it")
             slip()
             terminal.wait_until(refused, "a refusal")
-    terminal.wait_for("s Send")
+    assert "Wait a second" not in terminal.wait_for("s Send", "did nothing")
     terminal.press("s")
     terminal.wait_for("y Yes, send it")
     terminal.press("C-p")
@@ -150,6 +150,28 @@ def test_long_prose_is_shown_whole_and_must_be_read_to_its_end(home, terminal, l
         terminal.wait_for("lines ", without=f"lines {place} ")
     terminal.wait_for("s Send")
     assert len(shown) > 30 and " ".join(shown.values()) == home.json("drafts")[0]["text"]
+
+
+def test_a_slip_loses_neither_the_draft_nor_a_choice(home, terminal, local_model):
+    open_review(terminal, local_model, PICKS)
+    terminal.press("k")
+    terminal.wait_for("s Send", "d Drop", "n Keep as a note", "o Original")
+    terminal.press("-")
+    terminal.wait_for("s Send", without="Keywords")
+    terminal.press("+")
+    assert "s Send" in terminal.wait_for("Keywords: nonstop, pregnant", "e Edit")
+    terminal.press("x")
+    terminal.wait_for("did nothing. Wait a second.")
+    terminal.press("Escape")
+    terminal.wait_for("› Go back to it")
+    terminal.press("Escape")
+    terminal.wait_for("s Send")
+    assert not home.records("deny")
+    terminal.press("Escape")
+    terminal.go_to("Throw it away")
+    terminal.press("Enter")
+    terminal.wait_for("Nothing was sent.")
+    assert len(home.records("deny")) == 1
 
 
 @pytest.mark.parametrize("how", ["Escape", "signal"])
