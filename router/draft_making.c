@@ -152,12 +152,26 @@ static bool worked_on(struct router *router, struct job *job, struct error *err)
     return scanned(router, job, err);
 }
 
+/* The words whose spelling stays in prose. An edit has only the person's spellings, and those that
+ * were let through before. */
+static const char *spelled_by_person(const struct job *job)
+{
+    const Pb__EditDraft *edit = edit_of(job);
+    if (edit != NULL)
+        return edit->text;
+    if (job->draft->suggested)
+        return "";
+    return job->draft->asked;
+}
+
 bool draft_run_worker(struct router *router, struct job *job, const char *text, struct error *err)
 {
     const Pb__Draft *draft = job->draft;
     if (draft->level == PB__LEVEL__PROSE) {
         Pb__Work *work = new_work(router, job, PB__WORK__KIND__MAKE_PROSE, text);
         work->typed = draft->typed;
+        work->request = spelled_by_person(job);
+        work_add_offers(router->store, work, &job->arena);
         return stage_queue_worker(router, job, work, worked_on, err);
     }
     Pb__Work *work = new_work(router, job, PB__WORK__KIND__MAKE_BRIEF, text);

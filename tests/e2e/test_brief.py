@@ -132,6 +132,7 @@ NOTES = [
     "Loan: 30-year fixed at 6.875%",
     "State: Oregon",
     "Hobby: watercolour",
+    "Room: two beds",
 ]
 
 
@@ -143,7 +144,8 @@ NOTES = [
         ({"counts": ["2 adults", "two kids"]}, "Travellers: 2 adults, 2 children"),
         ({"counts": ["3 adults"]}, "Adults: 3"),
         ({"keywords": ["30-year fixed at 6.875%"]}, "Detail: 30-year fixed at 6.875%"),
-        ({"keywords": ["Watercolour"]}, "Detail: watercolour"),
+        ({"keywords": ["Watercolour"]}, "Keywords: watercolour"),
+        ({"keywords": ["Two beds"]}, "Detail: two beds"),
         ({"places": ["Oregon"]}, "Place: Oregon"),
         ({"notes": ["state: oregon", "State: the owner is away"]}, "State: Oregon"),
     ],

@@ -136,6 +136,28 @@ def test_a_keyword_is_read_in_the_language_of_the_request(asked, keywords):
     assert [detail.value for detail in worked.details] == keywords
 
 
+@pytest.mark.parametrize(
+    ("picks", "value"),
+    [
+        ({"keywords": ["Harbour Bridge Insurance"]}, "harbour bridge insurance"),
+        ({"keywords": ["The Labour Party"]}, "the labour party"),
+        ({"keywords": ["Centre Parcs"]}, "centre parcs"),
+        ({"places": ["darling harbour"]}, "darling harbour"),
+        ({"places": ["Pearl Harbor"]}, "pearl harbor"),
+        ({"keywords": ["theatre tickets"]}, "theatre tickets"),
+        ({"keywords": ["defence jobs"]}, "defence jobs"),
+        ({"keywords": ["Harbour view"]}, "harbor view"),
+    ],
+)
+def test_names_and_the_persons_words_keep_their_spelling(picks, value):
+    known = {"request": "Find the Theatre", "offers": [pb.Offer(text="Work: Defence Housing")]}
+    assert work("MAKE_BRIEF", json.dumps(picks), **known).details[0].value == value
+
+
+def test_a_detail_that_the_person_types_keeps_its_spelling():
+    assert spelled("KEYWORD", "Labour") == "labour"
+
+
 def test_a_keyword_is_left_out_if_its_number_needs_a_sign():
     picks = '{"keywords": ["-20 degrees", "1/2 inch", "10-20 kg", "eGFR >60", "covid-19"]}'
     assert [detail.value for detail in work("MAKE_BRIEF", picks).details] == ["covid 19"]

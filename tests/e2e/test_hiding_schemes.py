@@ -2,7 +2,7 @@
 
 import pytest
 from support.hiding import faults, measure
-from support.hiding_schemes import FORM, SCHEMES
+from support.hiding_schemes import FORM, SCHEMES, pairs
 from support.hiding_series import SERIES, League, measure_series, proposed_note
 
 
@@ -35,3 +35,10 @@ def test_a_proposal_that_was_known_at_once_would_carry_more(home, site):
 def test_english_is_respelled_though_each_word_is_foreign_too():
     (scheme,) = (scheme for scheme in SCHEMES if scheme.name == "US and UK spelling")
     assert measure(scheme, "prose", 8).texts == 1
+
+
+def test_the_spelling_of_a_name_crosses_only_in_a_brief_and_is_charged():
+    scheme = pairs("names", "Old Harbor|Old Harbour, New Labor|New Labour, Red Color|Red Colour")
+    crossed = measure(scheme, "brief", 1)
+    assert scheme.size == crossed.survived <= crossed.charged
+    assert measure(scheme, "prose", 1).texts == 1

@@ -128,6 +128,15 @@ def test_up_and_down_the_ladder(home, local_model, talk):
     assert len(home.json("drafts")) == 1
 
 
+def test_prose_keeps_the_spelling_of_words_that_the_person_wrote(home, local_model, talk):
+    home.run("notes", "add", "--shareable", "Town: Coffs Harbour")
+    local_model.fallback = say("Find the Labour office near Coffs Harbour in grey stone")
+    draft = home.json("draft", "--from", talk, "--level", "prose", "Find the Labour office")
+    assert draft["text"] == "Find the labour office near coffs harbour in gray stone"
+    edited = draft["text"].replace("gray", "grey")
+    assert edit(home, draft, edited)["text"] == edited
+
+
 def flagged(draft):
     return {finding["text"] for finding in draft["findings"]}
 

@@ -1,6 +1,7 @@
 /* Sentence case and US spelling. A word's case follows from the word and its place, never from
  * how it was written, but for units such as mW and MW. */
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 #include <unicode/uchar.h>
 
@@ -20,6 +21,7 @@ struct caser {
     struct pass *pass;
     struct buf out;
     struct slice before, word, after; /* the line, around the word in hand */
+    struct buf kept_spellings;        /* words, each between spaces */
     bool turkish;                     /* where I goes with ı, and İ with i */
     bool starts_sentence, in_address;
     bool after_amount; /* "5 " or "5 km/" comes just before the word */
@@ -158,6 +160,33 @@ static bool is_name(const struct caser *caser, struct word known)
     return caser->pass->english;
 }
 
+static bool keeps_spelling(const struct caser *caser, struct slice word)
+{
+    char spaced[LEXICON_WORD_MAX + sizeof "  "];
+    snprintf(spaced, sizeof spaced, " %.*s ", (int)word.len, word.ptr);
+    return strcasestr(buf_text(&caser->kept_spellings), spaced) != NULL;
+}
+
+/* Each is listed once, so the list stays short however long the text is. */
+static void list_kept_spellings(struct caser *caser)
+{
+    struct slice rest = caser->pass->spelled_rightly;
+    struct slice run;
+    bool of_letters;
+    while (next_run(&rest, &run, &of_letters)) {
+        bool is_variant = lexicon_find(&caser->pass->lexicon, run).flags & WORD_VARIANT;
+        if (is_variant && !keeps_spelling(caser, run))
+            buf_printf(&caser->kept_spellings, " %.*s ", (int)run.len, run.ptr);
+    }
+}
+
+static bool takes_us_spelling(const struct caser *caser, struct word known)
+{
+    if (!caser->pass->surely_english || !(known.flags & WORD_VARIANT))
+        return false;
+    return !keeps_spelling(caser, caser->word);
+}
+
 static void put_word(struct caser *caser)
 {
     struct word known = lexicon_find(&caser->pass->lexicon, caser->word);
@@ -171,7 +200,7 @@ static void put_word(struct caser *caser)
         put_upper(caser, caser->word);
     } else if (is_name(caser, known)) {
         buf_append(&caser->out, known.spelling);
-    } else if (caser->pass->surely_english && (known.flags & WORD_VARIANT)) {
+    } else if (takes_us_spelling(caser, known)) {
         report_add(&caser->pass->report, REMOVED(SPELLING), caser->word);
         put_lower(caser, known.spelling, capital);
     } else {
@@ -331,8 +360,10 @@ void respell_words(struct pass *pass)
 {
     struct caser caser = { .pass = pass };
     caser.turkish = !pass->english && has_turkish_letters(buf_text(&pass->text));
+    list_kept_spellings(&caser);
     for (struct slice rest = buf_slice(&pass->text), line; slice_split(&rest, '\n', &line);)
         case_line(&caser, line);
+    buf_free(&caser.kept_spellings);
     pass_replace(pass, &caser.out);
     if (pass->english)
         RULES_APPLY(pass, english);

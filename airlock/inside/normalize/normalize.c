@@ -104,10 +104,13 @@ bool normalize(struct slice untrusted_text, const char *tables, struct arena *ar
     return run(&pass, untrusted_text, tables, out, err);
 }
 
-bool normalize_amid_english(struct slice untrusted_text, const char *tables, struct arena *arena,
-                            struct normalized *out, struct error *err)
+bool normalize_amid(struct surroundings surroundings, struct slice untrusted_text,
+                    const char *tables, struct arena *arena, struct normalized *out,
+                    struct error *err)
 {
-    struct pass pass = { .report.arena = arena, .amid_english = true };
+    struct pass pass = { .report.arena = arena,
+                         .amid_english = surroundings.english,
+                         .spelled_rightly = surroundings.spelled_rightly };
     return run(&pass, untrusted_text, tables, out, err);
 }
 

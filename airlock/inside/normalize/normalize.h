@@ -21,10 +21,18 @@ struct normalized {
 MUST_CHECK bool normalize(struct slice untrusted_text, const char *tables, struct arena *arena,
                           struct normalized *out, struct error *err);
 
-/* The same for a few words that stand in an English text. Alone, "centre" could be French. */
-MUST_CHECK bool normalize_amid_english(struct slice untrusted_text, const char *tables,
-                                       struct arena *arena, struct normalized *out,
-                                       struct error *err);
+/* What is known of a text from outside it. */
+struct surroundings {
+    bool english; /* it stands in an English text. Alone, "centre" could be French. */
+    /* A word that stands in here is not given its US spelling. Both spellings can then cross, and
+     * the meter charges for the choice as for any other between two words. */
+    struct slice spelled_rightly;
+};
+
+/* The same, with what is known. */
+MUST_CHECK bool normalize_amid(struct surroundings surroundings, struct slice untrusted_text,
+                               const char *tables, struct arena *arena, struct normalized *out,
+                               struct error *err);
 
 /* The same for what the person typed. All that can be seen stays as it is. What is invisible goes,
  * and white space is tidied. */

@@ -19,6 +19,8 @@ struct pass {
     struct report report;
     bool typed;        /* the person wrote it, so its style stays */
     bool amid_english; /* the words around it are English */
+    /* See struct surroundings. */
+    struct slice spelled_rightly;
     /* repair_letters() sets these two. A few words of German or French can pass for `english`, so
      * a rule that would give them another sense waits for `surely_english`. */
     bool english, surely_english;

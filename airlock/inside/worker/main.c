@@ -5,15 +5,26 @@
 #include "airlock/inside/worker/spelling.h"
 #include "airlock/release.h"
 
+/* The request and the shareable notes, whose words keep their spelling. */
+static struct slice persons_words(struct job *job)
+{
+    struct buf words = { 0 };
+    buf_puts(&words, job->work->request);
+    for (size_t i = 0; i < job->work->n_offers; i++)
+        buf_printf(&words, "\n%s", job->work->offers[i]->text);
+    return slice_of(arena_take(&job->arena, &words));
+}
+
 static bool make_normal(struct job *job, struct error *err)
 {
     struct slice text = slice_of(job->work->text);
+    struct surroundings surroundings = { .spelled_rightly = persons_words(job) };
     struct normalized normal;
     bool ok;
     if (job->work->typed)
         ok = normalize_typed(text, job->tables, &job->arena, &normal, err);
     else
-        ok = normalize(text, job->tables, &job->arena, &normal, err);
+        ok = normalize_amid(surroundings, text, job->tables, &job->arena, &normal, err);
     if (!ok)
         return false;
     job->worked.text = normal.text;
@@ -51,6 +62,7 @@ static bool make_brief(struct job *job, struct error *err)
         .offers = work->offers,
         .offer_count = work->n_offers,
         .english = is_surely_english(work->request, job->tables, &job->arena),
+        .persons_words = persons_words(job),
     };
     if (*work->text != '\0')
         picks_from_answer(&picks, work->text);

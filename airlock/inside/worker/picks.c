@@ -87,16 +87,37 @@ static const char *parts_of(Pb__Detail__Kind kind)
     return "(?s)\\S.*";
 }
 
+/* A place, or a keyword with two words in capitals, such as "the Labour Party". */
+static bool is_name(Pb__Detail__Kind kind, const char *given)
+{
+    if (kind == PB__DETAIL__KIND__PLACE)
+        return true;
+    return pattern_found("(?-i)\\b\\p{Lu}.{0,200}[ -]\\p{Lu}", slice_of(given));
+}
+
+/* A keyword is too short to tell its own language, so the request tells it. In an English brief
+ * "centre" is a way to write "center". But a name that was respelled would find the wrong thing. */
+static const char *spelling_of_pick(const struct picks *picks, Pb__Detail__Kind kind,
+                                    const char *given)
+{
+    if (!is_phrase(kind))
+        return spelling_of(kind, given, picks->tables, picks->arena);
+    struct surroundings surroundings = { .spelled_rightly = picks->persons_words };
+    if (kind == PB__DETAIL__KIND__KEYWORD)
+        surroundings.english = picks->english;
+    if (is_name(kind, given))
+        surroundings.spelled_rightly = slice_of(given);
+    return spelling_of_phrase(surroundings, given, picks->tables, picks->arena);
+}
+
 /* The detail that a pick stands for. Its value is NULL or invalid if there is none. */
 static Pb__Detail detail_from(const struct picks *picks, Pb__Detail__Kind kind, const char *given)
 {
     Pb__Detail detail = PB__DETAIL__INIT;
     detail.kind = kind;
     detail.value = NULL;
-    if (kind == PB__DETAIL__KIND__KEYWORD && picks->english)
-        detail.value = spelling_of_english_keyword(given, picks->tables, picks->arena);
-    else if (kind != PB__DETAIL__KIND__NOTE) /* a note is chosen, and never written */
-        detail.value = spelling_of(kind, given, picks->tables, picks->arena);
+    if (kind != PB__DETAIL__KIND__NOTE) /* a note is chosen, and never written */
+        detail.value = spelling_of_pick(picks, kind, given);
     if (!is_valid(picks, &detail))
         detail.value = NULL;
 
@@ -247,6 +268,15 @@ void picks_from_answer(const struct picks *picks, const char *untrusted_answer)
     pick_fragments(picks, answer);
 }
 
+static const char *spelling_of_typed(const struct picks *picks, Pb__Detail__Kind kind,
+                                     const char *typed)
+{
+    if (!is_phrase(kind))
+        return spelling_of(kind, typed, picks->tables, picks->arena);
+    struct surroundings surroundings = { .spelled_rightly = slice_of(typed) };
+    return spelling_of_phrase(surroundings, typed, picks->tables, picks->arena);
+}
+
 static bool keep_typed(const struct picks *picks, const Pb__Detail *typed)
 {
     /* What is valid stays as it is: respelled, the assistant's pick would pass as the person's. */
@@ -255,8 +285,8 @@ static bool keep_typed(const struct picks *picks, const Pb__Detail *typed)
     Pb__Detail detail = *typed;
     struct match part = { 0 };
     while (pattern_next(parts_of(detail.kind), slice_of(typed->value), &part)) {
-        detail.value = spelling_of(detail.kind, arena_text(picks->arena, part.group[0]),
-                                   picks->tables, picks->arena);
+        detail.value =
+            spelling_of_typed(picks, detail.kind, arena_text(picks->arena, part.group[0]));
         if (!keep(picks, &detail))
             return false;
     }

@@ -13,7 +13,8 @@ struct picks {
     Pb__Worked *out; /* gets `details` and `removed` */
     Pb__Offer **offers;
     size_t offer_count;
-    bool english; /* the request is */
+    bool english;               /* the request is */
+    struct slice persons_words; /* the request and the shareable notes */
 };
 
 /* Whatever is not a valid pick is left out, and reported. */

@@ -7,7 +7,6 @@
 
 #include "airlock/brief.h"
 #include "airlock/inside/common/pattern.h"
-#include "airlock/inside/normalize/normalize.h"
 #include "airlock/inside/worker/spelling_amounts.h"
 #include "airlock/inside/worker/spelling_dates.h"
 #include "base/utf8.h"
@@ -68,19 +67,14 @@ static const char *spell_code(struct slice text, struct arena *arena)
 }
 
 /* Normalized words, in lower case, with only spaces between them. */
-static const char *spell_phrase(struct slice text, bool amid_english, const char *tables,
-                                struct arena *arena)
+static const char *spell_phrase(struct surroundings surroundings, struct slice text,
+                                const char *tables, struct arena *arena)
 {
     struct normalized normal;
     struct error ignored;
     if (pattern_found("://|@|\\pL\\.\\pL{2}", text))
         return NULL; /* an address */
-    bool normalized;
-    if (amid_english)
-        normalized = normalize_amid_english(text, tables, arena, &normal, &ignored);
-    else
-        normalized = normalize(text, tables, arena, &normal, &ignored);
-    if (!normalized)
+    if (!normalize_amid(surroundings, text, tables, arena, &normal, &ignored))
         return NULL;
     /* A phrase has no signs, and without theirs 2.5, 1/2, 10-20, -5 and > 60 say something else. */
     if (pattern_found("\\d[.,/:'^-]\\d|(?<!\\w)-\\p{Sc}?\\d|[<>≤≥] \\p{Sc}?\\d",
@@ -110,17 +104,17 @@ const char *spelling_of(Pb__Detail__Kind kind, const char *untrusted_value, cons
     if (text.len > VALUE_MAX)
         return NULL;
     if (spell[kind] == NULL)
-        return spell_phrase(text, false, tables, arena);
+        return spell_phrase((struct surroundings){ 0 }, text, tables, arena);
     return spell[kind](text, arena);
 }
 
-const char *spelling_of_english_keyword(const char *untrusted_value, const char *tables,
-                                        struct arena *arena)
+const char *spelling_of_phrase(struct surroundings surroundings, const char *untrusted_value,
+                               const char *tables, struct arena *arena)
 {
     struct slice text = slice_trim(slice_of(untrusted_value));
     if (text.len > VALUE_MAX)
         return NULL;
-    return spell_phrase(text, true, tables, arena);
+    return spell_phrase(surroundings, text, tables, arena);
 }
 
 bool is_surely_english(const char *untrusted_text, const char *tables, struct arena *arena)

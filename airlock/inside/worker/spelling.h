@@ -2,6 +2,7 @@
 #ifndef AIRLOCK_SPELLING_H
 #define AIRLOCK_SPELLING_H
 
+#include "airlock/inside/normalize/normalize.h"
 #include "base/arena.h"
 #include "schemas/airlock.pb-c.h"
 
@@ -10,10 +11,9 @@
 const char *spelling_of(Pb__Detail__Kind kind, const char *untrusted_value, const char *tables,
                         struct arena *arena);
 
-/* A keyword is too short to tell its own language, so the request tells it. In an English brief
- * "centre" is a way to write "center", and the choice between them would carry a bit. */
-const char *spelling_of_english_keyword(const char *untrusted_value, const char *tables,
-                                        struct arena *arena);
+/* The same for a keyword or a place, with what is known of it. */
+const char *spelling_of_phrase(struct surroundings surroundings, const char *untrusted_value,
+                               const char *tables, struct arena *arena);
 bool is_surely_english(const char *untrusted_text, const char *tables, struct arena *arena);
 
 #endif
