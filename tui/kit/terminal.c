@@ -19,7 +19,7 @@
 #include "tui/kit/terminal_modes.h"
 
 enum { SECONDS_TO_LEAVE = 3 };
-#define EMPTY_WRAPPING_SCREEN "\033[m\033[H\033[2J\033[?7h"
+#define EMPTY_WRAPPING_SCREEN EMPTY_SCREEN "\033[?7h"
 
 static SCREEN *screen;
 static struct termios shell_settings;
@@ -84,6 +84,7 @@ static void drop_keys(void)
 void terminal_give_back(void)
 {
     drop_keys();
+    emit(EMPTY_SCREEN);
     endwin();
     emit(USUAL_MODES);
 }
@@ -171,6 +172,9 @@ void terminal_take_over(void)
 {
     keyboard_forget(); /* keys from before the other program had the screen */
     reset_prog_mode();
+    /* If that program crashed, it went back to the shell's screen, which has a scrollback. */
+    if (enter_ca_mode != NULL)
+        emit(enter_ca_mode);
     keypad(stdscr, TRUE);
     /* curses remembers whether the cursor shows, and would not say it again. */
     curs_set(1);

@@ -174,6 +174,26 @@ def test_unsent_text_survives_a_crash_and_stays_on_its_side(home, terminal):
         again.wait_for("To WEB", without="private thought")
 
 
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGABRT, signal.SIGKILL])
+def test_an_enlarged_window_leaves_no_chat_in_the_scrollback(terminal, ending):
+    """The program tidies up after the first, its handler after the second, and then the monitor."""
+    terminal.resize(200, 50)
+    terminal.paste("private " * 300 + "END")
+    terminal.wait_for("private " * 20, "END")
+    os.kill(terminal.program("talk"), ending)
+    terminal.wait_for("ended with")
+    left = terminal.tmux("capture-pane", "-p", "-S", "-")
+    assert "private" not in left and "LOCAL" not in left
+
+
+def test_the_chat_stays_off_the_shells_screen_after_another_screen_crashes(terminal):
+    terminal.enter("/settings")
+    terminal.wait_for("Change what?")
+    os.kill(terminal.program("admin"), signal.SIGABRT)
+    terminal.wait_for("LOCAL", without="Change what?")
+    assert terminal.tmux("display-message", "-p", "#{alternate_on}") == "1\n"
+
+
 def test_the_list_searches_renames_and_forgets(home, terminal, local_model):
     local_model.script = [say("Penguins."), say("Camels.")]
     cold, _ = (home.json("ask", "--local", text)["conversation"] for text in ("Cold", "Hot"))
