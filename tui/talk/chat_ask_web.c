@@ -49,7 +49,9 @@ static struct web_request starting_point(struct chat *chat)
     bool has_question = untrusted_question[0] != '\0';
     bool question_is_newer = has_question && kept->after != last_message_id(chat);
     if (kept->text.len > 0 && !question_is_newer)
-        return (struct web_request){ .text = buf_text(&kept->text), .suggested = kept->suggested };
+        return (struct web_request){ .text = buf_text(&kept->text),
+                                     .offered_as = "This was not sent.",
+                                     .suggested = kept->suggested };
     const char *last_words = last_local_words(&chat->transcript);
     if (has_question && strcmp(untrusted_question, last_words) != 0)
         return (struct web_request){ .text = inert_for_field(untrusted_question, &chat->arena),

@@ -135,6 +135,8 @@ def test_what_stands_at_the_prompt_becomes_the_request(home, terminal):
     press(terminal, "Enter", "Nothing sent yet", "│ Find a roofer")
     press(terminal, "Escape", "To LOCAL", without="Find a roofer")
     press(terminal, "C-o", "> Find a roofer")
+    terminal.enter("Find a tiler")  # which replaces the words that were kept
+    terminal.wait_for("Nothing sent yet", "│ Find a tiler", without="roofer")
 
 
 @pytest.mark.parametrize("size", SIZES)
