@@ -184,14 +184,14 @@ def test_local_grounds_stay_text_and_offer_no_link(home):
     source = {"path": "/" + bait, "text": bait, "title": bait, "date": bait, "holds": [bait]}
     sources = [{**source, "kind": kind} for kind in ("PASSAGE", "PAGE", "COMPUTED")]
     steps = [{"kind": "RAN_COMMAND", "subject": bait}]
-    answer_with(home, "Yes", steps, sources=sources, unsupported=[bait], gaps=[bait])
+    answer_with(home, "Yes", steps, sources=sources, unsupported=[bait, "192.0.2.7"], gaps=[bait])
     asked = home.run("ask", "--local", "Well?").stderr
     chat = home.json("list")[0]["conversation"]
     shown = home.run("show", chat, "--sources").stdout
     saved = Path(home.json("save", chat)["path"]).read_text()
     exports = [home.run("export", chat, "--format", form).stdout for form in ("md", "json")]
     for text in (asked, shown, saved, *exports):
-        assert "a[.]example" in text
+        assert "a[.]example" in text and "192.0.2.7" not in text
         assert "://" not in text and "a.example" not in text and "\x1b" not in text
         assert "\n# Heading" not in text
 

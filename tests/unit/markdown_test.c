@@ -63,6 +63,11 @@ static void a_link_shows_its_address_and_is_made_inert_last(void **state)
         drawn("[Bank](https://a.example \"Log in\") <https://b.example>", false, 70),
         "Bank (https://a.example Log in) https://b.example");
     assert_string_equal(drawn("a.c*om* or b`.`com", true, 70), "a.c*om* or b[.]com");
+    assert_string_equal(drawn("At 192.0.2.7. Or not", true, 70), "At 192[.]0[.]2[.]7. Or not");
+    assert_non_null(strstr(drawn("“192.0.2.8”", true, 70), "“192[.]0[.]2[.]8”"));
+    assert_non_null(strstr(drawn("192.0.2.7:80/x", true, 70), "192[.]0[.]2[.]7[:]80/x [made up"));
+    static const char figures[] = "1.2.2027, 1.200.000.000 Rp, 01.23.45.67.89, v1.2.3.4, 3.5/5";
+    assert_string_equal(drawn(figures, true, 70), figures);
 }
 
 static void a_table_keeps_its_labels_at_any_width(void **state)

@@ -1,5 +1,6 @@
 #include "tui/kit/inert.h"
 
+#include <arpa/inet.h>
 #include <ctype.h>
 #include <string.h>
 
@@ -61,6 +62,35 @@ static struct slice plain_start(struct slice text)
     return (struct slice){ text.ptr, len };
 }
 
+/* Such as 192.0.2.7, and not 1.200.000.000 or a date. */
+static bool is_ip_address(struct slice text)
+{
+    char copy[INET_ADDRSTRLEN] = "";
+    struct in_addr address;
+    if (text.len >= sizeof copy)
+        return false;
+    memcpy(copy, text.ptr, text.len);
+    return inet_pton(AF_INET, copy, &address) == 1;
+}
+
+/* A name may also hold a dash, a curly quote, or words of a script that has no spaces. */
+static bool has_ip_address(struct slice name)
+{
+    while (name.len > 0) {
+        struct slice word = plain_start(name);
+        while (word.len < name.len && name.ptr[word.len] == '.') {
+            struct slice part = plain_start(slice_skip(name, word.len + 1));
+            if (part.len == 0)
+                break;
+            word.len += 1 + part.len;
+        }
+        if (is_ip_address(word))
+            return true;
+        name = slice_skip(name, word.len > 0 ? word.len : 1);
+    }
+    return false;
+}
+
 /* `next` is the byte after the name. */
 static bool is_host(struct slice name, char next, bool in_path)
 {
@@ -83,6 +113,8 @@ static bool is_host(struct slice name, char next, bool in_path)
         return true;
     if (in_path)
         return false;
+    if (has_ip_address(name))
+        return true;
     if (!is_letter(last_part.ptr[0])) /* an address has more dots than 3.5/5 has */
         return next == '/' && memchr(name.ptr, '.', before_dot) != NULL;
     if (is_listed(ending, file_endings, COUNT(file_endings)))
@@ -188,6 +220,8 @@ static void add_link(struct buf *out, struct slice link, const struct buf *known
     }
     bool is_email = has_byte(link, '@') && !has_byte(link, ':');
     bool has_room_for_data = marks > 1 || has_byte(link, '/') || has_byte(link, '?');
+    if (is_ip_address(link)) /* it names a host and no more, as example.com does */
+        has_room_for_data = false;
     if (known != NULL && !is_email && has_room_for_data && !is_known(link, buf_slice(known)))
         buf_puts(out, composed);
 }
