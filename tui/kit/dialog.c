@@ -258,22 +258,36 @@ static bool has_many_lines(const struct view *view)
 }
 
 static const struct action list_actions[] = {
-    { K_ENTER, NULL, "Choose", "", accept_box, NULL },
-    { K_ESCAPE, NULL, "Back", "", view_close, NULL },
+    { K_ENTER, NULL, "Choose", "Choose the marked line", accept_box, NULL },
+    { K_ESCAPE, NULL, "Back", "Go back", view_close, NULL },
     { 0 },
 };
 
 static const struct action plain_actions[] = {
-    { K_ENTER, NULL, "OK", "", accept_box, NULL },
-    { K_ESCAPE, NULL, "Back", "", view_close, NULL },
-    { CONTROL('X'), NULL, "Open in your editor", "", lend_field, has_many_lines },
+    { K_ENTER, NULL, "OK", "Go on", accept_box, NULL },
+    { K_ESCAPE, NULL, "Back", "Go back", view_close, NULL },
+    { CONTROL('X'), NULL, "Open in your editor", "Write it in your editor", lend_field,
+      has_many_lines },
     { 0 },
 };
+
+static const char *about(const struct box *box)
+{
+    if (box->dialog.is_help)
+        return NULL;
+    if (box->dialog.searchable)
+        return "Type to narrow the list. The arrows move in it.";
+    if (box->dialog.choices.count > 0)
+        return "The arrows move in the list.";
+    if (box->has_field)
+        return "Type your answer.";
+    return "If there is more to read, the arrows scroll.";
+}
 
 static void run(struct app *app, struct box *box)
 {
     struct view_type type = { box->dialog.choices.count > 0 ? list_actions : plain_actions,
-                              .floats = true, .draw = draw, .take_key = take_key };
+                              about(box), .floats = true, .draw = draw, .take_key = take_key };
     box->field.one_line = !box->dialog.many_lines;
     box->field.secret = box->dialog.secret;
     editor_set(&box->field, box->dialog.answer ? box->dialog.answer : "");

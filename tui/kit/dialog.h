@@ -22,6 +22,7 @@ struct dialog {
 
     const char *answer; /* what the field holds at first; optional */
     bool secret, many_lines;
+    bool is_help; /* and so has none of its own */
 };
 
 /* clang-format off */

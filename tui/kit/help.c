@@ -111,10 +111,22 @@ static bool gives_way(const struct view *view, const struct action *action)
     return false;
 }
 
+/* A screen that has no keys of its own is made of boxes, so its help is theirs too. */
+static const char *about(const struct view *view, struct arena *arena)
+{
+    const struct view *screen = view;
+    while (screen->type->floats && screen->below != NULL)
+        screen = screen->below;
+    bool has_keys = screen->type->actions[0].run != NULL;
+    if (screen == view || has_keys || screen->type->about == NULL)
+        return view->type->about;
+    return arena_printf(arena, "%s\n\n%s", screen->type->about, view->type->about);
+}
+
 void help_show(struct view *view)
 {
     struct arena arena = { 0 };
-    struct dialog help = { "Help", .text = view->type->about };
+    struct dialog help = { "Help", .text = about(view, &arena), .is_help = true };
     for (const struct action *action = view->type->actions; action->run != NULL; action++)
         if (!gives_way(view, action))
             rows_add(&help.table, &arena, "%s", help_line(view, action));

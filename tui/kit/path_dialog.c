@@ -215,17 +215,18 @@ static void draw(struct view *view, struct area screen)
 }
 
 static const struct action actions[] = {
-    { K_ENTER, NULL, "OK", "", press_enter, NULL },
-    { K_TAB, NULL, "Complete", "", complete, NULL },
-    { K_ESCAPE, NULL, "Back", "", view_close, NULL },
+    { K_ENTER, NULL, "OK", "Go on", press_enter, NULL },
+    { K_TAB, NULL, "Complete", "Complete the name", complete, NULL },
+    { K_ESCAPE, NULL, "Back", "Go back", view_close, NULL },
     { 0 },
 };
 
 static const char *ask(struct app *app, struct dialog *dialog, enum wanted_path wanted,
                        struct arena *arena)
 {
-    static const struct view_type type = { actions, .floats = true, .draw = draw,
-                                           .take_key = take_key };
+    static const struct view_type type = { actions,
+                                           "Type where it is. A ~ stands for your home folder.",
+                                           .floats = true, .draw = draw, .take_key = take_key };
     struct path_box box = { .dialog = dialog, .wanted = wanted, .field.one_line = true };
     editor_set(&box.field, dialog->answer != NULL ? dialog->answer : "");
     view_run(app, &box.view, &type);

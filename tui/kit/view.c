@@ -179,7 +179,9 @@ static void dispatch(struct view *view, const struct key *key)
         view_close(view);
     else if (key->code == CONTROL('P') && !type->floats)
         help_menu(view);
-    else if ((key->code == K_F1 || key->code == '?') && !type->floats)
+    else if (key->code == K_F1 && type->about != NULL)
+        help_show(view);
+    else if (key->code == '?' && !type->floats)
         help_show(view);
 }
 

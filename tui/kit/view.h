@@ -23,8 +23,8 @@ struct action {
 
 struct view_type {
     const struct action *actions; /* ends with { 0 } */
-    const char *about;            /* the start of its help */
-    bool floats;                  /* over the view below, with no menu and no help */
+    const char *about;            /* the start of its help; NULL if it has none */
+    bool floats;                  /* over the view below, with no menu */
     /* `area` is the screen without the key bar at its foot. */
     void (*draw)(struct view *view, struct area area);
     /* Optional. Sees each key first, and is true if it used it. */

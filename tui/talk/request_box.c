@@ -120,18 +120,21 @@ static bool could_follow_up(const struct view *view)
 }
 
 static const struct action actions[] = {
-    { K_ENTER, NULL, "OK", "", accept_request, NULL },
-    { K_ESCAPE, NULL, "Back", "", view_close, NULL },
-    { K_TAB, NULL, "Start afresh", "", switch_topic, follows_up },
-    { K_TAB, NULL, "Follow up", "", switch_topic, could_follow_up },
-    { CONTROL('X'), NULL, "Open in your editor", "", lend_field, NULL },
+    { K_ENTER, NULL, "OK", "Go on", accept_request, NULL },
+    { K_ESCAPE, NULL, "Back", "Go back", view_close, NULL },
+    { K_TAB, NULL, "Start afresh", "Send only this message", switch_topic, follows_up },
+    { K_TAB, NULL, "Follow up", "Send the earlier ones on this topic too", switch_topic,
+      could_follow_up },
+    { CONTROL('X'), NULL, "Open in your editor", "Write it in your editor", lend_field, NULL },
     { 0 },
 };
 
 bool request_box_run(struct app *app, struct web_request *request, struct arena *arena)
 {
-    static const struct view_type type = { actions, .floats = true, .draw = draw,
-                                           .take_key = take_key };
+    static const struct view_type type = {
+        actions, "Nothing is sent from here. You check the whole message on the next screen.",
+        .floats = true, .draw = draw, .take_key = take_key
+    };
     struct request_box box = { .request = request, .untouched = request->offered_as != NULL };
     editor_set(&box.field, request->text);
     view_run(app, &box.view, &type);

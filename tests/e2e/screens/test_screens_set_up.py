@@ -62,6 +62,10 @@ def test_leaving_set_up_makes_no_keys(new_home):
 
 def test_settings_change_later(home, terminal, site):
     terminal.enter("/settings")
+    terminal.wait_for("Change what?")
+    terminal.press("F1")
+    terminal.wait_for("Help", "The folders that Local can read", without="Change what?")
+    terminal.press("F1", "Escape")  # the help has no help
     steps = [
         ("› The model", "Down Down Enter", "› Wikipedia", "End Up Enter", site.address),
         ("› Web search", "Down Down Down Down Enter", "Entries: 0", "Enter", "Biscuit the dog"),

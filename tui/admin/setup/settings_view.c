@@ -18,22 +18,22 @@ void health_view_open(struct app *app)
 }
 
 static const struct matter {
-    const char *name;
+    const char *name, *help;
     settings_step *ask;
 } matters[] = {
-    { "The model", ask_model },
-    { "Shared folders", ask_folders },
-    { "Web search", ask_search },
-    { "Your names and street", ask_household },
-    { "Passphrase", ask_passphrase },
-    { "Mail and calendars", ask_accounts },
-    { "Other things never to send", ask_never_send },
-    { "Make a backup", ask_backup },
-    { "Files withheld from Local", ask_withheld },
-    { "Files that were not read", ask_unread },
-    { "Locked PDFs", ask_locked },
-    { "A second machine for Web", ask_remote },
-    { "All other settings", ask_other },
+    { "The model", "The program that writes the answers", ask_model },
+    { "Shared folders", "The folders that Local can read", ask_folders },
+    { "Web search", "The service that Web searches with", ask_search },
+    { "Your names and street", "You are warned before they go out", ask_household },
+    { "Passphrase", "Asked for when you send a draft", ask_passphrase },
+    { "Mail and calendars", "Accounts that are fetched for Local", ask_accounts },
+    { "Other things never to send", "More words to be warned of", ask_never_send },
+    { "Make a backup", "A copy of your chats and settings", ask_backup },
+    { "Files withheld from Local", "Those that it is not shown", ask_withheld },
+    { "Files that were not read", "Which they are, and why", ask_unread },
+    { "Locked PDFs", "Their passwords, so that Local can read them", ask_locked },
+    { "A second machine for Web", "Keeps Web away from this computer", ask_remote },
+    { "All other settings", "Each one by its name", ask_other },
 };
 enum { FIRST_RUN_MATTERS = 6 };
 
@@ -88,11 +88,28 @@ static void ask_all(struct view *view)
         ask_one(view);
 }
 
+/* Says what each matter on offer is for. */
+static const char *about(const struct settings_view *self, struct arena *arena)
+{
+    if (self->only != NULL)
+        return NULL;
+    size_t count = self->first_run ? FIRST_RUN_MATTERS : COUNT(matters);
+    struct buf text = { 0 };
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            buf_putc(&text, '\n');
+        buf_printf(&text, BOLD "%s." PLAIN " %s.", matters[i].name, matters[i].help);
+    }
+    return arena_take(arena, &text);
+}
+
 static void run(struct app *app, struct settings_view self)
 {
     static const struct action none[] = { { 0 } };
-    static const struct view_type type = { none, .draw = draw, .update = ask_all };
+    struct arena arena = { 0 };
+    struct view_type type = { none, about(&self, &arena), .draw = draw, .update = ask_all };
     view_run(app, &self.view, &type);
+    arena_free(&arena);
 }
 
 void set_up_run(struct app *app)
