@@ -218,6 +218,8 @@ def test_an_edit_is_told_with_its_draft(home):
     before, after = home.json("audit", "list", "--kind", "draft")
     notes = home.json("audit", "show", after["seq"])["notes"]
     assert f"You edited it. The draft before is record {before['seq']}." in notes
+    assert "Original (unchanged)" in home.run("audit", "show", before["seq"]).stdout
+    assert "Original (never sent)" in home.run("audit", "show", after["seq"]).stdout
 
 
 def test_a_briefs_picks_are_told_in_words_and_its_edits_are_counted(home, local_model):
@@ -233,6 +235,14 @@ def test_a_briefs_picks_are_told_in_words_and_its_edits_are_counted(home, local_
     assert "N: 7" in shown and "Bye" in shown and "Codes" not in shown
     assert shown.count("You edited it") == 1 and "You edited it 2 times" in shown
     assert home.json("audit", "show", last)["original"].startswith('{"task"')
+    assert "| You asked: Go\n" in shown
+
+    for level in "words", "brief":
+        draft = home.json("draft", "--edit", draft["draft"], "--level", level)
+    page = Page(home.run("audit", "export", "--format", "html").stdout).text
+    assert "You edited it 2 times. You changed how much it says 2 times." in page
+    assert page.count("You asked: Go\nTask: plan a trip\nPlaces: porto") == 5 and '{"' not in page
+    assert not re.search("[0-9a-f]{64}", page)
 
 
 def test_an_agent_cannot_flood_the_log(home, site):

@@ -3,8 +3,8 @@ list(LENGTH migrations version)
 
 # Reading and checking the log, which both programs do.
 add_library(audit_log STATIC
-  audit/action.c audit/checkpoint.c audit/entry.c audit/lines.c audit/log.c audit/options.c
-  audit/restores.c audit/stored.c audit/story.c audit/summary.c audit/verify.c)
+  audit/action.c audit/checkpoint.c audit/entry.c audit/lineage.c audit/lines.c audit/log.c
+  audit/options.c audit/restores.c audit/stored.c audit/story.c audit/summary.c audit/verify.c)
 target_link_libraries(audit_log PUBLIC kit_commands kit_keys PkgConfig::sqlite3)
 target_compile_definitions(audit_log PUBLIC AIRLOCK_SCHEMA=${version})
 

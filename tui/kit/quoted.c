@@ -254,6 +254,10 @@ void print_quoted(const struct invocation *call, const char *label, const char *
     static const char unlabelled[] = "          | ";
     struct arena arena = { 0 };
     struct margin margin = { arena_printf(&arena, "%-9s | ", label), unlabelled };
+    if (strlen(margin.first) > strlen(unlabelled)) { /* a long label stands above the gutter */
+        say(call, "%s\n", label);
+        margin.first = unlabelled;
+    }
     struct slice rest = slice_of(untrusted_text);
     struct slice line;
     while (slice_split(&rest, '\n', &line)) {

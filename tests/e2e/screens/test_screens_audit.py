@@ -1,5 +1,7 @@
 """The screen that shows what left the house."""
 
+import re
+
 import pytest
 from support.forgery import Log, new_record
 from support.history import open_stored_home
@@ -59,10 +61,10 @@ def test_a_crossing_opens_beside_its_original(sent):
     sent.wait_for("FOUND ONCE")
     sent.press("Enter")
     screen = sent.wait_for("RECORD", "What the web side then did", "rates?state=Oregon")
-    assert any("Original" in line and "Released" in line for line in screen.splitlines())
+    assert re.search(r"Original \(never sent\) +Released", screen)
     assert "Compare<U+200B>" in screen and 'hiding "midwifeoriginal"' in screen
     sent.resize(50, 24)
-    sent.wait_for("Original\n │ Compare", "Released\n │ Compare")
+    sent.wait_for("Original (never sent)\n │ Compare", "Released\n │ Compare")
 
 
 def test_filters_narrow_the_timeline(sent):
@@ -120,3 +122,4 @@ def test_what_was_taken_out_of_a_draft_is_no_link(home, terminal, local_model):
     terminal.enter("/sent")
     screen = terminal.wait_for("Removed:", "om/x")
     assert "://" not in screen and "a.com" not in screen
+    assert "You asked: Fares" in screen

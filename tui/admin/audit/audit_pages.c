@@ -11,8 +11,6 @@
 #include "tui/kit/escape.h"
 #include "tui/kit/phrases.h"
 
-enum { SIDE_BY_SIDE_MIN = 70 };
-
 const char *audit_when(int64_t seconds, struct arena *arena)
 {
     char text[64] = "";
@@ -57,14 +55,15 @@ static void add_texts(struct rows *rows, const struct opened *opened, int width,
                       struct arena *arena)
 {
     const struct entry_story *story = &opened->story;
-    struct column texts[] = { { story->before.label, picks_readable(story, arena) },
+    const char *before = entry_below_request(story, picks_readable(story, arena), arena);
+    struct column texts[] = { { story->before.label, before },
                               { story->after.label, story->after.text } };
     for (int i = 0; i < 2; i++)
         if (texts[i].text != NULL)
             texts[i].text = marked(texts[i].text, opened->term, arena);
     bool has_both = texts[0].text != NULL && texts[1].text != NULL;
     bool is_dialogue = strcmp(opened->record->kind, "web_message") == 0;
-    if (has_both && !is_dialogue && width >= SIDE_BY_SIDE_MIN) {
+    if (has_both && !is_dialogue) {
         rows_beside(rows, arena, texts, width);
         return;
     }

@@ -124,7 +124,8 @@ static void print_story(struct audit_run *run, const struct entry_story *story)
     json_t *notes = json_array();
     json_t *then = json_array();
     if (story->before.text != NULL) {
-        print_quoted(call, story->before.label, picks_readable(story, call->arena));
+        const char *before = picks_readable(story, call->arena);
+        print_quoted(call, story->before.label, entry_below_request(story, before, call->arena));
         say(call, "\n");
     }
     if (story->after.text != NULL) {
@@ -158,6 +159,8 @@ static bool show(struct audit_run *run, struct error *err)
     struct entry_story story;
     if (record == NULL || !entry_open(run->log, record, &story, call->arena, err))
         return false;
+    if (story.digest_note != NULL) /* the screen and the report leave it out */
+        ARENA_PUSH(call->arena, story.notes, story.note_count, story.digest_note);
     call->result = entry_as_json(record);
     say(call, "Record %" PRIu64 ", %s: %s\n", seq, phrase_time(record->time, call->arena),
         kind_named(record->kind)->how);

@@ -29,11 +29,17 @@ struct entry_story {
         const char *label, *text; /* both NULL if there is no such part */
     } before, after, more;        /* the last is the web's answer, or a synced file's text */
     bool has_picks;               /* `before` is a brief's JSON: see picks.h */
+    const char *request;          /* a line to show above `before`; or NULL */
+    const char *passed_picks;     /* in words, for a program that may not parse it; or NULL */
     const char **notes;
     size_t note_count;
-    struct log_page then; /* the web requests of the turn that it began */
+    const char *digest_note; /* of use only for checking something; or NULL */
+    struct log_page then;    /* the web requests of the turn that it began */
 };
 MUST_CHECK bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story *out,
                            struct arena *arena, struct error *err);
+/* The story's `before` as `untrusted_text` words it, below the request that it was made for. */
+const char *entry_below_request(const struct entry_story *story, const char *untrusted_text,
+                                struct arena *arena);
 
 #endif

@@ -102,7 +102,8 @@ bool html_record(struct report *report, const Pb__AuditRecord *record, struct ar
             arena_printf(arena, "Record %" PRIu64 "%s%s", record->seq, title[0] ? ", in: " : "",
                          title));
     fputs("<div class=\"pair\">", report->out);
-    part(report->out, story.before.label, story.before.text);
+    const char *before = story.passed_picks != NULL ? story.passed_picks : story.before.text;
+    part(report->out, story.before.label, entry_below_request(&story, before, arena));
     part(report->out, story.after.label, story.after.text);
     fputs("</div>\n", report->out);
     for (size_t i = 0; i < story.note_count; i++)

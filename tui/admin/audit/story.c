@@ -1,11 +1,11 @@
 /* Opening a record: the draft behind a crossing, and the requests that followed it. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "tui/admin/audit/entry.h"
+#include "tui/admin/audit/lineage.h"
 #include "tui/kit/as_json.h"
 #include "tui/kit/phrases.h"
-
-enum { EDITS_MAX = 1000 };
 
 struct telling {
     sqlite3 *log;
@@ -45,44 +45,67 @@ static void tell_checks(struct telling *self, const json_t *content)
     }
 }
 
-/* Leaves `*out` NULL if there is no such draft. */
-static bool find_draft(struct telling *self, const char *id, uint64_t before,
-                       const Pb__AuditRecord **out)
+static void add_deed(struct buf *words, const char *deed, unsigned times)
 {
-    struct log_filter filter = { .before = before, .kinds = "draft", .draft = id, .limit = 1 };
-    struct log_page page = { 0 };
-    filter.newest_first = true;
-    *out = NULL;
-    if (id[0] == '\0')
-        return true;
-    bool ok = log_page(self->log, filter, &page, self->arena, self->err);
-    if (page.count > 0)
-        *out = page.records[0];
-    return ok;
+    if (times == 1)
+        buf_printf(words, "%s. ", deed);
+    if (times > 1)
+        buf_printf(words, "%s %u times. ", deed, times);
 }
 
-static bool tell_edits(struct telling *self, const Pb__AuditRecord *draft)
+static void tell_changes(struct telling *self, const struct lineage *lineage)
 {
-    bool ok = true;
-    int edits = 0;
-    unsigned long long first = 0, before = 0;
-    while (ok && draft != NULL && edits < EDITS_MAX) {
-        json_t *facts = json_loads(draft->facts, 0, NULL);
-        ok = find_draft(self, field_text(facts, "replaces"), draft->seq, &draft);
-        json_decref(facts);
-        if (draft == NULL)
-            break;
-        if (edits == 0)
-            before = draft->seq;
-        first = draft->seq;
-        edits++;
-    }
-    if (edits == 1)
-        NOTE(self, "You edited it. The draft before is record %llu.", before);
-    if (edits > 1)
-        NOTE(self, "You edited it %d times. The drafts before go from record %llu to record %llu.",
-             edits, first, before);
-    return ok;
+    if (lineage->last_before == 0)
+        return;
+    struct buf words = { 0 };
+    add_deed(&words, "You edited it", lineage->edits);
+    add_deed(&words, "You changed how much it says", lineage->level_changes);
+    if (lineage->first_before == lineage->last_before)
+        buf_printf(&words, "The draft before is record %" PRIu64 ".", lineage->last_before);
+    else
+        buf_printf(&words, "The drafts before go from record %" PRIu64 " to record %" PRIu64 ".",
+                   lineage->first_before, lineage->last_before);
+    NOTE(self, "%s", buf_text(&words));
+    buf_free(&words);
+}
+
+/* An original that the draft repeats word for word goes wherever the draft goes. */
+static const char *label_of_original(const json_t *content, const Pb__Draft *origin)
+{
+    if (content == NULL)
+        return "Original";
+    const char *original = field_text(content, "original");
+    if (original[0] == '\0' && origin != NULL) /* the assistant had no part in it */
+        original = origin->asked;
+    if (original[0] == '\0')
+        return "Original";
+    struct slice text = slice_trim(slice_of(field_text(content, "text")));
+    if (slice_equal(slice_trim(slice_of(original)), text))
+        return "Original (unchanged)";
+    return "Original (never sent)";
+}
+
+static void tell_original(struct telling *self, const json_t *content, const Pb__Draft *origin)
+{
+    struct entry_story *story = self->story;
+    story->before.label = label_of_original(content, origin);
+    story->before.text = entry_private(content, "original", self->arena);
+    const char *level = field_text(self->facts, "level");
+    story->has_picks = strcmp(level, "brief") == 0 || strcmp(level, "words") == 0;
+    if (content == NULL || origin == NULL)
+        return;
+    story->request = lineage_request(origin, self->arena);
+    if (origin->level != PB__LEVEL__PROSE && origin->original[0] != '\0')
+        story->passed_picks = lineage_picks(origin, self->arena);
+}
+
+const char *entry_below_request(const struct entry_story *story, const char *untrusted_text,
+                                struct arena *arena)
+{
+    if (story->request == NULL || story->request[0] == '\0')
+        return untrusted_text;
+    const char *both = arena_printf(arena, "%s%s", story->request, untrusted_text);
+    return arena_text(arena, slice_trim(slice_of(both)));
 }
 
 static void tell_price(struct telling *self)
@@ -112,19 +135,17 @@ static void tell_link(struct telling *self)
 
 static bool tell_draft(struct telling *self)
 {
-    const Pb__AuditRecord *draft;
-    if (!find_draft(self, field_text(self->facts, "draft"), self->record->seq + 1, &draft))
+    struct lineage lineage;
+    const char *id = field_text(self->facts, "draft");
+    if (!lineage_trace(self->log, id, self->record->seq, &lineage, self->arena, self->err))
         return false;
     json_t *content = NULL;
-    if (draft != NULL)
-        content = json_loads(draft->content, 0, NULL);
+    if (lineage.record != NULL)
+        content = json_loads(lineage.record->content, 0, NULL);
     const char *kind = self->record->kind;
     bool released = kind_is(kind, RECORD_APPROVE) || kind_is(kind, RECORD_WATCH);
     const char *file = field_text(content, "file");
-    self->story->before.label = "Original";
-    self->story->before.text = entry_private(content, "original", self->arena);
-    const char *level = field_text(self->facts, "level");
-    self->story->has_picks = strcmp(level, "brief") == 0 || strcmp(level, "words") == 0;
+    tell_original(self, content, lineage.origin);
     self->story->after.label = released ? "Released" : "Draft";
     if (!released)
         self->story->after.text = entry_private(content, "text", self->arena);
@@ -133,7 +154,8 @@ static bool tell_draft(struct telling *self)
     tell_checks(self, content);
     const char *known_list = field_text(content, "known_list");
     if (known_list[0] != '\0')
-        NOTE(self, "Its list of known words has the digest %s", known_list);
+        self->story->digest_note =
+            arena_printf(self->arena, "Its list of known words has the digest %s", known_list);
     json_decref(content);
     tell_price(self);
     int64_t reading_ms = field_number(self->facts, "reading_ms");
@@ -145,7 +167,8 @@ static bool tell_draft(struct telling *self)
         NOTE(self, "You signed it on the command line.");
     else if (released)
         NOTE(self, "You signed it.");
-    return tell_edits(self, draft);
+    tell_changes(self, &lineage);
+    return true;
 }
 
 /* The message just before the typed one, if it was the assistant's; otherwise "". */
@@ -191,11 +214,12 @@ static void tell_synced(struct telling *self)
     NOTE(self, "That folder looked synced to a cloud, so treat the file as having left the house.");
 }
 
-static void tell_model_request(struct telling *self)
+static void tell_size(struct telling *self, const char *what)
 {
-    NOTE(self, "The web assistant sent %s to its model. Their SHA-256 is %s.",
-         counted((uint64_t)field_number(self->facts, "size"), "byte", self->arena),
-         field_text(self->facts, "digest"));
+    NOTE(self, "%s: %s.", what,
+         counted((uint64_t)field_number(self->facts, "size"), "byte", self->arena));
+    self->story->digest_note = arena_printf(self->arena, "The SHA-256 of those bytes is %s.",
+                                            field_text(self->facts, "digest"));
 }
 
 static void tell_watch(struct telling *self)
@@ -294,11 +318,9 @@ bool entry_open(sqlite3 *log, const Pb__AuditRecord *record, struct entry_story 
     if (kind_is(record->kind, RECORD_SYNCED))
         tell_synced(&self);
     if (kind_is(record->kind, RECORD_MODEL_REQUEST))
-        tell_model_request(&self);
+        tell_size(&self, "The web assistant sent a request to its model");
     if (kind_is(record->kind, RECORD_FAR_TASK))
-        NOTE(&self, "The web conversation so far went to that machine: %s, whose SHA-256 is %s.",
-             counted((uint64_t)field_number(facts, "size"), "byte", self.arena),
-             field_text(facts, "digest"));
+        tell_size(&self, "The web conversation so far went to that machine");
     if (json_object_get(facts, "said_by") != NULL)
         NOTE(&self, "This is only the word of %s, which may have done more or less.",
              field_text(facts, "said_by"));
