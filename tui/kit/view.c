@@ -158,6 +158,13 @@ void app_draw(struct app *app)
     draw_finish();
 }
 
+static bool asks_for_help(const struct view_type *type, const struct key *key)
+{
+    if (key->code == '?')
+        return !type->floats;
+    return key->code == K_F1 && type->about != NULL;
+}
+
 static void dispatch(struct view *view, const struct key *key)
 {
     const struct view_type *type = view->type;
@@ -179,9 +186,7 @@ static void dispatch(struct view *view, const struct key *key)
         view_close(view);
     else if (key->code == CONTROL('P') && !type->floats)
         help_menu(view);
-    else if (key->code == K_F1 && type->about != NULL)
-        help_show(view);
-    else if (key->code == '?' && !type->floats)
+    else if (asks_for_help(type, key))
         help_show(view);
 }
 

@@ -77,7 +77,7 @@ bool html_begin(struct report *report, struct arena *arena)
 
 static void part(FILE *out, const char *label, const char *untrusted_text)
 {
-    if (untrusted_text == NULL)
+    if (label == NULL)
         return;
     fputs("<div>", out);
     if (strcmp(label, ENTRY_ABOUT) != 0)
