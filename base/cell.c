@@ -5,14 +5,12 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/files.h"
-#include "base/hold.h"
 #include "base/paths.h"
 #include "base/process.h"
 
@@ -70,8 +68,7 @@ static bool make_pipe(int ends[2], struct error *err)
            fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.", "pipe");
 }
 
-static bool start_launcher(const struct cell *cell, bool is_held, pid_t *pid, int *report_fd,
-                           struct error *err)
+static bool try_start(const struct cell *cell, bool is_hopeful, pid_t *pid, struct error *err)
 {
     int report[2];
     *pid = 0;
@@ -81,8 +78,8 @@ static bool start_launcher(const struct cell *cell, bool is_held, pid_t *pid, in
     const char **argv = NULL;
     size_t argc = 0;
     ARENA_PUSH(&arena, argv, argc, path_in(PLACE_LIBEXEC, "airlock-cell"));
-    if (is_held)
-        ARENA_PUSH(&arena, argv, argc, HELD_OPTION);
+    if (is_hopeful)
+        ARENA_PUSH(&arena, argv, argc, CELL_HOPEFUL_OPTION);
     ARENA_PUSH(&arena, argv, argc, cell->profile);
     ARENA_PUSH(&arena, argv, argc, cell->conversation ? cell->conversation : "");
     for (const char *const *word = cell->argv; *word != NULL; word++)
@@ -94,18 +91,10 @@ static bool start_launcher(const struct cell *cell, bool is_held, pid_t *pid, in
     bool ok = process_spawn(&spawn, pid, err);
     close(report[1]);
     if (!ok)
-        fd_close(&report[0]);
-    *report_fd = report[0];
+        close(report[0]);
+    ok = ok && await_walls(report[0], pid, err);
     arena_free(&arena);
     return ok;
-}
-
-static bool try_start(const struct cell *cell, pid_t *pid, struct error *err)
-{
-    int report;
-    if (!start_launcher(cell, false, pid, &report, err))
-        return false;
-    return await_walls(report, pid, err);
 }
 
 /* bubblewrap does not say why it failed but in prose. One cause passes: a shared folder that
@@ -113,56 +102,16 @@ static bool try_start(const struct cell *cell, pid_t *pid, struct error *err)
  * wall's. */
 bool cell_start(const struct cell *cell, pid_t *pid, struct error *err)
 {
+    if (cell->is_hopeful && try_start(cell, true, pid, err))
+        return true;
     for (int tries = 0; tries < 5; tries++) {
-        if (try_start(cell, pid, err))
+        if (try_start(cell, false, pid, err))
             return true;
         if (err->code != ERR_BUSY)
             return false;
     }
     err->code = ERR_WALL;
     return false;
-}
-
-bool cell_hold(struct cell cell, struct held_cell *held, struct error *err)
-{
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-        return fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.",
-                          "socket");
-    cell.door = ends[1];
-    bool started = start_launcher(&cell, true, &held->pid, &held->report, err);
-    close(ends[1]);
-    if (!started) {
-        close(ends[0]);
-        return false;
-    }
-    held->words = ends[0];
-    if (hold_await_word(held->words))
-        return true;
-    cell_abandon(held);
-    return fail(err, ERR_BUSY, "A cell could not be got ready ahead. Start it when it is wanted.");
-}
-
-bool cell_let_go(struct held_cell *held, int door)
-{
-    return hand_over(held->words, door);
-}
-
-bool cell_await_held(struct held_cell *held, pid_t *pid, struct error *err)
-{
-    fd_close(&held->words);
-    *pid = held->pid;
-    held->pid = 0;
-    return await_walls(held->report, pid, err);
-}
-
-void cell_abandon(struct held_cell *held)
-{
-    if (held->pid <= 0)
-        return;
-    fd_close(&held->report);
-    fd_close(&held->words);
-    process_end(&held->pid);
 }
 
 bool cell_reached_limit(int status, struct error *err)
@@ -219,7 +168,7 @@ static bool start_filter(const struct cell_filter *filter, int input, pid_t *pid
 {
     int ends[2] = { -1, -1 };
     bool ok = make_pipe(ends, err);
-    struct cell cell = { filter->profile, NULL, filter->argv, input, ends[1], -1, -1 };
+    struct cell cell = { filter->profile, NULL, filter->argv, input, ends[1], -1, -1, false };
     if (ok)
         ok = cell_start(&cell, pid, err);
     close(input);

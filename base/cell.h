@@ -16,25 +16,15 @@ struct cell {
     const char *const *argv;  /* our own programs are in /airlock */
     int in, out, errors;      /* -1 gives /dev/null; never a terminal */
     int door;                 /* -1 for none */
+    bool is_hopeful;          /* the first try is made with CELL_HOPEFUL_OPTION */
 };
 
 /* Returns once the walls stand, or fails with ERR_WALL. Killing `*pid` ends all that is inside. */
 MUST_CHECK bool cell_start(const struct cell *cell, pid_t *pid, struct error *err);
 
-/* The same in three steps, for a cell that is to have a door. */
-struct held_cell {
-    pid_t pid; /* 0 if there is none */
-    int report, words;
-};
-/* Returns once the launcher has made its plan. It then waits, with nothing built. */
-MUST_CHECK bool cell_hold(struct cell cell, struct held_cell *held, struct error *err);
-/* The door comes only now, since an agent can tell how old its door is. The caller keeps its own.
- */
-MUST_CHECK bool cell_let_go(struct held_cell *held, int door);
-/* Returns once the walls stand. */
-MUST_CHECK bool cell_await_held(struct held_cell *held, pid_t *pid, struct error *err);
-/* Ends one that has not been awaited, if there is one. */
-void cell_abandon(struct held_cell *held);
+/* A launcher that is given this option builds a web cell while it checks the copies, and runs
+ * nothing unless they turn out to be current. Without it, stale copies are made again first. */
+#define CELL_HOPEFUL_OPTION "--hopeful"
 
 /* For the launcher and `enter`: says why no cell was built, and gives their exit status. That tells
  * their failures, which name their own cure, from bubblewrap's. */

@@ -14,16 +14,16 @@ void ahead_note_sources(struct plan *plan)
 {
     for (size_t i = 0; i < plan->bind_count; i++) {
         struct bind *bind = &plan->binds[i];
-        bind->held = open(plan_source(plan, bind), O_PATH | O_CLOEXEC);
+        bind->held = open(bind->source, O_PATH | O_CLOEXEC);
         if (bind->held >= 0) /* then it must not be passed over if it goes before it is mounted */
             plan->bwrap.items[bind->source_at - 1] = "--ro-bind";
     }
 }
 
-static bool is_unchanged(const struct plan *plan, const struct bind *bind)
+static bool is_unchanged(const struct bind *bind)
 {
     struct stat then, now;
-    if (stat(plan_source(plan, bind), &now) != 0)
+    if (stat(bind->source, &now) != 0)
         return bind->held < 0;
     if (fstat(bind->held, &then) != 0)
         return false;
@@ -37,7 +37,7 @@ bool ahead_await_use(const struct plan *plan, int bwrap_pidfd)
     if (poll(items, COUNT(items), -1) <= 0)
         return false;
     for (size_t i = 0; i < plan->bind_count; i++)
-        if (!is_unchanged(plan, &plan->binds[i]))
+        if (!is_unchanged(&plan->binds[i]))
             return false;
     return true;
 }

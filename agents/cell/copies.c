@@ -36,9 +36,6 @@ static struct string_list copier_command(struct plan *plan)
 
 static bool run_copier(struct plan *plan, struct string_list command, struct error *err)
 {
-    /* Local work may still be running, and the new copies' times would show its load. */
-    if (plan->is_held)
-        return fail(err, ERR_WALL, "A cell that is held makes no copies. Start it again.");
     ARENA_PUSH(&plan->arena, command.items, command.count, NULL);
     struct cell_filter copier = { .profile = plan->profile.copier,
                                   .argv = command.items,
@@ -57,28 +54,40 @@ static bool run_copier(struct plan *plan, struct string_list command, struct err
     return ok;
 }
 
-bool plan_refresh_copies(struct plan *plan, struct error *err)
+/* No copier runs while it is held. */
+static bool lock(struct plan *plan, const char *folder, struct error *err)
 {
-    const char *folder = plan_copies_folder(plan, plan->profile.copier);
     if (!folder_make(folder, err))
         return false;
-    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    int how = LOCK_EX;
-    if (plan->is_held) /* its warden may be wanted for other work, and must not wait for a copier */
-        how |= LOCK_NB;
-    bool ok = lock >= 0 && flock(lock, how) == 0;
-    if (!ok)
-        error_errno(err, ERR_WALL, "Airlock's folder must be your own.", folder);
+    plan->copies_lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (plan->copies_lock < 0 || flock(plan->copies_lock, LOCK_EX) != 0)
+        return fail_errno(err, ERR_WALL, "Airlock's folder must be your own.", folder);
+    return true;
+}
+
+static bool refresh(struct plan *plan, const char *folder, struct error *err)
+{
     struct string_list command = copier_command(plan);
-    if (ok && !copies_are_current(plan, folder, command))
-        ok = run_copier(plan, command, err);
-    fd_close(&lock);
+    bool ok = copies_are_current(plan, folder, command) || run_copier(plan, command, err);
+    fd_close(&plan->copies_lock);
     return ok;
+}
+
+bool plan_confirm_copies(struct plan *plan)
+{
+    const char *folder = plan_copies_folder(plan, plan->profile.copier);
+    bool current = copies_are_current(plan, folder, copier_command(plan));
+    fd_close(&plan->copies_lock);
+    return current;
 }
 
 bool plan_copies(struct plan *plan, struct error *err)
 {
     const char *folder = plan_copies_folder(plan, plan->profile.copier);
+    if (!lock(plan, folder, err))
+        return false;
+    if (!plan->is_hopeful && !refresh(plan, folder, err))
+        return false;
     const char *files = plan_join(plan, folder, COPY_FILES);
     for (size_t i = 0; i < plan->bind_count; i++) {
         const struct bind *bind = &plan->binds[i];

@@ -58,7 +58,7 @@ static void enter_folder(struct plan *plan, struct check *check, struct slice fo
     const struct bind *bind = bind_of(plan, arena_text(&plan->arena, folder));
     if (bind != NULL)
         check->originals =
-            open_folder(plan, plan_source(plan, bind), slice_skip(folder, strlen(bind->inside)));
+            open_folder(plan, bind->source, slice_skip(folder, strlen(bind->inside)));
 }
 
 static bool is_current(struct plan *plan, struct check *check, struct slice untrusted_record)
@@ -76,7 +76,7 @@ static bool is_current(struct plan *plan, struct check *check, struct slice untr
     struct stat original;
     int result;
     if (strcmp(inside, bind->inside) == 0) /* a mount follows its source's link */
-        result = stat(plan_source(plan, bind), &original);
+        result = stat(bind->source, &original);
     else
         result = fstatat(check->originals, name, &original, AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH);
     if (result != 0)

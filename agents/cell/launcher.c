@@ -1,4 +1,4 @@
-/* airlock-cell [--held] PROFILE CONVERSATION COMMAND...
+/* airlock-cell [--hopeful] PROFILE CONVERSATION COMMAND...
  *
  * Turns a profile into bubblewrap's command line, runs it and watches it. See base/cell.h. */
 #include <fcntl.h>
@@ -18,7 +18,6 @@
 #include "base/cell.h"
 #include "base/fetched.h"
 #include "base/files.h"
-#include "base/hold.h"
 #include "base/paths.h"
 #include "base/process.h"
 #include "base/stage_settings.h"
@@ -174,6 +173,25 @@ static bool gets_copies(const struct plan *plan)
     return web_agent_has_copies(&plan->settings);
 }
 
+/* bubblewrap builds the cell, and then runs nothing until the gate is closed at our end. */
+static bool plan_gate(struct plan *plan, struct error *err)
+{
+    int ends[2];
+    if (pipe(ends) != 0 || fcntl(ends[1], F_SETFD, FD_CLOEXEC) != 0)
+        return fail_errno(err, ERR_WALL, "Too many files are open. Close some programs.", "pipe");
+    BWRAP(plan, "--block-fd", arena_printf(&plan->arena, "%d", ends[0]));
+    plan->gate = ends[1];
+    return true;
+}
+
+static bool open_gate(struct plan *plan)
+{
+    if (!plan_confirm_copies(plan))
+        return false;
+    fd_close(&plan->gate);
+    return true;
+}
+
 static bool make_plan(struct plan *plan, char **argv, struct error *err)
 {
     if (!profile_load(&plan->profile, argv[1], &plan->arena, err))
@@ -195,6 +213,9 @@ static bool make_plan(struct plan *plan, char **argv, struct error *err)
         plan->account = fetched_folder(argv[2], &plan->arena);
     plan->name = argv[1];
     plan->has_copies = gets_copies(plan);
+    plan->is_hopeful = plan->is_hopeful && plan->has_copies;
+    if (plan->is_hopeful && !plan_gate(plan, err))
+        return false;
     plan_isolation(plan);
     plan_surroundings(plan);
     if (!plan_filter(plan, err))
@@ -234,8 +255,8 @@ int main(int argc, char **argv)
 {
     static struct plan plan;
     struct error err;
-    plan.is_held = argc > 1 && strcmp(argv[1], HELD_OPTION) == 0;
-    if (plan.is_held) {
+    plan.is_hopeful = argc > 1 && strcmp(argv[1], CELL_HOPEFUL_OPTION) == 0;
+    if (plan.is_hopeful) {
         argc--;
         argv++;
     }
@@ -261,5 +282,9 @@ int main(int argc, char **argv)
     }
     if (bwrap == 0)
         become_bwrap(&plan, launcher_pidfd);
+    if (plan.is_hopeful && !open_gate(&plan)) {
+        process_end(&bwrap);
+        _exit(1);
+    }
     _exit(watch_cell(&plan, bwrap));
 }

@@ -6,9 +6,7 @@
 
 #include "agents/cell/plan.h"
 #include "agents/engine/llama.h"
-#include "base/cell.h"
 #include "base/files.h"
-#include "base/hold.h"
 #include "base/paths.h"
 
 /* The names that a profile may use for Airlock's own folders. */
@@ -116,18 +114,6 @@ static void cover_private_places(struct plan *plan)
     }
 }
 
-/* The word to go brings the door, which takes the place of the socket that it came on. */
-static bool wait_to_be_let_go(struct error *err)
-{
-    int door = -1;
-    if (!hold_give_word(HELD_ON_FD) || !hand_take(HELD_ON_FD, &door))
-        return fail(err, ERR_SERVICE, "A cell that was held was not wanted.");
-    if (dup2(door, CELL_DOOR_FD) < 0)
-        return fail_errno(err, ERR_WALL, "A cell's door could not be made. Try again.", "dup2");
-    close(door);
-    return true;
-}
-
 bool plan_mounts(struct plan *plan, struct error *err)
 {
     const struct profile *profile = &plan->profile;
@@ -154,10 +140,6 @@ bool plan_mounts(struct plan *plan, struct error *err)
     if (!plan_programs(plan, err))
         return false;
     if (profile->folders && !plan_folders(plan, err))
-        return false;
-    if (plan->has_copies && !plan_refresh_copies(plan, err))
-        return false;
-    if (plan->is_held && !wait_to_be_let_go(err)) /* the slow part is done */
         return false;
     if (plan->has_copies && !plan_copies(plan, err))
         return false;

@@ -55,14 +55,9 @@ const char *plan_template(struct plan *plan, const char *side)
 
 void plan_bind(struct plan *plan, const char *option, const char *source, const char *inside)
 {
-    struct bind bind = { .source_at = plan->bwrap.count + 1, .inside = inside };
+    struct bind bind = { .source_at = plan->bwrap.count + 1, .source = source, .inside = inside };
     ARENA_PUSH(&plan->arena, plan->binds, plan->bind_count, bind);
     BWRAP(plan, option, source, inside);
-}
-
-const char *plan_source(const struct plan *plan, const struct bind *bind)
-{
-    return plan->bwrap.items[bind->source_at];
 }
 
 void plan_want(struct plan *plan, const char *inside)

@@ -6,7 +6,8 @@
 
 /* One read-only mount of the host's programs or data. */
 struct bind {
-    size_t source_at; /* its place in bubblewrap's command line */
+    size_t source_at;   /* its place in bubblewrap's command line */
+    const char *source; /* the original, even if a copy has taken its place there */
     const char *inside;
     int held; /* for a cell that is built ahead: the source, or -1 if there was none */
 };
@@ -14,7 +15,6 @@ struct bind {
 struct plan {
     struct arena arena;
     const char *name; /* of the profile */
-    bool is_held;     /* it is to wait, with nothing built, until it is let go */
     struct profile profile;
     struct settings settings;
     const char *scratch;  /* the conversation's folder, or NULL */
@@ -26,6 +26,9 @@ struct plan {
     struct bind *binds;
     size_t bind_count;
     bool has_copies;            /* each of those is to be swapped for a copy */
+    bool is_hopeful;            /* they are checked only while the cell is built */
+    int copies_lock;            /* held until they are checked */
+    int gate;                   /* a hopeful cell runs nothing until this is closed */
     struct string_list to_copy; /* what the settings add to the profile's list */
 };
 
@@ -43,7 +46,6 @@ struct string_list plan_setting(struct plan *plan, const char *side, const char 
 const char *plan_template(struct plan *plan, const char *side);
 /* Mounts it read-only, with bubblewrap's `option`. */
 void plan_bind(struct plan *plan, const char *option, const char *source, const char *inside);
-const char *plan_source(const struct plan *plan, const struct bind *bind);
 /* Has it copied whole, if the cell gets copies. */
 void plan_want(struct plan *plan, const char *inside);
 /* Both show a file or a folder read-only; the first at its own path. */
@@ -64,8 +66,9 @@ MUST_CHECK bool plan_mounts(struct plan *plan, struct error *err);
 /* folders.c: the shared folders, less what is withheld in them. */
 MUST_CHECK bool plan_folders(struct plan *plan, struct error *err);
 /* copies.c: brings the copies up to date, and mounts them in place of the originals. */
-MUST_CHECK bool plan_refresh_copies(struct plan *plan, struct error *err);
 MUST_CHECK bool plan_copies(struct plan *plan, struct error *err);
+/* For a hopeful plan, which leaves them as they are. */
+MUST_CHECK bool plan_confirm_copies(struct plan *plan);
 const char *plan_copies_folder(struct plan *plan, const char *copier);
 /* copies_check.c. `command` is what the copier would now be run with. */
 bool copies_are_current(struct plan *plan, const char *folder, struct string_list command);

@@ -10,7 +10,6 @@
 
 static bool start_held(struct warden *warden, const Pb__Launch *forecast, struct error *err)
 {
-    warden->kind = PB__STAGE_KIND__WEB_AGENT;
     warden->side = PB__SIDE__WEB;
     if (!stage_settings_enter(launch_settings(forecast), err))
         return false;
@@ -18,7 +17,7 @@ static bool start_held(struct warden *warden, const Pb__Launch *forecast, struct
         return false;
     if (web_is_far(&warden->settings))
         return false;
-    return task_start_held(warden, err);
+    return task_start_model_broker(warden, err);
 }
 
 void head_start_take(struct warden *warden, const Pb__Launch *forecast)
@@ -35,8 +34,6 @@ void head_start_give_up(struct warden *warden)
 {
     process_end(&warden->model_broker);
     fd_close(&warden->model);
-    cell_abandon(&warden->held_cell);
-    fd_close(&warden->door);
     warden->forecast = NULL;
 }
 
@@ -52,10 +49,8 @@ static bool has_come_true(const Pb__Launch *forecast, const Pb__Launch *launch)
     return true;
 }
 
-void head_start_settle(struct warden *warden, const Pb__Launch *launch)
+void head_start_judge(struct warden *warden, const Pb__Launch *launch)
 {
-    if (warden->forecast == NULL)
-        return;
-    if (!has_come_true(warden->forecast, launch) || !task_let_go(warden))
+    if (warden->forecast != NULL && !has_come_true(warden->forecast, launch))
         head_start_give_up(warden);
 }

@@ -11,18 +11,28 @@
 #include "agents/warden/indexing.h"
 #include "base/cell.h"
 #include "base/fetched.h"
-#include "base/files.h"
 #include "base/hold.h"
 #include "base/process.h"
 #include "base/utf8.h"
 #include "ipc/channel.h"
 
-static bool start_model_broker(struct warden *warden, const char *option, struct error *err)
+/* The web side's is always held, whether or not it has a head start. */
+bool task_start_model_broker(struct warden *warden, struct error *err)
 {
+    const char *option = warden->side == PB__SIDE__WEB ? HELD_OPTION : NULL;
     const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-model-broker"), side_name(warden->side),
                            option, NULL };
     struct spawn spawn = { .argv = argv, .fds = { -1, -1, STDERR_FILENO } };
     return channel_spawn(spawn, &warden->model_broker, &warden->model, err);
+}
+
+/* Every web turn goes on from the same point, with the broker ready and nothing else begun. If its
+ * loading went on beside the cell, the agent could tell how much of a head start it had had. */
+static bool let_model_broker_go(const struct warden *warden, struct error *err)
+{
+    if (!hold_await_word(warden->model) || !hold_give_word(warden->model))
+        return fail(err, ERR_SERVICE, "A part of Airlock stopped unexpectedly. Try again.");
+    return true;
 }
 
 /* Not every turn searches or fetches, so this one is not loaded until the agent asks. */
@@ -34,18 +44,12 @@ static bool start_web_broker(struct warden *warden, struct error *err)
     return channel_spawn(spawn, &pid, &warden->web, err);
 }
 
-/* The door is made outside the cell, so a name that the agent bound to it would be seen on the
+/* The door was made outside the cell, so a name that the agent bound to it would be seen on the
  * host. A socket is bound once, so we let the kernel pick its name first. */
-static bool make_door(struct warden *warden, int *agents_end, struct error *err)
+static bool name_door(int fd, struct error *err)
 {
-    int ends[2];
-    fd_close(&warden->door);
-    if (!channel_pair(ends, err))
-        return false;
-    warden->door = ends[0];
-    *agents_end = ends[1];
     struct sockaddr unnamed = { .sa_family = AF_UNIX };
-    if (bind(*agents_end, &unnamed, sizeof unnamed.sa_family) != 0)
+    if (bind(fd, &unnamed, sizeof unnamed.sa_family) != 0)
         return fail_errno(err, ERR_WALL, "A cell's door could not be made. Try again.", "bind");
     return true;
 }
@@ -59,55 +63,34 @@ static const char *agent_command(const struct warden *warden)
     return settings_text(&warden->settings, key);
 }
 
-/* It has no door yet. */
-static struct cell agents_cell(const struct warden *warden)
+static bool start_cell(struct warden *warden, struct error *err)
 {
-    static const char *const assistant[] = { "/airlock/assistant", NULL };
-    static const char *const adapter[] = { "/airlock/adapter", NULL };
-    struct cell cell = { .profile = side_name(warden->side),
+    int ends[2];
+    if (!channel_pair(ends, err))
+        return false;
+    const char *profile = side_name(warden->side);
+    if (warden->kind == PB__STAGE_KIND__BARE_AGENT)
+        profile = "bare";
+    const char *program = "/airlock/assistant";
+    if (agent_command(warden)[0] != '\0') {
+        program = "/airlock/adapter";
+        if (warden->side == PB__SIDE__WEB)
+            profile = "web-agent";
+    }
+    struct cell cell = { .profile = profile,
                          .conversation = warden->conversation,
-                         .argv = assistant,
+                         .argv = (const char *[]){ program, NULL },
                          .in = -1,
                          .out = -1,
                          .errors = -1,
-                         .door = -1 };
-    if (warden->kind == PB__STAGE_KIND__BARE_AGENT)
-        cell.profile = "bare";
-    if (agent_command(warden)[0] != '\0') {
-        cell.argv = adapter;
-        if (warden->side == PB__SIDE__WEB)
-            cell.profile = "web-agent";
-    }
-    return cell;
-}
-
-static bool start_cell(struct warden *warden, struct error *err)
-{
-    struct cell cell = agents_cell(warden);
-    bool ok = make_door(warden, &cell.door, err);
+                         .door = ends[1],
+                         .is_hopeful = warden->side == PB__SIDE__WEB };
+    bool ok = name_door(ends[1], err);
     if (ok)
         ok = cell_start(&cell, &warden->cell, err);
-    fd_close(&cell.door);
+    close(ends[1]);
+    warden->door = ends[0];
     return ok;
-}
-
-/* One after the other, so that the scan keeps a processor to itself. */
-bool task_start_held(struct warden *warden, struct error *err)
-{
-    if (!cell_hold(agents_cell(warden), &warden->held_cell, err))
-        return false;
-    return start_model_broker(warden, HELD_OPTION, err);
-}
-
-bool task_let_go(struct warden *warden)
-{
-    int door = -1;
-    struct error later;
-    bool ok = make_door(warden, &door, &later);
-    if (ok)
-        ok = cell_let_go(&warden->held_cell, door);
-    fd_close(&door);
-    return ok && hold_give_word(warden->model);
 }
 
 /* A turn goes on without one: the agent then searches by words. */
@@ -124,28 +107,29 @@ static void start_embedder(struct warden *warden)
         error_report(&err);
 }
 
-/* If a cell that was held is not built, an ordinary start tries again and says what is wrong. */
-static bool build_cell(struct warden *warden, struct error *err)
+static bool prepare_web(struct warden *warden, struct error *err)
 {
-    if (warden->held_cell.pid > 0 && cell_await_held(&warden->held_cell, &warden->cell, err))
-        return true;
-    return start_cell(warden, err);
+    if (warden->model_broker == 0 && !task_start_model_broker(warden, err))
+        return false;
+    if (!let_model_broker_go(warden, err))
+        return false;
+    if (!start_cell(warden, err))
+        return false;
+    return start_web_broker(warden, err);
 }
 
 bool task_prepare(struct warden *warden, struct error *err)
 {
-    Pb__StageKind kind = warden->kind;
-    if (kind == PB__STAGE_KIND__LOCAL_AGENT)
+    if (warden->kind == PB__STAGE_KIND__WEB_AGENT)
+        return prepare_web(warden, err);
+    bool has_files = warden->kind == PB__STAGE_KIND__LOCAL_AGENT;
+    if (has_files)
         start_embedder(warden);
-    if (warden->model_broker == 0 && !start_model_broker(warden, NULL, err))
+    if (!task_start_model_broker(warden, err))
         return false;
-    if (kind == PB__STAGE_KIND__LOCAL_AGENT && !index_refresh(warden, err))
+    if (has_files && !index_refresh(warden, err))
         return false;
-    if (!build_cell(warden, err))
-        return false;
-    if (kind == PB__STAGE_KIND__WEB_AGENT)
-        return start_web_broker(warden, err);
-    return true;
+    return start_cell(warden, err);
 }
 
 static bool await_model(struct warden *warden, Pb__Task *task, struct error *err)

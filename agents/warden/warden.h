@@ -18,9 +18,8 @@ struct warden {
     struct link router;
     pid_t cell;
     struct cell_ahead scanner;
-    const Pb__Launch *forecast; /* that the next two are held for, or NULL: see head_start.h */
     pid_t model_broker;
-    struct held_cell held_cell;
+    const Pb__Launch *forecast;     /* that it was started for, or NULL: see head_start.h */
     int door, model, web, embedder; /* channels, or -1 */
     /* On a far machine the house stands in for the router. Otherwise these are -1. */
     int from_house, to_house;
@@ -36,8 +35,7 @@ MUST_CHECK bool warden_send(struct warden *warden, Pb__Request *request, struct 
                 err)
 
 /* task.c: starts the brokers and the cell, and gives the agent its task. */
-MUST_CHECK bool task_start_held(struct warden *warden, struct error *err);
-MUST_CHECK bool task_let_go(struct warden *warden);
+MUST_CHECK bool task_start_model_broker(struct warden *warden, struct error *err);
 /* Starts all that the turn needs and has not got yet. */
 MUST_CHECK bool task_prepare(struct warden *warden, struct error *err);
 MUST_CHECK bool task_hand_over(struct warden *warden, Pb__Task *task, struct error *err);

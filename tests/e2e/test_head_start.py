@@ -1,6 +1,7 @@
 """A web turn gets ready while its message is scanned, but begins only once the scan has passed."""
 
 import os
+import re
 import signal
 from contextlib import contextmanager
 
@@ -14,24 +15,19 @@ CARD = "My card is 4111 1111 1111 1111"
 
 @pytest.fixture
 def started(home):
-    """Gives the command line of each launcher and bubblewrap that was started for an assistant."""
+    """Gives the name of each launcher and model broker that was started since it was last asked."""
     log = home.root / "started"
-    script = f'#!/bin/sh\necho "${{0##*/}} $*" >>{log}\nexec PROGRAM "$@"\n'
-    launcher = home.own_prefix() / "libexec/airlock/airlock-cell"
-    real = launcher.rename(launcher.with_name("real-cell"))
-    bwrap = home.root / "bin/bwrap"
-    bwrap.parent.mkdir()
-    for path, program in (launcher, real), (bwrap, "/usr/bin/bwrap"):
-        path.write_text(script.replace("PROGRAM", str(program)))
-        path.chmod(0o755)
-    home.env["PATH"] = f"{bwrap.parent}:{home.env['PATH']}"
+    for name in "airlock-cell", "airlock-model-broker":
+        program = home.own_prefix() / "libexec/airlock" / name
+        real = program.rename(program.with_name(f"real-{name}"))
+        program.write_text(f'#!/bin/sh\necho "{name} $*" >>{log}\nexec {real} "$@"\n')
+        program.chmod(0o755)
     home.run("ask", "--web", "The copies are made now")
 
     def since_last_time():
         lines = log.read_text().splitlines()
         log.write_text("")
-        agents = [line for line in lines if line.endswith("/airlock/assistant")]
-        return [" ".join(line.split()[:2]) for line in agents if "/airlock/copier" not in line]
+        return [line.split()[0] for line in lines if re.search(r" web( |$)", line)]
 
     since_last_time()
     return since_last_time
@@ -51,10 +47,10 @@ def spare_stopped(home):
         os.kill(spare, signal.SIGCONT)
 
 
-def test_the_launcher_that_was_held_builds_the_cell(home, started):
+def test_the_broker_that_was_held_serves_the_turn(home, started):
     def is_used():
         home.run("ask", "--web", "Hello")
-        return started() == ["airlock-cell --held", "bwrap --unshare-user"]
+        return started() == ["airlock-model-broker", "airlock-cell"]
 
     wait_for(is_used, "a scan that takes under a second")
 
@@ -62,25 +58,23 @@ def test_the_launcher_that_was_held_builds_the_cell(home, started):
 def test_a_stopped_message_builds_no_cell_and_reaches_no_server(home, web_model, started):
     requests = len(web_model.seen)
     home.run("ask", "--web", CARD, status=3)
-    assert wait_for(started, "the head start") == ["airlock-cell --held"]
+    assert wait_for(started, "the head start") == ["airlock-model-broker"]
     wait_for(lambda: home.programs() == IDLE, "the head start to be given up")
     assert started() == [] and len(web_model.seen) == requests
 
     home.run("ask", "--web", CARD, "--send-anyway")
-    assert "bwrap --unshare-user" in started() and len(web_model.seen) > requests
+    assert "airlock-cell" in started() and len(web_model.seen) > requests
 
 
-def test_no_copies_are_made_before_the_scan_has_passed(home, started):
-    copy = home.path / "data/web-copies/web-copier/files/airlock/assistant"
-    copy.write_bytes(b"")
-    home.run("ask", "--web", CARD, status=3)
-    wait_for(started, "the head start")
-    wait_for(lambda: home.programs() == IDLE, "the head start to be given up")
-    assert copy.stat().st_size == 0
-    assert home.json("ask", "--web", "Hello")["reply"] == "Done."
+def test_nothing_is_built_until_the_broker_is_ready(home, started):
+    """Else the agent could tell how far the broker had got, and so how long the scan took."""
+    broker = home.own_prefix() / "libexec/airlock/airlock-model-broker"
+    broker.write_text(broker.read_text().replace("echo", "/bin/sleep 0.5; echo"))
+    home.run("ask", "--web", "Hello")
+    assert started()[-2:] == ["airlock-model-broker", "airlock-cell"]
 
 
-def test_a_local_turn_gets_neither_the_web_sides_cell_nor_its_model(home, local_model, web_model):
+def test_a_local_turn_gets_no_broker_of_the_web_sides(home, local_model, web_model):
     with spare_stopped(home):
         home.run("ask", "--web", CARD, status=3)
         turn = home.start("ask", "--local", "Private words")

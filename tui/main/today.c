@@ -52,7 +52,12 @@ bool answer_begin_today(struct exchange *exchange, struct error *err)
         return fail_errno(err, ERR_FAILED, "Too many files are open. Close some programs.",
                           "memfd");
     const char *argv[] = { "/airlock/today", NULL };
-    struct cell cell = { "searcher", NULL, argv, -1, writing.output, -1, -1 };
+    struct cell cell = { .profile = "searcher",
+                         .argv = argv,
+                         .in = -1,
+                         .out = writing.output,
+                         .errors = -1,
+                         .door = -1 };
     struct buf question = { 0 };
     codec_encode(exchange->request->begin_today, &question);
     bool started = fd_from_bytes(&cell.in, buf_slice(&question), err);

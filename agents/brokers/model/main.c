@@ -125,6 +125,13 @@ static bool inquire(struct model *model, int count, char **words, struct error *
     return ok;
 }
 
+static bool wait_to_be_let_go(void)
+{
+    if (!hold_give_word(BROKER_CHANNEL_FD))
+        return false;
+    return hold_await_word(BROKER_CHANNEL_FD);
+}
+
 static bool run(struct model *model, int argc, char **argv, struct error *err)
 {
     if (argc < 2)
@@ -140,7 +147,7 @@ static bool run(struct model *model, int argc, char **argv, struct error *err)
     http_init();
     model->job = llama_chat_job(model->side);
     bool is_held = argc == 3 && strcmp(argv[2], HELD_OPTION) == 0;
-    if (is_held && !hold_await_word(HELD_ON_FD))
+    if (is_held && !wait_to_be_let_go())
         return fail(err, ERR_SERVICE, "A broker that was held was not wanted.");
     if (argc == 2 || is_held) {
         model->on_record = model->side == PB__SIDE__WEB;
