@@ -4,6 +4,7 @@
 
 #include "base/bound.h"
 #include "base/files.h"
+#include "base/hold.h"
 #include "base/process.h"
 #include "base/stage_settings.h"
 #include "schemas/launch.h"
@@ -17,7 +18,7 @@ static bool start_held(struct warden *warden, const Pb__Launch *forecast, struct
         return false;
     if (web_is_far(&warden->settings))
         return false;
-    return task_start_model_broker(warden, err);
+    return task_start_model_broker(warden, HELD_OPTION, err);
 }
 
 void head_start_take(struct warden *warden, const Pb__Launch *forecast)
@@ -37,20 +38,24 @@ void head_start_give_up(struct warden *warden)
     warden->forecast = NULL;
 }
 
-static bool has_come_true(const Pb__Launch *forecast, const Pb__Launch *launch)
+static bool have_same_settings(const Pb__Launch *a, const Pb__Launch *b)
 {
-    if (launch->stage != PB__STAGE_KIND__WEB_AGENT || launch->link != PB__LAUNCH__LINK__NO_LINK)
+    if (a->n_settings != b->n_settings)
         return false;
-    if (launch->n_settings != forecast->n_settings)
-        return false;
-    for (size_t i = 0; i < launch->n_settings; i++)
-        if (strcmp(launch->settings[i], forecast->settings[i]) != 0)
+    for (size_t i = 0; i < a->n_settings; i++)
+        if (strcmp(a->settings[i], b->settings[i]) != 0)
             return false;
     return true;
 }
 
-void head_start_judge(struct warden *warden, const Pb__Launch *launch)
+void head_start_settle(struct warden *warden, const Pb__Launch *launch)
 {
-    if (warden->forecast != NULL && !has_come_true(warden->forecast, launch))
+    if (launch->stage != PB__STAGE_KIND__WEB_AGENT || launch->link != PB__LAUNCH__LINK__NO_LINK) {
+        head_start_give_up(warden);
+        return;
+    }
+    if (warden->forecast == NULL || !have_same_settings(warden->forecast, launch))
+        head_start_take(warden, launch);
+    if (!hold_await_word(warden->model) || !hold_give_word(warden->model))
         head_start_give_up(warden);
 }

@@ -2,8 +2,10 @@
  * warden starts the model broker, whose libraries are slow to load. It is held, and looks for no
  * server until the turn's own Launch has come.
  *
- * The time that a scan takes depends on what local agents have written. So nothing else may be
- * started here, and the turn builds nothing until the broker is ready: see task.c. */
+ * The time that a scan takes depends on what local agents have written. If any work went on from
+ * the head start into the turn, the web agent could tell how much, if only by counting inodes. So
+ * every web turn begins from the same point: its broker is loaded and held, and nothing else has
+ * been done. */
 #ifndef AGENTS_HEAD_START_H
 #define AGENTS_HEAD_START_H
 
@@ -16,7 +18,8 @@ enum { HEAD_START_MS = 1000 };
 void head_start_take(struct warden *warden, const Pb__Launch *forecast);
 /* Ends the held broker, if there is one. */
 void head_start_give_up(struct warden *warden);
-/* Does so unless this is the stage that was forecast. */
-void head_start_judge(struct warden *warden, const Pb__Launch *launch);
+/* Call it first for each Launch. It brings a web turn to that point, with or without a head start,
+ * and lets the broker go. For any other stage it gives up. */
+void head_start_settle(struct warden *warden, const Pb__Launch *launch);
 
 #endif

@@ -209,7 +209,7 @@ int main(int argc, char **argv)
     Pb__Launch *launch = await_launch(&warden, &err);
     if (launch == NULL)
         return error_report(&err);
-    head_start_judge(&warden, launch);
+    head_start_settle(&warden, launch);
     if (launch->link == PB__LAUNCH__LINK__TO_HOUSE)
         _exit(serve_house(&warden, launch));
     if (launch->link == PB__LAUNCH__LINK__NO_LINK)

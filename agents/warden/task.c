@@ -11,28 +11,16 @@
 #include "agents/warden/indexing.h"
 #include "base/cell.h"
 #include "base/fetched.h"
-#include "base/hold.h"
 #include "base/process.h"
 #include "base/utf8.h"
 #include "ipc/channel.h"
 
-/* The web side's is always held, whether or not it has a head start. */
-bool task_start_model_broker(struct warden *warden, struct error *err)
+bool task_start_model_broker(struct warden *warden, const char *option, struct error *err)
 {
-    const char *option = warden->side == PB__SIDE__WEB ? HELD_OPTION : NULL;
     const char *argv[] = { path_in(PLACE_LIBEXEC, "airlock-model-broker"), side_name(warden->side),
                            option, NULL };
     struct spawn spawn = { .argv = argv, .fds = { -1, -1, STDERR_FILENO } };
     return channel_spawn(spawn, &warden->model_broker, &warden->model, err);
-}
-
-/* Every web turn goes on from the same point, with the broker ready and nothing else begun. If its
- * loading went on beside the cell, the agent could tell how much of a head start it had had. */
-static bool let_model_broker_go(const struct warden *warden, struct error *err)
-{
-    if (!hold_await_word(warden->model) || !hold_give_word(warden->model))
-        return fail(err, ERR_SERVICE, "A part of Airlock stopped unexpectedly. Try again.");
-    return true;
 }
 
 /* Not every turn searches or fetches, so this one is not loaded until the agent asks. */
@@ -107,29 +95,20 @@ static void start_embedder(struct warden *warden)
         error_report(&err);
 }
 
-static bool prepare_web(struct warden *warden, struct error *err)
+bool task_prepare(struct warden *warden, struct error *err)
 {
-    if (warden->model_broker == 0 && !task_start_model_broker(warden, err))
+    Pb__StageKind kind = warden->kind;
+    if (kind == PB__STAGE_KIND__LOCAL_AGENT)
+        start_embedder(warden);
+    if (warden->model_broker == 0 && !task_start_model_broker(warden, NULL, err))
         return false;
-    if (!let_model_broker_go(warden, err))
+    if (kind == PB__STAGE_KIND__LOCAL_AGENT && !index_refresh(warden, err))
         return false;
     if (!start_cell(warden, err))
         return false;
-    return start_web_broker(warden, err);
-}
-
-bool task_prepare(struct warden *warden, struct error *err)
-{
-    if (warden->kind == PB__STAGE_KIND__WEB_AGENT)
-        return prepare_web(warden, err);
-    bool has_files = warden->kind == PB__STAGE_KIND__LOCAL_AGENT;
-    if (has_files)
-        start_embedder(warden);
-    if (!task_start_model_broker(warden, err))
-        return false;
-    if (has_files && !index_refresh(warden, err))
-        return false;
-    return start_cell(warden, err);
+    if (kind == PB__STAGE_KIND__WEB_AGENT)
+        return start_web_broker(warden, err);
+    return true;
 }
 
 static bool await_model(struct warden *warden, Pb__Task *task, struct error *err)

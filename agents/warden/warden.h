@@ -35,7 +35,8 @@ MUST_CHECK bool warden_send(struct warden *warden, Pb__Request *request, struct 
                 err)
 
 /* task.c: starts the brokers and the cell, and gives the agent its task. */
-MUST_CHECK bool task_start_model_broker(struct warden *warden, struct error *err);
+MUST_CHECK bool task_start_model_broker(struct warden *warden, const char *option,
+                                        struct error *err);
 /* Starts all that the turn needs and has not got yet. */
 MUST_CHECK bool task_prepare(struct warden *warden, struct error *err);
 MUST_CHECK bool task_hand_over(struct warden *warden, Pb__Task *task, struct error *err);

@@ -142,13 +142,13 @@ static bool run(struct model *model, int argc, char **argv, struct error *err)
         model->side = PB__SIDE__WEB;
     else
         return usage(err);
+    bool is_held = argc == 3 && strcmp(argv[2], HELD_OPTION) == 0;
+    if (is_held && !wait_to_be_let_go())
+        return fail(err, ERR_SERVICE, "A broker that was held was not wanted.");
     if (!process_init(err))
         return false;
     http_init();
     model->job = llama_chat_job(model->side);
-    bool is_held = argc == 3 && strcmp(argv[2], HELD_OPTION) == 0;
-    if (is_held && !wait_to_be_let_go())
-        return fail(err, ERR_SERVICE, "A broker that was held was not wanted.");
     if (argc == 2 || is_held) {
         model->on_record = model->side == PB__SIDE__WEB;
         return serve(model, err);
