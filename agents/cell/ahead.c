@@ -2,7 +2,9 @@
  * folders that they were made from. If one of those has been made or replaced since, the cell would
  * work on old data, so its result must not count. */
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -40,4 +42,24 @@ bool ahead_await_use(const struct plan *plan, int bwrap_pidfd)
         if (!is_unchanged(&plan->binds[i]))
             return false;
     return true;
+}
+
+/* Taking a cell down takes longer than a short scan, and bubblewrap tells how the command ended
+ * before it does that. Only bubblewrap can write to this pipe. */
+bool ahead_ask_for_status(struct plan *plan, struct error *err)
+{
+    int ends[2];
+    if (pipe(ends) != 0 || fcntl(ends[0], F_SETFD, FD_CLOEXEC) != 0)
+        return fail_errno(err, ERR_WALL, "Too many files are open. Close some programs.", "pipe");
+    BWRAP(plan, "--json-status-fd", arena_printf(&plan->arena, "%d", ends[1]));
+    plan->status = ends[0];
+    return true;
+}
+
+bool ahead_has_succeeded(const struct plan *plan)
+{
+    char said[PIPE_BUF] = { 0 };
+    if (read(plan->status, said, sizeof said - 1) <= 0)
+        return false;
+    return strstr(said, "\"exit-code\": 0 ") != NULL;
 }

@@ -217,6 +217,8 @@ static bool make_plan(struct plan *plan, char **argv, struct error *err)
     plan->is_hopeful = plan->is_hopeful && plan->has_copies;
     if (plan->is_hopeful && !plan_gate(plan, err))
         return false;
+    if (plan->profile.ahead && !ahead_ask_for_status(plan, err))
+        return false;
     plan_isolation(plan);
     plan_surroundings(plan);
     if (!plan_filter(plan, err))
@@ -254,7 +256,7 @@ static _Noreturn void become_bwrap(struct plan *plan, int launcher_pidfd)
 
 int main(int argc, char **argv)
 {
-    static struct plan plan;
+    static struct plan plan = { .status = -1 };
     struct error err;
     plan.is_hopeful = argc > 1 && strcmp(argv[1], CELL_HOPEFUL_OPTION) == 0;
     if (plan.is_hopeful) {

@@ -28,6 +28,7 @@ struct plan {
     bool has_copies;            /* each of those is to be swapped for a copy */
     bool is_hopeful;            /* they are checked only while the cell is built */
     int copies_lock;            /* held until they are checked */
+    int status;                 /* where bubblewrap reports on a cell that is built ahead, or -1 */
     int gate;                   /* a hopeful cell runs nothing until this is closed */
     struct string_list to_copy; /* what the settings add to the profile's list */
 };
@@ -77,8 +78,11 @@ void plan_server(struct plan *plan);
 /* programs.c: another agent. */
 MUST_CHECK bool plan_programs(struct plan *plan, struct error *err);
 
-/* ahead.c, for a profile that says so. The first comes before the cell is built. */
+/* ahead.c, for a profile that says so. The first two come before the cell is built. */
 void ahead_note_sources(struct plan *plan);
+MUST_CHECK bool ahead_ask_for_status(struct plan *plan, struct error *err);
+/* Reads what is waiting at `status`. False also if that does not say. */
+MUST_CHECK bool ahead_has_succeeded(const struct plan *plan);
 /* Sleeps until the input is complete or the cell has ended. False if the cell is out of date. */
 MUST_CHECK bool ahead_await_use(const struct plan *plan, int bwrap_pidfd);
 

@@ -198,13 +198,18 @@ int watch_cell(const struct plan *plan, pid_t bwrap)
     }
     /* Whoever waits for the end of a pipe or the door must not be waiting for us. */
     close_range(0, CELL_STDERR_FD - 1, 0);
-    struct pollfd ended = { .fd = pidfd, .events = POLLIN };
+    enum { ENDED, STATUS };
+    struct pollfd news[] = { [ENDED] = { .fd = pidfd, .events = POLLIN },
+                             [STATUS] = { .fd = plan->status, .events = POLLIN } };
     struct error why;
     enum cell_limit reached = CELL_WITHIN;
     while (reached == CELL_WITHIN) {
-        if (poll(&ended, 1, TICK_MS) > 0)
+        if (poll(news, COUNT(news), TICK_MS) <= 0)
+            reached = check(plan, bwrap);
+        else if (news[ENDED].revents != 0)
             return process_wait(bwrap);
-        reached = check(plan, bwrap);
+        else if (ahead_has_succeeded(plan))
+            return 0;
     }
     process_end(&bwrap);
     if (cell_reached_limit((int)reached, &why))
