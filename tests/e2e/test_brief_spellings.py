@@ -167,3 +167,14 @@ def test_a_keyword_is_left_out_if_its_number_needs_a_sign():
 def test_an_amount_for_another_purpose_does_not_become_a_budget(pick):
     worked = work("MAKE_BRIEF", json.dumps({"money": [pick]}), request="Find insurance")
     assert not worked.details and worked.removed
+
+
+@pytest.mark.parametrize("name", ["Leukaemia Care", "Brain Tumour Charity"])
+def test_a_topic_is_flagged_in_a_name_that_keeps_its_spelling(name):
+    worked = work("MAKE_BRIEF", json.dumps({"keywords": [name]}))
+    assert worked.details[0].value == name.lower()
+    assert [finding.kind for finding in worked.findings] == [pb.Finding.SENSITIVE_TOPIC]
+
+
+def test_such_a_name_is_not_taken_for_another_language():
+    assert not work("MAKE_BRIEF", '{"places": ["Coffs Harbour"]}').gaps

@@ -25,6 +25,15 @@ def test_entries_are_flagged_however_they_are_written(new_home):
     assert flagged(home, "Planning an annual trip to a harbor") == []
 
 
+def test_an_entry_is_flagged_in_its_british_spelling_too(new_home):
+    new_home.run("never-send", "add", "Harbor House")
+    text = "Is the grey café near Harbour House open?"
+    assert flagged(new_home, text, "CHECK_TYPED") == ["harbour house"]
+    picks = '{"keywords": ["Harbour House"]}'
+    assert flagged(new_home, picks, "MAKE_BRIEF") == ["harbour house"]
+    assert flagged(new_home, "A house by the harbour, " * 400, "CHECK_TYPED") == []
+
+
 def test_the_list_holds_only_keyed_hashes(new_home):
     home, stored = new_home, []
     for _ in range(2):

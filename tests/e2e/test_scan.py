@@ -33,6 +33,7 @@ FORMS = {
         "The wifi password is «hunter2».",
         "Log in with password: «tulip-garden» today",
         "My PIN is «4821»",
+        "Wifi: «purple-galah-2291»",
         "Das Passwort lautet «sonne123»",
     ],
     "CARD_NUMBER": [
@@ -80,7 +81,14 @@ def test_keys_are_flagged_as_typed():
     keys = ["sk-" + "aB3" * 8, "ghp_" + "Zx9" * 12, "AKIA" + "QW3RTY7U" * 2]
     lines = [f"Why does «{key}» fail?" for key in keys]
     lines += ["-----«BEGIN OPENSSH PRIVATE KEY»-----", "Open ftp://me:«s3cret»@localhost/"]
+    lines += ["Acme Insurance login: «Wombat!Teapot77»"]
     check_each("CHECK_TYPED", marked("KEY_OR_PASSWORD", *lines))
+
+
+def test_what_else_follows_wifi_or_login_is_no_password():
+    lines = ["WiFi: 802.11ax", "Wifi: AX3000 dual band", "Login: required", "WLAN: 300Mbit/s"]
+    lines += ["Wi-Fi: WPA2-PSK", "Login: portal24.example.org", "WLAN: kostenlos, 24 Stunden"]
+    assert found(work("CHECK_TYPED", "\n".join(lines * 50))) == []
 
 
 def test_phone_numbers_are_flagged_however_they_are_typed():

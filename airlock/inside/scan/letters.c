@@ -125,15 +125,34 @@ static void flag_entry_at(struct scan *scan, const struct letter *first, const c
         scan_flag(scan, PB__FINDING__KIND__NEVER_SEND, span, "", disguise);
 }
 
-void flag_never_send(struct scan *scan, struct letters *letters, struct never_send_list *list)
+static void flag_entries(struct scan *scan, struct letters *letters,
+                         const struct never_send_list *list)
 {
-    if (list->count == 0)
-        return;
-    qsort(list->entries, 2 * list->count, NEVER_SEND_HASH, hash_order); /* as one row of hashes */
     letters_need(letters);
     struct buf folded = { 0 };
     for (const struct letter *at = letters->at; at < letters->at + letters->count; at++)
         if (at->starts)
             flag_entry_at(scan, at, letters->views[at->view].disguise, list, &folded);
     buf_free(&folded);
+}
+
+/* The list has each entry as it was typed and as it is normalized, so in its US spelling too. */
+static void flag_respelled_entries(struct scan *scan, struct view *respelled,
+                                   const struct never_send_list *list)
+{
+    struct letters letters = { .views = respelled };
+    letters.at = xcalloc(respelled->text.len + 1, sizeof(struct letter));
+    add_view(&letters, 0);
+    flag_entries(scan, &letters, list);
+    free(letters.at);
+}
+
+void flag_never_send(struct scan *scan, struct letters *letters, struct view *respelled,
+                     struct never_send_list *list)
+{
+    if (list->count == 0)
+        return;
+    qsort(list->entries, 2 * list->count, NEVER_SEND_HASH, hash_order); /* as one row of hashes */
+    flag_entries(scan, letters, list);
+    flag_respelled_entries(scan, respelled, list);
 }

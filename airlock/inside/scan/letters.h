@@ -23,7 +23,8 @@ void letters_need(struct letters *letters);
 struct span letters_origin(const struct letter *first, size_t count);
 
 /* Reorders the hashes of `list`. */
-void flag_never_send(struct scan *scan, struct letters *letters, struct never_send_list *list);
+void flag_never_send(struct scan *scan, struct letters *letters, struct view *respelled,
+                     struct never_send_list *list);
 /* Identifiers and runs of words from the person's files and local conversations. */
 void flag_copies(struct scan *scan, struct letters *letters);
 

@@ -80,6 +80,10 @@ static const struct rule known_forms[] = {
     /* token=9f8a7b6c5d */
     { KIND(KEY_OR_PASSWORD), { .sign = "[:=]" },
       START "(?:token|secret)\"? ?[:=] ?\"?((?=[^\\s0-9]{0,30}[0-9])[\\w./+-]{8,200})", NULL },
+    /* "Wifi: purple-galah-2291", as a list of passwords has it. Not a model, an address or a speed. */
+    { KIND(KEY_OR_PASSWORD), { .digits = 1, .sign = "[:=]" },
+      START "(?:wi-?fi|wlan|log-?in|pw) ?[:=] ?((?=[^\\s0-9]{0,30}[0-9])(?=\\S{0,30}\\pL{4})"
+      "\\pL[^\\s@/.,;]{7,64}+)(?![@/]|\\.\\S)", NULL },
     /* "The PIN of my bank card is 4821" */
     { KIND(KEY_OR_PASSWORD), { .digits = 3 },
       START "(?:" SECRET_CODE "|cvv|cvc|(?:pin|verification) code)"

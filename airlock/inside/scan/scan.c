@@ -62,9 +62,11 @@ bool scan_run(struct scan *scan, struct error *err)
     struct view views[VIEW_COUNT];
     views_make(scan->text, views);
     struct letters letters = { .views = views };
+    struct view respelled;
+    view_in_us_spelling(&respelled, scan->text, scan->lexicon);
 
     /* From what says most about a piece of text to what says least. */
-    flag_never_send(scan, &letters, &list);
+    flag_never_send(scan, &letters, &respelled, &list);
     for (size_t i = 0; i < VIEWS_READABLE; i++)
         flag_known_forms(scan, &views[i]);
     if (!scan->typed)
@@ -74,11 +76,15 @@ bool scan_run(struct scan *scan, struct error *err)
     for (size_t i = 0; i < VIEWS_READABLE; i++)
         flag_other_identifiers(scan, &views[i]);
     flag_birth_dates(scan);
-    if (has_other_language(scan->meter, scan->text))
+    bool is_foreign = has_other_language(scan->meter, scan->text);
+    if (is_foreign && respelled.text.len > 0)
+        is_foreign = has_other_language(scan->meter, buf_slice(&respelled.text));
+    if (is_foreign)
         scan_gap(scan, PB__GAP__LANGUAGE_NOT_CHECKED);
 
     free(letters.at);
     views_free(views);
+    view_free(&respelled);
     free(list.entries);
     if (pattern_gave_up())
         return fail(err, ERR_LIMIT, "The text is too tangled to check. Send a part of it.");

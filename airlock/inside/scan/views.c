@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "airlock/inside/common/ascii.h"
+#include "airlock/inside/normalize/lexicon.h"
 #include "airlock/inside/scan/encodings.h"
 #include "airlock/inside/scan/labels.h"
 #include "base/utf8.h"
@@ -302,6 +303,39 @@ void views_make(struct slice text, struct view views[static VIEW_COUNT])
     list_lines(&views[VIEW_DECODED], text);
 }
 
+static struct word word_of(struct slice letters, const struct word_table *lexicon)
+{
+    char small[LEXICON_WORD_MAX];
+    if (letters.len == 0 || letters.len > sizeof small)
+        return (struct word){ 0 };
+    for (size_t i = 0; i < letters.len; i++)
+        small[i] = (char)tolower((unsigned char)letters.ptr[i]);
+    return lexicon_find_small(lexicon, (struct slice){ small, letters.len });
+}
+
+void view_in_us_spelling(struct view *view, struct slice text, const struct word_table *lexicon)
+{
+    *view = (struct view){ .disguise = "in another spelling" };
+    size_t done = 0; /* bytes of the text that are in the view */
+    for (struct slice rest = text; rest.len > 0;) {
+        struct slice letters = take_ascii_letters(&rest);
+        if (letters.len == 0)
+            rest = slice_skip(rest, 1);
+        struct word known = word_of(letters, lexicon);
+        if (!(known.flags & WORD_VARIANT))
+            continue;
+        struct slice between = { text.ptr + done, 0 };
+        between.len = (size_t)(letters.ptr - between.ptr);
+        put(view, between, FOR_ONE, between, text);
+        put(view, known.spelling, FOR_ALL, letters, text);
+        done = text.len - rest.len;
+    }
+    if (done == 0)
+        return;
+    struct slice tail = slice_skip(text, done);
+    put(view, tail, FOR_ONE, tail, text);
+}
+
 void views_add_unreadable(struct view views[static VIEW_COUNT])
 {
     struct slice text = buf_slice(&views[VIEW_PLAIN].text);
@@ -310,11 +344,15 @@ void views_add_unreadable(struct view views[static VIEW_COUNT])
         buf_putc(&views[VIEW_ROT13].text, rot13(text.ptr[i]));
 }
 
+void view_free(struct view *view)
+{
+    buf_free(&view->text);
+    buf_free(&view->origins);
+    buf_free(&view->lines);
+}
+
 void views_free(struct view views[static VIEW_COUNT])
 {
-    for (size_t i = 0; i < VIEW_COUNT; i++) {
-        buf_free(&views[i].text);
-        buf_free(&views[i].origins);
-        buf_free(&views[i].lines);
-    }
+    for (size_t i = 0; i < VIEW_COUNT; i++)
+        view_free(&views[i]);
 }

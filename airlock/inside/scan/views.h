@@ -25,6 +25,10 @@ enum { VIEWS_READABLE = VIEW_BACKWARDS };
 /* Makes the readable views. The others are empty until they are added. */
 void views_make(struct slice text, struct view views[static VIEW_COUNT]);
 void views_add_unreadable(struct view views[static VIEW_COUNT]);
+/* Our word lists have US spellings, but a name keeps its own in a draft, and so does all that a
+ * person types. The view is empty if the text has no word in another spelling. */
+void view_in_us_spelling(struct view *view, struct slice text, const struct word_table *lexicon);
+void view_free(struct view *view);
 void views_free(struct view views[static VIEW_COUNT]);
 
 /* What a line must have to be searched. */
