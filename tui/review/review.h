@@ -15,9 +15,10 @@ struct review {
     int top, page, width;
     int reach; /* how far `top` may go before the next picture, so that every row is drawn */
     bool end_seen, confirming, comparing;
-    bool has_begun;   /* a key other than Esc has been pressed */
-    const char *hint; /* why the last key did nothing */
-    bool is_stray;    /* it was no choice at all, so the hint says when to wait */
+    bool prose_edited; /* and a move on the ladder would lose that */
+    bool has_begun;    /* a key other than Esc has been pressed */
+    const char *hint;  /* why the last key did nothing */
+    bool is_stray;     /* it was no choice at all, so the hint says when to wait */
     int64_t opened_ms;
     int64_t ready_ms; /* until then, letters are taken for typing and not for choices */
     Pb__Decision *approval;

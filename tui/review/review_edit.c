@@ -50,6 +50,8 @@ bool review_submit(struct review *review, Pb__EditDraft *edit)
     }
     if (edit->rung == PB__EDIT_DRAFT__RUNG__SAME) /* another rung only sets words aside */
         review_forget_kept(review, reply->draft);
+    bool is_prose = reply->draft->level == PB__LEVEL__PROSE;
+    review->prose_edited = is_prose && edit->rung == PB__EDIT_DRAFT__RUNG__SAME;
     review_show(review, reply->draft);
     return true;
 }

@@ -43,9 +43,21 @@ static void move_to(struct review *review, Pb__EditDraft__Rung rung)
     review_submit(review, &edit);
 }
 
+static bool gives_up_edits(struct app *app)
+{
+    struct dialog question = {
+        "Lose your changes?",
+        "The shorter message is made from your request. Your changes to this text will be gone.",
+        WARNING, .choices = CHOICES("Keep this text", "Make it shorter"), .weighty = true
+    };
+    return dialog_choose(app, question) == 1;
+}
+
 void review_say_less(struct view *view)
 {
     struct review *review = (struct review *)view;
+    if (review->prose_edited && !gives_up_edits(view->app))
+        return;
     move_to(review, review_rung_below(review->draft));
 }
 

@@ -73,6 +73,10 @@ def test_an_address_is_dead_while_it_is_edited_and_whole_when_sent(
     assert "hotel.example" not in terminal.wait_for("> Ask at hotel[.]example")
     terminal.enter(" by the sea")
     terminal.wait_for("│ Ask at hotel[.]example for a room by the sea", "s Send", without="> Ask")
+    terminal.press("-")
+    terminal.wait_for("Lose your changes?")
+    terminal.press("Escape")
+    terminal.wait_for("by the sea", "s Send", without="Lose your changes?")
     send(terminal)
     terminal.wait_for("Web   │ Done.")
     assert "Ask at hotel.example for" in web_model.completions[0]["messages"][1]["content"]
