@@ -218,8 +218,7 @@ def test_an_edit_is_told_with_its_draft(home):
     before, after = home.json("audit", "list", "--kind", "draft")
     notes = home.json("audit", "show", after["seq"])["notes"]
     assert f"You edited it. The draft before is record {before['seq']}." in notes
-    assert "Original (unchanged)" in home.run("audit", "show", before["seq"]).stdout
-    assert "Original (never sent)" in home.run("audit", "show", after["seq"]).stdout
+    assert "Original (before checks)" in home.run("audit", "show", after["seq"]).stdout
 
 
 def test_a_briefs_picks_are_told_in_words_and_its_edits_are_counted(home, local_model):

@@ -36,6 +36,17 @@ def selected(screen):
     return next(line for line in screen.splitlines() if line.startswith("›"))
 
 
+def test_a_message_that_was_stopped_is_listed_but_not_as_sent(home):
+    home.run("ask", "--web", "Pay with 4111 1111 1111 1111 or 5555 5555 5555 4444", status=3)
+    with Terminal(home) as terminal:
+        terminal.wait_for("F1 Help")
+        terminal.enter("/sent")
+        row = selected(terminal.wait_for("WHAT LEFT THIS HOUSE", "message stopped"))
+        assert row.count("card number") == 1
+        terminal.enter("/card")
+        terminal.wait_for("NOT FOUND")
+
+
 def test_the_answer_comes_first_then_the_match_in_its_place(sent):
     sent.enter("/4111-1111")
     screen = sent.wait_for("FOUND ONCE. You typed it in a web chat", "Around the match", "1 of 1")
@@ -61,10 +72,10 @@ def test_a_crossing_opens_beside_its_original(sent):
     sent.wait_for("FOUND ONCE")
     sent.press("Enter")
     screen = sent.wait_for("RECORD", "What the web side then did", "rates?state=Oregon")
-    assert re.search(r"Original \(never sent\) +Released", screen)
+    assert re.search(r"Original \(before checks\) +Released", screen)
     assert "Compare<U+200B>" in screen and 'hiding "midwifeoriginal"' in screen
     sent.resize(50, 24)
-    sent.wait_for("Original (never sent)\n │ Compare", "Released\n │ Compare")
+    sent.wait_for("Original (before checks)\n │ Compare", "Released\n │ Compare")
 
 
 def test_filters_narrow_the_timeline(sent):

@@ -20,6 +20,7 @@ struct audit_filter audit_filter_usual(struct arena *arena)
 {
     struct buf kinds = { 0 };
     buf_puts(&kinds, record_kinds[RECORD_FETCH_REFUSED].name);
+    buf_printf(&kinds, ",%s", record_kinds[RECORD_STOPPED].name);
     for (size_t i = 0; i < record_kind_count; i++)
         if (!would_crowd_out_the_rest(i) && strcmp(record_kinds[i].direction, "out") == 0)
             buf_printf(&kinds, ",%s", record_kinds[i].name);

@@ -126,7 +126,8 @@ static enum match match_at(const struct search *search, uint64_t seq)
 static struct rows item_rows(struct audit_view *audit, const Pb__AuditRecord *record, int width)
 {
     struct arena *frame = &audit->view.app->frame;
-    struct slice start = utf8_prefix(slice_of(entry_subject(record, frame)), 4 * (size_t)width);
+    struct slice start =
+        utf8_prefix(slice_of(entry_subject_in_words(record, frame)), 4 * (size_t)width);
     const char *what = text_exact(escape_line(arena_text(frame, start), frame), frame);
     enum match match = match_at(&audit->search, record->seq);
     if (match != MATCH_NONE)

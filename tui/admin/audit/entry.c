@@ -104,6 +104,24 @@ const char *entry_subject(const Pb__AuditRecord *record, struct arena *arena)
     return arena_take(arena, &text);
 }
 
+const char *entry_subject_in_words(const Pb__AuditRecord *record, struct arena *arena)
+{
+    const char *subject = entry_subject(record, arena);
+    if (!kind_is(record->kind, RECORD_STOPPED))
+        return subject;
+    struct buf words = { 0 };
+    struct slice rest = slice_of(subject);
+    struct slice reason;
+    while (slice_split(&rest, ',', &reason)) {
+        char *name = arena_text(arena, slice_trim(reason));
+        for (char *at = strchr(name, '_'); at != NULL; at = strchr(at, '_'))
+            *at = ' ';
+        if (strstr(buf_text(&words), name) == NULL)
+            buf_printf(&words, "%s%s", words.len > 0 ? ", " : "", name);
+    }
+    return arena_take(arena, &words);
+}
+
 const char *entry_title(sqlite3 *log, const Pb__AuditRecord *record, struct arena *arena)
 {
     const char *title = log_lookup(log, arena, "SELECT title FROM conversations WHERE id = %Q",

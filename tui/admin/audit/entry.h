@@ -12,6 +12,8 @@ const char *kinds_going(const char *direction, const char *kinds, struct arena *
 
 /* The whole of what it was about: a message, an address, a reason. */
 const char *entry_subject(const Pb__AuditRecord *record, struct arena *arena);
+/* The same for a screen, where the reasons that a message was stopped are words, each said once. */
+const char *entry_subject_in_words(const Pb__AuditRecord *record, struct arena *arena);
 /* The conversation's title, or its id once it is forgotten. */
 const char *entry_title(sqlite3 *log, const Pb__AuditRecord *record, struct arena *arena);
 /* What the web assistant wrote in answer to the message of this record; "" if that is not kept. */

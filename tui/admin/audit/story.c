@@ -69,26 +69,11 @@ static void tell_changes(struct telling *self, const struct lineage *lineage)
     buf_free(&words);
 }
 
-/* An original that the draft repeats word for word goes wherever the draft goes. */
-static const char *label_of_original(const json_t *content, const Pb__Draft *origin)
-{
-    if (content == NULL)
-        return "Original";
-    const char *original = field_text(content, "original");
-    if (original[0] == '\0' && origin != NULL) /* the assistant had no part in it */
-        original = origin->asked;
-    if (original[0] == '\0')
-        return "Original";
-    struct slice text = slice_trim(slice_of(field_text(content, "text")));
-    if (slice_equal(slice_trim(slice_of(original)), text))
-        return "Original (unchanged)";
-    return "Original (never sent)";
-}
-
 static void tell_original(struct telling *self, const json_t *content, const Pb__Draft *origin)
 {
     struct entry_story *story = self->story;
-    story->before.label = label_of_original(content, origin);
+    /* Not "never sent": the draft may repeat any of it. */
+    story->before.label = "Original (before checks)";
     story->before.text = entry_private(content, "original", self->arena);
     const char *level = field_text(self->facts, "level");
     story->has_picks = strcmp(level, "brief") == 0 || strcmp(level, "words") == 0;
@@ -161,7 +146,7 @@ static bool tell_draft(struct telling *self)
     int64_t reading_ms = field_number(self->facts, "reading_ms");
     bool by_command = strcmp(field_text(self->facts, "via"), "cli") == 0;
     if (reading_ms > 0)
-        NOTE(self, "You %s it after reading for %s.", released ? "signed" : "turned down",
+        NOTE(self, "You %s after reading for %s.", released ? "signed it" : "turned it down",
              counted((uint64_t)(reading_ms + 500) / 1000, "second", self->arena));
     else if (released && by_command)
         NOTE(self, "You signed it on the command line.");
