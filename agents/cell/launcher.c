@@ -186,7 +186,6 @@ static bool plan_gate(struct plan *plan, struct error *err)
 
 static bool open_gate(struct plan *plan)
 {
-    sched_yield(); /* or bubblewrap may queue behind us, though another processor is free */
     if (!plan_confirm_copies(plan))
         return false;
     fd_close(&plan->gate);
