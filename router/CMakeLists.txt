@@ -18,7 +18,8 @@ trusted_program(airlock-router
           links.c main.c messages.c notes.c policy.c recall.c replacing.c replies.c reports.c
           schedule.c settings_log.c stages.c store.c supervisor_channel.c tasks.c topics.c
           transport.c turns.c typed_text.c watch_list.c watches.c
-  LIBRARIES ipc signed_forms PkgConfig::libzmq release syscalls PkgConfig::sqlite3 PkgConfig::jansson)
+  LIBRARIES ipc release signed_forms syscalls
+            PkgConfig::libzmq PkgConfig::sqlite3 PkgConfig::jansson)
 
 trusted_program(airlock-supervisor
   SOURCES supervisor/background.c supervisor/children.c supervisor/eraser.c supervisor/far_links.c
